@@ -6,6 +6,7 @@ import { EVERY_ROLE, type Operation } from "./operation";
 import { isOperationName, operations } from "./operations";
 import { PROBLEM_TYPE } from "./problem";
 import { API_ROOT } from "./protocol";
+import * as authority from "./views/authority";
 import * as cards from "./views/cards";
 import * as catchUp from "./views/catch-up";
 import * as effects from "./views/effects";
@@ -150,8 +151,7 @@ function responsesOf(status: number, answer: Schema): Described["responses"] {
 function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
   const registry = z.registry<{ id: string }>();
   const views = {
-    problem,
-    ...cards,
+    problem, ...authority, ...cards,
     ...catchUp,
     ...effects,
     ...history,

@@ -14,6 +14,8 @@ export interface Operation extends Access {
   creates?: boolean;
   /** The answer holds a credential, so it is not kept for retries. */
   showsOnce?: boolean;
+  /** The one field that is not searched for secrets. */
+  mayHoldSecret?: string;
 }
 
 export function operation<I extends z.ZodObject, O extends z.ZodType>(

@@ -20,6 +20,9 @@ export interface Settings {
   runCapSeconds: number;
   /** For each agent. */
   writesPerMinute: number;
+  agentsPaused: boolean;
+  ownEffects: OwnEffects;
+  folderRules: FolderRules;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -35,4 +38,7 @@ export const DEFAULT_SETTINGS: Settings = {
   staleSeconds: 20 * MINUTE,
   runCapSeconds: 8 * HOUR,
   writesPerMinute: 6000,
+  agentsPaused: false,
+  ownEffects: {},
+  folderRules: {},
 };

@@ -7,6 +7,10 @@ export function greatest<T>(scale: readonly T[], first: T, ...rest: T[]): T {
   return rest.reduce((top, value) => (atLeast(scale, top, value) ? top : value), first);
 }
 
+export function least<T>(scale: readonly T[], first: T, ...rest: T[]): T {
+  return rest.reduce((bottom, value) => (atLeast(scale, value, bottom) ? bottom : value), first);
+}
+
 export function keysOf<T extends object>(value: T): (keyof T & string)[] {
   return Object.keys(value) as (keyof T & string)[];
 }

@@ -5,11 +5,14 @@ import * as catchUp from "./catch-up";
 import * as claims from "./claims";
 import * as comments from "./comments";
 import * as effects from "./effects";
+import * as erasure from "./erasure";
+import * as grants from "./grants";
 import * as history from "./history";
 import * as leases from "./leases";
 import * as noteWrites from "./note-writes";
 import * as packets from "./packets";
 import * as participants from "./participants";
+import * as passkeys from "./passkeys";
 import * as reviews from "./reviews";
 import * as settings from "./settings";
 import * as signIn from "./sign-in";
@@ -30,7 +33,7 @@ export const operations = {
   ...reviews,
   ...catchUp,
   ...history,
-  ...participants,
+  ...participants, ...grants, ...passkeys, ...erasure,
   ...signIn,
   ...settings,
   ...vault,

@@ -37,6 +37,7 @@ export const revokeClaim = operation({
   method: "POST",
   path: "/claims/{id}/revocation",
   roles: OWNER_ONLY,
+  grantable: true,
   input: z.strictObject({ id, reason: filled().optional() }),
   output: claimView,
 });
@@ -46,6 +47,7 @@ export const dismissHandoff = operation({
   method: "POST",
   path: "/handoffs/{id}/dismissal",
   roles: OWNER_ONLY,
+  grantable: true,
   input: byId,
   output: handoffView,
 });

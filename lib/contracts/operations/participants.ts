@@ -43,11 +43,11 @@ export const addPerson = operation({
 });
 
 export const updateParticipant = operation({
-  description: "Rename, pause or resume a participant. Pausing revokes its claims.",
+  description: "Rename, pause or resume a participant, or give it a role afresh. Pausing revokes its claims.",
   method: "PATCH",
   path: "/participants/{id}",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id, name: name.optional(), paused: z.boolean().optional() }),
+  input: z.strictObject({ id, name: name.optional(), paused: z.boolean().optional(), role: z.enum(GIVEN_ROLES).optional() }),
   output: participantView,
 });
 
@@ -63,7 +63,7 @@ export const replaceToken = operation({
 });
 
 export const retireParticipant = operation({
-  description: "Revoke a participant's grant, credentials and claims. Its history stays.",
+  description: "Revoke a participant's grants, credentials and claims. Its history stays.",
   method: "POST",
   path: "/participants/{id}/retirement",
   roles: OWNER_ONLY,
@@ -71,11 +71,11 @@ export const retireParticipant = operation({
   output: participantView,
 });
 
-export const listGrants = operation({
-  description: "List grants: all of them for the owner, otherwise your own.",
-  method: "GET",
-  path: "/grants",
-  roles: EVERY_ROLE,
-  input: z.strictObject(paging),
-  output: page(grantView),
+export const nameSuccessor = operation({
+  description: "Pass a retired participant's open tasks to another, who gets none of its grants.",
+  method: "POST",
+  path: "/participants/{id}/successor",
+  roles: OWNER_ONLY,
+  input: z.strictObject({ id, successorId: id }),
+  output: participantView,
 });

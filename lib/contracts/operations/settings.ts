@@ -17,6 +17,11 @@ const settings = z.strictObject({
   staleSeconds: seconds,
   runCapSeconds: seconds,
   writesPerMinute: z.int().min(1),
+  agentsPaused: z.boolean().describe("Turning it on revokes every agent's claims."),
+  ownEffects: z.record(name, z.enum(RISKS)).describe("Effects beyond the catalogue, with their risks."),
+  folderRules: z
+    .record(line, z.enum(SENSITIVITIES))
+    .describe("The least sensitivity of the files in each folder of the vault. Only the owner is shown these."),
 });
 
 export const getHealth = operation({
@@ -33,6 +38,7 @@ export const getOpenApi = operation({
   method: "GET",
   path: "/openapi.json",
   roles: EVERY_ROLE,
+  needsNoGrant: true,
   input: nothing,
   output: z.looseObject({ openapi: z.string() }),
 });
@@ -42,6 +48,7 @@ export const getSettings = operation({
   method: "GET",
   path: "/settings",
   roles: EVERY_ROLE,
+  needsNoGrant: true,
   input: nothing,
   output: settings,
 });

@@ -8,6 +8,7 @@ export const signIn = operation({
   method: "POST",
   path: "/sign-in",
   roles: "public",
+  mayHoldSecret: "code",
   input: z.strictObject({ code: line }),
   output: z.object({ proof: z.string() }),
 });
@@ -28,6 +29,7 @@ export const getMe = operation({
   method: "GET",
   path: "/me",
   roles: EVERY_ROLE,
+  needsNoGrant: true,
   input: nothing,
   output: meView,
 });
@@ -37,6 +39,7 @@ export const listSignIns = operation({
   method: "GET",
   path: "/sign-ins",
   roles: EVERY_ROLE,
+  needsNoGrant: true,
   input: z.strictObject(paging),
   output: page(signInView),
 });
@@ -46,6 +49,7 @@ export const endSignIn = operation({
   method: "DELETE",
   path: "/sign-ins/{id}",
   roles: EVERY_ROLE,
+  needsNoGrant: true,
   input: byId,
   output: signInView,
 });

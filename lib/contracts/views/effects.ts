@@ -15,6 +15,8 @@ export const effectView = z.object({
   decidedBy: who.nullable(),
   decidedAt: z.string().nullable(),
   comment: z.string().nullable(),
+  authenticatedBy: z.string().nullable().describe("Of the decision: session, passkey or standing."),
+  grantId: z.string().nullable().describe("The standing permission that approved it."),
   expiresAt: z.string().nullable(),
   usedAt: z.string().nullable(),
 });

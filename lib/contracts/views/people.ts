@@ -6,7 +6,15 @@ import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 export const who = z.object({ id: z.string(), name: z.string(), kind: z.enum(PARTICIPANT_KINDS) });
 export type Who = z.infer<typeof who>;
 
-export const meView = who.extend({ role: z.enum(ROLES), maxSensitivity: z.enum(SENSITIVITIES) });
+export const meView = who.extend({
+  role: z.enum(ROLES),
+  actions: z.array(z.string()).describe("The operations and steps that any of your grants names."),
+  maxSensitivity: z.enum(SENSITIVITIES).nullable().describe("How far you see on every card."),
+  mayDelegate: z.boolean(),
+  paused: z.boolean(),
+  hasPasskey: z.boolean(),
+  passkeysEndAt: z.string().nullable().describe("Set while your passkeys are reported lost."),
+});
 export type Me = z.infer<typeof meView>;
 
 export const participantView = who.extend({
@@ -14,21 +22,10 @@ export const participantView = who.extend({
   paused: z.boolean(),
   createdAt: z.string(),
   retiredAt: z.string().nullable(),
+  successor: who.nullable(),
+  predecessors: z.array(who),
 });
 export type ParticipantView = z.infer<typeof participantView>;
-
-export const grantView = z.object({
-  id: z.string(),
-  holderId: z.string(),
-  role: z.enum(ROLES),
-  actions: z.array(z.string()),
-  maxRisk: z.enum(RISKS),
-  maxSensitivity: z.enum(SENSITIVITIES),
-  depth: z.int(),
-  createdBy: who,
-  createdAt: z.string(),
-  revokedAt: z.string().nullable(),
-});
 
 export const signInView = z.object({
   id: z.string(),

@@ -6,6 +6,10 @@ export interface Access {
   roles: readonly Role[] | "public";
   /** Closed to the owner's command-line key. */
   notByKey?: boolean;
+  /** It concerns only the caller, so a credential is enough. */
+  needsNoGrant?: boolean;
+  /** No role has it, yet the owner can put it in a grant. */
+  grantable?: boolean;
 }
 
 export function roleAllows(role: Role, { roles }: Access): boolean {

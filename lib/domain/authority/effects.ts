@@ -20,11 +20,18 @@ export const EFFECTS: Record<Risk, readonly string[]> = {
   restricted: ["change_credentials", "change_privacy"],
 };
 
-/** A name outside the catalogue is high risk, so that inventing one gains nothing. */
-export function riskOfEffect(effect: string): Risk {
-  return RISKS.find((risk) => EFFECTS[risk].includes(effect)) ?? "high";
+/** Those that the owner has added. */
+export type OwnEffects = Record<string, Risk>;
+
+/** An unknown name is high risk, so that inventing one gains nothing. */
+export function riskOfEffect(effect: string, own: OwnEffects): Risk {
+  return builtInRisk(effect) ?? (Object.hasOwn(own, effect) ? own[effect] : undefined) ?? "high";
 }
 
-export function riskOfEffects(effects: readonly string[]): Risk {
-  return greatest(RISKS, "low", ...effects.map(riskOfEffect));
+export function builtInRisk(effect: string): Risk | undefined {
+  return RISKS.find((risk) => EFFECTS[risk].includes(effect));
+}
+
+export function riskOfEffects(effects: readonly string[], own: OwnEffects): Risk {
+  return greatest(RISKS, "low", ...effects.map((effect) => riskOfEffect(effect, own)));
 }

@@ -37,7 +37,7 @@ export const EVENT_TYPES = [
   "participant.invited",
   "participant.signed_in",
   "participant.signed_out",
-  "token.replaced",
+  "participant.succeeded", "token.replaced", "passkey.enrolled", "passkey.removed", "passkey.reported_lost", "passkey.kept", "text.erased",
   "grant.issued",
   "grant.revoked",
   "finding.acknowledged",

@@ -13,8 +13,8 @@ const SCOPE_RULE: Record<Scope, string> = {
   execute: "Carry the work out, within the allowed effects.",
 };
 
-export function rulesFor(policy: Policy): string[] {
-  const guarded = policy.allowedEffects.filter((effect) => atLeast(RISKS, riskOfEffect(effect), "high"));
+export function rulesFor(policy: Policy, own: OwnEffects): string[] {
+  const guarded = policy.allowedEffects.filter((effect) => atLeast(RISKS, riskOfEffect(effect, own), "high"));
   return [
     SCOPE_RULE[scopeOf(policy.executionMode)],
     policy.planRequired && "Post a plan before any work.",

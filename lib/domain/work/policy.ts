@@ -55,8 +55,8 @@ export function isTodo(policy: Pick<Policy, "executionMode" | "reviewGate">): bo
   return policy.executionMode === "human_only" && policy.reviewGate === "none";
 }
 
-export function effectiveRisk(policy: Pick<Policy, "riskLevel" | "allowedEffects">): Risk {
-  return greatest(RISKS, policy.riskLevel ?? "low", riskOfEffects(policy.allowedEffects));
+export function effectiveRisk(policy: Pick<Policy, "riskLevel" | "allowedEffects">, own: OwnEffects): Risk {
+  return greatest(RISKS, policy.riskLevel ?? "low", riskOfEffects(policy.allowedEffects, own));
 }
 
 export function isHumanGate(gate: ReviewGate | null): boolean {

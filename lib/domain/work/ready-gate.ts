@@ -13,8 +13,8 @@ const GATE_FOR_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
   },
 };
 
-export function checkReady(policy: Policy): Decision {
-  const errors = readyGaps(policy);
+export function checkReady(policy: Policy, own: OwnEffects): Decision {
+  const errors = readyGaps(policy, own);
   if (errors.length === 0) return accept();
   const fields = [...new Set(errors.map((error) => error.path))].join(", ");
   return refuse(
@@ -26,9 +26,9 @@ export function checkReady(policy: Policy): Decision {
 }
 
 /** Everything that keeps a task out of `ready`, at once. */
-export function readyGaps(policy: Policy): FieldError[] {
+export function readyGaps(policy: Policy, own: OwnEffects): FieldError[] {
   if (isTodo(policy)) return [];
-  return [...(policy.executionMode === "human_only" ? [] : missing(policy)), ...mismatched(policy)];
+  return [...(policy.executionMode === "human_only" ? [] : missing(policy)), ...mismatched(policy, own)];
 }
 
 function missing(policy: Policy): FieldError[] {
@@ -47,8 +47,8 @@ function missing(policy: Policy): FieldError[] {
   ].filter((gap) => gap !== false);
 }
 
-function mismatched(policy: Policy): FieldError[] {
-  const risk = effectiveRisk(policy);
+function mismatched(policy: Policy, own: OwnEffects): FieldError[] {
+  const risk = effectiveRisk(policy, own);
   const least = GATE_FOR_RISK[risk];
   const both = policy.allowedEffects.filter((effect) => policy.forbiddenEffects.includes(effect));
   return [

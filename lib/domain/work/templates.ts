@@ -112,10 +112,10 @@ export function templateKey(name: string): string {
     .trim();
 }
 
-export function policyFrom(template: Template, nextAction: string): Policy {
+export function policyFrom(template: Template, nextAction: string, own: OwnEffects): Policy {
   return mergePolicy(TODO_POLICY, {
     ...template.policy,
     nextAction,
-    riskLevel: riskOfEffects(template.policy.allowedEffects),
+    riskLevel: riskOfEffects(template.policy.allowedEffects, own),
   });
 }
