@@ -55,14 +55,12 @@ export function openLedger(files: LedgerFiles, migrations: Migration[], now: str
 }
 
 /** Reads beside a running server, or without one. Nothing if there is no ledger of this very schema. */
-export function peekAtLedger<T>(file: string, migrations: Migration[], read: (db: Db) => T): T | undefined {
+export function openToRead(file: string, migrations: Migration[]): Db | undefined {
   if (!existsSync(file)) return undefined;
   const sqlite = new Sqlite(file, { readonly: true });
-  try {
-    return schemaVersion(sqlite) === migrations.length ? read(withDrizzle(sqlite)) : undefined;
-  } finally {
-    sqlite.close();
-  }
+  if (schemaVersion(sqlite) === migrations.length) return withDrizzle(sqlite);
+  sqlite.close();
+  return undefined;
 }
 
 export function howToRestore({ ledger, backups }: LedgerFiles): string {

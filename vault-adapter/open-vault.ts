@@ -1,9 +1,17 @@
 import { openAsBlob, readdirSync } from "node:fs";
 import path from "node:path";
-import { maySee, type Sensitivity } from "@/lib/domain/authority/sensitivity";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
+import {
+  type FolderRules,
+  maySeeAt,
+  SEES_ALL,
+  sensitivityAt,
+  type Sight,
+} from "@/lib/domain/authority/sight";
 import { foldersOf } from "@/lib/domain/notes/layout";
 import type { Note } from "@/lib/domain/notes/note";
 import { folderOf } from "@/lib/domain/notes/resolve";
+import { greatest, keysOf } from "@/lib/domain/values";
 import { isNotePath, notePath } from "@/lib/domain/work/note-ref";
 import type { Setup } from "./index/indexer";
 import { type IndexEvents, LiveIndex } from "./index/live-index";
@@ -17,7 +25,7 @@ import {
   resolveIn,
   searchIn,
 } from "./index/lookups";
-import { rankOf } from "./index/schema";
+import { seenCondition } from "./index/seen";
 import { isReadableFolder, locate, pathWithin, type Place } from "./paths";
 import { readNote } from "./read-note";
 import { stampOf } from "./stats";
@@ -32,23 +40,40 @@ export interface OpenVault {
 
 /** Parsed notes are kept up to so many characters in all. */
 const KEPT = 8_000_000;
+const KEPT_VIEWS = 256;
 
 export function openVault(setup: Setup, events: IndexEvents, previous: Promise<unknown>): OpenVault {
   const { place } = setup;
   const index = new LiveIndex(setup, events, previous);
   const read = noteReader(place);
-  const views = new Map<Sensitivity, Vault>();
+  const views = new Map<string, Vault>();
 
-  function seenBy(maxSensitivity: Sensitivity): Vault {
-    const rank = rankOf(maxSensitivity);
+  function seenBy(sight: Sight, rules: FolderRules): Vault {
+    const key = JSON.stringify([sight, rules]);
+    if (views.size > KEPT_VIEWS) views.clear();
+    const vault = views.get(key) ?? viewOf(sight, rules);
+    views.set(key, vault);
+    return vault;
+  }
+
+  function viewOf(sight: Sight, rules: FolderRules): Vault {
+    const seen = seenCondition(sight, rules);
+    const byPath = keysOf(rules).length > 0 || sight.flat().some(({ targets }) => targets.folders);
+    const sensitivityOf = (file: string, own?: Sensitivity) => {
+      // A symbolic link must not be a way round a folder's rule.
+      const paths = [file, (byPath && pathWithin(place.root, path.join(place.root, file))) || file];
+      const level = greatest(SENSITIVITIES, "normal", ...paths.map((at) => sensitivityAt(rules, at, own)));
+      return paths.every((at) => maySeeAt({ sight }, at, level)) ? level : undefined;
+    };
     const isIndexed = () => index.whole && index.progress === null;
-    const vault: Vault = views.get(maxSensitivity) ?? {
+    const vault: Vault = {
       seenBy,
+      sensitivityOf,
       isIndexed,
       isAvailable: () => index.isAvailable(),
       status() {
         const { progress, watched } = index;
-        const counts = index.ask((query) => countsIn(query, rank), { notes: 0, problems: 0 });
+        const counts = index.ask((query) => countsIn(query, seen), { notes: 0, problems: 0 });
         return {
           state: index.isAvailable() ? (isIndexed() ? "ready" : "indexing") : "unavailable",
           ...counts,
@@ -58,10 +83,14 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
       },
       folders: (chosen) => foldersOf(isReadableFolder(place.root) ? readdirSync(place.root) : [], chosen),
 
-      read: (file) => [read(file)].find((note) => note && maySee({ maxSensitivity }, note.sensitivity)),
+      read(file) {
+        const note = read(file);
+        const sensitivity = note && sensitivityOf(file, note.sensitivity);
+        return note && sensitivity && { ...note, sensitivity };
+      },
       async attachment(file) {
         const found = locate(place, file);
-        if (!found?.stats.isFile() || isNotePath(found.file)) return undefined;
+        if (!found?.stats.isFile() || isNotePath(found.file) || !sensitivityOf(file)) return undefined;
         return openAsBlob(found.file).then(
           (blob) => new File([blob], path.basename(file)),
           () => undefined,
@@ -74,28 +103,28 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
       checkEdit: (file, edit) => checkEdit(place, file, edit),
 
       resolve(target, source) {
-        const [known] = index.ask((query) => resolveIn(query, rank, target, source), []);
+        const [known] = index.ask((query) => resolveIn(query, seen, target, source), []);
         if (known !== undefined) return known;
         // A note that is too new for the index is still found by its full path, or beside the source.
         const guesses = [target, path.join(folderOf(source), target)].map(notePath);
         return guesses.flatMap((guess) => (guess.ok ? [guess.value] : [])).find((guess) => vault.read(guess));
       },
       backlinks: (file, limit) =>
-        index.ask((query) => backlinksIn(query, rank, file, limit), { items: [], total: 0 }),
-      search: (terms) => index.ask((query) => searchIn(query, rank, terms), { hits: [], total: 0 }),
+        index.ask((query) => backlinksIn(query, seen, file, limit), { items: [], total: 0 }),
+      search: (terms) => index.ask((query) => searchIn(query, seen, terms), { hits: [], total: 0 }),
       named: (typed, page) =>
-        index.ask((query) => namedIn(query, rank, typed, page), { items: [], total: 0 }),
-      mentioning: (terms, tags) => index.ask((query) => mentioningIn(query, rank, terms, tags), []),
+        index.ask((query) => namedIn(query, seen, typed, page), { items: [], total: 0 }),
+      mentioning: (terms, tags) => index.ask((query) => mentioningIn(query, seen, terms, tags), []),
       fingerprint: (file) => index.ask((query) => fingerprintIn(query, file), undefined),
       find: (fingerprint) => index.ask((query) => findIn(query, fingerprint), undefined),
       check: (cards) => index.check(cards),
       refresh: (paths) => index.refresh(paths),
     };
-    views.set(maxSensitivity, vault);
+
     return vault;
   }
 
-  return { vault: seenBy("highly_restricted"), place, close: () => index.close() };
+  return { vault: seenBy(SEES_ALL, {}), place, close: () => index.close() };
 }
 
 /** Each call looks at the file, and parses it again only if it has changed. */

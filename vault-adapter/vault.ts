@@ -1,5 +1,6 @@
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
+import type { FolderRules, Sight } from "@/lib/domain/authority/sight";
 import type { Decision } from "@/lib/domain/decision";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
@@ -13,7 +14,9 @@ export interface Vault {
   status(): VaultStatus;
   /** Whether lists and searches can be trusted to be whole. */
   isIndexed(): boolean;
-  seenBy(maxSensitivity: Sensitivity): Vault;
+  seenBy(sight: Sight, rules: FolderRules): Vault;
+  /** What the folder rules make of a path, whether or not a file is there; nothing if that hides it. */
+  sensitivityOf(path: string): Sensitivity | undefined;
   folders(chosen: Partial<Folders>): Folders;
 
   // These look at the files themselves.

@@ -2,7 +2,13 @@ import path from "node:path";
 import { ROOT } from "./run.js";
 
 /** Commands with much code behind them. They stay out of the file that every command has to load. */
-const HEAVY = ["lib/cli/serve.ts", "lib/cli/demo/demo.ts", "lib/cli/vault.ts", "lib/cli/mcp.ts"];
+const HEAVY = [
+  "lib/cli/serve.ts",
+  "lib/cli/demo/demo.ts",
+  "lib/cli/vault.ts",
+  "lib/cli/mcp.ts",
+  "lib/cli/verify.ts",
+];
 
 /** @param {string} outdir */
 export async function bundle(outdir) {
@@ -24,6 +30,7 @@ export async function bundle(outdir) {
     external: [
       "@modelcontextprotocol/server",
       "@parcel/watcher",
+      "@simplewebauthn/server",
       "better-sqlite3",
       "next",
       "open",

@@ -223,13 +223,20 @@ CREATE INDEX `findings_open` ON `findings` (`created_at`) WHERE acknowledged_at 
 CREATE TABLE `grants` (
 	`id` text PRIMARY KEY NOT NULL,
 	`holder_id` text NOT NULL,
-	`role` text NOT NULL,
+	`parent_id` text,
+	`role` text,
+	`actions` text NOT NULL,
+	`targets` text NOT NULL,
+	`fields` text,
+	`standing` text,
+	`expires_at` text,
 	`max_risk` integer NOT NULL,
 	`max_sensitivity` integer NOT NULL,
 	`depth` integer NOT NULL,
 	`created_by` text NOT NULL,
 	`created_at` text NOT NULL,
 	FOREIGN KEY (`holder_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`parent_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "grant_role_is_known" CHECK("grants"."role" in ('owner', 'observer', 'reviewer', 'worker', 'operator')),
 	CONSTRAINT "grant_risk_is_known" CHECK("grants"."max_risk" between 0 and 3),
@@ -237,19 +244,36 @@ CREATE TABLE `grants` (
 ) STRICT;
 --> statement-breakpoint
 CREATE INDEX `grants_holder` ON `grants` (`holder_id`);--> statement-breakpoint
+CREATE INDEX `grants_parent` ON `grants` (`parent_id`);--> statement-breakpoint
 CREATE TABLE `participants` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,
 	`name_key` text NOT NULL,
 	`kind` text NOT NULL,
+	`role` text NOT NULL,
 	`paused` integer NOT NULL,
 	`created_at` text NOT NULL,
 	`retired_at` text,
+	`successor_id` text,
 	`last_seen_at` text,
+	FOREIGN KEY (`successor_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "participant_kind_is_known" CHECK("participants"."kind" in ('person', 'agent', 'system'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `participants_name` ON `participants` (`name_key`) WHERE retired_at is null;--> statement-breakpoint
+CREATE TABLE `refusals` (
+	`id` integer PRIMARY KEY NOT NULL,
+	`actor_id` text,
+	`operation` text NOT NULL,
+	`code` text NOT NULL,
+	`times` integer NOT NULL,
+	`first_at` text NOT NULL,
+	`at` text NOT NULL,
+	`detail` text NOT NULL,
+	FOREIGN KEY (`actor_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `refusals_actor` ON `refusals` (`actor_id`);--> statement-breakpoint
 CREATE TABLE `revocations` (
 	`id` text PRIMARY KEY NOT NULL,
 	`grant_id` text NOT NULL,
@@ -265,6 +289,7 @@ CREATE TABLE `claims` (
 	`id` text PRIMARY KEY NOT NULL,
 	`task_id` text NOT NULL,
 	`holder_id` text NOT NULL,
+	`grant_id` text NOT NULL,
 	`fence` integer NOT NULL,
 	`scope` text NOT NULL,
 	`context_version` integer NOT NULL,
@@ -280,6 +305,7 @@ CREATE TABLE `claims` (
 	`plan` text,
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`holder_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`grant_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "claim_scope_is_known" CHECK("claims"."scope" in ('suggest', 'prepare', 'execute')),
 	CONSTRAINT "claim_ending_is_known" CHECK("claims"."ending" in ('submitted', 'released', 'failed', 'expired', 'revoked')),
 	CONSTRAINT "ended_claim_says_how" CHECK(("claims"."ended_at" is null) = ("claims"."ending" is null)),
@@ -436,6 +462,8 @@ CREATE TABLE `effects` (
 	`requested_at` text NOT NULL,
 	`decided_by` text,
 	`decided_at` text,
+	`authenticated_by` text,
+	`grant_id` text,
 	`expires_at` text,
 	`used_in_claim` text,
 	`used_at` text,
@@ -446,10 +474,38 @@ CREATE TABLE `effects` (
 	FOREIGN KEY (`claim_id`) REFERENCES `claims`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`requested_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`decided_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`grant_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "effect_state_is_known" CHECK("effects"."state" in ('pending', 'approved', 'declined', 'used', 'withdrawn')),
 	CONSTRAINT "used_effect_was_approved" CHECK("effects"."state" <> 'used' or ("effects"."decided_by" is not null and "effects"."used_at" is not null))
 ) STRICT;
 --> statement-breakpoint
 CREATE INDEX `effects_task` ON `effects` (`task_id`);--> statement-breakpoint
 CREATE INDEX `effects_claim` ON `effects` (`claim_id`);--> statement-breakpoint
-CREATE INDEX `effects_pending` ON `effects` (`requested_at`) WHERE state = 'pending';
+CREATE INDEX `effects_pending` ON `effects` (`requested_at`) WHERE state = 'pending';--> statement-breakpoint
+CREATE TABLE `assertions` (
+	`id` text PRIMARY KEY NOT NULL,
+	`passkey_id` text NOT NULL,
+	`correlation_id` text NOT NULL,
+	`origin` text NOT NULL,
+	`created_at` text NOT NULL,
+	`statement` text NOT NULL,
+	`response` text NOT NULL,
+	FOREIGN KEY (`passkey_id`) REFERENCES `passkeys`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE TABLE `passkeys` (
+	`id` text PRIMARY KEY NOT NULL,
+	`participant_id` text NOT NULL,
+	`credential_id` text NOT NULL,
+	`public_key` text NOT NULL,
+	`counter` integer NOT NULL,
+	`label` text NOT NULL,
+	`created_at` text NOT NULL,
+	`last_used_at` text,
+	`ends_at` text,
+	`lost` integer NOT NULL,
+	FOREIGN KEY (`participant_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `passkeys_credentialId_unique` ON `passkeys` (`credential_id`);--> statement-breakpoint
+CREATE INDEX `passkeys_participant` ON `passkeys` (`participant_id`);

@@ -12,6 +12,12 @@ BEGIN SELECT RAISE(ABORT, 'reviews are append-only'); END;
 CREATE TRIGGER reviews_no_delete BEFORE DELETE ON reviews
 BEGIN SELECT RAISE(ABORT, 'reviews are append-only'); END;
 
+CREATE TRIGGER assertions_no_update BEFORE UPDATE ON assertions
+BEGIN SELECT RAISE(ABORT, 'assertions are append-only'); END;
+
+CREATE TRIGGER assertions_no_delete BEFORE DELETE ON assertions
+BEGIN SELECT RAISE(ABORT, 'assertions are append-only'); END;
+
 CREATE TRIGGER grants_no_update BEFORE UPDATE ON grants
 BEGIN SELECT RAISE(ABORT, 'grants are append-only'); END;
 

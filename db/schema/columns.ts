@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
 import { type AnySQLiteColumn, customType, integer } from "drizzle-orm/sqlite-core";
+import { literal } from "@/lib/domain/text";
 
 /** Drizzle's own JSON mode stores the text "null" for a null bound to a prepared statement. */
 export function json<T>() {
@@ -25,7 +26,7 @@ export function flag() {
 
 /** Written as literals: checks cannot bind values, and a partial index is used only by a query that repeats its words. */
 export function isOneOf(column: AnySQLiteColumn | SQL, values: readonly string[]): SQL {
-  return sql`${column} in (${sql.raw(values.map((value) => `'${value.replaceAll("'", "''")}'`).join(", "))})`;
+  return sql`${column} in (${sql.raw(values.map(literal).join(", "))})`;
 }
 
 export function isRankOf(column: AnySQLiteColumn, scale: readonly unknown[]): SQL {

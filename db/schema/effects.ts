@@ -3,7 +3,7 @@ import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-cor
 import { KEPT_EFFECT_STATES } from "@/lib/domain/authority/effect-request";
 import { task } from "./cards";
 import { isOneOf } from "./columns";
-import { participant } from "./participants";
+import { grants, participant } from "./participants";
 import { claims } from "./runs";
 
 export const PENDING = sql`state = 'pending'`;
@@ -23,6 +23,8 @@ export const effects = sqliteTable(
     requestedAt: text().notNull(),
     decidedBy: participant(),
     decidedAt: text(),
+    authenticatedBy: text(),
+    grantId: text().references(() => grants.id),
     expiresAt: text(),
     usedInClaim: text(),
     usedAt: text(),

@@ -5,3 +5,4 @@ export * from "./participants";
 export * from "./runs";
 export * from "./vault";
 export * from "./effects";
+export * from "./passkeys";

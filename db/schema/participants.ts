@@ -1,9 +1,20 @@
 import { sql } from "drizzle-orm";
-import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import {
+  type AnySQLiteColumn,
+  check,
+  index,
+  integer,
+  sqliteTable,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/sqlite-core";
+import type { Grant } from "@/lib/domain/authority/grant";
+import type { Targets } from "@/lib/domain/authority/sight";
+import { REFUSAL_CODES } from "@/lib/domain/decision";
 import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "../../lib/domain/authority/actor";
 import { RISKS } from "../../lib/domain/authority/effects";
 import { SENSITIVITIES } from "../../lib/domain/authority/sensitivity";
-import { flag, isOneOf, isRankOf, ranked } from "./columns";
+import { flag, isOneOf, isRankOf, json, ranked } from "./columns";
 
 export const participants = sqliteTable(
   "participants",
@@ -13,9 +24,12 @@ export const participants = sqliteTable(
     /** The name without case, by which it is looked up. */
     nameKey: text().notNull(),
     kind: text({ enum: PARTICIPANT_KINDS }).notNull(),
+    /** The last that it was given. What it may do is in its grants. */
+    role: text({ enum: ROLES }).notNull(),
     paused: flag(),
     createdAt: text().notNull(),
     retiredAt: text(),
+    successorId: text().references((): AnySQLiteColumn => participants.id),
     lastSeenAt: text(),
   },
   (t) => [
@@ -49,13 +63,18 @@ export const credentials = sqliteTable(
   ],
 );
 
-/** A role's grant names the role and not its operations, so it covers those that later releases give the role. */
 export const grants = sqliteTable(
   "grants",
   {
     id: text().primaryKey(),
     holderId: participant().notNull(),
-    role: text({ enum: ROLES }).notNull(),
+    parentId: text().references((): AnySQLiteColumn => grants.id),
+    role: text({ enum: ROLES }),
+    actions: json<string[]>().notNull(),
+    targets: json<Targets>().notNull(),
+    fields: json<string[]>(),
+    standing: json<NonNullable<Grant["standing"]>>(),
+    expiresAt: text(),
     maxRisk: ranked(RISKS).notNull(),
     maxSensitivity: ranked(SENSITIVITIES).notNull(),
     depth: integer().notNull(),
@@ -64,6 +83,7 @@ export const grants = sqliteTable(
   },
   (t) => [
     index("grants_holder").on(t.holderId),
+    index("grants_parent").on(t.parentId),
     check("grant_role_is_known", isOneOf(t.role, ROLES)),
     check("grant_risk_is_known", isRankOf(t.maxRisk, RISKS)),
     check("grant_sensitivity_is_known", isRankOf(t.maxSensitivity, SENSITIVITIES)),
@@ -85,7 +105,7 @@ export const findings = sqliteTable(
   "findings",
   {
     id: text().primaryKey(),
-    rule: text({ enum: ["new_sign_in", "new_participant"] }).notNull(),
+    rule: text({ enum: ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] }).notNull(),
     subject: participant().notNull(),
     /** The credential that brought it about, whose user needs no telling. */
     causedBy: text(),
@@ -97,4 +117,19 @@ export const findings = sqliteTable(
       .on(t.createdAt)
       .where(sql`acknowledged_at is null`),
   ],
+);
+
+export const refusals = sqliteTable(
+  "refusals",
+  {
+    id: integer().primaryKey(),
+    actorId: participant(),
+    operation: text().notNull(),
+    code: text({ enum: REFUSAL_CODES }).notNull(),
+    times: integer().notNull(),
+    firstAt: text().notNull(),
+    at: text().notNull(),
+    detail: text().notNull(),
+  },
+  (t) => [index("refusals_actor").on(t.actorId)],
 );

@@ -8,7 +8,7 @@ import { type Clause, OUTCOMES } from "../../lib/domain/review/submission";
 import type { Policy } from "../../lib/domain/work/policy";
 import { task } from "./cards";
 import { flag, isOneOf, json } from "./columns";
-import { participant } from "./participants";
+import { grants, participant } from "./participants";
 
 export const claims = sqliteTable(
   "claims",
@@ -16,6 +16,9 @@ export const claims = sqliteTable(
     id: text().primaryKey(),
     taskId: task(),
     holderId: participant().notNull(),
+    grantId: text()
+      .notNull()
+      .references(() => grants.id),
     fence: integer().notNull(),
     scope: text({ enum: SCOPES }).notNull(),
     contextVersion: integer().notNull(),

@@ -29,3 +29,18 @@ export async function addPerson(typed: string, options: NewcomerOptions): Promis
     `Added ${name} (${options.role}). \`docket login\` with that name gives their sign-in link.`,
   );
 }
+
+export async function pause(paused: boolean, id: string | undefined, options: CommonOptions): Promise<void> {
+  const client = connect(options, "owner");
+  if (id === undefined) {
+    const { agentsPaused } = await client("updateSettings", { agentsPaused: paused });
+    print(
+      options,
+      { agentsPaused },
+      paused ? "All agents are paused." : "Agents can claim again, except any that you paused by name.",
+    );
+  } else {
+    const participant = await client("updateParticipant", { id, paused });
+    print(options, participant, `${participant.name} is ${paused ? "paused" : "no longer paused by name"}.`);
+  }
+}

@@ -151,7 +151,9 @@ function responsesOf(status: number, answer: Schema): Described["responses"] {
 function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
   const registry = z.registry<{ id: string }>();
   const views = {
-    problem, ...authority, ...cards,
+    problem,
+    ...authority,
+    ...cards,
     ...catchUp,
     ...effects,
     ...history,

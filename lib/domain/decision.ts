@@ -7,7 +7,7 @@ export const REFUSAL_CODES = [
   "self_review",
   "human_required",
   "grant_widens",
-"approval_required",
+  "approval_required",
   "not_found",
   "claim_conflict",
   "lease_expired",
@@ -23,7 +23,7 @@ export const REFUSAL_CODES = [
   "plan_required",
   "evidence_missing",
   "secret_detected",
-"idempotency_conflict",
+  "idempotency_conflict",
   "ledger_unavailable",
   "internal_error",
 ] as const;

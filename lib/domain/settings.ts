@@ -1,4 +1,6 @@
 import { HOUR, MINUTE } from "./agenda/time";
+import type { OwnEffects } from "./authority/effects";
+import type { FolderRules } from "./authority/sight";
 import type { Folders } from "./notes/layout";
 
 export interface Settings {

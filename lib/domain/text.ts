@@ -20,3 +20,8 @@ export function clipStart(text: string, bytes: number): string {
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** For the few conditions that are built as text. */
+export function literal(text: string): string {
+  return `'${text.replaceAll("'", "''")}'`;
+}

@@ -9,11 +9,17 @@ export async function handleAction(
   name: unknown,
   input: unknown,
   proof: unknown,
+  assertion: unknown,
 ): Promise<Result<OperationName>> {
   if (!isOperationName(name) || operations[name].roles === "public")
     return refuse("not_found", "There is no such action.", "Reload the page.");
   const credential = cookieCredentialOf(await headers(), typeof proof === "string" ? proof : undefined);
-  return runtime().execute({ name, credential, readInput: () => withoutUndefined(input) });
+  return runtime().execute({
+    name,
+    credential,
+    assertion: typeof assertion === "string" ? assertion : undefined,
+    readInput: () => withoutUndefined(input),
+  });
 }
 
 /** React can carry `undefined` and JSON cannot. Handlers are written for JSON. */

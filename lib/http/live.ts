@@ -1,11 +1,12 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Input, OperationName } from "@/lib/contracts/operations";
 import { LIMITS } from "@/lib/contracts/limits";
+import type { Input, OperationName } from "@/lib/contracts/operations";
 import { PULSE } from "@/lib/contracts/protocol";
 import type { EventView } from "@/lib/contracts/views/history";
 import type { Me } from "@/lib/contracts/views/people";
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { refuseField } from "@/lib/domain/decision";
+import { atLeast } from "@/lib/domain/values";
 import { runtime } from "@/lib/runtime/handle";
 import { credentialOf } from "./credentials";
 import { problemResponse } from "./respond";
@@ -73,7 +74,10 @@ function watchCommits(me: Me, until: AbortSignal): () => Promise<string> {
   let pending: string | undefined;
   let wake: (() => void) | undefined;
   runtime().subscribe(({ pulse }) => {
-    pending = pulse && maySee(me, pulse) ? `event: ${PULSE}\ndata: {}\n\n` : (pending ?? "");
+    pending =
+      pulse && atLeast([null, ...SENSITIVITIES], me.maxSensitivity, pulse)
+        ? `event: ${PULSE}\ndata: {}\n\n`
+        : (pending ?? "");
     wake?.();
   }, until);
   until.addEventListener("abort", () => wake?.());

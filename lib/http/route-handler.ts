@@ -20,6 +20,8 @@ export async function handleRoute(request: Request): Promise<Response> {
     signal: request.signal,
     credential: credentialOf(request.headers),
     idempotencyKey: request.headers.get(HEADERS.idempotencyKey) ?? undefined,
+    grantId: request.headers.get(HEADERS.grant) ?? undefined,
+    assertion: request.headers.get(HEADERS.assertion) ?? undefined,
     readInput: async () =>
       withParams(method === "GET" ? readQuery(url) : await readBody(request, url), route.params),
   });

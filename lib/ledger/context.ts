@@ -10,6 +10,7 @@ import type { Settings } from "@/lib/domain/settings";
 import type { findCommit } from "@/lib/integrations/git";
 import type { Cache } from "@/lib/search/cache-file";
 import type { Vault } from "@/vault-adapter/vault";
+import type { Assertion } from "./passkeys/require";
 
 /** What the ledger needs from the process around it. */
 export interface Host {
@@ -27,6 +28,9 @@ export interface Host {
   /** Keeps an edit in the home folder until the outbox has made it. */
   stageEdit(id: string, edit: NoteEdit): void;
   cardIndex: Cache;
+  /** Says how many files held the text. */
+  eraseInHome(text: string, how: { preview: boolean }): number;
+  backups(): string[];
 
   // For checking evidence.
   /** Nothing for a location that is not a full path. */
@@ -49,13 +53,15 @@ export interface Reading extends Moment {
 }
 
 export function actingAs<C extends Reading>(ctx: C, actor: Actor): C {
-  return { ...ctx, actor, vault: ctx.vault?.seenBy(actor.maxSensitivity) };
+  return { ...ctx, actor, vault: ctx.vault?.seenBy(actor.sight, ctx.settings.folderRules) };
 }
 
 export interface Writing extends Reading {
   correlationId: string;
   /** What the write leaves for after its commit. */
   trace: Trace;
+  /** What a passkey would have to sign. Docket's own changes have none. */
+  request?: { name: OperationName; input: unknown; assertion: Assertion | undefined };
 }
 
 export interface Trace {
@@ -64,6 +70,8 @@ export interface Trace {
   pulse?: Sensitivity;
   /** The secret for a new sign-in's cookie, which must stay out of the answer's body. */
   session?: string;
+  /** A passkey has signed this write. */
+  confirmed?: boolean;
 }
 
 /** For an operation that can wait until it has something to say or do. */
@@ -84,7 +92,7 @@ export interface Command<N extends OperationName, Seen = undefined> {
   inspect?(ctx: Reading, input: Parsed<N>): Seen | Promise<Seen>;
   run(tx: Writing, input: Parsed<N>, seen: Seen): Output<N>;
   /** Gives the final answer, once the outbox has run what the change queued. */
-  finish?(ctx: Reading, answer: Output<N>): Output<N>;
+  finish?(ctx: Reading, answer: Output<N>, input: Parsed<N>): Output<N>;
   /** May refuse with something more useful than "your role lacks this". */
   explainDenial?(ctx: Reading, params: Record<string, string>): Decision;
 }

@@ -4,17 +4,28 @@ import type { Operation } from "@/lib/contracts/operation";
 import { type OperationName, operations, type Result } from "@/lib/contracts/operations";
 import { parseInput } from "@/lib/contracts/parse";
 import { dayIn, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
-import { checkAccess } from "@/lib/domain/authority/access";
 import { type Actor, SYSTEM } from "@/lib/domain/authority/actor";
-import { accept, type Decision, fail, must, refusalIn, refuseField } from "@/lib/domain/decision";
+import { checkNoSecret } from "@/lib/domain/authority/secrets";
+import {
+  accept,
+  type Decision,
+  fail,
+  must,
+  type Refusal,
+  refusalIn,
+  refuseField,
+} from "@/lib/domain/decision";
 import { isReversible } from "@/lib/domain/history/undo";
 import { authenticate, keepSignedIn } from "./access/authenticate";
+import { isWorthRecording, recordRefusal } from "./access/refusals";
 import { actingAs, type Host, type Reading, type Trace, type Writing } from "./context";
 import type { Faults } from "./faults";
+import { admitTo, authorise } from "./grants/authorise";
 import { handlers } from "./handlers";
 import { isRepeat, once } from "./idempotency";
 import { newId } from "./ids";
 import { anyLeaseRunOut, expireLeases } from "./leases/expire-leases";
+import { readAssertion } from "./passkeys/require";
 import { readSettings } from "./settings/settings";
 import type { WriteLimit } from "./write-limit";
 
@@ -27,6 +38,9 @@ export interface Call<N extends OperationName = OperationName> {
   /** Not called until the caller has been let in. */
   readInput: () => unknown;
   idempotencyKey?: string | undefined;
+  /** The id of the grant that the caller says it relies on. */
+  grantId?: string | undefined;
+  assertion?: string | undefined;
   /** Aborted when the caller hangs up. */
   signal?: AbortSignal;
 }
@@ -47,12 +61,20 @@ export interface Ledger {
 
 /** The one road: every read and write, from every front end, goes through here. */
 export async function execute<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
+  const answer = await attempt(ledger, call);
+  if (!answer.ok && isWorthRecording(answer.refusal)) noteRefusal(ledger, call, answer.refusal);
+  return answer;
+}
+
+async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
   const operation: Operation = operations[call.name];
   const handler = handlers[call.name];
   try {
     const admitted = admit(ledger, call, ledger.clock());
     if (typeof handler !== "function") must(ledger.countWrite(admitted));
     const input = must(parseInput(operation.input, await call.readInput())) as never;
+
+    if (typeof handler !== "function") must(checkNoSecret(input, operation.mayHoldSecret));
 
     // Nothing is awaited between the last look and the write, so of many waiters only the one with work goes on.
     const deadline = performance.now() + 1000 * (handler.wait?.seconds(input) ?? 0);
@@ -66,41 +88,57 @@ export async function execute<N extends OperationName>(ledger: Ledger, call: Cal
       );
 
     // A repeat gets the first answer, whatever has become of the things that it named.
+    const isNew = (handler.inspect ?? call.assertion) && !isRepeat(admitted, call);
+    const assertion = isNew && call.assertion ? await readAssertion(admitted, call.assertion) : undefined;
     const seen =
-      handler.inspect && !isRepeat(admitted, call)
-        ? await handler.inspect(settle(ledger, admitted), input)
+      isNew && handler.inspect
+        ? await handler.inspect(authorise(settle(ledger, admitted), call.name, input), input)
         : undefined;
-
     const answer = write(ledger, (tx) => {
-      // Reading the body took time, in which the credential may have been revoked.
+      // Reading the body took time, in which the credential or the grant may have been revoked.
       const { actor } = admit(ledger, call, tx.now);
-      return once(actingAs(tx, actor), { ...call, input }, (authorised) => {
-        const value = handler.run(authorised, input, seen);
+      const request = { name: call.name, input, assertion };
+      return once(actingAs({ ...tx, request }, actor), { ...call, input }, (asActor) => {
+        keepSignedIn(asActor);
+        const value = handler.run(authorise(asActor, call.name, input), input, seen);
         return isReversible(tx.trace.events) ? { value, change: tx.correlationId } : { value };
       });
     });
     if (!answer.ok || !handler.finish) return answer as Answer<N>;
     await ledger.runOutbox();
-    return { ...answer, value: handler.finish(admitted, answer.value as never) };
+    return { ...answer, value: handler.finish(admitted, answer.value as never, input) };
   } catch (error) {
     return { ok: false, refusal: refusalIn(error) ?? ledger.faults.explain(error) };
   }
 }
 
-function admit(ledger: Ledger, { name, credential, params = {} }: Call, now: Instant): Reading {
+function admit(ledger: Ledger, { name, credential, grantId, params = {} }: Call, now: Instant): Reading {
   const operation: Operation = operations[name];
   if (credential === "system" || operation.roles === "public") return reading(ledger, SYSTEM, now);
 
-  const ctx = reading(
-    ledger,
-    must(authenticate(ledger.db, credential, operation.method !== "GET", now)),
-    now,
-  );
-  const access = checkAccess(ctx.actor, name, operation);
+  const actor = must(authenticate(ledger.db, credential, operation.method !== "GET", now));
+  const admitted = admitTo(actor, name, grantId);
   const handler = handlers[name];
-  if (!access.ok && typeof handler !== "function") must(handler.explainDenial?.(ctx, params) ?? access);
-  must(access);
-  return ctx;
+  if (!admitted.ok && typeof handler !== "function")
+    must(handler.explainDenial?.(reading(ledger, actor, now), params) ?? admitted);
+  return reading(ledger, must(admitted), now);
+}
+
+/** Somebody who only opens a page before signing in has tried nothing. */
+function noteRefusal(ledger: Ledger, { name, credential }: Call, refusal: Refusal): void {
+  if (
+    credential === "system" ||
+    (operations[name].method === "GET" && credential?.kind !== "bearer" && refusal.code === "unauthenticated")
+  )
+    return;
+  if (!ledger.db.$client.open || !ledger.faults.checkWritable().ok) return;
+  try {
+    const ctx = reading(ledger, SYSTEM, ledger.clock());
+    const actor = authenticate(ledger.db, credential, false, ctx.now);
+    recordRefusal(ctx, actor.ok ? actor.value.id : null, name, refusal);
+  } catch (error) {
+    ledger.faults.explain(error);
+  }
 }
 
 /** How long a waiting call should sleep before it looks again. */
@@ -167,8 +205,18 @@ export function reading(
       if (!refusalIn(error)) faults?.explain(error);
     }
   };
-  const vault = host.vaultFor(settings)?.seenBy(actor.maxSensitivity);
-  return { db, host, actor, now, today: dayIn(settings.timeZone, now), settings, vault, jot };
+  const vault = host.vaultFor(settings)?.seenBy(actor.sight, settings.folderRules);
+  const paused = actor.paused || (actor.kind === "agent" && settings.agentsPaused);
+  return {
+    db,
+    host,
+    actor: { ...actor, paused },
+    now,
+    today: dayIn(settings.timeZone, now),
+    settings,
+    vault,
+    jot,
+  };
 }
 
 export function writing(ctx: Reading, trace: Trace): Writing {

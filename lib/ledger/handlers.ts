@@ -1,5 +1,14 @@
 import type { OperationName } from "@/lib/contracts/operations";
-import * as participants from "./access/participants";
+import {
+  addAgent,
+  addPerson,
+  listParticipants,
+  nameSuccessor,
+  replaceToken,
+  retireParticipant,
+  updateParticipant,
+} from "./access/participants";
+import { listRefusals } from "./access/refusals";
 import * as signIn from "./access/sign-in";
 import * as comments from "./cards/comment";
 import { createCase } from "./cases/create-case";
@@ -9,6 +18,10 @@ import { acknowledgeFindings } from "./catch-up/findings";
 import { getCatchUp, markSeen } from "./catch-up/get-catch-up";
 import type { Command, Query } from "./context";
 import * as effects from "./effects/effects";
+import { issueGrant } from "./grants/issue";
+import { getGrant, listGrants } from "./grants/read";
+import { revokeGrant } from "./grants/revoke";
+import { eraseText } from "./history/erase-text";
 import { listEvents } from "./history/list-events";
 import { undoChange } from "./history/undo-change";
 import { claimNext, claimTask } from "./leases/claim";
@@ -18,6 +31,7 @@ import { listHandoffs, listLeases, listRuns } from "./leases/list-leases";
 import { reportModelCall } from "./leases/model-calls";
 import { releaseClaim, revokeClaim } from "./leases/release";
 import { getPacket } from "./packets/get-packet";
+import * as passkeys from "./passkeys/passkeys";
 import { addEvidence } from "./review/add-evidence";
 import { getEvidence, getEvidenceFile } from "./review/preview-evidence";
 import { listReviewQueue } from "./review/queue";
@@ -72,7 +86,20 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   acknowledgeFindings,
   listEvents,
   undoChange,
-  ...participants,
+  listParticipants,
+  addAgent,
+  addPerson,
+  updateParticipant,
+  replaceToken,
+  retireParticipant,
+  nameSuccessor,
+  listGrants,
+  getGrant,
+  issueGrant,
+  revokeGrant,
+  listRefusals,
+  eraseText,
+  ...passkeys,
   ...signIn,
   getHealth,
   getOpenApi,

@@ -1,6 +1,7 @@
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { endCredentialsOf, forgetExpiredCredentials, issueCredential } from "./access/credentials";
-import { enrol, findOwner, nameKey } from "./access/directory";
+import { findOwner, nameKey } from "./access/directory";
+import { enrol } from "./access/participants";
 import type { Writing } from "./context";
 import { forgetOldKeys } from "./idempotency";
 import { changeSettings } from "./settings/settings";
@@ -9,8 +10,16 @@ import { participantRows } from "./tables";
 // Changes that Docket makes for itself, and that no operation offers.
 
 export function setUpLedger(tx: Writing, timeZone: string): void {
-  const { id, name, kind } = SYSTEM;
-  participantRows.insert(tx.db, { id, name, nameKey: nameKey(name), kind, paused: false, createdAt: tx.now });
+  const { id, name, kind, role } = SYSTEM;
+  participantRows.insert(tx.db, {
+    id,
+    name,
+    nameKey: nameKey(name),
+    kind,
+    role,
+    paused: false,
+    createdAt: tx.now,
+  });
   enrol(tx, "person", "Owner", "owner");
   changeSettings(tx, { timeZone });
 }

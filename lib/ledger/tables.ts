@@ -19,3 +19,5 @@ export const noteWriteRows = rowsOf(schema.noteWrites);
 export const packetRows = rowsOf(schema.packets);
 export const modelCallRows = rowsOf(schema.modelCalls);
 export const effectRows = rowsOf(schema.effects);
+export const passkeyRows = rowsOf(schema.passkeys);
+export const assertionRows = rowsOf(schema.assertions);

@@ -6,14 +6,15 @@ import type { OperationName } from "@/lib/contracts/operations";
 import { parseInput } from "@/lib/contracts/parse";
 import { fail, must, refusalIn, refuse } from "@/lib/domain/decision";
 import { readSkills } from "./skills";
-import { listing } from "./tool";
+import { isShown, listing } from "./tool";
 import { EFFECT } from "./tools/effect";
+import { GRANTING } from "./tools/granting";
 import { OPERATING } from "./tools/operating";
 import { READING } from "./tools/reading";
 import { REVIEWING } from "./tools/reviewing";
 import { WORKING } from "./tools/working";
 
-const TOOLS = [...WORKING, EFFECT, ...REVIEWING, ...OPERATING, ...READING];
+const TOOLS = [...WORKING, EFFECT, ...REVIEWING, ...OPERATING, ...READING, ...GRANTING];
 
 const INSTRUCTIONS =
   "Docket is the owner's board of tasks. To do work: call next_task, follow the packet's Contract, call heartbeat as you go, and end with submit, " +
@@ -74,7 +75,7 @@ function createServer(
     const me = await client("getMe", {}, { signal: AbortSignal.timeout(5000) }).catch(() => undefined);
     guessed = !me;
     return {
-      tools: TOOLS.filter(({ roles }) => !me || me.role === "owner" || roles.includes(me.role)).map(listing),
+      tools: TOOLS.filter((tool) => !me || isShown(tool, me)).map(listing),
     };
   });
   mcp.server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {

@@ -2,6 +2,8 @@ import { z } from "zod";
 import type { CallOptions, Client } from "@/lib/client/client";
 import type { Operation } from "@/lib/contracts/operation";
 import { type Input, type OperationName, operations, type Output } from "@/lib/contracts/operations";
+import type { Me } from "@/lib/contracts/views/people";
+import { roleAllows } from "@/lib/domain/authority/access";
 import type { Role } from "@/lib/domain/authority/actor";
 
 export interface Tool {
@@ -9,6 +11,8 @@ export interface Tool {
   description: string;
   /** The roles that are shown it. The server decides what each may really do. */
   roles: readonly Role[];
+  /** It is also shown to whoever has this from a grant alone, and never to one who lacks it. */
+  needs: OperationName;
   /** `adds` leaves what is there alone; `changes` can replace it. */
   effect: "reads" | "adds" | "changes";
   input: z.ZodObject;
@@ -46,6 +50,7 @@ export function toolFor<N extends OperationName>(
 ): Tool {
   const { description, method, input }: Operation = operations[operation];
   return tool({
+    needs: operation,
     description,
     input,
     effect: method === "GET" ? "reads" : "adds",
@@ -84,4 +89,13 @@ export function listing({ name, description, input, effect }: Tool) {
       openWorldHint: false,
     },
   };
+}
+
+export function isShown({ roles, needs }: Tool, me: Me): boolean {
+  const operation: Operation = operations[needs];
+  if (operation.needsNoGrant) return me.mayDelegate;
+  return (
+    me.actions.includes(needs) &&
+    (me.role === "owner" || roles.includes(me.role) || !roleAllows(me.role, operation))
+  );
 }

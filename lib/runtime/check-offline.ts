@@ -1,4 +1,4 @@
-import { peekAtLedger } from "@/db/open";
+import { openToRead } from "@/db/open";
 import { fail, must, refuse } from "@/lib/domain/decision";
 import type { CheckReport } from "@/lib/domain/notes/finding";
 import { readSettings } from "@/lib/ledger/settings/settings";
@@ -11,10 +11,10 @@ import { shippedMigrations } from "./open-home";
 
 /** Needs no server. Cards are compared too if the folder is the vault of this home's ledger. */
 export async function checkOffline(home: Home, typed: string | undefined): Promise<CheckReport> {
-  const known = peekAtLedger(home.ledger, shippedMigrations(), (db) => {
-    const settings = readSettings(db);
-    return { settings, cards: cardLinks(db, settings) };
-  });
+  const db = openToRead(home.ledger, shippedMigrations());
+  const settings = db && readSettings(db);
+  const known = db && settings && { settings, cards: cardLinks(db, settings) };
+  db?.$client.close();
   const own = known?.settings.vaultPath ?? undefined;
   const chosen = typed === undefined ? own : absolute(typed);
   if (chosen === undefined)

@@ -6,6 +6,7 @@ import type { Trace } from "@/lib/ledger/context";
 import { execute, type Ledger, reading, write } from "@/lib/ledger/execute";
 import { watchForFaults } from "@/lib/ledger/faults";
 import { replaceOwnerKey } from "@/lib/ledger/set-up";
+import { leastSensitiveOf } from "@/lib/ledger/vault/find";
 import { followNotes, lookForNotes } from "@/lib/ledger/vault/follow-notes";
 import { limitWrites } from "@/lib/ledger/write-limit";
 import type { Runtime } from "./handle";
@@ -43,7 +44,7 @@ export function createRuntime({
       afterwards(paths);
       // A task may have been waiting for its note.
       waiting.wake();
-      publish({ events: [], pulse: "normal" });
+      publish({ events: [], pulse: leastSensitiveOf(reading(ledger, SYSTEM, clock()), paths) });
     },
     onStatus() {
       afterwards("new");

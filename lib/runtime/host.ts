@@ -7,6 +7,7 @@ import { lazyCache } from "@/lib/search/cache-file";
 import type { IndexEvents } from "@/vault-adapter/index/live-index";
 import { type OpenVault, openVault } from "@/vault-adapter/open-vault";
 import { copiesIn } from "./copies";
+import { eraseInHome, filesIn } from "./erase-files";
 import { fullPath, mayLookIn, readEvidenceFile } from "./evidence-files";
 import { checkFolder, checkVault, makeVault } from "./folders";
 import type { Home } from "./home";
@@ -48,6 +49,8 @@ export function createHost(home: Home, origin: () => string, events: IndexEvents
     makeVault: (folder) => makeVault(home, folder),
     stageEdit: (id, edit) => writePrivate(path.join(home.outbox, id), JSON.stringify(edit)),
     cardIndex,
+    eraseInHome: (text, { preview }) => eraseInHome(home, text, preview),
+    backups: () => filesIn(home.backups),
     copies: copiesIn(home.evidence),
     fullPath,
     mayLookIn: (folders, file) => mayLookIn(home, folders, file),

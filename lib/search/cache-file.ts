@@ -22,6 +22,8 @@ export function openCache(file: string, schema: string, madeFor = ""): Database 
 
 export interface Cache {
   use<T>(work: (query: Statements, sqlite: Database) => T): T;
+  /** Deletes the file. The next use starts it afresh. */
+  discard(): void;
   close(): void;
 }
 
@@ -42,6 +44,11 @@ export function lazyCache(file: string, schema: string): Cache {
         removeCache(file);
         return work(...connect());
       }
+    },
+    discard() {
+      open?.[1].close();
+      open = undefined;
+      removeCache(file);
     },
     close: () => void open?.[1].close(),
   };

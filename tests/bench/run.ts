@@ -3,6 +3,7 @@ import { parseArgs } from "node:util";
 import { scratchFolder } from "../support/folders";
 import { benchAgents } from "./agents";
 import { startFloor } from "./floor";
+import { benchGrants } from "./grants";
 import { benchLedger } from "./ledger";
 import { benchVault } from "./vault";
 
@@ -14,6 +15,7 @@ const { folder, remove } = scratchFolder();
 const floor = await startFloor();
 const PARTS = {
   ledger: () => benchLedger(folder, floor.url, values.large ? [10_000, 100_000] : [10_000]),
+  grants: () => benchGrants(folder),
   agents: () => benchAgents(folder),
   vault: () => benchVault(folder, floor.url),
 };

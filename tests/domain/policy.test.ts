@@ -20,7 +20,7 @@ test.each<[Partial<Policy>, string]>([
   [{ allowedEffects: ["juggle"] }, "high"],
   [{ allowedEffects: ["change_privacy"] }, "restricted"],
 ])("the risk of %j is %s", (change, risk) => {
-  expect(effectiveRisk({ ...POLICY, ...change })).toBe(risk);
+  expect(effectiveRisk({ ...POLICY, ...change }, {})).toBe(risk);
 });
 
 test.each<[Partial<Policy>, string[]]>([
@@ -37,7 +37,7 @@ test.each<[Partial<Policy>, string[]]>([
   [{ allowedEffects: ["read"], forbiddenEffects: ["read"] }, ["allowedEffects"]],
   [{ ...TODO_POLICY, riskLevel: "high" }, []],
 ])("with %j the ready gate asks for %j", (change, fields) => {
-  expect(readyGaps({ ...POLICY, ...change }).map((gap) => gap.path)).toEqual(fields);
+  expect(readyGaps({ ...POLICY, ...change }, {}).map((gap) => gap.path)).toEqual(fields);
 });
 
 test.each<Partial<Policy>>([

@@ -16,9 +16,9 @@ test("a sign-in link works once, and not for long", async () => {
 test("a sign-in ends after thirty days of disuse, or when it is ended", async () => {
   const desk = await openDesk();
   const editor = await desk.person("Editor");
-  for (const days of [29, 29]) {
-    desk.pass(days * DAY);
-    await editor("getMe");
+  for (const use of ["getMe", "markSeen", "getMe"] as const) {
+    desk.pass(29 * DAY);
+    await editor(use);
   }
   expect(await refusedAs(desk.owner("getMe"))).toBe("unauthenticated");
   await editor("endSignIn", { id: (await editor("listSignIns")).items[0].id });

@@ -1,3 +1,4 @@
+import { authenticator } from "../support/authenticator";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
@@ -137,6 +138,25 @@ test("every operation, called as the document says, answers as the document says
   await owner("endSignIn", { id: (await owner("listSignIns")).items.find((item: any) => !item.current).id });
   await owner("updateParticipant", { id: person.id, name: "Reader" });
   await owner("retireParticipant", { id: person.id });
+  await owner("nameSuccessor", { id: person.id, successorId: added.id });
+  const grant = await owner("issueGrant", {
+    holderId: added.id,
+    actions: ["getTask"],
+    targets: { tasks: [id] },
+  });
+  await owner("revokeGrant", { id: grant.id, reason: "Done" });
+  await owner("getGrant", { id: grant.id });
+  await ant("createCase", { title: "Mine" }, 403);
+  await owner("eraseText", { text: "Cutlery" });
+
+  await owner("addPerson", { name: "Keyholder", role: "observer" });
+  const keyholder = as(await server.signIn("Keyholder"));
+  const registration = authenticator(server.url).create(await keyholder("getPasskeyOptions"));
+  const passkey = await keyholder("enrolPasskey", { label: "Laptop", registration });
+  await keyholder("startRecovery");
+  await keyholder("cancelRecovery", {}, 403);
+  await owner("removePasskey", { id: passkey.id });
+  await keyholder("cancelRecovery");
   for (const [name, { method }] of unused) if (method === "get") await owner(name);
   await owner("makeVault", { vaultPath: server.vault });
 

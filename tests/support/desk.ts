@@ -1,3 +1,4 @@
+import type { Call } from "@/lib/ledger/execute";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished } from "vitest";
@@ -15,7 +16,7 @@ export interface Participant {
   id: string;
   /** The id by which its last write can be undone. */
   change?: string;
-  (name: OperationName, input?: any, idempotencyKey?: string): Promise<any>;
+  (name: OperationName, input?: any, more?: string | Pick<Call, "grantId" | "assertion">): Promise<any>;
 }
 
 export type Desk = Awaited<ReturnType<typeof createDesk>>;
@@ -43,13 +44,13 @@ export async function createDesk({ now = "2027-03-01T09:00:00.000Z", notes }: Op
 
   const presenting = (credential: () => Presented | "system" | undefined, id = ""): Participant => {
     const call: Participant = Object.assign(
-      async (name: OperationName, input: any = {}, idempotencyKey?: string) => {
+      async (name: OperationName, input: any = {}, more?: string | object) => {
         const answer = await runtime.execute({
           name,
           credential: credential(),
           params: { id: input.id },
           readInput: () => JSON.parse(JSON.stringify(input)),
-          idempotencyKey,
+          ...(typeof more === "string" ? { idempotencyKey: more } : more),
         });
         if (!answer.ok && answer.refusal.code === "internal_error") throw faults.at(-1);
         const value = must<unknown>(answer);

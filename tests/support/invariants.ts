@@ -26,7 +26,7 @@ const BROKEN: Record<string, string> = {
     (select count(distinct reviewer_id) from reviews where submission_id = tasks.submission_id and decision = 'approve' and not late)`,
   "a human gate is passed only in a browser": `
     select r.id from reviews r join submissions s on s.id = r.submission_id join claims c on c.id = s.claim_id
-    where c.policy ->> 'reviewGate' like 'human%' and r.authenticated_by <> 'session' and not r.late`,
+    where c.policy ->> 'reviewGate' like 'human%' and r.authenticated_by not in ('session', 'passkey') and not r.late`,
   "a task's status is the one that its history left": `
     select id from tasks where status <> coalesce((select payload ->> '$.after.status' from events
     where stream = tasks.id and payload ->> '$.after.status' is not null order by sequence desc limit 1), '')`,
@@ -56,8 +56,11 @@ function firstBrokenLink(sqlite: Database) {
   });
 }
 
-/** Everything stored, to show that a refusal changed nothing. */
+/** Everything stored but the record of refusals, to show that a refusal changed nothing. */
 export function contents(sqlite: Database): string {
-  const tables = sqlite.prepare("select name from sqlite_schema where type = 'table'").pluck().all();
+  const tables = sqlite
+    .prepare("select name from sqlite_schema where type = 'table' and name <> 'refusals'")
+    .pluck()
+    .all();
   return JSON.stringify(tables.map((table) => sqlite.prepare(`select * from "${table}"`).all()));
 }

@@ -8,26 +8,25 @@ import type { Statements } from "@/lib/search/cache-file";
 import { holdersOf, searchText } from "@/lib/search/full-text";
 import type { Backlinks } from "../vault";
 import { tagKey } from "./schema";
+import type { Seen } from "./seen";
 
-// Questions to the index. `rank` is the highest sensitivity that the asker may see.
+// Questions to the index. `seen` leaves out what the asker may not see.
 
-const HIDDEN = "select id from files where sensitivity > 0 and sensitivity > :rank";
-
-export function resolveIn(query: Statements, rank: number, target: string, source: string): string[] {
-  return candidatesFor(target, source, namesakesIn(query, rank, target));
+export function resolveIn(query: Statements, seen: Seen, target: string, source: string): string[] {
+  return candidatesFor(target, source, namesakesIn(query, seen, target));
 }
 
-function namesakesIn(query: Statements, rank: number, name: string): string[] {
-  return query<string>("select path from files where name = ? and name <> '' and sensitivity <= ?")
+function namesakesIn(query: Statements, seen: Seen, name: string): string[] {
+  return query<string>(`select path from files where name = ? and name <> '' and ${seen.visible}`)
     .pluck()
-    .all(nameKey(name), rank);
+    .all(nameKey(name));
 }
 
 /** The notes that link to a file, the most recently changed first. */
-export function backlinksIn(query: Statements, rank: number, file: string, limit: number): Backlinks {
-  const values = { name: nameKey(file), rank, file };
-  const namesakes = namesakesIn(query, rank, file);
-  const from = `from mentions where name = :name and source not in (${HIDDEN} union all select id from files where path = :file)`;
+export function backlinksIn(query: Statements, seen: Seen, file: string, limit: number): Backlinks {
+  const values = { name: nameKey(file), file };
+  const namesakes = namesakesIn(query, seen, file);
+  const from = `from mentions where name = :name and source not in (select id from files where ${seen.hidden} union all select id from files where path = :file)`;
   // With one file of the name and no folder in any link, every mention means it, and a hub's need not all be read.
   const isPlain =
     namesakes.length === 1 &&
@@ -52,8 +51,13 @@ export function backlinksIn(query: Statements, rank: number, file: string, limit
   };
 }
 
-export function searchIn(query: Statements, rank: number, terms: string[]): Found {
-  const { hits, total } = searchText(query, terms, `hit not in (${HIDDEN})`, { rank });
+export function searchIn(query: Statements, seen: Seen, terms: string[]): Found {
+  const { hits, total } = searchText(
+    query,
+    terms,
+    `hit not in (select id from files where ${seen.hidden})`,
+    {},
+  );
   const show = (id: number) => {
     const path = pathOf(query, id);
     return {
@@ -69,20 +73,19 @@ export function searchIn(query: Statements, rank: number, terms: string[]): Foun
 /** By any part of the path or an alias: whole names first, then names that start so, then the shortest. */
 export function namedIn(
   query: Statements,
-  rank: number,
+  seen: Seen,
   typed: string,
   { limit, offset }: { limit: number; offset: number },
 ) {
   const wanted = fold(typed).replace(/\.md$/, "");
   const words = wanted.split(/\s+/).filter(Boolean).slice(0, 8);
-  const from = [
-    "from files where is_note and +sensitivity <= :rank",
-    ...words.map(() => "instr(labels, ?)"),
-  ].join(" and ");
+  const from = [`from files where is_note and ${seen.visible}`, ...words.map(() => "instr(labels, ?)")].join(
+    " and ",
+  );
   const starts = (end: string) =>
     `instr('/' || replace(labels, char(10), char(10) || '/') || char(10), '/' || :wanted || ${end}) = 0`;
   const order = wanted ? `${starts("char(10)")}, ${starts("''")}, length(path), path` : "modified_at desc";
-  const values = [...words, { rank, wanted, limit, offset }];
+  const values = [...words, { wanted, limit, offset }];
   return {
     items: query<{ path: string; modifiedAt: string }>(
       `select path, modified_at as modifiedAt ${from} order by ${order} limit :limit offset :offset`,
@@ -97,7 +100,7 @@ export function namedIn(
 /** A word that is in more notes than this says nothing about any of them. */
 const COMMON = 300;
 
-export function mentioningIn(query: Statements, rank: number, terms: string[], tags: string[]): Mentions[] {
+export function mentioningIn(query: Statements, seen: Seen, terms: string[], tags: string[]): Mentions[] {
   const tagged = (tag: string) =>
     query<number>("select source from mentions where name = ? limit ?")
       .pluck()
@@ -111,9 +114,9 @@ export function mentioningIn(query: Statements, rank: number, terms: string[], t
     ...tags.map((tag) => ({ term: `#${tag}`, ids: [], named: tagged(tag) })),
   ];
   const visible = query<string>(
-    "select path from files where sensitivity <= ? and id in (select value from json_each(?))",
+    `select path from files where ${seen.visible} and id in (select value from json_each(?))`,
   ).pluck();
-  const paths = (ids: number[]) => (ids.length > COMMON ? [] : visible.all(rank, JSON.stringify(ids)));
+  const paths = (ids: number[]) => (ids.length > COMMON ? [] : visible.all(JSON.stringify(ids)));
   return lists.map(({ term, ids, named }) => ({ term, anywhere: paths(ids), byName: paths(named) }));
 }
 
@@ -135,9 +138,9 @@ export function findIn(query: Statements, fingerprint: Fingerprint): string | un
   return only("identity") ?? only("digest");
 }
 
-export function countsIn(query: Statements, rank: number): { notes: number; problems: number } {
+export function countsIn(query: Statements, seen: Seen): { notes: number; problems: number } {
   const count = (where: string) =>
-    query<number>(`select count(*) from files where ${where} and sensitivity <= ?`).pluck().get(rank) ?? 0;
+    query<number>(`select count(*) from files where ${where} and ${seen.visible}`).pluck().get() ?? 0;
   return { notes: count("is_note = 1"), problems: count("problem is not null") };
 }
 

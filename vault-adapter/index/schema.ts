@@ -17,7 +17,8 @@ export const INDEX_SCHEMA = `
     sensitivity integer not null,
     modified_at text,
     labels text, -- the folded path and aliases, a line each
-    problem text
+    problem text,
+    key text not null -- the path as folder rules compare it
   ) strict;
   create index files_name on files (name);
   create index files_identity on files (identity);

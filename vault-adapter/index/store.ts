@@ -8,13 +8,14 @@ import { addText, removeText } from "@/lib/search/full-text";
 import { readNote } from "../read-note";
 import { type Entry, stampOfEntry } from "../walk";
 import { type Facts, rankOf, tagKey } from "./schema";
+import { keyOf } from "./seen";
 
 /** `searchable` is off for a check alone, which reads no text. */
 export function storeEntry(query: Statements, entry: Entry, searchable: boolean): void {
   const stats = "stats" in entry ? entry.stats : undefined;
   const note =
     "file" in entry && isNotePath(entry.path) ? readNote(entry.path, entry.file, entry.stats) : undefined;
-  const { lastInsertRowid } = query("insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
+  const { lastInsertRowid } = query("insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
     entry.path,
     stats ? nameKey(entry.path) : "",
     Number(note !== undefined),
@@ -26,6 +27,7 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
     note?.modifiedAt,
     note && fold([entry.path.slice(0, -3), ...note.aliases].join("\n")),
     "problem" in entry ? entry.problem : note?.problem?.detail,
+    keyOf(entry.path),
   );
   if (!note) return;
 

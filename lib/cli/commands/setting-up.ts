@@ -27,6 +27,19 @@ export function defineSettingUp(program: Command, dev: boolean): void {
   adding(program.command("person").description("add a person"))
     .description("add a person")
     .action(run(async () => (await participants()).addPerson));
+  for (const [name, paused, description] of [
+    ["pause", true, "revoke an agent's claims and give it no new ones"],
+    ["resume", false, "let an agent claim again"],
+  ] as const)
+    program
+      .command(name)
+      .description(description)
+      .argument("[name]", "the agent; all of them if left out")
+      .action(run(async () => (await participants()).pause.bind(null, paused)));
+  program
+    .command("verify")
+    .description("check the history's hash chain and passkey signatures; needs no server")
+    .action(run(async () => (await import("../verify")).verify));
   program
     .command("check")
     .description("check a vault's links, properties and types; needs no server")

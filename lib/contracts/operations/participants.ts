@@ -2,7 +2,7 @@ import { z } from "zod";
 import { GIVEN_ROLES } from "@/lib/domain/authority/actor";
 import { byId, filled, id, name, page, paging } from "../fields";
 import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
-import { grantView, participantView } from "../views/people";
+import { participantView } from "../views/people";
 
 const newcomer = z.strictObject({ name, role: z.enum(GIVEN_ROLES) });
 const withToken = participantView.extend({
@@ -47,7 +47,12 @@ export const updateParticipant = operation({
   method: "PATCH",
   path: "/participants/{id}",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id, name: name.optional(), paused: z.boolean().optional(), role: z.enum(GIVEN_ROLES).optional() }),
+  input: z.strictObject({
+    id,
+    name: name.optional(),
+    paused: z.boolean().optional(),
+    role: z.enum(GIVEN_ROLES).optional(),
+  }),
   output: participantView,
 });
 

@@ -31,7 +31,10 @@ export const enrolPasskey = operation({
   path: "/passkeys",
   creates: true,
   mayHoldSecret: "registration",
-  input: z.strictObject({ label: name, registration: filled().describe("The browser's answer, as JSON text.") }),
+  input: z.strictObject({
+    label: name,
+    registration: filled().describe("The browser's answer, as JSON text."),
+  }),
   output: passkeyView,
 });
 

@@ -1,5 +1,7 @@
 import { z } from "zod";
 import { isTimeZone } from "@/lib/domain/agenda/time";
+import { RISKS } from "@/lib/domain/authority/effects";
+import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { FOLDER_ROLES } from "@/lib/domain/notes/layout";
 import { line, name, nothing, packetBytes, seconds, setOf, vaultFile } from "../fields";
 import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
@@ -21,7 +23,9 @@ const settings = z.strictObject({
   ownEffects: z.record(name, z.enum(RISKS)).describe("Effects beyond the catalogue, with their risks."),
   folderRules: z
     .record(line, z.enum(SENSITIVITIES))
-    .describe("The least sensitivity of the files in each folder of the vault. Only the owner is shown these."),
+    .describe(
+      "The least sensitivity of the files in each folder of the vault. Only the owner is shown these.",
+    ),
 });
 
 export const getHealth = operation({

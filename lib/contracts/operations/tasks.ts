@@ -52,6 +52,7 @@ export const moveTask = operation({
   description: "Move a task to another status. Its nextActions say which are open to you.",
   method: "POST",
   path: "/tasks/{id}/transitions",
+  takesSteps: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
     id,
@@ -68,6 +69,7 @@ export const completeTask = operation({
   description: "Tick off a to-do.",
   method: "POST",
   path: "/tasks/{id}/complete",
+  takesSteps: true,
   roles: ["worker", "operator"],
   input: z.strictObject({ id, on: day.optional() }),
   output: taskView,

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "@/lib/domain/authority/actor";
-import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 
 export const who = z.object({ id: z.string(), name: z.string(), kind: z.enum(PARTICIPANT_KINDS) });
@@ -8,7 +7,7 @@ export type Who = z.infer<typeof who>;
 
 export const meView = who.extend({
   role: z.enum(ROLES),
-  actions: z.array(z.string()).describe("The operations and steps that any of your grants names."),
+  actions: z.array(z.string()).describe("The operations that any of your grants opens."),
   maxSensitivity: z.enum(SENSITIVITIES).nullable().describe("How far you see on every card."),
   mayDelegate: z.boolean(),
   paused: z.boolean(),

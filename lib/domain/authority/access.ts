@@ -1,5 +1,4 @@
-import { accept, type Decision, refuse } from "../decision";
-import { type Actor, isInBrowser, type Role } from "./actor";
+import type { Role } from "./actor";
 
 export interface Access {
   /** Who may call it besides the owner; `public` needs no credential at all. */
@@ -10,22 +9,14 @@ export interface Access {
   needsNoGrant?: boolean;
   /** No role has it, yet the owner can put it in a grant. */
   grantable?: boolean;
+  /** A grant that names a step of the lifecycle opens it for that step. */
+  takesSteps?: boolean;
 }
 
 export function roleAllows(role: Role, { roles }: Access): boolean {
   return roles === "public" || role === "owner" || roles.includes(role);
 }
 
-export function checkAccess(actor: Actor, name: string, access: Access): Decision {
-  if (access.roles !== "public" && !roleAllows(actor.role, access)) {
-    return refuse(
-      "forbidden",
-      `The ${actor.role} role does not include ${name}.`,
-      `It is open to: ${["owner", ...access.roles].join(", ")}.`,
-    );
-  }
-  if (access.notByKey && actor.kind === "person" && !isInBrowser(actor)) {
-    return refuse("human_required", `The owner's key cannot be used for ${name}.`, "Do this in the browser.");
-  }
-  return accept();
+export function isGrantable({ roles, grantable = false }: Access): boolean {
+  return grantable || roles === "public" || roles.length > 0;
 }

@@ -1,5 +1,7 @@
 import type { Risk } from "./effects";
+import type { Chain, Grant } from "./grant";
 import type { Sensitivity } from "./sensitivity";
+import { SEES_ALL, type Sight } from "./sight";
 
 export const ROLES = ["owner", "observer", "reviewer", "worker", "operator"] as const;
 export type Role = (typeof ROLES)[number];
@@ -16,19 +18,19 @@ export type Channel = (typeof CHANNELS)[number];
 export const CREDENTIAL_KINDS = ["session", "token", "owner_key", "code"] as const;
 export type CredentialKind = (typeof CREDENTIAL_KINDS)[number];
 
-export interface Limits {
-  maxRisk: Risk;
-  maxSensitivity: Sensitivity;
-  depth: number;
-}
-
 /** Who is acting, as established from a credential. It never comes from a request's body. */
-export interface Actor extends Limits {
+export interface Actor {
   id: string;
   name: string;
   kind: ParticipantKind;
   role: Role;
-  grantId: string | null;
+  /** Its live grants. */
+  chains: Chain[];
+  /** The one that this request relies on, with the two limits as they hold along its chain. */
+  grant: Grant | null;
+  maxRisk: Risk;
+  maxSensitivity: Sensitivity;
+  sight: Sight;
   credential: {
     id: string;
     kind: CredentialKind;
@@ -37,12 +39,12 @@ export interface Actor extends Limits {
   paused: boolean;
 }
 
-const OWNER_DEPTH = 8;
-
-export function limitsOf(role: Role): Limits {
-  return role === "owner"
-    ? { maxRisk: "restricted", maxSensitivity: "highly_restricted", depth: OWNER_DEPTH }
-    : { maxRisk: "high", maxSensitivity: "private", depth: 0 };
+/** Under a grant that names its actions, the grant says how far they go, and the role does not. */
+export function actsAs({
+  role,
+  grant,
+}: Pick<Actor, "role"> & Partial<Pick<Actor, "grant">>): Role | "grantee" {
+  return grant?.role === null ? "grantee" : role;
 }
 
 /** Docket itself, when it expires a lease or sets up a ledger. */
@@ -51,10 +53,13 @@ export const SYSTEM: Actor = {
   name: "Docket",
   kind: "system",
   role: "owner",
-  grantId: null,
+  chains: [],
+  grant: null,
+  sight: SEES_ALL,
   credential: null,
   paused: false,
-  ...limitsOf("owner"),
+  maxRisk: "restricted",
+  maxSensitivity: "highly_restricted",
 };
 
 /** Any program can read the owner's key, so only a sign-in shows that a person is present. */

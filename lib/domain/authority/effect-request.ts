@@ -1,8 +1,14 @@
-import { addSeconds, DAY, type Instant } from "../agenda/time";
+import { addSeconds, DAY, earliest, type Instant } from "../agenda/time";
 import { accept, type Decision, refuse, sentences } from "../decision";
 import { counts, type Evidence } from "../review/evidence";
+import { same } from "../values";
 import type { Policy } from "../work/policy";
+import type { Task } from "../work/task";
 import { type Actor, isInBrowser } from "./actor";
+import { checkRisk } from "./authorise";
+import type { Risk } from "./effects";
+import { reachesRisk } from "./grant";
+import { reachesCard } from "./sight";
 
 export const KEPT_EFFECT_STATES = [
   /** A person approves or declines it. */
@@ -11,7 +17,7 @@ export const KEPT_EFFECT_STATES = [
   "approved",
   "declined",
   "used",
-  /** The task ended, or its policy changed, before it was used. */
+  /** The task ended, its policy changed or its standing permission was revoked, before it was used. */
   "withdrawn",
 ] as const;
 /** An approval expires by the clock alone, so that state is never stored. */
@@ -33,6 +39,9 @@ export interface EffectRequest {
   decidedBy: string | null;
   decidedAt: Instant | null;
   comment: string | null;
+  authenticatedBy: string | null;
+  /** The standing permission that approved it. */
+  grantId: string | null;
   expiresAt: Instant | null;
   usedInClaim: string | null;
   usedAt: Instant | null;
@@ -65,11 +74,17 @@ export function checkRequestable(
       );
 }
 
-export function checkDecider(request: EffectRequest, actor: Actor, holderId: string | undefined): Decision {
-  if (actor.id === request.requestedBy || actor.id === holderId)
+/** `interested` is whether the actor or its kin asked for it, or holds the task. */
+export function checkDecider(
+  request: EffectRequest,
+  task: Task,
+  actor: Actor,
+  interested: boolean,
+): Decision {
+  if (interested)
     return refuse(
       "self_review",
-      "You cannot decide an effect that you asked for or would use.",
+      "You cannot decide an effect that you, your delegate, delegator or predecessor asked for or would use.",
       "Leave it for somebody else.",
     );
   if (!isInBrowser(actor))
@@ -79,7 +94,7 @@ export function checkDecider(request: EffectRequest, actor: Actor, holderId: str
       "You can leave your opinion as a comment.",
     );
   return request.state === "pending"
-    ? accept()
+    ? checkRisk(actor, task.effectiveRisk)
     : refuse(
         "illegal_transition",
         `This request is ${request.state} already.`,
@@ -99,6 +114,31 @@ export function decided(
   return { ...outcome, decidedBy: actor.id, decidedAt: now, comment: comment ?? null };
 }
 
+/** Approves at once, in the owner's name, if the holder has a standing permission for just this. */
+export function approvedInAdvance(
+  { effect, target }: EffectRequest,
+  task: Task,
+  risk: Risk,
+  { chains }: Actor,
+  now: Instant,
+): Partial<EffectRequest> | undefined {
+  const grant = chains
+    .map(([held]) => held)
+    .find(
+      (held) => same(held.standing, { effect, target }) && reachesCard(held, task) && reachesRisk(held, risk),
+    );
+  if (!grant) return undefined;
+  const lasts = addSeconds(now, APPROVAL_SECONDS);
+  return {
+    state: "approved",
+    expiresAt: earliest(lasts, grant.expiresAt ?? lasts),
+    decidedBy: grant.createdBy,
+    decidedAt: now,
+    authenticatedBy: "standing",
+    grantId: grant.id,
+  };
+}
+
 const NOT_USABLE: Record<Exclude<EffectState, "approved">, [detail: string, hint: string]> = {
   pending: [
     "It has not been decided yet.",
@@ -109,7 +149,7 @@ const NOT_USABLE: Record<Exclude<EffectState, "approved">, [detail: string, hint
     "That approval has been used.",
     "Do not do it again without a new request. Read back whether it was done.",
   ],
-  withdrawn: ["The task ended or its policy changed after that was asked.", "Ask again."],
+  withdrawn: ["The task ended, its policy changed, or its standing permission was revoked.", "Ask again."],
   expired: ["That approval has run out.", "Ask again."],
 };
 

@@ -1,7 +1,7 @@
 import type { Instant } from "../agenda/time";
 import { atLeast } from "../values";
 import type { Role } from "./actor";
-import { RISKS, type Risk } from "./effects";
+import { type Risk, RISKS } from "./effects";
 import type { Reach, Targets } from "./sight";
 
 export const MOST_DEPTH = 8;

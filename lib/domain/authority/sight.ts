@@ -90,5 +90,9 @@ export function isAtOrIn(path: string, folder: string): boolean {
 const LEVELS = [null, ...SENSITIVITIES];
 
 function highest(sight: Sight, limitOf: (reach: Reach) => Sensitivity | null): Sensitivity | null {
-  return greatest(LEVELS, null, ...sight.map((chain) => least(LEVELS, "highly_restricted", ...chain.map(limitOf))));
+  return greatest(
+    LEVELS,
+    null,
+    ...sight.map((chain) => least(LEVELS, "highly_restricted", ...chain.map(limitOf))),
+  );
 }

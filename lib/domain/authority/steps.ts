@@ -13,3 +13,7 @@ export const STEP_ACTIONS = [
     ),
   ),
 ];
+
+export function isStep(action: string): boolean {
+  return action.startsWith("step:");
+}

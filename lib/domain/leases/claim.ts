@@ -12,13 +12,15 @@ export interface Claim {
   id: string;
   taskId: string;
   holderId: string;
+  /** Revoking it ends the claim. */
+  grantId: string;
   fence: number;
   scope: Scope;
   contextVersion: number;
   policy: Policy;
   leaseSeconds: number;
   leasedAt: Instant;
-  /** Null for a person's own task, whose lease does not run out. */
+  /** Null for a person's own task, whose lease runs out only with its grant. */
   leaseUntil: Instant | null;
   runDeadline: Instant | null;
   lastHeartbeatAt: Instant;

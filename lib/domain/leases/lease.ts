@@ -26,14 +26,19 @@ export function renewLease(
   const live = checkLive(claim, now);
   if (!live.ok) return live;
   // The deadline is what stops an agent that is alive but getting nowhere.
-  const leaseUntil = claim.runDeadline && earliest(addSeconds(now, claim.leaseSeconds), claim.runDeadline);
+  const { runDeadline, leaseSeconds, policy } = claim;
+  const leaseUntil =
+    runDeadline && policy.executionMode !== "human_only"
+      ? earliest(addSeconds(now, leaseSeconds), runDeadline)
+      : runDeadline;
   return accept({ leaseUntil, lastHeartbeatAt: now });
 }
 
 export function healthOf(claim: Claim, staleSeconds: number, now: Instant): Health {
   if (claim.ending === "revoked") return "revoked";
   if (claim.ending === "expired" || hasRunOut(claim, now)) return "expired";
-  const silent = claim.leaseUntil !== null && secondsBetween(claim.lastHeartbeatAt, now) >= staleSeconds;
+  const silent =
+    claim.policy.executionMode !== "human_only" && secondsBetween(claim.lastHeartbeatAt, now) >= staleSeconds;
   return silent ? "stale" : "healthy";
 }
 

@@ -1,9 +1,9 @@
 import { addSeconds, earliest, type Instant } from "../agenda/time";
 import type { Actor } from "../authority/actor";
-import { RISKS } from "../authority/effects";
+import { type Grant, reachesRisk } from "../authority/grant";
 import { accept, type Decision, refuse, type Refused } from "../decision";
 import type { Settings } from "../settings";
-import { atLeast, pick } from "../values";
+import { pick } from "../values";
 import { taskRef } from "../work/card";
 import { type Lane, RESTING_LANES } from "../work/case";
 import { isTodo, POLICY_FIELDS } from "../work/policy";
@@ -43,22 +43,24 @@ export function checkNotPaused(actor: Actor): Decision {
 
 export function newClaim(
   task: Task,
-  holderId: string,
+  grant: Grant,
   leaseSeconds: number,
   settings: Settings,
   now: Instant,
 ): Omit<Claim, "id"> {
-  const runDeadline = task.executionMode === "human_only" ? null : addSeconds(now, settings.runCapSeconds);
+  const cap = task.executionMode === "human_only" ? null : addSeconds(now, settings.runCapSeconds);
+  const runDeadline = cap && grant.expiresAt ? earliest(cap, grant.expiresAt) : (cap ?? grant.expiresAt);
   return {
     taskId: task.id,
-    holderId,
+    holderId: grant.holderId,
+    grantId: grant.id,
     fence: task.fence + 1,
     scope: scopeOf(task.executionMode),
     contextVersion: task.contextVersion,
     policy: pick(task, POLICY_FIELDS),
     leaseSeconds,
     leasedAt: now,
-    leaseUntil: runDeadline && earliest(addSeconds(now, leaseSeconds), runDeadline),
+    leaseUntil: cap && runDeadline ? earliest(addSeconds(now, leaseSeconds), runDeadline) : runDeadline,
     runDeadline,
     lastHeartbeatAt: now,
     progress: null,
@@ -74,8 +76,7 @@ function whyBarred(task: Task, actor: Actor): string | undefined {
   if (task.executionMode === "human_only" && actor.kind === "agent") return "it is for a person";
   if (isTodo(task)) return "it is a to-do, which is simply ticked off";
   if (task.executionMode === "blocked_until_user") return "it is on hold until a person changes its mode";
-  if (!atLeast(RISKS, actor.maxRisk, task.effectiveRisk))
-    return `its risk is ${task.effectiveRisk}, beyond your grant`;
+  if (!reachesRisk(actor, task.effectiveRisk)) return `its risk is ${task.effectiveRisk}, beyond your grant`;
   return undefined;
 }
 

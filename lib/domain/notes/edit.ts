@@ -1,5 +1,6 @@
 import type { Day } from "../agenda/time";
-import type { Actor } from "../authority/actor";
+import { type Actor, actsAs } from "../authority/actor";
+import { isAtOrIn } from "../authority/sight";
 import { accept, type Decision, refuse } from "../decision";
 import { clip } from "../text";
 import { type Folders, isScaffolding } from "./layout";
@@ -69,8 +70,9 @@ export function checkMayWrite(
     );
   if (actor.role !== "owner" && isScaffolding(path))
     return refuse("forbidden", "The vault's own rules are for the owner to write.", "Ask in a comment.");
-  if (actor.role !== "worker" || isInFolder(path, folders.drafts) || entrusted.includes(path))
-    return accept();
+  const anywhere = ["owner", "operator"].includes(actsAs(actor));
+  const granted = actor.grant?.targets.folders?.some((folder) => isAtOrIn(path, folder));
+  if (anywhere || granted || isInFolder(path, folders.drafts) || entrusted.includes(path)) return accept();
   return refuse(
     "forbidden",
     `You cannot write "${path}".`,

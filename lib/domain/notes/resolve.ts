@@ -40,6 +40,6 @@ function fromRoot(target: string, source: string): string {
   return names.join("/");
 }
 
-function caseless(text: string): string {
+export function caseless(text: string): string {
   return text.normalize("NFC").toLowerCase();
 }

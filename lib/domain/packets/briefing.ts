@@ -1,4 +1,4 @@
-import { riskOfEffect, RISKS } from "../authority/effects";
+import { type OwnEffects, riskOfEffect, RISKS } from "../authority/effects";
 import type { Sensitivity } from "../authority/sensitivity";
 import { type Scope, scopeOf } from "../leases/claim";
 import type { EvidenceType } from "../review/evidence";

@@ -1,5 +1,6 @@
 import type { Instant } from "../agenda/time";
 import { type Actor, isInBrowser } from "../authority/actor";
+import { checkRisk } from "../authority/authorise";
 import { checkReadBack, type EffectRequest } from "../authority/effect-request";
 import { accept, type Decision, refuse, refuseField } from "../decision";
 import { taskRef } from "../work/card";
@@ -36,26 +37,26 @@ export type ReviewRequest = Pick<
 
 const SOMEBODY_ELSE = "Leave it for another reviewer.";
 
-export function checkIndependent(task: Task, actor: Actor, hasClaimed: boolean): Decision {
-  if (hasClaimed)
-    return refuse(
-      "self_review",
-      `You have worked on ${taskRef(task)}, so you cannot review it.`,
-      SOMEBODY_ELSE,
-    );
-  if (task.policyAgents.includes(actor.id)) {
-    return refuse(
-      "self_review",
-      `You wrote the policy of ${taskRef(task)}, so you cannot review it.`,
-      SOMEBODY_ELSE,
-    );
-  }
-  return accept();
+/** Whether the reviewer, or a delegate, delegator or predecessor of theirs, had a hand in the task. */
+export interface Involvement {
+  claimed: boolean;
+  wrotePolicy: boolean;
 }
 
-export function checkReviewer(task: Task, actor: Actor, hasClaimed: boolean): Decision {
-  const independent = checkIndependent(task, actor, hasClaimed);
-  if (!independent.ok || !isHumanGate(task.reviewGate) || isInBrowser(actor)) return independent;
+export function checkIndependent(task: Task, { claimed, wrotePolicy }: Involvement): Decision {
+  if (!claimed && !wrotePolicy) return accept();
+  const hand = claimed ? "worked on" : "wrote the policy of";
+  return refuse(
+    "self_review",
+    `You, or your delegate, delegator or predecessor, ${hand} ${taskRef(task)}, so you cannot review it.`,
+    SOMEBODY_ELSE,
+  );
+}
+
+export function checkReviewer(task: Task, actor: Actor, involvement: Involvement): Decision {
+  const independent = checkIndependent(task, involvement);
+  if (!independent.ok) return independent;
+  if (!isHumanGate(task.reviewGate) || isInBrowser(actor)) return checkRisk(actor, task.effectiveRisk);
   return refuse(
     "human_required",
     `${taskRef(task)} must be reviewed by a person in the browser.`,

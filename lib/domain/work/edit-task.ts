@@ -1,8 +1,10 @@
-import type { Actor } from "../authority/actor";
-import { checkSensitivity, SENSITIVITIES } from "../authority/sensitivity";
+import { type Actor, actsAs } from "../authority/actor";
+import { checkRisk, checkSensitivity } from "../authority/authorise";
+import { reachesRisk } from "../authority/grant";
+import { SENSITIVITIES } from "../authority/sensitivity";
 import { accept, type Decision, refuse, refuseField } from "../decision";
 import { greatest } from "../values";
-import { caseRef, chooseDomain, taskRef } from "./card";
+import { chooseDomain, taskRef } from "./card";
 import type { Case } from "./case";
 import { isTodo } from "./policy";
 import type { Task, TaskFields } from "./task";
@@ -10,6 +12,7 @@ import type { Task, TaskFields } from "./task";
 /** Whether the actor's role reaches this task. How a policy may change is a further question. */
 export function checkMayEdit(task: Task, actor: Actor, policyOnly: boolean): Decision {
   if (mayEdit(task, actor)) return accept();
+  if (actsAs(actor) === "grantee") return checkRisk(actor, task.effectiveRisk);
   if (actor.role === "operator" && policyOnly && task.status === "ready") return accept();
   const reach = actor.role === "operator" ? "to-dos and drafts" : "your own drafts";
   return refuse(
@@ -20,6 +23,7 @@ export function checkMayEdit(task: Task, actor: Actor, policyOnly: boolean): Dec
 }
 
 export function mayEdit(task: Task, actor: Actor): boolean {
+  if (actsAs(actor) === "grantee") return reachesRisk(actor, task.effectiveRisk);
   if (actor.role === "operator") return isTodo(task) || task.status === "draft";
   if (actor.role === "worker") return task.status === "draft" && task.createdBy === actor.id;
   return actor.role === "owner";
@@ -36,7 +40,7 @@ export function decidePlacement(
   if (parent && asked.domain !== undefined && asked.domain !== parent.domain) {
     return refuseField(
       "domain",
-      `Tasks in ${caseRef(parent)} share its domain, "${parent.domain}".`,
+      `A task shares its case's domain, "${parent.domain}".`,
       "Leave it out, or change the case.",
     );
   }

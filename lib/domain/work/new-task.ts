@@ -1,4 +1,6 @@
-import type { Actor } from "../authority/actor";
+import { type Actor, actsAs } from "../authority/actor";
+import { checkRisk } from "../authority/authorise";
+import type { OwnEffects } from "../authority/effects";
 import { accept, type Decision, refuse } from "../decision";
 import { effectiveRisk, isTodo, mergePolicy, type Policy, TODO_POLICY } from "./policy";
 import { authorship, withGateFloor } from "./policy-change";
@@ -33,20 +35,23 @@ export function decideStart(
   asked: Partial<Policy>,
   wanted: "draft" | "ready" | undefined,
   actor: Actor,
+  own: OwnEffects,
 ): Decision<Start> {
   const policy = withGateFloor(mergePolicy(TODO_POLICY, asked), actor);
   const status = wanted ?? (isTodo(policy) ? "ready" : "draft");
   if (status === "ready" && !isTodo(policy)) {
-    if (actor.kind === "agent" || actor.role === "worker") {
+    if (actor.kind === "agent" || actsAs(actor) === "worker") {
       return refuse(
         "forbidden",
         "You can propose work, but not make it claimable.",
         'Leave "status" out to add a draft for the owner.',
       );
     }
-    const ready = checkReady(policy);
+    const ready = checkReady(policy, own);
     if (!ready.ok) return ready;
+    const within = actsAs(actor) === "grantee" ? checkRisk(actor, effectiveRisk(policy, own)) : accept();
+    if (!within.ok) return within;
   }
   const authors = authorship({ policyAgents: [], policyByPerson: false }, actor);
-  return accept({ ...policy, ...authors, status, effectiveRisk: effectiveRisk(policy) });
+  return accept({ ...policy, ...authors, status, effectiveRisk: effectiveRisk(policy, own) });
 }

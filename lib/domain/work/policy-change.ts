@@ -1,5 +1,6 @@
-import { type Actor, isInBrowser } from "../authority/actor";
-import { RISKS } from "../authority/effects";
+import { type Actor, actsAs, isInBrowser } from "../authority/actor";
+import { checkRisk } from "../authority/authorise";
+import { type OwnEffects, RISKS } from "../authority/effects";
 import { accept, type Decision, refuse } from "../decision";
 import { atLeast, changesTo, includesAll, keysOf, pick } from "../values";
 import { taskRef } from "./card";
@@ -21,6 +22,7 @@ export function decidePolicyChange(
   asked: Partial<Policy>,
   actor: Actor,
   hasClaimed: boolean,
+  own: OwnEffects,
 ): Decision<TaskPatch> {
   const before = pick(task, POLICY_FIELDS);
   const wanted = mergePolicy(before, asked);
@@ -38,21 +40,23 @@ export function decidePolicyChange(
   const after = withGateFloor(wanted, actor);
   if (keysOf(changesTo(before, after)).length === 0) return accept({});
   const status = statusUnder(task, after, actor);
-  const ready = status === "ready" ? checkReady(after) : accept();
+  const ready = status === "ready" ? checkReady(after, own) : accept();
   if (!ready.ok) return ready;
+  const within = actsAs(actor) === "grantee" ? checkRisk(actor, effectiveRisk(after, own)) : accept();
+  if (!within.ok) return within;
 
   return accept({
     ...after,
     ...(status === task.status ? { submissionId: null } : enter(status)),
     ...authorship(task, actor),
-    effectiveRisk: effectiveRisk(after),
+    effectiveRisk: effectiveRisk(after, own),
     contextVersion: task.contextVersion + 1,
   });
 }
 
 /** No agent writes a policy that nobody checks. Keeping to-dos is the operator's job, and those run nothing. */
 export function withGateFloor(policy: Policy, actor: Actor): Policy {
-  const exempt = isTodo(policy) ? actor.role !== "worker" : actor.kind !== "agent";
+  const exempt = isTodo(policy) ? actsAs(actor) !== "worker" : actor.kind !== "agent";
   return policy.reviewGate === "none" && !exempt ? { ...policy, reviewGate: "peer" } : policy;
 }
 

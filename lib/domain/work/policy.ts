@@ -1,4 +1,4 @@
-import { type Risk, riskOfEffects, RISKS } from "../authority/effects";
+import { type OwnEffects, type Risk, riskOfEffects, RISKS } from "../authority/effects";
 import type { EvidenceType } from "../review/evidence";
 import { greatest, keysOf } from "../values";
 

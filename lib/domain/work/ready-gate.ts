@@ -1,4 +1,4 @@
-import type { Risk } from "../authority/effects";
+import type { OwnEffects, Risk } from "../authority/effects";
 import { accept, type Decision, type FieldError, refuse, sentences } from "../decision";
 import { atLeast } from "../values";
 import { effectiveRisk, isTodo, type Policy, REVIEW_GATES, type ReviewGate } from "./policy";

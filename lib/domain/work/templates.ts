@@ -1,4 +1,4 @@
-import { riskOfEffects } from "../authority/effects";
+import { type OwnEffects, riskOfEffects } from "../authority/effects";
 import { mergePolicy, type Policy, TODO_POLICY } from "./policy";
 
 export type TemplatePolicy = Omit<Policy, "nextAction" | "riskLevel">;

@@ -1,9 +1,12 @@
 import type { Day, Moment } from "../agenda/time";
-import type { Actor } from "../authority/actor";
+import { type Actor, actsAs } from "../authority/actor";
+import { checkRisk } from "../authority/authorise";
+import type { OwnEffects } from "../authority/effects";
+import { stepAction } from "../authority/steps";
 import { accept, type Decision, refuse, type Refused, refuseField } from "../decision";
 import { taskRef } from "./card";
 import { type Asker, type Cause, type Step, stepsFrom } from "./lifecycle";
-import { isTodo } from "./policy";
+import { effectiveRisk, isTodo } from "./policy";
 import { checkReady } from "./ready-gate";
 import { type Closeout, enter, isParked, type Status, type Task, type TaskPatch } from "./task";
 import { completeWait, type WaitRequest } from "./wait";
@@ -18,7 +21,7 @@ export interface Transition {
 }
 
 export interface Standing {
-  actor: Pick<Actor, "id" | "kind" | "role">;
+  actor: Pick<Actor, "id" | "kind" | "role"> & Partial<Pick<Actor, "grant">>;
   holderId: string | null;
 }
 
@@ -35,11 +38,15 @@ const ROUTE_OF: Partial<Record<Asker | Cause, string>> = {
 export function decideTransition(
   task: Task,
   asked: Transition,
-  standing: Standing,
+  standing: Standing & { actor: Actor },
   moment: Moment,
+  own: OwnEffects,
 ): Decision<TaskPatch> {
   const step = stepsOpenTo(task, standing).find(({ to }) => to === asked.to);
   if (!step) return refuseMove(task, asked.to, standing);
+
+  const within = checkMoveRisk(task, standing);
+  if (!within.ok) return within;
 
   // A person's decision starts the counts of strikes afresh.
   const patch = {
@@ -49,8 +56,9 @@ export function decideTransition(
   };
   switch (step.needs) {
     case "policy": {
-      const ready = checkReady(task);
-      return ready.ok ? accept({ ...patch, policyByPerson: true }) : ready;
+      const ready = checkReady(task, own);
+      const policyByPerson = task.policyByPerson || standing.actor.kind === "person";
+      return ready.ok ? accept({ ...patch, policyByPerson, effectiveRisk: effectiveRisk(task, own) }) : ready;
     }
     case "wait": {
       const wait = completeWait(task, asked.wait, moment);
@@ -72,20 +80,29 @@ export function decideTransition(
   }
 }
 
+/** A holder can always give its task back. */
+export function checkMoveRisk(task: Task, { actor, holderId }: Standing & { actor: Actor }): Decision {
+  return actsAs(actor) === "grantee" && actor.id !== holderId
+    ? checkRisk(actor, task.effectiveRisk)
+    : accept();
+}
+
 /** The moves that this actor can ask for by name. */
 export function stepsOpenTo(task: Movable, standing: Standing): Step[] {
   const askers = askersOf(task, standing);
-  return stepsFrom(task.status, isTodo(task)).filter((step) =>
-    askers.some((asker) => step.by.includes(asker)),
+  const isNamed = ({ by, to }: Step) =>
+    by.includes("person") && standing.actor.grant?.actions.includes(stepAction(task.status, to));
+  return stepsFrom(task.status, isTodo(task)).filter(
+    (step) => askers.some((asker) => step.by.includes(asker)) || isNamed(step),
   );
 }
 
 function askersOf(task: Movable, { actor, holderId }: Standing): Asker[] {
-  const runsTheBoard = actor.role === "owner" || actor.role === "operator";
+  const role = actsAs(actor);
+  const runsTheBoard = role === "owner" || role === "operator" || role === "grantee";
   const askers: Asker[] = [];
-  if (actor.kind === "person" && (runsTheBoard || (actor.role === "worker" && isTodo(task))))
-    askers.push("person");
-  if (actor.role === "operator") askers.push("operator");
+  if (actor.kind === "person" && (runsTheBoard || (role === "worker" && isTodo(task)))) askers.push("person");
+  if (role === "operator" || role === "grantee") askers.push("operator");
   if (actor.id === holderId) askers.push("holder");
   if (actor.id === task.createdBy) askers.push("author");
   return askers;

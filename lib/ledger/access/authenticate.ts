@@ -1,12 +1,14 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/rows";
-import { credentials, grants, participants, revocations } from "@/db/schema";
+import { credentials, participants } from "@/db/schema";
 import type { Presented } from "@/lib/auth/presented";
 import { digest } from "@/lib/auth/secrets";
 import { addSeconds, DAY, HOUR, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import type { Actor, CredentialKind } from "@/lib/domain/authority/actor";
+import { sightThrough } from "@/lib/domain/authority/authorise";
 import { accept, type Decision, refuse } from "@/lib/domain/decision";
 import type { Reading } from "../context";
+import { liveChainsOf } from "../grants/chains";
 import { credentialRows } from "../tables";
 
 export const SIGN_IN_SECONDS = 30 * DAY;
@@ -31,21 +33,13 @@ const select = prepared((db) =>
         id: participants.id,
         name: participants.name,
         kind: participants.kind,
+        role: participants.role,
         paused: participants.paused,
-      },
-      grant: {
-        grantId: grants.id,
-        role: grants.role,
-        maxRisk: grants.maxRisk,
-        maxSensitivity: grants.maxSensitivity,
-        depth: grants.depth,
       },
     })
     .from(credentials)
     .innerJoin(participants, eq(participants.id, credentials.participantId))
-    .innerJoin(grants, eq(grants.holderId, participants.id))
-    .leftJoin(revocations, eq(revocations.grantId, grants.id))
-    .where(and(eq(credentials.secretDigest, sql.placeholder("digest")), isNull(revocations.id)))
+    .where(eq(credentials.secretDigest, sql.placeholder("digest")))
     .prepare(),
 );
 
@@ -85,10 +79,17 @@ export function bearerOf(db: Db, offeredAs: keyof typeof ACCEPTED_AS, secret: st
   if (!row) return undefined;
   const { id, kind, expiresAt, proofDigest } = row.credential;
   if (!ACCEPTED_AS[offeredAs].includes(kind) || (expiresAt !== null && now >= expiresAt)) return undefined;
-  return {
-    actor: { ...row.participant, ...row.grant, credential: { id, kind } } satisfies Actor,
-    proofDigest,
-  };
+  const chains = liveChainsOf({ db, now }, row.participant.id);
+  // It can do nothing until one of its grants has been chosen for the request.
+  const unproven = { grant: null, maxRisk: "low", maxSensitivity: "normal" } as const;
+  const actor = {
+    ...row.participant,
+    ...unproven,
+    chains,
+    sight: sightThrough(chains),
+    credential: { id, kind },
+  } satisfies Actor;
+  return { actor, proofDigest };
 }
 
 /** A sign-in ends after disuse. Noting its use once an hour keeps reads from writing. */

@@ -1,28 +1,25 @@
-import { asc, eq, ne } from "drizzle-orm";
+import { and, asc, eq, inArray, ne } from "drizzle-orm";
 import { ROWID } from "@/db/rows";
-import { grants, participants } from "@/db/schema";
-import { operations, type Output } from "@/lib/contracts/operations";
-import { roleAllows } from "@/lib/domain/authority/access";
+import { participants, tasks } from "@/db/schema";
+import type { Output } from "@/lib/contracts/operations";
+import type { Role } from "@/lib/domain/authority/actor";
 import { fail, refuse, refuseField } from "@/lib/domain/decision";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import { OPEN_STATUSES } from "@/lib/domain/work/task";
+import { changeTask } from "../cards/change";
 import { raiseFinding } from "../catch-up/findings";
 import type { Command, Query, Writing } from "../context";
+import { liveChainsOf } from "../grants/chains";
+import { giveRole } from "../grants/issue";
+import { revoke } from "../grants/revoke";
 import { record } from "../history/record";
 import { newId } from "../ids";
-import { revokeAllOf } from "../leases/release";
+import { revokeClaims } from "../leases/release";
 import { pageOfAll } from "../paging";
-import { participantRows, revocationRows } from "../tables";
-import { who } from "../views";
+import { requirePasskey } from "../passkeys/require";
+import { participantRows } from "../tables";
 import { endCredentialsOf, issueCredential } from "./credentials";
-import {
-  checkNameIsFree,
-  enrol,
-  findParticipant,
-  grantOf,
-  nameKey,
-  type Participant,
-  viewParticipant,
-} from "./directory";
+import { checkNameIsFree, findParticipant, nameKey, type Participant, viewParticipant } from "./directory";
 
 export const listParticipants: Query<"listParticipants"> = (ctx, paging) => {
   const page = pageOfAll(
@@ -31,6 +28,28 @@ export const listParticipants: Query<"listParticipants"> = (ctx, paging) => {
   );
   return { ...page, items: page.items.map((participant) => viewParticipant(ctx, participant)) };
 };
+
+export function enrol(tx: Writing, kind: "person" | "agent", name: string, role: Role): Participant {
+  checkNameIsFree(tx, name);
+  requirePasskey(tx);
+  const participant = {
+    id: newId(kind, tx.now),
+    name,
+    nameKey: nameKey(name),
+    kind,
+    role,
+    successorId: null,
+    paused: false,
+    createdAt: tx.now,
+    retiredAt: null,
+    lastSeenAt: null,
+  };
+  participantRows.insert(tx.db, participant);
+  record(tx, participant.id, "participant.added", { after: { name, kind } });
+
+  giveRole(tx, participant.id, role);
+  return participant;
+}
 
 export const addAgent: Command<"addAgent"> = {
   run(tx, { name, role }) {
@@ -60,6 +79,7 @@ export const updateParticipant: Command<"updateParticipant"> = {
     const participant = findParticipant(tx, id);
     const after = changesTo(participant, asked);
     if (after.name !== undefined) checkNameIsFree(tx, after.name, participant.id);
+    if (asked.role) replaceRole(tx, participant, asked.role);
     if (keysOf(after).length > 0) {
       participantRows.update(tx.db, participant.id, {
         ...after,
@@ -67,10 +87,21 @@ export const updateParticipant: Command<"updateParticipant"> = {
       });
       record(tx, participant.id, "participant.edited", { before: pick(participant, keysOf(after)), after });
     }
-    if (after.paused) revokeAllOf(tx, participant.id, `${participant.name} was paused`);
+    if (after.paused)
+      revokeClaims(tx, ({ holderId }) => holderId === participant.id, `${participant.name} was paused`);
     return viewParticipant(tx, { ...participant, ...after });
   },
 };
+
+function replaceRole(tx: Writing, participant: Participant, role: Role): void {
+  if (participant.role === "owner")
+    fail(refuse("forbidden", "The owner's role cannot be changed.", "There is always one owner."));
+  const [present] = liveChainsOf(tx, participant.id).find(([grant]) => grant.role) ?? [];
+  if (present?.role === role) return;
+  requirePasskey(tx);
+  if (present) revoke(tx, present, `The role became ${role}`);
+  giveRole(tx, participant.id, role);
+}
 
 export const replaceToken: Command<"replaceToken"> = {
   run(tx, { id }) {
@@ -83,6 +114,7 @@ export const replaceToken: Command<"replaceToken"> = {
           "Make a sign-in link instead.",
         ),
       );
+    requirePasskey(tx);
     endCredentialsOf(tx, agent.id);
     record(tx, agent.id, "token.replaced");
     return withNewToken(tx, agent);
@@ -92,34 +124,42 @@ export const replaceToken: Command<"replaceToken"> = {
 export const retireParticipant: Command<"retireParticipant"> = {
   run(tx, { id, reason = "Retired" }) {
     const participant = findParticipant(tx, id);
-    const grant = grantOf(tx, participant.id);
-    if (grant.role === "owner")
+    if (participant.role === "owner")
       fail(refuse("forbidden", "The owner cannot be retired.", "You can rename the owner instead."));
 
-    revokeAllOf(tx, participant.id, `${participant.name} was retired`);
+    revokeClaims(tx, ({ holderId }) => holderId === participant.id, `${participant.name} was retired`);
     endCredentialsOf(tx, participant.id);
-    revocationRows.insert(tx.db, {
-      id: newId("revocation", tx.now),
-      grantId: grant.id,
-      reason,
-      createdBy: tx.actor.id,
-      createdAt: tx.now,
-    });
-    record(tx, participant.id, "grant.revoked", { reason, data: { grantId: grant.id } });
+    for (const [grant] of liveChainsOf(tx, participant.id)) revoke(tx, grant, reason);
     participantRows.update(tx.db, participant.id, { retiredAt: tx.now });
     record(tx, participant.id, "participant.retired", { reason });
     return viewParticipant(tx, { ...participant, retiredAt: tx.now });
   },
 };
 
-export const listGrants: Query<"listGrants"> = (ctx, paging) => {
-  const own = ctx.actor.role === "owner" ? undefined : eq(grants.holderId, ctx.actor.id);
-  const page = pageOfAll(ctx.db.select().from(grants).where(own).orderBy(asc(ROWID)).all(), paging);
-  const items = page.items.map((grant) => ({
-    ...grant,
-    actions: keysOf(operations).filter((name) => roleAllows(grant.role, operations[name])),
-    createdBy: who(ctx, grant.createdBy),
-    revokedAt: revocationRows.findBy(ctx.db, "grantId", grant.id)?.createdAt ?? null,
-  }));
-  return { ...page, items };
+export const nameSuccessor: Command<"nameSuccessor"> = {
+  run(tx, { id, successorId }) {
+    const retired = findParticipant(tx, id, { retired: true });
+    const successor = findParticipant(tx, successorId);
+    if (retired.retiredAt === null)
+      fail(refuse("illegal_transition", `${retired.name} has not been retired.`, "Retire them first."));
+    if (retired.successorId !== null)
+      fail(
+        refuse("illegal_transition", `${retired.name} has a successor already.`, "Assign the tasks by hand."),
+      );
+    // A successor cannot review what its predecessor did, and the owner must be able to settle anything.
+    if (successor.role === "owner")
+      fail(refuseField("successorId", "The owner cannot be a successor.", "Assign the tasks by hand."));
+
+    participantRows.update(tx.db, retired.id, { successorId: successor.id });
+    record(tx, retired.id, "participant.succeeded", { data: { successorId: successor.id } });
+    const owed = and(inArray(tasks.status, OPEN_STATUSES), eq(tasks.assignee, retired.id));
+    for (const task of tx.db.select().from(tasks).where(owed).all())
+      changeTask(
+        tx,
+        task,
+        { assignee: successor.id },
+        { type: "task.edited", reason: `${successor.name} succeeds ${retired.name}` },
+      );
+    return viewParticipant(tx, { ...retired, successorId: successor.id });
+  },
 };

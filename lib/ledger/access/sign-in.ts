@@ -1,14 +1,19 @@
 import { and, desc, eq, gt } from "drizzle-orm";
 import { credentials, events } from "@/db/schema";
 import { newSecret } from "@/lib/auth/secrets";
+import { operations } from "@/lib/contracts/operations";
 import { meView, signInView } from "@/lib/contracts/views/people";
 import { addSeconds, MINUTE } from "@/lib/domain/agenda/time";
+import { chainsNaming, sightThrough } from "@/lib/domain/authority/authorise";
+import { seenEverywhere } from "@/lib/domain/authority/sight";
 import { fail, refuse, refuseField } from "@/lib/domain/decision";
+import { keysOf } from "@/lib/domain/values";
 import { notFound } from "../cards/find";
 import { raiseFinding } from "../catch-up/findings";
 import type { Command, Query, Reading } from "../context";
 import { record } from "../history/record";
 import { pageOfAll } from "../paging";
+import { passkeysEndAt, passkeysOf, requirePasskey } from "../passkeys/require";
 import { project, who } from "../views";
 import { bearerOf, SIGN_IN_SECONDS } from "./authenticate";
 import { endCredential, issueCredential } from "./credentials";
@@ -27,6 +32,8 @@ export const createSignInLink: Command<"createSignInLink"> = {
           "An agent uses its token.",
         ),
       );
+    // Somebody who has no passkey could approve with this link alone.
+    if (person.id !== tx.actor.id && passkeysOf(tx, person.id).length === 0) requirePasskey(tx);
     const code = issueCredential(tx, person.id, "code", { seconds: LINK_SECONDS }).secret;
     record(tx, person.id, "participant.invited");
     // The code is in the fragment, which browsers send to no server and put in no Referer.
@@ -66,7 +73,21 @@ function hasSignedIn({ db, actor }: Reading): boolean {
   return db.select({ at: events.at }).from(events).where(earlier).get() !== undefined;
 }
 
-export const getMe: Query<"getMe"> = ({ actor }) => project(meView, actor);
+export const getMe: Query<"getMe"> = (ctx) => {
+  const { actor } = ctx;
+  const held = actor.chains.map(([grant]) => grant);
+  const keys = actor.kind === "person" ? passkeysOf(ctx, actor.id) : [];
+  return project(meView, {
+    ...actor,
+    actions: keysOf(operations).filter(
+      (name) => operations[name].needsNoGrant ?? chainsNaming(actor, name, operations[name]).length > 0,
+    ),
+    maxSensitivity: seenEverywhere(sightThrough(chainsNaming(actor, "listEvents", operations.listEvents))),
+    mayDelegate: held.some(({ depth }) => depth > 0),
+    hasPasskey: keys.length > 0,
+    passkeysEndAt: passkeysEndAt(keys),
+  });
+};
 
 export const listSignIns: Query<"listSignIns"> = (ctx, paging) => pageOfAll(signIns(ctx), paging);
 

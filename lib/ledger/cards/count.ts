@@ -1,18 +1,39 @@
-import { and, eq, inArray, sql } from "drizzle-orm";
+import { and, count, eq, getTableName, inArray, or, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { cardCounts } from "@/db/schema";
+import { cardCounts, cases, tasks } from "@/db/schema";
+import { isOneOf } from "@/db/schema/columns";
+import { limitsCards, type Reach } from "@/lib/domain/authority/sight";
 import type { CardKind } from "@/lib/domain/work/card";
 import type { Reading } from "../context";
-import { type Sight, visible } from "../visibility";
+import { type Focus, seenIn, visible } from "../visibility";
 
-const sumOf = prepared((db, kind: CardKind, states: string[], sight: Sight) =>
+const sumOf = prepared((db, kind: CardKind, states: string[], focus: Focus) =>
   db
     .select({ total: sql<number>`coalesce(sum(${cardCounts.count}), 0)` })
     .from(cardCounts)
-    .where(and(eq(cardCounts.kind, kind), inArray(cardCounts.state, states), visible(cardCounts, sight)))
+    .where(and(eq(cardCounts.kind, kind), inArray(cardCounts.state, states), visible(cardCounts, focus)))
     .prepare(),
 );
 
-export function countCards({ db }: Reading, kind: CardKind, states: readonly string[], sight: Sight): number {
-  return sumOf(db, kind, [...states], sight).get()?.total ?? 0;
+/** The kept counts know domains and not cards, so those that are seen only by name are counted apart. */
+export function countCards({ db }: Reading, kind: CardKind, states: readonly string[], focus: Focus): number {
+  const named = focus.sight
+    .flat()
+    .flatMap(({ targets }) => [...(targets.cases ?? []), ...(targets.tasks ?? [])]);
+  const unnamed = focus.sight.map((chain) => chain.map(withoutNames));
+  const kept = sumOf(db, kind, [...states], { ...focus, sight: unnamed }).get()?.total ?? 0;
+  if (named.length === 0) return kept;
+
+  const [table, state] = kind === "case" ? [cases, cases.lane] : [tasks, tasks.status];
+  const onlyByName = and(
+    or(isOneOf(table.id, named), kind === "task" ? isOneOf(tasks.caseId, named) : undefined),
+    isOneOf(sql`+${state}`, states),
+    visible(table, focus),
+    sql.raw(`not ${seenIn(getTableName(table), unnamed)}`),
+  );
+  return kept + (db.select({ n: count() }).from(table).where(onlyByName).get()?.n ?? 0);
+}
+
+function withoutNames({ maxSensitivity, targets }: Reach): Reach {
+  return { maxSensitivity, targets: limitsCards(targets) ? { domains: targets.domains ?? [] } : {} };
 }

@@ -1,4 +1,4 @@
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuse } from "@/lib/domain/decision";
 import { type Card, type CardKind, parseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
@@ -22,7 +22,7 @@ export function withTask<T extends { taskId: string }>(
   id: string,
 ): [T, Task] {
   const task = found && taskRows.get(ctx.db, found.taskId);
-  return found && task && maySee(ctx.actor, task.sensitivity) ? [found, task] : notFound(kind, id);
+  return found && task && maySee(ctx.actor, task) ? [found, task] : notFound(kind, id);
 }
 
 export function notFound(kind: string, name: string): never {
@@ -41,5 +41,5 @@ function keyOf(kind: CardKind, idOrRef: string): ["id" | "number", string | numb
 }
 
 function seen<C extends Card>({ actor }: Reading, card: C | undefined, kind: CardKind, name: string): C {
-  return card && maySee(actor, card.sensitivity) ? card : notFound(kind, name);
+  return card && maySee(actor, card) ? card : notFound(kind, name);
 }

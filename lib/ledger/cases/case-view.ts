@@ -7,11 +7,11 @@ import { cardDetail } from "../cards/detail";
 import type { Reading } from "../context";
 import { pageOfTasks } from "../tasks/list-tasks";
 import { project } from "../views";
-import { sightOf } from "../visibility";
+import { focusOf } from "../visibility";
 import { tallyTasks } from "./tasks-of-case";
 
 export function viewCaseRow(ctx: Reading, card: Case): CaseRow {
-  const tally = tallyTasks(ctx, card.id, sightOf(ctx.actor));
+  const tally = tallyTasks(ctx, card.id, focusOf(ctx.actor));
   const tasksDone = tally(DONE_STATUSES);
   return project(caseRow, {
     ...card,

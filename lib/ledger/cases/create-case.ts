@@ -1,4 +1,4 @@
-import { checkSensitivity } from "@/lib/domain/authority/sensitivity";
+import { checkSensitivity } from "@/lib/domain/authority/authorise";
 import { must } from "@/lib/domain/decision";
 import { BLANK_CARD, chooseDomain } from "@/lib/domain/work/card";
 import { firstVersion } from "../cards/change";

@@ -7,21 +7,21 @@ import { countCards } from "../cards/count";
 import { findCase } from "../cards/find";
 import type { Query } from "../context";
 import { readCursor, toPage } from "../paging";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, focusOf, visible } from "../visibility";
 import { viewCase, viewCaseRow } from "./case-view";
 
 const KEY = z.tuple([z.enum(LANES), z.string()]);
 
-const inLane = prepared((db, sight: Sight) =>
+const inLane = prepared((db, focus: Focus) =>
   db
     .select()
     .from(cases)
     .where(
       and(
         eq(cases.lane, sql.placeholder("lane")),
-        sight.domain === undefined ? undefined : eq(cases.domain, sight.domain),
+        focus.domain === undefined ? undefined : eq(cases.domain, focus.domain),
         gt(cases.position, sql.placeholder("after")),
-        visible(cases, sight),
+        visible(cases, focus),
       ),
     )
     .orderBy(asc(cases.position))
@@ -32,20 +32,20 @@ const inLane = prepared((db, sight: Sight) =>
 export const getCase: Query<"getCase"> = (ctx, { id }) => viewCase(ctx, findCase(ctx, id));
 
 export const listCases: Query<"listCases"> = (ctx, { lane: lanes = [...LANES], domain, limit, cursor }) => {
-  const sight = sightOf(ctx.actor, domain);
+  const focus = focusOf(ctx.actor, domain);
   const [fromLane, after] = readCursor(cursor, KEY) ?? [LANES[0], ""];
   const rows: Case[] = [];
   for (const lane of LANES.slice(LANES.indexOf(fromLane))) {
     if (!lanes.includes(lane) || rows.length > limit) continue;
     rows.push(
-      ...inLane(ctx.db, sight).all({
+      ...inLane(ctx.db, focus).all({
         lane,
         after: lane === fromLane ? after : "",
         limit: limit + 1 - rows.length,
       }),
     );
   }
-  const total = countCards(ctx, "case", lanes, sight);
+  const total = countCards(ctx, "case", lanes, focus);
   return toPage(rows, {
     limit,
     total,

@@ -3,19 +3,18 @@ import { prepared } from "@/db/rows";
 import { tasks } from "@/db/schema";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { greatest } from "@/lib/domain/values";
-import { caseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Status, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import type { Reading, Writing } from "../context";
 import { revokeIfHidden } from "../leases/end-run";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, focusOf, visible } from "../visibility";
 
-const byStatus = prepared((db, sight: Sight) =>
+const byStatus = prepared((db, focus: Focus) =>
   db
     .select({ status: tasks.status, count: count() })
     .from(tasks)
-    .where(and(eq(tasks.caseId, sql.placeholder("caseId")), visible(tasks, sight)))
+    .where(and(eq(tasks.caseId, sql.placeholder("caseId")), visible(tasks, focus)))
     .groupBy(tasks.status)
     .prepare(),
 );
@@ -24,9 +23,9 @@ const byStatus = prepared((db, sight: Sight) =>
 export function tallyTasks(
   { db }: Reading,
   caseId: string,
-  sight: Sight,
+  focus: Focus,
 ): (statuses: readonly Status[]) => number {
-  const rows = byStatus(db, sight).all({ caseId });
+  const rows = byStatus(db, focus).all({ caseId });
   return (statuses) => rows.reduce((sum, row) => sum + (statuses.includes(row.status) ? row.count : 0), 0);
 }
 
@@ -35,7 +34,7 @@ export function openTasksOf({ db, actor }: Reading, card: Case): Task[] {
   const open = and(
     eq(tasks.caseId, card.id),
     inArray(tasks.status, OPEN_STATUSES),
-    visible(tasks, sightOf(actor)),
+    visible(tasks, focusOf(actor)),
   );
   return db.select().from(tasks).where(open).orderBy(asc(tasks.number)).all();
 }
@@ -51,9 +50,6 @@ export function passDownToTasks(tx: Writing, card: Case): void {
       domain: card.domain,
       sensitivity: greatest(SENSITIVITIES, task.sensitivity, card.sensitivity),
     };
-    revokeIfHidden(
-      tx,
-      changeTask(tx, task, patch, { type: "task.edited", reason: `It follows ${caseRef(card)}` }),
-    );
+    revokeIfHidden(tx, changeTask(tx, task, patch, { type: "task.edited", reason: "It follows its case" }));
   }
 }

@@ -1,5 +1,5 @@
 import type { Parsed } from "@/lib/contracts/operations";
-import { checkSensitivity } from "@/lib/domain/authority/sensitivity";
+import { checkSensitivity } from "@/lib/domain/authority/authorise";
 import { fail, must, refuseField } from "@/lib/domain/decision";
 import { caseRef, checkVersion, chooseDomain, taskRef } from "@/lib/domain/work/card";
 import { type Case, checkNothingLeftOpen, ENDED_LANES, type Lane } from "@/lib/domain/work/case";
@@ -58,7 +58,7 @@ function endOpenTasks(tx: Writing, card: Case, lane: Lane, decisions: Decisions)
       transition(
         tx,
         task,
-        { to: "cancelled", reason: `${caseRef(card)} is ${lane}` },
+        { to: "cancelled", reason: `Its case is ${lane}` },
         { droppedWith: lane === "dropped" ? card.id : null },
       );
   }

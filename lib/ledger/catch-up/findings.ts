@@ -1,13 +1,11 @@
 import { and, count, desc, isNull, sql } from "drizzle-orm";
 import { findings } from "@/db/schema";
 import type { CatchUpItem } from "@/lib/contracts/views/catch-up";
-import { grantOf } from "../access/directory";
 import { notFound } from "../cards/find";
 import type { Command, Reading, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";
-import { findingRows } from "../tables";
-import { who } from "../views";
+import { findingRows, participantRows } from "../tables";
 import type { Section } from "./section";
 
 type Finding = typeof findings.$inferSelect;
@@ -15,7 +13,7 @@ type Finding = typeof findings.$inferSelect;
 export function raiseFinding(tx: Writing, rule: Finding["rule"], subject: string): void {
   const { credential } = tx.actor;
   // Whoever holds the owner's key is not known to be the owner, so what it does is shown to every browser.
-  const causedBy = credential?.kind === "session" ? credential.id : null;
+  const causedBy = credential?.kind === "session" && rule !== "lost_passkey" ? credential.id : null;
   findingRows.insert(tx.db, { id: newId("finding", tx.now), rule, subject, causedBy, createdAt: tx.now });
 }
 
@@ -51,10 +49,15 @@ export function newcomers(ctx: Reading, limit: number): Section {
 }
 
 function describe(ctx: Reading, { id, rule, subject, createdAt }: Finding): CatchUpItem {
-  const { name, kind } = who(ctx, subject);
-  const words =
-    rule === "new_sign_in"
-      ? { title: `${name} signed in`, detail: "In another browser" }
-      : { title: `${name} was added`, detail: `A new ${kind}, with the role ${grantOf(ctx, subject).role}` };
+  const { name, kind, role } = participantRows.get(ctx.db, subject);
+  const words = {
+    new_sign_in: { title: `${name} signed in`, detail: "In another browser" },
+    new_participant: { title: `${name} was added`, detail: `A new ${kind}, with the role ${role}` },
+    new_passkey: { title: `${name} enrolled a passkey`, detail: "In another browser" },
+    lost_passkey: {
+      title: `${name} reported their passkeys lost`,
+      detail: "They end a day after the report, unless one is used to keep them",
+    },
+  }[rule];
   return { kind: "finding", id, ...words, at: createdAt };
 }

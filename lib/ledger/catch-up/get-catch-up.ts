@@ -4,12 +4,12 @@ import { CATCH_UP_GROUPS, catchUpMode } from "@/lib/domain/agenda/catch-up";
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { Command, Query } from "../context";
 import { participantRows } from "../tables";
-import { sightOf, visible } from "../visibility";
+import { focusOf, visible } from "../visibility";
 import { GROUPS } from "./groups";
 import type { Scope } from "./section";
 
 export const getCatchUp: Query<"getCatchUp"> = (ctx, { on: today = ctx.today, domain, limit }) => {
-  const scope = { ctx, sight: sightOf(ctx.actor, domain), limit };
+  const scope = { ctx, focus: focusOf(ctx.actor, domain), limit };
   const groups = CATCH_UP_GROUPS.map((key) => {
     const sections = GROUPS[key](scope, today);
     return {
@@ -37,7 +37,7 @@ export const markSeen: Command<"markSeen"> = {
   },
 };
 
-function since({ ctx: { db, actor }, sight }: Scope, at: Instant) {
+function since({ ctx: { db, actor }, focus }: Scope, at: Instant) {
   const byOthers = (table: typeof claims | typeof submissions) => {
     const [when, by] =
       "holderId" in table ? [table.leasedAt, table.holderId] : [table.createdAt, table.createdBy];
@@ -45,7 +45,7 @@ function since({ ctx: { db, actor }, sight }: Scope, at: Instant) {
       eq(tasks.id, table.taskId),
       gt(when, at),
       ne(sql`+${by}`, actor.id),
-      visible(tasks, sight),
+      visible(tasks, focus),
     );
     return db.select({ n: count() }).from(table).crossJoin(tasks).where(wanted).get()?.n ?? 0;
   };

@@ -13,7 +13,7 @@ import { casesWhere, type Scope, type Section, tasksWhere } from "./section";
 
 /** Where each group's items come from. */
 export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[]> = {
-  reviews: ({ ctx, sight: { domain }, limit }) => [
+  reviews: ({ ctx, focus: { domain }, limit }) => [
     fromList(
       listReviewQueue(ctx, { domain, limit }),
       ({ kind, id, asks, submittedBy: { name }, submittedAt }) => ({
@@ -29,7 +29,7 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
     ),
   ],
 
-  leases: ({ ctx, sight: { domain }, limit }) => [
+  leases: ({ ctx, focus: { domain }, limit }) => [
     fromList(listStaleLeases(ctx, { domain, limit }), ({ claimId, holder, lastHeartbeatAt }) => ({
       kind: "lease",
       id: claimId,

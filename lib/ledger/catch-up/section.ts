@@ -6,7 +6,7 @@ import type { Case } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
-import { type Sight, visible } from "../visibility";
+import { type Focus, visible } from "../visibility";
 
 /** One source of a catch-up group's items: the first few, and how many there are. */
 export interface Section {
@@ -16,7 +16,7 @@ export interface Section {
 
 export interface Scope {
   ctx: Reading;
-  sight: Sight;
+  focus: Focus;
   limit: number;
 }
 
@@ -39,12 +39,12 @@ export function casesWhere(scope: Scope, selection: Selection<Case>): Section {
 }
 
 function cardsWhere<C extends Case | Task>(
-  { ctx: { db }, sight, limit }: Scope,
+  { ctx: { db }, focus, limit }: Scope,
   table: typeof cases | typeof tasks,
   { where, orderBy, say }: Selection<C>,
   name: (card: C) => Pick<CatchUpItem, "kind" | "ref" | "taskId">,
 ): Section {
-  const wanted = and(where, visible(table, sight));
+  const wanted = and(where, visible(table, focus));
   const cards = db.select().from(table).where(wanted).orderBy(orderBy.getSQL()).limit(limit).all() as C[];
   const total =
     cards.length < limit ? cards.length : (db.select({ n: count() }).from(table).where(wanted).get()?.n ?? 0);

@@ -1,4 +1,6 @@
+import { digest } from "@/lib/auth/secrets";
 import {
+  approvedInAdvance,
   checkDecider,
   checkRequestable,
   checkUsable,
@@ -6,6 +8,7 @@ import {
   type EffectRequest,
   effectState,
 } from "@/lib/domain/authority/effect-request";
+import { riskOfEffect } from "@/lib/domain/authority/effects";
 import { fail, must, refuse } from "@/lib/domain/decision";
 import { checkLive } from "@/lib/domain/leases/lease";
 import { keysOf, pick, same } from "@/lib/domain/values";
@@ -18,8 +21,9 @@ import { record } from "../history/record";
 import { newId } from "../ids";
 import { findHeldClaim, liveClaimOn } from "../leases/claims";
 import { startWork } from "../leases/heartbeat";
+import { requirePasskey } from "../passkeys/require";
 import { claimRows, effectRows } from "../tables";
-import { changeEffect, effectsOf, viewEffect } from "./of-task";
+import { changeEffect, effectsOf, isInterested, viewEffect } from "./of-task";
 
 export const requestEffect: Command<"requestEffect"> = {
   run(tx, { id: claimId, ...asked }) {
@@ -47,7 +51,17 @@ export const requestEffect: Command<"requestEffect"> = {
       requestedAt: tx.now,
     });
     record(tx, task.id, "effect.requested", { data: { effectId: id, claimId, ...asked } });
-    return viewEffect(tx, effectRows.get(tx.db, id));
+    const request = effectRows.get(tx.db, id);
+    const approval = approvedInAdvance(
+      request,
+      task,
+      riskOfEffect(asked.effect, tx.settings.ownEffects),
+      tx.actor,
+      tx.now,
+    );
+    return approval
+      ? changeEffect(tx, request, approval, pick(approval, ["authenticatedBy", "grantId"]))
+      : viewEffect(tx, request);
   },
 };
 
@@ -60,10 +74,15 @@ getEffect.wait = {
 export const decideEffect: Command<"decideEffect"> = {
   run(tx, { id, decision, comment }) {
     const [request, task] = findEffect(tx, id);
-    must(checkDecider(request, tx.actor, liveClaimOn(tx, task)?.holderId));
-    const changed = changeEffect(tx, request, decided(decision === "approve", comment, tx.actor, tx.now), {
-      comment,
-    });
+    must(checkDecider(request, task, tx.actor, isInterested(tx, request, liveClaimOn(tx, task))));
+
+    const approves = decision === "approve";
+    const wording = digest(JSON.stringify(pick(request, ["effect", "target", "summary"])));
+    const authenticatedBy = approves
+      ? requirePasskey(tx, { approves: id, contextVersion: request.contextVersion, wording })
+      : "session";
+    const outcome = { ...decided(approves, comment, tx.actor, tx.now), authenticatedBy };
+    const changed = changeEffect(tx, request, outcome, { comment, authenticatedBy });
     if (wasParkedForIt(tx, task))
       changeTask(tx, task, enter("ready"), {
         type: "task.moved",

@@ -1,9 +1,12 @@
 import { type EffectView, effectView } from "@/lib/contracts/views/effects";
 import { type EffectRequest, effectState } from "@/lib/domain/authority/effect-request";
+import type { Grant } from "@/lib/domain/authority/grant";
 import type { Fields } from "@/lib/domain/history/event";
+import type { Claim } from "@/lib/domain/leases/claim";
 import { pick } from "@/lib/domain/values";
 import type { Task } from "@/lib/domain/work/task";
 import type { Reading, Writing } from "../context";
+import { kinOf } from "../grants/chains";
 import { record } from "../history/record";
 import { effectRows } from "../tables";
 import { project, who } from "../views";
@@ -32,6 +35,15 @@ export function withdrawEffects(tx: Writing, task: Task): void {
   for (const request of effectsOf(tx, task))
     if (["pending", "approved"].includes(effectState(request, tx.now)))
       changeEffect(tx, request, { state: "withdrawn" });
+}
+
+export function withdrawApprovalsUnder(tx: Writing, grant: Grant): void {
+  for (const request of effectRows.allBy(tx.db, "grantId", grant.id))
+    if (effectState(request, tx.now) === "approved") changeEffect(tx, request, { state: "withdrawn" });
+}
+
+export function isInterested(ctx: Reading, request: EffectRequest, held: Claim | undefined): boolean {
+  return kinOf(ctx, ctx.actor.id).some((id) => id === request.requestedBy || id === held?.holderId);
 }
 
 export function viewEffect(ctx: Reading, request: EffectRequest): EffectView {

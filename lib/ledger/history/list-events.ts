@@ -1,12 +1,15 @@
 import { and, asc, count, desc, eq, gt, lt, max, sql } from "drizzle-orm";
 import { events } from "@/db/schema";
 import { type EventView, eventView } from "@/lib/contracts/views/history";
+import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuseField } from "@/lib/domain/decision";
+import type { Fields } from "@/lib/domain/history/event";
 import { parseRef } from "@/lib/domain/work/card";
 import { findCase, findTask } from "../cards/find";
 import type { Query, Reading } from "../context";
+import { taskRows } from "../tables";
 import { project, who } from "../views";
-import { hiddenStreams } from "../visibility";
+import { hiddenStreams, visibleCase } from "../visibility";
 import { payloadOf } from "./record";
 
 export const listEvents: Query<"listEvents"> = (ctx, input) => {
@@ -40,12 +43,28 @@ export const listEvents: Query<"listEvents"> = (ctx, input) => {
 };
 
 function viewEvent(ctx: Reading, event: typeof events.$inferSelect): EventView {
+  const { before, after, ...said } = payloadOf(event);
   return project(eventView, {
     ...event,
-    ...payloadOf(event),
+    ...said,
+    before: before && withoutHidden(ctx, before),
+    after: after && withoutHidden(ctx, after),
     cursor: String(event.position),
     actor: who(ctx, event.actorId),
   });
+}
+
+/** A card's history must not name another card that the reader cannot see. */
+function withoutHidden(ctx: Reading, fields: Fields): Fields {
+  if (ctx.actor.role === "owner") return fields;
+  const shown = { ...fields };
+  if (Array.isArray(fields.dependsOn))
+    shown.dependsOn = fields.dependsOn.filter((id: string) => maySee(ctx.actor, taskRows.get(ctx.db, id)));
+  for (const field of ["caseId", "droppedWith"]) {
+    const id = fields[field];
+    if (typeof id === "string" && !visibleCase(ctx, id)) shown[field] = null;
+  }
+  return shown;
 }
 
 function position(field: string, cursor: string | undefined): number | undefined {

@@ -27,7 +27,7 @@ export function record(tx: Writing, stream: string, type: EventType, said: Paylo
     type,
     actorId: tx.actor.id,
     channel: channelOf(tx.actor),
-    grantId: tx.actor.grantId,
+    grantId: tx.actor.grant?.id ?? null,
     at: tx.now,
     correlationId: tx.correlationId,
     previousHash: previous?.hash ?? null,
@@ -38,7 +38,7 @@ export function record(tx: Writing, stream: string, type: EventType, said: Paylo
 }
 
 /** Part of the stored format: changing it would break every existing chain. */
-function hashOf(e: Omit<Event, "position" | "hash" | "payload">): string {
+export function hashOf(e: Omit<Event, "position" | "hash" | "payload">): string {
   const parts = [
     e.previousHash,
     e.stream,

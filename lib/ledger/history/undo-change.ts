@@ -14,6 +14,7 @@ import { findCase, findTask } from "../cards/find";
 import { positionNear } from "../cases/position";
 import { openTasksOf, passDownToTasks } from "../cases/tasks-of-case";
 import type { Command, Writing } from "../context";
+import { revokeIfHidden } from "../leases/end-run";
 import { caseRows, noteWriteRows, submissionRows, taskRows } from "../tables";
 import { dependenciesOf, setDependencies } from "../tasks/dependencies";
 import { queueUndo, viewWrite } from "../vault/note-writes";
@@ -118,6 +119,7 @@ function checkStillSound(tx: Writing, id: string): void {
     passDownToTasks(tx, card);
     return;
   }
+  revokeIfHidden(tx, card);
   const parent = card.caseId === null ? undefined : caseRows.get(tx.db, card.caseId);
   if (
     parent &&

@@ -2,9 +2,10 @@ import { and, asc, eq, gt, isNull, lte, min, or, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
 import { cases, claims, dependencies, tasks, UNDATED, WHERE } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
-import type { Parsed } from "@/lib/contracts/operations";
+import { operations, type Parsed } from "@/lib/contracts/operations";
 import type { ClaimView } from "@/lib/contracts/views/runs";
 import type { Instant } from "@/lib/domain/agenda/time";
+import { chainsNaming, decideAuthority, sightThrough } from "@/lib/domain/authority/authorise";
 import { must } from "@/lib/domain/decision";
 import { checkClaimable, checkNotPaused, newClaim } from "@/lib/domain/leases/take-claim";
 import { taskRef } from "@/lib/domain/work/card";
@@ -14,10 +15,11 @@ import { changeCase, changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
 import { positionAtTop } from "../cases/position";
 import type { Command, Reading, Writing } from "../context";
+import { needOfTask } from "../grants/need";
 import { newId } from "../ids";
 import { noteClaimed } from "../packets/staleness";
 import { caseRows, claimRows } from "../tables";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, visible } from "../visibility";
 import { surroundingsOf } from "./claims";
 import { viewClaim } from "./run-views";
 
@@ -38,22 +40,31 @@ export const claimNext: Command<"claimNext"> = {
   },
   run(tx, { leaseSeconds, except }) {
     must(checkNotPaused(tx.actor));
-    const task = nextTask(tx, except);
-    return task ? take(tx, task, leaseSeconds) : null;
+    const next = nextTask(tx, except);
+    return next ? take({ ...tx, actor: next.claimer }, next.task, leaseSeconds) : null;
   },
 };
 
-function nextTask(ctx: Reading, except: Parsed<"claimNext">["except"] = []): Task | undefined {
+function nextTask(ctx: Reading, except: Parsed<"claimNext">["except"] = []) {
   const isWanted = (task: Task) =>
     !except.some(({ id, version }) => [task.id, taskRef(task)].includes(id) && version === task.version);
-  const statement = candidates(ctx.db, sightOf(ctx.actor));
+  const statement = candidates(ctx.db, {
+    sight: sightThrough(chainsNaming(ctx.actor, "claimNext", operations.claimNext)),
+  });
   // The first nearly always will do; the batches grow for when many will not.
   for (let offset = 0, limit = 1; ; offset += limit, limit *= 4) {
     const batch = statement.all({ actorId: ctx.actor.id, now: ctx.now, offset, limit });
-    const task = batch.find(
-      (next) => isWanted(next) && checkClaimable(next, surroundingsOf(ctx, next), ctx.actor, ctx.now).ok,
-    );
-    if (task || batch.length < limit) return task;
+    for (const task of batch.filter(isWanted)) {
+      const claimer = decideAuthority(
+        ctx.actor,
+        "claimNext",
+        operations.claimNext,
+        needOfTask(task, "claimNext"),
+      );
+      if (claimer.ok && checkClaimable(task, surroundingsOf(ctx, task), claimer.value, ctx.now).ok)
+        return { task, claimer: claimer.value };
+    }
+    if (batch.length < limit) return undefined;
   }
 }
 
@@ -78,14 +89,14 @@ function nextChanceAt({ db, now }: Reading): Instant | undefined {
 }
 
 /** Only narrows the search: `checkClaimable` decides. */
-const candidates = prepared((db, sight: Sight) =>
+const candidates = prepared((db, focus: Focus) =>
   db
     .select()
     .from(tasks)
     .where(
       and(
         WHERE.forAgents,
-        visible(tasks, sight),
+        visible(tasks, focus),
         or(isNull(tasks.assignee), eq(tasks.assignee, sql.placeholder("actorId"))),
         or(isNull(tasks.notBefore), lte(tasks.notBefore, sql.placeholder("now"))),
         sql`not exists (select 1 from ${cases} parent where parent.id = tasks.case_id and ${isOneOf(sql`parent.lane`, RESTING_LANES)})`,
@@ -101,10 +112,9 @@ const candidates = prepared((db, sight: Sight) =>
 );
 
 function take(tx: Writing, task: Task, leaseSeconds = tx.settings.leaseSeconds): ClaimView {
-  const claim = {
-    id: newId("claim", tx.now),
-    ...newClaim(task, tx.actor.id, leaseSeconds, tx.settings, tx.now),
-  };
+  const { grant } = tx.actor;
+  if (!grant) throw new Error("Docket itself claims nothing.");
+  const claim = { id: newId("claim", tx.now), ...newClaim(task, grant, leaseSeconds, tx.settings, tx.now) };
   claimRows.insert(tx.db, claim);
   noteClaimed(tx, task);
   const data = { claimId: claim.id, leaseUntil: claim.leaseUntil };
@@ -113,7 +123,9 @@ function take(tx: Writing, task: Task, leaseSeconds = tx.settings.leaseSeconds):
   const parent = task.caseId !== null && claim.fence === 1 ? caseRows.get(tx.db, task.caseId) : undefined;
   if (parent?.lane === "todo") {
     const started = { lane: "doing", position: positionAtTop(tx, parent, "doing") } as const;
-    changeCase(tx, parent, started, { type: "case.moved", reason: "One of its tasks was claimed" });
+    // Those who see the case may not know of the task.
+    const reason = task.sensitivity === parent.sensitivity ? "One of its tasks was claimed" : undefined;
+    changeCase(tx, parent, started, { type: "case.moved", reason });
   }
   return viewClaim(tx, claim, task);
 }

@@ -1,15 +1,17 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/rows";
 import { claims } from "@/db/schema";
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { maySee } from "@/lib/domain/authority/sight";
 import { fail, must, refuse } from "@/lib/domain/decision";
 import type { Claim } from "@/lib/domain/leases/claim";
 import { checkLive } from "@/lib/domain/leases/lease";
 import type { Surroundings } from "@/lib/domain/leases/take-claim";
+import type { Involvement } from "@/lib/domain/review/review";
 import { parseRef, taskRef } from "@/lib/domain/work/card";
 import { isDone, type Task } from "@/lib/domain/work/task";
 import { withTask } from "../cards/find";
 import type { Reading } from "../context";
+import { kinOf } from "../grants/chains";
 import { caseRows, claimRows } from "../tables";
 import { dependenciesOf } from "../tasks/dependencies";
 import { who } from "../views";
@@ -22,31 +24,28 @@ const live = prepared((db) =>
     .where(and(onTask, isNull(claims.endedAt)))
     .prepare(),
 );
-const byHolder = prepared((db) =>
-  db
-    .select({ id: claims.id })
-    .from(claims)
-    .where(and(onTask, sql`+${claims.holderId} = ${sql.placeholder("holderId")}`))
-    .prepare(),
-);
-
 export function liveClaimOn({ db }: Reading, task: Task): Claim | undefined {
   return task.status === "claimed" || task.status === "active"
     ? live(db).get({ taskId: task.id })
     : undefined;
 }
 
-export function liveClaimsOf(db: Db, holderId: string): Claim[] {
-  return db
-    .select()
-    .from(claims)
-    .where(and(isNull(claims.endedAt), eq(sql`+${claims.holderId}`, holderId)))
-    .all();
+export function liveClaims(db: Db): Claim[] {
+  return db.select().from(claims).where(isNull(claims.endedAt)).all();
 }
 
-/** Whether the actor held the task in any run. */
-export function hasClaimed({ db, actor }: Reading, task: Task): boolean {
-  return task.fence > 0 && byHolder(db).get({ taskId: task.id, holderId: actor.id }) !== undefined;
+export function liveClaimsOf(db: Db, holderId: string): Claim[] {
+  return liveClaims(db).filter((claim) => claim.holderId === holderId);
+}
+
+export function involvementIn(ctx: Reading, task: Task): Involvement {
+  const kin = task.fence + task.policyAgents.length > 0 ? kinOf(ctx, ctx.actor.id) : [];
+  return {
+    claimed:
+      task.fence > 0 &&
+      claimRows.allBy(ctx.db, "taskId", task.id).some(({ holderId }) => kin.includes(holderId)),
+    wrotePolicy: task.policyAgents.some((id) => kin.includes(id)),
+  };
 }
 
 export function findClaim(ctx: Reading, id: string): [Claim, Task] {
@@ -87,7 +86,7 @@ export function surroundingsOf(ctx: Reading, task: Task): Surroundings {
     caseLane: task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId).lane,
     unmet: dependenciesOf(ctx, task)
       .filter((other) => !isDone(other.status))
-      .map((other) => (maySee(ctx.actor, other.sensitivity) ? taskRef(other) : null)),
+      .map((other) => (maySee(ctx.actor, other) ? taskRef(other) : null)),
     missingNote: () => task.noteRefs.find(({ path }) => !ctx.vault?.read(path))?.path,
   };
 }

@@ -1,13 +1,13 @@
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { maySee } from "@/lib/domain/authority/sight";
 import type { EventType } from "@/lib/domain/history/event";
 import type { Claim, Ending } from "@/lib/domain/leases/claim";
 import { afterRun } from "@/lib/domain/leases/end-run";
 import type { Task, TaskPatch } from "@/lib/domain/work/task";
-import { grantOf } from "../access/directory";
 import { changeTask } from "../cards/change";
 import type { Writing } from "../context";
+import { chainOf } from "../grants/chains";
 import { newId } from "../ids";
-import { claimRows, handoffRows } from "../tables";
+import { claimRows, grantRows, handoffRows } from "../tables";
 import { liveClaimOn } from "./claims";
 
 type Unfinished = Exclude<Ending, "submitted">;
@@ -43,9 +43,9 @@ export function endRun(
 /** A holder who can no longer see its task could neither finish it nor give it back. */
 export function revokeIfHidden(tx: Writing, task: Task): Task {
   const claim = liveClaimOn(tx, task);
-  if (!claim || maySee(grantOf(tx, claim.holderId), task.sensitivity)) return task;
+  if (!claim || maySee({ sight: [chainOf(tx.db, grantRows.get(tx.db, claim.grantId))] }, task)) return task;
   return endRun(tx, claim, task, {
     ending: "revoked",
-    reason: "The task became too sensitive for its holder",
+    reason: "The task is no longer within its holder's grant",
   });
 }

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, isNotNull, lte, type SQL, sql } from "drizzle-orm";
+import { and, count, desc, eq, lte, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import { prepared } from "@/db/rows";
 import { claims, handoffs, tasks } from "@/db/schema";
@@ -9,7 +9,7 @@ import type { Query, Reading } from "../context";
 import { type Paging, readCursor, toPage } from "../paging";
 import { handoffRows } from "../tables";
 import { about, project } from "../views";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, focusOf, visible } from "../visibility";
 import { viewHandoff, viewLease, viewRun } from "./run-views";
 
 const live = sql`select id from ${claims} where ended_at is null`;
@@ -24,7 +24,7 @@ const KINDS = {
   handoffs: sql`${claims.id} in (${handedOff})`,
   stale: and(
     sql`${claims.id} in (${live})`,
-    isNotNull(claims.leaseUntil),
+    sql`${claims.policy} ->> 'executionMode' <> 'human_only'`,
     lte(claims.lastHeartbeatAt, sql.placeholder("silentSince")),
   ),
   ofHolder: eq(claims.holderId, sql.placeholder("holderId")),
@@ -32,8 +32,8 @@ const KINDS = {
 
 const KEY = z.tuple([z.string(), z.string()]);
 
-const statements = prepared((db, kind: keyof typeof KINDS, sight: Sight) => {
-  const wanted = and(KINDS[kind], visible(tasks, sight));
+const statements = prepared((db, kind: keyof typeof KINDS, focus: Focus) => {
+  const wanted = and(KINDS[kind], visible(tasks, focus));
   const itsTask = eq(tasks.id, claims.taskId);
   const started = kind === "ofHolder" ? sql`${claims.leasedAt}` : sql`+${claims.leasedAt}`;
   return {
@@ -51,7 +51,7 @@ const statements = prepared((db, kind: keyof typeof KINDS, sight: Sight) => {
       .orderBy(desc(started), desc(claims.id))
       .limit(sql.placeholder("limit"))
       .prepare(),
-    total: visible(tasks, sight)
+    total: visible(tasks, focus)
       ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()
       : db.select({ n: count() }).from(claims).where(wanted).prepare(),
   };
@@ -65,7 +65,7 @@ function pageOfClaims<View>(
   request: Paging & { domain?: string; holderId?: string },
   view: (row: Row) => View,
 ) {
-  const { rows, total } = statements(ctx.db, kind, sightOf(ctx.actor, request.domain));
+  const { rows, total } = statements(ctx.db, kind, focusOf(ctx.actor, request.domain));
   const [leasedAt, id] = readCursor(request.cursor, KEY) ?? ["~", ""];
   const values = {
     leasedAt,

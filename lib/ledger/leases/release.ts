@@ -1,9 +1,10 @@
 import { must } from "@/lib/domain/decision";
+import type { Claim } from "@/lib/domain/leases/claim";
 import { decideRelease } from "@/lib/domain/leases/end-run";
 import { checkLive } from "@/lib/domain/leases/lease";
 import type { Command, Writing } from "../context";
 import { claimRows, taskRows } from "../tables";
-import { findClaim, findHeldClaim, liveClaimsOf } from "./claims";
+import { findClaim, findHeldClaim, liveClaims } from "./claims";
 import { endRun } from "./end-run";
 import { viewClaim } from "./run-views";
 
@@ -28,7 +29,7 @@ export const revokeClaim: Command<"revokeClaim"> = {
   },
 };
 
-export function revokeAllOf(tx: Writing, holderId: string, reason: string): void {
-  for (const claim of liveClaimsOf(tx.db, holderId))
+export function revokeClaims(tx: Writing, isWanted: (claim: Claim) => boolean, reason: string): void {
+  for (const claim of liveClaims(tx.db).filter(isWanted))
     endRun(tx, claim, taskRows.get(tx.db, claim.taskId), { ending: "revoked", reason });
 }

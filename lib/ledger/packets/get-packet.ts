@@ -1,6 +1,6 @@
 import { fillRoute } from "@/lib/contracts/routes";
-import { limitsOf } from "@/lib/domain/authority/actor";
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { limitsOf } from "@/lib/domain/authority/grant";
+import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuse } from "@/lib/domain/decision";
 import { scopeOf } from "@/lib/domain/leases/claim";
 import { expectedFor, LOCATION_OF, rulesFor, STOP_WHEN } from "@/lib/domain/packets/briefing";
@@ -9,9 +9,9 @@ import { pick } from "@/lib/domain/values";
 import { taskRef } from "@/lib/domain/work/card";
 import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import { grantOf } from "../access/directory";
 import { findTask } from "../cards/find";
 import { actingAs, type Query, type Reading } from "../context";
+import { sightOfParticipant } from "../grants/chains";
 import { liveClaimOn } from "../leases/claims";
 import { caseRows } from "../tables";
 import { viewTask } from "../tasks/task-view";
@@ -41,17 +41,17 @@ export const getPacket: Query<"getPacket"> = (
 /** With the sight of its holder or assignee, or else of any worker; never with more than the asker's own. */
 function asItsAgent(ctx: Reading, task: Task): Reading {
   const agentId = liveClaimOn(ctx, task)?.holderId ?? task.assignee;
-  const limits = agentId ? grantOf(ctx, agentId) : limitsOf("worker");
-  if (!maySee(limits, task.sensitivity))
+  const theirs = agentId ? sightOfParticipant(ctx, agentId) : [[limitsOf("worker")]];
+  if (!maySee({ sight: theirs }, task))
     fail(
       refuse(
         "not_eligible",
         `${taskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
-        "Lower its sensitivity first.",
+        "Assign it to an agent with a grant that names it, or lower its sensitivity.",
       ),
     );
-  const { maxSensitivity } = maySee(ctx.actor, limits.maxSensitivity) ? limits : ctx.actor;
-  return actingAs(ctx, { ...ctx.actor, maxSensitivity });
+  const sight = theirs.flatMap((chain) => ctx.actor.sight.map((own) => [...chain, ...own]));
+  return actingAs(ctx, { ...ctx.actor, sight });
 }
 
 function wholeOf(ctx: Reading, task: Task): Whole {
@@ -75,7 +75,7 @@ function wholeOf(ctx: Reading, task: Task): Whole {
       ...policy,
       effectiveRisk: task.effectiveRisk,
       scope: scopeOf(task.executionMode),
-      rules: rulesFor(policy),
+      rules: rulesFor(policy, ctx.settings.ownEffects),
       stopWhen: STOP_WHEN,
     },
     state: stateOf(ctx, task, view),

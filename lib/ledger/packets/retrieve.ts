@@ -12,7 +12,7 @@ import { isNotePath, noteName, type NoteRef } from "@/lib/domain/work/note-ref";
 import type { Task } from "@/lib/domain/work/task";
 import type { Vault } from "@/vault-adapter/vault";
 import type { Reading } from "../context";
-import { caseRows } from "../tables";
+import { visibleCase } from "../visibility";
 
 type Provenance = Packet["provenance"];
 
@@ -26,7 +26,7 @@ const NEARBY = { neighbours: 4, matches: 4, bytes: 700 };
 
 /** The task's links, then its case's. */
 export function linksOf(ctx: Reading, task: Task): (NoteRef & { why: string })[] {
-  const parent = task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId);
+  const parent = visibleCase(ctx, task.caseId);
   const inherited = parent?.noteRefs.filter((ref) => !task.noteRefs.some((own) => same(own, ref))) ?? [];
   return [
     ...task.noteRefs.map((ref) => ({ ...ref, why: "Linked from the task" })),

@@ -4,8 +4,8 @@ import { events } from "@/db/schema";
 import { earliest, type Instant } from "@/lib/domain/agenda/time";
 import type { Note } from "@/lib/domain/notes/note";
 import { isOpen, type Task } from "@/lib/domain/work/task";
-import { grantOf } from "../access/directory";
 import type { Reading, Writing } from "../context";
+import { sightOfParticipant } from "../grants/chains";
 import { liveClaimOn, liveClaimsOf } from "../leases/claims";
 import { packetRows } from "../tables";
 import { linksOf } from "./retrieve";
@@ -72,7 +72,7 @@ export function staleSince(ctx: Reading, task: Task): Instant | null {
       : [policyChange(ctx.db).get({ id: task.id, version: read.contextVersion })?.at ?? ctx.now];
   const vault =
     read.sources.length > 0 && ctx.vault?.isAvailable()
-      ? ctx.vault.seenBy(grantOf(ctx, read.readerId).maxSensitivity)
+      ? ctx.vault.seenBy(sightOfParticipant(ctx, read.readerId), ctx.settings.folderRules)
       : undefined;
   const notesAt = read.sources.flatMap(({ path, digest }) => {
     const note = vault?.read(path);

@@ -1,8 +1,10 @@
 import { digest } from "@/lib/auth/secrets";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sensitivity";
+import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { SEES_ALL } from "@/lib/domain/authority/sight";
 import type { Fingerprint } from "@/lib/domain/notes/note";
 import { textAt } from "@/lib/domain/notes/sections";
 import type { Check, Evidence } from "@/lib/domain/review/evidence";
+import { atLeast } from "@/lib/domain/values";
 import { isNotePath, notePath, splitNoteLocation } from "@/lib/domain/work/note-ref";
 import type { Reading } from "../context";
 
@@ -65,18 +67,23 @@ async function lookAtFile({ host, vault, settings }: Reading, location: string):
   const full = host.fullPath(location);
   const file = full ?? (settings.vaultPath && `${settings.vaultPath}/${location}`);
   const inVault = file ? vault?.pathOf(file) : undefined;
-  // A note keeps its sensitivity when it is named as a file.
+  // What is in the vault keeps its sensitivity when it is named as a file.
   const isNote = inVault !== undefined && isNotePath(inVault);
-  const note = isNote ? vault?.read(inVault) : undefined;
+  const sensitivity =
+    inVault === undefined
+      ? "normal"
+      : isNote
+        ? vault?.read(inVault)?.sensitivity
+        : vault?.sensitivityOf(inVault);
   const folders = [...settings.evidenceFolders, ...(vault?.isAvailable() ? [settings.vaultPath ?? ""] : [])];
   const read = file && host.mayLookIn(folders, file) ? await host.readFile(file) : "barred";
 
-  if (read && read !== "barred" && (note || !isNote))
+  if (read && read !== "barred" && sensitivity)
     return {
       found: "yes",
       detail: "The file is there.",
       ...read,
-      mayCopy: maySee(IN_NOTES, note?.sensitivity ?? "normal"),
+      mayCopy: atLeast(SENSITIVITIES, "private", sensitivity),
     };
   if (full === undefined)
     return {
@@ -110,4 +117,13 @@ async function lookAtCommit({ host, settings }: Reading, location: string): Prom
     branch: `The commit ${sha} is not on a branch "${branch}".`,
   };
   return { found: "no", detail: missing[commit] };
+}
+
+/** A copy must not show a file that has been hidden since it was made. */
+export function isHiddenInVault({ host, vault, settings }: Reading, location: string): boolean {
+  const path = vault?.pathOf(host.fullPath(location) ?? `${settings.vaultPath ?? ""}/${location}`);
+  if (!vault || path === undefined) return false;
+  return (
+    !vault.sensitivityOf(path) || (!vault.read(path) && vault.seenBy(SEES_ALL, {}).read(path) !== undefined)
+  );
 }

@@ -5,7 +5,7 @@ import { withTask } from "../cards/find";
 import type { Query, Reading } from "../context";
 import { evidenceRows } from "../tables";
 import { compare } from "./check-evidence";
-import { lookAt } from "./look";
+import { isHiddenInVault, lookAt } from "./look";
 import { viewEvidence } from "./review-views";
 
 const PREVIEW_BYTES = 200_000;
@@ -53,7 +53,10 @@ async function open(ctx: Reading, id: string) {
   const [evidence] = withTask(ctx, evidenceRows.findBy(ctx.db, "id", id), "evidence", id);
   const seen = await lookAt(ctx, evidence);
   const isFile = evidence.checkedDigest !== null && evidence.type !== "note" && evidence.type !== "commit";
-  const copy = isFile ? ctx.host.copies.get(evidence.checkedDigest ?? "") : undefined;
+  const copy =
+    isFile && !isHiddenInVault(ctx, evidence.location)
+      ? ctx.host.copies.get(evidence.checkedDigest ?? "")
+      : undefined;
   return {
     evidence,
     seen,

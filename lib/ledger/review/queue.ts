@@ -11,11 +11,11 @@ import { countCards } from "../cards/count";
 import type { Query } from "../context";
 import { readCursor, toPage } from "../paging";
 import { about, who } from "../views";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, focusOf, visible } from "../visibility";
 
 const KEY = z.tuple([z.int(), z.string(), z.int()]);
 
-const waiting = prepared((db, sight: Sight) => {
+const waiting = prepared((db, focus: Focus) => {
   const cursor = sql`(${sql.placeholder("rank")}, ${sql.placeholder("movedAt")}, ${sql.placeholder("number")})`;
   const { id, number, title, effectiveRisk, reviewGate, disputed, movedAt } = tasks;
   return db
@@ -30,7 +30,7 @@ const waiting = prepared((db, sight: Sight) => {
       and(
         eq(submissions.id, tasks.submissionId),
         WHERE.submitted,
-        visible(tasks, sight),
+        visible(tasks, focus),
         sql`(${RISKIEST_FIRST}, ${movedAt}, ${number}) > ${cursor}`,
       ),
     )
@@ -42,18 +42,18 @@ const waiting = prepared((db, sight: Sight) => {
 /** Ahead of every risk, since an agent may be waiting on it under a lease. */
 const EFFECT_RANK = -RISKS.length;
 
-const asked = prepared((db, sight: Sight) =>
+const asked = prepared((db, focus: Focus) =>
   db
     .select({ request: effects, task: tasks, place: sql<number>`${effects}.rowid` })
     .from(effects)
     .crossJoin(tasks)
-    .where(and(PENDING, eq(tasks.id, effects.taskId), visible(tasks, sight)))
+    .where(and(PENDING, eq(tasks.id, effects.taskId), visible(tasks, focus)))
     .orderBy(asc(effects.requestedAt))
     .prepare(),
 );
 
 export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
-  const sight = sightOf(ctx.actor, domain);
+  const focus = focusOf(ctx.actor, domain);
   const [rank, movedAt, number] = readCursor(cursor, KEY) ?? [EFFECT_RANK, "", 0];
   const line = (
     task: Pick<Task, "id" | "number" | "title" | "effectiveRisk" | "reviewGate">,
@@ -66,7 +66,7 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
     submittedAt,
   });
 
-  const pending = asked(ctx.db, sight).all();
+  const pending = asked(ctx.db, focus).all();
   const requests = pending
     .filter(
       ({ request: { requestedAt: at }, place }) =>
@@ -81,7 +81,7 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         ...line(task, requestedBy, requestedAt),
       }),
     }));
-  const submitted = waiting(ctx.db, sight)
+  const submitted = waiting(ctx.db, focus)
     .all({ rank, movedAt, number, limit: limit + 1 })
     .map(({ rank, task, submission: { id, createdBy, createdAt } }) => ({
       key: [rank, task.movedAt, task.number],
@@ -92,7 +92,7 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         ...line(task, createdBy, createdAt),
       }),
     }));
-  const total = pending.length + countCards(ctx, "task", ["submitted"], sight);
+  const total = pending.length + countCards(ctx, "task", ["submitted"], focus);
   return toPage([...requests, ...submitted], {
     limit,
     total,

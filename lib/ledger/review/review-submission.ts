@@ -1,14 +1,21 @@
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { digest } from "@/lib/auth/secrets";
+import { maySee } from "@/lib/domain/authority/sight";
 import { accept, fail, must, refuseField } from "@/lib/domain/decision";
+import type { Fields } from "@/lib/domain/history/event";
+import type { Evidence } from "@/lib/domain/review/evidence";
 import { checkIndependent, checkReview, checkReviewer, type Review } from "@/lib/domain/review/review";
+import { offeredBy, type Submission } from "@/lib/domain/review/submission";
 import { afterReview } from "@/lib/domain/review/verdict";
+import { isHumanGate } from "@/lib/domain/work/policy";
+import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { withTask } from "../cards/find";
 import type { Command } from "../context";
 import { effectsOf } from "../effects/of-task";
 import { record } from "../history/record";
 import { newId } from "../ids";
-import { hasClaimed } from "../leases/claims";
+import { involvementIn } from "../leases/claims";
+import { requirePasskey } from "../passkeys/require";
 import { evidenceRows, reviewRows, submissionRows, taskRows } from "../tables";
 import { transition } from "../tasks/move-task";
 import { queueWrite, stageCloseout, type Staged } from "../vault/note-writes";
@@ -37,14 +44,15 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
     const earlier = reviewRows
       .allBy(tx.db, "taskId", judged.id)
       .filter((review) => review.submissionId === id);
-    must(checkReviewer(judged, tx.actor, hasClaimed(tx, judged)));
+    const evidence = evidenceRows.allBy(tx.db, "taskId", judged.id);
+    must(checkReviewer(judged, tx.actor, involvementIn(tx, judged)));
     must(
       checkReview(
         asked,
         {
           task: judged,
           submission,
-          evidence: evidenceRows.allBy(tx.db, "taskId", judged.id),
+          evidence,
           earlier,
           effects: effectsOf(tx, judged),
         },
@@ -62,12 +70,22 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
       ...asked,
       late: judged.submissionId !== id,
       changedEvidenceIds,
-      authenticatedBy: tx.actor.credential?.kind ?? "system",
+      authenticatedBy:
+        asked.decision === "approve" && isHumanGate(judged.reviewGate)
+          ? requirePasskey(tx, approvalOf(submission, judged, evidence))
+          : (tx.actor.credential?.kind ?? "system"),
       createdAt: tx.now,
     };
     reviewRows.insert(tx.db, review);
     record(tx, judged.id, "task.reviewed", {
-      data: { reviewId: review.id, submissionId: id, ...asked, late: review.late, changedEvidenceIds },
+      data: {
+        reviewId: review.id,
+        submissionId: id,
+        ...asked,
+        late: review.late,
+        changedEvidenceIds,
+        authenticatedBy: review.authenticatedBy,
+      },
     });
 
     let task = judged;
@@ -82,8 +100,15 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
   explainDenial(ctx, { id = "" }) {
     const submission = submissionRows.findBy(ctx.db, "id", id);
     const task = submission && taskRows.get(ctx.db, submission.taskId);
-    return task && maySee(ctx.actor, task.sensitivity)
-      ? checkIndependent(task, ctx.actor, hasClaimed(ctx, task))
-      : accept();
+    return task && maySee(ctx.actor, task) ? checkIndependent(task, involvementIn(ctx, task)) : accept();
   },
 };
+
+/** What a passkey signs. Evidence that Docket could not check is bound by its words. */
+function approvalOf(submission: Submission, task: Task, evidence: Evidence[]): Fields {
+  const digests = offeredBy(submission, evidence).map((item) => [
+    item.id,
+    item.checkedDigest ?? digest(JSON.stringify(item)),
+  ]);
+  return { approves: submission.id, version: task.version, evidence: Object.fromEntries(digests) };
+}

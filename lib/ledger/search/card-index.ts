@@ -13,11 +13,12 @@ import type { Statements } from "@/lib/search/cache-file";
 import { addText, FULL_TEXT_SCHEMA, removeText, searchText } from "@/lib/search/full-text";
 import type { Reading } from "../context";
 import { caseRows, taskRows } from "../tables";
+import { seenIn } from "../visibility";
 
 // The cards' words are a cache like the notes' are. It follows the history, so no write has to wait for it.
 
 export const CARD_INDEX_SCHEMA = `
-  create table cards (id integer primary key, card_id text not null unique, kind text not null, domain text not null, sensitivity integer not null) strict;
+  create table cards (number integer primary key, id text not null unique, case_id text, kind text not null, domain text not null, sensitivity integer not null) strict;
   create table followed (position integer not null, hash text not null) strict;
   ${FULL_TEXT_SCHEMA}`;
 
@@ -68,11 +69,12 @@ function followHistory(db: Db, query: Statements): boolean {
 }
 
 function store(query: Statements, card: Case | Task): void {
-  const old = query<{ id: number }>("delete from cards where card_id = ? returning id").get(card.id);
+  const old = query<{ id: number }>("delete from cards where id = ? returning number as id").get(card.id);
   if (old) removeText(query, old.id);
   const { kind, ref } = nameOf(card);
-  const { lastInsertRowid } = query("insert into cards values (null, ?, ?, ?, ?)").run(
+  const { lastInsertRowid } = query("insert into cards values (null, ?, ?, ?, ?, ?)").run(
     card.id,
+    "lane" in card ? card.id : card.caseId,
     kind,
     card.domain,
     SENSITIVITIES.indexOf(card.sensitivity),
@@ -92,9 +94,8 @@ export async function searchCards(
   domain: string | undefined,
 ): Promise<Found> {
   await indexCards(ctx);
-  const seen = `exists (select 1 from cards where cards.id = hit and sensitivity <= :rank and kind in (:one, :other) and domain = coalesce(:domain, domain))`;
+  const seen = `exists (select 1 from cards where cards.number = hit and ${seenIn("cards", ctx.actor.sight)} and kind in (:one, :other) and domain = coalesce(:domain, domain))`;
   const values = {
-    rank: SENSITIVITIES.indexOf(ctx.actor.maxSensitivity),
     one: kinds[0],
     other: kinds.at(-1),
     domain,
@@ -103,7 +104,7 @@ export async function searchCards(
     const card = cardWithId(
       ctx.db,
       ctx.host.cardIndex.use(
-        (query) => query<string>("select card_id from cards where id = ?").pluck().get(id) ?? "",
+        (query) => query<string>("select id from cards where number = ?").pluck().get(id) ?? "",
       ),
     );
     return { ...nameOf(card), id: card.id, title: card.title, snippet: snippetOf(wordsOf(card), terms) };

@@ -7,8 +7,10 @@ import { fail, must, refuseField } from "@/lib/domain/decision";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { DEFAULT_SETTINGS, type Settings } from "@/lib/domain/settings";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import { filePath } from "@/lib/domain/work/note-ref";
 import type { Command, Query, Writing } from "../context";
 import { record } from "../history/record";
+import { checkSettingsChange, followSettingsChange } from "./guards";
 
 const selectAll = prepared((db) => db.select().from(settings).prepare());
 
@@ -22,13 +24,21 @@ export const getHealth: Query<"getHealth"> = ({ host }) => ({ status: "ok", vers
 let described: Output<"getOpenApi"> | undefined;
 export const getOpenApi: Query<"getOpenApi"> = ({ host }) => (described ??= describeApi(host.version));
 
-export const getSettings: Query<"getSettings"> = (ctx) => ctx.settings;
+export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
+  actor.role === "owner" ? settings : { ...settings, folderRules: {} };
 
 export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
   inspect({ host }, { vaultPath, ...asked }) {
     const checked: Partial<Settings> = vaultPath ? { vaultPath: must(host.checkVault(vaultPath)) } : {};
     for (const field of ["linkTargets", "evidenceFolders"] as const)
       if (asked[field]) checked[field] = asked[field].map((folder) => must(host.checkFolder(field, folder)));
+    if (asked.folderRules)
+      checked.folderRules = Object.fromEntries(
+        Object.entries(asked.folderRules).map(([folder, level]) => [
+          must(filePath(folder.replace(/\/+$/, ""))),
+          level,
+        ]),
+      );
     return checked;
   },
   run: (tx, input, checked) => changeSettings(tx, { ...input, ...checked }),
@@ -37,6 +47,7 @@ export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
 export function changeSettings(tx: Writing, patch: Partial<Settings>): Settings {
   const after = changesTo(tx.settings, patch);
   if (after.domains) checkNoneInUseIsLost(tx, after.domains);
+  checkSettingsChange(tx, after);
   const names = keysOf(after);
   for (const name of names) {
     const value = after[name];
@@ -48,6 +59,7 @@ export function changeSettings(tx: Writing, patch: Partial<Settings>): Settings 
   }
   if (names.length > 0)
     record(tx, SETTINGS_STREAM, "settings.changed", { before: pick(tx.settings, names), after });
+  followSettingsChange(tx, after);
   return { ...tx.settings, ...after };
 }
 

@@ -27,7 +27,7 @@ export function addTask(
   const { title, status, dependsOn } = request;
   const fields = {
     ...requestedFields(tx, request),
-    ...must(decideStart(requestedPolicy(tx, request, title), status, tx.actor)),
+    ...must(decideStart(requestedPolicy(tx, request, title), status, tx.actor, tx.settings.ownEffects)),
     ...origin,
     title,
   };

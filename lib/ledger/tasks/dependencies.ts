@@ -1,7 +1,7 @@
 import { asc, eq, sql } from "drizzle-orm";
 import { inserter, prepared } from "@/db/rows";
 import { dependencies, tasks } from "@/db/schema";
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuseField } from "@/lib/domain/decision";
 import type { Payload } from "@/lib/domain/history/event";
 import { same } from "@/lib/domain/values";
@@ -18,6 +18,8 @@ const select = prepared((db) =>
       number: tasks.number,
       title: tasks.title,
       status: tasks.status,
+      caseId: tasks.caseId,
+      domain: tasks.domain,
       sensitivity: tasks.sensitivity,
     })
     .from(dependencies)
@@ -46,7 +48,7 @@ export function setDependencies(
     fail(refuseField("dependsOn", message, "Remove one dependency of the cycle."));
   }
 
-  const hidden = present.filter((other) => !maySee(tx.actor, other.sensitivity));
+  const hidden = present.filter((other) => !maySee(tx.actor, other));
   const before = present.map(({ id }) => id);
   const after = [...new Set([...hidden, ...wanted].map(({ id }) => id))].sort();
   if (same(before, after)) return {};

@@ -11,7 +11,7 @@ import { findCase } from "../cards/find";
 import { tallyTasks } from "../cases/tasks-of-case";
 import type { Query, Reading } from "../context";
 import { readCursor, toPage } from "../paging";
-import { type Sight, sightOf, visible } from "../visibility";
+import { type Focus, focusOf, visible } from "../visibility";
 import { viewTaskRow } from "./task-view";
 
 type Request = Parsed<"listTasks">;
@@ -20,7 +20,7 @@ const KEY = z.tuple([z.string(), z.int()]);
 /** Sorts after every instant. */
 const END_OF_TIME = "~";
 
-const select = prepared((db, sight: Sight, by: { recent: boolean; status: boolean; case: boolean }) => {
+const select = prepared((db, focus: Focus, by: { recent: boolean; status: boolean; case: boolean }) => {
   const number = sql.placeholder("number");
   return db
     .select()
@@ -29,11 +29,11 @@ const select = prepared((db, sight: Sight, by: { recent: boolean; status: boolea
       and(
         by.status ? eq(tasks.status, sql.placeholder("status")) : undefined,
         by.case ? eq(tasks.caseId, sql.placeholder("caseId")) : undefined,
-        sight.domain === undefined || by.case ? undefined : eq(tasks.domain, sight.domain),
+        focus.domain === undefined || by.case ? undefined : eq(tasks.domain, focus.domain),
         by.recent
           ? sql`(${by.case ? sql`+` : sql``}${tasks.movedAt}, ${tasks.number}) < (${sql.placeholder("movedAt")}, ${number})`
           : gt(tasks.number, number),
-        visible(tasks, sight),
+        visible(tasks, focus),
       ),
     )
     .orderBy(...(by.recent ? [desc(tasks.movedAt), desc(tasks.number)] : [asc(tasks.number)]))
@@ -48,22 +48,22 @@ export function pageOfTasks(
   ctx: Reading,
   { status, caseId, domain, order, limit, cursor }: Request,
 ): Page<TaskRow> {
-  const sight = sightOf(ctx.actor, domain);
+  const focus = focusOf(ctx.actor, domain);
   const recent = order === "recent";
   const [movedAt, number] = readCursor(cursor, KEY) ?? [END_OF_TIME, 0];
   const statuses = status ?? STATUSES;
 
   // An index gives the order within one status, so several are read apart and merged.
   const apart = status !== undefined || recent || caseId !== undefined;
-  const statement = select(ctx.db, sight, { recent, status: apart, case: caseId !== undefined });
+  const statement = select(ctx.db, focus, { recent, status: apart, case: caseId !== undefined });
   const rows = (apart ? statuses : [null])
     .flatMap((one) => statement.all({ status: one, caseId, movedAt, number, limit: limit + 1 }))
     .sort(recent ? latestMovedFirst : (a, b) => a.number - b.number);
 
   const total =
     caseId === undefined
-      ? countCards(ctx, "task", statuses, sight)
-      : tallyTasks(ctx, caseId, sight)(statuses);
+      ? countCards(ctx, "task", statuses, focus)
+      : tallyTasks(ctx, caseId, focus)(statuses);
   return toPage(rows, {
     limit,
     total,

@@ -44,7 +44,15 @@ export function finish(tx: Writing, task: Task, on?: Day): Task {
 export function transition(tx: Writing, task: Task, asked: Transition, also?: TaskPatch): Task {
   const claim = liveClaimOn(tx, task);
   const next = {
-    ...must(decideTransition(task, asked, { actor: tx.actor, holderId: claim?.holderId ?? null }, tx)),
+    ...must(
+      decideTransition(
+        task,
+        asked,
+        { actor: tx.actor, holderId: claim?.holderId ?? null },
+        tx,
+        tx.settings.ownEffects,
+      ),
+    ),
     ...also,
   };
   if (!claim) return changeTask(tx, task, next, { type: "task.moved", reason: asked.reason });

@@ -10,6 +10,7 @@ import { policyFrom } from "@/lib/domain/work/templates";
 import { findParticipant } from "../access/directory";
 import { findCase } from "../cards/find";
 import type { Reading } from "../context";
+import { caseRows } from "../tables";
 import { linksFromSummary } from "../vault/cards-of-note";
 import { findTemplate } from "./templates";
 
@@ -19,8 +20,10 @@ const PLAIN_FIELDS = [...keysOf(BLANK_CARD), "title", "notBefore", "dueKind", "p
 
 /** The fields that a request sets, with names turned into ids and what the case decides filled in. */
 export function requestedFields(ctx: Reading, request: TaskRequest, present?: Task) {
-  const caseId = request.caseId === undefined ? present?.caseId : request.caseId;
-  const parent = caseId ? findCase(ctx, caseId) : undefined;
+  // A task stays in its case even if the actor sees only the task.
+  const kept =
+    request.caseId === undefined && present?.caseId ? caseRows.get(ctx.db, present.caseId) : undefined;
+  const parent = request.caseId ? findCase(ctx, request.caseId) : kept;
   return {
     ...pick(request, PLAIN_FIELDS),
     ...linksFromSummary(ctx, request, present),
@@ -34,6 +37,8 @@ export function requestedFields(ctx: Reading, request: TaskRequest, present?: Ta
 
 export function requestedPolicy(ctx: Reading, request: TaskRequest, nextAction: string): Partial<Policy> {
   const filled =
-    request.template === undefined ? {} : policyFrom(findTemplate(ctx, request.template), nextAction);
+    request.template === undefined
+      ? {}
+      : policyFrom(findTemplate(ctx, request.template), nextAction, ctx.settings.ownEffects);
   return { ...filled, ...pick(request, POLICY_FIELDS) };
 }

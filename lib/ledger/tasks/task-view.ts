@@ -1,5 +1,5 @@
 import { type TaskRow, taskRow, type TaskView, taskView } from "@/lib/contracts/views/cards";
-import { maySee } from "@/lib/domain/authority/sensitivity";
+import { maySee } from "@/lib/domain/authority/sight";
 import { isOpenLine, type TaskLine } from "@/lib/domain/notes/task-line";
 import { caseRef, taskRef } from "@/lib/domain/work/card";
 import type { Task, TrackedLine } from "@/lib/domain/work/task";
@@ -13,8 +13,9 @@ import { viewClaim, viewHandoff, viewLease, viewRun } from "../leases/run-views"
 import { staleSince } from "../packets/staleness";
 import { recheck } from "../review/check-evidence";
 import { viewEvidence, viewReview, viewSubmission } from "../review/review-views";
-import { caseRows, claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
+import { claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
 import { project } from "../views";
+import { visibleCase } from "../visibility";
 import { dependenciesOf } from "./dependencies";
 import { nextActions } from "./next-actions";
 
@@ -28,22 +29,28 @@ export const getTask: Query<"getTask"> = async (ctx, { id }) => {
   };
 };
 
-export function viewTaskRow(ctx: Reading, task: Task): TaskRow {
-  const claim = liveClaimOn(ctx, task);
-  return project(taskRow, { ...task, ref: taskRef(task), lease: claim ? viewLease(ctx, claim, task) : null });
+export function viewTaskRow(ctx: Reading, task: Task, claim = liveClaimOn(ctx, task)): TaskRow {
+  // A case is never more sensitive than its task, so only a task that is seen by name can have a hidden one.
+  const seesCase = maySee(ctx.actor, { ...task, id: undefined }) || visibleCase(ctx, task.caseId);
+  return project(taskRow, {
+    ...task,
+    caseId: seesCase ? task.caseId : null,
+    ref: taskRef(task),
+    lease: claim ? viewLease(ctx, claim, task) : null,
+  });
 }
 
 export function viewTask(ctx: Reading, task: Task): TaskView {
-  const parent = task.caseId === null ? null : caseRows.get(ctx.db, task.caseId);
+  const parent = visibleCase(ctx, task.caseId) ?? null;
   const claim = liveClaimOn(ctx, task);
   const held = claim ? viewClaim(ctx, claim, task) : null;
   const dependencies = dependenciesOf(ctx, task)
-    .filter((other) => maySee(ctx.actor, other.sensitivity))
+    .filter((other) => maySee(ctx.actor, other))
     .map((other) => ({ id: other.id, ref: taskRef(other), title: other.title, status: other.status }));
 
   return project(taskView, {
     ...task,
-    ...viewTaskRow(ctx, task),
+    ...viewTaskRow(ctx, task, claim),
     ...cardDetail(ctx, task),
     ...workOn(ctx, task),
     case: parent && { id: parent.id, ref: caseRef(parent), title: parent.title },

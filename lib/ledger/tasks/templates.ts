@@ -9,6 +9,7 @@ import { notFound } from "../cards/find";
 import type { Command, Query, Reading } from "../context";
 import { record } from "../history/record";
 import { pageOfAll } from "../paging";
+import { requirePasskey } from "../passkeys/require";
 import { templateRows } from "../tables";
 
 export const listTemplates: Query<"listTemplates"> = (ctx, paging) => pageOfAll(allTemplates(ctx), paging);
@@ -17,7 +18,10 @@ export const saveTemplate: Command<"saveTemplate"> = {
   run(tx, { name, policy: asked }) {
     if (builtIn(name)) fail(refuseField("name", `"${name}" is a built-in template.`, "Choose another name."));
     const { nextAction: _nextAction, riskLevel: _riskLevel, ...policy } = mergePolicy(TODO_POLICY, asked);
-    must(checkReady(policyFrom({ name, policy }, name)));
+    const { ownEffects } = tx.settings;
+    must(checkReady(policyFrom({ name, policy }, name, ownEffects), ownEffects));
+    // Replacing a template loosens tasks that are yet to be made.
+    if (templateRows.findBy(tx.db, "id", templateKey(name))) requirePasskey(tx);
     tx.db
       .insert(templates)
       .values({ id: templateKey(name), name, policy })

@@ -9,7 +9,7 @@ import { completeWait } from "@/lib/domain/work/wait";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
-import { hasClaimed, liveClaimOn } from "../leases/claims";
+import { involvementIn, liveClaimOn } from "../leases/claims";
 import { endRun, revokeIfHidden } from "../leases/end-run";
 import { setDependencies } from "./dependencies";
 import { requestedFields, requestedPolicy } from "./read-request";
@@ -33,7 +33,9 @@ export function editTask(tx: Writing, task: Task, edit: Edit): Task {
   must(checkMayEdit(task, tx.actor, keysOf(fields).length === 0 && !edit.dependsOn));
 
   const asked = requestedPolicy(tx, edit, task.nextAction || (edit.title ?? task.title));
-  const policy = must(decidePolicyChange(task, asked, tx.actor, hasClaimed(tx, task)));
+  const policy = must(
+    decidePolicyChange(task, asked, tx.actor, involvementIn(tx, task).claimed, tx.settings.ownEffects),
+  );
   const claim = policy.contextVersion === undefined ? undefined : liveClaimOn(tx, task);
   const released = claim
     ? endRun(tx, claim, task, { ending: "revoked", reason: "The policy changed", next: enter("ready") })

@@ -7,7 +7,7 @@ import { type CardFields, caseRef, taskRef } from "@/lib/domain/work/card";
 import { ENDED_LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
-import { sightOf, visible } from "../visibility";
+import { focusOf, visible } from "../visibility";
 
 export function cardsLinkedTo({ db, actor }: Reading, path: string): NoteView["work"] {
   const linked = (table: typeof cases | typeof tasks) => {
@@ -22,7 +22,7 @@ export function cardsLinkedTo({ db, actor }: Reading, path: string): NoteView["w
       })
       .from(noteLinks)
       .crossJoin(table)
-      .where(and(eq(noteLinks.path, path), eq(table.id, noteLinks.cardId), visible(table, sightOf(actor))))
+      .where(and(eq(noteLinks.path, path), eq(table.id, noteLinks.cardId), visible(table, focusOf(actor))))
       .orderBy(desc(open), desc(table.number))
       .limit(LIMITS.page)
       .all()
@@ -45,7 +45,7 @@ export function tasksTracking({ db, actor }: Reading, path: string): Map<string 
     eq(noteLinks.path, path),
     eq(tasks.id, noteLinks.cardId),
     sql`${tasks.trackedLine} ->> 'path' = ${path} and +${tasks.status} <> 'cancelled'`,
-    visible(tasks, sightOf(actor)),
+    visible(tasks, focusOf(actor)),
   );
   const rows = db.select({ task: tasks }).from(noteLinks).crossJoin(tasks).where(tracking).all();
   return new Map(rows.map(({ task }) => [task.trackedLine?.text, task]));

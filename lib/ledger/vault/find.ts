@@ -1,5 +1,7 @@
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import { fail, refuse } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
+import { least } from "@/lib/domain/values";
 import { refuseMissingNote } from "@/lib/domain/work/note-ref";
 import type { Vault } from "@/vault-adapter/vault";
 import type { Reading } from "../context";
@@ -27,4 +29,16 @@ export function findNote(ctx: Reading, path: string): Note {
 
 export function isPartial(vault: Vault | undefined): boolean {
   return vault !== undefined && !(vault.isIndexed() && vault.isAvailable());
+}
+
+/** More changes than this at once are a sync or a first scan, and not news of any one note. */
+const FEW = 20;
+
+/** Who may hear that these paths changed. */
+export function leastSensitiveOf({ vault }: Reading, paths: string[] | "all"): Sensitivity {
+  if (paths === "all" || paths.length > FEW) return "normal";
+  const levels = paths.map(
+    (path) => vault?.read(path)?.sensitivity ?? vault?.sensitivityOf(path) ?? "normal",
+  );
+  return least(SENSITIVITIES, "highly_restricted", ...levels);
 }

@@ -2,12 +2,13 @@ import { desc, lt } from "drizzle-orm";
 import { z } from "zod";
 import { noteWrites } from "@/db/schema";
 import { type NoteWriteView, noteWriteView } from "@/lib/contracts/views/vault";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sensitivity";
-import { fail, must, refuseField } from "@/lib/domain/decision";
+import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
+import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
 import { cannotUndo } from "@/lib/domain/history/undo";
 import { checkPlanned } from "@/lib/domain/leases/lease";
 import { checkMayWrite, type NoteEdit } from "@/lib/domain/notes/edit";
+import { folderOf } from "@/lib/domain/notes/resolve";
 import { distinct } from "@/lib/domain/values";
 import { taskRef } from "@/lib/domain/work/card";
 import type { Closeout, Task } from "@/lib/domain/work/task";
@@ -29,6 +30,8 @@ export type Staged = Pick<NoteWrite, "id" | "action" | "path" | "vaultPath">;
 export function stageWrite(ctx: Reading, path: string, edit: NoteEdit): Staged {
   const vault = availableVault(ctx);
   const existing = edit.action === "create" ? undefined : findNote(ctx, path);
+  if (!vault.sensitivityOf(path))
+    fail(refuse("forbidden", `You cannot write in "${folderOf(path)}".`, "Write in the drafts folder."));
   const folders = vault.folders(ctx.settings.vaultFolders);
   must(
     checkMayWrite(path, existing, { actor: ctx.actor, folders, entrusted: existing ? entrustedTo(ctx) : [] }),
@@ -43,7 +46,7 @@ export function stageCloseout(ctx: Reading, task: Task, closeout: Closeout | und
   if (closeout.noteRefs.length === 0)
     fail(refuseField("closeout.noteRefs", "Name the notes whose Log is to get the line."));
   const ref = taskRef(task);
-  const card = maySee(IN_NOTES, task.sensitivity) ? { ref, url: `${ctx.host.origin()}/t/${ref}` } : undefined;
+  const card = maySee(IN_NOTES, task) ? { ref, url: `${ctx.host.origin()}/t/${ref}` } : undefined;
   const edit = { action: "log", text: closeout.log, on: ctx.today, card } as const;
   const paths = distinct(closeout.noteRefs.map(({ path }) => path));
   return paths.map((path) => (ctx.vault?.isAvailable() === false ? stage : stageWrite)(ctx, path, edit));

@@ -2,7 +2,7 @@ import { eq, sql } from "drizzle-orm";
 import type { Db } from "@/db/rows";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import type { Output } from "@/lib/contracts/operations";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sensitivity";
+import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
 import { fail, must, refuse } from "@/lib/domain/decision";
 import { type CardLinks, SEVERITY_OF } from "@/lib/domain/notes/finding";
 import type { Settings } from "@/lib/domain/settings";
@@ -52,6 +52,7 @@ export function cardLinks(db: Db, { knowledgeOnly }: Settings): CardLinks {
         number: table.number,
         noteRefs: table.noteRefs,
         sensitivity: table.sensitivity,
+        domain: table.domain,
         open: isOpenCard(table),
         tracks: "lane" in table ? sql<null>`null` : sql<string | null>`${table.trackedLine} ->> 'text'`,
       })
@@ -63,7 +64,7 @@ export function cardLinks(db: Db, { knowledgeOnly }: Settings): CardLinks {
         const about = {
           ref: (table === cases ? caseRef : taskRef)(card),
           open,
-          hidden: !maySee(IN_NOTES, sensitivity),
+          hidden: !maySee(IN_NOTES, { ...card, sensitivity }),
           tracks: tracks ?? undefined,
         };
         return noteRefs.filter((link) => link.path === path).map((link) => ({ ...link, ...about }));

@@ -1,5 +1,5 @@
 import type { Parsed } from "@/lib/contracts/operations";
-import { IN_NOTES } from "@/lib/domain/authority/sensitivity";
+import { IN_NOTES } from "@/lib/domain/authority/sight";
 import { fail, refuse, refuseField } from "@/lib/domain/decision";
 import { type NoteEdit, safeName } from "@/lib/domain/notes/edit";
 import { folderOf } from "@/lib/domain/notes/resolve";
@@ -33,9 +33,8 @@ export const writeNote: Command<"writeNote", Staged> = {
           `It takes: ${FIELDS[action].join(", ")}.`,
         ),
       );
-    if (action === "create") return stageWrite(ctx, newPath(ctx, asked), newNote(asked));
-
-    const path = asked.path ?? fail(refuseField("path", "Say which note."));
+    const path = pathOfWrite(ctx, { action, ...asked });
+    if (action === "create") return stageWrite(ctx, path, newNote(asked));
     if (action === "cases") return stageWrite(ctx, path, { action, urls: casesOf(ctx, path) });
     const text = asked.text || fail(refuseField("text", "There is no text to write."));
     return stageWrite(
@@ -63,11 +62,14 @@ export const writeNote: Command<"writeNote", Staged> = {
   },
 };
 
-function newPath(ctx: Reading, { path, title, folder, on }: Omit<Request, "action">): string {
+export function pathOfWrite(ctx: Reading, { action, path, title, folder, on }: Request): string {
+  if (action !== "create") return path ?? fail(refuseField("path", "Say which note."));
   if (path && (title ?? folder)) fail(refuseField("path", "Give either a path, or a title with a folder."));
   const { drafts, inbox } = availableVault(ctx).folders(ctx.settings.vaultFolders);
   const name = title ?? noteName(path ?? fail(refuseField("title", "A new note needs a title or a path.")));
-  const within = path ? folderOf(path) : (folder ?? (ctx.actor.role === "worker" ? drafts : inbox));
+  const within = path
+    ? folderOf(path)
+    : (folder ?? (["owner", "operator"].includes(ctx.actor.role) ? inbox : drafts));
   return `${within && `${within}/`}${safeName(on && !name.startsWith(on) ? `${on} ${name}` : name)}.md`;
 }
 

@@ -5,6 +5,7 @@ import { type Tool, tool } from "../tool";
 
 export const EFFECT: Tool = tool({
   name: "effect",
+  needs: "requestEffect",
   description:
     "Get a person's approval before you merge, deploy, send or the like. request (id: your claim; effect, target, summary), then await (id: the effect), then use just before acting. Afterwards add readback evidence.",
   roles: ["worker"],

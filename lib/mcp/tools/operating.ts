@@ -30,6 +30,7 @@ export const OPERATING: Tool[] = [
   toolFor("createTask", { name: "add_task", roles, brief: briefTask }),
   tool({
     name: "update_task",
+    needs: "updateTask",
     description:
       "Edit a to-do or a draft. With `to`, move it instead: to waiting takes a wait, and to cancelled a reason.",
     roles,

@@ -16,6 +16,7 @@ const PREVIEW_BYTES = 3000;
 export const REVIEWING: Tool[] = [
   tool({
     name: "next_review",
+    needs: "reviewSubmission",
     description:
       "Start here. Returns the next submission that you may review, with each clause and its evidence. Judge the evidence, not the summary.",
     roles,

@@ -24,6 +24,7 @@ function briefEvidence({ id, check, checkDetail }: EvidenceView) {
 export const WORKING: Tool[] = [
   tool({
     name: "next_task",
+    needs: "claimNext",
     description:
       "Start here. Claims the next task and returns the claim and its packet: follow the packet's Contract. Use waitSeconds (up to 55) instead of polling.",
     roles,
@@ -45,6 +46,7 @@ export const WORKING: Tool[] = [
   }),
   tool({
     name: "heartbeat",
+    needs: "heartbeat",
     description:
       "Renew your lease before leaseUntil, with a line of progress, your plan, or a model call to record. If the answer has staleSince, call get_packet again.",
     roles,
@@ -80,6 +82,7 @@ export const WORKING: Tool[] = [
   }),
   tool({
     name: "release",
+    needs: "releaseClaim",
     description:
       "Give the task back, saying what the next worker should know. If you are blocked, add wait. After a lost lease, this leaves your reason on the handoff.",
     roles,

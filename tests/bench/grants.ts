@@ -1,0 +1,50 @@
+import path from "node:path";
+import { ok, serve } from "../support/server";
+import { type Jobs, medians, printTable, send } from "./measure";
+import { seedLedger } from "./seed";
+
+const ROUNDS = 1500;
+const ACTIONS = ["claimNext", "heartbeat", "getTask", "listTasks"];
+
+/** The same requests under a role, and under the last of three grants that each name a domain. */
+export async function benchGrants(folder: string): Promise<void> {
+  const home = path.join(folder, "home-grants");
+  await seedLedger(home, 10_000);
+  const server = await serve(["--home", home]);
+  await ok(server.key("PATCH", "/settings", { writesPerMinute: 1_000_000 }));
+
+  let giver = server.key;
+  for (const depth of [2, 1, 0]) {
+    const holder = await server.agent(`Depth ${depth}`, "observer");
+    const [role] = (await ok(holder("GET", "/grants"))).items;
+    await ok(server.key("POST", `/grants/${role.id}/revocation`, { reason: "Only the chain counts" }));
+    await ok(
+      giver("POST", "/grants", {
+        holderId: holder.id,
+        actions: ACTIONS,
+        targets: { domains: ["work", "life"] },
+        depth,
+      }),
+    );
+    giver = holder;
+  }
+
+  const jobs: Jobs = {};
+  for (const [under, { headers }] of Object.entries({ role: await server.agent("Bench"), chain: giver })) {
+    const call = (method: string, route: string) =>
+      send(`${server.url}/api/v1${route}`, method, headers, method === "POST" ? {} : undefined);
+    const claim = await call("POST", "/claims");
+    jobs[`heartbeat ${under}`] = () => call("POST", `/claims/${claim.id}/heartbeat`);
+    jobs[`one task ${under}`] = () => call("GET", "/tasks/T-2");
+    jobs[`50 tasks ${under}`] = () => call("GET", "/tasks?status=ready&order=recent");
+  }
+  const times = await medians(jobs, ROUNDS);
+  printTable("Authorisation, 10,000 tasks", [
+    ["", "role ms", "3 grants ms", "ratio"],
+    ...["heartbeat", "one task", "50 tasks"].map((name) => {
+      const [role, chain] = [times[`${name} role`]!, times[`${name} chain`]!];
+      return [name, role, chain, chain / role];
+    }),
+  ]);
+  await server.stop();
+}
