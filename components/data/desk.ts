@@ -3,7 +3,6 @@ import { createContext, use, useSyncExternalStore } from "react";
 import { type OperationName, operations, type Output, type Result } from "@/lib/contracts/operations";
 import type { Me } from "@/lib/contracts/views/people";
 import { type Day, dayIn, type Instant } from "@/lib/domain/agenda/time";
-import { roleAllows } from "@/lib/domain/authority/access";
 import { knownDomain } from "./keys";
 
 export interface Desk {
@@ -26,7 +25,7 @@ export function useDesk(): Desk {
 
 /** Only decides what to offer. The server decides what is allowed. */
 export function useMay(name: OperationName): boolean {
-  return roleAllows(useDesk().me.role, operations[name]);
+  return useDesk().me.actions.includes(name) || operations[name].needsNoGrant === true;
 }
 
 export function useDomain(): string | undefined {

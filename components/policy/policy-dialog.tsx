@@ -6,6 +6,7 @@ import { isTodo, type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import { readyGaps } from "@/lib/domain/work/ready-gate";
 import { policyFrom } from "@/lib/domain/work/templates";
 import { useAct } from "../data/act";
+import { useDesk } from "../data/desk";
 import { useRead } from "../data/queries";
 import { useBaseVersion } from "../card/use-edit";
 import { Callout } from "../ui/badge";
@@ -39,6 +40,7 @@ export function PolicyDialog({ taskRef, handing, onClose }: Props) {
 
 function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolean; onDone: () => void }) {
   const act = useAct();
+  const { ownEffects } = useDesk().settings;
   const templates = useRead("listTemplates", { limit: LIMITS.page }).data?.items ?? [];
   const stored = pick(task, POLICY_FIELDS);
   const withVersion = useBaseVersion(task, stored);
@@ -53,7 +55,7 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
       : stored,
   );
   const policy = tidied(edited);
-  const gaps = readyGaps(policy);
+  const gaps = readyGaps(policy, ownEffects);
 
   const save = async (typed: Typed) => {
     const ready = handing && typed.text("then") !== "draft";
@@ -78,7 +80,7 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
         <legend className="mb-1 font-medium">Start from a template</legend>
         <div className="flex flex-wrap gap-1.5">
           {templates.map((template) => {
-            const filled = policyFrom(template, edited.nextAction || task.title);
+            const filled = policyFrom(template, edited.nextAction || task.title, ownEffects);
             return (
               <Toggle key={template.name} pressed={same(filled, edited)} onClick={() => setEdited(filled)}>
                 {inWords(template.name)}

@@ -1,6 +1,7 @@
 import { EFFECTS, type Risk, RISKS } from "@/lib/domain/authority/effects";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
 import { effectiveRisk, type ExecutionMode, type Policy, type ReviewGate } from "@/lib/domain/work/policy";
+import { useDesk } from "../data/desk";
 import { Summary } from "../ui/disclosure";
 import { Checkbox, SelectField, TextArea, TextField, Toggles } from "../ui/fields";
 import { EVIDENCE, GATE, inWords, MODE, RISK } from "../words/labels";
@@ -26,14 +27,16 @@ export function PolicyFields({
   onChange: (policy: Policy) => void;
   template?: boolean;
 }) {
+  const { ownEffects } = useDesk().settings;
   const set = (patch: Partial<Policy>) => onChange({ ...policy, ...patch });
   const names = new Set([
     ...RISKS.flatMap((risk) => EFFECTS[risk]),
+    ...Object.keys(ownEffects),
     ...policy.allowedEffects,
     ...policy.forbiddenEffects,
   ]);
   const effects = [...names].map((name): [string, string] => [name, inWords(name)]);
-  const risk = effectiveRisk(policy);
+  const risk = effectiveRisk(policy, ownEffects);
 
   return (
     <>

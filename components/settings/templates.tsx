@@ -3,6 +3,7 @@ import { useState } from "react";
 import { type Policy, TODO_POLICY } from "@/lib/domain/work/policy";
 import { policyFrom } from "@/lib/domain/work/templates";
 import { useAct } from "../data/act";
+import { useDesk } from "../data/desk";
 import { useList } from "../data/queries";
 import { PolicyFields, tidied } from "../policy/policy-fields";
 import { Button } from "../ui/button";
@@ -24,6 +25,7 @@ const BLANK: Draft = {
 
 export function Templates() {
   const act = useAct();
+  const { ownEffects } = useDesk().settings;
   const templates = useList("listTemplates", {});
   const [draft, setDraft] = useState<Draft>();
   return (
@@ -38,7 +40,8 @@ export function Templates() {
       <Rows>
         {templates.items.map((template) => {
           const { name, builtIn } = template;
-          const edit = () => setDraft({ name: builtIn ? "" : name, policy: policyFrom(template, "") });
+          const edit = () =>
+            setDraft({ name: builtIn ? "" : name, policy: policyFrom(template, "", ownEffects) });
           return (
             <Row
               key={name}

@@ -2,31 +2,9 @@ import type { EventView } from "@/lib/contracts/views/history";
 import type { Verdict } from "@/lib/domain/review/review";
 import type { Lane } from "@/lib/domain/work/case";
 import { noteName } from "@/lib/domain/work/note-ref";
-import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Status } from "@/lib/domain/work/task";
+import { FIELD } from "./fields";
 import { LANE, STATUS } from "./labels";
-
-const FIELDS: Record<string, string> = {
-  title: "title",
-  summary: "summary",
-  domain: "domain",
-  projectKey: "project",
-  tags: "tags",
-  sensitivity: "sensitivity",
-  noteRefs: "notes",
-  sourceRefs: "sources",
-  priority: "priority",
-  dueOn: "deadline",
-  dueKind: "deadline",
-  plannedOn: "planned day",
-  caseId: "case",
-  assignee: "assignee",
-  notBefore: "start",
-  dependsOn: "dependencies",
-  wait: "wait",
-  trackedLine: "notes",
-  ...Object.fromEntries(POLICY_FIELDS.map((field) => [field, "policy"])),
-};
 
 const JUDGED: Record<Verdict, string> = {
   approve: "approved it",
@@ -50,6 +28,14 @@ const PLAIN: Partial<Record<EventView["type"], string>> = {
   "handoff.noted": "added to the handoff",
   "handoff.dismissed": "dismissed the handoff",
   "change.undone": "undid a change",
+  "participant.succeeded": "named a successor",
+  "grant.issued": "gave a grant",
+  "grant.revoked": "revoked a grant",
+  "passkey.enrolled": "added a passkey",
+  "passkey.removed": "removed a passkey",
+  "passkey.reported_lost": "reported a passkey lost",
+  "passkey.kept": "took back the report of a lost passkey",
+  "text.erased": "erased a secret",
 };
 
 /** What the actor did, to follow their name, and any words that came with it. */
@@ -91,6 +77,6 @@ function particular({ type, after = {}, data = {} }: EventView): string {
     if ("disputed" in after) return after.disputed ? "put it in dispute" : "settled the dispute";
     return after.status ? `moved it to ${STATUS[after.status as Status][0]}` : "updated it";
   }
-  const names = [...new Set(Object.keys(after).flatMap((field) => FIELDS[field] ?? []))];
+  const names = [...new Set(Object.keys(after).flatMap((field) => FIELD[field] ?? []))];
   return names.length > 0 ? `changed the ${names.join(", ")}` : "edited it";
 }
