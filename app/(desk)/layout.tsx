@@ -10,7 +10,9 @@ export default async function DeskLayout({ children }: { children: ReactNode }) 
   const me = await load("getMe", {});
   const settings = await load("getSettings", {});
   const domain = knownDomain(settings.domains, await rememberedDomain());
-  const reviews = (await load("listReviewQueue", { domain, limit: 1 })).total;
+  const reviews = me.actions.includes("listReviewQueue")
+    ? (await load("listReviewQueue", { domain, limit: 1 })).total
+    : 0;
   return (
     <Providers perform={perform} first={{ me, settings, domain, now: new Date().toISOString() }}>
       <Frame reviews={reviews}>{children}</Frame>

@@ -1,7 +1,8 @@
 import type { CardView } from "@/lib/contracts/views/cards";
 import type { EventView } from "@/lib/contracts/views/history";
+import { GrantLink } from "../access/grant-link";
 import { useAct } from "../data/act";
-import { useMay } from "../data/desk";
+import { useDesk, useMay } from "../data/desk";
 import { useList } from "../data/queries";
 import { TextArea } from "../ui/fields";
 import { Actions, Form, Submit } from "../ui/form";
@@ -41,6 +42,10 @@ export function Timeline({ card }: { card: CardView }) {
 
 function Entry({ event }: { event: EventView }) {
   const { did, words } = sayEvent(event);
+  const { me } = useDesk();
+  const own = event.actor.id === me.id;
+  // The owner can read anybody's grant and needs none; others can read their own.
+  const grantId = (me.role === "owner" ? !own : own) && event.grantId;
   const prose = ["comment.added", "task.reviewed", "run.planned", "handoff.noted"].includes(event.type);
   return (
     <li className="relative space-y-1 ps-4 wrap-anywhere text-muted before:absolute before:-start-[4.5px] before:top-1.5 before:size-2 before:rounded-full before:bg-line">
@@ -53,7 +58,12 @@ function Entry({ event }: { event: EventView }) {
             </>
           )}
         </span>
-        <span className="text-xs">
+        <span className="flex shrink-0 items-baseline gap-3 text-xs">
+          {grantId && (
+            <GrantLink grantId={grantId} className="-my-1 py-1" title="The grant that allowed this">
+              Grant
+            </GrantLink>
+          )}
           <Ago at={event.at} />
         </span>
       </p>

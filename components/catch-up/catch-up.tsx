@@ -16,7 +16,7 @@ import type { CatchUpView } from "@/lib/contracts/views/catch-up";
 import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
 import { counted } from "@/lib/domain/text";
 import { useAct } from "../data/act";
-import { useDesk, useDomain } from "../data/desk";
+import { useDomain } from "../data/desk";
 import { useRead } from "../data/queries";
 import { Empty, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
@@ -35,21 +35,20 @@ const GROUP: Record<CatchUpGroup, { title: string; icon: LucideIcon }> = {
 /** A longer group starts folded, so that the page can be read at a glance. */
 const UNFOLDED = 5;
 
-export function CatchUp({ noCardsYet }: { noCardsYet: boolean }) {
+export function CatchUp({ welcome }: { welcome: boolean }) {
   const act = useAct();
-  const { me } = useDesk();
   const domain = useDomain();
   const { data, error } = useRead("getCatchUp", { domain });
   // Kept from the first view, because saying "seen" resets it.
   const [since] = useState(data?.since);
-  const [firstRun] = useState(noCardsYet && me.role === "owner");
+  const [firstRun] = useState(welcome);
   const markSeen = useEffectEvent(() => void act("markSeen", {}, { quiet: true }));
   useEffect(() => markSeen(), []);
 
   return (
     <Page
       title={firstRun ? "Welcome to Docket" : "Catch-up"}
-      lead={firstRun ? "Three steps, each of which can wait." : <Since since={since} />}
+      lead={firstRun ? "A few steps, each of which can wait." : <Since since={since} />}
     >
       {firstRun && <Welcome />}
       {!data && <Pending error={error} />}

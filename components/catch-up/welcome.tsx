@@ -1,19 +1,20 @@
 import type { ReactNode } from "react";
 import { useDesk } from "../data/desk";
 import { CaptureForm } from "../frame/capture";
+import { AddPasskey } from "../passkeys/add-passkey";
 import { AddParticipant } from "../settings/add-participant";
 import { VaultForm } from "../settings/vault-form";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 
 export function Welcome() {
-  const { vaultPath } = useDesk().settings;
+  const { me, settings } = useDesk();
   return (
     <>
       <ol className="divide-y rounded-lg border">
         <Step
           number={1}
-          title={vaultPath ? "Your notes are connected" : "Point Docket at your notes"}
+          title={settings.vaultPath ? "Your notes are connected" : "Point Docket at your notes"}
           says="Any folder of Markdown will do. Connecting it changes nothing in it."
         >
           <VaultForm hideLabel />
@@ -31,6 +32,13 @@ export function Welcome() {
           says="It gets a token, with which it claims the tasks that you hand to it."
         >
           <AddParticipant kind="agent" />
+        </Step>
+        <Step
+          number={4}
+          title={me.hasPasskey ? "Your approvals need your passkey" : "Protect your approvals with a passkey"}
+          says="Without one, a program on this computer could sign in as you and approve its own work."
+        >
+          {!me.hasPasskey && <AddPasskey />}
         </Step>
       </ol>
       <Link href="/board" className={buttonClass("primary")}>

@@ -5,7 +5,8 @@ import type { NoteWriteView } from "@/lib/contracts/views/vault";
 import { type Refusal, refuse } from "@/lib/domain/decision";
 import { noteName } from "@/lib/domain/work/note-ref";
 import { sayRefusal } from "../words/refusal";
-import { useDesk } from "./desk";
+import { type Desk, useDesk } from "./desk";
+import { assertPasskey } from "./passkey";
 import { readProof } from "./proof";
 
 export interface Gesture {
@@ -23,7 +24,7 @@ export type Act = <N extends OperationName>(
   gesture?: Gesture,
 ) => Promise<Result<N>>;
 
-const NO_ANSWER = refuse(
+export const NO_ANSWER = refuse(
   "ledger_unavailable",
   "Docket did not answer, so this may not have been saved.",
   "Check that it is running, then try again.",
@@ -39,7 +40,7 @@ export function useAct(): Act {
   const { mutateAsync } = useMutation({
     async mutationFn({ name, input, optimistic }: { name: OperationName; input: unknown } & Gesture) {
       const rollBack = optimistic && (await showEarly(client, optimistic));
-      const result = await perform(name, input, readProof()).catch(() => NO_ANSWER);
+      const result = await send(perform, name, input).catch(() => NO_ANSWER);
       if (!result.ok) rollBack?.();
       return result;
     },
@@ -66,6 +67,19 @@ export function useAct(): Act {
     return result;
   };
   return act;
+}
+
+/** The server's challenge is bound to the call, so the very same call is repeated with the answer, once. */
+async function send(
+  perform: Desk["perform"],
+  name: OperationName,
+  input: unknown,
+): Promise<Result<OperationName>> {
+  const result = await perform(name, input, readProof());
+  const challenge = !result.ok && result.refusal.code === "human_required" && result.refusal.facts?.passkey;
+  if (!challenge) return result;
+  const assertion = await assertPasskey(challenge);
+  return assertion.ok ? perform(name, input, readProof(), assertion.value) : assertion;
 }
 
 export function showRefusal(refusal: Refusal): void {

@@ -12,7 +12,12 @@ export interface Desk {
   renderedAt: Instant;
   rememberedDomain: string | undefined;
   chooseDomain: (domain: string | undefined) => void;
-  perform: (name: OperationName, input: unknown, proof: string) => Promise<Result<OperationName>>;
+  perform: (
+    name: OperationName,
+    input: unknown,
+    proof: string,
+    assertion?: string,
+  ) => Promise<Result<OperationName>>;
 }
 
 export const DeskContext = createContext<Desk | null>(null);

@@ -8,6 +8,7 @@ import { createClient } from "@/lib/client/client";
 import type { Page } from "@/lib/contracts/fields";
 import type { Input, OperationName, Output } from "@/lib/contracts/operations";
 import type { ParticipantView } from "@/lib/contracts/views/people";
+import { useMay } from "./desk";
 import { EVERYBODY, one, paged } from "./keys";
 
 export const api = createClient("");
@@ -75,8 +76,12 @@ export function useList<N extends ListName>(name: N, input: Input<N>, options?: 
   };
 }
 
+export function useEverybody(): ParticipantView[] {
+  const [name, input] = EVERYBODY;
+  return useRead(name, input, { enabled: useMay(name) }).data?.items ?? [];
+}
+
 /** Those who have not been retired. */
 export function useParticipants(): ParticipantView[] {
-  const [name, input] = EVERYBODY;
-  return useRead(name, input).data?.items.filter((participant) => !participant.retiredAt) ?? [];
+  return useEverybody().filter((participant) => !participant.retiredAt);
 }

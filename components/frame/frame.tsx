@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { Toaster } from "sonner";
 import { MovesProvider } from "../moves/moves";
 import { useLive } from "../data/live";
+import { Banners } from "./banners";
 import { Shortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
 
@@ -39,6 +40,7 @@ export function Frame({ reviews, children }: { reviews: number; children: ReactN
               Docket is not answering. This page will catch up by itself when it is back.
             </p>
           )}
+          <Banners />
           <main id="main" className="relative min-h-0 flex-1 overflow-y-auto">
             {children}
           </main>

@@ -1,4 +1,4 @@
-import { BookOpen, ClipboardCheck, Columns3, HeartPulse, Settings, Sun } from "lucide-react";
+import { BookOpen, ClipboardCheck, Columns3, HeartPulse, KeyRound, Settings, Sun } from "lucide-react";
 
 /** `key` follows `g` on the keyboard. */
 export const SCREENS = [
@@ -7,5 +7,6 @@ export const SCREENS = [
   { href: "/review", label: "Review", icon: ClipboardCheck, key: "r" },
   { href: "/leases", label: "Leases", icon: HeartPulse, key: "l" },
   { href: "/vault", label: "Vault", icon: BookOpen, key: "v" },
+  { href: "/access", label: "Access", icon: KeyRound, key: "a" },
   { href: "/settings", label: "Settings", icon: Settings, key: "s" },
 ];

@@ -31,7 +31,8 @@ export function Sidebar({
   const domain = useDomain();
   const pathname = usePathname();
   const mayCapture = useMay("createTask");
-  const waiting = useRead("listReviewQueue", { domain, limit: 1 }).data?.total ?? reviews;
+  const enabled = useMay("listReviewQueue");
+  const waiting = useRead("listReviewQueue", { domain, limit: 1 }, { enabled }).data?.total ?? reviews;
   const [state, tone] = CONNECTION[connection];
 
   return (

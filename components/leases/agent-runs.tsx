@@ -1,15 +1,15 @@
 import clsx from "clsx";
 import type { ParticipantView } from "@/lib/contracts/views/people";
-import type { RunRow } from "@/lib/contracts/views/runs";
 import { secondsBetween } from "@/lib/domain/agenda/time";
 import { cardHref } from "../data/address";
 import { useNow } from "../data/desk";
 import { useParticipants, useRead } from "../data/queries";
 import { PauseButton } from "../settings/pause-button";
+import { Succession } from "../settings/succession";
 import { Badge, FILL } from "../ui/badge";
 import { Link } from "../ui/link";
 import { Row, Rows, Section, Vacant } from "../ui/page";
-import { ENDING, type Toned } from "../words/labels";
+import { outcomeOf } from "../words/labels";
 import { sayAgo } from "../words/time";
 
 const RECENT = 20;
@@ -34,10 +34,6 @@ export function AgentRuns() {
       )}
     </Section>
   );
-}
-
-function outcomeOf({ ending }: RunRow): Toned {
-  return ending ? ENDING[ending] : ["Running", "accent"];
 }
 
 function AgentLine({ agent }: { agent: ParticipantView }) {
@@ -74,6 +70,7 @@ function AgentLine({ agent }: { agent: ParticipantView }) {
         </ol>
         <span className="text-xs text-muted">{runs?.length === 0 ? "No runs yet" : tally.join(", ")}</span>
       </div>
+      <Succession participant={agent} />
     </Row>
   );
 }

@@ -5,6 +5,7 @@ import { RefAndTitle } from "../card/card-link";
 import { useAct } from "../data/act";
 import { useDomain, useMay } from "../data/desk";
 import { useList } from "../data/queries";
+import { PauseAllButton } from "../settings/pause-all";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { ListEnd, Page, Rows, Section } from "../ui/page";
@@ -20,7 +21,7 @@ export function LeasesScreen() {
   const handoffs = useList("listHandoffs", { domain });
   return (
     <Page wide title="Leases" lead="Who holds which task, and whether they are still at it.">
-      <Section title="Lease health">
+      <Section title="Lease health" action={<PauseAllButton look="quiet" />}>
         <Rows>
           {leases.items.map((lease) => (
             <LeaseLine key={lease.claimId} lease={lease} />

@@ -1,7 +1,13 @@
+import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EffectView } from "@/lib/contracts/views/effects";
+import { same } from "@/lib/domain/values";
+import { GrantLink } from "../access/grant-link";
+import { StandingDialog } from "../access/standing-dialog";
 import { useAct } from "../data/act";
+import { useDesk } from "../data/desk";
 import { Badge } from "../ui/badge";
+import { Button } from "../ui/button";
 import { TextArea } from "../ui/fields";
 import { Actions, Form, Submit, type Typed } from "../ui/form";
 import { Rows, Section } from "../ui/page";
@@ -20,7 +26,7 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
           );
           return (
             <li key={effect.id} className="space-y-2 px-4 py-3 wrap-anywhere">
-              <Request effect={effect} />
+              <Request request={effect} />
               {offered && <Decide effect={effect} onDone={() => onDecided?.(effect.id)} />}
             </li>
           );
@@ -30,11 +36,8 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
   );
 }
 
-function Request({
-  effect: { effect, target, summary, state, requestedBy, requestedAt, decidedBy, comment, usedAt },
-}: {
-  effect: EffectView;
-}) {
+function Request({ request }: { request: EffectView }) {
+  const { effect, target, summary, state, requestedBy, requestedAt, comment, usedAt } = request;
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
@@ -50,7 +53,7 @@ function Request({
       </p>
       <p className="text-xs text-muted">
         Asked by {requestedBy.name} <Ago at={requestedAt} />
-        {decidedBy && ` · ${state === "declined" ? "declined" : "approved"} by ${decidedBy.name}`}
+        <Decider effect={request} />
         {comment && (
           <>
             : <bdi>{comment}</bdi>
@@ -67,8 +70,27 @@ function Request({
   );
 }
 
+function Decider({ effect: { state, decidedBy, authenticatedBy, grantId } }: { effect: EffectView }) {
+  const isOwner = useDesk().me.role === "owner";
+  if (grantId) {
+    const words = "a standing permission";
+    return <> · approved by {isOwner ? <GrantLink grantId={grantId}>{words}</GrantLink> : words}</>;
+  }
+  if (!decidedBy) return null;
+  const how = authenticatedBy === "passkey" ? " with a passkey" : "";
+  return ` · ${state === "declined" ? "declined" : "approved"} by ${decidedBy.name}${how}`;
+}
+
 function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) {
   const act = useAct();
+  const isOwner = useDesk().me.role === "owner";
+  const [always, setAlways] = useState(false);
+  const approveIfCovered = async (given: { holderId: string; effect: string; target: string }) => {
+    // The dialog's fields can be changed, and then it is no answer to this request.
+    if (!same(given, { holderId: effect.requestedBy.id, effect: effect.effect, target: effect.target }))
+      return;
+    if ((await act("decideEffect", { id: effect.id, decision: "approve" })).ok) onDone();
+  };
   const decide = (typed: Typed) => {
     const decision = typed.text("decision");
     if (decision !== "approve" && decision !== "decline") return undefined;
@@ -93,10 +115,19 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
         <Submit look="danger" name="decision" value="decline">
           Decline
         </Submit>
+        {isOwner && <Button onClick={() => setAlways(true)}>Always allow this…</Button>}
         <Submit name="decision" value="approve">
           Approve once
         </Submit>
       </Actions>
+      {always && (
+        <StandingDialog
+          holderId={effect.requestedBy.id}
+          like={effect}
+          onGiven={(given) => void approveIfCovered(given)}
+          onClose={() => setAlways(false)}
+        />
+      )}
     </Form>
   );
 }

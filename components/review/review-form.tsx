@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Input } from "@/lib/contracts/operations";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
+import type { Decision } from "@/lib/domain/decision";
 import { VERDICTS } from "@/lib/domain/review/review";
 import { standing } from "@/lib/domain/review/verdict";
 import { useAct } from "../data/act";
@@ -56,7 +57,7 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
       evidenceIds: typed.all("evidenceIds"),
       supersedes: settles ? (opposed.length > 0 ? opposed : earlier).map(({ id }) => id) : [],
     };
-    if (!close) return send(review);
+    if (!close) return send(review).then((result) => besideClauses(review, result));
     setClosing(review);
     return undefined;
   };
@@ -111,6 +112,16 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
       )}
     </Form>
   );
+}
+
+/** A refusal counts the comments that were sent, and the form counts clauses. */
+function besideClauses({ clauseComments = [] }: Review, result: Decision<unknown>): Decision<unknown> {
+  if (result.ok) return result;
+  const errors = result.refusal.errors?.map(({ path, message }) => {
+    const comment = clauseComments.find((_, index) => path === `clauseComments.${index}.text`);
+    return { path: comment ? `clause-${comment.clause}` : path, message };
+  });
+  return { ...result, refusal: { ...result.refusal, errors } };
 }
 
 export function ClauseComment({ index }: { index: number }) {

@@ -20,6 +20,7 @@ export function ReviewList({ task, submission }: { task: TaskView; submission: S
             )}
             <span className="text-xs text-muted">
               <Ago at={review.createdAt} />
+              {review.authenticatedBy === "passkey" && ", with a passkey"}
             </span>
           </div>
           {review.changedEvidenceIds.length > 0 && (

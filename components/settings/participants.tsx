@@ -12,7 +12,9 @@ import { Row, Rows, Section } from "../ui/page";
 import { ROLE } from "../words/labels";
 import { AddParticipant } from "./add-participant";
 import { PauseButton } from "./pause-button";
+import { RetireDialog } from "./retirement";
 import { type Secret, SecretDialog } from "./secret-dialog";
+import { Succession } from "./succession";
 
 export function Participants({ kind }: { kind: "agent" | "person" }) {
   const participants = useParticipants().filter((participant) => participant.kind === kind);
@@ -66,6 +68,7 @@ function Participant({ participant }: { participant: ParticipantView }) {
         <Badge of={[ROLE[role].label, "plain"]} />
         {paused && <Badge of={["Paused", "warn"]} />}
       </p>
+      <Succession participant={participant} />
       {typeof open === "object" && <SecretDialog secret={open} onClose={close} />}
       {open === "rename" && (
         <Dialog title={`Rename ${name}`} onClose={close}>
@@ -93,29 +96,7 @@ function Participant({ participant }: { participant: ParticipantView }) {
           </Form>
         </Dialog>
       )}
-      {open === "retire" && (
-        <Dialog
-          title={`Retire ${name}?`}
-          about="Their access and claims end for good. What they did stays in the history."
-          onClose={close}
-        >
-          <Form
-            onDone={close}
-            submit={(typed) =>
-              act(
-                "retireParticipant",
-                { id, reason: typed.optional("reason") },
-                { quiet: true, done: `${name} is retired` },
-              )
-            }
-          >
-            <TextField label="Why (optional)" name="reason" />
-            <Actions>
-              <Submit look="danger">Retire</Submit>
-            </Actions>
-          </Form>
-        </Dialog>
-      )}
+      {open === "retire" && <RetireDialog participant={participant} onClose={close} />}
     </Row>
   );
 }

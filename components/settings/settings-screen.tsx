@@ -1,12 +1,17 @@
 "use client";
 
 import { useDesk } from "../data/desk";
+import { Passkeys } from "../passkeys/passkeys";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { ROLE } from "../words/labels";
+import { Erasure } from "./erasure";
 import { EvidenceAndPackets } from "./evidence-and-packets";
+import { FolderRules } from "./folder-rules";
 import { General } from "./general";
+import { OwnEffects } from "./own-effects";
 import { Participants } from "./participants";
+import { Retired } from "./retirement";
 import { SignIns } from "./sign-ins";
 import { Templates } from "./templates";
 import { VaultSettings } from "./vault-settings";
@@ -16,6 +21,7 @@ export function SettingsScreen() {
   if (me.role !== "owner") {
     return (
       <Page title="Settings" lead={`You are ${me.name}, with the ${me.role} role. ${ROLE[me.role].may}.`}>
+        <Passkeys />
         <SignIns />
       </Page>
     );
@@ -24,11 +30,16 @@ export function SettingsScreen() {
     <Page title="Settings">
       <Participants kind="agent" />
       <Participants kind="person" />
+      <Retired />
+      <Passkeys />
       <VaultSettings />
+      <FolderRules />
       <EvidenceAndPackets />
       <General />
       <Templates />
+      <OwnEffects />
       <SignIns />
+      <Erasure />
       <p className="text-muted">
         Programs can do all of this too: see the{" "}
         <Link href="/reference" className="text-accent underline">

@@ -45,3 +45,14 @@ export function IconButton({
     </button>
   );
 }
+
+/** A button within a line of text. */
+export function TextButton({ className, ...props }: ComponentProps<"button">) {
+  return (
+    <button
+      type="button"
+      className={clsx("underline decoration-edge underline-offset-2 hover:text-ink", className)}
+      {...props}
+    />
+  );
+}

@@ -66,10 +66,12 @@ export function Form({
     const sent = new FormData(form, event.submitter);
     const result = await submit(typedIn(sent));
     if (result?.ok === false) {
-      const besideFields = result.refusal.errors?.every(({ path }) =>
-        form.querySelector(`[data-field="${CSS.escape(fieldOf(path))}"]`),
-      );
-      setState({ pending: false, refusal: result.refusal, besideFields });
+      const errors = result.refusal.errors?.map(({ path, message }) => ({
+        path: fieldOf(form, path),
+        message,
+      }));
+      const besideFields = errors?.every(({ path }) => path !== "");
+      setState({ pending: false, refusal: { ...result.refusal, errors }, besideFields });
       return;
     }
     setState({ pending: false });
@@ -128,9 +130,10 @@ function typedIn(data: FormData): Typed {
   return { all, text, optional: (name) => text(name) || undefined };
 }
 
-/** `definitionOfDone.2` belongs to the field `definitionOfDone`. */
-function fieldOf(path: string): string {
-  return path.replace(/\.\d+$/, "");
+/** The form's nearest field, or "" if it has none: `definitionOfDone.2` belongs to `definitionOfDone`. */
+function fieldOf(form: HTMLFormElement, path: string): string {
+  if (path === "" || form.querySelector(`[data-field="${CSS.escape(path)}"]`)) return path;
+  return fieldOf(form, path.split(".").slice(0, -1).join("."));
 }
 
 export function Problem({ id, children }: { id?: string; children: ReactNode }) {
@@ -174,7 +177,7 @@ export function Field({
   children,
 }: Labelled & { children: (wiring: Wiring) => ReactNode }) {
   const id = useId();
-  const errors = use(FormState).refusal?.errors?.filter(({ path }) => fieldOf(path) === name) ?? [];
+  const errors = use(FormState).refusal?.errors?.filter(({ path }) => path === name) ?? [];
   return (
     <div data-field={name} className={clsx("flex min-w-0 flex-col gap-1", className)}>
       <label htmlFor={id} className={hideLabel ? "sr-only" : "font-medium"}>

@@ -1,9 +1,10 @@
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
 import { one } from "../data/keys";
 import { api, useRead } from "../data/queries";
 import { moveWithArrows } from "../ui/arrows";
+import { Choice } from "../ui/choice";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
 import { isComposing } from "../ui/form";
@@ -91,29 +92,5 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
         )}
       </div>
     </Dialog>
-  );
-}
-
-function Choice({
-  aside,
-  children,
-  ...props
-}: {
-  aside?: string;
-  autoFocus?: boolean;
-  onClick: () => void;
-  children: ReactNode;
-}) {
-  return (
-    <button
-      type="button"
-      className="flex h-8 w-full items-center gap-3 rounded-md px-2 text-start hover:bg-sunken"
-      {...props}
-    >
-      <span dir="auto" className="flex-1 truncate">
-        {children}
-      </span>
-      <span className="max-w-[45%] truncate text-xs text-muted">{aside}</span>
-    </button>
   );
 }

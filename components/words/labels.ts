@@ -64,6 +64,10 @@ export const ENDING: Record<Ending, Toned> = {
   revoked: ["Revoked", "plain"],
 };
 
+export function outcomeOf({ ending }: { ending: Ending | null }): Toned {
+  return ending ? ENDING[ending] : ["Running", "accent"];
+}
+
 export const VERDICT: Record<Verdict, Toned> = {
   approve: ["Approved", "good"],
   request_changes: ["Asked for changes", "warn"],

@@ -1,4 +1,13 @@
-import { addDays, DAY, type Day, HOUR, MINUTE } from "@/lib/domain/agenda/time";
+import {
+  addDays,
+  addSeconds,
+  DAY,
+  type Day,
+  dayIn,
+  HOUR,
+  type Instant,
+  MINUTE,
+} from "@/lib/domain/agenda/time";
 import { counted } from "@/lib/domain/text";
 
 // Not Intl: Node and browsers abbreviate differently, and the server's text must match the browser's.
@@ -24,4 +33,13 @@ export function sayAgo(seconds: number): string {
   if (seconds < MINUTE) return "just now";
   // Minutes matter in the time that is left, and not in how long ago it was.
   return `${sayDuration(seconds < HOUR ? seconds : Math.round(seconds / HOUR) * HOUR)} ago`;
+}
+
+/** When something stops. Midnight is told as the end of the day before, which is how it was chosen. */
+export function sayUntil(instant: Instant, timeZone: string, today: Day): string {
+  const day = dayIn(timeZone, instant);
+  const dayBefore = dayIn(timeZone, addSeconds(instant, -1));
+  if (day !== dayBefore) return `the end of ${sayDay(dayBefore, today)}`;
+  const clock = new Intl.DateTimeFormat("en-GB", { timeZone, timeStyle: "short" });
+  return `${sayDay(day, today)} at ${clock.format(Date.parse(instant))}`;
 }

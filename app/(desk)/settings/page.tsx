@@ -6,7 +6,7 @@ export const metadata = { title: "Settings" };
 
 export default function Page() {
   return (
-    <Prefetched wanted={[EVERYBODY, paged("listSignIns", {})]}>
+    <Prefetched wanted={[EVERYBODY, paged("listSignIns", {}), paged("listPasskeys", {})]}>
       <SettingsScreen />
     </Prefetched>
   );

@@ -1,0 +1,71 @@
+import { useState } from "react";
+import type { GrantView } from "@/lib/contracts/views/authority";
+import { useAct } from "../data/act";
+import { useDesk } from "../data/desk";
+import { Callout } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { TextField } from "../ui/fields";
+import { Actions, Form, Submit } from "../ui/form";
+import { GrantDialog } from "./grant-dialog";
+import { GrantLink } from "./grant-link";
+import { GrantSentence } from "./grant-sentence";
+import { GrantStory } from "./grant-story";
+
+/** A grant that is shown for a past day is only read. */
+export function GrantRow({ grant, past }: { grant: GrantView; past?: boolean }) {
+  const { me } = useDesk();
+  const [open, setOpen] = useState<"revoke" | "hand on">();
+  const close = () => setOpen(undefined);
+  const inForce = !past && grant.state === "live";
+  const oversees = me.role === "owner" || grant.createdBy.id === me.id;
+  const changeable = inForce && grant.role !== "owner";
+  const source = oversees && grant.parentId && (
+    <GrantLink grantId={grant.parentId}>a grant of theirs</GrantLink>
+  );
+  return (
+    <li className="flex items-start gap-x-6 gap-y-2 px-4 py-3 max-sm:flex-col">
+      <div className="min-w-0 flex-1 space-y-1 wrap-anywhere">
+        <GrantSentence lead={inForce ? "May" : "Could"} terms={grant} />
+        <GrantStory grant={grant} source={source || undefined} />
+      </div>
+      <div className="flex gap-2 empty:hidden max-sm:self-end">
+        {changeable && me.mayDelegate && grant.holderId === me.id && grant.depth > 0 && (
+          <Button onClick={() => setOpen("hand on")}>Hand on…</Button>
+        )}
+        {changeable && oversees && <Button onClick={() => setOpen("revoke")}>Revoke…</Button>}
+      </div>
+      {open === "hand on" && <GrantDialog parent={grant} onClose={close} />}
+      {open === "revoke" && <RevokeDialog grant={grant} onClose={close} />}
+    </li>
+  );
+}
+
+function RevokeDialog({ grant, onClose }: { grant: GrantView; onClose: () => void }) {
+  const act = useAct();
+  const { id, holder, role, standing } = grant;
+  return (
+    <Dialog title={`Revoke ${holder.name}’s ${role ? "role" : "grant"}?`} onClose={onClose}>
+      <Form
+        onDone={onClose}
+        submit={(typed) =>
+          act("revokeGrant", { id, reason: typed.text("reason") }, { quiet: true, done: "Grant revoked" })
+        }
+      >
+        <Callout>
+          <GrantSentence lead={`${holder.name} may`} terms={grant} />
+        </Callout>
+        <p className="text-muted">
+          {standing
+            ? "Further requests will wait for a person again."
+            : "It ends at once, and so do the claims that rest on it and whatever was handed on from it."}
+          {role && " Their other grants stay, and you can give them a role again."}
+        </p>
+        <TextField label="Why" name="reason" />
+        <Actions>
+          <Submit look="danger">Revoke</Submit>
+        </Actions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import type { GrantView } from "@/lib/contracts/views/authority";
+import { dayIn } from "@/lib/domain/agenda/time";
+import { useDesk } from "../data/desk";
+import { OnDay } from "../ui/time";
+import { ROLE } from "../words/labels";
+
+/** Who gave a grant and, if it is over, how it ended. `source` names the grant that it came from. */
+export function GrantStory({ grant, source }: { grant: GrantView; source?: ReactNode }) {
+  const { timeZone } = useDesk().settings;
+  const { id, role, standing, parentId, createdBy, createdAt, state, revocation } = grant;
+  if (role === "owner") return null;
+  const given = role ? `${ROLE[role].label} role, given` : standing ? "Standing permission, given" : "Given";
+  return (
+    <p className="text-xs text-muted">
+      {parentId ? "Handed on" : given} by <bdi>{createdBy.name}</bdi>{" "}
+      <OnDay day={dayIn(timeZone, createdAt)} />
+      {parentId && <>, from {source ?? "a grant of theirs"}</>}.{state === "expired" && " It has expired."}
+      {revocation && (
+        <span className="text-ink">
+          {" "}
+          {revocation.grantId === id ? "Revoked" : "The grant that it came from was revoked"} by{" "}
+          <bdi>{revocation.createdBy.name}</bdi> <OnDay day={dayIn(timeZone, revocation.createdAt)} />:{" "}
+          <bdi>{revocation.reason}</bdi>
+        </span>
+      )}
+    </p>
+  );
+}

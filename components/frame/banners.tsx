@@ -1,0 +1,76 @@
+import clsx from "clsx";
+import { CirclePause, type LucideIcon, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { useAct } from "../data/act";
+import { useDesk, useMay, useToday } from "../data/desk";
+import { Button } from "../ui/button";
+import { sayUntil } from "../words/time";
+
+/** What holds for the whole of Docket, above every page. */
+export function Banners() {
+  const act = useAct();
+  const { me, settings } = useDesk();
+  const today = useToday();
+  const mayResume = useMay("updateSettings");
+  return (
+    <>
+      {me.passkeysEndAt && (
+        <Banner
+          urgent
+          icon={TriangleAlert}
+          action={
+            <Button onClick={() => void act("cancelRecovery", {}, { done: "Your passkeys stay" })}>
+              Keep my passkeys
+            </Button>
+          }
+        >
+          <strong className="font-semibold">Your passkeys were reported lost,</strong> and work only until{" "}
+          {sayUntil(me.passkeysEndAt, settings.timeZone, today)}. If that was not you, stop it now.
+        </Banner>
+      )}
+      {settings.agentsPaused && (
+        <Banner
+          icon={CirclePause}
+          action={
+            mayResume && (
+              <Button
+                onClick={() =>
+                  void act("updateSettings", { agentsPaused: false }, { done: "Agents can claim again" })
+                }
+              >
+                Resume all agents
+              </Button>
+            )
+          }
+        >
+          All agents are paused. None can claim a task.
+        </Banner>
+      )}
+    </>
+  );
+}
+
+interface Props {
+  urgent?: boolean;
+  icon: LucideIcon;
+  action: ReactNode;
+  children: ReactNode;
+}
+
+function Banner({ urgent, icon: Icon, action, children }: Props) {
+  return (
+    <div
+      role={urgent ? "alert" : "status"}
+      className={clsx(
+        "flex flex-wrap items-center justify-end gap-x-4 gap-y-2 border-b px-4 py-2 md:px-8",
+        urgent ? "border-bad-fill bg-bad-fill/20" : "bg-canvas",
+      )}
+    >
+      <p className="flex flex-1 basis-44 gap-2.5">
+        <Icon className={clsx("mt-0.5 size-4 shrink-0", urgent ? "text-bad" : "text-muted")} />
+        <span>{children}</span>
+      </p>
+      {action}
+    </div>
+  );
+}

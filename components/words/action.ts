@@ -1,0 +1,40 @@
+import { isOperationName, type OperationName, operations } from "@/lib/contracts/operations";
+import { STEP_ACTIONS } from "@/lib/domain/authority/steps";
+import type { Status } from "@/lib/domain/work/task";
+import { STATUS } from "./labels";
+
+/** For those whose description does not begin with what is done. */
+const REWORDED: Partial<Record<OperationName, string>> = {
+  claimTask: "claim a task",
+  claimNext: "claim the most pressing task",
+  submit: "submit work",
+  getTask: "read a task",
+  getCase: "read a case",
+  getPacket: "read a task’s packet",
+  getCatchUp: "read the catch-up",
+  getMe: "ask who it is",
+  getOpenApi: "read the API reference",
+  getPasskeyOptions: "begin adding a passkey",
+  getVault: "see the state of the vault",
+  listEvents: "read the history",
+  listNotes: "list notes",
+  locateNote: "check that a note is there",
+  resolveLink: "follow a link between notes",
+  noteHandoff: "add to a handoff",
+  writeNote: "write a note",
+  updateParticipant: "change a participant",
+  retireParticipant: "retire a participant",
+  revokeGrant: "revoke a grant",
+  signIn: "sign in",
+};
+
+/** An operation or a step, to follow "may" or "tried to". */
+export function sayAction(action: string): string {
+  if (STEP_ACTIONS.includes(action)) {
+    const statuses = (action.split(":").slice(1) as Status[]).map((status) => STATUS[status][0]);
+    return `move a task from ${statuses.join(" to ")}`;
+  }
+  if (!isOperationName(action)) return "do something that Docket does not know";
+  const [opening = ""] = operations[action].description.split(/[.,:;]/);
+  return REWORDED[action] ?? opening.charAt(0).toLowerCase() + opening.slice(1);
+}
