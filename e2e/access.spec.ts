@@ -28,6 +28,37 @@ test("a server action with the cookie and without the proof writes nothing", asy
   expect((await ok(docket.key("GET", "/tasks"))).total).toBe(0);
 });
 
+test("a server action that is called directly needs both the cookie and the proof", async ({
+  page,
+  docket,
+  owner,
+}) => {
+  await visit(page, "/");
+  await field(page, "To-do").fill("Buy milk");
+  const sent = page.waitForRequest((request) => request.postData()?.includes("Buy milk") ?? false);
+  await page.keyboard.press("Enter");
+  const action = (await sent).headers()["next-action"]!;
+  const { cookie, "docket-proof": proof } = owner.headers;
+  const call = async (title: string, headers: object, withProof?: string) => {
+    const response = await fetch(docket.url, {
+      method: "POST",
+      redirect: "manual",
+      headers: { "next-action": action, origin: docket.url, ...headers },
+      body: JSON.stringify(["createTask", { title }, withProof]),
+    });
+    return response.text();
+  };
+
+  expect(await call("With nothing", {})).toContain("unauthenticated");
+  expect(await call("With the proof alone", {}, proof)).toContain("unauthenticated");
+  expect(await call("With the cookie alone", { cookie })).toContain("unauthenticated");
+  await call("With both", { cookie }, proof);
+  expect((await ok(owner("GET", "/tasks"))).items).toMatchObject([
+    { title: "Buy milk" },
+    { title: "With both" },
+  ]);
+});
+
 test("an agent added in Settings gets a token, which works until it is replaced", async ({
   page,
   docket,

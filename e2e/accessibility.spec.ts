@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
-import { BIN, serve } from "../tests/support/server";
+import { BIN, ok, serve } from "../tests/support/server";
 import { button, goTo, signIn, visit } from "./support/screen";
 import { expect, signedOut, test } from "./support/test";
 
@@ -60,6 +60,7 @@ const SCREENS = {
     "/review?task=T-10",
     "/review?task=T-21",
     "/leases",
+    "/access",
     "/settings",
     "/reference",
   ],
@@ -110,4 +111,23 @@ signedOut("signing in, the first run and the dialogs meet WCAG 2.2 AA", async ({
   await button(page, "Hand to an agent").click();
   await button(page, "Research").click();
   await audit(page, "handing over");
+});
+
+test("the dialogs and banners of Access meet WCAG 2.2 AA", async ({ page, docket, owner }) => {
+  await docket.agent("Scout");
+  await ok(owner("POST", "/tasks", { title: "Choose a hedge" }));
+  await ok(owner("PATCH", "/settings", { agentsPaused: true }));
+  await visit(page, "/access");
+  await button(page, "Give a grant").click();
+  await button(page, "Comment").click();
+  await page.getByLabel("Or on these cases and tasks").fill("hedge");
+  await page.getByRole("button", { name: "Choose a hedge" }).click();
+  await unfold(page);
+  await audit(page, "giving a grant");
+  await page.keyboard.press("Escape");
+  await button(page, "Standing permission…").click();
+  await page.getByLabel("Destination").fill("staging");
+  await audit(page, "a standing permission");
+  await page.keyboard.press("Escape");
+  await audit(page, "all agents paused");
 });
