@@ -47,6 +47,21 @@ test.each([
   expect(run(...args)).toMatchObject({ status, stderr: expect.stringContaining(words) });
 });
 
+test("pause and resume stop and start one agent or all, and verify reads beside the server", async () => {
+  const agent = await server.agent("Pausable");
+  for (const name of [[], ["Pausable"]]) {
+    run("pause", ...name);
+    expect((await agent("POST", "/claims")).body.code).toBe("not_eligible");
+    run("resume", ...name);
+    expect((await agent("POST", "/claims")).status).toBe(204);
+  }
+  expect(json("verify")).toMatchObject({ ok: true, problems: [] });
+  expect(docket(["verify", "--home", scratch()])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no ledger"),
+  });
+});
+
 test("a start that cannot work says why", () => {
   const folder = scratch();
   const start = (...args: string[]) =>

@@ -1,7 +1,7 @@
 // Made from the declared operations and the pages on disk, so that a new one is tried without being listed here.
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, test, vi } from "vitest";
 import { z } from "zod";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
@@ -41,7 +41,7 @@ beforeAll(async () => {
   await ok(
     owner("PATCH", "/settings", { folderRules: { Money: "restricted", [`${MARKER}-folder`]: "restricted" } }),
   );
-  await expect.poll(async () => (await ok(owner("GET", "/vault"))).state).toBe("ready");
+  await vi.waitUntil(async () => (await ok(owner("GET", "/vault"))).state === "ready", 20_000);
 
   const noteRefs = [{ path: "Open.md" }];
   const openCase = await post("/cases", { title: "Tooth care", noteRefs });

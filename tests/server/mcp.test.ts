@@ -171,6 +171,30 @@ test("the tools follow the role, a worker's are small, and each says what it doe
   expect(JSON.stringify(await worker.client.getPrompt({ name: "work-a-task" }))).toContain("next_task");
 });
 
+test("an agent's tools follow its grants, and it can hand one on and take it back", async () => {
+  const [lead, helper] = [await server.agent("Lead", "observer"), await server.agent("Helper", "observer")];
+  const [first, second] = await Promise.all(
+    [lead, helper].map(({ token }) => connect("observer", { env: { DOCKET_TOKEN: token } })),
+  );
+  expect(await first!.names()).not.toContain("delegate");
+  await ok(server.key("POST", "/grants", { holderId: lead.id, actions: ["createCase"], depth: 1 }));
+  expect(await first!.names()).toEqual(
+    expect.arrayContaining(["create_case", "list_grants", "delegate", "revoke_grant"]),
+  );
+
+  expect(await first!.refused("delegate", { holderId: "Helper", actions: ["claimNext"] })).toMatch(
+    /^grant_widens/,
+  );
+  const [{ id }] = await first!.call("delegate", { holderId: "Helper", actions: ["createCase"] });
+  expect(await second!.names()).toContain("create_case");
+  await first!.call("revoke_grant", { id, reason: "Finished" });
+  expect((await first!.call("list_grants"))[0].items.at(-1)).toMatchObject({
+    holder: "Helper",
+    state: "revoked",
+  });
+  expect(await second!.refused("create_case", { title: "Late" })).toMatch(/^forbidden/);
+});
+
 test("an operator keeps cases and to-dos", async () => {
   const { call } = await connect("operator");
   const [{ ref }] = await call("create_case", { title: "Kitchen" });
