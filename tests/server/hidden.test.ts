@@ -15,7 +15,7 @@ const server = useServer({
   "Open.md": "Tooth care. See [[Teeth]], [[Bank]] and ![[scan.txt]]. #care",
   "Teeth.md": `---\nsensitivity: restricted\naliases: [${MARKER}]\n---\n# ${MARKER}\nTooth ${MARKER} [[Open]] #care\n- [ ] ${MARKER}`,
   "Money/Bank.md": `Tooth ${MARKER} [[Open]]\n- [ ] ${MARKER}`,
-  [`Money/${MARKER}.md`]: "Tooth [[Open]]",
+  [`Money/Tooth ${MARKER}.md`]: "Tooth [[Open]]",
   "Money/scan.txt": MARKER,
 });
 
