@@ -77,6 +77,24 @@ test("an agent works on the one task that a grant names, until the grant is revo
   await ok(scout("POST", `/claims/${(await claim(scout, "T-2")).id}/submission`, REPORT));
 });
 
+test("the ability to make drafts ready opens that step and no other move", async ({
+  page,
+  docket,
+  owner,
+}) => {
+  const scout = await docket.agent("Scout", "observer");
+  await ok(owner("POST", "/tasks", { ...READY, status: "draft" }));
+  await addTask(owner, "Buy milk");
+  await visit(page, "/access");
+  await button(page, "Give a grant").click();
+  await page.getByLabel("To", { exact: true }).selectOption("Scout");
+  await button(page, "Make drafts ready").click();
+  await button(page, "Give the grant").click();
+  await expect(region(page, "Scout")).toContainText("May read cards and make drafts ready.");
+  expect((await ok(scout("POST", "/tasks/T-1/transitions", { to: "ready" }))).status).toBe("ready");
+  expect((await scout("POST", "/tasks/T-2/transitions", { to: "closed" })).status).toBe(403);
+});
+
 test("a day in the address shows the grants that were in force on it", async ({ page, docket, owner }) => {
   await docket.agent("Scout", "reviewer");
   const day = await today(owner);
@@ -141,7 +159,7 @@ test("a person sees only their own grants, and what they hand on ends with them"
   // With no grant at all, she can still find that out.
   await ida.goto("about:blank");
   await revoke(page, "Ida", "Observer role", "Moved away");
-  await visit(ida, "/");
+  await ida.goto("/");
   await expect(region(ida, "Ida")).toContainText("No grant is in force.");
 });
 

@@ -51,10 +51,6 @@ function onCards(words: string, actions: readonly string[]): Ability {
   return { words, actions, needs: READ_CARDS, on: "cards" };
 }
 
-function steps(words: string, ...actions: string[]): Ability {
-  return onCards(words, [...named("moveTask"), ...actions]);
-}
-
 export const EDIT_TASKS = onCards(
   "make and edit tasks",
   named("createTask", "updateTask", "moveTask", "completeTask", "trackLine"),
@@ -94,10 +90,14 @@ export const ABILITIES: Ability[] = [
   EDIT_TASKS,
   EDIT_CASES,
   WRITE_NOTES,
-  steps("make drafts ready", stepAction("draft", "ready")),
-  steps("end a task’s wait", stepAction("waiting", "ready"), stepAction("blocked", "ready")),
-  steps("close accepted work", stepAction("accepted", "closed")),
-  steps("cancel tasks", ...OPEN_STATUSES.map((status) => stepAction(status, "cancelled"))),
+  // A step opens `moveTask` for itself alone. Naming that operation too would allow other moves.
+  onCards("make drafts ready", [stepAction("draft", "ready")]),
+  onCards("end a task’s wait", [stepAction("waiting", "ready"), stepAction("blocked", "ready")]),
+  onCards("close accepted work", [stepAction("accepted", "closed")]),
+  onCards(
+    "cancel tasks",
+    OPEN_STATUSES.map((status) => stepAction(status, "cancelled")),
+  ),
   onCards("take tasks back from their holders", named("revokeClaim", "dismissHandoff")),
 ];
 

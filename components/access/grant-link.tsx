@@ -37,7 +37,7 @@ function Chain({ id }: { id: string }) {
   const { me } = useDesk();
   const { data: grant, error } = useRead("getGrant", { id });
   if (!grant) return <Pending error={error} />;
-  const above = me.role === "owner" || grant.createdBy.id === me.id ? grant.parentId : null;
+  const above = grant.holderId === me.id ? null : grant.parentId;
   return (
     <>
       <div className="space-y-1 rounded-lg border px-4 py-3 wrap-anywhere">

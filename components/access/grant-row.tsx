@@ -18,7 +18,8 @@ export function GrantRow({ grant, past }: { grant: GrantView; past?: boolean }) 
   const [open, setOpen] = useState<"revoke" | "hand on">();
   const close = () => setOpen(undefined);
   const inForce = !past && grant.state === "live";
-  const oversees = me.role === "owner" || grant.createdBy.id === me.id;
+  // Anybody else's grant is listed only for those above it.
+  const oversees = grant.holderId !== me.id;
   const changeable = inForce && grant.role !== "owner";
   const source = oversees && grant.parentId && (
     <GrantLink grantId={grant.parentId}>a grant of theirs</GrantLink>

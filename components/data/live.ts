@@ -1,8 +1,9 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { API_ROOT, PULSE } from "@/lib/contracts/protocol";
+import { useMay } from "./desk";
 
-export type Connection = "connecting" | "live" | "lost";
+export type Connection = "connecting" | "live" | "lost" | "not allowed";
 type News = Connection | "changed" | "who is there";
 
 const SHARED = "docket-live";
@@ -12,9 +13,12 @@ const REST_MS = 250;
 /** Keeps every query fresh. One tab holds the stream and tells the rest, since a browser allows a host six connections. */
 export function useLive(): Connection {
   const client = useQueryClient();
+  // The stream is the history as it happens. Without that, the queries' own interval has to do.
+  const allowed = useMay("listEvents");
   const [connection, setConnection] = useState<Connection>("connecting");
 
   useEffect(() => {
+    if (!allowed) return;
     const closed = new AbortController();
     const tabs = new BroadcastChannel(SHARED);
     const refresh = refresher(client, closed.signal);
@@ -45,9 +49,9 @@ export function useLive(): Connection {
       closed.abort();
       tabs.close();
     };
-  }, [client]);
+  }, [client, allowed]);
 
-  return connection;
+  return allowed ? connection : "not allowed";
 }
 
 async function stream(tell: (news: News) => void, until: AbortSignal): Promise<void> {

@@ -16,6 +16,7 @@ const CONNECTION: Record<Connection, Toned> = {
   connecting: ["Connecting", "plain"],
   live: ["Live", "good"],
   lost: ["Not live", "warn"],
+  "not allowed": ["Not live", "plain"],
 };
 
 export function Sidebar({

@@ -107,7 +107,7 @@ function SuccessorDialog({ participant: { id, name }, onClose }: Props) {
 }
 
 function SuccessorField({ of, unchosen }: { of: string; unchosen: string }) {
-  const others = useParticipants().filter(({ id }) => id !== of);
+  const others = useParticipants().filter(({ id, role }) => id !== of && role !== "owner");
   return (
     <SelectField
       label="Successor"

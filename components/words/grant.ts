@@ -62,7 +62,7 @@ export function sayGrant(terms: Terms, timeZone: string, today: Day): { may: str
     limits: [
       places.length > 0 && `On ${sayList(places)}.`,
       fields && (fields.length > 0 ? `Sets only the ${sayList(sayFields(fields))}.` : "Sets no field."),
-      `${terms.maxRisk === "low" ? "Low risk only" : `Up to ${terms.maxRisk} risk`}.`,
+      RISKS[terms.maxRisk],
       SEES[terms.maxSensitivity],
       until,
       depth === 0 ? "Cannot be handed on." : `Can be handed on ${sayDepth(depth)}.`,
@@ -73,6 +73,13 @@ export function sayGrant(terms: Terms, timeZone: string, today: Day): { may: str
 export function sayDepth(depth: number): string {
   return depth === 1 ? "once" : `${counted(depth, "time")} in a row`;
 }
+
+const RISKS: Record<Terms["maxRisk"], string> = {
+  low: "Low risk only.",
+  medium: "Up to medium risk.",
+  high: "Up to high risk.",
+  restricted: "Up to high risk, and restricted risk on a card that is named here.",
+};
 
 const SEES: Record<Terms["maxSensitivity"], string> = {
   normal: "Nothing private.",
@@ -93,18 +100,17 @@ function actionsIn({ role, actions, holder }: Terms): string[] {
   return all.filter((action) => !idle.includes(action));
 }
 
-function sayAbilities(abilities: Ability[], { role }: Terms): string[] {
+function sayAbilities(abilities: Ability[], { role, targets }: Terms): string[] {
   const words = new Map(abilities.map((ability) => [ability, ability.words]));
   const join = (first: Ability, second: Ability, both: string) => {
     if (words.has(first) && words.delete(second)) words.set(first, both);
   };
   join(READ_CARDS, READ_NOTES, "read cards and notes");
-  join(EDIT_TASKS, EDIT_CASES, "make and edit cards");
-  // The worker's role names these actions, and is held to less than they allow.
-  if (role === "worker") {
-    words.set(EDIT_TASKS, "propose tasks as drafts");
-    words.set(WRITE_NOTES, "write drafts or the notes that its task lets it edit");
-  }
+  join(EDIT_TASKS, EDIT_CASES, `make and edit ${role === "operator" ? "cases, to-dos and drafts" : "cards"}`);
+  // The same actions go less far for a worker, and where no folder is named.
+  if (role === "worker") words.set(EDIT_TASKS, "propose tasks");
+  if (words.has(WRITE_NOTES) && role !== "operator" && !targets.folders)
+    words.set(WRITE_NOTES, "write notes in the drafts folder or where a claimed task allows");
   return [...words.values()];
 }
 
