@@ -39,6 +39,7 @@ test("an agent works on the one task that a grant names, until the grant is revo
   const form = dialog(page, "Give a grant");
   await form.getByLabel("To", { exact: true }).selectOption("Scout");
   await button(form, "Claim and work on tasks").click();
+  await expect(button(form, "Read cards")).toHaveAttribute("aria-pressed", "true");
   await field(form, "Or on these cases and tasks").fill("T-1");
   await form.getByRole("button", { name: "Count the spoons" }).click();
   await form.getByLabel("Risk up to").selectOption("Medium");
@@ -58,7 +59,7 @@ test("an agent works on the one task that a grant names, until the grant is revo
   await ok(scout("POST", `/claims/${(await claim(scout, "T-1")).id}/heartbeat`, {}));
 
   await visit(page, "/t/T-1");
-  await button(row(region(page, "Timeline"), "Scout claimed it"), "Grant").click();
+  await button(row(region(page, "Timeline"), "Scout claimed it"), "The grant that allowed this").click();
   await expect(dialog(page, "The grant behind this")).toContainText(limits);
   await page.getByRole("link", { name: "See all access" }).click();
 
@@ -186,10 +187,13 @@ test("a standing permission approves one effect on one destination at once", asy
 
   await visit(page, "/t/T-1");
   await expect(row(region(page, "Effects"), "staging")).toContainText("approved by a standing permission");
+  await field(page, "A word for the worker").fill("No need to ask again");
   await button(page, "Always allow this…").click();
   await expect(field(page, "Destination")).toHaveValue("production");
   await button(page, "Give the permission").click();
-  await expect(row(region(page, "Effects"), "production")).toContainText("approved by Owner");
+  await expect(row(region(page, "Effects"), "production")).toContainText(
+    "approved by Owner: No need to ask again",
+  );
   await ok(mason("POST", `/effects/${request.id}/use`));
   expect(await ask("production", "Ship it again")).toMatchObject({
     state: "approved",

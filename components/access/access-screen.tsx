@@ -10,7 +10,7 @@ import { PauseAllButton } from "../settings/pause-all";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Page, Pending, Vacant } from "../ui/page";
-import { sayDay } from "../words/time";
+import { sayOnDay } from "../words/time";
 import { DayPicker } from "./day-picker";
 import { GrantDialog } from "./grant-dialog";
 import { Holder } from "./holder";
@@ -49,7 +49,7 @@ export function AccessScreen() {
         </div>
         {asked.on && (
           <Callout tone="accent">
-            <p>These grants were in force at some time during {sayDay(asked.on, today)}.</p>
+            <p>These grants were in force at some time {sayOnDay(asked.on, today)}.</p>
           </Callout>
         )}
         <Holders asked={asked} />

@@ -28,6 +28,11 @@ export function GrantDialog({ holderId = "", parent, onClose }: Props) {
   const set = (patch: Partial<Draft>) => setDraft((before) => ({ ...before, ...patch }));
   const holder = useHolder(draft.holderId);
   const terms = termsOf(draft, holder, parent, timeZone);
+  const offered = offeredTo(holder, parent);
+  // The reads that come with what was chosen show as chosen too, and go when it goes.
+  const implied = offered
+    .flatMap(({ words, needs }) => (needs && draft.abilities.includes(words) ? needs.words : []))
+    .filter((words) => !draft.abilities.includes(words));
 
   const give = async () => {
     if (!draft.holderId) return refuseField("holderId", "Choose who gets it.");
@@ -54,9 +59,9 @@ export function GrantDialog({ holderId = "", parent, onClose }: Props) {
         </div>
         <Toggles
           label="They may"
-          of={offeredTo(holder, parent).map(({ words }) => [words, inWords(words)])}
-          value={draft.abilities}
-          onChange={(abilities) => set({ abilities })}
+          of={offered.map(({ words }) => [words, inWords(words)])}
+          value={[...draft.abilities, ...implied]}
+          onChange={(chosen) => set({ abilities: chosen.filter((words) => !implied.includes(words)) })}
         />
         <TargetFields draft={draft} set={set} />
         <LimitFields draft={draft} parent={parent} set={set} />

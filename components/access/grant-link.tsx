@@ -1,7 +1,8 @@
-import { type ComponentProps, useState } from "react";
+import { KeyRound } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { useDesk } from "../data/desk";
 import { useRead } from "../data/queries";
-import { buttonClass, TextButton } from "../ui/button";
+import { buttonClass, IconButton, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { Actions } from "../ui/form";
 import { Link } from "../ui/link";
@@ -9,13 +10,22 @@ import { Pending } from "../ui/page";
 import { GrantSentence } from "./grant-sentence";
 import { GrantStory } from "./grant-story";
 
-/** Opens a grant over the page, so that the reader keeps their place. */
-export function GrantLink({ grantId, ...props }: { grantId: string } & ComponentProps<"button">) {
+/** Opens a grant over the page, so that the reader keeps their place. Without words, it is an icon. */
+export function GrantLink({ grantId, children }: { grantId: string; children?: ReactNode }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
     <>
-      <TextButton onClick={() => setOpen(true)} {...props} />
+      {children ? (
+        <TextButton onClick={() => setOpen(true)}>{children}</TextButton>
+      ) : (
+        <IconButton
+          label="The grant that allowed this"
+          icon={KeyRound}
+          className="-my-1 self-center *:size-3.5"
+          onClick={() => setOpen(true)}
+        />
+      )}
       {open && (
         <Dialog title="The grant behind this" onClose={close}>
           <div className="space-y-4">

@@ -58,13 +58,11 @@ function Entry({ event }: { event: EventView }) {
             </>
           )}
         </span>
-        <span className="flex shrink-0 items-baseline gap-3 text-xs">
-          {grantId && (
-            <GrantLink grantId={grantId} className="-my-1 py-1" title="The grant that allowed this">
-              Grant
-            </GrantLink>
-          )}
-          <Ago at={event.at} />
+        <span className="flex shrink-0 items-baseline gap-1 text-xs">
+          {grantId && <GrantLink grantId={grantId} />}
+          <span className="min-w-14 text-end">
+            <Ago at={event.at} />
+          </span>
         </span>
       </p>
       {words && prose && (

@@ -66,7 +66,7 @@ function Banner({ urgent, icon: Icon, action, children }: Props) {
         urgent ? "border-bad-fill bg-bad-fill/20" : "bg-canvas",
       )}
     >
-      <p className="flex flex-1 basis-44 gap-2.5">
+      <p className={clsx("flex flex-1 gap-2.5", urgent ? "basis-72" : "basis-44")}>
         <Icon className={clsx("mt-0.5 size-4 shrink-0", urgent ? "text-bad" : "text-muted")} />
         <span>{children}</span>
       </p>

@@ -62,12 +62,12 @@ export function Sidebar({
             key={href}
             href={href}
             aria-current={pathname === href || pathname.startsWith(`${href}/`) ? "page" : undefined}
-            className="relative flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-1 max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs md:h-8 md:gap-2.5 md:px-2"
+            className="relative flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs md:h-8 md:gap-2.5 md:px-2"
           >
             <Icon className="size-4" />
             {label}
             {href === "/review" && waiting > 0 && (
-              <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:end-0.5 max-md:top-0.5">
+              <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:-end-1 max-md:top-0.5">
                 {waiting}
               </span>
             )}

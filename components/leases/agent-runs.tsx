@@ -15,17 +15,17 @@ import { sayAgo } from "../words/time";
 const RECENT = 20;
 
 export function AgentRuns() {
-  const workers = useParticipants().filter(({ kind, role }) => kind === "agent" && role === "worker");
+  const agents = useParticipants().filter(({ kind }) => kind === "agent");
   return (
     <Section title="Recent runs">
       <Rows>
-        {workers.map((agent) => (
+        {agents.map((agent) => (
           <AgentLine key={agent.id} agent={agent} />
         ))}
       </Rows>
-      {workers.length === 0 && (
+      {!agents.some(({ role }) => role === "worker") && (
         <Vacant>
-          No agent works here yet. The owner adds one in{" "}
+          No agent has the worker role yet. The owner adds one in{" "}
           <Link href="/settings" className="text-accent underline">
             Settings
           </Link>
@@ -43,6 +43,8 @@ function AgentLine({ agent }: { agent: ParticipantView }) {
   const tally = [...new Set(outcomes)].map(
     (outcome) => `${outcomes.filter((other) => other === outcome).length} ${outcome}`,
   );
+  // An agent in another role belongs here once a grant has let it work.
+  if (agent.role !== "worker" && !runs?.length) return null;
   return (
     <Row actions={<PauseButton agent={agent} />}>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EffectView } from "@/lib/contracts/views/effects";
 import { same } from "@/lib/domain/values";
@@ -7,7 +7,7 @@ import { StandingDialog } from "../access/standing-dialog";
 import { useAct } from "../data/act";
 import { useDesk } from "../data/desk";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
+import { TextButton } from "../ui/button";
 import { TextArea } from "../ui/fields";
 import { Actions, Form, Submit, type Typed } from "../ui/form";
 import { Rows, Section } from "../ui/page";
@@ -85,11 +85,13 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
   const act = useAct();
   const isOwner = useDesk().me.role === "owner";
   const [always, setAlways] = useState(false);
+  const word = useRef<HTMLTextAreaElement>(null);
   const approveIfCovered = async (given: { holderId: string; effect: string; target: string }) => {
     // The dialog's fields can be changed, and then it is no answer to this request.
     if (!same(given, { holderId: effect.requestedBy.id, effect: effect.effect, target: effect.target }))
       return;
-    if ((await act("decideEffect", { id: effect.id, decision: "approve" })).ok) onDone();
+    const comment = word.current?.value.trim() || undefined;
+    if ((await act("decideEffect", { id: effect.id, decision: "approve", comment })).ok) onDone();
   };
   const decide = (typed: Typed) => {
     const decision = typed.text("decision");
@@ -104,6 +106,7 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
   return (
     <Form className="space-y-2 pt-1" submit={decide} onDone={onDone}>
       <TextArea
+        ref={word}
         hideLabel
         compact
         label="A word for the worker"
@@ -111,11 +114,13 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
         placeholder="A word for the worker (optional)"
       />
       <Actions>
-        <p className="me-auto text-xs text-muted">An approval is for this alone, once, within a day.</p>
+        <p className="me-auto text-xs text-muted">
+          An approval is for this alone, once, within a day.{" "}
+          {isOwner && <TextButton onClick={() => setAlways(true)}>Always allow this…</TextButton>}
+        </p>
         <Submit look="danger" name="decision" value="decline">
           Decline
         </Submit>
-        {isOwner && <Button onClick={() => setAlways(true)}>Always allow this…</Button>}
         <Submit name="decision" value="approve">
           Approve once
         </Submit>

@@ -15,7 +15,7 @@ export function FolderRules() {
         noun="folder"
         scale="sensitivity"
         placeholder="Such as Areas/Health"
-        help="Everything in the folder is at least this sensitive. Restricted takes a grant that names the folder; highly restricted is for you alone."
+        help="Its notes are at least this sensitive. Restricted takes a grant naming the folder; highly restricted is yours alone."
         levels={RAISED.map((level) => [level, SENSITIVITY[level]])}
         usual="restricted"
         value={useDesk().settings.folderRules}

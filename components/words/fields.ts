@@ -33,11 +33,14 @@ export const FIELD_GROUPS = [...new Set(Object.values(FIELD))].map((word) => ({
   fields: SETTABLE.filter((field) => FIELD[field] === word),
 }));
 
+const PART: Record<string, string> = { dueOn: "deadline’s date", dueKind: "kind of deadline" };
+
 /** A group's word stands only for the whole group, so that a part is never taken for more than it is. */
 export function sayFields(fields: string[]): string[] {
   const words = fields.map(
     (field) =>
       FIELD_GROUPS.find((group) => group.fields.includes(field) && includesAll(fields, group.fields))?.word ??
+      PART[field] ??
       field.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`),
   );
   return [...new Set(words)];

@@ -60,7 +60,7 @@ export function sayGrant(terms: Terms, timeZone: string, today: Day): { may: str
   return {
     may: sayList([...sayAbilities(abilities, terms), ...strays.map(sayAction)]) || "do nothing",
     limits: [
-      places.length > 0 && `On ${sayList(places)}.`,
+      places.length > 0 && `On ${places.join(", and on ")}.`,
       fields && (fields.length > 0 ? `Sets only the ${sayList(sayFields(fields))}.` : "Sets no field."),
       RISKS[terms.maxRisk],
       SEES[terms.maxSensitivity],
@@ -71,7 +71,7 @@ export function sayGrant(terms: Terms, timeZone: string, today: Day): { may: str
 }
 
 export function sayDepth(depth: number): string {
-  return depth === 1 ? "once" : `${counted(depth, "time")} in a row`;
+  return depth === 1 ? "once" : `${depth === 2 ? "twice" : counted(depth, "time")} in a row`;
 }
 
 const RISKS: Record<Terms["maxRisk"], string> = {

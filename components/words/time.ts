@@ -21,6 +21,11 @@ export function sayDay(day: Day, today: Day): string {
   return `${Number(date)} ${MONTHS[Number(month) - 1] ?? ""}${today.startsWith(year) ? "" : ` ${year}`}`;
 }
 
+/** "today", but "on 3 Jan". */
+export function sayOnDay(day: Day, today: Day): string {
+  return sayDay(day, today).replace(/^\d/, "on $&");
+}
+
 export function sayDuration(seconds: number): string {
   if (seconds < MINUTE) return `${Math.max(0, Math.floor(seconds))} s`;
   if (seconds < HOUR) return `${Math.floor(seconds / MINUTE)} min`;
