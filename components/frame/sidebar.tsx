@@ -67,7 +67,7 @@ export function Sidebar({
             <Icon className="size-4" />
             {label}
             {href === "/review" && waiting > 0 && (
-              <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:-end-1 max-md:top-0.5">
+              <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:end-0 max-md:top-0.5">
                 {waiting}
               </span>
             )}
