@@ -164,23 +164,27 @@ describe("a grant", () => {
     expect(await refusedAs(ant("writeNote", { action: "create", path: "Money/New.md" }))).toBe("forbidden");
   });
 
-  test("lets an agent take a person's step only by naming it", async () => {
-    const desk = await openDesk();
-    const { owner } = desk;
-    const ant = await desk.agent("Ant", "observer");
-    const draft = async (more = {}) => (await owner("createTask", { ...READY, status: "draft", ...more })).id;
-    const id = await draft();
-    await give(owner, ant, ["moveTask"]);
-    expect(await refusedAs(ant("moveTask", { id, to: "ready" }))).toBe("forbidden");
+  test.each(["agent", "person"] as const)(
+    "lets any %s take the owner's step only by naming it",
+    async (kind) => {
+      const desk = await openDesk();
+      const { owner } = desk;
+      const ant = await desk[kind]("Ant", "observer");
+      const draft = async (more = {}) =>
+        (await owner("createTask", { ...READY, status: "draft", ...more })).id;
+      const id = await draft();
+      await give(owner, ant, ["moveTask"]);
+      expect(await refusedAs(ant("moveTask", { id, to: "ready" }))).toBe("forbidden");
 
-    await give(owner, ant, ["step:draft:ready"], { maxRisk: "low" });
-    expect((await ant("getTask", { id })).nextActions.map(({ to }: any) => to)).toEqual(["ready"]);
-    expect((await ant("moveTask", { id, to: "ready" })).status).toBe("ready");
-    expect(await refusedAs(ant("moveTask", { id, to: "cancelled", reason: "No" }))).toBe("forbidden");
-    expect(await refusedAs(ant("moveTask", { id: await draft({ riskLevel: "medium" }), to: "ready" }))).toBe(
-      "forbidden",
-    );
-  });
+      await give(owner, ant, ["step:draft:ready"], { maxRisk: "low" });
+      expect((await ant("getTask", { id })).nextActions.map(({ to }: any) => to)).toEqual(["ready"]);
+      expect((await ant("moveTask", { id, to: "ready" })).status).toBe("ready");
+      expect(await refusedAs(ant("moveTask", { id, to: "cancelled", reason: "No" }))).toBe("forbidden");
+      expect(
+        await refusedAs(ant("moveTask", { id: await draft({ riskLevel: "medium" }), to: "ready" })),
+      ).toBe("forbidden");
+    },
+  );
 
   test("expires by the clock, and no lease outlasts it", async () => {
     const desk = await openDesk();

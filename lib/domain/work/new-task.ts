@@ -40,7 +40,7 @@ export function decideStart(
   const policy = withGateFloor(mergePolicy(TODO_POLICY, asked), actor);
   const status = wanted ?? (isTodo(policy) ? "ready" : "draft");
   if (status === "ready" && !isTodo(policy)) {
-    if (actor.kind === "agent" || actsAs(actor) === "worker") {
+    if (actor.kind === "agent" || !["owner", "operator"].includes(actor.role)) {
       return refuse(
         "forbidden",
         "You can propose work, but not make it claimable.",

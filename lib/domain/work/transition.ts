@@ -99,9 +99,13 @@ export function stepsOpenTo(task: Movable, standing: Standing): Step[] {
 
 function askersOf(task: Movable, { actor, holderId }: Standing): Asker[] {
   const role = actsAs(actor);
-  const runsTheBoard = role === "owner" || role === "operator" || role === "grantee";
+  const runsTheBoard = actor.role === "owner" || actor.role === "operator";
   const askers: Asker[] = [];
-  if (actor.kind === "person" && (runsTheBoard || (role === "worker" && isTodo(task)))) askers.push("person");
+  if (
+    actor.kind === "person" &&
+    (runsTheBoard || ((role === "worker" || role === "grantee") && isTodo(task)))
+  )
+    askers.push("person");
   if (role === "operator" || role === "grantee") askers.push("operator");
   if (actor.id === holderId) askers.push("holder");
   if (actor.id === task.createdBy) askers.push("author");
