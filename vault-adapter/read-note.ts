@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { readFileSync, type Stats } from "node:fs";
 import type { Note } from "@/lib/domain/notes/note";
-import { decode, withPlainLineEnds } from "./encoding";
+import { decode, withPlainLineEnds } from "@/lib/text/encoding";
 import { parseNote, unreadable } from "./parse/parse-note";
 import { causeOf, stampOf } from "./stats";
 

@@ -1,5 +1,6 @@
 export const LIMITS = {
   bodyBytes: 1024 * 1024,
+  itemBytes: 25 * 1024 * 1024,
   nesting: 32,
   title: 500,
   text: 100_000,

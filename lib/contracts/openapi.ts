@@ -11,6 +11,8 @@ import * as cards from "./views/cards";
 import * as catchUp from "./views/catch-up";
 import * as effects from "./views/effects";
 import * as history from "./views/history";
+import * as intake from "./views/intake";
+import * as messages from "./views/messages";
 import * as packet from "./views/packet";
 import * as people from "./views/people";
 import * as policy from "./views/policy";
@@ -157,6 +159,8 @@ function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
     ...catchUp,
     ...effects,
     ...history,
+    ...intake,
+    ...messages,
     ...packet,
     ...people,
     ...policy,

@@ -16,6 +16,10 @@ export interface Operation extends Access {
   showsOnce?: boolean;
   /** The one field that is not searched for secrets. */
   mayHoldSecret?: string;
+  /** Its handler masks secrets, so they are not refused. */
+  masksSecrets?: boolean;
+  /** Its body has the limit of an intake item. */
+  large?: boolean;
 }
 
 export function operation<I extends z.ZodObject, O extends z.ZodType>(

@@ -2,6 +2,7 @@ import { HOUR, MINUTE } from "./agenda/time";
 import type { OwnEffects } from "./authority/effects";
 import type { FolderRules } from "./authority/sight";
 import type { Folders } from "./notes/layout";
+import type { IntakeChannel } from "./routing/item";
 
 export interface Settings {
   timeZone: string;
@@ -22,6 +23,17 @@ export interface Settings {
   runCapSeconds: number;
   /** For each agent. */
   writesPerMinute: number;
+  autoSync: boolean;
+  /** The owner's, who is no correspondent and no other attendee. */
+  ownAddresses: string[];
+  /** A name, and the path of the note that it means. */
+  aliases: Record<string, string>;
+  channelDomains: Partial<Record<IntakeChannel, string>>;
+  dropFolder: string | null;
+  voiceDatabase: string | null;
+  watchVoice: boolean;
+  /** So many corrections in 20 items, or fewer, is good enough. */
+  correctionBar: number;
   agentsPaused: boolean;
   ownEffects: OwnEffects;
   folderRules: FolderRules;
@@ -40,6 +52,14 @@ export const DEFAULT_SETTINGS: Settings = {
   staleSeconds: 20 * MINUTE,
   runCapSeconds: 8 * HOUR,
   writesPerMinute: 6000,
+  autoSync: true,
+  ownAddresses: [],
+  aliases: {},
+  channelDomains: {},
+  dropFolder: null,
+  voiceDatabase: null,
+  watchVoice: false,
+  correctionBar: 2,
   agentsPaused: false,
   ownEffects: {},
   folderRules: {},

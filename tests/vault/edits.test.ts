@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { must } from "@/lib/domain/decision";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
 import { textAt } from "@/lib/domain/notes/sections";
-import { decode, withPlainLineEnds } from "@/vault-adapter/encoding";
+import { decode, withPlainLineEnds } from "@/lib/text/encoding";
 import { parseNote } from "@/vault-adapter/parse/parse-note";
 import { applyEdit } from "@/vault-adapter/write/apply-edit";
 

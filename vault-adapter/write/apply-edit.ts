@@ -3,7 +3,7 @@ import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
 import { casesListedIn } from "@/lib/domain/notes/properties";
 import { same } from "@/lib/domain/values";
-import { decode, withPlainLineEnds } from "../encoding";
+import { decode, withPlainLineEnds } from "@/lib/text/encoding";
 import { parseBlocks } from "../parse/blocks";
 import { parseNote } from "../parse/parse-note";
 import { NOTE_BYTES } from "../read-note";

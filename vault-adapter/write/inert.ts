@@ -1,4 +1,4 @@
-import { withPlainLineEnds } from "../encoding";
+import { withPlainLineEnds } from "@/lib/text/encoding";
 import { parseBlocks } from "../parse/blocks";
 
 // Text that Docket is given stays prose: it cannot become a task line, a section of the note or a link to a card.

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Decision } from "@/lib/domain/decision";
+import * as activity from "./activity";
 import * as cases from "./cases";
 import * as catchUp from "./catch-up";
 import * as claims from "./claims";
@@ -8,6 +9,8 @@ import * as effects from "./effects";
 import * as erasure from "./erasure";
 import * as grants from "./grants";
 import * as history from "./history";
+import * as inbox from "./inbox";
+import * as intake from "./intake";
 import * as leases from "./leases";
 import * as noteWrites from "./note-writes";
 import * as packets from "./packets";
@@ -41,6 +44,9 @@ export const operations = {
   ...settings,
   ...vault,
   ...noteWrites,
+  ...intake,
+  ...inbox,
+  ...activity,
 };
 
 export type OperationName = keyof typeof operations;

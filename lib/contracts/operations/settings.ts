@@ -3,6 +3,7 @@ import { isTimeZone } from "@/lib/domain/agenda/time";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { FOLDER_ROLES } from "@/lib/domain/notes/layout";
+import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
 import { line, name, nothing, packetBytes, seconds, setOf, vaultFile } from "../fields";
 import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
 
@@ -19,6 +20,16 @@ const settings = z.strictObject({
   staleSeconds: seconds,
   runCapSeconds: seconds,
   writesPerMinute: z.int().min(1),
+  autoSync: z.boolean().describe("Off, each plan waits in the review queue as a proposal."),
+  ownAddresses: setOf(line.toLowerCase().regex(/^\S+@\S+$/, "must be a mail address")),
+  aliases: z
+    .record(name, line)
+    .describe("Further names for people, each with the path of the note. Only the owner is shown these."),
+  channelDomains: z.partialRecord(z.enum(INTAKE_CHANNELS), name),
+  dropFolder: line.nullable(),
+  voiceDatabase: line.nullable().describe("OpenWhispr's transcriptions.db."),
+  watchVoice: z.boolean().describe("Files each row that is added to that database."),
+  correctionBar: z.int().min(0).max(20),
   agentsPaused: z.boolean().describe("Turning it on revokes every agent's claims."),
   ownEffects: z.record(name, z.enum(RISKS)).describe("Effects beyond the catalogue, with their risks."),
   folderRules: z

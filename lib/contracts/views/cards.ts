@@ -6,6 +6,7 @@ import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { DUE_KINDS, STATUSES } from "@/lib/domain/work/task";
 import { effectView } from "./effects";
+import { messageRow } from "./messages";
 import { who } from "./people";
 import { policyView } from "./policy";
 import { evidenceView, reviewView, submissionView } from "./review";
@@ -118,7 +119,7 @@ export type CaseRow = z.infer<typeof caseRow>;
 export const caseView = caseRow.extend({
   ...cardDetail,
   tasks: z.array(taskRow).describe("The first 200. List tasks by caseId for more."),
-  messages: z.array(z.never()),
+  messages: z.array(messageRow).describe("The latest 200, oldest first."),
 });
 export type CaseView = z.infer<typeof caseView>;
 

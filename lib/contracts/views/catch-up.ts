@@ -2,8 +2,23 @@ import { z } from "zod";
 import { CATCH_UP_GROUPS } from "@/lib/domain/agenda/catch-up";
 
 export const catchUpItem = z.object({
-  kind: z.enum(["submission", "effect", "dispute", "lease", "handoff", "todo", "task", "case", "finding"]),
-  id: z.string().describe("The submission, claim, handoff, card or finding."),
+  kind: z.enum([
+    "submission",
+    "effect",
+    "proposal",
+    "dispute",
+    "appointment",
+    "inbox",
+    "note",
+    "rule",
+    "lease",
+    "handoff",
+    "todo",
+    "task",
+    "case",
+    "finding",
+  ]),
+  id: z.string().describe("Of whatever its kind names; for a note, its path."),
   title: z.string(),
   detail: z.string(),
   ref: z.string().optional(),
@@ -18,6 +33,6 @@ export const catchUpView = z.object({
   today: z.string(),
   mode: z.enum(["normal", "return"]),
   groups: z.array(z.object({ key: z.enum(CATCH_UP_GROUPS), count: z.int(), items: z.array(catchUpItem) })),
-  since: z.object({ at: z.string(), runs: z.int(), submissions: z.int() }).nullable(),
+  since: z.object({ at: z.string(), runs: z.int(), submissions: z.int(), filed: z.int() }).nullable(),
 });
 export type CatchUpView = z.infer<typeof catchUpView>;

@@ -5,7 +5,6 @@ import { VERDICTS } from "@/lib/domain/review/review";
 import { OUTCOMES } from "@/lib/domain/review/submission";
 import { REVIEW_GATES } from "@/lib/domain/work/policy";
 import { who } from "./people";
-import { aboutTask } from "./runs";
 
 export const evidenceView = z.object({
   id: z.string(),
@@ -61,10 +60,12 @@ export const reviewView = z.object({
 export type ReviewView = z.infer<typeof reviewView>;
 
 export const queueItem = z.object({
-  kind: z.enum(["submission", "effect", "dispute"]),
-  id: z.string().describe("Of the submission, or of the effect."),
+  kind: z.enum(["submission", "effect", "proposal", "dispute"]),
+  id: z.string().describe("Of the submission, the effect, or the message that is proposed."),
   asks: z.string().nullable().describe("For an effect, its name and target."),
-  ...aboutTask,
+  title: z.string(),
+  taskId: z.string().optional().describe("A proposal has none."),
+  taskRef: z.string().optional(),
   effectiveRisk: z.enum(RISKS),
   reviewGate: z.enum(REVIEW_GATES).nullable(),
   submittedBy: who,

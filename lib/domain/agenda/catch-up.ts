@@ -1,7 +1,15 @@
 import { DAY, type Instant, secondsBetween } from "./time";
 
 /** In the order in which they are shown. */
-export const CATCH_UP_GROUPS = ["reviews", "leases", "overdue", "today", "chase", "findings"] as const;
+export const CATCH_UP_GROUPS = [
+  "reviews",
+  "leases",
+  "overdue",
+  "today",
+  "chase",
+  "inbox",
+  "findings",
+] as const;
 export type CatchUpGroup = (typeof CATCH_UP_GROUPS)[number];
 
 const AWAY_SECONDS = 7 * DAY;

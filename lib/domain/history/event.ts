@@ -25,6 +25,20 @@ export const EVENT_TYPES = [
   "handoff.noted",
   "handoff.dismissed",
   "change.undone",
+  "message.received",
+  "message.linked",
+  "message.unlinked",
+  "message.corrected",
+  "proposal.declined",
+  "batch.applied",
+  "batch.undone",
+  "inbox.added",
+  "inbox.edited",
+  "appointment.created",
+  "appointment.edited",
+  "rule.proposed",
+  "rule.saved",
+  "rule.removed",
   "note.queued",
   "note.written",
   "note.failed",
@@ -67,3 +81,4 @@ export interface Payload {
 /** The streams for what belongs to no card or participant. */
 export const SETTINGS_STREAM = "settings";
 export const VAULT_STREAM = "vault";
+export const INTAKE_STREAM = "intake";

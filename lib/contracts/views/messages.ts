@@ -1,0 +1,17 @@
+import { z } from "zod";
+import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
+import { MESSAGE_STATES } from "@/lib/domain/routing/message";
+
+export const messageRow = z.object({
+  id: z.string(),
+  channel: z.enum(INTAKE_CHANNELS),
+  externalId: z.string(),
+  occurredAt: z.string(),
+  title: z.string(),
+  from: z.string().nullable(),
+  state: z.enum(MESSAGE_STATES),
+  caseId: z.string().nullable(),
+  sourceNote: z.string().nullable(),
+  entityNotes: z.array(z.string()),
+});
+export type MessageRow = z.infer<typeof messageRow>;

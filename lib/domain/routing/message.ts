@@ -1,0 +1,22 @@
+export const MESSAGE_STATES = [
+  /** Its plan has been carried out in the ledger. Its notes may still be queued. */
+  "applied",
+  /** Auto-sync is off, and a person has yet to decide. */
+  "proposed",
+  /** It has a question, or could not be read. */
+  "inbox",
+  /** A person declined its proposal, or undid its batch. It is not filed again unless somebody asks. */
+  "declined",
+  "undone",
+] as const;
+
+export const INTAKE_OUTCOMES = ["applied", "proposed", "duplicate", "inbox"] as const;
+
+/** An idea is never promoted by itself. */
+export const IDEA_STAGES = ["captured", "shaping", "someday"] as const;
+export const INBOX_STAGES = ["unfiled", ...IDEA_STAGES, "filed", "archived"] as const;
+
+export const CORRECTED_FIELDS = ["domain", "lane", "case", "person"] as const;
+export type CorrectedField = (typeof CORRECTED_FIELDS)[number];
+
+export const APPOINTMENT_STATES = ["planned", "cancelled", "archived"] as const;
