@@ -18,10 +18,12 @@ import { type IndexEvents, LiveIndex } from "./index/live-index";
 import {
   backlinksIn,
   countsIn,
+  entitiesIn,
   findIn,
   fingerprintIn,
   mentioningIn,
   namedIn,
+  notesWithin,
   resolveIn,
   searchIn,
 } from "./index/lookups";
@@ -115,6 +117,8 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
       named: (typed, page) =>
         index.ask((query) => namedIn(query, seen, typed, page), { items: [], total: 0 }),
       mentioning: (terms, tags) => index.ask((query) => mentioningIn(query, seen, terms, tags), []),
+      entities: (folder) => index.ask((query) => entitiesIn(query, seen, folder), []),
+      notesIn: (folder) => index.ask((query) => notesWithin(query, seen, folder), []),
       fingerprint: (file) => index.ask((query) => fingerprintIn(query, file), undefined),
       find: (fingerprint) => index.ask((query) => findIn(query, fingerprint), undefined),
       check: (cards) => index.check(cards),

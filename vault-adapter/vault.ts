@@ -6,6 +6,7 @@ import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
 import type { Folders } from "@/lib/domain/notes/layout";
 import type { Fingerprint, Note } from "@/lib/domain/notes/note";
+import type { Entity } from "@/lib/domain/routing/knowledge";
 import type { Found, Mentions } from "@/lib/domain/search/found";
 
 /** The read side of a vault, as one participant sees it. Paths are relative to it, with forward slashes. */
@@ -40,6 +41,9 @@ export interface Vault {
     page: { limit: number; offset: number },
   ): { items: { path: string; modifiedAt: Instant }[]; total: number };
   mentioning(terms: string[], tags: string[]): Mentions[];
+  /** The notes in that folder, and those elsewhere whose properties say that they are about somebody. */
+  entities(folder: string): Entity[];
+  notesIn(folder: string): string[];
   fingerprint(path: string): Fingerprint | undefined;
   find(fingerprint: Fingerprint): string | undefined;
   check(cards: CardLinks): Promise<CheckReport | undefined>;

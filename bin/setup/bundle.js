@@ -8,6 +8,7 @@ const HEAVY = [
   "lib/cli/vault.ts",
   "lib/cli/mcp.ts",
   "lib/cli/verify.ts",
+  "lib/cli/ingest.ts",
 ];
 
 /** @param {string} outdir */

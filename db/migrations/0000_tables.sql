@@ -429,7 +429,12 @@ CREATE TABLE `note_writes` (
 	`action` text NOT NULL,
 	`vault_path` text NOT NULL,
 	`path` text NOT NULL,
+	`name_key` text NOT NULL,
 	`card_id` text,
+	`batch_id` text,
+	`edit` text,
+	`message_id` text,
+	`makes_entity` integer DEFAULT false NOT NULL,
 	`state` text NOT NULL,
 	`detail` text,
 	`attempt` text,
@@ -440,7 +445,10 @@ CREATE TABLE `note_writes` (
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `note_writes_id_unique` ON `note_writes` (`id`);--> statement-breakpoint
-CREATE INDEX `note_writes_unfinished` ON `note_writes` (`number`) WHERE state in ('pending', 'undoing');--> statement-breakpoint
+CREATE INDEX `note_writes_unfinished` ON `note_writes` (`state`,`number`) WHERE state in ('pending', 'undoing');--> statement-breakpoint
+CREATE INDEX `note_writes_name` ON `note_writes` (`name_key`);--> statement-breakpoint
+CREATE INDEX `note_writes_batch` ON `note_writes` (`batch_id`);--> statement-breakpoint
+CREATE INDEX `note_writes_entities` ON `note_writes` (`number`) WHERE makes_entity = 1;--> statement-breakpoint
 CREATE TABLE `packets` (
 	`id` text PRIMARY KEY NOT NULL,
 	`reader_id` text NOT NULL,
@@ -508,4 +516,133 @@ CREATE TABLE `passkeys` (
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `passkeys_credentialId_unique` ON `passkeys` (`credential_id`);--> statement-breakpoint
-CREATE INDEX `passkeys_participant` ON `passkeys` (`participant_id`);
+CREATE INDEX `passkeys_participant` ON `passkeys` (`participant_id`);--> statement-breakpoint
+CREATE TABLE `appointments` (
+	`id` text PRIMARY KEY NOT NULL,
+	`state` text NOT NULL,
+	`domain` text NOT NULL,
+	`sensitivity` integer NOT NULL,
+	`case_id` text,
+	`uid` text NOT NULL,
+	`last_on` text,
+	`message_id` text NOT NULL,
+	`preparation_id` text,
+	`title` text NOT NULL,
+	`people` text NOT NULL,
+	`event` text NOT NULL,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`preparation_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
+	CONSTRAINT "appointment_state_is_known" CHECK("appointments"."state" in ('planned', 'cancelled', 'archived'))
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `appointments_uid` ON `appointments` (`uid`);--> statement-breakpoint
+CREATE INDEX `appointments_case` ON `appointments` (`case_id`);--> statement-breakpoint
+CREATE INDEX `appointments_preparation` ON `appointments` (`preparation_id`);--> statement-breakpoint
+CREATE INDEX `appointments_last` ON `appointments` (`last_on`);--> statement-breakpoint
+CREATE TABLE `batches` (
+	`number` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`message_id` text,
+	`created_by` text NOT NULL,
+	`created_at` text NOT NULL,
+	`undone_at` text,
+	`title` text NOT NULL,
+	`steps` text NOT NULL,
+	`message_before` text,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `batches_id_unique` ON `batches` (`id`);--> statement-breakpoint
+CREATE INDEX `batches_message` ON `batches` (`message_id`);--> statement-breakpoint
+CREATE TABLE `corrections` (
+	`id` text PRIMARY KEY NOT NULL,
+	`message_id` text NOT NULL,
+	`field` text NOT NULL,
+	`was` text,
+	`became` text NOT NULL,
+	`created_at` text NOT NULL,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `corrections_message` ON `corrections` (`message_id`,`field`);--> statement-breakpoint
+CREATE INDEX `corrections_alike` ON `corrections` (`field`,`became`);--> statement-breakpoint
+CREATE TABLE `inbox_items` (
+	`number` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
+	`id` text NOT NULL,
+	`title` text NOT NULL,
+	`domain` text NOT NULL,
+	`project_key` text,
+	`tags` text NOT NULL,
+	`sensitivity` integer NOT NULL,
+	`note_refs` text NOT NULL,
+	`source_refs` text NOT NULL,
+	`priority` text NOT NULL,
+	`due_on` text,
+	`created_by` text NOT NULL,
+	`last_changed_by` text NOT NULL,
+	`created_at` text NOT NULL,
+	`updated_at` text NOT NULL,
+	`version` integer NOT NULL,
+	`stage` text NOT NULL,
+	`message_id` text,
+	`case_id` text,
+	`task_id` text,
+	`question` text,
+	`summary` text NOT NULL,
+	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`last_changed_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
+	CONSTRAINT "inbox_stage_is_known" CHECK("inbox_items"."stage" in ('unfiled', 'captured', 'shaping', 'someday', 'filed', 'archived'))
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `inbox_items_id_unique` ON `inbox_items` (`id`);--> statement-breakpoint
+CREATE INDEX `inbox_items_stage` ON `inbox_items` (`stage`);--> statement-breakpoint
+CREATE INDEX `inbox_items_case` ON `inbox_items` (`case_id`);--> statement-breakpoint
+CREATE INDEX `inbox_items_task` ON `inbox_items` (`task_id`);--> statement-breakpoint
+CREATE INDEX `inbox_items_message` ON `inbox_items` (`message_id`);--> statement-breakpoint
+CREATE TABLE `messages` (
+	`number` integer PRIMARY KEY NOT NULL,
+	`id` text NOT NULL,
+	`channel` text NOT NULL,
+	`key` text NOT NULL,
+	`thread` text NOT NULL,
+	`occurred_at` text NOT NULL,
+	`state` text NOT NULL,
+	`domain` text NOT NULL,
+	`sensitivity` integer NOT NULL,
+	`case_id` text,
+	`opened_case_id` text,
+	`task_ids` text NOT NULL,
+	`source_note` text,
+	`entity_notes` text NOT NULL,
+	`created_by` text NOT NULL,
+	`created_at` text NOT NULL,
+	`title` text NOT NULL,
+	`item` text NOT NULL,
+	`plan` text,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`opened_case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
+	CONSTRAINT "message_state_is_known" CHECK("messages"."state" in ('applied', 'proposed', 'inbox', 'declined', 'undone')),
+	CONSTRAINT "proposal_has_plan" CHECK(("messages"."state" = 'proposed') = ("messages"."plan" is not null))
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_id_unique` ON `messages` (`id`);--> statement-breakpoint
+CREATE UNIQUE INDEX `messages_once` ON `messages` (`channel`,`key`);--> statement-breakpoint
+CREATE INDEX `messages_thread` ON `messages` (`thread`) WHERE case_id is not null;--> statement-breakpoint
+CREATE INDEX `messages_case` ON `messages` (`case_id`);--> statement-breakpoint
+CREATE INDEX `messages_opened` ON `messages` (`opened_case_id`);--> statement-breakpoint
+CREATE INDEX `messages_occurred` ON `messages` (`channel`,`occurred_at`);--> statement-breakpoint
+CREATE INDEX `messages_filed` ON `messages` (`created_at`);--> statement-breakpoint
+CREATE INDEX `messages_proposed` ON `messages` (`number`) WHERE state = 'proposed';--> statement-breakpoint
+CREATE TABLE `rules` (
+	`id` text PRIMARY KEY NOT NULL,
+	`state` text NOT NULL,
+	`when` text NOT NULL,
+	`then` text NOT NULL,
+	`created_at` text NOT NULL
+) STRICT;

@@ -14,7 +14,7 @@ import type { Wait } from "../../lib/domain/work/wait";
 import { flag, isOneOf, isRankOf, json, ranked } from "./columns";
 import { participant } from "./participants";
 
-function cardColumns() {
+export function cardColumns() {
   return {
     number: integer().primaryKey({ autoIncrement: true }),
     id: text().notNull().unique(),

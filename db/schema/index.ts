@@ -6,3 +6,4 @@ export * from "./runs";
 export * from "./vault";
 export * from "./effects";
 export * from "./passkeys";
+export * from "./intake";

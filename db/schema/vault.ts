@@ -1,8 +1,8 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Attempt, NOTE_ACTIONS, WRITE_STATES } from "@/lib/domain/notes/edit";
+import { type Attempt, NOTE_ACTIONS, type NoteEdit, WRITE_STATES } from "@/lib/domain/notes/edit";
 import { task } from "./cards";
-import { isOneOf, json } from "./columns";
+import { flag, isOneOf, json } from "./columns";
 import { participant } from "./participants";
 
 /** What each linked note was last known by. It is kept here so that a card can follow its note without the index. */
@@ -20,6 +20,8 @@ export const linkedNotes = sqliteTable(
 
 export const UNFINISHED = sql`state in ('pending', 'undoing')`;
 
+export const MAKES_ENTITY = sql`makes_entity = 1`;
+
 /** The outbox for the vault, and the record of what came of each write. Its text waits in the home folder. */
 export const noteWrites = sqliteTable(
   "note_writes",
@@ -30,7 +32,14 @@ export const noteWrites = sqliteTable(
     /** The vault that it was meant for. */
     vaultPath: text().notNull(),
     path: text().notNull(),
+    /** Finds the writes of a name, to keep new names apart. */
+    nameKey: text().notNull(),
     cardId: text(),
+    batchId: text(),
+    /** Intake's own edits, which hold only titles and links. A source note's text is its message's. */
+    edit: json<NoteEdit>(),
+    messageId: text(),
+    makesEntity: flag().default(false),
     state: text({ enum: WRITE_STATES }).notNull(),
     detail: text(),
     attempt: json<Attempt>(),
@@ -38,7 +47,10 @@ export const noteWrites = sqliteTable(
     createdAt: text().notNull(),
   },
   (t) => [
-    index("note_writes_unfinished").on(t.number).where(UNFINISHED),
+    index("note_writes_unfinished").on(t.state, t.number).where(UNFINISHED),
+    index("note_writes_name").on(t.nameKey),
+    index("note_writes_batch").on(t.batchId),
+    index("note_writes_entities").on(t.number).where(MAKES_ENTITY),
     check("note_write_state_is_known", isOneOf(t.state, WRITE_STATES)),
   ],
 );

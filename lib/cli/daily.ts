@@ -92,6 +92,7 @@ const GROUPS: Record<CatchUpGroup, string> = {
   overdue: "Overdue",
   today: "Today",
   chase: "To chase",
+  inbox: "Inbox",
   findings: "For you to look at",
 };
 

@@ -3,7 +3,7 @@ import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
 import { ENTITY_KINDS, PLANNED_LANES } from "@/lib/domain/routing/plan";
 import { PRIORITIES } from "@/lib/domain/work/card";
-import { day, filled, id, instant, line, listOf, text, title, vaultPath } from "./fields";
+import { day, filled, id, instant, line, listOf, name, text, title, vaultPath } from "./fields";
 
 /** An item is somebody else's text. It is cleaned and cut to size when it is filed, and never refused for its wording. */
 const said = z.string();

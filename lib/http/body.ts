@@ -1,11 +1,26 @@
 import { LIMITS } from "@/lib/contracts/limits";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
+import { operations } from "@/lib/contracts/operations";
+import { matchRoute } from "@/lib/contracts/routes";
+import { accept, type Decision, fail, must, refuse, refuseField } from "@/lib/domain/decision";
 
-export const TOO_LARGE = refuse(
-  "too_large",
-  "The request's body is over the limit of 1 MB.",
-  "Point to large things by location instead of sending them.",
-);
+/** Whether a body of that size may be sent there. */
+export function checkSize(bytes: number, method: string, pathname: string): Decision {
+  if (bytes <= LIMITS.bodyBytes) return accept();
+  const name = matchRoute(method, pathname)?.name;
+  if (!name || !operations[name].large)
+    return refuse(
+      "too_large",
+      "The request's body is over the limit of 1 MB.",
+      "Point to large things by location instead of sending them.",
+    );
+  return bytes <= LIMITS.itemBytes
+    ? accept()
+    : refuse(
+        "too_large",
+        "The request's body is over the limit of 25 MB for intake.",
+        "Send less at once. `docket ingest` streams a large mailbox.",
+      );
+}
 
 const JSON_HINT = 'Send one JSON object in UTF-8, such as {"title": "Buy milk"}.';
 
@@ -25,7 +40,7 @@ export async function readJsonBody(request: Request): Promise<Record<string, unk
 }
 
 /** A chunked body declares no length, so it is counted as it arrives. */
-async function readBounded({ body }: Request): Promise<Uint8Array> {
+async function readBounded({ body, method, url }: Request): Promise<Uint8Array> {
   const reader = body?.getReader();
   const chunks: Uint8Array[] = [];
   for (let size = 0; ;) {
@@ -34,7 +49,7 @@ async function readBounded({ body }: Request): Promise<Uint8Array> {
       .catch(() => fail(refuseField("", "The body was cut off.", "Send the request again.")));
     if (!next || next.done) return Buffer.concat(chunks);
     size += next.value.length;
-    if (size > LIMITS.bodyBytes) fail(TOO_LARGE);
+    if (size > LIMITS.bodyBytes) must(checkSize(size, method, new URL(url).pathname));
     chunks.push(next.value);
   }
 }

@@ -1,10 +1,9 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { LIMITS } from "@/lib/contracts/limits";
 import { PROBLEM_TYPE, toProblem } from "@/lib/contracts/problem";
 import { API_ROOT } from "@/lib/contracts/protocol";
-import { accept, type Decision, refuse, refuseField } from "@/lib/domain/decision";
-import { TOO_LARGE } from "./body";
+import { type Decision, refuse, refuseField } from "@/lib/domain/decision";
+import { checkSize } from "./body";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
@@ -43,7 +42,7 @@ function discardUnread(request: IncomingMessage): void {
 }
 
 function checkRequest({
-  headers: { host = "", origin, "content-length": length },
+  headers: { host = "", origin, "content-length": length = "0" },
   method = "",
   url = "",
 }: IncomingMessage): Decision {
@@ -61,11 +60,11 @@ function checkRequest({
       "Call it from its own pages, or from a program that sends no Origin.",
     );
   }
-  if (Number(length) > LIMITS.bodyBytes) return TOO_LARGE;
+
   if (!METHODS.includes(method))
     return refuse("not_found", `No route takes ${method}.`, "Use GET, POST, PATCH or DELETE.");
   return isReadable(url)
-    ? accept()
+    ? checkSize(Number(length), method, url.split("?", 1).join(""))
     : refuseField("", "The address is not a well-formed path.", "Start it with /, and write % as %25.");
 }
 

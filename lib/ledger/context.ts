@@ -5,12 +5,20 @@ import type { Actor } from "@/lib/domain/authority/actor";
 import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
 import type { Decision } from "@/lib/domain/decision";
 import type { EventType } from "@/lib/domain/history/event";
-import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { Settings } from "@/lib/domain/settings";
 import type { findCommit } from "@/lib/integrations/git";
 import type { Cache } from "@/lib/search/cache-file";
+import type { Skill } from "@/lib/text/skills";
 import type { Vault } from "@/vault-adapter/vault";
 import type { Assertion } from "./passkeys/require";
+
+export interface Shelf {
+  has(id: string): boolean;
+  get(id: string): string | undefined;
+  put(id: string, text: string): void;
+  remove(id: string): void;
+  ids(): string[];
+}
 
 /** What the ledger needs from the process around it. */
 export interface Host {
@@ -25,8 +33,18 @@ export interface Host {
   checkVault(folder: string): Decision<string>;
   checkFolder(field: string, folder: string): Decision<string>;
   makeVault(folder: string): Decision<{ vaultPath: string; made: string[] }>;
-  /** Keeps an edit in the home folder until the outbox has made it. */
-  stageEdit(id: string, edit: NoteEdit): void;
+  /** Edits, until the outbox has made them. */
+  edits: Shelf;
+  /** The texts of messages, until their source notes are written. */
+  texts: Shelf;
+  fixtures: Shelf;
+  ownSkills(): Skill[];
+  /** The absolute path, if intake may watch it. */
+  checkSource(
+    field: "dropFolder" | "voiceDatabase",
+    typed: string,
+    vaultPath: string | null,
+  ): Decision<string>;
   cardIndex: Cache;
   /** Says how many files held the text. */
   eraseInHome(text: string, how: { preview: boolean }): number;

@@ -74,7 +74,8 @@ async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): 
     if (typeof handler !== "function") must(ledger.countWrite(admitted));
     const input = must(parseInput(operation.input, await call.readInput())) as never;
 
-    if (typeof handler !== "function") must(checkNoSecret(input, operation.mayHoldSecret));
+    if (typeof handler !== "function" && !operation.masksSecrets)
+      must(checkNoSecret(input, operation.mayHoldSecret));
 
     // Nothing is awaited between the last look and the write, so of many waiters only the one with work goes on.
     const deadline = performance.now() + 1000 * (handler.wait?.seconds(input) ?? 0);

@@ -10,6 +10,7 @@ import {
 } from "./access/participants";
 import { listRefusals } from "./access/refusals";
 import * as signIn from "./access/sign-in";
+import { listAppointments } from "./appointments/occurrences";
 import * as comments from "./cards/comment";
 import { createCase } from "./cases/create-case";
 import * as readCases from "./cases/read-cases";
@@ -24,6 +25,15 @@ import { revokeGrant } from "./grants/revoke";
 import { eraseText } from "./history/erase-text";
 import { listEvents } from "./history/list-events";
 import { undoChange } from "./history/undo-change";
+import { fileInboxItem } from "./inbox/file";
+import { addIdea, listInbox, updateInboxItem } from "./inbox/items";
+import { listBatches, undoBatch } from "./intake/activity";
+import { correctMessage } from "./intake/correct-message";
+import { getConvergence } from "./intake/corrections";
+import * as fixtures from "./intake/fixtures";
+import * as intakeReads from "./intake/read";
+import { decideProposal, fileItem, fileItems, routeMessage } from "./intake/receive";
+import { addRule, confirmRule, listRules, removeRule, updateRule } from "./intake/rules";
 import { claimNext, claimTask } from "./leases/claim";
 import { dismissHandoff, noteHandoff } from "./leases/handoffs";
 import { heartbeat, postPlan } from "./leases/heartbeat";
@@ -38,7 +48,7 @@ import { listReviewQueue } from "./review/queue";
 import { reviewSubmission } from "./review/review-submission";
 import { submit } from "./review/submit";
 import { search } from "./search/search";
-import { getHealth, getOpenApi, getSettings, updateSettings } from "./settings/settings";
+import { getHealth, getOpenApi, getSettings, listSkills, updateSettings } from "./settings/settings";
 import { createTask } from "./tasks/create-task";
 import { listTasks } from "./tasks/list-tasks";
 import { completeTask, moveTask } from "./tasks/move-task";
@@ -117,6 +127,27 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   getNoteWrite,
   listNoteWrites,
   undoNoteWrite,
+  fileItem,
+  fileItems,
+  routeMessage,
+  decideProposal,
+  correctMessage,
+  ...intakeReads,
+  listBatches,
+  undoBatch,
+  getConvergence,
+  ...fixtures,
+  listRules,
+  addRule,
+  updateRule,
+  confirmRule,
+  removeRule,
+  listInbox,
+  addIdea,
+  updateInboxItem,
+  fileInboxItem,
+  listAppointments,
+  listSkills,
   getPacket,
   getEvidence,
   getEvidenceFile,

@@ -1,6 +1,6 @@
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { endCredentialsOf, forgetExpiredCredentials, issueCredential } from "./access/credentials";
-import { findOwner, nameKey } from "./access/directory";
+import { findOwner, keyOfParticipant, OWNER_NAME } from "./access/directory";
 import { enrol } from "./access/participants";
 import type { Writing } from "./context";
 import { forgetOldKeys } from "./idempotency";
@@ -14,13 +14,13 @@ export function setUpLedger(tx: Writing, timeZone: string): void {
   participantRows.insert(tx.db, {
     id,
     name,
-    nameKey: nameKey(name),
+    nameKey: keyOfParticipant(name),
     kind,
     role,
     paused: false,
     createdAt: tx.now,
   });
-  enrol(tx, "person", "Owner", "owner");
+  enrol(tx, "person", OWNER_NAME, "owner");
   changeSettings(tx, { timeZone });
 }
 

@@ -1,5 +1,6 @@
 import { and, getTableName, type SQL, sql } from "drizzle-orm";
-import { cardCounts, cases, participants, tasks, WHERE } from "@/db/schema";
+import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { cases, participants, tasks, WHERE } from "@/db/schema";
 import type { Actor } from "@/lib/domain/authority/actor";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import {
@@ -10,7 +11,7 @@ import {
   type Sight,
   unnamedLimit,
 } from "@/lib/domain/authority/sight";
-import { SETTINGS_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
+import { INTAKE_STREAM, SETTINGS_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
 import { literal } from "@/lib/domain/text";
 import type { Case } from "@/lib/domain/work/case";
 import type { Reading } from "./context";
@@ -30,7 +31,7 @@ export function focusOf({ sight }: Actor, domain?: string): Focus {
 
 /** The plus makes these filters only, so that they never draw SQLite away from the index that gives the order. */
 export function visible(
-  table: typeof tasks | typeof cases | typeof cardCounts,
+  table: SQLiteTable & Record<"domain" | "sensitivity", AnySQLiteColumn>,
   { sight, domain }: Focus,
 ): SQL | undefined {
   return and(
@@ -69,6 +70,7 @@ export function hiddenStreams({ id, role, sight }: Actor): SQL | undefined {
     union all select id from ${cases} where ${among} and not ${sql.raw(seenIn("cases", sight))}
     union all select id from ${participants} where id <> ${id}
     union all select ${SETTINGS_STREAM}
+    union all select ${INTAKE_STREAM}
     union all select ${VAULT_STREAM})`;
 }
 

@@ -1,11 +1,13 @@
 import { setMaxListeners } from "node:events";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
-import { fail } from "@/lib/domain/decision";
+import { fail, must } from "@/lib/domain/decision";
+import type { Item } from "@/lib/domain/routing/item";
 import type { Trace } from "@/lib/ledger/context";
 import { execute, type Ledger, reading, write } from "@/lib/ledger/execute";
 import { watchForFaults } from "@/lib/ledger/faults";
 import { replaceOwnerKey } from "@/lib/ledger/set-up";
+import { readSettings } from "@/lib/ledger/settings/settings";
 import { leastSensitiveOf } from "@/lib/ledger/vault/find";
 import { followNotes, lookForNotes } from "@/lib/ledger/vault/follow-notes";
 import { limitWrites } from "@/lib/ledger/write-limit";
@@ -16,6 +18,7 @@ import { openHome, writePrivate } from "./open-home";
 import { createOutbox, discardStrays } from "./outbox";
 import { startSweeper } from "./sweeper";
 import { waitingRoom } from "./waiting";
+import { watchSources } from "./watch-sources";
 
 export interface RuntimeOptions {
   home: Home;
@@ -111,12 +114,24 @@ export function createRuntime({
   try {
     // A new key at each start, so that a copied one does not last.
     const replaced = write(ledger, replaceOwnerKey);
-    discardStrays(ledger, home);
+    discardStrays(ledger);
     writePrivate(home.ownerKey, replaced.ok ? replaced.key : fail(replaced));
   } catch (error) {
     void runtime.close();
     return fail({ ok: false, refusal: ledger.faults.explain(error) });
   }
   startSweeper(ledger, running.signal);
+  const file = async (items: Item[]) =>
+    must(
+      await execute(ledger, {
+        name: "fileItems",
+        credential: "system",
+        readInput: () => JSON.parse(JSON.stringify({ items })) as unknown,
+      }),
+    );
+  const sources = watchSources({ home, settings: () => readSettings(db), file, report }, running.signal);
+  listeners.add(({ events }) => {
+    if (events.includes("settings.changed")) void sources.look();
+  });
   return runtime;
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { withErased } from "@/lib/domain/history/erasure";
+import { TOMBSTONE, withErased } from "@/lib/domain/history/erasure";
 import type { Home } from "./home";
 import { writePrivate } from "./open-home";
 
@@ -11,13 +11,17 @@ export function eraseInHome(home: Home, text: string, preview: boolean): number 
 
   // Copies are kept under their digests, so one that was altered would be no copy.
   const copies = [home.evidence, home.noteVersions].flatMap((folder) => holding(folder, text));
-  const queued = holding(home.outbox, JSON.stringify(text).slice(1, -1));
+  const queued = [home.outbox, home.fixtures].flatMap((folder) =>
+    holding(folder, JSON.stringify(text).slice(1, -1)),
+  );
+  const texts = holding(home.texts, text);
   if (!preview) {
     for (const file of copies) rmSync(file);
+    for (const file of texts) writePrivate(file, readFileSync(file, "utf8").replaceAll(text, TOMBSTONE));
     for (const file of queued)
       writePrivate(file, JSON.stringify(withErased(JSON.parse(readFileSync(file, "utf8")), "", text)));
   }
-  return copies.length + queued.length;
+  return copies.length + queued.length + texts.length;
 }
 
 export function filesIn(folder: string): string[] {

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import path from "node:path";
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
 import { initVault } from "@/vault-adapter/init";
@@ -48,4 +49,37 @@ function checkApart(home: Home, vault: string): Decision<string> {
         `Docket's home folder, ${home.folder}, would be inside the vault.`,
         "Choose another vault, or another --home.",
       );
+}
+
+export function checkSource(
+  home: Home,
+  field: "dropFolder" | "voiceDatabase",
+  typed: string,
+  vaultPath: string | null,
+): Decision<string> {
+  if (field === "voiceDatabase") {
+    const file = expandTilde(typed);
+    return path.isAbsolute(file) &&
+      statSync(file, { throwIfNoEntry: false })?.isFile() &&
+      pathWithin(home.folder, file) === undefined
+      ? accept(path.resolve(file))
+      : refuseField(
+          field,
+          `There is no such database at "${typed}".`,
+          "Give its full path. OpenWhispr makes it at the first dictation.",
+        );
+  }
+  const folder = checkFolder(field, typed);
+  // Docket would otherwise file the notes that it has just written.
+  const overlaps = (other: string | null) =>
+    folder.ok &&
+    other !== null &&
+    (pathWithin(other, folder.value) ?? pathWithin(folder.value, other)) !== undefined;
+  return [vaultPath, home.folder].some(overlaps)
+    ? refuseField(
+        field,
+        "The drop folder must be apart from the vault and from Docket's home folder.",
+        "Choose another folder.",
+      )
+    : folder;
 }

@@ -20,6 +20,10 @@ export function homeAt(chosen: string | undefined) {
     cardIndex: file("card-index.db"),
     evidence: file("evidence"),
     outbox: file("outbox"),
+    watched: file("watched.json"),
+    texts: file("waiting-texts"),
+    fixtures: file("fixtures"),
+    skills: file("skills"),
     noteVersions: file("note-versions"),
     /** Its presence says that this home has had a ledger. */
     id: file("home.id"),

@@ -4,15 +4,16 @@ import { findCommit } from "@/lib/integrations/git";
 import type { Host } from "@/lib/ledger/context";
 import { CARD_INDEX_SCHEMA } from "@/lib/ledger/search/card-index";
 import { lazyCache } from "@/lib/search/cache-file";
+import { readSkills } from "@/lib/text/skills";
 import type { IndexEvents } from "@/vault-adapter/index/live-index";
 import { type OpenVault, openVault } from "@/vault-adapter/open-vault";
 import { copiesIn } from "./copies";
 import { eraseInHome, filesIn } from "./erase-files";
 import { fullPath, mayLookIn, readEvidenceFile } from "./evidence-files";
-import { checkFolder, checkVault, makeVault } from "./folders";
+import { checkFolder, checkSource, checkVault, makeVault } from "./folders";
 import type { Home } from "./home";
-import { writePrivate } from "./open-home";
 import { ROOT, VERSION } from "./root";
+import { shelfIn } from "./shelf";
 
 export interface OwnedHost extends Host {
   /** The vault that the settings last named. */
@@ -47,7 +48,11 @@ export function createHost(home: Home, origin: () => string, events: IndexEvents
     checkVault: (folder) => checkVault(home, folder),
     checkFolder,
     makeVault: (folder) => makeVault(home, folder),
-    stageEdit: (id, edit) => writePrivate(path.join(home.outbox, id), JSON.stringify(edit)),
+    edits: shelfIn(home.outbox),
+    texts: shelfIn(home.texts),
+    fixtures: shelfIn(home.fixtures, ".json"),
+    ownSkills: () => readSkills(home.skills),
+    checkSource: (...source) => checkSource(home, ...source),
     cardIndex,
     eraseInHome: (text, { preview }) => eraseInHome(home, text, preview),
     backups: () => filesIn(home.backups),

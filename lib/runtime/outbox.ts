@@ -1,17 +1,31 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import path from "node:path";
 import { fail, refusalIn } from "@/lib/domain/decision";
-import type { NoteEdit } from "@/lib/domain/notes/edit";
+import { mergeEntries, type NoteEdit } from "@/lib/domain/notes/edit";
 import type { Writing } from "@/lib/ledger/context";
 import { type Ledger, write } from "@/lib/ledger/execute";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { noteOwnWrite } from "@/lib/ledger/packets/staleness";
-import { noteWriteRows } from "@/lib/ledger/tables";
+import { messageRows, noteWriteRows } from "@/lib/ledger/tables";
 import type { NoteWrite } from "@/lib/ledger/vault/note-writes";
-import { recordAttempt, recordOutcome, unfinishedWrites, type WriteOutcome } from "@/lib/ledger/vault/outbox";
+import {
+  type Group,
+  isOwnVersion,
+  nextRound,
+  nextUndo,
+  recordAttempt,
+  recordOutcome,
+  type WriteOutcome,
+} from "@/lib/ledger/vault/outbox";
 import type { OpenVault } from "@/vault-adapter/open-vault";
 import { causeOf } from "@/vault-adapter/stats";
-import { abandon, commit, isPrepared, prepare, takeBack } from "@/vault-adapter/write/files";
+import {
+  abandon,
+  commit,
+  isPrepared,
+  prepare,
+  retract,
+  syncFolders,
+  takeBack,
+} from "@/vault-adapter/write/files";
 import { copiesIn } from "./copies";
 import type { Home } from "./home";
 import type { OwnedHost } from "./host";
@@ -19,49 +33,35 @@ import type { OwnedHost } from "./host";
 /** How often a note may be changed under a write before it is given up. */
 const TRIES = 5;
 
-/** Gives the function that carries out every queued write and undo, one at a time. It never rejects. */
+/** Gives the function that carries out every queued write and undo. It never rejects. */
 export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () => Promise<void> {
   const versions = copiesIn(home.noteVersions);
-  const inLedger = (change: (tx: Writing) => object) => {
-    const outcome = write(ledger, change);
+  const tries = new Map<string, number>();
+  const inLedger = (change: (tx: Writing) => void) => {
+    const outcome = write(ledger, (tx) => (change(tx), {}));
     if (!outcome.ok) fail(outcome);
   };
 
-  function carryOut(
-    { place, vault }: OpenVault,
-    { id, path: wanted, attempt: begun }: NoteWrite,
-  ): WriteOutcome {
-    if (begun && !isPrepared(place, id, begun.path)) return { state: "written" };
-    const edit = JSON.parse(readFileSync(path.join(home.outbox, id), "utf8")) as NoteEdit;
-    const isTaken = (name: string) => vault.resolve(name, "") !== undefined;
-
-    for (let tries = 0, attempt = begun; ; tries++) {
-      if (attempt) {
-        if (commit(place, id, attempt)) return { state: "written" };
-        // The record goes first: without its hidden file, it would say that the write was made.
-        inLedger((tx) => recordAttempt(tx, id, null));
-        abandon(place, id, attempt.path);
-      }
-      if (tries === TRIES) return { state: "failed", detail: "Something else kept changing the note." };
-      const next = (attempt = prepare(place, id, wanted, edit, { versions, isTaken }));
-      inLedger((tx) => recordAttempt(tx, id, next));
-    }
+  function editOf([first, ...rest]: Group): NoteEdit {
+    const edit = first.edit ?? (JSON.parse(host.edits.get(first.id) ?? "") as NoteEdit);
+    if (edit.action === "create" && first.messageId)
+      return { ...edit, text: host.texts.get(first.messageId) ?? "" };
+    return rest.reduce((merged, { edit: next }) => mergeEntries(merged, next), edit);
   }
 
-  function undo({ place }: OpenVault, { id, attempt }: NoteWrite): WriteOutcome {
-    if (attempt && takeBack(place, id, attempt, versions)) return { state: "undone" };
-    return { state: "kept", detail: "The note has been edited or moved since, so it was left as it is." };
-  }
-
-  function outcomeOf(open: OpenVault, queued: NoteWrite): WriteOutcome {
+  /** Gives the outcome if the step fails through the write's own fault. Any other fault leaves it queued. */
+  function guarded(
+    open: OpenVault,
+    queued: NoteWrite,
+    step: () => WriteOutcome | undefined,
+  ): WriteOutcome | undefined {
     const state = queued.state === "undoing" ? "kept" : "failed";
     if (queued.vaultPath !== open.place.root)
       return { state, detail: "Docket has been given another vault since." };
     try {
-      return (queued.state === "undoing" ? undo : carryOut)(open, queued);
+      return step();
     } catch (error) {
       const refusal = refusalIn(error);
-      // These are no fault of the write's, which stays queued.
       if (
         refusal?.code === "ledger_unavailable" ||
         sqliteCode(error).startsWith("SQLITE") ||
@@ -72,26 +72,108 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
     }
   }
 
+  /** Each step is taken for all the notes before the next, so that they share its waits for the disk. */
+  function writeRound(open: OpenVault, groups: Group[]): string[] {
+    const { place, vault } = open;
+    const tools = {
+      versions,
+      isTaken: (name: string) => vault.resolve(name, "") !== undefined,
+      listings: new Map(),
+    };
+    const jobs = groups.map((group) => {
+      const [{ id, path, attempt, edit }] = group;
+      const before = edit ? undefined : vault.read(path);
+      const job = { group, id, attempt, before, outcome: undefined as WriteOutcome | undefined };
+      job.outcome = guarded(open, group[0], () => {
+        if (attempt) return isPrepared(place, id, attempt.path) ? undefined : { state: "written" };
+        job.attempt = prepare(place, id, path, editOf(group), { ...tools, shared: group.length > 1 });
+        return undefined;
+      });
+      return job;
+    });
+    const under = jobs.flatMap(({ attempt, outcome }, index) =>
+      attempt && !outcome ? { attempt, job: jobs[index] as (typeof jobs)[number] } : [],
+    );
+    const paths = under.map(({ attempt }) => attempt.path);
+    syncFolders(place, paths);
+    inLedger((tx) =>
+      under.forEach(({ job, attempt }) => job.group.forEach(({ id }) => recordAttempt(tx, id, attempt))),
+    );
+
+    for (const { job, attempt } of under)
+      job.outcome = guarded(open, job.group[0], () => {
+        if (commit(place, job.id, attempt)) return { state: "written" };
+        tries.set(job.id, (tries.get(job.id) ?? 0) + 1);
+        return tries.get(job.id) === TRIES
+          ? { state: "failed", detail: "Something else kept changing the note." }
+          : undefined;
+      });
+    syncFolders(place, paths);
+
+    inLedger((tx) => {
+      for (const { group, before, outcome } of jobs) {
+        const after = before && outcome?.state === "written" ? vault.read(before.path) : undefined;
+        if (before && after) noteOwnWrite(tx, group[0].createdBy, before, after);
+        for (const { id } of group) {
+          if (outcome?.state !== "written") recordAttempt(tx, id, null);
+          if (outcome) recordOutcome(tx, id, outcome);
+        }
+      }
+    });
+    // Only now: a record whose hidden file is gone says that the write was made.
+    for (const { job, attempt } of under)
+      if (job.outcome?.state !== "written") abandon(place, job.id, attempt.path);
+    for (const {
+      id,
+      group: [{ messageId, edit }],
+      outcome,
+    } of jobs) {
+      if (outcome && !edit) host.edits.remove(id);
+      if (outcome?.state === "written" && messageId) host.texts.remove(messageId);
+      if (outcome) tries.delete(id);
+    }
+    return jobs.flatMap(({ attempt }) => attempt?.path ?? []);
+  }
+
+  function undo(open: OpenVault, queued: NoteWrite): string[] {
+    const { id, attempt, edit } = queued;
+    let left: string | undefined;
+    const outcome = guarded(open, queued, () => {
+      if (attempt && takeBack(open.place, id, attempt, versions)) return { state: "undone" };
+      // Later batches may have added to the same Log. Their lines stay, and so does any note that the owner has edited.
+      const isOwn = (digest: string) => isOwnVersion(ledger.db, queued, digest);
+      left =
+        attempt && edit?.action === "entry" ? retract(open.place, id, attempt.path, edit, isOwn) : undefined;
+      return left ? { state: "undone" } : undefined;
+    });
+    inLedger((tx) => {
+      if (attempt && left) recordAttempt(tx, id, { ...attempt, left });
+      recordOutcome(
+        tx,
+        id,
+        outcome ?? {
+          state: "kept",
+          detail: "The note has been edited or moved since, so it was left as it is.",
+        },
+      );
+    });
+    return [queued.path];
+  }
+
   async function drain(): Promise<void> {
     for (;;) {
       const open = host.openVault();
-      const [queued] = open?.vault.isAvailable() ? unfinishedWrites(ledger.db) : [];
-      if (!open || !queued) return;
+      if (!open?.vault.isAvailable()) return;
+      const undoing = nextUndo(ledger.db);
+      const groups = undoing ? [] : nextRound(ledger.db);
+      if (!undoing && groups.length === 0) return;
       // Only a whole index knows which names are taken.
-      if (queued.action === "create" && !open.vault.isIndexed()) {
+      if (groups.some(([{ action }]) => action === "create") && !open.vault.isIndexed()) {
         await open.vault.refresh([""]);
         if (open.vault.isIndexed()) continue;
         return;
       }
-      const before = open.vault.read(queued.path);
-      const outcome = outcomeOf(open, queued);
-      const after = outcome.state === "written" ? open.vault.read(queued.path) : undefined;
-      inLedger((tx) => {
-        if (before && after) noteOwnWrite(tx, queued.createdBy, before, after);
-        return recordOutcome(tx, queued.id, outcome);
-      });
-      rmSync(path.join(home.outbox, queued.id), { force: true });
-      const indexed = open.vault.refresh([noteWriteRows.get(ledger.db, queued.id).path]);
+      const indexed = open.vault.refresh(undoing ? undo(open, undoing) : writeRound(open, groups));
       if (open.vault.isIndexed()) await indexed;
     }
   }
@@ -104,8 +186,7 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
 }
 
 /** Text that was staged for a change that was then refused. Called at the start, when no request is under way. */
-export function discardStrays(ledger: Ledger, home: Home): void {
-  const queued = new Set(unfinishedWrites(ledger.db).map(({ id }) => id));
-  for (const id of existsSync(home.outbox) ? readdirSync(home.outbox) : [])
-    if (!queued.has(id)) rmSync(path.join(home.outbox, id));
+export function discardStrays({ db, host: { edits, texts } }: Ledger): void {
+  for (const id of edits.ids()) if (noteWriteRows.findBy(db, "id", id)?.state !== "pending") edits.remove(id);
+  for (const id of texts.ids()) if (!messageRows.findBy(db, "id", id)) texts.remove(id);
 }

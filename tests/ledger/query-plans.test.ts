@@ -1,3 +1,4 @@
+import { MAIL, REPLY } from "../support/items";
 import { expect, test, vi } from "vitest";
 import { openDesk } from "../support/desk";
 import { ready, review, WAIT, work } from "../support/work";
@@ -10,6 +11,7 @@ const SMALL = [
   "revocations",
   "credentials",
   "templates",
+  "rules",
   "card_counts",
 ];
 
@@ -19,6 +21,7 @@ test("no request walks a table that grows", async () => {
   const ant = await desk.agent("Ant");
   // A new connection prepares every statement afresh.
   await desk.restart();
+  await desk.settle();
   const sqlite = desk.sqlite();
   const prepare = vi.spyOn(sqlite, "prepare");
 
@@ -32,10 +35,19 @@ test("no request walks a table that grows", async () => {
   await owner("moveTask", { id: second, to: "waiting", wait: WAIT });
   await owner("undoChange", { id: owner.change });
   await owner("updateCase", { id: caseId, lane: "done", domain: "life" });
+  await owner("fileItems", {
+    items: [MAIL, REPLY, { channel: "voice" }, { channel: "calendar", title: "Visit" }],
+  });
+  await owner("updateCase", { id: "C-2", domain: "life" });
+  await owner("undoBatch", { id: (await owner("listBatches")).items[0].id });
+  await owner("getWatermark", { channel: "mail" });
+  await owner("getConvergence");
   for (const reader of [owner, ant]) {
     for (const domain of [undefined, "life"]) {
       for (const name of [
         "listCases",
+        "listInbox",
+        "listAppointments",
         "listLeases",
         "listHandoffs",
         "listReviewQueue",

@@ -84,6 +84,31 @@ beforeAll(async () => {
   hide(await ok(trusted("POST", `/claims/${submitted.id}/submission`, { ...REPORT, summary: MARKER })));
   hide(await post("/note-writes", { action: "log", path: "Teeth.md", text: MARKER }));
 
+  const item = { channel: "mail", title: `Tooth ${MARKER}`, text: MARKER };
+  await post("/rules", {
+    when: { words: MARKER },
+    then: { sensitivity: "restricted", caseId: secretCase.id },
+  });
+  hide(
+    await post("/intake", {
+      item,
+      plan: {
+        entities: [{ name: "Open", path: "Open.md" }],
+        case: { id: openCase.id },
+        tasks: [{ title: MARKER }],
+      },
+    }),
+  );
+  hide(
+    await post("/intake", { item: { ...item, externalId: "asks" }, plan: { question: { text: MARKER } } }),
+  );
+  hide((await ok(owner("GET", "/inbox"))).items[0]);
+  hide(await post("/intake", { item: { ...item, channel: "calendar" } }));
+  await ok(owner("PATCH", "/settings", { autoSync: false, aliases: { [MARKER]: "Teeth.md" } }));
+  hide(
+    await post("/intake", { item: { ...item, externalId: "proposed" }, plan: { case: { title: MARKER } } }),
+  );
+
   // Open work that touches the hidden work in every way that it can.
   const linked = {
     ...READY,
@@ -136,6 +161,8 @@ const NAMING = [
   "stream",
   "caseId",
   "holderId",
+  "messageId",
+  "person",
   "parentId",
   "dependsOn",
   "after",
@@ -152,6 +179,7 @@ function requestsFor({ input, method, path: route }: Operation, name: string) {
   const least = Object.fromEntries(required.map((field: string) => [field, sample(properties[field])]));
   if (properties.q) least.q = "tooth";
   if (properties.action) Object.assign(least, { action: "log", text: "Tooth" });
+  if (properties.item) least.item = { channel: "mail", title: "Tooth", text: "Can you look at T-1 and C-2?" };
   if (properties.actions) least.actions = ["getTask"];
 
   const naming = NAMING.filter((field) => field in properties && !(field === "after" && method === "GET"));
@@ -209,6 +237,9 @@ test("the probe finds the marker for the owner, so that its silence for others m
       "listReviewQueue",
       "listNotes",
       "listGrants",
+      "getMessage",
+      "listInbox",
+      "listAppointments",
       "search",
     ]),
   );

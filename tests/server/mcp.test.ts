@@ -1,3 +1,5 @@
+import { ROOT } from "../support/server";
+import { writeFiles } from "../support/folders";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -167,7 +169,7 @@ test("the tools follow the role, a worker's are small, and each says what it doe
   }
 
   const { prompts } = await worker.client.listPrompts();
-  expect(prompts.map(({ name }) => name)).toEqual(["review-a-submission", "work-a-task"]);
+  expect(prompts.map(({ name }) => name)).toEqual(readdirSync(path.join(ROOT, "skills")));
   expect(JSON.stringify(await worker.client.getPrompt({ name: "work-a-task" }))).toContain("next_task");
 });
 
@@ -193,6 +195,58 @@ test("an agent's tools follow its grants, and it can hand one on and take it bac
     state: "revoked",
   });
   expect(await second!.refused("create_case", { title: "Late" })).toMatch(/^forbidden/);
+});
+
+test("the owner's own skill is a prompt too, however it was saved", async () => {
+  writeFiles(path.join(server.home, "skills"), {
+    "pay-bills/SKILL.md": "\uFEFF---\r\ndescription: Bills: monthly\r\n---\r\nPay them.\r\n",
+    "stray.txt": "",
+  });
+  onTestFinished(() => rmSync(path.join(server.home, "skills"), { recursive: true }));
+  const { client } = await connect("operator");
+  expect((await client.listPrompts()).prompts).toContainEqual({
+    name: "pay-bills",
+    description: "Bills: monthly",
+  });
+  expect((await client.getPrompt({ name: "pay-bills" })).messages).toMatchObject([
+    { content: { text: "Pay them." } },
+  ]);
+  await expect(client.getPrompt({ name: "nothing" })).rejects.toThrow("no prompt");
+});
+
+test("an operator files items as its skills show, and links messages", async () => {
+  const { call, client } = await connect("operator");
+  const filed = [];
+  for (const name of ["route-an-item", "file-calendar"]) {
+    const { text } = (await client.getPrompt({ name })).messages[0]!.content as { text: string };
+    const example = JSON.parse(/```json(.*?)```/s.exec(text)![1]!);
+    expect((await call("prepare_item", { item: example.arguments.item }))[0].filedAs).toBeNull();
+    filed.push(...(await call(example.tool, example.arguments)));
+  }
+  expect(filed).toMatchObject([
+    { outcome: "applied", entityNotes: ["People/Ada Example.md"] },
+    { outcome: "applied" },
+  ]);
+  expect((await call("get_watermark", { channel: "mail" }))[0].externalId).toBe("a41@example.com");
+
+  const { caseId } = filed[0];
+  await call("route_item", {
+    item: { channel: "voice", text: "Slates, perhaps" },
+    plan: { question: { text: "Whose roof?" } },
+  });
+  const [
+    {
+      items: [{ messageId }],
+    },
+  ] = await call("list_inbox");
+  for (const what of [
+    { messageId },
+    { messageId: filed[1].id },
+    { item: { channel: "mail", text: "Scaffold is up" } },
+  ])
+    await call("link_message", { caseId, ...what });
+  expect((await call("get_case", { id: caseId }))[0].messages).toHaveLength(4);
+  expect((await call("list_inbox"))[0].total).toBe(0);
 });
 
 test("an operator keeps cases and to-dos", async () => {

@@ -1,3 +1,6 @@
+import Sqlite from "better-sqlite3";
+import nodePath from "node:path";
+import { MAIL, PLAN } from "../support/items";
 import { authenticator } from "../support/authenticator";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
@@ -148,6 +151,36 @@ test("every operation, called as the document says, answers as the document says
   await owner("getGrant", { id: grant.id });
   await ant("createCase", { title: "Mine" }, 403);
   await owner("eraseText", { text: "Cutlery" });
+
+  const voiceDatabase = nodePath.join(server.vault, "..", "transcriptions.db");
+  new Sqlite(voiceDatabase)
+    .exec(
+      "create table transcriptions (id, text, created_at, deleted_at); insert into transcriptions values (1, 'Hello', '2027-01-01 10:00:00', null)",
+    )
+    .close();
+  await owner("updateSettings", { voiceDatabase, autoSync: false });
+  await owner("getTranscript", { id: "1" });
+  const { items } = await owner("readFile", { name: "a.txt", content: btoa("I need to buy stamps") });
+  await owner("fileItems", { items });
+  await owner("prepareItem", { item: MAIL });
+  const message = { id: (await owner("fileItem", { item: MAIL, plan: PLAN })).id };
+  await owner("getMessage", message);
+  await owner("decideProposal", { ...message, decision: "decline" });
+  await owner("routeMessage", { ...message, plan: PLAN });
+  await owner("correctMessage", { ...message, caseId: card.id });
+  const [batch] = (await owner("listBatches")).items;
+  const fixture = await owner("saveFixture", { id: batch.corrections[0].id });
+  await owner("testFixtures");
+  await owner("removeFixture", { id: fixture.id });
+  await owner("undoBatch", { id: batch.id });
+  await owner("getWatermark", { channel: "mail" });
+  const rule = await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
+  const { wording } = await owner("updateRule", { id: rule.id, then: { priority: "P1" } });
+  await owner("confirmRule", { id: rule.id, wording });
+  await owner("removeRule", { id: rule.id });
+  const idea = await owner("addIdea", { title: "Spoon rack" });
+  await owner("updateInboxItem", { id: idea.id, stage: "shaping" });
+  await owner("fileInboxItem", { id: idea.id, as: "note" });
 
   await owner("addPerson", { name: "Keyholder", role: "observer" });
   const keyholder = as(await server.signIn("Keyholder"));

@@ -1,5 +1,7 @@
 import type { Fingerprint } from "@/lib/domain/notes/note";
 import { candidatesFor, nameKey } from "@/lib/domain/notes/resolve";
+import { entityOf } from "@/lib/domain/routing/entity";
+import type { Entity } from "@/lib/domain/routing/knowledge";
 import type { Found, Mentions } from "@/lib/domain/search/found";
 import { snippetOf } from "@/lib/domain/search/snippet";
 import { fold } from "@/lib/domain/search/terms";
@@ -118,6 +120,25 @@ export function mentioningIn(query: Statements, seen: Seen, terms: string[], tag
   ).pluck();
   const paths = (ids: number[]) => (ids.length > COMMON ? [] : visible.all(JSON.stringify(ids)));
   return lists.map(({ term, ids, named }) => ({ term, anywhere: paths(ids), byName: paths(named) }));
+}
+
+const IN_FOLDER = "is_note and path > :folder || '/' and path < :folder || '0'";
+
+export function notesWithin(query: Statements, seen: Seen, folder: string): string[] {
+  return query<string>(`select path from files where ${IN_FOLDER} and ${seen.visible} order by path`)
+    .pluck()
+    .all({ folder });
+}
+
+export function entitiesIn(query: Statements, seen: Seen, folder: string): Entity[] {
+  return query<{ path: string; properties: string }>(
+    `select path, facts -> 'properties' as properties from files join contents using (id)
+    where id in (select id from files where is_entity union select id from files where ${IN_FOLDER})
+    and ${seen.visible} and not facts ->> 'isTemplate'`,
+  )
+    .all({ folder })
+    .filter(({ path }) => !/(^|\/)_?templates?\//i.test(path))
+    .map(({ path, properties }) => entityOf(path, JSON.parse(properties) as Record<string, unknown>));
 }
 
 export function fingerprintIn(query: Statements, file: string): Fingerprint | undefined {

@@ -18,6 +18,7 @@ export const INDEX_SCHEMA = `
     modified_at text,
     labels text, -- the folded path and aliases, a line each
     problem text,
+    is_entity integer not null,
     key text not null -- the path as folder rules compare it
   ) strict;
   create index files_name on files (name);
@@ -26,6 +27,7 @@ export const INDEX_SCHEMA = `
   create index files_notes on files (is_note, sensitivity);
   create index files_recent on files (modified_at) where is_note;
   create index files_hidden on files (sensitivity) where sensitivity > 0;
+  create index files_entities on files (id) where is_entity;
   create index files_troubled on files (id) where problem is not null;
   create table contents (id integer primary key, facts text not null, body text not null) strict;
   -- Links by nameKey, and tags with their #. Links are resolved when read, so a new file rewrites no rows.

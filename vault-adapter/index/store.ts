@@ -1,6 +1,7 @@
 import type { Stats } from "node:fs";
 import { describeProperties, textsWithin } from "@/lib/domain/notes/properties";
 import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
+import { kindOfEntity } from "@/lib/domain/routing/entity";
 import { fold } from "@/lib/domain/search/terms";
 import { isNotePath, noteName } from "@/lib/domain/work/note-ref";
 import type { Statements } from "@/lib/search/cache-file";
@@ -15,7 +16,9 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
   const stats = "stats" in entry ? entry.stats : undefined;
   const note =
     "file" in entry && isNotePath(entry.path) ? readNote(entry.path, entry.file, entry.stats) : undefined;
-  const { lastInsertRowid } = query("insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)").run(
+  const { lastInsertRowid } = query(
+    "insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+  ).run(
     entry.path,
     stats ? nameKey(entry.path) : "",
     Number(note !== undefined),
@@ -27,6 +30,7 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
     note?.modifiedAt,
     note && fold([entry.path.slice(0, -3), ...note.aliases].join("\n")),
     "problem" in entry ? entry.problem : note?.problem?.detail,
+    Number(note !== undefined && kindOfEntity(note.properties) !== undefined),
     keyOf(entry.path),
   );
   if (!note) return;

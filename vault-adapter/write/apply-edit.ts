@@ -5,20 +5,45 @@ import { casesListedIn } from "@/lib/domain/notes/properties";
 import { same } from "@/lib/domain/values";
 import { decode, withPlainLineEnds } from "@/lib/text/encoding";
 import { parseBlocks } from "../parse/blocks";
+import { parseProperties, splitFrontmatter } from "../parse/frontmatter";
 import { parseNote } from "../parse/parse-note";
 import { NOTE_BYTES } from "../read-note";
-import { newNoteText, type Splice, spliceFor } from "./splices";
+import { logLine, newNoteText, type Splice, spliceFor } from "./splices";
 
 const BY_HAND = "Change the note in your editor instead.";
 
 /** The file's new bytes. Lines are spliced in with the file's own ends and encoding; nothing is printed again. */
 export function applyEdit(bytes: Buffer, edit: NoteEdit): Decision<Buffer> {
-  if (edit.action === "create") {
-    const text = newNoteText(edit);
-    return parseNote(text).taskLines.length === 0
-      ? accept(Buffer.from(text))
-      : refuseField("text", "Its checkboxes could not be kept as plain text.", "Write them as a plain list.");
-  }
+  if (edit.action === "create") return accept(Buffer.from(newNoteText(edit)));
+  if (edit.action !== "entry") return applySplice(bytes, edit);
+  const logged = edit.lines.length > 0 ? applySplice(bytes, edit) : accept(bytes);
+  return logged.ok ? accept(withCases(logged.value, edit.urls)) : logged;
+}
+
+/** Takes an entry's lines out again. */
+export function withoutEntry(
+  bytes: Buffer,
+  { lines, urls }: Extract<NoteEdit, { action: "entry" }>,
+): Buffer | undefined {
+  const decoded = decode(bytes);
+  const own = lines.map(logLine);
+  const kept = decoded?.text.split(/(?<=\n)/).filter((line) => !own.includes(line.trimEnd()));
+  const encoded = kept && decoded?.encode(kept.join(""));
+  return encoded && withCases(encoded, urls);
+}
+
+/** A note that uses the property for something else still gets its line, and one with no cases gets no empty list. */
+function withCases(bytes: Buffer, urls: string[]): Buffer {
+  const { properties } = parseProperties(
+    splitFrontmatter(withPlainLineEnds(decode(bytes)?.text ?? "")).yaml ?? "",
+  );
+  const listed = same(properties.cases ?? [], urls)
+    ? undefined
+    : applySplice(bytes, { action: "cases", urls });
+  return listed?.ok ? listed.value : bytes;
+}
+
+function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }>): Decision<Buffer> {
   const decoded = bytes.length > NOTE_BYTES ? undefined : decode(bytes);
   if (!decoded) return refuseField("path", "That note is not text, or is over the limit of 5 MB.", BY_HAND);
 

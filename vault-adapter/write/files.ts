@@ -21,16 +21,24 @@ import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
 import { isNotePath, noteName, refuseMissingNote } from "@/lib/domain/work/note-ref";
 import { locate, type Place } from "../paths";
 import { NOTE_BYTES } from "../read-note";
-import { applyEdit } from "./apply-edit";
+import { applyEdit, withoutEntry } from "./apply-edit";
 
 // A write has two steps. `prepare` leaves the new bytes in a hidden file beside the note, and `commit` renames that
-// over it. So after a crash, the hidden file's absence proves that the write was made.
+// over it. So after a crash, the hidden file's absence proves that the write was made. `syncFolders` follows each step.
 
 /** Where earlier versions of notes are kept, by the digest of their bytes. */
 export interface Versions {
   put(bytes: Buffer): string;
   get(digest: string): Buffer | undefined;
 }
+
+interface Naming {
+  isTaken: (name: string) => boolean;
+  /** The names in each folder, read once for all the writes of a round. */
+  listings: Map<string, Set<string>>;
+}
+
+const KEPT_BYTES = 32_000;
 
 export function checkEdit(place: Place, vaultPath: string, edit: NoteEdit): Decision {
   const bytes = edit.action === "create" ? accept(Buffer.alloc(0)) : writableBytes(place, vaultPath);
@@ -44,14 +52,17 @@ export function prepare(
   id: string,
   wanted: string,
   edit: NoteEdit,
-  { versions, isTaken }: { versions: Versions; isTaken: (name: string) => boolean },
+  { versions, shared, ...naming }: Naming & { versions: Versions; shared: boolean },
 ): Attempt {
   const before = edit.action === "create" ? undefined : must(writableBytes(place, wanted));
   const after = must(applyEdit(before ?? Buffer.alloc(0), edit));
-  const vaultPath = before ? wanted : freePath(place, wanted, isTaken);
+  const vaultPath = before ? wanted : freePath(place, wanted, naming);
+  // A copy of a long Log for each of its lines would fill the disk. Such lines can be taken out without one.
+  const isKept = edit.action !== "entry" || (!shared && after.length < KEPT_BYTES);
   const attempt = {
     path: vaultPath,
-    before: before ? versions.put(before) : null,
+    ...(!isKept && { shared: true }),
+    before: before ? (isKept ? versions.put(before) : hash("sha256", before)) : null,
     after: hash("sha256", after),
   };
   stage(place, id, vaultPath, after);
@@ -71,7 +82,6 @@ export function commit(
   const { file, hidden } = filesOf(place, id, vaultPath);
   if (digestOf(file) !== before) return false;
   renameSync(hidden, file);
-  syncFolderOf(file);
   return true;
 }
 
@@ -81,6 +91,7 @@ export function abandon(place: Place, id: string, vaultPath: string): void {
 
 /** Puts back the version before, or moves a new note to the vault's trash. False if the note has changed since. */
 export function takeBack(place: Place, id: string, attempt: Attempt, versions: Versions): boolean {
+  if (attempt.shared) return false;
   const { file } = filesOf(place, id, attempt.path);
   const present = digestOf(file);
   if (present !== attempt.after) return present === attempt.before && present !== null;
@@ -88,10 +99,30 @@ export function takeBack(place: Place, id: string, attempt: Attempt, versions: V
 
   const earlier = versions.get(attempt.before);
   if (!earlier) fail(refuseField("path", "The version before is no longer in the home folder."));
-  stage(place, id, attempt.path, earlier);
-  const restored = commit(place, id, { path: attempt.path, before: attempt.after });
-  abandon(place, id, attempt.path);
-  return restored;
+  return replace(place, id, attempt.path, attempt.after, earlier);
+}
+
+/** Takes an entry's lines out of a note that `isOwn` knows as Docket's last work. Gives the version that this leaves. */
+export function retract(
+  place: Place,
+  id: string,
+  vaultPath: string,
+  entry: Extract<NoteEdit, { action: "entry" }>,
+  isOwn: (version: string) => boolean,
+): string | undefined {
+  const present = must(writableBytes(place, vaultPath));
+  const [before, bytes] = [hash("sha256", present), withoutEntry(present, entry)];
+  const isDone =
+    bytes && (bytes.equals(present) || (isOwn(before) && replace(place, id, vaultPath, before, bytes)));
+  return isDone ? hash("sha256", bytes) : undefined;
+}
+
+function replace(place: Place, id: string, vaultPath: string, before: string, bytes: Buffer): boolean {
+  stage(place, id, vaultPath, bytes);
+  const replaced = commit(place, id, { path: vaultPath, before });
+  abandon(place, id, vaultPath);
+  syncFolders(place, [vaultPath]);
+  return replaced;
 }
 
 function writableBytes(place: Place, vaultPath: string): Decision<Buffer> {
@@ -105,8 +136,10 @@ function writableBytes(place: Place, vaultPath: string): Decision<Buffer> {
     : accept(readFileSync(found.file));
 }
 
-function freePath(place: Place, wanted: string, isTaken: (name: string) => boolean): string {
-  const beside = new Set(readdirSync(makeFolder(place, folderOf(wanted))).map(nameKey));
+function freePath(place: Place, wanted: string, { isTaken, listings }: Naming): string {
+  const folder = folderOf(wanted);
+  const beside = listings.get(folder) ?? new Set(readdirSync(makeFolder(place, folder)).map(nameKey));
+  listings.set(folder, beside);
   for (let copy = 1; ; copy++) {
     const candidate = copy === 1 ? wanted : wanted.replace(/\.md$/i, ` ${copy}.md`);
     if (!beside.has(nameKey(candidate)) && !isTaken(noteName(candidate))) return candidate;
@@ -145,17 +178,20 @@ function stage(place: Place, id: string, vaultPath: string, bytes: Buffer): void
   } finally {
     closeSync(descriptor);
   }
-  syncFolderOf(hidden);
 }
 
-function syncFolderOf(file: string): void {
-  const descriptor = openSync(path.dirname(file), "r");
-  try {
-    fsyncSync(descriptor);
-  } catch {
-    // Some network disks cannot sync a folder.
+export function syncFolders(place: Place, vaultPaths: string[]): void {
+  for (const folder of new Set(vaultPaths.map(folderOf))) {
+    const found = locate(place, folder);
+    if (!found) continue;
+    const descriptor = openSync(found.file, "r");
+    try {
+      fsyncSync(descriptor);
+    } catch {
+      // Some network disks cannot sync a folder.
+    }
+    closeSync(descriptor);
   }
-  closeSync(descriptor);
 }
 
 function toTrash({ root }: Place, file: string): true {

@@ -3,6 +3,7 @@ import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
 import { findSection, type Section } from "@/lib/domain/notes/sections";
 import { keysOf } from "@/lib/domain/values";
+import { parseBlocks } from "../parse/blocks";
 import { inertLine, inertText } from "./inert";
 
 /** Replaces `remove` lines, from the line `at`, with others. Every other line is left as it is. */
@@ -16,7 +17,10 @@ export interface Splice {
 const FOOT = /^(?:(?:\[\^[^\]\n]+\]:.*(?:\n[ \t]+\S.*)*|%%(?:(?!%%)[^])*%%[ \t]*)(?:\n+|$))+$/;
 
 export function newNoteText({ properties, text }: Extract<NoteEdit, { action: "create" }>): string {
-  const body = `${inertText(text)}\n`;
+  const prose = inertText(text);
+  // Text that is built to stay a task line however it is escaped is kept as a block of code.
+  const isInert = !prose.includes("[") || parseBlocks(prose, 1).taskLines.length === 0;
+  const body = prose && `${isInert ? prose : prose.replace(/^/gm, "    ")}\n`;
   const yaml = keysOf(properties).length > 0 ? stringify(properties, { lineWidth: 0 }) : "";
   // An empty block keeps a body that starts with dashes from being read as properties.
   return yaml || body.startsWith("---") ? `---\n${yaml}---\n${body}` : body;
@@ -45,14 +49,15 @@ export function spliceFor(
   const foot = lines.length + 1;
 
   switch (edit.action) {
+    case "entry":
     case "log": {
-      const entry = `- ${edit.on} ${inertLine(edit.text)}${edit.card ? ` ([${edit.card.ref}](${edit.card.url}))` : ""}`;
-      if (!log) return { at: foot, remove: 0, lines: [...gap(foot), "## Log", "", entry] };
+      const entries = (edit.action === "log" ? [edit] : edit.lines).map(logLine);
+      if (!log) return { at: foot, remove: 0, lines: [...gap(foot), "## Log", "", ...entries] };
       const at = afterLastText(log);
       const continues = /^([-*+] |#)/.test(lines[at - 2] ?? "");
       // Without the blank line, a heading written with an underline would become part of the entry.
       const next = at === log.end && !lines[at - 1]?.startsWith("#") ? [""] : [];
-      return { at, remove: 0, lines: [...(continues ? [] : [""]), entry, ...next] };
+      return { at, remove: 0, lines: [...(continues ? [] : [""]), ...entries, ...next] };
     }
     case "now": {
       const text = inertText(edit.text, 2).split("\n");
@@ -73,6 +78,10 @@ export function spliceFor(
     case "cases":
       return casesSplice(lines, note, edit.urls);
   }
+}
+
+export function logLine({ on, text, card }: Omit<Extract<NoteEdit, { action: "log" }>, "action">): string {
+  return `- ${on} ${inertLine(text)}${card ? ` ([${card.ref}](${card.url}))` : ""}`;
 }
 
 function casesSplice(lines: string[], note: NoteContent, urls: string[]): Splice {

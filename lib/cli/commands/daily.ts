@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { LIMITS } from "@/lib/contracts/limits";
+import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { run, wholeNumber } from "./define";
 
@@ -42,6 +43,23 @@ export function defineDaily(program: Command): void {
     .description("search cards and notes")
     .argument("<text...>")
     .action(run(async () => (await daily()).search));
+  program
+    .command("ingest")
+    .description("file mail, calendars, transcripts and voice notes")
+    .argument("<path...>", "files or folders; they are never changed")
+    .addOption(
+      new Option(
+        "--channel <name>",
+        "what a transcript is; voice for text, and meeting for captions, unless told",
+      ).choices(INTAKE_CHANNELS),
+    )
+    .action(run(async () => (await import("../ingest")).ingest));
+  program
+    .command("intake")
+    .description("check the router")
+    .command("test")
+    .description("plan your saved fixtures again; status 1 if any comes out wrong")
+    .action(run(async () => (await import("../ingest")).testFixtures));
   program
     .command("catchup")
     .description("show what needs you")

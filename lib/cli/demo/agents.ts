@@ -58,7 +58,7 @@ async function reviewOne(reviewer: Client): Promise<void> {
       Date.now() - Date.parse(item.submittedAt) > 2 * PACE_MS,
   );
   if (!next) return;
-  const { evidence, reviews } = await reviewer("getTask", { id: next.taskId });
+  const { evidence, reviews } = await reviewer("getTask", { id: next.taskId ?? "" });
   if (reviews.some((review) => review.submissionId === next.id)) return;
   await reviewer("reviewSubmission", {
     id: next.id,

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { IDEA_STAGES, INBOX_STAGES } from "@/lib/domain/routing/message";
-import { id, oneOrMore, page, paging, title, vaultPath } from "../fields";
+import { id, name, oneOrMore, page, paging, title, vaultPath } from "../fields";
 import { cardInput, expectedVersion } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { inboxItemView } from "../views/intake";

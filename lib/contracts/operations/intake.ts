@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { byId, day, id, instant, line, listOf, page, paging, vaultPath } from "../fields";
+import { byId, day, id, instant, line, listOf, name, page, paging, vaultPath } from "../fields";
 import { itemInput, planInput } from "../intake-inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { appointmentView, intakeResult, messageView, preparationView, transcriptView } from "../views/intake";
@@ -138,4 +138,13 @@ export const listAppointments = operation({
   roles: EVERY_ROLE,
   input: z.strictObject({ from: day.optional(), to: day.optional(), domain: name.optional(), ...paging }),
   output: page(appointmentView),
+});
+
+export const listSkills = operation({
+  description: "List the owner's own skills, which MCP serves as prompts beside those that come with Docket.",
+  method: "GET",
+  path: "/skills",
+  roles: EVERY_ROLE,
+  input: z.strictObject(paging),
+  output: page(z.object({ name: z.string(), description: z.string(), text: z.string() })),
 });

@@ -59,3 +59,8 @@ export function isTimeZone(name: string): boolean {
 export function isDay(text: string): boolean {
   return /^\d{4}-\d\d-\d\d$/.test(text) && !Number.isNaN(Date.parse(text)) && addDays(text, 0) === text;
 }
+
+/** The day of an instant; a day is its own. */
+export function dayOfTime(timeZone: string, time: Day | Instant): Day {
+  return isDay(time) ? time : dayIn(timeZone, time);
+}

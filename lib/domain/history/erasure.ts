@@ -4,7 +4,9 @@ export const TOMBSTONE = "[erased]";
 const WORDS = new Set(
   `title summary projectKey tags sourceRefs heading text reason comment detail notes progress plan nextAction
   definitionOfDone on who until log location description verificationMethod digest checkDetail verification affected
-  risks target asks provider modelAsked modelUsed promptDigest responseDigest`.split(/\s+/),
+  risks target asks did reasons idea label place problem subject provider modelAsked modelUsed promptDigest responseDigest`.split(
+    /\s+/,
+  ),
 );
 
 /** A stored value with the text erased from its words. `key` is the name under which it is kept. */

@@ -10,12 +10,20 @@ import { isInFolder } from "./resolve";
 
 export const NOTE_ACTIONS = ["create", "log", "now", "cases"] as const;
 
-/** The four things that Docket can do to a vault. */
+/** All that Docket can do to a vault. An entry is intake's: lines for the Log, with the list of cases. */
 export type NoteEdit =
   | { action: "create"; text: string; properties: Record<string, unknown> }
   | { action: "log"; text: string; on: Day; card?: { ref: string; url: string } }
   | { action: "now"; text: string }
-  | { action: "cases"; urls: string[] };
+  | { action: "cases"; urls: string[] }
+  | { action: "entry"; lines: { on: Day; text: string }[]; urls: string[] };
+
+/** Many entries for one note are made in one go, or a busy person's note would be rewritten for each. */
+export function mergeEntries(first: NoteEdit, next: NoteEdit | null): NoteEdit {
+  return first.action === "entry" && next?.action === "entry"
+    ? { ...next, lines: [...first.lines, ...next.lines] }
+    : first;
+}
 
 export const WRITE_STATES = [
   /** Queued. The outbox carries it out once the vault is there. */
@@ -35,6 +43,10 @@ export interface Attempt {
   path: string;
   before: string | null;
   after: string;
+  /** The version before was not kept: it made several writes at once, or the note is long. */
+  shared?: boolean;
+  /** The version that taking its lines out again left. */
+  left?: string;
 }
 
 const NAME_BYTES = 180;

@@ -20,3 +20,11 @@ export const CORRECTED_FIELDS = ["domain", "lane", "case", "person"] as const;
 export type CorrectedField = (typeof CORRECTED_FIELDS)[number];
 
 export const APPOINTMENT_STATES = ["planned", "cancelled", "archived"] as const;
+
+/** One thing that a batch did, and why. */
+export interface BatchStep {
+  did: string;
+  reason: string | null;
+  ref?: string;
+  path?: string;
+}

@@ -76,7 +76,7 @@ function applies({ channel, sender, person, words }: When, cues: Cues, text: str
 }
 
 /** More conditions first; then an address before a person, a person before words, those before a company, and a channel last. */
-function specificity(when: When): number {
+export function specificity(when: When): number {
   const { channel, sender, person, words } = when;
   const kinds = [channel, sender?.startsWith("@"), words, person, sender && !sender.startsWith("@")];
   return (

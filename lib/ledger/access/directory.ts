@@ -7,7 +7,7 @@ import { project, who } from "../views";
 
 export type Participant = typeof participants.$inferSelect;
 
-export function nameKey(name: string): string {
+export function keyOfParticipant(name: string): string {
   return name.normalize("NFKC").toLowerCase();
 }
 
@@ -22,6 +22,9 @@ export function findParticipant(ctx: Reading, idOrName: string, { retired = fals
     ),
   );
 }
+
+/** Until the owner gives their own. */
+export const OWNER_NAME = "Owner";
 
 export function findOwner({ db }: Reading): Participant {
   return participantRows.get(db, grantRows.getBy(db, "role", "owner").holderId);
@@ -44,6 +47,6 @@ export function viewParticipant(ctx: Reading, participant: Participant): Partici
 
 function named({ db }: Reading, name: string): Participant | undefined {
   return participantRows
-    .allBy(db, "nameKey", nameKey(name))
+    .allBy(db, "nameKey", keyOfParticipant(name))
     .find((participant) => participant.retiredAt === null);
 }

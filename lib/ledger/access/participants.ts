@@ -19,7 +19,13 @@ import { pageOfAll } from "../paging";
 import { requirePasskey } from "../passkeys/require";
 import { participantRows } from "../tables";
 import { endCredentialsOf, issueCredential } from "./credentials";
-import { checkNameIsFree, findParticipant, nameKey, type Participant, viewParticipant } from "./directory";
+import {
+  checkNameIsFree,
+  findParticipant,
+  keyOfParticipant,
+  type Participant,
+  viewParticipant,
+} from "./directory";
 
 export const listParticipants: Query<"listParticipants"> = (ctx, paging) => {
   const page = pageOfAll(
@@ -35,7 +41,7 @@ export function enrol(tx: Writing, kind: "person" | "agent", name: string, role:
   const participant = {
     id: newId(kind, tx.now),
     name,
-    nameKey: nameKey(name),
+    nameKey: keyOfParticipant(name),
     kind,
     role,
     successorId: null,
@@ -83,7 +89,7 @@ export const updateParticipant: Command<"updateParticipant"> = {
     if (keysOf(after).length > 0) {
       participantRows.update(tx.db, participant.id, {
         ...after,
-        nameKey: nameKey(after.name ?? participant.name),
+        nameKey: keyOfParticipant(after.name ?? participant.name),
       });
       record(tx, participant.id, "participant.edited", { before: pick(participant, keysOf(after)), after });
     }

@@ -1,6 +1,7 @@
+import type { CardName } from "@/lib/contracts/views/cards";
 import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuse } from "@/lib/domain/decision";
-import { type Card, type CardKind, parseRef } from "@/lib/domain/work/card";
+import { type Card, type CardKind, caseRef, parseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
@@ -42,4 +43,13 @@ function keyOf(kind: CardKind, idOrRef: string): ["id" | "number", string | numb
 
 function seen<C extends Card>({ actor }: Reading, card: C | undefined, kind: CardKind, name: string): C {
   return card && maySee(actor, card) ? card : notFound(kind, name);
+}
+
+/** Of a case or a task, if it is there and the reader may see it. */
+export function nameOfCard({ db, actor }: Reading, idOrRef: string): CardName | undefined {
+  const card =
+    caseRows.findBy(db, ...keyOf("case", idOrRef)) ?? taskRows.findBy(db, ...keyOf("task", idOrRef));
+  return card && maySee(actor, card)
+    ? { id: card.id, ref: ("lane" in card ? caseRef : taskRef)(card), title: card.title }
+    : undefined;
 }

@@ -5,6 +5,7 @@ import type { Case } from "@/lib/domain/work/case";
 import { DONE_STATUSES, OPEN_STATUSES } from "@/lib/domain/work/task";
 import { cardDetail } from "../cards/detail";
 import type { Reading } from "../context";
+import { messagesOf, viewMessageRow } from "../intake/messages";
 import { pageOfTasks } from "../tasks/list-tasks";
 import { project } from "../views";
 import { focusOf } from "../visibility";
@@ -28,6 +29,6 @@ export function viewCase(ctx: Reading, card: Case): CaseView {
     ...viewCaseRow(ctx, card),
     ...cardDetail(ctx, card),
     tasks,
-    messages: [],
+    messages: messagesOf(ctx, card.id, LIMITS.page).reverse().map(viewMessageRow),
   });
 }

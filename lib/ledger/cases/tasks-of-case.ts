@@ -1,6 +1,6 @@
 import { and, asc, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { tasks } from "@/db/schema";
+import { messages, tasks } from "@/db/schema";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { greatest } from "@/lib/domain/values";
 import type { Case } from "@/lib/domain/work/case";
@@ -39,8 +39,11 @@ export function openTasksOf({ db, actor }: Reading, card: Case): Task[] {
   return db.select().from(tasks).where(open).orderBy(asc(tasks.number)).all();
 }
 
-/** Brings a case's tasks into line with its domain and sensitivity. */
+/** Brings a case's tasks and messages into line with its domain and sensitivity. */
 export function passDownToTasks(tx: Writing, card: Case): void {
+  const sensitivity = sql`max(${messages.sensitivity}, ${SENSITIVITIES.indexOf(card.sensitivity)})`;
+  tx.db.update(messages).set({ domain: card.domain, sensitivity }).where(eq(messages.caseId, card.id)).run();
+
   const astray = and(
     eq(tasks.caseId, card.id),
     or(ne(tasks.domain, card.domain), lt(tasks.sensitivity, card.sensitivity)),

@@ -6,6 +6,7 @@ import { type Case, checkNothingLeftOpen, ENDED_LANES, type Lane } from "@/lib/d
 import { changeCase } from "../cards/change";
 import { findCase, findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
+import { noteCardCorrection } from "../intake/corrections";
 import { finish, transition } from "../tasks/move-task";
 import { editTask } from "../tasks/update-task";
 import { linksFromSummary } from "../vault/cards-of-note";
@@ -17,7 +18,8 @@ type Decisions = NonNullable<Parsed<"updateCase">["openTasks"]>;
 
 export const updateCase: Command<"updateCase"> = {
   run(tx, { id, expectedVersion, lane, after, reason, openTasks = [], ...fields }) {
-    let card = findCase(tx, id);
+    const before = findCase(tx, id);
+    let card = before;
     must(checkVersion(card, expectedVersion));
     if (fields.domain !== undefined) must(chooseDomain(tx.settings.domains, fields.domain));
     if (fields.sensitivity) must(checkSensitivity(tx.actor, card.sensitivity, fields.sensitivity));
@@ -43,6 +45,7 @@ export const updateCase: Command<"updateCase"> = {
         { type: "case.moved", reason },
       );
     }
+    noteCardCorrection(tx, before, card);
     return viewCase(tx, card);
   },
 };

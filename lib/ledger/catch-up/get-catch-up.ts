@@ -1,5 +1,5 @@
 import { and, count, eq, gt, ne, sql } from "drizzle-orm";
-import { claims, submissions, tasks } from "@/db/schema";
+import { claims, messages, submissions, tasks } from "@/db/schema";
 import { CATCH_UP_GROUPS, catchUpMode } from "@/lib/domain/agenda/catch-up";
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { Command, Query } from "../context";
@@ -49,5 +49,11 @@ function since({ ctx: { db, actor }, focus }: Scope, at: Instant) {
     );
     return db.select({ n: count() }).from(table).crossJoin(tasks).where(wanted).get()?.n ?? 0;
   };
-  return { at, runs: byOthers(claims), submissions: byOthers(submissions) };
+  const filed =
+    db
+      .select({ n: count() })
+      .from(messages)
+      .where(and(gt(messages.createdAt, at), visible(messages, focus)))
+      .get()?.n ?? 0;
+  return { at, runs: byOthers(claims), submissions: byOthers(submissions), filed };
 }

@@ -9,6 +9,7 @@ import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
 import { listReviewQueue } from "../review/queue";
 import { newcomers } from "./findings";
+import { appointmentsOn, inVaultInbox, proposedRules, unfiled } from "./intake";
 import { casesWhere, type Scope, type Section, tasksWhere } from "./section";
 
 /** Where each group's items come from. */
@@ -22,6 +23,7 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
         detail: {
           submission: `Submitted by ${name}`,
           effect: `${name} asks to ${asks ?? ""}`,
+          proposal: "A plan for filing it awaits you",
           dispute: "Its reviewers disagree",
         }[kind],
         at: submittedAt,
@@ -50,6 +52,7 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
   ],
 
   today: (scope, today) => [
+    appointmentsOn(scope, today),
     tasksWhere(scope, {
       where: and(WHERE.taskDue, eq(tasks.dueOn, today)),
       orderBy: tasks.priority,
@@ -78,9 +81,10 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
     }),
   ],
 
+  inbox: (scope) => [unfiled(scope), inVaultInbox(scope)],
   findings: (scope) =>
     scope.ctx.actor.role === "owner"
-      ? [stuck(scope), stranded(scope), newcomers(scope.ctx, scope.limit)]
+      ? [stuck(scope), stranded(scope), proposedRules(scope), newcomers(scope.ctx, scope.limit)]
       : [],
 };
 
@@ -107,7 +111,7 @@ function due({ dueOn }: { dueOn: Day | null }) {
   return { detail: "Due", on: dueOn ?? undefined, dated: "dueOn" as const };
 }
 
-function fromList<T extends { taskId: string; taskRef: string; title: string }>(
+function fromList<T extends { taskId?: string; taskRef?: string; title: string }>(
   { total, items }: Page<T>,
   say: (item: T) => Omit<CatchUpItem, "title">,
 ): Section {

@@ -10,6 +10,8 @@ import type { Case } from "@/lib/domain/work/case";
 import type { Status, Task } from "@/lib/domain/work/task";
 import { findCase, findTask, withTask } from "../cards/find";
 import type { Reading } from "../context";
+import { findInboxItem } from "../inbox/items";
+import { findMessage } from "../intake/messages";
 import { claimRows, effectRows, handoffRows, submissionRows } from "../tables";
 import { findNote } from "../vault/find";
 import { pathOfWrite } from "../vault/write-note";
@@ -42,10 +44,20 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
   switch (name) {
     case "createTask":
     case "createCase":
+    case "addIdea":
       return { ...made, cards: [placedAfter(ctx, asked)] };
     case "trackLine": {
       const note = findNote(ctx, (input as Parsed<"trackLine">).path);
       return { note, cards: [placedAfter(ctx, { ...asked, sensitivity: note.sensitivity })] };
+    }
+    case "correctMessage":
+      return {
+        cards: [findMessage(ctx, asked.id ?? ""), ...(asked.caseId ? [findCase(ctx, asked.caseId)] : [])],
+      };
+    case "updateInboxItem":
+    case "fileInboxItem": {
+      const item = findInboxItem(ctx, asked.id ?? "");
+      return { cards: [item, placedAfter(ctx, asked, item)] };
     }
     case "writeNote": {
       const path = pathOfWrite(ctx, input as Parsed<"writeNote">);

@@ -3,18 +3,15 @@ import { ROWID } from "@/db/rows";
 import { grants, revocations } from "@/db/schema";
 import { operations } from "@/lib/contracts/operations";
 import { type GrantView, grantView } from "@/lib/contracts/views/authority";
-import { cardName } from "@/lib/contracts/views/cards";
 import { type Day, dayIn, startOfDay } from "@/lib/domain/agenda/time";
 import { roleAllows } from "@/lib/domain/authority/access";
 import { type Chain, type Grant, hasExpired } from "@/lib/domain/authority/grant";
-import { maySee } from "@/lib/domain/authority/sight";
 import { keysOf } from "@/lib/domain/values";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
 import { findParticipant } from "../access/directory";
-import { notFound } from "../cards/find";
+import { nameOfCard, notFound } from "../cards/find";
 import type { Query, Reading } from "../context";
 import { pageOfAll } from "../paging";
-import { caseRows, grantRows, taskRows } from "../tables";
+import { grantRows } from "../tables";
 import { project, who } from "../views";
 import { chainOf, revocationIn } from "./chains";
 
@@ -59,15 +56,11 @@ export function viewGrant(ctx: Reading, grant: Grant): GrantView {
   const revocation = revocationIn(ctx.db, chainOf(ctx.db, grant));
   const revoked = revocation && !hasExpired(grant, revocation.createdAt);
   const { cases = [], tasks = [] } = grant.targets;
-  const cards = [
-    ...cases.map((id) => caseRows.get(ctx.db, id)).map((card) => ({ ...card, ref: caseRef(card) })),
-    ...tasks.map((id) => taskRows.get(ctx.db, id)).map((card) => ({ ...card, ref: taskRef(card) })),
-  ];
   return project(grantView, {
     ...grant,
     actions: actionsOf(grant),
     holder: who(ctx, grant.holderId),
-    cards: cards.filter((card) => maySee(ctx.actor, card)).map((card) => project(cardName, card)),
+    cards: [...cases, ...tasks].flatMap((id) => nameOfCard(ctx, id) ?? []),
     createdBy: who(ctx, grant.createdBy),
     state: revoked ? "revoked" : hasExpired(grant, ctx.now) ? "expired" : "live",
     revokedAt: revocation?.createdAt ?? null,

@@ -12,10 +12,9 @@ import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { textsWithin } from "@/lib/domain/notes/properties";
 import { termsOf } from "@/lib/domain/search/terms";
 import { distinct } from "@/lib/domain/values";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
+import { nameOfCard } from "../cards/find";
 import type { Command, Reading, Writing } from "../context";
 import { requirePasskey } from "../passkeys/require";
-import { caseRows, taskRows } from "../tables";
 import { record } from "./record";
 
 /** One stored value that holds the text. */
@@ -113,12 +112,9 @@ function overwrite({ db: { $client: sqlite } }: Writing, holders: Holder[]): voi
   for (const { sql: trigger } of guards) sqlite.exec(trigger);
 }
 
-function cardsOf({ db }: Reading, holders: Holder[]): CardName[] {
+function cardsOf(ctx: Reading, holders: Holder[]): CardName[] {
   const ids = distinct(holders.map(({ row }) => String(row.stream ?? row.task_id ?? row.card_id ?? row.id)));
-  return ids.slice(0, LIMITS.page).flatMap((id) => {
-    const card = caseRows.findBy(db, "id", id) ?? taskRows.findBy(db, "id", id);
-    return card ? { id, ref: ("lane" in card ? caseRef : taskRef)(card), title: card.title } : [];
-  });
+  return ids.slice(0, LIMITS.page).flatMap((id) => nameOfCard(ctx, id) ?? []);
 }
 
 function notesHolding({ vault }: Reading, text: string): string[] {

@@ -74,11 +74,11 @@ function fieldsToRestore({ db }: Writing, present: Fields, event: Event): Fields
   );
 }
 
-function undoing(event: Event) {
+export function undoing(event: Event) {
   return { type: "change.undone", data: { undoes: event.correlationId } } as const;
 }
 
-function restoreCase(tx: Writing, event: Event): void {
+export function restoreCase(tx: Writing, event: Event): void {
   const card = findCase(tx, event.stream);
   const patch: Partial<Case> = fieldsToRestore(tx, { ...card }, event);
   if (patch.lane ?? patch.position)
@@ -87,7 +87,7 @@ function restoreCase(tx: Writing, event: Event): void {
   changeCase(tx, card, patch, undoing(event));
 }
 
-function restoreTask(tx: Writing, event: Event): void {
+export function restoreTask(tx: Writing, event: Event): void {
   const task = findTask(tx, event.stream);
   const present = { ...task, dependsOn: dependenciesOf(tx, task).map(({ id }) => id) };
   const { dependsOn, ...patch }: TaskPatch & { dependsOn?: string[] } = fieldsToRestore(tx, present, event);

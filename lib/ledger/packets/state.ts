@@ -1,19 +1,12 @@
-import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
-import { events } from "@/db/schema";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { Packet } from "@/lib/contracts/views/packet";
 import type { RunView } from "@/lib/contracts/views/runs";
-import type { EventType } from "@/lib/domain/history/event";
 import { clip } from "@/lib/domain/text";
-import { keysOf, pick } from "@/lib/domain/values";
-import { BLANK_CARD } from "@/lib/domain/work/card";
-import { POLICY_FIELDS } from "@/lib/domain/work/policy";
+import { pick } from "@/lib/domain/values";
 import { isDone, type Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
-import { payloadOf } from "../history/record";
+import { changesByHand } from "../history/by-hand";
 import { submissionRows } from "../tables";
-import { who } from "../views";
 
 type State = Packet["state"];
 
@@ -27,7 +20,7 @@ export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
       task.notBefore !== null && task.notBefore > ctx.now && `It does not start before ${task.notBefore}`,
       ...unmet.map(({ ref, status }) => `It depends on ${ref}, which is ${status}`),
     ].filter((blocker) => typeof blocker === "string"),
-    changedByHand: lastChangeByHand(ctx, task),
+    changedByHand: changesByHand(ctx, task.id, 1)[0] ?? null,
     dependencies: view.dependencies.map(({ id, ref, title, status }) => ({
       ref,
       title,
@@ -77,39 +70,5 @@ function describeRun(
     evidence: view.evidence
       .filter(({ claimId }) => claimId === id)
       .map((item) => pick(item, ["id", "type", "location", "description", "check"])),
-  };
-}
-
-const BY_HAND: EventType[] = ["task.edited", "task.moved", "change.undone"];
-/** The rest are bookkeeping, or ids of things that the reader may not see. */
-const TOLD = [...keysOf(BLANK_CARD), ...POLICY_FIELDS, "title", "status", "notBefore", "plannedOn"];
-
-const lastByPerson = prepared((db) =>
-  db
-    .select()
-    .from(events)
-    .where(
-      and(
-        eq(events.stream, sql.placeholder("id")),
-        inArray(events.type, BY_HAND),
-        inArray(events.channel, ["browser", "cli"]),
-      ),
-    )
-    .orderBy(desc(events.sequence))
-    .prepare(),
-);
-
-function lastChangeByHand(ctx: Reading, task: Task): State["changedByHand"] {
-  const event = lastByPerson(ctx.db).get({ id: task.id });
-  if (!event) return null;
-  const { before = {}, after = {}, reason } = payloadOf(event);
-  const short = (value: unknown) => clip(JSON.stringify(value ?? null), 200);
-  const changes = keysOf(after)
-    .filter((field) => TOLD.includes(field))
-    .map((field) => `${field}: ${short(before[field])} became ${short(after[field])}`);
-  return {
-    by: who(ctx, event.actorId).name,
-    at: event.at,
-    changes: reason ? [...changes, `Reason: ${reason}`] : changes,
   };
 }

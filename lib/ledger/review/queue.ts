@@ -1,14 +1,14 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { and, asc, count, eq, gt, sql } from "drizzle-orm";
 import { z } from "zod";
 import { prepared } from "@/db/rows";
-import { effects, PENDING, RISKIEST_FIRST, submissions, tasks, WHERE } from "@/db/schema";
+import { effects, messages, PENDING, PROPOSED, RISKIEST_FIRST, submissions, tasks, WHERE } from "@/db/schema";
 import type { QueueItem } from "@/lib/contracts/views/review";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { pick } from "@/lib/domain/values";
 import type { Task } from "@/lib/domain/work/task";
 import { countCards } from "../cards/count";
-import type { Query } from "../context";
+import type { Query, Reading } from "../context";
 import { readCursor, toPage } from "../paging";
 import { about, who } from "../views";
 import { type Focus, focusOf, visible } from "../visibility";
@@ -52,6 +52,44 @@ const asked = prepared((db, focus: Focus) =>
     .prepare(),
 );
 
+/** After every submission: nobody is waiting on one. */
+const PROPOSAL_RANK = 1;
+
+const proposed = prepared((db, focus: Focus) => {
+  const wanted = and(PROPOSED, visible(messages, focus));
+  const later = and(wanted, gt(sql`+${messages.number}`, sql.placeholder("after")));
+  return {
+    rows: db
+      .select()
+      .from(messages)
+      .where(later)
+      .orderBy(asc(messages.number))
+      .limit(sql.placeholder("limit"))
+      .prepare(),
+    total: db.select({ n: count() }).from(messages).where(wanted).prepare(),
+  };
+});
+
+function proposals(ctx: Reading, focus: Focus, after: number, limit: number) {
+  const { rows, total } = proposed(ctx.db, focus);
+  return {
+    total: total.get()?.n ?? 0,
+    rows: rows.all({ after, limit }).map(({ id, number, title, createdBy, createdAt }) => ({
+      key: [PROPOSAL_RANK, createdAt, number],
+      item: (): QueueItem => ({
+        kind: "proposal",
+        id,
+        asks: null,
+        title,
+        effectiveRisk: "low",
+        reviewGate: "human",
+        submittedBy: who(ctx, createdBy),
+        submittedAt: createdAt,
+      }),
+    })),
+  };
+}
+
 export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
   const focus = focusOf(ctx.actor, domain);
   const [rank, movedAt, number] = readCursor(cursor, KEY) ?? [EFFECT_RANK, "", 0];
@@ -92,8 +130,9 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         ...line(task, createdBy, createdAt),
       }),
     }));
-  const total = pending.length + countCards(ctx, "task", ["submitted"], focus);
-  return toPage([...requests, ...submitted], {
+  const plans = proposals(ctx, focus, rank === PROPOSAL_RANK ? number : 0, limit + 1);
+  const total = pending.length + plans.total + countCards(ctx, "task", ["submitted"], focus);
+  return toPage([...requests, ...submitted, ...plans.rows], {
     limit,
     total,
     keyOf: ({ key }) => key,

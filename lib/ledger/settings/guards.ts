@@ -50,6 +50,7 @@ export function checkSettingsChange(tx: Writing, after: Partial<Settings>): void
   // Each of these lets agents read files that they could not before.
   const opens =
     Boolean(after.vaultPath && before.vaultPath) ||
+    Boolean(after.dropFolder ?? after.voiceDatabase) ||
     !includesAll(before.evidenceFolders, after.evidenceFolders ?? []) ||
     !includesAll(before.linkTargets, after.linkTargets ?? []);
   if (loosens || opens) requirePasskey(tx);

@@ -7,9 +7,11 @@ import { fail, must, refuseField } from "@/lib/domain/decision";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { DEFAULT_SETTINGS, type Settings } from "@/lib/domain/settings";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
-import { filePath } from "@/lib/domain/work/note-ref";
+import { chooseDomain } from "@/lib/domain/work/card";
+import { filePath, notePath } from "@/lib/domain/work/note-ref";
 import type { Command, Query, Writing } from "../context";
 import { record } from "../history/record";
+import { pageOfAll } from "../paging";
 import { checkSettingsChange, followSettingsChange } from "./guards";
 
 const selectAll = prepared((db) => db.select().from(settings).prepare());
@@ -24,14 +26,28 @@ export const getHealth: Query<"getHealth"> = ({ host }) => ({ status: "ok", vers
 let described: Output<"getOpenApi"> | undefined;
 export const getOpenApi: Query<"getOpenApi"> = ({ host }) => (described ??= describeApi(host.version));
 
+export const listSkills: Query<"listSkills"> = ({ host }, paging) => pageOfAll(host.ownSkills(), paging);
+
 export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
-  actor.role === "owner" ? settings : { ...settings, folderRules: {} };
+  actor.role === "owner" ? settings : { ...settings, folderRules: {}, aliases: {} };
 
 export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
-  inspect({ host }, { vaultPath, ...asked }) {
+  inspect({ host, settings: present }, { vaultPath, ...asked }) {
     const checked: Partial<Settings> = vaultPath ? { vaultPath: must(host.checkVault(vaultPath)) } : {};
     for (const field of ["linkTargets", "evidenceFolders"] as const)
       if (asked[field]) checked[field] = asked[field].map((folder) => must(host.checkFolder(field, folder)));
+    const { dropFolder = checked.vaultPath && present.dropFolder, voiceDatabase } = asked;
+    if (dropFolder)
+      checked.dropFolder = must(
+        host.checkSource("dropFolder", dropFolder, checked.vaultPath ?? present.vaultPath),
+      );
+    if (voiceDatabase) checked.voiceDatabase = must(host.checkSource("voiceDatabase", voiceDatabase, null));
+    if (asked.aliases)
+      checked.aliases = Object.fromEntries(
+        Object.entries(asked.aliases).map(([alias, note]) => [alias, must(notePath(note))]),
+      );
+    for (const domain of Object.values(asked.channelDomains ?? {}))
+      must(chooseDomain(asked.domains ?? present.domains, domain));
     if (asked.folderRules)
       checked.folderRules = Object.fromEntries(
         Object.entries(asked.folderRules).map(([folder, level]) => [

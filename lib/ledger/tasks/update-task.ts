@@ -9,6 +9,7 @@ import { completeWait } from "@/lib/domain/work/wait";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
+import { noteCardCorrection } from "../intake/corrections";
 import { involvementIn, liveClaimOn } from "../leases/claims";
 import { endRun, revokeIfHidden } from "../leases/end-run";
 import { setDependencies } from "./dependencies";
@@ -21,7 +22,9 @@ export const updateTask: Command<"updateTask"> = {
   run(tx, { id, expectedVersion, ...edit }) {
     const task = findTask(tx, id);
     must(checkVersion(task, expectedVersion));
-    return viewTask(tx, editTask(tx, task, edit));
+    const edited = editTask(tx, task, edit);
+    noteCardCorrection(tx, task, edited);
+    return viewTask(tx, edited);
   },
 };
 

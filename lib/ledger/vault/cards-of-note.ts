@@ -1,10 +1,12 @@
 import { and, desc, eq, inArray, notInArray, sql } from "drizzle-orm";
+import { prepared } from "@/db/rows";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { NoteView } from "@/lib/contracts/views/vault";
+import { IN_NOTES } from "@/lib/domain/authority/sight";
 import { withSummaryLinks } from "@/lib/domain/notes/summary-links";
 import { type CardFields, caseRef, taskRef } from "@/lib/domain/work/card";
-import { ENDED_LANES } from "@/lib/domain/work/case";
+import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
 import { focusOf, visible } from "../visibility";
@@ -63,4 +65,33 @@ export function linksFromSummary(
     vault.resolve(target, ""),
   );
   return { noteRefs: noteRefs.slice(0, LIMITS.list) };
+}
+
+const listed = prepared((db) =>
+  db
+    .select({ number: cases.number })
+    .from(noteLinks)
+    .crossJoin(cases)
+    .where(
+      and(
+        eq(noteLinks.path, sql.placeholder("path")),
+        eq(cases.id, noteLinks.cardId),
+        visible(cases, IN_NOTES),
+      ),
+    )
+    .orderBy(desc(noteLinks.cardId))
+    .limit(LIMITS.page)
+    .prepare(),
+);
+
+/** What a note lists as its cases: the same whoever asks, so that one writer cannot drop what another could see. */
+export function caseUrlsOf(ctx: Reading, path: string): string[] {
+  return listed(ctx.db)
+    .all({ path })
+    .sort((a, b) => b.number - a.number)
+    .map((card) => caseUrl(ctx, card));
+}
+
+export function caseUrl({ host }: Reading, card: Pick<Case, "number">): string {
+  return `${host.origin()}/c/${caseRef(card)}`;
 }

@@ -1,5 +1,6 @@
 import { eq, inArray, or, sql } from "drizzle-orm";
 import { linkedNotes, noteLinks } from "@/db/schema";
+import { LIMITS } from "@/lib/contracts/limits";
 import type { Fingerprint } from "@/lib/domain/notes/note";
 import { withLinksMoved } from "@/lib/domain/notes/summary-links";
 import { distinct, same } from "@/lib/domain/values";
@@ -7,6 +8,7 @@ import type { Card } from "@/lib/domain/work/card";
 import { noteName } from "@/lib/domain/work/note-ref";
 import { changeCase, changeTask } from "../cards/change";
 import type { Reading, Writing } from "../context";
+import { changeMessage, messagesOf } from "../intake/messages";
 import { caseRows, taskRows } from "../tables";
 
 type Linked = typeof linkedNotes.$inferSelect;
@@ -74,6 +76,7 @@ function moveLinks(tx: Writing, from: string, to: string): void {
     noteRefs: distinct(card.noteRefs.map(moved)),
     summary: withLinksMoved(card.summary, from, target),
   });
+  const renamed = (path: string | null) => (path === from ? to : path);
   const reason = `The note "${from}" was moved`;
 
   for (const { cardId } of tx.db.select().from(noteLinks).where(eq(noteLinks.path, from)).all()) {
@@ -87,6 +90,11 @@ function moveLinks(tx: Writing, from: string, to: string): void {
       );
     else {
       const card = caseRows.get(tx.db, cardId);
+      for (const message of messagesOf(tx, cardId, LIMITS.page))
+        changeMessage(tx, message, {
+          sourceNote: renamed(message.sourceNote),
+          entityNotes: message.entityNotes.map((path) => renamed(path) ?? path),
+        });
       changeCase(tx, card, patchFor(card), { type: "case.edited", reason });
     }
   }

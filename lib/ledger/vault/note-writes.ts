@@ -8,7 +8,7 @@ import { VAULT_STREAM } from "@/lib/domain/history/event";
 import { cannotUndo } from "@/lib/domain/history/undo";
 import { checkPlanned } from "@/lib/domain/leases/lease";
 import { checkMayWrite, type NoteEdit } from "@/lib/domain/notes/edit";
-import { folderOf } from "@/lib/domain/notes/resolve";
+import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
 import { distinct } from "@/lib/domain/values";
 import { taskRef } from "@/lib/domain/work/card";
 import type { Closeout, Task } from "@/lib/domain/work/task";
@@ -26,8 +26,10 @@ export type NoteWrite = typeof noteWrites.$inferSelect;
 /** An edit that waits in the home folder under this id. */
 export type Staged = Pick<NoteWrite, "id" | "action" | "path" | "vaultPath">;
 
+export type AskedEdit = Exclude<NoteEdit, { action: "entry" }>;
+
 /** Refuses what the actor may not write or the note could not take, before anything is queued. */
-export function stageWrite(ctx: Reading, path: string, edit: NoteEdit): Staged {
+export function stageWrite(ctx: Reading, path: string, edit: AskedEdit): Staged {
   const vault = availableVault(ctx);
   const existing = edit.action === "create" ? undefined : findNote(ctx, path);
   if (!vault.sensitivityOf(path))
@@ -52,9 +54,9 @@ export function stageCloseout(ctx: Reading, task: Task, closeout: Closeout | und
   return paths.map((path) => (ctx.vault?.isAvailable() === false ? stage : stageWrite)(ctx, path, edit));
 }
 
-function stage({ host, now, settings }: Reading, path: string, edit: NoteEdit): Staged {
+function stage({ host, now, settings }: Reading, path: string, edit: AskedEdit): Staged {
   const id = newId("write", now);
-  host.stageEdit(id, edit);
+  host.edits.put(id, JSON.stringify(edit));
   return { id, action: edit.action, path, vaultPath: settings.vaultPath ?? "" };
 }
 
@@ -69,9 +71,14 @@ function entrustedTo({ db, actor }: Reading): string[] {
     .flatMap(({ taskId }) => taskRows.get(db, taskId).noteRefs.map(({ path }) => path));
 }
 
-export function queueWrite(tx: Writing, staged: Staged, cardId: string | null = null): NoteWriteView {
+export function queueWrite(
+  tx: Writing,
+  staged: Staged & Partial<NoteWrite>,
+  cardId: string | null = null,
+): NoteWriteView {
   noteWriteRows.insert(tx.db, {
     ...staged,
+    nameKey: nameKey(staged.path),
     cardId,
     state: "pending",
     createdBy: tx.actor.id,

@@ -1,16 +1,14 @@
 import type { Parsed } from "@/lib/contracts/operations";
-import { IN_NOTES } from "@/lib/domain/authority/sight";
 import { fail, refuse, refuseField } from "@/lib/domain/decision";
-import { type NoteEdit, safeName } from "@/lib/domain/notes/edit";
+import { safeName } from "@/lib/domain/notes/edit";
 import { folderOf } from "@/lib/domain/notes/resolve";
 import { keysOf } from "@/lib/domain/values";
-import { parseRef } from "@/lib/domain/work/card";
 import { noteName } from "@/lib/domain/work/note-ref";
-import { actingAs, type Command, type Reading } from "../context";
+import type { Command, Reading } from "../context";
 import { noteWriteRows } from "../tables";
-import { cardsLinkedTo } from "./cards-of-note";
+import { caseUrlsOf } from "./cards-of-note";
 import { availableVault } from "./find";
-import { queueWrite, type Staged, stageWrite, viewWrite } from "./note-writes";
+import { type AskedEdit, queueWrite, type Staged, stageWrite, viewWrite } from "./note-writes";
 
 type Request = Parsed<"writeNote">;
 
@@ -35,7 +33,7 @@ export const writeNote: Command<"writeNote", Staged> = {
       );
     const path = pathOfWrite(ctx, { action, ...asked });
     if (action === "create") return stageWrite(ctx, path, newNote(asked));
-    if (action === "cases") return stageWrite(ctx, path, { action, urls: casesOf(ctx, path) });
+    if (action === "cases") return stageWrite(ctx, path, { action, urls: caseUrlsOf(ctx, path) });
     const text = asked.text || fail(refuseField("text", "There is no text to write."));
     return stageWrite(
       ctx,
@@ -73,7 +71,7 @@ export function pathOfWrite(ctx: Reading, { action, path, title, folder, on }: R
   return `${within && `${within}/`}${safeName(on && !name.startsWith(on) ? `${on} ${name}` : name)}.md`;
 }
 
-function newNote({ text = "", properties = {} }: Omit<Request, "action">): NoteEdit {
+function newNote({ text = "", properties = {} }: Omit<Request, "action">): AskedEdit {
   if (keysOf(properties).some((name) => name.toLowerCase() === "cases"))
     fail(
       refuseField(
@@ -83,12 +81,4 @@ function newNote({ text = "", properties = {} }: Omit<Request, "action">): NoteE
       ),
     );
   return { action: "create", text, properties };
-}
-
-/** The same list whoever asks, so that one writer cannot drop what another could see. */
-function casesOf(ctx: Reading, path: string): string[] {
-  const cards = cardsLinkedTo(actingAs(ctx, { ...ctx.actor, ...IN_NOTES }), path);
-  return cards
-    .filter(({ ref }) => parseRef(ref)?.kind === "case")
-    .map(({ ref }) => `${ctx.host.origin()}/c/${ref}`);
 }

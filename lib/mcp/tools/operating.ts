@@ -24,6 +24,9 @@ export const OPERATING: Tool[] = [
       ...briefCase(card),
       ...pick(card, ["summary", "priority", "dueOn", "tags", "noteRefs"]),
       tasks: card.tasks.map(briefTask),
+      messages: card.messages.map((message) =>
+        pick(message, ["id", "channel", "occurredAt", "title", "from", "sourceNote"]),
+      ),
     }),
   }),
   toolFor("updateCase", { name: "update_case", roles, effect: "changes", brief: briefCase }),

@@ -65,7 +65,7 @@ async function nextToReview(client: Client, options: CallOptions): Promise<TaskV
     for (const item of page.items.filter(
       ({ kind, reviewGate }) => kind === "submission" && !isHumanGate(reviewGate),
     )) {
-      const task = await client("getTask", { id: item.taskId }, options);
+      const task = await client("getTask", { id: item.taskId ?? "" }, options);
       const judged = task.reviews.some(
         ({ submissionId, reviewer }) => submissionId === item.id && reviewer.id === me.id,
       );

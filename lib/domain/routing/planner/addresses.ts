@@ -1,0 +1,41 @@
+export interface Address {
+  name: string | undefined;
+  email: string | undefined;
+}
+
+const ADDRESS =
+  /\s*(?:"([^"]*)"\s*|([^<>,;@"]*(?:,[^<>,;@"]*)?))<([^<>]*)>|([^\s<>,;"]+@[^\s<>,;"]+)(?:\s*\(([^()]*)\))?|([^<>,;]+)/gy;
+
+/** One or several, as mail writes them. `Lee, Sam` is turned round. */
+export function readAddresses(text: string): Address[] {
+  const found: Address[] = [];
+  for (let at = 0; at < text.length; at++) {
+    ADDRESS.lastIndex = at + (/^\s*/.exec(text.slice(at))?.[0].length ?? 0);
+    const [whole, quoted, plain, bracketed, bare, comment, alone] = ADDRESS.exec(text) ?? [];
+    if (whole === undefined) continue;
+    at = ADDRESS.lastIndex - 1;
+    const name = (quoted ?? plain ?? comment ?? alone ?? "")
+      .replace(/^['\s]+|['\s]+$/g, "")
+      .replace(/^(\S+), (\S+)$/, "$2 $1");
+    const email = (bracketed ?? bare)
+      ?.trim()
+      .replace(/^mailto:/i, "")
+      .toLowerCase();
+    if (name || email)
+      found.push({ name: name && !name.includes("@") ? name : undefined, email: email || undefined });
+  }
+  return found;
+}
+
+export function isMachine({ email = "" }: Partial<Address>): boolean {
+  return /^(no-?_?reply|do-?_?not-?_?reply|notifications?|newsletters?|news|mailer-daemon|postmaster|bounces?|alerts?|marketing|receipts?|updates|offers|digest)\b/.test(
+    email,
+  );
+}
+
+/** An address there says nothing about who somebody works for. */
+export function isPublicMail(host: string): boolean {
+  return /^(gmail|googlemail|outlook|hotmail|live|yahoo|icloud|me|mac|aol|gmx|proton|protonmail|fastmail)\./.test(
+    host,
+  );
+}

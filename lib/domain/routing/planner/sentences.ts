@@ -1,0 +1,41 @@
+/** Labels in a recap, which are not people speaking. */
+const NOT_A_SPEAKER =
+  /^(?:action|actions|action items?|next steps?|to-?dos?|tasks?|notes?|agenda|summary|decisions?|decided|attendees|present|date|time|subject|topic|update|status|re|ps|idea|question|deadline|due|owner)$/i;
+
+export interface Turn {
+  speaker: string | undefined;
+  text: string;
+}
+
+/** A meeting's paragraphs, each with whoever said it. */
+export function turnsIn(text: string): Turn[] {
+  const turns: Turn[] = [];
+  for (const line of text.split("\n")) {
+    const [, speaker, said = ""] =
+      /^\*{0,2}(\p{L}[\p{L}\p{N}.' -]{0,40}?)\*{0,2}:\*{0,2} (.+)/u.exec(line) ?? [];
+    const last = turns.at(-1);
+    if (speaker && speaker.split(" ").length <= 4 && !NOT_A_SPEAKER.test(speaker))
+      turns.push({ speaker, text: said });
+    else if (last && last.speaker === undefined) last.text += `\n${line}`;
+    else turns.push({ speaker: undefined, text: line });
+  }
+  return turns;
+}
+
+export const BULLET = /^\s*(?:[-*•+]|\d{1,2}[.)])\s+(\[ \]\s*)?/;
+
+/** Mail is wrapped at a width, so a line that stops short of a full stop runs on. */
+export function sentencesIn(text: string): string[] {
+  return text
+    .replace(
+      /(?<=[^\n]{45}[^\n.!?:])\n(?=[^\n])(?!\s*(?:[-*•+]|\d{1,2}[.)])\s)|(?<=[\p{Ll},])\n(?=\p{Ll})/gu,
+      " ",
+    )
+    .split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|Prof|e\.g|i\.e|vs)\.|(?:^|\n)\s*\d{1,2}\.)[ \t]+|\n/u)
+    .map((sentence) => sentence.trimEnd().slice(0, 2000))
+    .filter(Boolean);
+}
+
+export function capitalised(text: string): string {
+  return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+}

@@ -1,0 +1,130 @@
+import { LIMITS } from "@/lib/contracts/limits";
+import { addDays, dayOfTime } from "@/lib/domain/agenda/time";
+import { INTAKE_STREAM } from "@/lib/domain/history/event";
+import type { Item } from "@/lib/domain/routing/item";
+import { readAddresses } from "@/lib/domain/routing/planner/addresses";
+import { clip } from "@/lib/domain/text";
+import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import { taskRef } from "@/lib/domain/work/card";
+import type { Case } from "@/lib/domain/work/case";
+import { isTodo } from "@/lib/domain/work/policy";
+import { enter, isOpen, type Task } from "@/lib/domain/work/task";
+import { occurrencesOf } from "@/lib/intake/recurrence";
+import { changeTask } from "../cards/change";
+import type { Writing } from "../context";
+import { record } from "../history/record";
+import { newId } from "../ids";
+import { type Batch, did } from "../intake/batch";
+import { appointmentFor, type Message } from "../intake/messages";
+import { wasSetByHand } from "../intake/validate";
+import { appointmentRows, taskRows } from "../tables";
+import { addTask } from "../tasks/create-task";
+import type { Appointment } from "./occurrences";
+
+const LOOK_AHEAD_DAYS = 400;
+
+type Made = Pick<Task, "domain" | "sensitivity" | "noteRefs" | "sourceRefs">;
+
+/** Makes or updates a calendar item's appointment, and gives the id of its preparation task if it has one. */
+export function keepAppointment(
+  batch: Batch,
+  message: Message,
+  item: Item,
+  card: Case | undefined,
+  made: Made,
+): string[] {
+  const { event } = item;
+  if (!event) return [];
+  const { timeZone, ownAddresses } = batch.settings;
+  const known = appointmentFor(batch, event);
+  const everybody = [item.from, ...(item.to ?? [])].flatMap((address) => readAddresses(address ?? ""));
+  const others = everybody.filter(({ email = "" }) => !ownAddresses.includes(email));
+  const fields = {
+    ...pick(message, ["title", "domain", "sensitivity"]),
+    state: event.cancelled ? ("cancelled" as const) : ("planned" as const),
+    caseId: card?.id ?? known?.caseId ?? null,
+    lastOn: event.recurrence ? null : addDays(dayOfTime(timeZone, event.end ?? event.start), 1),
+    messageId: message.id,
+    people: [...new Map(others.map(({ name, email }) => [email ?? name, name ?? email ?? ""])).values()],
+    event,
+  };
+  const words = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
+  did(batch, `${words} the appointment “${fields.title}”`, undefined);
+
+  // Without the owner's addresses, an organiser alone is taken to be the owner.
+  const hasOthers = fields.people.length > (ownAddresses.length === 0 && item.from ? 1 : 0);
+  const isPartOfSeries =
+    event.recurrenceId !== undefined &&
+    appointmentFor(batch, { ...event, recurrenceId: undefined }) !== undefined;
+  const [next] = event.cancelled
+    ? []
+    : occurrencesOf(
+        event,
+        batch.today,
+        event.recurrence ? addDays(batch.today, LOOK_AHEAD_DAYS) : (fields.lastOn ?? batch.today),
+        timeZone,
+      );
+  const wanted = next && {
+    title: clip(`Prepare for ${fields.title}`, LIMITS.title),
+    dueOn: dayOfTime(timeZone, next.start),
+  };
+
+  let preparationId = known?.preparationId ?? null;
+  if (preparationId) followEvent(batch, taskRows.get(batch.db, preparationId), event.cancelled, wanted);
+  else if (wanted && hasOthers && !isPartOfSeries) {
+    const task = addTask(batch, { ...made, ...wanted, caseId: card?.id });
+    did(batch, `Added the to-do “${task.title}”, due ${wanted.dueOn}`, "Others will be there", {
+      ref: taskRef(task),
+    });
+    preparationId = task.id;
+  }
+
+  if (known) changeAppointment(batch, known, { ...fields, preparationId });
+  else {
+    const id = newId("appointment", batch.now);
+    appointmentRows.insert(batch.db, { id, uid: event.uid, ...fields, preparationId });
+    record(batch, INTAKE_STREAM, "appointment.created", { data: { id }, after: fields });
+  }
+  return preparationId ? [preparationId] : [];
+}
+
+function followEvent(
+  batch: Batch,
+  task: Task,
+  cancelled: boolean,
+  wanted: Pick<Task, "title" | "dueOn"> | undefined,
+): void {
+  const ref = taskRef(task);
+  const isByHand = (field: string) => wasSetByHand(batch, task, field);
+  if (!isTodo(task)) return;
+  if (cancelled && isOpen(task.status) && !isByHand("status")) {
+    changeTask(batch, task, enter("cancelled"), { type: "task.moved", reason: "Its event was cancelled" });
+    did(batch, `Cancelled “${task.title}”`, "Its event was cancelled", { ref });
+  }
+  if (!wanted) return;
+  const isBack = task.status === "cancelled" && !isByHand("status");
+  const open = isBack
+    ? changeTask(batch, task, enter("ready"), { type: "task.moved", reason: "Its event is on again" })
+    : task;
+  const patch = changesTo<Task>(
+    open,
+    pick(
+      wanted,
+      keysOf(wanted).filter((field) => !isByHand(field)),
+    ),
+  );
+  if (!isOpen(open.status) || keysOf(patch).length === 0) return;
+  changeTask(batch, open, patch, { type: "task.edited", reason: "Its event changed" });
+  did(batch, `Brought “${wanted.title}” into line`, "Its event changed", { ref });
+}
+
+export function changeAppointment(tx: Writing, appointment: Appointment, patch: Partial<Appointment>): void {
+  const after = changesTo(appointment, patch);
+  if (keysOf(after).length === 0) return;
+  appointmentRows.update(tx.db, appointment.id, after);
+  record(tx, INTAKE_STREAM, "appointment.edited", {
+    data: { id: appointment.id },
+    before: pick(appointment, keysOf(after)),
+    after,
+  });
+}

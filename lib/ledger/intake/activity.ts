@@ -1,0 +1,190 @@
+import { desc, eq, lt } from "drizzle-orm";
+import { z } from "zod";
+import { batches, events } from "@/db/schema";
+import { LIMITS } from "@/lib/contracts/limits";
+import { type BatchView, batchView } from "@/lib/contracts/views/intake";
+import { fail, refuse } from "@/lib/domain/decision";
+import { type EventType, INTAKE_STREAM } from "@/lib/domain/history/event";
+import { cannotUndo } from "@/lib/domain/history/undo";
+import { caseRef, taskRef } from "@/lib/domain/work/card";
+import type { Case } from "@/lib/domain/work/case";
+import { enter, isOpen } from "@/lib/domain/work/task";
+import { changeAppointment } from "../appointments/keep";
+import type { Appointment } from "../appointments/occurrences";
+import { changeCase, changeTask } from "../cards/change";
+import { notFound } from "../cards/find";
+import { positionAtTop } from "../cases/position";
+import { openTasksOf } from "../cases/tasks-of-case";
+import type { Command, Query, Reading, Writing } from "../context";
+import { payloadOf, record } from "../history/record";
+import { restoreCase, restoreTask, undoing } from "../history/undo-change";
+import { changeInboxItem, inboxRef } from "../inbox/items";
+import { readCursor, toPage } from "../paging";
+import {
+  appointmentRows,
+  batchRows,
+  caseRows,
+  correctionRows,
+  inboxRows,
+  messageRows,
+  noteWriteRows,
+  taskRows,
+} from "../tables";
+import { caseUrlsOf } from "../vault/cards-of-note";
+import { queueUndo, viewWrite } from "../vault/note-writes";
+import { project, who } from "../views";
+import { viewCorrection } from "./corrections";
+import { messagesOf, textOf, viewMessageRow } from "./messages";
+
+type Event = typeof events.$inferSelect;
+type BatchRow = typeof batches.$inferSelect;
+
+export const listBatches: Query<"listBatches"> = (ctx, { limit, cursor }) => {
+  const before = (number: number, most: number) =>
+    ctx.db
+      .select()
+      .from(batches)
+      .where(lt(batches.number, number))
+      .orderBy(desc(batches.number))
+      .limit(most)
+      .all();
+  return toPage(before(readCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
+    limit,
+    // None is ever deleted.
+    total: before(Number.MAX_SAFE_INTEGER, 1)[0]?.number ?? 0,
+    keyOf: (batch) => batch.number,
+    view: (batch) => viewBatch(ctx, batch),
+  });
+};
+
+function viewBatch(ctx: Reading, batch: BatchRow): BatchView {
+  const message = batch.messageId === null ? null : messageRows.get(ctx.db, batch.messageId);
+  return project(batchView, {
+    ...batch,
+    message: message && viewMessageRow(message),
+    noteWrites: noteWriteRows.allBy(ctx.db, "batchId", batch.id).map((write) => viewWrite(ctx, write)),
+    corrections: message
+      ? correctionRows.allBy(ctx.db, "messageId", message.id).map((row) => viewCorrection(ctx, row))
+      : [],
+    createdBy: who(ctx, batch.createdBy),
+  });
+}
+
+export const undoBatch: Command<"undoBatch"> = {
+  inspect(ctx, { id }) {
+    // Its source note is about to go, and the message may be filed again.
+    const { messageId, messageBefore } = findBatch(ctx, id);
+    const message =
+      messageId === null || messageBefore?.sourceNote ? undefined : messageRows.get(ctx.db, messageId);
+    const text = message && textOf(ctx, message);
+    if (message && text !== undefined) ctx.host.texts.put(message.id, text);
+    return undefined;
+  },
+  run(tx, { id }) {
+    const batch = findBatch(tx, id);
+    const { messageId, messageBefore } = batch;
+    if (batch.undoneAt) fail(cannotUndo("it is undone already"));
+    if (
+      messageId &&
+      batchRows
+        .allBy(tx.db, "messageId", messageId)
+        .some((other) => other.number > batch.number && !other.undoneAt)
+    )
+      fail(
+        refuse(
+          "illegal_transition",
+          "That cannot be undone: the message has been filed further since.",
+          "Undo the later batch first.",
+        ),
+      );
+
+    if (messageId && messageBefore) messageRows.update(tx.db, messageId, messageBefore);
+    const happened = tx.db
+      .select()
+      .from(events)
+      .where(eq(events.correlationId, id))
+      .orderBy(desc(events.position))
+      .all();
+    for (const event of happened) TAKE_BACK[event.type]?.(tx, event, batch);
+    for (const write of noteWriteRows.allBy(tx.db, "batchId", id)) {
+      const { edit } = write;
+      if (edit?.action === "entry")
+        noteWriteRows.update(tx.db, write.id, { edit: { ...edit, urls: caseUrlsOf(tx, write.path) } });
+      queueUndo(tx, write);
+    }
+    batchRows.update(tx.db, id, { undoneAt: tx.now });
+    record(tx, INTAKE_STREAM, "batch.undone", { data: { undoes: id } });
+    return viewBatch(tx, batchRows.get(tx.db, id));
+  },
+  finish: (ctx, { id }) => viewBatch(ctx, batchRows.get(ctx.db, id)),
+};
+
+function findBatch({ db }: Reading, id: string): BatchRow {
+  return batchRows.findBy(db, "id", id) ?? notFound("batch", id);
+}
+
+/** Cards are never deleted, so one that the batch made is ended, and lets go of its notes. */
+const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event, batch: BatchRow) => void>> = {
+  "task.created"(tx, event) {
+    const task = taskRows.get(tx.db, event.stream);
+    if (task.fence > 0) fail(cannotUndo(`${taskRef(task)} has been worked on since`));
+    changeTask(tx, task, { ...(isOpen(task.status) && enter("cancelled")), noteRefs: [] }, undoing(event));
+  },
+  "case.created"(tx, event) {
+    const card = caseRows.get(tx.db, event.stream);
+    if (messagesOf(tx, card.id, 1).length > 0 || openTasksOf(tx, card).length > 0)
+      fail(
+        refuse(
+          "illegal_transition",
+          `That cannot be undone: ${caseRef(card)} has been given more since.`,
+          "Undo those batches, or move those tasks, first.",
+        ),
+      );
+    changeCase(
+      tx,
+      card,
+      { lane: "dropped", position: positionAtTop(tx, card, "dropped"), noteRefs: [] },
+      undoing(event),
+    );
+  },
+  "message.linked"(tx, event) {
+    const { before = {}, after = {}, data } = payloadOf(event);
+    const paths = ({ noteRefs = [] }: Partial<Case>) => noteRefs.map(({ path }) => path);
+    const card = caseRows.get(tx.db, event.stream);
+    const stillAbout = messagesOf(tx, card.id, LIMITS.page).flatMap(({ entityNotes }) => entityNotes);
+    const added = paths(after).filter((path) => !paths(before).includes(path) && !stillAbout.includes(path));
+    const noteRefs = card.noteRefs.filter(({ path }) => !added.includes(path));
+    changeCase(tx, card, { noteRefs }, { type: "message.unlinked", data, after: { messageId: null } });
+  },
+  "case.edited": restoreCase,
+  "case.moved": restoreCase,
+  "task.edited": restoreTask,
+  "task.moved": restoreTask,
+  "inbox.added": (tx, event) =>
+    void changeInboxItem(tx, inboxRows.get(tx.db, idIn(event)), { stage: "archived", noteRefs: [] }),
+  "inbox.edited"(tx, event) {
+    const item = inboxRows.get(tx.db, idIn(event));
+    if (item.stage === "filed" && payloadOf(event).after?.stage !== "filed")
+      fail(cannotUndo(`${inboxRef(item)} has been filed since`));
+    changeInboxItem(tx, item, payloadOf(event).before ?? {});
+  },
+  "appointment.created": (tx, event, batch) =>
+    restoreAppointment(tx, event, batch, { state: "archived", preparationId: null }),
+  "appointment.edited": (tx, event, batch) =>
+    restoreAppointment(tx, event, batch, payloadOf(event).before ?? {}),
+};
+
+function restoreAppointment(
+  tx: Writing,
+  event: Event,
+  { messageId }: BatchRow,
+  patch: Partial<Appointment>,
+): void {
+  const appointment = appointmentRows.get(tx.db, idIn(event));
+  if (appointment.messageId !== messageId) fail(cannotUndo("its appointment has changed since"));
+  changeAppointment(tx, appointment, patch);
+}
+
+function idIn(event: Event): string {
+  return String(payloadOf(event).data?.id);
+}

@@ -1,0 +1,21 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import type { Shelf } from "@/lib/ledger/context";
+import { filesIn } from "./erase-files";
+import { writePrivate } from "./open-home";
+
+/** A folder of the home with one small text for each id. */
+export function shelfIn(folder: string, ending = ""): Shelf {
+  const fileOf = (id: string) => path.join(folder, path.basename(id) + ending);
+  return {
+    has: (id) => existsSync(fileOf(id)),
+    get: (id) => (existsSync(fileOf(id)) ? readFileSync(fileOf(id), "utf8") : undefined),
+    put: (id, text) => writePrivate(fileOf(id), text),
+    remove: (id) => rmSync(fileOf(id), { force: true }),
+    ids: () =>
+      filesIn(folder)
+        .filter((file) => file.endsWith(ending))
+        .map((file) => path.basename(file, ending))
+        .sort(),
+  };
+}
