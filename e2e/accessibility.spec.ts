@@ -64,6 +64,7 @@ const SCREENS = {
     "/settings",
     "/reference",
   ],
+  "intake’s screens": ["/inbox", "/inbox?view=ideas", "/activity", "/c/C-8"],
   "the vault’s screens": [
     "/vault",
     "/vault?q=ferries",

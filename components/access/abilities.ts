@@ -33,6 +33,10 @@ export const READ_CARDS: Ability = {
     "listRuns",
     "listEvents",
     "listParticipants",
+    "getMessage",
+    "listInbox",
+    "listAppointments",
+    "listSkills",
     "getCatchUp",
     "markSeen",
   ),
@@ -58,6 +62,7 @@ export const EDIT_TASKS = onCards(
 export const EDIT_CASES = onCards("make and edit cases", named("createCase", "updateCase", "undoChange"));
 export const DECIDE_EFFECTS = onCards("approve effects", named("decideEffect"));
 
+export const DECIDE_PROPOSALS = onCards("approve plans for filing", named("decideProposal"));
 export const WRITE_NOTES: Ability = {
   words: "write notes",
   on: "notes",
@@ -90,6 +95,24 @@ export const ABILITIES: Ability[] = [
   EDIT_TASKS,
   EDIT_CASES,
   WRITE_NOTES,
+  onCards(
+    "file incoming items",
+    named(
+      "fileItem",
+      "fileItems",
+      "readFile",
+      "prepareItem",
+      "getWatermark",
+      "listTranscripts",
+      "getTranscript",
+      "routeMessage",
+      "correctMessage",
+      "addIdea",
+      "updateInboxItem",
+      "fileInboxItem",
+    ),
+  ),
+  DECIDE_PROPOSALS,
   // A step opens `moveTask` for itself alone. Naming that operation too would allow other moves.
   onCards("make drafts ready", [stepAction("draft", "ready")]),
   onCards("end a task’s wait", [stepAction("waiting", "ready"), stepAction("blocked", "ready")]),

@@ -3,6 +3,7 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { StageIcon, stageOf } from "../board/stage-icon";
 import { useAct } from "../data/act";
 import { useMay } from "../data/desk";
+import { Messages } from "../intake/message";
 import { useMoves } from "../moves/context";
 import { Badge } from "../ui/badge";
 import { buttonClass } from "../ui/button";
@@ -66,6 +67,7 @@ export function CaseCard({ card }: { card: CaseView }) {
           </Form>
         )}
       </Section>
+      <Messages messages={card.messages} />
     </CardLayout>
   );
 }

@@ -4,7 +4,8 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { useDesk } from "../data/desk";
 import { useParticipants } from "../data/queries";
 import { commaList } from "../ui/fields";
-import { inWords, PRIORITY, SENSITIVITY } from "../words/labels";
+import { domainChoices } from "../words/intake";
+import { PRIORITY, SENSITIVITY } from "../words/labels";
 import { useOpenCases } from "./open-cases";
 import { SelectProperty, TextProperty } from "./property";
 import type { Editing } from "./use-edit";
@@ -23,7 +24,7 @@ export function CardProperties({ editing: { card, save }, task }: { editing: Edi
       {!task?.case && (
         <SelectProperty
           label="Domain"
-          of={domains.map((name): [string, string] => [name, inWords(name)])}
+          of={domainChoices(domains)}
           value={card.domain}
           onChange={(domain) => save({ domain })}
         />

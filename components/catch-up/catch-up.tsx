@@ -9,6 +9,7 @@ import {
   Eye,
   HeartPulse,
   Hourglass,
+  Inbox,
   type LucideIcon,
 } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
@@ -20,6 +21,7 @@ import { useDomain } from "../data/desk";
 import { useRead } from "../data/queries";
 import { Empty, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
+import { sayList } from "../words/list";
 import { CatchUpLine } from "./line";
 import { Welcome } from "./welcome";
 
@@ -29,6 +31,7 @@ const GROUP: Record<CatchUpGroup, { title: string; icon: LucideIcon }> = {
   overdue: { title: "Past their date", icon: CalendarClock },
   today: { title: "Today", icon: CalendarDays },
   chase: { title: "To chase", icon: Hourglass },
+  inbox: { title: "To file", icon: Inbox },
   findings: { title: "For you to look at", icon: Eye },
 };
 
@@ -67,11 +70,18 @@ export function CatchUp({ welcome }: { welcome: boolean }) {
 }
 
 function Since({ since }: { since: CatchUpView["since"] | undefined }) {
-  if (!since || since.runs + since.submissions === 0) return null;
+  const news =
+    since &&
+    [
+      since.runs > 0 && `${counted(since.runs, "run")} started`,
+      since.submissions > 0 && counted(since.submissions, "submission"),
+      since.filed > 0 && `${counted(since.filed, "item")} came in`,
+    ].filter((words) => words !== false);
+  if (!since || !news?.length) return null;
   return (
     <>
       Since you last looked (<Ago at={since.at} />
-      ): {counted(since.runs, "run")} started, and {counted(since.submissions, "submission")}.
+      ): {sayList(news)}.
     </>
   );
 }

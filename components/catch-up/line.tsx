@@ -4,9 +4,10 @@ import { addDays } from "@/lib/domain/agenda/time";
 import { CHASE_AFTER_DAYS } from "@/lib/domain/work/wait";
 import { RefAndTitle } from "../card/card-link";
 import { type Gesture, useAct } from "../data/act";
-import { cardHref } from "../data/address";
+import { cardHref, noteHref } from "../data/address";
 import { useDesk, useToday } from "../data/desk";
 import { dropFromCatchUp } from "../data/optimistic";
+import { RuleDecision } from "../intake/rules";
 import { Button, buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { Row } from "../ui/page";
@@ -50,7 +51,7 @@ export function CatchUpLine({ group, item }: Props) {
   );
 }
 
-function LineActions({ group, item: { id, kind, ref = "", dated = "dueOn" } }: Props) {
+function LineActions({ group, item: { id, kind, title, ref = "", dated = "dueOn" } }: Props) {
   const act = useAct();
   const { me } = useDesk();
   const today = useToday();
@@ -60,19 +61,19 @@ function LineActions({ group, item: { id, kind, ref = "", dated = "dueOn" } }: P
       {label}
     </Button>
   );
-  const open = (
-    <Link href={cardHref(ref)} className={buttonClass()}>
-      Open
+  const link = (label: string, href: string) => (
+    <Link href={href} className={buttonClass()}>
+      {label}
     </Link>
   );
+  const open = ref && link("Open", cardHref(ref));
 
   if (group === "reviews")
-    return (
-      <Link href={`/review?task=${ref}`} className={buttonClass()}>
-        Review
-      </Link>
-    );
-  if (me.role !== "owner") return open;
+    return link("Review", kind === "proposal" ? `/review?proposal=${id}` : `/review?task=${ref}`);
+  if (kind === "inbox") return link("File it", `/inbox?item=${id}`);
+  if (kind === "note") return link("Open", noteHref({ path: id }));
+  if (me.role !== "owner" || kind === "appointment") return open;
+  if (kind === "rule") return <RuleDecision id={id} wording={title} />;
   if (kind === "lease")
     return button("Revoke", () => act("revokeClaim", { id }, clears(`${ref} is ready again`)));
   if (kind === "handoff") return button("Dismiss", () => act("dismissHandoff", { id }, clears()));

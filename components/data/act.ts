@@ -31,7 +31,7 @@ export const NO_ANSWER = refuse(
 );
 
 /** This tab's changes that can be undone, the latest last. */
-const undoable: string[] = [];
+const undoable = new Map<string, "undoChange" | "undoBatch">();
 
 /** Makes a change through the server action. It answers with a refusal rather than throwing. */
 export function useAct(): Act {
@@ -56,8 +56,9 @@ export function useAct(): Act {
     { optimistic, done, quiet }: Gesture = {},
   ) => {
     const result = (await mutateAsync({ name, input, optimistic })) as Result<N>;
-    const { change } = result;
-    if (change) undoable.push(change);
+    const batch = result.ok ? (result.value as { batchId?: string | null } | null)?.batchId : undefined;
+    const change = result.change ?? batch;
+    if (change) undoable.set(change, result.change ? "undoChange" : "undoBatch");
     if (result.ok && done)
       toast(
         done,
@@ -86,14 +87,15 @@ export function showRefusal(refusal: Refusal): void {
   toast.error(sayRefusal(refusal));
 }
 
-export async function undo(act: Act, change = undoable.at(-1)): Promise<void> {
-  if (!change || !undoable.includes(change)) {
+export async function undo(act: Act, change = [...undoable.keys()].at(-1) ?? ""): Promise<void> {
+  const name = undoable.get(change);
+  if (!name) {
     toast("There is nothing to undo.");
     return;
   }
-  undoable.splice(undoable.indexOf(change), 1);
+  undoable.delete(change);
   toast.dismiss(change);
-  const result = await act("undoChange", { id: change });
+  const result = await act(name, { id: change });
   if (result.ok) announceUndo(result.value.noteWrites);
 }
 

@@ -1,6 +1,6 @@
 import type { InfiniteData, QueryClient } from "@tanstack/react-query";
 import type { Page } from "@/lib/contracts/fields";
-import type { Input } from "@/lib/contracts/operations";
+import type { Input, OperationName } from "@/lib/contracts/operations";
 import type { CardView, CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import type { CatchUpView } from "@/lib/contracts/views/catch-up";
 import type { Status } from "@/lib/domain/work/task";
@@ -40,6 +40,17 @@ export function dropFromCatchUp(client: QueryClient, id: string): void {
     });
     return view && groups && { ...view, groups: groups.filter((group) => group.count > 0) };
   });
+}
+
+export function dropFromLists(client: QueryClient, name: OperationName, id: string): void {
+  for (const [key, data] of lists(client, name)) {
+    const pages = data?.pages.map((page) => ({
+      ...page,
+      items: page.items.filter((row) => row.id !== id),
+      total: page.total - 1,
+    }));
+    if (data) client.setQueryData(key, { ...data, pages });
+  }
 }
 
 function lists(client: QueryClient, name: string) {

@@ -2,6 +2,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { undo, useAct } from "../data/act";
 import { useMay } from "../data/desk";
+import { isTyping } from "../data/use-keys";
 import { Dialog } from "../ui/dialog";
 import { Fact, Facts } from "../ui/page";
 import { CaptureForm } from "./capture";
@@ -40,17 +41,15 @@ export function Shortcuts({ children }: { children: (capture: () => void) => Rea
   };
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const typing =
-      event.isComposing ||
-      (event.target as HTMLElement).closest("input:not([type=checkbox]), textarea, select");
-    const command = typing ? undefined : commandFor(event);
+    const command = isTyping(event) ? undefined : commandFor(event);
     if (command) event.preventDefault();
     command?.();
   });
 
   useEffect(() => {
-    addEventListener("keydown", onKey);
-    return () => removeEventListener("keydown", onKey);
+    // Ahead of a screen's own keys, which give way to these.
+    addEventListener("keydown", onKey, true);
+    return () => removeEventListener("keydown", onKey, true);
   }, []);
 
   return (

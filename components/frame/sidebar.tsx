@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Plus } from "lucide-react";
 import Image from "next/image";
-import { usePathname } from "next/navigation";
+import { usePathname, useRouter } from "next/navigation";
 import { useDesk, useDomain, useMay } from "../data/desk";
 import type { Connection } from "../data/live";
 import { useRead } from "../data/queries";
@@ -9,7 +9,9 @@ import { FILL } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { Segments } from "../ui/fields";
 import { Link } from "../ui/link";
-import { inWords, type Toned } from "../words/labels";
+import { Menu } from "../ui/menu";
+import { domainChoices } from "../words/intake";
+import type { Toned } from "../words/labels";
 import { SCREENS } from "./screens";
 
 const CONNECTION: Record<Connection, Toned> = {
@@ -30,6 +32,8 @@ export function Sidebar({
 }) {
   const { me, settings, chooseDomain } = useDesk();
   const domain = useDomain();
+  const router = useRouter();
+  const screens = SCREENS.filter(({ reads }) => !reads || me.actions.includes(reads));
   const pathname = usePathname();
   const mayCapture = useMay("createTask");
   const enabled = useMay("listReviewQueue");
@@ -47,7 +51,7 @@ export function Sidebar({
       <div className="flex-1 md:flex-none">
         <Segments
           label="Domain"
-          of={[["", "All"], ...settings.domains.map((name): [string, string] => [name, inWords(name)])]}
+          of={[["", "All"], ...domainChoices(settings.domains)]}
           value={domain ?? ""}
           onChange={(value) => chooseDomain(value || undefined)}
         />
@@ -57,12 +61,15 @@ export function Sidebar({
         aria-label="Screens"
         className="flex max-md:order-last max-md:w-full md:flex-1 md:flex-col md:gap-0.5"
       >
-        {SCREENS.map(({ href, label, icon: Icon }) => (
+        {screens.map(({ href, label, icon: Icon, rare }) => (
           <Link
             key={href}
             href={href}
             aria-current={pathname === href || pathname.startsWith(`${href}/`) ? "page" : undefined}
-            className="relative flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs md:h-8 md:gap-2.5 md:px-2"
+            className={clsx(
+              "relative flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs md:h-8 md:gap-2.5 md:px-2",
+              rare && "max-md:hidden",
+            )}
           >
             <Icon className="size-4" />
             {label}
@@ -73,6 +80,14 @@ export function Sidebar({
             )}
           </Link>
         ))}
+        <div className="grid w-10 place-items-center md:hidden">
+          <Menu
+            label="More screens"
+            items={screens
+              .filter(({ rare }) => rare)
+              .map(({ label, href }) => [label, () => router.push(href)])}
+          />
+        </div>
       </nav>
 
       <div className="flex items-center justify-between gap-2 text-xs text-muted md:px-2">

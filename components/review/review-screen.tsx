@@ -4,6 +4,7 @@ import { ClipboardCheck } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useState } from "react";
 import type { QueueItem } from "@/lib/contracts/views/review";
+import { parseRef } from "@/lib/domain/work/card";
 import { setParams } from "../data/address";
 import { useDomain } from "../data/desk";
 import { useList, useRead } from "../data/queries";
@@ -12,6 +13,7 @@ import { Empty, ListEnd, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
 import { RISK } from "../words/labels";
 import { EffectPane } from "./effect-pane";
+import { ProposalPane } from "./proposal-pane";
 import { ReviewPane } from "./review-pane";
 
 export function ReviewScreen() {
@@ -21,18 +23,19 @@ export function ReviewScreen() {
 
 function Queue({ domain }: { domain: string | undefined }) {
   const queue = useList("listReviewQueue", { domain });
-  const asked = useSearchParams().get("task");
+  const params = useSearchParams();
+  const asked = params.get("task") ?? params.get("proposal");
   const [decided, setDecided] = useState<string[]>([]);
   // Once shown, a task stays until it is decided: a riskier arrival must not replace a half-written review.
   const [shown, setShown] = useState<string>();
-  const first = queue.items.find(({ id }) => !decided.includes(id))?.taskRef;
-  if (!shown && first) setShown(first);
+  const first = queue.items.find(({ id }) => !decided.includes(id));
+  if (!shown && first) setShown(first.taskRef ?? first.id);
   const open = asked ?? shown;
 
   const onDecided = (itemId: string) => {
     setDecided([...decided, itemId]);
     setShown(undefined);
-    setParams({ task: null }, "replace");
+    setParams({ task: null, proposal: null }, "replace");
   };
 
   if (!open && queue.total === 0 && !queue.loading && !queue.error) {
@@ -53,14 +56,18 @@ function Queue({ domain }: { domain: string | undefined }) {
         </h1>
         <ul aria-label="Queue" className="space-y-0.5 px-2 pb-2">
           {queue.items.map((item) => (
-            <QueueLine key={item.id} item={item} current={item.taskRef === open} />
+            <QueueLine key={item.id} item={item} current={(item.taskRef ?? item.id) === open} />
           ))}
         </ul>
         <ListEnd list={queue} />
       </div>
       <div className="relative min-w-0 flex-1 lg:scroll-pb-28 lg:overflow-y-auto">
         {open ? (
-          <OpenTask key={open} taskRef={open} onDecided={onDecided} />
+          params.has("task") || parseRef(open) ? (
+            <OpenTask key={open} taskRef={open} onDecided={onDecided} />
+          ) : (
+            <ProposalPane key={open} id={open} onDecided={onDecided} />
+          )
         ) : (
           queue.total > 0 && (
             <Empty icon={ClipboardCheck} title="You have had your say">
@@ -92,7 +99,7 @@ function QueueLine({ item, current }: { item: QueueItem; current: boolean }) {
         data-item
         type="button"
         aria-current={current || undefined}
-        onClick={() => setParams({ task: item.taskRef })}
+        onClick={() => setParams({ task: item.taskRef ?? null, proposal: item.taskRef ? null : item.id })}
         className="w-full space-y-1 rounded-lg px-2 py-2 text-start hover:bg-canvas aria-[current]:bg-sunken"
       >
         <span dir="auto" className="line-clamp-2 font-medium wrap-anywhere">
@@ -100,9 +107,11 @@ function QueueLine({ item, current }: { item: QueueItem; current: boolean }) {
         </span>
         <span className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
           <span>
-            {item.taskRef} · {item.submittedBy.name} · <Ago at={item.submittedAt} />
+            {item.taskRef && `${item.taskRef} · ${item.submittedBy.name} · `}
+            <Ago at={item.submittedAt} />
           </span>
           {item.kind === "effect" && <Badge of={["Asks permission", "accent"]} />}
+          {item.kind === "proposal" && <Badge of={["Plan for filing", "accent"]} />}
           {item.kind === "dispute" && <Badge of={["Disputed", "warn"]} />}
           {item.effectiveRisk !== "low" && item.effectiveRisk !== "medium" && (
             <Badge of={[`${RISK[item.effectiveRisk]} risk`, "warn"]} />

@@ -1,14 +1,17 @@
 "use client";
 
 import { useDesk } from "../data/desk";
+import { Rules } from "../intake/rules";
 import { Passkeys } from "../passkeys/passkeys";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { ROLE } from "../words/labels";
+import { Aliases } from "./aliases";
 import { Erasure } from "./erasure";
 import { EvidenceAndPackets } from "./evidence-and-packets";
 import { FolderRules } from "./folder-rules";
 import { General } from "./general";
+import { IntakeSettings } from "./intake-settings";
 import { OwnEffects } from "./own-effects";
 import { Participants } from "./participants";
 import { Retired } from "./retirement";
@@ -34,6 +37,9 @@ export function SettingsScreen() {
       <Passkeys />
       <VaultSettings />
       <FolderRules />
+      <IntakeSettings />
+      <Rules />
+      <Aliases />
       <EvidenceAndPackets />
       <General />
       <Templates />

@@ -16,13 +16,26 @@ export function buttonClass(look: keyof typeof LOOKS = "plain"): string {
   );
 }
 
-type Props = ComponentProps<"button"> & { look?: keyof typeof LOOKS; icon?: LucideIcon };
+type Props = ComponentProps<"button"> & { look?: keyof typeof LOOKS; icon?: LucideIcon; shortcut?: string };
 
-export function Button({ look, icon: Icon, className, children, ...props }: Props) {
+export function Button({ look, icon: Icon, shortcut, className, children, ...props }: Props) {
   return (
-    <button type="button" className={clsx(buttonClass(look), className)} {...props}>
+    <button
+      type="button"
+      aria-keyshortcuts={shortcut}
+      className={clsx(buttonClass(look), className)}
+      {...props}
+    >
       {Icon && <Icon className="size-4" />}
       {children}
+      {shortcut && (
+        <kbd
+          aria-hidden
+          className="rounded-sm border px-1 font-sans text-xs text-muted uppercase max-md:hidden"
+        >
+          {shortcut}
+        </kbd>
+      )}
     </button>
   );
 }

@@ -25,6 +25,9 @@ const REWORDED: Partial<Record<OperationName, string>> = {
   updateParticipant: "change a participant",
   retireParticipant: "retire a participant",
   revokeGrant: "revoke a grant",
+  getWatermark: "see how far a channel is filed",
+  prepareItem: "ask what Docket knows about an item",
+  getConvergence: "count the corrections",
   signIn: "sign in",
 };
 

@@ -35,13 +35,15 @@ const PLAIN: Partial<Record<EventView["type"], string>> = {
   "passkey.removed": "removed a passkey",
   "passkey.reported_lost": "reported a passkey lost",
   "passkey.kept": "took back the report of a lost passkey",
+  "message.linked": "added a message",
+  "message.unlinked": "took a message out",
   "text.erased": "erased a secret",
 };
 
 /** What the actor did, to follow their name, and any words that came with it. */
 export function sayEvent(event: EventView): { did: string; words: string | undefined } {
-  const { text, comment, description } = event.data ?? {};
-  const words = [text, comment, description, event.reason].find(
+  const { text, comment, description, title } = event.data ?? {};
+  const words = [text, comment, description, title, event.reason].find(
     (value): value is string => typeof value === "string" && value !== "",
   );
   return { did: PLAIN[event.type] ?? particular(event), words };

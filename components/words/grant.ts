@@ -10,6 +10,7 @@ import {
   abilitiesIn,
   type Ability,
   DECIDE_EFFECTS,
+  DECIDE_PROPOSALS,
   EDIT_CASES,
   EDIT_TASKS,
   READ_CARDS,
@@ -94,8 +95,8 @@ function actionsIn({ role, actions, holder }: Terms): string[] {
     ...keysOf(operations).filter(
       (name) => operations[name].needsNoGrant || operations[name].roles === "public",
     ),
-    // Only a person decides an effect, whatever a grant names.
-    ...(holder.kind === "person" ? [] : DECIDE_EFFECTS.actions),
+    // Only a person decides an effect or a proposal, whatever a grant names.
+    ...(holder.kind === "person" ? [] : [...DECIDE_EFFECTS.actions, ...DECIDE_PROPOSALS.actions]),
   ];
   return all.filter((action) => !idle.includes(action));
 }

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { LIMITS } from "@/lib/contracts/limits";
-import type { FixtureView, IntakeResult } from "@/lib/contracts/views/intake";
+import type { IntakeResult } from "@/lib/contracts/views/intake";
+import { sayStructure } from "@/lib/domain/routing/fixture";
 import type { IntakeChannel, Item } from "@/lib/domain/routing/item";
 import { counted } from "@/lib/domain/text";
 import { readPath } from "@/lib/intake/read";
@@ -66,16 +67,11 @@ export async function ingest(
 
 export async function testFixtures(options: CommonOptions): Promise<void> {
   const answer = await connect(options, "owner")("testFixtures", { limit: LIMITS.page });
-  const inWords = (structure: FixtureView["expected"]) =>
-    structure &&
-    [structure.people.join(" and ") || "nobody", `case ${structure.case}`, structure.domain, structure.lane]
-      .filter(Boolean)
-      .join(", ");
   const failures = answer.items
     .filter(({ passes }) => !passes)
     .map(
       ({ title, expected, actual, problem }) =>
-        `${title}\n${indented(problem ?? `expected: ${inWords(expected) ?? ""}\nplanned:  ${inWords(actual) ?? ""}`)}`,
+        `${title}\n${indented(expected && actual ? `expected: ${sayStructure(expected)}\nplanned:  ${sayStructure(actual)}` : (problem ?? ""))}`,
     );
   print(
     options,

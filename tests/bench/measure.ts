@@ -1,3 +1,5 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 
 const agent = new Agent({ keepAlive: true });
@@ -47,4 +49,11 @@ export function printTable(title: string, rows: (string | number)[][]): void {
 
 export function median(times: number[]): number {
   return times.toSorted((a, b) => a - b)[times.length >> 1]!;
+}
+
+/** Linux keeps the true peak; elsewhere it is the highest of the samples. */
+export function megabytesOf(pid: number): number {
+  if (process.platform !== "linux")
+    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
 }

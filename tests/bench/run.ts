@@ -4,6 +4,7 @@ import { scratchFolder } from "../support/folders";
 import { benchAgents } from "./agents";
 import { startFloor } from "./floor";
 import { benchGrants } from "./grants";
+import { benchIntake } from "./intake";
 import { benchLedger } from "./ledger";
 import { benchVault } from "./vault";
 
@@ -17,6 +18,7 @@ const PARTS = {
   ledger: () => benchLedger(folder, floor.url, values.large ? [10_000, 100_000] : [10_000]),
   grants: () => benchGrants(folder),
   agents: () => benchAgents(folder),
+  intake: () => benchIntake(folder),
   vault: () => benchVault(folder, floor.url),
 };
 

@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { serve, type Served } from "../support/server";
 import { READY } from "../support/work";
-import { median, medians, printTable, send } from "./measure";
+import { median, medians, megabytesOf, printTable, send } from "./measure";
 import { nameOf, pathOf, word, writeNotes } from "./notes";
 
 const NOTES = 30_000;
@@ -30,13 +29,6 @@ function readIntoFts(vault: string, file: string): void {
   const insert = sqlite.prepare("insert into notes values (?, ?)");
   sqlite.transaction(() => walk(vault, (note) => insert.run(note, readFileSync(note, "utf8"))))();
   sqlite.close();
-}
-
-/** Linux keeps the true peak; elsewhere it is the highest of the samples. */
-function megabytesOf(pid: number): number {
-  if (process.platform !== "linux")
-    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
-  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024;
 }
 
 export async function benchVault(folder: string, floorUrl: string): Promise<void> {

@@ -9,7 +9,8 @@ import { runAgents } from "./agents";
 import { assembleCast, type Cast } from "./cast";
 import { writeFiles } from "./files";
 import { NOTES } from "./notes";
-import { playStory } from "./story";
+import { bringPost } from "./post";
+import { playStory, type Stage } from "./story";
 import { buildWorkshop } from "./workshop";
 
 const STORY_DAYS = 3;
@@ -35,12 +36,14 @@ export async function demo(options: ServeOptions): Promise<void> {
   const cast = await assembleCast(server.url, code);
   await cast.owner("updateSettings", { evidenceFolders: [workshop.folder] });
   const { today } = await cast.owner("getCatchUp", {});
-  await playStory({
+  const stage: Stage = {
     cast,
     workshop,
     today: addDays(today, STORY_DAYS),
     ago: (seconds) => (behind = seconds),
-  });
+  };
+  await playStory(stage);
+  await bringPost(stage);
   await leaveStage(server, cast);
 
   await welcome(server, home.folder, options, [

@@ -4,7 +4,7 @@ import { addDays, type Day, HOUR, MINUTE } from "@/lib/domain/agenda/time";
 import { type Cast, codeReport, researchReport } from "./cast";
 import type { Workshop } from "./workshop";
 
-interface Stage {
+export interface Stage {
   cast: Cast;
   workshop: Workshop;
   today: Day;

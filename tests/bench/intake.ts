@@ -1,0 +1,68 @@
+import { spawn } from "node:child_process";
+import { appendFileSync, statSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { writeFiles } from "../support/folders";
+import { BIN, CLEAN_ENV, ok, serve } from "../support/server";
+import { megabytesOf, printTable } from "./measure";
+import { word } from "./notes";
+const SIZES = [2500, 10_000];
+const PEOPLE = 200;
+
+/** Threads of four from 200 people: a request, a second one, thanks, and a newsletter. Each has 4 kB of text. */
+function writeMailbox(file: string, count: number): void {
+  const words = (from: number, length: number) =>
+    Array.from({ length }, (_, at) => word((from * 31 + at * at) % 5000)).join(" ");
+  for (let n = 0; n < count; n++) {
+    const [thread, turn] = [n >> 2, n % 4];
+    const [first, last] = [word(300 + (thread % PEOPLE)), word(900 + (thread % PEOPLE))];
+    const matter = `${word(6000 + thread)} ${word(20_000 + thread)}`;
+    const said = [
+      `Can you send the ${matter} by Friday?`,
+      `Please sign the ${word(9000 + thread)}.`,
+      "Thanks!",
+      "News.",
+    ];
+    const lines = [
+      "From bench Mon Mar  1 09:00:00 2027",
+      `Message-ID: <${n}@bench.example>`,
+      `Date: ${new Date(Date.UTC(2026, 0, 1) + n * 1_800_000).toUTCString()}`,
+      `From: ${first} ${last} <${first}@${last}.example>`,
+      `Subject: ${turn === 0 ? "" : "Re: "}${matter}`,
+      ...(turn === 3 ? ["List-Unsubscribe: <mailto:leave@bench.example>"] : []),
+      ...(turn === 1 || turn === 2 ? [`In-Reply-To: <${n - 1}@bench.example>`] : []),
+      "",
+      said[turn],
+      "",
+      ...Array.from({ length: 40 }, (_, line) => `${line < 8 ? "" : "> "}${words(n + line, 14)}.`),
+    ];
+    appendFileSync(file, `${lines.join("\n")}\n\n`);
+  }
+}
+
+/** `docket ingest` of a mailbox into an empty ledger and vault, until the last note is written. */
+export async function benchIntake(folder: string): Promise<void> {
+  const rows = [];
+  for (const size of SIZES) {
+    const within = (name: string) => path.join(folder, `intake-${size}-${name}`);
+    writeMailbox(within("mail.mbox"), size);
+    const server = await serve(["--home", within("home"), "--vault", writeFiles(within("vault"), {})]);
+
+    const start = performance.now();
+    const command = spawn(process.execPath, [BIN, "ingest", within("mail.mbox"), "--home", server.home], {
+      env: CLEAN_ENV,
+      stdio: ["ignore", "inherit", "ignore"],
+    });
+    let peak = 0;
+    for (; command.exitCode === null; await sleep(100)) peak = Math.max(peak, megabytesOf(command.pid!));
+    const [last] = (await ok(server.key("GET", "/batches?limit=1"))).items;
+    if (command.exitCode !== 0 || last.noteWrites.some(({ state }: any) => state !== "written"))
+      throw new Error("The mailbox was not filed whole.");
+    const seconds = (performance.now() - start) / 1000;
+
+    const megabytes = statSync(within("mail.mbox")).size / 1e6;
+    rows.push([`${size} messages`, megabytes, seconds, size / seconds, peak, megabytesOf(server.pid)]);
+    await server.stop();
+  }
+  printTable("A mailbox", [["", "file MB", "seconds", "a second", "command MB", "server MB"], ...rows]);
+}
