@@ -28,7 +28,14 @@ export function readAddresses(text: string): Address[] {
 }
 
 export function isMachine({ email = "" }: Partial<Address>): boolean {
-  return /^(no-?_?reply|do-?_?not-?_?reply|notifications?|newsletters?|news|mailer-daemon|postmaster|bounces?|alerts?|marketing|receipts?|updates|offers|digest)\b/.test(
+  return /no[-_.]?reply|not[-_.]?reply|^(notifications?|newsletters?|news|mailer-daemon|postmaster|bounces?|alerts?|marketing|receipts?|updates|offers|digest)\b/.test(
+    email,
+  );
+}
+
+/** It belongs to a desk and not to a person. */
+export function isRole({ email = "" }: Partial<Address>): boolean {
+  return /^(?:support|help|info|billing|accounts?|orders?|sales|reception|office|admin|team|security|service|bookings?|enquiries)@/.test(
     email,
   );
 }

@@ -1,11 +1,11 @@
-import { distinct } from "../../values";
 import { titleOf } from "../clean";
 import type { Item } from "../item";
 import type { Knowledge, KnownCase } from "../knowledge";
 import type { PlannedTask, Question } from "../plan";
+import { fitsOf } from "./fits";
 import { bodyOf, ownWords, subjectOf } from "./own-words";
 import type { People } from "./people";
-import { stemsOf, topicsOf } from "./topics";
+import { topicsOf } from "./topics";
 
 export interface Choice {
   card?: KnownCase;
@@ -39,50 +39,28 @@ export function chooseCase(
     const card = find();
     if (card) return { card, reason };
   }
-  return isBulk ? {} : byTopic(text, known, people);
+  return isBulk ? {} : byTopic(item, known, people);
 }
 
-function byTopic(text: string, known: Knowledge, people: People): Choice {
-  const topics = mattersIn(text, people);
-  const cards = new Map(
-    people.known.flatMap(({ entity }) => known.casesOf(entity.path).map((card) => [card.id, card] as const)),
-  );
-  const ranked = [...cards.values()]
-    .map((card) => {
-      const inTitle = shared(topics, card.title);
-      const elsewhere = shared(
-        topics,
-        [card.summary.slice(0, 1000), ...card.subjects, ...card.tasks.map(({ title }) => title)].join("\n"),
-      );
-      const words = distinct([...inTitle, ...elsewhere]);
-      // One word of the title is enough, as is one of the rest if the item has few. In a long text, one proves nothing.
-      return {
-        card,
-        words,
-        score: words.length + inTitle.length + Number(topics.size <= 4 && words.length > 0),
-      };
-    })
-    .filter(({ score }) => score >= 2)
-    .sort((a, b) => b.score - a.score);
-
-  const [best, second] = ranked;
+function byTopic(item: Item, known: Knowledge, people: People): Choice {
+  const entities = people.known.map(({ entity }) => entity);
+  const cards = new Map(entities.flatMap(({ path }) => known.casesOf(path).map((card) => [card.id, card])));
+  const fits = fitsOf([...cards.values()], item, entities);
+  // A subject line says what the item is about. The rest may only be mentioned.
+  const headed = fits.filter(({ isHeaded }) => isHeaded);
+  const [best, ...others] = headed.length > 0 ? headed : fits;
   if (!best) return {};
-  if (!second || best.score > second.score + 1)
-    return { card: best.card, reason: "It has the same person and the same subject" };
-  const choices = ranked
+
+  const rivals = others.filter(
+    ({ score, inTitle }) =>
+      score + 1 >= best.score ||
+      (2 * score >= best.score && inTitle.some((word) => !best.inTitle.includes(word))),
+  );
+  if (rivals.length === 0) return { card: best.card, reason: "It has the same person and the same subject" };
+  const choices = [best, ...rivals]
     .slice(0, 5)
     .map(({ card }) => ({ label: `${card.ref} ${card.title}`, caseId: card.id }));
   return { question: { text: "Which case does this belong to?", choices } };
-}
-
-/** A name is no topic: every case of that person has it. */
-export function mattersIn(text: string, people: People): Set<string> {
-  const names = stemsOf(people.known.flatMap(({ entity }) => [entity.name, ...entity.aliases]).join(" "));
-  return new Set([...stemsOf(text.slice(0, 3000))].filter((stem) => !names.has(stem)));
-}
-
-export function shared(topics: Set<string>, text: string): string[] {
-  return [...stemsOf(text)].filter((stem) => topics.has(stem));
 }
 
 const MATTER =

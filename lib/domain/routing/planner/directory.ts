@@ -11,6 +11,8 @@ export interface Directory {
   bySurname: Map<string, Entity[]>;
   /** Organisations, by the part of an address after the @, and by their name without its spaces. */
   byCompany: Map<string, Entity[]>;
+  /** The words that a name can start with, so that the rest of a text can be skipped. */
+  firstWords: Set<string>;
   /** Names in scripts that have no spaces to find them by. */
   unspaced: string[];
   size: number;
@@ -26,6 +28,7 @@ export function directoryOf(entities: Entity[]): Directory {
     byFirstName: new Map(),
     bySurname: new Map(),
     byCompany: new Map(),
+    firstWords: new Set(),
     unspaced: [],
     size: 0,
   };
@@ -37,7 +40,9 @@ export function directoryOf(entities: Entity[]): Directory {
 
 function enter(directory: Directory, entity: Entity): void {
   const add = (map: Map<string, Entity[]>, key: string | undefined) => {
-    if (key && !map.get(key)?.includes(entity)) map.set(key, [...(map.get(key) ?? []), entity]);
+    if (!key || map.get(key)?.includes(entity)) return;
+    map.set(key, [...(map.get(key) ?? []), entity]);
+    directory.firstWords.add(key.split(" ")[0] ?? key);
   };
   for (const email of entity.emails) add(directory.byEmail, email);
   for (const name of [entity.name, ...entity.aliases].map(keyOfName)) {
@@ -52,14 +57,14 @@ function enter(directory: Directory, entity: Entity): void {
     for (const key of [short.join(""), ...entity.emails.map((email) => email.split("@")[1])])
       add(directory.byCompany, key);
   } else if (words.length > 1) {
-    add(directory.byFirstName, words[0]);
+    add(directory.byFirstName, /^\p{L}+-/u.test(entity.name) ? words.slice(0, 2).join(" ") : words[0]);
     add(directory.bySurname, words.at(-1));
   }
 }
 
 /** Without case, accents, punctuation, a title in front or a remark in brackets. */
 export function keyOfName(name: string): string {
-  const words = fold(name.replace(/\(.*\)/, "")).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
+  const words = fold(name.replace(/\([^()]*\)/g, "")).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   return (words.length > 1 && HONORIFICS.has(words[0] ?? "") ? words.slice(1) : words).join(
     words.every(isUnspaced) ? "" : " ",
   );

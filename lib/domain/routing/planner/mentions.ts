@@ -1,122 +1,230 @@
 import { fold } from "../../search/terms";
 import type { Entity } from "../knowledge";
-import { type Directory, directoryOf } from "./directory";
-import { BEFORE_A_PERSON, COMMON_NAMES, HONORIFICS, NOT_A_SURNAME } from "./words";
+import { type Directory, directoryOf, keyOfName } from "./directory";
+import { withoutLinks } from "./topics";
+import {
+  AFTER_A_PERSON,
+  BEFORE_A_PERSON,
+  BEFORE_A_PLACE,
+  COMMON_NAMES,
+  DETERMINERS,
+  HONORIFICS,
+  isOrdinary,
+  KIN,
+  NOT_A_SURNAME,
+  RELATIONS,
+} from "./words";
 
 /** A name in a text, with everybody whom it could mean. A stranger's has nobody. */
 export interface Mention {
   said: string;
   candidates: Entity[];
-  /** Only a first name or a surname. */
+  /** Only a first name, a surname or a nickname. */
   partial: boolean;
+  /** The words around it suggest a namesake: "Kate from the gym", "tom hanks". */
+  doubtful?: boolean;
 }
 
 interface Word {
   raw: string;
   key: string;
-  /** Nothing but a space or a hyphen is between it and the word before. */
+  /** What stands between it and the word before. */
+  gap: string;
+  /** It could be part of one name with the word before. */
   joined: boolean;
   startsSentence: boolean;
 }
 
+/** A place in a text. */
+interface Spot {
+  /** A few words before it in its sentence, the nearest first. */
+  before: Word[];
+  /** The words from it on, as far as one name could reach. */
+  phrase: Word[];
+  /** The words after it, whatever stands between. */
+  after: Word[];
+  /** Dictation often comes without capitals, which then say nothing. */
+  isCased: boolean;
+}
+
+type Found = [mention: Mention | undefined, length: number];
+
 const LONGEST_NAME = 5;
 const INTRODUCES =
-  /(?:call|ring|phone|email|text|message|ask|tell|meet|met|with|send|thank|chase|invoice|client|customer|named|called|(?:spoke|speak|talk|talked|talking|reply|back|write) to)$/;
+  /\b(?:call|ring|phone|email|text|message|ask|tell|remind|meet|met|with|send|thank|chase|pay|invoice|client|customer|named|called|(?:spoke|speak|talk|talked|talking|reply|back|write) to)$/;
 
 export function mentionsIn(text: string, entities: Entity[]): Mention[] {
   const directory = directoryOf(entities);
-  const words = wordsIn(text.replace(/\S+@\S+|https?:\S+/g, "."));
-  // Dictation often comes without capitals, which then say nothing.
-  const isCased = words.some(({ raw, startsSentence }) => !startsSentence && /^\p{Lu}\p{Ll}/u.test(raw));
+  const words = wordsIn(withoutLinks(text));
+  const isCased = words.some((word) => !word.startsSentence && isCapital(word));
   const folded = directory.unspaced.length > 0 ? fold(text).replace(/\s/g, "") : "";
   const mentions: Mention[] = directory.unspaced
     .filter((name) => folded.includes(name))
     .map((said) => ({ said, candidates: directory.byName.get(said) ?? [], partial: false }));
 
-  for (let at = 0; at < words.length;) {
-    const [mention, length] = mentionAt(words, at, directory, isCased) ?? [undefined, 1];
+  let next = 0;
+  for (const [at, word] of words.entries()) {
+    if (at < next || !(isCapital(word) || directory.firstWords.has(word.key))) continue;
+    const spot = spotAt(words, at, isCased);
+    const [mention, length = 1] =
+      wholeName(spot, directory) ?? strangersName(spot, directory) ?? loneName(spot, directory) ?? [];
     if (mention) mentions.push(mention);
-    at += length;
+    next = at + length;
   }
   return mentions;
 }
 
 function wordsIn(text: string): Word[] {
-  return Array.from(
-    text.matchAll(/([^\p{L}\p{N}\p{M}]*)([\p{L}\p{N}\p{M}]+)/gu),
-    ([, gap = "", raw = ""], index) => ({
+  const words: Word[] = [];
+  let end = 0;
+  for (const { 0: raw, index } of text.matchAll(/[\p{L}\p{N}\p{M}]+/gu)) {
+    const [gap, last] = [text.slice(end, index), words.at(-1)];
+    const isShortened = gap === ". " && /^(?:Dr|Mrs?|Ms|Prof|St|[A-HJ-Z])$/.test(last?.raw ?? "");
+    words.push({
       raw,
       key: fold(raw),
-      joined:
-        /^(?:[ '-]|\. | & )$/.test(gap) &&
-        (gap !== ". " || /\b(?:Dr|Mrs?|Ms|Prof|[A-Z])\. \p{Lu}/u.test(text)),
-      startsSentence: index === 0 || /[.!?\n]/.test(gap),
-    }),
+      gap,
+      joined: isShortened || /^(?:[ '-]| & )$/.test(gap),
+      startsSentence: !last || (!isShortened && /[.!?:\n]/.test(gap)),
+    });
+    end = index + raw.length;
+  }
+  return words;
+}
+
+function spotAt(words: Word[], at: number, isCased: boolean): Spot {
+  const run = words.slice(at, at + LONGEST_NAME);
+  const broken = run.findIndex(({ joined }, index) => index > 0 && !joined);
+  const before: Word[] = [];
+  for (let back = at; back > at - 3 && words[back]?.startsSentence === false; back--)
+    before.push(...words.slice(back - 1, back));
+  return { before, phrase: broken === -1 ? run : run.slice(0, broken), after: run.slice(1), isCased };
+}
+
+/** A name of several words, as its note has it, or a nickname with the right surname. */
+function wholeName({ phrase }: Spot, { byName, byFirstName }: Directory): Found | undefined {
+  const nicknamed = byName.get(keyOf(phrase.slice(0, 1))) ?? [];
+  for (let length = phrase.length; length > 1; length--) {
+    const words = phrase.slice(0, length);
+    const [key, surname] = [keyOf(words), keyOf(words.slice(1))];
+    const candidates =
+      byName.get(key) ?? nicknamed.filter(({ name }) => keyOfName(name).endsWith(` ${surname}`));
+    if (candidates.length > 0) return [{ said: textOf(words), candidates, partial: false }, length];
+    const hyphenated = byFirstName.get(key);
+    if (hyphenated && !isSurname(phrase[length]))
+      return [{ said: textOf(words), candidates: hyphenated, partial: true }, length];
+  }
+  return undefined;
+}
+
+/** "Sam Other" is not the Sam who is known, and is somebody new where a person is expected. */
+function strangersName({ before, phrase }: Spot, { byName, byFirstName }: Directory): Found | undefined {
+  const [word, next] = phrase;
+  if (!word || !next || !isCapital(word) || HONORIFICS.has(word.key)) return undefined;
+  const isKnown = ({ key }: Word) => byName.has(key) || byFirstName.has(key);
+  if (byName.get(word.key)?.[0]?.kind === "organisation" || isKnown(next)) return undefined;
+  if (word.startsSentence && isOrdinary(word.key) && (!isKnown(word) || COMMON_NAMES.has(word.key)))
+    return undefined;
+
+  const end = phrase.findIndex(
+    (one, index) => index > 0 && !isSurname(one) && !isParticle(one, phrase[index + 1]),
+  );
+  const length = end === -1 ? phrase.length : end;
+  if (length < 2) return undefined;
+  const isExpected =
+    INTRODUCES.test(keyOf(before.toReversed())) ||
+    /^(?:called|rang|phoned|emailed|texted|wants|asked)$/.test(phrase[length]?.key ?? "");
+  const isPlace =
+    phrase[length] !== undefined && isCapital(phrase[length]) && !/day$/.test(phrase[length].key);
+  const said = textOf(phrase.slice(0, length));
+  return [isExpected && !isPlace ? { said, candidates: [], partial: false } : undefined, length];
+}
+
+function loneName(spot: Spot, directory: Directory): Found | undefined {
+  const [[word], [last]] = [spot.phrase, spot.before];
+  if (!word || HONORIFICS.has(word.key)) return undefined;
+  const isTitled = HONORIFICS.has(last?.key ?? "");
+  const candidates =
+    (isTitled ? directory.bySurname.get(word.key) : undefined) ??
+    directory.byName.get(word.key) ??
+    (isTitled ? undefined : directory.byFirstName.get(word.key));
+  if (!candidates || BEFORE_A_PLACE.has(last?.key ?? "")) return undefined;
+  if (candidates.every(({ kind }) => kind === "organisation"))
+    return [{ said: word.raw, candidates, partial: false }, 1];
+
+  const isSomebody = KIN.has(word.key)
+    ? isOwnKin(spot)
+    : !COMMON_NAMES.has(word.key) || isTitled || isUsedAsAName(word, spot);
+  const doubtful = !isTitled && mayBeANamesake(word, spot, candidates, directory);
+  return isSomebody ? [{ said: word.raw, candidates, partial: true, doubtful }, 1] : undefined;
+}
+
+/** Not "Zoë's mum" or "a school mum". */
+function isOwnKin({ before: [last, earlier] }: Spot): boolean {
+  if (!last || last.key === "my") return true;
+  return (
+    last.key !== "s" &&
+    !DETERMINERS.has(last.key) &&
+    (isOrdinary(last.key) || !DETERMINERS.has(earlier?.key ?? ""))
   );
 }
 
-function mentionAt(
-  words: Word[],
-  at: number,
-  directory: Directory,
-  isCased: boolean,
-): [Mention | undefined, number] | undefined {
-  const run = words.slice(at, at + LONGEST_NAME);
-  const broken = run.findIndex(({ joined }, index) => index > 0 && !joined);
-  const phrase = broken === -1 ? run : run.slice(0, broken);
-  const said = (length: number) =>
-    phrase
-      .slice(0, length)
-      .map(({ raw }) => raw)
-      .join(" ");
-  for (let length = phrase.length; length > 1; length--) {
-    const candidates = directory.byName.get(
-      phrase
-        .slice(0, length)
-        .map(({ key }) => key)
-        .join(" "),
-    );
-    if (candidates) return [{ said: said(length), candidates, partial: false }, length];
-  }
-
-  const [word, next] = phrase;
-  if (!word || HONORIFICS.has(word.key)) return undefined;
-  const before = word.startsSentence && !word.joined ? "" : (words[at - 1]?.key ?? "");
-  const isCapital = ({ raw }: Word) => /^\p{Lu}\p{Ll}/u.test(raw);
-  const whole = directory.byName.get(word.key);
-  const candidates =
-    whole ?? (HONORIFICS.has(before) ? directory.bySurname : directory.byFirstName).get(word.key);
-
-  const hasSurname =
-    isCapital(word) &&
-    next &&
-    isCapital(next) &&
-    !NOT_A_SURNAME.has(next.key) &&
-    !directory.byFirstName.has(next.key);
-  const isIntroduced =
-    INTRODUCES.test(`${words[at - 2]?.key ?? ""} ${words[at - 1]?.key ?? ""}`) && !word.startsSentence;
-  // "Sam Other" is not the Sam who is known.
-  if (hasSurname && whole?.[0]?.kind !== "organisation" && (candidates ?? isIntroduced)) {
-    const length = phrase[2] && isCapital(phrase[2]) && !NOT_A_SURNAME.has(phrase[2].key) ? 3 : 2;
-    return [isIntroduced ? { said: said(length), candidates: [], partial: false } : undefined, length];
-  }
-  if (!candidates || (isCased && !/^\p{Lu}/u.test(word.raw) && !["mum", "dad"].includes(word.key)))
-    return undefined;
-  if (COMMON_NAMES.has(word.key) && !isExpected(word, before, next, isCased)) return undefined;
-  return [{ said: word.raw, candidates, partial: whole === undefined }, 1];
-}
-
-function isExpected(word: Word, before: string, next: Word | undefined, isCased: boolean): boolean {
-  const isMonth = ["may", "june", "april", "august"].includes(word.key);
+/** "Call Will" and "Will rang", but not "it will rain" or "my will". */
+function isUsedAsAName(word: Word, { before: [last], phrase: [, next], isCased }: Spot): boolean {
+  const [before, after] = [last?.key ?? "", next?.key ?? ""];
+  const isMonth = /^(?:may|june|april|august)$/.test(word.key);
   if (
     isMonth &&
-    (/^\d/.test(next?.raw ?? "") || ["in", "of", "for", "from", "to", "by", "until", "the"].includes(before))
+    (/^\d/.test(after) ||
+      /^(?:\d.*|in|of|for|from|to|by|until|before|since|next|early|late|mid)$/.test(before))
   )
     return false;
-  if (
-    /^(?:wants|needs|said|says|asked|called|rang|sent|s)$/.test(next?.key ?? "") &&
-    !["the", "a", "my"].includes(before)
-  )
-    return true;
-  return isCased ? !word.startsSentence : BEFORE_A_PERSON.has(before) && !["to", "and"].includes(before);
+  if (DETERMINERS.has(before) || (isCased && !isCapital(word))) return false;
+  if (AFTER_A_PERSON.test(after) && after !== "need") return true;
+  if (isCased) return !word.startsSentence;
+  return BEFORE_A_PERSON.has(before) || (before === "to" && /^(?:about|re|and|)$/.test(after));
+}
+
+function mayBeANamesake(word: Word, spot: Spot, candidates: Entity[], { firstWords }: Directory): boolean {
+  const { before, phrase, after, isCased } = spot;
+  const [[last], [, next]] = [before, phrase];
+  const isUnknown = ({ key }: Word) => !isOrdinary(key) && !firstWords.has(key);
+
+  const hasSurname =
+    next &&
+    isUnknown(next) &&
+    !AFTER_A_PERSON.test(next.key) &&
+    (isCapital(next) || !(isCased && isCapital(word)));
+  const isSurnameItself = last && word.joined && isCapital(last) && !last.startsSentence && isUnknown(last);
+  const isDescribed =
+    (last && RELATIONS.has(last.key) && before.some(({ key }) => /^(?:my|our|their|his|her|s)$/.test(key))) ||
+    (after[0]?.gap === ", " &&
+      /^(?:our|their|my|his|her)$/.test(after[0].key) &&
+      after.some(({ key }) => RELATIONS.has(key)));
+  const workplace =
+    next?.key === "from" ? after.slice(1).find(({ key }) => !DETERMINERS.has(key)) : undefined;
+  const isFromElsewhere =
+    workplace && !candidates.some(({ emails }) => emails.some((email) => email.includes(workplace.key)));
+  return [hasSurname, isSurnameItself, isDescribed, isFromElsewhere].some(Boolean);
+}
+
+function isCapital({ raw }: Word): boolean {
+  return /^\p{Lu}\p{Ll}/u.test(raw);
+}
+
+function isSurname(word: Word | undefined): boolean {
+  return word !== undefined && isCapital(word) && !NOT_A_SURNAME.has(word.key);
+}
+
+/** The O of O'Brien, or the van of van Dam. */
+function isParticle({ raw }: Word, next: Word | undefined): boolean {
+  return /^(?:[OD]|van|von|de|der|da|di|al|el)$/.test(raw) && isSurname(next);
+}
+
+function keyOf(words: Word[]): string {
+  return words.map(({ key }) => key).join(" ");
+}
+
+function textOf(words: Word[]): string {
+  return words.map(({ gap, raw }, index) => (index === 0 ? raw : gap + raw)).join("");
 }

@@ -1,36 +1,48 @@
 import type { Item } from "../item";
+import { readAddresses } from "./addresses";
+import { keyOfName } from "./directory";
+import { withoutOrders } from "./orders";
 
 /** A request that comes later than this in a mail is in a log or a pasted document. */
 const READ = { usually: 20_000, meeting: 200_000 };
+const SIGNATURE_LINES = 14;
 
 const ATTRIBUTION =
-  /^(?:On|Le|Am|El|Il|Op|Em)\s.{5,200}(?:\n.{0,100})?(?:wrote|écrit|schrieb|escribió|scritto|schreef|escreveu).{0,100}:[ \t]*$/m;
+  /^(?:On|Le|Am|El|Il|Op|Em) (?=.{0,100}[\d@]).{5,200}?\n?.{0,100}?(?:wrote|écrit|schrieb|escribió|scritto|schreef|escreveu).{0,100}:[ \t]*$/m;
 const QUOTED_HEADERS =
-  /^(?:-{2,} ?Original Message ?-{2,}|_{10,}\s*$|\*?(?:From|Von|De):.*\n\*?(?:Sent|Date|To|Gesendet|Envoyé):)/im;
-const FORWARDED = /^(?:-{2,} ?Forwarded message ?-{2,}|Begin forwarded message:)\s*(?:^[\w-]+: .*\n)*/gim;
+  /^(?:-{2,} ?Original Message ?-{2,}|_{10,}[ \t]*$|\*?(?:From|Von|De) ?:.*\n\*?(?:Sent|Date|To|Gesendet|Envoyé) ?:)/im;
+const FORWARDED = /^(?:-{2,} ?Forwarded message ?-{2,}|Begin forwarded message:)\s*((?:[\w-]+: .*\n)*)/im;
 const SIGNATURE =
-  /^(?:-- ?|Sent from my .{1,40}|Get Outlook for .{1,20}|This (?:e-?mail|message)\b.{0,60}\b(?:confidential|intended).*)$/im;
+  /^(?:-- ?|Sent from my .{1,40}|Get Outlook for .{1,20}|(?:confidentiality notice|disclaimer)\b.*|(?:This|The information in this) (?:e-?mail|message)\b.{0,60}\b(?:confidential|intended).*)$/im;
 const SIGN_OFF =
-  /\n(?:(?:best|kind|warm|many)(?: regards| wishes| thanks)?|regards|cheers|thanks|thank you|sincerely|yours(?: \w+)?|all the best|love)[,.!]?[ \t]*\n(?:.{0,80}(?:\n|$)){1,12}$/i;
-const GREETING = /^(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|morning)\b[^\n,.!?]{0,30}[,!\n]/i;
+  /^(?:(?:best|kind|warm|many|with)(?: regards| wishes| thanks)?|regards|cheers|thanks(?: again)?|thank you|sincerely|warmly|yours(?: \w+)?|all the best|(?:lots of )?love)[,.!]?$/i;
+const GREETING =
+  /^(?:hi|hello|hey|dear|good (?:morning|afternoon|evening)|morning)\b((?: (?!can\b|could\b|please\b)[^\s,.!?]{1,20}){0,4}) ?[,!\n]/i;
 
-/** What its author is saying now: no quoted reply, greeting, signature or footer. */
-export function bodyOf({ channel, text }: Item): string {
-  const start = text.slice(0, channel === "meeting" ? READ.meeting : READ.usually).replaceAll("’", "'");
-  if (channel !== "mail") return start;
+/** What is said now. */
+export interface Said {
+  /** Whom a mail greets. */
+  greeted: string;
+  /** Without quoted reply, greeting, signature, or orders to a machine. */
+  text: string;
+  /** Whatever was taken for the signature and the footer. */
+  below: string;
+  forwarded?: { from: string; text: string };
+}
 
-  const before = (whole: string, mark: RegExp) => whole.slice(0, mark.exec(whole)?.index);
-  // Below a quote that is marked line by line there may be more of the answer.
-  const unquoted = before(start.replace(FORWARDED, ""), /^>/m.test(start) ? QUOTED_HEADERS : ATTRIBUTION)
-    .replace(ATTRIBUTION, "")
-    .replace(/^>.*\n?/gm, "");
-  const signed = before(before(unquoted, QUOTED_HEADERS), SIGNATURE).trim();
-  const ending = SIGN_OFF.exec(signed)?.[0] ?? "";
-  // "Thanks!" is no sign-off when a request follows it.
-  const body = /\?|\bplease\b|\bP\.?S\b/i.test(ending)
-    ? signed
-    : signed.slice(0, signed.length - ending.length);
-  return body.replace(GREETING, "").trim();
+// Every part of the planner asks, so each item is read once.
+const read = new WeakMap<Item, Said>();
+
+export function saidIn(item: Item): Said {
+  const said = read.get(item) ?? readItem(item);
+  read.set(item, said);
+  return said;
+}
+
+/** What its author says, and what they pass on. */
+export function bodyOf(item: Item): string {
+  const { text, forwarded } = saidIn(item);
+  return forwarded ? `${text}\n\n${forwarded.text}`.trim() : text;
 }
 
 export function subjectOf({ title = "" }: Item): string {
@@ -39,4 +51,54 @@ export function subjectOf({ title = "" }: Item): string {
 
 export function ownWords(item: Item): string {
   return `${item.title ?? ""}\n${bodyOf(item)}`.trim();
+}
+
+function readItem({ channel, text, from = "" }: Item): Said {
+  const start = text.slice(0, channel === "meeting" ? READ.meeting : READ.usually).replaceAll("’", "'");
+  if (channel !== "mail")
+    return { greeted: "", text: channel === "capture" ? start : withoutOrders(start), below: "" };
+
+  const mark = FORWARDED.exec(start);
+  const note = start.slice(0, mark?.index);
+  // What was forwarded further down a thread is part of the quote.
+  if (!mark || ATTRIBUTION.test(note) || QUOTED_HEADERS.test(note)) return readMail(note, from);
+  const author = /^From: (.{1,300})/im.exec(mark[1] ?? "")?.[1] ?? "";
+  const original = readMail(start.slice(mark.index + mark[0].length), author);
+  return { ...readMail(note, from), forwarded: { from: author, text: original.text } };
+}
+
+function readMail(text: string, from: string): Said {
+  // Below a quote that is marked line by line there may be more of the answer.
+  const answer = /^>/m.test(text)
+    ? text.replace(ATTRIBUTION, "").replace(/^>.*\n?/gm, "")
+    : before(text, ATTRIBUTION);
+  const unquoted = before(answer, QUOTED_HEADERS).trim();
+  const signed = before(unquoted, SIGNATURE).trim();
+  const [greeting = "", greeted = ""] = GREETING.exec(signed) ?? [];
+  const lines = signed.slice(greeting.length).trim().split("\n");
+  const ending = lines.splice(signatureAt(lines, from));
+  const postscript = ending.findIndex((line) => /^P\.?S\b/i.test(line));
+  return {
+    greeted: greeted.trim(),
+    text: withoutOrders([...lines, ...(postscript === -1 ? [] : ending.slice(postscript))].join("\n")).trim(),
+    below: ending.join("\n") + unquoted.slice(signed.length),
+  };
+}
+
+/** The line of the sign-off, or of the sender's name by itself. */
+function signatureAt(lines: string[], from: string): number {
+  const name = keyOfName(readAddresses(from)[0]?.name ?? "");
+  const names = name ? [name, name.split(" ")[0]] : [];
+  const at = lines.findIndex((line, index) => {
+    if (index === 0 || index < lines.length - SIGNATURE_LINES || line.length > 40) return false;
+    if (names.includes(keyOfName(line))) return true;
+    // "Thanks!" is no sign-off when a sentence follows it.
+    const next = lines.slice(index + 1).find((later) => later.trim()) ?? "";
+    return SIGN_OFF.test(line.trim()) && !/\?|\b[Pp]lease\b|(?: \p{Ll}+){3}/u.test(next);
+  });
+  return at === -1 ? lines.length : at;
+}
+
+function before(text: string, mark: RegExp): string {
+  return text.slice(0, mark.exec(text)?.index);
 }

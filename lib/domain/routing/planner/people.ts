@@ -3,12 +3,13 @@ import type { Item } from "../item";
 import type { Entity, Knowledge } from "../knowledge";
 import type { PlannedEntity, Question } from "../plan";
 import { rulingOn } from "../rule";
-import { type Address, isMachine, isPublicMail, readAddresses } from "./addresses";
+import { type Address, isMachine, isPublicMail, isRole, readAddresses } from "./addresses";
 import { directoryOf, entitiesAt, keyOfName } from "./directory";
-import { mentionsIn } from "./mentions";
-import { bodyOf, ownWords } from "./own-words";
+import { fitsOf } from "./fits";
+import { type Mention, mentionsIn } from "./mentions";
+import { bodyOf, ownWords, saidIn } from "./own-words";
 import { capitalised, turnsIn } from "./sentences";
-import { COMPANY_ENDINGS, HONORIFICS } from "./words";
+import { COMPANY_ENDINGS, HONORIFICS, KIN, TRADES } from "./words";
 
 export interface People {
   known: { entity: Entity; reason: string }[];
@@ -24,6 +25,7 @@ export interface People {
 
 /** More recipients than this are an audience. */
 const FEW = 4;
+const MOST_NAMES = 30;
 
 export function findPeople(item: Item, known: Knowledge, isBulk: boolean): People {
   const { entities, rules, told } = known;
@@ -46,13 +48,7 @@ export function findPeople(item: Item, known: Knowledge, isBulk: boolean): Peopl
     )
       people.known.push({ entity, reason });
   };
-  const ask = (said: string, candidates: Entity[]) => {
-    if (!people.known.some(({ entity }) => candidates.includes(entity)) && !chosen)
-      people.question ??= {
-        text: `Which ${said} is meant?`,
-        choices: candidates.map(({ name, path }) => ({ label: name, person: path })),
-      };
-  };
+  const unsure: Pick<Mention, "said" | "candidates">[] = [];
 
   const text = ownWords(item);
   const ruled = rulingOn(rules, { channel: item.channel, sender: from?.email, people: [], text }).person;
@@ -63,15 +59,15 @@ export function findPeople(item: Item, known: Knowledge, isBulk: boolean): Peopl
 
   for (const address of addressesOf(item, byOwner).filter((one) => !isOwner(one, known))) {
     const isSender = item.channel === "mail" && !byOwner;
-    const found = isSender && meant && ruled?.rule.when.sender ? [meant] : entitiesAt(entities, address);
+    const found = isSender && meant && ruled?.rule.when.sender ? [meant] : whoIs(address, entities);
     const entity = found.length === 1 ? found[0] : found.find((one) => one === chosen);
     const how = isSender
       ? "It is from them"
       : item.channel === "mail"
-        ? "You wrote to them"
+        ? "It is your mail with them"
         : "They took part";
     add(entity, how);
-    if (found.length > 1) ask(address.name ?? address.email ?? "", found);
+    if (found.length > 1) unsure.push({ said: address.name ?? address.email ?? "", candidates: found });
     if (found.length === 0 && !isBulk && item.channel !== "calendar" && isNameable(address))
       people.strangers.push({ name: nameFor(address), email: address.email, reason: how });
     if (isSender)
@@ -81,25 +77,26 @@ export function findPeople(item: Item, known: Knowledge, isBulk: boolean): Peopl
       });
     add(companyAt(entities, address), "The address is theirs");
   }
-  if (isBulk) return people;
+  // The rest of the item may yet settle who is meant.
+  const withQuestion = () => ({ ...people, question: chosen ? undefined : questionOn(unsure, people) });
+  if (isBulk) return withQuestion();
 
-  // A stranger's "Sam" need not be the owner's.
-  const trustsFirstNames = byOwner || people.sender !== undefined;
-  const mentions = mentionsIn(text, entities).filter(({ said }) => !isOwnersName(said, known));
-  for (const { said, candidates, partial } of mentions.sort(
-    (a, b) => Number(a.partial) - Number(b.partial),
-  )) {
+  const mentions = distinctMentions(mentionsIn(text, entities)).filter(
+    ({ said }) => !isOwnersName(said, known),
+  );
+  for (const mention of mentions) {
+    const { said, candidates, partial } = mention;
     const isTaken = [...people.strangers, ...people.known.map(({ entity }) => entity)].some(({ name }) =>
       keyOfName(name).split(" ").includes(keyOfName(said)),
     );
-    if (partial && (isTaken || !trustsFirstNames)) continue;
+    if (partial && (isTaken || !isCredible(mention, item, people, known))) continue;
     if (meant && ruled?.rule.when.words && partial && keyOfName(ruled.rule.when.words) === keyOfName(said))
       add(meant, `By your rule, “${said}” means them`);
     else if (candidates.length === 1)
       add(candidates[0], partial ? `Nobody else is called ${said}` : "It names them");
     // Somebody who is only mentioned in a mail or a meeting is not worth a question.
     else if (candidates.length > 1 && (item.channel === "voice" || item.channel === "capture"))
-      ask(said, candidates);
+      unsure.push(mention);
     else if (
       candidates.length === 0 &&
       item.channel === "voice" &&
@@ -107,13 +104,63 @@ export function findPeople(item: Item, known: Knowledge, isBulk: boolean): Peopl
     )
       people.strangers.push({
         name: said,
-        kind: COMPANY_ENDINGS.has(keyOfName(said).replace(/.* /, "")) ? "organisation" : "person",
+        kind: [COMPANY_ENDINGS, TRADES].some((endings) => endings.has(keyOfName(said).replace(/.* /, "")))
+          ? "organisation"
+          : "person",
         reason: "It names them",
       });
   }
   if (meant && !mentions.some(({ candidates, partial }) => !partial && candidates.length < 2))
     add(meant, "By your rule");
-  return people;
+  return withQuestion();
+}
+
+/** Each name once, and whole names first, since they settle the partial ones. A name in doubt once is in doubt. */
+function distinctMentions(mentions: Mention[]): Mention[] {
+  const byName = new Map<string, Mention>();
+  for (const mention of mentions)
+    if (mention.doubtful || !byName.has(mention.said)) byName.set(mention.said, mention);
+  return [...byName.values()].sort((a, b) => Number(a.partial) - Number(b.partial)).slice(0, MOST_NAMES);
+}
+
+/** Whether part of a name means somebody whom the owner knows. No person is better than a wrong one. */
+function isCredible(
+  { said, candidates, doubtful }: Mention,
+  item: Item,
+  people: People,
+  known: Knowledge,
+): boolean {
+  const key = keyOfName(said);
+  // A stranger's "Sam" need not be the owner's, and nobody else's "Mum" is.
+  if (!people.byOwner && (!people.sender || KIN.has(key))) return false;
+  const isOwnersNickname =
+    !people.byOwner && !candidates.some(({ name }) => ` ${keyOfName(name)} `.includes(` ${key} `));
+  if (candidates.length > 1 || !(doubtful || isOwnersNickname)) return true;
+  // What is in doubt is settled by the item being about one of their cases.
+  return (
+    fitsOf(
+      candidates.flatMap(({ path }) => known.casesOf(path)),
+      item,
+      candidates,
+    ).length > 0
+  );
+}
+
+function questionOn(unsure: Pick<Mention, "said" | "candidates">[], { known }: People): Question | undefined {
+  const open = unsure.find(({ candidates }) => !known.some(({ entity }) => candidates.includes(entity)));
+  return (
+    open && {
+      text: `Which ${capitalised(open.said)} is meant?`,
+      choices: open.candidates.map(({ name, path }) => ({ label: name, person: path })),
+    }
+  );
+}
+
+/** A speaker often goes by a first name alone. */
+function whoIs(address: Address, entities: Entity[]): Entity[] {
+  const found = entitiesAt(entities, address);
+  if (found.length > 0 || address.email) return found;
+  return directoryOf(entities).byFirstName.get(keyOfName(address.name ?? "")) ?? [];
 }
 
 function addressesOf(item: Item, byOwner: boolean): Address[] {
@@ -121,12 +168,15 @@ function addressesOf(item: Item, byOwner: boolean): Address[] {
     Address[],
     Address[],
   ];
-  if (item.channel === "mail") return byOwner ? (to.length <= FEW ? to : []) : from.slice(0, 1);
+  if (item.channel === "mail") {
+    const forwarded = readAddresses(saidIn(item).forwarded?.from ?? "");
+    return byOwner ? [...(to.length <= FEW ? to : []), ...forwarded] : from.slice(0, 1);
+  }
   const speakers =
     item.channel === "meeting"
       ? distinct([...(item.speakers ?? []), ...turnsIn(bodyOf(item)).flatMap(({ speaker }) => speaker ?? [])])
       : [];
-  return [...from, ...to, ...speakers.map((name) => ({ name, email: undefined }))];
+  return [...from, ...to, ...speakers.slice(0, MOST_NAMES).map((name) => ({ name, email: undefined }))];
 }
 
 export function isOwner({ name = "", email = "" }: Partial<Address>, { owner }: Knowledge): boolean {
@@ -147,7 +197,7 @@ export function isOwnersName(said: string, { owner }: Knowledge): boolean {
 function isNameable(address: Address): boolean {
   const { name = "", email } = address;
   return email
-    ? !isMachine(address)
+    ? !isMachine(address) && (name !== "" || !isRole(address))
     : /^\p{Lu}\S+ \p{Lu}\S+/u.test(name) && !/^(?:speaker|participant|guest|unknown)\b/i.test(name);
 }
 

@@ -28,7 +28,6 @@ export function chooseDomainFor(
   const only = (found: (string | undefined)[]) =>
     [distinct(found.filter((domain) => domain !== undefined))].find(({ length }) => length === 1)?.[0];
   const named = (name: string | undefined) => domains.find((domain) => fold(domain) === fold(name ?? ""));
-  const words = new Set(text.match(/\p{L}+/gu));
 
   const signs: [string | undefined, string][] = [
     [named(ruled), "By your rule"],
@@ -38,16 +37,7 @@ export function chooseDomainFor(
       only(people.known.map(({ entity }) => named(entity.domain))) ?? named(people.sender?.domain),
       "That is the domain in their note",
     ],
-    [
-      only(
-        domains.filter(
-          (domain) =>
-            Object.hasOwn(DOMAIN_WORDS, domain) &&
-            [...(DOMAIN_WORDS[domain] ?? [])].some((word) => words.has(word)),
-        ),
-      ),
-      "Its words suggest that domain",
-    ],
+    [suggestedBy(text, domains), "Its words suggest that domain"],
     [named(known.channelDomains[item.channel]), "That is the channel's domain"],
   ];
   const [domain = domains[0] ?? "", reason = "Nothing suggests another domain"] =
@@ -55,14 +45,24 @@ export function chooseDomainFor(
   return [domain, reason];
 }
 
+/** The domain with the most words in the text, if one has more than the others. */
+function suggestedBy(text: string, domains: string[]): string | undefined {
+  const words = distinct(text.match(/\p{L}+/gu) ?? []);
+  const [best, second] = Object.entries(DOMAIN_WORDS)
+    .filter(([domain]) => domains.includes(domain))
+    .map(([domain, own]) => ({ domain, count: words.filter((word) => own.has(word)).length }))
+    .sort((a, b) => b.count - a.count);
+  return best && best.count > (second?.count ?? 0) ? best.domain : undefined;
+}
+
 function saysSo(text: string, domain: string): boolean {
   const own = fold(domain).replace(/[^\p{L}\p{N} ]/gu, ".");
   const name = `(?:${own}${Object.hasOwn(OTHER_NAMES, domain) ? `|${OTHER_NAMES[domain] ?? ""}` : ""})`;
   const forms = [
     `\\b(?:this(?: one)?(?: is|'s)|it's|that's|it is|file (?:this |it )?under) (?:for |an? )?${name}\\b(?! (?:address|number|phone|email|in progress))`,
-    `(?<!not an? )\\b${name}[ -](?:thing|stuff|related|errand|matter|task)\\b`,
+    `(?<!not an? )\\b${name}[ -](?:thing|stuff|related|errand|matter|task|one|note)\\b`,
     `#${name}\\b`,
-    `^${name}[:,]`,
+    `^(?:for )?${name}[:,.]`,
   ];
   return new RegExp(forms.join("|")).test(text);
 }

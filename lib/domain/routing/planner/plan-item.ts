@@ -5,7 +5,8 @@ import type { Item } from "../item";
 import type { Knowledge, KnownTask } from "../knowledge";
 import { EMPTY_PLAN, type Plan } from "../plan";
 import { rulingOn } from "../rule";
-import { isMachine, readAddresses } from "./addresses";
+import { readAddresses } from "./addresses";
+import { isBulkMail } from "./bulk";
 import { type Choice, chooseCase, titleOfCase } from "./cases";
 import { bodyOf, ownWords } from "./own-words";
 import { findPeople, type People } from "./people";
@@ -19,18 +20,15 @@ const IDEA =
   /^\W*(?:(?:so|ok(?:ay)?|oh|um),? )*(?:(?:i (?:just )?(?:had|have)|here's) )?(?:an? )?(?:(?:new|quick|random|just an) )?idea\b\W*(?:is |that )?/i;
 const SOMEDAY = /\b(?:some ?day|one day|one of these days|maybe later|eventually)\b/i;
 const WAITING = /\b(?:i'm|i am|we're|we are|still|^) ?waiting (?:for|on|to hear)\b/i;
-const FOOTER =
-  /\bunsubscribe\b|view (?:this email )?in (?:your )?browser|manage your (?:email )?preferences|automated (?:message|e-?mail)/i;
-const AWAY = /^(?:automatic reply|auto-?reply|out of (?:the )?office|undeliverable)/i;
+const NOTHING_TO_DO =
+  /\bno action (?:is )?(?:needed|required)|(?:no need|(?:don't|do not) (?:need|have)) to do anything/i;
 const COURTESY = /\b(?:thanks?|thank you|cheers|got it|received|sounds good|perfect|great|noted|will do)\b/i;
 
 /** The built-in planner. It needs no model, and where it cannot tell, it asks. */
 export function planItem(item: Item, known: Knowledge): Plan {
   const body = bodyOf(item);
   const [from] = readAddresses(item.from ?? "");
-  const isBulk =
-    item.channel === "mail" &&
-    (item.bulk ?? (isMachine(from ?? {}) || FOOTER.test(body) || AWAY.test(item.title ?? "")));
+  const isBulk = isBulkMail(item);
   const people = findPeople(item, known, isBulk);
   const paths = people.known.map(({ entity }) => entity.path);
   const ruling = rulingOn(known.rules, {
@@ -45,7 +43,7 @@ export function planItem(item: Item, known: Knowledge): Plan {
     idea !== undefined || item.channel === "calendar" ? [] : findTasks(item, known, people, isBulk);
   const choice = idea === undefined ? chooseCase(item, known, people, ruling.caseId?.value, isBulk) : {};
   const release = isBulk ? [] : answeredBy(item, known, people, choice.card, found.length > 0);
-  const { card, reason } = caseFor(choice, release, found.length > 0, people, known);
+  const { card, reason } = caseFor(item, choice, release, found.length > 0, people, known);
   const tasks = found.filter(({ title }) => !card?.tasks.some((open) => isSameErrand(open.title, title)));
 
   const [domain, why] = chooseDomainFor(item, known, people, card, ruling.domain?.value);
@@ -106,6 +104,7 @@ export function planItem(item: Item, known: Knowledge): Plan {
 
   const isPlain =
     isBulk ||
+    NOTHING_TO_DO.test(body) ||
     people.known.length + tasks.length + release.length > 0 ||
     !["voice", "mail"].includes(item.channel);
   if (!isPlain && !(item.channel === "mail" && body.length < 200 && COURTESY.test(body)))
@@ -118,6 +117,7 @@ export function planItem(item: Item, known: Knowledge): Plan {
 }
 
 function caseFor(
+  item: Item,
   choice: Choice,
   release: KnownTask[],
   asksAnew: boolean,
@@ -131,7 +131,7 @@ function caseFor(
     ? known.caseNamed(caseId)
     : asksAnew || choice.question
       ? undefined
-      : onlyCaseWaitingOn(people, known);
+      : onlyCaseWaitingOn(item, people, known);
   return card && !ENDED_LANES.includes(card.lane) ? { card, reason: "It was waiting on them" } : {};
 }
 

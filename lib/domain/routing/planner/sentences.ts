@@ -1,6 +1,6 @@
 /** Labels in a recap, which are not people speaking. */
 const NOT_A_SPEAKER =
-  /^(?:action|actions|action items?|next steps?|to-?dos?|tasks?|notes?|agenda|summary|decisions?|decided|attendees|present|date|time|subject|topic|update|status|re|ps|idea|question|deadline|due|owner)$/i;
+  /^(?:action|actions|action items?|next steps?|to-?dos?|tasks?|notes?|agenda|summary|decisions?|decided|attendees|present|date|time|subject|topic|update|status|re|ps|idea|question|deadline|due|owner|participants|location|when|where|title|meeting|context|outcome|follow[- ]ups?)$/i;
 
 export interface Turn {
   speaker: string | undefined;
@@ -22,17 +22,18 @@ export function turnsIn(text: string): Turn[] {
   return turns;
 }
 
-export const BULLET = /^\s*(?:[-*•+]|\d{1,2}[.)])\s+(\[ \]\s*)?/;
+export const BULLET = /^[ \t]*(?:[-*•+]|\d{1,2}[.)])\s+(\[ \]\s*)?/;
 
-/** Mail is wrapped at a width, so a line that stops short of a full stop runs on. */
+/** Mail is wrapped at a width, so a line that stops short of a full stop runs on. What never stops is cut into pieces. */
 export function sentencesIn(text: string): string[] {
   return text
     .replace(
-      /(?<=[^\n]{45}[^\n.!?:])\n(?=[^\n])(?!\s*(?:[-*•+]|\d{1,2}[.)])\s)|(?<=[\p{Ll},])\n(?=\p{Ll})/gu,
+      /(?<=[^\n]{45}[^\n.!?:])\n(?=[^\n])(?![ \t]*(?:[-*•+]|\d{1,2}[.)])\s)|(?<=[\p{Ll},])\n(?=\p{Ll})/gu,
       " ",
     )
-    .split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|Prof|e\.g|i\.e|vs)\.|(?:^|\n)\s*\d{1,2}\.)[ \t]+|\n/u)
-    .map((sentence) => sentence.trimEnd().slice(0, 2000))
+    .split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|Prof|e\.g|i\.e|vs)\.|(?:^|\n)[ \t]*\d{1,2}\.)[ \t]+|\n/u)
+    .flatMap((sentence) => sentence.match(/.{1,1000}(?: |$)|.{1000}/gs) ?? [])
+    .map((sentence) => sentence.trimEnd())
     .filter(Boolean);
 }
 

@@ -1,48 +1,56 @@
 import { fold } from "../../search/terms";
 import { clip } from "../../text";
-import { distinct } from "../../values";
 import type { Item } from "../item";
 import type { FoundDate, Knowledge } from "../knowledge";
 import type { PlannedTask } from "../plan";
-import { ASIDE, LOOSE_ENDS } from "./cues";
-import { type Errand, errandsIn } from "./errands";
-import { bodyOf, subjectOf } from "./own-words";
-import { isOwnersName, type People, shortName } from "./people";
-import { BULLET, capitalised, sentencesIn, turnsIn } from "./sentences";
-import { VERBS } from "./words";
+import { readAddresses } from "./addresses";
+import { ASIDE } from "./cues";
+import { keyOfName } from "./directory";
+import { type Errand, errandsIn, withoutLooseEnds } from "./errands";
+import { errandsOfMeeting } from "./meeting";
+import { withoutOrders } from "./orders";
+import { bodyOf, saidIn, subjectOf } from "./own-words";
+import { isOwner, isOwnersName, type People, shortName } from "./people";
+import { BULLET, capitalised, sentencesIn } from "./sentences";
 
 const MOST_TASKS = 20;
 const TITLE_BYTES = 160;
 
-const DEADLINE = /\b(?:by|before|due|deadline|no later than|until)\b/i;
+const DEADLINE = /\b(?:by|before|due|deadline|no later than|until|expires?|payable)\b/i;
 const BILL =
-  /\b(?:invoice|bill|payment|balance|rent|premium)\b.{0,80}\b(?:is|are|falls?|now|was) (?:now )?(?:due|overdue|outstanding)\b/i;
+  /\b(?:invoice|bill|payment|balance|rent|premium)\b.{0,80}\b(?:(?:is|are|falls?|now|was) (?:now )?(?:due|overdue|outstanding)|payable|due (?:on|by|in|within|date))\b/i;
+/** What has to be done, said of the thing: "the car needs washing", "the form is due on Friday". */
+const OUTSTANDING =
+  /(?<!n't |not )\b(?:needs (?:\w+ing|to be \w+ed)|(?:is|are|'s) due (?:on|by|in|next|this|tomorrow|\w+day)|expires|runs out)\b/i;
 const PAID =
   /direct debit|automatically|no action|nothing (?:further )?to do|already paid|thank you for your payment/i;
+const VAGUE = /^\w+(?: (?:it|them|that|this|these|those))?(?: (?:up|out|off|back|over))?$/i;
 const SMALL_TALK =
   /\b(?:how(?:'s| is| are| was| have| did)|hope|isn't it|can you believe|right\?|any questions)/i;
 
 export function findTasks(item: Item, known: Knowledge, people: People, isBulk: boolean): PlannedTask[] {
   const body = bodyOf(item);
   const dateIn = (text: string) => known.findDate(text, item.occurredAt, known.timeZone);
-  const errands = isBulk ? [] : errandsOf(item, body, known, people);
-  const found =
-    errands.length > 0 || item.channel !== "mail" || people.byOwner
-      ? errands
-      : unspoken(item, body, people, isBulk);
+  const firstDate = (texts: string[]) =>
+    texts.reduce<FoundDate | undefined>((date, text) => date ?? dateIn(text), undefined);
+  const errands = isBulk ? [] : spelledOut(errandsOf(item, body, known, people));
+  const found = errands.length > 0 ? errands : unspoken(item, known, people, isBulk);
+  const isLone = found.length === 1 && item.channel !== "meeting";
 
-  const tasks = found.slice(0, MOST_TASKS).map(({ words, sentence, lead }) => {
+  const tasks = found.slice(0, MOST_TASKS).map(({ words, sentence, lead, answer = "" }) => {
     const core = words.replace(ASIDE, "");
     const date = dateIn(core);
     // A deadline can stand before its errand, after it, or, for a lone errand, in a sentence of its own.
     const elsewhere = [
       lead.length < 45 && !/\b(?:met|spoke|was|were|had|called|saw)\b/i.test(lead) ? lead : "",
-      ...[words.slice(core.length), ...(found.length === 1 ? sentencesIn(body) : [])].filter((part) =>
-        DEADLINE.test(part),
-      ),
-    ];
-    const dueOn = (date ?? elsewhere.map(dateIn).find(Boolean))?.on;
-    const title = titleFrom(date ? withoutDate(core, date) : core, people);
+      answer,
+      ...[words.slice(core.length), ...(isLone ? [sentence, ...sentencesIn(body)] : [])]
+        .filter((part) => DEADLINE.test(part))
+        .slice(0, 4),
+    ].filter(Boolean);
+    const dueOn = (date ?? firstDate(elsewhere))?.on;
+    const plain = withoutLooseEnds(date ? withoutDate(core, date) : core);
+    const title = titleFrom(VAGUE.test(plain) ? inContext(plain, sentence, item) : plain, people);
     return {
       title,
       ...(dueOn && { dueOn }),
@@ -52,9 +60,19 @@ export function findTasks(item: Item, known: Knowledge, people: People, isBulk: 
   return [...new Map(tasks.filter(({ title }) => title).map((task) => [fold(task.title), task])).values()];
 }
 
-function errandsOf(item: Item, body: string, known: Knowledge, { byOwner }: People): Errand[] {
-  if (item.channel === "mail") return errandsIn(body || subjectOf(item), byOwner ? "own" : "asked");
-  if (item.channel === "meeting") return ofMeeting(body, known);
+/** "She wants a darker header, so I need to send a new version" is one errand. A wish with its own deadline stays. */
+function spelledOut(errands: Errand[]): Errand[] {
+  const plain = errands.filter(({ implied }) => !implied);
+  if (plain.length === 0) return errands;
+  const refersBack = plain.some(({ words }) => /^\S+ (?:it|them|that)\b/i.test(words));
+  return errands.filter(
+    ({ implied, words }) => !implied || (!refersBack && (DEADLINE.test(words) || words.startsWith("Get"))),
+  );
+}
+
+function errandsOf(item: Item, body: string, known: Knowledge, people: People): Errand[] {
+  if (item.channel === "mail") return ofMail(item, known, people);
+  if (item.channel === "meeting") return errandsOfMeeting(body, known);
   const errands = errandsIn(body, "own");
   const whole = body || (item.title ?? "");
   return item.channel === "capture" && (errands.length === 0 || !whole.includes("\n"))
@@ -68,64 +86,80 @@ function errandsOf(item: Item, body: string, known: Knowledge, { byOwner }: Peop
     : errands;
 }
 
-/** Where the owner cannot be told from the others, everybody's are kept, each under its name. */
-function ofMeeting(body: string, known: Knowledge): Errand[] {
-  const turns = turnsIn(body);
-  const speakers = distinct(turns.flatMap(({ speaker }) => speaker ?? []));
-  const isNamed = known.owner.names.length > 0;
-  const isOwn = (name: string) => isOwnersName(name, known);
-
-  return turns.flatMap(({ speaker, text }) => {
-    if (speaker === undefined)
-      return errandsIn(text, "own").flatMap((errand) => {
-        const [assigned, name = ""] =
-          /^@?(\p{Lu}\S*(?: \p{Lu}\S+)?)(?::| [-–—]| to| will) /u.exec(errand.words) ?? [];
-        if (!assigned || VERBS.has(name.toLowerCase().split(" ")[0] ?? "")) return errand;
-        return isOwn(name)
-          ? { ...errand, words: errand.words.slice(assigned.length) }
-          : isNamed
-            ? []
-            : errand;
-      });
-    const promised = errandsIn(text, "own").filter(
-      ({ sentence }) =>
-        /\b(?:I'll|I will|I need to|I have to|I can|let me|I'm going to|action)\b/i.test(sentence) &&
-        !/\b(?:screen|slide|mute|hear)\b/i.test(sentence),
-    );
-    if (isOwn(speaker)) return promised;
-    if (!speakers.some(isOwn))
-      return promised.map((errand) => ({ ...errand, words: `${speaker}: ${errand.words}` }));
-    const toOwner = ({ sentence }: Errand) =>
-      speakers.length === 2 || (sentence.match(/\p{Lu}\p{Ll}+/gu) ?? []).some(isOwn);
-    return errandsIn(text, "asked")
-      .filter(toOwner)
-      .map((errand) => ({
-        ...errand,
-        words: errand.words.replace(/\b(?:me|us)\b/, speaker.split(" ")[0] ?? ""),
-      }));
-  });
+function ofMail(item: Item, known: Knowledge, { byOwner, sender }: People): Errand[] {
+  const { text, forwarded } = saidIn(item);
+  const said = item.text.trim() ? text : withoutOrders(subjectOf(item));
+  const others = otherRecipients(item, known);
+  // An order in the owner's mail is for whoever gets it.
+  const errands = byOwner
+    ? errandsIn(said, "own", others.length === 0)
+    : errandsIn(said, "asked", sender !== undefined).filter(({ sentence }) =>
+        isForOwner(sentence, item, known),
+      );
+  const isPassedOn = forwarded && errands.length === 0 && (!byOwner || others.length === 0);
+  return isPassedOn ? errandsIn(forwarded.text, "asked") : errands;
 }
 
-/** A bill or a question asks for something without saying so. */
-function unspoken(item: Item, body: string, { author = "the sender" }: People, isBulk: boolean): Errand[] {
+/** Their first names. */
+function otherRecipients({ to = [] }: Item, known: Knowledge): string[] {
+  return to
+    .flatMap(readAddresses)
+    .filter((address) => !isOwner(address, known))
+    .map(({ name, email = "" }) => keyOfName(name ?? email).split(" ")[0] ?? "");
+}
+
+/** In a mail to several, a sentence is for whoever it starts with, or else for whoever is greeted. */
+function isForOwner(sentence: string, item: Item, known: Knowledge): boolean {
+  // Without their name, the owner may be any of those addressed.
+  if (known.owner.names.length === 0) return true;
+  const others = otherRecipients(item, known);
+  for (const addressed of [/^@?(\p{L}+)(?:[,:]| [-–—])/u.exec(sentence)?.[1] ?? "", saidIn(item).greeted]) {
+    const names = keyOfName(addressed).split(" ").filter(Boolean);
+    if (names.some((name) => isOwnersName(name, known))) return true;
+    if (names.some((name) => others.includes(name))) return false;
+  }
+  return true;
+}
+
+/** A bill, a question or something that falls due asks for action without saying so. */
+function unspoken(item: Item, known: Knowledge, people: People, isBulk: boolean): Errand[] {
+  const { author = "the sender", byOwner } = people;
+  const body = bodyOf(item);
   const sentences = sentencesIn(body);
+  if (item.channel === "voice")
+    return sentences
+      .filter((sentence) => OUTSTANDING.test(sentence))
+      .map((sentence) => ({ words: sentence, sentence, lead: "" }));
+  if (item.channel !== "mail" || byOwner) return [];
+
   const subject = subjectOf(item);
   const bill = PAID.test(body) ? undefined : sentences.find((sentence) => BILL.test(sentence));
   if (bill) return [{ words: `Pay ${author}${subject && `: ${subject}`}`, sentence: bill, lead: "" }];
   const question = isBulk
     ? undefined
     : sentences.find(
-        (sentence) => sentence.endsWith("?") && sentence.split(" ").length > 2 && !SMALL_TALK.test(sentence),
+        (sentence) =>
+          sentence.endsWith("?") &&
+          sentence.split(" ").length > 2 &&
+          !SMALL_TALK.test(sentence) &&
+          isForOwner(sentence, item, known),
       );
   return question
     ? [{ words: `Reply to ${author}${subject && ` about ${subject}`}`, sentence: question, lead: "" }]
     : [];
 }
 
+/** "Send it" would mean nothing on a card. */
+function inContext(words: string, sentence: string, item: Item): string {
+  const subject = subjectOf(item);
+  if (item.channel === "capture") return words;
+  return subject ? `${words}: ${subject}` : sentence.replace(BULLET, "");
+}
+
 function withoutDate(words: string, { at, text }: FoundDate): string {
   const [before, after] = [words.slice(0, at), words.slice(at + text.length)];
   // "Book a table for Friday" would lose its meaning.
-  if (/\b(?:for|to) (?:the )?$/i.test(before)) return words;
+  if (/\b(?:for|to|(?:is|are|'s) due(?: on| by)?) (?:the )?$/i.test(before)) return words;
   return (
     before.replace(/\b(?:(?:due|by|on|before|until|no later than|sometime|for) )*(?:the )?$/i, "") +
     after.replace(/^ at the latest/i, "")
@@ -147,7 +181,7 @@ function titleFrom(words: string, { author, known, strangers }: People): string 
         (pronoun) => (only ? shortName({ name: only.name, kind: "person" }) : pronoun),
       );
   return clip(
-    capitalised(named.replace(/\s+/g, " ").replace(/ ,/g, ",").replace(LOOSE_ENDS, "").trim()),
+    capitalised(withoutLooseEnds(named.replace(/\s+/g, " ").replace(/ ,/g, ",")).trim()),
     TITLE_BYTES,
   );
 }

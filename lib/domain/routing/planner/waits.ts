@@ -1,12 +1,16 @@
 import type { Item } from "../item";
 import type { Knowledge, KnownCase, KnownTask } from "../knowledge";
 import { readAddresses } from "./addresses";
-import { mattersIn, shared } from "./cases";
 import { directoryOf, keyOfName } from "./directory";
-import { ownWords } from "./own-words";
+import { matterOf, mattersIn, shared } from "./fits";
+import { bodyOf, subjectOf } from "./own-words";
 import type { People } from "./people";
+import { topicsOf } from "./topics";
 
-/** The to-dos whose wait this mail ends. One with a new request on another subject ends none. */
+const DELIVERS =
+  /\b(?:attach(?:ed|ing)|enclosed|here(?:'s| is| are| it is| they are| you (?:go|are))|as (?:promised|requested|discussed)|sorry for the (?:delay|wait))\b/i;
+
+/** The to-dos whose wait this mail ends. One on another subject ends none. */
 export function answeredBy(
   item: Item,
   known: Knowledge,
@@ -41,16 +45,28 @@ export function answeredBy(
   };
 
   const owed = known.waiting().filter(isOwedByThem);
-  const topics = mattersIn(ownWords(item), people);
-  const related = owed.filter(
-    ({ caseId, title, wait }) =>
-      caseId === card?.id || shared(topics, `${title} ${wait?.on ?? ""}`).length > 0,
+  if (owed.length === 0) return [];
+  const topics = mattersIn(
+    item,
+    people.known.map(({ entity }) => entity),
   );
-  return related.length > 0 || owed.length > 1 || asksAnew || card ? related : owed;
+  // A to-do in a case goes by which case the mail was found to be about.
+  const related = owed.filter((task) =>
+    card && task.caseId === card.id ? true : shared(topics, matterOf(task)).length > (task.caseId ? 1 : 0),
+  );
+  return related.length > 0 || owed.length > 1 || asksAnew || card || !mayAnswer(item) ? related : owed;
 }
 
 /** A waiting case, too, can be known only by who it waits on. */
-export function onlyCaseWaitingOn({ sender }: People, known: Knowledge): KnownCase | undefined {
-  const waiting = sender ? known.casesOf(sender.path).filter(({ lane }) => lane === "waiting") : [];
+export function onlyCaseWaitingOn(item: Item, { sender }: People, known: Knowledge): KnownCase | undefined {
+  const cards = sender && mayAnswer(item) ? known.casesOf(sender.path) : [];
+  const waiting = cards.filter(({ lane }) => lane === "waiting");
   return waiting.length === 1 ? waiting[0] : undefined;
+}
+
+/** It hands something over, or at least names no subject of its own. */
+function mayAnswer(item: Item): boolean {
+  return (
+    item.attachments !== undefined || DELIVERS.test(bodyOf(item)) || topicsOf(subjectOf(item)).length === 0
+  );
 }
