@@ -9,6 +9,9 @@ export interface Caption {
 
 /** Looser than either standard: Teams leaves out leading zeros. */
 const TIMING = /^\s*(?:\d+:){1,2}\d+(?:[.,]\d+)?\s*-->\s*(?:\d+:){1,2}\d+/;
+const HALF_A_TIMING = /\n\n(?:\S+\n)?\d+:[\d:.,]*(?: -{0,2}>? ?\d*:?)?$/;
+const NAME_LABEL = /^(\p{Lu}[\p{L}\p{M}.'’-]*(?: [\p{Lu}\d][\p{L}\p{M}\d.'’-]*){0,3}): /u;
+const ANY_LABEL = /^(\p{L}[^\s:]{0,40}(?: [^\s:]{1,40}){0,4}): /u;
 const ENTITIES: Record<string, string> = {
   amp: "&",
   lt: "<",
@@ -22,7 +25,8 @@ const ENTITIES: Record<string, string> = {
 
 export function readCaptions(text: string, source: Source): Item[] {
   const channel = source.channel ?? "meeting";
-  const captions = parseCaptions(text);
+  const whole = text.replace(HALF_A_TIMING, "");
+  const captions = parseCaptions(whole);
   if (captions.length === 0)
     return [unreadable(source, channel, "The transcript is empty: it has no captions.", text)];
 
@@ -47,48 +51,53 @@ export function readCaptions(text: string, source: Source): Item[] {
       text: said,
       speakers,
       origin: source.name,
+      problem: whole === text ? undefined : "The transcript is cut off before its end.",
     },
   ];
 }
 
-/** WebVTT and SubRip alike. Whatever is not under a timing line is a header, a note or a cue's name. */
+/** WebVTT and SubRip alike. */
 export function parseCaptions(text: string): Caption[] {
+  const captions = cuesIn(text).flatMap((cue) => cue.split(/(?=<v[ .])/).flatMap(captionOf));
+  // Zoom writes the name in the text. Where nearly every caption has one, it need not look like a name.
+  const labelled = captions.filter(({ text: said }) => ANY_LABEL.test(said)).length;
+  const label = labelled > 1 && labelled >= captions.length * 0.8 ? ANY_LABEL : NAME_LABEL;
+  return captions.map((caption) => {
+    const [written = "", name] = caption.speaker === undefined ? (label.exec(caption.text) ?? []) : [];
+    return name ? { speaker: name, text: caption.text.slice(written.length) } : caption;
+  });
+}
+
+/** What is under each timing line, without the header, the notes and the cues' names. */
+function cuesIn(text: string): string[] {
   const lines = text.split("\n").map((line) => line.trim());
   const cues: string[][] = [];
   let cue: string[] | undefined;
   for (const [index, line] of lines.entries()) {
+    const startsBlock = lines[index - 1] === "";
+    const isName = TIMING.test(lines[index + 1] ?? "") && (startsBlock || /^\d+$/.test(line));
     if (TIMING.test(line)) cues.push((cue = []));
-    else if (line === "") cue = cue?.length === 0 ? cue : undefined;
-    else if (!(TIMING.test(lines[index + 1] ?? "") && (/^\d+$/.test(line) || lines[index - 1] === "")))
-      cue?.push(line);
+    else if (startsBlock && /^(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)/.test(line)) cue = undefined;
+    // Words after a blank line are still the cue's. Bare figures there are the next one's number.
+    else if (line !== "" && !isName && !(startsBlock && /^\d+$/.test(line))) cue?.push(line);
   }
-  return cues.flatMap((said) =>
-    said
-      .join("\n")
-      .split(/(?=<v[ .])/)
-      .flatMap(captionOf),
-  );
+  return cues.map((said) => said.join("\n"));
 }
 
 function captionOf(marked: string): Caption[] {
   const voice = /^<v(?:\.[^\s>]*)? ([^>]+)>/.exec(marked)?.[1];
-  const plain = unescaped(
+  const text = unescaped(
     marked.replace(/<\/?(?:[vcibu]|lang|ruby|rt|font|\d[\d:.]*)(?:[ .][^<>]*)?>|\{\\\w+\}/gi, ""),
   )
     .replace(/\s+/g, " ")
     .trim();
-  // Zoom writes the name in the text.
-  const [label = "", name] = voice
-    ? []
-    : (/^(\p{Lu}[\p{L}.'-]*(?: [\p{Lu}\d][\p{L}.'-]*){0,3}): /u.exec(plain) ?? []);
-  const text = plain.slice(label.length);
-  return text ? [{ speaker: voice ? unescaped(voice).trim() : name, text }] : [];
+  return text ? [{ speaker: voice && unescaped(voice).trim(), text }] : [];
 }
 
 function unescaped(text: string): string {
   return text.replace(
-    /&(?:(amp|lt|gt|nbsp|quot|apos|lrm|rlm)|#(\d{1,5}));/g,
+    /&(?:(amp|lt|gt|nbsp|quot|apos|lrm|rlm)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g,
     (_, name: string | undefined, code: string) =>
-      name ? (ENTITIES[name] ?? "") : String.fromCodePoint(Number(code)),
+      name ? (ENTITIES[name] ?? "") : String.fromCodePoint(Number(`0${code}`)),
   );
 }

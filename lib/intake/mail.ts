@@ -1,19 +1,31 @@
+import { isAscii, isUtf8 } from "node:buffer";
 import { compile } from "html-to-text";
 import PostalMime, { type Address, type Email } from "postal-mime";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { bareId } from "@/lib/domain/routing/clean";
 import type { Item } from "@/lib/domain/routing/item";
+import { distinct } from "@/lib/domain/values";
 import { decode, withPlainLineEnds } from "@/lib/text/encoding";
+import { isKnownCharset, withWindowsLetters } from "./charsets";
 import { digestOf, type Source, unreadable } from "./source";
+import { readTime } from "./times";
 
 const htmlToText = compile({
   wordwrap: false,
   limits: { maxInputLength: 2_000_000, maxDepth: 200 },
+  formatters: {
+    // Without a space, neighbouring cells run into one word.
+    cell: (cell, walk, builder) => {
+      walk(cell.children, builder);
+      builder.addInline(" ");
+    },
+  },
   selectors: [
     { selector: "img", format: "skip" },
     { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
     ...["h1", "h2", "h3", "h4", "h5", "h6"].map((selector) => ({ selector, options: { uppercase: false } })),
     { selector: "tr", format: "block" },
+    ...["td", "th"].map((selector) => ({ selector, format: "cell" })),
   ],
 });
 
@@ -24,10 +36,9 @@ export async function readMail(stored: Buffer, source: Source, sentAt?: Instant)
   // An editor may have saved it with a byte-order mark, or as UTF-16. A mail's own charsets are the parser's matter.
   const isResaved = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff|[^\0]\0|\0[^\0])/.test(stored.toString("latin1", 0, 3));
   const whole = (isResaved ? Buffer.from(decode(stored)?.text ?? "") : stored).toString("latin1");
-  const raw = (whole.includes("\n") ? whole : whole.replaceAll("\r", "\n")).replace(
-    /^\s*(?:From \S.*\n)?/,
-    "",
-  );
+  const raw = (
+    whole.includes("\n") ? whole.replaceAll("\r\r\n", "\n") : whole.replaceAll("\r", "\n")
+  ).replace(/^\s*(?:From [^\s:].*\r?\n)?/, "");
   const [head = ""] = raw.split(/\r?\n\r?\n/, 1);
   const bytes = Buffer.from(raw, "latin1");
   const plain = () => withPlainLineEnds(decode(bytes)?.text ?? "");
@@ -39,7 +50,7 @@ export async function readMail(stored: Buffer, source: Source, sentAt?: Instant)
       : unreadable(source, "mail", text ? "It has no mail headers." : "It is empty, or not text.", text);
   }
   try {
-    const mail = await PostalMime.parse(bytes);
+    const mail = await parse(bytes);
     return { ...itemOf(mail, source, sentAt), problem: faultIn(raw, head) };
   } catch (error) {
     return unreadable(
@@ -51,26 +62,42 @@ export async function readMail(stored: Buffer, source: Source, sentAt?: Instant)
   }
 }
 
+/** A mail that was saved again, or sent by a careless program, is not in the charset that it names. */
+async function parse(bytes: Buffer): Promise<Email> {
+  if (isAscii(bytes)) return PostalMime.parse(bytes);
+  if (isUtf8(bytes))
+    return PostalMime.parse(bytes.toString().replace(/(charset="?)(?:us-)?ascii/gi, "$1utf-8"));
+  const mail = await PostalMime.parse(bytes);
+  const namesOnlyUtf8 = !/charset="?(?!"|utf-8)/i.test(bytes.toString("latin1"));
+  const isGarbled = namesOnlyUtf8 && (mail.text ?? mail.html)?.includes("\uFFFD");
+  return isGarbled ? PostalMime.parse(decode(bytes)?.text ?? bytes) : mail;
+}
+
 function itemOf(mail: Email, source: Source, sentAt: Instant | undefined): Item {
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value;
-  const ids = (text = "") => (text.match(/<[^<>\s]+>/g) ?? text.match(/\S+@\S+/g) ?? []).map(bareId);
-  const text = withPlainLineEnds(mail.text?.trim() ? mail.text : htmlToText(mail.html ?? "")).trim();
+  const ids = (text = "") =>
+    (text.match(/<[^<>\s]+>/g) ?? text.split(/\s+/).filter((word) => word.includes("@"))).map(bareId);
+  const body = mail.text?.trim() ? mail.text : htmlToText(mail.html ?? "");
+  const text = withWindowsLetters(withPlainLineEnds(body)).trim();
+  const title = mail.subject && withWindowsLetters(mail.subject);
   const [from] = written(mail.from && [mail.from]);
   const date = header("date") ?? "";
-  const time = Date.parse(/[+-]\d{4}|[A-Z]{1,4}\s*$|\)$/.test(date) ? date : `${date} +0000`);
+  // A clock that was never set says 1970. The last server to pass the mail on knew better.
+  const occurredAt = [date, header("received")?.split(";").at(-1)]
+    .map((time) => readTime(time, source.timeZone))
+    .find((time) => time && time > "1971");
   const attachments = mail.attachments.flatMap(({ filename, related }) =>
-    filename && !related ? filename : [],
+    filename && !related ? withWindowsLetters(filename) : [],
   );
 
   return {
     channel: "mail",
-    externalId: ids(mail.messageId)[0] ?? digestOf([from, date, mail.subject, text].join("\n")),
-    occurredAt:
-      time > 0 && time < Date.UTC(9999, 0) ? new Date(time).toISOString() : (sentAt ?? source.modifiedAt),
-    title: mail.subject,
+    externalId: ids(mail.messageId)[0] ?? digestOf([from, date, title, text].join("\n")),
+    occurredAt: occurredAt ?? sentAt ?? source.modifiedAt,
+    title,
     text,
     from,
-    to: written([...(mail.to ?? []), ...(mail.cc ?? [])]).slice(0, 1000),
+    to: distinct(written([...(mail.to ?? []), ...(mail.cc ?? [])])).slice(0, 1000),
     threadId: header("x-gm-thrid"),
     inReplyTo: ids(mail.inReplyTo)[0],
     references: ids(mail.references).slice(0, 1000),
@@ -83,10 +110,11 @@ function itemOf(mail: Email, source: Source, sentAt: Instant | undefined): Item 
 function written(addresses: Address[] = []): string[] {
   return addresses
     .flatMap((entry) => entry.group ?? [entry])
-    .map(({ name, address = "" }) =>
+    .map(({ name, address }) =>
       name ? `${/[,;:<>@]/.test(name) ? `"${name.replaceAll('"', "")}"` : name} <${address}>` : address,
     )
-    .filter(Boolean);
+    .filter(Boolean)
+    .map(withWindowsLetters);
 }
 
 /** A discussion list carries people's own mail, so a list that can be posted to is not bulk. */
@@ -100,26 +128,21 @@ function isBulk(header: (name: string) => string | undefined): boolean {
 
 /** The parser is forgiving, and would hand on a damaged mail as if it were whole. */
 function faultIn(raw: string, head: string): string | undefined {
-  const types = (raw.match(/^content-type:.*(?:\r?\n[ \t].*)*/gim) ?? []).slice(0, 50);
-  const charset = types
-    .map((type) => /^content-type:\s*text\/[^]*?charset="?([^";\s]+)/i.exec(type)?.[1])
+  const typesIn = (text: string) =>
+    (text.match(/^content-type:.*(?:\r?\n[ \t].*){0,20}/gim) ?? []).slice(0, 50);
+  // The charset of an attached file does not matter, since the file is not read.
+  const charset = typesIn(raw)
+    .filter((type) => /^content-type:\s*text\/(?:plain|html)/i.test(type) && !/\bname\*?=/i.test(type))
+    .map((type) => /charset="?([^";\s]+)/i.exec(type)?.[1])
     .find((name) => name && !isKnownCharset(name));
   if (charset) return `It is in a character set that Docket does not know, "${charset}".`;
 
-  const boundary = /^content-type:\s*multipart\/.*(?:\r?\n[ \t].*)*?.*?boundary=(?:"([^"]+)"|([^;\s]+))/im
-    .exec(head)
-    ?.slice(1)
-    .find(Boolean);
+  const [type = ""] = typesIn(head);
+  const [, quoted, bare] =
+    (/multipart\//i.test(type) && /boundary=(?:"([^"]+)"|([^;\s]+))/i.exec(type)) || [];
+  const boundary = quoted ?? bare;
   const isCutOff = boundary
     ? !raw.includes(`--${boundary}--`)
     : head.length === raw.length && !raw.endsWith("\n");
   return isCutOff ? "The mail is cut off before its end." : undefined;
-}
-
-function isKnownCharset(name: string): boolean {
-  try {
-    return Boolean(new TextDecoder(name.replace(/^(?:cp-?|win-?)(125\d)$/i, "windows-$1")));
-  } catch {
-    return false;
-  }
 }

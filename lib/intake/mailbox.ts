@@ -2,12 +2,13 @@ import { LIMITS } from "@/lib/contracts/limits";
 import type { Item } from "@/lib/domain/routing/item";
 import { readMail } from "./mail";
 import { type Source, unreadable } from "./source";
+import { readTime } from "./times";
 
 type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
 /** Stricter than "From ", since not every program escapes a body line that starts so. */
 const SEPARATOR =
-  /^(?:\xef\xbb\xbf)?From \S*.{0,200}? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ((?:\w{3} +\d|\d\d? \w{3}).{0,40}\d\d:\d\d.{0,40})\s*$/;
+  /^(?:\xef\xbb\xbf)?From .{0,200}? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ((?:\w{3} +\d\d?|\d\d? \w{3} \d{4}) +\d\d?:\d\d(?::\d\d)?(?: +(?:[A-Z]{1,5}|[+-]?\d{4})){0,3})(?: remote from \S+)?\s*$/;
 const LONGEST_LINE = 64 * 1024;
 
 export interface Stored {
@@ -21,8 +22,9 @@ export async function* readMailbox(chunks: Chunks, source: Source): AsyncGenerat
   let count = 0;
   for await (const { bytes, date = "", tooLarge } of splitMailbox(asBytes(chunks))) {
     count++;
-    const time = Date.parse(/[+-]\d{4}/.test(date) ? date : `${date} +0000`);
-    const item = await readMail(bytes, source, date && time > 0 ? new Date(time).toISOString() : undefined);
+    // Some programs put the year between the time and its zone.
+    const sentAt = readTime(date.replace(/(\S+:\d\d) +(\d{4}) /, "$2 $1 "), "UTC");
+    const item = await readMail(bytes, source, sentAt);
     yield tooLarge ? { ...item, problem: "The mail is over the limit of 25 MB." } : item;
   }
   if (count === 0) yield unreadable(source, "mail", "The mailbox is empty.");
@@ -43,14 +45,18 @@ export async function* splitMailbox(
       : [{ bytes: Buffer.from(text, "latin1"), date, tooLarge: size > limit }];
   };
 
+  // A very long line comes in pieces, and only the first of them starts it.
+  let isWithinLine = false;
   for await (const lines of linesOf(chunks))
     for (const line of lines) {
-      const date = line.length < 400 && line.includes("From ") ? SEPARATOR.exec(line)?.[1] : undefined;
+      const mayBeMarked: boolean = !isWithinLine && line.includes("From ");
+      isWithinLine = !/[\r\n]/.test(line.slice(-1));
+      const date = mayBeMarked && line.length < 400 ? SEPARATOR.exec(line)?.[1] : undefined;
       if (date !== undefined) {
         yield* finished();
         message = { lines: [], size: 0, date: date.trim() };
       } else if ((message.size += line.length) <= limit)
-        message.lines.push(line.replace(/^>(?=>*From )/, ""));
+        message.lines.push(mayBeMarked ? line.replace(/^>(?=>*From )/, "") : line);
     }
   yield* finished();
 }
@@ -69,7 +75,12 @@ async function* linesOf(chunks: Chunks): AsyncGenerator<string[]> {
 /** One that an editor saved as UTF-16 is turned back into bytes that have lines. */
 async function* asBytes(chunks: Chunks): AsyncGenerator<Buffer> {
   let decoder: TextDecoder | null | undefined;
-  for await (const chunk of chunks) {
+  let held: Buffer = Buffer.alloc(0);
+  for await (const next of chunks) {
+    const chunk = held.length > 0 ? Buffer.concat([held, next]) : next;
+    // It takes two bytes to tell.
+    held = decoder === undefined && chunk.length < 2 ? chunk : Buffer.alloc(0);
+    if (held === chunk) continue;
     const start = chunk.toString("hex", 0, 2);
     if (decoder === undefined)
       decoder = /^(fffe|4600)/.test(start)
@@ -79,4 +90,5 @@ async function* asBytes(chunks: Chunks): AsyncGenerator<Buffer> {
           : null;
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
   }
+  yield held;
 }

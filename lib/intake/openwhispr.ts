@@ -1,17 +1,15 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
+import type { Instant } from "@/lib/domain/agenda/time";
 import type { Item } from "@/lib/domain/routing/item";
-import { readTime } from "./source";
+import { readTime } from "./times";
 
-/** The row's own time, under the names that its versions have used. */
-const TIME_COLUMNS = ["created_at", "timestamp"];
+/** All that is read. Its versions differ in which of these they have. */
+const COLUMNS = ["id", "text", "created_at", "timestamp", "deleted_at", "status", "error_message"] as const;
+type Row = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
-interface Row {
-  id: number | string;
-  text: unknown;
-  created: unknown;
-}
+const HAS_ZONE = /\d:\d\d.*(?:Z|[+-]\d\d:?\d\d)$/;
 
 /** Oldest first, and never writing. Throws, in words, if the file is not such a database. */
 export function readTranscripts(
@@ -28,25 +26,13 @@ export function readTranscripts(
     if (!columns.includes("id") || !columns.includes("text"))
       throw new Error('it has no table "transcriptions" with an id and a text');
 
-    const time = TIME_COLUMNS.filter((name) => columns.includes(name));
-    const kept = columns.includes("deleted_at") ? "and coalesce(deleted_at, '') = ''" : "";
+    const wanted = COLUMNS.filter((name) => columns.includes(name)).join(", ");
     const changedAt = statSync(file).mtime.toISOString();
     return sqlite
-      .prepare<[number], Row>(
-        `select id, text, coalesce(${[...time, "null", "null"].join(", ")}) as created from transcriptions where id > ? ${kept} order by id`,
-      )
+      .prepare<[number], Row>(`select ${wanted} from transcriptions where id > ? order by id`)
       .all(afterId)
-      .map(({ id, text, created }) => {
-        const said = typeof text === "string" ? text.trim() : "";
-        const occurredAt = readTime(created, timeZone) ?? changedAt;
-        return {
-          channel: "voice",
-          externalId: String(id),
-          occurredAt,
-          text: said,
-          ...(!said && { problem: "The transcript is empty." }),
-        };
-      });
+      .filter((row) => !row.deleted_at && row.status !== "discarded")
+      .map((row) => itemOf(row, timeZone, changedAt));
   } catch (cause) {
     throw new Error(
       `${path.basename(file)} could not be read as OpenWhispr's database: ${(cause as Error).message}.`,
@@ -55,4 +41,23 @@ export function readTranscripts(
   } finally {
     sqlite?.close();
   }
+}
+
+function itemOf(row: Row, timeZone: string, changedAt: Instant): Item {
+  const text = typeof row.text === "string" ? row.text.trim() : "";
+  // A time that names its zone leaves nothing to assume.
+  const times = [row.created_at, row.timestamp];
+  const occurredAt = [...times.filter((time) => HAS_ZONE.test(String(time))), ...times]
+    .map((time) => readTime(time, timeZone))
+    .find(Boolean);
+  const problem = row.error_message
+    ? `OpenWhispr could not transcribe it: ${row.error_message}`
+    : "The transcript is empty.";
+  return {
+    channel: "voice",
+    externalId: String(row.id),
+    occurredAt: occurredAt ?? changedAt,
+    text,
+    ...(!text && { problem }),
+  };
 }

@@ -11,12 +11,9 @@ import {
 import type { CalendarEvent } from "@/lib/domain/routing/item";
 import { distinct } from "@/lib/domain/values";
 import { withPlainLineEnds } from "@/lib/text/encoding";
-import { isoOf, parseLines, timeOfValue } from "./ical";
+import { dayOfValue, isoOf, parseLines, timeOfValue } from "./ical";
 
-interface Times {
-  start: Day | Instant;
-  end?: Day | Instant | undefined;
-}
+type Times = Pick<CalendarEvent, "start" | "end">;
 
 /** Enough for a daily series since 1970. */
 const MOST_STEPS = 25_000;
@@ -64,7 +61,10 @@ function startsOf(recurrence: string, ownZone: string, from: Day, to: Day): stri
         value.split(",").map((one) => timeOfValue(one.replace(/\/.*/, ""), parameters.TZID ?? zone)),
       );
 
-  const rule = lines.find(({ name }) => name === "RRULE")?.value.toUpperCase();
+  const rule = lines
+    .find(({ name }) => name === "RRULE")
+    ?.value.toUpperCase()
+    .replace(/(?<=UNTIL=)[^;]+/, (until) => (time ? until : dayOfValue(until).replaceAll("-", "")));
   const compact = (iso: string) => iso.replace(/[-:]|\.\d+/g, "");
   const ruled = rule
     ? expand(`DTSTART;TZID=${zone}:${compact(`${day}T${time ?? "00:00:00"}`)}`, rule, zone, from, to)
