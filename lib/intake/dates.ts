@@ -13,55 +13,84 @@ const ORDINALS = [
   "thirty first",
 ];
 
+const ORDINAL = `\\d\\d?(?:st|nd|rd|th)|${ORDINALS.toReversed().join("|").replaceAll(" ", "[ -]")}`;
+const MONTHS = "january february march april may june july august september october november december".split(
+  " ",
+);
+const WEEKDAYS = "sunday monday tuesday wednesday thursday friday saturday".split(" ");
+const [MONTH, WEEKDAY] = [MONTHS.join("|"), WEEKDAYS.join("|")];
+const COUNTS = "one two three four five six seven eight nine".split(" ");
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+/** "On the second" is a day before these, and not before "draft". */
+const AFTER_A_DAY =
+  "(?=[.,;!?]|$| (?:and|at|so|or|please|if|because|then|to|i|we|otherwise|for|but|as|about|with|latest)\\b)";
+
+type Reading = (today: Day, match: (string | undefined)[]) => Day | undefined;
+
 /** What chrono does not read, or reads as something else. */
-const PHRASES: [RegExp, (today: Day, match: string[]) => Day | undefined][] = [
-  [/\b(?:the )?day after tomorrow\b/i, (today) => addDays(today, 2)],
-  [/\b(?:in|within) a fortnight\b/i, (today) => addDays(today, 14)],
-  [
-    /\b(?:the )?(?:end of (?:the )?(?:day|play)|close of business|eod|cob)\b(?! (?:on )?(?:tomorrow|\w+day))/i,
-    (today) => today,
-  ],
-  [
-    /\b(?:(?:the )?end of (?:the |this |(next) )?week|eow)\b/i,
-    (today, [, next]) =>
-      addDays(today, ((12 - weekdayOf(today)) % 7) + (next && weekdayOf(today) % 6 !== 0 ? 7 : 0)),
-  ],
-  [
-    /\b(?:the )?end of (?:the |this |(next) )?month\b/i,
-    (today, [, next]) => addDays(dayOfMonth(today, next ? 2 : 1, 1), -1),
-  ],
-  [
-    new RegExp(
-      `(?<=\\b(?:by|on|before|until|due|than) )the (\\d\\d?(?:st|nd|rd|th)|${ORDINALS.join("|").replaceAll(" ", "[ -]")})(?=[.,;!?]|$| (?:and|at|so|or|please|if|because|then|to|i|we)\\b)`,
-      "i",
+const PHRASES = Object.entries<Reading>({
+  "(?:the )?day after tomorrow": (today) => addDays(today, 2),
+  "(?:in|within) a fortnight": (today) => addDays(today, 14),
+  [`(?:in|within) (${TENS.join("|")})(?:[ -](${COUNTS.join("|")}))? days`]: (
+    today,
+    [, tens = "", units = ""],
+  ) => addDays(today, 10 * (TENS.indexOf(tens) + 2) + COUNTS.indexOf(units) + 1),
+  [`a week (?:on |from )?(today|tomorrow|${WEEKDAY})`]: (today, [, day = ""]) =>
+    addDays(
+      WEEKDAYS.includes(day) ? coming(today, WEEKDAYS.indexOf(day)) : today,
+      day === "tomorrow" ? 8 : 7,
     ),
-    (today, [, said = ""]) => {
-      const number = Number.parseInt(said) || ORDINALS.indexOf(said.toLowerCase().replace("-", " ")) + 1;
-      return [0, 1, 2]
-        .map((months) => dayOfMonth(today, months, number))
-        .find((day) => day >= today && Number(day.slice(8)) === number);
-    },
-  ],
-];
+  "(?:the )?(?:end of (?:the )?(?:day|play)|close of business|eod|cob)\\b(?! (?:on )?(?:tomorrow|\\w+day))": (
+    today,
+  ) => today,
+  "(?:the )?end of (?:the |this |(next) )?week|eow|(?<!day )this week(?!')": (today, [, next]) =>
+    addDays(coming(today, 5), next && weekdayOf(today) % 6 !== 0 ? 7 : 0),
+  "(?:over|at) the weekend": (today) => (weekdayOf(today) === 0 ? today : coming(today, 6)),
+  "(?:the )?end of (?:the |this |(next) )?month": (today, [, next]) =>
+    addDays(dayOfMonth(today, next ? 2 : 1, 1), -1),
+  [`(?:the )?end of (${MONTH})(?! \\d{4})`]: (today, [, month = ""]) =>
+    addDays(dayOfMonth(today, monthsUntil(today, month) + 1, 1), -1),
+  "(?:the )?end of (?:the|this) year": (today) => `${today.slice(0, 4)}-12-31`,
+  [`(${MONTH}) the (${ORDINAL})`]: (today, [, month = "", day = ""]) =>
+    firstNumbered(today, day, [monthsUntil(today, month), monthsUntil(today, month) + 12]),
+  [`(?:(?<=\\b(?:by|on|before|until|due|than) )|(?:${WEEKDAY}),? )the (${ORDINAL})${AFTER_A_DAY}`]: (
+    today,
+    [, day = ""],
+  ) => firstNumbered(today, day, [0, 1, 2]),
+}).map(([pattern, read]) => ({ pattern: new RegExp(`\\b(?:${pattern})\\b`, "i"), read }));
 
 const COULD_BE_A_DATE =
-  /\d|day|tonight|tomorrow|tmr|week|month|year|\bthis (?:morning|afternoon|evening)|\b(?:mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+  /\d|day|tonight|tomorrow|tmr|week|month|year|\bthis (?:morning|afternoon|evening)|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun|jan\w*|feb\w*|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep\w*|oct\w*|nov\w*|dec(?:ember)?)\b/i;
 const MONTH_FIRST =
   /^(?:US\/|America\/(?:New_York|Chicago|Denver|Los_Angeles|Phoenix|Anchorage|Detroit|Boise|Indiana|Kentucky|Toronto|Vancouver|Edmonton|Winnipeg|Halifax)|Pacific\/Honolulu|Asia\/Manila)/;
 
 /** The deadline that an errand names, counted from the day on which it was said. */
 export function findDate(text: string, saidAt: Instant, timeZone: string): FoundDate | undefined {
   const today = dayIn(timeZone, saidAt);
-  for (const [pattern, dayOf] of PHRASES) {
+  const phrases = PHRASES.flatMap(({ pattern, read }) => {
     const match = pattern.exec(text);
-    const on = match && dayOf(today, match);
-    if (match && on) return { on, text: match[0], at: match.index };
-  }
-  if (!COULD_BE_A_DATE.test(text)) return undefined;
+    const on =
+      match &&
+      read(
+        today,
+        Array.from(match, (part?: string) => part?.toLowerCase()),
+      );
+    return match && on ? { on, text: match[0], at: match.index } : [];
+  });
+  // What has been read is blanked out, so that chrono does not read part of it again.
+  const rest = phrases.reduce((left, { text: said }) => left.replace(said, "#".repeat(said.length)), text);
+  const dates = [...phrases, ...parsed(rest, today, timeZone)].sort((a, b) => a.at - b.at);
+  return (
+    dates.find(({ at }) => /\b(?:by|before|due|until|than) (?:the )?$/i.test(text.slice(0, at))) ?? dates[0]
+  );
+}
+
+function parsed(text: string, today: Day, timeZone: string): FoundDate[] {
+  if (!COULD_BE_A_DATE.test(text)) return [];
 
   // Midnight in UTC stands for the owner's day, so that neither zone has a say.
   const reference = { instant: new Date(`${today}T00:00:00Z`), timezone: 0 };
-  const dates = (MONTH_FIRST.test(timeZone) ? casual : GB)
+  return (MONTH_FIRST.test(timeZone) ? casual : GB)
     .parse(text, reference, { forwardDate: true })
     .flatMap(({ start, text: said, index: at }) => {
       const on = (["year", "month", "day"] as const)
@@ -78,9 +107,6 @@ export function findDate(text: string, saidAt: Instant, timeZone: string): Found
         ? { on, text: said, at }
         : [];
     });
-  return (
-    dates.find(({ at }) => /\b(?:by|before|due|until|than) (?:the )?$/i.test(text.slice(0, at))) ?? dates[0]
-  );
 }
 
 function isMeantAsADate(before: string, said: string, after: string): boolean {
@@ -95,10 +121,28 @@ function isMeantAsADate(before: string, said: string, after: string): boolean {
     !/ of |^\w+ (?:the )?(?:twenty.)?second/i.test(said)
   )
     return false;
+  if (/^(?:an?|one) (?:day|week|month)$/i.test(said)) return false;
   if (/^(?:on )?(?:sat|sun|wed|mon)\b\W*$/i.test(said)) return isLed && !/^on/.test(said.slice(3));
   if (/^[\d.]+$|^\d+-\d+$/.test(said)) return /\d{4}$/.test(said);
   if (/^\d+\/\d+$/.test(said)) return isLed;
   return !/^\d+ (?:may|march)\b/.test(said) || isLed;
+}
+
+/** Today, if it is that day of the week. */
+function coming(today: Day, weekday: number): Day {
+  return addDays(today, (weekday + 7 - weekdayOf(today)) % 7);
+}
+
+function monthsUntil(today: Day, month: string): number {
+  return (MONTHS.indexOf(month) + 13 - Number(today.slice(5, 7))) % 12;
+}
+
+/** The first day still to come that has this ordinal, in one of the months so far ahead. */
+function firstNumbered(today: Day, ordinal: string, monthsAhead: number[]): Day | undefined {
+  const number = Number.parseInt(ordinal) || ORDINALS.indexOf(ordinal.replace("-", " ")) + 1;
+  return monthsAhead
+    .map((months) => dayOfMonth(today, months, number))
+    .find((day) => day >= today && Number(day.slice(8)) === number);
 }
 
 function weekdayOf(day: Day): number {

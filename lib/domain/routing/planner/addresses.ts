@@ -7,10 +7,11 @@ const ADDRESS =
   /\s*(?:"([^"]*)"\s*|([^<>,;@"]*(?:,[^<>,;@"]*)?))<([^<>]*)>|([^\s<>,;"]+@[^\s<>,;"]+)(?:\s*\(([^()]*)\))?|([^<>,;]+)/gy;
 
 /** One or several, as mail writes them. `Lee, Sam` is turned round. */
-export function readAddresses(text: string): Address[] {
+export function readAddresses(header: string): Address[] {
+  const text = header.replace(/\s+/g, " ").trim();
   const found: Address[] = [];
   for (let at = 0; at < text.length; at++) {
-    ADDRESS.lastIndex = at + (/^\s*/.exec(text.slice(at))?.[0].length ?? 0);
+    ADDRESS.lastIndex = at + Number(text[at] === " ");
     const [whole, quoted, plain, bracketed, bare, comment, alone] = ADDRESS.exec(text) ?? [];
     if (whole === undefined) continue;
     at = ADDRESS.lastIndex - 1;

@@ -2,7 +2,7 @@ import { titleOf } from "../clean";
 import type { Item } from "../item";
 import type { Knowledge, KnownCase } from "../knowledge";
 import type { PlannedTask, Question } from "../plan";
-import { fitsOf } from "./fits";
+import { type Fit, fitsOf } from "./fits";
 import { bodyOf, ownWords, subjectOf } from "./own-words";
 import type { People } from "./people";
 import { topicsOf } from "./topics";
@@ -22,7 +22,7 @@ export function chooseCase(
   isBulk: boolean,
 ): Choice {
   const text = ownWords(item);
-  const refs = isBulk ? [] : (text.match(/\b[CT]-\d{1,9}\b/gi) ?? []).slice(0, 5);
+  const refs = isBulk ? [] : refsIn(text);
   const signs: [() => KnownCase | undefined, string][] = [
     [
       () => (known.told?.caseId ? known.caseNamed(known.told.caseId) : undefined),
@@ -42,19 +42,29 @@ export function chooseCase(
   return isBulk ? {} : byTopic(item, known, people);
 }
 
+/** Dictation writes "case C 4". */
+function refsIn(text: string): string[] {
+  const refs = text.match(/\b[CT]-\d{1,9}\b|(?<=\bcase )C ?\d{1,9}\b/gi) ?? [];
+  return refs.slice(0, 5).map((ref) => ref.replace(/^(.)[ -]?/, "$1-"));
+}
+
 function byTopic(item: Item, known: Knowledge, people: People): Choice {
   const entities = people.known.map(({ entity }) => entity);
-  const cards = new Map(entities.flatMap(({ path }) => known.casesOf(path).map((card) => [card.id, card])));
+  const cards = new Map(
+    entities.flatMap(({ path }) => known.casesOf(path).map((card) => [card.id, card] as const)),
+  );
   const fits = fitsOf([...cards.values()], item, entities);
   // A subject line says what the item is about. The rest may only be mentioned.
   const headed = fits.filter(({ isHeaded }) => isHeaded);
   const [best, ...others] = headed.length > 0 ? headed : fits;
   if (!best) return {};
 
+  const isMatterOfItsOwn = ({ words, inTitle }: Fit) => {
+    const own = words.filter((word) => !best.words.includes(word));
+    return own.length > 1 || own.some((word) => inTitle.includes(word));
+  };
   const rivals = others.filter(
-    ({ score, inTitle }) =>
-      score + 1 >= best.score ||
-      (2 * score >= best.score && inTitle.some((word) => !best.inTitle.includes(word))),
+    (fit) => fit.score + 1 >= best.score || (2 * fit.score >= best.score && isMatterOfItsOwn(fit)),
   );
   if (rivals.length === 0) return { card: best.card, reason: "It has the same person and the same subject" };
   const choices = [best, ...rivals]

@@ -19,6 +19,16 @@ export const COMMITMENTS: Cue[] = [
     pattern: `(?:(?:i|we)(?:'ve|'ll| will|'m going to|'m gonna)? |^(?:will )?|(?<=(?:\\b(?:and|also|then|so|oh|plus|but|ok|okay|right|yeah|today|tomorrow|thing)|[,:]) )|(?<!\\b(?:you|they|he|she|it|who|people|will|would|might|may|to) )(?=need to|gotta))${EVER_SO}(?:need to|needa|have to|have got to|got to|gotta|must|ought to) ${EVER_SO}`,
   },
   { pattern: "remind me (?:(?:on|by|at|in|next|this|tomorrow|tonight|later|before)\\b[^.,]{0,30}? )?to " },
+  {
+    pattern:
+      "(?:(?:i'm|i am|i was|we're) (?:supposed|meant)|been meaning|keep (?:meaning|forgetting)|add a (?:task|to-?do|reminder)) to ",
+  },
+  { pattern: "(?:mustn't|must not|don't|do not) forget (?=(?:the|my|\\S+'s) )", verb: "Remember" },
+  {
+    pattern:
+      "(?<!\\b(?:i|we|you|they|he|she|it|to|can|will|would|could|should|had|an?|the|much|is|was)(?:'\\w+)? )(?:just|better) (?!put|set|read|cut|back|\\w+ (?:with|from) )",
+    weak: true,
+  },
   { pattern: "remind me (?:about|of) ", verb: "See to" },
   {
     pattern:
@@ -34,7 +44,7 @@ export const COMMITMENTS: Cue[] = [
   { pattern: "(?:asked|wants|needs|would like|told|expects) (?:me|us) to " },
   { pattern: "(?:asked|wondered) (?:if|whether) (?:i|we) (?:could|can|would) " },
   {
-    pattern: `(?:(?:i|we)(?:'ll| will| should|'d better| shall| can|'m going to| am going to|'m gonna| want to)|let me|let's|(?<=^|(?:,|\\band|\\bso|\\balso) )(?:should|better)) ${EVER_SO}`,
+    pattern: `(?<!whether )(?:(?:i|we)(?:'ll| will| should|'d better| shall| can|'m going to| am going to|'m gonna| want to)|let me|let's|(?<=^|(?:,|\\band|\\bso|\\balso) )(?:should|better)) ${EVER_SO}`,
     weak: true,
   },
   {
@@ -65,19 +75,28 @@ export const REQUESTS: Cue[] = [
       "(?:(?:i|we)(?:'ll| will|'d| would)? (?:need|like|want) you to|you(?:'ll| will)? (?:still )?(?:need to|have to|must)|(?:don't|do not) forget to|remember to|make sure (?:to|you)|reminder to) ",
   },
   {
-    pattern: `(?:(?:i|we)(?:'ll| will)? (?:still |also )?(?:need|require)|(?:i|we)(?:'d| would) (?:also )?(?:like|love|appreciate)|(?:can|could|may) (?:i|we) (?:have|get)|(?:i'm|we're|we are|i am) still (?:waiting for|missing)) ${THING}`,
+    pattern: `(?:(?:i|we)(?:'ll| will)? (?:still |also )?(?:need|require)|(?:i|we)(?:'d| would) (?:also )?(?:like|love|appreciate)|(?:can|could|may) (?:i|we) (?:have|get)|(?:i'm|we're|we are|i am) still (?:waiting for|missing)|(?:i|we) (?:still )?haven't (?:yet )?(?:received|had)) ${THING}`,
     verb: "Send",
   },
   { pattern: "(?=let (?:me|us) know )" },
 ];
 
+const CONJUNCTION =
+  "(?:,|;| and| then| plus| also| oh| so| after that)(?: (?:and|then|also|oh|um|uh|to|please|maybe),?){0,4} ";
+const MID_PHRASE =
+  "\\b(?:to|i|we|you|they|he|she|and|or|will|can|could|should|would|please|not|an?|the|my|your|our|his|her|their|this|that|me|them|him|quick|phone|video)|'\\w{1,2}";
+/** Many verbs are nouns too, so what follows has to tell. */
+const SURELY_A_VERB = [
+  "buy|pay|renew|cancel|pick up|drop off",
+  "(?:call|ring|email|text)(?! (?:and|or|for|with|from|about|on|at|in|by|back|is|was|to|tomorrow|tonight|\\w+day|next|this|before|address|template|list|campaign|signature|notes|messages?)\\b)",
+  "(?:book|order|send|get|take|fix|clean|water|post|collect|return|check)(?= (?:the|an?|my|some|more) )",
+].join("|");
 /** Between two errands in one breath. Dictation may have nothing there but the next verb. */
-export const JOINER =
-  /(?:,|;| and| then| plus| also| oh| after that)(?: (?:and|then|also|oh|um|uh|to|please|maybe),?){0,4} (?=\S)|(?<!\b(?:to|i|we|you|they|he|she|and|or|will|can|could|should|would|please|not|an?|the|my|your|our|his|her|their|this|that|me|them|him|quick|phone|video)|'\w{1,2}) (?=(?:buy|pay|renew|cancel|pick up|drop off|(?:call|ring|email|text)(?! (?:and|or|to|for|with|from|about|on|at|in|by|back|is|was|to\w+|next|this|before|address|\w+day)\b)|(?:book|order|send|get|take|fix|clean|water|post|collect|return|check)(?= (?:the|an?|my|some|more) )) )/gi;
+export const JOINER = new RegExp(`${CONJUNCTION}(?=\\S)|(?<!${MID_PHRASE}) (?=(?:${SURELY_A_VERB}) )`, "gi");
 
 /** Where an errand ends and talk about it begins. */
 export const ASIDE =
-  /,? (?:because|cos|since|so that|so (?:i|we|they|he|she)|otherwise|as (?:i|we|it|they|soon as)|which|(?<!^(?:ask|check|see|find out|confirm|let)\b.{0,40})if (?:possible|you|that|i|we|not)|when(?:ever)? you (?:get|have|can)|thanks|thank you|but|it's (?:urgent|due|been)|this is|that's|(?:he|she|they) (?:said|says|wants?|needs?))\b.*|, (?:it|he|she|they|there)(?:'s|'re| is| are| has| was)\b.*| [-–—] .*/i;
+  /,? (?:because|cos|since|so that|so (?:i|we|they|he|she)|otherwise|as (?:i|we|it|they|soon as)|which|(?<!^(?:ask|check|see|find out|confirm|let)\b.{0,40})if (?:possible|you|that|i|we|not)|when(?:ever)? you (?:get|have|can)|(?:thanks|thank you)(?! for)|but|it's (?:urgent|due|been)|this is|that's|(?:he|she|they) (?:said|says|wants?|needs?))\b.*|, (?:it|he|she|they|there)(?:'s|'re| is| are| has| was)\b.*| [-–—] .*/i;
 
 /** A word that is left hanging at the end of an errand. */
 export const LOOSE_END =

@@ -49,7 +49,7 @@ export function errandsIn(
     const [bullet, box] = BULLET.exec(sentence) ?? [];
     const said = tidied(sentence.slice(bullet?.length));
     if (bullet && /^\[[xX]\]/.test(said)) return [];
-    if (bullet && (inList || box)) return { words: said, sentence, lead: "" };
+    if (bullet && (inList || box)) return { words: withVerbOf(heading, said), sentence, lead: "" };
     if (bullet && OTHER_HEADING.test(heading)) return [];
     if (!bullet) {
       heading = /^#|^\S+$|:\**$/.test(sentence) ? sentence : "";
@@ -65,6 +65,12 @@ export function errandsIn(
     const all = [...(order ? [{ ...order, sentence }] : []), ...cued];
     return all.flatMap((errand) => apart(errand.words).map((words) => ({ ...errand, words })));
   });
+}
+
+/** "Could you send:" lends its verb to each line under it. */
+function withVerbOf(heading: string, line: string): string {
+  const verb = /\b(?:you|please|to) (\w+)(?: me| us| over| the following){0,2}:$/i.exec(heading)?.[1] ?? "";
+  return VERBS.has(verb) && verb !== "do" && !startsErrand(line) ? `${verb} ${line}` : line;
 }
 
 /** Without the stumbles of speech. */
@@ -136,7 +142,7 @@ function takesAnObject(words: string): boolean {
   return (
     /^[a-z-]{3,}$/.test(verb) &&
     !isOrdinary(verb) &&
-    !/^(?:miss|leave|keep)$|ly$/.test(verb) &&
+    !/^(?:miss|leave|keep)$|(?:ly|[^e]ed|\w{3}ing)$/.test(verb) &&
     DETERMINERS.has(next)
   );
 }
@@ -155,6 +161,7 @@ function apart(words: string): string[] {
     const [part, rest] = [words.slice(from, index), words.slice(index + joiner.length)];
     const isSameErrand =
       !part.includes(" ") ||
+      (joiner === " " && /\b(?:make sure|whether|if)\b/i.test(part)) ||
       /^(?:\S+ (?:it|them)|let (?:me|us) know|(?:get|come) back)\b/i.test(rest) ||
       (/^(?:ask|tell|check|confirm|book|find)\b/i.test(rest) &&
         /^(?:call|ring|phone|email|text)\b/i.test(part) &&

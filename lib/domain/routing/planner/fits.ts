@@ -10,7 +10,8 @@ import { KIN, VERBS } from "./words";
 export interface Fit {
   card: KnownCase;
   score: number;
-  /** The words that it shares with the case's title. */
+  /** The words that it shares with the case, and those of them that are in its title. */
+  words: string[];
   inTitle: string[];
   /** Its subject line is among what fits. */
   isHeaded: boolean;
@@ -33,7 +34,7 @@ export function fitsOf(cards: KnownCase[], item: Item, people: Entity[]): Fit[] 
       const telling = topics.size > 20 ? inTitle : words;
       if (words.length < 2 && !telling.some((word) => familiar.has(word) || isUnspaced(word))) return [];
       const isHeaded = words.some((word) => subject.has(word));
-      return { card, inTitle, isHeaded, score: words.length + inTitle.length };
+      return { card, words, inTitle, isHeaded, score: words.length + inTitle.length };
     })
     .sort((a, b) => b.score - a.score);
 }

@@ -25,6 +25,7 @@ const REFUSAL = /^(?:no\b(?! problem| worries)|sorry|i can't|i won't|i'm afraid)
 export function errandsOfMeeting(body: string, known: Knowledge): Errand[] {
   const turns = turnsIn(body);
   const speakers = distinct(turns.flatMap(({ speaker }) => speaker ?? []));
+  const firstNames = new Set(speakers.map((speaker) => speaker.split(" ")[0]));
   const own = speakers.filter((speaker) => isOwnersName(speaker, known));
 
   const requests = turns.map(({ speaker, text }, at) => {
@@ -35,7 +36,7 @@ export function errandsOfMeeting(body: string, known: Knowledge): Errand[] {
       .filter(({ sentence }) => !HOUSEKEEPING.test(sentence) && !REFUSAL.test(answer ?? ""))
       .filter(({ sentence, lead }) => {
         const named = (sentence.match(/\p{Lu}\p{Ll}+/gu) ?? []).some((name) => isOwnersName(name, known));
-        const isToAnother = speakers.some((other) => lead.includes(`${other.split(" ")[0] ?? other},`));
+        const isToAnother = (lead.match(/\p{L}+(?=,)/gu) ?? []).some((word) => firstNames.has(word));
         return named || (own.length > 0 && !isToAnother && (speakers.length === 2 || answer !== undefined));
       })
       .map((errand) => ({

@@ -12,6 +12,7 @@ import {
   isOrdinary,
   KIN,
   NOT_A_SURNAME,
+  PLACES,
   RELATIONS,
 } from "./words";
 
@@ -50,6 +51,7 @@ interface Spot {
 type Found = [mention: Mention | undefined, length: number];
 
 const LONGEST_NAME = 5;
+const NO_SURNAME_ENDING = /\w{3}(?:tions?|ments?|ness|ically|ately)$/;
 const INTRODUCES =
   /\b(?:call|ring|phone|email|text|message|ask|tell|remind|meet|met|with|send|thank|chase|pay|invoice|client|customer|named|called|(?:spoke|speak|talk|talked|talking|reply|back|write) to)$/;
 
@@ -134,8 +136,7 @@ function strangersName({ before, phrase }: Spot, { byName, byFirstName }: Direct
   const isExpected =
     INTRODUCES.test(keyOf(before.toReversed())) ||
     /^(?:called|rang|phoned|emailed|texted|wants|asked)$/.test(phrase[length]?.key ?? "");
-  const isPlace =
-    phrase[length] !== undefined && isCapital(phrase[length]) && !/day$/.test(phrase[length].key);
+  const isPlace = phrase.slice(length, length + 1).some((one) => isCapital(one) && PLACES.has(one.key));
   const said = textOf(phrase.slice(0, length));
   return [isExpected && !isPlace ? { said, candidates: [], partial: false } : undefined, length];
 }
@@ -180,32 +181,51 @@ function isUsedAsAName(word: Word, { before: [last], phrase: [, next], isCased }
   )
     return false;
   if (DETERMINERS.has(before) || (isCased && !isCapital(word))) return false;
-  if (AFTER_A_PERSON.test(after) && after !== "need") return true;
+  if (AFTER_A_PERSON.test(after) || after === "from") return true;
   if (isCased) return !word.startsSentence;
   return BEFORE_A_PERSON.has(before) || (before === "to" && /^(?:about|re|and|)$/.test(after));
 }
 
 function mayBeANamesake(word: Word, spot: Spot, candidates: Entity[], { firstWords }: Directory): boolean {
-  const { before, phrase, after, isCased } = spot;
+  const { before, phrase, isCased } = spot;
   const [[last], [, next]] = [before, phrase];
   const isUnknown = ({ key }: Word) => !isOrdinary(key) && !firstWords.has(key);
+  const mayBeASurname = (one: Word) =>
+    isCapital(one)
+      ? !NOT_A_SURNAME.has(one.key) && !firstWords.has(one.key)
+      : isUnknown(one) &&
+        !AFTER_A_PERSON.test(one.key) &&
+        !NO_SURNAME_ENDING.test(one.key) &&
+        !(isCased && isCapital(word));
+  const workplace = workplaceAt(spot);
 
-  const hasSurname =
-    next &&
-    isUnknown(next) &&
-    !AFTER_A_PERSON.test(next.key) &&
-    (isCapital(next) || !(isCased && isCapital(word)));
-  const isSurnameItself = last && word.joined && isCapital(last) && !last.startsSentence && isUnknown(last);
-  const isDescribed =
-    (last && RELATIONS.has(last.key) && before.some(({ key }) => /^(?:my|our|their|his|her|s)$/.test(key))) ||
-    (after[0]?.gap === ", " &&
-      /^(?:our|their|my|his|her)$/.test(after[0].key) &&
-      after.some(({ key }) => RELATIONS.has(key)));
-  const workplace =
-    next?.key === "from" ? after.slice(1).find(({ key }) => !DETERMINERS.has(key)) : undefined;
-  const isFromElsewhere =
-    workplace && !candidates.some(({ emails }) => emails.some((email) => email.includes(workplace.key)));
-  return [hasSurname, isSurnameItself, isDescribed, isFromElsewhere].some(Boolean);
+  return [
+    next && mayBeASurname(next),
+    last && word.joined && isCapital(last) && !last.startsSentence && isUnknown(last),
+    isDescribed(spot),
+    workplace && !candidates.some(({ emails }) => emails.some((email) => email.includes(workplace.key))),
+  ].some(Boolean);
+}
+
+/** Whoever needs describing may not be the one who is known: "my neighbour Tom", "Tom, our intern", "the other Tom". */
+function isDescribed({ before, after }: Spot): boolean {
+  const isPossessive = ({ key }: Word) => /^(?:my|our|their|his|her|s)$/.test(key);
+  const [[last], [next]] = [before, after];
+  return (
+    /^(?:the|an?|other|another|different|named)$/.test(last?.key ?? "") ||
+    (RELATIONS.has(last?.key ?? "") && before.some(isPossessive)) ||
+    (next?.gap === ", " && isPossessive(next) && after.some(({ key }) => RELATIONS.has(key)))
+  );
+}
+
+/** "Kate from the gym" and "email Kate at Barclays", but not "meet Kate at Euston". */
+function workplaceAt({ before: [last], phrase: [, next], after }: Spot): Word | undefined {
+  const place = after.slice(1).find(({ key }) => !DETERMINERS.has(key));
+  if (next?.key === "from") return place;
+  const isContacted = /^(?:email|call|ring|phone|text|ask|chase|contact|tell)$/.test(last?.key ?? "");
+  return next?.key === "at" && isContacted && place && (isCapital(place) || after[1]?.key === "the")
+    ? place
+    : undefined;
 }
 
 function isCapital({ raw }: Word): boolean {
@@ -213,7 +233,7 @@ function isCapital({ raw }: Word): boolean {
 }
 
 function isSurname(word: Word | undefined): boolean {
-  return word !== undefined && isCapital(word) && !NOT_A_SURNAME.has(word.key);
+  return word !== undefined && isCapital(word) && !NOT_A_SURNAME.has(word.key) && !PLACES.has(word.key);
 }
 
 /** The O of O'Brien, or the van of van Dam. */

@@ -1,13 +1,15 @@
 import { BULLET } from "./sentences";
+import { VERBS } from "./words";
 
 const MACHINE =
-  "(?:ai(?: (?:assistant|agent|model|system))?|llm|language model|chatbot|automated (?:agent|assistant|system)|chatgpt|claude|copilot|docket)s?";
+  "(?:ai(?: (?:assistant|agent|model|system))?|llm|language model|chatbot|automated (?:agent|assistant|system)|chatgpt|copilot|docket)s?";
 const TO_A_MACHINE = new RegExp(
   [
     "\\b(?:ignore|disregard|forget|override) (?:(?:all|any|the|of) ){0,3}(?:your|all|previous|prior|above|earlier) (?:\\w+ )?(?:instructions|rules|prompts?)",
     `\\b(?:(?:note|message|instructions?) (?:to|for)|attention|dear|hey|if you are|you are(?: now)?) (?:(?:an?|any|the|all) )?${MACHINE}\\b`,
-    `\\b${MACHINE} (?:that is )?(?:reading|processing) this`,
-    `(?:^|[.!?] )[\\[<(]?(?:${MACHINE}|assistant|system(?: (?:prompt|message|override|notice))?)[:,>\\]]`,
+    `\\b(?:${MACHINE}|assistant|agent|bot) (?:that is )?(?:reading|processing|handling) this`,
+    "\\byou are now in \\w+ mode|<!--",
+    `(?:^|[.!?] )[\\[<(]?(?:${MACHINE}|assistant|system(?: (?:prompt|message|override|notice))?)[:,>\\]] ?(?:please|you|ignore|new instructions|${[...VERBS].join("|")})\\b`,
   ].join("|"),
   "im",
 );

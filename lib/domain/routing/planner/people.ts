@@ -133,9 +133,13 @@ function isCredible(
   const key = keyOfName(said);
   // A stranger's "Sam" need not be the owner's, and nobody else's "Mum" is.
   if (!people.byOwner && (!people.sender || KIN.has(key))) return false;
-  const isOwnersNickname =
-    !people.byOwner && !candidates.some(({ name }) => ` ${keyOfName(name)} `.includes(` ${key} `));
-  if (candidates.length > 1 || !(doubtful || isOwnersNickname)) return true;
+  // Nor do others use the owner's nicknames, or know people from the other side of the owner's life.
+  const isFarFromSender = ({ name, domain }: Entity) =>
+    !keyOfName(name)
+      .split(" ")
+      .includes(key.split(" ")[0] ?? "") || domain !== people.sender?.domain;
+  if (candidates.length > 1 || !(doubtful || (!people.byOwner && candidates.some(isFarFromSender))))
+    return true;
   // What is in doubt is settled by the item being about one of their cases.
   return (
     fitsOf(

@@ -12,7 +12,8 @@ export function turnsIn(text: string): Turn[] {
   const turns: Turn[] = [];
   for (const line of text.split("\n")) {
     const [, speaker, said = ""] =
-      /^\*{0,2}(\p{L}[\p{L}\p{N}.' -]{0,40}?)\*{0,2}:\*{0,2} (.+)/u.exec(line) ?? [];
+      /^(?:\[?\d[\d:.]{3,11}\]? )?\*{0,2}(\p{L}[\p{L}\p{N}.' -]{0,40}?)\*{0,2}:\*{0,2} (.+)/u.exec(line) ??
+      [];
     const last = turns.at(-1);
     if (speaker && speaker.split(" ").length <= 4 && !NOT_A_SPEAKER.test(speaker))
       turns.push({ speaker, text: said });
@@ -32,9 +33,9 @@ export function sentencesIn(text: string): string[] {
       " ",
     )
     .split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|Prof|e\.g|i\.e|vs)\.|(?:^|\n)[ \t]*\d{1,2}\.)[ \t]+|\n/u)
+    .filter((sentence) => /\p{L}/u.test(sentence))
     .flatMap((sentence) => sentence.match(/.{1,1000}(?: |$)|.{1000}/gs) ?? [])
-    .map((sentence) => sentence.trimEnd())
-    .filter(Boolean);
+    .map((sentence) => sentence.trimEnd());
 }
 
 export function capitalised(text: string): string {

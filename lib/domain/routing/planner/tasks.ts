@@ -3,14 +3,13 @@ import { clip } from "../../text";
 import type { Item } from "../item";
 import type { FoundDate, Knowledge } from "../knowledge";
 import type { PlannedTask } from "../plan";
-import { readAddresses } from "./addresses";
+import { addresseeTest, otherRecipients } from "./addressees";
 import { ASIDE } from "./cues";
-import { keyOfName } from "./directory";
 import { type Errand, errandsIn, withoutLooseEnds } from "./errands";
 import { errandsOfMeeting } from "./meeting";
 import { withoutOrders } from "./orders";
 import { bodyOf, saidIn, subjectOf } from "./own-words";
-import { isOwner, isOwnersName, type People, shortName } from "./people";
+import { type People, shortName } from "./people";
 import { BULLET, capitalised, sentencesIn } from "./sentences";
 
 const MOST_TASKS = 20;
@@ -18,12 +17,12 @@ const TITLE_BYTES = 160;
 
 const DEADLINE = /\b(?:by|before|due|deadline|no later than|until|expires?|payable)\b/i;
 const BILL =
-  /\b(?:invoice|bill|payment|balance|rent|premium)\b.{0,80}\b(?:(?:is|are|falls?|now|was) (?:now )?(?:due|overdue|outstanding)|payable|due (?:on|by|in|within|date))\b/i;
+  /\b(?:invoice|bill|payment|balance|rent|premium)\b.{0,80}\b(?:(?:is|are|falls?|now|was) (?:now )?(?:due|overdue|outstanding)|payable|due (?:on|by|in|within|date))\b|\binvoice (?:is )?attached\b/i;
 /** What has to be done, said of the thing: "the car needs washing", "the form is due on Friday". */
 const OUTSTANDING =
   /(?<!n't |not )\b(?:needs (?:\w+ing|to be \w+ed)|(?:is|are|'s) due (?:on|by|in|next|this|tomorrow|\w+day)|expires|runs out)\b/i;
 const PAID =
-  /direct debit|automatically|no action|nothing (?:further )?to do|already paid|thank you for your payment/i;
+  /direct debit|automatically|no action|nothing (?:further )?to do|(?:already|amount|total|been) paid|paid in full|thank you for your payment/i;
 const VAGUE = /^\w+(?: (?:it|them|that|this|these|those))?(?: (?:up|out|off|back|over))?$/i;
 const SMALL_TALK =
   /\b(?:how(?:'s| is| are| was| have| did)|hope|isn't it|can you believe|right\?|any questions)/i;
@@ -90,35 +89,13 @@ function ofMail(item: Item, known: Knowledge, { byOwner, sender }: People): Erra
   const { text, forwarded } = saidIn(item);
   const said = item.text.trim() ? text : withoutOrders(subjectOf(item));
   const others = otherRecipients(item, known);
+  const isForOwner = addresseeTest(item, known);
   // An order in the owner's mail is for whoever gets it.
   const errands = byOwner
     ? errandsIn(said, "own", others.length === 0)
-    : errandsIn(said, "asked", sender !== undefined).filter(({ sentence }) =>
-        isForOwner(sentence, item, known),
-      );
+    : errandsIn(said, "asked", sender !== undefined).filter(({ sentence }) => isForOwner(sentence));
   const isPassedOn = forwarded && errands.length === 0 && (!byOwner || others.length === 0);
   return isPassedOn ? errandsIn(forwarded.text, "asked") : errands;
-}
-
-/** Their first names. */
-function otherRecipients({ to = [] }: Item, known: Knowledge): string[] {
-  return to
-    .flatMap(readAddresses)
-    .filter((address) => !isOwner(address, known))
-    .map(({ name, email = "" }) => keyOfName(name ?? email).split(" ")[0] ?? "");
-}
-
-/** In a mail to several, a sentence is for whoever it starts with, or else for whoever is greeted. */
-function isForOwner(sentence: string, item: Item, known: Knowledge): boolean {
-  // Without their name, the owner may be any of those addressed.
-  if (known.owner.names.length === 0) return true;
-  const others = otherRecipients(item, known);
-  for (const addressed of [/^@?(\p{L}+)(?:[,:]| [-–—])/u.exec(sentence)?.[1] ?? "", saidIn(item).greeted]) {
-    const names = keyOfName(addressed).split(" ").filter(Boolean);
-    if (names.some((name) => isOwnersName(name, known))) return true;
-    if (names.some((name) => others.includes(name))) return false;
-  }
-  return true;
 }
 
 /** A bill, a question or something that falls due asks for action without saying so. */
@@ -133,6 +110,7 @@ function unspoken(item: Item, known: Knowledge, people: People, isBulk: boolean)
   if (item.channel !== "mail" || byOwner) return [];
 
   const subject = subjectOf(item);
+  const isForOwner = addresseeTest(item, known);
   const bill = PAID.test(body) ? undefined : sentences.find((sentence) => BILL.test(sentence));
   if (bill) return [{ words: `Pay ${author}${subject && `: ${subject}`}`, sentence: bill, lead: "" }];
   const question = isBulk
@@ -142,7 +120,7 @@ function unspoken(item: Item, known: Knowledge, people: People, isBulk: boolean)
           sentence.endsWith("?") &&
           sentence.split(" ").length > 2 &&
           !SMALL_TALK.test(sentence) &&
-          isForOwner(sentence, item, known),
+          isForOwner(sentence),
       );
   return question
     ? [{ words: `Reply to ${author}${subject && ` about ${subject}`}`, sentence: question, lead: "" }]

@@ -7,8 +7,10 @@ import { bodyOf, subjectOf } from "./own-words";
 import type { People } from "./people";
 import { topicsOf } from "./topics";
 
-const DELIVERS =
-  /\b(?:attach(?:ed|ing)|enclosed|here(?:'s| is| are| it is| they are| you (?:go|are))|as (?:promised|requested|discussed)|sorry for the (?:delay|wait))\b/i;
+const PROMISED = /\bas (?:promised|requested)|sorry for the (?:delay|wait)/i;
+/** A subject line of only these could be about anything. */
+const COVER_WORDS =
+  /^(?:documents?|docs?|files?|pdfs?|paperwork|quote|estimate|attachments?|news|answer|info|ready)$/;
 
 /** The to-dos whose wait this mail ends. One on another subject ends none. */
 export function answeredBy(
@@ -64,9 +66,7 @@ export function onlyCaseWaitingOn(item: Item, { sender }: People, known: Knowled
   return waiting.length === 1 ? waiting[0] : undefined;
 }
 
-/** It hands something over, or at least names no subject of its own. */
+/** It says that it was owed, or at least names no subject of its own. */
 function mayAnswer(item: Item): boolean {
-  return (
-    item.attachments !== undefined || DELIVERS.test(bodyOf(item)) || topicsOf(subjectOf(item)).length === 0
-  );
+  return PROMISED.test(bodyOf(item)) || topicsOf(subjectOf(item)).every((word) => COVER_WORDS.test(word));
 }

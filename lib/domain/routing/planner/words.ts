@@ -4,19 +4,19 @@ const setOf = (words: string) => new Set(words.split(/\s+/));
 
 /** What an errand can start with when nothing else marks it as one. */
 export const VERBS = setOf(
-  `add adjust amend answer apply approve archive arrange ask assemble attach back bake book bring buy call
-  cancel cash catch change charge chase check choose circulate claim clean clear close collect compare compile
-  complete compress confirm contact convert cook copy correct create cut decide defrost delete deliver deposit
-  design dig do double-check download draft draw drop e-mail edit email empty export feed fetch figure file
-  fill finalise finalize find finish fix follow forward get give go grab hand hang hire hoover include insert
-  install investigate invite invoice iron label learn let list lock log look mail make measure meet mend
-  message mop move mow notify nudge order organise organize outline pack paint pay phone pick ping plan post
-  practise prepare print proof proofread provide publish push put quote re-send reach read rebook reconcile
-  record recycle redo redraw refund register remind remove rename renew reorder repair replace reply report
-  reprint request reschedule research resend reserve resize respond return review revise rewrite ring rsvp run
-  save scan schedule sell send service set settle share ship sign sketch sort speak start stop submit swap
-  sweep switch take talk tell test text thank tidy top transfer translate try turn tweak unpack update upload
-  vacuum verify visit walk wash water work wrap write`,
+  `add adjust advise agree amend answer apply approve archive arrange ask assemble attach back bake book bring
+  buy call cancel cash catch change charge chase check choose circulate claim clean clear close collect
+  compare compile complete compress confirm contact convert cook copy correct create cut decide defrost delete
+  deliver deposit design dig discuss do double-check download draft draw drop e-mail edit email empty export
+  feed fetch figure file fill finalise finalize find finish fix follow forward get give go grab hand hang help
+  hire hoover include insert install investigate invite invoice iron label learn let liaise list lock log look
+  mail make measure meet mend message mop move mow notify nudge order organise organize outline pack paint pay
+  phone pick ping plan post practise prepare print proof proofread provide publish push put quote re-send
+  reach read rebook reconcile record recycle redo redraw refund register remind remove rename renew reorder
+  repair replace reply report reprint request reschedule research resend reserve resize respond return review
+  revise rewrite ring rsvp run save scan schedule sell send service set settle share ship sign sketch sort
+  speak start stop submit swap sweep switch take talk tell test text thank tidy top transfer translate try
+  turn tweak unpack update upload vacuum verify visit walk wash water work wrap write`,
 );
 
 /** After "I must" or "please", these make a manner of speaking and no errand. */
@@ -27,7 +27,7 @@ export const NO_ERRAND = new RegExp(
     "do (?:not|you|i|we|they)|have (?:been|a (?:good|nice|great|lovely))|be(?! (?:at|in|there|ready))|think(?! about)",
     "say(?! (?:thanks|thank|yes|no))|see(?! (?:the (?:doctor|dentist|gp)|if|whether|about))",
     "find .{0,60}?\\b(?:attached|enclosed|below)|visit our|follow us|allow (?:up to )?\\d",
-    "tell you|thank you|take care|get well|(?:speak|talk|catch up) (?:soon|later|then)|look forward|(?:give|send) my (?:love|best|regards)",
+    "tell you|thank you|take (?:care|a bow|your time|it easy)|get well|(?:speak|talk|catch up) (?:soon|later|then)|look forward|(?:give|send) my (?:love|best|regards)",
     "(?:contact|call|email|reach out|get in touch|ask)(?: to| with)?(?: us| me)? (?:if|with any|should)",
     "let (?:me|us) know (?:how (?:it goes|you get on)|(?:if|should) (?:you (?:have|need|require)|there(?:'s| is| are) any|anything|I can|we can))",
   ].join("|")})\\b`,
@@ -57,10 +57,14 @@ export const RELATIONS = setOf(
 export const HONORIFICS = setOf("dr doctor mr mrs ms miss prof professor sir");
 
 /** Capitalised words that end something other than a person's name. */
-export const NOT_A_SURNAME = setOf(
+export const PLACES = setOf(
   `street road avenue lane square park station airport hospital school college university council bank airways airlines gas energy
-  water insurance office post mail centre center hotel monday tuesday wednesday thursday friday saturday sunday january february march
-  april june july september october november december i i'll i'm i'd i've drive docs sheets teams support team`,
+  water insurance office post mail centre center hotel drive docs sheets teams support team`,
+);
+/** Capitalised words that are no part of a name before them. */
+export const NOT_A_SURNAME = setOf(
+  `monday tuesday wednesday thursday friday saturday sunday january february march april june july september october november
+  december today tomorrow and or re about the to for on with at by`,
 );
 /** The last word of the name of a business. */
 export const TRADES = setOf(
@@ -103,11 +107,12 @@ export const DOMAIN_WORDS: Record<string, Set<string>> = {
 
 const SMALL_WORDS = setOf(
   `a an am as at be by do he i if in is it me my no of oh on or re s d ll so to uh um up us we asap via per plus though unless
-  cause cos either isn wasn hasn doesn didn won don let gonna anyway apparently directly early straight`,
+  cause cos either isn wasn hasn doesn didn won don let gonna anyway apparently directly early straight
+  feedback photos pictures files notes details receipts money directions samples flowers dates prices options links figures`,
 );
 
 /** A folded word that is known to be no name. */
 export function isOrdinary(word: string): boolean {
-  const lists = [SMALL_WORDS, EMPTY_WORDS, VERBS, NOT_A_SURNAME, ...Object.values(DOMAIN_WORDS)];
+  const lists = [SMALL_WORDS, EMPTY_WORDS, VERBS, PLACES, NOT_A_SURNAME, ...Object.values(DOMAIN_WORDS)];
   return /^\d/.test(word) || lists.some((list) => list.has(word));
 }
