@@ -103,7 +103,7 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
         call!.replace(/\b[A-Z_]{3,}\b/g, (blank) => blanks[blank]!),
       );
       const result = await client.callTool({ name: tool, arguments: input });
-      const answer = (result.content[0] as { text: string }).text;
+      const answer = result.content.map((part: any) => part.text).join("\n");
       expect(result.isError, answer).toBeFalsy();
       if (tool === "search") blanks.NOTE_PATH = JSON.parse(answer).items[0].path;
       if (tool === "read_note") blanks.GAP = /- \[ \] ([\w ]+)/.exec(answer)![1]!;

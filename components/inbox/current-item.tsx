@@ -75,7 +75,7 @@ export function CurrentItem({ item, place, onNext }: Props) {
       {question && (
         <Callout tone="accent">
           <p className="font-medium">{question.text}</p>
-          {mayFile && <div className="flex flex-wrap gap-2 empty:hidden">{buttons(answers)}</div>}
+          {mayFile && answers.length > 0 && <div className="flex flex-wrap gap-2">{buttons(answers)}</div>}
         </Callout>
       )}
       {mayFile && (

@@ -15,7 +15,7 @@ export async function* sendFile(file: File): AsyncGenerator<IntakeResult[]> {
     fail(
       refuseField(
         "file",
-        "It is too large for the browser. File it with “docket ingest”, which has no limit.",
+        "It is too large for the browser. Use “docket ingest”, which takes a mailbox of any size.",
       ),
     );
   const client = createClient("", { [HEADERS.proof]: readProof() });

@@ -103,7 +103,11 @@ beforeAll(async () => {
     await post("/intake", { item: { ...item, externalId: "asks" }, plan: { question: { text: MARKER } } }),
   );
   hide((await ok(owner("GET", "/inbox"))).items[0]);
-  hide(await post("/intake", { item: { ...item, channel: "calendar" } }));
+  hide(
+    await post("/intake", {
+      item: { ...item, channel: "calendar", occurredAt: new Date(Date.now() + 3_600_000).toISOString() },
+    }),
+  );
   await ok(owner("PATCH", "/settings", { autoSync: false, aliases: { [MARKER]: "Teeth.md" } }));
   hide(
     await post("/intake", { item: { ...item, externalId: "proposed" }, plan: { case: { title: MARKER } } }),

@@ -1,14 +1,14 @@
-import { ROOT } from "../support/server";
-import { writeFiles } from "../support/folders";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { readdirSync, rmSync } from "node:fs";
+import path from "node:path";
 import { createInterface } from "node:readline";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder } from "../support/folders";
+import { scratchFolder, writeFiles } from "../support/folders";
 import { useServer } from "../support/running";
-import { BIN, type Caller, CLEAN_ENV, ok, serve } from "../support/server";
+import { BIN, type Caller, CLEAN_ENV, ok, ROOT, serve } from "../support/server";
 import { EVIDENCE, READY, REPORT } from "../support/work";
 
 const server = useServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
@@ -157,6 +157,14 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "update_task",
     "complete_task",
     "catch_up",
+    "list_transcripts",
+    "get_transcript",
+    "get_watermark",
+    "prepare_item",
+    "route_item",
+    "link_message",
+    "list_inbox",
+    "file_inbox_item",
     "search",
     "read_note",
     "write_note",

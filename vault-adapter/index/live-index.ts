@@ -18,7 +18,7 @@ export interface IndexEvents {
 
 const TICK_MS = 1000;
 /** Watchers miss things, and some disks have none. */
-const RESCAN_TICKS = { watched: 300, unwatched: 5 };
+const RESCAN_TICKS = { watched: 300, unwatched: 5, afterChanges: 3 };
 
 /** Keeps an index in step with its vault. It opens the file only after `previous` has let go of it. */
 export class LiveIndex {
@@ -126,7 +126,11 @@ export class LiveIndex {
   private async startWatching() {
     if (this.closed) return undefined;
     const stop = await watch(this.setup.place, {
-      changed: (paths) => void this.refresh(paths),
+      changed: (paths) => {
+        // In a burst of changes one can go unreported, so a rescan follows once they stop.
+        if (this.watched && this.whole) this.idleTicks = RESCAN_TICKS.watched - RESCAN_TICKS.afterChanges;
+        void this.refresh(paths);
+      },
       blinded: () => this.tick({ rewatch: true }),
     }).catch(() => undefined);
     this.watched = stop !== undefined;

@@ -50,7 +50,7 @@ export function defineDaily(program: Command): void {
     .addOption(
       new Option(
         "--channel <name>",
-        "what a transcript is; voice for text, and meeting for captions, unless told",
+        "what a transcript is, where Docket guesses wrong: voice or meeting",
       ).choices(INTAKE_CHANNELS),
     )
     .action(run(async () => (await import("../ingest")).ingest));

@@ -9,13 +9,13 @@ export async function bringPost({ cast: { owner }, ago }: Stage): Promise<void> 
   };
   await bring(90, {
     channel: "voice",
-    text: "Just spoke to Marisol about the harbour signs. I need to send her a price by Friday.",
+    text: "Just spoke to Marisol about the café menus. I need to send her a price by Friday.",
   });
   await bring(70, {
     channel: "mail",
     from: "Marisol Example <marisol@tidewater.example>",
-    title: "Harbour signs",
-    text: "Hello,\n\nCould you also measure the sign at the north slipway?\n\nThanks,\nMarisol",
+    title: "Café menus",
+    text: "Hello,\n\nCould you also quote for a version in large print?\n\nThanks,\nMarisol",
   });
   await bring(50, { channel: "voice", text: "Idea: a tide table as a fridge magnet." });
   await bring(30, {

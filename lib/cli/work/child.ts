@@ -11,14 +11,23 @@ export interface Child {
 
 const GRACE_SECONDS = 5;
 /** Waits on a pipe that closes if the runner is killed outright, and then ends the group in its stead. */
-const WATCHDOG = `read _ || { kill -TERM "-$0" && sleep ${GRACE_SECONDS} && kill -KILL "-$0"; }`;
+const WATCHDOG = `read group && { read _ || { kill -TERM "-$group" && sleep ${GRACE_SECONDS} && kill -KILL "-$group"; }; }`;
 
 /** In a process group of its own, and with no shell between. */
 export function startChild(
   [command = "", ...args]: string[],
   { input, env, quiet }: { input: string; env: NodeJS.ProcessEnv; quiet: boolean },
 ): Child {
+  // First, since the runner could be killed while it was being started.
+  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  watchdog.stdin.on("error", () => undefined);
   const child = spawn(command, args, { env, detached: true, stdio: ["pipe", quiet ? 2 : 1, 2] });
+  const { pid } = child;
+  if (pid === undefined) watchdog.stdin.end();
+  else watchdog.stdin.write(`${pid}\n`);
   // A command need not read its packet.
   child.stdin?.on("error", () => undefined).end(input);
   const ended = once(child, "exit").then(
@@ -31,14 +40,8 @@ export function startChild(
         ),
       ),
   );
-  const { pid } = child;
   if (pid === undefined) return { ended, stop: () => Promise.resolve() };
 
-  const watchdog = spawn("/bin/sh", ["-c", WATCHDOG, String(pid)], {
-    detached: true,
-    stdio: ["pipe", "ignore", "ignore"],
-  });
-  watchdog.stdin.on("error", () => undefined);
   const signal = (name: NodeJS.Signals | 0) => {
     try {
       return process.kill(-pid, name);

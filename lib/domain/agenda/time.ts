@@ -3,6 +3,9 @@ export type Instant = string;
 /** A plain date (`2027-03-31`) in the owner's time zone. */
 export type Day = string;
 
+/** A day, or an instant. */
+export type Time = string;
+
 export interface Moment {
   now: Instant;
   today: Day;
@@ -36,7 +39,10 @@ export function dayIn(timeZone: string, instant: Instant): Day {
     calendars.get(timeZone) ??
     new Intl.DateTimeFormat("en-US", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
   calendars.set(timeZone, calendar);
-  return calendar.format(Date.parse(instant)).replace(/^(\d+)\/(\d+)\/(\d+)$/, "$3-$1-$2");
+  return calendar
+    .format(Date.parse(instant))
+    .replace(/^(\d+)\/(\d+)\/(\d+)$/, "$3-$1-$2")
+    .padStart(10, "0");
 }
 
 /** Searches instead of subtracting an offset, since clocks can skip midnight itself. */
@@ -61,6 +67,6 @@ export function isDay(text: string): boolean {
 }
 
 /** The day of an instant; a day is its own. */
-export function dayOfTime(timeZone: string, time: Day | Instant): Day {
+export function dayOfTime(timeZone: string, time: Time): Day {
   return isDay(time) ? time : dayIn(timeZone, time);
 }

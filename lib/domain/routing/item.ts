@@ -1,4 +1,4 @@
-import type { Day, Instant } from "../agenda/time";
+import type { Instant, Time } from "../agenda/time";
 
 export const INTAKE_CHANNELS = ["voice", "mail", "calendar", "meeting", "capture"] as const;
 export type IntakeChannel = (typeof INTAKE_CHANNELS)[number];
@@ -33,12 +33,12 @@ export interface Item {
 export interface CalendarEvent {
   uid: string;
   /** For one changed occurrence of a series: the start that it would have had. */
-  recurrenceId?: Day | Instant;
+  recurrenceId?: Time;
   sequence: number;
   cancelled: boolean;
   /** Days if it lasts all day. The end is not part of it. */
-  start: Day | Instant;
-  end?: Day | Instant;
+  start: Time;
+  end?: Time;
   place?: string;
   /** For a series: its DTSTART, RRULE, RDATE and EXDATE lines, with zones under their IANA names. */
   recurrence?: string;
