@@ -18,6 +18,7 @@ import { type IndexEvents, LiveIndex } from "./index/live-index";
 import {
   backlinksIn,
   countsIn,
+  datedWithin,
   entitiesIn,
   findIn,
   fingerprintIn,
@@ -119,6 +120,7 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
       mentioning: (terms, tags) => index.ask((query) => mentioningIn(query, seen, terms, tags), []),
       entities: (folder) => index.ask((query) => entitiesIn(query, seen, folder), []),
       notesIn: (folder) => index.ask((query) => notesWithin(query, seen, folder), []),
+      dated: (question) => index.ask((query) => datedWithin(query, seen, question), { items: [], total: 0 }),
       fingerprint: (file) => index.ask((query) => fingerprintIn(query, file), undefined),
       find: (fingerprint) => index.ask((query) => findIn(query, fingerprint), undefined),
       check: (cards) => index.check(cards),

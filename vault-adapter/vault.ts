@@ -2,6 +2,7 @@ import type { Instant } from "@/lib/domain/agenda/time";
 import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
 import type { FolderRules, Sight } from "@/lib/domain/authority/sight";
 import type { Decision } from "@/lib/domain/decision";
+import type { Dated, DatedQuestion } from "@/lib/domain/notes/dated";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
 import type { Folders } from "@/lib/domain/notes/layout";
@@ -44,6 +45,7 @@ export interface Vault {
   /** The notes in that folder, and those elsewhere whose properties say that they are about somebody. */
   entities(folder: string): Entity[];
   notesIn(folder: string): string[];
+  dated(question: DatedQuestion): DatedPage;
   fingerprint(path: string): Fingerprint | undefined;
   find(fingerprint: Fingerprint): string | undefined;
   check(cards: CardLinks): Promise<CheckReport | undefined>;
@@ -62,5 +64,10 @@ export interface VaultStatus {
 
 export interface Backlinks {
   items: { path: string; snippet: string }[];
+  total: number;
+}
+
+export interface DatedPage {
+  items: (Dated & { path: string })[];
   total: number;
 }

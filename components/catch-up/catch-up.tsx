@@ -13,7 +13,7 @@ import {
   type LucideIcon,
 } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { CatchUpView } from "@/lib/contracts/views/catch-up";
+import type { CatchUpView } from "@/lib/contracts/views/agenda";
 import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
 import { counted } from "@/lib/domain/text";
 import { useAct } from "../data/act";

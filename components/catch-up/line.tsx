@@ -1,4 +1,4 @@
-import type { CatchUpItem } from "@/lib/contracts/views/catch-up";
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
 import { addDays } from "@/lib/domain/agenda/time";
 import { CHASE_AFTER_DAYS } from "@/lib/domain/work/wait";
@@ -15,7 +15,7 @@ import { Ago, OnDay } from "../ui/time";
 
 interface Props {
   group: CatchUpGroup;
-  item: CatchUpItem;
+  item: AgendaItem;
 }
 
 export function CatchUpLine({ group, item }: Props) {

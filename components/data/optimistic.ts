@@ -2,7 +2,7 @@ import type { InfiniteData, QueryClient } from "@tanstack/react-query";
 import type { Page } from "@/lib/contracts/fields";
 import type { Input, OperationName } from "@/lib/contracts/operations";
 import type { CardView, CaseRow, TaskRow } from "@/lib/contracts/views/cards";
-import type { CatchUpView } from "@/lib/contracts/views/catch-up";
+import type { CatchUpView } from "@/lib/contracts/views/agenda";
 import type { Status } from "@/lib/domain/work/task";
 
 type Row = CaseRow | TaskRow;

@@ -21,7 +21,7 @@ CREATE TABLE `cases` (
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`last_changed_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "case_has_title" CHECK("cases"."title" <> ''),
-	CONSTRAINT "case_lane_is_known" CHECK("cases"."lane" in ('todo', 'doing', 'waiting', 'done', 'someday', 'paused', 'dropped')),
+	CONSTRAINT "case_lane_is_known" CHECK("cases"."lane" in ('todo', 'doing', 'waiting', 'done', 'someday', 'paused', 'dropped', 'area')),
 	CONSTRAINT "case_priority_is_known" CHECK("cases"."priority" in ('P0', 'P1', 'P2', 'P3')),
 	CONSTRAINT "case_sensitivity_is_known" CHECK("cases"."sensitivity" between 0 and 3)
 ) STRICT;
@@ -75,6 +75,15 @@ CREATE TABLE `tasks` (
 	`not_before` text,
 	`due_kind` text NOT NULL,
 	`planned_on` text,
+	`lead_days` integer NOT NULL,
+	`estimate_minutes` integer,
+	`context` text,
+	`someday` integer NOT NULL,
+	`repeat` text,
+	`owed_to` text,
+	`last_done_on` text,
+	`past_runs` integer NOT NULL,
+	`aside` text,
 	`execution_mode` text NOT NULL,
 	`review_gate` text,
 	`risk_level` text,
@@ -114,6 +123,7 @@ CREATE TABLE `tasks` (
 	CONSTRAINT "task_gate_is_known" CHECK("tasks"."review_gate" in ('none', 'peer', 'human', 'human_before_effect', 'human_before_and_after_effect')),
 	CONSTRAINT "task_risk_is_known" CHECK("tasks"."effective_risk" between 0 and 3),
 	CONSTRAINT "task_sensitivity_is_known" CHECK("tasks"."sensitivity" between 0 and 3),
+	CONSTRAINT "repeat_has_occurrence" CHECK("tasks"."repeat" is null or "tasks"."due_on" is not null),
 	CONSTRAINT "parked_task_has_wait" CHECK(("tasks"."status" in ('waiting', 'blocked')) = ("tasks"."wait" is not null)),
 	CONSTRAINT "submitted_task_has_submission" CHECK("tasks"."status" <> 'submitted' or "tasks"."submission_id" is not null),
 	CONSTRAINT "dispute_is_in_review" CHECK(not "tasks"."disputed" or "tasks"."status" = 'submitted')
@@ -125,9 +135,14 @@ CREATE INDEX `tasks_domain` ON `tasks` (`domain`);--> statement-breakpoint
 CREATE INDEX `tasks_case` ON `tasks` (`case_id`,`status`,`sensitivity`);--> statement-breakpoint
 CREATE INDEX `tasks_recent` ON `tasks` (`status`,`moved_at`);--> statement-breakpoint
 CREATE INDEX `tasks_domain_recent` ON `tasks` (`status`,`domain`,`moved_at`);--> statement-breakpoint
-CREATE INDEX `tasks_for_agents` ON `tasks` (`priority`,due_on is null,`due_on`) WHERE +status = 'ready' and execution_mode not in ('human_only', 'blocked_until_user');--> statement-breakpoint
+CREATE INDEX `tasks_for_agents` ON `tasks` (`priority`,due_on is null,`due_on`) WHERE +status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user');--> statement-breakpoint
 CREATE INDEX `tasks_review_queue` ON `tasks` (-effective_risk,`moved_at`) WHERE +status = 'submitted';--> statement-breakpoint
-CREATE INDEX `tasks_due` ON `tasks` (`due_on`) WHERE due_on is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_due` ON `tasks` (`due_on`,`lead_days`) WHERE due_on is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_repeating` ON `tasks` (`due_on`) WHERE repeat is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_someday` ON `tasks` (`number`) WHERE someday = 1 and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_doable` ON `tasks` (`priority`) WHERE someday = 0 and execution_mode = 'human_only' and +status in ('ready', 'claimed', 'active');--> statement-breakpoint
+CREATE INDEX `tasks_finished` ON `tasks` (case when completed_on is null then last_done_on else completed_on end) WHERE (completed_on is not null or last_done_on is not null);--> statement-breakpoint
+CREATE INDEX `tasks_tracking` ON `tasks` (`tracked_line`) WHERE tracked_line is not null and +status <> 'cancelled';--> statement-breakpoint
 CREATE INDEX `tasks_planned` ON `tasks` (`planned_on`) WHERE planned_on is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
 CREATE INDEX `tasks_chase` ON `tasks` (wait ->> 'chaseOn') WHERE wait is not null and needs_owner = 0;--> statement-breakpoint
 CREATE INDEX `tasks_need_owner` ON `tasks` (`moved_at`) WHERE (needs_owner = 1 or (execution_mode = 'blocked_until_user' and +status = 'ready'));--> statement-breakpoint
@@ -517,32 +532,10 @@ CREATE TABLE `passkeys` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `passkeys_credentialId_unique` ON `passkeys` (`credential_id`);--> statement-breakpoint
 CREATE INDEX `passkeys_participant` ON `passkeys` (`participant_id`);--> statement-breakpoint
-CREATE TABLE `appointments` (
-	`id` text PRIMARY KEY NOT NULL,
-	`state` text NOT NULL,
-	`domain` text NOT NULL,
-	`sensitivity` integer NOT NULL,
-	`case_id` text,
-	`uid` text NOT NULL,
-	`last_on` text,
-	`message_id` text NOT NULL,
-	`preparation_id` text,
-	`title` text NOT NULL,
-	`people` text NOT NULL,
-	`event` text NOT NULL,
-	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
-	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
-	FOREIGN KEY (`preparation_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "appointment_state_is_known" CHECK("appointments"."state" in ('planned', 'cancelled', 'archived'))
-) STRICT;
---> statement-breakpoint
-CREATE INDEX `appointments_uid` ON `appointments` (`uid`);--> statement-breakpoint
-CREATE INDEX `appointments_case` ON `appointments` (`case_id`);--> statement-breakpoint
-CREATE INDEX `appointments_preparation` ON `appointments` (`preparation_id`);--> statement-breakpoint
-CREATE INDEX `appointments_last` ON `appointments` (`last_on`);--> statement-breakpoint
 CREATE TABLE `batches` (
 	`number` integer PRIMARY KEY NOT NULL,
 	`id` text NOT NULL,
+	`kind` text NOT NULL,
 	`message_id` text,
 	`created_by` text NOT NULL,
 	`created_at` text NOT NULL,
@@ -556,6 +549,7 @@ CREATE TABLE `batches` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `batches_id_unique` ON `batches` (`id`);--> statement-breakpoint
 CREATE INDEX `batches_message` ON `batches` (`message_id`);--> statement-breakpoint
+CREATE INDEX `batches_kind` ON `batches` (`kind`,`undone_at`);--> statement-breakpoint
 CREATE TABLE `corrections` (
 	`id` text PRIMARY KEY NOT NULL,
 	`message_id` text NOT NULL,
@@ -645,4 +639,77 @@ CREATE TABLE `rules` (
 	`when` text NOT NULL,
 	`then` text NOT NULL,
 	`created_at` text NOT NULL
+) STRICT;
+--> statement-breakpoint
+CREATE TABLE `absences` (
+	`back_at` text PRIMARY KEY NOT NULL,
+	`left_at` text NOT NULL
+) STRICT;
+--> statement-breakpoint
+CREATE TABLE `appointments` (
+	`id` text PRIMARY KEY NOT NULL,
+	`kind` text NOT NULL,
+	`state` text NOT NULL,
+	`domain` text NOT NULL,
+	`sensitivity` integer NOT NULL,
+	`case_id` text,
+	`uid` text NOT NULL,
+	`last_on` text,
+	`message_id` text,
+	`preparation_id` text,
+	`exported` integer NOT NULL,
+	`title` text NOT NULL,
+	`place` text,
+	`people` text NOT NULL,
+	`schedule` text,
+	`event` text,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
+	FOREIGN KEY (`preparation_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
+	CONSTRAINT "appointment_state_is_known" CHECK("appointments"."state" in ('planned', 'cancelled', 'archived', 'unconfirmed', 'undone')),
+	CONSTRAINT "appointment_has_a_time" CHECK("appointments"."schedule" is not null or "appointments"."event" is not null)
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `appointments_uid` ON `appointments` (`uid`);--> statement-breakpoint
+CREATE INDEX `appointments_case` ON `appointments` (`case_id`);--> statement-breakpoint
+CREATE INDEX `appointments_preparation` ON `appointments` (`preparation_id`);--> statement-breakpoint
+CREATE INDEX `appointments_last` ON `appointments` (`last_on`);--> statement-breakpoint
+CREATE INDEX `appointments_state` ON `appointments` (`state`,`last_on`);--> statement-breakpoint
+CREATE TABLE `list_lines` (
+	`id` text PRIMARY KEY NOT NULL,
+	`case_id` text NOT NULL,
+	`done` integer NOT NULL,
+	`removed` integer NOT NULL,
+	`heading` text NOT NULL,
+	`text` text NOT NULL,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `list_lines_case` ON `list_lines` (`case_id`) WHERE removed = 0;--> statement-breakpoint
+CREATE TABLE `time_entries` (
+	`id` text PRIMARY KEY NOT NULL,
+	`day` text NOT NULL,
+	`minutes` integer NOT NULL,
+	`case_id` text,
+	`text` text NOT NULL,
+	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `time_entries_day` ON `time_entries` (`day`);--> statement-breakpoint
+CREATE TABLE `weekly_reviews` (
+	`id` text PRIMARY KEY NOT NULL,
+	`form` text NOT NULL,
+	`started_at` text NOT NULL,
+	`finished_on` text,
+	`walked` text NOT NULL,
+	`offered` text NOT NULL
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `weekly_reviews_finished` ON `weekly_reviews` (`finished_on`);--> statement-breakpoint
+CREATE TABLE `weeks` (
+	`id` text PRIMARY KEY NOT NULL,
+	`frozen_at` text,
+	`focus` text NOT NULL,
+	`budgets` text NOT NULL,
+	`snapshot` text
 ) STRICT;

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { TrackedLine } from "@/lib/domain/work/task";
+import type { Repeat } from "@/lib/domain/agenda/repeat";
+import type { Task, TrackedLine } from "@/lib/domain/work/task";
 import { RISKS } from "../../lib/domain/authority/effects";
 import { SENSITIVITIES } from "../../lib/domain/authority/sensitivity";
 import type { EvidenceType } from "../../lib/domain/review/evidence";
@@ -43,14 +44,20 @@ export const WHERE = {
   caseDue: sql`due_on is not null and not ${isOneOf(sql`lane`, ENDED_LANES)}`,
   taskDue: sql`due_on is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
   taskPlanned: sql`planned_on is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
+  repeating: sql`repeat is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
+  someday: sql`someday = 1 and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
+  doable: sql`someday = 0 and execution_mode = 'human_only' and +status in ('ready', 'claimed', 'active')`,
+  finished: sql`(completed_on is not null or last_done_on is not null)`,
+  tracking: sql`tracked_line is not null and +status <> 'cancelled'`,
   toChase: sql`wait is not null and needs_owner = 0`,
   needsOwner: sql`(needs_owner = 1 or (execution_mode = 'blocked_until_user' and +status = 'ready'))`,
-  forAgents: sql`+status = 'ready' and execution_mode not in ('human_only', 'blocked_until_user')`,
+  forAgents: sql`+status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user')`,
   submitted: sql`+status = 'submitted'`,
   hidden: sql`sensitivity > 0`,
 };
 
 export const CHASE_ON = sql<string>`wait ->> 'chaseOn'`;
+export const FINISHED_ON = sql<string>`case when completed_on is null then last_done_on else completed_on end`;
 export const UNDATED = sql`due_on is null`;
 export const RISKIEST_FIRST = sql<number>`-effective_risk`;
 
@@ -86,6 +93,15 @@ export const tasks = sqliteTable(
     notBefore: text(),
     dueKind: text({ enum: DUE_KINDS }).notNull(),
     plannedOn: text(),
+    leadDays: integer().notNull(),
+    estimateMinutes: integer(),
+    context: text(),
+    someday: flag(),
+    repeat: json<Repeat>(),
+    owedTo: text(),
+    lastDoneOn: text(),
+    pastRuns: integer().notNull(),
+    aside: json<NonNullable<Task["aside"]>>(),
 
     executionMode: text({ enum: EXECUTION_MODES }).notNull(),
     reviewGate: text({ enum: REVIEW_GATES }),
@@ -124,7 +140,12 @@ export const tasks = sqliteTable(
     index("tasks_domain_recent").on(t.status, t.domain, t.movedAt),
     index("tasks_for_agents").on(t.priority, UNDATED, t.dueOn).where(WHERE.forAgents),
     index("tasks_review_queue").on(RISKIEST_FIRST, t.movedAt).where(WHERE.submitted),
-    index("tasks_due").on(t.dueOn).where(WHERE.taskDue),
+    index("tasks_due").on(t.dueOn, t.leadDays).where(WHERE.taskDue),
+    index("tasks_repeating").on(t.dueOn).where(WHERE.repeating),
+    index("tasks_someday").on(t.number).where(WHERE.someday),
+    index("tasks_doable").on(t.priority).where(WHERE.doable),
+    index("tasks_finished").on(FINISHED_ON).where(WHERE.finished),
+    index("tasks_tracking").on(t.trackedLine).where(WHERE.tracking),
     index("tasks_planned").on(t.plannedOn).where(WHERE.taskPlanned),
     index("tasks_chase").on(CHASE_ON).where(WHERE.toChase),
     index("tasks_need_owner").on(t.movedAt).where(WHERE.needsOwner),
@@ -139,6 +160,7 @@ export const tasks = sqliteTable(
     check("task_gate_is_known", isOneOf(t.reviewGate, REVIEW_GATES)),
     check("task_risk_is_known", isRankOf(t.effectiveRisk, RISKS)),
     check("task_sensitivity_is_known", isRankOf(t.sensitivity, SENSITIVITIES)),
+    check("repeat_has_occurrence", sql`${t.repeat} is null or ${t.dueOn} is not null`),
     check("parked_task_has_wait", sql`(${t.status} in ('waiting', 'blocked')) = (${t.wait} is not null)`),
     check("submitted_task_has_submission", sql`${t.status} <> 'submitted' or ${t.submissionId} is not null`),
     check("dispute_is_in_review", sql`not ${t.disputed} or ${t.status} = 'submitted'`),

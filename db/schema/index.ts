@@ -7,3 +7,4 @@ export * from "./vault";
 export * from "./effects";
 export * from "./passkeys";
 export * from "./intake";
+export * from "./agenda";

@@ -1,9 +1,9 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { type CalendarEvent, INTAKE_CHANNELS, type Item } from "@/lib/domain/routing/item";
+import { INTAKE_CHANNELS, type Item } from "@/lib/domain/routing/item";
 import {
-  APPOINTMENT_STATES,
+  BATCH_KINDS,
   type BatchStep,
   CORRECTED_FIELDS,
   INBOX_STAGES,
@@ -57,7 +57,7 @@ export const messages = sqliteTable(
   ],
 );
 
-function message() {
+export function message() {
   return text().references(() => messages.id);
 }
 
@@ -67,6 +67,7 @@ export const batches = sqliteTable(
   {
     number: integer().primaryKey(),
     id: text().notNull().unique(),
+    kind: text({ enum: BATCH_KINDS }).notNull(),
     messageId: message(),
     createdBy: participant().notNull(),
     createdAt: text().notNull(),
@@ -76,7 +77,7 @@ export const batches = sqliteTable(
     /** What undoing it puts back on the message. */
     messageBefore: json<Partial<typeof messages.$inferSelect>>(),
   },
-  (t) => [index("batches_message").on(t.messageId)],
+  (t) => [index("batches_message").on(t.messageId), index("batches_kind").on(t.kind, t.undoneAt)],
 );
 
 export const inboxItems = sqliteTable(
@@ -97,32 +98,6 @@ export const inboxItems = sqliteTable(
     index("inbox_items_task").on(t.taskId),
     index("inbox_items_message").on(t.messageId),
     check("inbox_stage_is_known", isOneOf(t.stage, INBOX_STAGES)),
-  ],
-);
-
-export const appointments = sqliteTable(
-  "appointments",
-  {
-    id: text().primaryKey(),
-    state: text({ enum: APPOINTMENT_STATES }).notNull(),
-    domain: text().notNull(),
-    sensitivity: ranked(SENSITIVITIES).notNull(),
-    caseId: text().references(() => cases.id),
-    uid: text().notNull(),
-    /** No occurrence ends later. Null for a series. */
-    lastOn: text(),
-    messageId: message().notNull(),
-    preparationId: text().references(() => tasks.id),
-    title: text().notNull(),
-    people: json<string[]>().notNull(),
-    event: json<CalendarEvent>().notNull(),
-  },
-  (t) => [
-    index("appointments_uid").on(t.uid),
-    index("appointments_case").on(t.caseId),
-    index("appointments_preparation").on(t.preparationId),
-    index("appointments_last").on(t.lastOn),
-    check("appointment_state_is_known", isOneOf(t.state, APPOINTMENT_STATES)),
   ],
 );
 

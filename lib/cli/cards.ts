@@ -1,5 +1,7 @@
 import type { CardView, CaseRow, TaskRow, TaskView } from "@/lib/contracts/views/cards";
 import type { RunView } from "@/lib/contracts/views/runs";
+import { spellMinutes } from "@/lib/domain/agenda/clock";
+import { spellRepeat } from "@/lib/domain/agenda/repeat";
 import { isTodo } from "@/lib/domain/work/policy";
 import { table } from "./output";
 
@@ -41,6 +43,9 @@ export function describeCard(card: CardView): string {
           "Done means",
           card.definitionOfDone.map((clause, index) => `${index + 1}. ${clause}`).join("\n"),
         ),
+    ...("lane" in card ? card.lists : []).map(({ heading, lines }) =>
+      section(heading, lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`).join("\n")),
+    ),
     "runs" in card && section("Runs", card.runs.map((run) => describeRun(run, card)).join("\n")),
     section("Comments", card.comments.map(({ author, text }) => `${author.name}: ${text}`).join("\n")),
   ]
@@ -66,6 +71,11 @@ function factsOfTask(task: TaskView): [string, string | null | undefined | false
       lease &&
         `${lease.holder.name} (${lease.health})${lease.leaseUntil ? `, until ${lease.leaseUntil}` : ""}`,
     ],
+    ["Planned", task.plannedOn],
+    ["Repeats", task.repeat && spellRepeat(task.repeat)],
+    ["Takes", task.estimateMinutes !== null && spellMinutes(task.estimateMinutes)],
+    ["Context", task.context],
+    ["Owed to", task.owedTo],
     ["Waiting on", wait && `${wait.on}; chase on ${wait.chaseOn}`],
     ["Depends on", task.dependencies.map(({ ref, status }) => `${ref} (${status})`).join(", ")],
     ["Next action", task.nextAction],

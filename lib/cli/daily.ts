@@ -1,47 +1,32 @@
 import type { Page } from "@/lib/contracts/fields";
-import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
+import type { TaskView } from "@/lib/contracts/views/cards";
+import { spellDay } from "@/lib/domain/agenda/days";
 import { pick } from "@/lib/domain/values";
-import { parseRef, type Priority } from "@/lib/domain/work/card";
+import { parseRef } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
-import { cardTable, describeCard, indented } from "./cards";
+import { cardTable, describeCard } from "./cards";
 import { connect } from "./connect";
-import { type CommonOptions, print, table } from "./output";
+import { type CommonOptions, print } from "./output";
 
 type Options<T> = CommonOptions & T;
-
-export async function add(
-  words: string[],
-  options: Options<{
-    case?: string;
-    domain?: string;
-    due?: string;
-    priority?: Priority;
-    summary?: string;
-    template?: string;
-    ready?: boolean;
-  }>,
-) {
-  const { case: caseId, due: dueOn, domain, priority, summary, template, ready } = options;
-  const task = await connect(options, "anybody")("createTask", {
-    title: words.join(" "),
-    summary,
-    caseId,
-    dueOn,
-    domain,
-    priority,
-    template,
-    status: ready ? "ready" : undefined,
-  });
-  print(options, task, `Added ${task.ref} (${task.status}): ${task.title}`);
-}
 
 export async function done(id: string, options: Options<{ on?: string }>) {
   const client = connect(options, "anybody");
   const card = await (isCase(id)
     ? client("updateCase", { id, lane: "done" })
     : client("completeTask", { id, on: options.on }));
-  print(options, card, `${card.ref} is done: ${card.title}`);
+  const again = "repeat" in card && card.repeat ? `\n${dueAgain(card)}` : "";
+  print(options, card, `${card.ref} is done: ${card.title}${again}`);
+}
+
+export async function skip(id: string, options: CommonOptions) {
+  const task = await connect(options, "anybody")("skipOccurrence", { id });
+  print(options, task, `${task.ref} is skipped this time: ${task.title}\n${dueAgain(task)}`);
+}
+
+function dueAgain({ dueOn }: TaskView): string {
+  return `It is due again on ${spellDay(dueOn ?? "")}.`;
 }
 
 interface Listing {
@@ -84,28 +69,6 @@ export async function search(words: string[], options: Options<Pick<Listing, "li
     ? "\nThe vault is being indexed or is unavailable, so notes may be missing."
     : "";
   print(options, page, (found.join("\n") || "No card or note matches.") + more(page) + caveat);
-}
-
-const GROUPS: Record<CatchUpGroup, string> = {
-  reviews: "To review",
-  leases: "Leases",
-  overdue: "Overdue",
-  today: "Today",
-  chase: "To chase",
-  inbox: "Inbox",
-  findings: "For you to look at",
-};
-
-export async function catchUp(options: Options<{ on?: string; domain?: string }>) {
-  const client = connect(options, "anybody");
-  const answer = await client("getCatchUp", pick(options, ["on", "domain"]));
-  const groups = answer.groups.map(({ key, count, items }) => {
-    const rows = table(items.map(({ ref, on, title, detail }) => [ref, on, `${title}: ${detail}`]));
-    return `${GROUPS[key]} (${count})\n${indented(rows)}${count > items.length ? `\n  and ${count - items.length} more` : ""}`;
-  });
-  // A preview of another day is not a look at this one.
-  if (options.on === undefined) await client("markSeen", {});
-  print(options, answer, groups.join("\n\n") || "Nothing needs you.");
 }
 
 function isCase(idOrRef: string): boolean {

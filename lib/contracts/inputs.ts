@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MOST_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
@@ -7,6 +8,7 @@ import { EXECUTION_MODES, REVIEW_GATES } from "@/lib/domain/work/policy";
 import { DUE_KINDS } from "@/lib/domain/work/task";
 import { day, filled, id, instant, line, listOf, name, noteRef, setOf, text, title } from "./fields";
 import { LIMITS } from "./limits";
+import { minutes, repeatInput } from "./time-inputs";
 
 export const cardInput = z
   .strictObject({
@@ -49,6 +51,12 @@ export const taskInput = z
     notBefore: instant.nullable(),
     dueKind: z.enum(DUE_KINDS),
     plannedOn: day.nullable(),
+    leadDays: z.int().min(0).max(MOST_LEAD_DAYS).describe("How long before dueOn it is upcoming."),
+    estimateMinutes: minutes.nullable(),
+    context: name.nullable(),
+    someday: z.boolean(),
+    repeat: repeatInput.nullable(),
+    owedTo: name.nullable().describe("Whoever is waiting for it."),
   })
   .partial();
 

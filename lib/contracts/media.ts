@@ -1,3 +1,5 @@
+import { name } from "./fields";
+
 /** What a browser may show in place. Anything else is only offered as a download. */
 const MEDIA_TYPES = new Map(
   Object.entries({
@@ -9,6 +11,7 @@ const MEDIA_TYPES = new Map(
     avif: "image/avif",
     bmp: "image/bmp",
     svg: "image/svg+xml",
+    ics: "text/calendar; charset=utf-8",
     txt: "text/plain; charset=utf-8",
   }),
 );

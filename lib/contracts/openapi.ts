@@ -6,9 +6,9 @@ import { EVERY_ROLE, type Operation } from "./operation";
 import { isOperationName, operations } from "./operations";
 import { PROBLEM_TYPE } from "./problem";
 import { API_ROOT } from "./protocol";
+import * as agenda from "./views/agenda";
 import * as authority from "./views/authority";
 import * as cards from "./views/cards";
-import * as catchUp from "./views/catch-up";
 import * as effects from "./views/effects";
 import * as history from "./views/history";
 import * as intake from "./views/intake";
@@ -154,9 +154,9 @@ function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
   const registry = z.registry<{ id: string }>();
   const views = {
     problem,
+    ...agenda,
     ...authority,
     ...cards,
-    ...catchUp,
     ...effects,
     ...history,
     ...intake,

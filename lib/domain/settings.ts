@@ -1,3 +1,6 @@
+import type { FreeHours } from "./agenda/capacity";
+import type { CatchUpGroup } from "./agenda/catch-up";
+import type { Weekday } from "./agenda/days";
 import { HOUR, MINUTE } from "./agenda/time";
 import type { OwnEffects } from "./authority/effects";
 import type { FolderRules } from "./authority/sight";
@@ -37,6 +40,14 @@ export interface Settings {
   agentsPaused: boolean;
   ownEffects: OwnEffects;
   folderRules: FolderRules;
+  contexts: string[];
+  catchUpOrder: CatchUpGroup[];
+  reviewDay: Weekday | null;
+  /** Off, a week has no focus, budgets or snapshot. */
+  weekPlans: boolean;
+  weeksToVault: boolean;
+  capacity: boolean;
+  freeHours: FreeHours;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -63,4 +74,11 @@ export const DEFAULT_SETTINGS: Settings = {
   agentsPaused: false,
   ownEffects: {},
   folderRules: {},
+  contexts: ["home", "phone", "errands"],
+  catchUpOrder: [],
+  reviewDay: null,
+  weekPlans: true,
+  weeksToVault: false,
+  capacity: false,
+  freeHours: {},
 };

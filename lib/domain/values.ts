@@ -48,3 +48,7 @@ export function includesAll<T>(whole: readonly T[], part: readonly T[]): boolean
 export function distinct<T>(items: T[]): T[] {
   return [...new Map(items.map((value) => [JSON.stringify(value), value])).values()];
 }
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

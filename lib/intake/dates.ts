@@ -1,5 +1,6 @@
 import { casual, GB } from "chrono-node/en";
 import { addDays, type Day, dayIn, type Instant, isDay } from "@/lib/domain/agenda/time";
+import { putsMonthFirst } from "@/lib/domain/capture/dates";
 import type { FoundDate } from "@/lib/domain/routing/knowledge";
 
 const UNITS = "first second third fourth fifth sixth seventh eighth ninth".split(" ");
@@ -61,9 +62,6 @@ const PHRASES = Object.entries<Reading>({
 
 const COULD_BE_A_DATE =
   /\d|day|tonight|tomorrow|tmr|week|month|year|\bthis (?:morning|afternoon|evening)|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun|jan\w*|feb\w*|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep\w*|oct\w*|nov\w*|dec(?:ember)?)\b/i;
-const MONTH_FIRST =
-  /^(?:US\/|America\/(?:New_York|Chicago|Denver|Los_Angeles|Phoenix|Anchorage|Detroit|Boise|Indiana|Kentucky|Toronto|Vancouver|Edmonton|Winnipeg|Halifax)|Pacific\/Honolulu|Asia\/Manila)/;
-
 /** The deadline that an errand names, counted from the day on which it was said. */
 export function findDate(text: string, saidAt: Instant, timeZone: string): FoundDate | undefined {
   const today = dayIn(timeZone, saidAt);
@@ -90,7 +88,7 @@ function parsed(text: string, today: Day, timeZone: string): FoundDate[] {
 
   // Midnight in UTC stands for the owner's day, so that neither zone has a say.
   const reference = { instant: new Date(`${today}T00:00:00Z`), timezone: 0 };
-  return (MONTH_FIRST.test(timeZone) ? casual : GB)
+  return (putsMonthFirst(timeZone) ? casual : GB)
     .parse(text, reference, { forwardDate: true })
     .flatMap(({ start, text: said, index: at }) => {
       const on = (["year", "month", "day"] as const)

@@ -10,13 +10,24 @@ import {
 } from "./access/participants";
 import { listRefusals } from "./access/refusals";
 import * as signIn from "./access/sign-in";
-import { listAppointments } from "./appointments/occurrences";
+import { listActiveCases } from "./agenda/active-cases";
+import { getBriefing } from "./agenda/days";
+import { addGiftTask } from "./agenda/in-vault";
+import { removeTimeEntry, trackTime } from "./agenda/time-entries";
+import { listAgenda } from "./agenda/views";
+import { getWeek, planWeek } from "./agenda/week";
+import { getWeeklyReview, walkWeeklyReview } from "./agenda/weekly-review";
+import { addAppointment, addPreparation, updateAppointment } from "./appointments/own";
+import { exportCalendar, getAppointment, listAppointments } from "./appointments/read";
 import * as comments from "./cards/comment";
 import { createCase } from "./cases/create-case";
+import { changeList, listLists } from "./cases/lists";
 import * as readCases from "./cases/read-cases";
 import { updateCase } from "./cases/update-case";
+import { archivePassed, cancelAside, putAside } from "./catch-up/aside";
 import { acknowledgeFindings } from "./catch-up/findings";
-import { getCatchUp, markSeen } from "./catch-up/get-catch-up";
+import { getCatchUp } from "./catch-up/get-catch-up";
+import { markSeen } from "./catch-up/seen";
 import type { Command, Query } from "./context";
 import * as effects from "./effects/effects";
 import { issueGrant } from "./grants/issue";
@@ -49,9 +60,10 @@ import { reviewSubmission } from "./review/review-submission";
 import { submit } from "./review/submit";
 import { search } from "./search/search";
 import { getHealth, getOpenApi, getSettings, listSkills, updateSettings } from "./settings/settings";
-import { createTask } from "./tasks/create-task";
+import { createTask, readCapture } from "./tasks/create-task";
 import { listTasks } from "./tasks/list-tasks";
 import { completeTask, moveTask } from "./tasks/move-task";
+import { skipOccurrence } from "./tasks/occurrences";
 import { getTask } from "./tasks/task-view";
 import { listTemplates, removeTemplate, saveTemplate } from "./tasks/templates";
 import { updateTask } from "./tasks/update-task";
@@ -72,6 +84,8 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   updateTask,
   moveTask,
   completeTask,
+  skipOccurrence,
+  readCapture,
   ...comments,
   listTemplates,
   saveTemplate,
@@ -93,6 +107,26 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   reviewSubmission,
   getCatchUp,
   markSeen,
+  putAside,
+  cancelAside,
+  archivePassed,
+  listAgenda,
+  listActiveCases,
+  getBriefing,
+  addGiftTask,
+  listLists,
+  changeList,
+  getWeek,
+  planWeek,
+  trackTime,
+  removeTimeEntry,
+  getWeeklyReview,
+  walkWeeklyReview,
+  getAppointment,
+  addAppointment,
+  updateAppointment,
+  addPreparation,
+  exportCalendar,
   acknowledgeFindings,
   listEvents,
   undoChange,

@@ -27,3 +27,8 @@ export const inboxRows = rowsOf(schema.inboxItems);
 export const appointmentRows = rowsOf(schema.appointments);
 export const correctionRows = rowsOf(schema.corrections);
 export const ruleRows = rowsOf(schema.rules);
+
+export const listLineRows = rowsOf(schema.listLines);
+export const weekRows = rowsOf(schema.weeks);
+export const weeklyReviewRows = rowsOf(schema.weeklyReviews);
+export const timeEntryRows = rowsOf(schema.timeEntries);

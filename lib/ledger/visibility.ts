@@ -11,9 +11,10 @@ import {
   type Sight,
   unnamedLimit,
 } from "@/lib/domain/authority/sight";
-import { INTAKE_STREAM, SETTINGS_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
+import { AGENDA_STREAM, INTAKE_STREAM, SETTINGS_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
 import { literal } from "@/lib/domain/text";
 import type { Case } from "@/lib/domain/work/case";
+import type { Task } from "@/lib/domain/work/task";
 import type { Reading } from "./context";
 import { caseRows } from "./tables";
 
@@ -70,7 +71,7 @@ export function hiddenStreams({ id, role, sight }: Actor): SQL | undefined {
     union all select id from ${cases} where ${among} and not ${sql.raw(seenIn("cases", sight))}
     union all select id from ${participants} where id <> ${id}
     union all select ${SETTINGS_STREAM}
-    union all select ${INTAKE_STREAM}
+    union all select ${AGENDA_STREAM} union all select ${INTAKE_STREAM}
     union all select ${VAULT_STREAM})`;
 }
 
@@ -78,4 +79,9 @@ export function hiddenStreams({ id, role, sight }: Actor): SQL | undefined {
 export function visibleCase({ db, actor }: Reading, caseId: string | null): Case | undefined {
   const card = caseId === null ? undefined : caseRows.get(db, caseId);
   return card && maySee(actor, card) ? card : undefined;
+}
+
+/** A case is never more sensitive than its task, so only a task that is seen by name can have a hidden one. */
+export function seesCaseOf(ctx: Reading, { caseId, domain, sensitivity }: Task): boolean {
+  return maySee(ctx.actor, { caseId, domain, sensitivity }) || visibleCase(ctx, caseId) !== undefined;
 }

@@ -11,12 +11,22 @@ import { isShown, listing } from "./tool";
 import { EFFECT } from "./tools/effect";
 import { GRANTING } from "./tools/granting";
 import { OPERATING } from "./tools/operating";
+import { PLANNING } from "./tools/planning";
 import { READING } from "./tools/reading";
 import { REVIEWING } from "./tools/reviewing";
 import { ROUTING } from "./tools/routing";
 import { WORKING } from "./tools/working";
 
-const TOOLS = [...WORKING, EFFECT, ...REVIEWING, ...OPERATING, ...ROUTING, ...READING, ...GRANTING];
+const TOOLS = [
+  ...WORKING,
+  EFFECT,
+  ...REVIEWING,
+  ...OPERATING,
+  ...PLANNING,
+  ...ROUTING,
+  ...READING,
+  ...GRANTING,
+];
 
 const INSTRUCTIONS =
   "Docket is the owner's board of tasks. To do work: call next_task, follow the packet's Contract, call heartbeat as you go, and end with submit, " +

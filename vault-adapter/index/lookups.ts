@@ -1,3 +1,4 @@
+import { type DatedQuestion, isTemplatePath } from "@/lib/domain/notes/dated";
 import type { Fingerprint } from "@/lib/domain/notes/note";
 import { candidatesFor, nameKey } from "@/lib/domain/notes/resolve";
 import { entityOf } from "@/lib/domain/routing/entity";
@@ -8,7 +9,7 @@ import { fold } from "@/lib/domain/search/terms";
 import { noteName } from "@/lib/domain/work/note-ref";
 import type { Statements } from "@/lib/search/cache-file";
 import { holdersOf, searchText } from "@/lib/search/full-text";
-import type { Backlinks } from "../vault";
+import type { Backlinks, DatedPage } from "../vault";
 import { tagKey } from "./schema";
 import type { Seen } from "./seen";
 
@@ -137,8 +138,26 @@ export function entitiesIn(query: Statements, seen: Seen, folder: string): Entit
     and ${seen.visible} and not facts ->> 'isTemplate'`,
   )
     .all({ folder })
-    .filter(({ path }) => !/(^|\/)_?templates?\//i.test(path))
+    .filter(({ path }) => !isTemplatePath(path))
     .map(({ path, properties }) => entityOf(path, JSON.parse(properties) as Record<string, unknown>));
+}
+
+/** The earliest first. */
+export function datedWithin(
+  query: Statements,
+  seen: Seen,
+  { except = [], limit = -1, ...asked }: DatedQuestion,
+): DatedPage {
+  const from = `from dated where kind = :kind and field = :field and day between :from and :to
+    and source not in (select id from files where ${seen.hidden})
+    ${except.length > 0 ? "and (source, text) not in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)" : ""}`;
+  const values = { ...asked, except: JSON.stringify(except), limit };
+  const items = query<DatedPage["items"][number]>(
+    `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit :limit`,
+  ).all(values);
+  const total =
+    items.length === limit ? query<number>(`select count(*) ${from}`).pluck().get(values) : undefined;
+  return { items, total: total ?? items.length };
 }
 
 export function fingerprintIn(query: Statements, file: string): Fingerprint | undefined {

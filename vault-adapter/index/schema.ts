@@ -32,6 +32,10 @@ export const INDEX_SCHEMA = `
   create table contents (id integer primary key, facts text not null, body text not null) strict;
   -- Links by nameKey, and tags with their #. Links are resolved when read, so a new file rewrites no rows.
   create table mentions (name text, source integer, target text, primary key (name, source, target)) strict, without rowid;
+  -- Open lines and task notes that have a day, and birthdays.
+  create table dated (kind text, field text, day text, source integer, line integer, text text, primary key (kind, field, day, source, line)) strict, without rowid;
+  create index dated_source on dated (source);
+
   create table root (identity text) strict;
   ${FULL_TEXT_SCHEMA}`;
 

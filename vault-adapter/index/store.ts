@@ -1,4 +1,5 @@
 import type { Stats } from "node:fs";
+import { datedIn } from "@/lib/domain/notes/dated";
 import { describeProperties, textsWithin } from "@/lib/domain/notes/properties";
 import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
 import { kindOfEntity } from "@/lib/domain/routing/entity";
@@ -46,6 +47,11 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
   );
   for (const [name, target] of mentionsIn(facts))
     query("insert or ignore into mentions values (?, ?, ?)").run(name, id, target);
+  for (const dated of datedIn(note))
+    query("insert or ignore into dated values (:kind, :field, :day, :id, :line, :text)").run({
+      ...dated,
+      id,
+    });
   const around = [folderOf(note.path), ...textsWithin(note.properties)].join("\n");
   if (searchable) addText(query, id, [noteName(note.path), ...note.aliases], `${around}\n${body}`);
 }
@@ -56,6 +62,7 @@ export function forgetFile(query: Statements, id: number): void {
   if (!gone) return;
   for (const [name] of mentionsIn(JSON.parse(gone.facts) as Facts))
     query("delete from mentions where name = ? and source = ?").run(name, id);
+  query("delete from dated where source = ?").run(id);
   removeText(query, id);
 }
 

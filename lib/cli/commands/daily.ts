@@ -11,7 +11,9 @@ export function defineDaily(program: Command): void {
   program
     .command("add")
     .description("add a to-do, or with a template a task for an agent")
-    .argument("<text...>", "the title")
+    .argument("<text...>", "in plain words, such as 'Call Sam fri #work !1 @phone 15m'")
+    .option("--plain", "take it all as the title")
+    .option("--dry-run", "only show how it is read")
     .option("--summary <text>", "more about it; [[Name]] links a note")
     .option("--case <ref>", "the case that it belongs to")
     .option("--domain <name>", "such as work or life")
@@ -19,13 +21,19 @@ export function defineDaily(program: Command): void {
     .addOption(new Option("--priority <level>", "P0 is the most pressing").choices(PRIORITIES))
     .option("--template <name>", "fill its policy, such as research or code-change")
     .option("--ready", "let agents claim it at once")
-    .action(run(async () => (await daily()).add));
+    .action(run(async () => (await import("../add")).add));
   program
     .command("done")
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
     .option("--on <date>", "the day that a to-do was done, if not today")
     .action(run(async () => (await daily()).done));
+  program
+    .command("skip")
+    .description("leave a repeat undone this time")
+    .argument("<ref>", "such as T-12")
+    .action(run(async () => (await daily()).skip));
+
   paged(program.command("list"))
     .description("list open tasks")
     .option("--cases", "list cases instead")
@@ -65,7 +73,14 @@ export function defineDaily(program: Command): void {
     .description("show what needs you")
     .option("--on <date>", "preview another day")
     .option("--domain <name>", "only this domain")
-    .action(run(async () => (await daily()).catchUp));
+    .action(run(async () => (await import("../catch-up")).catchUp));
+
+  program
+    .command("briefing")
+    .description("show today, the next three days and what to prepare")
+    .option("--on <date>", "start from another day")
+    .option("--domain <name>", "only this domain")
+    .action(run(async () => (await import("../catch-up")).briefing));
 }
 
 function paged(command: Command): Command {

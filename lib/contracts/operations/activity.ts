@@ -8,7 +8,7 @@ const forOwner = { roles: OWNER_ONLY } as const;
 
 export const listBatches = operation({
   ...forOwner,
-  description: "List what intake has done and why, the latest first.",
+  description: "List what intake and tidying have done and why, the latest first.",
   method: "GET",
   path: "/batches",
   input: z.strictObject(paging),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LANES, OPEN_TASK_ACTIONS } from "@/lib/domain/work/case";
-import { byId, filled, id, name, oneOrMore, page, paging, title } from "../fields";
+import { byId, filled, id, name, oneOrMore, page, paging, setOf, title } from "../fields";
 import { cardInput, expectedVersion } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { caseRow, caseView } from "../views/cards";
@@ -44,6 +44,7 @@ export const updateCase = operation({
     lane: z.enum(LANES).optional(),
     after: id.nullable().optional().describe("The case that it is to follow in the lane; null for the top."),
     reason: filled().optional(),
+    revive: setOf(id).optional().describe("Which of its droppedTasks to reopen, when it leaves dropped."),
     openTasks: z
       .array(
         z.strictObject({ taskId: id, action: z.enum(OPEN_TASK_ACTIONS), caseId: id.nullable().optional() }),

@@ -1,6 +1,9 @@
 import type { z } from "zod";
 import type { Decision } from "@/lib/domain/decision";
+import { name } from "../fields";
 import * as activity from "./activity";
+import * as agenda from "./agenda";
+import * as appointments from "./appointments";
 import * as cases from "./cases";
 import * as catchUp from "./catch-up";
 import * as claims from "./claims";
@@ -22,6 +25,7 @@ import * as signIn from "./sign-in";
 import * as tasks from "./tasks";
 import * as templates from "./templates";
 import * as vault from "./vault";
+import * as week from "./week";
 
 /** Everything that Docket can be asked. An export's name is the operation's name, which grants refer to. */
 export const operations = {
@@ -47,6 +51,9 @@ export const operations = {
   ...intake,
   ...inbox,
   ...activity,
+  ...agenda,
+  ...week,
+  ...appointments,
 };
 
 export type OperationName = keyof typeof operations;

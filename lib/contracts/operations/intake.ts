@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { byId, day, id, instant, line, listOf, name, page, paging, vaultPath } from "../fields";
+import { byId, id, instant, line, listOf, name, page, paging, vaultPath } from "../fields";
 import { itemInput, planInput } from "../intake-inputs";
 import { EVERY_ROLE, operation } from "../operation";
-import { appointmentView, intakeResult, messageView, preparationView, transcriptView } from "../views/intake";
+import { intakeResult, messageView, preparationView, transcriptView } from "../views/intake";
 import { messageRow } from "../views/messages";
 
 const byOperator = { roles: ["operator"] } as const;
@@ -129,15 +129,6 @@ export const decideProposal = operation({
   masksSecrets: true,
   input: z.strictObject({ id, decision: z.enum(["approve", "decline"]), plan: planInput.optional() }),
   output: messageRow,
-});
-
-export const listAppointments = operation({
-  description: "List the occurrences of appointments, in order, for two weeks from today unless told.",
-  method: "GET",
-  path: "/appointments",
-  roles: EVERY_ROLE,
-  input: z.strictObject({ from: day.optional(), to: day.optional(), domain: name.optional(), ...paging }),
-  output: page(appointmentView),
 });
 
 export const listSkills = operation({

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { CATCH_UP_GROUPS } from "@/lib/domain/agenda/catch-up";
+import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { isTimeZone } from "@/lib/domain/agenda/time";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
@@ -37,6 +39,15 @@ const settings = z.strictObject({
     .describe(
       "The least sensitivity of the files in each folder of the vault. Only the owner is shown these.",
     ),
+  contexts: setOf(name),
+  catchUpOrder: setOf(z.enum(CATCH_UP_GROUPS)).describe(
+    "Groups that it leaves out follow in their usual order.",
+  ),
+  reviewDay: z.enum(WEEKDAYS).nullable(),
+  weekPlans: z.boolean().describe("Off, a week has no focus, budgets or snapshot."),
+  weeksToVault: z.boolean(),
+  capacity: z.boolean(),
+  freeHours: z.partialRecord(z.enum(WEEKDAYS), z.number().min(0).max(24)),
 });
 
 export const getHealth = operation({

@@ -66,11 +66,20 @@ export const moveTask = operation({
 });
 
 export const completeTask = operation({
-  description: "Tick off a to-do.",
+  description: "Tick off a to-do. One that repeats stays open, due at its next occurrence.",
   method: "POST",
   path: "/tasks/{id}/complete",
   takesSteps: true,
   roles: ["worker", "operator"],
   input: z.strictObject({ id, on: day.optional() }),
+  output: taskView,
+});
+
+export const skipOccurrence = operation({
+  description: "Leave a repeat's current occurrence undone, and go on to the next.",
+  method: "POST",
+  path: "/tasks/{id}/skip",
+  roles: ["operator"],
+  input: z.strictObject({ id, expectedVersion }),
   output: taskView,
 });

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { WEEKDAYS } from "@/lib/domain/agenda/days";
+import { REPEAT_FROM, REPEAT_MISSED, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { LINE_STATUSES } from "@/lib/domain/notes/task-line";
@@ -46,6 +48,19 @@ const cardDetail = {
   comments: z.array(commentView).describe("The latest 200. The events hold them all."),
 };
 
+export const rhythmView = z.object({
+  every: z.int(),
+  unit: z.enum(REPEAT_UNITS),
+  weekdays: z.array(z.enum(WEEKDAYS)).optional(),
+  monthDay: z.int().optional().describe("The anchor. A shorter month gives its last day."),
+});
+
+export const listView = z.object({
+  heading: z.string(),
+  lines: z.array(z.object({ id: z.string(), text: z.string(), done: z.boolean() })),
+});
+export type ListView = z.infer<typeof listView>;
+
 export const taskRow = cardRow.extend({
   status: z.enum(STATUSES),
   caseId: z.string().nullable(),
@@ -54,6 +69,10 @@ export const taskRow = cardRow.extend({
   assignee: z.string().nullable(),
   dueKind: z.enum(DUE_KINDS),
   plannedOn: z.string().nullable(),
+  estimateMinutes: z.int().nullable(),
+  context: z.string().nullable(),
+  someday: z.boolean(),
+  repeat: rhythmView.extend({ from: z.enum(REPEAT_FROM), missed: z.enum(REPEAT_MISSED) }).nullable(),
   disputed: z.boolean(),
   unverified: z.boolean(),
   wait: z
@@ -85,6 +104,9 @@ export const taskView = taskRow.extend({
   effectiveRisk: z.enum(RISKS),
   contextVersion: z.int(),
   notBefore: z.string().nullable(),
+  leadDays: z.int(),
+  owedTo: z.string().nullable(),
+  lastDoneOn: z.string().nullable().describe("When an occurrence of its repeat was last completed."),
   dependsOn: z.array(z.string()),
   dependencies: z.array(cardName.extend({ status: z.enum(STATUSES) })),
   closeout: z
@@ -119,6 +141,8 @@ export type CaseRow = z.infer<typeof caseRow>;
 export const caseView = caseRow.extend({
   ...cardDetail,
   tasks: z.array(taskRow).describe("The first 200. List tasks by caseId for more."),
+  droppedTasks: z.array(cardName).describe("Those that dropping it cancelled."),
+  lists: z.array(listView),
   messages: z.array(messageRow).describe("The latest 200, oldest first."),
 });
 export type CaseView = z.infer<typeof caseView>;

@@ -1,12 +1,7 @@
 import { z } from "zod";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import {
-  APPOINTMENT_STATES,
-  CORRECTED_FIELDS,
-  INBOX_STAGES,
-  INTAKE_OUTCOMES,
-} from "@/lib/domain/routing/message";
+import { BATCH_KINDS, CORRECTED_FIELDS, INBOX_STAGES, INTAKE_OUTCOMES } from "@/lib/domain/routing/message";
 import { ENTITY_KINDS, PLANNED_LANES } from "@/lib/domain/routing/plan";
 import { RULE_STATES } from "@/lib/domain/routing/rule";
 import { PRIORITIES } from "@/lib/domain/work/card";
@@ -177,6 +172,7 @@ export type CorrectionView = z.infer<typeof correctionView>;
 
 export const batchView = z.object({
   id: z.string(),
+  kind: z.enum(BATCH_KINDS),
   title: z.string(),
   message: messageRow.nullable(),
   steps: z.array(
@@ -211,18 +207,3 @@ export const fixtureView = z.object({
   problem: z.string().nullable().describe("Why its file could not be replayed."),
 });
 export type FixtureView = z.infer<typeof fixtureView>;
-
-export const appointmentView = z.object({
-  id: z.string().describe("The same for every occurrence of a series."),
-  title: z.string(),
-  domain: z.string(),
-  on: z.string(),
-  start: z.string().describe("A date if it lasts all day, and otherwise an instant."),
-  end: z.string().nullable(),
-  repeats: z.boolean(),
-  place: z.string().nullable(),
-  people: texts,
-  state: z.enum(APPOINTMENT_STATES),
-  sourceNote: z.string().nullable(),
-});
-export type AppointmentView = z.infer<typeof appointmentView>;

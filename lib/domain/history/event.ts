@@ -8,6 +8,9 @@ export const EVENT_TYPES = [
   "task.claimed",
   "task.submitted",
   "task.reviewed",
+  "occurrence.completed",
+  "occurrence.skipped",
+  "list.changed",
   "comment.added",
   "run.planned",
   "run.started",
@@ -36,6 +39,11 @@ export const EVENT_TYPES = [
   "inbox.edited",
   "appointment.created",
   "appointment.edited",
+  "week.planned",
+  "week.frozen",
+  "weekly_review.walked",
+  "time.tracked",
+  "time.removed",
   "rule.proposed",
   "rule.saved",
   "rule.removed",
@@ -82,3 +90,5 @@ export interface Payload {
 export const SETTINGS_STREAM = "settings";
 export const VAULT_STREAM = "vault";
 export const INTAKE_STREAM = "intake";
+
+export const AGENDA_STREAM = "agenda";

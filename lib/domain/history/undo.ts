@@ -8,6 +8,11 @@ const REVERSIBLE: readonly EventType[] = [
   "case.moved",
   "task.edited",
   "task.moved",
+  "occurrence.completed",
+  "occurrence.skipped",
+  "list.changed",
+  "appointment.created",
+  "appointment.edited",
   "note.queued",
 ];
 /** Work by somebody who relied on the card as it then was. */

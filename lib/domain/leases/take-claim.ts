@@ -82,6 +82,7 @@ function whyBarred(task: Task, actor: Actor): string | undefined {
 
 function whyNotYet(task: Task, around: Surroundings, actor: Actor, now: Instant): string | undefined {
   if (task.assignee && task.assignee !== actor.id) return "it is assigned to somebody else";
+  if (task.someday) return "it is set aside for someday";
   if (task.notBefore && now < task.notBefore) return `it does not start before ${task.notBefore}`;
   if (around.caseLane && RESTING_LANES.includes(around.caseLane)) return `its case is ${around.caseLane}`;
   if (around.unmet.length > 0) {

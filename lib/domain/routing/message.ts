@@ -19,7 +19,8 @@ export const INBOX_STAGES = ["unfiled", ...IDEA_STAGES, "filed", "archived"] as 
 export const CORRECTED_FIELDS = ["domain", "lane", "case", "person"] as const;
 export type CorrectedField = (typeof CORRECTED_FIELDS)[number];
 
-export const APPOINTMENT_STATES = ["planned", "cancelled", "archived"] as const;
+export const BATCH_KINDS = ["intake", "tidy", "aside", "week"] as const;
+export type BatchKind = (typeof BATCH_KINDS)[number];
 
 /** One thing that a batch did, and why. */
 export interface BatchStep {

@@ -4,10 +4,12 @@ import { isTodo } from "./policy";
 import type { Task } from "./task";
 
 export const BOARD_LANES = ["todo", "doing", "waiting", "done"] as const;
-export const LANES = [...BOARD_LANES, "someday", "paused", "dropped"] as const;
+/** An area is a standing part of life, such as the house or health. It holds what a case holds, and has no end. */
+export const LANES = [...BOARD_LANES, "someday", "paused", "dropped", "area"] as const;
 export type Lane = (typeof LANES)[number];
 
 export const ENDED_LANES: readonly Lane[] = ["done", "dropped"];
+export const ACTIVE_LANES: readonly Lane[] = ["doing", "todo", "waiting"];
 /** Nothing in a case that stands here can be claimed. */
 export const RESTING_LANES: readonly Lane[] = ["paused", "dropped"];
 

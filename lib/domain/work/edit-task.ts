@@ -7,7 +7,7 @@ import { greatest } from "../values";
 import { chooseDomain, taskRef } from "./card";
 import type { Case } from "./case";
 import { isTodo } from "./policy";
-import type { Task, TaskFields } from "./task";
+import type { Task, TaskFields, TaskPatch } from "./task";
 
 /** Whether the actor's role reaches this task. How a policy may change is a further question. */
 export function checkMayEdit(task: Task, actor: Actor, policyOnly: boolean): Decision {
@@ -40,7 +40,7 @@ export function decidePlacement(
   if (parent && asked.domain !== undefined && asked.domain !== parent.domain) {
     return refuseField(
       "domain",
-      `A task shares its case's domain, "${parent.domain}".`,
+      `It shares its case's domain, "${parent.domain}".`,
       "Leave it out, or change the case.",
     );
   }
@@ -51,4 +51,32 @@ export function decidePlacement(
   const sensitivity = greatest(SENSITIVITIES, asked.sensitivity ?? before, parent?.sensitivity ?? "normal");
   const allowed = checkSensitivity(actor, before, sensitivity);
   return allowed.ok ? accept({ domain: domain.value, sensitivity }) : allowed;
+}
+
+/** A task keeps a context that has since left the owner's list. */
+export function chooseContext(
+  contexts: string[],
+  asked: string,
+  present: string | null | undefined,
+): Decision<string> {
+  const context =
+    asked === present
+      ? asked
+      : contexts.find((name) => name.toLowerCase() === asked.replace(/^@/, "").toLowerCase());
+  return context
+    ? accept(context)
+    : refuseField(
+        "context",
+        `There is no context "${asked}".`,
+        `Use one of ${contexts.join(", ")}, or add it in Settings.`,
+      );
+}
+
+/** Giving it a day takes it out of someday, and that ends its being put aside. */
+export function somedayAfter(
+  present: Task | undefined,
+  asked: Partial<Pick<Task, "someday" | "dueOn" | "plannedOn">>,
+): TaskPatch {
+  const someday = asked.someday ?? (present?.someday && (asked.dueOn ?? asked.plannedOn) ? false : undefined);
+  return someday === undefined ? {} : { someday, ...(!someday && { aside: null }) };
 }

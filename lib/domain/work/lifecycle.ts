@@ -3,7 +3,7 @@ import { OPEN_STATUSES, type Status } from "./task";
 /** Those who ask for a status by name. */
 export type Asker = "person" | "holder" | "operator" | "author";
 /** Operations that move a task as their consequence. */
-export type Cause = "claim" | "work" | "submission" | "review" | "expiry" | "policy" | "decision";
+export type Cause = "claim" | "work" | "submission" | "review" | "expiry" | "policy" | "decision" | "repeat";
 export type Need = "policy" | "wait" | "reason" | "closeout";
 
 export interface Step {
@@ -47,6 +47,7 @@ export const LIFECYCLE: readonly Step[] = [
   { from: ["submitted"], to: "blocked", by: ["review"], only: "reviewed" },
   { from: ["submitted"], to: "cancelled", by: ["review"], only: "reviewed" },
   { from: ["accepted", "ready", "blocked", "cancelled"], to: "submitted", by: ["review"], only: "reviewed" },
+  { from: ["accepted"], to: "ready", by: ["repeat"], only: "reviewed" },
   { from: ["accepted"], to: "closed", by: ["person"], only: "reviewed", needs: "closeout" },
   { from: ["draft"], to: "ready", by: ["policy"], only: "reviewed" },
   { from: ENDED, to: "draft", by: ["person"], only: "reviewed" },

@@ -1,3 +1,4 @@
+import { LEAD_DAYS } from "../agenda/catch-up";
 import { type Actor, actsAs } from "../authority/actor";
 import { checkRisk } from "../authority/authorise";
 import type { OwnEffects } from "../authority/effects";
@@ -15,6 +16,15 @@ export const UNTOUCHED_TASK = {
   notBefore: null,
   dueKind: "soft",
   plannedOn: null,
+  leadDays: LEAD_DAYS,
+  estimateMinutes: null,
+  context: null,
+  someday: false,
+  repeat: null,
+  owedTo: null,
+  lastDoneOn: null,
+  pastRuns: 0,
+  aside: null,
   contextVersion: 1,
   fence: 0,
   submissionId: null,

@@ -1,3 +1,4 @@
+import type { Repeat } from "../agenda/repeat";
 import type { Day, Instant } from "../agenda/time";
 import type { Risk } from "../authority/effects";
 import type { Card, CardFields } from "./card";
@@ -57,6 +58,14 @@ export interface TaskFields extends CardFields {
   notBefore: Instant | null;
   dueKind: (typeof DUE_KINDS)[number];
   plannedOn: Day | null;
+  /** How long before its deadline it counts as upcoming. */
+  leadDays: number;
+  estimateMinutes: number | null;
+  context: string | null;
+  someday: boolean;
+  repeat: Repeat | null;
+  /** Whoever is waiting for it. */
+  owedTo: string | null;
 }
 
 export interface Task extends Card, TaskFields, Policy {
@@ -80,6 +89,12 @@ export interface Task extends Card, TaskFields, Policy {
   needsOwner: boolean;
   closeout: Closeout | null;
   completedOn: Day | null;
+  /** When an occurrence of its repeat was last completed. */
+  lastDoneOn: Day | null;
+  /** How many of its runs belong to earlier occurrences. */
+  pastRuns: number;
+  /** It was put aside on that day, and had been due on the other. */
+  aside: { on: Day; dueOn: Day | null } | null;
   /** The case whose dropping cancelled it. */
   droppedWith: string | null;
   /** It came from a note, and no person has taken it out of the drafts yet. */

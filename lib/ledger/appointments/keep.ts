@@ -1,6 +1,6 @@
 import { LIMITS } from "@/lib/contracts/limits";
+import { lastDayOf } from "@/lib/domain/agenda/schedule";
 import { addDays, dayOfTime } from "@/lib/domain/agenda/time";
-import { INTAKE_STREAM } from "@/lib/domain/history/event";
 import type { Item } from "@/lib/domain/routing/item";
 import { readAddresses } from "@/lib/domain/routing/planner/addresses";
 import { clip } from "@/lib/domain/text";
@@ -11,17 +11,13 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { enter, isOpen, type Task } from "@/lib/domain/work/task";
 import { occurrencesOf } from "@/lib/intake/recurrence";
 import { changeTask } from "../cards/change";
-import type { Writing } from "../context";
-import { record } from "../history/record";
-import { newId } from "../ids";
 import { type Batch, did } from "../intake/batch";
 import { appointmentFor, type Message } from "../intake/messages";
 import { wasSetByHand } from "../intake/validate";
-import { appointmentRows, taskRows } from "../tables";
+import { taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
-import type { Appointment } from "./occurrences";
-
-const LOOK_AHEAD_DAYS = 400;
+import { changeAppointment, insertAppointment } from "./change";
+import { LOOK_AHEAD_DAYS } from "./occurrences";
 
 type Made = Pick<Task, "domain" | "sensitivity" | "noteRefs" | "sourceRefs">;
 
@@ -43,9 +39,11 @@ export function keepAppointment(
     ...pick(message, ["title", "domain", "sensitivity"]),
     state: event.cancelled ? ("cancelled" as const) : ("planned" as const),
     caseId: card?.id ?? known?.caseId ?? null,
-    lastOn: event.recurrence ? null : addDays(dayOfTime(timeZone, event.end ?? event.start), 1),
+    lastOn: event.recurrence ? null : lastDayOf(event, timeZone),
     messageId: message.id,
     people: [...new Map(others.map(({ name, email }) => [email ?? name, name ?? email ?? ""])).values()],
+    place: event.place ?? null,
+    schedule: null,
     event,
   };
   const words = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
@@ -80,11 +78,7 @@ export function keepAppointment(
   }
 
   if (known) changeAppointment(batch, known, { ...fields, preparationId });
-  else {
-    const id = newId("appointment", batch.now);
-    appointmentRows.insert(batch.db, { id, uid: event.uid, ...fields, preparationId });
-    record(batch, INTAKE_STREAM, "appointment.created", { data: { id }, after: fields });
-  }
+  else insertAppointment(batch, { ...fields, kind: "appointment", exported: false, preparationId });
   return preparationId ? [preparationId] : [];
 }
 
@@ -116,15 +110,4 @@ function followEvent(
   if (!isOpen(open.status) || keysOf(patch).length === 0) return;
   changeTask(batch, open, patch, { type: "task.edited", reason: "Its event changed" });
   did(batch, `Brought “${wanted.title}” into line`, "Its event changed", { ref });
-}
-
-export function changeAppointment(tx: Writing, appointment: Appointment, patch: Partial<Appointment>): void {
-  const after = changesTo(appointment, patch);
-  if (keysOf(after).length === 0) return;
-  appointmentRows.update(tx.db, appointment.id, after);
-  record(tx, INTAKE_STREAM, "appointment.edited", {
-    data: { id: appointment.id },
-    before: pick(appointment, keysOf(after)),
-    after,
-  });
 }

@@ -1,6 +1,7 @@
-import { and, gte, isNull, or, sql } from "drizzle-orm";
+import { and, desc, eq, gte, isNull, lt, or, sql } from "drizzle-orm";
 import { appointments } from "@/db/schema";
-import { appointmentView } from "@/lib/contracts/views/intake";
+import { isOneOf } from "@/db/schema/columns";
+import { type AppointmentKind, type Times, timesOf } from "@/lib/domain/agenda/schedule";
 import {
   addDays,
   addSeconds,
@@ -11,37 +12,37 @@ import {
   isDay,
   MINUTE,
 } from "@/lib/domain/agenda/time";
-import { fail, refuseField } from "@/lib/domain/decision";
 import type { Item } from "@/lib/domain/routing/item";
 import { topicsOf } from "@/lib/domain/routing/planner/topics";
 import { occurrencesOf } from "@/lib/intake/recurrence";
-import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
-import { appointmentRows, messageRows } from "../tables";
-import { project } from "../views";
+import type { Reading } from "../context";
+import { appointmentRows } from "../tables";
 import { type Focus, focusOf, visible } from "../visibility";
+import type { Appointment } from "./change";
 
-export type Appointment = typeof appointments.$inferSelect;
+export type Occurrence = Times & { appointment: Appointment };
 
-export interface Occurrence {
-  appointment: Appointment;
-  start: string;
-  end?: string | undefined;
-}
-
-const USUAL_DAYS = 14;
-const MOST_DAYS = 400;
+export const LOOK_AHEAD_DAYS = 400;
+/** Ends the UID of an exported event, so that one which comes back through a calendar is not shown twice. */
+export const OWN_UID = "@docket.invalid";
 
 /** In order. One that has been moved or cancelled by itself takes the place of its series' own. */
 export function occurrencesIn(
-  { db, settings: { timeZone } }: Reading,
+  ctx: Reading,
   focus: Focus,
   from: Day,
   to: Day,
+  kinds: readonly AppointmentKind[] = ["appointment"],
 ): Occurrence[] {
+  const {
+    db,
+    settings: { timeZone },
+  } = ctx;
   const current = and(
-    or(isNull(appointments.lastOn), gte(appointments.lastOn, from)),
-    sql`+${appointments.state} = 'planned'`,
+    // A day's grace, since the owner's zone can have changed.
+    or(isNull(appointments.lastOn), gte(appointments.lastOn, addDays(from, -1))),
+    isOneOf(sql`+${appointments.state}`, ["planned", "archived", "unconfirmed"]),
+    isOneOf(appointments.kind, kinds),
     visible(appointments, focus),
   );
   return db
@@ -49,22 +50,10 @@ export function occurrencesIn(
     .from(appointments)
     .where(current)
     .all()
-    .flatMap((appointment) => {
-      const { event, uid } = appointment;
-      const found = occurrencesOf(event, from, to, timeZone);
-      const family =
-        found.length > 0 && (event.recurrence ?? event.recurrenceId)
-          ? appointmentRows.allBy(db, "uid", uid)
-          : [];
-      if (family.some((other) => other.state === "cancelled" && other.event.recurrenceId === undefined))
-        return [];
-      const replaced = event.recurrence
-        ? family.filter(({ state }) => state !== "archived").map((other) => other.event.recurrenceId)
-        : [];
-      return found
-        .filter(({ start }) => !replaced.includes(start))
-        .map((times) => ({ appointment, ...times }));
-    })
+    .filter(({ uid }) => !uid.endsWith(OWN_UID))
+    .flatMap((appointment) =>
+      timesOfAppointment(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
+    )
     .sort(
       (a, b) =>
         dayOfTime(timeZone, a.start).localeCompare(dayOfTime(timeZone, b.start)) ||
@@ -73,26 +62,36 @@ export function occurrencesIn(
     );
 }
 
-export const listAppointments: Query<"listAppointments"> = (
-  ctx,
-  { from = ctx.today, to = addDays(from, USUAL_DAYS - 1), domain, ...paging },
-) => {
-  if (to < from || to > addDays(from, MOST_DAYS))
-    fail(refuseField("to", `It must be on or after "from", and within ${MOST_DAYS} days of it.`));
-  const page = pageOfAll(occurrencesIn(ctx, focusOf(ctx.actor, domain), from, to), paging);
-  const items = page.items.map(({ appointment, start, end = null }) =>
-    project(appointmentView, {
-      ...appointment,
-      on: dayOfTime(ctx.settings.timeZone, start),
-      start,
-      end,
-      repeats: appointment.event.recurrence !== undefined,
-      place: appointment.event.place ?? null,
-      sourceNote: messageRows.get(ctx.db, appointment.messageId).sourceNote,
-    }),
+export function timesOfAppointment(
+  { db, settings: { timeZone } }: Reading,
+  { schedule, event, uid }: Appointment,
+  from: Day,
+  to: Day,
+): Times[] {
+  if (schedule) return timesOf(schedule, from, to, timeZone);
+  const found = event ? occurrencesOf(event, from, to, timeZone) : [];
+  const family =
+    found.length > 0 && (event?.recurrence ?? event?.recurrenceId)
+      ? appointmentRows.allBy(db, "uid", uid)
+      : [];
+  if (family.some((other) => other.state === "cancelled" && other.event?.recurrenceId === undefined))
+    return [];
+  const replaced = event?.recurrence
+    ? family.filter(({ state }) => state !== "undone").map((other) => other.event?.recurrenceId)
+    : [];
+  return found.filter(({ start }) => !replaced.includes(start));
+}
+
+/** Those that are over and have not been put away, the latest first. */
+export function passedIn({ db }: Reading, focus: Focus, today: Day): Appointment[] {
+  const over = and(
+    eq(appointments.state, "planned"),
+    lt(appointments.lastOn, today),
+    eq(appointments.kind, "appointment"),
+    visible(appointments, focus),
   );
-  return { ...page, items };
-};
+  return db.select().from(appointments).where(over).orderBy(desc(appointments.lastOn)).all();
+}
 
 /** A recording can start a little early, and its file is saved some time after the end. */
 const SLACK = { before: 15 * MINUTE, after: HOUR };

@@ -9,7 +9,8 @@ import { messagesOf, viewMessageRow } from "../intake/messages";
 import { pageOfTasks } from "../tasks/list-tasks";
 import { project } from "../views";
 import { focusOf } from "../visibility";
-import { tallyTasks } from "./tasks-of-case";
+import { listsOf } from "./lists";
+import { droppedTasksOf, tallyTasks } from "./tasks-of-case";
 
 export function viewCaseRow(ctx: Reading, card: Case): CaseRow {
   const tally = tallyTasks(ctx, card.id, focusOf(ctx.actor));
@@ -29,6 +30,8 @@ export function viewCase(ctx: Reading, card: Case): CaseView {
     ...viewCaseRow(ctx, card),
     ...cardDetail(ctx, card),
     tasks,
+    droppedTasks: droppedTasksOf(ctx, card),
+    lists: listsOf(ctx, card.id),
     messages: messagesOf(ctx, card.id, LIMITS.page).reverse().map(viewMessageRow),
   });
 }

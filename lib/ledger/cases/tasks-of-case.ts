@@ -1,8 +1,11 @@
 import { and, asc, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { messages, tasks } from "@/db/schema";
+import { appointments, messages, tasks } from "@/db/schema";
+import { LIMITS } from "@/lib/contracts/limits";
+import type { CardName } from "@/lib/contracts/views/cards";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { greatest } from "@/lib/domain/values";
+import { taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Status, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
@@ -39,11 +42,12 @@ export function openTasksOf({ db, actor }: Reading, card: Case): Task[] {
   return db.select().from(tasks).where(open).orderBy(asc(tasks.number)).all();
 }
 
-/** Brings a case's tasks and messages into line with its domain and sensitivity. */
+/** Brings a case's tasks, messages and appointments into line with its domain and sensitivity. */
 export function passDownToTasks(tx: Writing, card: Case): void {
-  const sensitivity = sql`max(${messages.sensitivity}, ${SENSITIVITIES.indexOf(card.sensitivity)})`;
-  tx.db.update(messages).set({ domain: card.domain, sensitivity }).where(eq(messages.caseId, card.id)).run();
-
+  for (const table of [messages, appointments]) {
+    const sensitivity = sql`max(${table.sensitivity}, ${SENSITIVITIES.indexOf(card.sensitivity)})`;
+    tx.db.update(table).set({ domain: card.domain, sensitivity }).where(eq(table.caseId, card.id)).run();
+  }
   const astray = and(
     eq(tasks.caseId, card.id),
     or(ne(tasks.domain, card.domain), lt(tasks.sensitivity, card.sensitivity)),
@@ -55,4 +59,19 @@ export function passDownToTasks(tx: Writing, card: Case): void {
     };
     revokeIfHidden(tx, changeTask(tx, task, patch, { type: "task.edited", reason: "It follows its case" }));
   }
+}
+
+const dropped = prepared((db, focus: Focus) =>
+  db
+    .select({ id: tasks.id, number: tasks.number, title: tasks.title })
+    .from(tasks)
+    .where(and(eq(tasks.droppedWith, sql.placeholder("caseId")), visible(tasks, focus)))
+    .limit(LIMITS.page)
+    .prepare(),
+);
+
+export function droppedTasksOf({ db, actor }: Reading, card: Case): CardName[] {
+  return dropped(db, focusOf(actor))
+    .all({ caseId: card.id })
+    .map(({ number, ...task }) => ({ ...task, ref: taskRef({ number }) }));
 }

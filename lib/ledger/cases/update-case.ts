@@ -3,6 +3,7 @@ import { checkSensitivity } from "@/lib/domain/authority/authorise";
 import { fail, must, refuseField } from "@/lib/domain/decision";
 import { caseRef, checkVersion, chooseDomain, taskRef } from "@/lib/domain/work/card";
 import { type Case, checkNothingLeftOpen, ENDED_LANES, type Lane } from "@/lib/domain/work/case";
+import { isTodo } from "@/lib/domain/work/policy";
 import { changeCase } from "../cards/change";
 import { findCase, findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
@@ -17,7 +18,7 @@ import { openTasksOf, passDownToTasks } from "./tasks-of-case";
 type Decisions = NonNullable<Parsed<"updateCase">["openTasks"]>;
 
 export const updateCase: Command<"updateCase"> = {
-  run(tx, { id, expectedVersion, lane, after, reason, openTasks = [], ...fields }) {
+  run(tx, { id, expectedVersion, lane, after, reason, openTasks = [], revive = [], ...fields }) {
     const before = findCase(tx, id);
     let card = before;
     must(checkVersion(card, expectedVersion));
@@ -45,6 +46,7 @@ export const updateCase: Command<"updateCase"> = {
         { type: "case.moved", reason },
       );
     }
+    reviveTasks(tx, card, revive);
     noteCardCorrection(tx, before, card);
     return viewCase(tx, card);
   },
@@ -55,7 +57,7 @@ function endOpenTasks(tx: Writing, card: Case, lane: Lane, decisions: Decisions)
     const task = findTask(tx, taskId);
     if (task.caseId !== card.id)
       fail(refuseField("openTasks", `${taskRef(task)} is not in ${caseRef(card)}.`));
-    if (action === "complete") finish(tx, task);
+    if (action === "complete") finish(tx, task, undefined, { repeat: null });
     else if (action === "move") editTask(tx, task, { caseId });
     else
       transition(
@@ -66,6 +68,22 @@ function endOpenTasks(tx: Writing, card: Case, lane: Lane, decisions: Decisions)
       );
   }
   must(checkNothingLeftOpen(card, openTasksOf(tx, card)));
+}
+
+function reviveTasks(tx: Writing, card: Case, ids: string[]): void {
+  for (const task of ids.map((id) => findTask(tx, id))) {
+    if (ENDED_LANES.includes(card.lane))
+      fail(refuseField("revive", `${caseRef(card)} is ${card.lane}.`, "Send an open lane with it."));
+    if (task.droppedWith !== card.id)
+      fail(
+        refuseField(
+          "revive",
+          `${taskRef(task)} was not cancelled by dropping ${caseRef(card)}.`,
+          "Name only its droppedTasks.",
+        ),
+      );
+    transition(tx, task, { to: isTodo(task) ? "ready" : "draft", reason: "Its case was revived" });
+  }
 }
 
 function positionAfter(tx: Writing, card: Case, lane: Lane, after: string | null | undefined): string {

@@ -1,12 +1,12 @@
 import { and, count, desc, isNull, sql } from "drizzle-orm";
 import { findings } from "@/db/schema";
-import type { CatchUpItem } from "@/lib/contracts/views/catch-up";
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { notFound } from "../cards/find";
 import type { Command, Reading, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";
 import { findingRows, participantRows } from "../tables";
-import type { Section } from "./section";
+import type { Section } from "../agenda/section";
 
 type Finding = typeof findings.$inferSelect;
 
@@ -48,7 +48,7 @@ export function newcomers(ctx: Reading, limit: number): Section {
   };
 }
 
-function describe(ctx: Reading, { id, rule, subject, createdAt }: Finding): CatchUpItem {
+function describe(ctx: Reading, { id, rule, subject, createdAt }: Finding): AgendaItem {
   const { name, kind, role } = participantRows.get(ctx.db, subject);
   const words = {
     new_sign_in: { title: `${name} signed in`, detail: "In another browser" },

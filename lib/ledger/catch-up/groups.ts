@@ -1,35 +1,42 @@
-import { and, eq, lt, lte, sql } from "drizzle-orm";
-import { cases, CHASE_ON, dependencies, tasks, WHERE } from "@/db/schema";
+import { and, sql } from "drizzle-orm";
+import { dependencies, tasks, WHERE } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
 import type { Page } from "@/lib/contracts/fields";
-import type { CatchUpItem } from "@/lib/contracts/views/catch-up";
-import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
-import type { Day } from "@/lib/domain/agenda/time";
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
+import { BIRTHDAY_LEAD_DAYS } from "@/lib/domain/agenda/birthday";
+import { type CatchUpGroup, LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
+import { FIRST_DAY, weekOf } from "@/lib/domain/agenda/days";
+import { addDays, type Day } from "@/lib/domain/agenda/time";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
+import { dueOrPlanned, overdue, toChase, upcoming } from "../agenda/dated-cards";
+import { birthdaysBetween, inVault } from "../agenda/in-vault";
+import { isReviewDueOn, reviewUnderWay } from "../agenda/review-state";
+import { type Scope, type Section, sectionOf, tasksWhere, urgently } from "../agenda/section";
+import { appointmentsBetween } from "../appointments/read";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
 import { listReviewQueue } from "../review/queue";
 import { newcomers } from "./findings";
-import { appointmentsOn, inVaultInbox, proposedRules, unfiled } from "./intake";
-import { casesWhere, type Scope, type Section, tasksWhere } from "./section";
+import { inVaultInbox, proposedRules, unfiled } from "./intake";
 
 /** Where each group's items come from. */
 export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[]> = {
-  reviews: ({ ctx, focus: { domain }, limit }) => [
-    fromList(
-      listReviewQueue(ctx, { domain, limit }),
-      ({ kind, id, asks, submittedBy: { name }, submittedAt }) => ({
-        kind,
-        id,
-        detail: {
-          submission: `Submitted by ${name}`,
-          effect: `${name} asks to ${asks ?? ""}`,
-          proposal: "A plan for filing it awaits you",
-          dispute: "Its reviewers disagree",
-        }[kind],
-        at: submittedAt,
-      }),
-    ),
-  ],
+  reviews: ({ ctx, focus: { domain }, limit }) =>
+    [
+      fromList(
+        listReviewQueue(ctx, { domain, limit }),
+        ({ kind, id, asks, submittedBy: { name }, submittedAt }) => ({
+          kind,
+          id,
+          detail: {
+            submission: `Submitted by ${name}`,
+            effect: `${name} asks to ${asks ?? ""}`,
+            proposal: "A plan for filing it awaits you",
+            dispute: "Its reviewers disagree",
+          }[kind],
+          at: submittedAt,
+        }),
+      ),
+    ].map(urgently),
 
   leases: ({ ctx, focus: { domain }, limit }) => [
     fromList(listStaleLeases(ctx, { domain, limit }), ({ claimId, holder, lastHeartbeatAt }) => ({
@@ -47,40 +54,30 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
   ],
 
   overdue: (scope, today) => [
-    tasksWhere(scope, { where: and(WHERE.taskDue, lt(tasks.dueOn, today)), orderBy: tasks.dueOn, say: due }),
-    casesWhere(scope, { where: and(WHERE.caseDue, lt(cases.dueOn, today)), orderBy: cases.dueOn, say: due }),
+    ...overdue(scope, today),
+    inVault(scope, "dueOn", FIRST_DAY, addDays(today, -1)),
   ],
-
-  today: (scope, today) => [
-    appointmentsOn(scope, today),
-    tasksWhere(scope, {
-      where: and(WHERE.taskDue, eq(tasks.dueOn, today)),
-      orderBy: tasks.priority,
-      say: due,
-    }),
-    tasksWhere(scope, {
-      where: and(WHERE.taskPlanned, eq(tasks.plannedOn, today), sql`${tasks.dueOn} is not ${today}`),
-      orderBy: tasks.priority,
-      say: () => ({ detail: "Planned", on: today, dated: "plannedOn" }),
-    }),
-    casesWhere(scope, {
-      where: and(WHERE.caseDue, eq(cases.dueOn, today)),
-      orderBy: cases.priority,
-      say: due,
-    }),
+  today: (scope, today) =>
+    [
+      appointmentsBetween(scope, today, today),
+      ...dueOrPlanned(scope, today),
+      inVault(scope, "dueOn", today, today),
+      inVault(scope, "plannedOn", today, today),
+    ].map(urgently),
+  upcoming: (scope, today) => [
+    ...upcoming(scope, today),
+    inVault(scope, "dueOn", addDays(today, 1), addDays(today, LEAD_DAYS)),
   ],
-
-  chase: (scope, today) => [
-    tasksWhere(scope, {
-      where: and(WHERE.toChase, lte(CHASE_ON, today)),
-      orderBy: CHASE_ON,
-      say: ({ wait }) => ({
-        detail: `Waiting on ${wait?.on ?? ""}${wait?.who ? ` (${wait.who})` : ""}`,
-        on: wait?.chaseOn,
-      }),
-    }),
+  birthdays: (scope, today) => [
+    urgently(birthdaysBetween(scope, today, today)),
+    birthdaysBetween(scope, addDays(today, 1), addDays(today, BIRTHDAY_LEAD_DAYS)),
   ],
-
+  chase: (scope, today) => [toChase(scope, today), inVault(scope, "chaseOn", FIRST_DAY, today)],
+  weeklyReview: ({ ctx }, today) => {
+    if (!["owner", "operator"].includes(ctx.actor.role) || !isReviewDueOn(ctx, today)) return [];
+    const detail = reviewUnderWay(ctx) ? "Go on where you left off" : "The short form takes a few minutes";
+    return [sectionOf([{ kind: "weeklyReview", id: weekOf(today), title: "Look back and ahead", detail }])];
+  },
   inbox: (scope) => [unfiled(scope), inVaultInbox(scope)],
   findings: (scope) =>
     scope.ctx.actor.role === "owner"
@@ -107,13 +104,9 @@ function stranded(scope: Scope): Section {
   });
 }
 
-function due({ dueOn }: { dueOn: Day | null }) {
-  return { detail: "Due", on: dueOn ?? undefined, dated: "dueOn" as const };
-}
-
 function fromList<T extends { taskId?: string; taskRef?: string; title: string }>(
   { total, items }: Page<T>,
-  say: (item: T) => Omit<CatchUpItem, "title">,
+  say: (item: T) => Omit<AgendaItem, "title">,
 ): Section {
   return {
     total,

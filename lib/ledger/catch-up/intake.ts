@@ -1,24 +1,8 @@
-import { type Day, isDay } from "@/lib/domain/agenda/time";
 import { isInFolder } from "@/lib/domain/notes/resolve";
 import { noteName } from "@/lib/domain/work/note-ref";
-import { occurrencesIn } from "../appointments/occurrences";
+import { NO_ITEMS, type Scope, type Section } from "../agenda/section";
 import { listInbox } from "../inbox/items";
 import { rulesIn } from "../intake/rules";
-import type { Scope, Section } from "./section";
-
-export function appointmentsOn({ ctx, focus, limit }: Scope, today: Day): Section {
-  const all = occurrencesIn(ctx, focus, today, today);
-  const clock = new Intl.DateTimeFormat("en-GB", { timeZone: ctx.settings.timeZone, timeStyle: "short" });
-  const items = all.slice(0, limit).map(({ appointment: { id, title, event }, start }) => ({
-    kind: "appointment" as const,
-    id,
-    title,
-    detail: [isDay(start) ? "All day" : `At ${clock.format(Date.parse(start))}`, event.place]
-      .filter(Boolean)
-      .join(", "),
-  }));
-  return { total: all.length, items };
-}
 
 export function unfiled({ ctx, focus: { domain }, limit }: Scope): Section {
   const { total, items } = listInbox(ctx, { domain, limit });
@@ -36,7 +20,7 @@ export function unfiled({ ctx, focus: { domain }, limit }: Scope): Section {
 
 /** Agents' drafts come to the owner through review, so they are left out. Notes have no domain. */
 export function inVaultInbox({ ctx: { vault, settings }, focus, limit }: Scope): Section {
-  if (!vault || focus.domain !== undefined) return { total: 0, items: [] };
+  if (!vault || focus.domain !== undefined) return NO_ITEMS;
   const { inbox, drafts } = vault.folders(settings.vaultFolders);
   const paths = vault.notesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
   return {

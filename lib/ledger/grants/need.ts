@@ -8,6 +8,7 @@ import { distinct, greatest, keysOf } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Status, Task } from "@/lib/domain/work/task";
+import { findAppointment } from "../appointments/change";
 import { findCase, findTask, withTask } from "../cards/find";
 import type { Reading } from "../context";
 import { findInboxItem } from "../inbox/items";
@@ -45,7 +46,20 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
     case "createTask":
     case "createCase":
     case "addIdea":
+    case "addAppointment":
       return { ...made, cards: [placedAfter(ctx, asked)] };
+    case "updateAppointment":
+    case "addPreparation": {
+      const appointment = findAppointment(ctx, asked.id ?? "");
+      return { cards: [appointment, placedAfter(ctx, asked, appointment)] };
+    }
+    // These are the owner's whole week, so they take a grant that reaches every domain.
+    case "planWeek":
+    case "walkWeeklyReview":
+    case "trackTime":
+    case "removeTimeEntry":
+      return { cards: ctx.settings.domains.map((domain) => ({ domain, sensitivity: "normal" })) };
+    case "addGiftTask":
     case "trackLine": {
       const note = findNote(ctx, (input as Parsed<"trackLine">).path);
       return { note, cards: [placedAfter(ctx, { ...asked, sensitivity: note.sensitivity })] };

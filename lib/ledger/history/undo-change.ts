@@ -3,14 +3,16 @@ import { claims, dependencies, events } from "@/db/schema";
 import { isInBrowser } from "@/lib/domain/authority/actor";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { fail, must, refuse } from "@/lib/domain/decision";
-import { type Fields, VAULT_STREAM } from "@/lib/domain/history/event";
+import { AGENDA_STREAM, type Fields, VAULT_STREAM } from "@/lib/domain/history/event";
 import { cannotUndo, decideUndo, isReversible } from "@/lib/domain/history/undo";
 import { atLeast } from "@/lib/domain/values";
 import { type Case, checkNothingLeftOpen, ENDED_LANES } from "@/lib/domain/work/case";
 import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import { isDone, type Task, type TaskPatch } from "@/lib/domain/work/task";
+import { restoreAppointment } from "../appointments/change";
 import { changeCase, changeTask } from "../cards/change";
 import { findCase, findTask } from "../cards/find";
+import { restoreLines } from "../cases/lists";
 import { positionNear } from "../cases/position";
 import { openTasksOf, passDownToTasks } from "../cases/tasks-of-case";
 import type { Command, Writing } from "../context";
@@ -40,8 +42,12 @@ export const undoChange: Command<"undoChange"> = {
     if (!isReversible(change.map((event) => event.type)))
       fail(cannotUndo("it did more than edit or move cards"));
 
-    const onCards = change.filter((event) => event.stream !== VAULT_STREAM);
-    for (const event of onCards) (event.type.startsWith("case.") ? restoreCase : restoreTask)(tx, event);
+    const onCards = change.filter(({ stream }) => stream !== VAULT_STREAM && stream !== AGENDA_STREAM);
+    for (const event of change) if (event.stream === AGENDA_STREAM) restoreAppointment(tx, payloadOf(event));
+    for (const event of onCards)
+      if (event.type === "list.changed")
+        restoreLines(tx, event.stream, payloadOf(event), event.correlationId);
+      else (event.type.startsWith("case.") ? restoreCase : restoreTask)(tx, event);
     const streams = [...new Set(onCards.map((event) => event.stream))];
     for (const stream of streams) checkStillSound(tx, stream);
     const writeIds = change.flatMap((event) =>
@@ -95,6 +101,8 @@ export function restoreTask(tx: Writing, event: Event): void {
     fail(cannotUndo("a task that depends on this one has been claimed since"));
   }
   if (POLICY_FIELDS.some((field) => field in patch)) patch.contextVersion = task.contextVersion + 1;
+  if ({ ...task, ...patch }.repeat && { ...task, ...patch }.dueOn === null)
+    fail(cannotUndo("it has been made to repeat since"));
   changeTask(tx, task, patch, { ...undoing(event), ...(dependsOn && setDependencies(tx, task, dependsOn)) });
 }
 

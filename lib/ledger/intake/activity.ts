@@ -3,14 +3,13 @@ import { z } from "zod";
 import { batches, events } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import { type BatchView, batchView } from "@/lib/contracts/views/intake";
-import { fail, refuse } from "@/lib/domain/decision";
+import { fail, refusalIn, refuse } from "@/lib/domain/decision";
 import { type EventType, INTAKE_STREAM } from "@/lib/domain/history/event";
 import { cannotUndo } from "@/lib/domain/history/undo";
 import { caseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { enter, isOpen } from "@/lib/domain/work/task";
-import { changeAppointment } from "../appointments/keep";
-import type { Appointment } from "../appointments/occurrences";
+import { restoreAppointment } from "../appointments/change";
 import { changeCase, changeTask } from "../cards/change";
 import { notFound } from "../cards/find";
 import { positionAtTop } from "../cases/position";
@@ -21,7 +20,6 @@ import { restoreCase, restoreTask, undoing } from "../history/undo-change";
 import { changeInboxItem, inboxRef } from "../inbox/items";
 import { readCursor, toPage } from "../paging";
 import {
-  appointmentRows,
   batchRows,
   caseRows,
   correctionRows,
@@ -105,7 +103,11 @@ export const undoBatch: Command<"undoBatch"> = {
       .where(eq(events.correlationId, id))
       .orderBy(desc(events.position))
       .all();
-    for (const event of happened) TAKE_BACK[event.type]?.(tx, event, batch);
+    for (const event of happened) {
+      const takeBack = () => TAKE_BACK[event.type]?.(tx, event);
+      if (batch.kind === "intake") takeBack();
+      else unlessChanged(tx, takeBack);
+    }
     for (const write of noteWriteRows.allBy(tx.db, "batchId", id)) {
       const { edit } = write;
       if (edit?.action === "entry")
@@ -119,12 +121,21 @@ export const undoBatch: Command<"undoBatch"> = {
   finish: (ctx, { id }) => viewBatch(ctx, batchRows.get(ctx.db, id)),
 };
 
+/** The parts of a tidying do not depend on each other, so one that has moved on does not hold back the rest. */
+function unlessChanged({ db }: Writing, takeBack: () => void): void {
+  try {
+    db.$client.transaction(takeBack)();
+  } catch (error) {
+    if (!refusalIn(error)) throw error;
+  }
+}
+
 function findBatch({ db }: Reading, id: string): BatchRow {
   return batchRows.findBy(db, "id", id) ?? notFound("batch", id);
 }
 
 /** Cards are never deleted, so one that the batch made is ended, and lets go of its notes. */
-const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event, batch: BatchRow) => void>> = {
+const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event) => void>> = {
   "task.created"(tx, event) {
     const task = taskRows.get(tx.db, event.stream);
     if (task.fence > 0) fail(cannotUndo(`${taskRef(task)} has been worked on since`));
@@ -168,22 +179,10 @@ const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event, batch: Ba
       fail(cannotUndo(`${inboxRef(item)} has been filed since`));
     changeInboxItem(tx, item, payloadOf(event).before ?? {});
   },
-  "appointment.created": (tx, event, batch) =>
-    restoreAppointment(tx, event, batch, { state: "archived", preparationId: null }),
-  "appointment.edited": (tx, event, batch) =>
-    restoreAppointment(tx, event, batch, payloadOf(event).before ?? {}),
+  "occurrence.completed": restoreTask,
+  "appointment.created": (tx, event) => restoreAppointment(tx, payloadOf(event)),
+  "appointment.edited": (tx, event) => restoreAppointment(tx, payloadOf(event)),
 };
-
-function restoreAppointment(
-  tx: Writing,
-  event: Event,
-  { messageId }: BatchRow,
-  patch: Partial<Appointment>,
-): void {
-  const appointment = appointmentRows.get(tx.db, idIn(event));
-  if (appointment.messageId !== messageId) fail(cannotUndo("its appointment has changed since"));
-  changeAppointment(tx, appointment, patch);
-}
 
 function idIn(event: Event): string {
   return String(payloadOf(event).data?.id);

@@ -1,12 +1,15 @@
+import { LIMITS } from "@/lib/contracts/limits";
 import { dayIn, earliest } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import { IN_NOTES, maySeeAt } from "@/lib/domain/authority/sight";
 import type { Item } from "@/lib/domain/routing/item";
 import type { Entity } from "@/lib/domain/routing/knowledge";
 import type { Plan } from "@/lib/domain/routing/plan";
+import { readAddresses } from "@/lib/domain/routing/planner/addresses";
 import { findEntity } from "@/lib/domain/routing/planner/directory";
 import { rulingOn } from "@/lib/domain/routing/rule";
 import { usualSensitivity } from "@/lib/domain/routing/source-note";
+import { clip } from "@/lib/domain/text";
 import { atLeast, distinct, greatest } from "@/lib/domain/values";
 import { BLANK_CARD, caseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
@@ -20,6 +23,7 @@ import type { Reading, Writing } from "../context";
 import { changeInboxItem, inboxRef, putInInbox } from "../inbox/items";
 import { inboxRows, taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
+import { endOccurrence } from "../tasks/occurrences";
 import { queueWrite, stageWrite } from "../vault/note-writes";
 import { asRouter, type Batch, did } from "./batch";
 import { activeRules, cuesOf } from "./knowledge";
@@ -58,6 +62,7 @@ export function applyPlan(
       priority: plan.priority ?? BLANK_CARD.priority,
       ...wanted,
       caseId: card?.id,
+      owedTo: askerOf(batch, item),
     });
     did(
       batch,
@@ -124,6 +129,14 @@ export function sensitivityOf(
   );
 }
 
+/** Whoever wrote to ask for something is waiting for it. */
+function askerOf({ settings }: Reading, { channel, from = "", bulk }: Item): string | null {
+  const [sender] = channel === "mail" && !bulk ? readAddresses(from) : [];
+  return sender && !settings.ownAddresses.includes(sender.email ?? "")
+    ? clip(sender.name ?? sender.email ?? "", LIMITS.name) || null
+    : null;
+}
+
 function peopleOf(batch: Batch, { people }: Checked, sensitivity: Sensitivity, entities: Entity[]): string[] {
   const paths = people.flatMap((wanted) => {
     // One plan can name the same newcomer twice.
@@ -188,7 +201,8 @@ function moveTodos(batch: Batch, { complete, release }: Checked, item: Item): vo
   } of moves) {
     const task = taskRows.get(batch.db, id);
     if (!from(task.status)) continue;
-    changeTask(batch, task, patch, { type: "task.moved", reason });
+    if (task.repeat && patch.status === "closed") endOccurrence(batch, task, completedOn, reason);
+    else changeTask(batch, task, patch, { type: "task.moved", reason });
     did(batch, `${words} “${task.title}”`, reason, { ref: taskRef(task) });
   }
 }

@@ -1,6 +1,6 @@
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import type { BatchStep } from "@/lib/domain/routing/message";
+import type { BatchKind, BatchStep } from "@/lib/domain/routing/message";
 import { pick } from "@/lib/domain/values";
 import { actingAs, type Writing } from "../context";
 import { record } from "../history/record";
@@ -16,17 +16,18 @@ export interface Batch extends Writing {
 /** Its events get a correlation id of their own, since one request can hold many batches. */
 export function inBatch<T>(
   tx: Writing,
-  about: { title: string; message?: Message | undefined },
+  about: { kind?: BatchKind; title: string; message?: Message | undefined },
   change: (batch: Batch) => T,
 ): T {
   const batch = { ...tx, correlationId: newId("chg", tx.now), steps: [] };
   const outcome = change(batch);
 
-  const { title, message } = about;
+  const { kind = "intake", title, message } = about;
   const before =
     message && pick(message, ["state", "caseId", "openedCaseId", "taskIds", "sourceNote", "entityNotes"]);
   batchRows.insert(tx.db, {
     id: batch.correlationId,
+    kind,
     messageId: message?.id ?? null,
     messageBefore: before
       ? {

@@ -31,13 +31,15 @@ export function messageWithKey({ db }: Reading, channel: IntakeChannel, key: str
 /** The message that the item would repeat. An event's older revision repeats the newer one. */
 export function earlierMessage(ctx: Reading, item: Item): Message | undefined {
   const known = item.event && !item.problem ? appointmentFor(ctx, item.event) : undefined;
-  return known && item.event && known.event.sequence > item.event.sequence
+  return known?.messageId && item.event && (known.event?.sequence ?? 0) > item.event.sequence
     ? messageRows.get(ctx.db, known.messageId)
     : messageWithKey(ctx, item.channel, keyOfItem(item, digest));
 }
 
 export function appointmentFor({ db }: Reading, { uid, recurrenceId }: CalendarEvent) {
-  return appointmentRows.allBy(db, "uid", uid).find(({ event }) => event.recurrenceId === recurrenceId);
+  return appointmentRows
+    .allBy(db, "uid", uid)
+    .find(({ event }) => event && event.recurrenceId === recurrenceId);
 }
 
 export function findMessage(ctx: Reading, id: string): Message {

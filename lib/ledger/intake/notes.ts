@@ -72,7 +72,7 @@ export function writeSource(batch: Batch, before: Message, message: Message, lin
   const { sourceNote: path, item, sensitivity } = message;
   if (path === null || before.sourceNote !== null) return;
   const held = appointmentOfMeeting(batch, item);
-  const event = held && (messageRows.get(batch.db, held.messageId).sourceNote ?? undefined);
+  const event = (held?.messageId && messageRows.get(batch.db, held.messageId).sourceNote) || undefined;
   const people = message.entityNotes.map((note) => linkTo(batch, note));
   const properties = {
     ...provenanceOf({ ...item, text: "" }, dayOf(batch, message), {

@@ -102,7 +102,7 @@ const candidates = prepared((db, focus: Focus) =>
         sql`not exists (select 1 from ${cases} parent where parent.id = tasks.case_id and ${isOneOf(sql`parent.lane`, RESTING_LANES)})`,
         sql`not exists (
           select 1 from ${dependencies} link join ${tasks} needed on needed.id = link.depends_on
-          where link.task_id = tasks.id and not ${isOneOf(sql`needed.status`, DONE_STATUSES)})`,
+          where link.task_id = tasks.id and needed.last_done_on is null and not ${isOneOf(sql`needed.status`, DONE_STATUSES)})`,
       ),
     )
     .orderBy(asc(tasks.priority), UNDATED, asc(tasks.dueOn), asc(tasks.number))

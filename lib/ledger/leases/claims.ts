@@ -8,7 +8,8 @@ import { checkLive } from "@/lib/domain/leases/lease";
 import type { Surroundings } from "@/lib/domain/leases/take-claim";
 import type { Involvement } from "@/lib/domain/review/review";
 import { parseRef, taskRef } from "@/lib/domain/work/card";
-import { isDone, type Task } from "@/lib/domain/work/task";
+import { meetsDependency } from "@/lib/domain/work/occurrence";
+import type { Task } from "@/lib/domain/work/task";
 import { withTask } from "../cards/find";
 import type { Reading } from "../context";
 import { kinOf } from "../grants/chains";
@@ -85,7 +86,7 @@ export function surroundingsOf(ctx: Reading, task: Task): Surroundings {
     held: claim && { holder: who(ctx, claim.holderId), leaseUntil: claim.leaseUntil },
     caseLane: task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId).lane,
     unmet: dependenciesOf(ctx, task)
-      .filter((other) => !isDone(other.status))
+      .filter((other) => !meetsDependency(other))
       .map((other) => (maySee(ctx.actor, other) ? taskRef(other) : null)),
     missingNote: () => task.noteRefs.find(({ path }) => !ctx.vault?.read(path))?.path,
   };

@@ -3,15 +3,17 @@ import type { Packet } from "@/lib/contracts/views/packet";
 import type { RunView } from "@/lib/contracts/views/runs";
 import { clip } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
+import { meetsDependency } from "@/lib/domain/work/occurrence";
 import { isDone, type Task } from "@/lib/domain/work/task";
 import type { Reading } from "../context";
 import { changesByHand } from "../history/by-hand";
-import { submissionRows } from "../tables";
+import { submissionRows, taskRows } from "../tables";
+import { ofThisOccurrence } from "../tasks/occurrences";
 
 type State = Packet["state"];
 
 export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
-  const unmet = view.dependencies.filter(({ status }) => !isDone(status));
+  const unmet = view.dependencies.filter(({ id }) => !meetsDependency(taskRows.get(ctx.db, id)));
   return {
     status: task.status,
     blockers: [
@@ -28,10 +30,13 @@ export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
       result:
         (isDone(status) ? submissionRows.allBy(ctx.db, "taskId", id).at(-1)?.summary : undefined) ?? null,
     })),
-    effects: view.effects
+    effects: ofThisOccurrence(ctx, task, view.effects)
       .map((effect) => pick(effect, ["id", "effect", "target", "summary", "state", "comment"]))
       .reverse(),
-    runs: view.runs.map((run) => describeRun(run, view)).reverse(),
+    runs: view.runs
+      .filter(({ fence }) => fence > task.pastRuns)
+      .map((run) => describeRun(run, view))
+      .reverse(),
     comments: view.comments
       .map(({ author, createdAt, text }) => ({ by: author.name, at: createdAt, text }))
       .reverse(),

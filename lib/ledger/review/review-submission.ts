@@ -18,6 +18,7 @@ import { involvementIn } from "../leases/claims";
 import { requirePasskey } from "../passkeys/require";
 import { evidenceRows, reviewRows, submissionRows, taskRows } from "../tables";
 import { transition } from "../tasks/move-task";
+import { ofThisOccurrence, repeatIfAccepted } from "../tasks/occurrences";
 import { queueWrite, stageCloseout, type Staged } from "../vault/note-writes";
 import { recheck } from "./check-evidence";
 import { viewReview } from "./review-views";
@@ -44,7 +45,10 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
     const earlier = reviewRows
       .allBy(tx.db, "taskId", judged.id)
       .filter((review) => review.submissionId === id);
-    const evidence = evidenceRows.allBy(tx.db, "taskId", judged.id);
+    // A late review can be of an earlier occurrence.
+    const relevant = <T extends { claimId: string }>(rows: T[]) =>
+      judged.submissionId === id ? ofThisOccurrence(tx, judged, rows) : rows;
+    const evidence = relevant(evidenceRows.allBy(tx.db, "taskId", judged.id));
     must(checkReviewer(judged, tx.actor, involvementIn(tx, judged)));
     must(
       checkReview(
@@ -54,7 +58,7 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
           submission,
           evidence,
           earlier,
-          effects: effectsOf(tx, judged),
+          effects: relevant(effectsOf(tx, judged)),
         },
         tx.actor,
       ),
@@ -91,7 +95,8 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
     let task = judged;
     for (const move of afterReview(judged, review, earlier, tx.actor, tx))
       task = changeTask(tx, task, move, { type: "task.moved" });
-    if (closeout) task = transition(tx, task, { to: "closed", closeout });
+    if (task.status === "accepted" && task.repeat) task = repeatIfAccepted(tx, task);
+    else if (closeout) task = transition(tx, task, { to: "closed", closeout });
     for (const line of logLines) queueWrite(tx, line, task.id);
     return { ...viewReview(tx, review), taskStatus: task.status, disputed: task.disputed };
   },

@@ -8,6 +8,7 @@ import { newId } from "../ids";
 import { findHeldClaim } from "../leases/claims";
 import { startWork } from "../leases/heartbeat";
 import { claimRows, evidenceRows, submissionRows } from "../tables";
+import { ofThisOccurrence, repeatIfAccepted } from "../tasks/occurrences";
 import { storeEvidence } from "./add-evidence";
 import { type Checked, checkEvidence } from "./check-evidence";
 import { viewEvidence, viewSubmission } from "./review-views";
@@ -25,7 +26,7 @@ export const submit: Command<"submit", Checked[]> = {
     const [claim, held] = findHeldClaim(tx, id);
     let task = startWork(tx, claim, held);
     const fresh = checked.map((item) => storeEvidence(tx, claim, item));
-    const all = evidenceRows.allBy(tx.db, "taskId", task.id);
+    const all = ofThisOccurrence(tx, task, evidenceRows.allBy(tx.db, "taskId", task.id));
     const clauses = must(readClauses(claim.policy, answers, fresh, all));
     const submission = {
       id: newId("submission", tx.now),
@@ -42,7 +43,7 @@ export const submit: Command<"submit", Checked[]> = {
       must(checkComplete(claim.policy, submission, offered));
       must(
         checkReadBack(
-          effectsOf(tx, task),
+          ofThisOccurrence(tx, task, effectsOf(tx, task)),
           offered,
           "Read the result from its target and add that as readback evidence, or cite an earlier run's.",
         ),
@@ -61,7 +62,7 @@ export const submit: Command<"submit", Checked[]> = {
 
     return {
       ...viewSubmission(tx, submission),
-      taskStatus: task.status,
+      taskStatus: repeatIfAccepted(tx, task).status,
       evidence: fresh.map((item) => viewEvidence(tx, item)),
     };
   },

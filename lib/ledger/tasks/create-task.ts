@@ -1,12 +1,13 @@
 import type { Parsed } from "@/lib/contracts/operations";
+import { captureIn, checkCapture } from "@/lib/domain/capture/read-capture";
 import { must } from "@/lib/domain/decision";
-import { changesTo } from "@/lib/domain/values";
+import { changesTo, pick } from "@/lib/domain/values";
 import { BLANK_CARD } from "@/lib/domain/work/card";
 import { decideStart, UNTOUCHED_TASK } from "@/lib/domain/work/new-task";
 import { TODO_POLICY } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { firstVersion } from "../cards/change";
-import type { Command, Writing } from "../context";
+import type { Command, Query, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";
 import { taskRows } from "../tables";
@@ -40,3 +41,10 @@ export function addTask(
   });
   return task;
 }
+
+export const readCapture: Query<"readCapture"> = ({ today, settings }, { text }) => {
+  const capture = captureIn(text, { ...settings, today });
+  must(checkCapture(capture));
+  const guesses = capture.guesses.map((guess) => pick(guess, ["text", "says", "doubt"]));
+  return { today, title: capture.title, fields: { ...capture.fields }, guesses };
+};

@@ -18,6 +18,7 @@ const select = prepared((db) =>
       number: tasks.number,
       title: tasks.title,
       status: tasks.status,
+      lastDoneOn: tasks.lastDoneOn,
       caseId: tasks.caseId,
       domain: tasks.domain,
       sensitivity: tasks.sensitivity,

@@ -10,6 +10,7 @@ import type { Command, Writing } from "../context";
 import { liveClaimOn } from "../leases/claims";
 import { endRun } from "../leases/end-run";
 import { queueWrite, stageCloseout, type Staged } from "../vault/note-writes";
+import { endOccurrence } from "./occurrences";
 import { viewTask } from "./task-view";
 
 export const moveTask: Command<"moveTask", Staged[]> = {
@@ -28,7 +29,7 @@ export const completeTask: Command<"completeTask"> = {
   run: (tx, { id, on }) => viewTask(tx, finish(tx, findTask(tx, id), on)),
 };
 
-export function finish(tx: Writing, task: Task, on?: Day): Task {
+export function finish(tx: Writing, task: Task, on?: Day, also?: TaskPatch): Task {
   if (!isTodo(task)) {
     fail(
       refuse(
@@ -38,7 +39,7 @@ export function finish(tx: Writing, task: Task, on?: Day): Task {
       ),
     );
   }
-  return transition(tx, task, { to: "closed", on });
+  return transition(tx, task, { to: "closed", on }, also);
 }
 
 export function transition(tx: Writing, task: Task, asked: Transition, also?: TaskPatch): Task {
@@ -55,6 +56,8 @@ export function transition(tx: Writing, task: Task, asked: Transition, also?: Ta
     ),
     ...also,
   };
+  if (next.status === "closed" && task.repeat && next.repeat !== null && isTodo(task))
+    return endOccurrence(tx, task, asked.on ?? tx.today, asked.reason);
   if (!claim) return changeTask(tx, task, next, { type: "task.moved", reason: asked.reason });
 
   const ending = claim.holderId === tx.actor.id ? "released" : "revoked";

@@ -10,6 +10,7 @@ import { checkClaimable, checkNotPaused } from "@/lib/domain/leases/take-claim";
 import { checkReviewer } from "@/lib/domain/review/review";
 import { mayEdit } from "@/lib/domain/work/edit-task";
 import { stepsFrom } from "@/lib/domain/work/lifecycle";
+import { isSkippable } from "@/lib/domain/work/occurrence";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { checkMoveRisk, stepsOpenTo } from "@/lib/domain/work/transition";
@@ -71,6 +72,7 @@ export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined):
     if (to === "closed" && isTodo(task)) offer("completeTask", task.id, isOpen);
     offer("moveTask", task.id, isOpen, { to, ...(needs && { needs }) });
   }
+  if (isSkippable(task)) offer("skipOccurrence", task.id, (actor) => mayEdit(task, actor));
   offer("updateTask", task.id, (actor) => mayEdit(task, actor));
   offer("commentOnTask", task.id);
   return actions;

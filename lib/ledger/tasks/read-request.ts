@@ -3,7 +3,8 @@ import type { taskInput } from "@/lib/contracts/inputs";
 import { must } from "@/lib/domain/decision";
 import { keysOf, pick } from "@/lib/domain/values";
 import { BLANK_CARD } from "@/lib/domain/work/card";
-import { decidePlacement } from "@/lib/domain/work/edit-task";
+import { chooseContext, decidePlacement, somedayAfter } from "@/lib/domain/work/edit-task";
+import { decideDates } from "@/lib/domain/work/occurrence";
 import { type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { policyFrom } from "@/lib/domain/work/templates";
@@ -16,7 +17,16 @@ import { findTemplate } from "./templates";
 
 export type TaskRequest = z.output<typeof taskInput>;
 
-const PLAIN_FIELDS = [...keysOf(BLANK_CARD), "title", "notBefore", "dueKind", "plannedOn"] as const;
+const PLAIN_FIELDS = [
+  ...keysOf(BLANK_CARD),
+  "title",
+  "notBefore",
+  "dueKind",
+  "plannedOn",
+  "leadDays",
+  "estimateMinutes",
+  "owedTo",
+] as const;
 
 /** The fields that a request sets, with names turned into ids and what the case decides filled in. */
 export function requestedFields(ctx: Reading, request: TaskRequest, present?: Task) {
@@ -26,6 +36,12 @@ export function requestedFields(ctx: Reading, request: TaskRequest, present?: Ta
   const parent = request.caseId ? findCase(ctx, request.caseId) : kept;
   return {
     ...pick(request, PLAIN_FIELDS),
+    ...must(decideDates(present, pick(request, ["dueOn", "repeat"]), ctx.today)),
+    ...somedayAfter(present, request),
+    ...(request.context !== undefined && {
+      context:
+        request.context && must(chooseContext(ctx.settings.contexts, request.context, present?.context)),
+    }),
     ...linksFromSummary(ctx, request, present),
     ...must(decidePlacement(present, request, { parent, domains: ctx.settings.domains, actor: ctx.actor })),
     ...(request.assignee !== undefined && {

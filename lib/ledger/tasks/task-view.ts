@@ -15,7 +15,7 @@ import { recheck } from "../review/check-evidence";
 import { viewEvidence, viewReview, viewSubmission } from "../review/review-views";
 import { claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
 import { project } from "../views";
-import { visibleCase } from "../visibility";
+import { seesCaseOf, visibleCase } from "../visibility";
 import { dependenciesOf } from "./dependencies";
 import { nextActions } from "./next-actions";
 
@@ -30,11 +30,9 @@ export const getTask: Query<"getTask"> = async (ctx, { id }) => {
 };
 
 export function viewTaskRow(ctx: Reading, task: Task, claim = liveClaimOn(ctx, task)): TaskRow {
-  // A case is never more sensitive than its task, so only a task that is seen by name can have a hidden one.
-  const seesCase = maySee(ctx.actor, { ...task, id: undefined }) || visibleCase(ctx, task.caseId);
   return project(taskRow, {
     ...task,
-    caseId: seesCase ? task.caseId : null,
+    caseId: seesCaseOf(ctx, task) ? task.caseId : null,
     ref: taskRef(task),
     lease: claim ? viewLease(ctx, claim, task) : null,
   });

@@ -1,4 +1,6 @@
 import { LIMITS } from "@/lib/contracts/limits";
+import type { Repeat } from "@/lib/domain/agenda/repeat";
+import { captureIn } from "@/lib/domain/capture/read-capture";
 import { fail, refuseField } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
 import { headingAbove } from "@/lib/domain/notes/sections";
@@ -6,7 +8,7 @@ import type { TaskLine } from "@/lib/domain/notes/task-line";
 import { plain } from "@/lib/domain/search/snippet";
 import { clip } from "@/lib/domain/text";
 import { BLANK_CARD } from "@/lib/domain/work/card";
-import type { Command } from "../context";
+import type { Command, Reading } from "../context";
 import { addTask } from "../tasks/create-task";
 import { viewTask } from "../tasks/task-view";
 import { tasksTracking } from "./cards-of-note";
@@ -44,8 +46,18 @@ export const trackLine: Command<"trackLine", { line: TaskLine; note: Note }> = {
       priority: line.priority ?? BLANK_CARD.priority,
       dueOn: line.dueOn,
       plannedOn: line.plannedOn,
+      repeat: repeatOfLine(tx, line),
       domain,
     };
     return viewTask(tx, addTask(tx, request, { unverified: true, trackedLine: { path, text: line.text } }));
   },
 };
+
+/** In the Tasks plugin, a missed occurrence stays. A rule that Docket cannot read whole is left out. */
+function repeatOfLine({ today, settings }: Reading, { repeat: written }: TaskLine): Repeat | undefined {
+  const { title, fields } = captureIn(`It ${written?.replace(/when done$/i, "after done") ?? ""}`, {
+    ...settings,
+    today,
+  });
+  return title === "It" && fields.repeat ? { ...fields.repeat, missed: "carry" } : undefined;
+}

@@ -8,7 +8,8 @@ import { type Tool, tool, toolFor } from "../tool";
 const roles = ["operator"] as const;
 
 const briefCase = (card: CaseView) => pick(card, ["id", "ref", "title", "lane", "domain", "version"]);
-const briefTask = (task: TaskRow) => pick(task, ["id", "ref", "title", "status", "dueOn", "version"]);
+export const briefTask = (task: TaskRow) =>
+  pick(task, ["id", "ref", "title", "status", "dueOn", "plannedOn", "version"]);
 
 export const OPERATING: Tool[] = [
   toolFor("createCase", {
@@ -22,7 +23,7 @@ export const OPERATING: Tool[] = [
     roles: ["operator", "observer"],
     brief: (card) => ({
       ...briefCase(card),
-      ...pick(card, ["summary", "priority", "dueOn", "tags", "noteRefs"]),
+      ...pick(card, ["summary", "priority", "dueOn", "tags", "noteRefs", "lists", "droppedTasks"]),
       tasks: card.tasks.map(briefTask),
       messages: card.messages.map((message) =>
         pick(message, ["id", "channel", "occurredAt", "title", "from", "sourceNote"]),
@@ -47,5 +48,4 @@ export const OPERATING: Tool[] = [
     ],
   }),
   toolFor("completeTask", { name: "complete_task", roles, effect: "changes", brief: briefTask }),
-  toolFor("getCatchUp", { name: "catch_up", roles: ["operator", "observer"], brief: (answer) => answer }),
 ];

@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { CATCH_UP_GROUPS } from "@/lib/domain/agenda/catch-up";
+import { WEEKDAYS } from "@/lib/domain/agenda/days";
+import { APPOINTMENT_KINDS, APPOINTMENT_STATES } from "@/lib/domain/agenda/schedule";
+import { REVIEW_FORMS, REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { LANES } from "@/lib/domain/work/case";
+import { cardName, rhythmView } from "./cards";
+
+/** One line of the catch-up, of a view or of a day. */
+export const agendaItem = z.object({
+  kind: z.enum([
+    "submission",
+    "effect",
+    "proposal",
+    "dispute",
+    "appointment",
+    "commitment",
+    "birthday",
+    "inbox",
+    "idea",
+    "message",
+    "note",
+    "line",
+    "list",
+    "rule",
+    "lease",
+    "handoff",
+    "todo",
+    "task",
+    "case",
+    "weeklyReview",
+    "finding",
+  ]),
+  id: z.string().describe("Of whatever its kind names; for a note, its path."),
+  title: z.string(),
+  detail: z.string(),
+  ref: z.string().optional(),
+  taskId: z.string().optional(),
+  caseId: z.string().optional(),
+  at: z.string().optional().describe("The moment that put it here."),
+  dated: z
+    .enum(["dueOn", "plannedOn", "chaseOn"])
+    .optional()
+    .describe("The field that holds the day in `on`."),
+  on: z.string().optional().describe("The day that put it here."),
+  livesIn: z.literal("vault").optional().describe("No card tracks it."),
+  path: z.string().optional(),
+  line: z.int().optional(),
+  urgent: z.boolean().optional().describe("It is among what needs the owner now."),
+  repeats: z.boolean().optional(),
+  projected: z.boolean().optional().describe("An occurrence other than the one that the task stands at."),
+  done: z.boolean().optional(),
+  paused: z.boolean().optional(),
+  context: z.string().optional(),
+  estimateMinutes: z.int().optional(),
+});
+export type AgendaItem = z.infer<typeof agendaItem>;
+
+const items = z.array(agendaItem);
+
+export const catchUpView = z.object({
+  today: z.string(),
+  mode: z.enum(["normal", "return"]),
+  groups: z.array(z.object({ key: z.enum(CATCH_UP_GROUPS), count: z.int(), items })),
+  needs: z
+    .object({ now: z.int(), later: z.int() })
+    .describe("The groups' items, by whether they are urgent."),
+  partial: z.boolean().describe("The vault is unavailable or being indexed, so its dates may be missing."),
+  since: z
+    .object({
+      at: z.string(),
+      runs: z.int(),
+      submissions: z.int(),
+      filed: z.int(),
+      items: items.describe("The latest first."),
+    })
+    .nullable(),
+});
+export type CatchUpView = z.infer<typeof catchUpView>;
+
+export const dayView = z.object({ on: z.string(), weekday: z.enum(WEEKDAYS), count: z.int(), items });
+export type DayView = z.infer<typeof dayView>;
+
+export const briefingView = z.object({
+  today: z.string(),
+  overdue: z.object({ count: z.int(), items }),
+  days: z.array(dayView).describe("Today and the next three."),
+  preparation: items.describe("Open tasks that prepare for those days' appointments."),
+  toReview: z.int(),
+});
+
+export const timeEntryView = z.object({
+  id: z.string(),
+  on: z.string(),
+  minutes: z.int(),
+  text: z.string(),
+  case: cardName.nullable(),
+});
+
+export const weekView = z.object({
+  week: z.string(),
+  from: z.string(),
+  to: z.string(),
+  previous: z.string(),
+  next: z.string(),
+  days: z.array(dayView),
+  focus: z.string(),
+  budgets: z.array(z.object({ caseId: z.string(), minutes: z.int(), case: cardName })),
+  timeEntries: z.array(timeEntryView),
+  capacity: z
+    .object({ free: z.int(), planned: z.int(), tracked: z.int() })
+    .nullable()
+    .describe("In minutes. Null while the setting is off."),
+  frozenAt: z.string().nullable().describe("Set if this is a snapshot, which no longer changes."),
+});
+export type WeekView = z.infer<typeof weekView>;
+
+export const activeCaseView = cardName.extend({
+  lane: z.enum(LANES),
+  domain: z.string(),
+  stalled: z.boolean(),
+  nextStep: agendaItem.nullable(),
+});
+export type ActiveCase = z.infer<typeof activeCaseView>;
+
+export const weeklyReviewView = z.object({
+  due: z.boolean(),
+  lastFinishedOn: z.string().nullable(),
+  form: z.enum(REVIEW_FORMS).nullable().describe("Null unless one is under way."),
+  steps: z.array(z.object({ key: z.enum(REVIEW_STEPS), state: z.enum(["open", "done", "skipped"]) })),
+  step: z.enum(REVIEW_STEPS).nullable().describe("The one asked for, or else the first that is open."),
+  items: items.describe("What that step shows."),
+  count: z.int(),
+  asideCount: z.int(),
+  trackedMinutes: z.int().describe("In the past seven days."),
+  weekToPlan: z.string(),
+});
+export type WeeklyReviewView = z.infer<typeof weeklyReviewView>;
+
+export const occurrenceView = z.object({
+  id: z.string().describe("The same for every occurrence of a series."),
+  kind: z.enum(APPOINTMENT_KINDS),
+  title: z.string(),
+  domain: z.string(),
+  on: z.string(),
+  start: z.string().describe("A date if it has no time, and otherwise an instant."),
+  end: z.string().nullable(),
+  repeats: z.boolean(),
+  place: z.string().nullable(),
+  people: z.array(z.string()),
+  state: z.enum(APPOINTMENT_STATES),
+  sourceNote: z.string().nullable(),
+});
+
+export const appointmentView = occurrenceView.omit({ start: true, end: true }).extend({
+  on: z.string().describe("Its first day."),
+  lastOn: z.string().nullable(),
+  at: z.string().nullable(),
+  minutes: z.int().nullable(),
+  repeat: rhythmView.nullable(),
+  fromCalendar: z
+    .boolean()
+    .describe("Its times are a calendar's. Setting any here replaces them, and its series."),
+  exported: z.boolean(),
+  sensitivity: z.enum(SENSITIVITIES),
+  case: cardName.nullable(),
+  preparation: cardName.nullable(),
+});
+export type AppointmentView = z.infer<typeof appointmentView>;
+
+export const captureView = z.object({
+  today: z.string(),
+  title: z.string(),
+  fields: z.looseObject({ dueOn: z.string().optional() }).describe("As a task takes them."),
+  guesses: z.array(z.object({ text: z.string(), says: z.string(), doubt: z.string().optional() })),
+});

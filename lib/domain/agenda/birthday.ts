@@ -1,0 +1,25 @@
+import { addMonths } from "./days";
+import { type Day, isDay } from "./time";
+
+export const BIRTHDAY_LEAD_DAYS = 14;
+
+/** `02-29`, or with the year `1992-02-29`. */
+export type Born = string;
+
+const WRITTEN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
+
+export function bornIn(text: string): Born | undefined {
+  const [, year, monthDay] = WRITTEN.exec(text) ?? [];
+  // Address books write 0000 or 1604 for a year that they do not know.
+  const isKnown = Number(year) > 1800;
+  if (!monthDay || !isDay(`${isKnown ? year : 2000}-${monthDay}`)) return undefined;
+  return isKnown ? `${year}-${monthDay}` : monthDay;
+}
+
+export function nextBirthday(born: Born, today: Day): { on: Day; turns: number | undefined } {
+  const inYear = (ahead: number) =>
+    addMonths(`${today.slice(0, 4)}-${born.slice(-5, -3)}-01`, 12 * ahead, Number(born.slice(-2)));
+  const on = inYear(0) >= today ? inYear(0) : inYear(1);
+  const turns = isDay(born) ? Number(on.slice(0, 4)) - Number(born.slice(0, 4)) : 0;
+  return { on, turns: turns > 0 ? turns : undefined };
+}

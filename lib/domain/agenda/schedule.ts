@@ -1,0 +1,96 @@
+import { accept, type Decision, refuseField } from "../decision";
+import { type Clock, instantAt, minutesUntil } from "./clock";
+import { anchored, checkRhythm, firstFitting, occurrencesBetween, type Rhythm } from "./repeat";
+import { addDays, addSeconds, type Day, dayIn, dayOfTime, earliest, isDay, MINUTE, type Time } from "./time";
+
+export const APPOINTMENT_KINDS = ["appointment", "commitment"] as const;
+export type AppointmentKind = (typeof APPOINTMENT_KINDS)[number];
+
+export const APPOINTMENT_STATES = [
+  "planned",
+  "cancelled",
+  /** It has passed, and the owner has put it away. */
+  "archived",
+  /** It passed while the owner was away, so nobody knows whether it took place. */
+  "unconfirmed",
+  /** The batch that made it was undone. */
+  "undone",
+] as const;
+
+/** When something takes place, by the owner's own clock. */
+export interface Schedule {
+  on: Day;
+  /** With a repeat, where that ends. Without, the last of several days. */
+  lastOn: Day | null;
+  at: Clock | null;
+  minutes: number | null;
+  repeat: Rhythm | null;
+}
+
+/** Days if it has no time, and then the end is not part of it. */
+export interface Times {
+  start: Time;
+  end?: Time | undefined;
+}
+
+export type ScheduleRequest = Partial<Schedule> & { endsAt?: Clock | undefined };
+
+export function decideSchedule(
+  kind: AppointmentKind,
+  present: Schedule | null,
+  { endsAt, ...asked }: ScheduleRequest,
+  today: Day,
+): Decision<Schedule> {
+  const { on: given, lastOn = null, at = null, minutes = null, repeat: wanted } = { ...present, ...asked };
+  if (!wanted && kind === "commitment")
+    return refuseField(
+      "repeat",
+      "A commitment needs its weekdays.",
+      'Send "repeat": {"unit": "week", "weekdays": ["mon"]}.',
+    );
+  if (!wanted && !given) return refuseField("on", "An appointment needs a date or a repeat.");
+  if (endsAt && !at) return refuseField("at", "An end needs a start.");
+  if (endsAt && asked.minutes) return refuseField("endsAt", "Give either an end or a length.");
+
+  // A new day of the month replaces the anchor of the old one.
+  const rhythm =
+    wanted && checkRhythm(asked.on && !asked.repeat ? { ...wanted, monthDay: undefined } : wanted);
+  if (rhythm && !rhythm.ok) return rhythm;
+  const on = rhythm ? firstFitting(rhythm.value, given ?? today) : (given ?? today);
+  if (lastOn !== null && lastOn < on)
+    return refuseField("lastOn", `It would never occur: its first day is ${on}, and its last ${lastOn}.`);
+  return accept({
+    on,
+    lastOn,
+    at,
+    minutes: at && endsAt ? minutesUntil(at, endsAt) : minutes,
+    repeat: rhythm ? anchored(rhythm.value, on) : null,
+  });
+}
+
+/** Those that touch the days from `from` to `to`. */
+export function timesOf(
+  { on, lastOn, at, minutes, repeat }: Schedule,
+  from: Day,
+  to: Day,
+  timeZone: string,
+): Times[] {
+  // One that starts in the evening can run into the first day.
+  const days = repeat ? occurrencesBetween(repeat, on, addDays(from, -1), earliest(lastOn ?? to, to)) : [on];
+  return days
+    .map((day) => {
+      const last = repeat ? day : (lastOn ?? day);
+      if (!at) return { start: day, end: addDays(last, 1) };
+      const end =
+        last === day && !minutes
+          ? undefined
+          : addSeconds(instantAt(timeZone, last, at), (minutes ?? 0) * MINUTE);
+      return { start: instantAt(timeZone, day, at), end };
+    })
+    .filter((times) => dayOfTime(timeZone, times.start) <= to && lastDayOf(times, timeZone) >= from);
+}
+
+export function lastDayOf({ start, end }: Times, timeZone: string): Day {
+  if (end === undefined || end <= start) return dayOfTime(timeZone, start);
+  return isDay(end) ? addDays(end, -1) : dayIn(timeZone, addSeconds(end, -1));
+}
