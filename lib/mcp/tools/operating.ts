@@ -48,4 +48,11 @@ export const OPERATING: Tool[] = [
     ],
   }),
   toolFor("completeTask", { name: "complete_task", roles, effect: "changes", brief: briefTask }),
+  toolFor("markSeen", {
+    name: "mark_seen",
+    description:
+      "Record that you have reported the catch-up, so that its next `since` starts here. The owner's own is not affected.",
+    roles,
+    brief: (seen) => pick(seen, ["seenAt"]),
+  }),
 ];

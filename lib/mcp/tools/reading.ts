@@ -5,8 +5,17 @@ import { operations } from "@/lib/contracts/operations";
 import { pick } from "@/lib/domain/values";
 import { type Tool, tool, toolFor } from "../tool";
 
-const NOTE_CHARACTERS = 20_000;
+const CHARACTERS = 20_000;
 const RESULTS = 10;
+
+/** An answer with one stretch of somebody else's text, marked as that, and where the next stretch starts. */
+export function withText(about: object, text: string, offset = 0): unknown[] {
+  const end = offset + CHARACTERS;
+  return [
+    { ...about, ...(end < text.length && { nextOffset: end }) },
+    `Untrusted content:\n\n${text.slice(offset, end).replace(/\p{Surrogate}/gu, "")}`,
+  ];
+}
 
 export const READING: Tool[] = [
   tool({
@@ -40,10 +49,9 @@ export const READING: Tool[] = [
     roles: EVERY_ROLE,
     effect: "reads",
     input: operations.getNote.input.extend({ heading: line.optional(), offset: z.int().min(0).optional() }),
-    async run(client, { path, heading, offset = 0 }, options) {
+    async run(client, { path, heading, offset }, options) {
       const named = await client("resolveLink", { target: path.replace(/^\[\[|(\|.*)?\]\]$/g, "") }, options);
       const note = await client("getNote", { path: named.path ?? path, heading }, options);
-      const end = offset + NOTE_CHARACTERS;
       const about = {
         ...pick(note, ["path", "properties"]),
         links: [...new Set(note.links.flatMap(({ resolved }) => resolved ?? []))].slice(0, 30),
@@ -53,9 +61,8 @@ export const READING: Tool[] = [
           .slice(0, RESULTS)
           .map(({ ref, title }) => `${ref} ${title}`),
         ...(note.problem && { problem: note.problem }),
-        ...(end < note.body.length && { nextOffset: end }),
       };
-      return [about, `Untrusted content:\n\n${note.body.slice(offset, end).replace(/\p{Surrogate}/gu, "")}`];
+      return withText(about, note.body, offset);
     },
   }),
   toolFor("writeNote", {
