@@ -36,6 +36,15 @@ export const READ_CARDS: Ability = {
     "getMessage",
     "listInbox",
     "listAppointments",
+    "getAppointment",
+    "exportCalendar",
+    "listAgenda",
+    "listActiveCases",
+    "listLists",
+    "getBriefing",
+    "getWeek",
+    "getWeeklyReview",
+    "readCapture",
     "listSkills",
     "getCatchUp",
     "markSeen",
@@ -57,9 +66,12 @@ function onCards(words: string, actions: readonly string[]): Ability {
 
 export const EDIT_TASKS = onCards(
   "make and edit tasks",
-  named("createTask", "updateTask", "moveTask", "completeTask", "trackLine"),
+  named("createTask", "updateTask", "moveTask", "completeTask", "skipOccurrence", "trackLine", "addGiftTask"),
 );
-export const EDIT_CASES = onCards("make and edit cases", named("createCase", "updateCase", "undoChange"));
+export const EDIT_CASES = onCards(
+  "make and edit cases",
+  named("createCase", "updateCase", "changeList", "undoChange"),
+);
 export const DECIDE_EFFECTS = onCards("approve effects", named("decideEffect"));
 
 export const DECIDE_PROPOSALS = onCards("approve plans for filing", named("decideProposal"));
@@ -94,6 +106,18 @@ export const ABILITIES: Ability[] = [
   DECIDE_EFFECTS,
   EDIT_TASKS,
   EDIT_CASES,
+  onCards(
+    "keep the calendar and the week",
+    named(
+      "addAppointment",
+      "updateAppointment",
+      "addPreparation",
+      "planWeek",
+      "walkWeeklyReview",
+      "trackTime",
+      "removeTimeEntry",
+    ),
+  ),
   WRITE_NOTES,
   onCards(
     "file incoming items",

@@ -33,7 +33,7 @@ export function Board() {
           {tasks && <CaseFilter value={caseId} />}
           <div className="ms-auto text-muted">
             <Checkbox checked={aside} onChange={() => setParams({ aside: aside ? null : "1" })}>
-              {tasks ? "Show cancelled" : "Show set aside"}
+              {tasks ? "Show cancelled" : "Show set aside and areas"}
             </Checkbox>
           </div>
         </header>

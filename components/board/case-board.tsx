@@ -18,6 +18,7 @@ const EMPTY: Record<LaneName, string> = {
   someday: "For what you may take up later.",
   paused: "Agents claim nothing from a paused case.",
   dropped: "For what you decided against.",
+  area: "An area has no end: the house, health, the car. It holds repeats and lists.",
 };
 
 export function CaseBoard({ withOffBoard }: { withOffBoard: boolean }) {

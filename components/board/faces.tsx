@@ -1,7 +1,8 @@
 import clsx from "clsx";
-import { Bot, CalendarDays, Flag, Hourglass, Lock } from "lucide-react";
+import { Bot, CalendarDays, Flag, Hourglass, Lock, RefreshCw } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
+import { spellRepeat } from "@/lib/domain/agenda/repeat";
 import { CardLink } from "../card/card-link";
 import { LeaseMeter } from "../leases/lease-meter";
 import { Badge, Meter } from "../ui/badge";
@@ -40,6 +41,7 @@ const TaskFace = memo(function TaskFace({ task }: { task: TaskRow }) {
         <>
           {badge}
           {task.unverified && <Badge of={UNVERIFIED} />}
+          {task.someday && <Badge of={["Someday", "plain"]} />}
         </>
       }
       mark={
@@ -104,6 +106,9 @@ function Face({
           <span className="flex items-center gap-1">
             <CalendarDays role="img" aria-label="Due" className="size-3" />
             <OnDay day={card.dueOn} />
+            {"repeat" in card && card.repeat && (
+              <RefreshCw role="img" aria-label={spellRepeat(card.repeat)} className="size-3" />
+            )}
           </span>
         )}
         {card.noteRefs.slice(0, CHIPS_SHOWN).map((note) => (

@@ -1,6 +1,6 @@
-import { useDraggable, useDroppable } from "@dnd-kit/core";
+import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
-import { GripVertical, Plus } from "lucide-react";
+import { Plus } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import type { CardName } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
@@ -9,7 +9,8 @@ import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
 import { Form, isComposing } from "../ui/form";
 import { ListEnd } from "../ui/page";
-import type { Held, Slot } from "./drag";
+import type { Slot } from "./drag";
+import { Draggable } from "./draggable";
 import { type Stage, StageIcon } from "./stage-icon";
 
 interface Props<C extends CardName> {
@@ -124,42 +125,5 @@ function Gap({ lane, title, after }: { lane: string; title: string; after: CardN
         isOver && "bg-accent",
       )}
     />
-  );
-}
-
-/** A pointer takes the card anywhere. The keyboard takes it by its handle, which leaves the card's links as links. */
-function Draggable({
-  card,
-  lane,
-  after,
-  movable,
-  children,
-}: Held & { movable: boolean; children: ReactNode }) {
-  const { attributes, listeners, setNodeRef, setActivatorNodeRef, isDragging } = useDraggable({
-    id: card.id,
-    data: { card, lane, after } satisfies Held,
-    disabled: !movable,
-  });
-  return (
-    <li
-      ref={setNodeRef}
-      data-card={card.id}
-      {...listeners}
-      className={clsx(
-        "group relative touch-manipulation rounded-lg border bg-surface px-3 py-2.5 shadow-xs select-none hover:border-edge/60",
-        isDragging && "opacity-40",
-      )}
-    >
-      {children}
-      {movable && (
-        <IconButton
-          ref={setActivatorNodeRef}
-          {...attributes}
-          label={`Move ${card.ref}`}
-          icon={GripVertical}
-          className="absolute end-1 top-1.5 cursor-grab bg-surface opacity-0 group-hover:opacity-100 focus-visible:opacity-100"
-        />
-      )}
-    </li>
   );
 }

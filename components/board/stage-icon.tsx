@@ -8,6 +8,7 @@ import {
   CircleX,
   Clock,
   Contrast,
+  Layers,
   type LucideIcon,
 } from "lucide-react";
 import { keysOf } from "@/lib/domain/values";
@@ -30,6 +31,7 @@ const ICON: Record<Stage, [icon: LucideIcon, colour?: string]> = {
   done: [CircleCheck, "text-good-fill"],
   cancelled: [CircleX],
   dropped: [CircleX],
+  area: [Layers],
 };
 
 export function stageOf(status: Status): Stage {

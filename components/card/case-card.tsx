@@ -1,16 +1,18 @@
 import type { CaseView, TaskRow } from "@/lib/contracts/views/cards";
+import { spellRepeat } from "@/lib/domain/agenda/repeat";
 import { isTodo } from "@/lib/domain/work/policy";
+import { isOpen } from "@/lib/domain/work/task";
+import { Checklist, NewList } from "../agenda/checklist";
 import { StageIcon, stageOf } from "../board/stage-icon";
-import { useAct } from "../data/act";
 import { useMay } from "../data/desk";
+import { CaptureForm } from "../frame/capture";
 import { Messages } from "../intake/message";
 import { useMoves } from "../moves/context";
 import { Badge } from "../ui/badge";
 import { buttonClass } from "../ui/button";
-import { TextField } from "../ui/fields";
-import { Form, Submit } from "../ui/form";
 import { Link } from "../ui/link";
 import { Row, Rows, Section } from "../ui/page";
+import { OnDay } from "../ui/time";
 import { LANE, STATUS } from "../words/labels";
 import { CardLayout } from "./card-layout";
 import { RefAndTitle } from "./card-link";
@@ -19,7 +21,6 @@ import { SelectProperty } from "./property";
 import { useEdit } from "./use-edit";
 
 export function CaseCard({ card }: { card: CaseView }) {
-  const act = useAct();
   const editing = useEdit(card);
   const { moveCase } = useMoves();
   const mayAdd = useMay("createTask");
@@ -54,18 +55,12 @@ export function CaseCard({ card }: { card: CaseView }) {
             <TaskLine key={task.id} task={task} />
           ))}
         </Rows>
-        {mayAdd && (
-          <Form
-            resets
-            className="flex flex-wrap items-start gap-2"
-            submit={(typed) =>
-              act("createTask", { title: typed.text("title"), caseId: card.id }, { quiet: true })
-            }
-          >
-            <TextField hideLabel label="New task" name="title" placeholder="Add a task" className="flex-1" />
-            <Submit look="plain">Add</Submit>
-          </Form>
-        )}
+        {mayAdd && <CaptureForm caseId={card.id} />}
+      </Section>
+      <Section title="Lists" action={<NewList caseId={card.id} />}>
+        {card.lists.map((list) => (
+          <Checklist key={list.heading} caseId={card.id} list={list} />
+        ))}
       </Section>
       <Messages messages={card.messages} />
     </CardLayout>
@@ -92,7 +87,14 @@ function TaskLine({ task }: { task: TaskRow }) {
             <StageIcon stage={stageOf(task.status)} />
           </span>
         )}
-        <RefAndTitle card={task} />
+        <RefAndTitle card={task}>
+          {task.dueOn && isOpen(task.status) && (
+            <p className="text-xs text-muted">
+              Due <OnDay day={task.dueOn} />
+              {task.repeat && `. ${spellRepeat(task.repeat)}`}
+            </p>
+          )}
+        </RefAndTitle>
       </div>
     </Row>
   );

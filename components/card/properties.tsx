@@ -1,6 +1,4 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { dayIn, startOfDay } from "@/lib/domain/agenda/time";
-import { isTodo } from "@/lib/domain/work/policy";
 import { useDesk } from "../data/desk";
 import { useParticipants } from "../data/queries";
 import { commaList } from "../ui/fields";
@@ -8,6 +6,7 @@ import { domainChoices } from "../words/intake";
 import { PRIORITY, SENSITIVITY } from "../words/labels";
 import { useOpenCases } from "./open-cases";
 import { SelectProperty, TextProperty } from "./property";
+import { TaskDates } from "./task-dates";
 import type { Editing } from "./use-edit";
 
 export function CardProperties({ editing: { card, save }, task }: { editing: Editing; task?: TaskView }) {
@@ -35,7 +34,7 @@ export function CardProperties({ editing: { card, save }, task }: { editing: Edi
         value={card.dueOn ?? ""}
         onSave={(day) => save({ dueOn: day || null })}
       />
-      {task && <Dates task={task} save={save} />}
+      {task && <TaskDates task={task} save={save} />}
       <TextProperty
         label="Tags"
         value={card.tags.join(", ")}
@@ -86,36 +85,6 @@ function Placement({ task, save }: TaskProps) {
         value={task.assignee ?? ""}
         onChange={(id) => save({ assignee: id || null })}
       />
-    </>
-  );
-}
-
-function Dates({ task, save }: TaskProps) {
-  const { timeZone } = useDesk().settings;
-  return (
-    <>
-      {task.dueOn && (
-        <SelectProperty
-          label="Deadline is"
-          of={{ soft: "Soft", hard: "Hard" }}
-          value={task.dueKind}
-          onChange={(dueKind) => save({ dueKind })}
-        />
-      )}
-      <TextProperty
-        label="Planned"
-        type="date"
-        value={task.plannedOn ?? ""}
-        onSave={(day) => save({ plannedOn: day || null })}
-      />
-      {!isTodo(task) && (
-        <TextProperty
-          label="Not before"
-          type="date"
-          value={task.notBefore ? dayIn(timeZone, task.notBefore) : ""}
-          onSave={(day) => save({ notBefore: /^\d{4}-/.test(day) ? startOfDay(timeZone, day) : day || null })}
-        />
-      )}
     </>
   );
 }

@@ -43,6 +43,31 @@ export function SelectProperty<T extends string>({
   );
 }
 
+/** For a value that takes a dialog to change. */
+export function ButtonProperty({
+  label,
+  value,
+  onClick,
+}: {
+  label: string;
+  value: string | null;
+  onClick: () => void;
+}) {
+  return (
+    <Property label={label}>
+      <button
+        type="button"
+        aria-label={`${label}: ${value ?? "never"}`}
+        title={value ?? undefined}
+        className={clsx(BARE, "text-start", !value && "text-muted")}
+        onClick={onClick}
+      >
+        {value ?? "Never"}
+      </button>
+    </Property>
+  );
+}
+
 interface TextProps {
   label: string;
   type?: "text" | "date";

@@ -32,6 +32,15 @@ export function TaskActions({ task }: { task: TaskView }) {
           {labelOf(task, leading)}
         </Button>
       )}
+      {can("skipOccurrence") && (
+        <Button
+          onClick={() =>
+            void act("skipOccurrence", { id: task.id }, { done: `${task.ref} is skipped this time` })
+          }
+        >
+          Skip this time
+        </Button>
+      )}
       {can("reviewSubmission") && (
         <Link href={`/review?task=${task.ref}`} className={buttonClass("primary")}>
           Review it

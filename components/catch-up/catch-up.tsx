@@ -1,52 +1,43 @@
 "use client";
 
-import {
-  CalendarClock,
-  CalendarDays,
-  ChevronRight,
-  ClipboardCheck,
-  Coffee,
-  Eye,
-  HeartPulse,
-  Hourglass,
-  Inbox,
-  type LucideIcon,
-} from "lucide-react";
+import { keepPreviousData } from "@tanstack/react-query";
+import { Coffee, History } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
+import type { Output } from "@/lib/contracts/operations";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
-import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
 import { counted } from "@/lib/domain/text";
+import { AgendaRow, keyOf } from "../agenda/item";
 import { useAct } from "../data/act";
 import { useDomain } from "../data/desk";
 import { useRead } from "../data/queries";
+import { TextButton } from "../ui/button";
+import { Link } from "../ui/link";
 import { Empty, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
 import { sayList } from "../words/list";
-import { CatchUpLine } from "./line";
+import { ComingBack } from "./coming-back";
+import { Fold, Groups } from "./groups";
 import { Welcome } from "./welcome";
 
-const GROUP: Record<CatchUpGroup, { title: string; icon: LucideIcon }> = {
-  reviews: { title: "To review", icon: ClipboardCheck },
-  leases: { title: "Quiet or stopped runs", icon: HeartPulse },
-  overdue: { title: "Past their date", icon: CalendarClock },
-  today: { title: "Today", icon: CalendarDays },
-  chase: { title: "To chase", icon: Hourglass },
-  inbox: { title: "To file", icon: Inbox },
-  findings: { title: "For you to look at", icon: Eye },
-};
-
-/** A longer group starts folded, so that the page can be read at a glance. */
-const UNFOLDED = 5;
+type Tidying = NonNullable<Output<"markSeen">["tidied"]>;
 
 export function CatchUp({ welcome }: { welcome: boolean }) {
   const act = useAct();
   const domain = useDomain();
-  const { data, error } = useRead("getCatchUp", { domain });
-  // Kept from the first view, because saying "seen" resets it.
-  const [since] = useState(data?.since);
-  const [firstRun] = useState(welcome);
-  const markSeen = useEffectEvent(() => void act("markSeen", {}, { quiet: true }));
-  useEffect(() => markSeen(), []);
+  const { data, error } = useRead("getCatchUp", { domain }, { placeholderData: keepPreviousData });
+  // Kept from the first view, because saying "seen" resets them.
+  const [{ since, isBack, firstRun }] = useState({
+    since: data?.since,
+    isBack: data?.mode === "return",
+    firstRun: welcome,
+  });
+  const [tidied, setTidied] = useState<Tidying>();
+
+  const markSeen = useEffectEvent(async () => {
+    const result = await act("markSeen", {}, { quiet: true });
+    if (result.ok && result.value.tidied) setTidied(result.value.tidied);
+  });
+  useEffect(() => void markSeen(), []);
 
   return (
     <Page
@@ -60,11 +51,21 @@ export function CatchUp({ welcome }: { welcome: boolean }) {
           No reviews, stopped runs, dates or waits{domain && ` in ${domain}`} call for attention.
         </Empty>
       )}
-      <div className="space-y-4 empty:hidden">
-        {data?.groups.map((group) => (
-          <Group key={group.key} group={group} />
-        ))}
-      </div>
+      {data &&
+        (isBack && data.groups.length > 0 ? <ComingBack view={data} /> : <Groups groups={data.groups} />)}
+      {since && since.items.length > 0 && (
+        <Fold title="Since you last looked" icon={History} count={since.items.length} unfolded={false}>
+          {since.items.map((item) => (
+            <AgendaRow key={keyOf(item)} item={item} actions={null} />
+          ))}
+        </Fold>
+      )}
+      {tidied && <Tidied tidied={tidied} onUndone={() => setTidied(undefined)} />}
+      {data?.partial && (
+        <p className="text-muted">
+          The vault is being indexed or is unavailable, so its dates may be missing here.
+        </p>
+      )}
     </Page>
   );
 }
@@ -86,29 +87,18 @@ function Since({ since }: { since: CatchUpView["since"] | undefined }) {
   );
 }
 
-function Group({ group: { key, count, items } }: { group: CatchUpView["groups"][number] }) {
-  const { title, icon: Icon } = GROUP[key];
-  const [open] = useState(count <= UNFOLDED);
+function Tidied({ tidied: { batchId, count }, onUndone }: { tidied: Tidying; onUndone: () => void }) {
+  const act = useAct();
+  const putBack = async () => {
+    if ((await act("undoBatch", { id: batchId }, { done: "Put back as it was" })).ok) onUndone();
+  };
   return (
-    <section aria-label={title}>
-      <details open={open} className="group">
-        <summary className="flex h-9 list-none items-center gap-2.5 rounded-md">
-          <Icon className="size-4 text-muted" />
-          <h2 className="font-semibold">{title}</h2>
-          <span className="text-muted tabular-nums">{count.toLocaleString("en")}</span>
-          <ChevronRight className="size-4 text-muted transition-transform group-open:rotate-90" />
-        </summary>
-        <ul className="divide-y rounded-lg border">
-          {items.map((item) => (
-            <CatchUpLine key={`${item.id} ${item.detail}`} group={key} item={item} />
-          ))}
-          {count > items.length && (
-            <li className="px-4 py-2.5 text-muted">
-              {(count - items.length).toLocaleString("en")} more will appear as you clear these.
-            </li>
-          )}
-        </ul>
-      </details>
-    </section>
+    <p role="status" className="text-muted">
+      Docket tidied {counted(count, "thing")} whose day had passed.{" "}
+      <Link href="/activity" className="underline decoration-edge underline-offset-2 hover:text-ink">
+        See the list
+      </Link>
+      , or <TextButton onClick={() => void putBack()}>undo it</TextButton>.
+    </p>
   );
 }

@@ -1,8 +1,9 @@
 import type { InfiniteData, QueryClient } from "@tanstack/react-query";
 import type { Page } from "@/lib/contracts/fields";
 import type { Input, OperationName } from "@/lib/contracts/operations";
-import type { CardView, CaseRow, TaskRow } from "@/lib/contracts/views/cards";
-import type { CatchUpView } from "@/lib/contracts/views/agenda";
+import type { AgendaItem, CatchUpView, WeekView } from "@/lib/contracts/views/agenda";
+import type { CardView, CaseRow, CaseView, ListView, TaskRow } from "@/lib/contracts/views/cards";
+import type { Day } from "@/lib/domain/agenda/time";
 import type { Status } from "@/lib/domain/work/task";
 
 type Row = CaseRow | TaskRow;
@@ -40,6 +41,40 @@ export function dropFromCatchUp(client: QueryClient, id: string): void {
     });
     return view && groups && { ...view, groups: groups.filter((group) => group.count > 0) };
   });
+}
+
+export function tickLine(client: QueryClient, id: string, done: boolean): void {
+  const tick = <L extends ListView>(list: L): L => ({
+    ...list,
+    lines: list.lines.map((line) => (line.id === id ? { ...line, done } : line)),
+  });
+  client.setQueriesData<CaseView>(
+    { queryKey: ["getCase"] },
+    (card) => card && { ...card, lists: card.lists.map(tick) },
+  );
+  client.setQueriesData<InfiniteData<Page<ListView>>>(
+    { queryKey: ["listLists"] },
+    (data) =>
+      data && { ...data, pages: data.pages.map((page) => ({ ...page, items: page.items.map(tick) })) },
+  );
+}
+
+/** Shows a task on its planned day, or on none. Its deadline stays where it is. */
+export function placeOnDay(client: QueryClient, task: AgendaItem, plannedOn: Day | null): void {
+  client.setQueriesData<WeekView>({ queryKey: ["getWeek"] }, (week) => {
+    const days = week?.days.map((day) => {
+      const items = day.items.filter(({ id, dated }) => id !== task.id || dated !== "plannedOn");
+      const arrives = day.on === plannedOn && !items.some(({ id }) => id === task.id);
+      return {
+        ...day,
+        items: arrives
+          ? [...items, { ...task, on: day.on, dated: "plannedOn" as const, detail: "Planned" }]
+          : items,
+      };
+    });
+    return week && days && { ...week, days };
+  });
+  if (plannedOn) dropFromLists(client, "listAgenda", task.id);
 }
 
 export function dropFromLists(client: QueryClient, name: OperationName, id: string): void {

@@ -1,26 +1,103 @@
+import clsx from "clsx";
+import { X } from "lucide-react";
+import { useRef, useState } from "react";
+import type { Guess } from "@/lib/domain/capture/guess";
+import { captureIn } from "@/lib/domain/capture/read-capture";
+import { refuseField } from "@/lib/domain/decision";
 import { useAct } from "../data/act";
-import { useDomain } from "../data/desk";
+import { useDesk, useDomain, useToday } from "../data/desk";
+import { TINT } from "../ui/badge";
+import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
-import { Form, Submit } from "../ui/form";
+import { Form, isComposing, Submit, type Typed } from "../ui/form";
 
-export function CaptureForm({ onDone }: { onDone?: () => void }) {
+export function CaptureForm({ caseId, onDone }: { caseId?: string; onDone?: () => void }) {
   const act = useAct();
   const domain = useDomain();
+  const { settings } = useDesk();
+  const today = useToday();
+  const box = useRef<HTMLInputElement>(null);
+  const [line, setLine] = useState("");
+  const [takenBack, setTakenBack] = useState<string[]>([]);
+  const read = (text: string) => captureIn(text, { ...settings, today }, takenBack);
+  const { title, guesses } = read(line);
+
+  const takeBack = ({ text }: Guess) => {
+    setTakenBack([...takenBack, text]);
+    box.current?.focus();
+  };
+  const add = async (typed: Typed) => {
+    const capture = read(typed.text("title"));
+    const problem = capture.guesses.find((guess) => guess.problem)?.problem;
+    if (problem) return refuseField("title", `${problem} Correct it, or take that guess back.`);
+    const where = caseId ? { caseId } : { domain };
+    const done = caseId ? undefined : "Added to the board, under Tasks";
+    return act("createTask", { title: capture.title, ...where, ...capture.fields }, { quiet: true, done });
+  };
+
   return (
     <Form
       resets
+      data-keeps-escape={guesses.length > 0 ? "" : undefined}
       className="flex flex-wrap items-start gap-2"
-      onDone={onDone}
-      submit={(typed) =>
-        act(
-          "createTask",
-          { title: typed.text("title"), domain },
-          { quiet: true, done: "Added to the board, under Tasks" },
-        )
-      }
+      submit={add}
+      onDone={() => {
+        setLine(box.current?.value ?? "");
+        setTakenBack([]);
+        onDone?.();
+      }}
     >
-      <TextField label="To-do" name="title" hideLabel placeholder="What needs doing?" className="flex-1" />
-      <Submit>Add</Submit>
+      <TextField
+        ref={box}
+        hideLabel
+        label={caseId ? "New task" : "To-do"}
+        name="title"
+        placeholder={caseId ? "Add a task" : "Call Sam fri #work !1 @phone 15m"}
+        className="flex-1"
+        onChange={({ target }) => setLine(target.value)}
+        onKeyDown={(event) => {
+          const last = guesses.at(-1);
+          if (last && event.key === "Escape" && !isComposing(event)) takeBack(last);
+        }}
+      />
+      <Submit look={caseId ? "plain" : "primary"}>Add</Submit>
+      <div role="status" aria-label="How it is read" className="w-full space-y-1.5 empty:hidden">
+        {guesses.length > 0 && (
+          <>
+            <p dir="auto" className="font-medium wrap-anywhere">
+              {title}
+            </p>
+            <ul className="flex flex-wrap gap-1.5">
+              {guesses.map((guess) => (
+                <Understood key={guess.text} guess={guess} onTakeBack={() => takeBack(guess)} />
+              ))}
+            </ul>
+            <p className="text-xs text-muted max-md:hidden">
+              Esc puts the last of these back into the title.
+            </p>
+          </>
+        )}
+      </div>
     </Form>
+  );
+}
+
+function Understood({
+  guess: { text, says, doubt, problem },
+  onTakeBack,
+}: {
+  guess: Guess;
+  onTakeBack: () => void;
+}) {
+  return (
+    <li
+      className={clsx(
+        "flex items-center gap-1 rounded-md ps-2 text-xs",
+        TINT[problem ? "bad" : doubt ? "warn" : "accent"],
+      )}
+    >
+      <span className="py-0.5">{problem ?? (doubt ? `${says}. ${doubt}` : says)}</span>
+      <IconButton label={`Keep “${text}” in the title`} icon={X} onClick={onTakeBack} />
+    </li>
   );
 }

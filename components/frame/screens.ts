@@ -1,5 +1,6 @@
 import {
   BookOpen,
+  CalendarDays,
   ClipboardCheck,
   Columns3,
   HeartPulse,
@@ -30,6 +31,7 @@ export const SCREENS: Screen[] = [
   { href: "/review", label: "Review", icon: ClipboardCheck, key: "r", reads: "listReviewQueue" },
   { href: "/leases", label: "Leases", icon: HeartPulse, key: "l", reads: "listLeases", rare: true },
   { href: "/inbox", label: "Inbox", icon: Inbox, key: "i", reads: "listInbox" },
+  { href: "/week", label: "Week", icon: CalendarDays, key: "w", reads: "getWeek" },
   { href: "/vault", label: "Vault", icon: BookOpen, key: "v", reads: "listNotes" },
   { href: "/activity", label: "Activity", icon: History, key: "y", reads: "listBatches", rare: true },
   { href: "/access", label: "Access", icon: KeyRound, key: "a", rare: true },

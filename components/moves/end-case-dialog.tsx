@@ -12,12 +12,13 @@ type Decisions = NonNullable<Input<"updateCase">["openTasks"]>;
 
 interface Props {
   card: CaseRow;
+  dropping: boolean;
   open: OpenTask[];
   send: (decisions: Decisions) => Promise<Decision<unknown>>;
   onClose: () => void;
 }
 
-export function EndCaseDialog({ card, open, send, onClose }: Props) {
+export function EndCaseDialog({ card, dropping, open, send, onClose }: Props) {
   const elsewhere = useOpenCases().flatMap((other): [string, string][] =>
     other.id === card.id ? [] : [[other.id, `Move it to ${other.title}`]],
   );
@@ -35,6 +36,7 @@ export function EndCaseDialog({ card, open, send, onClose }: Props) {
             key={task.id}
             label={`${task.ref} ${task.title}`}
             name={task.id}
+            defaultValue={dropping ? "cancel" : undefined}
             of={task.todo ? [["complete", "It is done"], ...choices] : choices}
           />
         ))}

@@ -1,17 +1,19 @@
 import { type ReactNode, useState } from "react";
 import type { Input } from "@/lib/contracts/operations";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
-import type { Lane } from "@/lib/domain/work/case";
+import { ENDED_LANES, type Lane } from "@/lib/domain/work/case";
 import { stepsFrom } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Status } from "@/lib/domain/work/task";
 import { showRefusal, useAct } from "../data/act";
 import { placeCase, placeTask } from "../data/optimistic";
+import { api } from "../data/queries";
 import { PolicyDialog } from "../policy/policy-dialog";
 import { LANE, STATUS } from "../words/labels";
 import { MovesContext } from "./context";
 import { EndCaseDialog, type OpenTask } from "./end-case-dialog";
 import { MoveDialog } from "./move-dialog";
+import { ReviveDialog } from "./revive-dialog";
 
 export function MovesProvider({ children }: { children: ReactNode }) {
   const act = useAct();
@@ -27,8 +29,13 @@ export function MovesProvider({ children }: { children: ReactNode }) {
         { id: task.id, to, ...more },
         {
           quiet: true,
-          done: `${task.ref} is now ${STATUS[to][0].toLowerCase()}`,
-          optimistic: (client) => placeTask(client, task, to),
+          // A repeat that is done stays where it is.
+          ...(task.repeat && to === "closed"
+            ? { done: `${task.ref} is done for this time` }
+            : {
+                done: `${task.ref} is now ${STATUS[to][0].toLowerCase()}`,
+                optimistic: (client) => placeTask(client, task, to),
+              }),
         },
       );
 
@@ -52,12 +59,21 @@ export function MovesProvider({ children }: { children: ReactNode }) {
         { quiet: true, done, optimistic: (client) => placeCase(client, { ...card, lane }, after) },
       );
 
+    const revived =
+      card.lane === "dropped" &&
+      !ENDED_LANES.includes(lane) &&
+      (await api("getCase", { id: card.id }).catch(() => undefined));
+    if (revived && revived.droppedTasks.length > 0) {
+      setDialog(<ReviveDialog card={revived} send={(revive) => send({ revive })} onClose={close} />);
+      return;
+    }
     const result = await send({ expectedVersion: card.version });
     if (result.ok) return;
     if (result.refusal.code === "open_work_remains") {
       setDialog(
         <EndCaseDialog
           card={card}
+          dropping={lane === "dropped"}
           open={result.refusal.facts?.openTasks as OpenTask[]}
           send={(openTasks) => send({ openTasks })}
           onClose={close}

@@ -14,6 +14,7 @@ import { General } from "./general";
 import { IntakeSettings } from "./intake-settings";
 import { OwnEffects } from "./own-effects";
 import { Participants } from "./participants";
+import { Planning } from "./planning";
 import { Retired } from "./retirement";
 import { SignIns } from "./sign-ins";
 import { Templates } from "./templates";
@@ -42,6 +43,7 @@ export function SettingsScreen() {
       <Aliases />
       <EvidenceAndPackets />
       <General />
+      <Planning />
       <Templates />
       <OwnEffects />
       <SignIns />

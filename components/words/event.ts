@@ -1,4 +1,5 @@
 import type { EventView } from "@/lib/contracts/views/history";
+import { spellDay } from "@/lib/domain/agenda/days";
 import type { Verdict } from "@/lib/domain/review/review";
 import type { Lane } from "@/lib/domain/work/case";
 import { noteName } from "@/lib/domain/work/note-ref";
@@ -17,6 +18,7 @@ const PLAIN: Partial<Record<EventView["type"], string>> = {
   "task.created": "added this task",
   "task.claimed": "claimed it",
   "task.submitted": "submitted it",
+  "list.changed": "changed a list",
   "comment.added": "commented",
   "run.planned": "posted a plan",
   "run.started": "started work",
@@ -71,6 +73,8 @@ function particular({ type, after = {}, data = {} }: EventView): string {
   if (onNote) return onNote(`“${noteName(String(data.path))}”`);
   const onEffect = ON_EFFECT[type];
   if (onEffect) return `${onEffect} ${String(data.effect).replaceAll("_", " ")} (${String(data.target)})`;
+  if (type === "occurrence.completed") return `did what was due on ${spellDay(String(data.occurrence))}`;
+  if (type === "occurrence.skipped") return `skipped what was due on ${spellDay(String(data.occurrence))}`;
   if (type === "run.model_called") return `called ${String(data.modelUsed)}`;
   if (type === "task.reviewed")
     return JUDGED[data.decision as Verdict] + (data.late ? ", after it had moved on" : "");

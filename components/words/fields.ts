@@ -15,7 +15,13 @@ export const FIELD: Record<string, string> = {
   priority: "priority",
   dueOn: "deadline",
   dueKind: "deadline",
+  leadDays: "deadline",
   plannedOn: "planned day",
+  someday: "planned day",
+  repeat: "repeat",
+  estimateMinutes: "estimate",
+  context: "context",
+  owedTo: "person owed",
   caseId: "case",
   assignee: "assignee",
   notBefore: "start",
@@ -33,7 +39,12 @@ export const FIELD_GROUPS = [...new Set(Object.values(FIELD))].map((word) => ({
   fields: SETTABLE.filter((field) => FIELD[field] === word),
 }));
 
-const PART: Record<string, string> = { dueOn: "deadline’s date", dueKind: "kind of deadline" };
+const PART: Record<string, string> = {
+  dueOn: "deadline’s date",
+  dueKind: "kind of deadline",
+  leadDays: "lead time",
+  plannedOn: "planned date",
+};
 
 /** A group's word stands only for the whole group, so that a part is never taken for more than it is. */
 export function sayFields(fields: string[]): string[] {

@@ -1,3 +1,4 @@
+import { type CatchUpGroup, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
 import type { Role } from "@/lib/domain/authority/actor";
 import type { EffectState } from "@/lib/domain/authority/effect-request";
 import type { Risk } from "@/lib/domain/authority/effects";
@@ -23,6 +24,7 @@ export const LANE: Record<Lane, string> = {
   someday: "Someday",
   paused: "Paused",
   dropped: "Dropped",
+  area: "Area",
 };
 
 export const COLUMN: Record<Column, string> = {
@@ -140,4 +142,12 @@ export const EFFECT_STATE: Record<EffectState, Toned> = {
   used: ["Used", "accent"],
   withdrawn: ["Withdrawn", "plain"],
   expired: ["Expired unused", "plain"],
+};
+
+/** The catch-up's headings, where a softer word than the command line's is wanted. */
+export const GROUP: Record<CatchUpGroup, string> = {
+  ...GROUP_NAMES,
+  leases: "Quiet or stopped runs",
+  overdue: "Past their date",
+  inbox: "To file",
 };

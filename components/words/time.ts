@@ -17,6 +17,10 @@ export function sayDay(day: Day, today: Day): string {
   if (day === today) return "today";
   if (day === addDays(today, 1)) return "tomorrow";
   if (day === addDays(today, -1)) return "yesterday";
+  return sayDate(day, today);
+}
+
+export function sayDate(day: Day, today: Day): string {
   const [year = "", month, date] = day.split("-");
   return `${Number(date)} ${MONTHS[Number(month) - 1] ?? ""}${today.startsWith(year) ? "" : ` ${year}`}`;
 }

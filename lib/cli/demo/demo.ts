@@ -8,6 +8,7 @@ import { closeOnSignal, type ServeOptions, welcome } from "../serve";
 import { runAgents } from "./agents";
 import { assembleCast, type Cast } from "./cast";
 import { writeFiles } from "./files";
+import { addLife } from "./life";
 import { NOTES } from "./notes";
 import { bringPost } from "./post";
 import { playStory, type Stage } from "./story";
@@ -44,6 +45,7 @@ export async function demo(options: ServeOptions): Promise<void> {
   };
   await playStory(stage);
   await bringPost(stage);
+  await addLife(stage);
   await leaveStage(server, cast);
 
   await welcome(server, home.folder, options, [

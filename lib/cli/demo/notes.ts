@@ -76,6 +76,7 @@ Runs operations at [[Tidewater Ferries]]. Prefers a call to a long mail.
   "People/Tobias Sample.md": `---
 type: person
 email: tobias@joinery.example
+birthday: 1981-01-04
 ---
 The joiner for the [[Kitchen]]. He is in the workshop on Fridays.
 `,

@@ -1,0 +1,131 @@
+import clsx from "clsx";
+import { Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Input } from "@/lib/contracts/operations";
+import type { ListView } from "@/lib/contracts/views/cards";
+import { accept, refuseField } from "@/lib/domain/decision";
+import { useOpenCases } from "../card/open-cases";
+import { type Gesture, useAct } from "../data/act";
+import { useDomain, useMay } from "../data/desk";
+import { tickLine } from "../data/optimistic";
+import { Button, IconButton, TextButton } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { Checkbox, lineList, SelectField, TextArea, TextField } from "../ui/fields";
+import { Actions, Form, Submit, type Typed } from "../ui/form";
+import { cardChoices } from "../words/intake";
+
+export function Checklist({
+  caseId,
+  list: { heading, lines },
+  aside,
+}: {
+  caseId: string;
+  list: ListView;
+  aside?: ReactNode;
+}) {
+  const act = useAct();
+  const may = useMay("changeList");
+  const change = (input: Omit<Input<"changeList">, "id">, gesture?: Gesture) =>
+    act("changeList", { id: caseId, ...input }, gesture);
+  return (
+    <section aria-label={heading} className="space-y-1 rounded-lg border px-4 py-3">
+      <div className="flex min-h-6 flex-wrap items-baseline gap-x-2">
+        <h3 dir="auto" className="font-semibold wrap-anywhere">
+          {heading}
+        </h3>
+        <span className="flex-1 text-xs text-muted">{aside}</span>
+        {may && lines.some(({ done }) => done) && (
+          <TextButton
+            className="h-6 text-xs text-muted"
+            onClick={() => void change({ heading, clearTicked: true }, { done: "Cleared" })}
+          >
+            Clear the ticked
+          </TextButton>
+        )}
+      </div>
+      <ul>
+        {lines.map(({ id, text, done }) => (
+          <li key={id} className="group flex items-center justify-between gap-2 py-0.5">
+            <Checkbox
+              checked={done}
+              disabled={!may}
+              onChange={() =>
+                void change(
+                  { lines: [{ id, done: !done }] },
+                  { optimistic: (client) => tickLine(client, id, !done) },
+                )
+              }
+            >
+              <bdi className={clsx("wrap-anywhere", done && "text-muted line-through")}>{text}</bdi>
+            </Checkbox>
+            {may && (
+              <IconButton
+                label={`Remove ${text}`}
+                icon={X}
+                className="group-hover:opacity-100 focus-visible:opacity-100 pointer-fine:opacity-0"
+                onClick={() => void change({ lines: [{ id, removed: true }] }, { done: "Removed" })}
+              />
+            )}
+          </li>
+        ))}
+      </ul>
+      {may && (
+        <Form
+          resets
+          className="pt-1"
+          submit={(typed) => change({ heading, add: [typed.text("add")] }, { quiet: true })}
+        >
+          <TextField hideLabel label={`Add to ${heading}`} name="add" placeholder="Add a line, then Enter" />
+        </Form>
+      )}
+    </section>
+  );
+}
+
+/** Without a case, it asks for one. */
+export function NewList({ caseId }: { caseId?: string }) {
+  const [open, setOpen] = useState(false);
+  if (!useMay("changeList")) return null;
+  return (
+    <>
+      <Button look="quiet" icon={Plus} onClick={() => setOpen(true)}>
+        New list
+      </Button>
+      {open && <NewListDialog caseId={caseId} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function NewListDialog({ caseId, onClose }: { caseId: string | undefined; onClose: () => void }) {
+  const act = useAct();
+  const domain = useDomain();
+  const homes = useOpenCases().toSorted((a, b) => Number(b.lane === "area") - Number(a.lane === "area"));
+  const save = async (typed: Typed) => {
+    const [heading, add] = [typed.text("heading"), lineList(typed.text("add"))];
+    if (!heading) return refuseField("heading", "Give it a heading.");
+    if (add.length === 0) return refuseField("add", "A list starts with at least one line.");
+    const id = caseId ?? typed.text("id");
+    const home = id
+      ? accept({ id })
+      : await act("createCase", { title: heading, lane: "area", domain }, { quiet: true });
+    return home.ok ? act("changeList", { id: home.value.id, heading, add }, { quiet: true }) : home;
+  };
+  return (
+    <Dialog title="New list" onClose={onClose}>
+      <Form submit={save} onDone={onClose}>
+        <TextField label="Heading" name="heading" placeholder="Groceries" />
+        <TextArea label="Lines" name="add" help="One on each line." />
+        {!caseId && (
+          <SelectField
+            label="Keep it in"
+            name="id"
+            of={[["", "A new area of the same name"], ...cardChoices(homes)]}
+          />
+        )}
+        <Actions>
+          <Submit>Add</Submit>
+        </Actions>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,143 @@
+import {
+  Briefcase,
+  Cake,
+  CalendarDays,
+  Compass,
+  FileText,
+  Inbox,
+  Lightbulb,
+  ListChecks,
+  type LucideIcon,
+  Mail,
+  SquareCheck,
+} from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
+import { spellMinutes } from "@/lib/domain/agenda/clock";
+import { noteName } from "@/lib/domain/work/note-ref";
+import { CardLink } from "../card/card-link";
+import { lineHref, noteHref } from "../data/address";
+import { Link } from "../ui/link";
+import { Row, Rows } from "../ui/page";
+import { Ago, OnDay } from "../ui/time";
+import { AppointmentDialog } from "./appointment-dialog";
+import { ItemCommands } from "./item-commands";
+
+const MARK: Partial<Record<AgendaItem["kind"], LucideIcon>> = {
+  appointment: CalendarDays,
+  commitment: Briefcase,
+  birthday: Cake,
+  line: SquareCheck,
+  note: FileText,
+  idea: Lightbulb,
+  inbox: Inbox,
+  message: Mail,
+  list: ListChecks,
+  weeklyReview: Compass,
+};
+
+interface RowProps {
+  item: AgendaItem;
+  actions?: ReactNode;
+  /** The heading above it has said the day. */
+  hidesDay?: boolean;
+}
+
+export function AgendaRow({ item, actions = <ItemCommands item={item} />, hidesDay }: RowProps) {
+  const { kind, ref, detail, on, at, dated, livesIn, path } = item;
+  const Mark = MARK[kind];
+  const day = on && !hidesDay && <OnDay day={on} />;
+  const isAboutDay =
+    dated === "dueOn" || dated === "plannedOn" || item.done === true || detail.endsWith("was due");
+  return (
+    <Row actions={actions}>
+      <div className="flex items-baseline gap-2">
+        <span className="min-w-8 shrink-0 text-xs text-muted">
+          {Mark ? <Mark className="inline size-3.5 align-text-bottom" /> : ref}
+        </span>
+        <div className="min-w-0 space-y-0.5">
+          <div>
+            <ItemTitle item={item} />
+          </div>
+          <p className="line-clamp-3 text-xs text-muted *:not-first:before:content-['_·_']">
+            {detail && (
+              <span>
+                <bdi>{detail}</bdi> {isAboutDay && day}
+              </span>
+            )}
+            {day && !isAboutDay && (
+              <span>
+                {dated === "chaseOn" && "chase "}
+                {day}
+              </span>
+            )}
+            {at && (
+              <span>
+                <Ago at={at} />
+              </span>
+            )}
+            {item.repeats && <span>repeats</span>}
+            {item.context && <span>@{item.context}</span>}
+            {item.estimateMinutes && <span>{spellMinutes(item.estimateMinutes)}</span>}
+            {livesIn && kind !== "birthday" && (
+              <span>
+                in the vault
+                {kind === "line" && path && (
+                  <>
+                    , <bdi>{noteName(path)}</bdi>
+                  </>
+                )}
+              </span>
+            )}
+          </p>
+        </div>
+      </div>
+    </Row>
+  );
+}
+
+/** It leads to wherever the thing lives. */
+export function ItemTitle({ item: { id, kind, title, ref, path, line } }: { item: AgendaItem }) {
+  const [editing, setEditing] = useState(false);
+  const look = "text-start font-medium wrap-anywhere hover:underline";
+  if (kind === "appointment" || kind === "commitment") {
+    return (
+      <>
+        <button data-item type="button" dir="auto" className={look} onClick={() => setEditing(true)}>
+          {title}
+        </button>
+        {editing && <AppointmentDialog id={id} onClose={() => setEditing(false)} />}
+      </>
+    );
+  }
+  if (path) {
+    return (
+      <Link data-item dir="auto" href={line ? lineHref(path, line) : noteHref({ path })} className={look}>
+        {title}
+      </Link>
+    );
+  }
+  return ref ? <CardLink card={{ ref, title }} /> : <bdi className="font-medium">{title}</bdi>;
+}
+
+export function keyOf({ id, detail, on = "" }: AgendaItem): string {
+  return `${id} ${detail} ${on}`;
+}
+
+export function AgendaRows({
+  items,
+  actions,
+  hidesDay,
+}: {
+  items: AgendaItem[];
+  actions?: (item: AgendaItem) => ReactNode;
+  hidesDay?: boolean;
+}) {
+  return (
+    <Rows>
+      {items.map((item) => (
+        <AgendaRow key={keyOf(item)} item={item} actions={actions?.(item)} hidesDay={hidesDay} />
+      ))}
+    </Rows>
+  );
+}
