@@ -685,7 +685,8 @@ CREATE TABLE `list_lines` (
 	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action
 ) STRICT;
 --> statement-breakpoint
-CREATE INDEX `list_lines_case` ON `list_lines` (`case_id`) WHERE removed = 0;--> statement-breakpoint
+CREATE INDEX `list_lines_case` ON `list_lines` (`case_id`);--> statement-breakpoint
+CREATE INDEX `list_lines_kept` ON `list_lines` (`case_id`) WHERE removed = 0;--> statement-breakpoint
 CREATE TABLE `time_entries` (
 	`id` text PRIMARY KEY NOT NULL,
 	`day` text NOT NULL,
@@ -696,6 +697,7 @@ CREATE TABLE `time_entries` (
 ) STRICT;
 --> statement-breakpoint
 CREATE INDEX `time_entries_day` ON `time_entries` (`day`);--> statement-breakpoint
+CREATE INDEX `time_entries_case` ON `time_entries` (`case_id`);--> statement-breakpoint
 CREATE TABLE `weekly_reviews` (
 	`id` text PRIMARY KEY NOT NULL,
 	`form` text NOT NULL,

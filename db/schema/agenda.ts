@@ -59,7 +59,7 @@ export const listLines = sqliteTable(
     heading: text().notNull(),
     text: text().notNull(),
   },
-  (t) => [index("list_lines_case").on(t.caseId).where(KEPT_LINE)],
+  (t) => [index("list_lines_case").on(t.caseId), index("list_lines_kept").on(t.caseId).where(KEPT_LINE)],
 );
 
 export const weeks = sqliteTable("weeks", {
@@ -94,7 +94,7 @@ export const timeEntries = sqliteTable(
     caseId: text().references(() => cases.id),
     text: text().notNull(),
   },
-  (t) => [index("time_entries_day").on(t.day)],
+  (t) => [index("time_entries_day").on(t.day), index("time_entries_case").on(t.caseId)],
 );
 
 /** The owner's, which do not count towards a case being stalled. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { isWeek, type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
 import { REPEAT_FROM, REPEAT_MISSED, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { WEEKDAY } from "@/lib/domain/capture/dates";
+import { WEEKDAY, weekdayIn } from "@/lib/domain/capture/dates";
 import { MOST_MINUTES } from "@/lib/domain/capture/read-capture";
 import { MOST_EVERY } from "@/lib/domain/capture/repeats";
 import { day, id, line, name, setOf, title } from "./fields";
@@ -20,17 +20,14 @@ export const week = z
     "is not a week written as 2027-W05, a date in one, or current",
   );
 
+function weekdayMeant(value: unknown): Weekday | undefined {
+  if (typeof value !== "string" && typeof value !== "number") return undefined;
+  const word = String(value).toLowerCase();
+  return new RegExp(`^(?:${WEEKDAY})$`).test(word) ? weekdayIn(word) : WEEKDAYS[Number(word) - 1];
+}
+
 /** Full names will do, as will ISO's numbers, which start with 1 for Monday. */
-export const weekday = z.preprocess(
-  (value: Weekday) =>
-    WEEKDAYS.find(
-      (name, index) =>
-        String(value) === String(index + 1) ||
-        (new RegExp(`^(?:${WEEKDAY})$`, "i").test(String(value)) &&
-          String(value).toLowerCase().startsWith(name)),
-    ) ?? value,
-  z.enum(WEEKDAYS),
-);
+export const weekday = z.preprocess((value: Weekday) => weekdayMeant(value) ?? value, z.enum(WEEKDAYS));
 
 export const rhythmInput = z.strictObject({
   every: z.int().min(1, "must be at least 1, or it never occurs").max(MOST_EVERY).default(1),

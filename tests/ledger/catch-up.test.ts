@@ -48,7 +48,11 @@ test("it sorts dated work into overdue, today and chase, for any day and domain"
   const { id } = await owner("createTask", { title: "Quote" });
   await owner("moveTask", { id, to: "waiting", wait: { on: "the joiner", chaseOn: "2027-03-02" } });
 
-  expect(await titles(owner)).toEqual({ overdue: ["Late"], today: ["Due", "Planned"] });
+  expect(await titles(owner)).toEqual({
+    overdue: ["Late"],
+    today: ["Due", "Planned"],
+    upcoming: ["Tomorrow"],
+  });
   expect(await titles(owner, { on: "2027-03-02", domain: "work" })).toEqual({
     overdue: ["Due"],
     today: ["Tomorrow"],

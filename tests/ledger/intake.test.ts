@@ -585,7 +585,7 @@ describe("a calendar event", () => {
     expect(
       (await owner("getCatchUp", { on: "2027-03-04" })).groups.find(({ key }: any) => key === "today")
         .items[0],
-    ).toMatchObject({ kind: "appointment", detail: "At 10:00" });
+    ).toMatchObject({ kind: "appointment", detail: "10:00–11:00" });
 
     const moved = { sequence: 1, start: "2027-03-05T10:00:00Z", end: "2027-03-05T11:00:00Z" };
     expect((await owner("fileItem", event(moved))).taskIds).toEqual([id]);

@@ -1,5 +1,8 @@
 import { MAIL, REPLY } from "../support/items";
 import { expect, test, vi } from "vitest";
+import { operations } from "@/lib/contracts/operations";
+import { DAY } from "@/lib/domain/agenda/time";
+import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
 import { openDesk } from "../support/desk";
 import { ready, review, WAIT, work } from "../support/work";
 
@@ -13,10 +16,13 @@ const SMALL = [
   "templates",
   "rules",
   "card_counts",
+  "absences",
 ];
 
 test("no request walks a table that grows", async () => {
-  const desk = await openDesk({ notes: { "Note.md": "Words" } });
+  const desk = await openDesk({
+    notes: { "Note.md": "Words", "Ada.md": "---\nbirthday: 03-05\ntype: task\ndue: 2027-03-01\n---\n" },
+  });
   const { owner } = desk;
   const ant = await desk.agent("Ant");
   // A new connection prepares every statement afresh.
@@ -42,8 +48,42 @@ test("no request walks a table that grows", async () => {
   await owner("undoBatch", { id: (await owner("listBatches")).items[0].id });
   await owner("getWatermark", { channel: "mail" });
   await owner("getConvergence");
+
+  await owner("updateSettings", { capacity: true, reviewDay: "fri", weeksToVault: true });
+  const { id: house } = await owner("createCase", { title: "House", lane: "doing", dueOn: "2027-03-02" });
+  const repeat = { unit: "day", missed: "lapse" };
+  const bins = await owner("createTask", { title: "Bins", caseId: house, repeat });
+  for (const name of ["completeTask", "skipOccurrence"] as const) await owner(name, { id: bins.id });
+  await owner("createTask", { title: "Late", dueOn: "2027-03-01", plannedOn: "2027-03-02" });
+  await owner("addGiftTask", { path: "Ada.md" });
+  await owner("changeList", { id: house, heading: "To buy", add: ["Nails"], clearTicked: true });
+  const fair = await owner("addAppointment", { title: "Fair", on: "2027-03-02", exported: true });
+  await owner("addPreparation", { id: fair.id });
+  await owner("updateAppointment", { id: fair.id, at: "10:00" });
+  await owner("removeTimeEntry", { id: (await owner("trackTime", { minutes: 5 })).id });
+  await owner("planWeek", { week: "current", budgets: [{ caseId: house, minutes: 60 }] });
+  await owner("getCatchUp");
+  await owner("getBriefing");
+  desk.pass(10 * DAY);
+  await owner("undoBatch", { id: (await owner("markSeen")).tidied.batchId });
+  for (const name of ["markSeen", "putAside"] as const) await owner(name);
+  await owner("walkWeeklyReview", { start: "full" });
+  for (const step of REVIEW_STEPS) await owner("walkWeeklyReview", { done: step });
+  for (const name of ["cancelAside", "archivePassed"] as const) await owner(name);
+  await owner("updateCase", {
+    id: house,
+    lane: "dropped",
+    openTasks: [{ taskId: bins.id, action: "cancel" }],
+  });
+  await owner("updateCase", { id: house, lane: "doing", revive: [bins.id] });
+
   for (const reader of [owner, ant]) {
     for (const domain of [undefined, "life"]) {
+      for (const view of operations.listAgenda.input.shape.view.options)
+        for (const filter of [{}, { context: "home", minutes: 30 }])
+          await reader("listAgenda", { view, domain, ...filter });
+      await reader("getWeek", { week: "current", domain });
+      await reader("exportCalendar", { domain });
       for (const name of [
         "listCases",
         "listInbox",
@@ -52,6 +92,9 @@ test("no request walks a table that grows", async () => {
         "listHandoffs",
         "listReviewQueue",
         "getCatchUp",
+        "getBriefing",
+        "listActiveCases",
+        "listLists",
       ] as const)
         await reader(name, { domain, limit: 1 });
       for (const order of ["created", "recent"])

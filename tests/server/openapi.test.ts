@@ -12,6 +12,7 @@ import { EVIDENCE, READY, REPORT } from "../support/work";
 
 const server = useServer({
   "Plan.md": "## Now\n- [ ] Call [[Plan]] [[Gone]]",
+  "Ada.md": "---\nbirthday: 1992-02-29\n---\n",
   "a.svg": "<svg><script/></svg>",
 });
 
@@ -181,6 +182,32 @@ test("every operation, called as the document says, answers as the document says
   const idea = await owner("addIdea", { title: "Spoon rack" });
   await owner("updateInboxItem", { id: idea.id, stage: "shaping" });
   await owner("fileInboxItem", { id: idea.id, as: "note" });
+
+  await owner("updateSettings", { capacity: true, freeHours: { mon: 4 }, reviewDay: "fri" });
+  const { title, fields } = await owner("readCapture", { text: "Bins every tue @home 5m" });
+  const bins = { id: (await owner("createTask", { title, ...fields, caseId: card.id })).id };
+  for (const name of ["completeTask", "skipOccurrence"]) await owner(name, bins);
+  await owner("addGiftTask", { path: "Ada.md" });
+  await owner("changeList", { id: card.id, heading: "To buy", add: ["Polish"] });
+  const visit = {
+    id: (
+      await owner("addAppointment", { title: "Visit", repeat: { unit: "day" }, at: "09:00", exported: true })
+    ).id,
+  };
+  await owner("updateAppointment", { ...visit, endsAt: "10:00" });
+  for (const name of ["addPreparation", "getAppointment"]) await owner(name, visit);
+  await owner("addAppointment", { title: "Fair", on: "2020-01-01" });
+  await owner("createTask", { title: "Late", dueOn: "2020-01-01" });
+  await owner("putAside");
+  for (const view of all.get("listAgenda").parameters.find(({ name }: any) => name === "view").schema.enum)
+    await owner("listAgenda", { view });
+  for (const name of ["cancelAside", "archivePassed"]) await owner(name);
+  const entry = await owner("trackTime", { minutes: 30, caseId: card.id });
+  await owner("planWeek", { week: "current", focus: "Spoons", budgets: [{ caseId: card.id, minutes: 60 }] });
+  await owner("getWeek", { week: "current" });
+  await owner("removeTimeEntry", { id: entry.id });
+  for (const { key } of (await owner("walkWeeklyReview", { start: "full" })).steps)
+    await owner("walkWeeklyReview", { done: key });
 
   await owner("addPerson", { name: "Keyholder", role: "observer" });
   const keyholder = as(await server.signIn("Keyholder"));

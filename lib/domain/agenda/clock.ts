@@ -3,6 +3,8 @@ import { addSeconds, type Day, DAY, dayIn, type Instant, secondsBetween } from "
 /** A time on the owner's clock, such as `09:30`. */
 export type Clock = string;
 
+const DAY_MINUTES = 24 * 60;
+
 const clocks = new Map<string, Intl.DateTimeFormat>();
 
 export function clockIn(timeZone: string, instant: Instant): Clock {
@@ -22,8 +24,20 @@ export function instantAt(timeZone: string, day: Day, clock: Clock): Instant {
 
 /** An end that is not after the start is on the next day. */
 export function minutesUntil(start: Clock, end: Clock): number {
-  const minutes = (clock: Clock) => Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3));
-  return (minutes(end) - minutes(start) + 24 * 60) % (24 * 60) || 24 * 60;
+  return (minutesOf(end) - minutesOf(start) + DAY_MINUTES) % DAY_MINUTES || DAY_MINUTES;
+}
+
+/** What the clock shows so much later, and how many midnights lie between. */
+export function clockAfter(start: Clock, minutes: number): { days: number; clock: Clock } {
+  const total = minutesOf(start) + minutes;
+  const clock = [Math.floor(total / 60) % 24, total % 60]
+    .map((part) => String(part).padStart(2, "0"))
+    .join(":");
+  return { days: Math.floor(total / DAY_MINUTES), clock };
+}
+
+function minutesOf(clock: Clock): number {
+  return Number(clock.slice(0, 2)) * 60 + Number(clock.slice(3));
 }
 
 /** Such as "1h 30m". */

@@ -96,6 +96,12 @@ export function occurrenceFrom(rhythm: Rhythm, first: Day, day: Day): Day {
   return occurrence;
 }
 
+/** The last occurrence that is not after `day`, or else the first. */
+export function occurrenceUpTo(rhythm: Rhythm, first: Day, day: Day): Day {
+  const round = Math.min(rhythm.every * LONGEST_DAYS[rhythm.unit], daysBetween(first, day));
+  return occurrencesBetween(rhythm, first, addDays(day, -round), day).at(-1) ?? first;
+}
+
 export function occurrencesBetween(rhythm: Rhythm, first: Day, from: Day, to: Day): Day[] {
   const days: Day[] = [];
   for (

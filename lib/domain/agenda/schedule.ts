@@ -1,7 +1,18 @@
 import { accept, type Decision, refuseField } from "../decision";
-import { type Clock, instantAt, minutesUntil } from "./clock";
+import { type Clock, clockAfter, instantAt, minutesUntil } from "./clock";
 import { anchored, checkRhythm, firstFitting, occurrencesBetween, type Rhythm } from "./repeat";
-import { addDays, addSeconds, type Day, dayIn, dayOfTime, earliest, isDay, MINUTE, type Time } from "./time";
+import {
+  addDays,
+  addSeconds,
+  type Day,
+  dayIn,
+  dayOfTime,
+  earliest,
+  isDay,
+  latest,
+  MINUTE,
+  type Time,
+} from "./time";
 
 export const APPOINTMENT_KINDS = ["appointment", "commitment"] as const;
 export type AppointmentKind = (typeof APPOINTMENT_KINDS)[number];
@@ -41,7 +52,9 @@ export function decideSchedule(
   { endsAt, ...asked }: ScheduleRequest,
   today: Day,
 ): Decision<Schedule> {
-  const { on: given, lastOn = null, at = null, minutes = null, repeat: wanted } = { ...present, ...asked };
+  const { on: given, at = null, minutes = null, repeat: wanted } = { ...present, ...asked };
+  // The end of a series is not the last day of one long appointment, nor the other way round.
+  const { lastOn = Boolean(wanted) === Boolean(present?.repeat) ? (present?.lastOn ?? null) : null } = asked;
   if (!wanted && kind === "commitment")
     return refuseField(
       "repeat",
@@ -75,17 +88,20 @@ export function timesOf(
   to: Day,
   timeZone: string,
 ): Times[] {
-  // One that starts in the evening can run into the first day.
-  const days = repeat ? occurrencesBetween(repeat, on, addDays(from, -1), earliest(lastOn ?? to, to)) : [on];
+  // The end is by the clock too, so that a night shift ends at six when the clocks have changed.
+  const until = clockAfter(at ?? "00:00", minutes ?? 0);
+  // One that started earlier can run into the first day.
+  const days = repeat
+    ? occurrencesBetween(repeat, on, addDays(from, -until.days), earliest(lastOn ?? to, to))
+    : [on];
   return days
-    .map((day) => {
+    .map((day): Times => {
       const last = repeat ? day : (lastOn ?? day);
       if (!at) return { start: day, end: addDays(last, 1) };
-      const end =
-        last === day && !minutes
-          ? undefined
-          : addSeconds(instantAt(timeZone, last, at), (minutes ?? 0) * MINUTE);
-      return { start: instantAt(timeZone, day, at), end };
+      const start = instantAt(timeZone, day, at);
+      if (last === day && !minutes) return { start };
+      const end = instantAt(timeZone, latest(last, addDays(day, until.days)), until.clock);
+      return { start, end: end > start ? end : addSeconds(start, (minutes ?? 0) * MINUTE) };
     })
     .filter((times) => dayOfTime(timeZone, times.start) <= to && lastDayOf(times, timeZone) >= from);
 }

@@ -27,6 +27,10 @@ export function earliest(a: Instant, b: Instant): Instant {
   return a < b ? a : b;
 }
 
+export function latest(a: Time, b: Time): Time {
+  return a > b ? a : b;
+}
+
 export function addDays(day: Day, days: number): Day {
   return addSeconds(`${day}T00:00:00Z`, days * DAY).slice(0, 10);
 }

@@ -11,15 +11,21 @@ import {
 } from "../agenda/days";
 import { nextAfter, type Rhythm } from "../agenda/repeat";
 import { addDays, type Day, isDay } from "../agenda/time";
-import { type Around, COUNT, countIn, endsTheLine, type Phrase, phrase } from "./guess";
+import { type Around, COUNT, countIn, endsTheLine, endsTheWords, type Phrase, phrase } from "./guess";
 
 export const WEEKDAY =
   "mon(?:day)?|tue(?:s(?:day)?)?|wed(?:nesday)?|thu(?:r(?:s(?:day)?)?)?|fri(?:day)?|sat(?:urday)?|sun(?:day)?";
-const MONTH =
+export const MONTH =
   "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?";
 const MONTHS = MONTH.split("|").map((month) => month.slice(0, 3));
 const NTH = "(\\d\\d?)(?:st|nd|rd|th)?";
-const LEAD = "((?:due )?(?:on|by) |due |(?:starting|beginning)(?: on| from)? )?";
+const LEAD = "((?:due )?(?:on|by) |due |(?:starting|beginning)(?: on| from)? |from )?";
+const NAMED = `(?:(?:this |next )?(${WEEKDAY}),? )?`;
+/** After these words a day is what the line is about, or part of a rule, and not when it is due. */
+const SUBJECT = new RegExp(
+  `\\b(?:since|of|about|for|dated|after|before|until|to|the|that|good|black|every|each|first|second|third|fourth|last|\\d(?:st|nd|rd|th)|(?:${WEEKDAY})(?:,| and| or)?) $`,
+  "i",
+);
 
 const MONTH_FIRST =
   /^(?:US\/|America\/(?:New_York|Chicago|Denver|Los_Angeles|Phoenix|Anchorage|Detroit|Boise|Indiana|Kentucky|Toronto|Vancouver|Edmonton|Winnipeg|Halifax)|Pacific\/Honolulu|Asia\/Manila)/;
@@ -38,15 +44,11 @@ type Reading = Day | undefined | { on: Day; doubt: string } | { problem: string 
 /** `isPlain` if the words stand where only a date would: after "by", say, or at the end. */
 function date(
   source: string,
-  read: (groups: string[], around: Around & { isPlain: boolean }) => Reading,
+  read: (groups: string[], around: Around & { isPlain: boolean; written: string }) => Reading,
 ): Phrase {
-  return phrase(`${LEAD}(?:${source})`, ([lead, ...groups], around) => {
-    if (
-      !lead &&
-      /\b(?:from|since|last|of|about|for|dated|after|before|until|to|the|good|black) $/i.test(around.before)
-    )
-      return undefined;
-    const reading = read(groups, { ...around, isPlain: lead !== "" || endsTheLine(around) });
+  return phrase(`${LEAD}(?:${source})`, ([lead, ...groups], around, written) => {
+    if (lead ? lead === "from " && !around.hasRepeat : SUBJECT.test(around.before)) return undefined;
+    const reading = read(groups, { ...around, written, isPlain: lead !== "" || endsTheWords(around) });
     if (reading === undefined) return undefined;
     const found = typeof reading === "string" ? { on: reading } : reading;
     if ("problem" in found) return { says: "Not a date", fields: {}, ...found };
@@ -57,19 +59,20 @@ function date(
 
 /** The more exact forms come first, and the first that is found counts. */
 export const DATES: Phrase[] = [
-  date("(\\d{4})-(\\d\\d?)-(\\d\\d?)", ([year = "", month, day], { today }) =>
+  date("(19\\d\\d|2\\d{3})-(\\d\\d?)-(\\d\\d?)", ([year = "", month, day], { today }) =>
     calendarDay(Number(day), Number(month), year, today),
   ),
   date(
-    `(?:(?:${WEEKDAY}),? )?(?:the )?${NTH} (?:of )?(${MONTH})(?:,? (\\d{4}))?`,
-    ([day, month = "", year = ""], { today, isPlain }) =>
-      month === "may" && !isPlain && !year
+    `${NAMED}(?:the )?${NTH} (?:of )?(${MONTH})(?:,? (\\d{4}))?`,
+    ([weekday, day, month = "", year = ""], { today, isPlain }) =>
+      ["may", "mar"].includes(month) && !isPlain && !year && !weekday
         ? undefined
-        : calendarDay(Number(day), monthIn(month), year, today),
+        : named(weekday, calendarDay(Number(day), monthIn(month), year, today)),
   ),
   date(
-    `(?:(?:${WEEKDAY}),? )?(${MONTH}) (?:the )?${NTH}(?:,? (\\d{4}))?`,
-    ([month = "", day, year = ""], { today }) => calendarDay(Number(day), monthIn(month), year, today),
+    `${NAMED}(${MONTH}) (?:the )?${NTH}(?:,? (\\d{4}))?`,
+    ([weekday, month = "", day, year = ""], { today }) =>
+      named(weekday, calendarDay(Number(day), monthIn(month), year, today)),
   ),
   date("(\\d\\d?)\\.(\\d\\d?)\\.(\\d{4})", ([day, month, year = ""], { today }) =>
     calendarDay(Number(day), Number(month), year, today),
@@ -77,7 +80,8 @@ export const DATES: Phrase[] = [
   date(
     "(?!24/7\\b|50/50)(\\d\\d?)/(\\d\\d?)(?:/(\\d{4}|\\d\\d))?",
     ([first, second, year = ""], { today, timeZone, isPlain }) => {
-      if (!isPlain && !year) return undefined;
+      // A score or a size, such as 45/60, is no slip of the finger.
+      if (!year && (!isPlain || Math.min(Number(first), Number(second)) > 12)) return undefined;
       const [day, month] = putsMonthFirst(timeZone)
         ? [Number(second), Number(first)]
         : [Number(first), Number(second)];
@@ -89,7 +93,7 @@ export const DATES: Phrase[] = [
   date("(today|tonight)|((?:the )?day after )?(?:tomorrow|tmrw?)", ([now, after], { today }) =>
     addDays(today, now ? 0 : after ? 2 : 1),
   ),
-  date(`in (${COUNT}) (day|week|month|year)s?`, ([count = "", unit], { today }) =>
+  date(`in (${COUNT}) (day|week|month|year)s?(?:['’]?s? time)?`, ([count = "", unit], { today }) =>
     nextAfter({ every: countIn(count), unit: unit as Rhythm["unit"] }, today),
   ),
   date("(?:the )?end of (?:the |this )?(week|month|year)", ([unit], { today }) =>
@@ -99,9 +103,11 @@ export const DATES: Phrase[] = [
         ? addMonths(today, 0, 31)
         : `${today.slice(0, 4)}-12-31`,
   ),
-  date(`(this |next )?(${WEEKDAY})`, ([which, name = ""], { today, isPlain }) => {
+  date(`(this |next )?(${WEEKDAY})`, ([which, name = ""], { today, isPlain, before, after, written }) => {
     // "Sun" and "sat" are words too.
     if (!isPlain && !which && !name.endsWith("day")) return undefined;
+    const isInName = before.trim() !== "" && /^\p{Lu}/u.test(written) && /^ \p{Lu}\p{Ll}/u.test(after);
+    if ((isInName && !isPlain && !which) || written === "SAT") return undefined;
     const coming = comingWeekday(today, weekdayIn(name));
     const inNextWeek = comingWeekday(addDays(mondayOf(today), 7), weekdayIn(name));
     if (which === "next ")
@@ -126,6 +132,13 @@ export const DATES: Phrase[] = [
     );
   }),
 ];
+
+/** A weekday that does not fit the date means that one of the two is a slip. */
+function named(weekday: string | undefined, reading: Reading): Reading {
+  return weekday && typeof reading === "string" && weekdayOf(reading) !== weekdayIn(weekday)
+    ? { on: reading, doubt: "That date is not on the weekday that you gave." }
+    : reading;
+}
 
 function monthIn(word: string): number {
   return MONTHS.indexOf(word.slice(0, 3)) + 1;

@@ -34,7 +34,7 @@ export interface Circumstances {
 }
 
 /** `before` and `after` are the rest of the line, with what has been read blanked out. */
-export type Around = Circumstances & { before: string; after: string };
+export type Around = Circumstances & { before: string; after: string; hasRepeat: boolean };
 
 export interface Phrase {
   pattern: RegExp;
@@ -49,6 +49,12 @@ export function phrase(source: string, read: Phrase["read"]): Phrase {
 
 export function endsTheLine({ after }: Around): boolean {
   return /^[\s,.;!?]*$/.test(after);
+}
+
+/** Whether nothing follows but a time of day, which stays in the title. */
+export function endsTheWords(around: Around): boolean {
+  const time = /^ +(?:at \d[\d:.]*(?: ?[ap]m)?|\d[\d:.]* ?[ap]m|\d\d?:\d\d|morning|afternoon|evening)/i;
+  return endsTheLine({ ...around, after: around.after.replace(time, "") });
 }
 
 const COUNTS = "one two three four five six seven eight nine ten eleven twelve".split(" ");

@@ -7,6 +7,7 @@ import { distinct } from "../values";
 import type { Priority } from "../work/card";
 import { DATES } from "./dates";
 import {
+  type Around,
   type CapturedFields,
   type Circumstances,
   endsTheLine,
@@ -57,9 +58,10 @@ const READERS: Phrase[][] = [
   ],
   [
     phrase(
-      "(\\d{1,3}(?:\\.\\d\\d?)?)(?:h|hrs?)(?: ?(\\d\\d?)m(?:ins?)?|(\\d\\d))?|(\\d{1,4})(?:m| ?mins?)",
+      "(?:for )?(?:(\\d{1,3}(?:\\.\\d\\d?)?)(?:h| ?hrs?| hours?)(?: ?(\\d\\d?)m(?:ins?)?|(\\d\\d))?|(\\d{1,4})(?:m| ?min(?:ute)?s?))",
       ([hours, rest, bare, minutes], around) => {
         const estimateMinutes = Math.round(Number(hours) * 60) + Number(`${rest}${bare}${minutes}`);
+        if (/\b(?:every|in|within|after|by) $/i.test(around.before)) return undefined;
         // "Buy 5m of cable" takes no five minutes.
         const isTime =
           endsTheLine(around) ||
@@ -89,7 +91,10 @@ export function captureIn(typed: string, circumstances: Circumstances, literal: 
   const found: (Guess & { at: number })[] = [];
 
   for (const phrases of READERS)
-    for (const guess of guessesIn(() => unread, phrases, circumstances)) {
+    for (const guess of guessesIn(() => unread, phrases, {
+      ...circumstances,
+      hasRepeat: found.some(({ fields }) => fields.repeat),
+    })) {
       const { at, text } = guess;
       const isLiteral = literal.includes(text);
       unread = blank(unread, at, text.length, isLiteral ? "_" : " ");
@@ -100,7 +105,7 @@ export function captureIn(typed: string, circumstances: Circumstances, literal: 
     }
 
   title = title
-    .replace(/ {2,}(?=[,.;!?](?: |$))/g, "")
+    .replace(/[,;]? {2,}(?=[,.;!?](?: |$))/g, "")
     .replace(/ +/g, " ")
     .replace(/^[ ,;]+|[ ,;]+$/g, "");
   // Without any words left, the line itself was the title.
@@ -116,7 +121,11 @@ export function captureIn(typed: string, circumstances: Circumstances, literal: 
 }
 
 /** The last in the line first, since that is where people put them. */
-function* guessesIn(unread: () => string, phrases: Phrase[], circumstances: Circumstances) {
+function* guessesIn(
+  unread: () => string,
+  phrases: Phrase[],
+  circumstances: Omit<Around, "before" | "after">,
+) {
   for (const one of phrases)
     for (const match of [...unread().matchAll(one.pattern)].reverse()) {
       const [[text, ...groups], at] = [match, match.index];

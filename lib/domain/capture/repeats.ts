@@ -1,7 +1,7 @@
 import { checkRhythm, isByMonths, type Repeat, type Rhythm, spellRepeat } from "../agenda/repeat";
 import { counted } from "../text";
-import { WEEKDAY, weekdayIn } from "./dates";
-import { COUNT, countIn, endsTheLine, type Meaning, type Phrase, phrase } from "./guess";
+import { MONTH, WEEKDAY, weekdayIn } from "./dates";
+import { COUNT, countIn, endsTheLine, endsTheWords, type Meaning, type Phrase, phrase } from "./guess";
 
 export const MOST_EVERY = 999;
 
@@ -30,14 +30,24 @@ export const REPEATS: Phrase[] = [
   phrase(`(?:every|each) (other )?(${DAYS})`, ([other, days]) =>
     repeat({ count: other?.trim(), unit: "week", days }),
   ),
-  phrase(`(?:on )?((?=\\w+days)${DAYS})`, ([days]) => repeat({ unit: "week", days })),
+  phrase(`(on )?((?=\\w+days)${DAYS})`, ([on, days], around) =>
+    on || endsTheWords(around) ? repeat({ unit: "week", days }) : undefined,
+  ),
+  // The date itself is read afterwards, as its first occurrence.
+  phrase(`every(?= (?:\\d\\d?(?:st|nd|rd|th)? (?:of )?(?:${MONTH})\\b|(?:${MONTH}) \\d))`, () =>
+    repeat({ unit: "year" }),
+  ),
+  phrase("every (\\d\\d?(?:st|nd|rd|th))", ([nth], around) =>
+    endsTheLine(around) ? repeat({ unit: "month", nth }) : undefined,
+  ),
   phrase("(?:every|each) weekday|on weekdays", () => repeat({ unit: "week", days: "mon tue wed thu fri" })),
   // "Weekly" is more often part of a title, as in "Send the weekly report".
   phrase(
     `(daily|weekly|fortnightly|monthly|quarterly|yearly|annually)${ON}`,
     ([word = "", days, nth], around) => {
       const unit = { daily: "day", annually: "year" }[word] ?? word.slice(0, -2);
-      return days || nth || endsTheLine(around) ? repeat({ unit, days, nth }) : undefined;
+      const isLast = endsTheWords(around) && !/\b(?:the|an?) $/i.test(around.before);
+      return days || nth || isLast ? repeat({ unit, days, nth }) : undefined;
     },
   ),
 ];
@@ -54,8 +64,8 @@ function repeat({
   const every = base.every * (count === "other" ? 2 : countIn(count ?? ""));
   const monthDay = nth ? Number.parseInt(nth === "last day" ? "31" : nth) : undefined;
   const refused = (problem: string) => ({ says: "Not a repeat", fields: {}, problem });
-  if (every < 1 || every > MOST_EVERY)
-    return refused(`A repeat every ${counted(every, base.unit)} never occurs.`);
+  if (every < 1) return refused(`A repeat every ${counted(every, base.unit)} never occurs.`);
+  if (every > MOST_EVERY) return refused(`A repeat is at most ${counted(MOST_EVERY, base.unit)} apart.`);
   if (monthDay === 0 || Number(monthDay) > 31) return refused(`No month has a ${nth}, so that never occurs.`);
 
   const checked = checkRhythm<Repeat>({

@@ -1,6 +1,14 @@
 import { addMonths } from "../agenda/days";
-import { anchored, checkRhythm, dueAfter, firstFitting, isByMonths, occurrenceFrom } from "../agenda/repeat";
-import { type Day, isDay, startOfDay } from "../agenda/time";
+import {
+  anchored,
+  checkRhythm,
+  dueAfter,
+  firstFitting,
+  isByMonths,
+  occurrenceFrom,
+  occurrenceUpTo,
+} from "../agenda/repeat";
+import { type Day, isDay, latest, startOfDay } from "../agenda/time";
 import { accept, type Decision, refuse, refuseField } from "../decision";
 import { pick } from "../values";
 import { taskRef } from "./card";
@@ -49,6 +57,22 @@ export function currentDue({ repeat, dueOn, status }: Dates & Pick<Task, "status
     : dueOn;
 }
 
+/** Which occurrence is done on that day: for a lapsing repeat, the last that had come round. */
+export function occurrenceDone({ repeat, dueOn }: Dates, doneOn: Day): Day | null {
+  return dueOn !== null && repeat?.missed === "lapse" ? occurrenceUpTo(repeat, dueOn, doneOn) : dueOn;
+}
+
+/** The start that an occurrence gave a task moves with its day. One that somebody set stays. */
+export function startAfterMove(task: Task, dueOn: Day | null | undefined, timeZone: string): TaskPatch {
+  const isGiven =
+    task.repeat &&
+    task.dueOn &&
+    dueOn &&
+    task.notBefore &&
+    task.notBefore === startOfDay(timeZone, task.dueOn);
+  return isGiven ? { notBefore: startOfDay(timeZone, dueOn) } : {};
+}
+
 /** Its fields at another occurrence. An agent cannot claim that before its day. */
 export function atOccurrence(task: Task, dueOn: Day, timeZone: string): TaskPatch {
   return {
@@ -72,7 +96,9 @@ export function decideNextOccurrence(
       `${taskRef(task)} does not repeat.`,
       "Give it another day, or cancel it.",
     );
-  const next = dueAfter(repeat, doneOn ? dueOn : (currentDue(task, today) ?? dueOn), doneOn ?? today);
+  const standing = currentDue(task, today) ?? dueOn;
+  // Skipped ahead of its day, one that counts from completion counts from that day.
+  const next = doneOn ? dueAfter(repeat, dueOn, doneOn) : dueAfter(repeat, standing, latest(standing, today));
   if (!isDay(next))
     return refuseField("repeat", "Its next occurrence would fall after the year 9999.", "End the repeat.");
   return accept({

@@ -90,7 +90,7 @@ function viewActiveCase(ctx: Reading, card: Case, away: Absence[]): ActiveCase {
     stalled:
       card.lane === "doing" &&
       isStalled(lastEvent(ctx.db, focus).get(which)?.at ?? card.updatedAt, away, ctx.now),
-    nextStep: step ? itemOfTask(ctx, step, standingOf(step)) : null,
+    nextStep: step ? itemOfTask(ctx, step, standingOf(step, ctx.today)) : null,
   });
 }
 

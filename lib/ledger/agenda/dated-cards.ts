@@ -12,7 +12,7 @@ import { casesWhere, itemOfTask, type Scope, type Section, sectionOf, tasksWhere
 
 // The design's words for dated cards: overdue, today, upcoming and to chase.
 
-const LAPSES = sql`(${tasks.repeat} ->> 'missed' is 'lapse' and ${isOneOf(sql`+status`, LAPSING_STATUSES)})`;
+export const LAPSES = sql`(${tasks.repeat} ->> 'missed' is 'lapse' and ${isOneOf(sql`+status`, LAPSING_STATUSES)})`;
 
 /** Being late with these has a cost, or keeps somebody waiting. */
 export const PRESSING = sql`(${tasks.dueKind} = 'hard' or ${tasks.repeat} is not null or ${tasks.owedTo} is not null or +${tasks.priority} <= 'P1')`;
@@ -145,7 +145,8 @@ export function chased({ wait }: Task) {
 }
 
 /** Whichever of its days matters most, if it has any. */
-export function standingOf(task: Task) {
+export function standingOf(task: Task, today: Day) {
   if (task.wait) return chased(task);
-  return task.plannedOn ? planned(task) : task.dueOn ? due(task) : { detail: "" };
+  if (task.plannedOn) return planned(task);
+  return task.dueOn ? due({ ...task, dueOn: currentDue(task, today) }) : { detail: "" };
 }

@@ -1,6 +1,6 @@
 import { and, eq, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { noteLinks, tasks, WHERE } from "@/db/schema";
+import { CHASE_ON, noteLinks, tasks, WHERE } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { BIRTHDAY_LEAD_DAYS, nextBirthday } from "@/lib/domain/agenda/birthday";
@@ -13,7 +13,7 @@ import { plain } from "@/lib/domain/search/snippet";
 import { clip } from "@/lib/domain/text";
 import { taskRef } from "@/lib/domain/work/card";
 import { noteName } from "@/lib/domain/work/note-ref";
-import type { Task } from "@/lib/domain/work/task";
+import { isOpen, type Task } from "@/lib/domain/work/task";
 import type { Command, Reading } from "../context";
 import { taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
@@ -40,7 +40,13 @@ const trackedLines = prepared((db, focus: Focus) =>
 
 const linkedPaths = prepared((db, focus: Focus) =>
   db
-    .select({ path: noteLinks.path })
+    .select({
+      path: noteLinks.path,
+      status: tasks.status,
+      dueOn: tasks.dueOn,
+      plannedOn: tasks.plannedOn,
+      chaseOn: CHASE_ON,
+    })
     .from(noteLinks)
     .crossJoin(tasks)
     .where(
@@ -70,6 +76,8 @@ export function inVault(
   const linked = new Set(
     linkedPaths(db, focusOf(actor))
       .all({ paths: JSON.stringify(notes.map(({ path }) => path)) })
+      // An open card that only refers to the note would not bring its day back.
+      .filter((card) => card[field] || !isOpen(card.status))
       .map(({ path }) => path),
   );
   const untracked = notes.filter(({ path }) => !linked.has(path));
@@ -144,7 +152,7 @@ export const addGiftTask: Command<"addGiftTask", Note> = {
         title: clip(`Find a gift for ${text}`, LIMITS.title),
         dueOn: on,
         leadDays: BIRTHDAY_LEAD_DAYS / 2,
-        domain: domain ?? tx.settings.domains.find((name) => name === "life"),
+        domain: giftDomain(tx, domain),
         sensitivity: note.sensitivity,
         noteRefs: [{ path }],
         sourceRefs: [source],
@@ -152,6 +160,10 @@ export const addGiftTask: Command<"addGiftTask", Note> = {
     return viewTask(tx, gift);
   },
 };
+
+export function giftDomain({ settings }: Reading, asked: string | undefined): string | undefined {
+  return asked ?? settings.domains.find((name) => name === "life");
+}
 
 function knownBirthdays({ vault }: Reading) {
   return vault?.dated({ kind: "birthday", field: "born", from: "", to: LAST_DAY }).items ?? [];

@@ -1,8 +1,8 @@
-import { and, eq, inArray, isNotNull, isNull, lte, or, sql, type SQL } from "drizzle-orm";
+import { and, eq, inArray, isNotNull, isNull, lte, notInArray, or, sql, type SQL } from "drizzle-orm";
 import { z } from "zod";
 import { cases, tasks, WHERE } from "@/db/schema";
 import type { Parsed } from "@/lib/contracts/operations";
-import { FIRST_DAY, LAST_DAY } from "@/lib/domain/agenda/days";
+import { daysBetween, FIRST_DAY, LAST_DAY } from "@/lib/domain/agenda/days";
 import { addDays, type Day } from "@/lib/domain/agenda/time";
 import { IDEA_STAGES } from "@/lib/domain/routing/message";
 import { type Lane, RESTING_LANES } from "@/lib/domain/work/case";
@@ -11,7 +11,7 @@ import { GROUPS } from "../catch-up/groups";
 import type { Query } from "../context";
 import { listInbox } from "../inbox/items";
 import { readCursor, writeCursor } from "../paging";
-import { finished, notInLanes, standingOf, toChase } from "./dated-cards";
+import { finished, lapsed, LAPSES, notInLanes, standingOf, toChase } from "./dated-cards";
 import { inVault } from "./in-vault";
 import { casesWhere, joined, NO_ITEMS, type Scope, scopeOf, type Section, tasksWhere } from "./section";
 
@@ -22,16 +22,17 @@ const OUT_OF_PLAY: readonly Lane[] = [...RESTING_LANES, "someday"];
 export const VIEWS: Record<Parsed<"listAgenda">["view"], (scope: Scope, today: Day) => Section[]> = {
   today: (scope, today) => [...GROUPS.today(scope, today), ...GROUPS.overdue(scope, today)],
   // A repeat is not to be done long before its turn.
-  anytime: (scope, today) => [
-    doable(
-      scope,
-      or(isNull(tasks.repeat), sql`julianday(${tasks.dueOn}) - julianday(${today}) <= ${tasks.leadDays}`),
-    ),
-  ],
+  anytime(scope, today) {
+    const isNear = sql`julianday(${tasks.dueOn}) - julianday(${today}) <= ${tasks.leadDays}`;
+    const movedOn = lapsed(scope, today)
+      .filter(({ dueOn, leadDays }) => daysBetween(today, dueOn ?? today) > leadDays)
+      .map(({ id }) => id);
+    return [doable(scope, and(or(isNull(tasks.repeat), isNear), notInArray(tasks.id, movedOn)))];
+  },
   unplanned: (scope, today) => [
     doable(
       scope,
-      sql`coalesce(${tasks.plannedOn}, '') < ${today} and (${tasks.repeat} is null or +${tasks.dueOn} < ${today})`,
+      sql`coalesce(${tasks.plannedOn}, '') < ${today} and (${tasks.repeat} is null or +${tasks.dueOn} < ${today} and not ${LAPSES})`,
     ),
   ],
   waiting: (scope) => [toChase(scope, LAST_DAY), inVault(scope, "chaseOn", FIRST_DAY, LAST_DAY)],
@@ -82,7 +83,7 @@ function doable(scope: Scope, where: SQL | undefined): Section {
   return tasksWhere(scope, {
     where: and(WHERE.doable, where, notInLanes(OUT_OF_PLAY)),
     orderBy: tasks.priority,
-    say: standingOf,
+    say: (task) => standingOf(task, scope.ctx.today),
   });
 }
 

@@ -1,4 +1,4 @@
-import { and, desc, eq, gte, isNull, lt, or, sql } from "drizzle-orm";
+import { and, desc, eq, gte, isNull, lt, notLike, or, sql, type SQL } from "drizzle-orm";
 import { appointments } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
 import { type AppointmentKind, type Times, timesOf } from "@/lib/domain/agenda/schedule";
@@ -25,6 +25,7 @@ export type Occurrence = Times & { appointment: Appointment };
 export const LOOK_AHEAD_DAYS = 400;
 /** Ends the UID of an exported event, so that one which comes back through a calendar is not shown twice. */
 export const OWN_UID = "@docket.invalid";
+const IS_NO_ECHO = notLike(appointments.uid, `%${OWN_UID}`);
 
 /** In order. One that has been moved or cancelled by itself takes the place of its series' own. */
 export function occurrencesIn(
@@ -33,6 +34,7 @@ export function occurrencesIn(
   from: Day,
   to: Day,
   kinds: readonly AppointmentKind[] = ["appointment"],
+  only?: SQL,
 ): Occurrence[] {
   const {
     db,
@@ -43,6 +45,8 @@ export function occurrencesIn(
     or(isNull(appointments.lastOn), gte(appointments.lastOn, addDays(from, -1))),
     isOneOf(sql`+${appointments.state}`, ["planned", "archived", "unconfirmed"]),
     isOneOf(appointments.kind, kinds),
+    IS_NO_ECHO,
+    only,
     visible(appointments, focus),
   );
   return db
@@ -50,7 +54,6 @@ export function occurrencesIn(
     .from(appointments)
     .where(current)
     .all()
-    .filter(({ uid }) => !uid.endsWith(OWN_UID))
     .flatMap((appointment) =>
       timesOfAppointment(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
     )
@@ -88,6 +91,7 @@ export function passedIn({ db }: Reading, focus: Focus, today: Day): Appointment
     eq(appointments.state, "planned"),
     lt(appointments.lastOn, today),
     eq(appointments.kind, "appointment"),
+    IS_NO_ECHO,
     visible(appointments, focus),
   );
   return db.select().from(appointments).where(over).orderBy(desc(appointments.lastOn)).all();

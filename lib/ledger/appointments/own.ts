@@ -2,6 +2,7 @@ import { z } from "zod";
 import { LIMITS } from "@/lib/contracts/limits";
 import { appointmentInput } from "@/lib/contracts/time-inputs";
 import { LAST_DAY } from "@/lib/domain/agenda/days";
+import { occurrenceFrom } from "@/lib/domain/agenda/repeat";
 import {
   type AppointmentKind,
   decideSchedule,
@@ -9,7 +10,7 @@ import {
   type Schedule,
   timesOf,
 } from "@/lib/domain/agenda/schedule";
-import { addDays, type Day, dayOfTime } from "@/lib/domain/agenda/time";
+import { addDays, type Day, dayOfTime, latest } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { maySee } from "@/lib/domain/authority/sight";
 import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
@@ -21,6 +22,7 @@ import { enter, isOpen, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findCase } from "../cards/find";
 import type { Command, Reading, Writing } from "../context";
+import { revokeIfHidden } from "../leases/end-run";
 import { requirePasskey } from "../passkeys/require";
 import { caseRows, taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
@@ -54,21 +56,23 @@ export const updateAppointment: Command<"updateAppointment"> = {
   run(tx, { id, state, ...asked }) {
     const before = findAppointment(tx, id);
     const isMoved = keysOf(pick(asked, TIMES)).length > 0;
+    const times = isMoved ? timed(tx, before.kind, scheduleOf(tx, before), asked) : undefined;
+    const lastOn = (times ?? before).lastOn ?? LAST_DAY;
+    // One that has days to come once more is on again. A cancelled one must be given its day.
+    const isOnAgain =
+      isMoved && lastOn >= tx.today && (before.state !== "cancelled" || asked.on !== undefined);
     const patch = {
       ...pick(asked, WORDS),
       ...placed(tx, asked, before),
-      ...(isMoved && timed(tx, before.kind, scheduleOf(tx, before), asked)),
-      // One that is given a new day is on again.
-      state: state ?? (isMoved && asked.on && asked.on >= tx.today ? "planned" : before.state),
+      ...times,
+      state: state ?? (isOnAgain ? "planned" : before.state),
     };
-    if (
-      patch.state === "archived" &&
-      ((patch.lastOn === undefined ? before.lastOn : patch.lastOn) ?? LAST_DAY) > tx.today
-    )
+    if (patch.state === "archived" && lastOn > tx.today)
       fail(refuseField("state", "It has not passed yet.", "Cancel it, or give its repeat a last day."));
     if (!atLeast(SENSITIVITIES, patch.sensitivity, before.sensitivity)) requirePasskey(tx);
     const after = changeAppointment(tx, before, patch);
     if (isMoved || state === "cancelled") followWithPreparation(tx, after);
+    hidePreparation(tx, after);
     return viewAppointment(tx, after);
   },
 };
@@ -101,22 +105,35 @@ function followWithPreparation(tx: Writing, appointment: Appointment): void {
   else if (dueOn) changeTask(tx, task, { dueOn }, { type: "task.edited", reason: "Its appointment moved" });
 }
 
+/** Its title names the appointment. */
+function hidePreparation(tx: Writing, { preparationId, sensitivity }: Appointment): void {
+  const task = preparationId === null ? undefined : taskRows.get(tx.db, preparationId);
+  if (!task || atLeast(SENSITIVITIES, task.sensitivity, sensitivity)) return;
+  revokeIfHidden(
+    tx,
+    changeTask(tx, task, { sensitivity }, { type: "task.edited", reason: "It follows its appointment" }),
+  );
+}
+
 function openPreparation({ db, actor }: Reading, { preparationId }: Appointment): Task | undefined {
   const task = preparationId === null ? undefined : taskRows.get(db, preparationId);
   return task && isOpen(task.status) && maySee(actor, task) ? task : undefined;
 }
 
 function nextDayOf(ctx: Reading, appointment: Appointment): Day | undefined {
-  const [next] =
-    appointment.state === "planned"
-      ? timesOfAppointment(
-          ctx,
-          appointment,
-          ctx.today,
-          appointment.lastOn ?? addDays(ctx.today, LOOK_AHEAD_DAYS),
-        )
-      : [];
-  return next && dayOfTime(ctx.settings.timeZone, next.start);
+  const { state, schedule, lastOn } = appointment;
+  if (state !== "planned") return undefined;
+  if (schedule?.repeat) {
+    const day = occurrenceFrom(schedule.repeat, schedule.on, ctx.today);
+    return day <= (schedule.lastOn ?? LAST_DAY) ? day : undefined;
+  }
+  const [next] = timesOfAppointment(
+    ctx,
+    appointment,
+    ctx.today,
+    lastOn ?? addDays(ctx.today, LOOK_AHEAD_DAYS),
+  );
+  return next && latest(dayOfTime(ctx.settings.timeZone, next.start), ctx.today);
 }
 
 function timed(
@@ -126,8 +143,8 @@ function timed(
   asked: z.output<typeof appointmentInput>,
 ) {
   const schedule = must(decideSchedule(kind, present, pick(asked, TIMES), today));
-  const last = schedule.lastOn ?? (schedule.repeat ? null : schedule.on);
-  const [times] = last ? timesOf({ ...schedule, on: last, repeat: null }, last, last, timeZone) : [];
+  const on = schedule.repeat ? schedule.lastOn : schedule.on;
+  const [times] = on ? timesOf({ ...schedule, on, repeat: null }, on, on, timeZone) : [];
   return { schedule, lastOn: times ? lastDayOf(times, timeZone) : null };
 }
 

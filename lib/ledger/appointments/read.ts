@@ -1,3 +1,5 @@
+import { and, eq, not, sql, type SQL } from "drizzle-orm";
+import { appointments } from "@/db/schema";
 import {
   type AgendaItem,
   type AppointmentView,
@@ -37,6 +39,8 @@ import { LOOK_AHEAD_DAYS, occurrencesIn, OWN_UID, passedIn } from "./occurrences
 
 const USUAL_DAYS = 14;
 const EXPORTED_PAST_DAYS = 90;
+const LAST_DAY_IN_VIEW = "2999-12-31";
+const IS_SERIES = sql`(coalesce(${appointments.schedule} ->> 'repeat', ${appointments.event} ->> 'recurrence') is not null)`;
 
 export const listAppointments: Query<"listAppointments"> = (
   ctx,
@@ -62,20 +66,24 @@ export const getAppointment: Query<"getAppointment"> = (ctx, { id }) =>
 
 export const exportCalendar: Query<"exportCalendar"> = (ctx, { domain }) => {
   const { timeZone } = ctx.settings;
-  const all = occurrencesIn(
-    ctx,
-    focusOf(ctx.actor, domain),
-    addDays(ctx.today, -EXPORTED_PAST_DAYS),
-    addDays(ctx.today, LOOK_AHEAD_DAYS),
-    APPOINTMENT_KINDS,
-  );
-  const events = all
-    .filter(({ appointment }) => appointment.exported)
-    .map(({ appointment, ...times }) => ({
-      ...pick(appointment, ["title", "place", "people"]),
-      ...times,
-      uid: `${appointment.id}${repeats(appointment) ? `-${dayOfTime(timeZone, times.start)}` : ""}${OWN_UID}`,
-    }));
+  const marked = (to: Day, which: SQL) =>
+    occurrencesIn(
+      ctx,
+      focusOf(ctx.actor, domain),
+      addDays(ctx.today, -EXPORTED_PAST_DAYS),
+      to,
+      APPOINTMENT_KINDS,
+      and(eq(appointments.exported, true), which),
+    );
+  // Only a series has to be cut off somewhere.
+  const events = [
+    ...marked(LAST_DAY_IN_VIEW, not(IS_SERIES)),
+    ...marked(addDays(ctx.today, LOOK_AHEAD_DAYS), IS_SERIES),
+  ].map(({ appointment, ...times }) => ({
+    ...pick(appointment, ["title", "place", "people"]),
+    ...times,
+    uid: `${appointment.id}${repeats(appointment) ? `-${dayOfTime(timeZone, times.start)}` : ""}${OWN_UID}`,
+  }));
   return new File([writeCalendar(events, ctx.now)], "docket.ics");
 };
 
@@ -129,8 +137,8 @@ export function appointmentsBetween(
   return sectionOf(items);
 }
 
-export function passedAppointments({ ctx, focus, limit }: Scope, today: Day): Section {
-  const all = passedIn(ctx, focus, today);
+export function passedAppointments({ ctx, focus, limit, only }: Scope, today: Day): Section {
+  const all = only ? [] : passedIn(ctx, focus, today);
   return {
     total: all.length,
     items: all.slice(0, limit).map((one) => itemOfAppointment(ctx, one, scheduleOf(ctx, one).on, "Passed")),

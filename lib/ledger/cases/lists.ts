@@ -6,6 +6,7 @@ import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { ListView } from "@/lib/contracts/views/cards";
 import { fail, refuseField } from "@/lib/domain/decision";
 import type { Payload } from "@/lib/domain/history/event";
+import { cannotUndo } from "@/lib/domain/history/undo";
 import { counted } from "@/lib/domain/text";
 import { changesTo, distinct, keysOf, pick } from "@/lib/domain/values";
 import { caseRef } from "@/lib/domain/work/card";
@@ -118,9 +119,11 @@ export const changeList: Command<"changeList"> = {
 };
 
 export function restoreLines(tx: Writing, caseId: string, { data }: Payload, undoes: string): void {
-  const changes = (data?.changes as LineChange[])
-    .toReversed()
-    .map(({ id, before }) => changeLine(tx, listLineRows.get(tx.db, id), before));
+  const changes = (data?.changes as LineChange[]).toReversed().map(({ id, before, after }) => {
+    const line = listLineRows.get(tx.db, id);
+    if (keysOf(changesTo(line, after)).length > 0) fail(cannotUndo("its list has changed since"));
+    return changeLine(tx, line, before);
+  });
   record(tx, findCase(tx, caseId).id, "change.undone", { data: { undoes, changes } });
 }
 

@@ -8,6 +8,7 @@ import { distinct, greatest, keysOf } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Status, Task } from "@/lib/domain/work/task";
+import { giftDomain } from "../agenda/in-vault";
 import { findAppointment } from "../appointments/change";
 import { findCase, findTask, withTask } from "../cards/find";
 import type { Reading } from "../context";
@@ -62,7 +63,8 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
     case "addGiftTask":
     case "trackLine": {
       const note = findNote(ctx, (input as Parsed<"trackLine">).path);
-      return { note, cards: [placedAfter(ctx, { ...asked, sensitivity: note.sensitivity })] };
+      const domain = name === "addGiftTask" ? giftDomain(ctx, asked.domain) : asked.domain;
+      return { note, cards: [placedAfter(ctx, { ...asked, domain, sensitivity: note.sensitivity })] };
     }
     case "correctMessage":
       return {

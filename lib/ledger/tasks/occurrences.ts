@@ -2,7 +2,7 @@ import type { Day } from "@/lib/domain/agenda/time";
 import { fail, must, refuse } from "@/lib/domain/decision";
 import { checkVersion, taskRef } from "@/lib/domain/work/card";
 import { checkMayEdit } from "@/lib/domain/work/edit-task";
-import { currentDue, decideNextOccurrence, isSkippable } from "@/lib/domain/work/occurrence";
+import { currentDue, decideNextOccurrence, isSkippable, occurrenceDone } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
@@ -13,7 +13,10 @@ import { viewTask } from "./task-view";
 /** Done on a day, or else skipped. */
 export function endOccurrence(tx: Writing, task: Task, doneOn: Day | null, reason?: string): Task {
   const next = must(decideNextOccurrence(task, doneOn, tx.today, tx.settings.timeZone));
-  const data = { occurrence: doneOn ? task.dueOn : currentDue(task, tx.today), on: doneOn ?? tx.today };
+  const data = {
+    occurrence: doneOn ? occurrenceDone(task, doneOn) : currentDue(task, tx.today),
+    on: doneOn ?? tx.today,
+  };
   return changeTask(tx, task, next, {
     type: doneOn ? "occurrence.completed" : "occurrence.skipped",
     data,

@@ -4,7 +4,7 @@ import { must } from "@/lib/domain/decision";
 import { keysOf, pick } from "@/lib/domain/values";
 import { BLANK_CARD } from "@/lib/domain/work/card";
 import { chooseContext, decidePlacement, somedayAfter } from "@/lib/domain/work/edit-task";
-import { decideDates } from "@/lib/domain/work/occurrence";
+import { decideDates, startAfterMove } from "@/lib/domain/work/occurrence";
 import { type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { policyFrom } from "@/lib/domain/work/templates";
@@ -34,10 +34,12 @@ export function requestedFields(ctx: Reading, request: TaskRequest, present?: Ta
   const kept =
     request.caseId === undefined && present?.caseId ? caseRows.get(ctx.db, present.caseId) : undefined;
   const parent = request.caseId ? findCase(ctx, request.caseId) : kept;
+  const dates = must(decideDates(present, pick(request, ["dueOn", "repeat"]), ctx.today));
   return {
+    ...(present && startAfterMove(present, dates.dueOn, ctx.settings.timeZone)),
     ...pick(request, PLAIN_FIELDS),
-    ...must(decideDates(present, pick(request, ["dueOn", "repeat"]), ctx.today)),
-    ...somedayAfter(present, request),
+    ...dates,
+    ...somedayAfter(present, { ...request, ...dates }),
     ...(request.context !== undefined && {
       context:
         request.context && must(chooseContext(ctx.settings.contexts, request.context, present?.context)),
