@@ -64,6 +64,12 @@ const SCREENS = {
     "/settings",
     "/reference",
   ],
+  "the week’s screens": [
+    "/week",
+    ...["today", "anytime", "cases", "waiting", "lists", "someday"].map((view) => `/week?view=${view}`),
+    "/week/review",
+    "/c/C-9",
+  ],
   "intake’s screens": ["/inbox", "/inbox?view=ideas", "/activity", "/c/C-8"],
   "the vault’s screens": [
     "/vault",
@@ -112,6 +118,27 @@ signedOut("signing in, the first run and the dialogs meet WCAG 2.2 AA", async ({
   await button(page, "Hand to an agent").click();
   await button(page, "Research").click();
   await audit(page, "handing over");
+});
+
+demo("the dialogs of planning, and the weekly review, meet WCAG 2.2 AA", async ({ page }) => {
+  await visit(page, "/week");
+  for (const opener of ["Appointment", "Budgets", "Track time"]) {
+    await button(page, opener).click();
+    await unfold(page);
+    await audit(page, opener);
+    await page.keyboard.press("Escape");
+  }
+  await page.keyboard.press("c");
+  await page.keyboard.type("Call Sam 3/4 #work @phone");
+  await audit(page, "capture");
+  await visit(page, "/t/T-25");
+  await page.getByRole("button", { name: /^Repeats/ }).click();
+  await audit(page, "a repeat");
+  await visit(page, "/week/review");
+  await button(page, "Full review").click();
+  await button(page, "Someday").click();
+  await expect(button(page, "Keep").first()).toBeVisible();
+  await audit(page, "a step of the review");
 });
 
 test("the dialogs and banners of Access meet WCAG 2.2 AA", async ({ page, docket, owner }) => {

@@ -58,7 +58,7 @@ export function TaskDates({ task, save }: Pick<Editing, "save"> & { task: TaskVi
         />
       )}
       <SelectProperty
-        label="Start"
+        label="When"
         of={{ now: "Any time", someday: "Someday" }}
         value={task.someday ? "someday" : "now"}
         onChange={(when) => save({ someday: when === "someday" })}

@@ -72,10 +72,10 @@ interface FoldProps {
 }
 
 export function Fold({ title, icon: Icon, count, unfolded, children }: FoldProps) {
-  const [open] = useState(unfolded);
+  const [began] = useState(unfolded);
   return (
     <section aria-label={title}>
-      <details open={open} className="group">
+      <details open={began || unfolded} className="group">
         <summary className="flex h-9 list-none items-center gap-2.5 rounded-md">
           <Icon className="size-4 text-muted" />
           <h2 className="font-semibold">{title}</h2>

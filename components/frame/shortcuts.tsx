@@ -56,7 +56,7 @@ export function Shortcuts({ children }: { children: (capture: () => void) => Rea
     <>
       {children(() => setOpen("capture"))}
       {open === "capture" && (
-        <Dialog title="Capture" onClose={close}>
+        <Dialog wide title="Capture" onClose={close}>
           <CaptureForm onDone={close} />
         </Dialog>
       )}

@@ -107,6 +107,7 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
   });
   return (
     <section
+      ref={id === today ? bringIntoView : undefined}
       aria-label={title}
       aria-current={id === today ? "date" : undefined}
       className={clsx(
@@ -153,6 +154,13 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
       </div>
     </section>
   );
+}
+
+/** On a phone, only two days fit. */
+function bringIntoView(column: HTMLElement | null): void {
+  const row = column?.parentElement;
+  if (row && column.getBoundingClientRect().right > row.getBoundingClientRect().right)
+    row.scrollLeft = column.offsetLeft - 12;
 }
 
 function isPlannable({ kind, done, projected, dated }: AgendaItem): boolean {

@@ -1,0 +1,101 @@
+import path from "node:path";
+import { scratchFolder } from "../tests/support/folders";
+import { BIN, ok, serve } from "../tests/support/server";
+import { day } from "./support/days";
+import { button, link, region, row, toast, visit } from "./support/screen";
+import { test as base, expect } from "./support/test";
+
+const test = base.extend({
+  docket: async ({}, use) => {
+    const { folder, remove } = scratchFolder();
+    const docket = await serve(["--home", path.join(folder, "home")], {
+      command: ["--require", path.join(import.meta.dirname, "support", "days-ago.cjs"), BIN, "serve"],
+      env: { DAYS_AGO: "21" },
+    });
+    await use(docket);
+    await docket.stop();
+    remove();
+  },
+});
+
+test.beforeEach(async ({ docket, owner, restart }) => {
+  const add = (title: string, more: object) => ok(owner("POST", "/tasks", { title, ...more }));
+  await add("Pay the rent", { dueOn: day(-15), repeat: { unit: "month" } });
+  await add("Send the figures", { dueOn: day(-12), owedTo: "Ida" });
+  await add("Put the bins out", { dueOn: day(-19), repeat: { unit: "week", missed: "lapse" } });
+  await add("Paint the gate", { plannedOn: day(-18), dueOn: day(30) });
+  for (let number = 1; number <= 7; number++) await add(`Small job ${number}`, { dueOn: day(-20 + number) });
+  await ok(owner("POST", "/appointments", { title: "Dentist", on: day(-10) }));
+
+  const { groups } = await ok(owner("GET", "/catch-up"));
+  const ids = groups
+    .flatMap((group: any) => group.items)
+    .filter(({ kind }: any) => kind === "finding")
+    .map(({ id }: any) => id);
+  await ok(owner("POST", "/findings/acknowledgements", { ids }));
+  await ok(owner("POST", "/catch-up/seen"));
+  await docket.stop();
+  await restart();
+});
+
+test("three weeks away end in one line, and in three ways through what is left", async ({ page, owner }) => {
+  await visit(page, "/");
+  await expect(region(page, "Coming back")).toContainText(
+    "Welcome back. 2 things need you now, and 8 can wait.",
+  );
+  await expect(page.getByRole("main").getByRole("listitem")).toHaveCount(0);
+
+  await button(page, "Just the urgent ones").click();
+  await expect(region(page, "Past their date").getByRole("listitem")).toHaveText([
+    /Pay the rent/,
+    /Send the figures.*Owed to Ida/,
+  ]);
+  await button(row(page, "Send the figures"), "Done").click();
+  await expect(region(page, "Coming back")).toContainText("1 thing needs you now");
+
+  await button(page, "The rest in small batches").click();
+  await expect(row(page, "Small job")).toHaveCount(5);
+  await button(row(page, "Small job 1"), "Done").click();
+  await expect(row(page, "Small job")).toHaveCount(4);
+  await button(page, "Show the next 3").click();
+  await expect(row(page, "Small job")).toHaveText([/job 6/, /job 7/]);
+
+  await button(page, "Put the rest aside").click();
+  await expect(region(page, "Past their date").getByRole("listitem")).toHaveText([/Pay the rent/]);
+  expect((await ok(owner("GET", "/views/aside"))).total).toBe(6);
+  await button(toast(page, "Put aside"), "Undo").click();
+  await expect.poll(async () => (await ok(owner("GET", "/tasks/T-6"))).dueOn).toBe(day(-18));
+
+  await button(page, "Put the rest aside").click();
+  await expect.poll(async () => (await ok(owner("GET", "/views/aside"))).total).toBe(6);
+  await visit(page, "/week/review");
+  await button(page, "Full review").click();
+  await button(page, "Someday").click();
+  await expect(row(page, "Small job")).toHaveCount(3);
+  await button(page, "Cancel all that was put aside (6)").click();
+  await expect(row(page, "Small job")).toHaveCount(0);
+});
+
+test("what was sorted by itself is listed, and one undo puts it all back", async ({ page, owner }) => {
+  const dates = async () => [
+    (await ok(owner("GET", "/tasks/T-1"))).dueOn,
+    (await ok(owner("GET", "/tasks/T-3"))).dueOn,
+    (await ok(owner("GET", "/tasks/T-4"))).plannedOn,
+    (await ok(owner("GET", `/appointments?from=${day(-10)}`))).items[0].state,
+  ];
+  await visit(page, "/");
+  await expect(page.getByText("Docket tidied 3 things")).toBeVisible();
+  expect(await dates()).toEqual([day(-15), day(2), null, "unconfirmed"]);
+
+  await link(page, "See the list").click();
+  const batch = region(page, "Batches").getByRole("listitem").first();
+  for (const words of [
+    "Archived “Dentist” as unconfirmed",
+    "Moved “Put the bins out” on",
+    "Took “Paint the gate” off",
+  ])
+    await expect(batch).toContainText(words);
+  await button(batch, "Undo").click();
+  await expect(batch).toContainText("Undone");
+  expect(await dates()).toEqual([day(-15), day(-19), day(-18), "planned"]);
+});
