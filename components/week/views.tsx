@@ -70,13 +70,13 @@ export function ActiveCases() {
             }
           >
             <RefAndTitle card={card}>
-              <p className="text-muted">
+              <p className="mt-1 text-muted">
                 {card.nextStep ? (
                   <>
                     Next:{" "}
                     <CardLink
                       card={{ ref: card.nextStep.ref ?? "", title: card.nextStep.title }}
-                      className="text-ink hover:underline"
+                      className="inline-block min-h-6 text-ink underline decoration-line underline-offset-2"
                     />
                   </>
                 ) : (

@@ -20,8 +20,13 @@ export function pathOf(note: number): string {
   return `Area ${note % 20}/Topic ${note % 300}/${nameOf(note)}.md`;
 }
 
+/** What a note says about days: its `type`, further properties, and the day of its open checkbox. */
+export type Dates = (note: number) => { type?: string; properties?: string; dueOn: string };
+
+const IN_MARCH: Dates = (note) => ({ dueOn: `2027-03-0${1 + (note % 9)}` });
+
 /** The same every time: properties, headings, links, tags, checkboxes, code, and a tenth with Chinese. Gives the bytes. */
-export function writeNotes(root: string, count: number): number {
+export function writeNotes(root: string, count: number, datesOf = IN_MARCH): number {
   let state = 4870;
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
   // Zipf's law, near enough.
@@ -35,12 +40,13 @@ export function writeNotes(root: string, count: number): number {
 
   let bytes = 0;
   for (let note = 0; note < count; note++) {
+    const { type = word(note % 6), properties = "", dueOn } = datesOf(note);
     const text = [
-      `---\ntype: ${word(note % 6)}\ncreated: 2026-0${1 + (note % 9)}-1${note % 10}\ntags: [${word(note % 40)}, ${word(note % 77)}]\nup: "${link()}"\naliases:\n  - ${words(2)}\n---`,
+      `---\ntype: ${type}\n${properties}created: 2026-0${1 + (note % 9)}-1${note % 10}\ntags: [${word(note % 40)}, ${word(note % 77)}]\nup: "${link()}"\naliases:\n  - ${words(2)}\n---`,
       `# ${nameOf(note)}`,
       ...Array.from({ length: 3 + (note % 8) }, paragraph),
       note % 10 === 0 ? chinese() : `\`\`\`sh\n${words(8)}\n\`\`\``,
-      `## Now\n- [ ] ${words(7)} 📅 2027-03-0${1 + (note % 9)}\n- [x] ${words(6)}`,
+      `## Now\n- [ ] ${words(7)} 📅 ${dueOn}\n- [x] ${words(6)}`,
       `## Log\n${Array.from({ length: 3 }, () => `- 2026-11-02 ${words(10)}`).join("\n")}\n`,
     ].join("\n\n");
     const file = path.join(root, pathOf(note));

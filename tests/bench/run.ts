@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../support/folders";
 import { benchAgents } from "./agents";
+import { benchCatchUp } from "./catch-up";
 import { startFloor } from "./floor";
 import { benchGrants } from "./grants";
 import { benchIntake } from "./intake";
@@ -20,6 +21,7 @@ const PARTS = {
   agents: () => benchAgents(folder),
   intake: () => benchIntake(folder),
   vault: () => benchVault(folder, floor.url),
+  "catch-up": () => benchCatchUp(folder, floor.url),
 };
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);

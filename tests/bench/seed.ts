@@ -1,22 +1,32 @@
+import { readFileSync } from "node:fs";
+import type { Instant } from "@/lib/domain/agenda/time";
 import { must } from "@/lib/domain/decision";
 import { createRuntime } from "@/lib/runtime/create-runtime";
 import { homeAt } from "@/lib/runtime/home";
 import { READY, REPORT } from "../support/work";
 
-/** Fills a home through the real operations: a fifth of the tasks ready, fifty in review, the rest worked and accepted. */
-export async function seedLedger(folder: string, tasks: number): Promise<{ events: number }> {
-  const runtime = createRuntime({ home: homeAt(folder), origin: () => "" });
+/** A home to be filled through the real operations, with a caller for each participant. */
+export async function openToFill(folder: string, clock?: () => Instant) {
+  const home = homeAt(folder);
+  const runtime = createRuntime({ home, origin: () => "", clock });
   const as =
     (credential: any) =>
-    async (name: any, input: object): Promise<any> =>
+    async (name: any, input: object = {}): Promise<any> =>
       must(await runtime.execute({ name, credential, readInput: () => input }));
   const docket = as("system");
   await docket("updateSettings", { writesPerMinute: 1e9 });
   const agent = async (role: string) =>
     as({ kind: "bearer", secret: (await docket("addAgent", { name: role, role })).token });
   const [worker, reviewer] = [await agent("worker"), await agent("reviewer")];
+  const owner = as({ kind: "bearer", secret: readFileSync(home.ownerKey, "utf8") });
   // Only while filling it. What is measured runs in a new process, fully synced.
   runtime.ledger.db.$client.pragma("synchronous = OFF");
+  return { runtime, docket, owner, worker, reviewer };
+}
+
+/** A fifth of the tasks ready, fifty in review, the rest worked and accepted. */
+export async function seedLedger(folder: string, tasks: number): Promise<{ events: number }> {
+  const { runtime, docket, worker, reviewer } = await openToFill(folder);
 
   let caseId;
   for (let n = 0; n < tasks; n++) {

@@ -16,6 +16,7 @@ const server = useServer({
   "Teeth.md": `---\nsensitivity: restricted\naliases: [${MARKER}]\n---\n# ${MARKER}\nTooth ${MARKER} [[Open]] #care\n- [ ] ${MARKER}`,
   "Money/Bank.md": `Tooth ${MARKER} [[Open]]\n- [ ] ${MARKER}`,
   [`Money/Tooth ${MARKER}.md`]: "Tooth [[Open]]",
+  [`Money/Due ${MARKER}.md`]: `---\nbirthday: ${new Date().toISOString().slice(5, 10)}\n---\n- [ ] ${MARKER} 📅 2020-01-01`,
   "Money/scan.txt": MARKER,
 });
 
@@ -83,6 +84,20 @@ beforeAll(async () => {
   hide((await ok(owner("GET", "/handoffs"))).items[0]);
   hide(await ok(trusted("POST", `/claims/${submitted.id}/submission`, { ...REPORT, summary: MARKER })));
   hide(await post("/note-writes", { action: "log", path: "Teeth.md", text: MARKER }));
+
+  await ok(owner("PATCH", "/settings", { capacity: true }));
+  await ok(owner("PATCH", `/cases/${secretCase.id}/lists`, { heading: MARKER, add: [MARKER] }));
+  await ok(owner("PATCH", "/weeks/current", { budgets: [{ caseId: secretCase.id, minutes: 5 }] }));
+  hide(await post("/time-entries", { minutes: 5, caseId: secretCase.id, text: MARKER }));
+  const visit = hide(
+    await post("/appointments", {
+      title: MARKER,
+      repeat: { unit: "day" },
+      caseId: secretCase.id,
+      exported: true,
+    }),
+  );
+  hide(await post(`/appointments/${visit.id}/preparation`));
 
   const item = { channel: "mail", title: `Tooth ${MARKER}`, text: MARKER };
   await post("/rules", {
@@ -184,9 +199,13 @@ function requestsFor({ input, method, path: route }: Operation, name: string) {
   if (properties.q) least.q = "tooth";
   if (properties.action) Object.assign(least, { action: "log", text: "Tooth" });
   if (properties.item) least.item = { channel: "mail", title: "Tooth", text: "Can you look at T-1 and C-2?" };
+  if (properties.week) least.week = "current";
+  if (properties.exported) least.on = "2020-01-01";
   if (properties.actions) least.actions = ["getTask"];
 
-  const naming = NAMING.filter((field) => field in properties && !(field === "after" && method === "GET"));
+  // In some reads these are a cursor and a date, and a name there would only be refused.
+  const namesNothing = method === "GET" ? ["after", ...(properties.to ? ["from"] : [])] : [];
+  const naming = NAMING.filter((field) => field in properties && !namesNothing.includes(field));
   return (naming.length > 0 ? naming : [undefined]).map((field) => {
     const fields = {
       ...least,
@@ -244,6 +263,13 @@ test("the probe finds the marker for the owner, so that its silence for others m
       "getMessage",
       "listInbox",
       "listAppointments",
+      "getAppointment",
+      "exportCalendar",
+      "getBriefing",
+      "getWeek",
+      "listAgenda",
+      "listActiveCases",
+      "listLists",
       "search",
     ]),
   );

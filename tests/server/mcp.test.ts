@@ -156,7 +156,24 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "add_task",
     "update_task",
     "complete_task",
+    "mark_seen",
     "catch_up",
+    "briefing",
+    "read_dates",
+    "list_view",
+    "list_active_cases",
+    "get_week",
+    "plan_week",
+    "weekly_review",
+    "skip_task",
+    "add_gift_task",
+    "add_appointment",
+    "update_appointment",
+    "add_preparation",
+    "get_lists",
+    "change_list",
+    "add_idea",
+    "track_time",
     "list_transcripts",
     "get_transcript",
     "get_watermark",
@@ -164,6 +181,7 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "route_item",
     "link_message",
     "list_inbox",
+    "read_message",
     "file_inbox_item",
     "search",
     "read_note",
@@ -270,6 +288,55 @@ test("an operator keeps cases and to-dos", async () => {
     lane: "done",
     tasks: [{ status: "closed" }],
   });
+});
+
+test("an operator plans the owner's week without working out a date", async () => {
+  const { call, refused } = await connect("operator");
+  const one = async (name: string, args = {}) => (await call(name, args))[0];
+  const { ref: caseId } = await one("create_case", { title: "Garden" });
+  const { title, fields } = await one("read_dates", {
+    text: "Rent every month on the 31st from 31 Jan 2020",
+  });
+  const { id } = await one("add_task", { title, ...fields, caseId });
+  expect([await one("complete_task", { id }), await one("skip_task", { id })]).toMatchObject([
+    { dueOn: "2020-02-29" },
+    { dueOn: "2020-03-31" },
+  ]);
+  expect(await refused("read_dates", { text: "Pay 31 April" })).toMatch(/^invalid_input.*no 31 April/);
+  expect((await one("list_view", { view: "today" })).items).toContainEqual(expect.objectContaining({ id }));
+  expect((await one("list_active_cases")).items).toContainEqual(
+    expect.objectContaining({ ref: caseId, nextStep: expect.objectContaining({ id }) }),
+  );
+
+  const visit = { id: (await one("add_appointment", { title: "Survey", on: "2900-03-01" })).id };
+  await one("update_appointment", { ...visit, at: "09:00" });
+  expect(await one("add_preparation", visit)).toMatchObject({ dueOn: "2900-03-01" });
+  expect((await one("briefing", { on: "2900-03-01" })).preparation).toMatchObject([
+    { title: "Prepare for Survey" },
+  ]);
+  expect(await one("plan_week", { week: "2900-W09", focus: "Roof" })).toMatchObject({ focus: "Roof" });
+  expect((await one("get_week", { week: "2900-03-01" })).days[0].items[0].detail).toBe("At 09:00");
+
+  await one("change_list", { id: caseId, heading: "Seeds", add: ["Peas"] });
+  expect((await one("get_lists", { caseId })).items).toMatchObject([{ lines: [{ text: "Peas" }] }]);
+  await ok(
+    owner("POST", "/note-writes", {
+      action: "create",
+      path: "Bea.md",
+      properties: { birthday: "02-29" },
+    }),
+  );
+  expect(await one("add_gift_task", { path: "Bea.md" })).toMatchObject({ title: "Find a gift for Bea" });
+  expect(await one("add_idea", { title: "Pond" })).toMatchObject({ stage: "captured" });
+  expect(await one("track_time", { minutes: 20, caseId })).toMatchObject({ case: { ref: caseId } });
+
+  const { seenAt } = await one("mark_seen");
+  expect((await one("catch_up")).since.at).toBe(seenAt);
+
+  const steps = [];
+  for (const args of [{ start: "short" }, {}, { skip: "inbox" }, { done: "ahead" }])
+    steps.push((await one("weekly_review", args)).step);
+  expect(steps).toEqual(["inbox", "inbox", "ahead", null]);
 });
 
 test("a reviewer is not offered a human gate, a cancelled wait claims nothing, and a lost claim keeps its last word", async () => {

@@ -34,7 +34,9 @@ export function caller(url: string, headers: Record<string, string> = {}): Calle
       body: body === undefined || typeof body === "string" ? body : JSON.stringify(body),
     });
     const text = await response.text();
-    return { status: response.status, headers: response.headers, body: text ? JSON.parse(text) : null };
+    const isCalendar = response.headers.get("content-type")?.startsWith("text/calendar");
+    const answer = isCalendar ? text : JSON.parse(text || "null");
+    return { status: response.status, headers: response.headers, body: answer };
   };
   return Object.assign(call, { headers });
 }

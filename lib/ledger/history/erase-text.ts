@@ -1,7 +1,7 @@
+import * as schema from "@/db/schema";
 import { getTableColumns, getTableName, is } from "drizzle-orm";
 import { SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "@/db/rows";
-import * as schema from "@/db/schema";
 import { digest } from "@/lib/auth/secrets";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { ErasureView } from "@/lib/contracts/views/authority";
@@ -21,7 +21,7 @@ import { record } from "./record";
 interface Holder {
   table: string;
   column: string;
-  row: Record<string, unknown> & { place: number };
+  row: Record<string, unknown> & { rowid: number };
   /** What it becomes. Where that is no change, the text is a name or a path that other things rely on. */
   erased: string;
 }
@@ -42,7 +42,7 @@ export const eraseText: Command<"eraseText", Pick<ErasureView, "files" | "remain
     const kept = holders.filter(({ erased }) =>
       spellings(text).some((spelling) => erased.includes(spelling)),
     );
-    const records = distinct(erasable.map(({ table, row }) => [table, row.place])).length;
+    const records = distinct(erasable.map(({ table, row }) => [table, row.rowid])).length;
     const erased = !preview && records + files > 0;
 
     if (erased) {
@@ -51,7 +51,7 @@ export const eraseText: Command<"eraseText", Pick<ErasureView, "files" | "remain
       // The chain covers each payload's first digest. This event, itself in the chain, vouches for the new ones.
       const events = erasable.filter(({ table }) => table === "events");
       const digests = Object.fromEntries(
-        events.map(({ row, erased: payload }) => [row.place, digest(payload)]),
+        events.map(({ row, erased: payload }) => [row.rowid, digest(payload)]),
       );
       record(tx, SETTINGS_STREAM, "text.erased", { reason, data: { records, files, digests } });
     }
@@ -88,7 +88,7 @@ function holdersOf(db: Db, text: string): Holder[] {
           : String(withErased(stored, key, text));
       return db.$client
         .prepare<string[], Holder["row"]>(
-          `select rowid as place, * from ${getTableName(table)} where instr("${column}", ?)`,
+          `select rowid as rowid, * from ${getTableName(table)} where instr("${column}", ?)`,
         )
         .all(spellings(text)[Number(isJson)] ?? text)
         .map((row) => ({ table: getTableName(table), column, row, erased: erase(String(row[column])) }));
@@ -107,7 +107,7 @@ function overwrite({ db: { $client: sqlite } }: Writing, holders: Holder[]): voi
   for (const { table, column, row, erased } of holders) {
     // A page that still shows the old text must not save it back.
     const version = "version" in row ? ", version = version + 1" : "";
-    sqlite.prepare(`update ${table} set "${column}" = ?${version} where rowid = ?`).run(erased, row.place);
+    sqlite.prepare(`update ${table} set "${column}" = ?${version} where rowid = ?`).run(erased, row.rowid);
   }
   for (const { sql: trigger } of guards) sqlite.exec(trigger);
 }

@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { operations } from "@/lib/contracts/operations";
+import { DAY } from "@/lib/domain/agenda/time";
+import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import { LAPSING, todo } from "../support/agenda";
+import { openDesk, type Participant, refusedAs } from "../support/desk";
+import { writeFiles } from "../support/folders";
+import { contents } from "../support/invariants";
+import { ready, work } from "../support/work";
+
+async function everyRead(reader: Participant): Promise<Record<string, string>> {
+  const reads: Parameters<Participant>[] = [
+    ...(["getCatchUp", "getBriefing", "listActiveCases", "listLists", "listAppointments"] as const).map(
+      (name): Parameters<Participant> => [name],
+    ),
+    ["getWeek", { week: "current" }],
+    ...operations.listAgenda.input.shape.view.options.map((view): Parameters<Participant> => [
+      "listAgenda",
+      { view },
+    ]),
+    ...REVIEW_STEPS.map((step): Parameters<Participant> => ["getWeeklyReview", { step }]),
+  ];
+  const answers = await Promise.all(
+    reads.map(async (read) => [JSON.stringify(read), JSON.stringify(await reader(...read))]),
+  );
+  return { ...Object.fromEntries(answers), calendar: await (await reader("exportCalendar")).text() };
+}
+
+test("restricted work changes every read and count of the owner's, and none of an operator's", async () => {
+  const desk = await openDesk({ notes: { "Note.md": "" } });
+  const { owner } = desk;
+  const [operator, ant] = [await desk.agent("Op", "operator"), await desk.agent("Ant")];
+  await owner("updateSettings", { capacity: true, freeHours: { tue: 8 } });
+  const open = await owner("createCase", { title: "Open", lane: "doing" });
+  await operator("markSeen");
+  desk.pass(DAY);
+  const before = { owner: await everyRead(owner), operator: await everyRead(operator) };
+
+  const sensitivity = "restricted";
+  const { id: caseId } = await owner("createCase", {
+    title: "Secret",
+    lane: "doing",
+    dueOn: "2027-03-03",
+    sensitivity,
+  });
+  const secret = (more: object) =>
+    todo(owner, "Secret", { caseId: open.id, sensitivity, estimateMinutes: 5, ...more });
+  await secret({ dueOn: "2027-02-01" });
+  await owner("putAside");
+  for (let n = 0; n < 11; n++) await secret({ dueOn: "2027-02-01", plannedOn: "2027-03-02" });
+  await secret({ dueOn: "2027-02-03", repeat: LAPSING });
+  await secret({ someday: true });
+  await owner("completeTask", await secret({}));
+  await owner("moveTask", {
+    ...(await secret({})),
+    to: "waiting",
+    wait: { on: "Jo", chaseOn: "2027-03-02" },
+  });
+  const { lists } = await owner("changeList", { id: caseId, heading: "Secret", add: ["Secret"] });
+  await owner("changeList", { id: caseId, lines: [{ id: lists[0].lines[0].id, done: true }] });
+  await owner("addAppointment", { title: "Secret", on: "2027-02-01", caseId });
+  const visit = await owner("addAppointment", {
+    title: "Secret",
+    on: "2027-03-02",
+    at: "10:00",
+    minutes: 60,
+    exported: true,
+  });
+  await owner("addPreparation", { id: visit.id });
+  await owner("updateAppointment", { id: visit.id, sensitivity });
+  await owner("planWeek", { week: "current", budgets: [{ caseId, minutes: 60 }] });
+  const entry = await owner("trackTime", { minutes: 5, caseId });
+  const worked = await ready(owner);
+  await work(ant, worked);
+  await owner("updateTask", { id: worked, sensitivity });
+  writeFiles(desk.vault, {
+    "Inbox/Secret.md":
+      "---\nsensitivity: restricted\nbirthday: 03-03\ntype: task\ndue: 2027-03-02\n---\n- [ ] Secret 📅 2027-03-02",
+  });
+  await desk.settle();
+
+  expect(await everyRead(operator)).toEqual(before.operator);
+  for (const [read, answer] of Object.entries(await everyRead(owner)))
+    expect(answer, read).not.toBe(before.owner[read]);
+
+  for (const name of ["getAppointment", "updateAppointment", "addPreparation"] as const)
+    expect(await refusedAs(operator(name, { id: visit.id }))).toBe("not_found");
+  expect(await refusedAs(operator("removeTimeEntry", { id: entry.id }))).toBe("not_found");
+  await operator("planWeek", { week: "current", budgets: [] });
+  expect((await owner("getWeek", { week: "current" })).budgets).toMatchObject([{ caseId }]);
+});
+
+test("erased words leave appointments, lists, time entries, frozen weeks and tidying", async () => {
+  const desk = await openDesk();
+  const { owner } = desk;
+  const text = "Quillfeather";
+  await owner("updateSettings", { capacity: true });
+  const { id } = await owner("createCase", { title: text });
+  await owner("changeList", { id, heading: text, add: [text] });
+  await todo(owner, text, { plannedOn: "2027-03-02", dueOn: "2027-03-03", owedTo: text });
+  await owner("addAppointment", { title: text, on: "2027-03-02", place: text, people: [text] });
+  await owner("planWeek", { week: "current", focus: text, budgets: [{ caseId: id, minutes: 5 }] });
+  await owner("trackTime", { minutes: 5, text });
+  await owner("markSeen");
+  desk.pass(8 * DAY);
+  await owner("markSeen");
+  expect((await owner("eraseText", { text, preview: false })).erased).toBe(true);
+  expect(contents(desk.sqlite())).not.toContain(text);
+});
