@@ -30,7 +30,9 @@ export function holdsOf(own: Claim | undefined, runs: Claim[]): Hold[] {
   const current = runs.findLast((run) =>
     own.runId && run.runId ? own.runId === run.runId : !own.lock || !run.lock || own.lock === run.lock,
   );
-  return runs.map((run) => (run === current ? merged(run.hold, own.hold) : run.hold));
+  const holds = runs.map((run) => (run === current ? merged(run.hold, own.hold) : run.hold));
+  // A run left over from an earlier attempt must not hide the claim that is in force.
+  return current || !own.lock ? holds : [...holds, own.hold];
 }
 
 export function later(a: Instant | null, b: Instant | null): Instant | null {

@@ -64,13 +64,16 @@ export function ntfyAdapter({ server, topic, tokenFile }: Destinations["ntfy"], 
 function bodyOf(topic: string, { key, title, message, url }: Notice): object {
   const rest = {
     topic,
-    title: clip(title.replace(/\s+/g, " "), TITLE_BYTES),
+    // ntfy decodes a title as it would a mail header, in which "=?" opens encoded text.
+    title: clip(title.replace(/\s+/g, " ").replaceAll("=?", "= ?"), TITLE_BYTES),
     tags: [tagOf(key)],
     ...(url && bytesOf(url) <= LINK_BYTES && { click: url }),
   };
+  // For an empty message, ntfy shows the word "triggered".
+  const text = message.trim() ? message : title;
   // JSON takes up to six bytes for one, so the room for the message is found by trying.
   for (let room = BODY_BYTES; ;) {
-    const body = { ...rest, message: clip(message, room) };
+    const body = { ...rest, message: clip(text, room) };
     const over = bytesOf(JSON.stringify(body)) - BODY_BYTES;
     if (over <= 0 || room <= 0) return body;
     room -= Math.ceil(over / 6);

@@ -29,12 +29,12 @@ export function programProblem(program: string): string | undefined {
     : `There is no program "${program}" that Docket can run.`;
 }
 
-/** Without a shell, and without Docket's own variables, which can hold credentials. Never rejects. */
+/** Without a shell, and without the variables that Docket reads, which can hold credentials. Never rejects. */
 export function runProgram({ program, args, input }: Invocation, timeoutMs: number): Promise<Ran> {
   const name = path.basename(program);
   const env = { ...process.env };
   for (const variable of Object.keys(env))
-    if (/^DOCKET_/i.test(variable)) Reflect.deleteProperty(env, variable);
+    if (/^(DOCKET_|LINEAR_API_KEY$)/i.test(variable)) Reflect.deleteProperty(env, variable);
 
   return new Promise((resolve) => {
     const unstarted = ({ code = "no cause given" }: NodeJS.ErrnoException) =>
