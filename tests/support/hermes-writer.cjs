@@ -2,8 +2,7 @@
 const Sqlite = require("better-sqlite3");
 
 const [file, mode] = process.argv.slice(2);
-// With no patience for locks, a reader that got in its way would end it.
-const sqlite = new Sqlite(file, { fileMustExist: true, timeout: 0 });
+const sqlite = new Sqlite(file, { fileMustExist: true });
 sqlite.pragma("synchronous = off");
 sqlite.pragma("wal_autocheckpoint = 20");
 if (mode === "lock") sqlite.pragma("locking_mode = exclusive");
