@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 export default defineConfig({
@@ -7,5 +8,7 @@ export default defineConfig({
     // These only end a hang. Speed is the benchmark's business.
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // Most of a test is spent waiting for the disk or for another process.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
   },
 });

@@ -37,3 +37,14 @@ function isWhole(file: string): boolean {
     copy?.close();
   }
 }
+
+/** Going by the names, which only whole backups get. */
+export function lastBackupIn(folder: string): string | null {
+  const names = existsSync(folder) ? readdirSync(folder) : [];
+  const [, day, clock] =
+    names
+      .sort()
+      .map((name) => /^ledger-(.{10})T(.+Z)\.db$/.exec(name))
+      .findLast(Boolean) ?? [];
+  return day && clock ? `${day}T${clock.replaceAll("-", ":")}` : null;
+}

@@ -9,6 +9,7 @@ const HEAVY = [
   "lib/cli/mcp.ts",
   "lib/cli/verify.ts",
   "lib/cli/ingest.ts",
+  "lib/cli/guard.ts",
 ];
 
 /** @param {string} outdir */

@@ -137,6 +137,8 @@ export const ABILITIES: Ability[] = [
     ),
   ),
   DECIDE_PROPOSALS,
+  onCards("read findings and outside boards", named("listFindings", "listSources")),
+  onCards("bind cards to outside issues", named("bindTask", "bindCase", "unbindTask", "unbindCase")),
   // A step opens `moveTask` for itself alone. Naming that operation too would allow other moves.
   onCards("make drafts ready", [stepAction("draft", "ready")]),
   onCards("end a task’s wait", [stepAction("waiting", "ready"), stepAction("blocked", "ready")]),

@@ -3,6 +3,7 @@ import type { GrantView } from "@/lib/contracts/views/authority";
 import type { ParticipantView, Who } from "@/lib/contracts/views/people";
 import { counted } from "@/lib/domain/text";
 import { useMay } from "../data/desk";
+import { ContractDialog, ContractLine, useContractOf } from "../oversight/contract";
 import { Succession } from "../settings/succession";
 import { Badge } from "../ui/badge";
 import { Summary } from "../ui/disclosure";
@@ -22,7 +23,8 @@ interface Props {
 
 /** All that one participant may do. */
 export function Holder({ holder, participant, grants, past }: Props) {
-  const [open, setOpen] = useState<"grant" | "standing" | "role">();
+  const [open, setOpen] = useState<"grant" | "standing" | "role" | "contract">();
+  const audit = useContractOf(holder.id);
   const close = () => setOpen(undefined);
   const mayGive =
     useMay("updateParticipant") && !past && participant?.role !== "owner" && !participant?.retiredAt;
@@ -48,6 +50,7 @@ export function Holder({ holder, participant, grants, past }: Props) {
               ["Give a grant…", () => setOpen("grant")],
               ["Give a standing permission…", () => setOpen("standing")],
               ["Give a role…", () => setOpen("role")],
+              ["Set its contract…", () => setOpen("contract")],
             ]}
           />
         )}
@@ -58,6 +61,7 @@ export function Holder({ holder, participant, grants, past }: Props) {
         ))}
       </ul>
       {inForce.length === 0 && <p className="px-4 py-3 text-muted">No grant is in force.</p>}
+      {!past && audit?.contract && <ContractLine contract={audit.contract} granted={audit.granted} />}
       {ended.length > 0 && (
         <details className="border-t">
           <Summary className="px-4 py-2 text-xs text-muted">{counted(ended.length, "ended grant")}</Summary>
@@ -70,6 +74,7 @@ export function Holder({ holder, participant, grants, past }: Props) {
       )}
       {open === "grant" && <GrantDialog holderId={holder.id} onClose={close} />}
       {open === "standing" && <StandingDialog holderId={holder.id} onClose={close} />}
+      {open === "contract" && audit && <ContractDialog view={audit} onClose={close} />}
       {open === "role" && participant && <RoleDialog participant={participant} onClose={close} />}
     </section>
   );

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { cardHref } from "../data/address";
-import { Link } from "../ui/link";
 import { Markdown } from "../markdown/markdown";
+import { BindingNotice } from "../oversight/binding";
+import { Link } from "../ui/link";
 import { EditInPlace } from "./edit-in-place";
 import { LinkedNotes } from "./linked-notes";
 import { Timeline } from "./timeline";
@@ -41,6 +42,7 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
               {card.summary ? <Markdown text={card.summary} /> : <p className="text-muted">Add a summary…</p>}
             </EditInPlace>
           )}
+          <BindingNotice editing={editing} />
           {children}
           <LinkedNotes editing={editing} />
         </div>

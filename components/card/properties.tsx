@@ -1,6 +1,7 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { useDesk } from "../data/desk";
 import { useParticipants } from "../data/queries";
+import { BindingProperty } from "../oversight/binding";
 import { commaList } from "../ui/fields";
 import { domainChoices } from "../words/intake";
 import { PRIORITY, SENSITIVITY } from "../words/labels";
@@ -9,7 +10,8 @@ import { SelectProperty, TextProperty } from "./property";
 import { TaskDates } from "./task-dates";
 import type { Editing } from "./use-edit";
 
-export function CardProperties({ editing: { card, save }, task }: { editing: Editing; task?: TaskView }) {
+export function CardProperties({ editing, task }: { editing: Editing; task?: TaskView }) {
+  const { card, save } = editing;
   const { domains } = useDesk().settings;
   return (
     <>
@@ -51,6 +53,7 @@ export function CardProperties({ editing: { card, save }, task }: { editing: Edi
         value={card.sensitivity}
         onChange={(sensitivity) => save({ sensitivity })}
       />
+      <BindingProperty editing={editing} />
       {card.sourceRefs.length > 0 && (
         <p className="pt-2 wrap-anywhere text-muted">From {card.sourceRefs.join(", ")}</p>
       )}

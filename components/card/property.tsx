@@ -47,22 +47,24 @@ export function SelectProperty<T extends string>({
 export function ButtonProperty({
   label,
   value,
+  none = "Never",
   onClick,
 }: {
   label: string;
   value: string | null;
+  none?: string;
   onClick: () => void;
 }) {
   return (
     <Property label={label}>
       <button
         type="button"
-        aria-label={`${label}: ${value ?? "never"}`}
+        aria-label={`${label}: ${value ?? none.toLowerCase()}`}
         title={value ?? undefined}
         className={clsx(BARE, "text-start", !value && "text-muted")}
         onClick={onClick}
       >
-        {value ?? "Never"}
+        {value ?? none}
       </button>
     </Property>
   );

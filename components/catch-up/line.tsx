@@ -29,6 +29,11 @@ export function LineCommands({ group, item }: { group: CatchUpGroup; item: Agend
     case "handoff":
       return only(["Dismiss", () => act("dismissHandoff", { id }, clearing(item))]);
     case "finding":
+      if (item.rule)
+        return only(
+          ["Acknowledge", () => act("acknowledgeFindings", { ids: [id] }, clearing(item))],
+          ["Look", "/leases#findings"],
+        );
       return only(
         ["Check in Settings", "/settings"],
         ["I expected this", () => act("acknowledgeFindings", { ids: [id] }, clearing(item))],

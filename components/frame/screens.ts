@@ -1,6 +1,7 @@
 import {
   BookOpen,
   CalendarDays,
+  ChartColumn,
   ClipboardCheck,
   Columns3,
   HeartPulse,
@@ -34,6 +35,7 @@ export const SCREENS: Screen[] = [
   { href: "/week", label: "Week", icon: CalendarDays, key: "w", reads: "getWeek" },
   { href: "/vault", label: "Vault", icon: BookOpen, key: "v", reads: "listNotes" },
   { href: "/activity", label: "Activity", icon: History, key: "y", reads: "listBatches", rare: true },
+  { href: "/metrics", label: "Metrics", icon: ChartColumn, key: "m", reads: "getMetrics", rare: true },
   { href: "/access", label: "Access", icon: KeyRound, key: "a", rare: true },
   { href: "/settings", label: "Settings", icon: Settings, key: "s", rare: true },
 ];

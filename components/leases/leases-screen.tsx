@@ -5,6 +5,8 @@ import { RefAndTitle } from "../card/card-link";
 import { useAct } from "../data/act";
 import { useDomain, useMay } from "../data/desk";
 import { useList } from "../data/queries";
+import { Findings } from "../oversight/findings";
+import { OutsideWork } from "../oversight/outside-work";
 import { PauseAllButton } from "../settings/pause-all";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -17,6 +19,7 @@ import { LeaseMeter } from "./lease-meter";
 
 export function LeasesScreen() {
   const domain = useDomain();
+  const mayWatch = useMay("listFindings");
   const leases = useList("listLeases", { domain });
   const handoffs = useList("listHandoffs", { domain });
   return (
@@ -32,6 +35,7 @@ export function LeasesScreen() {
           empty="Nobody holds a task. A lease appears here when an agent claims one that is ready."
         />
       </Section>
+      {mayWatch && <OutsideWork />}
       <AgentRuns />
       <Section title="Handoffs">
         <Rows>
@@ -44,6 +48,7 @@ export function LeasesScreen() {
           empty="None is waiting. A run that ends without a submission leaves one for the next worker."
         />
       </Section>
+      {mayWatch && <Findings />}
     </Page>
   );
 }

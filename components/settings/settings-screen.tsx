@@ -2,6 +2,7 @@
 
 import { useDesk } from "../data/desk";
 import { Rules } from "../intake/rules";
+import { Nudges } from "../nudges/nudges";
 import { Passkeys } from "../passkeys/passkeys";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
@@ -11,6 +12,7 @@ import { Erasure } from "./erasure";
 import { EvidenceAndPackets } from "./evidence-and-packets";
 import { FolderRules } from "./folder-rules";
 import { General } from "./general";
+import { Guardrails, OutsideBoards } from "./guardrails";
 import { IntakeSettings } from "./intake-settings";
 import { OwnEffects } from "./own-effects";
 import { Participants } from "./participants";
@@ -44,6 +46,9 @@ export function SettingsScreen() {
       <EvidenceAndPackets />
       <General />
       <Planning />
+      <Nudges />
+      <Guardrails />
+      <OutsideBoards />
       <Templates />
       <OwnEffects />
       <SignIns />

@@ -35,16 +35,19 @@ export function Page({
 }
 
 export function Section({
+  id,
   title,
   action,
   children,
 }: {
+  /** For links that lead straight to it. */
+  id?: string;
   title: string;
   action?: ReactNode;
   children: ReactNode;
 }) {
   return (
-    <section aria-label={title} className="flex flex-col gap-2">
+    <section id={id} aria-label={title} className="flex scroll-mt-4 flex-col gap-2">
       <div className="flex min-h-8 items-center justify-between gap-3">
         <h2 className="font-semibold">{title}</h2>
         {action && <div className="-me-3 flex">{action}</div>}

@@ -39,6 +39,8 @@ const PLAIN: Partial<Record<EventView["type"], string>> = {
   "passkey.kept": "took back the report of a lost passkey",
   "message.linked": "added a message",
   "message.unlinked": "took a message out",
+  "card.bound": "bound it to an outside issue",
+  "card.unbound": "unbound it from its outside issue",
   "text.erased": "erased a secret",
 };
 

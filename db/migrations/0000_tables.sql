@@ -224,17 +224,6 @@ CREATE TABLE `credentials` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `credentials_secretDigest_unique` ON `credentials` (`secret_digest`);--> statement-breakpoint
 CREATE INDEX `credentials_participant` ON `credentials` (`participant_id`);--> statement-breakpoint
-CREATE TABLE `findings` (
-	`id` text PRIMARY KEY NOT NULL,
-	`rule` text NOT NULL,
-	`subject` text NOT NULL,
-	`caused_by` text,
-	`created_at` text NOT NULL,
-	`acknowledged_at` text,
-	FOREIGN KEY (`subject`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action
-) STRICT;
---> statement-breakpoint
-CREATE INDEX `findings_open` ON `findings` (`created_at`) WHERE acknowledged_at is null;--> statement-breakpoint
 CREATE TABLE `grants` (
 	`id` text PRIMARY KEY NOT NULL,
 	`holder_id` text NOT NULL,
@@ -271,6 +260,7 @@ CREATE TABLE `participants` (
 	`retired_at` text,
 	`successor_id` text,
 	`last_seen_at` text,
+	`contract` text,
 	FOREIGN KEY (`successor_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "participant_kind_is_known" CHECK("participants"."kind" in ('person', 'agent', 'system'))
 ) STRICT;
@@ -714,4 +704,69 @@ CREATE TABLE `weeks` (
 	`focus` text NOT NULL,
 	`budgets` text NOT NULL,
 	`snapshot` text
+) STRICT;
+--> statement-breakpoint
+CREATE TABLE `bindings` (
+	`id` text PRIMARY KEY NOT NULL,
+	`source` text NOT NULL,
+	`external_id` text NOT NULL,
+	`owners` text NOT NULL,
+	`counterpart` text
+) STRICT;
+--> statement-breakpoint
+CREATE INDEX `bindings_outside` ON `bindings` (`source`,`external_id`);--> statement-breakpoint
+CREATE TABLE `deliveries` (
+	`id` text PRIMARY KEY NOT NULL,
+	`adapter` text NOT NULL,
+	`key` text NOT NULL,
+	`kind` text NOT NULL,
+	`task_id` text,
+	`state` text NOT NULL,
+	`attempts` integer NOT NULL,
+	`next_at` text,
+	`sent_as` text,
+	`digest` text,
+	`created_at` text NOT NULL,
+	`at` text NOT NULL,
+	`reason` text,
+	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
+	CONSTRAINT "delivery_state_is_known" CHECK("deliveries"."state" in ('held', 'sending', 'sent', 'failed', 'abandoned', 'unknown', 'suppressed'))
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `deliveries_once` ON `deliveries` (`adapter`,`key`);--> statement-breakpoint
+CREATE INDEX `deliveries_state` ON `deliveries` (`state`);--> statement-breakpoint
+CREATE INDEX `deliveries_at` ON `deliveries` (`at`);--> statement-breakpoint
+CREATE TABLE `findings` (
+	`id` text PRIMARY KEY NOT NULL,
+	`key` text NOT NULL,
+	`rule` text NOT NULL,
+	`state` text NOT NULL,
+	`needs_owner` integer NOT NULL,
+	`source` text NOT NULL,
+	`subject` text NOT NULL,
+	`card_ids` text NOT NULL,
+	`rests_on` text NOT NULL,
+	`caused_by` text,
+	`created_at` text NOT NULL,
+	`acknowledged_at` text,
+	`resolved_at` text,
+	`title` text,
+	`detail` text NOT NULL,
+	`facts` text NOT NULL,
+	CONSTRAINT "finding_state_is_known" CHECK("findings"."state" in ('detected', 'acknowledged', 'resolved', 'stale', 'archived'))
+) STRICT;
+--> statement-breakpoint
+CREATE UNIQUE INDEX `findings_key_unique` ON `findings` (`key`);--> statement-breakpoint
+CREATE INDEX `findings_state` ON `findings` (`state`,`rule`);--> statement-breakpoint
+CREATE INDEX `findings_calling` ON `findings` (`created_at`) WHERE state = 'detected' and needs_owner = 1;--> statement-breakpoint
+CREATE TABLE `sources` (
+	`id` text PRIMARY KEY NOT NULL,
+	`board` text NOT NULL
+) STRICT;
+--> statement-breakpoint
+CREATE TABLE `tallies` (
+	`day` text NOT NULL,
+	`name` text NOT NULL,
+	`count` integer NOT NULL,
+	PRIMARY KEY(`day`, `name`)
 ) STRICT;

@@ -8,3 +8,4 @@ export * from "./effects";
 export * from "./passkeys";
 export * from "./intake";
 export * from "./agenda";
+export * from "./oversight";

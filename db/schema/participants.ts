@@ -11,6 +11,7 @@ import {
 import type { Grant } from "@/lib/domain/authority/grant";
 import type { Targets } from "@/lib/domain/authority/sight";
 import { REFUSAL_CODES } from "@/lib/domain/decision";
+import type { Contract } from "@/lib/domain/guardrails/contract";
 import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "../../lib/domain/authority/actor";
 import { RISKS } from "../../lib/domain/authority/effects";
 import { SENSITIVITIES } from "../../lib/domain/authority/sensitivity";
@@ -31,6 +32,7 @@ export const participants = sqliteTable(
     retiredAt: text(),
     successorId: text().references((): AnySQLiteColumn => participants.id),
     lastSeenAt: text(),
+    contract: json<Contract>(),
   },
   (t) => [
     uniqueIndex("participants_name")
@@ -100,24 +102,6 @@ export const revocations = sqliteTable("revocations", {
   createdBy: participant().notNull(),
   createdAt: text().notNull(),
 });
-
-export const findings = sqliteTable(
-  "findings",
-  {
-    id: text().primaryKey(),
-    rule: text({ enum: ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] }).notNull(),
-    subject: participant().notNull(),
-    /** The credential that brought it about, whose user needs no telling. */
-    causedBy: text(),
-    createdAt: text().notNull(),
-    acknowledgedAt: text(),
-  },
-  (t) => [
-    index("findings_open")
-      .on(t.createdAt)
-      .where(sql`acknowledged_at is null`),
-  ],
-);
 
 export const refusals = sqliteTable(
   "refusals",

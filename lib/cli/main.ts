@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "@/lib/runtime/root";
 import { defineAgents } from "./commands/agents";
 import { defineDaily } from "./commands/daily";
+import { defineOversight } from "./commands/oversight";
 import { defineSettingUp } from "./commands/setting-up";
 import { type CommonOptions, EXIT, printFailure } from "./output";
 
@@ -18,6 +19,7 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
   defineSettingUp(program, dev);
   defineDaily(program);
   defineAgents(program);
+  defineOversight(program);
   // `docket list | head` closes the pipe early, which is no failure.
   process.stdout.on("error", () => undefined);
 

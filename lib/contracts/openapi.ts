@@ -1,3 +1,17 @@
+import * as agenda from "./views/agenda";
+import * as authority from "./views/authority";
+import * as cards from "./views/cards";
+import * as effects from "./views/effects";
+import * as history from "./views/history";
+import * as intake from "./views/intake";
+import * as messages from "./views/messages";
+import * as oversight from "./views/oversight";
+import * as packet from "./views/packet";
+import * as people from "./views/people";
+import * as policy from "./views/policy";
+import * as review from "./views/review";
+import * as runs from "./views/runs";
+import * as vault from "./views/vault";
 import { z } from "zod";
 import type { Access } from "@/lib/domain/authority/access";
 import { REFUSAL_CODES } from "@/lib/domain/decision";
@@ -6,19 +20,6 @@ import { EVERY_ROLE, type Operation } from "./operation";
 import { isOperationName, operations } from "./operations";
 import { PROBLEM_TYPE } from "./problem";
 import { API_ROOT } from "./protocol";
-import * as agenda from "./views/agenda";
-import * as authority from "./views/authority";
-import * as cards from "./views/cards";
-import * as effects from "./views/effects";
-import * as history from "./views/history";
-import * as intake from "./views/intake";
-import * as messages from "./views/messages";
-import * as packet from "./views/packet";
-import * as people from "./views/people";
-import * as policy from "./views/policy";
-import * as review from "./views/review";
-import * as runs from "./views/runs";
-import * as vault from "./views/vault";
 
 export type Schema = z.core.JSONSchema.JSONSchema;
 
@@ -161,6 +162,7 @@ function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
     ...history,
     ...intake,
     ...messages,
+    ...oversight,
     ...packet,
     ...people,
     ...policy,

@@ -1,10 +1,14 @@
 import type { FreeHours } from "./agenda/capacity";
 import type { CatchUpGroup } from "./agenda/catch-up";
+import type { Clock } from "./agenda/clock";
 import type { Weekday } from "./agenda/days";
-import { HOUR, MINUTE } from "./agenda/time";
+import { DAY, HOUR, MINUTE } from "./agenda/time";
 import type { OwnEffects } from "./authority/effects";
 import type { FolderRules } from "./authority/sight";
+import type { LinearSource } from "./guardrails/source";
 import type { Folders } from "./notes/layout";
+import type { AdapterSettings } from "./nudges/adapter";
+import { NUDGE_KINDS, type NudgeKind, type QuietHours } from "./nudges/nudge";
 import type { IntakeChannel } from "./routing/item";
 
 export interface Settings {
@@ -48,6 +52,20 @@ export interface Settings {
   weeksToVault: boolean;
   capacity: boolean;
   freeHours: FreeHours;
+  /** How often the server runs the guardrails. Null leaves that to a scheduler, or to the owner. */
+  guardSeconds: number | null;
+  handoffSeconds: number;
+  stalledDays: number;
+  backupOverdueDays: number;
+  refusalsADay: number;
+  routingPrefix: string;
+  /** A board's file, or Hermes' own folder. */
+  hermes: string | null;
+  linear: LinearSource | null;
+  adapters: AdapterSettings;
+  nudgeKinds: NudgeKind[];
+  quietHours: QuietHours | null;
+  morningAt: Clock;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -81,4 +99,16 @@ export const DEFAULT_SETTINGS: Settings = {
   weeksToVault: false,
   capacity: false,
   freeHours: {},
+  guardSeconds: 5 * MINUTE,
+  handoffSeconds: DAY,
+  stalledDays: 14,
+  backupOverdueDays: 2,
+  refusalsADay: 5,
+  routingPrefix: "agent:",
+  hermes: null,
+  linear: null,
+  adapters: {},
+  nudgeKinds: [...NUDGE_KINDS],
+  quietHours: null,
+  morningAt: "08:00",
 };

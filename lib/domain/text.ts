@@ -25,3 +25,8 @@ export function counted(count: number, noun: string): string {
 export function literal(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
+
+/** On one line, with nothing that Markdown would take for a mark. */
+export function asText(words: string): string {
+  return words.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#|~=%$]/g, "\\$&");
+}

@@ -35,6 +35,7 @@ export async function handleLive(request: Request): Promise<Response> {
   for (const signal of [request.signal, runtime().stopping])
     signal.addEventListener("abort", end, { signal: ended.signal });
   const nextCommit = watchCommits(me.value, ended.signal);
+  if (me.value.role === "owner" && credential?.kind === "cookie") runtime().boardIsOpen(ended.signal);
   // An id from the future was given out by a ledger that has since been restored.
   let after = Number(resumed) > Number(head) ? head : resumed;
 

@@ -1,10 +1,13 @@
 import type { Db } from "@/db/rows";
 import type { OperationName, Output, Parsed } from "@/lib/contracts/operations";
+import type { NudgeItem } from "@/lib/contracts/views/oversight";
 import type { Instant, Moment } from "@/lib/domain/agenda/time";
 import type { Actor } from "@/lib/domain/authority/actor";
 import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
 import type { Decision } from "@/lib/domain/decision";
+import type { GuardJob } from "@/lib/domain/guardrails/source";
 import type { EventType } from "@/lib/domain/history/event";
+import type { AdapterName } from "@/lib/domain/nudges/adapter";
 import type { Settings } from "@/lib/domain/settings";
 import type { findCommit } from "@/lib/integrations/git";
 import type { Cache } from "@/lib/search/cache-file";
@@ -18,6 +21,13 @@ export interface Shelf {
   put(id: string, text: string): void;
   remove(id: string): void;
   ids(): string[];
+}
+
+/** What reaches outside, and writes to the ledger as Docket itself. */
+export interface Jobs {
+  guard(job: GuardJob): Promise<void>;
+  nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
+  testAdapter(name: AdapterName): Promise<NudgeItem>;
 }
 
 /** What the ledger needs from the process around it. */
@@ -49,6 +59,9 @@ export interface Host {
   /** Says how many files held the text. */
   eraseInHome(text: string, how: { preview: boolean }): number;
   backups(): string[];
+  /** When a restore was last tried, and found whole. */
+  lastVerifiedRestoreAt(): Instant | null;
+  jobs: Jobs;
 
   // For checking evidence.
   /** Nothing for a location that is not a full path. */

@@ -21,6 +21,7 @@ import { isWorthRecording, recordRefusal } from "./access/refusals";
 import { actingAs, type Host, type Reading, type Trace, type Writing } from "./context";
 import type { Faults } from "./faults";
 import { admitTo, authorise } from "./grants/authorise";
+import { tally } from "./guardrails/metrics";
 import { handlers } from "./handlers";
 import { isRepeat, once } from "./idempotency";
 import { newId } from "./ids";
@@ -63,6 +64,8 @@ export interface Ledger {
 export async function execute<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
   const answer = await attempt(ledger, call);
   if (!answer.ok && isWorthRecording(answer.refusal)) noteRefusal(ledger, call, answer.refusal);
+  if (!answer.ok && answer.refusal.code === "claim_conflict")
+    inPassing(ledger, (ctx) => tally(ctx, "claimConflicts"));
   return answer;
 }
 
@@ -132,11 +135,17 @@ function noteRefusal(ledger: Ledger, { name, credential }: Call, refusal: Refusa
     (operations[name].method === "GET" && credential?.kind !== "bearer" && refusal.code === "unauthenticated")
   )
     return;
-  if (!ledger.db.$client.open || !ledger.faults.checkWritable().ok) return;
-  try {
-    const ctx = reading(ledger, SYSTEM, ledger.clock());
+  inPassing(ledger, (ctx) => {
     const actor = authenticate(ledger.db, credential, false, ctx.now);
     recordRefusal(ctx, actor.ok ? actor.value.id : null, name, refusal);
+  });
+}
+
+/** The refusal stands, whether or not its note can be written. */
+function inPassing(ledger: Ledger, note: (ctx: Reading) => void): void {
+  if (!ledger.db.$client.open || !ledger.faults.checkWritable().ok) return;
+  try {
+    note(reading(ledger, SYSTEM, ledger.clock()));
   } catch (error) {
     ledger.faults.explain(error);
   }
@@ -191,6 +200,12 @@ export function write<T extends object>(ledger: Ledger, change: (tx: Writing) =>
   ledger.publish(expiries);
   if (outcome.ok) ledger.publish(trace);
   return outcome;
+}
+
+/** The same for a change that has no answer. A refusal is thrown. */
+export function asDocket(ledger: Ledger, change: (tx: Writing) => void): void {
+  const outcome = write(ledger, (tx) => (change(tx), {}));
+  if (!outcome.ok) fail(outcome);
 }
 
 export function reading(

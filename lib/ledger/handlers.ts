@@ -1,3 +1,16 @@
+import * as bindings from "./guardrails/bind";
+import * as contracts from "./guardrails/contracts";
+import * as findings from "./guardrails/answer-findings";
+import * as sources from "./guardrails/sources";
+import * as nudges from "./nudges/nudges";
+import * as signIn from "./access/sign-in";
+import * as comments from "./cards/comment";
+import * as readCases from "./cases/read-cases";
+import * as effects from "./effects/effects";
+import * as fixtures from "./intake/fixtures";
+import * as intakeReads from "./intake/read";
+import * as passkeys from "./passkeys/passkeys";
+import * as notes from "./vault/notes";
 import type { OperationName } from "@/lib/contracts/operations";
 import {
   addAgent,
@@ -9,7 +22,6 @@ import {
   updateParticipant,
 } from "./access/participants";
 import { listRefusals } from "./access/refusals";
-import * as signIn from "./access/sign-in";
 import { listActiveCases } from "./agenda/active-cases";
 import { getBriefing } from "./agenda/days";
 import { addGiftTask } from "./agenda/in-vault";
@@ -19,20 +31,17 @@ import { getWeek, planWeek } from "./agenda/week";
 import { getWeeklyReview, walkWeeklyReview } from "./agenda/weekly-review";
 import { addAppointment, addPreparation, updateAppointment } from "./appointments/own";
 import { exportCalendar, getAppointment, listAppointments } from "./appointments/read";
-import * as comments from "./cards/comment";
 import { createCase } from "./cases/create-case";
 import { changeList, listLists } from "./cases/lists";
-import * as readCases from "./cases/read-cases";
 import { updateCase } from "./cases/update-case";
 import { archivePassed, cancelAside, putAside } from "./catch-up/aside";
-import { acknowledgeFindings } from "./catch-up/findings";
 import { getCatchUp } from "./catch-up/get-catch-up";
 import { markSeen } from "./catch-up/seen";
 import type { Command, Query } from "./context";
-import * as effects from "./effects/effects";
 import { issueGrant } from "./grants/issue";
 import { getGrant, listGrants } from "./grants/read";
 import { revokeGrant } from "./grants/revoke";
+import { getMetrics } from "./guardrails/metrics";
 import { eraseText } from "./history/erase-text";
 import { listEvents } from "./history/list-events";
 import { undoChange } from "./history/undo-change";
@@ -41,8 +50,6 @@ import { addIdea, listInbox, updateInboxItem } from "./inbox/items";
 import { listBatches, undoBatch } from "./intake/activity";
 import { correctMessage } from "./intake/correct-message";
 import { getConvergence } from "./intake/corrections";
-import * as fixtures from "./intake/fixtures";
-import * as intakeReads from "./intake/read";
 import { decideProposal, fileItem, fileItems, routeMessage } from "./intake/receive";
 import { addRule, confirmRule, listRules, removeRule, updateRule } from "./intake/rules";
 import { claimNext, claimTask } from "./leases/claim";
@@ -52,7 +59,6 @@ import { listHandoffs, listLeases, listRuns } from "./leases/list-leases";
 import { reportModelCall } from "./leases/model-calls";
 import { releaseClaim, revokeClaim } from "./leases/release";
 import { getPacket } from "./packets/get-packet";
-import * as passkeys from "./passkeys/passkeys";
 import { addEvidence } from "./review/add-evidence";
 import { getEvidence, getEvidenceFile } from "./review/preview-evidence";
 import { listReviewQueue } from "./review/queue";
@@ -68,7 +74,6 @@ import { getTask } from "./tasks/task-view";
 import { listTemplates, removeTemplate, saveTemplate } from "./tasks/templates";
 import { updateTask } from "./tasks/update-task";
 import { getNoteWrite, listNoteWrites, undoNoteWrite } from "./vault/note-writes";
-import * as notes from "./vault/notes";
 import { trackLine } from "./vault/track-line";
 import { checkVault, getVault, makeVault } from "./vault/vault";
 import { writeNote } from "./vault/write-note";
@@ -127,7 +132,12 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   updateAppointment,
   addPreparation,
   exportCalendar,
-  acknowledgeFindings,
+  ...findings,
+  ...sources,
+  ...bindings,
+  ...contracts,
+  ...nudges,
+  getMetrics,
   listEvents,
   undoChange,
   listParticipants,

@@ -3,7 +3,9 @@ import { endCredentialsOf, forgetExpiredCredentials, issueCredential } from "./a
 import { findOwner, keyOfParticipant, OWNER_NAME } from "./access/directory";
 import { enrol } from "./access/participants";
 import type { Writing } from "./context";
+import { forgetResolvedFindings } from "./guardrails/findings";
 import { forgetOldKeys } from "./idempotency";
+import { forgetOldDeliveries } from "./nudges/deliveries";
 import { changeSettings } from "./settings/settings";
 import { participantRows } from "./tables";
 
@@ -30,6 +32,11 @@ export function replaceOwnerKey(tx: Writing): { key: string } {
   return { key: issueCredential(tx, owner.id, "owner_key").secret };
 }
 
-export function tidy(tx: Writing): { keys: number; credentials: number } {
-  return { keys: forgetOldKeys(tx), credentials: forgetExpiredCredentials(tx) };
+export function tidy(tx: Writing) {
+  return {
+    keys: forgetOldKeys(tx),
+    credentials: forgetExpiredCredentials(tx),
+    findings: forgetResolvedFindings(tx),
+    deliveries: forgetOldDeliveries(tx),
+  };
 }

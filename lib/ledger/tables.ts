@@ -1,5 +1,5 @@
-import { rowsOf } from "@/db/rows";
 import * as schema from "@/db/schema";
+import { rowsOf } from "@/db/rows";
 
 export const caseRows = rowsOf(schema.cases);
 export const taskRows = rowsOf(schema.tasks);
@@ -32,3 +32,6 @@ export const listLineRows = rowsOf(schema.listLines);
 export const weekRows = rowsOf(schema.weeks);
 export const weeklyReviewRows = rowsOf(schema.weeklyReviews);
 export const timeEntryRows = rowsOf(schema.timeEntries);
+export const sourceRows = rowsOf(schema.sources);
+export const bindingRows = rowsOf(schema.bindings);
+export const deliveryRows = rowsOf(schema.deliveries);

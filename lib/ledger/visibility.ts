@@ -11,7 +11,13 @@ import {
   type Sight,
   unnamedLimit,
 } from "@/lib/domain/authority/sight";
-import { AGENDA_STREAM, INTAKE_STREAM, SETTINGS_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
+import {
+  AGENDA_STREAM,
+  INTAKE_STREAM,
+  OVERSIGHT_STREAM,
+  SETTINGS_STREAM,
+  VAULT_STREAM,
+} from "@/lib/domain/history/event";
 import { literal } from "@/lib/domain/text";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
@@ -72,7 +78,7 @@ export function hiddenStreams({ id, role, sight }: Actor): SQL | undefined {
     union all select id from ${participants} where id <> ${id}
     union all select ${SETTINGS_STREAM}
     union all select ${AGENDA_STREAM} union all select ${INTAKE_STREAM}
-    union all select ${VAULT_STREAM})`;
+    union all select ${VAULT_STREAM} union all select ${OVERSIGHT_STREAM})`;
 }
 
 /** A task can be seen without its case, by a grant that names only the task. */

@@ -11,6 +11,7 @@ import { isShown, listing } from "./tool";
 import { EFFECT } from "./tools/effect";
 import { GRANTING } from "./tools/granting";
 import { OPERATING } from "./tools/operating";
+import { OVERSEEING } from "./tools/overseeing";
 import { PLANNING } from "./tools/planning";
 import { READING } from "./tools/reading";
 import { REVIEWING } from "./tools/reviewing";
@@ -23,6 +24,7 @@ const TOOLS = [
   ...REVIEWING,
   ...OPERATING,
   ...PLANNING,
+  ...OVERSEEING,
   ...ROUTING,
   ...READING,
   ...GRANTING,

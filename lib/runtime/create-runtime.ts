@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, must } from "@/lib/domain/decision";
+import type { GuardJob } from "@/lib/domain/guardrails/source";
 import type { Item } from "@/lib/domain/routing/item";
 import type { Trace } from "@/lib/ledger/context";
 import { execute, type Ledger, reading, write } from "@/lib/ledger/execute";
@@ -11,9 +12,12 @@ import { readSettings } from "@/lib/ledger/settings/settings";
 import { leastSensitiveOf } from "@/lib/ledger/vault/find";
 import { followNotes, lookForNotes } from "@/lib/ledger/vault/follow-notes";
 import { limitWrites } from "@/lib/ledger/write-limit";
+import { guardOffline } from "./guard/guard-offline";
+import { createGuarding } from "./guard/guarding";
 import type { Runtime } from "./handle";
 import type { Home } from "./home";
 import { createHost } from "./host";
+import { createNudging } from "./nudges/nudging";
 import { openHome, writePrivate } from "./open-home";
 import { createOutbox, discardStrays } from "./outbox";
 import { startSweeper } from "./sweeper";
@@ -25,10 +29,14 @@ export interface RuntimeOptions {
   origin: () => string;
   clock?: () => Instant;
   report?: (error: unknown) => void;
+  /** Runs a guard job on this home. The server gives each a process of its own. */
+  guard?: (job: GuardJob, until: AbortSignal) => Promise<unknown>;
 }
 
 export interface OwnedRuntime extends Runtime {
   ledger: Ledger;
+  /** Starts the guardrails and the nudges on their timers. */
+  keepWatch(): void;
   /** Ends live streams and the sweeper. Requests under way can still finish. */
   stop(): void;
   close(): Promise<void>;
@@ -41,21 +49,31 @@ export function createRuntime({
   origin,
   clock = () => new Date().toISOString(),
   report = console.error,
+  guard = (job) => guardOffline(home, { job, clock }),
 }: RuntimeOptions): OwnedRuntime {
-  const host = createHost(home, origin, {
-    onChange(paths) {
-      afterwards(paths);
-      // A task may have been waiting for its note.
-      waiting.wake();
-      publish({ events: [], pulse: leastSensitiveOf(reading(ledger, SYSTEM, clock()), paths) });
+  const host = createHost(
+    home,
+    origin,
+    {
+      onChange(paths) {
+        afterwards(paths);
+        // A task may have been waiting for its note.
+        waiting.wake();
+        publish({ events: [], pulse: leastSensitiveOf(reading(ledger, SYSTEM, clock()), paths) });
+      },
+      onStatus() {
+        afterwards("new");
+        waiting.wake();
+        publish({ events: [], pulse: "normal" });
+      },
+      report,
     },
-    onStatus() {
-      afterwards("new");
-      waiting.wake();
-      publish({ events: [], pulse: "normal" });
+    {
+      guard: (job) => guarding.run(job),
+      nudge: (how) => nudging.run(how),
+      testAdapter: (name) => nudging.test(name),
     },
-    report,
-  });
+  );
   const { db, id, unlock } = openHome(home, host, clock());
   const listeners = new Set<(trace: Trace) => void>();
   const publish = (trace: Trace) => {
@@ -91,6 +109,9 @@ export function createRuntime({
     if (events.some((type) => TOUCHES_VAULT.test(type))) setImmediate(afterwards, "new");
   });
 
+  const guarding = createGuarding(ledger, home, (job) => guard(job, running.signal), running.signal);
+  const nudging = createNudging(ledger, running.signal);
+
   const runtime: OwnedRuntime = {
     ledger,
     execute: (call) => execute(ledger, call),
@@ -99,6 +120,10 @@ export function createRuntime({
     subscribe(listener, until) {
       listeners.add(listener);
       until.addEventListener("abort", () => listeners.delete(listener));
+    },
+    boardIsOpen: nudging.boardIsOpen,
+    keepWatch() {
+      for (const job of [guarding, nudging]) listeners.add(job.start());
     },
     stop: () => running.abort(),
     async close() {

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { TOMBSTONE, withErased } from "@/lib/domain/history/erasure";
+import { asText } from "@/lib/domain/text";
+import { distinct } from "@/lib/domain/values";
 import type { Home } from "./home";
 import { writePrivate } from "./open-home";
 
@@ -14,16 +16,28 @@ export function eraseInHome(home: Home, text: string, preview: boolean): number 
   const queued = [home.outbox, home.fixtures].flatMap((folder) =>
     holding(folder, JSON.stringify(text).slice(1, -1)),
   );
+  // The next job writes these anew.
+  const remade = [home.reports, home.snapshots].flatMap((folder) =>
+    distinct(
+      [text, JSON.stringify(text).slice(1, -1), asText(text)].flatMap((spelling) =>
+        holding(folder, spelling),
+      ),
+    ),
+  );
   const texts = holding(home.texts, text);
   if (!preview) {
-    for (const file of copies) rmSync(file);
+    for (const file of [...copies, ...remade]) rmSync(file);
+    rmSync(home.guardRun, { force: true });
     for (const file of texts) writePrivate(file, readFileSync(file, "utf8").replaceAll(text, TOMBSTONE));
     for (const file of queued)
       writePrivate(file, JSON.stringify(withErased(JSON.parse(readFileSync(file, "utf8")), "", text)));
   }
-  return copies.length + queued.length + texts.length;
+  return copies.length + remade.length + queued.length + texts.length;
 }
 
 export function filesIn(folder: string): string[] {
-  return existsSync(folder) ? readdirSync(folder).map((name) => path.join(folder, name)) : [];
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
+    entry.isDirectory() ? filesIn(path.join(folder, entry.name)) : path.join(folder, entry.name),
+  );
 }

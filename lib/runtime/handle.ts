@@ -9,6 +9,8 @@ export interface Runtime {
   cookieName: string;
   /** Calls the listener after each commit, until the signal is aborted. */
   subscribe(listener: (trace: Trace) => void, until: AbortSignal): void;
+  /** Says that the owner has a page open, until the signal is aborted. Nudges wait meanwhile. */
+  boardIsOpen(until: AbortSignal): void;
   /** Aborted when the server begins to stop. */
   stopping: AbortSignal;
 }

@@ -25,6 +25,11 @@ export function homeAt(chosen: string | undefined) {
     fixtures: file("fixtures"),
     skills: file("skills"),
     noteVersions: file("note-versions"),
+    reports: file("reports"),
+    snapshots: file("snapshots"),
+    /** What a guard job found, until the server has taken it in. */
+    guardRun: file("guard-run.json"),
+    guardLock: file("guard.lock"),
     /** Its presence says that this home has had a ledger. */
     id: file("home.id"),
     ownerKey: file("owner.key"),

@@ -1,7 +1,6 @@
-import path from "node:path";
 import { same } from "@/lib/domain/values";
 import { findCommit } from "@/lib/integrations/git";
-import type { Host } from "@/lib/ledger/context";
+import type { Host, Jobs } from "@/lib/ledger/context";
 import { CARD_INDEX_SCHEMA } from "@/lib/ledger/search/card-index";
 import { lazyCache } from "@/lib/search/cache-file";
 import { readSkills } from "@/lib/text/skills";
@@ -12,7 +11,7 @@ import { eraseInHome, filesIn } from "./erase-files";
 import { fullPath, mayLookIn, readEvidenceFile } from "./evidence-files";
 import { checkFolder, checkSource, checkVault, makeVault } from "./folders";
 import type { Home } from "./home";
-import { ROOT, VERSION } from "./root";
+import { SCRIPT, VERSION } from "./root";
 import { shelfIn } from "./shelf";
 
 export interface OwnedHost extends Host {
@@ -21,7 +20,7 @@ export interface OwnedHost extends Host {
   close(): Promise<unknown>;
 }
 
-export function createHost(home: Home, origin: () => string, events: IndexEvents): OwnedHost {
+export function createHost(home: Home, origin: () => string, events: IndexEvents, jobs: Jobs): OwnedHost {
   let open: OpenVault | undefined;
   let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
@@ -35,7 +34,7 @@ export function createHost(home: Home, origin: () => string, events: IndexEvents
   return {
     version: VERSION,
     origin,
-    command: [process.execPath, path.join(ROOT, "bin", "docket.cjs")],
+    command: [process.execPath, SCRIPT],
     vaultFor({ vaultPath, linkTargets }) {
       const place = vaultPath === null || closed ? undefined : { root: vaultPath, linkTargets };
       if (!same(place, open?.place)) {
@@ -56,6 +55,8 @@ export function createHost(home: Home, origin: () => string, events: IndexEvents
     cardIndex,
     eraseInHome: (text, { preview }) => eraseInHome(home, text, preview),
     backups: () => filesIn(home.backups),
+    lastVerifiedRestoreAt: () => null,
+    jobs,
     copies: copiesIn(home.evidence),
     fullPath,
     mayLookIn: (folders, file) => mayLookIn(home, folders, file),

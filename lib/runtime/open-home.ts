@@ -52,3 +52,13 @@ export function openHome(home: Home, host: Host, now: Instant): { db: Db; id: st
     throw error;
   }
 }
+
+/** For files of Docket's own that can be made anew: one that is missing or torn is nothing. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows what it wrote
+export function readJson<T>(file: string): T | undefined {
+  try {
+    return JSON.parse(readFileSync(file, "utf8")) as T;
+  } catch {
+    return undefined;
+  }
+}

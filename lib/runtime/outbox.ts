@@ -1,7 +1,6 @@
-import { fail, refusalIn } from "@/lib/domain/decision";
+import { refusalIn } from "@/lib/domain/decision";
 import { mergeEntries, type NoteEdit } from "@/lib/domain/notes/edit";
-import type { Writing } from "@/lib/ledger/context";
-import { type Ledger, write } from "@/lib/ledger/execute";
+import { asDocket, type Ledger } from "@/lib/ledger/execute";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { noteOwnWrite } from "@/lib/ledger/packets/staleness";
 import { messageRows, noteWriteRows } from "@/lib/ledger/tables";
@@ -37,10 +36,7 @@ const TRIES = 5;
 export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () => Promise<void> {
   const versions = copiesIn(home.noteVersions);
   const tries = new Map<string, number>();
-  const inLedger = (change: (tx: Writing) => void) => {
-    const outcome = write(ledger, (tx) => (change(tx), {}));
-    if (!outcome.ok) fail(outcome);
-  };
+  const inLedger = asDocket.bind(null, ledger);
 
   function editOf([first, ...rest]: Group): NoteEdit {
     const edit = first.edit ?? (JSON.parse(host.edits.get(first.id) ?? "") as NoteEdit);

@@ -11,3 +11,6 @@ export const ROOT = rootAbove(import.meta.dirname);
 export const VERSION = (
   JSON.parse(readFileSync(path.join(ROOT, "package.json"), "utf8")) as { version: string }
 ).version;
+
+/** What starts `docket`. */
+export const SCRIPT = path.join(ROOT, "bin", "docket.cjs");

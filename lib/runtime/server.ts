@@ -6,6 +6,7 @@ import { must } from "@/lib/domain/decision";
 import { guard } from "@/lib/http/guard";
 import { createRuntime } from "./create-runtime";
 import { checkVault } from "./folders";
+import { guardInOwnProcess } from "./guard/guarding";
 import { provideRuntime } from "./handle";
 import type { Home } from "./home";
 import { listenOnLoopback } from "./listen";
@@ -33,7 +34,12 @@ export async function startServer({ home, port, vault, dev = false, clock }: Ser
   // Before the home is made, or a refused one would already be in the vault.
   const vaultPath = vault === undefined ? undefined : must(checkVault(home, vault));
   let url = "";
-  const runtime = createRuntime({ home, origin: () => url, ...(clock && { clock }) });
+  const runtime = createRuntime({
+    home,
+    origin: () => url,
+    ...(clock && { clock }),
+    ...(!dev && { guard: guardInOwnProcess.bind(null, home) }),
+  });
   const asDocket: Client = async (name, input) =>
     must(await runtime.execute({ name, credential: "system", readInput: () => input }));
   try {
@@ -51,6 +57,7 @@ export async function startServer({ home, port, vault, dev = false, clock }: Ser
     });
     writePrivate(home.server, JSON.stringify({ url, pid: process.pid }));
 
+    runtime.keepWatch();
     const close = async () => {
       rmSync(home.server, { force: true });
       runtime.stop();

@@ -1,3 +1,4 @@
+import { refusalIn } from "@/lib/domain/decision";
 import { type Ledger, write } from "@/lib/ledger/execute";
 import { anyLeaseRunOut } from "@/lib/ledger/leases/expire-leases";
 import { indexCards } from "@/lib/ledger/search/card-index";
@@ -9,21 +10,26 @@ const TIDY_MS = 60 * 60 * 1000;
 
 /** No rule depends on the sweeper. It lets an open page show an expiry that no request has run into. */
 export function startSweeper(ledger: Ledger, until: AbortSignal): void {
-  const every = (ms: number, job: () => void) => {
-    const timer = setInterval(() => {
-      try {
-        if (ledger.faults.checkWritable().ok) job();
-      } catch (error) {
-        ledger.faults.explain(error);
-      }
-    }, ms).unref();
-    until.addEventListener("abort", () => clearInterval(timer));
-  };
+  const every = everyOn(ledger, until);
   every(LEASES_MS, () => {
     // Every write begins by expiring what has run out.
     if (anyLeaseRunOut({ db: ledger.db, now: ledger.clock() })) write(ledger, () => ({}));
   });
   // A search does this too, but would then have much to read first.
-  every(INDEX_MS, () => void indexCards(ledger).catch((error: unknown) => ledger.faults.explain(error)));
+  every(INDEX_MS, () => indexCards(ledger));
   every(TIDY_MS, () => write(ledger, tidy));
+}
+
+/** Gives a way to repeat a job for as long as the ledger can be written. */
+export function everyOn(ledger: Ledger, until: AbortSignal) {
+  return (ms: number, job: () => unknown): void => {
+    const timer = setInterval(() => inBackground(ledger, until, job), ms).unref();
+    until.addEventListener("abort", () => clearInterval(timer));
+  };
+}
+
+/** Nobody waits for it, so a fault is only reported. */
+export function inBackground(ledger: Ledger, until: AbortSignal, job: () => unknown): void {
+  const attempt = async () => !until.aborted && ledger.faults.checkWritable().ok && (await job());
+  attempt().catch((error: unknown) => until.aborted || refusalIn(error) || ledger.faults.explain(error));
 }

@@ -5,6 +5,7 @@ import { benchAgents } from "./agents";
 import { benchCatchUp } from "./catch-up";
 import { startFloor } from "./floor";
 import { benchGrants } from "./grants";
+import { benchGuardrails } from "./guardrails";
 import { benchIntake } from "./intake";
 import { benchLedger } from "./ledger";
 import { benchVault } from "./vault";
@@ -21,6 +22,7 @@ const PARTS = {
   agents: () => benchAgents(folder),
   intake: () => benchIntake(folder),
   vault: () => benchVault(folder, floor.url),
+  guardrails: () => benchGuardrails(folder),
   "catch-up": () => benchCatchUp(folder, floor.url),
 };
 

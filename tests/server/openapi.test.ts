@@ -1,11 +1,12 @@
-import Sqlite from "better-sqlite3";
 import nodePath from "node:path";
-import { MAIL, PLAN } from "../support/items";
-import { authenticator } from "../support/authenticator";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
+import { authenticator } from "../support/authenticator";
+import { hermesBoard } from "../support/hermes";
+import { MAIL, PLAN } from "../support/items";
 import { useServer } from "../support/running";
 import { type Caller, caller, ok } from "../support/server";
 import { EVIDENCE, READY, REPORT } from "../support/work";
@@ -208,6 +209,34 @@ test("every operation, called as the document says, answers as the document says
   await owner("removeTimeEntry", { id: entry.id });
   for (const { key } of (await owner("walkWeeklyReview", { start: "full" })).steps)
     await owner("walkWeeklyReview", { done: key });
+
+  const board = hermesBoard(nodePath.join(server.vault, "..", "kanban.db"));
+  const outside = {
+    source: "hermes",
+    externalId: board.addTask({ status: "running", claim_lock: "host:1" }),
+  };
+  board.close();
+  const turn = (live: boolean) =>
+    owner("updateSettings", {
+      hermes: board.file,
+      adapters: { command: { command: [process.execPath, "-e", "process.exit(124)"], live } },
+    });
+  await turn(false);
+  await owner("bindTask", { ...bins, ...outside });
+  await owner("bindCase", { id: card.id, ...outside });
+  await owner("setContract", { id: "Ant", contract: { allowed: ["read"] } });
+  await owner("runGuard");
+  await owner("getTask", bins);
+  await owner("unbindTask", bins);
+  await owner("unbindCase", { id: card.id });
+  await owner("archiveFindings", { ids: [(await owner("listFindings")).items[0].id] });
+  await owner("runNudges");
+  await turn(true);
+  await owner("testAdapter", { id: "command" });
+  await owner("settleDelivery", {
+    id: (await owner("listDeliveries", { state: "unknown" })).items[0].id,
+    decision: "leave",
+  });
 
   await owner("addPerson", { name: "Keyholder", role: "observer" });
   const keyholder = as(await server.signIn("Keyholder"));

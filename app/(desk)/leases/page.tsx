@@ -7,7 +7,15 @@ export const metadata = { title: "Leases" };
 export default async function Page(props: PageProps) {
   const domain = await chosenDomain(props);
   return (
-    <Prefetched wanted={[paged("listLeases", { domain }), paged("listHandoffs", { domain }), EVERYBODY]}>
+    <Prefetched
+      wanted={[
+        paged("listLeases", { domain }),
+        paged("listHandoffs", { domain }),
+        paged("listSources", {}),
+        paged("listFindings", { domain }),
+        EVERYBODY,
+      ]}
+    >
       <LeasesScreen />
     </Prefetched>
   );

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { id, limit, name, nothing, setOf } from "../fields";
+import { limit, name, nothing } from "../fields";
 import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
 import { dayInView } from "../time-inputs";
 import { catchUpView } from "../views/agenda";
@@ -52,14 +52,4 @@ export const archivePassed = operation({
   ...inOneBatch,
   description: "Archive every appointment that has passed.",
   path: "/catch-up/archive",
-});
-
-export const acknowledgeFindings = operation({
-  description: "Confirm that you expected these sign-ins or participants.",
-  method: "POST",
-  path: "/findings/acknowledgements",
-  roles: OWNER_ONLY,
-  notByKey: true,
-  input: z.strictObject({ ids: setOf(id) }),
-  output: z.object({ acknowledged: z.int() }),
 });

@@ -1,6 +1,3 @@
-import type { z } from "zod";
-import type { Decision } from "@/lib/domain/decision";
-import { name } from "../fields";
 import * as activity from "./activity";
 import * as agenda from "./agenda";
 import * as appointments from "./appointments";
@@ -10,6 +7,8 @@ import * as claims from "./claims";
 import * as comments from "./comments";
 import * as effects from "./effects";
 import * as erasure from "./erasure";
+import * as guardrails from "./guardrails";
+import * as nudges from "./nudges";
 import * as grants from "./grants";
 import * as history from "./history";
 import * as inbox from "./inbox";
@@ -26,6 +25,8 @@ import * as tasks from "./tasks";
 import * as templates from "./templates";
 import * as vault from "./vault";
 import * as week from "./week";
+import type { z } from "zod";
+import type { Decision } from "@/lib/domain/decision";
 
 /** Everything that Docket can be asked. An export's name is the operation's name, which grants refer to. */
 export const operations = {
@@ -54,6 +55,8 @@ export const operations = {
   ...agenda,
   ...week,
   ...appointments,
+  ...guardrails,
+  ...nudges,
 };
 
 export type OperationName = keyof typeof operations;

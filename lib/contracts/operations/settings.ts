@@ -4,10 +4,39 @@ import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { isTimeZone } from "@/lib/domain/agenda/time";
 import { RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { LINEAR_ENDPOINT } from "@/lib/domain/guardrails/source";
 import { FOLDER_ROLES } from "@/lib/domain/notes/layout";
+import { NUDGE_KINDS } from "@/lib/domain/nudges/nudge";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { line, name, nothing, packetBytes, seconds, setOf, vaultFile } from "../fields";
+import { line, listOf, name, nothing, packetBytes, seconds, setOf, vaultFile } from "../fields";
 import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
+import { clock } from "../time-inputs";
+
+const address = line.refine(isWebAddress, "must be an http or https address, without a name or password");
+const live = z.boolean().default(false).describe("Off, it is in dry run.");
+const tokenFile = line.optional().describe("A file that holds a bearer token.");
+
+const adapters = z.strictObject({
+  desktop: z.strictObject({ live }).optional(),
+  reminders: z.strictObject({ live, list: name }).optional(),
+  ntfy: z
+    .strictObject({
+      live,
+      server: address,
+      topic: name.regex(/^[\w-]{1,64}$/, "takes up to 64 letters, digits, dashes and underscores"),
+      tokenFile,
+    })
+    .optional(),
+  webhook: z.strictObject({ live, url: address, tokenFile }).optional(),
+  command: z
+    .strictObject({ live, command: listOf(line).min(1).describe("The program, and then its arguments.") })
+    .optional(),
+});
+
+function isWebAddress(typed: string): boolean {
+  const url = URL.canParse(typed) ? new URL(typed) : undefined;
+  return url !== undefined && /^https?:$/.test(url.protocol) && url.username + url.password === "";
+}
 
 const settings = z.strictObject({
   timeZone: name.refine(isTimeZone, "is not a time zone, such as Europe/Lisbon"),
@@ -48,6 +77,30 @@ const settings = z.strictObject({
   weeksToVault: z.boolean(),
   capacity: z.boolean(),
   freeHours: z.partialRecord(z.enum(WEEKDAYS), z.number().min(0).max(24)),
+  guardSeconds: seconds
+    .min(60)
+    .nullable()
+    .describe("How often the server runs the guardrails. Null is never."),
+  handoffSeconds: seconds,
+  stalledDays: z.int().min(1).max(366),
+  backupOverdueDays: z.int().min(1).max(366),
+  refusalsADay: z.int().min(1).describe("A participant that is refused so often is reported."),
+  routingPrefix: name.describe("A label or tag that starts with this names a worker."),
+  hermes: line.nullable().describe("Hermes' folder, or one kanban.db. Only the owner is shown it."),
+  linear: z
+    .strictObject({
+      team: name
+        .toUpperCase()
+        .regex(/^[A-Z][A-Z\d]{0,9}$/, "must be the letters that the team's issues start with, such as ENG"),
+      endpoint: address.default(LINEAR_ENDPOINT),
+      keyFile: line.optional().describe("Without one, the key is taken from LINEAR_API_KEY."),
+    })
+    .nullable()
+    .describe("Only the owner is shown it."),
+  adapters: adapters.describe("Where nudges go. One that is left out is off. Only the owner is shown these."),
+  nudgeKinds: setOf(z.enum(NUDGE_KINDS)),
+  quietHours: z.strictObject({ from: clock, to: clock }).nullable(),
+  morningAt: clock.describe("When the catch-up, deadlines and chase dates are nudged about."),
 });
 
 export const getHealth = operation({

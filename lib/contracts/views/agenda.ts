@@ -4,6 +4,7 @@ import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { APPOINTMENT_KINDS, APPOINTMENT_STATES } from "@/lib/domain/agenda/schedule";
 import { REVIEW_FORMS, REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { FINDING_RULE_NAMES } from "@/lib/domain/guardrails/finding";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName, rhythmView } from "./cards";
 
@@ -47,6 +48,7 @@ export const agendaItem = z.object({
   livesIn: z.literal("vault").optional().describe("No card tracks it."),
   path: z.string().optional(),
   line: z.int().optional(),
+  rule: z.enum(FINDING_RULE_NAMES).optional().describe("Of a finding that Lease health has more about."),
   urgent: z.boolean().optional().describe("It is among what needs the owner now."),
   repeats: z.boolean().optional(),
   projected: z.boolean().optional().describe("An occurrence other than the one that the task stands at."),

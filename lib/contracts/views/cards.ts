@@ -7,6 +7,7 @@ import { LINE_STATUSES } from "@/lib/domain/notes/task-line";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { DUE_KINDS, STATUSES } from "@/lib/domain/work/task";
+import { bindingView } from "./binding";
 import { effectView } from "./effects";
 import { messageRow } from "./messages";
 import { who } from "./people";
@@ -39,6 +40,7 @@ export const commentView = z.object({
 });
 
 const cardDetail = {
+  binding: bindingView.nullable().describe("The outside issue that it stands for."),
   summary: z.string(),
   projectKey: z.string().nullable(),
   sourceRefs: z.array(z.string()),

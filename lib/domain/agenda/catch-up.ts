@@ -33,7 +33,6 @@ export const GROUP_NAMES: Record<CatchUpGroup, string> = {
 export const LEAD_DAYS = 3;
 export const MOST_LEAD_DAYS = 366;
 const AWAY_SECONDS = 7 * DAY;
-const STALLED_SECONDS = 14 * DAY;
 const ORDINARY_OVERDUE = 10;
 
 export interface Absence {
@@ -56,11 +55,11 @@ export function catchUpMode(lastSeenAt: Instant | null, overdue: number, now: In
   return absenceUntil(lastSeenAt, now) || overdue > ORDINARY_OVERDUE ? "return" : "normal";
 }
 
-export function isStalled(lastEventAt: Instant, absences: Absence[], now: Instant): boolean {
+export function isStalled(lastEventAt: Instant, absences: Absence[], days: number, now: Instant): boolean {
   const away = absences.map(({ leftAt, backAt }) =>
     Math.max(0, secondsBetween(leftAt > lastEventAt ? leftAt : lastEventAt, backAt)),
   );
-  return secondsBetween(lastEventAt, now) - sum(away) >= STALLED_SECONDS;
+  return secondsBetween(lastEventAt, now) - sum(away) >= days * DAY;
 }
 
 export function greeting({ now, later }: { now: number; later: number }): string {

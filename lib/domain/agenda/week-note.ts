@@ -1,4 +1,5 @@
 import type { Folders } from "../notes/layout";
+import { asText } from "../text";
 import { spellDay, type Week } from "./days";
 import type { Day } from "./time";
 
@@ -14,7 +15,6 @@ export function weekNotePath({ weeks }: Folders, week: Week): string {
 
 /** It has no checkboxes, so that nothing in it is taken for work that is still to do. */
 export function weekNoteText({ week, focus, days }: Recorded, origin: string): string {
-  const asText = (words: string) => words.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#|~=%$]/g, "\\$&");
   const sections = days
     .filter(({ items }) => items.length > 0)
     .map(({ on, items }) => {

@@ -4,7 +4,7 @@ export const TOMBSTONE = "[erased]";
 const WORDS = new Set(
   `title summary projectKey tags sourceRefs heading text reason comment detail notes progress plan nextAction
   definitionOfDone on who until log location description verificationMethod digest checkDetail verification affected
-  risks target asks did reasons idea label place people focus owedTo problem subject provider modelAsked modelUsed promptDigest responseDigest`.split(
+  risks target asks did reasons idea label place people focus owedTo problem purpose labels subject provider modelAsked modelUsed promptDigest responseDigest`.split(
     /\s+/,
   ),
 );

@@ -69,6 +69,11 @@ export const EVENT_TYPES = [
   "grant.issued",
   "grant.revoked",
   "finding.acknowledged",
+  "finding.archived",
+  "contract.set",
+  "card.bound",
+  "card.unbound",
+  "nudge.settled",
   "settings.changed",
   "template.saved",
   "template.removed",
@@ -92,3 +97,4 @@ export const VAULT_STREAM = "vault";
 export const INTAKE_STREAM = "intake";
 
 export const AGENDA_STREAM = "agenda";
+export const OVERSIGHT_STREAM = "oversight";

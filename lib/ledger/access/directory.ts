@@ -26,7 +26,7 @@ export function findParticipant(ctx: Reading, idOrName: string, { retired = fals
 /** Until the owner gives their own. */
 export const OWNER_NAME = "Owner";
 
-export function findOwner({ db }: Reading): Participant {
+export function findOwner({ db }: Pick<Reading, "db">): Participant {
   return participantRows.get(db, grantRows.getBy(db, "role", "owner").holderId);
 }
 

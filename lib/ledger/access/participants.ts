@@ -7,11 +7,11 @@ import { fail, refuse, refuseField } from "@/lib/domain/decision";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import { raiseFinding } from "../catch-up/findings";
 import type { Command, Query, Writing } from "../context";
 import { liveChainsOf } from "../grants/chains";
 import { giveRole } from "../grants/issue";
 import { revoke } from "../grants/revoke";
+import { raiseFinding } from "../guardrails/findings";
 import { record } from "../history/record";
 import { newId } from "../ids";
 import { revokeClaims } from "../leases/release";
@@ -49,6 +49,7 @@ export function enrol(tx: Writing, kind: "person" | "agent", name: string, role:
     createdAt: tx.now,
     retiredAt: null,
     lastSeenAt: null,
+    contract: null,
   };
   participantRows.insert(tx.db, participant);
   record(tx, participant.id, "participant.added", { after: { name, kind } });

@@ -39,7 +39,7 @@ const firstStep = prepared((db, focus: Focus) =>
     .prepare(),
 );
 
-const lastEvent = prepared((db, focus: Focus) =>
+export const lastEvent = prepared((db, focus: Focus) =>
   db
     .select({
       at: max(sql<string>`(select at from ${events} where stream = own.id order by sequence desc limit 1)`),
@@ -70,7 +70,7 @@ export function casesToLookAt({ ctx, focus }: Scope): Section {
   return sectionOf(items);
 }
 
-function casesIn({ db }: Reading, focus: Focus, lanes: readonly Lane[]): Case[] {
+export function casesIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
   return lanes.flatMap((lane) =>
     db
       .select()
@@ -89,12 +89,17 @@ function viewActiveCase(ctx: Reading, card: Case, away: Absence[]): ActiveCase {
     ref: caseRef(card),
     stalled:
       card.lane === "doing" &&
-      isStalled(lastEvent(ctx.db, focus).get(which)?.at ?? card.updatedAt, away, ctx.now),
+      isStalled(
+        lastEvent(ctx.db, focus).get(which)?.at ?? card.updatedAt,
+        away,
+        ctx.settings.stalledDays,
+        ctx.now,
+      ),
     nextStep: step ? itemOfTask(ctx, step, standingOf(step, ctx.today)) : null,
   });
 }
 
-function absencesUntilNow(ctx: Reading): Absence[] {
+export function absencesUntilNow(ctx: Pick<Reading, "db" | "now">): Absence[] {
   const present = absenceUntil(findOwner(ctx).lastSeenAt, ctx.now);
   return [...ctx.db.select().from(absences).all(), ...(present ? [present] : [])];
 }

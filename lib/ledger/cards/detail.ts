@@ -4,6 +4,7 @@ import { comments } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Card } from "@/lib/domain/work/card";
 import type { Reading } from "../context";
+import { bindingOf } from "../guardrails/binding";
 import { who } from "../views";
 
 const latestComments = prepared((db) =>
@@ -21,6 +22,7 @@ export function cardDetail(ctx: Reading, card: Card) {
   return {
     createdBy: who(ctx, card.createdBy),
     lastChangedBy: who(ctx, card.lastChangedBy),
+    binding: bindingOf(ctx, card),
     comments: latestComments(ctx.db)
       .all({ id: card.id })
       .reverse()

@@ -7,6 +7,7 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { changeCase } from "../cards/change";
 import { findCase, findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
+import { checkBinding } from "../guardrails/binding";
 import { noteCardCorrection } from "../intake/corrections";
 import { finish, transition } from "../tasks/move-task";
 import { editTask } from "../tasks/update-task";
@@ -22,6 +23,7 @@ export const updateCase: Command<"updateCase"> = {
     const before = findCase(tx, id);
     let card = before;
     must(checkVersion(card, expectedVersion));
+    checkBinding(tx, card, fields);
     if (fields.domain !== undefined) must(chooseDomain(tx.settings.domains, fields.domain));
     if (fields.sensitivity) must(checkSensitivity(tx.actor, card.sensitivity, fields.sensitivity));
 

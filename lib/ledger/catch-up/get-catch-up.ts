@@ -5,7 +5,7 @@ import { participantRows } from "../tables";
 import { GROUPS } from "./groups";
 import { since } from "./since";
 
-export const getCatchUp: Query<"getCatchUp"> = (ctx, { on: today = ctx.today, ...asked }) => {
+export const getCatchUp = ((ctx, { on: today = ctx.today, ...asked }) => {
   const scope = scopeOf(ctx, asked);
   const all = groupsInOrder(ctx.settings.catchUpOrder).map((key) => ({
     key,
@@ -30,4 +30,4 @@ export const getCatchUp: Query<"getCatchUp"> = (ctx, { on: today = ctx.today, ..
     partial: ctx.vault !== undefined && !(ctx.vault.isAvailable() && ctx.vault.isIndexed()),
     since: lastSeenAt === null ? null : since(scope, lastSeenAt),
   };
-};
+}) satisfies Query<"getCatchUp">;

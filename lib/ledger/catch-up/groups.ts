@@ -13,9 +13,9 @@ import { birthdaysBetween, inVault } from "../agenda/in-vault";
 import { isReviewDueOn, reviewUnderWay } from "../agenda/review-state";
 import { type Scope, type Section, sectionOf, tasksWhere, urgently } from "../agenda/section";
 import { appointmentsBetween } from "../appointments/read";
+import { callingFindings } from "../guardrails/finding-view";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
 import { listReviewQueue } from "../review/queue";
-import { newcomers } from "./findings";
 import { inVaultInbox, proposedRules, unfiled } from "./intake";
 
 /** Where each group's items come from. */
@@ -81,7 +81,7 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
   inbox: (scope) => [unfiled(scope), inVaultInbox(scope)],
   findings: (scope) =>
     scope.ctx.actor.role === "owner"
-      ? [stuck(scope), stranded(scope), proposedRules(scope), newcomers(scope.ctx, scope.limit)]
+      ? [stuck(scope), stranded(scope), proposedRules(scope), callingFindings(scope)]
       : [],
 };
 

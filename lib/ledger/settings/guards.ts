@@ -4,9 +4,11 @@ import { isInBrowser } from "@/lib/domain/authority/actor";
 import { builtInRisk, type OwnEffects, riskOfEffect, RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { sensitivityAt } from "@/lib/domain/authority/sight";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
+import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
+import { ADAPTERS } from "@/lib/domain/nudges/adapter";
+import { checkStartsDry } from "@/lib/domain/nudges/delivery";
 import type { Settings } from "@/lib/domain/settings";
-import { atLeast, includesAll, keysOf } from "@/lib/domain/values";
+import { atLeast, includesAll, keysOf, same } from "@/lib/domain/values";
 import { taskRef } from "@/lib/domain/work/card";
 import { effectiveRisk, isTodo } from "@/lib/domain/work/policy";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
@@ -53,7 +55,12 @@ export function checkSettingsChange(tx: Writing, after: Partial<Settings>): void
     Boolean(after.dropFolder ?? after.voiceDatabase) ||
     !includesAll(before.evidenceFolders, after.evidenceFolders ?? []) ||
     !includesAll(before.linkTargets, after.linkTargets ?? []);
-  if (loosens || opens) requirePasskey(tx);
+  // And these name a program to run, or a place to send to.
+  const reachesOut =
+    Boolean(after.hermes ?? after.linear) ||
+    ADAPTERS.some((name) => after.adapters?.[name] && !same(after.adapters[name], before.adapters[name]));
+  if (after.adapters) must(checkStartsDry(before.adapters, after.adapters));
+  if (loosens || opens || reachesOut) requirePasskey(tx);
 }
 
 export function followSettingsChange(tx: Writing, after: Partial<Settings>): void {

@@ -9,7 +9,7 @@ import { DEFAULT_SETTINGS, type Settings } from "@/lib/domain/settings";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { filePath, notePath } from "@/lib/domain/work/note-ref";
-import type { Command, Query, Writing } from "../context";
+import type { Command, Host, Query, Writing } from "../context";
 import { record } from "../history/record";
 import { pageOfAll } from "../paging";
 import { checkSettingsChange, followSettingsChange } from "./guards";
@@ -29,7 +29,9 @@ export const getOpenApi: Query<"getOpenApi"> = ({ host }) => (described ??= desc
 export const listSkills: Query<"listSkills"> = ({ host }, paging) => pageOfAll(host.ownSkills(), paging);
 
 export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
-  actor.role === "owner" ? settings : { ...settings, folderRules: {}, aliases: {} };
+  actor.role === "owner"
+    ? settings
+    : { ...settings, folderRules: {}, aliases: {}, hermes: null, linear: null, adapters: {} };
 
 export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
   inspect({ host, settings: present }, { vaultPath, ...asked }) {
@@ -42,6 +44,9 @@ export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
         host.checkSource("dropFolder", dropFolder, checked.vaultPath ?? present.vaultPath),
       );
     if (voiceDatabase) checked.voiceDatabase = must(host.checkSource("voiceDatabase", voiceDatabase, null));
+    if (asked.hermes) checked.hermes = fullPathOf(host, "hermes", asked.hermes);
+    if (asked.linear?.keyFile)
+      checked.linear = { ...asked.linear, keyFile: fullPathOf(host, "linear.keyFile", asked.linear.keyFile) };
     if (asked.aliases)
       checked.aliases = Object.fromEntries(
         Object.entries(asked.aliases).map(([alias, note]) => [alias, must(notePath(note))]),
@@ -59,6 +64,14 @@ export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
   },
   run: (tx, input, checked) => changeSettings(tx, { ...input, ...checked }),
 };
+
+/** A job may be started from any folder. */
+function fullPathOf(host: Host, field: string, typed: string): string {
+  return (
+    host.fullPath(typed) ??
+    fail(refuseField(field, `"${typed}" is not a full path.`, "Start it with / or ~/."))
+  );
+}
 
 export function changeSettings(tx: Writing, patch: Partial<Settings>): Settings {
   const after = changesTo(tx.settings, patch);

@@ -9,6 +9,7 @@ import { completeWait } from "@/lib/domain/work/wait";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
 import type { Command, Writing } from "../context";
+import { checkBinding } from "../guardrails/binding";
 import { noteCardCorrection } from "../intake/corrections";
 import { involvementIn, liveClaimOn } from "../leases/claims";
 import { endRun, revokeIfHidden } from "../leases/end-run";
@@ -22,6 +23,7 @@ export const updateTask: Command<"updateTask"> = {
   run(tx, { id, expectedVersion, ...edit }) {
     const task = findTask(tx, id);
     must(checkVersion(task, expectedVersion));
+    checkBinding(tx, task, edit);
     const edited = editTask(tx, task, edit);
     noteCardCorrection(tx, task, edited);
     return viewTask(tx, edited);

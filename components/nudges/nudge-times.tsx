@@ -1,0 +1,63 @@
+import { useState } from "react";
+import { NUDGE_KINDS, type NudgeKind } from "@/lib/domain/nudges/nudge";
+import { useAct } from "../data/act";
+import { useDesk } from "../data/desk";
+import { TextField, Toggles } from "../ui/fields";
+import { Actions, Form, Submit, type Typed } from "../ui/form";
+
+export const NUDGE_KIND: Record<NudgeKind, string> = {
+  review: "Reviews and approvals",
+  handoff: "Handoffs",
+  deadline: "Hard deadlines",
+  chase: "Chase dates",
+  morning: "The morning catch-up",
+};
+
+export function NudgeTimes() {
+  const act = useAct();
+  const { settings } = useDesk();
+  const [nudgeKinds, setNudgeKinds] = useState(settings.nudgeKinds);
+  const save = (typed: Typed) => {
+    const [from, to] = [typed.text("quietHours.from"), typed.text("quietHours.to")];
+    return act(
+      "updateSettings",
+      { nudgeKinds, morningAt: typed.text("morningAt"), quietHours: from || to ? { from, to } : null },
+      { quiet: true, done: "Settings saved" },
+    );
+  };
+  return (
+    <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+      <Toggles
+        label="Nudge about"
+        of={NUDGE_KINDS.map((kind) => [kind, NUDGE_KIND[kind]])}
+        value={nudgeKinds}
+        onChange={setNudgeKinds}
+      />
+      <div className="grid gap-4 sm:grid-cols-3">
+        <TextField
+          type="time"
+          label="Morning is at"
+          name="morningAt"
+          help="Dates are nudged about then."
+          defaultValue={settings.morningAt}
+        />
+        <TextField
+          type="time"
+          label="Quiet from"
+          name="quietHours.from"
+          defaultValue={settings.quietHours?.from}
+        />
+        <TextField
+          type="time"
+          label="Quiet until"
+          name="quietHours.to"
+          help="What waited is sent as one."
+          defaultValue={settings.quietHours?.to}
+        />
+      </div>
+      <Actions>
+        <Submit look="plain">Save</Submit>
+      </Actions>
+    </Form>
+  );
+}

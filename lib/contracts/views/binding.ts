@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { BOUND_FIELDS, SIDES } from "@/lib/domain/guardrails/binding";
+import { PRIORITIES } from "@/lib/domain/work/card";
+
+export const bindingView = z.object({
+  source: z.string(),
+  externalId: z.string(),
+  owners: z.record(z.enum(BOUND_FIELDS), z.enum(SIDES)),
+  counterpart: z
+    .object({
+      missing: z.boolean(),
+      at: z.string(),
+      values: z
+        .object({
+          title: z.string(),
+          priority: z.enum(PRIORITIES).nullable(),
+          dueOn: z.string().nullable(),
+          done: z.boolean(),
+          status: z.string(),
+          url: z.string().nullable(),
+        })
+        .nullable(),
+    })
+    .nullable()
+    .describe("The outside issue as it was last read. Null until then."),
+  differs: z.array(z.enum(BOUND_FIELDS)),
+});
+export type BindingView = z.infer<typeof bindingView>;

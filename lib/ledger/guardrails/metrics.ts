@@ -1,0 +1,125 @@
+import { and, between, count, countDistinct, eq, gte, lt, ne, sql, type SQL } from "drizzle-orm";
+import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { claims, corrections, deliveries, messages, modelCalls, tallies } from "@/db/schema";
+import type { MetricsView } from "@/lib/contracts/views/oversight";
+import { mondayOf, weekOf } from "@/lib/domain/agenda/days";
+import {
+  addDays,
+  addSeconds,
+  DAY,
+  type Day,
+  type Instant,
+  secondsBetween,
+  startOfDay,
+} from "@/lib/domain/agenda/time";
+import type { DeliveryState } from "@/lib/domain/nudges/delivery";
+import { sum } from "@/lib/domain/values";
+import type { Query, Reading } from "../context";
+import { who } from "../views";
+import { submittedSince } from "./submitted";
+
+type WeekFigures = MetricsView["weeks"][number];
+
+/** Work that is accepted in the first week may have been submitted this long before. */
+const LONGEST_REVIEW_DAYS = 56;
+
+export function tally({ db, today }: Reading, name: (typeof tallies.$inferSelect)["name"]): void {
+  db.insert(tallies)
+    .values({ day: today, name, count: 1 })
+    .onConflictDoUpdate({ target: [tallies.day, tallies.name], set: { count: sql`count + 1` } })
+    .run();
+}
+
+export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
+  const {
+    db,
+    settings: { timeZone },
+  } = ctx;
+  const mondays = Array.from({ length: weeks }, (_, index) =>
+    addDays(mondayOf(ctx.today), 7 * (index + 1 - weeks)),
+  );
+  const start = startOfDay(timeZone, mondays[0] ?? ctx.today);
+  const work = submittedSince(db, addSeconds(start, -LONGEST_REVIEW_DAYS * DAY));
+
+  const figuresOf = (monday: Day): WeekFigures => {
+    const [from, to] = [startOfDay(timeZone, monday), startOfDay(timeZone, addDays(monday, 7))];
+    const within = (column: AnySQLiteColumn) => and(gte(column, from), lt(column, to));
+    const isWithin = (at: Instant | null) => at !== null && from <= at && at < to;
+    const counted = (table: SQLiteTable, where: SQL | undefined, n: SQL<number> = count()) =>
+      db.select({ n }).from(table).where(where).get()?.n ?? 0;
+    const nudges = (state: DeliveryState) =>
+      counted(
+        deliveries,
+        and(within(deliveries.at), sql`+${deliveries.state} = ${state}`, ne(deliveries.kind, "test")),
+        countDistinct(deliveries.key),
+      );
+    // A run that ended in the week began in it, or a run's length before.
+    const ranThen = and(
+      gte(claims.leasedAt, addSeconds(from, -Math.max(DAY, ctx.settings.runCapSeconds))),
+      lt(claims.leasedAt, to),
+    );
+    const cost =
+      db
+        .select({ usd: sql<number | null>`sum(${modelCalls.costUsd})` })
+        .from(claims)
+        .crossJoin(modelCalls)
+        .where(and(ranThen, eq(modelCalls.claimId, claims.id), within(modelCalls.createdAt)))
+        .get()?.usd ?? null;
+    const accepted = work.filter((one) => one.accepted && isWithin(one.lastReviewAt ?? one.at)).length;
+    const submitted = work.filter(({ at }) => isWithin(at));
+    return {
+      week: weekOf(monday),
+      from: monday,
+      accepted,
+      reviewWaitSeconds: median(
+        work.flatMap(({ at, firstReviewAt }) =>
+          firstReviewAt && isWithin(firstReviewAt) ? secondsBetween(at, firstReviewAt) : [],
+        ),
+      ),
+      evidenceShare: share(
+        sum(submitted.map(({ cited }) => cited)),
+        sum(submitted.map(({ clauses }) => clauses)),
+      ),
+      claimConflicts: counted(
+        tallies,
+        between(tallies.day, monday, addDays(monday, 6)),
+        sql<number>`sum(${tallies.count})`,
+      ),
+      expiredLeases: counted(claims, and(ranThen, eq(claims.ending, "expired"), within(claims.endedAt))),
+      costPerAcceptedUsd: cost === null ? null : share(cost, accepted),
+      nudgesSent: nudges("sent"),
+      nudgesSuppressed: nudges("suppressed"),
+      filed: counted(messages, within(messages.createdAt)),
+      corrections: counted(corrections, within(corrections.createdAt)),
+    };
+  };
+
+  const firsts = work.filter(
+    ({ isRetry, firstReviewAt }) => !isRetry && firstReviewAt !== null && firstReviewAt >= start,
+  );
+  const firstTime = [...new Set(firsts.map(({ by }) => by))].map((id) => {
+    const own = firsts.filter(({ by }) => by === id);
+    return {
+      agent: who(ctx, id),
+      reviewed: own.length,
+      approved: own.filter(({ sentBack }) => !sentBack).length,
+    };
+  });
+  return {
+    weeks: mondays.map(figuresOf),
+    firstTime: firstTime
+      .filter(({ agent }) => agent.kind === "agent")
+      .sort((a, b) => b.reviewed - a.reviewed),
+    lastVerifiedRestoreAt: ctx.host.lastVerifiedRestoreAt(),
+  };
+};
+
+function share(part: number, whole: number): number | null {
+  return whole === 0 ? null : part / whole;
+}
+
+function median(values: number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = sorted.slice(Math.floor((sorted.length - 1) / 2), Math.floor(sorted.length / 2) + 1);
+  return share(sum(middle), middle.length);
+}
