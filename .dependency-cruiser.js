@@ -9,6 +9,7 @@ const MAY_IMPORT = {
   "lib/integrations": ["lib/domain", "lib/contracts"],
   "lib/text": [],
   "lib/intake": ["lib/domain", "lib/contracts", "lib/text"],
+  "lib/importers": ["lib/domain", "lib/contracts", "lib/text", "lib/integrations", "vault-adapter"],
   "vault-adapter": ["lib/domain", "lib/search", "lib/text"],
   "lib/ledger": [
     "lib/domain",
@@ -17,6 +18,7 @@ const MAY_IMPORT = {
     "lib/search",
     "lib/integrations",
     "lib/intake",
+    "lib/importers",
     "lib/text",
     "db",
     "vault-adapter/vault",
@@ -36,7 +38,15 @@ const MAY_IMPORT = {
     "vault-adapter",
   ],
   "lib/mcp": ["lib/text", "lib/domain", "lib/contracts", "lib/client"],
-  "lib/cli": ["lib/domain", "lib/contracts", "lib/client", "lib/intake", "lib/mcp", "lib/runtime"],
+  "lib/cli": [
+    "lib/domain",
+    "lib/contracts",
+    "lib/client",
+    "lib/intake",
+    "lib/integrations",
+    "lib/mcp",
+    "lib/runtime",
+  ],
   components: ["lib/domain", "lib/contracts", "lib/client"],
   app: ["lib/domain", "lib/contracts", "lib/http", "components"],
 };

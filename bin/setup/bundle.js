@@ -7,9 +7,9 @@ const HEAVY = [
   "lib/cli/demo/demo.ts",
   "lib/cli/vault.ts",
   "lib/cli/mcp.ts",
-  "lib/cli/verify.ts",
   "lib/cli/ingest.ts",
   "lib/cli/guard.ts",
+  "lib/cli/keeping.ts",
 ];
 
 /** @param {string} outdir */

@@ -1,6 +1,7 @@
 "use client";
 
 import { useDesk } from "../data/desk";
+import { Importing } from "../importing/importing";
 import { Rules } from "../intake/rules";
 import { Nudges } from "../nudges/nudges";
 import { Passkeys } from "../passkeys/passkeys";
@@ -49,6 +50,7 @@ export function SettingsScreen() {
       <Nudges />
       <Guardrails />
       <OutsideBoards />
+      <Importing />
       <Templates />
       <OwnEffects />
       <SignIns />

@@ -9,3 +9,4 @@ export * from "./passkeys";
 export * from "./intake";
 export * from "./agenda";
 export * from "./oversight";
+export * from "./imports";

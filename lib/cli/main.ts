@@ -2,7 +2,10 @@ import { Command, CommanderError, Option } from "commander";
 import { VERSION } from "@/lib/runtime/root";
 import { defineAgents } from "./commands/agents";
 import { defineDaily } from "./commands/daily";
+import { defineImporting } from "./commands/importing";
+import { defineKeeping } from "./commands/keeping";
 import { defineOversight } from "./commands/oversight";
+import { defineService } from "./commands/service";
 import { defineSettingUp } from "./commands/setting-up";
 import { type CommonOptions, EXIT, printFailure } from "./output";
 
@@ -20,6 +23,9 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
   defineDaily(program);
   defineAgents(program);
   defineOversight(program);
+  defineKeeping(program);
+  defineImporting(program);
+  defineService(program);
   // `docket list | head` closes the pipe early, which is no failure.
   process.stdout.on("error", () => undefined);
 

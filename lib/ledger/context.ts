@@ -26,6 +26,8 @@ export interface Shelf {
 /** What reaches outside, and writes to the ledger as Docket itself. */
 export interface Jobs {
   guard(job: GuardJob): Promise<void>;
+  /** Gives the path of the backup. */
+  backUp(): Promise<string>;
   nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
   testAdapter(name: AdapterName): Promise<NudgeItem>;
 }

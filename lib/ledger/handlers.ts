@@ -1,3 +1,4 @@
+import * as imports from "./imports/imports";
 import * as bindings from "./guardrails/bind";
 import * as contracts from "./guardrails/contracts";
 import * as findings from "./guardrails/answer-findings";
@@ -137,6 +138,7 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   ...bindings,
   ...contracts,
   ...nudges,
+  ...imports,
   getMetrics,
   listEvents,
   undoChange,

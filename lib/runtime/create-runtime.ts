@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { backUp } from "@/db/backup";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, must } from "@/lib/domain/decision";
@@ -70,6 +71,7 @@ export function createRuntime({
     },
     {
       guard: (job) => guarding.run(job),
+      backUp: () => Promise.resolve(backUp(db.$client, home.backups, clock())),
       nudge: (how) => nudging.run(how),
       testAdapter: (name) => nudging.test(name),
     },

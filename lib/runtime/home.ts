@@ -25,6 +25,7 @@ export function homeAt(chosen: string | undefined) {
     fixtures: file("fixtures"),
     skills: file("skills"),
     noteVersions: file("note-versions"),
+    logs: file("logs"),
     reports: file("reports"),
     snapshots: file("snapshots"),
     /** What a guard job found, until the server has taken it in. */

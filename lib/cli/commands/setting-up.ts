@@ -37,10 +37,6 @@ export function defineSettingUp(program: Command, dev: boolean): void {
       .argument("[name]", "the agent; all of them if left out")
       .action(run(async () => (await participants()).pause.bind(null, paused)));
   program
-    .command("verify")
-    .description("check the history's hash chain and passkey signatures; needs no server")
-    .action(run(async () => (await import("../verify")).verify));
-  program
     .command("check")
     .description("check a vault's links, properties and types; needs no server")
     .argument("[vault]", "the folder; Docket's own vault if left out")

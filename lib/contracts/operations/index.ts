@@ -9,6 +9,7 @@ import * as effects from "./effects";
 import * as erasure from "./erasure";
 import * as guardrails from "./guardrails";
 import * as nudges from "./nudges";
+import * as imports from "./imports";
 import * as grants from "./grants";
 import * as history from "./history";
 import * as inbox from "./inbox";
@@ -57,6 +58,7 @@ export const operations = {
   ...appointments,
   ...guardrails,
   ...nudges,
+  ...imports,
 };
 
 export type OperationName = keyof typeof operations;
