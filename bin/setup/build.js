@@ -28,9 +28,16 @@ export async function build() {
   const sources = fingerprint();
   rmSync(DIST, { recursive: true, force: true });
   run("next", ["build"]);
+  forgetBuildFolder();
 
   await bundle(DIST);
   writeFileSync(STAMP, sources);
+}
+
+/** Next.js notes where it was built. It runs without that, and a package should not tell. */
+function forgetBuildFolder() {
+  const file = path.join(ROOT, ".next", "required-server-files.json");
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(ROOT), '"."'));
 }
 
 function fingerprint() {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import { ROOT } from "./run.js";
 
@@ -29,15 +30,8 @@ export async function bundle(outdir) {
     outdir,
     format: "esm",
     splitting: true,
-    external: [
-      "@modelcontextprotocol/server",
-      "@parcel/watcher",
-      "@simplewebauthn/server",
-      "better-sqlite3",
-      "next",
-      "open",
-      "write-file-atomic",
-    ],
+    // What an install brings with it. All other packages are in the bundle or in `.next`.
+    external: dependencies(),
     // The CommonJS packages in the bundle still call `require`.
     banner: {
       js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
@@ -70,4 +64,10 @@ function leaveOutWhatIsSlow(build, routes) {
     const isHeavy = HEAVY.some((file) => path.join(ROOT, file) === path.join(resolveDir, `${imported}.ts`));
     return isHeavy ? { path: `./${path.basename(imported)}.js`, external: true } : undefined;
   });
+}
+
+function dependencies() {
+  /** @type {unknown} */
+  const manifest = JSON.parse(readFileSync(path.join(ROOT, "package.json"), "utf8"));
+  return Object.keys(/** @type {{dependencies: object}} */ (manifest).dependencies);
 }

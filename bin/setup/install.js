@@ -18,6 +18,15 @@ export function ensureInstalled() {
   }
 }
 
+/** Enough to build with: nothing is compiled, since building loads no native module. */
+export function ensureBuildTools() {
+  if (matchesLockfile()) return;
+  // npm hands its own flags down, and these would turn this install into another.
+  for (const name of ["global", "location", "prefix", "dry_run", "allow_scripts"])
+    Reflect.deleteProperty(process.env, `npm_config_${name}`);
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--prefer-offline", "--no-audit", "--no-fund"]);
+}
+
 function matchesLockfile() {
   const installed = packagesIn("node_modules/.package-lock.json");
   return Object.entries(packagesIn("package-lock.json")).every(

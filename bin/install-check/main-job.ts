@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client as McpClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { bearer, type Client, createClient } from "@/lib/client/client";
+import { API_ROOT, HEADERS } from "@/lib/contracts/protocol";
+import { DONE_STATUSES } from "@/lib/domain/work/task";
+import { outsideEnv } from "./install";
+import { checkPage } from "./pages";
+
+const TITLE = "Count the spoons";
+
+export async function doMainJob(command: string, folder: string): Promise<void> {
+  const vault = path.join(folder, "vault");
+  mkdirSync(vault);
+  writeFileSync(path.join(vault, "Kitchen.md"), "The cutlery is in the left drawer.\n");
+  const env = { ...outsideEnv(), DOCKET_HOME: path.join(folder, "home") };
+  const docket = (args: string[], more = {}) =>
+    execFileSync(command, args, { cwd: folder, env: { ...env, ...more }, encoding: "utf8" });
+  const json = <T>(...args: string[]) => JSON.parse(docket([...args, "--json"])) as T;
+
+  const server = spawn(command, ["serve", "--port", "0", "--no-open", "--json", "--vault", vault], {
+    cwd: folder,
+    env,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  const exited = once(server, "exit");
+  try {
+    const [line] = (await Promise.race([once(createInterface(server.stdout), "line"), exited])) as unknown[];
+    assert(typeof line === "string", "The server did not start.");
+    const { url } = JSON.parse(line) as { url: string };
+    const { owner, cookie } = await signIn(url, json<{ code: string }>("login").code);
+    const { token } = json<{ token: string }>("agent", "add", "Scout", "--role", "worker");
+    console.log("ok  serve, login and agent add");
+
+    await workATask(owner, createClient(url, bearer(token)));
+    console.log("ok  a task is claimed, submitted and reviewed");
+
+    await checkPage(`${url}/t/T-1`, cookie, TITLE);
+    console.log("ok  a page, with its scripts, styles and font");
+
+    for (let tries = 0; tries < 600 && (await owner("getVault", {})).state !== "ready"; tries++)
+      await sleep(100);
+    assert.match(docket(["search", "cutlery"]), /Kitchen/);
+    console.log("ok  the vault is indexed and searched");
+
+    await listOverMcp(command, folder, { DOCKET_URL: url, DOCKET_TOKEN: token });
+    console.log("ok  docket mcp lists tools and prompts");
+
+    // The runner gives its command a `docket` of its own, which is not the one in the prefix.
+    await addTask(owner);
+    const runner = ["work", "--once", "--", "sh", "-c", "docket release 'The drawer is locked' && touch ran"];
+    docket(runner, { DOCKET_TOKEN: token });
+    assert(existsSync(path.join(folder, "ran")), "The runner's command found no `docket`.");
+    console.log("ok  docket work");
+
+    assert(Array.isArray(json<{ findings: unknown }>("guard", "guardrails").findings));
+    console.log("ok  docket guard guardrails");
+
+    assert(json<{ ok: boolean }>("verify").ok);
+    console.log("ok  docket verify");
+  } finally {
+    server.kill("SIGTERM");
+    await exited;
+  }
+  assert.equal(server.exitCode, 0);
+  console.log("ok  SIGTERM stops it");
+}
+
+async function signIn(url: string, code: string) {
+  const response = await fetch(`${url}${API_ROOT}/sign-in`, {
+    method: "POST",
+    body: JSON.stringify({ code }),
+  });
+  const { proof } = (await response.json()) as { proof: string };
+  const [cookie = ""] = response.headers.get("set-cookie")?.split(";") ?? [];
+  return { cookie, owner: createClient(url, { cookie, [HEADERS.proof]: proof }) };
+}
+
+function addTask(owner: Client) {
+  return owner("createTask", {
+    title: TITLE,
+    status: "ready",
+    nextAction: "Open the drawer",
+    definitionOfDone: ["The number is stated"],
+    requiredEvidence: ["command"],
+    executionMode: "agent_prepare",
+    riskLevel: "low",
+    reviewGate: "peer",
+  });
+}
+
+async function workATask(owner: Client, agent: Client): Promise<void> {
+  const task = await addTask(owner);
+  const claim = await agent("claimTask", { id: task.id });
+  const submission = await agent("submit", {
+    id: claim.id,
+    outcome: "complete",
+    summary: "There are twelve.",
+    verification: "Counted twice.",
+    evidence: [
+      {
+        type: "command",
+        location: "ls | wc -l",
+        description: "Twelve",
+        verificationMethod: "Ran it",
+        exitCode: 0,
+      },
+    ],
+    clauses: [{ met: true, evidence: [0] }],
+  });
+  const { taskStatus } = await owner("reviewSubmission", {
+    id: submission.id,
+    decision: "approve",
+    evidenceIds: submission.evidence.map(({ id }) => id),
+  });
+  assert(DONE_STATUSES.includes(taskStatus));
+}
+
+async function listOverMcp(command: string, cwd: string, env: Record<string, string>): Promise<void> {
+  const client = new McpClient({ name: "check-install", version: "1" });
+  await client.connect(new StdioClientTransport({ command, args: ["mcp"], cwd, env }));
+  try {
+    assert.notEqual((await client.listTools()).tools.length, 0);
+    assert.notEqual((await client.listPrompts()).prompts.length, 0);
+  } finally {
+    await client.close();
+  }
+}
