@@ -8,7 +8,7 @@ import { LeaseMeter } from "../leases/lease-meter";
 import { Badge, Meter } from "../ui/badge";
 import { OnDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { inWords, PRIORITY, SENSITIVITY, STATUS, UNVERIFIED } from "../words/labels";
+import { IMPORTED, inWords, PRIORITY, SENSITIVITY, STATUS, UNVERIFIED } from "../words/labels";
 
 const CHIPS_SHOWN = 3;
 
@@ -41,6 +41,7 @@ const TaskFace = memo(function TaskFace({ task }: { task: TaskRow }) {
         <>
           {badge}
           {task.unverified && <Badge of={UNVERIFIED} />}
+          {task.imported && <Badge of={IMPORTED} />}
           {task.someday && <Badge of={["Someday", "plain"]} />}
         </>
       }

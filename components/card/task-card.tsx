@@ -8,7 +8,7 @@ import { Effects } from "../review/effects";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Section } from "../ui/page";
-import { STATUS, UNVERIFIED } from "../words/labels";
+import { IMPORTED, STATUS, UNVERIFIED } from "../words/labels";
 import { CardLayout } from "./card-layout";
 import { CardLink } from "./card-link";
 import { Dependencies } from "./dependencies";
@@ -31,6 +31,7 @@ export function TaskCard({ task }: { task: TaskView }) {
         <>
           <Badge of={task.disputed ? ["Disputed", "warn"] : STATUS[task.status]} />
           {task.unverified && <Badge of={UNVERIFIED} />}
+          {task.imported && <Badge of={IMPORTED} />}
           {task.case && (
             <span>
               in{" "}

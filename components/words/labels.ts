@@ -50,6 +50,7 @@ export const STATUS: Record<Status, Toned> = {
 };
 
 export const UNVERIFIED: Toned = ["Unverified", "warn"];
+export const IMPORTED: Toned = ["Imported, not reviewed", "plain"];
 
 export const HEALTH: Record<Health, Toned> = {
   healthy: ["Healthy", "good"],

@@ -129,6 +129,7 @@ export const tasks = sqliteTable(
     completedOn: text(),
     droppedWith: text().references(() => cases.id),
     unverified: flag(),
+    imported: flag(),
     trackedLine: json<TrackedLine>(),
     summary: text().notNull(),
   },

@@ -77,6 +77,7 @@ export const taskRow = cardRow.extend({
   repeat: rhythmView.extend({ from: z.enum(REPEAT_FROM), missed: z.enum(REPEAT_MISSED) }).nullable(),
   disputed: z.boolean(),
   unverified: z.boolean(),
+  imported: z.boolean().describe("It had ended when it was imported, and was not reviewed here."),
   wait: z
     .object({
       on: z.string(),

@@ -19,7 +19,7 @@ export const INBOX_STAGES = ["unfiled", ...IDEA_STAGES, "filed", "archived"] as 
 export const CORRECTED_FIELDS = ["domain", "lane", "case", "person"] as const;
 export type CorrectedField = (typeof CORRECTED_FIELDS)[number];
 
-export const BATCH_KINDS = ["intake", "tidy", "aside", "week"] as const;
+export const BATCH_KINDS = ["intake", "tidy", "aside", "week", "import"] as const;
 export type BatchKind = (typeof BATCH_KINDS)[number];
 
 /** One thing that a batch did, and why. */

@@ -37,6 +37,7 @@ export const UNTOUCHED_TASK = {
   completedOn: null,
   droppedWith: null,
   unverified: false,
+  imported: false,
   trackedLine: null,
 } satisfies Partial<Task>;
 

@@ -97,8 +97,10 @@ export interface Task extends Card, TaskFields, Policy {
   aside: { on: Day; dueOn: Day | null } | null;
   /** The case whose dropping cancelled it. */
   droppedWith: string | null;
-  /** It came from a note, and no person has taken it out of the drafts yet. */
+  /** It came from a note or an import, and no person has moved it yet. */
   unverified: boolean;
+  /** It had ended when it was imported, so nobody here has reviewed it. */
+  imported: boolean;
   trackedLine: TrackedLine | null;
 }
 
@@ -124,6 +126,7 @@ export function enter(status: Status): TaskPatch {
     needsOwner: false,
     closeout: null,
     completedOn: null,
+    imported: false,
     droppedWith: null,
     submissionId: null,
     disputed: false,

@@ -19,12 +19,12 @@ const BLANK_TASK = { ...BLANK_CARD, ...UNTOUCHED_TASK, ...TODO_POLICY };
 
 export const createTask: Command<"createTask"> = { run: (tx, request) => viewTask(tx, addTask(tx, request)) };
 
-/** `origin` is what Docket knows of where it came from, which no request can claim. */
-export function addTask(
-  tx: Writing,
-  request: Parsed<"createTask">,
-  origin: Partial<Pick<Task, "unverified" | "trackedLine">> = {},
-): Task {
+/** What Docket knows of where a task came from and how far it had got there, which no request can claim. */
+export type Origin = Partial<
+  Pick<Task, "unverified" | "trackedLine" | "imported" | "status" | "wait" | "completedOn" | "movedAt">
+>;
+
+export function addTask(tx: Writing, request: Parsed<"createTask">, origin: Origin = {}): Task {
   const { title, status, dependsOn } = request;
   const fields = {
     ...requestedFields(tx, request),
@@ -32,7 +32,7 @@ export function addTask(
     ...origin,
     title,
   };
-  const row = { id: newId("task", tx.now), ...BLANK_TASK, ...fields, ...firstVersion(tx), movedAt: tx.now };
+  const row = { id: newId("task", tx.now), ...BLANK_TASK, movedAt: tx.now, ...fields, ...firstVersion(tx) };
   const task = { ...row, number: taskRows.insert(tx.db, row) };
 
   const linked = dependsOn && setDependencies(tx, task, dependsOn).after;

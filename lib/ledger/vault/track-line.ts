@@ -54,7 +54,10 @@ export const trackLine: Command<"trackLine", { line: TaskLine; note: Note }> = {
 };
 
 /** In the Tasks plugin, a missed occurrence stays. A rule that Docket cannot read whole is left out. */
-function repeatOfLine({ today, settings }: Reading, { repeat: written }: TaskLine): Repeat | undefined {
+export function repeatOfLine(
+  { today, settings }: Reading,
+  { repeat: written }: Pick<TaskLine, "repeat">,
+): Repeat | undefined {
   const { title, fields } = captureIn(`It ${written?.replace(/when done$/i, "after done") ?? ""}`, {
     ...settings,
     today,
