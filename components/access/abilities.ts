@@ -66,7 +66,7 @@ function onCards(words: string, actions: readonly string[]): Ability {
 
 export const EDIT_TASKS = onCards(
   "make and edit tasks",
-  named("createTask", "updateTask", "moveTask", "completeTask", "skipOccurrence", "trackLine", "addGiftTask"),
+  named("createTask", "updateTask", "moveTask", "completeTask", "trackLine"),
 );
 export const EDIT_CASES = onCards(
   "make and edit cases",
@@ -114,6 +114,8 @@ export const ABILITIES: Ability[] = [
       "addPreparation",
       "planWeek",
       "walkWeeklyReview",
+      "skipOccurrence",
+      "addGiftTask",
       "trackTime",
       "removeTimeEntry",
     ),

@@ -33,11 +33,12 @@ export function CatchUp({ welcome }: { welcome: boolean }) {
   });
   const [tidied, setTidied] = useState<Tidying>();
 
-  const markSeen = useEffectEvent(async () => {
-    const result = await act("markSeen", {}, { quiet: true });
-    if (result.ok && result.value.tidied) setTidied(result.value.tidied);
-  });
-  useEffect(() => void markSeen(), []);
+  const markSeen = useEffectEvent(() => act("markSeen", {}, { quiet: true }));
+  useEffect(() => {
+    void markSeen().then((result) => {
+      if (result.ok && result.value.tidied) setTidied(result.value.tidied);
+    });
+  }, []);
 
   return (
     <Page

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from "react";
+import { useEffectEvent, useLayoutEffect } from "react";
 
 export function isTyping({ isComposing, target }: KeyboardEvent): boolean {
   return (
@@ -15,7 +15,8 @@ export function useKeys(commands: Record<string, (() => unknown) | undefined>): 
     event.preventDefault();
     commands[key]();
   });
-  useEffect(() => {
+  // Not a passive effect, or a key that is pressed as the screen appears would be lost.
+  useLayoutEffect(() => {
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);

@@ -3,6 +3,7 @@ import { CirclePause, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useAct } from "../data/act";
 import { useDesk, useMay, useToday } from "../data/desk";
+import { useRead } from "../data/queries";
 import { Button } from "../ui/button";
 import { sayUntil } from "../words/time";
 
@@ -12,8 +13,14 @@ export function Banners() {
   const { me, settings } = useDesk();
   const today = useToday();
   const mayResume = useMay("updateSettings");
+  const alarm = useRead("getBackups", {}, { enabled: useMay("getBackups") }).data?.alarm;
   return (
     <>
+      {alarm && (
+        <Banner urgent icon={TriangleAlert} action={null}>
+          {alarm}
+        </Banner>
+      )}
       {me.passkeysEndAt && (
         <Banner
           urgent
@@ -68,7 +75,7 @@ function Banner({ urgent, icon: Icon, action, children }: Props) {
     >
       <p className={clsx("flex flex-1 gap-2.5", urgent ? "basis-72" : "basis-44")}>
         <Icon className={clsx("mt-0.5 size-4 shrink-0", urgent ? "text-bad" : "text-muted")} />
-        <span>{children}</span>
+        <span className="min-w-0 wrap-anywhere">{children}</span>
       </p>
       {action}
     </div>

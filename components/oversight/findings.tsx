@@ -15,9 +15,9 @@ import { useAct } from "../data/act";
 import { useDomain, useMay } from "../data/desk";
 import { useList } from "../data/queries";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
 import { Segments } from "../ui/fields";
 import { ListEnd, Row, Rows, Section } from "../ui/page";
+import { SlowButton } from "../ui/slow-button";
 import { Ago } from "../ui/time";
 import { inWords, type Toned } from "../words/labels";
 
@@ -64,17 +64,11 @@ export function Findings() {
 
 function CheckNow() {
   const act = useAct();
-  const [running, setRunning] = useState(false);
-  const check = async () => {
-    setRunning(true);
-    await act("runGuard", {});
-    setRunning(false);
-  };
   return (
     useMay("runGuard") && (
-      <Button look="quiet" icon={RefreshCw} aria-busy={running} onClick={() => running || void check()}>
-        {running ? "Checking…" : "Check now"}
-      </Button>
+      <SlowButton look="quiet" icon={RefreshCw} doing="Checking…" run={() => act("runGuard", {})}>
+        Check now
+      </SlowButton>
     )
   );
 }

@@ -9,6 +9,7 @@ import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { ROLE } from "../words/labels";
 import { Aliases } from "./aliases";
+import { Backups } from "./backups";
 import { Erasure } from "./erasure";
 import { EvidenceAndPackets } from "./evidence-and-packets";
 import { FolderRules } from "./folder-rules";
@@ -50,6 +51,7 @@ export function SettingsScreen() {
       <Nudges />
       <Guardrails />
       <OutsideBoards />
+      <Backups />
       <Importing />
       <Templates />
       <OwnEffects />

@@ -742,6 +742,7 @@ CREATE TABLE `deliveries` (
 CREATE UNIQUE INDEX `deliveries_once` ON `deliveries` (`adapter`,`key`);--> statement-breakpoint
 CREATE INDEX `deliveries_state` ON `deliveries` (`state`);--> statement-breakpoint
 CREATE INDEX `deliveries_at` ON `deliveries` (`at`);--> statement-breakpoint
+CREATE INDEX `deliveries_task` ON `deliveries` (`task_id`);--> statement-breakpoint
 CREATE TABLE `findings` (
 	`id` text PRIMARY KEY NOT NULL,
 	`key` text NOT NULL,
@@ -792,7 +793,7 @@ CREATE TABLE `imports` (
 	FOREIGN KEY (`id`) REFERENCES `batches`(`id`) ON UPDATE no action ON DELETE no action
 ) STRICT;
 
-
+--> statement-breakpoint
 -- Triggers, which drizzle-kit cannot express. A migration that rebuilds a table must make its triggers again.
 
 CREATE TRIGGER events_no_update BEFORE UPDATE ON events

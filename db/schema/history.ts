@@ -46,3 +46,9 @@ export const idempotencyKeys = sqliteTable(
 );
 
 export const settings = sqliteTable("settings", { name: text().primaryKey(), value: json<unknown>() });
+
+/** Set by a restore: what may have been handed out since the copy was made. */
+export const floors = sqliteTable("floors", {
+  name: text({ enum: ["fence"] }).primaryKey(),
+  value: integer().notNull(),
+});

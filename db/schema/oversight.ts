@@ -81,6 +81,7 @@ export const deliveries = sqliteTable(
     uniqueIndex("deliveries_once").on(t.adapter, t.key),
     index("deliveries_state").on(t.state),
     index("deliveries_at").on(t.at),
+    index("deliveries_task").on(t.taskId),
     check("delivery_state_is_known", isOneOf(t.state, DELIVERY_STATES)),
   ],
 );

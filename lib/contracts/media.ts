@@ -1,5 +1,3 @@
-import { name } from "./fields";
-
 /** What a browser may show in place. Anything else is only offered as a download. */
 const MEDIA_TYPES = new Map(
   Object.entries({

@@ -66,6 +66,8 @@ export interface Settings {
   nudgeKinds: NudgeKind[];
   quietHours: QuietHours | null;
   morningAt: Clock;
+  /** Null is the home folder's own. */
+  backupFolder: string | null;
 }
 
 export const DEFAULT_SETTINGS: Settings = {
@@ -111,4 +113,5 @@ export const DEFAULT_SETTINGS: Settings = {
   nudgeKinds: [...NUDGE_KINDS],
   quietHours: null,
   morningAt: "08:00",
+  backupFolder: null,
 };

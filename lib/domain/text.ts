@@ -30,3 +30,14 @@ export function literal(text: string): string {
 export function asText(words: string): string {
   return words.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#|~=%$]/g, "\\$&");
 }
+
+export function sayBytes(bytes: number): string {
+  const [size, unit] =
+    bytes >= 1e9 ? [bytes / 1e9, "GB"] : bytes >= 1e6 ? [bytes / 1e6, "MB"] : [bytes / 1e3, "kB"];
+  return `${size.toFixed(size < 10 ? 1 : 0)} ${unit}`;
+}
+
+/** For a command that a person is to paste. */
+export function shellWord(text: string): string {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -28,6 +28,9 @@ export interface Jobs {
   guard(job: GuardJob): Promise<void>;
   /** Gives the path of the backup. */
   backUp(): Promise<string>;
+  backups(settings: Settings): Output<"getBackups">;
+  doctor(): Promise<Output<"runDoctor">>;
+  export(file: string, form: Parsed<"exportLedger">["form"]): Promise<Output<"exportLedger">>;
   nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
   testAdapter(name: AdapterName): Promise<NudgeItem>;
 }
@@ -64,6 +67,8 @@ export interface Host {
   /** When a restore was last tried, and found whole. */
   lastVerifiedRestoreAt(): Instant | null;
   jobs: Jobs;
+  /** Whether the machine was asleep at that instant. */
+  sleptThrough(at: Instant): boolean;
 
   // For checking evidence.
   /** Nothing for a location that is not a full path. */

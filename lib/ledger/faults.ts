@@ -6,6 +6,8 @@ export interface Faults {
   checkWritable(): Decision;
   /** Puts an unexpected error into words. Damage closes the ledger to writes until a restart. */
   explain(error: unknown): Refusal;
+  /** For damage that a check in another process has found. */
+  noteDamage(): void;
 }
 
 export function watchForFaults(files: LedgerFiles, report: (error: unknown) => void): Faults {
@@ -25,6 +27,7 @@ export function watchForFaults(files: LedgerFiles, report: (error: unknown) => v
       if (file?.ino !== ino || file.size === 0) return damaged("was removed, replaced or emptied");
       return damage ?? accept();
     },
+    noteDamage: () => void damaged("is damaged"),
     explain(error) {
       report(error);
       const code = sqliteCode(error);

@@ -1,3 +1,4 @@
+import * as keeping from "./keeping/keeping";
 import * as imports from "./imports/imports";
 import * as bindings from "./guardrails/bind";
 import * as contracts from "./guardrails/contracts";
@@ -139,6 +140,7 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   ...contracts,
   ...nudges,
   ...imports,
+  ...keeping,
   getMetrics,
   listEvents,
   undoChange,

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { writePrivate } from "./open-home";
+import { writePrivate } from "./files";
 
 export interface Copies {
   /** Gives the SHA-256 that it is kept under. */

@@ -1,9 +1,7 @@
 import { setMaxListeners } from "node:events";
-import { backUp } from "@/db/backup";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, must } from "@/lib/domain/decision";
-import type { GuardJob } from "@/lib/domain/guardrails/source";
 import type { Item } from "@/lib/domain/routing/item";
 import type { Trace } from "@/lib/ledger/context";
 import { execute, type Ledger, reading, write } from "@/lib/ledger/execute";
@@ -13,14 +11,19 @@ import { readSettings } from "@/lib/ledger/settings/settings";
 import { leastSensitiveOf } from "@/lib/ledger/vault/find";
 import { followNotes, lookForNotes } from "@/lib/ledger/vault/follow-notes";
 import { limitWrites } from "@/lib/ledger/write-limit";
-import { guardOffline } from "./guard/guard-offline";
+import { writePrivate } from "./files";
 import { createGuarding } from "./guard/guarding";
 import type { Runtime } from "./handle";
 import type { Home } from "./home";
 import { createHost } from "./host";
+import { createBackingUp } from "./keeping/backing-up";
+import { ledgerFiles } from "./keeping/backup-state";
+import { keepMarks } from "./keeping/marks-file";
 import { createNudging } from "./nudges/nudging";
-import { openHome, writePrivate } from "./open-home";
+import { inOwnProcesses, inThisProcess } from "./offline";
+import { openHome } from "./open-home";
 import { createOutbox, discardStrays } from "./outbox";
+import { watchForSleep } from "./sleep";
 import { startSweeper } from "./sweeper";
 import { waitingRoom } from "./waiting";
 import { watchSources } from "./watch-sources";
@@ -30,14 +33,15 @@ export interface RuntimeOptions {
   origin: () => string;
   clock?: () => Instant;
   report?: (error: unknown) => void;
-  /** Runs a guard job on this home. The server gives each a process of its own. */
-  guard?: (job: GuardJob, until: AbortSignal) => Promise<unknown>;
+  /** Gives backups, exports and guard jobs a process each. That needs the built command. */
+  ownProcesses?: boolean;
 }
 
 export interface OwnedRuntime extends Runtime {
   ledger: Ledger;
-  /** Starts the guardrails and the nudges on their timers. */
+  /** Starts the backups, the guardrails and the nudges on their timers. */
   keepWatch(): void;
+  backUpIfDue(): Promise<void>;
   /** Ends live streams and the sweeper. Requests under way can still finish. */
   stop(): void;
   close(): Promise<void>;
@@ -50,8 +54,11 @@ export function createRuntime({
   origin,
   clock = () => new Date().toISOString(),
   report = console.error,
-  guard = (job) => guardOffline(home, { job, clock }),
+  ownProcesses = false,
 }: RuntimeOptions): OwnedRuntime {
+  const running = new AbortController();
+  setMaxListeners(0, running.signal);
+  const offline = ownProcesses ? inOwnProcesses(home, running.signal) : inThisProcess(home, clock);
   const host = createHost(
     home,
     origin,
@@ -71,10 +78,14 @@ export function createRuntime({
     },
     {
       guard: (job) => guarding.run(job),
-      backUp: () => Promise.resolve(backUp(db.$client, home.backups, clock())),
+      backUp: () => backingUp.backUp(),
+      backups: (settings) => backingUp.view(settings),
+      doctor: () => offline.doctor(),
+      export: (file, form) => offline.export(file, form),
       nudge: (how) => nudging.run(how),
       testAdapter: (name) => nudging.test(name),
     },
+    watchForSleep(clock, running.signal),
   );
   const { db, id, unlock } = openHome(home, host, clock());
   const listeners = new Set<(trace: Trace) => void>();
@@ -86,16 +97,24 @@ export function createRuntime({
     host,
     clock,
     publish,
-    faults: watchForFaults(home, report),
+    faults: watchForFaults(ledgerFiles(home), report),
     runOutbox: () => runOutbox(),
     countWrite: limitWrites(),
     sleep: (ms, hungUp) => waiting.sleep(ms, hungUp),
   };
   const runOutbox = createOutbox(ledger, host, home);
-  const running = new AbortController();
-  setMaxListeners(0, running.signal);
   const waiting = waitingRoom(running.signal);
   listeners.add((trace) => waiting.hear(trace));
+  const marks = keepMarks(home, db);
+  // The change is made by now, so a fault here must not make it look refused.
+  const quietly = (keep: () => void) => {
+    try {
+      keep();
+    } catch (error) {
+      report(error);
+    }
+  };
+  listeners.add((trace) => quietly(() => marks.hear(trace)));
 
   /** Brings cards and vault into step, after either has changed. */
   const afterwards = (changed: Parameters<typeof lookForNotes>[1]) => {
@@ -111,7 +130,8 @@ export function createRuntime({
     if (events.some((type) => TOUCHES_VAULT.test(type))) setImmediate(afterwards, "new");
   });
 
-  const guarding = createGuarding(ledger, home, (job) => guard(job, running.signal), running.signal);
+  const guarding = createGuarding(ledger, home, (job) => offline.guard(job), running.signal);
+  const backingUp = createBackingUp(ledger, home, offline, running.signal);
   const nudging = createNudging(ledger, running.signal);
 
   const runtime: OwnedRuntime = {
@@ -124,7 +144,9 @@ export function createRuntime({
       until.addEventListener("abort", () => listeners.delete(listener));
     },
     boardIsOpen: nudging.boardIsOpen,
+    backUpIfDue: backingUp.backUpIfDue,
     keepWatch() {
+      backingUp.start();
       for (const job of [guarding, nudging]) listeners.add(job.start());
     },
     stop: () => running.abort(),
@@ -132,6 +154,7 @@ export function createRuntime({
       running.abort();
       // The host closes first and at once, so that nothing starts a write that the ledger could not record.
       const closing = host.close();
+      if (db.$client.open && ledger.faults.checkWritable().ok) quietly(marks.settle);
       db.$client.close();
       unlock();
       await closing;

@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import path from "node:path";
+import { readFileSync, rmSync } from "node:fs";
 import { TOMBSTONE, withErased } from "@/lib/domain/history/erasure";
 import { asText } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
+import { filesIn, writePrivate } from "./files";
 import type { Home } from "./home";
-import { writePrivate } from "./open-home";
 
 /** Counts the files of the home folder that hold the text and, unless it is a preview, rids them of it. */
 export function eraseInHome(home: Home, text: string, preview: boolean): number {
@@ -33,11 +32,4 @@ export function eraseInHome(home: Home, text: string, preview: boolean): number 
       writePrivate(file, JSON.stringify(withErased(JSON.parse(readFileSync(file, "utf8")), "", text)));
   }
   return copies.length + remade.length + queued.length + texts.length;
-}
-
-export function filesIn(folder: string): string[] {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
-    entry.isDirectory() ? filesIn(path.join(folder, entry.name)) : path.join(folder, entry.name),
-  );
 }

@@ -25,6 +25,13 @@ export function homeAt(chosen: string | undefined) {
     fixtures: file("fixtures"),
     skills: file("skills"),
     noteVersions: file("note-versions"),
+    backupState: file("backups.json"),
+    backupLock: file("backup.lock"),
+    marks: file("marks.json"),
+    /** A restore is built in the first, and is certain once that has become the second. */
+    restoring: file("restoring"),
+    restored: file("restored"),
+    setAside: file("set-aside"),
     logs: file("logs"),
     reports: file("reports"),
     snapshots: file("snapshots"),

@@ -1,4 +1,5 @@
-import { same } from "@/lib/domain/values";
+import { backupsIn } from "@/db/backup";
+import { same, sum } from "@/lib/domain/values";
 import { findCommit } from "@/lib/integrations/git";
 import type { Host, Jobs } from "@/lib/ledger/context";
 import { CARD_INDEX_SCHEMA } from "@/lib/ledger/search/card-index";
@@ -7,10 +8,13 @@ import { readSkills } from "@/lib/text/skills";
 import type { IndexEvents } from "@/vault-adapter/index/live-index";
 import { type OpenVault, openVault } from "@/vault-adapter/open-vault";
 import { copiesIn } from "./copies";
-import { eraseInHome, filesIn } from "./erase-files";
+import { eraseInHome } from "./erase-files";
 import { fullPath, mayLookIn, readEvidenceFile } from "./evidence-files";
+import { filesIn } from "./files";
 import { checkFolder, checkSource, checkVault, makeVault } from "./folders";
 import type { Home } from "./home";
+import { backupState, ledgerFiles } from "./keeping/backup-state";
+import { sideFilesBeside } from "./keeping/side-files";
 import { SCRIPT, VERSION } from "./root";
 import { shelfIn } from "./shelf";
 
@@ -20,7 +24,13 @@ export interface OwnedHost extends Host {
   close(): Promise<unknown>;
 }
 
-export function createHost(home: Home, origin: () => string, events: IndexEvents, jobs: Jobs): OwnedHost {
+export function createHost(
+  home: Home,
+  origin: () => string,
+  events: IndexEvents,
+  jobs: Jobs,
+  sleptThrough: Host["sleptThrough"],
+): OwnedHost {
   let open: OpenVault | undefined;
   let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
@@ -53,9 +63,21 @@ export function createHost(home: Home, origin: () => string, events: IndexEvents
     ownSkills: () => readSkills(home.skills),
     checkSource: (...source) => checkSource(home, ...source),
     cardIndex,
-    eraseInHome: (text, { preview }) => eraseInHome(home, text, preview),
-    backups: () => filesIn(home.backups),
-    lastVerifiedRestoreAt: () => null,
+    eraseInHome: (text, { preview }) =>
+      sum(
+        [home, ...ledgerFiles(home).allBackups().map(sideFilesBeside)].map((place) =>
+          eraseInHome(place, text, preview),
+        ),
+      ),
+    backups: () => [
+      ...ledgerFiles(home)
+        .allBackups()
+        .flatMap(backupsIn)
+        .map((backup) => backup.path),
+      ...filesIn(home.setAside).filter((file) => file.endsWith(".db")),
+    ],
+    sleptThrough,
+    lastVerifiedRestoreAt: () => backupState(home).restoreVerifiedAt ?? null,
     jobs,
     copies: copiesIn(home.evidence),
     fullPath,

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { tryLock } from "@/db/lock";
 import { type Migration, readMigrations } from "@/db/migrate";
 import { createLedger, openLedger } from "@/db/open";
@@ -11,13 +10,11 @@ import { SYSTEM } from "@/lib/domain/authority/actor";
 import type { Host } from "@/lib/ledger/context";
 import { reading, writing } from "@/lib/ledger/execute";
 import { setUpLedger } from "@/lib/ledger/set-up";
+import { writePrivate } from "./files";
 import { type Home, runningServer } from "./home";
+import { ledgerFiles } from "./keeping/backup-state";
+import { finishRestore } from "./keeping/finish-restore";
 import { ROOT } from "./root";
-
-export function writePrivate(file: string, content: string | Buffer): void {
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(file, content, { mode: 0o600 });
-}
 
 export function shippedMigrations(): Migration[] {
   return readMigrations(path.join(ROOT, "db", "migrations"));
@@ -35,6 +32,7 @@ export function openHome(home: Home, host: Host, now: Instant): { db: Db; id: st
     );
   }
   try {
+    finishRestore(home);
     const migrations = shippedMigrations();
     if (![home.id, home.ledger, `${home.ledger}-wal`, home.backups].some(existsSync)) {
       createLedger(home.ledger, migrations, (db) => {
@@ -44,21 +42,11 @@ export function openHome(home: Home, host: Host, now: Instant): { db: Db; id: st
         );
       });
     }
-    const db = openLedger(home, migrations, now);
+    const db = openLedger(ledgerFiles(home), migrations, now);
     if (!existsSync(home.id)) writePrivate(home.id, randomBytes(6).toString("hex"));
     return { db, id: readFileSync(home.id, "utf8").trim(), unlock };
   } catch (error) {
     unlock();
     throw error;
-  }
-}
-
-/** For files of Docket's own that can be made anew: one that is missing or torn is nothing. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows what it wrote
-export function readJson<T>(file: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as T;
-  } catch {
-    return undefined;
   }
 }

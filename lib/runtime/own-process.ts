@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { constants, setPriority } from "node:os";
-import { refuse } from "@/lib/domain/decision";
+import { type Refusal, REFUSAL_CODES, refuse } from "@/lib/domain/decision";
 import { SCRIPT } from "./root";
 
 const LONGEST_MS = 30 * 60 * 1000;
@@ -9,19 +9,22 @@ const LONGEST_MS = 30 * 60 * 1000;
 export function inOwnProcess(args: string[], until: AbortSignal): Promise<unknown> {
   return new Promise((resolve, reject) => {
     const options = { signal: until, timeout: LONGEST_MS, maxBuffer: 64 * 1024 * 1024 };
-    const child = execFile(
-      process.execPath,
-      [SCRIPT, ...args, "--json"],
-      options,
-      (error, stdout, stderr) => {
-        const answer = parsed(stdout);
-        if (answer && !("code" in answer)) return resolve(answer);
-        const detail =
-          stderr.trim() ||
-          `docket ${args[0] ?? ""} did not finish: ${error?.signal ?? error?.message ?? "it printed nothing"}.`;
-        reject(Object.assign(new Error(detail), refuse("not_ready", detail, "Try again.")));
-      },
-    );
+    const child = execFile(process.execPath, [SCRIPT, ...args], options, (error, stdout, stderr) => {
+      const answer = parsed(stdout);
+      if (answer && !("code" in answer)) return resolve(answer);
+      const {
+        code = "not_ready",
+        detail = `A job did not finish: ${error?.signal ?? stderr.trim()}.`,
+        hint = "Try again.",
+        errors,
+      } = (answer ?? {}) as Partial<Refusal>;
+      reject(
+        Object.assign(
+          new Error(detail),
+          refuse(REFUSAL_CODES.includes(code) ? code : "not_ready", detail, hint, errors && { errors }),
+        ),
+      );
+    });
     try {
       if (child.pid !== undefined) setPriority(child.pid, constants.priority.PRIORITY_LOW);
     } catch {

@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import type { Shelf } from "@/lib/ledger/context";
-import { filesIn } from "./erase-files";
-import { writePrivate } from "./open-home";
+import { filesIn, writePrivate } from "./files";
 
 /** A folder of the home with one small text for each id. */
 export function shelfIn(folder: string, ending = ""): Shelf {

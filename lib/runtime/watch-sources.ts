@@ -10,8 +10,8 @@ import { inRuns } from "@/lib/intake/runs";
 import { unreadable } from "@/lib/intake/source";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
+import { writePrivate } from "./files";
 import type { Home } from "./home";
-import { writePrivate } from "./open-home";
 
 interface Setup {
   home: Home;
@@ -72,13 +72,14 @@ export function watchSources(
       )
         return;
       voiceStamp = stamp;
-      return void (await file([
+      await file([
         unreadable(
           { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone },
           "voice",
           (error as Error).message,
         ),
-      ]));
+      ]);
+      return;
     }
 
     const isAwaited = ({ externalId, text }: Item) => {
@@ -105,9 +106,9 @@ export function watchSources(
 
   let looking = Promise.resolve();
   const look = () =>
-    (looking = looking
-      .then(lookOnce)
-      .catch((error: unknown) => void (until.aborted || refusalIn(error) || report(error))));
+    (looking = looking.then(lookOnce).catch((error: unknown) => {
+      if (!until.aborted && !refusalIn(error)) report(error);
+    }));
   const poll = () => setTimeout(() => void look().then(() => until.aborted || poll()), POLL_MS).unref();
   poll();
   return { look };

@@ -7,6 +7,7 @@ import { startFloor } from "./floor";
 import { benchGrants } from "./grants";
 import { benchGuardrails } from "./guardrails";
 import { benchIntake } from "./intake";
+import { benchKeeping } from "./keeping";
 import { benchLedger } from "./ledger";
 import { benchVault } from "./vault";
 
@@ -23,6 +24,7 @@ const PARTS = {
   intake: () => benchIntake(folder),
   vault: () => benchVault(folder, floor.url),
   guardrails: () => benchGuardrails(folder),
+  keeping: () => benchKeeping(folder),
   "catch-up": () => benchCatchUp(folder, floor.url),
 };
 

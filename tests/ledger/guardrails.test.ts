@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { tryLock } from "@/db/lock";
 import { DAY, HOUR, MINUTE } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { filesIn } from "@/lib/runtime/erase-files";
+import { filesIn } from "@/lib/runtime/files";
 import { guardOffline } from "@/lib/runtime/guard/guard-offline";
 import { type Desk, openDesk, refusal, refusedAs } from "../support/desk";
 import { hermesBoard } from "../support/hermes";
@@ -112,7 +112,6 @@ describe("Docket's own ledger", () => {
         "backup_overdue backups",
         "ready_without_plan T-1",
         "stalled_case C-1",
-        "unclaimed_handoff T-1",
         "unclaimed_handoff T-4",
       ].sort(),
     );
@@ -126,8 +125,8 @@ describe("Docket's own ledger", () => {
           channel: "mail",
           externalId: `<${n}@example.org>`,
           threadId: "<1@example.org>",
-          from: { name: "Ida Berg", address: "ida@example.org" },
-          subject: "Hedges",
+          from: "Ida Berg <ida@example.org>",
+          title: "Hedges",
           text: "Could you please send me the quote by Friday?",
         },
       });
@@ -148,7 +147,7 @@ describe("Docket's own ledger", () => {
     for (const role of ["reviewer", "operator", "observer"]) await desk.agent(role, role);
     expect((await owner("listContracts")).items.map(({ granted }: any) => granted.join(" "))).toEqual([
       "read comment work edit notes",
-      "read comment review",
+      "read comment review approve",
       "read comment edit notes file",
       "read",
     ]);
@@ -351,12 +350,17 @@ test("the metrics count each week's work", async () => {
     await ready(owner),
     await ready(owner, { reviewGate: "none", executionMode: "agent_execute_low_risk" }),
   ];
-  const partial = await work(bee, second, { outcome: "partial", clauses: [{ met: false, evidence: [] }] });
+  const weak = await work(bee, second);
   await work(bee, ungated);
+  await work(bee, await ready(owner), {
+    evidence: [],
+    clauses: [{ met: false, evidence: [] }],
+    outcome: "incomplete",
+  });
   desk.pass(HOUR);
   await review(owner, submission);
   desk.pass(2 * HOUR);
-  await review(owner, partial, "request_changes");
+  await review(owner, weak, "request_changes");
 
   desk.pass(7 * DAY);
   await bee("claimTask", { id: second, leaseSeconds: 1 });
@@ -375,7 +379,7 @@ test("the metrics count each week's work", async () => {
         week: "2027-W09",
         accepted: 2,
         reviewWaitSeconds: 2 * HOUR,
-        evidenceShare: 2 / 3,
+        evidenceShare: 3 / 4,
         claimConflicts: 1,
         expiredLeases: 0,
         costPerAcceptedUsd: 0.25,

@@ -1,3 +1,4 @@
+import { writeFileSync } from "node:fs";
 import nodePath from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
@@ -237,6 +238,13 @@ test("every operation, called as the document says, answers as the document says
     id: (await owner("listDeliveries", { state: "unknown" })).items[0].id,
     decision: "leave",
   });
+
+  const sheet = { kind: "csv", path: nodePath.join(server.vault, "..", "tasks.csv") };
+  writeFileSync(sheet.path, "Title,Due\nOil the bench,never\n,2027-01-01\n");
+  await owner("previewImport", sheet);
+  await owner("continueImport", { id: (await owner("startImport", sheet)).batchId });
+  for (const name of ["takeBackup", "runDoctor"]) await owner(name);
+  await owner("exportLedger", { path: nodePath.join(server.vault, "..", "all.jsonl") });
 
   await owner("addPerson", { name: "Keyholder", role: "observer" });
   const keyholder = as(await server.signIn("Keyholder"));

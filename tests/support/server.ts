@@ -53,8 +53,21 @@ export function docket(args: string[], env: Record<string, string> = {}) {
 
 export type Served = Awaited<ReturnType<typeof serve>>;
 
-export async function serve(args: string[], { command = [BIN, "serve"], env = {} } = {}) {
-  const child = spawn(process.execPath, [...command, "--port", "0", "--no-open", "--json", ...args], {
+export async function serve(
+  args: string[],
+  { command = [BIN, "serve"], env = {}, under = [] as string[] } = {},
+) {
+  const [program, ...words] = [
+    ...under,
+    process.execPath,
+    ...command,
+    "--port",
+    "0",
+    "--no-open",
+    "--json",
+    ...args,
+  ];
+  const child = spawn(program!, words, {
     cwd: ROOT,
     env: { ...CLEAN_ENV, ...env },
   });

@@ -1,4 +1,4 @@
-import { EVERYBODY, paged } from "@/components/data/keys";
+import { EVERYBODY, one, paged } from "@/components/data/keys";
 import { SettingsScreen } from "@/components/settings/settings-screen";
 import { Prefetched } from "../prefetched";
 
@@ -6,7 +6,15 @@ export const metadata = { title: "Settings" };
 
 export default function Page() {
   return (
-    <Prefetched wanted={[EVERYBODY, paged("listSignIns", {}), paged("listPasskeys", {})]}>
+    <Prefetched
+      wanted={[
+        EVERYBODY,
+        one("getBackups", {}),
+        paged("listSources", {}),
+        paged("listSignIns", {}),
+        paged("listPasskeys", {}),
+      ]}
+    >
       <SettingsScreen />
     </Prefetched>
   );

@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import { GIVEN_ROLES } from "@/lib/domain/authority/actor";
 import { run, wholeNumber } from "./define";
 
-const DEFAULT_PORT = 4870;
+export const DEFAULT_PORT = 4870;
 
 export function defineSettingUp(program: Command, dev: boolean): void {
   const participants = () => import("../participants");
@@ -12,6 +12,12 @@ export function defineSettingUp(program: Command, dev: boolean): void {
   listening(program.command("serve", { isDefault: true }))
     .description("run Docket, and open it signed in")
     .option("--vault <dir>", "your folder of Markdown notes; it is remembered")
+    .addOption(
+      new Option(
+        "--service",
+        "as `docket service` runs it: no sign-in link, and faults only in the log",
+      ).conflicts("vault"),
+    )
     .action(run(async () => (await import("../serve")).serve.bind(null, dev)));
   listening(program.command("demo"))
     .description("run on a throwaway home, with sample work and simulated agents")

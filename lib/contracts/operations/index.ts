@@ -10,6 +10,7 @@ import * as erasure from "./erasure";
 import * as guardrails from "./guardrails";
 import * as nudges from "./nudges";
 import * as imports from "./imports";
+import * as keeping from "./keeping";
 import * as grants from "./grants";
 import * as history from "./history";
 import * as inbox from "./inbox";
@@ -59,6 +60,7 @@ export const operations = {
   ...guardrails,
   ...nudges,
   ...imports,
+  ...keeping,
 };
 
 export type OperationName = keyof typeof operations;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { byId, id, instant, line, listOf, name, page, paging, vaultPath } from "../fields";
+import { byId, id, instant, line, listOf, page, paging, vaultPath } from "../fields";
 import { itemInput, planInput } from "../intake-inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { intakeResult, messageView, preparationView, transcriptView } from "../views/intake";

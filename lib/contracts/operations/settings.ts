@@ -99,6 +99,7 @@ const settings = z.strictObject({
     .describe("Only the owner is shown it."),
   adapters: adapters.describe("Where nudges go. One that is left out is off. Only the owner is shown these."),
   nudgeKinds: setOf(z.enum(NUDGE_KINDS)),
+  backupFolder: line.nullable().describe("Null is the home folder's own. Only the owner is shown it."),
   quietHours: z.strictObject({ from: clock, to: clock }).nullable(),
   morningAt: clock.describe("When the catch-up, deadlines and chase dates are nudged about."),
 });

@@ -60,7 +60,7 @@ export const getWeeklyReview = operation({
   description: "Where the weekly review stands, with what one of its steps shows.",
   method: "GET",
   path: "/weekly-review",
-  roles: ["operator", "observer"],
+  roles: EVERY_ROLE,
   input: z.strictObject({ step: z.enum(REVIEW_STEPS).optional(), domain: name.optional(), limit }),
   output: weeklyReviewView,
 });

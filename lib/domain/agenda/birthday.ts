@@ -9,7 +9,7 @@ export type Born = string;
 const WRITTEN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
 
 export function bornIn(text: string): Born | undefined {
-  const [, year, monthDay] = WRITTEN.exec(text) ?? [];
+  const [, year = "", monthDay] = WRITTEN.exec(text) ?? [];
   // Address books write 0000 or 1604 for a year that they do not know.
   const isKnown = Number(year) > 1800;
   if (!monthDay || !isDay(`${isKnown ? year : 2000}-${monthDay}`)) return undefined;
@@ -22,4 +22,8 @@ export function nextBirthday(born: Born, today: Day): { on: Day; turns: number |
   const on = inYear(0) >= today ? inYear(0) : inYear(1);
   const turns = isDay(born) ? Number(on.slice(0, 4)) - Number(born.slice(0, 4)) : 0;
   return { on, turns: turns > 0 ? turns : undefined };
+}
+
+export function giftDomain(domains: readonly string[], asked: string | undefined): string | undefined {
+  return asked ?? domains.find((name) => name === "life");
 }

@@ -44,7 +44,7 @@ const READERS: Phrase[][] = [
   ],
   ...Array.from({ length: 10 }, () => [TAG]),
   [
-    phrase("!p?([0-3])", ([level]) => ({
+    phrase("!p?([0-3])", ([level = ""]) => ({
       says: `Priority P${level}`,
       fields: { priority: `P${level}` as Priority },
     })),
@@ -59,7 +59,7 @@ const READERS: Phrase[][] = [
   [
     phrase(
       "(?:for )?(?:(\\d{1,3}(?:\\.\\d\\d?)?)(?:h| ?hrs?| hours?)(?: ?(\\d\\d?)m(?:ins?)?|(\\d\\d))?|(\\d{1,4})(?:m| ?min(?:ute)?s?))",
-      ([hours, rest, bare, minutes], around) => {
+      ([hours, rest = "", bare = "", minutes = ""], around) => {
         const estimateMinutes = Math.round(Number(hours) * 60) + Number(`${rest}${bare}${minutes}`);
         if (/\b(?:every|in|within|after|by) $/i.test(around.before)) return undefined;
         // "Buy 5m of cable" takes no five minutes.
@@ -152,7 +152,7 @@ function withStart(guess: Guess, { dueOn }: CapturedFields, today: Day): Guess {
 
 export function checkCapture({ guesses }: Capture): Decision {
   const bad = guesses.find(({ problem }) => problem);
-  return bad
+  return bad?.problem
     ? refuseField(
         "text",
         `“${bad.text}”: ${bad.problem}`,

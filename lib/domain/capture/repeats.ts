@@ -66,7 +66,8 @@ function repeat({
   const refused = (problem: string) => ({ says: "Not a repeat", fields: {}, problem });
   if (every < 1) return refused(`A repeat every ${counted(every, base.unit)} never occurs.`);
   if (every > MOST_EVERY) return refused(`A repeat is at most ${counted(MOST_EVERY, base.unit)} apart.`);
-  if (monthDay === 0 || Number(monthDay) > 31) return refused(`No month has a ${nth}, so that never occurs.`);
+  if (nth && (monthDay === 0 || Number(monthDay) > 31))
+    return refused(`No month has a ${nth}, so that never occurs.`);
 
   const checked = checkRhythm<Repeat>({
     every,

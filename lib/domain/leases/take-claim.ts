@@ -47,14 +47,14 @@ export function newClaim(
   leaseSeconds: number,
   settings: Settings,
   now: Instant,
-): Omit<Claim, "id"> {
+): Omit<Claim, "id" | "fence"> {
   const cap = task.executionMode === "human_only" ? null : addSeconds(now, settings.runCapSeconds);
   const runDeadline = cap && grant.expiresAt ? earliest(cap, grant.expiresAt) : (cap ?? grant.expiresAt);
   return {
     taskId: task.id,
     holderId: grant.holderId,
     grantId: grant.id,
-    fence: task.fence + 1,
+
     scope: scopeOf(task.executionMode),
     contextVersion: task.contextVersion,
     policy: pick(task, POLICY_FIELDS),

@@ -3,7 +3,7 @@ export type AdapterName = (typeof ADAPTERS)[number];
 
 /** Where each adapter delivers. A token is kept in a file of the owner's, and never in the ledger. */
 export interface Destinations {
-  desktop: Record<never, never>;
+  desktop: object;
   reminders: { list: string };
   ntfy: { server: string; topic: string; tokenFile?: string | undefined };
   webhook: { url: string; tokenFile?: string | undefined };

@@ -3,7 +3,7 @@ import { prepared } from "@/db/rows";
 import { CHASE_ON, noteLinks, tasks, WHERE } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import { BIRTHDAY_LEAD_DAYS, nextBirthday } from "@/lib/domain/agenda/birthday";
+import { BIRTHDAY_LEAD_DAYS, giftDomain, nextBirthday } from "@/lib/domain/agenda/birthday";
 import { LAST_DAY } from "@/lib/domain/agenda/days";
 import type { Day } from "@/lib/domain/agenda/time";
 import { fail, refuseField } from "@/lib/domain/decision";
@@ -127,7 +127,7 @@ export function birthdaysBetween({ ctx, only }: Scope, from: Day, to: Day): Sect
   const each = new Map(
     items
       .sort((a, b) => Number(b.line) - Number(a.line))
-      .map((item) => [`${item.on} ${item.title.toLowerCase()}`, item]),
+      .map((item) => [[item.on, item.title.toLowerCase()].join(" "), item]),
   );
   return sectionOf([...each.keys()].sort().flatMap((key) => each.get(key) ?? []));
 }
@@ -152,7 +152,7 @@ export const addGiftTask: Command<"addGiftTask", Note> = {
         title: clip(`Find a gift for ${text}`, LIMITS.title),
         dueOn: on,
         leadDays: BIRTHDAY_LEAD_DAYS / 2,
-        domain: giftDomain(tx, domain),
+        domain: giftDomain(tx.settings.domains, domain),
         sensitivity: note.sensitivity,
         noteRefs: [{ path }],
         sourceRefs: [source],
@@ -160,10 +160,6 @@ export const addGiftTask: Command<"addGiftTask", Note> = {
     return viewTask(tx, gift);
   },
 };
-
-export function giftDomain({ settings }: Reading, asked: string | undefined): string | undefined {
-  return asked ?? settings.domains.find((name) => name === "life");
-}
 
 function knownBirthdays({ vault }: Reading) {
   return vault?.dated({ kind: "birthday", field: "born", from: "", to: LAST_DAY }).items ?? [];

@@ -40,7 +40,7 @@ const linesOf = prepared((db) =>
 );
 
 /** In the order in which they were begun. */
-export function listsOf({ db }: Reading, caseId: string): ListView[] {
+export function listsOf({ db }: Pick<Reading, "db">, caseId: string): ListView[] {
   const lines = linesOf(db).all({ caseId });
   return distinct(lines.map(({ heading }) => heading)).map((heading) => ({
     heading,

@@ -1,4 +1,5 @@
 import { type OperationName, operations, type Parsed } from "@/lib/contracts/operations";
+import { giftDomain } from "@/lib/domain/agenda/birthday";
 import type { Need } from "@/lib/domain/authority/authorise";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { type Placed, sensitivityAt } from "@/lib/domain/authority/sight";
@@ -8,7 +9,6 @@ import { distinct, greatest, keysOf } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Status, Task } from "@/lib/domain/work/task";
-import { giftDomain } from "../agenda/in-vault";
 import { findAppointment } from "../appointments/change";
 import { findCase, findTask, withTask } from "../cards/find";
 import type { Reading } from "../context";
@@ -63,7 +63,7 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
     case "addGiftTask":
     case "trackLine": {
       const note = findNote(ctx, (input as Parsed<"trackLine">).path);
-      const domain = name === "addGiftTask" ? giftDomain(ctx, asked.domain) : asked.domain;
+      const domain = name === "addGiftTask" ? giftDomain(ctx.settings.domains, asked.domain) : asked.domain;
       return { note, cards: [placedAfter(ctx, { ...asked, domain, sensitivity: note.sensitivity })] };
     }
     case "correctMessage":
@@ -81,8 +81,12 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
         note: ctx.vault?.read(path) ?? { path, sensitivity: sensitivityAt(ctx.settings.folderRules, path) },
       };
     }
+    default:
+      return needOfRoute(ctx, name, asked, fields);
   }
+}
 
+function needOfRoute(ctx: Reading, name: OperationName, asked: Asked, fields: string[]): Need {
   const card = cardInRoute(ctx, name, asked.id ?? "");
   if (!card) return {};
   const need = { cards: [card], ...("status" in card && needOfTask(card, name, asked.to)) };

@@ -1,23 +1,21 @@
 import type { Database } from "better-sqlite3";
-import { asc, gt } from "drizzle-orm";
 import type { Db } from "@/db/rows";
-import { assertions, events } from "@/db/schema";
+import { assertions } from "@/db/schema";
 import { isChallengeFor, verifyAssertion } from "@/lib/auth/passkeys";
-import { digest } from "@/lib/auth/secrets";
+import type { BackupState, Heads } from "@/lib/domain/keeping/state";
 import { passkeyRows } from "../tables";
-import { hashOf, payloadOf } from "./record";
+import { MOST_PROBLEMS, verifyChain } from "./verify-chain";
 
 export interface Verification {
+  heads: Heads;
   events: number;
   assertions: number;
   problems: string[];
 }
 
-const MOST_PROBLEMS = 100;
-
 /** Works the hash chain and every passkey signature out again. It needs no server, and writes nothing. */
-export async function verifyHistory(db: Db): Promise<Verification> {
-  const chain = verifyChain(db);
+export async function verifyHistory(db: Db, recorded: BackupState["heads"]): Promise<Verification> {
+  const chain = verifyChain(db, recorded);
   const signed = db.select().from(assertions).all();
   const problems = [...chain.problems, ...unsignedApprovals(db.$client)];
 
@@ -31,57 +29,12 @@ export async function verifyHistory(db: Db): Promise<Verification> {
     )
       problems.push(`The passkey's signature of ${createdAt} is not for what is stored with it.`);
   }
-  return { events: chain.events, assertions: signed.length, problems: problems.slice(0, MOST_PROBLEMS) };
-}
-
-function verifyChain(db: Db) {
-  const heads = new Map<string, { sequence: number; hash: string }>();
-  const keys = new Map<unknown, unknown>();
-  /** Payloads that no longer have their first digest, until an erasure vouches for them. */
-  const altered = new Map<number, string>();
-  const problems: string[] = [];
-  let [count, last] = [0, 0];
-
-  for (const event of everyEvent(db)) {
-    const { position, stream, sequence, type, payload } = event;
-    const head = heads.get(stream);
-    if (position !== last + 1) problems.push(`An event is missing before event ${position}.`);
-    else if (
-      sequence !== (head?.sequence ?? 0) + 1 ||
-      event.previousHash !== (head?.hash ?? null) ||
-      event.hash !== hashOf(event)
-    )
-      problems.push(`Event ${position} does not follow from the one before it in ${stream}.`);
-
-    const present = digest(payload);
-    if (present !== event.payloadDigest) altered.set(position, present);
-    if (type === "passkey.enrolled")
-      keys.set(payloadOf(event).data?.passkeyId, payloadOf(event).data?.publicKey);
-    if (type === "text.erased")
-      for (const [place, vouched] of Object.entries(payloadOf(event).data?.digests ?? {}))
-        if (altered.get(Number(place)) === vouched) altered.delete(Number(place));
-
-    heads.set(stream, { sequence, hash: event.hash });
-    [count, last] = [count + 1, position];
-  }
-  for (const position of altered.keys()) problems.push(`What event ${position} says has been changed.`);
-  return { events: count, keys, problems };
-}
-
-function* everyEvent(db: Db) {
-  for (let after = 0; ;) {
-    const batch = db
-      .select()
-      .from(events)
-      .where(gt(events.position, after))
-      .orderBy(asc(events.position))
-      .limit(1000)
-      .all();
-    const last = batch.at(-1);
-    if (!last) return;
-    yield* batch;
-    after = last.position;
-  }
+  return {
+    heads: chain.heads,
+    events: chain.events,
+    assertions: signed.length,
+    problems: problems.slice(0, MOST_PROBLEMS),
+  };
 }
 
 /** Approvals that say they were signed, or were given while their person had a passkey, and have no signature. */

@@ -17,6 +17,7 @@ import { openTasksOf } from "../cases/tasks-of-case";
 import type { Command, Query, Reading, Writing } from "../context";
 import { payloadOf, record } from "../history/record";
 import { restoreCase, restoreTask, undoing } from "../history/undo-change";
+import { undoImport } from "../imports/undo";
 import { changeInboxItem, inboxRef } from "../inbox/items";
 import { readCursor, toPage } from "../paging";
 import {
@@ -97,17 +98,9 @@ export const undoBatch: Command<"undoBatch"> = {
       );
 
     if (messageId && messageBefore) messageRows.update(tx.db, messageId, messageBefore);
-    const happened = tx.db
-      .select()
-      .from(events)
-      .where(eq(events.correlationId, id))
-      .orderBy(desc(events.position))
-      .all();
-    for (const event of happened) {
-      const takeBack = () => TAKE_BACK[event.type]?.(tx, event);
-      if (batch.kind === "intake") takeBack();
-      else unlessChanged(tx, takeBack);
-    }
+    if (batch.kind === "import")
+      batchRows.update(tx.db, id, { steps: [...batch.steps, ...undoImport(tx, id)] });
+    else takeBackEvents(tx, batch);
     for (const write of noteWriteRows.allBy(tx.db, "batchId", id)) {
       const { edit } = write;
       if (edit?.action === "entry")
@@ -120,6 +113,20 @@ export const undoBatch: Command<"undoBatch"> = {
   },
   finish: (ctx, { id }) => viewBatch(ctx, batchRows.get(ctx.db, id)),
 };
+
+function takeBackEvents(tx: Writing, batch: BatchRow): void {
+  const happened = tx.db
+    .select()
+    .from(events)
+    .where(eq(events.correlationId, batch.id))
+    .orderBy(desc(events.position))
+    .all();
+  for (const event of happened) {
+    const takeBack = () => TAKE_BACK[event.type]?.(tx, event);
+    if (batch.kind === "intake") takeBack();
+    else unlessChanged(tx, takeBack);
+  }
+}
 
 /** The parts of a tidying do not depend on each other, so one that has moved on does not hold back the rest. */
 function unlessChanged({ db }: Writing, takeBack: () => void): void {

@@ -17,6 +17,7 @@ import { positionAtTop } from "../cases/position";
 import type { Command, Reading, Writing } from "../context";
 import { needOfTask } from "../grants/need";
 import { newId } from "../ids";
+import { fenceFloor } from "../keeping/marks";
 import { noteClaimed } from "../packets/staleness";
 import { caseRows, claimRows } from "../tables";
 import { type Focus, visible } from "../visibility";
@@ -114,13 +115,17 @@ const candidates = prepared((db, focus: Focus) =>
 function take(tx: Writing, task: Task, leaseSeconds = tx.settings.leaseSeconds): ClaimView {
   const { grant } = tx.actor;
   if (!grant) throw new Error("Docket itself claims nothing.");
-  const claim = { id: newId("claim", tx.now), ...newClaim(task, grant, leaseSeconds, tx.settings, tx.now) };
+  const claim = {
+    id: newId("claim", tx.now),
+    ...newClaim(task, grant, leaseSeconds, tx.settings, tx.now),
+    fence: Math.max(task.fence, fenceFloor(tx.db)) + 1,
+  };
   claimRows.insert(tx.db, claim);
   noteClaimed(tx, task);
   const data = { claimId: claim.id, leaseUntil: claim.leaseUntil };
   changeTask(tx, task, { ...enter("claimed"), fence: claim.fence }, { type: "task.claimed", data });
 
-  const parent = task.caseId !== null && claim.fence === 1 ? caseRows.get(tx.db, task.caseId) : undefined;
+  const parent = task.caseId !== null && task.fence === 0 ? caseRows.get(tx.db, task.caseId) : undefined;
   if (parent?.lane === "todo") {
     const started = { lane: "doing", position: positionAtTop(tx, parent, "doing") } as const;
     // Those who see the case may not know of the task.

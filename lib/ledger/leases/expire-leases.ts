@@ -1,6 +1,7 @@
 import { and, isNull, lte, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
 import { claims } from "@/db/schema";
+import { enter } from "@/lib/domain/work/task";
 import type { Reading, Writing } from "../context";
 import { taskRows } from "../tables";
 import { endRun } from "./end-run";
@@ -19,10 +20,20 @@ export function anyLeaseRunOut({ db, now }: Pick<Reading, "db" | "now">): boolea
 
 export function expireLeases(tx: Writing): void {
   for (const claim of runOut(tx.db).all({ now: tx.now })) {
+    const task = taskRows.get(tx.db, claim.taskId);
+    // Nobody could have sent a heartbeat, so the run does not count against the task.
+    if (tx.host.sleptThrough(claim.leaseUntil ?? "")) {
+      endRun(tx, claim, task, {
+        ending: "expired",
+        reason: "The lease ran out while the machine slept",
+        next: enter("ready"),
+      });
+      continue;
+    }
     const reason =
       claim.leaseUntil === claim.runDeadline
         ? "The run reached its time limit"
         : "The lease ran out without a heartbeat";
-    endRun(tx, claim, taskRows.get(tx.db, claim.taskId), { ending: "expired", reason });
+    endRun(tx, claim, task, { ending: "expired", reason });
   }
 }

@@ -3,7 +3,7 @@ import { tasks } from "@/db/schema";
 import { isInBrowser } from "@/lib/domain/authority/actor";
 import { builtInRisk, type OwnEffects, riskOfEffect, RISKS } from "@/lib/domain/authority/effects";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { sensitivityAt } from "@/lib/domain/authority/sight";
+import { isAtOrIn, sensitivityAt } from "@/lib/domain/authority/sight";
 import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
 import { ADAPTERS } from "@/lib/domain/nudges/adapter";
 import { checkStartsDry } from "@/lib/domain/nudges/delivery";
@@ -57,10 +57,29 @@ export function checkSettingsChange(tx: Writing, after: Partial<Settings>): void
     !includesAll(before.linkTargets, after.linkTargets ?? []);
   // And these name a program to run, or a place to send to.
   const reachesOut =
-    Boolean(after.hermes ?? after.linear) ||
+    Boolean(after.hermes ?? after.linear ?? after.backupFolder) ||
     ADAPTERS.some((name) => after.adapters?.[name] && !same(after.adapters[name], before.adapters[name]));
+  checkBackupsApart({ ...before, ...after }, after);
   if (after.adapters) must(checkStartsDry(before.adapters, after.adapters));
   if (loosens || opens || reachesOut) requirePasskey(tx);
+}
+
+/** A backup holds all that is hidden, so it must not lie where agents can have files read for them. */
+function checkBackupsApart(
+  { backupFolder, vaultPath, dropFolder, evidenceFolders, linkTargets }: Settings,
+  after: Partial<Settings>,
+): void {
+  const around = [vaultPath, dropFolder, ...evidenceFolders, ...linkTargets].find(
+    (folder) => folder && backupFolder && isAtOrIn(backupFolder, folder),
+  );
+  if (around)
+    fail(
+      refuseField(
+        after.backupFolder ? "backupFolder" : "",
+        `The backups would be inside ${around}, which agents or intake can read.`,
+        "Keep the two apart.",
+      ),
+    );
 }
 
 export function followSettingsChange(tx: Writing, after: Partial<Settings>): void {

@@ -31,7 +31,15 @@ export const listSkills: Query<"listSkills"> = ({ host }, paging) => pageOfAll(h
 export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
   actor.role === "owner"
     ? settings
-    : { ...settings, folderRules: {}, aliases: {}, hermes: null, linear: null, adapters: {} };
+    : {
+        ...settings,
+        folderRules: {},
+        aliases: {},
+        hermes: null,
+        linear: null,
+        adapters: {},
+        backupFolder: null,
+      };
 
 export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
   inspect({ host, settings: present }, { vaultPath, ...asked }) {
@@ -44,6 +52,7 @@ export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
         host.checkSource("dropFolder", dropFolder, checked.vaultPath ?? present.vaultPath),
       );
     if (voiceDatabase) checked.voiceDatabase = must(host.checkSource("voiceDatabase", voiceDatabase, null));
+    if (asked.backupFolder) checked.backupFolder = must(host.checkFolder("backupFolder", asked.backupFolder));
     if (asked.hermes) checked.hermes = fullPathOf(host, "hermes", asked.hermes);
     if (asked.linear?.keyFile)
       checked.linear = { ...asked.linear, keyFile: fullPathOf(host, "linear.keyFile", asked.linear.keyFile) };
@@ -66,7 +75,7 @@ export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
 };
 
 /** A job may be started from any folder. */
-function fullPathOf(host: Host, field: string, typed: string): string {
+export function fullPathOf(host: Host, field: string, typed: string): string {
   return (
     host.fullPath(typed) ??
     fail(refuseField(field, `"${typed}" is not a full path.`, "Start it with / or ~/."))

@@ -31,7 +31,7 @@ const select = prepared((db) =>
 );
 
 /** All of them, hidden ones too: the caller decides what to show. */
-export function dependenciesOf({ db }: Reading, task: Task) {
+export function dependenciesOf({ db }: Pick<Reading, "db">, task: Task) {
   return select(db).all({ id: task.id });
 }
 

@@ -9,9 +9,8 @@ import { HERMES_SOURCE, LINEAR_SOURCE, redactRecord } from "@/lib/domain/guardra
 import type { Settings } from "@/lib/domain/settings";
 import { hermesBoards, readHermes } from "@/lib/integrations/hermes";
 import { readLinear } from "@/lib/integrations/linear";
-import { filesIn } from "../erase-files";
+import { filesIn, readJson, writePrivate } from "../files";
 import type { Home } from "../home";
-import { readJson, writePrivate } from "../open-home";
 
 /** A board's snapshot on disk. */
 interface Kept {

@@ -1,7 +1,4 @@
 import { existsSync, mkdirSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
-import { lastBackupIn } from "@/db/backup";
-import { tryLock } from "@/db/lock";
 import { openToRead } from "@/db/open";
 import type { Db } from "@/db/rows";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -18,8 +15,10 @@ import { boundSources } from "@/lib/ledger/guardrails/binding";
 import { placesOf, statesIn } from "@/lib/ledger/guardrails/findings";
 import { snapshotOfLedger } from "@/lib/ledger/guardrails/snapshot";
 import { readSettings } from "@/lib/ledger/settings/settings";
+import { waitForLock, writePrivate } from "../files";
 import { absolute, type Home } from "../home";
-import { shippedMigrations, writePrivate } from "../open-home";
+import { lastBackupAt } from "../keeping/backup-state";
+import { shippedMigrations } from "../open-home";
 import { readBoards, unavailable } from "./boards";
 import { writeReport } from "./reports";
 
@@ -46,7 +45,8 @@ export async function guardOffline(
         "Check --home, or name a board with --hermes.",
       ),
     );
-  const unlock = await lock(home, waitMs);
+  mkdirSync(home.folder, { recursive: true, mode: 0o700 });
+  const unlock = await waitForLock(home.guardLock, "Another guard job is running on this home.", waitMs);
   let db: Db | undefined;
   try {
     const now = clock();
@@ -73,7 +73,9 @@ export async function guardOffline(
     // One moment of the ledger, taken after the slow reads.
     db?.$client.exec("begin");
     const ledger =
-      db && judges ? snapshotOfLedger({ db, settings, now: clock() }, lastBackupIn(home.backups)) : undefined;
+      db && judges
+        ? snapshotOfLedger({ db, settings, now: clock() }, lastBackupAt(home, settings))
+        : undefined;
     for (const bound of ledger?.bound ?? []) bound.binding = lookedUp(bound.binding, outside);
     const { kept, leftOff } = bounded(
       judges ? detect({ ledger, boards }, settings, clock()) : detectInSources(boards),
@@ -105,22 +107,6 @@ export async function guardOffline(
   } finally {
     db?.$client.close();
     unlock();
-  }
-}
-
-async function lock(home: Home, waitMs: number): Promise<() => void> {
-  mkdirSync(home.folder, { recursive: true, mode: 0o700 });
-  for (const deadline = performance.now() + waitMs; ; await delay(100)) {
-    const unlock = tryLock(home.guardLock);
-    if (unlock) return unlock;
-    if (performance.now() >= deadline)
-      fail(
-        refuse(
-          "request_pending",
-          "Another guard job is running on this home.",
-          "Try again when it has finished.",
-        ),
-      );
   }
 }
 

@@ -8,14 +8,12 @@ import type { Trace } from "@/lib/ledger/context";
 import { asDocket, type Ledger } from "@/lib/ledger/execute";
 import { lastGuardedAt, takeRun } from "@/lib/ledger/guardrails/take-run";
 import { readSettings } from "@/lib/ledger/settings/settings";
+import { readJson } from "../files";
 import type { Home } from "../home";
-import { oneAtATime } from "../in-turn";
-import { readJson } from "../open-home";
-import { inOwnProcess } from "../own-process";
 import { everyOn, inBackground } from "../sweeper";
 
 const TAKE_MS = 1000;
-const DUE_MS = 20_000;
+const DUE_MS = 60_000;
 const SOON_MS = 2000;
 const STIRS = /^(settings\.changed|card\.(un)?bound|contract\.set)$/;
 
@@ -26,7 +24,6 @@ export function createGuarding(
   guard: (job: GuardJob) => Promise<unknown>,
   until: AbortSignal,
 ) {
-  const inTurn = oneAtATime();
   let startedAt = "";
 
   function take(): void {
@@ -42,19 +39,18 @@ export function createGuarding(
     }
   }
 
-  const run = (job: GuardJob) =>
-    inTurn(async () => {
-      startedAt = ledger.clock();
-      await guard(job);
-      if (!until.aborted) take();
-    });
+  async function run(job: GuardJob): Promise<void> {
+    startedAt = ledger.clock();
+    await guard(job);
+    if (!until.aborted) take();
+  }
 
   function runIfDue(isStirred: boolean) {
     const { guardSeconds } = readSettings(ledger.db);
     const last = latest(startedAt, lastGuardedAt(ledger.db) ?? "");
     return (
       guardSeconds !== null &&
-      (isStirred || last === "" || Math.abs(secondsBetween(last, ledger.clock())) >= guardSeconds) &&
+      (isStirred || last === "" || Math.abs(secondsBetween(last, ledger.clock())) >= guardSeconds - 1) &&
       run("guardrails")
     );
   }
@@ -82,9 +78,4 @@ export function createGuarding(
 
 function thresholdsOf(settings: Settings) {
   return pick(settings, [...THRESHOLDS, "hermes"]);
-}
-
-/** So that agents' requests do not wait while a large ledger is read. */
-export function guardInOwnProcess(home: Home, job: GuardJob, until: AbortSignal): Promise<void> {
-  return inOwnProcess(["guard", job, "--home", home.folder], until).then(() => undefined);
 }

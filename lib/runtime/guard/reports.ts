@@ -1,8 +1,8 @@
 import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { auditMarkdown, type GuardReport } from "@/lib/domain/guardrails/report";
+import { writePrivate } from "../files";
 import type { Home } from "../home";
-import { writePrivate } from "../open-home";
 
 const KEPT = 50;
 

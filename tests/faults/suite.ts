@@ -1,0 +1,21 @@
+import { backupsUnderLoad, killsDuringMigration, killsDuringRestore, killsUnderLoad } from "./crashes";
+import { flippedBytes, fullDisk } from "./disk";
+import { limitsUnderMemoryCap } from "./limits";
+import { malformedRequests } from "./malformed";
+
+/** Each fault, with how hard it is tried in `npm test` and in `npm run soak`. Each says what it saw. */
+export const FAULTS: [
+  name: string,
+  run: (folder: string, size: number) => Promise<string>,
+  short: number,
+  long: number,
+][] = [
+  ["kills", killsUnderLoad, 4, 200],
+  ["full-disk", fullDisk, 1, 1],
+  ["flipped-bytes", flippedBytes, 2, 50],
+  ["backups", backupsUnderLoad, 2, 10],
+  ["migration", killsDuringMigration, 1, 10],
+  ["restore", killsDuringRestore, 4, 1],
+  ["malformed", malformedRequests, 8, 200],
+  ["limits", limitsUnderMemoryCap, 1, 1],
+];

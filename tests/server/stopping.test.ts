@@ -1,0 +1,79 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { request } from "node:http";
+import path from "node:path";
+import { json } from "node:stream/consumers";
+import { expect, onTestFinished, test } from "vitest";
+import { LIMITS } from "@/lib/contracts/limits";
+import { scratchFolder } from "../support/folders";
+import { linesOf } from "../support/logs";
+import { type Caller, docket, ok, serve } from "../support/server";
+
+async function start(home: string) {
+  const server = await serve(["--home", home]);
+  onTestFinished(async () => void (await server.stop("SIGKILL")));
+  return server;
+}
+
+function scratch(): string {
+  const { folder, remove } = scratchFolder();
+  onTestFinished(remove);
+  return folder;
+}
+
+/** A POST whose head the server has read, and whose body is still to come. */
+async function begin(url: string, { headers }: Caller, route: string) {
+  const sending = request(`${url}/api/v1${route}`, {
+    method: "POST",
+    agent: false,
+    headers: { ...headers, expect: "100-continue" },
+  });
+  const reply = once(sending, "response").then(
+    async ([response]) => ({ status: response.statusCode, body: (await json(response)) as any }),
+    (error) => ({ status: error.code, body: undefined }),
+  );
+  await once(sending, "continue");
+  return { reply, finish: (body: object) => void sending.end(JSON.stringify(body)) };
+}
+
+test("SIGTERM answers a waiting claim, ends a live stream, and finishes a write that is under way", async () => {
+  const home = scratch();
+  const server = await start(home);
+  const claim = await begin(server.url, await server.agent("Ant"), "/claims");
+  claim.finish({ waitSeconds: LIMITS.waitSeconds });
+  await ok(server.key("POST", "/tasks", { title: "Before" }));
+  const stream = await fetch(`${server.url}/api/v1/live`, { headers: server.key.headers });
+  const write = await begin(server.url, server.key, "/tasks");
+
+  const stopped = server.stop();
+  // A stream that was cut would throw. Its end also shows that the stop has begun.
+  expect(await stream.text()).toContain("connected");
+  write.finish({ title: "Last words" });
+
+  expect(await claim.reply).toMatchObject({ status: 503, body: { detail: "Docket is stopping." } });
+  const written = await write.reply;
+  expect(written.status).toBe(201);
+  expect([await stopped, server.errors()]).toEqual([0, ""]);
+  expect(existsSync(path.join(home, "server.json"))).toBe(false);
+  expect(docket(["verify", "--home", home]).status).toBe(0);
+
+  const again = await start(home);
+  expect((await ok(again.key("GET", `/tasks/${written.body.id}`))).title).toBe("Last words");
+});
+
+test("a request that never finishes is cut, and does not hold up the stop", async () => {
+  const server = await start(scratch());
+  const stalled = await begin(server.url, server.key, "/tasks");
+  expect(await server.stop()).toBe(0);
+  expect((await stalled.reply).status).toBe("ECONNRESET");
+});
+
+test.each(["SIGINT", "SIGHUP"] as const)("%s is a clean stop too", async (signal) => {
+  const home = scratch();
+  expect(await (await start(home)).stop(signal)).toBe(0);
+  expect(linesOf(path.join(home, "logs"))).toMatchObject([
+    { event: "started" },
+    { event: "stopping", signal },
+    { event: "stopped" },
+  ]);
+});

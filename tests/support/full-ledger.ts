@@ -1,0 +1,105 @@
+import { writeFileSync } from "node:fs";
+import path from "node:path";
+import Sqlite from "better-sqlite3";
+import { DAY } from "@/lib/domain/agenda/time";
+import { restore } from "@/lib/runtime/keeping/restore";
+import { authenticator } from "./authenticator";
+import { type Desk, refusal } from "./desk";
+import { hermesBoard } from "./hermes";
+import { EVIDENCE, ready, REPORT, review } from "./work";
+
+/** Uses enough of Docket to leave a row in every table of the ledger. */
+export async function fillEveryTable(desk: Desk): Promise<void> {
+  const { owner } = desk;
+  const [ant, gone] = [await desk.agent("Ant"), await desk.agent("Gone")];
+  await owner("retireParticipant", { id: gone.id });
+  await owner("setContract", { id: ant.id, contract: { purpose: "Counting", prohibited: ["review"] } });
+  await refusal(ant("addAgent", { name: "Me", role: "worker" }));
+
+  const card = await owner("createCase", { title: "Kitchen 厨房", noteRefs: [{ path: "Plan.md" }] }, "a key");
+  await owner("changeList", { id: card.id, heading: "To buy", add: ["Polish"] });
+  await owner("saveTemplate", {
+    name: "Counting",
+    policy: { definitionOfDone: ["Counted"] },
+  });
+  const counted = await ready(owner, { caseId: card.id });
+  await owner("commentOnTask", { id: counted, text: "Twice,\r\nplease \u2028 😀" });
+  const claim = await ant("claimTask", { id: counted });
+  await ant("getPacket", { id: counted });
+  await ant("reportModelCall", { id: claim.id, provider: "p", modelUsed: "m", costUsd: 0.1 + 0.2 });
+  await refusal((await desk.agent("Bee"))("claimTask", { id: counted }));
+  const note = { ...EVIDENCE, type: "note", location: "Plan.md", exitCode: undefined };
+  await review(owner, await ant("submit", { id: claim.id, ...REPORT, evidence: [EVIDENCE, note] }));
+  const risky = {
+    executionMode: "approval_required",
+    reviewGate: "human_before_effect",
+    riskLevel: "high",
+    allowedEffects: ["deploy"],
+    requiredEvidence: ["readback"],
+  };
+  const deploy = await ant("claimTask", { id: await ready(owner, { ...risky, dependsOn: [counted] }) });
+  await ant("requestEffect", { id: deploy.id, effect: "deploy", target: "site", summary: "Now" });
+  await ant("releaseClaim", { id: deploy.id, reason: "Tired" });
+
+  const mail = {
+    channel: "mail",
+    externalId: "<1@example.org>",
+    from: "Ida Berg <ida@example.org>",
+    title: "Hedges",
+    text: "Could you please send me the quote by Friday?",
+  };
+  await owner("correctMessage", { id: (await owner("fileItem", { item: mail })).id, caseId: card.id });
+  await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
+  await owner("addIdea", { title: "Spoon rack" });
+  await owner("addAppointment", { title: "Dentist", on: "2027-06-01", at: "09:00" });
+  await owner("planWeek", { week: "current", focus: "Spoons" });
+  await owner("trackTime", { minutes: 30, caseId: card.id });
+  await owner("walkWeeklyReview", { start: "short" });
+  await owner("markSeen");
+  desk.pass(8 * DAY);
+  await owner("markSeen");
+
+  const board = hermesBoard(path.join(desk.folder, "kanban.db"));
+  const externalId = board.addTask({ status: "ready" });
+  board.close();
+  const turn = (live: boolean) =>
+    owner("updateSettings", { hermes: board.file, adapters: { command: { command: ["true"], live } } });
+  await turn(false);
+  await turn(true);
+  await owner("testAdapter", { id: "command" });
+  await owner("bindCase", { id: card.id, source: "hermes", externalId });
+  await owner("runGuard");
+  await owner("updateSettings", { hermes: null, adapters: {} });
+  const sheet = path.join(desk.folder, "sheet.csv");
+  writeFileSync(sheet, "Title\nOil the bench\n");
+  await owner("startImport", { kind: "csv", path: sheet });
+  await desk.settle();
+
+  const backup = await owner("takeBackup");
+  await desk.runtime().close();
+  await restore(desk.home, backup.path, { now: desk.now() });
+  await desk.restart();
+
+  const key = authenticator("http://localhost:4870");
+  await owner("enrolPasskey", {
+    label: "Laptop",
+    registration: key.create(await owner("getPasskeyOptions")),
+  });
+  const newcomer = { name: "Signed for", role: "observer" };
+  const { facts } = await refusal(owner("addAgent", newcomer));
+  await owner("addAgent", newcomer, { assertion: key.get(facts!.passkey) });
+}
+
+export const NOTES_OF_FULL_LEDGER = { "Plan.md": "Oak, oiled." };
+
+/** Every table's rows, in the order in which they were written. */
+export function tablesIn(file: string): Record<string, Record<string, unknown>[]> {
+  const sqlite = new Sqlite(file, { readonly: true });
+  const names = sqlite
+    .prepare<[], string>("select name from sqlite_schema where type = 'table'")
+    .pluck()
+    .all();
+  const tables = names.map((name) => [name, sqlite.prepare(`select * from ${name} order by rowid`).all()]);
+  sqlite.close();
+  return Object.fromEntries(tables);
+}
