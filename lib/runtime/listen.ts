@@ -12,13 +12,19 @@ export interface Listening {
 /** `localhost` may mean either address, so both are held: nobody else may answer in Docket's name. */
 export async function listenOnLoopback(wanted: number, listener: RequestListener): Promise<Listening> {
   const servers: Server[] = [];
+  let closing = false;
   const close = async () => {
+    closing = true;
     await Promise.all(servers.map(shut));
   };
   let port = wanted;
   for (const address of ["127.0.0.1", "::1"]) {
     // Outlasting clients' own keep-alive keeps them from writing to a connection just closed.
-    const server = createServer({ keepAliveTimeout: 65_000 }, listener);
+    const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => {
+      // A busy client's connection is never idle, and would be cut in the middle of a later request.
+      if (closing) response.setHeader("connection", "close");
+      listener(request, response);
+    });
     try {
       await once(server.listen(port, address), "listening");
       servers.push(server);
@@ -36,6 +42,12 @@ export async function listenOnLoopback(wanted: number, listener: RequestListener
     }
   }
   return { port, close };
+}
+
+export async function isFree(port: number): Promise<boolean> {
+  const listening = await listenOnLoopback(port, (_, response) => response.destroy()).catch(() => undefined);
+  await listening?.close();
+  return listening !== undefined;
 }
 
 async function shut(server: Server): Promise<void> {

@@ -1,16 +1,17 @@
 import { rmSync } from "node:fs";
-import type { RequestListener } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { Client } from "@/lib/client/client";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { must } from "@/lib/domain/decision";
 import { guard } from "@/lib/http/guard";
 import { createRuntime } from "./create-runtime";
+import { writePrivate } from "./files";
 import { checkVault } from "./folders";
-import { guardInOwnProcess } from "./guard/guarding";
 import { provideRuntime } from "./handle";
 import type { Home } from "./home";
 import { listenOnLoopback } from "./listen";
-import { writePrivate } from "./open-home";
+import type { Log } from "./log";
+import { logRequests } from "./log-requests";
 import { ROOT } from "./root";
 
 export interface ServerOptions {
@@ -19,6 +20,8 @@ export interface ServerOptions {
   vault?: string | undefined;
   dev?: boolean;
   clock?: () => Instant;
+  /** Where slow and failed requests are noted. */
+  log?: Log;
 }
 
 export interface Server {
@@ -30,7 +33,14 @@ export interface Server {
 }
 
 /** Next.js runs inside a server of ours, because its own listens on every interface and trusts any Host. */
-export async function startServer({ home, port, vault, dev = false, clock }: ServerOptions): Promise<Server> {
+export async function startServer({
+  home,
+  port,
+  vault,
+  dev = false,
+  clock,
+  log,
+}: ServerOptions): Promise<Server> {
   // Before the home is made, or a refused one would already be in the vault.
   const vaultPath = vault === undefined ? undefined : must(checkVault(home, vault));
   let url = "";
@@ -38,7 +48,7 @@ export async function startServer({ home, port, vault, dev = false, clock }: Ser
     home,
     origin: () => url,
     ...(clock && { clock }),
-    ...(!dev && { guard: guardInOwnProcess.bind(null, home) }),
+    ownProcesses: !dev,
   });
   const asDocket: Client = async (name, input) =>
     must(await runtime.execute({ name, credential: "system", readInput: () => input }));
@@ -46,7 +56,9 @@ export async function startServer({ home, port, vault, dev = false, clock }: Ser
     if (vaultPath) await asDocket("updateSettings", { vaultPath });
     provideRuntime(runtime);
 
+    const noteRequest = log && logRequests(log);
     const listening = await listenOnLoopback(port, (request, response) => {
+      noteRequest?.(request, response);
       if (guard(request, response, dev)) void next.then((handle) => handle(request, response));
     });
     url = `http://localhost:${listening.port}`;
@@ -74,7 +86,9 @@ export async function startServer({ home, port, vault, dev = false, clock }: Ser
 export async function prepareNext(dir: string, port: number, dev = false): Promise<RequestListener> {
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
-  const app = next({ dir, dev, hostname: "localhost", port, quiet: !dev });
+  // Next.js takes over a server's upgrade requests for hot reloading, and otherwise leaves them open and unanswered.
+  const idle = dev ? {} : { httpServer: createServer() };
+  const app = next({ dir, dev, hostname: "localhost", port, quiet: !dev, ...idle });
   // Next.js reports loading its configuration on stdout, which `--json` has to itself.
   const { log } = console;
   console.log = () => undefined;
