@@ -1,0 +1,51 @@
+import path from "node:path";
+import { expect, test } from "vitest";
+import { lines } from "../importers/support";
+import { writeFiles } from "../support/folders";
+import { useServer } from "../support/running";
+import { docket, ok } from "../support/server";
+
+const server = useServer();
+const run = (...args: string[]) => docket(["import", ...args], { DOCKET_HOME: server.home });
+const total = async () => (await ok(server.key("GET", "/tasks"))).total;
+const file = (name: string, text: string) =>
+  path.join(writeFiles(path.dirname(server.vault), { [name]: text }), name);
+
+test("import previews, applies with progress, and adds nothing the second time", async () => {
+  const sheet = file("jars.csv", lines("Title", ...Array.from({ length: 300 }, (_, n) => `Label jar ${n}`)));
+  const before = await total();
+  expect(run("csv", sheet).stdout).toMatch(/Label jar 0[^]*300 would be imported[^]*Nothing was changed/);
+  expect(await total()).toBe(before);
+  expect(run("csv", sheet, "--apply")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("Undo it in Activity"),
+    stderr: expect.stringContaining("Imported 250 of 300"),
+  });
+  expect(JSON.parse(run("csv", sheet, "--apply", "--json").stdout)).toMatchObject({
+    found: 300,
+    imported: 0,
+  });
+  expect(await total()).toBe(before + 300);
+});
+
+test("with nobody to ask about a date, it names the option", () => {
+  const sheet = file("due.csv", lines("Title,Due", "Sweep,03/04/2027"));
+  expect(run("csv", sheet)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("with --date-order"),
+  });
+  expect(run("csv", sheet, "--date-order", "dmy").stdout).toContain("2027-04-03");
+});
+
+test("a half-broken file fails, and imports nothing without --partial", async () => {
+  const issues = file("issues.jsonl", `${lines({ id: "b-1", title: "Paint" })}{"id":`);
+  const before = await total();
+  for (const flags of [[], ["--apply"]])
+    expect(run("beads", issues, ...flags)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/is damaged at line 2[^]*with --partial/),
+    });
+  expect(await total()).toBe(before);
+  expect(run("beads", issues, "--apply", "--partial").status).toBe(0);
+  expect(await total()).toBe(before + 1);
+});
