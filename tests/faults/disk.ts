@@ -6,12 +6,17 @@ import { ok, serve } from "../support/server";
 import { assertKept, assertVerified, command, randomFrom, SEED, served, usedHome } from "./support";
 
 const PAGE = 4096;
+/** A full disk sends no signal, as the limit does. */
+const NO_SIGNAL = "--import data:text/javascript,process.on('SIGXFSZ',()=>{})";
 
 /** A limit on the size of files stands in for the disk, since it needs no privilege. */
 export async function fullDisk(folder: string): Promise<string> {
   const home = path.join(folder, "home");
   const acknowledged = await served(
-    serve(["--home", home], { under: ["bash", "-c", 'ulimit -f 3000; exec "$@"', "-"] }),
+    serve(["--home", home], {
+      under: ["bash", "-c", 'ulimit -f 3000; exec "$@"', "-"],
+      env: { NODE_OPTIONS: NO_SIGNAL },
+    }),
     async ({ key }) => {
       const kept: string[] = [];
       for (let refused = 0; refused < 5;) {

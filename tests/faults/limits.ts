@@ -36,7 +36,7 @@ export function limitsUnderMemoryCap(folder: string): Promise<string> {
       ["an item at its limit", 200, () => key("POST", "/intake", item(LIMITS.itemBytes - 1000))],
       ["an item beyond it", 413, () => key("POST", "/intake", item(LIMITS.itemBytes + 1000))],
       ["a body without end", 413, () => endless(`${server.url}/api/v1/intake`, key.headers)],
-      ["deep nesting", 413, () => key("POST", "/tasks", nested(400_000))],
+      ["deep nesting", 400, () => key("POST", "/tasks", nested(400_000))],
       ["a title at its limit", 201, () => key("POST", "/tasks", { title: "😀".repeat(500) })],
       ["a title beyond it", 400, () => key("POST", "/tasks", { title: "😀".repeat(501) })],
       [

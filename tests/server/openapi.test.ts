@@ -235,7 +235,7 @@ test("every operation, called as the document says, answers as the document says
   await turn(true);
   await owner("testAdapter", { id: "command" });
   await owner("settleDelivery", {
-    id: (await owner("listDeliveries", { state: "unknown" })).items[0].id,
+    id: (await owner("listDeliveries", { state: ["unknown"] })).items[0].id,
     decision: "leave",
   });
 

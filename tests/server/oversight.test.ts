@@ -19,7 +19,7 @@ function scratch() {
 
 const guard = (home: string, ...args: string[]) => {
   const { status, stdout } = docket(["guard", ...args, "--home", home, "--json"]);
-  return { status, ...JSON.parse(stdout) };
+  return { ...JSON.parse(stdout), status };
 };
 
 function muddledBoard(file: string) {
@@ -107,7 +107,7 @@ test("a running server takes in what a command found, and runs the guardrails it
 test("the server nudges by itself, and a crash between sending and recording makes no second reminder", async () => {
   const { folder, home } = scratch();
   const mac = osascriptStandIn(path.join(folder, "bin"));
-  const start = () => serve(["--home", home], { env: { PATH: mac.PATH } });
+  const start = (port = "0") => serve(["--home", home, "--port", port], { env: { PATH: mac.PATH } });
   let server = await start();
   onTestFinished(() => server.stop().then(() => undefined));
   for (const live of [false, true])
@@ -139,7 +139,8 @@ test("the server nudges by itself, and a crash between sending and recording mak
   ]);
   ledger.close();
 
-  server = await start();
+  // On another port the reminder's link would change, and it would be reworded.
+  server = await start(new URL(server.url).port);
   const { status, stdout } = docket(["nudge", "--home", home, "--json"]);
   expect([status, JSON.parse(stdout)]).toMatchObject([
     0,
