@@ -4,25 +4,34 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { ROOT } from "@/lib/runtime/root";
 
-/** Each gives what to put after `npm install`. */
-export const SOURCES = {
-  tarball(folder: string): string {
+/** Each installs Docket under the folder, and says where the package and its command are. */
+export const INSTALLS = {
+  tarball(folder: string) {
     npm(["pack", "--loglevel=warn", "--pack-destination", folder], ROOT);
     const file = path.join(folder, readdirSync(folder).join());
     console.log(`The tarball is ${(statSync(file).size / 1e6).toFixed(1)} MB.`);
-    return file;
+    const prefix = install(folder, "--global", file);
+    return {
+      installed: path.join(prefix, "lib/node_modules/docket"),
+      command: path.join(prefix, "bin/docket"),
+    };
   },
-  /** What is committed, and not what lies in the working tree. */
-  git: () => `git+${pathToFileURL(ROOT).href}`,
+  /**
+   * What is committed, and not what lies in the working tree. It is not global, because npm hands that flag
+   * to the install that prepares its clone, and the two then race in one folder.
+   */
+  git(folder: string) {
+    const modules = path.join(install(folder, `git+${pathToFileURL(ROOT).href}`), "node_modules");
+    return { installed: path.join(modules, "docket"), command: path.join(modules, ".bin/docket") };
+  },
 };
 
-export function install(source: string, prefix: string): void {
+function install(folder: string, ...args: string[]): string {
+  const prefix = path.join(folder, "prefix");
   const started = performance.now();
-  npm(
-    ["install", "--global", "--install-links", "--prefer-offline", "--prefix", prefix, source],
-    path.dirname(prefix),
-  );
+  npm(["install", "--prefer-offline", "--no-audit", "--no-fund", "--prefix", prefix, ...args], folder);
   console.log(`Installed in ${Math.round((performance.now() - started) / 1000)} s.`);
+  return prefix;
 }
 
 /** The environment of a shell outside the checkout, without what `npm run` adds and the caller's own Docket. */

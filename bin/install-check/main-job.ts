@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -20,8 +20,7 @@ export async function doMainJob(command: string, folder: string): Promise<void> 
   mkdirSync(vault);
   writeFileSync(path.join(vault, "Kitchen.md"), "The cutlery is in the left drawer.\n");
   const env = { ...outsideEnv(), DOCKET_HOME: path.join(folder, "home") };
-  const docket = (args: string[], more = {}) =>
-    execFileSync(command, args, { cwd: folder, env: { ...env, ...more }, encoding: "utf8" });
+  const docket = (args: string[]) => execFileSync(command, args, { cwd: folder, env, encoding: "utf8" });
   const json = <T>(...args: string[]) => JSON.parse(docket([...args, "--json"])) as T;
 
   const server = spawn(command, ["serve", "--port", "0", "--no-open", "--json", "--vault", vault], {
@@ -54,9 +53,14 @@ export async function doMainJob(command: string, folder: string): Promise<void> 
 
     // The runner gives its command a `docket` of its own, which is not the one in the prefix.
     await addTask(owner);
-    const runner = ["work", "--once", "--", "sh", "-c", "docket release 'The drawer is locked' && touch ran"];
-    docket(runner, { DOCKET_TOKEN: token });
-    assert(existsSync(path.join(folder, "ran")), "The runner's command found no `docket`.");
+    const runner = ["work", "--once", "--", "sh", "-c", "docket release 'The drawer is locked'"];
+    // Its status says that nothing was submitted, so its words are read instead.
+    const ran = spawnSync(command, runner, {
+      cwd: folder,
+      env: { ...env, DOCKET_TOKEN: token },
+      encoding: "utf8",
+    });
+    assert.match(ran.stdout, /Released T-2/, `The runner's command released nothing: ${ran.stderr}`);
     console.log("ok  docket work");
 
     assert(Array.isArray(json<{ findings: unknown }>("guard", "guardrails").findings));
@@ -64,6 +68,9 @@ export async function doMainJob(command: string, folder: string): Promise<void> 
 
     assert(json<{ ok: boolean }>("verify").ok);
     console.log("ok  docket verify");
+
+    assert.match(docket(["service", "install", "--print"]), /node_modules\/docket\/bin\/docket\.cjs/);
+    console.log("ok  a service would run the installed command");
   } finally {
     server.kill("SIGTERM");
     await exited;
