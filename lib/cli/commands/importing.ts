@@ -14,7 +14,7 @@ export function defineImporting(program: Command): void {
     .option(
       "--folder <name>",
       "of a vault, only this folder; can be repeated",
-      (name, names: string[] = []) => [...names, name],
+      (name, names: string[] | undefined) => [...(names ?? []), name],
     )
     .addOption(
       new Option("--date-order <order>", "whether 03/04/2027 has the day or the month first").choices(
