@@ -11,7 +11,6 @@ export function writePrivate(file: string, content: string | Buffer): void {
 }
 
 /** For files of Docket's own that can be made anew: one that is missing or torn is nothing. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- the caller knows what it wrote
 export function readJson<T>(file: string): T | undefined {
   try {
     return JSON.parse(readFileSync(file, "utf8")) as T;
@@ -28,10 +27,12 @@ export function filesIn(folder: string): string[] {
 }
 
 export async function waitForLock(file: string, busy: string, waitMs: number): Promise<() => void> {
-  for (const deadline = performance.now() + waitMs; ; await delay(100)) {
+  const deadline = performance.now() + waitMs;
+  for (;;) {
     const unlock = tryLock(file);
     if (unlock) return unlock;
     if (performance.now() >= deadline)
       fail(refuse("request_pending", busy, "Try again when it has finished."));
+    await delay(100);
   }
 }

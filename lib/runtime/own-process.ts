@@ -11,7 +11,10 @@ export function inOwnProcess(args: string[], until: AbortSignal): Promise<unknow
     const options = { signal: until, timeout: LONGEST_MS, maxBuffer: 64 * 1024 * 1024 };
     const child = execFile(process.execPath, [SCRIPT, ...args], options, (error, stdout, stderr) => {
       const answer = parsed(stdout);
-      if (answer && !("code" in answer)) return resolve(answer);
+      if (answer && !("code" in answer)) {
+        resolve(answer);
+        return;
+      }
       const {
         code = "not_ready",
         detail = `A job did not finish: ${error?.signal ?? stderr.trim()}.`,

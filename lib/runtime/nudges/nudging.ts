@@ -121,7 +121,7 @@ export function createNudging(ledger: Ledger, until: AbortSignal) {
     /** Gives the listener for commits. */
     start() {
       const runIfLive = (always: boolean) =>
-        (always || Object.values(readSettings(ledger.db).adapters).some((adapter) => adapter?.live)) &&
+        (always || Object.values(readSettings(ledger.db).adapters).some(({ live }) => live)) &&
         run({ dryRun: false, boardOpen: openPages > 0 });
       everyOn(ledger, until)(EVERY_MS, () => runIfLive(false));
       let soon: NodeJS.Timeout | undefined;
