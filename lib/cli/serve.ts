@@ -45,7 +45,10 @@ export async function serve(dev: boolean, options: ServeOptions): Promise<void> 
   }
   const { url } = server;
   log("info", "started", { version: VERSION, node: process.version, pid: process.pid, url, service });
-  if (service) return print(options, { url }, `Docket is running at ${url}`);
+  if (service) {
+    print(options, { url }, `Docket is running at ${url}`);
+    return;
+  }
   for (const warning of warningsAbout(home)) warn(`Warning: ${warning}`);
   if (!server.stopping.aborted) await welcome(server, home.folder, options);
 }

@@ -24,7 +24,10 @@ export async function install(options: CommonOptions & { port: number; print?: b
   const { file } = manager;
   const args = [SCRIPT, "serve", "--service", "--port", String(options.port), "--home", home.folder];
   const text = manager.render(nodeJob(args, outputFile(home)));
-  if (options.print) return print(options, { file, text }, text.trimEnd());
+  if (options.print) {
+    print(options, { file, text }, text.trimEnd());
+    return;
+  }
 
   // Throws if the manager is not there, before anything is written.
   manager.pid();
