@@ -11,6 +11,9 @@ const SQL = `
   drop table filler;`;
 
 const { readdirSync, readFileSync } = fs;
-fs.readdirSync = (folder, ...rest) => [...readdirSync(folder, ...rest), ...(/db.migrations$/.test(String(folder)) ? [NAME] : [])];
+fs.readdirSync = (folder, ...rest) => [
+  ...readdirSync(folder, ...rest),
+  ...(/db.migrations$/.test(String(folder)) ? [NAME] : []),
+];
 fs.readFileSync = (file, ...rest) => (String(file).endsWith(NAME) ? SQL : readFileSync(file, ...rest));
 require("node:module").syncBuiltinESMExports();

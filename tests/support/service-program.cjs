@@ -7,7 +7,11 @@ const { setTimeout: sleep } = require("node:timers/promises");
 
 const [folder = "", ...args] = process.argv.slice(2);
 const [verb, ...rest] = args.filter((word) => !word.startsWith("--"));
-const [PID, LOADED, REFUSED] = [path.join(folder, "pid"), path.join(folder, "loaded"), path.join(folder, "refused")];
+const [PID, LOADED, REFUSED] = [
+  path.join(folder, "pid"),
+  path.join(folder, "loaded"),
+  path.join(folder, "refused"),
+];
 
 /** @param {string} file */
 const read = (file) => (existsSync(file) ? readFileSync(file, "utf8") : "");
@@ -25,7 +29,10 @@ const all = (text, pattern) => [...text.matchAll(pattern)].map(([, found = ""]) 
 /** @param {string} text */
 function fromUnit(text) {
   /** @param {string} key */
-  const value = (key) => all(text, new RegExp(`^${key}=(.*)`, "gm")).join().replaceAll("%%", "%");
+  const value = (key) =>
+    all(text, new RegExp(`^${key}=(.*)`, "gm"))
+      .join()
+      .replaceAll("%%", "%");
   /** @param {string} key */
   const words = (key) => all(value(key), /"((?:[^"\\]|\\.)*)"/g).map((word) => word.replace(/\\(.)/g, "$1"));
   return {
@@ -42,7 +49,11 @@ function fromPropertyList(text) {
     all(text.split(`<key>${key}</key>`)[1]?.split("<key>")[0] ?? "", /<string>([^<]*)/g).map((word) =>
       word.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&"),
     );
-  return { command: strings("ProgramArguments"), PATH: strings("PATH").join(), output: strings("StandardOutPath").join() };
+  return {
+    command: strings("ProgramArguments"),
+    PATH: strings("PATH").join(),
+    output: strings("StandardOutPath").join(),
+  };
 }
 
 /** @param {ReturnType<typeof fromUnit>} job */
@@ -51,7 +62,12 @@ async function start({ command, PATH, output }) {
   // A shell stays as the job's parent, since a container's first process may never reap an orphan.
   const keep = '"$@" & echo $! > "$0"; wait; rm "$0"';
   const env = /** @type {any} */ ({ HOME: homedir(), PATH });
-  spawn("/bin/sh", ["-c", keep, PID, ...command], { cwd: "/", env, detached: true, stdio: ["ignore", out, out] }).unref();
+  spawn("/bin/sh", ["-c", keep, PID, ...command], {
+    cwd: "/",
+    env,
+    detached: true,
+    stdio: ["ignore", out, out],
+  }).unref();
   while (!pid()) await sleep(20);
 }
 
