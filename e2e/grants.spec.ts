@@ -30,7 +30,9 @@ test("an agent works on the one task that a grant names, until the grant is revo
   expect((await scout("POST", "/tasks/T-1/claims", {})).status).toBe(403);
 
   await visit(page, "/access");
-  await expect(region(page, "Scout")).toContainText("May read cards and notes.");
+  await expect(region(page, "Scout")).toContainText(
+    "May read cards and notes, and read findings and outside boards.",
+  );
   await expect(region(page, "Refusals")).toContainText("Scout tried to claim a task");
   await revoke(page, "Scout", "Observer role", "Too wide");
   expect((await scout("GET", "/tasks/T-2")).status).toBe(403);

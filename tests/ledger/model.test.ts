@@ -172,6 +172,7 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
     }
   }
 
+  let conflicts = 0;
   for (const s of [{ kind: "add", gate: "peer", approvalsNeeded: 1, priority: "P2", back: 0 }, ...script]) {
     const [expected, call] = translate(s) ?? [];
     if (!call) continue;
@@ -182,6 +183,8 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
     );
     expect(outcome, JSON.stringify(s)).toBe(expected);
     if (before) expect(contents(desk.sqlite()) === before, "a refusal changes nothing").toBe(true);
+    if (expected === "claim_conflict") conflicts++;
+    expect(desk.sqlite().prepare("select total(count) from tallies").pluck().get()).toBe(conflicts);
 
     const { items } = await owner("listTasks", { limit: 200 });
     expect(items.map((task: any) => [task.status, task.disputed, task.lease?.holder.id])).toEqual(

@@ -56,10 +56,10 @@ function firstBrokenLink(sqlite: Database) {
   });
 }
 
-/** Everything stored but the record of refusals, to show that a refusal changed nothing. */
+/** Everything stored but the record and the count of refusals, to show that a refusal changed nothing. */
 export function contents(sqlite: Database): string {
   const tables = sqlite
-    .prepare("select name from sqlite_schema where type = 'table' and name <> 'refusals'")
+    .prepare("select name from sqlite_schema where type = 'table' and name not in ('refusals', 'tallies')")
     .pluck()
     .all();
   return JSON.stringify(tables.map((table) => sqlite.prepare(`select * from "${table}"`).all()));
