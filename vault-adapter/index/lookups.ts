@@ -148,9 +148,10 @@ export function datedWithin(
   seen: Seen,
   { except = [], limit = -1, ...asked }: DatedQuestion,
 ): DatedPage {
+  // With `not in`, SQLite would read the whole list for each line that is not on it, in search of a null.
   const from = `from dated where kind = :kind and field = :field and day between :from and :to
     and source not in (select id from files where ${seen.hidden})
-    ${except.length > 0 ? "and (source, text) not in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)" : ""}`;
+    ${except.length > 0 ? "and ((source, text) in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)) is not true" : ""}`;
   const values = { ...asked, except: JSON.stringify(except), limit };
   const items = query<DatedPage["items"][number]>(
     `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit :limit`,

@@ -1,4 +1,3 @@
-import { addMonths } from "./days";
 import { type Day, isDay } from "./time";
 
 export const BIRTHDAY_LEAD_DAYS = 14;
@@ -17,10 +16,12 @@ export function bornIn(text: string): Born | undefined {
 }
 
 export function nextBirthday(born: Born, today: Day): { on: Day; turns: number | undefined } {
-  const inYear = (ahead: number) =>
-    addMonths(`${today.slice(0, 4)}-${born.slice(-5, -3)}-01`, 12 * ahead, Number(born.slice(-2)));
+  const inYear = (ahead: number) => {
+    const day = `${Number(today.slice(0, 4)) + ahead}-${born.slice(-5)}`;
+    return day.endsWith("02-29") && !isDay(day) ? day.replace(/29$/, "28") : day;
+  };
   const on = inYear(0) >= today ? inYear(0) : inYear(1);
-  const turns = isDay(born) ? Number(on.slice(0, 4)) - Number(born.slice(0, 4)) : 0;
+  const turns = born.length === on.length ? Number(on.slice(0, 4)) - Number(born.slice(0, 4)) : 0;
   return { on, turns: turns > 0 ? turns : undefined };
 }
 

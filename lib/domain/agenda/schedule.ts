@@ -88,6 +88,8 @@ export function timesOf(
   to: Day,
   timeZone: string,
 ): Times[] {
+  // Most of a calendar lies ahead, and time zones are slow to work out.
+  if (on > to) return [];
   // The end is by the clock too, so that a night shift ends at six when the clocks have changed.
   const until = clockAfter(at ?? "00:00", minutes ?? 0);
   // One that started earlier can run into the first day.

@@ -68,10 +68,13 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
     ...upcoming(scope, today),
     inVault(scope, "dueOn", addDays(today, 1), addDays(today, LEAD_DAYS)),
   ],
-  birthdays: (scope, today) => [
-    urgently(birthdaysBetween(scope, today, today)),
-    birthdaysBetween(scope, addDays(today, 1), addDays(today, BIRTHDAY_LEAD_DAYS)),
-  ],
+  birthdays(scope, today) {
+    const { items } = birthdaysBetween(scope, today, addDays(today, BIRTHDAY_LEAD_DAYS));
+    return [
+      urgently(sectionOf(items.filter(({ on }) => on === today))),
+      sectionOf(items.filter(({ on }) => on !== today)),
+    ];
+  },
   chase: (scope, today) => [toChase(scope, today), inVault(scope, "chaseOn", FIRST_DAY, today)],
   weeklyReview: ({ ctx }, today) => {
     if (!["owner", "operator"].includes(ctx.actor.role) || !isReviewDueOn(ctx, today)) return [];
