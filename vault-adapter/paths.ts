@@ -17,7 +17,10 @@ export function locate(place: Place, vaultPath: string): Located | undefined {
   try {
     const names = vaultPath.split("/").filter(Boolean);
     if (names.some(isDotted)) return undefined;
-    const file = realpathSync.native(names.reduce(child, place.root));
+    const named = names.reduce(child, place.root);
+    // Asked first, since a missing file would otherwise cost an exception.
+    if (!existsSync(named)) return undefined;
+    const file = realpathSync.native(named);
     return isAllowed(place, file) ? { file, stats: statSync(file) } : undefined;
   } catch {
     return undefined;
@@ -26,9 +29,11 @@ export function locate(place: Place, vaultPath: string): Located | undefined {
 
 /** Judged after following links, so that a link leads neither out of the vault nor into a dot folder. */
 export function isAllowed({ root, linkTargets }: Place, realFile: string): boolean {
-  return [root, ...linkTargets].some(
-    (folder) => !path.relative(realOrNearest(folder), realFile).split(path.sep).some(isDotted),
-  );
+  return [root, ...linkTargets].some((folder) => {
+    // What a real path starts with is real itself.
+    const real = realFile.startsWith(folder + path.sep) ? folder : realOrNearest(folder);
+    return !path.relative(real, realFile).split(path.sep).some(isDotted);
+  });
 }
 
 export function isDotted(name: string): boolean {

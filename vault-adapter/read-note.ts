@@ -19,6 +19,12 @@ export function readNote(vaultPath: string, file: string, stats: Stats): Note {
   };
 }
 
+/** What `readNote` would give as the digest of a readable note, without the cost of parsing it. */
+export function digestOfNote(file: string): string | undefined {
+  const { text } = readText(file);
+  return text === undefined ? undefined : hash("sha256", text);
+}
+
 function readText(file: string): { text?: string; problem?: string } {
   try {
     const decoded = decode(readFileSync(file));

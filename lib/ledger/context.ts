@@ -19,6 +19,8 @@ export interface Shelf {
   has(id: string): boolean;
   get(id: string): string | undefined;
   put(id: string, text: string): void;
+  /** Faster for many. A crash can leave one torn, so nothing may refer to these ids yet. */
+  putNew(texts: { id: string; text: string }[]): void;
   remove(id: string): void;
   ids(): string[];
 }

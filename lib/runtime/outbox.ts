@@ -1,5 +1,7 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { refusalIn } from "@/lib/domain/decision";
 import { mergeEntries, type NoteEdit } from "@/lib/domain/notes/edit";
+import { nameKey } from "@/lib/domain/notes/resolve";
 import { asDocket, type Ledger } from "@/lib/ledger/execute";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { noteOwnWrite } from "@/lib/ledger/packets/staleness";
@@ -23,6 +25,7 @@ import {
   prepare,
   retract,
   syncFolders,
+  syncHidden,
   takeBack,
 } from "@/vault-adapter/write/files";
 import { copiesIn } from "./copies";
@@ -69,11 +72,12 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
   }
 
   /** Each step is taken for all the notes before the next, so that they share its waits for the disk. */
-  function writeRound(open: OpenVault, groups: Group[]): string[] {
+  function writeRound(open: OpenVault, groups: Group[], unindexed: string[]): string[] {
     const { place, vault } = open;
+    const justTaken = new Set(unindexed.map(nameKey));
     const tools = {
       versions,
-      isTaken: (name: string) => vault.resolve(name, "") !== undefined,
+      isTaken: (name: string) => justTaken.has(nameKey(name)) || vault.resolve(name, "") !== undefined,
       listings: new Map(),
     };
     const jobs = groups.map((group) => {
@@ -87,6 +91,15 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
       });
       return job;
     });
+    for (const job of jobs) {
+      const { id, attempt, group } = job;
+      // One that was prepared before a crash is synced already.
+      if (attempt && !group[0].attempt)
+        job.outcome = guarded(open, group[0], () => {
+          syncHidden(place, id, attempt.path);
+          return undefined;
+        });
+    }
     const under = jobs.flatMap(({ attempt, outcome }, index) =>
       attempt && !outcome ? { attempt, job: jobs[index] as (typeof jobs)[number] } : [],
     );
@@ -156,21 +169,27 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
     return [queued.path];
   }
 
+  /** Each round is written while the index takes in the one before. */
   async function drain(): Promise<void> {
+    let last: { paths: string[]; indexed?: Promise<void> } = { paths: [] };
     for (;;) {
       const open = host.openVault();
       if (!open?.vault.isAvailable()) return;
       const undoing = nextUndo(ledger.db);
       const groups = undoing ? [] : nextRound(ledger.db);
-      if (!undoing && groups.length === 0) return;
+      if (!undoing && groups.length === 0) return last.indexed;
       // Only a whole index knows which names are taken.
       if (groups.some(([{ action }]) => action === "create") && !open.vault.isIndexed()) {
         await open.vault.refresh([""]);
         if (open.vault.isIndexed()) continue;
         return;
       }
-      const indexed = open.vault.refresh(undoing ? undo(open, undoing) : writeRound(open, groups));
-      if (open.vault.isIndexed()) await indexed;
+      const paths = undoing ? undo(open, undoing) : writeRound(open, groups, last.paths);
+      await last.indexed;
+      const indexed = open.vault.refresh(paths);
+      last = { paths: undoing ? [] : paths, ...(open.vault.isIndexed() && { indexed }) };
+      // A name that an undo has freed must leave the index before it can be used again.
+      await (undoing ? last.indexed : breathe());
     }
   }
 

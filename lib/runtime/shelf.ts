@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import type { Shelf } from "@/lib/ledger/context";
+import { syncFile } from "@/vault-adapter/write/sync";
 import { filesIn, writePrivate } from "./files";
 
 /** A folder of the home with one small text for each id. */
@@ -10,6 +11,11 @@ export function shelfIn(folder: string, ending = ""): Shelf {
     has: (id) => existsSync(fileOf(id)),
     get: (id) => (existsSync(fileOf(id)) ? readFileSync(fileOf(id), "utf8") : undefined),
     put: (id, text) => writePrivate(fileOf(id), text),
+    putNew(texts) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      for (const { id, text } of texts) writeFileSync(fileOf(id), text, { mode: 0o600 });
+      for (const { id } of texts) syncFile(fileOf(id));
+    },
     remove: (id) => rmSync(fileOf(id), { force: true }),
     ids: () =>
       filesIn(folder)

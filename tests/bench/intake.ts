@@ -6,13 +6,21 @@ import { writeFiles } from "../support/folders";
 import { BIN, CLEAN_ENV, ok, serve } from "../support/server";
 import { megabytesOf, printTable } from "./measure";
 import { word } from "./notes";
-const SIZES = [2500, 10_000];
+
 const PEOPLE = 200;
+/** The first of the words that a text is made of. Low words are also people's names, so most mails then name somebody else. */
+const VOCABULARY = { plain: 1200, "naming others": 0 };
+const RUNS = [
+  [2500, "plain"],
+  [10_000, "plain"],
+  [2500, "naming others"],
+  [10_000, "naming others"],
+] as const;
 
 /** Threads of four from 200 people: a request, a second one, thanks, and a newsletter. Each has 4 kB of text. */
-function writeMailbox(file: string, count: number): void {
+function writeMailbox(file: string, count: number, lowest: number): void {
   const words = (from: number, length: number) =>
-    Array.from({ length }, (_, at) => word((from * 31 + at * at) % 5000)).join(" ");
+    Array.from({ length }, (_, at) => word(lowest + ((from * 31 + at * at) % (5000 - lowest)))).join(" ");
   for (let n = 0; n < count; n++) {
     const [thread, turn] = [n >> 2, n % 4];
     const [first, last] = [word(300 + (thread % PEOPLE)), word(900 + (thread % PEOPLE))];
@@ -43,9 +51,9 @@ function writeMailbox(file: string, count: number): void {
 /** `docket ingest` of a mailbox into an empty ledger and vault, until the last note is written. */
 export async function benchIntake(folder: string): Promise<void> {
   const rows = [];
-  for (const size of SIZES) {
-    const within = (name: string) => path.join(folder, `intake-${size}-${name}`);
-    writeMailbox(within("mail.mbox"), size);
+  for (const [size, kind] of RUNS) {
+    const within = (name: string) => path.join(folder, `intake-${size}-${VOCABULARY[kind]}-${name}`);
+    writeMailbox(within("mail.mbox"), size, VOCABULARY[kind]);
     const server = await serve(["--home", within("home"), "--vault", writeFiles(within("vault"), {})]);
 
     const start = performance.now();
@@ -61,7 +69,14 @@ export async function benchIntake(folder: string): Promise<void> {
     const seconds = (performance.now() - start) / 1000;
 
     const megabytes = statSync(within("mail.mbox")).size / 1e6;
-    rows.push([`${size} messages`, megabytes, seconds, size / seconds, peak, megabytesOf(server.pid)]);
+    rows.push([
+      `${size} messages, ${kind}`,
+      megabytes,
+      seconds,
+      size / seconds,
+      peak,
+      megabytesOf(server.pid),
+    ]);
     await server.stop();
   }
   printTable("A mailbox", [["", "file MB", "seconds", "a second", "command MB", "server MB"], ...rows]);

@@ -1,6 +1,8 @@
 import { chmodSync, readFileSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
+import { updateIndex } from "@/vault-adapter/index/update";
 import * as files from "@/vault-adapter/write/files";
 import { openDesk, refusal, refusedAs } from "../support/desk";
 import { snapshotOf, writeFiles } from "../support/folders";
@@ -8,7 +10,9 @@ import { contents } from "../support/invariants";
 import { ready, review, work } from "../support/work";
 
 vi.mock("@/vault-adapter/write/files", { spy: true });
+vi.mock("@/vault-adapter/index/update", { spy: true });
 const real = await vi.importActual<typeof files>("@/vault-adapter/write/files");
+const realIndex = await vi.importActual<{ updateIndex: typeof updateIndex }>("@/vault-adapter/index/update");
 afterEach(() => void vi.resetAllMocks());
 
 const KITCHEN = "## Now\nOld\n\n## Log\n- 2027-01-01 Began\n";
@@ -23,6 +27,22 @@ async function scene(notes = {}) {
     text: (name = "Kitchen.md") => readFileSync(path.join(desk.vault, name), "utf8"),
   };
 }
+
+test("a run of mail rewrites its sender's note once, however many notes lie between the lines", async () => {
+  const { owner, text } = await scene({ "People/Ida Berg.md": "---\nemail: ida@berg.example\n---\n" });
+  const items = Array.from({ length: 100 }, (_, n) => ({
+    channel: "mail",
+    externalId: `<${n}@berg.example>`,
+    from: "Ida Berg <ida@berg.example>",
+    title: `Letter ${n}`,
+    text: "Thanks!",
+  }));
+  await owner("fileItems", { items });
+  expect(text("People/Ida Berg.md").match(/(?<=Letter )\d+/g)).toEqual(items.map((_, n) => String(n)));
+  expect(vi.mocked(files.prepare).mock.calls.filter(([, , note]) => note.startsWith("People"))).toHaveLength(
+    1,
+  );
+});
 
 describe("a new note", () => {
   test.each([
@@ -43,6 +63,18 @@ describe("a new note", () => {
     expect(
       (await owner("createCase", { title: "A", summary: `[[${path.parse(made).name}]]` })).noteRefs,
     ).toEqual([{ path: made }]);
+  });
+
+  test("gets a name of its own when its namesakes are made at the same moment, in other folders", async () => {
+    const { owner } = await scene();
+    // An index that is behind, as one in a busy thread would be.
+    vi.mocked(updateIndex).mockImplementation((...job) =>
+      delay(50).then(() => realIndex.updateIndex(...job)),
+    );
+    const made = await Promise.all(
+      ["A", "B", "C"].map((folder) => owner("writeNote", { action: "create", title: "Oak", folder })),
+    );
+    expect(made.map(({ path }) => path)).toEqual(["A/Oak.md", "B/Oak 2.md", "C/Oak 3.md"]);
   });
 
   test("has its properties, stays out of the ledger, and is undone into the trash", async () => {

@@ -7,7 +7,7 @@ import { fold } from "@/lib/domain/search/terms";
 import { isNotePath, noteName } from "@/lib/domain/work/note-ref";
 import type { Statements } from "@/lib/search/cache-file";
 import { addText, removeText } from "@/lib/search/full-text";
-import { readNote } from "../read-note";
+import { digestOfNote, NOTE_BYTES, readNote } from "../read-note";
 import { type Entry, stampOfEntry } from "../walk";
 import { type Facts, rankOf, tagKey } from "./schema";
 import { keyOf } from "./seen";
@@ -54,6 +54,15 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
     });
   const around = [folderOf(note.path), ...textsWithin(note.properties)].join("\n");
   if (searchable) addText(query, id, [noteName(note.path), ...note.aliases], `${around}\n${body}`);
+}
+
+/** The watcher also reports Docket's own writes, which are in the index by then. */
+export function isStored(query: Statements, entry: Entry): boolean {
+  if (!("file" in entry) || entry.stats.size > NOTE_BYTES) return false;
+  const digest = query<string | null>("select digest from files where path = ? and stamp = ?")
+    .pluck()
+    .get(entry.path, stampOfEntry(entry));
+  return typeof digest === "string" && digest === digestOfNote(entry.file);
 }
 
 export function forgetFile(query: Statements, id: number): void {

@@ -29,25 +29,32 @@ export async function updateIndex(
 ): Promise<string[]> {
   const query = statementsOf(sqlite);
   if (scopes.every((scope) => scope === "") && isUnchanged(query, place)) return [];
-  const { stale, fresh } = compare(query, place, outermost(scopes), new Set(scopes));
+  const { stale, found } = compare(query, place, outermost(scopes), new Set(scopes));
   // A vault that has gone away has not lost its notes.
   if (!isMounted(query, place.root)) return [];
-  const changed = [...new Set([...stale.keys(), ...fresh.map((entry) => entry.path)])];
-
-  if (changed.length === 0) return [];
+  if (stale.size + found.size === 0) return [];
 
   // Loaded only now, since a start with nothing changed needs no parser.
-  const { forgetFile, storeEntry } = await import("./store");
+  const { forgetFile, isStored, storeEntry } = await import("./store");
+  for (const [path, entry] of found) {
+    if (!stale.has(path) || !isStored(query, entry)) continue;
+    stale.delete(path);
+    found.delete(path);
+  }
+  const changed = [...new Set([...stale.keys(), ...found.keys()])];
+  if (changed.length === 0) return [];
+
   const storeAll = sqlite.transaction((entries: Entry[]) => {
+    // In rising order, since the full-text index writes itself out whenever it is given a lower id.
+    const replaced = entries.flatMap(({ path }) => stale.get(path) ?? []).sort((a, b) => a - b);
+    for (const id of replaced) forgetFile(query, id);
     for (const entry of entries) {
-      const id = stale.get(entry.path);
-      if (id !== undefined) forgetFile(query, id);
       stale.delete(entry.path);
       storeEntry(query, entry, options.searchable);
     }
   });
   // Oldest first, so that a higher id means a more recent note.
-  fresh.sort((a, b) => modified(a) - modified(b));
+  const fresh = [...found.values()].sort((a, b) => modified(a) - modified(b));
   for (let done = 0; done < fresh.length; done += BATCH) {
     if (fresh.length > BATCH) options.onProgress?.({ done, total: fresh.length });
     storeAll(fresh.slice(done, done + BATCH));
@@ -98,13 +105,13 @@ function compare(query: Statements, place: Place, scopes: string[], named: Set<s
       .raw()
       .all({ scope });
   const known = new Map(scopes.flatMap(select).map((row) => [row[0], row]));
-  const fresh = new Map<string, Entry>();
+  const found = new Map<string, Entry>();
   walk(place, scopes, (entry) => {
     if (known.get(entry.path)?.[2] === stampOfEntry(entry) && !named.has(entry.path))
       known.delete(entry.path);
-    else fresh.set(entry.path, entry);
+    else found.set(entry.path, entry);
   });
-  return { stale: new Map([...known.values()].map(([file, id]) => [file, id])), fresh: [...fresh.values()] };
+  return { stale: new Map([...known.values()].map(([file, id]) => [file, id])), found };
 }
 
 function outermost(scopes: string[]): string[] {

@@ -47,7 +47,8 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
   const decoded = bytes.length > NOTE_BYTES ? undefined : decode(bytes);
   if (!decoded) return refuseField("path", "That note is not text, or is over the limit of 5 MB.", BY_HAND);
 
-  const before = parseNote(withPlainLineEnds(decoded.text));
+  const read = (text: string) => (edit.action === "cases" ? parseHead : parseNote)(withPlainLineEnds(text));
+  const before = read(decoded.text);
   if (edit.action === "cases" && "cases" in before.properties && !casesListedIn(before.properties))
     return refuseField("path", 'That note already uses the property "cases" for something else.', BY_HAND);
 
@@ -58,7 +59,7 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
     edit,
   );
   const text = spliced(raw, splice);
-  const harm = harmDone(before, parseNote(withPlainLineEnds(text)), edit, splice);
+  const harm = harmDone(before, read(text), edit, splice);
   if (harm) return refuseField("text", `The note was left as it is: ${harm}.`, BY_HAND);
 
   const encoded = decoded.encode(text);
@@ -69,6 +70,11 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
         "That note's encoding cannot hold every character of the text.",
         "Save the note as UTF-8 first.",
       );
+}
+
+/** The properties alone, which spares parsing a long Log. */
+function parseHead(text: string): NoteContent {
+  return parseNote(text.slice(0, text.length - splitFrontmatter(text).body.length));
 }
 
 function spliced(raw: string[], { at, remove, lines }: Splice): string {

@@ -3,7 +3,6 @@ import {
   closeSync,
   existsSync,
   fchmodSync,
-  fsyncSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -22,9 +21,11 @@ import { isNotePath, noteName, refuseMissingNote } from "@/lib/domain/work/note-
 import { locate, type Place } from "../paths";
 import { NOTE_BYTES } from "../read-note";
 import { applyEdit, withoutEntry } from "./apply-edit";
+import { syncFile } from "./sync";
 
 // A write has two steps. `prepare` leaves the new bytes in a hidden file beside the note, and `commit` renames that
-// over it. So after a crash, the hidden file's absence proves that the write was made. `syncFolders` follows each step.
+// over it. So after a crash, the hidden file's absence proves that the write was made. `syncHidden` follows the
+// first step, and `syncFolders` each.
 
 /** Where earlier versions of notes are kept, by the digest of their bytes. */
 export interface Versions {
@@ -67,6 +68,17 @@ export function prepare(
   };
   stage(place, id, vaultPath, after);
   return attempt;
+}
+
+/** Apart from `prepare`, since files that were all written first are synced several times faster. */
+export function syncHidden(place: Place, id: string, vaultPath: string): void {
+  const { hidden } = filesOf(place, id, vaultPath);
+  try {
+    syncFile(hidden);
+  } catch (error) {
+    rmSync(hidden, { force: true });
+    throw error;
+  }
 }
 
 export function isPrepared(place: Place, id: string, vaultPath: string): boolean {
@@ -119,6 +131,7 @@ export function retract(
 
 function replace(place: Place, id: string, vaultPath: string, before: string, bytes: Buffer): boolean {
   stage(place, id, vaultPath, bytes);
+  syncHidden(place, id, vaultPath);
   const replaced = commit(place, id, { path: vaultPath, before });
   abandon(place, id, vaultPath);
   syncFolders(place, [vaultPath]);
@@ -171,7 +184,6 @@ function stage(place: Place, id: string, vaultPath: string, bytes: Buffer): void
   try {
     if (existsSync(file)) fchmodSync(descriptor, statSync(file).mode);
     writeFileSync(descriptor, bytes);
-    fsyncSync(descriptor);
   } catch (error) {
     rmSync(hidden, { force: true });
     throw error;
@@ -184,13 +196,11 @@ export function syncFolders(place: Place, vaultPaths: string[]): void {
   for (const folder of new Set(vaultPaths.map(folderOf))) {
     const found = locate(place, folder);
     if (!found) continue;
-    const descriptor = openSync(found.file, "r");
     try {
-      fsyncSync(descriptor);
+      syncFile(found.file);
     } catch {
       // Some network disks cannot sync a folder.
     }
-    closeSync(descriptor);
   }
 }
 

@@ -22,9 +22,13 @@ import type { Reading } from "../context";
 import { caseRows, ruleRows, taskRows } from "../tables";
 import { isOpenCard } from "../vault/cards-of-note";
 import { type Focus, focusOf, visible, visibleCase } from "../visibility";
-import { appointmentFor, type Message, messagesOf, messageWithKey, textOf } from "./messages";
+import { appointmentFor, type Message, messageWithKey, textOf } from "./messages";
 
 const MOST = { cases: 20, subjects: 10, tasks: 50, waiting: 200, newEntities: 200 };
+
+/** Many candidates are read for each item, and whole rows cost several times as much. */
+const OF_TASK = pick(tasks, ["id", "title", "caseId", "wait", "noteRefs", "executionMode", "reviewGate"]);
+const OF_MESSAGE = pick(messages, ["id", "channel", "title", "sourceNote"]);
 
 const statements = prepared((db, focus: Focus) => ({
   linked: db
@@ -44,13 +48,20 @@ const statements = prepared((db, focus: Focus) => ({
     .limit(MOST.cases)
     .prepare(),
   open: db
-    .select()
+    .select(OF_TASK)
     .from(tasks)
     .where(and(eq(tasks.caseId, sql.placeholder("caseId")), isOpenCard(tasks), visible(tasks, focus)))
     .limit(MOST.tasks)
     .prepare(),
+  latest: db
+    .select(OF_MESSAGE)
+    .from(messages)
+    .where(and(eq(messages.caseId, sql.placeholder("caseId")), visible(messages, focus)))
+    .orderBy(desc(messages.number))
+    .limit(MOST.subjects)
+    .prepare(),
   waiting: db
-    .select()
+    .select(OF_TASK)
     .from(tasks)
     .where(and(eq(tasks.status, "waiting"), visible(tasks, focus)))
     .limit(MOST.waiting)
@@ -108,9 +119,11 @@ export function activeRules({ db }: Reading): Rule[] {
 /** `replayed` is a message that is being planned again, which must not find itself or the case that it opened. */
 export function knowledgeOf(ctx: Reading, item: Item, entities: Entity[], replayed?: Message): Knowledge {
   const { db, actor, settings } = ctx;
-  const { linked, waiting } = statements(db, focusOf(actor));
+  const { linked, waiting, ...ofCase } = statements(db, focusOf(actor));
   const known = (card: Case | undefined) =>
-    card && card.id !== replayed?.openedCaseId && maySee(actor, card) ? knownCase(ctx, card) : undefined;
+    card && card.id !== replayed?.openedCaseId && maySee(actor, card)
+      ? knownCase(ctx, card, ofCase)
+      : undefined;
 
   return {
     ...pick(settings, ["timeZone", "domains", "channelDomains"]),
@@ -170,15 +183,19 @@ export function threadsOf(
   return [first, ...rest];
 }
 
-/** Most candidates are ruled out by their titles, so the rest is read only when it is asked for. */
-function knownCase(ctx: Reading, card: Case): KnownCase {
+/** A case that its thread or its name leads to needs no more than its row, so the rest is read when it is asked for. */
+function knownCase(
+  ctx: Reading,
+  card: Case,
+  ofCase: Pick<ReturnType<typeof statements>, "open" | "latest">,
+): KnownCase {
   let open: KnownTask[] | undefined;
   let subjects: string[] | undefined;
   return {
     ...pick(card, ["id", "title", "summary", "lane", "domain", "priority"]),
     ref: caseRef(card),
     get tasks() {
-      return (open ??= statements(ctx.db, focusOf(ctx.actor)).open.all({ caseId: card.id }).map(knownTask));
+      return (open ??= ofCase.open.all({ caseId: card.id }).map(knownTask));
     },
     get notes() {
       return [
@@ -186,19 +203,19 @@ function knownCase(ctx: Reading, card: Case): KnownCase {
       ];
     },
     get subjects() {
-      return (subjects ??= messagesOf(ctx, card.id, MOST.subjects).map((message) =>
-        subjectOfMessage(ctx, message),
-      ));
+      return (subjects ??= ofCase.latest
+        .all({ caseId: card.id })
+        .map((message) => subjectOfMessage(ctx, message)));
     },
   };
 }
 
 /** A voice note has no subject line, so its opening stands for one. */
-function subjectOfMessage(ctx: Reading, message: Message): string {
+function subjectOfMessage(ctx: Reading, message: Pick<Message, keyof typeof OF_MESSAGE>): string {
   return message.channel === "voice" ? (textOf(ctx, message)?.slice(0, 400) ?? message.title) : message.title;
 }
 
-function knownTask(task: Task): KnownTask {
+function knownTask(task: Pick<Task, keyof typeof OF_TASK>): KnownTask {
   return {
     ...pick(task, ["id", "title", "caseId", "wait"]),
     todo: isTodo(task),

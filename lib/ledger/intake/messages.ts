@@ -52,7 +52,10 @@ export function changeMessage({ db }: Writing, message: Message, patch: Partial<
   return { ...message, ...patch };
 }
 
-export function textOf({ host, vault }: Reading, { id, sourceNote }: Message): string | undefined {
+export function textOf(
+  { host, vault }: Reading,
+  { id, sourceNote }: Pick<Message, "id" | "sourceNote">,
+): string | undefined {
   const note = sourceNote === null ? undefined : vault?.read(sourceNote);
   return host.texts.get(id) ?? note?.body.trim();
 }

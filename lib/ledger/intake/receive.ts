@@ -133,16 +133,18 @@ function joiningItsThread(tx: Writing, item: Item, plan: Plan): Plan {
 
 async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): Promise<Staged[]> {
   await catchUpWithPeople(ctx);
-  return offered.map((one) => {
+  const staged = offered.map((one) => {
     const cleaned = cleanItem(one, ctx.now, digest);
     const item = {
       ...cleaned,
       problem: cleaned.problem ?? (cleaned.event && recurrenceProblem(cleaned.event)),
     };
-    const id = newId("message", ctx.now);
-    if (!earlierMessage(ctx, item)) ctx.host.texts.put(id, item.text);
-    return { id, item };
+    return { id: newId("message", ctx.now), item };
   });
+  ctx.host.texts.putNew(
+    staged.flatMap(({ id, item }) => (earlierMessage(ctx, item) ? [] : { id, text: item.text })),
+  );
+  return staged;
 }
 
 /** A person whose note was saved a moment ago must not get a second one. */

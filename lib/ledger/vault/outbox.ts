@@ -10,7 +10,7 @@ import { record } from "../history/record";
 import { noteWriteRows } from "../tables";
 import type { NoteWrite } from "./note-writes";
 
-const ROUND = { writes: 400, notes: 60 };
+const ROUND = { writes: 600, notes: 60 };
 
 const unfinished = prepared((db, state: "pending" | "undoing") =>
   db
@@ -36,8 +36,9 @@ export function nextRound(db: Db): Group[] {
   for (const write of unfinished(db, "pending").all()) {
     const known = groups.get(write.nameKey);
     if (!known) {
-      if (groups.size === ROUND.notes && !write.attempt) break;
-      groups.set(write.nameKey, { group: [write], closed: false });
+      // A full round takes no more notes, but still the later lines for those that it has.
+      if (groups.size < ROUND.notes || write.attempt)
+        groups.set(write.nameKey, { group: [write], closed: false });
       continue;
     }
     const [first] = known.group;

@@ -29,7 +29,7 @@ export const BULLET = /^[ \t]*(?:[-*•+]|\d{1,2}[.)])\s+(\[ \]\s*)?/;
 export function sentencesIn(text: string): string[] {
   return text
     .replace(
-      /(?<=[^\n]{45}[^\n.!?:])\n(?=[^\n])(?![ \t]*(?:[-*•+]|\d{1,2}[.)])\s)|(?<=[\p{Ll},])\n(?=\p{Ll})/gu,
+      /\n(?:(?<=[^\n]{45}[^\n.!?:]\n)(?=[^\n])(?![ \t]*(?:[-*•+]|\d{1,2}[.)])\s)|(?<=[\p{Ll},]\n)(?=\p{Ll}))/gu,
       " ",
     )
     .split(/(?<=[.!?])(?<!\b(?:Dr|Mrs?|Ms|St|Prof|e\.g|i\.e|vs)\.|(?:^|\n)[ \t]*\d{1,2}\.)[ \t]+|\n/u)
