@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Agent, request } from "node:http";
 import fc from "fast-check";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
 import { useServer } from "../support/running";
@@ -147,7 +147,7 @@ test("text comes back as it went in", async () => {
   expect((await ok(owner("GET", `/tasks/${id}`))).title).toBe(title);
 });
 
-test("nothing that a client sends to any operation is answered with a server error", async () => {
+describe("nothing that a client sends is answered with a server error", () => {
   const awkward = [
     "",
     "T-1",
@@ -168,7 +168,8 @@ test("nothing that a client sends to any operation is answered with a server err
     fc.string({ unit: "binary" }),
   );
   const value = fc.oneof(scalar, scalar, fc.array(scalar), fc.jsonValue({ maxDepth: 2 }));
-  for (const { method, path, input } of Object.values<Operation>(operations)) {
+
+  test.each(Object.entries<Operation>(operations))("%s", async (_name, { method, path, input }) => {
     const names = Object.keys(input.shape).filter((name) => !path.includes(`{${name}}`));
     const fields =
       names.length > 0 ? fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 2 }) : fc.constant({});
@@ -183,6 +184,6 @@ test("nothing that a client sends to any operation is answered with a server err
         : owner(method, route, sent));
       expect(status, `${method} ${route} ${JSON.stringify(sent)}`).toBeLessThan(500);
     }
-  }
-  expect(server.errors()).toBe("");
+    expect(server.errors()).toBe("");
+  });
 });
