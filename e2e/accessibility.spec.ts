@@ -76,6 +76,8 @@ const SCREENS = {
 
 for (const [name, addresses] of Object.entries(SCREENS)) {
   demo(`${name} meet WCAG 2.2 AA, and fit a phone`, async ({ page }) => {
+    // Axe weighs every element twice, and the unfolded reference holds every route's fields.
+    demo.slow();
     for (const address of addresses) {
       await page.setViewportSize({ width: 1440, height: 900 });
       await unfold(await visit(page, address));
