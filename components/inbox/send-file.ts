@@ -24,8 +24,10 @@ export async function* sendFile(file: File): AsyncGenerator<IntakeResult[]> {
     content: await inBase64(file),
     modifiedAt: new Date(file.lastModified).toISOString(),
   });
-  for (let at = 0; at < items.length; at += AT_ONCE)
-    yield (await client("fileItems", { items: items.slice(at, at + AT_ONCE) })).items;
+  for (let at = 0; at < items.length; at += AT_ONCE) {
+    const run = { items: items.slice(at, at + AT_ONCE), more: at + AT_ONCE < items.length };
+    yield (await client("fileItems", run)).items;
+  }
 }
 
 function inBase64(file: File): Promise<string> {

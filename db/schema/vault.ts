@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Attempt, NOTE_ACTIONS, type NoteEdit, WRITE_STATES } from "@/lib/domain/notes/edit";
+import { type Attempt, NOTE_ACTIONS, type QueuedEdit, WRITE_STATES } from "@/lib/domain/notes/edit";
 import { task } from "./cards";
 import { flag, isOneOf, json } from "./columns";
 import { participant } from "./participants";
@@ -37,7 +37,7 @@ export const noteWrites = sqliteTable(
     cardId: text(),
     batchId: text(),
     /** Intake's own edits, which hold only titles and links. A source note's text is its message's. */
-    edit: json<NoteEdit>(),
+    edit: json<QueuedEdit>(),
     messageId: text(),
     makesEntity: flag().default(false),
     state: text({ enum: WRITE_STATES }).notNull(),

@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
 import { sayStructure } from "@/lib/domain/routing/fixture";
-import type { IntakeChannel, Item } from "@/lib/domain/routing/item";
+import type { IntakeChannel } from "@/lib/domain/routing/item";
 import { counted } from "@/lib/domain/text";
 import { readPath } from "@/lib/intake/read";
-import { inRuns } from "@/lib/intake/runs";
+import { inRuns, type Run } from "@/lib/intake/runs";
 import { absolute } from "@/lib/runtime/home";
 import { indented } from "./cards";
 import { connect } from "./connect";
@@ -35,8 +35,8 @@ export async function ingest(
   const kept: IntakeResult[] = [];
   const summary = () =>
     `${counts.applied} filed, ${counts.proposed} proposed, ${counts.inbox} in the inbox, ${counts.duplicate} seen before`;
-  const send = async (run: Item[]) => {
-    for (const result of (await client("fileItems", { items: run })).items) {
+  const send = async (run: Run) => {
+    for (const result of (await client("fileItems", run)).items) {
       counts[result.outcome]++;
       if (options.json || kept.length <= LISTED) kept.push(result);
     }

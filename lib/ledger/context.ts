@@ -20,7 +20,7 @@ export interface Shelf {
   get(id: string): string | undefined;
   put(id: string, text: string): void;
   /** Faster for many. A crash can leave one torn, so nothing may refer to these ids yet. */
-  putNew(texts: { id: string; text: string }[]): void;
+  putNew(texts: { id: string; text: string }[]): Promise<void>;
   remove(id: string): void;
   ids(): string[];
 }
@@ -133,6 +133,8 @@ export interface Command<N extends OperationName, Seen = undefined> {
   run(tx: Writing, input: Parsed<N>, seen: Seen): Output<N>;
   /** Gives the final answer, once the outbox has run what the change queued. */
   finish?(ctx: Reading, answer: Output<N>, input: Parsed<N>): Output<N>;
+  /** More calls follow at once, so its entries for people's notes can wait for theirs. */
+  hasSequel?(input: Parsed<N>): boolean;
   /** May refuse with something more useful than "your role lacks this". */
   explainDenial?(ctx: Reading, params: Record<string, string>): Decision;
 }

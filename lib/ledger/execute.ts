@@ -54,7 +54,8 @@ export interface Ledger {
   faults: Faults;
   clock(): Instant;
   publish(trace: Trace): void;
-  runOutbox(): Promise<void>;
+  /** Entries that were told to `gather` stay queued for a minute, or until somebody says `write`. */
+  runOutbox(entries?: "gather" | "write"): Promise<void>;
   countWrite: WriteLimit;
   /** Ends early when work may have changed. Refused if the server is stopping. */
   sleep(ms: number, hungUp?: AbortSignal): Promise<Decision>;
@@ -109,7 +110,7 @@ async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): 
       });
     });
     if (!answer.ok || !handler.finish) return answer as Answer<N>;
-    await ledger.runOutbox();
+    await ledger.runOutbox(handler.hasSequel?.(input) ? "gather" : "write");
     return { ...answer, value: handler.finish(admitted, answer.value as never, input) };
   } catch (error) {
     return { ok: false, refusal: refusalIn(error) ?? ledger.faults.explain(error) };

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, must } from "@/lib/domain/decision";
-import type { Item } from "@/lib/domain/routing/item";
+import type { Run } from "@/lib/intake/runs";
 import type { Trace } from "@/lib/ledger/context";
 import { execute, type Ledger, reading, write } from "@/lib/ledger/execute";
 import { watchForFaults } from "@/lib/ledger/faults";
@@ -47,7 +47,7 @@ export interface OwnedRuntime extends Runtime {
   close(): Promise<void>;
 }
 
-const TOUCHES_VAULT = /^(case|task)\.(created|edited)|^(note|settings|change)\./;
+const TOUCHES_VAULT = /^(case|task)\.(created|edited)|^(note|batch|settings|change)\./;
 
 export function createRuntime({
   home,
@@ -98,7 +98,7 @@ export function createRuntime({
     clock,
     publish,
     faults: watchForFaults(ledgerFiles(home), report),
-    runOutbox: () => runOutbox(),
+    runOutbox: (entries) => runOutbox(entries),
     countWrite: limitWrites(),
     sleep: (ms, hungUp) => waiting.sleep(ms, hungUp),
   };
@@ -171,12 +171,12 @@ export function createRuntime({
     return fail({ ok: false, refusal: ledger.faults.explain(error) });
   }
   startSweeper(ledger, running.signal);
-  const file = async (items: Item[]) =>
+  const file = async (run: Run) =>
     must(
       await execute(ledger, {
         name: "fileItems",
         credential: "system",
-        readInput: () => JSON.parse(JSON.stringify({ items })) as unknown,
+        readInput: () => JSON.parse(JSON.stringify(run)) as unknown,
       }),
     );
   const sources = watchSources({ home, settings: () => readSettings(db), file, report }, running.signal);

@@ -1,11 +1,12 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { refusalIn } from "@/lib/domain/decision";
-import { mergeEntries, type NoteEdit } from "@/lib/domain/notes/edit";
+import type { Entry, NoteEdit } from "@/lib/domain/notes/edit";
 import { nameKey } from "@/lib/domain/notes/resolve";
 import { asDocket, type Ledger } from "@/lib/ledger/execute";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { noteOwnWrite } from "@/lib/ledger/packets/staleness";
 import { messageRows, noteWriteRows } from "@/lib/ledger/tables";
+import { caseUrlsOf } from "@/lib/ledger/vault/cards-of-note";
 import type { NoteWrite } from "@/lib/ledger/vault/note-writes";
 import {
   type Group,
@@ -35,17 +36,26 @@ import type { OwnedHost } from "./host";
 /** How often a note may be changed under a write before it is given up. */
 const TRIES = 5;
 
+/** How long entries are gathered while a long run of items comes in. */
+const GATHER_MS = 60_000;
+
 /** Gives the function that carries out every queued write and undo. It never rejects. */
-export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () => Promise<void> {
+export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): Ledger["runOutbox"] {
   const versions = copiesIn(home.noteVersions);
   const tries = new Map<string, number>();
   const inLedger = asDocket.bind(null, ledger);
 
-  function editOf([first, ...rest]: Group): NoteEdit {
-    const edit = first.edit ?? (JSON.parse(host.edits.get(first.id) ?? "") as NoteEdit);
-    if (edit.action === "create" && first.messageId)
-      return { ...edit, text: host.texts.get(first.messageId) ?? "" };
-    return rest.reduce((merged, { edit: next }) => mergeEntries(merged, next), edit);
+  function editOf(group: Group): NoteEdit {
+    const [{ id, edit, messageId }] = group;
+    if (!edit) return JSON.parse(host.edits.get(id) ?? "") as NoteEdit;
+    if (edit.action === "entry") return entryOf(group);
+    return messageId ? { ...edit, text: host.texts.get(messageId) ?? "" } : edit;
+  }
+
+  /** Many entries for one note are made in one go, or a busy person's note would be rewritten for each. */
+  function entryOf(group: Group): Entry {
+    const lines = group.flatMap(({ edit }) => (edit?.action === "entry" ? edit.lines : []));
+    return { action: "entry", lines, urls: caseUrlsOf(ledger, group[0].path) };
   }
 
   /** Gives the outcome if the step fails through the write's own fault. Any other fault leaves it queued. */
@@ -78,7 +88,6 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
     const tools = {
       versions,
       isTaken: (name: string) => justTaken.has(nameKey(name)) || vault.resolve(name, "") !== undefined,
-      listings: new Map(),
     };
     const jobs = groups.map((group) => {
       const [{ id, path, attempt, edit }] = group;
@@ -123,10 +132,8 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
       for (const { group, before, outcome } of jobs) {
         const after = before && outcome?.state === "written" ? vault.read(before.path) : undefined;
         if (before && after) noteOwnWrite(tx, group[0].createdBy, before, after);
-        for (const { id } of group) {
-          if (outcome?.state !== "written") recordAttempt(tx, id, null);
-          if (outcome) recordOutcome(tx, id, outcome);
-        }
+        if (outcome?.state !== "written") for (const { id } of group) recordAttempt(tx, id, null);
+        if (outcome) recordOutcome(tx, group, outcome);
       }
     });
     // Only now: a record whose hidden file is gone says that the write was made.
@@ -152,14 +159,14 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
       // Later batches may have added to the same Log. Their lines stay, and so does any note that the owner has edited.
       const isOwn = (digest: string) => isOwnVersion(ledger.db, queued, digest);
       left =
-        attempt && edit?.action === "entry" ? retract(open.place, id, attempt.path, edit, isOwn) : undefined;
+        attempt && edit?.action === "entry" ? retract(open.place, id, attempt.path, entryOf([queued]), isOwn) : undefined;
       return left ? { state: "undone" } : undefined;
     });
     inLedger((tx) => {
       if (attempt && left) recordAttempt(tx, id, { ...attempt, left });
       recordOutcome(
         tx,
-        id,
+        [queued],
         outcome ?? {
           state: "kept",
           detail: "The note has been edited or moved since, so it was left as it is.",
@@ -170,14 +177,14 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
   }
 
   /** Each round is written while the index takes in the one before. */
-  async function drain(): Promise<void> {
+  async function drain(among: Parameters<typeof nextRound>[1]): Promise<void> {
     let last: { paths: string[]; indexed?: Promise<void> } = { paths: [] };
     for (;;) {
       const open = host.openVault();
       if (!open?.vault.isAvailable()) return;
       const undoing = nextUndo(ledger.db);
-      const groups = undoing ? [] : nextRound(ledger.db);
-      if (!undoing && groups.length === 0) return last.indexed;
+      const groups = undoing ? [] : nextRound(ledger.db, among);
+      if (!undoing && groups.length === 0) return among === "all" ? last.indexed : undefined;
       // Only a whole index knows which names are taken.
       if (groups.some(([{ action }]) => action === "create") && !open.vault.isIndexed()) {
         await open.vault.refresh([""]);
@@ -194,10 +201,17 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): () =>
   }
 
   let running = Promise.resolve();
-  return () =>
-    (running = running.then(drain).catch((error: unknown) => {
-      if (!refusalIn(error)) ledger.faults.explain(error);
-    }));
+  let gathering: NodeJS.Timeout | undefined;
+  return function run(entries) {
+    if (entries === "gather") gathering ??= setTimeout(() => void run("write"), GATHER_MS).unref();
+    if (entries === "write") gathering = void clearTimeout(gathering);
+    const among = gathering ? "butEntries" : "all";
+    return (running = running
+      .then(() => drain(among))
+      .catch((error: unknown) => {
+        if (!refusalIn(error)) ledger.faults.explain(error);
+      }));
+  };
 }
 
 /** Text that was staged for a change that was then refused. Called at the start, when no request is under way. */

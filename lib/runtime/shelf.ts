@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
+import { open } from "node:fs/promises";
 import path from "node:path";
 import type { Shelf } from "@/lib/ledger/context";
-import { syncFile } from "@/vault-adapter/write/sync";
 import { filesIn, writePrivate } from "./files";
 
 /** A folder of the home with one small text for each id. */
@@ -11,16 +11,24 @@ export function shelfIn(folder: string, ending = ""): Shelf {
     has: (id) => existsSync(fileOf(id)),
     get: (id) => (existsSync(fileOf(id)) ? readFileSync(fileOf(id), "utf8") : undefined),
     put: (id, text) => writePrivate(fileOf(id), text),
-    putNew(texts) {
+    async putNew(texts) {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       for (const { id, text } of texts) writeFileSync(fileOf(id), text, { mode: 0o600 });
-      for (const { id } of texts) syncFile(fileOf(id));
+      // Side by side, they share their waits for the disk.
+      await Promise.all(texts.map(({ id }) => sync(fileOf(id))));
     },
-    remove: (id) => rmSync(fileOf(id), { force: true }),
+    remove(id) {
+      if (existsSync(fileOf(id))) unlinkSync(fileOf(id));
+    },
     ids: () =>
       filesIn(folder)
         .filter((file) => file.endsWith(ending))
         .map((file) => path.basename(file, ending))
         .sort(),
   };
+}
+
+async function sync(file: string): Promise<void> {
+  const handle = await open(file, "r");
+  await handle.sync().finally(() => handle.close());
 }

@@ -6,7 +6,7 @@ import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
 import { readTranscripts } from "@/lib/intake/openwhispr";
 import { readPath } from "@/lib/intake/read";
-import { inRuns } from "@/lib/intake/runs";
+import { inRuns, type Run } from "@/lib/intake/runs";
 import { unreadable } from "@/lib/intake/source";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
@@ -16,7 +16,7 @@ import type { Home } from "./home";
 interface Setup {
   home: Home;
   settings: () => Settings;
-  file: (items: Item[]) => Promise<unknown>;
+  file: (run: Run) => Promise<unknown>;
   report: (error: unknown) => void;
 }
 

@@ -168,11 +168,11 @@ describe("runs", () => {
     ["many items", Array<number>(250).fill(1), [100, 100, 50]],
     ["long items", [1_500_000, 1_500_000, 1, 3_000_000, 1], [1, 2, 1, 1]],
   ])("of %s each fit a request", async (_, lengths, sizes) => {
-    expect((await all(inRuns(lengths.map(itemOf)))).map((run) => run.length)).toEqual(sizes);
+    expect((await all(inRuns(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(sizes.map((size, at) => [size, at < sizes.length - 1]));
   });
 
   test("keep the start of a text that no request could carry, and say so", async () => {
-    const [item] = (await all(inRuns([itemOf(LIMITS.itemBytes)]))).flat();
+    const [item] = (await all(inRuns([itemOf(LIMITS.itemBytes)]))).flatMap(({ items }) => items);
     expect([item?.text.length, item?.problem]).toEqual([4_000_000, "Its text is over the limit of 25 MB."]);
   });
 });

@@ -1,5 +1,5 @@
 import type { Item } from "@/lib/domain/routing/item";
-import type { Entity, Knowledge, KnownCase, KnownTask } from "@/lib/domain/routing/knowledge";
+import type { Candidate, Entity, Knowledge, KnownCase, KnownTask } from "@/lib/domain/routing/knowledge";
 import { findDate } from "@/lib/intake/dates";
 
 // Robin Hale, a freelance designer in London, with everybody and everything that Docket knows of. All invented.
@@ -51,7 +51,7 @@ function card(
   people: string[],
   subjects: string[],
   tasks: Task[],
-): KnownCase {
+): Candidate {
   const notes = people.map(pathOf);
   return {
     id: ref,
@@ -63,6 +63,7 @@ function card(
     priority: "P2",
     notes,
     subjects,
+    errands: tasks.map(([, title, wait = null]) => ({ title, wait })),
     tasks: tasks.map(([id, task, wait = null]) => ({
       id,
       title: task,

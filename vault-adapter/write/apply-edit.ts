@@ -1,5 +1,5 @@
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
-import type { NoteEdit } from "@/lib/domain/notes/edit";
+import type { Entry, NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
 import { casesListedIn } from "@/lib/domain/notes/properties";
 import { same } from "@/lib/domain/values";
@@ -23,7 +23,7 @@ export function applyEdit(bytes: Buffer, edit: NoteEdit): Decision<Buffer> {
 /** Takes an entry's lines out again. */
 export function withoutEntry(
   bytes: Buffer,
-  { lines, urls }: Extract<NoteEdit, { action: "entry" }>,
+  { lines, urls }: Entry,
 ): Buffer | undefined {
   const decoded = decode(bytes);
   const own = lines.map(logLine);

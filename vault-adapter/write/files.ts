@@ -15,7 +15,7 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { accept, type Decision, fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import type { Attempt, NoteEdit } from "@/lib/domain/notes/edit";
+import type { Attempt, Entry, NoteEdit } from "@/lib/domain/notes/edit";
 import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
 import { isNotePath, noteName, refuseMissingNote } from "@/lib/domain/work/note-ref";
 import { locate, type Place } from "../paths";
@@ -33,11 +33,7 @@ export interface Versions {
   get(digest: string): Buffer | undefined;
 }
 
-interface Naming {
-  isTaken: (name: string) => boolean;
-  /** The names in each folder, read once for all the writes of a round. */
-  listings: Map<string, Set<string>>;
-}
+type IsTaken = (name: string) => boolean;
 
 const KEPT_BYTES = 32_000;
 
@@ -53,11 +49,11 @@ export function prepare(
   id: string,
   wanted: string,
   edit: NoteEdit,
-  { versions, shared, ...naming }: Naming & { versions: Versions; shared: boolean },
+  { versions, shared, isTaken }: { versions: Versions; shared: boolean; isTaken: IsTaken },
 ): Attempt {
   const before = edit.action === "create" ? undefined : must(writableBytes(place, wanted));
   const after = must(applyEdit(before ?? Buffer.alloc(0), edit));
-  const vaultPath = before ? wanted : freePath(place, wanted, naming);
+  const vaultPath = before ? wanted : freePath(place, wanted, isTaken);
   // A copy of a long Log for each of its lines would fill the disk. Such lines can be taken out without one.
   const isKept = edit.action !== "entry" || (!shared && after.length < KEPT_BYTES);
   const attempt = {
@@ -119,7 +115,7 @@ export function retract(
   place: Place,
   id: string,
   vaultPath: string,
-  entry: Extract<NoteEdit, { action: "entry" }>,
+  entry: Entry,
   isOwn: (version: string) => boolean,
 ): string | undefined {
   const present = must(writableBytes(place, vaultPath));
@@ -149,13 +145,14 @@ function writableBytes(place: Place, vaultPath: string): Decision<Buffer> {
     : accept(readFileSync(found.file));
 }
 
-function freePath(place: Place, wanted: string, { isTaken, listings }: Naming): string {
-  const folder = folderOf(wanted);
-  const beside = listings.get(folder) ?? new Set(readdirSync(makeFolder(place, folder)).map(nameKey));
-  listings.set(folder, beside);
+function freePath(place: Place, wanted: string, isTaken: IsTaken): string {
+  const folder = makeFolder(place, folderOf(wanted));
+  // The index may not have heard of it yet, and a link that leads nowhere is not in it at all.
+  const isThere = (name: string) =>
+    [name, name.normalize("NFD")].some((form) => lstatSync(path.join(folder, form), { throwIfNoEntry: false }));
   for (let copy = 1; ; copy++) {
     const candidate = copy === 1 ? wanted : wanted.replace(/\.md$/i, ` ${copy}.md`);
-    if (!beside.has(nameKey(candidate)) && !isTaken(noteName(candidate))) return candidate;
+    if (!isThere(path.basename(candidate)) && !isTaken(noteName(candidate))) return candidate;
   }
 }
 
@@ -179,7 +176,7 @@ function filesOf(place: Place, id: string, vaultPath: string): { file: string; h
 
 function stage(place: Place, id: string, vaultPath: string, bytes: Buffer): void {
   const { file, hidden } = filesOf(place, id, vaultPath);
-  rmSync(hidden, { force: true });
+  if (lstatSync(hidden, { throwIfNoEntry: false })) rmSync(hidden);
   const descriptor = openSync(hidden, "wx");
   try {
     if (existsSync(file)) fchmodSync(descriptor, statSync(file).mode);

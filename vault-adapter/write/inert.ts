@@ -11,6 +11,7 @@ const PASSES = 12;
 /** Headings are pushed below `level`. */
 export function inertText(text: string, level = 0): string {
   let prose = withoutCardLinks(withPlainLineEnds(text)).trim();
+  if (level === 0 && !prose.includes("[")) return prose;
   // Escaping one line can change how the next is read.
   for (let pass = 0, before; prose !== before && pass < PASSES; pass++)
     [before, prose] = [prose, escapeStructure(prose, level)];

@@ -23,7 +23,13 @@ export const fileItems = operation({
   ...bringsItems,
   description: "File several items in order, by the built-in planner.",
   path: "/intake/items",
-  input: z.strictObject({ items: listOf(itemInput) }),
+  input: z.strictObject({
+    items: listOf(itemInput),
+    more: z
+      .boolean()
+      .default(false)
+      .describe("More items follow. People's notes may then take a minute to get their lines, in one write."),
+  }),
   output: z.object({ items: z.array(intakeResult) }),
 });
 

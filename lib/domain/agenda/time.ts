@@ -37,16 +37,21 @@ export function addDays(day: Day, days: number): Day {
 
 // Building a formatter costs more than the rest of a request.
 const calendars = new Map<string, Intl.DateTimeFormat>();
+// Using one is not cheap either, and a change asks about one instant many times.
+let lastAsked = { timeZone: "", instant: "", day: "" };
 
 export function dayIn(timeZone: string, instant: Instant): Day {
+  if (instant === lastAsked.instant && timeZone === lastAsked.timeZone) return lastAsked.day;
   const calendar =
     calendars.get(timeZone) ??
     new Intl.DateTimeFormat("en-US", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
   calendars.set(timeZone, calendar);
-  return calendar
+  const day = calendar
     .format(Date.parse(instant))
     .replace(/^(\d+)\/(\d+)\/(\d+)$/, "$3-$1-$2")
     .padStart(10, "0");
+  lastAsked = { timeZone, instant, day };
+  return day;
 }
 
 /** Searches instead of subtracting an offset, since clocks can skip midnight itself. */

@@ -18,12 +18,10 @@ export type NoteEdit =
   | { action: "cases"; urls: string[] }
   | { action: "entry"; lines: { on: Day; text: string }[]; urls: string[] };
 
-/** Many entries for one note are made in one go, or a busy person's note would be rewritten for each. */
-export function mergeEntries(first: NoteEdit, next: NoteEdit | null): NoteEdit {
-  return first.action === "entry" && next?.action === "entry"
-    ? { ...next, lines: [...first.lines, ...next.lines] }
-    : first;
-}
+export type Entry = Extract<NoteEdit, { action: "entry" }>;
+
+/** What intake queues. An entry's cases are looked up when it is written, since they can change until then. */
+export type QueuedEdit = Extract<NoteEdit, { action: "create" }> | Omit<Entry, "urls">;
 
 export const WRITE_STATES = [
   /** Queued. The outbox carries it out once the vault is there. */

@@ -27,10 +27,16 @@ export interface KnownCase {
   priority: Priority;
   /** The paths of the notes that it and its tasks link to. */
   notes: string[];
-  /** The titles of its latest messages. */
-  subjects: string[];
   /** Its open tasks. */
   tasks: KnownTask[];
+}
+
+/** A case with the words that an item's topic is held against. */
+export interface Candidate extends KnownCase {
+  /** The titles of its latest messages. */
+  subjects: string[];
+  /** As much of its open tasks as says what they are about. */
+  errands: Pick<KnownTask, "title" | "wait">[];
 }
 
 export interface KnownTask {
@@ -67,7 +73,7 @@ export interface Knowledge {
   /** The case, open or not, of an earlier message in the item's thread, or of a meeting's calendar event. */
   caseOfThread(): KnownCase | undefined;
   /** The latest open cases that link to the note. */
-  casesOf(path: string): KnownCase[];
+  casesOf(path: string): Candidate[];
   /** Every to-do that is waiting. */
   waiting(): KnownTask[];
   /** The deadline that one request or commitment names, counted from when it was said. */

@@ -29,7 +29,6 @@ import {
   noteWriteRows,
   taskRows,
 } from "../tables";
-import { caseUrlsOf } from "../vault/cards-of-note";
 import { queueUndo, viewWrite } from "../vault/note-writes";
 import { project, who } from "../views";
 import { viewCorrection } from "./corrections";
@@ -101,12 +100,7 @@ export const undoBatch: Command<"undoBatch"> = {
     if (batch.kind === "import")
       batchRows.update(tx.db, id, { steps: [...batch.steps, ...undoImport(tx, id)] });
     else takeBackEvents(tx, batch);
-    for (const write of noteWriteRows.allBy(tx.db, "batchId", id)) {
-      const { edit } = write;
-      if (edit?.action === "entry")
-        noteWriteRows.update(tx.db, write.id, { edit: { ...edit, urls: caseUrlsOf(tx, write.path) } });
-      queueUndo(tx, write);
-    }
+    for (const write of noteWriteRows.allBy(tx.db, "batchId", id)) queueUndo(tx, write);
     batchRows.update(tx.db, id, { undoneAt: tx.now });
     record(tx, INTAKE_STREAM, "batch.undone", { data: { undoes: id } });
     return viewBatch(tx, batchRows.get(tx.db, id));

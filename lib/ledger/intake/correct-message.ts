@@ -13,7 +13,6 @@ import { openTasksOf } from "../cases/tasks-of-case";
 import type { Command, Reading } from "../context";
 import { correctionRows, taskRows } from "../tables";
 import { editTask } from "../tasks/update-task";
-import { caseUrlsOf } from "../vault/cards-of-note";
 import { findNote } from "../vault/find";
 import { visibleCase } from "../visibility";
 import { linkToCase } from "./apply";
@@ -123,5 +122,5 @@ function replacePerson(batch: Batch, before: Message, person: string, wrong: str
 
 function relist(batch: Batch, path: string): void {
   if (batch.vault?.read(path))
-    queueEdit(batch, path, { action: "entry", lines: [], urls: caseUrlsOf(batch, path) });
+    queueEdit(batch, path, { action: "entry", lines: [] });
 }

@@ -1,72 +1,31 @@
 import { and, desc, eq, ne, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { cases, MAKES_ENTITY, messages, noteLinks, noteWrites, tasks } from "@/db/schema";
+import { MAKES_ENTITY, messages, noteWrites } from "@/db/schema";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import { maySee, maySeeAt, sensitivityAt } from "@/lib/domain/authority/sight";
 import { bareId } from "@/lib/domain/routing/clean";
 import { entityOf } from "@/lib/domain/routing/entity";
 import type { Item } from "@/lib/domain/routing/item";
-import type { Entity, Knowledge, KnownCase, KnownTask } from "@/lib/domain/routing/knowledge";
+import type { Candidate, Entity, Knowledge } from "@/lib/domain/routing/knowledge";
 import { readAddresses } from "@/lib/domain/routing/planner/addresses";
 import { ownWords } from "@/lib/domain/routing/planner/own-words";
 import type { Cues, Rule } from "@/lib/domain/routing/rule";
 import { atLeast, distinct, pick } from "@/lib/domain/values";
-import { caseRef, parseRef } from "@/lib/domain/work/card";
+import { parseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { isTodo } from "@/lib/domain/work/policy";
-import type { Task } from "@/lib/domain/work/task";
 import { findDate } from "@/lib/intake/dates";
 import { findOwner, OWNER_NAME } from "../access/directory";
 import { appointmentOfMeeting } from "../appointments/occurrences";
 import type { Reading } from "../context";
 import { caseRows, ruleRows, taskRows } from "../tables";
-import { isOpenCard } from "../vault/cards-of-note";
-import { type Focus, focusOf, visible, visibleCase } from "../visibility";
-import { appointmentFor, type Message, messageWithKey, textOf } from "./messages";
+import { visibleCase } from "../visibility";
+import { candidatesOf, knownCase, waitingTodos } from "./known-cases";
+import { appointmentFor, type Message, messageWithKey } from "./messages";
 
-const MOST = { cases: 20, subjects: 10, tasks: 50, waiting: 200, newEntities: 200 };
+const NEWEST_ENTITIES = 200;
 
-/** Many candidates are read for each item, and whole rows cost several times as much. */
-const OF_TASK = pick(tasks, ["id", "title", "caseId", "wait", "noteRefs", "executionMode", "reviewGate"]);
-const OF_MESSAGE = pick(messages, ["id", "channel", "title", "sourceNote"]);
-
-const statements = prepared((db, focus: Focus) => ({
-  linked: db
-    .select({ card: cases })
-    .from(noteLinks)
-    .crossJoin(cases)
-    .where(
-      and(
-        eq(noteLinks.path, sql.placeholder("path")),
-        eq(cases.id, noteLinks.cardId),
-        isOpenCard(cases),
-        visible(cases, focus),
-      ),
-    )
-    // Ids start with the time, so this is the latest first, in the index's own order.
-    .orderBy(desc(noteLinks.cardId))
-    .limit(MOST.cases)
-    .prepare(),
-  open: db
-    .select(OF_TASK)
-    .from(tasks)
-    .where(and(eq(tasks.caseId, sql.placeholder("caseId")), isOpenCard(tasks), visible(tasks, focus)))
-    .limit(MOST.tasks)
-    .prepare(),
-  latest: db
-    .select(OF_MESSAGE)
-    .from(messages)
-    .where(and(eq(messages.caseId, sql.placeholder("caseId")), visible(messages, focus)))
-    .orderBy(desc(messages.number))
-    .limit(MOST.subjects)
-    .prepare(),
-  waiting: db
-    .select(OF_TASK)
-    .from(tasks)
-    .where(and(eq(tasks.status, "waiting"), visible(tasks, focus)))
-    .limit(MOST.waiting)
-    .prepare(),
-  inThread: db
+const inThread = prepared((db) =>
+  db
     .select({ caseId: messages.caseId })
     .from(messages)
     .where(
@@ -77,9 +36,8 @@ const statements = prepared((db, focus: Focus) => ({
       ),
     )
     .orderBy(desc(messages.number))
-    .limit(1)
     .prepare(),
-}));
+);
 
 /** Everybody that the actor can see in the vault, with those whose notes are too new for its index. */
 export function entitiesKnown({ db, vault, settings, actor }: Reading): Entity[] {
@@ -91,7 +49,7 @@ export function entitiesKnown({ db, vault, settings, actor }: Reading): Entity[]
     .from(noteWrites)
     .where(MAKES_ENTITY)
     .orderBy(desc(noteWrites.number))
-    .limit(MOST.newEntities)
+    .limit(NEWEST_ENTITIES)
     .all();
   const fresh = made.flatMap(({ path, state, edit }) => {
     if (paths.has(path) || edit?.action !== "create") return [];
@@ -119,10 +77,11 @@ export function activeRules({ db }: Reading): Rule[] {
 /** `replayed` is a message that is being planned again, which must not find itself or the case that it opened. */
 export function knowledgeOf(ctx: Reading, item: Item, entities: Entity[], replayed?: Message): Knowledge {
   const { db, actor, settings } = ctx;
-  const { linked, waiting, ...ofCase } = statements(db, focusOf(actor));
+  const isOther = ({ id }: { id: string }) => id !== replayed?.openedCaseId;
+  const candidates = new Map<string, Candidate[]>();
   const known = (card: Case | undefined) =>
-    card && card.id !== replayed?.openedCaseId && maySee(actor, card)
-      ? knownCase(ctx, card, ofCase)
+    card && isOther(card) && maySee(actor, card)
+      ? knownCase(ctx, card)
       : undefined;
 
   return {
@@ -142,8 +101,12 @@ export function knowledgeOf(ctx: Reading, item: Item, entities: Entity[], replay
       );
     },
     caseOfThread: () => known(caseOfThread(ctx, item, replayed?.id)),
-    casesOf: (path) => linked.all({ path }).flatMap(({ card }) => known(card) ?? []),
-    waiting: () => waiting.all().filter(isTodo).map(knownTask),
+    casesOf(path) {
+      const found = candidates.get(path) ?? candidatesOf(ctx, path).filter(isOther);
+      candidates.set(path, found);
+      return found;
+    },
+    waiting: () => waitingTodos(ctx),
     findDate,
   };
 }
@@ -160,8 +123,7 @@ function isRuleVisible(ctx: Reading, { when, then }: Rule, entities: Entity[]): 
 
 export function caseOfThread(ctx: Reading, item: Item, except = ""): Case | undefined {
   const appointment = item.event ? appointmentFor(ctx, item.event) : appointmentOfMeeting(ctx, item);
-  const { inThread } = statements(ctx.db, focusOf(ctx.actor));
-  const found = threadsOf(ctx, item).map((thread) => inThread.get({ thread, except })?.caseId);
+  const found = threadsOf(ctx, item).map((thread) => inThread(ctx.db).get({ thread, except })?.caseId);
   return visibleCase(ctx, [...found, appointment?.caseId].find(Boolean) ?? null);
 }
 
@@ -181,46 +143,6 @@ export function threadsOf(
     ...[...above.slice(-1), bareId(externalId)].map(own),
   ]);
   return [first, ...rest];
-}
-
-/** A case that its thread or its name leads to needs no more than its row, so the rest is read when it is asked for. */
-function knownCase(
-  ctx: Reading,
-  card: Case,
-  ofCase: Pick<ReturnType<typeof statements>, "open" | "latest">,
-): KnownCase {
-  let open: KnownTask[] | undefined;
-  let subjects: string[] | undefined;
-  return {
-    ...pick(card, ["id", "title", "summary", "lane", "domain", "priority"]),
-    ref: caseRef(card),
-    get tasks() {
-      return (open ??= ofCase.open.all({ caseId: card.id }).map(knownTask));
-    },
-    get notes() {
-      return [
-        ...new Set([...card.noteRefs.map(({ path }) => path), ...this.tasks.flatMap(({ notes }) => notes)]),
-      ];
-    },
-    get subjects() {
-      return (subjects ??= ofCase.latest
-        .all({ caseId: card.id })
-        .map((message) => subjectOfMessage(ctx, message)));
-    },
-  };
-}
-
-/** A voice note has no subject line, so its opening stands for one. */
-function subjectOfMessage(ctx: Reading, message: Pick<Message, keyof typeof OF_MESSAGE>): string {
-  return message.channel === "voice" ? (textOf(ctx, message)?.slice(0, 400) ?? message.title) : message.title;
-}
-
-function knownTask(task: Pick<Task, keyof typeof OF_TASK>): KnownTask {
-  return {
-    ...pick(task, ["id", "title", "caseId", "wait"]),
-    todo: isTodo(task),
-    notes: task.noteRefs.map(({ path }) => path),
-  };
 }
 
 export function cuesOf(item: Item, people: string[]): Cues {

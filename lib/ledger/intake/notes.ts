@@ -1,7 +1,7 @@
 import { type Day, dayOfTime } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
-import { type NoteEdit, safeName } from "@/lib/domain/notes/edit";
+import { type QueuedEdit, safeName } from "@/lib/domain/notes/edit";
 import type { Folders } from "@/lib/domain/notes/layout";
 import { nameKey } from "@/lib/domain/notes/resolve";
 import { entityOf } from "@/lib/domain/routing/entity";
@@ -17,7 +17,7 @@ import { appointmentOfMeeting } from "../appointments/occurrences";
 import type { Reading } from "../context";
 import { newId } from "../ids";
 import { messageRows, noteWriteRows } from "../tables";
-import { caseUrl, caseUrlsOf } from "../vault/cards-of-note";
+import { caseUrl } from "../vault/cards-of-note";
 import { type NoteWrite, queueWrite } from "../vault/note-writes";
 import { type Batch, did } from "./batch";
 import type { Message } from "./messages";
@@ -51,7 +51,7 @@ export function freePathIn(
   }
 }
 
-export function queueEdit(batch: Batch, path: string, edit: NoteEdit, more: Partial<NoteWrite> = {}): void {
+export function queueEdit(batch: Batch, path: string, edit: QueuedEdit, more: Partial<NoteWrite> = {}): void {
   const action = edit.action === "create" ? "create" : "log";
   const staged = {
     id: newId("write", batch.now),
@@ -114,11 +114,7 @@ export function logFor(batch: Batch, message: Message, path: string, card: Case 
     message.sourceNote,
     card && maySee(IN_NOTES, card) ? caseRef(card) : undefined,
   );
-  queueEdit(batch, path, {
-    action: "entry",
-    lines: [{ on: dayOf(batch, message), text }],
-    urls: caseUrlsOf(batch, path),
-  });
+  queueEdit(batch, path, { action: "entry", lines: [{ on: dayOf(batch, message), text }] });
 }
 
 function linkTo({ vault }: Reading, path: string): string {

@@ -59,6 +59,7 @@ export const fileItems: Command<"fileItems", Staged[]> = {
     const entities = entitiesKnown(tx);
     return { items: staged.map((one) => receive(tx, one, entities)) };
   },
+  hasSequel: ({ more }) => more,
   finish: (_, answer) => answer,
 };
 
@@ -132,7 +133,7 @@ function joiningItsThread(tx: Writing, item: Item, plan: Plan): Plan {
 }
 
 async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): Promise<Staged[]> {
-  await catchUpWithPeople(ctx);
+  const caughtUp = catchUpWithPeople(ctx);
   const staged = offered.map((one) => {
     const cleaned = cleanItem(one, ctx.now, digest);
     const item = {
@@ -141,9 +142,8 @@ async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): 
     };
     return { id: newId("message", ctx.now), item };
   });
-  ctx.host.texts.putNew(
-    staged.flatMap(({ id, item }) => (earlierMessage(ctx, item) ? [] : { id, text: item.text })),
-  );
+  const texts = staged.flatMap(({ id, item }) => (earlierMessage(ctx, item) ? [] : { id, text: item.text }));
+  await Promise.all([caughtUp, ctx.host.texts.putNew(texts)]);
   return staged;
 }
 

@@ -85,13 +85,13 @@ const listed = prepared((db) =>
 );
 
 /** What a note lists as its cases: the same whoever asks, so that one writer cannot drop what another could see. */
-export function caseUrlsOf(ctx: Reading, path: string): string[] {
+export function caseUrlsOf(ctx: Pick<Reading, "db" | "host">, path: string): string[] {
   return listed(ctx.db)
     .all({ path })
     .sort((a, b) => b.number - a.number)
     .map((card) => caseUrl(ctx, card));
 }
 
-export function caseUrl({ host }: Reading, card: Pick<Case, "number">): string {
+export function caseUrl({ host }: Pick<Reading, "host">, card: Pick<Case, "number">): string {
   return `${host.origin()}/c/${caseRef(card)}`;
 }

@@ -1,4 +1,5 @@
 import { eq, inArray, or, sql } from "drizzle-orm";
+import { prepared } from "@/db/rows";
 import { linkedNotes, noteLinks } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Fingerprint } from "@/lib/domain/notes/note";
@@ -45,18 +46,24 @@ export function lookForNotes({ db, vault }: Reading, changed: string[] | "all" |
   });
 }
 
+const sighted = prepared((db) =>
+  db
+    .update(linkedNotes)
+    .set({
+      state: sql`${sql.placeholder("state")}`,
+      identity: sql`${sql.placeholder("identity")}`,
+      digest: sql`${sql.placeholder("digest")}`,
+    })
+    .where(eq(linkedNotes.path, sql.placeholder("path")))
+    .prepare(),
+);
+
 export function followNotes(tx: Writing, sightings: Sighting[]): object {
   for (const { linked, now, movedTo } of sightings) {
-    const row = eq(linkedNotes.path, linked.path);
-    if (movedTo === undefined)
-      tx.db
-        .update(linkedNotes)
-        .set({ state: now ? "present" : "missing", ...now })
-        .where(row)
-        .run();
+    if (movedTo === undefined) sighted(tx.db).run({ ...linked, ...now, state: now ? "present" : "missing" });
     else {
       moveLinks(tx, linked.path, movedTo);
-      tx.db.delete(linkedNotes).where(row).run();
+      tx.db.delete(linkedNotes).where(eq(linkedNotes.path, linked.path)).run();
       // At once, in case the note moves again before the next look.
       tx.db
         .update(linkedNotes)

@@ -75,19 +75,18 @@ export function queueWrite(
   tx: Writing,
   staged: Staged & Partial<NoteWrite>,
   cardId: string | null = null,
-): NoteWriteView {
+): void {
+  const { id, action, path, batchId } = staged;
   noteWriteRows.insert(tx.db, {
     ...staged,
-    nameKey: nameKey(staged.path),
+    nameKey: nameKey(path),
     cardId,
     state: "pending",
     createdBy: tx.actor.id,
     createdAt: tx.now,
   });
-  record(tx, VAULT_STREAM, "note.queued", {
-    data: { writeId: staged.id, action: staged.action, path: staged.path },
-  });
-  return viewWrite(tx, noteWriteRows.get(tx.db, staged.id));
+  // A batch has one event for all that it queues, and its own way of undoing that.
+  if (!batchId) record(tx, VAULT_STREAM, "note.queued", { data: { writeId: id, action, path } });
 }
 
 export function queueUndo(tx: Writing, write: NoteWrite): NoteWriteView {

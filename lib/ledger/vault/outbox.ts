@@ -1,4 +1,4 @@
-import { and, asc, desc, eq } from "drizzle-orm";
+import { and, asc, desc, eq, isNull, ne, or, type SQL, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/rows";
 import { noteWrites, UNFINISHED } from "@/db/schema";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
@@ -12,43 +12,61 @@ import type { NoteWrite } from "./note-writes";
 
 const ROUND = { writes: 600, notes: 60 };
 
-const unfinished = prepared((db, state: "pending" | "undoing") =>
-  db
-    .select()
-    .from(noteWrites)
-    .where(and(UNFINISHED, eq(noteWrites.state, state)))
-    .orderBy(state === "pending" ? asc(noteWrites.number) : desc(noteWrites.number))
-    .limit(state === "pending" ? ROUND.writes : 1)
-    .prepare(),
-);
+const statements = prepared((db) => {
+  const writes = (state: "pending" | "undoing", among?: SQL) =>
+    db
+      .select()
+      .from(noteWrites)
+      .where(and(UNFINISHED, eq(noteWrites.state, state), among));
+  const earliest = (among?: SQL) => writes("pending", among).orderBy(asc(noteWrites.number));
+  return {
+    latestUndo: writes("undoing").orderBy(desc(noteWrites.number)).limit(1).prepare(),
+    all: earliest().limit(ROUND.writes).prepare(),
+    butEntries: earliest(or(ne(noteWrites.action, "log"), isNull(noteWrites.edit)))
+      .limit(ROUND.writes)
+      .prepare(),
+    later: earliest(
+      sql`number > ${sql.placeholder("after")} and +name_key in (select value from json_each(${sql.placeholder("names")}))`,
+    ).prepare(),
+  };
+});
 
 /** Undoing goes first, from the latest back. */
 export function nextUndo(db: Db): NoteWrite | undefined {
-  return unfinished(db, "undoing").get();
+  return statements(db).latestUndo.get();
 }
 
 /** Writes that are made to one note in one go. The hidden file is named for the first. */
 export type Group = [NoteWrite, ...NoteWrite[]];
 
 /** The earliest writes, no two groups of which touch one name. */
-export function nextRound(db: Db): Group[] {
+export function nextRound(db: Db, among: "all" | "butEntries"): Group[] {
   const groups = new Map<string, { group: Group; closed: boolean }>();
-  for (const write of unfinished(db, "pending").all()) {
+  const gather = (write: NoteWrite) => {
     const known = groups.get(write.nameKey);
-    if (!known) {
-      // A full round takes no more notes, but still the later lines for those that it has.
-      if (groups.size < ROUND.notes || write.attempt)
-        groups.set(write.nameKey, { group: [write], closed: false });
-      continue;
-    }
-    const [first] = known.group;
-    const isAlike =
-      [first, write].every(({ edit }) => edit?.action === "entry") &&
-      same(pick(first, ["path", "vaultPath", "attempt"]), pick(write, ["path", "vaultPath", "attempt"]));
-    known.closed ||= !isAlike;
-    if (!known.closed) known.group.push(write);
-  }
+    if (known) {
+      known.closed ||= !areAlike(known.group[0], write);
+      if (!known.closed) known.group.push(write);
+    } else if (groups.size < ROUND.notes || write.attempt)
+      groups.set(write.nameKey, { group: [write], closed: false });
+  };
+
+  const earliest = statements(db)[among].all();
+  earliest.forEach(gather);
+  // A full round takes no more notes, but still every later line for those that it has.
+  const last = among === "all" ? earliest[ROUND.writes - 1] : undefined;
+  if (last)
+    statements(db)
+      .later.all({ after: last.number, names: JSON.stringify([...groups.keys()]) })
+      .forEach(gather);
   return [...groups.values()].map(({ group }) => group);
+}
+
+function areAlike(one: NoteWrite, other: NoteWrite): boolean {
+  return (
+    [one, other].every(({ edit }) => edit?.action === "entry") &&
+    same(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
+  );
 }
 
 /** Whether Docket itself left the note as that version. */
@@ -71,9 +89,10 @@ export interface WriteOutcome {
   detail?: string;
 }
 
-export function recordOutcome(tx: Writing, id: string, { state, detail }: WriteOutcome): void {
-  noteWriteRows.update(tx.db, id, { state, detail: detail ?? null });
-  const { cardId, action, path } = noteWriteRows.get(tx.db, id);
+/** A group was one write to the note, and is one event. */
+export function recordOutcome(tx: Writing, group: Group, { state, detail }: WriteOutcome): void {
+  for (const { id } of group) noteWriteRows.update(tx.db, id, { state, detail: detail ?? null });
+  const { id, cardId, action, path } = noteWriteRows.get(tx.db, group[0].id);
   record(tx, cardId ?? VAULT_STREAM, `note.${state}`, {
     reason: detail,
     data: { writeId: id, action, path },

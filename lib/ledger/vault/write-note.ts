@@ -41,7 +41,10 @@ export const writeNote: Command<"writeNote", Staged> = {
       action === "now" ? { action, text } : { action, text, on: asked.on ?? ctx.today },
     );
   },
-  run: (tx, _, staged) => queueWrite(tx, staged),
+  run(tx, _, staged) {
+    queueWrite(tx, staged);
+    return viewWrite(tx, noteWriteRows.get(tx.db, staged.id));
+  },
   finish(ctx, { id }) {
     const write = viewWrite(ctx, noteWriteRows.get(ctx.db, id));
     if (write.state === "failed")

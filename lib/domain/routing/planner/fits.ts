@@ -1,7 +1,7 @@
 import { isUnspaced } from "../../search/terms";
 import { distinct } from "../../values";
 import type { Item } from "../item";
-import type { Entity, KnownCase, KnownTask } from "../knowledge";
+import type { Candidate, Entity, KnownCase, KnownTask } from "../knowledge";
 import { ownWords, subjectOf } from "./own-words";
 import { familiarIn, stemsOf } from "./topics";
 import { KIN, VERBS } from "./words";
@@ -20,7 +20,7 @@ export interface Fit {
 const READ = 3000;
 
 /** The cases that the item could be about, the likeliest first. `people` are those whom it names. */
-export function fitsOf(cards: KnownCase[], item: Item, people: Entity[]): Fit[] {
+export function fitsOf(cards: Candidate[], item: Item, people: Entity[]): Fit[] {
   if (cards.length === 0) return [];
   const topics = mattersIn(item, people);
   const familiar = familiarIn(ownWords(item).slice(0, READ), namesOf(people));
@@ -28,7 +28,7 @@ export function fitsOf(cards: KnownCase[], item: Item, people: Entity[]): Fit[] 
   return cards
     .flatMap((card) => {
       const inTitle = shared(topics, card.title);
-      const rest = [card.summary.slice(0, 1000), ...card.subjects, ...card.tasks.map(matterOf)].join("\n");
+      const rest = [card.summary.slice(0, 1000), ...card.subjects, ...card.errands.map(matterOf)].join("\n");
       const words = distinct([...inTitle, ...shared(topics, rest)]);
       // One word proves little, unless it is spoken of as known. In a long text it must be the title's, too.
       const telling = topics.size > 20 ? inTitle : words;
@@ -50,7 +50,7 @@ export function shared(topics: Set<string>, text: string): string[] {
 }
 
 /** Without its verb: to book a hall and to book a flight are not one matter. */
-export function matterOf({ title, wait }: KnownTask): string {
+export function matterOf({ title, wait }: Pick<KnownTask, "title" | "wait">): string {
   return `${title.replace(/^\S+/, (word) => (VERBS.has(word.toLowerCase()) ? "" : word))}\n${wait?.on ?? ""}`;
 }
 
