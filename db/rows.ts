@@ -1,13 +1,12 @@
 import {
-  asc,
-  eq,
   getTableColumns,
+  getTableName,
   type InferInsertModel,
   type InferSelectModel,
-  type SQL,
   sql,
 } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
+import { toSnakeCase } from "drizzle-orm/casing";
 import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Database } from "better-sqlite3";
 
@@ -19,10 +18,13 @@ export function prepared<T, V extends unknown[] = []>(
 ): (db: Db, ...variant: V) => T {
   const connections = new WeakMap<Db, Map<string, T>>();
   return (db, ...variant) => {
+    const key = JSON.stringify(variant);
+    const known = connections.get(db)?.get(key);
+    if (known) return known;
+
     const statements = connections.get(db) ?? new Map<string, T>();
     connections.set(db, statements);
-    const key = JSON.stringify(variant);
-    const statement = statements.get(key) ?? build(db, ...variant);
+    const statement = build(db, ...variant);
     // The oldest gives way, since variants can come from what callers ask for.
     if (statements.set(key, statement).size > KEPT_VARIANTS)
       statements.delete(statements.keys().next().value ?? key);
@@ -34,43 +36,72 @@ const KEPT_VARIANTS = 256;
 
 export const ROWID = sql<number>`rowid`;
 
-function placeholders(names: string[]) {
-  return Object.fromEntries(names.map((name) => [name, sql.placeholder(name)]));
+// Every change runs the statements below many times. So they go straight to SQLite, and take from Drizzle only how
+// each column's values are stored.
+
+type Fields = Record<string, unknown>;
+
+function columnsOf(table: SQLiteTable) {
+  return Object.entries(getTableColumns(table)).map(([field, column]) => ({
+    field,
+    column,
+    name: `"${toSnakeCase(column.name)}"`,
+  }));
+}
+
+/** A statement over the columns that a row has. `more` fills the places after theirs. */
+function writer(table: SQLiteTable, textFor: (names: string[]) => string) {
+  const columns = columnsOf(table);
+  const statement = prepared((db, places: number[]) =>
+    db.$client.prepare(textFor(columns.filter((_, at) => places.includes(at)).map(({ name }) => name))),
+  );
+  return (db: Db, row: Fields, ...more: unknown[]) => {
+    const [places, values]: [number[], unknown[]] = [[], []];
+    columns.forEach(({ field, column }, at) => {
+      if (!(field in row)) return;
+      places.push(at);
+      values.push(column.mapToDriverValue(row[field]));
+    });
+    return statement(db, places).run(values, more);
+  };
 }
 
 export function inserter<T extends SQLiteTable>(table: T) {
-  const statement = prepared((db, names: string[]) =>
-    db
-      .insert(table as SQLiteTable)
-      .values(placeholders(names))
-      .prepare(),
+  const insert = writer(
+    table,
+    (names) =>
+      `insert into "${getTableName(table)}" (${names.join()}) values (${names.map(() => "?").join()})`,
   );
-  const columns = Object.keys(getTableColumns(table));
-  return (db: Db, row: InferInsertModel<T>): number => {
-    const names = columns.filter((name) => name in row);
-    return Number(statement(db, names).run(row).lastInsertRowid);
-  };
+  return (db: Db, row: InferInsertModel<T>): number => Number(insert(db, row).lastInsertRowid);
 }
 
 /** The everyday statements of a table that has an `id`. */
 export function rowsOf<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T) {
   type Row = InferSelectModel<T>;
   type Field = keyof Row & string;
-  const anyTable: SQLiteTable = table;
-  const matches = (field: string): SQL =>
-    sql`${getTableColumns(anyTable)[field]} = ${sql.placeholder("value")}`;
-  const select = prepared((db, field: string) =>
-    db.select().from(anyTable).where(matches(field)).orderBy(asc(ROWID)).prepare(),
+  const [columns, tableName] = [columnsOf(table), getTableName(table)];
+  const select = prepared((db, by: string) =>
+    db.$client
+      .prepare<[unknown], unknown[]>(
+        `select ${columns.map(({ name }) => name).join()} from "${tableName}" where "${toSnakeCase(by)}" = ? order by rowid`,
+      )
+      .raw(),
   );
-  const update = prepared((db, names: string[]) =>
-    db
-      .update(anyTable)
-      .set(placeholders(names))
-      .where(eq(table.id, sql.placeholder("id")))
-      .prepare(),
+  const update = writer(
+    table,
+    (names) => `update "${tableName}" set ${names.map((name) => `${name} = ?`).join()} where id = ?`,
   );
-  const findBy = (db: Db, field: Field, value: string | number) =>
-    select(db, field).get({ value }) as Row | undefined;
+  const decode = (stored: unknown[]) => {
+    const row: Fields = {};
+    columns.forEach(({ field, column }, at) => {
+      row[field] = stored[at] === null ? null : column.mapFromDriverValue(stored[at]);
+    });
+    return row as Row;
+  };
+  const findBy = (db: Db, field: Field, value: string | number) => {
+    const stored = select(db, field).get(value);
+    return stored && decode(stored);
+  };
   const getBy = (db: Db, field: Field, value: string): Row => {
     const row = findBy(db, field, value);
     if (!row) throw new Error(`The ledger refers to ${value}, which it does not hold.`);
@@ -83,9 +114,9 @@ export function rowsOf<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T
     getBy,
     get: (db: Db, id: string) => getBy(db, "id", id),
     /** In the order in which they were written. */
-    allBy: (db: Db, field: Field, value: string) => select(db, field).all({ value }) as Row[],
+    allBy: (db: Db, field: Field, value: string) => select(db, field).all(value).map(decode),
     update(db: Db, id: string, patch: Partial<Row>): void {
-      update(db, Object.keys(patch)).run({ ...patch, id });
+      update(db, patch, id);
     },
   };
 }

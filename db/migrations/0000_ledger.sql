@@ -457,6 +457,7 @@ CREATE TABLE `note_writes` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `note_writes_id_unique` ON `note_writes` (`id`);--> statement-breakpoint
 CREATE INDEX `note_writes_unfinished` ON `note_writes` (`state`,`number`) WHERE state in ('pending', 'undoing');--> statement-breakpoint
+CREATE INDEX `note_writes_ahead` ON `note_writes` (`number`) WHERE state = 'pending' and (action <> 'log' or edit is null);--> statement-breakpoint
 CREATE INDEX `note_writes_name` ON `note_writes` (`name_key`);--> statement-breakpoint
 CREATE INDEX `note_writes_batch` ON `note_writes` (`batch_id`);--> statement-breakpoint
 CREATE INDEX `note_writes_entities` ON `note_writes` (`number`) WHERE makes_entity = 1;--> statement-breakpoint

@@ -20,6 +20,8 @@ export const linkedNotes = sqliteTable(
 
 export const UNFINISHED = sql`state in ('pending', 'undoing')`;
 
+export const PENDING_BUT_ENTRIES = sql`state = 'pending' and (action <> 'log' or edit is null)`;
+
 export const MAKES_ENTITY = sql`makes_entity = 1`;
 
 /** The outbox for the vault, and the record of what came of each write. Its text waits in the home folder. */
@@ -48,6 +50,7 @@ export const noteWrites = sqliteTable(
   },
   (t) => [
     index("note_writes_unfinished").on(t.state, t.number).where(UNFINISHED),
+    index("note_writes_ahead").on(t.number).where(PENDING_BUT_ENTRIES),
     index("note_writes_name").on(t.nameKey),
     index("note_writes_batch").on(t.batchId),
     index("note_writes_entities").on(t.number).where(MAKES_ENTITY),

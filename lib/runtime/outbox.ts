@@ -159,7 +159,9 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): Ledge
       // Later batches may have added to the same Log. Their lines stay, and so does any note that the owner has edited.
       const isOwn = (digest: string) => isOwnVersion(ledger.db, queued, digest);
       left =
-        attempt && edit?.action === "entry" ? retract(open.place, id, attempt.path, entryOf([queued]), isOwn) : undefined;
+        attempt && edit?.action === "entry"
+          ? retract(open.place, id, attempt.path, entryOf([queued]), isOwn)
+          : undefined;
       return left ? { state: "undone" } : undefined;
     });
     inLedger((tx) => {

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { createServer, type RequestListener } from "node:http";
+import { setFlagsFromString } from "node:v8";
 import type { Client } from "@/lib/client/client";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { must } from "@/lib/domain/decision";
@@ -41,6 +42,8 @@ export async function startServer({
   clock,
   log,
 }: ServerOptions): Promise<Server> {
+  // Left alone, V8 lets garbage grow to four times what is in use before it collects any.
+  setFlagsFromString("--heap-growing-percent=30");
   // Before the home is made, or a refused one would already be in the vault.
   const vaultPath = vault === undefined ? undefined : must(checkVault(home, vault));
   let url = "";

@@ -15,6 +15,7 @@ const RUNS = [
   [10_000, "plain"],
   [2500, "naming others"],
   [10_000, "naming others"],
+  [20_000, "naming others"],
 ] as const;
 
 /** Threads of four from 200 people: a request, a second one, thanks, and a newsletter. Each has 4 kB of text. */

@@ -168,7 +168,9 @@ describe("runs", () => {
     ["many items", Array<number>(250).fill(1), [100, 100, 50]],
     ["long items", [1_500_000, 1_500_000, 1, 3_000_000, 1], [1, 2, 1, 1]],
   ])("of %s each fit a request", async (_, lengths, sizes) => {
-    expect((await all(inRuns(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(sizes.map((size, at) => [size, at < sizes.length - 1]));
+    expect((await all(inRuns(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(
+      sizes.map((size, at) => [size, at < sizes.length - 1]),
+    );
   });
 
   test("keep the start of a text that no request could carry, and say so", async () => {

@@ -28,20 +28,61 @@ async function scene(notes = {}) {
   };
 }
 
-test("a run of mail rewrites its sender's note once, however many notes lie between the lines", async () => {
-  const { owner, text } = await scene({ "People/Ida Berg.md": "---\nemail: ida@berg.example\n---\n" });
-  const items = Array.from({ length: 100 }, (_, n) => ({
-    channel: "mail",
-    externalId: `<${n}@berg.example>`,
-    from: "Ida Berg <ida@berg.example>",
-    title: `Letter ${n}`,
-    text: "Thanks!",
-  }));
-  await owner("fileItems", { items });
-  expect(text("People/Ida Berg.md").match(/(?<=Letter )\d+/g)).toEqual(items.map((_, n) => String(n)));
-  expect(vi.mocked(files.prepare).mock.calls.filter(([, , note]) => note.startsWith("People"))).toHaveLength(
-    1,
-  );
+describe("a run of mail", () => {
+  const IDA = "People/Ida Berg.md";
+  const letters = (from: number, count: number) =>
+    Array.from({ length: count }, (_, n) => ({
+      channel: "mail",
+      externalId: `<${from + n}@berg.example>`,
+      from: "Ida Berg <ida@berg.example>",
+      title: `Letter ${from + n}`,
+      text: "Thanks!",
+    }));
+  const withIda = () => scene({ [IDA]: "---\nemail: ida@berg.example\n---\n" });
+  const logged = (text: string) => text.match(/(?<=Letter )\d+/g)?.map(Number) ?? [];
+  const rewrites = () => vi.mocked(files.prepare).mock.calls.filter(([, , note]) => note === IDA).length;
+  afterEach(() => void vi.useRealTimers());
+
+  test("rewrites its sender's note once, however many notes lie between the lines", async () => {
+    const { owner, text } = await withIda();
+    await owner("fileItems", { items: letters(0, 100) });
+    expect(logged(text(IDA))).toEqual([...Array(100).keys()]);
+    expect(rewrites()).toBe(1);
+  });
+
+  test("that says more will follow gets its source notes at once, and its lines with the last", async () => {
+    const { desk, owner, text } = await withIda();
+    for (let run = 0; run < 7; run++) {
+      const { items } = await owner("fileItems", { items: letters(100 * run, 100), more: true });
+      expect(text(items.at(-1).sourceNote)).toContain("Thanks!");
+    }
+    await desk.settle();
+    expect(rewrites()).toBe(0);
+
+    await owner("fileItems", { items: letters(700, 1) });
+    expect(logged(text(IDA))).toEqual([...Array(701).keys()]);
+    expect(rewrites()).toBe(1);
+  });
+
+  test.each(["a minute", "a restart"])("whose sequel never comes gets its lines after %s", async (wait) => {
+    const { desk, owner, text } = await withIda();
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    await owner("fileItems", { items: letters(0, 2), more: true });
+    expect(logged(text(IDA))).toEqual([]);
+
+    if (wait === "a minute") vi.advanceTimersByTime(60_000);
+    vi.useRealTimers();
+    if (wait === "a restart") await desk.restart();
+    await desk.settle();
+    expect(logged(text(IDA))).toEqual([0, 1]);
+  });
+
+  test("that is undone while its lines wait leaves none", async () => {
+    const { owner, text } = await withIda();
+    await owner("fileItems", { items: letters(0, 2), more: true });
+    await owner("undoBatch", { id: (await owner("listBatches")).items[0].id });
+    expect(logged(text(IDA))).toEqual([0]);
+  });
 });
 
 describe("a new note", () => {

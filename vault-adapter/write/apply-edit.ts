@@ -21,10 +21,7 @@ export function applyEdit(bytes: Buffer, edit: NoteEdit): Decision<Buffer> {
 }
 
 /** Takes an entry's lines out again. */
-export function withoutEntry(
-  bytes: Buffer,
-  { lines, urls }: Entry,
-): Buffer | undefined {
+export function withoutEntry(bytes: Buffer, { lines, urls }: Entry): Buffer | undefined {
   const decoded = decode(bytes);
   const own = lines.map(logLine);
   const kept = decoded?.text.split(/(?<=\n)/).filter((line) => !own.includes(line.trimEnd()));

@@ -3,6 +3,7 @@ import {
   closeSync,
   existsSync,
   fchmodSync,
+  fsyncSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -21,7 +22,6 @@ import { isNotePath, noteName, refuseMissingNote } from "@/lib/domain/work/note-
 import { locate, type Place } from "../paths";
 import { NOTE_BYTES } from "../read-note";
 import { applyEdit, withoutEntry } from "./apply-edit";
-import { syncFile } from "./sync";
 
 // A write has two steps. `prepare` leaves the new bytes in a hidden file beside the note, and `commit` renames that
 // over it. So after a crash, the hidden file's absence proves that the write was made. `syncHidden` follows the
@@ -149,7 +149,9 @@ function freePath(place: Place, wanted: string, isTaken: IsTaken): string {
   const folder = makeFolder(place, folderOf(wanted));
   // The index may not have heard of it yet, and a link that leads nowhere is not in it at all.
   const isThere = (name: string) =>
-    [name, name.normalize("NFD")].some((form) => lstatSync(path.join(folder, form), { throwIfNoEntry: false }));
+    [name, name.normalize("NFD")].some((form) =>
+      lstatSync(path.join(folder, form), { throwIfNoEntry: false }),
+    );
   for (let copy = 1; ; copy++) {
     const candidate = copy === 1 ? wanted : wanted.replace(/\.md$/i, ` ${copy}.md`);
     if (!isThere(path.basename(candidate)) && !isTaken(noteName(candidate))) return candidate;
@@ -198,6 +200,16 @@ export function syncFolders(place: Place, vaultPaths: string[]): void {
     } catch {
       // Some network disks cannot sync a folder.
     }
+  }
+}
+
+/** Returns once a file's bytes, or a folder's names, are on the disk. */
+function syncFile(file: string): void {
+  const descriptor = openSync(file, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
 }
 

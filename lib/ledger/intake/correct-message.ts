@@ -121,6 +121,5 @@ function replacePerson(batch: Batch, before: Message, person: string, wrong: str
 }
 
 function relist(batch: Batch, path: string): void {
-  if (batch.vault?.read(path))
-    queueEdit(batch, path, { action: "entry", lines: [] });
+  if (batch.vault?.read(path)) queueEdit(batch, path, { action: "entry", lines: [] });
 }

@@ -80,9 +80,7 @@ export function knowledgeOf(ctx: Reading, item: Item, entities: Entity[], replay
   const isOther = ({ id }: { id: string }) => id !== replayed?.openedCaseId;
   const candidates = new Map<string, Candidate[]>();
   const known = (card: Case | undefined) =>
-    card && isOther(card) && maySee(actor, card)
-      ? knownCase(ctx, card)
-      : undefined;
+    card && isOther(card) && maySee(actor, card) ? knownCase(ctx, card) : undefined;
 
   return {
     ...pick(settings, ["timeZone", "domains", "channelDomains"]),

@@ -24,8 +24,7 @@ const OF_TASK = pick(tasks, ["id", "title", "caseId", "wait", "noteRefs", "execu
 type Subject = string | { id: string; title: string; sourceNote: string | null };
 
 const statements = prepared((db, focus: Focus) => {
-  const isOpenIn = (caseId: SQL) =>
-    and(eq(tasks.caseId, caseId), isOpenCard(tasks), visible(tasks, focus));
+  const isOpenIn = (caseId: SQL) => and(eq(tasks.caseId, caseId), isOpenCard(tasks), visible(tasks, focus));
   return {
     candidates: db
       .select({

@@ -1,6 +1,6 @@
-import { and, asc, desc, eq, isNull, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
 import { type Db, prepared } from "@/db/rows";
-import { noteWrites, UNFINISHED } from "@/db/schema";
+import { noteWrites, PENDING_BUT_ENTRIES, UNFINISHED } from "@/db/schema";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
 import type { Attempt } from "@/lib/domain/notes/edit";
 import { nameKey } from "@/lib/domain/notes/resolve";
@@ -22,7 +22,11 @@ const statements = prepared((db) => {
   return {
     latestUndo: writes("undoing").orderBy(desc(noteWrites.number)).limit(1).prepare(),
     all: earliest().limit(ROUND.writes).prepare(),
-    butEntries: earliest(or(ne(noteWrites.action, "log"), isNull(noteWrites.edit)))
+    butEntries: db
+      .select()
+      .from(noteWrites)
+      .where(PENDING_BUT_ENTRIES)
+      .orderBy(asc(noteWrites.number))
       .limit(ROUND.writes)
       .prepare(),
     later: earliest(

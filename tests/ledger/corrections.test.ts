@@ -1,0 +1,87 @@
+import { describe, expect, test } from "vitest";
+import { refusedAs } from "../support/desk";
+import { lastBatch, undoLast, withPeople } from "../support/filing";
+import { snapshotOf } from "../support/folders";
+import { contents } from "../support/invariants";
+import { MAIL, PLAN } from "../support/items";
+
+describe("corrections", () => {
+  const fromAda = (title: string) => ({
+    item: { ...MAIL, externalId: title, title, text: `Can you check the ${title}?` },
+  });
+
+  test("twice the same propose a rule, which works only once its wording is confirmed, and mends its fixture", async () => {
+    const desk = await withPeople();
+    const { owner } = desk;
+    for (const title of ["Poster", "Banner"]) {
+      expect((await owner("listRules")).total).toBe(0);
+      await owner("updateCase", { id: (await owner("fileItem", fromAda(title))).caseId, domain: "life" });
+      expect(owner.change).toBeDefined();
+    }
+    expect(await owner("getConvergence")).toEqual({ items: 2, corrections: 2, bar: 2, converged: false });
+    const [{ id, wording }] = (await owner("listRules")).items;
+    expect(wording).toBe("When an item is from ada@quill.example, file it under life.");
+
+    const fixture = await owner("saveFixture", { id: (await lastBatch(desk)).corrections[0].id });
+    expect(fixture).toMatchObject({
+      passes: false,
+      expected: { case: "new", domain: "life", people: ["Ada Quill"] },
+      actual: { case: "new", domain: "work" },
+    });
+    expect(await refusedAs(owner("confirmRule", { id, wording: "Something else" }))).toBe("version_conflict");
+    await owner("confirmRule", { id, wording });
+    const before = [contents(desk.sqlite()), snapshotOf(desk.vault)];
+    expect(await owner("testFixtures")).toMatchObject({ total: 1, failed: 0 });
+    expect([contents(desk.sqlite()), snapshotOf(desk.vault)]).toEqual(before);
+
+    await owner("removeRule", { id });
+    await owner("updateCase", { id: (await owner("fileItem", fromAda("Leaflet"))).caseId, domain: "life" });
+    expect([(await owner("listRules")).total, (await owner("testFixtures")).failed]).toEqual([0, 1]);
+  });
+
+  test("the more specific rule wins, and a rule can set the sensitivity of any plan", async () => {
+    const { owner, agent } = await withPeople();
+    await owner("addRule", {
+      when: { sender: "ada@quill.example" },
+      then: { priority: "P1", sensitivity: "restricted" },
+    });
+    await owner("addRule", { when: { channel: "mail" }, then: { priority: "P3", lane: "someday" } });
+    expect(await owner("getCase", { id: (await owner("fileItem", fromAda("Poster"))).caseId })).toMatchObject(
+      { priority: "P1", lane: "someday", sensitivity: "restricted" },
+    );
+    expect(await (await agent("Router", "operator"))("fileItem", { item: MAIL, plan: PLAN })).toMatchObject({
+      outcome: "applied",
+      caseId: null,
+    });
+    expect((await owner("getCase", { id: "C-2" })).sensitivity).toBe("restricted");
+  });
+
+  test("moving a message takes its to-dos along and drops the case that it had opened", async () => {
+    const desk = await withPeople();
+    const { owner } = desk;
+    const right = await owner("createCase", { title: "Spring catalogue", domain: "life" });
+    const { id, caseId } = await owner("fileItem", fromAda("Poster"));
+    await owner("correctMessage", {
+      id,
+      caseId: right.ref,
+      person: "People/Bo Reed.md",
+      insteadOf: "People/Ada Quill.md",
+    });
+
+    expect(await owner("getCase", { id: right.id })).toMatchObject({
+      tasks: [{ domain: "life" }],
+      messages: [{ id, entityNotes: ["People/Bo Reed.md"] }],
+    });
+    expect((await owner("getCase", { id: caseId })).lane).toBe("dropped");
+    expect((await lastBatch(desk)).corrections.map(({ field }: any) => field).sort()).toEqual([
+      "case",
+      "person",
+    ]);
+    await undoLast(desk);
+    expect(await owner("getCase", { id: caseId })).toMatchObject({
+      lane: "todo",
+      tasks: [{ domain: "work" }],
+      messages: [{ id }],
+    });
+  });
+});

@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { refusedAs } from "../support/desk";
+import { withPeople } from "../support/filing";
+
+describe("the inbox", () => {
+  const TWO_SAMS = { "People/Sam Lee.md": "", "People/Sam Ortiz.md": "" };
+  const voice = (externalId: string, text = "I need to call Sam about the lease") => ({
+    item: { channel: "voice", externalId, text },
+  });
+
+  test("asks which of two people is meant; the same answer twice proposes a rule, which then spares the question", async () => {
+    const desk = await withPeople(TWO_SAMS);
+    const { owner } = desk;
+    for (const [index, text] of [
+      "I need to call Sam about the lease",
+      "Remind me to send Sam the photographs",
+    ].entries()) {
+      const asked = await owner("fileItem", voice(String(index), text));
+      expect(asked).toMatchObject({
+        outcome: "inbox",
+        caseId: null,
+        entityNotes: [],
+        sourceNote: expect.any(String),
+      });
+      const [{ id, question }] = (await owner("listInbox")).items;
+      expect(question.choices.map(({ person }: any) => person).sort()).toEqual(Object.keys(TWO_SAMS));
+      const filed = await owner("fileInboxItem", { id, as: "answered", person: "People/Sam Ortiz.md" });
+      expect(filed).toMatchObject({
+        stage: "filed",
+        card: {},
+        message: { entityNotes: ["People/Sam Ortiz.md"], sourceNote: asked.sourceNote },
+      });
+    }
+    const [rule] = (await owner("listRules")).items;
+    expect(rule).toMatchObject({
+      state: "proposed",
+      wording: "When an item says “sam”, take that to mean Sam Ortiz.",
+    });
+    expect((await owner("fileItem", voice("before"))).outcome).toBe("inbox");
+    await owner("confirmRule", { id: rule.id, wording: rule.wording });
+    expect((await owner("fileItem", voice("after"))).entityNotes).toEqual(["People/Sam Ortiz.md"]);
+  });
+
+  test.each(["task", "case", "idea", "note", "archived"])(
+    "files an item as %s in one step that can be undone",
+    async (as) => {
+      const desk = await withPeople(TWO_SAMS);
+      const { owner } = desk;
+      const { sourceNote } = await owner("fileItem", voice("1"));
+      const filed = await owner("fileInboxItem", { id: "I-1", as, title: "The lease" });
+      expect([filed.stage, (await owner("listInbox")).total]).toEqual([
+        { idea: "captured", archived: "archived" }[as] ?? "filed",
+        0,
+      ]);
+      const { work } = await owner("getNote", { path: sourceNote });
+      expect(work.map(({ title }: any) => title)).toEqual(
+        as === "task" || as === "case" ? ["The lease"] : [],
+      );
+
+      await owner("undoBatch", { id: filed.batchId });
+      expect((await owner("listInbox")).items).toMatchObject([
+        { ref: "I-1", message: { state: "inbox", sourceNote } },
+      ]);
+      expect((await owner("getNote", { path: sourceNote })).work).toEqual([]);
+    },
+  );
+
+  test("keeps an idea until somebody makes it a case, which links back to it", async () => {
+    const desk = await withPeople();
+    const { owner } = desk;
+    const { id } = await owner("addIdea", {
+      title: "A reading room",
+      summary: "Ask [[Ada Quill]]",
+      domain: "life",
+    });
+    await owner("updateInboxItem", { id, stage: "shaping", expectedVersion: 1 });
+    expect([
+      (await owner("listInbox")).total,
+      (await owner("listInbox", { stage: "captured,shaping" })).total,
+    ]).toEqual([0, 1]);
+    const { card } = await owner("fileInboxItem", { id, as: "case" });
+    expect(await owner("getCase", { id: card.id })).toMatchObject({
+      domain: "life",
+      sourceRefs: ["I-1"],
+      noteRefs: [{ path: "People/Ada Quill.md" }],
+    });
+    expect(await refusedAs(owner("fileInboxItem", { id, as: "task" }))).toBe("illegal_transition");
+  });
+});
