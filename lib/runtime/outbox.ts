@@ -206,7 +206,10 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): Ledge
   let gathering: NodeJS.Timeout | undefined;
   return function run(entries) {
     if (entries === "gather") gathering ??= setTimeout(() => void run("write"), GATHER_MS).unref();
-    if (entries === "write") gathering = void clearTimeout(gathering);
+    if (entries === "write") {
+      clearTimeout(gathering);
+      gathering = undefined;
+    }
     const among = gathering ? "butEntries" : "all";
     return (running = running
       .then(() => drain(among))

@@ -72,7 +72,7 @@ export function watchSources(
       )
         return;
       voiceStamp = stamp;
-      await file([
+      await fileAll([
         unreadable(
           { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone },
           "voice",
