@@ -6,7 +6,16 @@ const config = {
   images: { unoptimized: true },
   // `npm test` checks the types, and a first start should not wait for that.
   typescript: { ignoreBuildErrors: true },
-  turbopack: { root: import.meta.dirname },
+  turbopack: {
+    root: import.meta.dirname,
+    rules: {
+      "route-table.ts": {
+        condition: { all: ["browser", "production", { not: "foreign" }] },
+        loaders: ["./bin/setup/route-table.js"],
+        as: "*.js",
+      },
+    },
+  },
   devIndicators: false,
   agentRules: false,
   experimental: { agentUpgrade: false },

@@ -1,5 +1,5 @@
 import "@fontsource-variable/inter";
-import type { Metadata } from "next";
+import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
 import "./globals.css";
 
@@ -10,12 +10,20 @@ export const metadata: Metadata = {
   title: { default: "Docket", template: "%s · Docket" },
 };
 
+export const viewport: Viewport = {
+  themeColor: [
+    { media: "(prefers-color-scheme: light)", color: "#f7f7f8" },
+    { media: "(prefers-color-scheme: dark)", color: "#121316" },
+  ],
+};
+
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">
       <head>
         {/* Not in the metadata, which is absent for a moment between pages: the browser then asks for favicon.ico. */}
         <link rel="icon" href="/icon.svg" />
+        <link rel="apple-touch-icon" href="/icon-512.png" />
       </head>
       <body>{children}</body>
     </html>

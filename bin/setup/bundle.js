@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import routeTable from "./route-table.js";
 import { ROOT } from "./run.js";
 
 /** Commands with much code behind them. They stay out of the file that every command has to load. */
@@ -38,14 +39,7 @@ export async function bundle(outdir) {
     },
   });
 
-  const table = await esbuild.build({
-    ...common,
-    entryPoints: ["lib/contracts/route-table.ts"],
-    format: "esm",
-    write: false,
-  });
-  /** @type {unknown} */
-  const routes = await import(`data:text/javascript,${encodeURIComponent(table.outputFiles[0]?.text ?? "")}`);
+  const routes = await routeTable();
   await esbuild.build({
     ...common,
     entryPoints: ["lib/cli/main.ts"],
@@ -53,13 +47,13 @@ export async function bundle(outdir) {
     format: "cjs",
     minify: true,
     define: { "import.meta.dirname": "__dirname" },
-    plugins: [{ name: "quick-start", setup: (build) => leaveOutWhatIsSlow(build, JSON.stringify(routes)) }],
+    plugins: [{ name: "quick-start", setup: (build) => leaveOutWhatIsSlow(build, routes) }],
   });
 }
 
 /** @type {(build: import("esbuild").PluginBuild, routes: string) => void} */
 function leaveOutWhatIsSlow(build, routes) {
-  build.onLoad({ filter: /route-table\.ts$/ }, () => ({ contents: routes, loader: "json" }));
+  build.onLoad({ filter: /route-table\.ts$/ }, () => ({ contents: routes, loader: "js" }));
   build.onResolve({ filter: /^\./ }, ({ path: imported, resolveDir }) => {
     const isHeavy = HEAVY.some((file) => path.join(ROOT, file) === path.join(resolveDir, `${imported}.ts`));
     return isHeavy ? { path: `./${path.basename(imported)}.js`, external: true } : undefined;

@@ -33,7 +33,7 @@ export function Holder({ holder, participant, grants, past }: Props) {
 
   return (
     <section aria-label={holder.name} className="rounded-lg border">
-      <div className="flex min-h-11 items-center gap-2 rounded-t-lg border-b bg-canvas px-4 py-2">
+      <div className="flex min-h-11 items-center gap-2 rounded-t-lg border-b bg-well px-4 py-2">
         <div className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2">
           <h2 dir="auto" className="font-semibold wrap-anywhere">
             {holder.name}

@@ -1,14 +1,17 @@
 import type { CaseRow } from "@/lib/contracts/views/cards";
-import { BOARD_LANES, type Lane as LaneName, LANES } from "@/lib/domain/work/case";
+import { BOARD_LANES, ENDED_LANES, type Lane as LaneName, LANES } from "@/lib/domain/work/case";
 import { useAct } from "../data/act";
-import { useDomain, useMay } from "../data/desk";
+import { useMay } from "../data/desk";
 import { useList } from "../data/queries";
 import { useMoves } from "../moves/context";
 import { LANE } from "../words/labels";
 import { caseFace } from "./faces";
+import { keepInSight } from "./filters";
 import { Kanban } from "./kanban";
-import { Lane } from "./lane";
-import { caseLaneQuery } from "./queries";
+import { Lane, LANE_READING } from "./lane";
+import { caseLaneQuery, fieldsUnder, type Filter, isNarrowed } from "./queries";
+import { SelectedCases, useMoveSelected } from "./selected-cases";
+import { useSelection } from "./selection";
 
 const EMPTY: Record<LaneName, string> = {
   todo: "A case is an outcome that you are after. Add one with +.",
@@ -21,31 +24,41 @@ const EMPTY: Record<LaneName, string> = {
   area: "An area has no end: the house, health, the car. It holds repeats and lists.",
 };
 
-export function CaseBoard({ withOffBoard }: { withOffBoard: boolean }) {
+export function CaseBoard({ filter, withOffBoard }: { filter: Filter; withOffBoard: boolean }) {
   const { moveCase } = useMoves();
+  const { count, countWith } = useSelection();
+  const moveSelected = useMoveSelected();
   return (
-    <Kanban<CaseRow>
-      face={caseFace}
-      onDrop={({ card, lane, after }, slot) => {
-        if (slot.lane !== lane || slot.after?.id !== after?.id)
-          moveCase(card, slot.lane as LaneName, slot.after?.id ?? null);
-      }}
-    >
-      {(held) =>
-        (withOffBoard ? LANES : BOARD_LANES).map((lane) => <CaseLane key={lane} lane={lane} held={held} />)
-      }
-    </Kanban>
+    <>
+      <Kanban<CaseRow>
+        face={caseFace}
+        countWith={countWith}
+        onDrop={({ card, lane, after }, slot) => {
+          const to = [slot.lane as LaneName, slot.after?.id ?? null] as const;
+          if (slot.lane === lane && slot.after?.id === after?.id) return;
+          if (countWith(card) > 1) moveSelected(...to);
+          else moveCase(card, ...to);
+        }}
+      >
+        {(held) =>
+          (withOffBoard ? LANES : BOARD_LANES).map((lane) => (
+            <CaseLane key={lane} lane={lane} filter={filter} held={held} />
+          ))
+        }
+      </Kanban>
+      {count > 0 && <SelectedCases />}
+    </>
   );
 }
 
-function CaseLane({ lane, held }: { lane: LaneName; held: CaseRow | undefined }) {
+function CaseLane({ lane, filter, held }: { lane: LaneName; filter: Filter; held: CaseRow | undefined }) {
   const act = useAct();
-  const domain = useDomain();
-  const list = useList("listCases", caseLaneQuery(lane, domain));
+  const list = useList("listCases", caseLaneQuery(lane, filter), LANE_READING);
   const may = useMay("updateCase");
-  const add = {
-    noun: "case",
-    send: (title: string) => act("createCase", { title, lane, domain }, { quiet: true }),
+  const send = async (title: string) => {
+    const added = await act("createCase", { title, lane, ...fieldsUnder(filter) }, { quiet: true });
+    if (added.ok) keepInSight(filter, title);
+    return added;
   };
   return (
     <Lane
@@ -53,12 +66,13 @@ function CaseLane({ lane, held }: { lane: LaneName; held: CaseRow | undefined })
       welcomes
       id={lane}
       title={LANE[lane]}
-      empty={EMPTY[lane]}
+      empty={isNarrowed(filter) ? "Nothing here matches." : EMPTY[lane]}
+      onRequest={ENDED_LANES.includes(lane)}
       list={list}
       face={caseFace}
       held={held}
       movable={may}
-      add={may ? add : undefined}
+      add={may ? { noun: "case", send } : undefined}
     />
   );
 }

@@ -1,9 +1,21 @@
 import { useDraggable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { GripVertical } from "lucide-react";
-import type { ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { IconButton } from "../ui/button";
 import type { Held } from "./drag";
+
+interface Props extends Held {
+  movable: boolean;
+  selecting?: {
+    selected: boolean;
+    /** Some card is selected, so a click selects rather than opens. */
+    isUnderWay: boolean;
+    toggle: (upTo: boolean) => void;
+  };
+  className?: string;
+  children: ReactNode;
+}
 
 /** A pointer takes the card anywhere. The keyboard takes it by its handle, which leaves the card's links as links. */
 export function Draggable({
@@ -11,35 +23,68 @@ export function Draggable({
   lane,
   after,
   movable,
+  selecting,
   className = "px-3 py-2.5",
   children,
-}: Held & { movable: boolean; className?: string; children: ReactNode }) {
+}: Props) {
   const { attributes, listeners, setNodeRef, setActivatorNodeRef, isDragging } = useDraggable({
     id: card.id,
     data: { card, lane, after } satisfies Held,
     disabled: !movable,
   });
+  const selectInstead = (event: MouseEvent) => {
+    // Enter on the title makes a click too, with no count, and still opens the card.
+    const isOnFace = event.detail > 0 && !(event.target as Element).closest("button, label");
+    if (!movable || !selecting || !isOnFace || !(selecting.isUnderWay || event.shiftKey)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    selecting.toggle(event.shiftKey);
+  };
+
   return (
-    <li
+    <div
       ref={setNodeRef}
       data-card={card.id}
       {...listeners}
+      onClickCapture={selectInstead}
       className={clsx(
-        "group relative touch-manipulation rounded-lg border bg-surface shadow-xs select-none hover:border-edge/60",
+        "group relative touch-manipulation rounded-lg border bg-surface shadow-xs select-none",
+        selecting?.selected ? "border-accent ring-1 ring-accent" : "hover:border-edge/60",
         isDragging && "opacity-40",
         className,
       )}
     >
       {children}
+      {movable && selecting && (
+        <label
+          className={clsx(
+            "absolute end-1 top-1.5 grid size-6 place-items-center bg-surface",
+            !selecting.isUnderWay && "group-hover:opacity-100 pointer-fine:opacity-0",
+          )}
+        >
+          <input
+            type="checkbox"
+            // The x key does this, which spares a stop on every card.
+            tabIndex={-1}
+            aria-label={`Select ${card.ref}`}
+            className="size-3.5"
+            checked={selecting.selected}
+            onChange={({ nativeEvent }) => selecting.toggle((nativeEvent as PointerEvent).shiftKey)}
+          />
+        </label>
+      )}
       {movable && (
         <IconButton
           ref={setActivatorNodeRef}
           {...attributes}
           label={`Move ${card.ref}`}
           icon={GripVertical}
-          className="absolute end-1 top-1.5 cursor-grab bg-surface opacity-0 group-hover:opacity-100 focus-visible:opacity-100"
+          className={clsx(
+            "absolute top-1.5 cursor-grab bg-surface opacity-0 group-hover:opacity-100 focus-visible:opacity-100",
+            selecting ? "end-7" : "end-1",
+          )}
         />
       )}
-    </li>
+    </div>
   );
 }

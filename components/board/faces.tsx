@@ -10,7 +10,12 @@ import { OnDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
 import { IMPORTED, inWords, PRIORITY, SENSITIVITY, STATUS, UNVERIFIED } from "../words/labels";
 
-const CHIPS_SHOWN = 3;
+const CHIPS_SHOWN = 2;
+const PRIORITY_LOOK = {
+  P0: "font-medium text-warn [&>svg]:fill-current",
+  P1: "font-medium text-ink [&>svg]:fill-current",
+  P3: "",
+};
 
 // Memoised, because a lane renders again at every step of a drag.
 
@@ -78,7 +83,7 @@ function Face({
 }) {
   const hiddenChips = card.noteRefs.length - CHIPS_SHOWN;
   return (
-    <div className="flex flex-col gap-2 text-xs text-muted">
+    <div className="flex flex-col gap-1.5 text-xs text-muted">
       <div className="space-y-1">
         <div className="flex items-center gap-1.5">
           <span className="whitespace-nowrap">{card.ref}</span>·
@@ -93,12 +98,10 @@ function Face({
           className="line-clamp-3 text-sm font-medium text-ink outline-none after:absolute after:inset-0 after:rounded-lg focus-visible:after:outline-2 focus-visible:after:outline-accent"
         />
       </div>
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-1.5 empty:hidden">
+      <div className="flex flex-wrap items-center gap-x-2.5 gap-y-1 empty:hidden">
         {badge}
         {card.priority !== "P2" && (
-          <span
-            className={clsx("flex items-center gap-1", card.priority !== "P3" && "font-medium text-accent")}
-          >
+          <span className={clsx("flex items-center gap-1", PRIORITY_LOOK[card.priority])}>
             <Flag role="img" aria-label="Priority" className="size-3" />
             {PRIORITY[card.priority]}
           </span>
@@ -113,7 +116,7 @@ function Face({
           </span>
         )}
         {card.noteRefs.slice(0, CHIPS_SHOWN).map((note) => (
-          <NoteChip key={`${note.path}#${note.heading ?? ""}`} note={note} />
+          <NoteChip brief key={`${note.path}#${note.heading ?? ""}`} note={note} />
         ))}
         {hiddenChips > 0 && <span>+{hiddenChips}</span>}
       </div>

@@ -14,6 +14,7 @@ import { type ReactNode, useId, useRef, useState } from "react";
 import type { CardName } from "@/lib/contracts/views/cards";
 import { type Held, jumpToSlot, nearestSlot, type Slot } from "./drag";
 import { useFollowingFocus } from "./use-following-focus";
+import { useLaneKeys } from "./use-lane-keys";
 
 const heldIn = (active: Active) => active.data.current as Held;
 const slotIn = (over: Over | null) => over?.data.current as Slot | undefined;
@@ -33,20 +34,24 @@ const KEYBOARD = { coordinateGetter: jumpToSlot, scrollBehavior: "auto" as const
 
 interface Props<C extends CardName> {
   face: (card: C) => ReactNode;
+  /** How many cards go along with one that is held, itself included. */
+  countWith?: (card: C) => number;
   onDrop: (held: Held<C>, slot: Slot) => void;
   /** The lanes, given the card that is being held. */
   children: (held: C | undefined) => ReactNode;
 }
 
-export function Kanban<C extends CardName>({ face, onDrop, children }: Props<C>) {
+export function Kanban<C extends CardName>({ face, countWith, onDrop, children }: Props<C>) {
   const [held, setHeld] = useState<Held<C>>();
   const lanes = useRef<HTMLDivElement>(null);
   useFollowingFocus(lanes);
+  useLaneKeys(lanes);
   const sensors = useSensors(
     useSensor(MouseSensor, MOUSE),
     useSensor(TouchSensor, TOUCH),
     useSensor(KeyboardSensor, KEYBOARD),
   );
+  const count = held && countWith ? countWith(held.card) : 1;
   return (
     <DndContext
       id={useId()}
@@ -66,8 +71,16 @@ export function Kanban<C extends CardName>({ face, onDrop, children }: Props<C>)
       </div>
       <DragOverlay dropAnimation={null}>
         {held && (
-          <div aria-hidden className="cursor-grabbing rounded-lg border bg-surface px-3 py-2.5 shadow-xl">
+          <div
+            aria-hidden
+            className="relative cursor-grabbing rounded-lg border bg-surface px-3 py-2.5 shadow-xl"
+          >
             <div inert>{face(held.card)}</div>
+            {count > 1 && (
+              <span className="absolute -end-2 -top-2 rounded-full bg-accent px-2 py-0.5 text-xs font-medium text-on-accent">
+                {count}
+              </span>
+            )}
           </div>
         )}
       </DragOverlay>

@@ -1,44 +1,33 @@
 import { useDroppable } from "@dnd-kit/core";
+import { keepPreviousData } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Plus } from "lucide-react";
-import { Fragment, type ReactNode, useState } from "react";
+import { useCallback, useState } from "react";
+import { LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
-import type { List } from "../data/queries";
 import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
 import { Form, isComposing } from "../ui/form";
 import { ListEnd } from "../ui/page";
+import { Cards, type CardsProps } from "./cards";
 import type { Slot } from "./drag";
-import { Draggable } from "./draggable";
 import { type Stage, StageIcon } from "./stage-icon";
 
-interface Props<C extends CardName> {
+interface Props<C extends CardName> extends CardsProps<C> {
   id: Stage;
-  title: string;
-  list: List<C>;
   empty: string;
-  face: (card: C) => ReactNode;
-  held: C | undefined;
   /** Whether the held card may be put here. */
   welcomes: boolean;
-  movable: boolean;
-  ordered?: boolean;
   add?: { noun: string; send: (title: string) => Promise<Decision<unknown>> } | undefined;
 }
 
-export function Lane<C extends CardName>({
-  id,
-  title,
-  list,
-  empty,
-  face,
-  held,
-  welcomes,
-  movable,
-  ordered = false,
-  add,
-}: Props<C>) {
+/** How a lane's list is read. */
+export const LANE_READING = { laterPages: LIMITS.page, placeholderData: keepPreviousData };
+
+export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Props<C>) {
+  const { id, title, list, held, ordered = false } = cards;
+  const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [adding, setAdding] = useState(false);
   const home = list.items.some((card) => card.id === held?.id);
   const words = held && !welcomes && !home ? `${title}. It cannot go here.` : `${title}.`;
@@ -47,9 +36,13 @@ export function Lane<C extends CardName>({
     disabled: ordered,
     data: { lane: id, after: null, words } satisfies Slot,
   });
-  // The gap below the held card would be the same place as the one above it.
-  const gap = (after: C | null) =>
-    ordered && !(after && after.id === held?.id) && <Gap lane={id} title={title} after={after} />;
+  const attach = useCallback(
+    (element: HTMLElement | null) => {
+      setNodeRef(element);
+      setScroller(element);
+    },
+    [setNodeRef],
+  );
 
   return (
     <section
@@ -92,38 +85,13 @@ export function Lane<C extends CardName>({
           />
         </Form>
       )}
-      <div ref={setNodeRef} className="relative min-h-0 flex-1 overflow-y-auto px-2 pb-2">
-        <ul className={ordered ? undefined : "space-y-2 pt-2"}>
-          {gap(null)}
-          {list.items.map((card, index) => (
-            <Fragment key={card.id}>
-              <Draggable card={card} lane={id} after={list.items[index - 1]} movable={movable}>
-                {face(card)}
-              </Draggable>
-              {gap(card) || (ordered && <li aria-hidden className="h-2" />)}
-            </Fragment>
-          ))}
-        </ul>
+      <div
+        ref={attach}
+        className="relative min-h-0 flex-1 scroll-py-24 overflow-y-auto px-2 pb-2 [overflow-anchor:none]"
+      >
+        <Cards {...cards} scroller={scroller} />
         <ListEnd list={list} empty={<p className="px-1 text-xs text-muted">{empty}</p>} />
       </div>
     </section>
-  );
-}
-
-function Gap({ lane, title, after }: { lane: string; title: string; after: CardName | null }) {
-  const words = `${title}, ${after ? `below ${after.title}` : "at the top"}.`;
-  const { setNodeRef, isOver } = useDroppable({
-    id: `${lane} ${after?.id ?? ""}`,
-    data: { lane, after, words } satisfies Slot,
-  });
-  return (
-    <li
-      aria-hidden
-      ref={setNodeRef}
-      className={clsx(
-        "h-2 rounded-full border-y-3 border-transparent bg-clip-padding",
-        isOver && "bg-accent",
-      )}
-    />
   );
 }

@@ -1,25 +1,19 @@
 import { toast } from "sonner";
 import type { TaskRow } from "@/lib/contracts/views/cards";
-import type { Me } from "@/lib/contracts/views/people";
 import { keysOf } from "@/lib/domain/values";
-import { type Column, COLUMNS } from "@/lib/domain/work/lifecycle";
-import { isTodo } from "@/lib/domain/work/policy";
-import type { Status } from "@/lib/domain/work/task";
-import { stepsOpenTo } from "@/lib/domain/work/transition";
+import { COLUMNS } from "@/lib/domain/work/lifecycle";
 import { useAct } from "../data/act";
-import { useDesk, useDomain, useMay } from "../data/desk";
+import { useDesk, useMay } from "../data/desk";
 import { useList } from "../data/queries";
 import { useMoves } from "../moves/context";
-import { COLUMN, STATUS } from "../words/labels";
+import { type Place, STATUSES_IN, statusOnDrop, TITLE, whyNot } from "./columns";
 import { taskFace } from "./faces";
+import { keepInSight } from "./filters";
 import { Kanban } from "./kanban";
-import { Lane } from "./lane";
-import { taskColumnQuery } from "./queries";
-
-type Place = Column | "cancelled";
-
-const STATUSES_IN: Record<Place, Status[]> = { ...COLUMNS, cancelled: ["cancelled"] };
-const TITLE: Record<Place, string> = { ...COLUMN, cancelled: "Cancelled" };
+import { Lane, LANE_READING } from "./lane";
+import { fieldsUnder, type Filter, isNarrowed, taskColumnQuery } from "./queries";
+import { SelectedTasks, useMoveSelected } from "./selected-tasks";
+import { useSelection } from "./selection";
 
 const EMPTY: Record<Place, string> = {
   draft: "Tasks that are still being written.",
@@ -31,78 +25,67 @@ const EMPTY: Record<Place, string> = {
   cancelled: "Nothing has been cancelled.",
 };
 
-const REACHED_BY: Partial<Record<Place, string>> = {
-  inProgress: "It goes into progress when somebody claims it.",
-  inReview: "It goes into review when its holder submits it.",
-  done: "It is done when a review approves it.",
-};
-
-function statusOnDrop(task: TaskRow, place: Place, me: Me): Status | undefined {
-  const steps = stepsOpenTo(task, { actor: me, holderId: task.lease?.holder.id ?? null });
-  return STATUSES_IN[place].find((status) => steps.some((step) => step.to === status));
-}
-
-function whyNot(task: TaskRow, place: Place): string {
-  const why = isTodo(task) ? place === "inReview" && "A to-do has no review." : REACHED_BY[place];
-  return `${task.ref} cannot go from ${STATUS[task.status][0]} to ${TITLE[place]}. ${typeof why === "string" ? why : ""}`;
-}
-
-export function TaskBoard({ caseId, withCancelled }: { caseId: string | undefined; withCancelled: boolean }) {
+export function TaskBoard({ filter, withCancelled }: { filter: Filter; withCancelled: boolean }) {
   const { me } = useDesk();
   const { moveTask } = useMoves();
+  const { count, countWith } = useSelection();
+  const [moveSelected, dialog] = useMoveSelected();
+  const drop = (card: TaskRow, place: Place) => {
+    const to = statusOnDrop(card, place, me);
+    if (countWith(card) > 1) moveSelected(place);
+    else if (to) moveTask(card, to);
+    else toast.error(whyNot(card, place));
+  };
   return (
-    <Kanban<TaskRow>
-      face={taskFace}
-      onDrop={({ card, lane }, slot) => {
-        if (slot.lane === lane) return;
-        const to = statusOnDrop(card, slot.lane as Place, me);
-        if (to) moveTask(card, to);
-        else toast.error(whyNot(card, slot.lane as Place));
-      }}
-    >
-      {(held) =>
-        keysOf(withCancelled ? STATUSES_IN : COLUMNS).map((place) => (
-          <TaskLane key={place} place={place} caseId={caseId} held={held} />
-        ))
-      }
-    </Kanban>
+    <>
+      <Kanban<TaskRow>
+        face={taskFace}
+        countWith={countWith}
+        onDrop={({ card, lane }, slot) => {
+          if (slot.lane !== lane) drop(card, slot.lane as Place);
+        }}
+      >
+        {(held) =>
+          keysOf(withCancelled ? STATUSES_IN : COLUMNS).map((place) => (
+            <TaskLane key={place} place={place} filter={filter} held={held} />
+          ))
+        }
+      </Kanban>
+      {count > 0 && <SelectedTasks move={moveSelected} />}
+      {dialog}
+    </>
   );
 }
 
-function TaskLane({
-  place,
-  caseId,
-  held,
-}: {
-  place: Place;
-  caseId: string | undefined;
-  held: TaskRow | undefined;
-}) {
+function TaskLane({ place, filter, held }: { place: Place; filter: Filter; held: TaskRow | undefined }) {
   const act = useAct();
   const { me } = useDesk();
-  const query = taskColumnQuery(place, useDomain(), caseId);
-  const list = useList("listTasks", query);
+  const query = taskColumnQuery(place, filter);
+  const list = useList("listTasks", query, LANE_READING);
   const may = useMay("moveTask");
-  const add =
-    may && (place === "draft" || place === "ready")
-      ? {
-          noun: "task",
-          send: (title: string) =>
-            act("createTask", { title, status: place, caseId, domain: query.domain }, { quiet: true }),
-        }
-      : undefined;
-  const welcomes = held !== undefined && statusOnDrop(held, place, me) !== undefined;
+  const add = async (title: string, status: "draft" | "ready") => {
+    const { caseId, assignee, domain } = query;
+    const task = { title, status, ...fieldsUnder(filter), caseId, assignee, domain };
+    const added = await act("createTask", task, { quiet: true });
+    if (added.ok) keepInSight(filter, title);
+    return added;
+  };
   return (
     <Lane
       id={place}
       title={TITLE[place]}
-      empty={EMPTY[place]}
+      empty={isNarrowed(filter) ? "Nothing here matches." : EMPTY[place]}
       list={list}
+      onRequest={place === "done" || place === "cancelled"}
       face={taskFace}
       held={held}
-      welcomes={welcomes}
+      welcomes={held !== undefined && statusOnDrop(held, place, me) !== undefined}
       movable={may}
-      add={add}
+      add={
+        may && (place === "draft" || place === "ready")
+          ? { noun: "task", send: (title) => add(title, place) }
+          : undefined
+      }
     />
   );
 }

@@ -49,7 +49,7 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
         <fieldset
           disabled={!allowed}
           aria-label="Properties"
-          className="min-w-0 self-start rounded-lg bg-canvas py-2 ps-4 pe-2 @2xl:row-span-2"
+          className="min-w-0 self-start rounded-lg bg-well py-2 ps-4 pe-2 @2xl:row-span-2"
         >
           {properties}
         </fieldset>

@@ -7,7 +7,7 @@ import { isComposing } from "../ui/form";
 import { inWords } from "../words/labels";
 import { sayDay } from "../words/time";
 
-const BARE = "h-8 w-full min-w-0 truncate rounded-md bg-canvas px-2 enabled:hover:bg-sunken";
+const BARE = "h-8 w-full min-w-0 truncate rounded-md bg-well px-2 enabled:hover:bg-sunken";
 
 function Property({ label, children }: { label: string; children: ReactNode }) {
   return (

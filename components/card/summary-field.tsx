@@ -91,7 +91,7 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
               id={`${listId}-${index}`}
               role="option"
               aria-selected={index === active}
-              className="flex h-8 cursor-pointer items-center gap-3 rounded-md px-2 hover:bg-canvas aria-selected:bg-sunken"
+              className="flex h-8 cursor-pointer items-center gap-3 rounded-md px-2 hover:bg-well aria-selected:bg-sunken"
               onClick={() => void insert(path)}
             >
               <span dir="auto" className="flex-1 truncate">

@@ -14,10 +14,10 @@ import { TextButton } from "../ui/button";
 import { Link } from "../ui/link";
 import { Empty, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
+import { GREETING, Welcome } from "../welcome/welcome";
 import { sayList } from "../words/list";
 import { ComingBack } from "./coming-back";
 import { Fold, Groups } from "./groups";
-import { Welcome } from "./welcome";
 
 type Tidying = NonNullable<Output<"markSeen">["tidied"]>;
 
@@ -41,10 +41,7 @@ export function CatchUp({ welcome }: { welcome: boolean }) {
   }, []);
 
   return (
-    <Page
-      title={firstRun ? "Welcome to Docket" : "Catch-up"}
-      lead={firstRun ? "A few steps, each of which can wait." : <Since since={since} />}
-    >
+    <Page {...(firstRun ? GREETING : { title: "Catch-up", lead: <Since since={since} /> })}>
       {firstRun && <Welcome />}
       {!data && <Pending error={error} />}
       {data?.groups.length === 0 && !firstRun && (

@@ -28,7 +28,7 @@ export function ComingBack({ view: { needs, groups } }: { view: CatchUpView }) {
 
   return (
     <>
-      <section aria-label="Coming back" className="space-y-4 rounded-xl bg-canvas p-5">
+      <section aria-label="Coming back" className="space-y-4 rounded-xl bg-well p-5">
         <p className="text-base font-medium">{greeting(needs)}</p>
         <div className="flex flex-wrap gap-2">
           <Button

@@ -35,7 +35,7 @@ export function LineCommands({ group, item }: { group: CatchUpGroup; item: Agend
           ["Look", "/leases#findings"],
         );
       return only(
-        ["Check in Settings", "/settings"],
+        ["Check in Settings", "/settings/people"],
         ["I expected this", () => act("acknowledgeFindings", { ids: [id] }, clearing(item))],
       );
     default:

@@ -1,6 +1,7 @@
 import { useSearchParams } from "next/navigation";
 import { createContext, use, useSyncExternalStore } from "react";
-import { type OperationName, operations, type Output, type Result } from "@/lib/contracts/operations";
+import type { OperationName, Output, Result } from "@/lib/contracts/operations";
+import { ROUTE_TABLE } from "@/lib/contracts/route-table";
 import type { Me } from "@/lib/contracts/views/people";
 import { type Day, dayIn, type Instant } from "@/lib/domain/agenda/time";
 import { knownDomain } from "./keys";
@@ -16,6 +17,7 @@ export interface Desk {
     name: OperationName,
     input: unknown,
     proof: string,
+    idempotencyKey?: string,
     assertion?: string,
   ) => Promise<Result<OperationName>>;
 }
@@ -30,7 +32,7 @@ export function useDesk(): Desk {
 
 /** Only decides what to offer. The server decides what is allowed. */
 export function useMay(name: OperationName): boolean {
-  return useDesk().me.actions.includes(name) || operations[name].needsNoGrant === true;
+  return useDesk().me.actions.includes(name) || ROUTE_TABLE[name].needsNoGrant === true;
 }
 
 export function useDomain(): string | undefined {

@@ -2,6 +2,7 @@ import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { API_ROOT, PULSE } from "@/lib/contracts/protocol";
 import { useMay } from "./desk";
+import { noteServerLost } from "./go";
 
 export type Connection = "connecting" | "live" | "lost" | "not allowed";
 type News = Connection | "changed" | "who is there";
@@ -29,7 +30,10 @@ export function useLive(): Connection {
         if (held) tabs.postMessage(held);
         return;
       }
-      if (news !== "changed") setConnection(news);
+      if (news !== "changed") {
+        setConnection(news);
+        noteServerLost(news === "lost");
+      }
       // On connecting, because changes may have been missed. On losing it, because the sign-in may be what ended.
       refresh();
     };

@@ -22,7 +22,7 @@ export function patchCard(client: QueryClient, id: string, patch: object): void 
 }
 
 export function placeTask(client: QueryClient, task: Pick<TaskRow, "id">, status: Status): void {
-  const row = findRow(client, "listTasks", task.id);
+  const row = rowsShown(client, "listTasks").find(({ id }) => id === task.id);
   if (row)
     place(client, "listTasks", { ...row, status }, (input) => [input.status].flat().includes(status), null);
   patchCard(client, task.id, { status });
@@ -96,10 +96,9 @@ function lists(client: QueryClient, name: string) {
   });
 }
 
-function findRow(client: QueryClient, name: string, id: string): Row | undefined {
-  return lists(client, name)
-    .flatMap(([, data]) => data?.pages.flatMap((page) => page.items) ?? [])
-    .find((row) => row.id === id);
+/** The cards of the paged lists that are on screen. */
+export function rowsShown(client: QueryClient, name: "listTasks" | "listCases"): Row[] {
+  return lists(client, name).flatMap(([, data]) => data?.pages.flatMap((page) => page.items) ?? []);
 }
 
 function place<N extends "listTasks" | "listCases">(
@@ -114,6 +113,7 @@ function place<N extends "listTasks" | "listCases">(
     if (!data) continue;
     const enters = belongs(key[1] as Input<N>);
     const leaves = data.pages.some((page) => page.items.some((row) => row.id === card.id));
+    if (!enters && !leaves) continue;
     const pages = data.pages.map((page, index) => {
       const items = page.items
         .filter((row) => row.id !== card.id)

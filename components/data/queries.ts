@@ -33,6 +33,8 @@ export interface List<T> {
   items: T[];
   total: number;
   loading: boolean;
+  /** Also true while what is shown is read again. */
+  reading: boolean;
   error: Error | null;
   /** There while another page is. */
   loadMore: (() => void) | undefined;
@@ -42,6 +44,8 @@ interface ListOptions {
   enabled?: boolean;
   placeholderData?: typeof keepPreviousData;
   refetchInterval?: false;
+  /** The size of the pages after the first. Each is read again at every change, so a long list wants few. */
+  laterPages?: number;
   /** Live updates pass it by. */
   staleTime?: "static";
 }
@@ -49,16 +53,27 @@ interface ListOptions {
 interface ListRead<N extends ListName> extends List<ItemOf<N>> {
   /** For what an answer says besides its items. */
   first: Output<N> | undefined;
-  reading: boolean;
   readAt: string | undefined;
   readAgain: () => void;
 }
 
-export function useList<N extends ListName>(name: N, input: Input<N>, options?: ListOptions): ListRead<N> {
+export function useList<N extends ListName>(
+  name: N,
+  input: Input<N>,
+  { laterPages, ...options }: ListOptions = {},
+): ListRead<N> {
   const query = useInfiniteQuery({
     queryKey: paged(name, input),
     queryFn: ({ pageParam, signal }): Promise<Page<ItemOf<N>>> =>
-      api(name, { ...input, cursor: pageParam ?? undefined }, { signal }),
+      api(
+        name,
+        {
+          ...input,
+          ...(pageParam && { cursor: pageParam }),
+          ...(pageParam && laterPages && { limit: laterPages }),
+        },
+        { signal },
+      ),
     initialPageParam: null as string | null,
     getNextPageParam: (last) => last.nextCursor,
     ...options,

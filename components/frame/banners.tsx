@@ -70,7 +70,7 @@ function Banner({ urgent, icon: Icon, action, children }: Props) {
       role={urgent ? "alert" : "status"}
       className={clsx(
         "flex flex-wrap items-center justify-end gap-x-4 gap-y-2 border-b px-4 py-2 md:px-8",
-        urgent ? "border-bad-fill bg-bad-fill/20" : "bg-canvas",
+        urgent ? "border-bad-fill bg-bad-fill/20" : "bg-well",
       )}
     >
       <p className={clsx("flex flex-1 gap-2.5", urgent ? "basis-72" : "basis-44")}>

@@ -11,13 +11,21 @@ import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
 import { Form, isComposing, Submit, type Typed } from "../ui/form";
 
-export function CaptureForm({ caseId, onDone }: { caseId?: string; onDone?: () => void }) {
+export function CaptureForm({
+  caseId,
+  begun = "",
+  onDone,
+}: {
+  caseId?: string;
+  begun?: string;
+  onDone?: () => void;
+}) {
   const act = useAct();
   const domain = useDomain();
   const { settings } = useDesk();
   const today = useToday();
   const box = useRef<HTMLInputElement>(null);
-  const [line, setLine] = useState("");
+  const [line, setLine] = useState(begun);
   const [takenBack, setTakenBack] = useState<string[]>([]);
   const read = (text: string) => captureIn(text, { ...settings, today }, takenBack);
   const { title, guesses } = read(line);
@@ -54,6 +62,7 @@ export function CaptureForm({ caseId, onDone }: { caseId?: string; onDone?: () =
         name="title"
         placeholder={caseId ? "Add a task" : "Call Sam fri #work !1 @phone 15m"}
         className="flex-1"
+        defaultValue={begun}
         onChange={({ target }) => setLine(target.value)}
         onKeyDown={(event) => {
           const last = guesses.at(-1);

@@ -24,16 +24,14 @@ export function Frame({ reviews, children }: { reviews: number; children: ReactN
   const connection = useLive();
   return (
     <MovesProvider>
-      <div className="flex h-dvh flex-col md:flex-row">
+      <div className="flex h-dvh flex-col max-md:pb-14 md:flex-row">
         <a
           href="#main"
           className="sr-only z-50 rounded-md bg-surface focus:not-sr-only focus:absolute focus:p-2"
         >
           Skip to content
         </a>
-        <Shortcuts>
-          {(capture) => <Sidebar reviews={reviews} connection={connection} onCapture={capture} />}
-        </Shortcuts>
+        <Shortcuts>{(open) => <Sidebar reviews={reviews} connection={connection} open={open} />}</Shortcuts>
         <div className="flex min-h-0 min-w-0 flex-1 flex-col">
           {connection === "lost" && (
             <p role="alert" className="bg-warn-fill/14 px-4 py-2 text-center text-warn">
@@ -47,7 +45,12 @@ export function Frame({ reviews, children }: { reviews: number; children: ReactN
         </div>
       </div>
       {/* Clear of the review’s verdict buttons, and of the mark that says whether the page is live. */}
-      <Toaster position="bottom-left" offset={{ left: 12, bottom: 40 }} toastOptions={TOAST} />
+      <Toaster
+        position="bottom-left"
+        offset={{ left: 12, bottom: 40 }}
+        mobileOffset={{ bottom: 68 }}
+        toastOptions={TOAST}
+      />
     </MovesProvider>
   );
 }

@@ -1,47 +1,65 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { undo, useAct } from "../data/act";
-import { useMay } from "../data/desk";
+import { useDesk, useMay } from "../data/desk";
+import { useGo } from "../data/go";
+import { undo } from "../data/undo";
 import { isTyping } from "../data/use-keys";
+import { useSend } from "../data/use-send";
+import { commandsOfScreen } from "../palette/commands";
+import { Palette } from "../palette/palette";
 import { Dialog } from "../ui/dialog";
-import { Fact, Facts } from "../ui/page";
+import { focusItem } from "../ui/items";
 import { CaptureForm } from "./capture";
-import { SCREENS } from "./screens";
-
-const KEYS = [
-  ["c", "Capture a to-do"],
-  ...SCREENS.map(({ key, label }) => [`g then ${key}`, `Go to ${label}`]),
-  ["j, k", "Next or previous item"],
-  ["Space", "On a card’s handle: pick it up or put it down. The arrows move it"],
-  ["⌘/Ctrl Enter", "Send the form"],
-  ["⌘/Ctrl Z", "Undo"],
-  ["?", "Show these keys"],
-];
+import { KeysDialog } from "./keys-dialog";
+import { screensFor } from "./screens";
+import { useFrameCommands } from "./use-commands";
 
 const CHORD_MS = 1500;
 
-export function Shortcuts({ children }: { children: (capture: () => void) => ReactNode }) {
-  const router = useRouter();
-  const act = useAct();
+export type Open = (what: "capture" | "keys" | "palette") => void;
+
+/** The keys that work on every screen, and the dialogs that they open. */
+export function Shortcuts({ children }: { children: (open: Open) => ReactNode }) {
+  const [go, send] = [useGo(), useSend()];
+  const { me } = useDesk();
   const mayCapture = useMay("createTask");
-  const [open, setOpen] = useState<"capture" | "keys">();
+  const [dialog, setDialog] = useState<ReactNode>();
   const pressedG = useRef(-Infinity);
-  const close = () => setOpen(undefined);
+  const close = () => setDialog(undefined);
+
+  const capture = (line = "") =>
+    setDialog(
+      <Dialog wide title="Capture" onClose={close}>
+        <CaptureForm begun={line} onDone={close} />
+      </Dialog>,
+    );
+  const openPlain = (what: "capture" | "keys") =>
+    what === "capture" ? capture() : setDialog(<KeysDialog onClose={close} />);
+  const commandsOfFrame = useFrameCommands(openPlain);
+  const open: Open = (what) => {
+    if (what !== "palette") return openPlain(what);
+    const commands = [...commandsOfScreen(), ...commandsOfFrame()];
+    setDialog(<Palette commands={commands} onCapture={mayCapture ? capture : undefined} onClose={close} />);
+  };
 
   const commandFor = ({ key, metaKey, ctrlKey, shiftKey, altKey, timeStamp }: KeyboardEvent) => {
-    if (metaKey || ctrlKey) return key === "z" && !shiftKey ? () => void undo(act) : undefined;
-    if (altKey) return undefined;
+    if (altKey || ((metaKey || ctrlKey) && shiftKey)) return undefined;
+    if (metaKey || ctrlKey) return { z: () => void undo(send), k: () => open("palette") }[key];
     const screen =
-      timeStamp - pressedG.current < CHORD_MS && SCREENS.find((candidate) => candidate.key === key);
+      timeStamp - pressedG.current < CHORD_MS && screensFor(me).find((candidate) => candidate.key === key);
     pressedG.current = key === "g" ? timeStamp : -Infinity;
-    if (screen) return () => router.push(screen.href);
-    if (key === "c" && mayCapture) return () => setOpen("capture");
-    if (key === "?") return () => setOpen("keys");
-    return key === "j" || key === "k" ? () => focusItem(key === "j" ? 1 : -1) : undefined;
+    if (screen) return () => go(screen.href);
+    return {
+      c: mayCapture ? () => open("capture") : undefined,
+      "?": () => open("keys"),
+      j: () => focusItem(1),
+      k: () => focusItem(-1),
+    }[key];
   };
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const command = isTyping(event) ? undefined : commandFor(event);
+    // A menu finds its items by the letters that are typed.
+    const isTaken = isTyping(event) || document.querySelector("[role=menu]");
+    const command = isTaken ? undefined : commandFor(event);
     if (command) event.preventDefault();
     command?.();
   });
@@ -54,30 +72,8 @@ export function Shortcuts({ children }: { children: (capture: () => void) => Rea
 
   return (
     <>
-      {children(() => setOpen("capture"))}
-      {open === "capture" && (
-        <Dialog wide title="Capture" onClose={close}>
-          <CaptureForm onDone={close} />
-        </Dialog>
-      )}
-      {open === "keys" && (
-        <Dialog title="Keys" onClose={close}>
-          <Facts>
-            {KEYS.map(([keys = "", does]) => (
-              <Fact key={keys} name={keys}>
-                {does}
-              </Fact>
-            ))}
-          </Facts>
-        </Dialog>
-      )}
+      {children(open)}
+      {dialog}
     </>
   );
-}
-
-function focusItem(step: number): void {
-  const layer = [...document.querySelectorAll("[role=dialog]")].at(-1) ?? document;
-  const items = [...layer.querySelectorAll<HTMLElement>("[data-item]")].filter((item) => item.offsetParent);
-  const at = items.findIndex((item) => item.closest("li")?.contains(document.activeElement));
-  items[at === -1 ? 0 : at + step]?.focus();
 }

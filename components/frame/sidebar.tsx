@@ -1,18 +1,21 @@
 import clsx from "clsx";
-import { Plus } from "lucide-react";
-import Image from "next/image";
-import { usePathname, useRouter } from "next/navigation";
+import { type LucideIcon, Plus, Rocket, Search } from "lucide-react";
+import { usePathname } from "next/navigation";
 import { useDesk, useDomain, useMay } from "../data/desk";
+import { useGo } from "../data/go";
 import type { Connection } from "../data/live";
 import { useRead } from "../data/queries";
 import { FILL } from "../ui/badge";
-import { IconButton } from "../ui/button";
 import { Segments } from "../ui/fields";
+import { Key } from "../ui/key";
 import { Link } from "../ui/link";
 import { Menu } from "../ui/menu";
+import { useIsSettingUp } from "../welcome/setting-up";
 import { domainChoices } from "../words/intake";
 import type { Toned } from "../words/labels";
-import { SCREENS } from "./screens";
+import { Logo } from "./logo";
+import { type Screen, screensFor } from "./screens";
+import type { Open } from "./shortcuts";
 
 const CONNECTION: Record<Connection, Toned> = {
   connecting: ["Connecting", "plain"],
@@ -21,35 +24,42 @@ const CONNECTION: Record<Connection, Toned> = {
   "not allowed": ["Not live", "plain"],
 };
 
+const WELCOME: Omit<Screen, "key"> = {
+  href: "/welcome",
+  label: "Get started",
+  icon: Rocket,
+  rare: true,
+  apart: true,
+};
+
+const LINE =
+  "flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink md:h-8 md:gap-2.5 md:px-2";
+
+/** On a phone it is a bar at the top, and its screens a bar at the bottom. */
 export function Sidebar({
   reviews,
   connection,
-  onCapture,
+  open,
 }: {
   reviews: number;
   connection: Connection;
-  onCapture: () => void;
+  open: Open;
 }) {
   const { me, settings, chooseDomain } = useDesk();
   const domain = useDomain();
-  const router = useRouter();
-  const screens = SCREENS.filter(({ reads }) => !reads || me.actions.includes(reads));
-  const pathname = usePathname();
   const mayCapture = useMay("createTask");
-  const enabled = useMay("listReviewQueue");
-  const waiting = useRead("listReviewQueue", { domain, limit: 1 }, { enabled }).data?.total ?? reviews;
   const [state, tone] = CONNECTION[connection];
 
   return (
-    <header className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b bg-canvas px-3 pt-2 pb-1 md:w-52 md:flex-col md:flex-nowrap md:items-stretch md:gap-4 md:border-e md:border-b-0 md:p-3">
+    <header className="flex shrink-0 items-center gap-2 border-b bg-canvas px-3 py-2 md:w-52 md:flex-col md:items-stretch md:gap-3 md:overflow-y-auto md:border-e md:border-b-0 md:p-3">
       <div className="flex items-center gap-2 md:h-8 md:px-2">
-        <Image src="/icon.svg" alt="" width={20} height={20} />
-        <span className="flex-1 font-semibold max-md:sr-only">Docket</span>
-        {mayCapture && <IconButton label="Capture a to-do" icon={Plus} onClick={onCapture} />}
+        <Logo className="size-5" />
+        <span className="font-semibold max-md:sr-only">Docket</span>
       </div>
 
-      <div className="flex-1 md:flex-none">
+      <div className="min-w-0 flex-1 md:flex-none">
         <Segments
+          wraps
           label="Domain"
           of={[["", "All"], ...domainChoices(settings.domains)]}
           value={domain ?? ""}
@@ -57,46 +67,85 @@ export function Sidebar({
         />
       </div>
 
-      <nav
-        aria-label="Screens"
-        className="flex max-md:order-last max-md:w-full md:flex-1 md:flex-col md:gap-0.5"
-      >
-        {screens.map(({ href, label, icon: Icon, rare }) => (
-          <Link
-            key={href}
-            href={href}
-            aria-current={pathname === href || pathname.startsWith(`${href}/`) ? "page" : undefined}
-            className={clsx(
-              "relative flex items-center rounded-md font-medium whitespace-nowrap text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs md:h-8 md:gap-2.5 md:px-2",
-              rare && "max-md:hidden",
-            )}
-          >
-            <Icon className="size-4" />
-            {label}
-            {href === "/review" && waiting > 0 && (
-              <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:end-0 max-md:top-0.5">
-                {waiting}
-              </span>
-            )}
-          </Link>
-        ))}
-        <div className="grid w-10 place-items-center md:hidden">
-          <Menu
-            label="More screens"
-            items={screens
-              .filter(({ rare }) => rare)
-              .map(({ label, href }) => [label, () => router.push(href)])}
-          />
-        </div>
-      </nav>
+      <div className="flex md:flex-col md:gap-0.5">
+        <Opener label="Search" icon={Search} shortcut="Mod K" onClick={() => open("palette")} />
+        {mayCapture && <Opener label="Capture" icon={Plus} shortcut="c" onClick={() => open("capture")} />}
+      </div>
+
+      <Screens reviews={reviews} />
 
       <div className="flex items-center justify-between gap-2 text-xs text-muted md:px-2">
         <span className="truncate max-md:hidden">{me.name}</span>
         <span role="status" className="flex shrink-0 items-center gap-1.5">
           <span className={clsx("size-2 rounded-full", FILL[tone])} />
-          {state}
+          <span className="max-md:sr-only">{state}</span>
         </span>
       </div>
     </header>
+  );
+}
+
+function Opener({
+  label,
+  icon: Icon,
+  shortcut,
+  onClick,
+}: {
+  label: string;
+  icon: LucideIcon;
+  shortcut: string;
+  onClick: () => void;
+}) {
+  return (
+    <button type="button" className={clsx(LINE, "max-md:size-8 max-md:justify-center")} onClick={onClick}>
+      <Icon className="size-4" />
+      <span className="flex-1 text-start max-md:sr-only">{label}</span>
+      <Key hint name={shortcut} />
+    </button>
+  );
+}
+
+function Screens({ reviews }: { reviews: number }) {
+  const go = useGo();
+  const { me } = useDesk();
+  const screens = [...screensFor(me), ...(useIsSettingUp() && me.role === "owner" ? [WELCOME] : [])];
+  const pathname = usePathname();
+  const enabled = useMay("listReviewQueue");
+  const waiting =
+    useRead("listReviewQueue", { domain: useDomain(), limit: 1 }, { enabled }).data?.total ?? reviews;
+
+  return (
+    <nav
+      aria-label="Screens"
+      className="flex max-md:fixed max-md:inset-x-0 max-md:bottom-0 max-md:z-20 max-md:h-14 max-md:items-center max-md:border-t max-md:bg-canvas max-md:px-2 md:flex-1 md:flex-col md:gap-0.5"
+    >
+      {screens.map(({ href, label, icon: Icon, rare, apart }) => (
+        <Link
+          key={href}
+          href={href}
+          aria-current={pathname === href || pathname.startsWith(`${href}/`) ? "page" : undefined}
+          className={clsx(
+            LINE,
+            "relative shrink-0 aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs",
+            rare && "max-md:hidden",
+            apart && "md:mt-3",
+          )}
+        >
+          <Icon className="size-4" />
+          {label}
+          {href === "/review" && waiting > 0 && (
+            <span className="ms-auto rounded-full bg-accent px-1.5 text-xs text-on-accent tabular-nums max-md:absolute max-md:end-0 max-md:top-0.5">
+              {waiting}
+            </span>
+          )}
+        </Link>
+      ))}
+      <div className="grid w-10 place-items-center md:hidden">
+        <Menu
+          label="More screens"
+          items={screens.filter(({ rare }) => rare).map(({ label, href }) => [label, () => go(href)])}
+        />
+      </div>
+    </nav>
   );
 }

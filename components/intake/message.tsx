@@ -49,7 +49,7 @@ export function MessageText({ id }: { id: string }) {
       aria-label="What it says"
       tabIndex={0}
       dir="auto"
-      className="max-h-72 overflow-y-auto rounded-lg bg-canvas px-4 py-3 leading-6 wrap-anywhere whitespace-pre-wrap"
+      className="max-h-72 overflow-y-auto rounded-lg bg-well px-4 py-3 leading-6 wrap-anywhere whitespace-pre-wrap"
     >
       {data.text}
     </div>

@@ -23,7 +23,7 @@ export function LeasesScreen() {
   const leases = useList("listLeases", { domain });
   const handoffs = useList("listHandoffs", { domain });
   return (
-    <Page wide title="Leases" lead="Who holds which task, and whether they are still at it.">
+    <Page title="Leases" lead="Who holds which task, and whether they are still at it.">
       <Section title="Lease health" action={<PauseAllButton look="quiet" />}>
         <Rows>
           {leases.items.map((lease) => (

@@ -4,6 +4,7 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import type { MetricsView } from "@/lib/contracts/views/oversight";
 import { dayIn } from "@/lib/domain/agenda/time";
+import { MINUTE } from "@/lib/domain/agenda/time";
 import { counted } from "@/lib/domain/text";
 import { sum } from "@/lib/domain/values";
 import { setParams } from "../data/address";
@@ -27,7 +28,7 @@ export function MetricsScreen() {
   const weeks = weeksOf(asked);
   const { data, error } = useRead("getMetrics", { weeks }, { placeholderData: keepPreviousData });
   return (
-    <Page wide title="Metrics" lead="How the work and the agents have been doing, week by week.">
+    <Page title="Metrics" lead="How the work and the agents have been doing, week by week.">
       <div className="space-y-4">
         <div className="w-fit">
           <Segments
@@ -83,7 +84,13 @@ function Charts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metr
   return (
     <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
       {counting("Work accepted", "accepted", "task", "good")}
-      {measuring("Wait for review, median", "reviewWaitSeconds", sayDuration)}
+      {/* A scale of at least a minute, or a wait of a moment would fill it. */}
+      {measuring(
+        "Wait for review, median",
+        "reviewWaitSeconds",
+        sayDuration,
+        Math.max(MINUTE, ...weeks.map((week) => week.reviewWaitSeconds ?? 0)),
+      )}
       <Panel
         title="Approved first time"
         headline={reviewed > 0 ? percent(approved / reviewed) : "Nothing to measure yet"}

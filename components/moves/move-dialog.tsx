@@ -1,6 +1,8 @@
 import type { Input } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
+import { distinct } from "@/lib/domain/values";
+import { stepsFrom } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Status } from "@/lib/domain/work/task";
 import { Dialog } from "../ui/dialog";
@@ -10,40 +12,57 @@ import { CloseoutFields, readCloseout } from "./closeout";
 import { readWait, WaitFields } from "./wait-fields";
 
 interface Props {
-  task: TaskRow;
+  tasks: TaskRow[];
   to: Status;
   needs: "wait" | "reason" | "closeout";
   send: (more: Partial<Input<"moveTask">>) => Promise<Decision<unknown>>;
   onClose: () => void;
 }
 
-export function MoveDialog({ task, to, needs, send, onClose }: Props) {
+/** What must be asked before the move is sent. A gap in the policy is learnt only by trying. */
+export function formFor(task: TaskRow, to: Status): Props["needs"] | undefined {
+  const needs = stepsFrom(task.status, isTodo(task)).find((step) => step.to === to && step.needs)?.needs;
+  return needs === "policy" ? undefined : needs;
+}
+
+export function MoveDialog({ tasks, to, needs, send, onClose }: Props) {
+  const [these, the] =
+    tasks.length > 1 ? [`these ${tasks.length} tasks`, "the tasks"] : ["this task", "the task"];
+  const holders = distinct(tasks.flatMap(({ lease }) => lease?.holder.name ?? []));
   const { title, button, fields, read } = {
     wait: {
       title: to === "blocked" ? "What is blocking it?" : "What is it waiting on?",
       button: "Set it aside",
-      fields: <WaitFields todo={isTodo(task)} />,
+      fields: <WaitFields todo={tasks.every(isTodo)} />,
       read: (typed: Typed) => ({ wait: readWait(typed) }),
     },
     reason: {
-      title: "Cancel this task?",
-      button: "Cancel the task",
+      title: `Cancel ${these}?`,
+      button: `Cancel ${the}`,
       fields: <TextField label="Why" name="reason" />,
       read: (typed: Typed) => ({ reason: typed.optional("reason") }),
     },
     closeout: {
-      title: "Close this task",
-      button: "Close the task",
-      fields: <CloseoutFields linked={task.noteRefs} />,
+      title: `Close ${these}`,
+      button: `Close ${the}`,
+      fields: <CloseoutFields linked={tasks.flatMap(({ noteRefs }) => noteRefs)} />,
       read: (typed: Typed) => ({ closeout: readCloseout(typed) }),
     },
   }[needs];
 
   return (
-    <Dialog title={title} about={`${task.ref} ${task.title}`} onClose={onClose}>
+    <Dialog
+      title={title}
+      about={tasks.map(({ ref, title: name }) => `${ref} ${name}`).join(", ")}
+      onClose={onClose}
+    >
       <Form submit={(typed) => send(read(typed))} onDone={onClose}>
         {fields}
-        {task.lease && <p className="text-muted">This ends the claim that {task.lease.holder.name} holds.</p>}
+        {holders.map((name) => (
+          <p key={name} className="text-muted">
+            This ends the claim that {name} holds.
+          </p>
+        ))}
         <Actions>
           <Submit>{button}</Submit>
         </Actions>

@@ -2,18 +2,19 @@ import { type ReactNode, useState } from "react";
 import type { Input } from "@/lib/contracts/operations";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import { ENDED_LANES, type Lane } from "@/lib/domain/work/case";
-import { stepsFrom } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Status } from "@/lib/domain/work/task";
 import { showRefusal, useAct } from "../data/act";
 import { placeCase, placeTask } from "../data/optimistic";
 import { api } from "../data/queries";
-import { PolicyDialog } from "../policy/policy-dialog";
+import { onDemand } from "../ui/on-demand";
 import { LANE, STATUS } from "../words/labels";
 import { MovesContext } from "./context";
 import { EndCaseDialog, type OpenTask } from "./end-case-dialog";
-import { MoveDialog } from "./move-dialog";
+import { formFor, MoveDialog } from "./move-dialog";
 import { ReviveDialog } from "./revive-dialog";
+
+const PolicyDialog = onDemand(async () => (await import("../policy/policy-dialog")).PolicyDialog);
 
 export function MovesProvider({ children }: { children: ReactNode }) {
   const act = useAct();
@@ -39,9 +40,9 @@ export function MovesProvider({ children }: { children: ReactNode }) {
         },
       );
 
-    const needs = stepsFrom(task.status, isTodo(task)).find((step) => step.to === to && step.needs)?.needs;
-    if (needs && needs !== "policy") {
-      setDialog(<MoveDialog task={task} to={to} needs={needs} send={send} onClose={close} />);
+    const needs = formFor(task, to);
+    if (needs) {
+      setDialog(<MoveDialog tasks={[task]} to={to} needs={needs} send={send} onClose={close} />);
       return;
     }
     const result = await send({ expectedVersion: task.version });

@@ -1,7 +1,8 @@
 import { useSyncExternalStore } from "react";
 import { LIMITS } from "@/lib/contracts/limits";
 import { refuseField } from "@/lib/domain/decision";
-import { NO_ANSWER, useAct } from "../data/act";
+import { useAct } from "../data/act";
+import { NO_ANSWER } from "../data/send";
 import { createPasskey, hostProblem } from "../data/passkey";
 import { api } from "../data/queries";
 import { Callout } from "../ui/badge";

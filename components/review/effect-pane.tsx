@@ -9,7 +9,7 @@ import { EvidenceItem } from "./evidence-item";
 export function EffectPane({ task, onDecided }: { task: TaskView; onDecided: (effectId: string) => void }) {
   const run = task.runs.at(-1);
   return (
-    <div className="mx-auto w-full max-w-4xl space-y-5 px-4 py-6 md:px-8">
+    <div className="mx-auto w-full max-w-5xl space-y-5 px-4 py-6 md:px-8">
       <header className="space-y-1">
         <p className="text-muted">{task.ref} asks for permission</p>
         <h2 className="text-xl font-semibold tracking-tight">

@@ -9,14 +9,16 @@ import { useDesk } from "../data/desk";
 import { Badge } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { TextArea } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
+import { Form, type Typed } from "../ui/form";
 import { Rows, Section } from "../ui/page";
 import { Ago } from "../ui/time";
 import { EFFECT_STATE, inWords } from "../words/labels";
+import { type Verdict, Verdicts } from "./verdicts";
 
 /** A task's requests for effects, the latest first, with the way to decide those that wait. */
 export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effectId: string) => void }) {
   if (task.effects.length === 0) return null;
+  const latestWaiting = task.effects.findLast(({ state }) => state === "pending");
   return (
     <Section title="Effects">
       <Rows>
@@ -27,7 +29,13 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
           return (
             <li key={effect.id} className="space-y-2 px-4 py-3 wrap-anywhere">
               <Request request={effect} />
-              {offered && <Decide effect={effect} onDone={() => onDecided?.(effect.id)} />}
+              {offered && (
+                <Decide
+                  effect={effect}
+                  keyed={onDecided !== undefined && effect === latestWaiting}
+                  onDone={() => onDecided?.(effect.id)}
+                />
+              )}
             </li>
           );
         })}
@@ -81,7 +89,12 @@ function Decider({ effect: { state, decidedBy, authenticatedBy, grantId } }: { e
   return ` · ${state === "declined" ? "declined" : "approved"} by ${decidedBy.name}${how}`;
 }
 
-function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) {
+const DECISIONS: Verdict[] = [
+  { value: "decline", label: "Decline", look: "danger", shortcut: "x" },
+  { value: "approve", label: "Approve once", shortcut: "a" },
+];
+
+function Decide({ effect, keyed, onDone }: { effect: EffectView; keyed: boolean; onDone: () => void }) {
   const act = useAct();
   const isOwner = useDesk().me.role === "owner";
   const [always, setAlways] = useState(false);
@@ -104,7 +117,7 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
     );
   };
   return (
-    <Form className="space-y-2 pt-1" submit={decide} onDone={onDone}>
+    <Form draft={effect.id} className="space-y-2 pt-1" submit={decide} onDone={onDone}>
       <TextArea
         ref={word}
         hideLabel
@@ -113,18 +126,12 @@ function Decide({ effect, onDone }: { effect: EffectView; onDone: () => void }) 
         name="comment"
         placeholder="A word for the worker (optional)"
       />
-      <Actions>
+      <Verdicts keyed={keyed} of={DECISIONS}>
         <p className="me-auto text-xs text-muted">
           An approval is for this alone, once, within a day.{" "}
           {isOwner && <TextButton onClick={() => setAlways(true)}>Always allow this…</TextButton>}
         </p>
-        <Submit look="danger" name="decision" value="decline">
-          Decline
-        </Submit>
-        <Submit name="decision" value="approve">
-          Approve once
-        </Submit>
-      </Actions>
+      </Verdicts>
       {always && (
         <StandingDialog
           holderId={effect.requestedBy.id}

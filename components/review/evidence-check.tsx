@@ -21,7 +21,7 @@ export function hasDrifted(
 export function EvidenceCheck({ evidence }: { evidence: EvidenceView }) {
   const [Icon, tone, words] = FOUND[hasDrifted(evidence) ? evidence.sinceCheck : evidence.check];
   return (
-    <p className={clsx("flex gap-1.5 rounded-md px-2 py-1.5 text-xs", TINT[tone])}>
+    <p className={clsx("flex w-fit gap-1.5 rounded-md px-2 py-1 text-xs", TINT[tone])}>
       <Icon className="mt-px size-3.5 shrink-0" />
       <span>
         <span className="font-medium">{words}</span>{" "}

@@ -3,9 +3,15 @@ import { useMay } from "../data/desk";
 import { useRead } from "../data/queries";
 import { MessageText, Provenance } from "../intake/message";
 import { Callout } from "../ui/badge";
-import { Actions, Form, FormProblem, Submit, type Typed } from "../ui/form";
+import { Form, FormProblem, type Typed } from "../ui/form";
 import { Pending } from "../ui/page";
 import { editedPlan, PlanFields } from "./plan-fields";
+import { type Verdict, Verdicts } from "./verdicts";
+
+const DECISIONS: Verdict[] = [
+  { value: "decline", label: "Decline", look: "plain", shortcut: "x" },
+  { value: "approve", label: "Approve and file", shortcut: "a" },
+];
 
 export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId: string) => void }) {
   const act = useAct();
@@ -33,7 +39,7 @@ export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId
   return (
     <Form
       ownProblem
-      className="mx-auto w-full max-w-4xl space-y-5 px-4 py-6 md:px-8"
+      className="mx-auto w-full max-w-5xl space-y-5 px-4 py-6 md:px-8"
       submit={decide}
       onDone={() => onDecided(id)}
     >
@@ -50,15 +56,9 @@ export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId
         <fieldset disabled={!mayDecide} className="min-w-0 space-y-5">
           <PlanFields message={message} plan={plan} />
           <FormProblem />
-          <Actions>
+          <Verdicts of={DECISIONS}>
             <p className="me-auto text-muted">Nothing is written until you approve.</p>
-            <Submit look="plain" name="decision" value="decline">
-              Decline
-            </Submit>
-            <Submit name="decision" value="approve">
-              Approve and file
-            </Submit>
-          </Actions>
+          </Verdicts>
         </fieldset>
       ) : (
         <Callout>This proposal has been decided.</Callout>

@@ -1,5 +1,6 @@
 import { MessageSquarePlus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Input } from "@/lib/contracts/operations";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
@@ -8,12 +9,15 @@ import { VERDICTS } from "@/lib/domain/review/review";
 import { standing } from "@/lib/domain/review/verdict";
 import { useAct } from "../data/act";
 import { useDesk } from "../data/desk";
+import { useKeys } from "../data/use-keys";
 import { CloseoutFields, readCloseout } from "../moves/closeout";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { useDraft } from "../ui/drafts";
 import { TextArea } from "../ui/fields";
 import { Actions, Form, FormProblem, Submit, type Typed } from "../ui/form";
 import { VERDICT } from "../words/labels";
+import { type Verdict, Verdicts } from "./verdicts";
 
 type Review = Input<"reviewSubmission">;
 
@@ -24,6 +28,13 @@ interface Props {
   /** The submission, whose clause comments and citations are fields of this form. */
   children: ReactNode;
 }
+
+const VERDICT_BUTTONS: Verdict[] = [
+  { value: "reject", label: "Reject", look: "danger", shortcut: "x", needsWords: true },
+  { value: "request_changes", label: "Request changes", look: "plain", shortcut: "r", needsWords: true },
+  { value: "close", label: "Approve and close…", look: "plain" },
+  { value: "approve", label: "Approve", shortcut: "a" },
+];
 
 export function ReviewForm({ task, submission, onDecided, children }: Props) {
   const act = useAct();
@@ -62,13 +73,22 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
     return undefined;
   };
 
+  const mayClose = me.role === "owner" && approvers.size >= task.reviewsRequired;
+  const verdicts = VERDICT_BUTTONS.filter(({ value }) => value !== "close" || mayClose);
+
   return (
-    <Form className="flex min-h-full flex-col" ownProblem submit={decide} onDone={onDecided}>
+    <Form
+      draft={submission.id}
+      className="flex min-h-full flex-col"
+      ownProblem
+      submit={decide}
+      onDone={onDecided}
+    >
       {/* Enter on a checkbox presses the form's first submit button, which must not be a verdict. */}
       <button type="submit" hidden />
       {children}
       <div className="bottom-0 z-10 border-t bg-surface lg:sticky">
-        <div className="mx-auto max-w-4xl space-y-2 px-4 py-3 md:px-8">
+        <div className="mx-auto max-w-5xl space-y-2 px-4 py-3 md:px-8">
           <TextArea
             hideLabel
             compact
@@ -77,23 +97,9 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
             placeholder="Comment (needed to request changes or reject)"
           />
           <FormProblem />
-          <Actions>
+          <Verdicts of={verdicts}>
             {settles && <p className="me-auto text-muted">Your verdict settles the dispute.</p>}
-            <Submit look="danger" name="decision" value="reject">
-              Reject
-            </Submit>
-            <Submit look="plain" name="decision" value="request_changes">
-              Request changes
-            </Submit>
-            {me.role === "owner" && approvers.size >= task.reviewsRequired && (
-              <Submit look="plain" name="decision" value="close">
-                Approve and close…
-              </Submit>
-            )}
-            <Submit name="decision" value="approve">
-              Approve
-            </Submit>
-          </Actions>
+          </Verdicts>
         </div>
       </div>
       {closing && (
@@ -125,16 +131,24 @@ function besideClauses({ clauseComments = [] }: Review, result: Decision<unknown
 }
 
 export function ClauseComment({ index }: { index: number }) {
-  const [open, setOpen] = useState(false);
+  const name = `clause-${index}`;
+  const [open, setOpen] = useState(Boolean(useDraft(name)));
+  const area = useRef<HTMLTextAreaElement>(null);
+  const write = () => {
+    flushSync(() => setOpen(true));
+    area.current?.focus();
+  };
+  useKeys({ [index + 1]: write });
   const label = `Comment on clause ${index + 1}`;
-  if (open) return <TextArea autoFocus hideLabel label={label} name={`clause-${index}`} />;
+  if (open) return <TextArea ref={area} hideLabel label={label} name={name} />;
   return (
     <Button
       look="quiet"
       icon={MessageSquarePlus}
       aria-label={label}
       className="-ms-3 text-xs"
-      onClick={() => setOpen(true)}
+      shortcut={index < 9 ? String(index + 1) : undefined}
+      onClick={write}
     >
       Comment
     </Button>

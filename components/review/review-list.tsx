@@ -5,12 +5,21 @@ import { Markdown } from "../markdown/markdown";
 import { Ago } from "../ui/time";
 import { VERDICT } from "../words/labels";
 
-export function ReviewList({ task, submission }: { task: TaskView; submission: SubmissionView }) {
+interface Props {
+  task: TaskView;
+  submission: SubmissionView;
+  /** A later submission that is on the screen, beside whose clauses the comments on them stand. */
+  answeredBy?: SubmissionView;
+}
+
+export function ReviewList({ task, submission, answeredBy }: Props) {
+  const isElsewhere = (clause: number) =>
+    answeredBy?.clauses.some(({ text }) => text === submission.clauses[clause]?.text);
   const reviews = task.reviews.filter(({ submissionId }) => submissionId === submission.id);
   return (
     <ul className="space-y-2 empty:hidden">
       {reviews.map((review) => (
-        <li key={review.id} className="space-y-2 rounded-lg bg-canvas px-4 py-3">
+        <li key={review.id} className="space-y-2 rounded-lg bg-well px-4 py-3">
           <div className="flex flex-wrap items-center gap-2">
             <bdi className="font-medium">{review.reviewer.name}</bdi>
             <Badge of={VERDICT[review.decision]} />
@@ -33,14 +42,16 @@ export function ReviewList({ task, submission }: { task: TaskView; submission: S
             </p>
           )}
           {review.comment && <Markdown text={review.comment} />}
-          {review.clauseComments.map(({ clause, text }, index) => (
-            <div key={index} className="border-s-2 ps-3">
-              <p dir="auto" className="text-xs wrap-anywhere text-muted">
-                {submission.clauses[clause]?.text}
-              </p>
-              <Markdown text={text} />
-            </div>
-          ))}
+          {review.clauseComments
+            .filter(({ clause }) => !isElsewhere(clause))
+            .map(({ clause, text }, index) => (
+              <div key={index} className="border-s-2 ps-3">
+                <p dir="auto" className="text-xs wrap-anywhere text-muted">
+                  {submission.clauses[clause]?.text}
+                </p>
+                <Markdown text={text} />
+              </div>
+            ))}
         </li>
       ))}
     </ul>

@@ -4,17 +4,19 @@ import type { SubmissionView } from "@/lib/contracts/views/review";
 import { counted } from "@/lib/domain/text";
 import { CardLink } from "../card/card-link";
 import { useMay } from "../data/desk";
+import { useKeys } from "../data/use-keys";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Section } from "../ui/page";
 import { Ago } from "../ui/time";
 import { LocatedNoteChip } from "../vault/note-chip";
 import { RISK, STATUS } from "../words/labels";
+import { Clauses } from "./clauses";
 import { Effects } from "./effects";
 import { hasDrifted } from "./evidence-check";
 import { ClauseComment, ReviewForm } from "./review-form";
 import { ReviewList } from "./review-list";
-import { Clauses, Report } from "./submission";
+import { Report } from "./report";
 
 interface Props {
   task: TaskView;
@@ -36,8 +38,10 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
   const isReviewer = useMay("reviewSubmission");
   const drifted = task.evidence.filter(hasDrifted).length;
 
+  useKeys({ o: togglePreviews });
+
   const body = (
-    <div className="mx-auto w-full max-w-4xl flex-1 space-y-5 px-4 py-6 md:px-8">
+    <div className="mx-auto w-full max-w-5xl flex-1 space-y-5 px-4 py-6 md:px-8">
       <header className="space-y-1">
         <p className="text-muted">
           {task.ref}
@@ -102,7 +106,7 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
       )}
       {before && task.reviews.some(({ submissionId }) => submissionId === before.id) && (
         <Section title="Last time">
-          <ReviewList task={task} submission={before} />
+          <ReviewList task={task} submission={before} answeredBy={submission} />
         </Section>
       )}
       <Section title={`What ${submission.createdBy.name} says`}>
@@ -114,6 +118,7 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
           task={task}
           submission={submission}
           before={before}
+          unfolded
           citing={deciding}
           below={deciding ? (index) => <ClauseComment index={index} /> : undefined}
         />
@@ -132,4 +137,10 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
       {body}
     </ReviewForm>
   );
+}
+
+function togglePreviews(): void {
+  const previews = [...document.querySelectorAll<HTMLDetailsElement>("[data-preview]")];
+  const open = previews.some((preview) => !preview.open);
+  for (const preview of previews) preview.open = open;
 }

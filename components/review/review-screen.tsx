@@ -2,13 +2,14 @@
 
 import { ClipboardCheck } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { QueueItem } from "@/lib/contracts/views/review";
 import { parseRef } from "@/lib/domain/work/card";
 import { setParams } from "../data/address";
 import { useDomain } from "../data/desk";
 import { useList, useRead } from "../data/queries";
 import { Badge } from "../ui/badge";
+import { isComposing } from "../ui/form";
 import { Empty, ListEnd, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
 import { RISK } from "../words/labels";
@@ -32,7 +33,18 @@ function Queue({ domain }: { domain: string | undefined }) {
   if (!shown && first) setShown(first.taskRef ?? first.id);
   const open = asked ?? shown;
 
+  const pane = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    pane.current?.scrollTo(0, 0);
+  }, [open]);
+  // Back to where the single keys work, and the arrows scroll.
+  const leaveField = (event: KeyboardEvent) => {
+    const isHere = event.currentTarget.contains(event.target as Node);
+    if (event.key === "Escape" && isHere && !isComposing(event)) pane.current?.focus();
+  };
+
   const onDecided = (itemId: string) => {
+    pane.current?.focus();
     setDecided([...decided, itemId]);
     setShown(undefined);
     setParams({ task: null, proposal: null }, "replace");
@@ -50,18 +62,23 @@ function Queue({ domain }: { domain: string | undefined }) {
 
   return (
     <div className="flex flex-col lg:h-full lg:flex-row">
-      <div className="shrink-0 overflow-y-auto border-b max-lg:max-h-64 lg:w-72 lg:border-e lg:border-b-0">
+      <div className="shrink-0 border-b lg:w-68 lg:overflow-y-auto lg:border-e lg:border-b-0">
         <h1 className="px-4 pt-4 pb-2 text-base font-semibold">
           Review <span className="ms-1 font-normal text-muted">{queue.total || ""}</span>
         </h1>
-        <ul aria-label="Queue" className="space-y-0.5 px-2 pb-2">
+        <ul aria-label="Queue" className="flex gap-0.5 px-2 pb-2 max-lg:overflow-x-auto lg:flex-col">
           {queue.items.map((item) => (
             <QueueLine key={item.id} item={item} current={(item.taskRef ?? item.id) === open} />
           ))}
         </ul>
         <ListEnd list={queue} />
       </div>
-      <div className="relative min-w-0 flex-1 lg:scroll-pb-28 lg:overflow-y-auto">
+      <div
+        ref={pane}
+        tabIndex={-1}
+        onKeyDown={leaveField}
+        className="relative min-w-0 flex-1 outline-none lg:scroll-pb-28 lg:overflow-y-auto"
+      >
         {open ? (
           params.has("task") || parseRef(open) ? (
             <OpenTask key={open} taskRef={open} onDecided={onDecided} />
@@ -94,13 +111,13 @@ function OpenTask({ taskRef, onDecided }: { taskRef: string; onDecided: (itemId:
 
 function QueueLine({ item, current }: { item: QueueItem; current: boolean }) {
   return (
-    <li>
+    <li className="max-lg:w-60 max-lg:shrink-0">
       <button
-        data-item
+        data-item="opens"
         type="button"
         aria-current={current || undefined}
         onClick={() => setParams({ task: item.taskRef ?? null, proposal: item.taskRef ? null : item.id })}
-        className="w-full space-y-1 rounded-lg px-2 py-2 text-start hover:bg-canvas aria-[current]:bg-sunken"
+        className="flex size-full flex-col gap-1 rounded-lg px-2 py-2 text-start -outline-offset-2 hover:bg-well aria-[current]:bg-sunken"
       >
         <span dir="auto" className="line-clamp-2 font-medium wrap-anywhere">
           {item.title}

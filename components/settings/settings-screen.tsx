@@ -1,6 +1,10 @@
 "use client";
 
+import { type ReactNode, useEffect, useState } from "react";
+import { useQueryClient } from "@tanstack/react-query";
+import { keysOf } from "@/lib/domain/values";
 import { useDesk } from "../data/desk";
+import { SETTINGS_UNDONE } from "../data/undo";
 import { Importing } from "../importing/importing";
 import { Rules } from "../intake/rules";
 import { Nudges } from "../nudges/nudges";
@@ -16,7 +20,9 @@ import { FolderRules } from "./folder-rules";
 import { General } from "./general";
 import { Guardrails, OutsideBoards } from "./guardrails";
 import { IntakeSettings } from "./intake-settings";
+import { LeaseTimes } from "./lease-times";
 import { OwnEffects } from "./own-effects";
+import { SETTINGS_PAGES, settingsHref, type SettingsPage } from "./pages";
 import { Participants } from "./participants";
 import { Planning } from "./planning";
 import { Retired } from "./retirement";
@@ -24,8 +30,73 @@ import { SignIns } from "./sign-ins";
 import { Templates } from "./templates";
 import { VaultSettings } from "./vault-settings";
 
-export function SettingsScreen() {
+const SECTIONS: Record<SettingsPage, ReactNode> = {
+  agents: (
+    <>
+      <Participants kind="agent" />
+      <Retired />
+      <LeaseTimes />
+      <p className="text-muted">
+        Programs can do all of this too: see the{" "}
+        <Link href="/reference" className="text-accent underline">
+          API reference
+        </Link>
+        .
+      </p>
+    </>
+  ),
+  people: (
+    <>
+      <Participants kind="person" />
+      <Passkeys />
+      <SignIns />
+    </>
+  ),
+  policies: (
+    <>
+      <Templates />
+      <OwnEffects />
+      <EvidenceAndPackets />
+    </>
+  ),
+  vault: (
+    <>
+      <VaultSettings />
+      <FolderRules />
+    </>
+  ),
+  intake: (
+    <>
+      <IntakeSettings />
+      <Rules />
+      <Aliases />
+    </>
+  ),
+  planning: (
+    <>
+      <General />
+      <Planning />
+    </>
+  ),
+  nudges: <Nudges />,
+  guardrails: (
+    <>
+      <Guardrails />
+      <OutsideBoards />
+    </>
+  ),
+  data: (
+    <>
+      <Backups />
+      <Importing />
+      <Erasure />
+    </>
+  ),
+};
+
+export function SettingsScreen({ page }: { page: SettingsPage }) {
   const { me } = useDesk();
+  const undos = useUndos();
   if (me.role !== "owner") {
     return (
       <Page title="Settings" lead={`You are ${me.name}, with the ${me.role} role. ${ROLE[me.role].may}.`}>
@@ -36,34 +107,42 @@ export function SettingsScreen() {
   }
   return (
     <Page title="Settings">
-      <Participants kind="agent" />
-      <Participants kind="person" />
-      <Retired />
-      <Passkeys />
-      <VaultSettings />
-      <FolderRules />
-      <IntakeSettings />
-      <Rules />
-      <Aliases />
-      <EvidenceAndPackets />
-      <General />
-      <Planning />
-      <Nudges />
-      <Guardrails />
-      <OutsideBoards />
-      <Backups />
-      <Importing />
-      <Templates />
-      <OwnEffects />
-      <SignIns />
-      <Erasure />
-      <p className="text-muted">
-        Programs can do all of this too: see the{" "}
-        <Link href="/reference" className="text-accent underline">
-          API reference
-        </Link>
-        .
-      </p>
+      <div className="flex flex-col gap-x-10 gap-y-6 lg:flex-row lg:items-start">
+        <nav
+          aria-label="Settings"
+          className="flex shrink-0 flex-wrap gap-0.5 lg:sticky lg:top-6 lg:-ms-2 lg:w-44 lg:flex-col"
+        >
+          {keysOf(SETTINGS_PAGES).map((name) => (
+            <Link
+              key={name}
+              href={settingsHref(name)}
+              aria-current={name === page ? "page" : undefined}
+              className="flex h-8 items-center rounded-md px-2 font-medium text-muted hover:text-ink aria-[current]:bg-sunken aria-[current]:text-ink"
+            >
+              {SETTINGS_PAGES[name][0]}
+            </Link>
+          ))}
+        </nav>
+        <div key={`${page} ${undos}`} className="min-w-0 flex-1 space-y-8">
+          {SECTIONS[page]}
+        </div>
+      </div>
     </Page>
   );
+}
+
+/** Rises when settings have been put back and read again, so that the forms start afresh from them. */
+function useUndos(): number {
+  const client = useQueryClient();
+  const [undos, setUndos] = useState(0);
+  useEffect(() => {
+    // The timer lets the new settings reach the page first.
+    const heard = () =>
+      void client
+        .refetchQueries({ queryKey: ["getSettings"] })
+        .then(() => setTimeout(() => setUndos((count) => count + 1)));
+    addEventListener(SETTINGS_UNDONE, heard);
+    return () => removeEventListener(SETTINGS_UNDONE, heard);
+  }, [client]);
+  return undos;
 }

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
+import { Key } from "./key";
 
 const LOOKS = {
   primary: "bg-accent text-on-accent hover:opacity-90",
@@ -11,7 +12,7 @@ const LOOKS = {
 
 export function buttonClass(look: keyof typeof LOOKS = "plain"): string {
   return clsx(
-    "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 font-medium whitespace-nowrap disabled:opacity-60",
+    "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 font-medium whitespace-nowrap transition-colors disabled:opacity-60 aria-busy:cursor-progress",
     LOOKS[look],
   );
 }
@@ -22,20 +23,13 @@ export function Button({ look, icon: Icon, shortcut, className, children, ...pro
   return (
     <button
       type="button"
-      aria-keyshortcuts={shortcut}
+      aria-keyshortcuts={shortcut?.replace("Mod ", "Control+")}
       className={clsx(buttonClass(look), className)}
       {...props}
     >
       {Icon && <Icon className="size-4" />}
       {children}
-      {shortcut && (
-        <kbd
-          aria-hidden
-          className="rounded-sm border px-1 font-sans text-xs text-muted uppercase max-md:hidden"
-        >
-          {shortcut}
-        </kbd>
-      )}
+      {shortcut && <Key hint name={shortcut} />}
     </button>
   );
 }

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ComponentProps, type ReactNode, useState } from "react";
+import { type ComponentProps, type ReactNode, useRef, useState } from "react";
+import { toast } from "sonner";
 import { IconButton } from "./button";
 
 interface Props {
@@ -50,9 +51,7 @@ export function Sheet({ title, onClose, children }: Props) {
       }}
       onInteractOutside={(event) => {
         const target = event.target as HTMLElement;
-        const typed = [...document.querySelectorAll<HTMLTextAreaElement>("[role=dialog] textarea")].some(
-          (area) => area.value !== area.defaultValue,
-        );
+        const typed = [...document.querySelectorAll("[role=dialog]")].some(holdsTyping);
         if (typed || target.closest("[data-sonner-toaster]")) event.preventDefault();
       }}
       pinnedClose
@@ -64,15 +63,36 @@ export function Sheet({ title, onClose, children }: Props) {
   );
 }
 
+/** For a quick choice, which a click outside calls off. */
+export function Overlay({ title, onClose, onClosed, children }: Props & { onClosed: () => void }) {
+  return (
+    <Layer
+      onClose={onClose}
+      onClosed={onClosed}
+      className="inset-x-3 top-[12dvh] mx-auto max-w-xl rounded-xl border"
+    >
+      <Radix.Title className="sr-only">{title}</Radix.Title>
+      {children}
+    </Layer>
+  );
+}
+
+function holdsTyping(layer: Element | null): boolean {
+  return [...(layer?.querySelectorAll("textarea") ?? [])].some((area) => area.value !== area.defaultValue);
+}
+
 function Layer({
   onClose,
+  onClosed,
   pinnedClose,
   className,
   children,
   ...props
-}: ComponentProps<typeof Radix.Content> & Pick<Props, "onClose"> & { pinnedClose?: boolean }) {
+}: ComponentProps<typeof Radix.Content> &
+  Pick<Props, "onClose"> & { pinnedClose?: boolean; onClosed?: () => void }) {
   // Radix gives focus back only to a trigger of its own, and these are opened from anywhere.
   const [opener] = useState(() => (typeof document === "undefined" ? null : document.activeElement));
+  const wrote = useRef(false);
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>
@@ -81,11 +101,22 @@ function Layer({
           aria-describedby={undefined}
           onCloseAutoFocus={() => {
             if (opener instanceof HTMLElement) opener.focus();
+            // After Radix has finished with the focus.
+            if (onClosed) queueMicrotask(onClosed);
+          }}
+          onInput={({ target }) => {
+            // Only in a dialog: on a card, each piece of writing has a button of its own.
+            wrote.current ||= !pinnedClose && target instanceof HTMLTextAreaElement;
           }}
           onEscapeKeyDown={(event) => {
             // A field that is being edited in place takes Escape for itself.
-            if (event.isComposing || (event.target as HTMLElement).closest("[data-keeps-escape]"))
+            const target = event.target as HTMLElement;
+            if (event.isComposing || target.closest("[data-keeps-escape]")) event.preventDefault();
+            else if (wrote.current) {
+              wrote.current = false;
               event.preventDefault();
+              toast("Press Esc again to discard what you wrote.");
+            }
           }}
           className={clsx(
             "fixed z-40 animate-fade overflow-y-auto bg-surface shadow-2xl outline-none",

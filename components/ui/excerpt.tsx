@@ -8,7 +8,7 @@ export function Excerpt({ label, children }: { label: string; children: ReactNod
       aria-label={label}
       tabIndex={0}
       dir="ltr"
-      className="max-h-112 overflow-y-auto rounded-lg bg-canvas p-3 text-xs leading-5 wrap-anywhere whitespace-pre-wrap"
+      className="max-h-96 overflow-y-auto rounded-lg bg-well p-3 text-xs leading-5 wrap-anywhere whitespace-pre-wrap"
     >
       {children}
     </pre>

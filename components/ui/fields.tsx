@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
+import { useDraft } from "./drafts";
 import { Field, type Labelled } from "./form";
 
 export const CONTROL = "w-full rounded-md border border-edge/50 bg-surface px-2.5 aria-invalid:border-bad";
@@ -31,6 +32,8 @@ export function TextArea({
   compact,
   ...props
 }: Labelled & ComponentProps<"textarea"> & { compact?: boolean }) {
+  // Read once, since it follows the typing.
+  const [draft] = useState(useDraft(name));
   return (
     <Field {...{ label, name, help, hideLabel, className }}>
       {(wiring) => (
@@ -41,6 +44,7 @@ export function TextArea({
             "field-sizing-content max-h-96 resize-none py-1.5",
             !compact && "min-h-16",
           )}
+          defaultValue={draft}
           {...wiring}
           {...props}
         />
@@ -143,22 +147,32 @@ export function Segments({
   label,
   of,
   value,
+  wraps,
   onChange,
 }: {
   label: string;
+  /** In a narrow column. Elsewhere they scroll if they do not fit. */
+  wraps?: boolean;
   of: [string, string][];
   value: string;
   onChange: (value: string) => void;
 }) {
   return (
-    <div role="group" aria-label={label} className="flex flex-wrap gap-0.5 rounded-lg bg-sunken p-0.5">
+    <div
+      role="group"
+      aria-label={label}
+      className={clsx(
+        "flex max-w-full [scrollbar-width:none] gap-0.5 overflow-x-auto rounded-lg bg-sunken p-0.5",
+        wraps && "md:flex-wrap",
+      )}
+    >
       {of.map(([choice, words]) => (
         <button
           key={choice}
           type="button"
           aria-pressed={choice === value}
           onClick={() => onChange(choice)}
-          className="h-7 flex-1 rounded-md px-2.5 font-medium whitespace-nowrap text-muted hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-xs"
+          className="h-7 flex-1 rounded-md px-2.5 font-medium whitespace-nowrap text-muted -outline-offset-2 hover:text-ink aria-pressed:bg-raised aria-pressed:text-ink aria-pressed:shadow-xs"
         >
           {words}
         </button>

@@ -9,9 +9,11 @@ import {
   useId,
   useState,
 } from "react";
+import { flushSync } from "react-dom";
 import type { Decision, Refusal } from "@/lib/domain/decision";
 import { sayField, sayRefusal } from "../words/refusal";
 import { Button } from "./button";
+import { DraftName, dropDraft, keepDraft } from "./drafts";
 
 export interface Typed {
   text(name: string): string;
@@ -43,6 +45,8 @@ interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   resets?: boolean;
   /** The form places its own <FormProblem>. */
   ownProblem?: boolean;
+  /** Under this name its text areas keep their text until it is sent, even if the form leaves the screen. */
+  draft?: string;
 }
 
 export function Form({
@@ -50,6 +54,7 @@ export function Form({
   onDone,
   resets,
   ownProblem,
+  draft,
   className = "space-y-4",
   children,
   ...props
@@ -71,11 +76,15 @@ export function Form({
         message,
       }));
       const besideFields = errors?.every(({ path }) => path !== "");
-      setState({ pending: false, refusal: { ...result.refusal, errors }, besideFields });
+      flushSync(() => setState({ pending: false, refusal: { ...result.refusal, errors }, besideFields }));
+      // In a long form it may be out of sight.
+      if (form.contains(document.activeElement))
+        form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
       return;
     }
     setState({ pending: false });
     if (resets) clearSent(form, sent);
+    if (result && draft) dropDraft(draft);
     if (result) onDone?.();
   };
 
@@ -85,7 +94,7 @@ export function Form({
     else if (event.metaKey || event.ctrlKey) {
       event.preventDefault();
       event.stopPropagation();
-      event.currentTarget.requestSubmit();
+      event.currentTarget.requestSubmit(event.currentTarget.querySelector<HTMLElement>("[data-armed]"));
     }
   };
 
@@ -95,10 +104,13 @@ export function Form({
       className={className}
       onSubmit={(event) => void send(event)}
       onKeyDown={onKeyDown}
+      onInput={({ target }) => {
+        if (draft && target instanceof HTMLTextAreaElement) keepDraft(draft, target.name, target.value);
+      }}
       {...props}
     >
       <FormState value={state}>
-        {children}
+        <DraftName value={draft}>{children}</DraftName>
         {!ownProblem && <FormProblem />}
       </FormState>
     </form>

@@ -1,12 +1,25 @@
 import { Ellipsis } from "lucide-react";
 import { DropdownMenu as Radix } from "radix-ui";
-import { useRef } from "react";
+import { type ReactNode, useRef } from "react";
 import { IconButton } from "./button";
 
 export type MenuItem = [words: string, choose: () => void];
 
 /** For the rarer actions, so that the common one stands alone. */
 export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
+  return (
+    <MenuOf items={items}>
+      <IconButton label={label} icon={Ellipsis} />
+    </MenuOf>
+  );
+}
+
+/** The child is the button that opens it. */
+export function MenuOf({
+  items,
+  children,
+  ...control
+}: Pick<Radix.DropdownMenuProps, "open" | "onOpenChange"> & { items: MenuItem[]; children: ReactNode }) {
   const chosen = useRef<() => void>(undefined);
   // Run once the menu has gone, so that a dialog which it opens gives focus back to the menu's button.
   const runChosen = () => {
@@ -14,24 +27,22 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
     chosen.current = undefined;
   };
   return (
-    <Radix.Root modal={false}>
-      <Radix.Trigger asChild>
-        <IconButton label={label} icon={Ellipsis} />
-      </Radix.Trigger>
+    <Radix.Root modal={false} {...control}>
+      <Radix.Trigger asChild>{children}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
           align="end"
           sideOffset={4}
           onCloseAutoFocus={runChosen}
-          className="z-40 min-w-40 rounded-lg border bg-surface p-1 shadow-lg outline-none"
+          className="z-40 max-h-80 max-w-80 min-w-40 overflow-y-auto rounded-lg border bg-surface p-1 shadow-lg outline-none"
         >
-          {items.map(([words, choose]) => (
+          {items.map(([words, choose], at) => (
             <Radix.Item
-              key={words}
+              key={at}
               onSelect={() => (chosen.current = choose)}
               className="flex h-8 cursor-pointer items-center rounded-md px-2 outline-none data-highlighted:bg-sunken"
             >
-              {words}
+              <span className="truncate">{words}</span>
             </Radix.Item>
           ))}
         </Radix.Content>

@@ -20,7 +20,7 @@ export function Page({
     <div
       className={clsx(
         "mx-auto w-full space-y-8 px-4 py-6 md:px-8 md:py-10",
-        wide ? "max-w-5xl" : "max-w-3xl",
+        wide ? "max-w-5xl" : "max-w-4xl",
       )}
     >
       {title && (
@@ -109,9 +109,18 @@ export function Vacant({ children }: { children: ReactNode }) {
 
 export function Pending({ error }: { error: Error | null }) {
   return (
-    <p role="status" className="px-2 py-3 text-muted">
-      {error ? sayError(error) : "Loading…"}
-    </p>
+    <div role="status" className="px-2 py-3 text-muted">
+      {error ? (
+        sayError(error)
+      ) : (
+        <div className="relative animate-late space-y-2.5">
+          <span className="sr-only">Loading…</span>
+          {["w-2/3", "w-5/6", "w-1/2"].map((width) => (
+            <div key={width} className={clsx("h-3 max-w-md rounded-full bg-sunken", width)} />
+          ))}
+        </div>
+      )}
+    </div>
   );
 }
 

@@ -4,7 +4,7 @@ import { Empty } from "../ui/page";
 
 export function NoVault({ state }: { state: "none" | "unavailable" }) {
   const settings = (
-    <Link href="/settings" className="text-accent underline">
+    <Link href="/settings/vault" className="text-accent underline">
       Settings
     </Link>
   );

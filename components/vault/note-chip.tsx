@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { FileText } from "lucide-react";
 import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
 import { noteHref } from "../data/address";
@@ -5,17 +6,22 @@ import { useRead } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 
-export function NoteChip({ note }: { note: NoteRef }) {
+/** `brief` is for a card's face, where a source note's date would leave no room for its name. */
+export function NoteChip({ note, brief }: { note: NoteRef; brief?: boolean }) {
+  const name = noteName(note.path);
   return (
     <Link
       href={noteHref(note)}
       title={note.path}
       draggable={false}
-      className="relative inline-flex h-6 max-w-full items-center gap-1 rounded-md border bg-surface px-1.5 align-middle text-xs text-ink hover:bg-sunken"
+      className={clsx(
+        "relative inline-flex h-6 max-w-full items-center gap-1 rounded-md px-1.5 align-middle text-xs hover:bg-sunken",
+        brief ? "bg-well hover:text-ink" : "border bg-surface text-ink",
+      )}
     >
       <FileText className="size-3 shrink-0 text-muted" />
       <span dir="auto" className="truncate">
-        {noteName(note.path)}
+        {brief ? name.replace(/^\d{4}-\d\d-\d\d (?=\S)/, "") : name}
         {note.heading && ` › ${note.heading.replace(/(?<=\S)#(?=\S)/g, " › ")}`}
       </span>
     </Link>

@@ -11,7 +11,7 @@ export function NoteProperties({ properties }: Pick<NoteView, "properties">) {
   const filled = Object.entries(properties).filter(([, value]) => inMarkdown(value));
   if (filled.length === 0) return null;
   return (
-    <div role="group" aria-label="Properties" className="rounded-lg bg-canvas p-4">
+    <div role="group" aria-label="Properties" className="rounded-lg bg-well p-4">
       <Facts>
         {filled.map(([name, value]) => (
           <Fact key={name} name={name}>

@@ -1,6 +1,7 @@
 import { PenLine } from "lucide-react";
 import type { NoteWriteView } from "@/lib/contracts/views/vault";
-import { announceUndo, useAct } from "../data/act";
+import { useAct } from "../data/act";
+import { announceUndo } from "../data/undo";
 import { useList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";

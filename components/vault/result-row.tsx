@@ -15,7 +15,7 @@ interface Props {
 export function ResultRow({ href, icon: Icon, title, aside, children }: Props) {
   return (
     <li>
-      <Link data-item href={href} className="flex gap-2.5 px-4 py-2.5 -outline-offset-2 hover:bg-canvas">
+      <Link data-item href={href} className="flex gap-2.5 px-4 py-2.5 -outline-offset-2 hover:bg-well">
         {Icon && <Icon className="mt-0.5 size-4 shrink-0 text-muted" />}
         <span className="min-w-0 flex-1 space-y-0.5">
           <span className="flex flex-wrap items-baseline justify-between gap-x-4">

@@ -1,12 +1,13 @@
 import { keepPreviousData } from "@tanstack/react-query";
-import { FileText, FolderKanban, SquareCheck } from "lucide-react";
-import { useRouter, useSearchParams } from "next/navigation";
+import { FileText } from "lucide-react";
+import { useSearchParams } from "next/navigation";
 import { useEffect, useRef } from "react";
 import { LIMITS } from "@/lib/contracts/limits";
-import type { SearchResult, VaultView } from "@/lib/contracts/views/vault";
+import type { VaultView } from "@/lib/contracts/views/vault";
 import { counted } from "@/lib/domain/text";
-import { cardHref, noteHref, setParams } from "../data/address";
+import { noteHref, setParams } from "../data/address";
 import { useDomain } from "../data/desk";
+import { useGo } from "../data/go";
 import { api, useList } from "../data/queries";
 import { moveWithArrows } from "../ui/arrows";
 import { TextField } from "../ui/fields";
@@ -14,15 +15,13 @@ import { isComposing } from "../ui/form";
 import { ListEnd, Rows, Section } from "../ui/page";
 import { Ago } from "../ui/time";
 import { folderTrail } from "../words/vault";
-import { CardState } from "./card-state";
 import { Matched } from "./matched";
 import { NoVault } from "./no-vault";
 import { ResultRow } from "./result-row";
-
-const ICONS = { note: FileText, case: FolderKanban, task: SquareCheck };
+import { hrefOfResult, RESULT_ICONS, WhereItIs } from "./search-result";
 
 export function VaultSearch({ state }: Pick<VaultView, "state">) {
-  const router = useRouter();
+  const go = useGo();
   const domain = useDomain();
   const q = useSearchParams().get("q") ?? "";
   const box = useRef<HTMLInputElement>(null);
@@ -34,7 +33,7 @@ export function VaultSearch({ state }: Pick<VaultView, "state">) {
   // Enter means the best match for what is typed, even if the list has not caught up.
   const openBest = async (typed: string) => {
     const found = await api("search", { q: typed, domain, limit: 1 }).catch(() => undefined);
-    if (found?.items[0]) router.push(hrefOf(found.items[0]));
+    if (found?.items[0]) go(hrefOfResult(found.items[0]));
   };
 
   return (
@@ -64,10 +63,6 @@ export function VaultSearch({ state }: Pick<VaultView, "state">) {
   );
 }
 
-function hrefOf({ path, ref = "" }: SearchResult): string {
-  return path === undefined ? cardHref(ref) : noteHref({ path });
-}
-
 function Results({ q, state }: { q: string } & Pick<VaultView, "state">) {
   const results = useList("search", { q, domain: useDomain() }, { placeholderData: keepPreviousData });
   const why = state === "unavailable" ? "the vault is unavailable" : "the vault is still being indexed";
@@ -81,18 +76,10 @@ function Results({ q, state }: { q: string } & Pick<VaultView, "state">) {
         {results.items.map((result) => (
           <ResultRow
             key={result.path ?? result.id}
-            href={hrefOf(result)}
-            icon={ICONS[result.kind]}
+            href={hrefOfResult(result)}
+            icon={RESULT_ICONS[result.kind]}
             title={<Matched text={result.title} query={q} />}
-            aside={
-              result.ref && result.state ? (
-                <span className="flex items-center gap-2">
-                  {result.ref} <CardState cardRef={result.ref} state={result.state} />
-                </span>
-              ) : (
-                folderTrail(result.path ?? "")
-              )
-            }
+            aside={<WhereItIs result={result} />}
           >
             {result.snippet && <Matched text={result.snippet} query={q} />}
           </ResultRow>

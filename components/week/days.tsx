@@ -130,16 +130,17 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
         <ul className="space-y-1.5">
           {items.map((item) =>
             isPlannable(item) ? (
-              <Draggable
-                key={keyOf(item)}
-                card={placed(item, id, isPast)}
-                lane={id}
-                after={undefined}
-                movable={movable}
-                className="px-2 py-1.5"
-              >
-                <DayFace item={item} showsDay={id === UNPLANNED} />
-              </Draggable>
+              <li key={keyOf(item)}>
+                <Draggable
+                  card={placed(item, id, isPast)}
+                  lane={id}
+                  after={undefined}
+                  movable={movable}
+                  className="px-2 py-1.5"
+                >
+                  <DayFace item={item} showsDay={id === UNPLANNED} />
+                </Draggable>
+              </li>
             ) : (
               <li
                 key={keyOf(item)}

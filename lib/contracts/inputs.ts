@@ -6,7 +6,20 @@ import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { EXECUTION_MODES, REVIEW_GATES } from "@/lib/domain/work/policy";
 import { DUE_KINDS } from "@/lib/domain/work/task";
-import { day, filled, id, instant, line, listOf, name, noteRef, setOf, text, title } from "./fields";
+import {
+  day,
+  filled,
+  id,
+  instant,
+  line,
+  listOf,
+  name,
+  noteRef,
+  oneOrMore,
+  setOf,
+  text,
+  title,
+} from "./fields";
 import { LIMITS } from "./limits";
 import { minutes, repeatInput } from "./time-inputs";
 
@@ -24,6 +37,13 @@ export const cardInput = z
     dueOn: day.nullable(),
   })
   .partial();
+
+export const cardFilters = {
+  domain: name.optional(),
+  q: text(LIMITS.title).optional().describe("Only cards that a search for this finds."),
+  priority: oneOrMore(PRIORITIES).optional(),
+  tag: name.optional(),
+};
 
 export const policyInput = z
   .strictObject({

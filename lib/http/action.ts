@@ -9,6 +9,7 @@ export async function handleAction(
   name: unknown,
   input: unknown,
   proof: unknown,
+  idempotencyKey: unknown,
   assertion: unknown,
 ): Promise<Result<OperationName>> {
   if (!isOperationName(name) || operations[name].roles === "public")
@@ -17,6 +18,7 @@ export async function handleAction(
   return runtime().execute({
     name,
     credential,
+    idempotencyKey: typeof idempotencyKey === "string" ? idempotencyKey : undefined,
     assertion: typeof assertion === "string" ? assertion : undefined,
     readInput: () => withoutUndefined(input),
   });

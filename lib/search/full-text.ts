@@ -45,11 +45,7 @@ export function searchText(
   values: object,
 ): { hits: Hit[]; total: number } {
   if (terms.length === 0) return { hits: [], total: 0 };
-  const bound = {
-    ...values,
-    names: terms.map((term) => `${phrase(term)}*`).join(" "),
-    words: matchInBodies(query, terms),
-  };
+  const bound = { ...values, ...matchesFor(query, terms) };
   const matches = (table: string, columns = "") =>
     `select +rowid as hit ${columns} from ${table} where ${table} match :${table} and ${seen}`;
 
@@ -70,6 +66,18 @@ export function searchText(
   const capped = named.length === RANKED || worded.length === RANKED;
   const total = capped ? query<{ n: number }>(`select count(*) as n from (${all})`).get(bound)?.n : undefined;
   return { hits: [...hits.values()].sort(bestFirst), total: total ?? hits.size };
+}
+
+/** A subquery of every id that `searchText` would find, with the values for it. */
+export function everyMatch(query: Statements, terms: string[]): [sql: string, values: object] {
+  return [
+    "select rowid from words where words match :words union select rowid from names where names match :names",
+    matchesFor(query, terms),
+  ];
+}
+
+function matchesFor(query: Statements, terms: string[]) {
+  return { names: terms.map((term) => `${phrase(term)}*`).join(" "), words: matchInBodies(query, terms) };
 }
 
 /** The ids that hold one exact term, up to a limit. */

@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../support/folders";
 import { benchAgents } from "./agents";
+import { benchBoard } from "./board";
 import { benchCatchUp } from "./catch-up";
 import { startFloor } from "./floor";
 import { benchGrants } from "./grants";
@@ -25,6 +26,7 @@ const PARTS = {
   vault: () => benchVault(folder, floor.url),
   guardrails: () => benchGuardrails(folder),
   keeping: () => benchKeeping(folder),
+  board: () => benchBoard(folder),
   "catch-up": () => benchCatchUp(folder, floor.url),
 };
 

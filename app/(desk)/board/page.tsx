@@ -1,5 +1,5 @@
 import { Board } from "@/components/board/board";
-import { caseLaneQuery, taskColumnQuery } from "@/components/board/queries";
+import { caseLaneQuery, filterIn, taskColumnQuery } from "@/components/board/queries";
 import { paged } from "@/components/data/keys";
 import { keysOf } from "@/lib/domain/values";
 import { BOARD_LANES } from "@/lib/domain/work/case";
@@ -9,12 +9,12 @@ import { chosenDomain, type PageProps, Prefetched } from "../prefetched";
 export const metadata = { title: "Board" };
 
 export default async function Page(props: PageProps) {
-  const domain = await chosenDomain(props);
-  const { view, case: caseId } = await props.searchParams;
+  const params = await props.searchParams;
+  const filter = filterIn(params, await chosenDomain(props));
   const wanted =
-    view === "tasks"
-      ? keysOf(COLUMNS).map((column) => paged("listTasks", taskColumnQuery(column, domain, caseId)))
-      : BOARD_LANES.map((lane) => paged("listCases", caseLaneQuery(lane, domain)));
+    params.view === "tasks"
+      ? keysOf(COLUMNS).map((column) => paged("listTasks", taskColumnQuery(column, filter)))
+      : BOARD_LANES.map((lane) => paged("listCases", caseLaneQuery(lane, filter)));
   return (
     <Prefetched wanted={wanted}>
       <Board />

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LANES, OPEN_TASK_ACTIONS } from "@/lib/domain/work/case";
 import { byId, filled, id, name, oneOrMore, page, paging, setOf, title } from "../fields";
-import { cardInput, expectedVersion } from "../inputs";
+import { cardFilters, cardInput, expectedVersion } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { caseRow, caseView } from "../views/cards";
 
@@ -10,7 +10,7 @@ export const listCases = operation({
   method: "GET",
   path: "/cases",
   roles: EVERY_ROLE,
-  input: z.strictObject({ lane: oneOrMore(LANES).optional(), domain: name.optional(), ...paging }),
+  input: z.strictObject({ lane: oneOrMore(LANES).optional(), ...cardFilters, ...paging }),
   output: page(caseRow),
 });
 

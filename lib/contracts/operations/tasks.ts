@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { STATUSES } from "@/lib/domain/work/task";
 import { byId, day, filled, id, name, oneOrMore, page, paging, title } from "../fields";
-import { closeoutInput, expectedVersion, taskInput, waitInput } from "../inputs";
+import { cardFilters, closeoutInput, expectedVersion, taskInput, waitInput } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { taskRow, taskView } from "../views/cards";
 
@@ -13,7 +13,8 @@ export const listTasks = operation({
   input: z.strictObject({
     status: oneOrMore(STATUSES).optional(),
     caseId: id.optional(),
-    domain: name.optional(),
+    ...cardFilters,
+    assignee: id.optional(),
     order: z.enum(["created", "recent"]).default("created"),
     ...paging,
   }),

@@ -10,7 +10,7 @@ import { type CardKind, caseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import type { Statements } from "@/lib/search/cache-file";
-import { addText, FULL_TEXT_SCHEMA, removeText, searchText } from "@/lib/search/full-text";
+import { addText, everyMatch, FULL_TEXT_SCHEMA, removeText, searchText } from "@/lib/search/full-text";
 import type { Reading } from "../context";
 import { caseRows, taskRows } from "../tables";
 import { seenIn } from "../visibility";
@@ -111,6 +111,16 @@ export async function searchCards(
   };
   const { hits, total } = ctx.host.cardIndex.use((query) => searchText(query, terms, seen, values));
   return { total, hits: hits.map((hit) => ({ ...hit, show: () => show(hit.id) })) };
+}
+
+/** Whoever may see them: the caller's own query leaves out the rest. */
+export async function idsOfCardsWith(ctx: Reading, terms: string[]): Promise<string[]> {
+  if (terms.length === 0) return [];
+  await indexCards(ctx);
+  return ctx.host.cardIndex.use((query) => {
+    const [matches, values] = everyMatch(query, terms);
+    return query<string>(`select id from cards where number in (${matches})`).pluck().all(values);
+  });
 }
 
 function cardWithId(db: Db, id: string): Case | Task {

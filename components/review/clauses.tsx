@@ -1,0 +1,133 @@
+import { CircleCheck, CircleDashed } from "lucide-react";
+import type { ReactNode } from "react";
+import type { TaskView } from "@/lib/contracts/views/cards";
+import type { EvidenceView, SubmissionView } from "@/lib/contracts/views/review";
+import { Markdown } from "../markdown/markdown";
+import { Badge } from "../ui/badge";
+import { EvidenceAgain, EvidenceItem } from "./evidence-item";
+
+interface Props {
+  task: TaskView;
+  submission: SubmissionView;
+  /** The submission before this one, against which changes are marked. */
+  before?: SubmissionView | undefined;
+  citing?: boolean;
+  /** The first previews are open without a click. */
+  unfolded?: boolean;
+  below?: ((clause: number) => ReactNode) | undefined;
+}
+
+/** Each open preview is a request, and a commit's runs git. */
+const UNFOLDED = 8;
+
+export function Clauses({ task, submission, before, citing, unfolded, below }: Props) {
+  const cited = submission.clauses.flatMap((clause) => clause.evidence);
+  const further = task.evidence.filter(
+    ({ id, claimId }) => claimId === submission.claimId && !cited.includes(id),
+  );
+  const inOrder = [...new Set([...cited, ...further.map(({ id }) => id)])];
+  const earlierOf = ({ claimId, location }: EvidenceView) =>
+    before && claimId === submission.claimId
+      ? (task.evidence.findLast((old) => old.claimId === before.claimId && old.location === location) ??
+        "nothing")
+      : undefined;
+  const show = (evidence: EvidenceView, clause: number) => {
+    const first = submission.clauses.findIndex((one) => one.evidence.includes(evidence.id));
+    if (first !== clause) return <EvidenceAgain key={evidence.id} evidence={evidence} clause={first} />;
+    return (
+      <EvidenceItem
+        key={evidence.id}
+        evidence={evidence}
+        citing={citing}
+        earlier={earlierOf(evidence)}
+        unfolded={unfolded && inOrder.indexOf(evidence.id) < UNFOLDED}
+      />
+    );
+  };
+
+  return (
+    <ol className="@container divide-y rounded-lg border">
+      {submission.clauses.map(({ text, met, evidence: ids }, index) => (
+        <Pair
+          key={index}
+          evidence={
+            ids.length > 0 ? (
+              task.evidence.filter(({ id }) => ids.includes(id)).map((item) => show(item, index))
+            ) : (
+              <p className="text-muted">No evidence.</p>
+            )
+          }
+        >
+          <div className="flex gap-2">
+            {met ? (
+              <CircleCheck
+                role="img"
+                aria-label="Said to be met"
+                className="mt-0.5 size-4 shrink-0 text-muted"
+              />
+            ) : (
+              <CircleDashed role="img" aria-label="Not met" className="mt-0.5 size-4 shrink-0 text-warn" />
+            )}
+            <div className="min-w-0 flex-1 space-y-2">
+              <p dir="auto" className="font-medium wrap-anywhere">
+                <span className="font-normal text-muted">{index + 1}.</span> {text}
+              </p>
+              {before && <LastTime task={task} before={before} text={text} met={met} />}
+              {below?.(index)}
+            </div>
+          </div>
+        </Pair>
+      ))}
+      {further.length > 0 && (
+        <Pair evidence={further.map((item) => show(item, -1))}>
+          <p className="text-muted">Evidence that no clause cites</p>
+        </Pair>
+      )}
+    </ol>
+  );
+}
+
+/** A clause is known by its words, since the policy may have been edited in between. */
+function LastTime({
+  task,
+  before,
+  text,
+  met,
+}: {
+  task: TaskView;
+  before: SubmissionView;
+  text: string;
+  met: boolean;
+}) {
+  const at = before.clauses.findIndex((clause) => clause.text === text);
+  const comments = task.reviews
+    .filter(({ submissionId }) => submissionId === before.id)
+    .flatMap(({ reviewer, clauseComments }) =>
+      clauseComments.filter(({ clause }) => clause === at).map((comment) => ({ ...comment, reviewer })),
+    );
+  return (
+    <>
+      {at === -1 && <Badge of={["New clause", "accent"]} />}
+      {before.clauses[at]?.met === !met && (
+        <Badge of={met ? ["Now said to be met", "accent"] : ["No longer met", "warn"]} />
+      )}
+      {comments.map(({ reviewer, text: said }, index) => (
+        <div key={index} className="border-s-2 border-warn-fill ps-3">
+          <p className="text-xs text-muted">
+            <bdi>{reviewer.name}</bdi>, last time
+          </p>
+          <Markdown text={said} />
+        </div>
+      ))}
+    </>
+  );
+}
+
+function Pair({ evidence, children }: { evidence: ReactNode; children: ReactNode }) {
+  return (
+    <li className="grid gap-x-6 gap-y-2 p-4 @xl:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
+      {children}
+      <div className="min-w-0 space-y-4">{evidence}</div>
+    </li>
+  );
+}

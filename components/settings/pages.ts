@@ -1,0 +1,18 @@
+/** Each page's address, its name, and the other words by which the palette finds it. */
+export const SETTINGS_PAGES = {
+  agents: ["Agents", "token connect mcp lease pause retire"],
+  people: ["People and sign-ins", "passkeys reviewers link"],
+  policies: ["Policies", "templates effects evidence packets"],
+  vault: ["Vault", "notes folder obsidian sensitivity"],
+  intake: ["Intake", "mail voice drop folder rules aliases"],
+  planning: ["Time and planning", "zone domains contexts week hours capacity"],
+  nudges: ["Nudges", "notifications quiet hours ntfy reminders webhook"],
+  guardrails: ["Guardrails", "findings hermes linear outside boards"],
+  data: ["Backups and data", "export import erase doctor"],
+} as const;
+
+export type SettingsPage = keyof typeof SETTINGS_PAGES;
+
+export function settingsHref(page: SettingsPage): string {
+  return page === "agents" ? "/settings" : `/settings/${page}`;
+}
