@@ -18,7 +18,8 @@ const config = {
   },
   devIndicators: false,
   agentRules: false,
-  experimental: { agentUpgrade: false },
+  // Minified whole, a page's scripts are smaller.
+  experimental: { agentUpgrade: false, turbopackMinifyBeforeChunking: false },
 };
 
 export default config;

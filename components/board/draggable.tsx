@@ -1,7 +1,7 @@
 import { useDraggable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { GripVertical } from "lucide-react";
-import type { MouseEvent, ReactNode } from "react";
+import { type ComponentProps, memo, type MouseEvent, type ReactNode } from "react";
 import { IconButton } from "../ui/button";
 import type { Held } from "./drag";
 
@@ -48,8 +48,10 @@ export function Draggable({
       {...listeners}
       onClickCapture={selectInstead}
       className={clsx(
-        "group relative touch-manipulation rounded-lg border bg-surface shadow-xs select-none",
-        selecting?.selected ? "border-accent ring-1 ring-accent" : "hover:border-edge/60",
+        "group relative touch-manipulation rounded-lg border shadow-xs select-none",
+        selecting?.selected
+          ? "border-accent/60 bg-[color-mix(in_srgb,var(--color-accent)_7%,var(--color-surface))]"
+          : "bg-surface hover:border-edge/60",
         isDragging && "opacity-40",
         className,
       )}
@@ -58,7 +60,7 @@ export function Draggable({
       {movable && selecting && (
         <label
           className={clsx(
-            "absolute end-1 top-1.5 grid size-6 place-items-center bg-surface",
+            "absolute end-1 top-1.5 grid size-6 place-items-center bg-inherit",
             !selecting.isUnderWay && "group-hover:opacity-100 pointer-fine:opacity-0",
           )}
         >
@@ -74,17 +76,30 @@ export function Draggable({
         </label>
       )}
       {movable && (
-        <IconButton
+        <Handle
           ref={setActivatorNodeRef}
           {...attributes}
           label={`Move ${card.ref}`}
-          icon={GripVertical}
-          className={clsx(
-            "absolute top-1.5 cursor-grab bg-surface opacity-0 group-hover:opacity-100 focus-visible:opacity-100",
-            selecting ? "end-7" : "end-1",
-          )}
+          isSecond={selecting !== undefined}
         />
       )}
     </div>
   );
 }
+
+// Memoised, because every card renders again when one is picked up or put down.
+const Handle = memo(function Handle({
+  isSecond,
+  ...props
+}: Omit<ComponentProps<typeof IconButton>, "icon"> & { isSecond: boolean }) {
+  return (
+    <IconButton
+      {...props}
+      icon={GripVertical}
+      className={clsx(
+        "absolute top-1.5 cursor-grab bg-inherit opacity-0 group-hover:opacity-100 focus-visible:opacity-100",
+        isSecond ? "end-7" : "end-1",
+      )}
+    />
+  );
+});

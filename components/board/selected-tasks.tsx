@@ -7,7 +7,7 @@ import { useOpenCases } from "../card/open-cases";
 import { useDesk } from "../data/desk";
 import { placeTask } from "../data/optimistic";
 import { useParticipants } from "../data/queries";
-import { formFor, MoveDialog } from "../moves/move-dialog";
+import { formFor, MoveDialog } from "../moves/dialogs";
 import { type Place, STATUSES_IN, statusOnDrop, TITLE, whyNot } from "./columns";
 import { useSelection } from "./selection";
 import { SelectionBar } from "./selection-bar";

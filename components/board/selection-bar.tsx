@@ -1,23 +1,24 @@
-import { ChevronDown, X } from "lucide-react";
+import { X } from "lucide-react";
 import { useState } from "react";
 import { counted } from "@/lib/domain/text";
 import { useKeys } from "../data/use-keys";
+import { Choices, matches } from "../palette/choices";
 import { useCommands } from "../palette/commands";
 import { Button, IconButton } from "../ui/button";
-import { type MenuItem, MenuOf } from "../ui/menu";
 import { useSelection } from "./selection";
 
 /** Something that can be set on all the selected cards. */
 export interface Setter {
   label: string;
   shortcut?: string;
-  choices: MenuItem[];
+  choices: [words: string, choose: () => unknown][];
 }
 
 /** Shown while cards are selected. */
 export function SelectionBar({ noun, setters }: { noun: string; setters: Setter[] }) {
   const { count, clear } = useSelection();
   const [open, setOpen] = useState<string>();
+  const opened = setters.find(({ label }) => label === open);
   const selected = `${counted(count, noun)} selected`;
   useKeys({
     Escape: clear,
@@ -45,20 +46,35 @@ export function SelectionBar({ noun, setters }: { noun: string; setters: Setter[
       <span role="status" className="me-2 font-medium">
         {selected}
       </span>
-      {setters.map(({ label, shortcut, choices }) => (
-        <MenuOf
+      {setters.map(({ label, shortcut }) => (
+        <Button
           key={label}
-          items={choices}
-          open={open === label}
-          onOpenChange={(is) => setOpen((was) => (is ? label : was === label ? undefined : was))}
+          look="quiet"
+          shortcut={shortcut}
+          aria-haspopup="dialog"
+          onClick={() => setOpen(label)}
         >
-          <Button look="quiet" shortcut={shortcut}>
-            {label}
-            {!shortcut && <ChevronDown className="size-3.5" />}
-          </Button>
-        </MenuOf>
+          {label}
+        </Button>
       ))}
+      {opened && <Picker setter={opened} onClose={() => setOpen(undefined)} />}
       <IconButton label="Clear the selection" icon={X} onClick={clear} />
     </div>
+  );
+}
+
+function Picker({ setter: { label, choices }, onClose }: { setter: Setter; onClose: () => void }) {
+  const [typed, setTyped] = useState("");
+  return (
+    <Choices
+      title={label}
+      placeholder={`${label}…`}
+      typed={typed}
+      onType={setTyped}
+      choices={choices.flatMap(([words, run], at) =>
+        matches(words, typed) ? { value: String(at), words, run } : [],
+      )}
+      onClose={onClose}
+    />
   );
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { API_ROOT, PULSE } from "@/lib/contracts/protocol";
 import { useMay } from "./desk";
 import { noteServerLost } from "./go";
+import { isSending } from "./use-send";
 
 export type Connection = "connecting" | "live" | "lost" | "not allowed";
 type News = Connection | "changed" | "who is there";
@@ -84,7 +85,7 @@ function refresher(client: QueryClient, until: AbortSignal): () => void {
   const run = async () => {
     running = true;
     while (wanted && !until.aborted) {
-      wanted = client.isMutating() > 0;
+      wanted = isSending();
       // A hidden tab only marks its data as old, and reads it when it is shown.
       if (!wanted) await client.invalidateQueries({ refetchType: document.hidden ? "none" : "active" });
       await new Promise((resolve) => setTimeout(resolve, REST_MS));

@@ -43,7 +43,6 @@ function createQueryClient(): QueryClient {
         // News of a change can arrive before the screen that the server drew just ahead of it.
         refetchOnMount: "always",
       },
-      mutations: { networkMode: "always" },
     },
   });
 }

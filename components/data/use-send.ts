@@ -1,4 +1,4 @@
-import { type QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
+import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import type { OperationName, Result } from "@/lib/contracts/operations";
 import { useDesk } from "./desk";
 import { type Call, NO_ANSWER, send } from "./send";
@@ -12,33 +12,35 @@ export interface Sending {
 
 export type Send = (sending: Sending) => Promise<Result<OperationName>[]>;
 
+let underWay = 0;
+
+/** Reading again meanwhile would put a gesture's card back for a moment. */
+export function isSending(): boolean {
+  return underWay > 0;
+}
+
 /** Makes calls through the server action, in order, and then reads the screen again. */
 export function useSend(): Send {
   const { perform } = useDesk();
   const client = useQueryClient();
-  return useMutation({
-    async mutationFn({ calls, optimistic, onProgress }: Sending) {
-      const rollBack = optimistic && (await showEarly(client, optimistic));
-      const results: Result<OperationName>[] = [];
-      for (const call of calls) {
-        results.push(results.at(-1) === NO_ANSWER ? NO_ANSWER : await send(perform, call));
-        onProgress?.(results.length);
-      }
-      if (!results.some(({ ok }) => ok)) rollBack?.();
-      return results;
-    },
-    onSettled() {
-      // Reading again while another gesture is under way would put its card back for a moment.
-      if (client.isMutating() === 1) void client.invalidateQueries();
-    },
-  }).mutateAsync;
+  return async ({ calls, optimistic, onProgress }) => {
+    const rollBack = optimistic && showEarly(client, optimistic);
+    const results: Result<OperationName>[] = [];
+    underWay++;
+    for (const call of calls) {
+      results.push(results.at(-1) === NO_ANSWER ? NO_ANSWER : await send(perform, call));
+      onProgress?.(results.length);
+    }
+    underWay--;
+    if (!results.some(({ ok }) => ok)) rollBack?.();
+    if (!isSending()) void client.invalidateQueries();
+    return results;
+  };
 }
 
-async function showEarly(
-  client: QueryClient,
-  optimistic: (client: QueryClient) => void,
-): Promise<() => void> {
-  await client.cancelQueries({ predicate: (query) => query.state.data !== undefined });
+/** With no wait, so that the outcome is drawn in the same frame as the gesture's end. */
+function showEarly(client: QueryClient, optimistic: (client: QueryClient) => void): () => void {
+  void client.cancelQueries({ predicate: (query) => query.state.data !== undefined });
   const before = client.getQueriesData({});
   optimistic(client);
   const touched = before.filter(([key, data]) => client.getQueryData(key) !== data);

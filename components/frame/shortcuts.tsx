@@ -8,10 +8,12 @@ import { commandsOfScreen } from "../palette/commands";
 import { Palette } from "../palette/palette";
 import { Dialog } from "../ui/dialog";
 import { focusItem } from "../ui/items";
+import { onDemand } from "../ui/on-demand";
 import { CaptureForm } from "./capture";
-import { KeysDialog } from "./keys-dialog";
 import { screensFor } from "./screens";
 import { useFrameCommands } from "./use-commands";
+
+const KeysDialog = onDemand(async () => (await import("./keys-dialog")).KeysDialog);
 
 const CHORD_MS = 1500;
 

@@ -1,15 +1,16 @@
 import clsx from "clsx";
-import { type LucideIcon, Plus, Rocket, Search } from "lucide-react";
+import { Ellipsis, type LucideIcon, Plus, Rocket, Search } from "lucide-react";
 import { usePathname } from "next/navigation";
+import { useState } from "react";
 import { useDesk, useDomain, useMay } from "../data/desk";
-import { useGo } from "../data/go";
 import type { Connection } from "../data/live";
 import { useRead } from "../data/queries";
 import { FILL } from "../ui/badge";
+import { IconButton } from "../ui/button";
+import { Dialog } from "../ui/dialog";
 import { Segments } from "../ui/fields";
 import { Key } from "../ui/key";
 import { Link } from "../ui/link";
-import { Menu } from "../ui/menu";
 import { useIsSettingUp } from "../welcome/setting-up";
 import { domainChoices } from "../words/intake";
 import type { Toned } from "../words/labels";
@@ -106,7 +107,7 @@ function Opener({
 }
 
 function Screens({ reviews }: { reviews: number }) {
-  const go = useGo();
+  const [showsMore, setShowsMore] = useState(false);
   const { me } = useDesk();
   const screens = [...screensFor(me), ...(useIsSettingUp() && me.role === "owner" ? [WELCOME] : [])];
   const pathname = usePathname();
@@ -141,11 +142,30 @@ function Screens({ reviews }: { reviews: number }) {
         </Link>
       ))}
       <div className="grid w-10 place-items-center md:hidden">
-        <Menu
+        <IconButton
           label="More screens"
-          items={screens.filter(({ rare }) => rare).map(({ label, href }) => [label, () => go(href)])}
+          icon={Ellipsis}
+          className="size-10"
+          onClick={() => setShowsMore(true)}
         />
       </div>
+      {showsMore && (
+        <Dialog title="More screens" onClose={() => setShowsMore(false)}>
+          {screens
+            .filter(({ rare }) => rare)
+            .map(({ href, label, icon: Icon }) => (
+              <Link
+                key={href}
+                href={href}
+                className="flex h-11 items-center gap-3 font-medium"
+                onClick={() => setShowsMore(false)}
+              >
+                <Icon className="size-4 text-muted" />
+                {label}
+              </Link>
+            ))}
+        </Dialog>
+      )}
     </nav>
   );
 }

@@ -2,7 +2,6 @@ import type { Input } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { distinct } from "@/lib/domain/values";
-import { stepsFrom } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Status } from "@/lib/domain/work/task";
 import { Dialog } from "../ui/dialog";
@@ -17,12 +16,6 @@ interface Props {
   needs: "wait" | "reason" | "closeout";
   send: (more: Partial<Input<"moveTask">>) => Promise<Decision<unknown>>;
   onClose: () => void;
-}
-
-/** What must be asked before the move is sent. A gap in the policy is learnt only by trying. */
-export function formFor(task: TaskRow, to: Status): Props["needs"] | undefined {
-  const needs = stepsFrom(task.status, isTodo(task)).find((step) => step.to === to && step.needs)?.needs;
-  return needs === "policy" ? undefined : needs;
 }
 
 export function MoveDialog({ tasks, to, needs, send, onClose }: Props) {

@@ -7,14 +7,10 @@ import type { Status } from "@/lib/domain/work/task";
 import { showRefusal, useAct } from "../data/act";
 import { placeCase, placeTask } from "../data/optimistic";
 import { api } from "../data/queries";
-import { onDemand } from "../ui/on-demand";
 import { LANE, STATUS } from "../words/labels";
 import { MovesContext } from "./context";
-import { EndCaseDialog, type OpenTask } from "./end-case-dialog";
-import { formFor, MoveDialog } from "./move-dialog";
-import { ReviveDialog } from "./revive-dialog";
-
-const PolicyDialog = onDemand(async () => (await import("../policy/policy-dialog")).PolicyDialog);
+import { EndCaseDialog, formFor, MoveDialog, PolicyDialog, ReviveDialog } from "./dialogs";
+import type { OpenTask } from "./end-case-dialog";
 
 export function MovesProvider({ children }: { children: ReactNode }) {
   const act = useAct();

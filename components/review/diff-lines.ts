@@ -16,7 +16,7 @@ const HUNK = /^@@ -(\d+)(?:,\d+)? \+(\d+)(?:,\d+)? @@/;
 const KINDS = { "+": "added", "-": "removed", " ": "kept" } as const;
 
 /** Reads what git prints. The text may have been cut anywhere, so a line that is not understood is kept as it is. */
-export function readDiff(text: string): { lead: string; files: DiffFile[] } {
+export function readDiff(text: string): { message: string; files: DiffFile[] } {
   const lead: string[] = [];
   const files: DiffFile[] = [];
   let at: { old: number; new: number } | undefined;
@@ -31,9 +31,13 @@ export function readDiff(text: string): { lead: string; files: DiffFile[] } {
       at = { old: Number(hunk[1]), new: Number(hunk[2]) };
       file.lines.push({ text: line, kind: "gap" });
     } else if (at) file.lines.push(numbered(line, at));
-    else if (!/^(index|---|\+\+\+) /.test(line)) file.remarks.push(line);
+    else if (!/^(index|---|\+\+\+) /.test(line)) file.remarks.push(line.replace(/ file mode \d+$/, " file"));
   }
-  return { lead: lead.join("\n").trim(), files };
+  // The commit's message is what git indents.
+  return {
+    message: lead.flatMap((line) => (line.startsWith("    ") ? line.slice(4) : [])).join("\n"),
+    files,
+  };
 }
 
 function numbered(text: string, at: { old: number; new: number }): DiffLine {

@@ -10,7 +10,7 @@ const LOOK: Record<DiffLine["kind"], string> = {
 };
 
 export function Diff({ label, text }: { label: string; text: string }) {
-  const { lead, files } = useMemo(() => readDiff(text), [text]);
+  const { message, files } = useMemo(() => readDiff(text), [text]);
   return (
     <div
       role="group"
@@ -19,7 +19,8 @@ export function Diff({ label, text }: { label: string; text: string }) {
       dir="ltr"
       className="max-h-96 overflow-y-auto rounded-lg border text-xs leading-5"
     >
-      {lead && <pre className="px-3 py-2 whitespace-pre-wrap text-muted">{lead}</pre>}
+      {message && <p className="px-3 py-2 whitespace-pre-wrap">{message}</p>}
+      {files.length === 0 && <p className="px-3 py-2 text-muted">Git shows no changes for it, as it does for a merge.</p>}
       {files.map((file, index) => (
         <File key={index} file={file} />
       ))}

@@ -140,7 +140,10 @@ export function ClauseComment({ index }: { index: number }) {
   };
   useKeys({ [index + 1]: write });
   const label = `Comment on clause ${index + 1}`;
-  if (open) return <TextArea ref={area} hideLabel label={label} name={name} />;
+  if (open)
+    return (
+      <TextArea ref={area} hideLabel label={label} name={name} placeholder="Your comment on this clause" />
+    );
   return (
     <Button
       look="quiet"

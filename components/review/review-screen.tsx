@@ -36,6 +36,9 @@ function Queue({ domain }: { domain: string | undefined }) {
   const pane = useRef<HTMLDivElement>(null);
   useEffect(() => {
     pane.current?.scrollTo(0, 0);
+    document
+      .querySelector("[data-item][aria-current]")
+      ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [open]);
   // Back to where the single keys work, and the arrows scroll.
   const leaveField = (event: KeyboardEvent) => {

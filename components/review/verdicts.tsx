@@ -21,11 +21,16 @@ export function Verdicts({ of, keyed = true, children }: Props) {
   const box = useRef<HTMLDivElement>(null);
   const [armed, setArmed] = useState<string>();
   const inForm = (selector: string) => box.current?.closest("form")?.querySelector<HTMLElement>(selector);
-  const toComment = () => inForm("[name=comment]")?.focus();
+  // In a bar that sticks to the bottom, focus would scroll the evidence away for nothing.
+  const focus = (selector: string) => {
+    const element = inForm(selector);
+    element?.focus({ preventScroll: element.getBoundingClientRect().bottom <= innerHeight });
+  };
+  const toComment = () => focus("[name=comment]");
   const choose = ({ value, needsWords }: Verdict) => {
     setArmed(needsWords ? value : undefined);
     if (needsWords) toComment();
-    else inForm(`button[value=${value}]`)?.focus();
+    else focus(`button[value=${value}]`);
   };
   const keys = of.flatMap((verdict) =>
     verdict.shortcut ? [[verdict.shortcut, () => choose(verdict)] as const] : [],
