@@ -18,8 +18,12 @@ const config = {
   },
   devIndicators: false,
   agentRules: false,
-  // Minified whole, a page's scripts are smaller.
-  experimental: { agentUpgrade: false, turbopackMinifyBeforeChunking: false },
+  experimental: {
+    agentUpgrade: false,
+    // In a few large files that are minified whole, a page's scripts are smaller.
+    turbopackMinifyBeforeChunking: false,
+    turbopackChunking: { minChunkSize: 300_000, maxMergeChunkSize: 1_000_000 },
+  },
 };
 
 export default config;

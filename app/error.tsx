@@ -1,3 +1,3 @@
 "use client";
 
-export { Broken as default } from "@/components/frame/dead-ends";
+export { Broken as default } from "@/components/frame/broken";

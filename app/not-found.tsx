@@ -1,4 +1,4 @@
-import { NotFound } from "@/components/frame/dead-ends";
+import { NotFound } from "@/components/frame/not-found";
 
 export default function Page() {
   return (

@@ -1,1 +1,1 @@
-export { NotFound as default } from "@/components/frame/dead-ends";
+export { NotFound as default } from "@/components/frame/not-found";

@@ -1,15 +1,19 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import type { Guess } from "@/lib/domain/capture/guess";
-import { captureIn } from "@/lib/domain/capture/read-capture";
 import { refuseField } from "@/lib/domain/decision";
 import { useAct } from "../data/act";
 import { useDesk, useDomain, useToday } from "../data/desk";
+import { NO_ANSWER } from "../data/send";
 import { TINT } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
 import { Form, isComposing, Submit, type Typed } from "../ui/form";
+
+// The field is there at once on every screen, and the code that reads it follows.
+const loadReader = () => import("@/lib/domain/capture/read-capture").catch(() => undefined);
+type Reader = Awaited<ReturnType<typeof loadReader>>;
 
 export function CaptureForm({
   caseId,
@@ -27,15 +31,18 @@ export function CaptureForm({
   const box = useRef<HTMLInputElement>(null);
   const [line, setLine] = useState(begun);
   const [takenBack, setTakenBack] = useState<string[]>([]);
-  const read = (text: string) => captureIn(text, { ...settings, today }, takenBack);
-  const { title, guesses } = read(line);
+  const [reader, setReader] = useState<Reader>();
+  useEffect(() => void loadReader().then(setReader), []);
+  const read = (text: string, by: Reader) => by?.captureIn(text, { ...settings, today }, takenBack);
+  const { title = "", guesses = [] } = read(line, reader) ?? {};
 
   const takeBack = ({ text }: Guess) => {
     setTakenBack([...takenBack, text]);
     box.current?.focus();
   };
   const add = async (typed: Typed) => {
-    const capture = read(typed.text("title"));
+    const capture = read(typed.text("title"), await loadReader());
+    if (!capture) return NO_ANSWER;
     const problem = capture.guesses.find((guess) => guess.problem)?.problem;
     if (problem) return refuseField("title", `${problem} Correct it, or take that guess back.`);
     const where = caseId ? { caseId } : { domain };
