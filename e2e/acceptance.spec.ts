@@ -39,7 +39,7 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
   );
   const dropFolder = writeFiles(beside("drop"), {});
 
-  await visit(page, "/settings");
+  await visit(page, "/settings/intake");
   const intake = region(page, "Intake");
   await field(intake, "OpenWhispr’s database").fill(dictation.name);
   await intake.getByLabel("File each voice note").check();

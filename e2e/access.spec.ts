@@ -91,7 +91,7 @@ test("a person added in Settings signs in, has only their role, and can be signe
 }) => {
   expectedErrors.push(/status of 401/);
   await addTask(docket.key, "Buy milk");
-  await visit(page, "/settings");
+  await visit(page, "/settings/people");
   await field(page, "The person’s name").fill("Ida");
   await button(page, "Add person").click();
   const shown = dialog(page, "A sign-in link for Ida");

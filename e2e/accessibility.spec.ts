@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { SETTINGS_PAGES } from "../components/settings/pages";
 import { BIN, ok, serve } from "../tests/support/server";
 import { button, goTo, signIn, visit } from "./support/screen";
 import { expect, signedOut, test } from "./support/test";
@@ -50,13 +51,14 @@ const SCREENS = {
   "the boards and cards": [
     "/board",
     "/board?view=tasks",
+    "/board?view=tasks&q=site",
     "/board?card=C-7",
     "/board?view=tasks&card=T-14",
     "/t/T-9",
   ],
   "the catch-up and the reviews": ["/", "/review?task=T-9", "/review?task=T-10", "/review?task=T-21"],
   "the screens of oversight": ["/leases", "/metrics", "/access"],
-  "the settings": ["/settings"],
+  "the settings": ["/welcome", ...Object.keys(SETTINGS_PAGES).map((name) => `/settings/${name}`)],
   "the reference’s routes": ["/reference"],
   "the week’s screens": [
     "/week",
@@ -155,3 +157,29 @@ test("the dialogs and banners of Access meet WCAG 2.2 AA", async ({ page, docket
   await page.keyboard.press("Escape");
   await audit(page, "all agents paused");
 });
+
+demo(
+  "the palette, a selection, the keys and a lost server meet WCAG 2.2 AA",
+  async ({ page, docket, expectedErrors }) => {
+    demo.slow();
+    expectedErrors.push(/net::ERR_/);
+    await visit(page, "/board");
+    for (const key of ["j", "x"]) await page.keyboard.press(key);
+    await audit(page, "a selection");
+    for (const key of ["p", "Control+k", "?"]) {
+      await page.keyboard.press(key);
+      await expect(page.getByRole("dialog")).toBeVisible();
+      await audit(page, key);
+      await page.keyboard.press("Escape");
+      await expect(page.getByRole("dialog")).toBeHidden();
+    }
+    await page.setViewportSize({ width: 390, height: 844 });
+    await audit(page, "a phone");
+    await button(page, "More screens").click();
+    await audit(page, "more screens");
+    await page.keyboard.press("Escape");
+    await docket.stop();
+    await expect(page.getByText("Docket is not answering")).toBeVisible();
+    await audit(page, "the server gone");
+  },
+);

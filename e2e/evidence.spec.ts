@@ -60,7 +60,6 @@ test("files and commits that Docket checked are shown in place", async ({ page, 
   await visit(page, "/review");
   await expect(page.getByText("Docket checked:")).toHaveCount(4);
   await expect(page.getByText("Not checked by Docket.")).toHaveCount(1);
-  for (const opener of await page.getByText(/^Show the (diff|file|picture)$/).all()) await opener.click();
   await expect(group(page, "The commit’s diff")).toContainText("+<b>Hornbeam</b> 4.20");
   await expect(group(page, "The file’s text")).toHaveText("<b>Hornbeam</b> 4.20");
   await expect.poll(() => widthOf(page.getByAltText("My screenshot"))).toBe(1);
@@ -91,7 +90,6 @@ test("evidence that changed or went is warned of, and the review remembers it", 
   await expect(row(page, "Ida")).toContainText("Gone since Docket checked it.");
   const changed = row(page, "Hedges › Recommendation");
   await expect(changed).toContainText("Changed since Docket checked it.");
-  await changed.getByText("Read it here").click();
   await expect(changed).toContainText("Plant yew. %%Or not.%%");
 
   await field(page, "Your comment").fill("It has moved under me.");
@@ -145,7 +143,6 @@ test.describe("the demo", () => {
     demo(`has a commit and a file to review ${where}`, async ({ page }) => {
       await visit(page, "/review?task=T-10");
       await expect(row(page, "tidewater-site:timetable").first()).toContainText(finding);
-      await page.getByText("Show the file").click();
       await expect(group(page, "The file’s text")).toContainText("212 passed");
     });
   }

@@ -21,7 +21,7 @@ async function audit(page: Page, part: string): Promise<void> {
 
 async function preview(page: Page, vault: string, kind: string, text: string) {
   const folder = writeFiles(path.dirname(vault), { export: text });
-  const form = region(await visit(page, "/settings"), "Bring work in");
+  const form = region(await visit(page, "/settings/data"), "Bring work in");
   await form.getByLabel("From", { exact: true }).selectOption(kind);
   await field(form, "File or folder").fill(path.join(folder, "export"));
   await button(form, "Preview").click();
@@ -72,7 +72,7 @@ test("a half-broken file is named, and only its readable part is offered", async
 });
 
 test("Docket's own vault is offered first", async ({ page }) => {
-  const form = region(await visit(page, "/settings"), "Bring work in");
+  const form = region(await visit(page, "/settings/data"), "Bring work in");
   await button(form, "Preview").click();
   await expect(dialog(page, "Import")).toContainText("0 records");
 });

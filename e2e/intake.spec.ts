@@ -2,7 +2,7 @@ import { writeFiles } from "../tests/support/folders";
 import { MAIL, PEOPLE, PLAN } from "../tests/support/items";
 import { type Caller, ok } from "../tests/support/server";
 import { readNote, snapshotOf } from "./support/files";
-import { button, field, goTo, group, link, region, row, toast, visit } from "./support/screen";
+import { button, field, goTo, goToSettings, group, link, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 import { indexed } from "./support/work";
 const say = (by: Caller, text: string) => ok(by("POST", "/intake", { item: { channel: "voice", text } }));
@@ -144,7 +144,7 @@ test("the same correction twice proposes a rule, which works once it is confirme
   await button(row(page, "is from ada@quill.example, file it under life"), "Confirm").click();
   await expect(region(page, "Fixtures")).toContainText("Filed as you want");
 
-  await goTo(page, "Settings");
+  await goToSettings(page, "Intake");
   await button(region(page, "Filing rules"), "Edit").click();
   await page.getByLabel("Lane of a new case").selectOption("doing");
   await button(page, "Save the rule").click();

@@ -9,7 +9,7 @@ const SLOW = { timeout: 45_000 };
 
 test("the owner backs up, checks the set-up and exports from Settings", async ({ page, owner, vault }) => {
   await addTask(owner, "Oil the worktop");
-  const backups = region(await visit(page, "/settings"), "Backups");
+  const backups = region(await visit(page, "/settings/data"), "Backups");
   await button(backups, "Back up now").click();
   await expect(backups).toContainText(/just now, \d+ kB/, SLOW);
 

@@ -1,4 +1,4 @@
-import { button, field, goTo, live, titlesIn, visit } from "./support/screen";
+import { button, field, goTo, link, live, titlesIn, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 import { addCase } from "./support/work";
 
@@ -37,6 +37,12 @@ test("the page says when the server is gone, keeps what was typed, and recovers"
   await page.keyboard.press("Enter");
   await expect(page.getByText("this may not have been saved")).toBeVisible();
 
+  await link(page, "Review").click();
+  await expect(toast(page, "That page cannot be opened until Docket is back.")).toBeVisible();
+  await link(page, "Before").click();
+  await expect(toast(page, "That cannot be opened until Docket is back.")).toBeVisible();
+  await field(page, "Title of the new case").focus();
+
   await restart();
   await addCase(owner, "After");
   await live(page);
@@ -44,6 +50,27 @@ test("the page says when the server is gone, keeps what was typed, and recovers"
   await expect(titlesIn(page, "To do")).toHaveText(["After", "Before"]);
   await page.keyboard.press("Enter");
   await expect(titlesIn(page, "To do")).toHaveText(["During", "After", "Before"]);
+  await link(page, "Before").click();
+  await expect(page.getByRole("heading", { name: "Before" })).toBeVisible();
+});
+
+test("a card whose answer was lost on the way is not added twice", async ({
+  page,
+  owner,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/net::ERR_CONNECTION_RESET/);
+  await visit(page, "/board");
+  await page.route("/board", (route) => route.fetch().then(() => route.abort("connectionreset")), {
+    times: 1,
+  });
+  await button(page, "Add a case to To do").click();
+  await field(page, "Title of the new case").fill("Once");
+  await page.keyboard.press("Enter");
+  await expect(page.getByText("this may not have been saved")).toBeVisible();
+  await page.keyboard.press("Enter");
+  await expect(field(page, "Title of the new case")).toHaveValue("");
+  expect((await owner("GET", "/cases")).body.total).toBe(1);
 });
 
 test("a change made while the next screen is on its way is not missed", async ({ page, owner }) => {

@@ -24,7 +24,7 @@ test("the owner adds a Hermes board, sees its work and findings, binds a card, a
   board.close();
   const task = await addTask(owner, "Hedge");
 
-  await visit(page, "/settings");
+  await visit(page, "/settings/guardrails");
   await field(page, "Hermes").fill("hermes");
   await button(region(page, "Outside boards"), "Save").click();
   await expect(region(page, "Outside boards").getByRole("alert")).toContainText("not a full path");
@@ -63,7 +63,7 @@ test("an adapter shows its payload before it is turned on, and nudges wait until
 }) => {
   const ntfy = await ntfyStandIn();
   await ok(owner("PATCH", "/settings", { nudgeKinds: ["review"] }));
-  await visit(page, "/settings");
+  await visit(page, "/settings/nudges");
   await button(page, "Set up ntfy").click();
   await field(page, "Server").fill(ntfy.server);
   await field(page, "Topic").fill("my topic");

@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { ok } from "../tests/support/server";
 import { EVIDENCE, READY, REPORT } from "../tests/support/work";
 import { attachAuthenticator } from "./support/authenticator";
-import { button, field, goTo, region, row, signIn, toast, visit } from "./support/screen";
+import { button, field, goTo, goToSettings, region, row, signIn, toast, visit } from "./support/screen";
 import { expect, signedOut, test } from "./support/test";
 import { claim, readTask } from "./support/work";
 
@@ -89,7 +89,7 @@ test("a passkey that is reported lost raises a banner, which only the passkey ta
   const authenticator = await attachAuthenticator(page);
   const banner = page.getByRole("alert").filter({ hasText: "Your passkeys were reported lost" });
   const me = () => ok(owner("GET", "/me"));
-  await enrol(await visit(page, "/settings"));
+  await enrol(await visit(page, "/settings/people"));
   const putBack = await authenticator.remove();
 
   await button(page, "I have lost my passkey").click();
@@ -106,7 +106,7 @@ test("a passkey that is reported lost raises a banner, which only the passkey ta
   await expect(banner).toBeHidden();
   expect(await me()).toMatchObject({ hasPasskey: true, passkeysEndAt: null });
 
-  await goTo(page, "Settings");
+  await goToSettings(page, "People and sign-ins");
   await button(page, "Remove Laptop").click();
   await button(page, "Remove").click();
   await expect(row(region(page, "Passkeys"), "Laptop")).toContainText("Removed");

@@ -15,7 +15,7 @@ test("a secret is found, shown and only then erased, without entering an address
   const addresses: string[] = [];
   page.on("request", (request) => addresses.push(request.url()));
 
-  await visit(page, "/settings");
+  await visit(page, "/settings/data");
   await button(page, "Erase a secret…").click();
   await field(page, "The exact text").fill("never stored");
   await button(page, "Find it").click();
@@ -60,7 +60,7 @@ test("a folder rule hides its notes from an agent until it is removed", async ({
   const scout = await docket.agent("Scout");
   const read = async () => (await scout("GET", "/notes?path=People/Ida.md")).status;
   await indexed(owner, 3);
-  await visit(page, "/settings");
+  await visit(page, "/settings/vault");
   await field(page, "The folder’s name").fill("People/");
   await button(page, "Add folder").click();
   await expect(row(region(page, "Sensitive folders"), "People")).toContainText("Restricted");
@@ -71,7 +71,7 @@ test("a folder rule hides its notes from an agent until it is removed", async ({
 
 test("an effect of the owner's own is offered in a policy, with its risk", async ({ page, owner }) => {
   await addTask(owner, "Plan the trip");
-  await visit(page, "/settings");
+  await visit(page, "/settings/policies");
   await field(page, "The effect’s name").fill("Book travel");
   await page.getByLabel("The effect’s risk").selectOption("Medium risk");
   await button(page, "Add effect").click();

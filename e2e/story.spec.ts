@@ -81,7 +81,7 @@ test("work goes from a case to an agent, through two reviews, to closed", async 
   await test.step("the owner approves and closes", async () => {
     await link(page, "Review it").click();
     await expect(region(page, "Last time")).toContainText("It recommends nothing.");
-    await page.getByText("Read it here").first().click();
+    await expect(row(page, "It recommends something")).toContainText("Ida, last timeWhich plant?");
     await expect(region(page, "Clauses and evidence")).toContainText("Plant hornbeam.");
     await button(page, "Approve and close…").click();
     await field(page, "Or why none needed it").fill("The evidence is the note.");

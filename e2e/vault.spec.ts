@@ -3,7 +3,19 @@ import path from "node:path";
 import { writeFiles } from "../tests/support/folders";
 import { ok } from "../tests/support/server";
 import { readNote } from "./support/files";
-import { button, dialog, field, goTo, link, region, row, searchBox, toast, visit } from "./support/screen";
+import {
+  button,
+  dialog,
+  field,
+  goTo,
+  goToSettings,
+  link,
+  region,
+  row,
+  searchBox,
+  toast,
+  visit,
+} from "./support/screen";
 import { expect, NOTES, test } from "./support/test";
 import { addCase, addTask, indexed, invite } from "./support/work";
 
@@ -175,7 +187,7 @@ test("the welcome makes a vault, and Settings keeps its folders and rules", asyn
   await expect(field(page, "Vault folder")).toHaveValue(fresh);
   expect(existsSync(path.join(fresh, "_system", "types"))).toBe(true);
 
-  await goTo(page, "Settings");
+  await goToSettings(page, "Vault");
   await page.getByText("Folders and rules").click();
   await expect(field(page, "Sources")).toHaveAttribute("placeholder", "Conversations");
   await field(page, "People").fill("../Friends");
@@ -187,6 +199,7 @@ test("the welcome makes a vault, and Settings keeps its folders and rules", asyn
   await button(region(page, "Vault"), "Save").click();
   await expect(toast(page, "Settings saved")).toBeVisible();
 
+  await goToSettings(page, "Policies");
   const size = page.getByLabel("A packet holds at most");
   await field(page, "Folders where Docket may check evidence").fill(vault);
   await size.fill("0");

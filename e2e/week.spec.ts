@@ -82,7 +82,7 @@ test("a repeat is set on the card, and stays open when it is done or skipped", a
 test("appointments and standing hours fill the week, take from its capacity, and are exported", async ({
   page,
 }) => {
-  await visit(page, "/settings");
+  await visit(page, "/settings/planning");
   const planning = region(page, "Planning");
   await planning.getByLabel("Show capacity").check();
   for (const name of ["Mon", "Tue"]) await planning.getByLabel(name, { exact: true }).fill("8");

@@ -77,6 +77,12 @@ export function Overlay({ title, onClose, onClosed, children }: Props & { onClos
   );
 }
 
+/** A card that changed lane meanwhile has been drawn afresh. */
+function focusAgain(opener: HTMLElement): void {
+  const twin = `[data-item][href="${CSS.escape(opener.getAttribute("href") ?? "")}"]`;
+  (opener.isConnected ? opener : document.querySelector<HTMLElement>(twin))?.focus();
+}
+
 function holdsTyping(layer: Element | null): boolean {
   return [...(layer?.querySelectorAll("textarea") ?? [])].some((area) => area.value !== area.defaultValue);
 }
@@ -100,7 +106,7 @@ function Layer({
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={() => {
-            if (opener instanceof HTMLElement) opener.focus();
+            if (opener instanceof HTMLElement) focusAgain(opener);
             // After Radix has finished with the focus.
             if (onClosed) queueMicrotask(onClosed);
           }}

@@ -1,9 +1,7 @@
 import { expect, type Locator, type Page } from "@playwright/test";
+import { untilLive } from "../../tests/support/browser";
 
-/** The mark turns only once the page's scripts run, so this also waits until it can be used. */
-export async function live(page: Page): Promise<void> {
-  await expect(page.getByText("Live", { exact: true })).toBeAttached();
-}
+export const live = untilLive;
 
 export async function signIn(page: Page, link: string): Promise<Page> {
   await page.goto(link);
@@ -21,6 +19,13 @@ export async function goTo(page: Page, screen: string): Promise<void> {
   const link = page.getByRole("navigation", { name: "Screens" }).getByRole("link", { name: screen });
   await link.click();
   await expect(link).toHaveAttribute("aria-current", "page");
+}
+
+export async function goToSettings(page: Page, name: string): Promise<void> {
+  const pages = page.getByRole("navigation", { name: "Settings" });
+  if (!page.url().includes("/settings")) await goTo(page, "Settings");
+  await link(pages, name).click();
+  await expect(link(pages, name)).toHaveAttribute("aria-current", "page");
 }
 
 type Scope = Page | Locator;
