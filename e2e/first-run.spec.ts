@@ -57,3 +57,17 @@ signedOut("a browser can install it, with icons that load before signing in", as
     if (type === "image/png") expect(sizes).toMatch(new RegExp(`^${(await icon.body()).readUInt32BE(16)}x`));
   }
 });
+
+signedOut(
+  "a window with no address bar, and only the cookie, signs in by pasting a link",
+  async ({ page, docket }) => {
+    await signIn(page, docket.signInUrl);
+    await page.evaluate(() => localStorage.clear());
+    await link(await visit(page, "/board"), "Sign in").click();
+    await field(page, "Link").fill((await ok(docket.key("POST", "/sign-in-links", {}))).url);
+    await button(page, "Sign in").click();
+    await field(page, "To-do").fill("Dig");
+    await button(page, "Add").click();
+    await expect(page.getByText("Added to the board")).toBeVisible();
+  },
+);

@@ -81,6 +81,11 @@ test("with auto-sync off, a plan is edited and approved, or declined", async ({ 
   await field(page, "To-do 1").fill("Sign and scan the proofs");
   await page.keyboard.press("Enter");
   await page.getByLabel("Make a note for Cy Novak").uncheck();
+  // The edits outlive a look at the next item.
+  await page.keyboard.press("j");
+  await expect(group(page, "What it says")).toContainText("Bo Reed");
+  await page.keyboard.press("k");
+  await expect(field(page, "Title of the case")).toHaveValue("Brochure");
   expect(snapshotOf(vault)).toEqual(before);
   await button(page, "Approve and file").click();
 

@@ -108,8 +108,13 @@ test("a whole queue is cleared from the keyboard, and a comment outlives a look 
   await press(page, "x", "Control+Enter");
   await opened(page, "Paving");
   await expect(field(page, "Your comment")).toHaveValue("");
-  await press(page, "a", "Enter");
+  // A verdict that was chosen and then left is not sent with a later comment.
+  await press(page, "x", "Escape", "m");
+  await page.keyboard.type("Looks good.");
+  await press(page, "Control+Enter", "Escape", "a", "Enter");
   await opened(page, "Nothing to review");
+  await press(page, "Control+z");
+  await expect(toast(page, "Your last change cannot be undone.")).toBeVisible();
   expect((await readTask(owner, "T-1")).effects).toMatchObject([{ state: "approved" }]);
   expect((await readTask(owner, "T-2")).reviews).toMatchObject([
     { decision: "reject", comment: "Not this year." },
@@ -181,6 +186,14 @@ test("a setting is undone, in the ledger and in its form", async ({ page, owner 
   await button(toast(page, "Settings saved"), "Undo").click();
   await expect(page.getByLabel("A lease lasts")).toHaveValue("120");
   expect((await ok(owner("GET", "/settings"))).leaseSeconds).toBe(7200);
+
+  await page.getByLabel("A lease lasts").fill("50");
+  await press(page, "Enter");
+  await expect.poll(async () => (await ok(owner("GET", "/settings"))).leaseSeconds).toBe(3000);
+  await ok(owner("PATCH", "/settings", { leaseSeconds: 3600 }));
+  await button(toast(page, "Settings saved"), "Undo").click();
+  await expect(toast(page, "the setting has changed since")).toBeVisible();
+  expect((await ok(owner("GET", "/settings"))).leaseSeconds).toBe(3600);
 });
 
 test("one slip of Escape does not discard what was written in a dialog", async ({ page, owner }) => {

@@ -23,8 +23,11 @@ test("filters are in the address, count truly, and keep a new card in sight", as
   await field(page, "Title of the new task").fill("Order chairs");
   await page.keyboard.press("Enter");
   await expect(titlesIn(page, "Ready")).toHaveText(["Order chairs", "Café tables"]);
+  await button(page, "Capture").click();
+  await page.keyboard.type("Order lamps\n");
+  await expect(titlesIn(page, "Ready").first()).toHaveText("Order lamps");
   await button(page, "Clear").click();
-  await expect(titlesIn(page, "Ready")).toHaveCount(4);
+  await expect(titlesIn(page, "Ready")).toHaveCount(5);
   await expect(page).toHaveURL("/board?view=tasks");
 });
 

@@ -81,7 +81,10 @@ export function Board() {
             />
           )}
         </header>
-        <SelectionProvider key={String(tasks)} list={tasks ? "listTasks" : "listCases"}>
+        <SelectionProvider
+          view={JSON.stringify([tasks, aside, filter])}
+          list={tasks ? "listTasks" : "listCases"}
+        >
           {tasks ? (
             <TaskBoard filter={filter} withCancelled={aside} />
           ) : (

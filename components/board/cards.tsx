@@ -59,8 +59,8 @@ export function Cards<C extends CardName>({
   const isNearEnd = !onRequest && (virtual.range?.endIndex ?? 0) >= items.length - NEAR_END;
   const loadMore = useEffectEvent(() => list.loadMore?.());
   useEffect(() => {
-    if (isNearEnd && !list.reading) loadMore();
-  }, [isNearEnd, items.length, list.reading]);
+    if (isNearEnd && list.atRest) loadMore();
+  }, [isNearEnd, items.length, list.atRest]);
 
   const select = (event: KeyboardEvent, card: C) => {
     const { key, shiftKey, altKey, metaKey, ctrlKey } = event;

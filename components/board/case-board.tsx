@@ -6,10 +6,10 @@ import { useList } from "../data/queries";
 import { useMoves } from "../moves/context";
 import { LANE } from "../words/labels";
 import { caseFace } from "./faces";
-import { keepInSight } from "./filters";
+import { caseFieldsUnder, keepInSight } from "./in-sight";
 import { Kanban } from "./kanban";
 import { Lane, LANE_READING } from "./lane";
-import { caseLaneQuery, fieldsUnder, type Filter, isNarrowed } from "./queries";
+import { caseLaneQuery, type Filter, isNarrowed } from "./queries";
 import { SelectedCases, useMoveSelected } from "./selected-cases";
 import { useSelection } from "./selection";
 
@@ -56,7 +56,7 @@ function CaseLane({ lane, filter, held }: { lane: LaneName; filter: Filter; held
   const list = useList("listCases", caseLaneQuery(lane, filter), LANE_READING);
   const may = useMay("updateCase");
   const send = async (title: string) => {
-    const added = await act("createCase", { title, lane, ...fieldsUnder(filter) }, { quiet: true });
+    const added = await act("createCase", { title, lane, ...caseFieldsUnder(filter) }, { quiet: true });
     if (added.ok) keepInSight(filter, title);
     return added;
   };

@@ -1,6 +1,5 @@
 import { type ComponentProps, type Ref, useEffect, useImperativeHandle, useRef } from "react";
 import { LIMITS } from "@/lib/contracts/limits";
-import { fold, termsOf } from "@/lib/domain/search/terms";
 import { useOpenCases } from "../card/open-cases";
 import { setParams } from "../data/address";
 import { useParticipants } from "../data/queries";
@@ -119,10 +118,4 @@ function Typed({ ref, value = "", ...field }: Field & ComponentProps<"input">) {
       }}
     />
   );
-}
-
-/** A new card can be given a filter's tag, but not its words. Those give way instead. */
-export function keepInSight({ q = "" }: Filter, title: string): void {
-  const words = fold(title).split(/[^\p{L}\p{N}]+/u);
-  if (!termsOf(q).every((term) => words.some((word) => word.startsWith(term)))) setParams({ q: null });
 }

@@ -41,11 +41,6 @@ export function taskColumnQuery(column: Column | "cancelled", filter: Filter): I
   };
 }
 
-/** What a new card needs in order to stay in sight. */
-export function fieldsUnder({ domain, priority, tag }: Filter) {
-  return { domain, priority, tags: tag === undefined ? undefined : [tag] };
-}
-
 export function isNarrowed({ q, priority, tag, assignee }: Filter): boolean {
   return [q, priority, tag, assignee].some(Boolean);
 }

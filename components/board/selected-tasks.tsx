@@ -39,7 +39,10 @@ export function useMoveSelected(): [move: (place: Place) => void, dialog: ReactN
         noun: "task",
         did: `moved to ${TITLE[place]}`,
         quiet: asking !== undefined,
-        callFor: ({ id, to, needs }) => ({ name: "moveTask", input: { id, to, ...(needs && more) } }),
+        callFor: (task) => ({
+          name: "moveTask",
+          input: { id: task.id, to: task.to, ...(task.needs && shareOf(task, moves, more)) },
+        }),
         optimistic(client) {
           // A repeat that is done stays where it is.
           for (const task of moves)
@@ -61,6 +64,21 @@ export function useMoveSelected(): [move: (place: Place) => void, dialog: ReactN
     );
   };
   return [move, dialog];
+}
+
+/** A ticked note goes with the tasks that link to it, and with all of them if none does. */
+function shareOf(
+  task: TaskRow,
+  all: TaskRow[],
+  more: Partial<Input<"moveTask">>,
+): Partial<Input<"moveTask">> {
+  const { closeout } = more;
+  if (typeof closeout !== "object") return more;
+  const links = (one: TaskRow, path: string) => one.noteRefs.some((note) => note.path === path);
+  const noteRefs = closeout.noteRefs?.filter(
+    ({ path }) => links(task, path) || !all.some((one) => links(one, path)),
+  );
+  return { closeout: { ...closeout, noteRefs, log: noteRefs?.length ? closeout.log : undefined } };
 }
 
 export function SelectedTasks({ move }: { move: (place: Place) => void }) {

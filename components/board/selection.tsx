@@ -25,15 +25,21 @@ export function useSelection(): Selection {
   return selection;
 }
 
-export function SelectionProvider({
-  list,
-  children,
-}: {
+interface Props {
   list: "listTasks" | "listCases";
+  /** The selection ends when this changes, so that nothing out of sight stays in it. */
+  view: string;
   children: ReactNode;
-}) {
+}
+
+export function SelectionProvider({ list, view, children }: Props) {
   const client = useQueryClient();
   const [ids, setIds] = useState(new Set<string>());
+  const [madeIn, setMadeIn] = useState(view);
+  if (madeIn !== view) {
+    setMadeIn(view);
+    setIds(new Set());
+  }
   const cards = () => (ids.size === 0 ? [] : rowsShown(client, list).filter(({ id }) => ids.has(id)));
   const subscribe = useCallback(
     (changed: () => void) => client.getQueryCache().subscribe(notifyManager.batchCalls(changed)),

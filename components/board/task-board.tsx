@@ -8,10 +8,10 @@ import { useList } from "../data/queries";
 import { useMoves } from "../moves/context";
 import { type Place, STATUSES_IN, statusOnDrop, TITLE, whyNot } from "./columns";
 import { taskFace } from "./faces";
-import { keepInSight } from "./filters";
+import { keepInSight, taskFieldsUnder } from "./in-sight";
 import { Kanban } from "./kanban";
 import { Lane, LANE_READING } from "./lane";
-import { fieldsUnder, type Filter, isNarrowed, taskColumnQuery } from "./queries";
+import { type Filter, isNarrowed, taskColumnQuery } from "./queries";
 import { SelectedTasks, useMoveSelected } from "./selected-tasks";
 import { useSelection } from "./selection";
 
@@ -60,13 +60,10 @@ export function TaskBoard({ filter, withCancelled }: { filter: Filter; withCance
 function TaskLane({ place, filter, held }: { place: Place; filter: Filter; held: TaskRow | undefined }) {
   const act = useAct();
   const { me } = useDesk();
-  const query = taskColumnQuery(place, filter);
-  const list = useList("listTasks", query, LANE_READING);
+  const list = useList("listTasks", taskColumnQuery(place, filter), LANE_READING);
   const may = useMay("moveTask");
   const add = async (title: string, status: "draft" | "ready") => {
-    const { caseId, assignee, domain } = query;
-    const task = { title, status, ...fieldsUnder(filter), caseId, assignee, domain };
-    const added = await act("createTask", task, { quiet: true });
+    const added = await act("createTask", { title, status, ...taskFieldsUnder(filter) }, { quiet: true });
     if (added.ok) keepInSight(filter, title);
     return added;
   };

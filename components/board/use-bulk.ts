@@ -50,8 +50,8 @@ export function useBulk() {
     if (first && quiet && refused.length === cards.length) return first;
     if (first) toast.error(`${sayRefs(refused)} did not change. ${sayRefusal(first.refusal)}`);
     const opposites = results.flatMap((result, at) => oppositeOf(calls[at] as Call, result, settings) ?? []);
-    if (refused.length < cards.length)
-      toast(`${counted(cards.length - refused.length, noun)} ${did}`, offerUndo(send, opposites));
+    const words = `${counted(cards.length - refused.length, noun)} ${did}`;
+    if (refused.length < cards.length) toast(words, offerUndo(send, { opposites, words }));
     return accept();
   };
 }

@@ -1,6 +1,7 @@
 import { toast } from "sonner";
 import type { Input, OperationName, Result } from "@/lib/contracts/operations";
 import type { Refusal } from "@/lib/domain/decision";
+import { keysOf, pick } from "@/lib/domain/values";
 import { sayRefusal } from "../words/refusal";
 import { useDesk } from "./desk";
 import { oppositeOf } from "./opposite";
@@ -28,9 +29,16 @@ export function useAct(): Act {
   return async <N extends OperationName>(name: N, input: Input<N>, gesture: Gesture = {}) => {
     const call = { name, input } as Call;
     const [result = NO_ANSWER] = await send({ calls: [call], optimistic: gesture.optimistic });
-    const opposite = oppositeOf(call, result, settings);
-    const undoing = offerUndo(send, opposite ? [opposite] : []);
-    if (result.ok && gesture.done) toast(gesture.done, undoing);
+    // Docket says "seen" by itself, which is no gesture.
+    if (result.ok && name !== "markSeen") {
+      const opposite = oppositeOf(call, result, settings);
+      const left =
+        opposite?.name === "updateSettings"
+          ? pick(result.value as typeof settings, keysOf(opposite.input))
+          : undefined;
+      const undoing = offerUndo(send, { opposites: opposite ? [opposite] : [], words: gesture.done, left });
+      if (gesture.done) toast(gesture.done, undoing);
+    }
     if (!result.ok && !gesture.quiet) showRefusal(result.refusal);
     return result as Result<N>;
   };

@@ -33,8 +33,8 @@ export interface List<T> {
   items: T[];
   total: number;
   loading: boolean;
-  /** Also true while what is shown is read again. */
-  reading: boolean;
+  /** Nothing is being read, and the last read did not fail. */
+  atRest: boolean;
   error: Error | null;
   /** There while another page is. */
   loadMore: (() => void) | undefined;
@@ -53,6 +53,7 @@ interface ListOptions {
 interface ListRead<N extends ListName> extends List<ItemOf<N>> {
   /** For what an answer says besides its items. */
   first: Output<N> | undefined;
+  reading: boolean;
   readAt: string | undefined;
   readAgain: () => void;
 }
@@ -85,6 +86,7 @@ export function useList<N extends ListName>(
     error: query.data ? null : query.error,
     loadMore: query.hasNextPage ? () => void query.fetchNextPage() : undefined,
     first: query.data?.pages[0] as Output<N> | undefined,
+    atRest: !query.isFetching && !query.isError,
     reading: query.isFetching,
     readAt: query.dataUpdatedAt ? new Date(query.dataUpdatedAt).toISOString() : undefined,
     readAgain: () => void query.refetch(),

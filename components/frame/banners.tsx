@@ -1,10 +1,12 @@
 import clsx from "clsx";
-import { CirclePause, type LucideIcon, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { CirclePause, KeyRound, type LucideIcon, TriangleAlert } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
 import { useAct } from "../data/act";
 import { useDesk, useMay, useToday } from "../data/desk";
+import { readProof } from "../data/proof";
 import { useRead } from "../data/queries";
-import { Button } from "../ui/button";
+import { Button, buttonClass } from "../ui/button";
+import { Link } from "../ui/link";
 import { sayUntil } from "../words/time";
 
 /** What holds for the whole of Docket, above every page. */
@@ -14,8 +16,26 @@ export function Banners() {
   const today = useToday();
   const mayResume = useMay("updateSettings");
   const alarm = useRead("getBackups", {}, { enabled: useMay("getBackups") }).data?.alarm;
+  const hasProof = useSyncExternalStore(
+    () => () => undefined,
+    () => readProof() !== "",
+    () => true,
+  );
   return (
     <>
+      {/* An app that is installed from Safari is given the browser's cookies, and not its storage. */}
+      {!hasProof && (
+        <Banner
+          icon={KeyRound}
+          action={
+            <Link href="/sign-in" className={buttonClass()}>
+              Sign in
+            </Link>
+          }
+        >
+          This window can read, but must sign in before it changes anything.
+        </Banner>
+      )}
       {alarm && (
         <Banner urgent icon={TriangleAlert} action={null}>
           {alarm}

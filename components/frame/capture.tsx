@@ -3,8 +3,9 @@ import { X } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import type { Guess } from "@/lib/domain/capture/guess";
 import { refuseField } from "@/lib/domain/decision";
+import { keepInSight, taskFieldsUnder, useTaskFilter } from "../board/in-sight";
 import { useAct } from "../data/act";
-import { useDesk, useDomain, useToday } from "../data/desk";
+import { useDesk, useToday } from "../data/desk";
 import { NO_ANSWER } from "../data/send";
 import { TINT } from "../ui/badge";
 import { IconButton } from "../ui/button";
@@ -25,7 +26,7 @@ export function CaptureForm({
   onDone?: () => void;
 }) {
   const act = useAct();
-  const domain = useDomain();
+  const filter = useTaskFilter();
   const { settings } = useDesk();
   const today = useToday();
   const box = useRef<HTMLInputElement>(null);
@@ -45,9 +46,15 @@ export function CaptureForm({
     if (!capture) return NO_ANSWER;
     const problem = capture.guesses.find((guess) => guess.problem)?.problem;
     if (problem) return refuseField("title", `${problem} Correct it, or take that guess back.`);
-    const where = caseId ? { caseId } : { domain };
+    const where = caseId ? { caseId } : taskFieldsUnder(filter);
     const done = caseId ? undefined : "Added to the board, under Tasks";
-    return act("createTask", { title: capture.title, ...where, ...capture.fields }, { quiet: true, done });
+    const added = await act(
+      "createTask",
+      { title: capture.title, ...where, ...capture.fields },
+      { quiet: true, done },
+    );
+    if (added.ok && !caseId) keepInSight(filter, capture.title);
+    return added;
   };
 
   return (

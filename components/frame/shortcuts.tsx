@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { useDesk, useMay } from "../data/desk";
 import { useGo } from "../data/go";
-import { undo } from "../data/undo";
+import { undoLatest } from "../data/undo";
 import { isTyping } from "../data/use-keys";
 import { useSend } from "../data/use-send";
 import { commandsOfScreen } from "../palette/commands";
@@ -43,9 +43,10 @@ export function Shortcuts({ children }: { children: (open: Open) => ReactNode })
     setDialog(<Palette commands={commands} onCapture={mayCapture ? capture : undefined} onClose={close} />);
   };
 
-  const commandFor = ({ key, metaKey, ctrlKey, shiftKey, altKey, timeStamp }: KeyboardEvent) => {
+  const commandFor = ({ key, metaKey, ctrlKey, shiftKey, altKey, repeat, timeStamp }: KeyboardEvent) => {
     if (altKey || ((metaKey || ctrlKey) && shiftKey)) return undefined;
-    if (metaKey || ctrlKey) return { z: () => void undo(send), k: () => open("palette") }[key];
+    if (metaKey || ctrlKey)
+      return { z: () => void (repeat || undoLatest(send)), k: () => open("palette") }[key];
     const screen =
       timeStamp - pressedG.current < CHORD_MS && screensFor(me).find((candidate) => candidate.key === key);
     pressedG.current = key === "g" ? timeStamp : -Infinity;

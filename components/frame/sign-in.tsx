@@ -2,10 +2,11 @@
 
 import { KeyRound } from "lucide-react";
 import { useEffect, useState } from "react";
-import { refusalIn } from "@/lib/domain/decision";
+import { accept, type Decision, refusalIn, refuseField } from "@/lib/domain/decision";
 import { keepProof } from "../data/proof";
 import { api } from "../data/queries";
-import { Problem } from "../ui/form";
+import { TextField } from "../ui/fields";
+import { Form, Problem, Submit } from "../ui/form";
 import { Empty } from "../ui/page";
 import { Copyable } from "../ui/copyable";
 
@@ -15,6 +16,16 @@ let pasted = "";
 if (typeof window !== "undefined") {
   pasted = location.hash;
   addEventListener("hashchange", ({ newURL }) => (pasted = new URL(newURL).hash));
+}
+
+async function signInWith(code: string): Promise<Decision> {
+  try {
+    keepProof((await api("signIn", { code })).proof);
+    location.replace("/");
+    return accept();
+  } catch (error) {
+    return refuseField("link", refusalIn(error)?.detail ?? "Docket did not answer.");
+  }
 }
 
 export function SignIn() {
@@ -27,12 +38,8 @@ export function SignIn() {
       if (!code) return;
       history.replaceState(null, "", location.pathname);
       setState({ busy: true });
-      try {
-        keepProof((await api("signIn", { code })).proof);
-        location.replace("/");
-      } catch (error) {
-        setState({ problem: refusalIn(error)?.detail ?? "Docket did not answer." });
-      }
+      const signedIn = await signInWith(code);
+      if (!signedIn.ok) setState({ problem: signedIn.refusal.detail });
     };
     // Pasting a link into this same page changes only its fragment.
     const onLink = () => void signIn();
@@ -53,6 +60,20 @@ export function SignIn() {
               one for anybody else in Settings.
             </p>
             <Copyable label="Command" text="npx docket login" />
+            {/* An installed app has no address bar. */}
+            <Form
+              className="flex items-start gap-2 text-start"
+              submit={(typed) => signInWith(typed.text("link").replace(/.*#/, ""))}
+            >
+              <TextField
+                hideLabel
+                label="Link"
+                name="link"
+                placeholder="Open the link, or paste it here"
+                className="flex-1"
+              />
+              <Submit look="plain">Sign in</Submit>
+            </Form>
           </>
         )}
       </Empty>

@@ -3,7 +3,7 @@ import { keysOf } from "@/lib/domain/values";
 import { useAct } from "../data/act";
 import { useDesk, useMay } from "../data/desk";
 import { useGo } from "../data/go";
-import { undo } from "../data/undo";
+import { undoLatest } from "../data/undo";
 import { useSend } from "../data/use-send";
 import type { Command } from "../palette/commands";
 import { SETTINGS_PAGES, settingsHref } from "../settings/pages";
@@ -45,7 +45,7 @@ export function useFrameCommands(open: (what: "capture" | "keys") => void): () =
         keys: "c",
         run: () => open("capture"),
       },
-      { group: "Do", label: "Undo", icon: Undo2, keys: "Mod Z", run: () => undo(send) },
+      { group: "Do", label: "Undo", icon: Undo2, keys: "Mod Z", run: () => undoLatest(send) },
       {
         group: "Do",
         label: "Show the keys",

@@ -32,6 +32,8 @@ interface Props {
 export function Choices({ title, placeholder, typed, onType, choices, awaitBest, status, onClose }: Props) {
   const [chosen, setChosen] = useState<string>();
   const afterwards = useRef<Choice["run"]>(undefined);
+  const box = useRef<HTMLDivElement>(null);
+  const hasMoved = useRef(false);
   const selected = choices.find(({ value }) => value === chosen) ?? choices[0];
   // It runs once the list has gone and given focus back, so that it can take the focus.
   const choose = (run: Choice["run"]) => {
@@ -48,10 +50,12 @@ export function Choices({ title, placeholder, typed, onType, choices, awaitBest,
         vimBindings={false}
         value={selected?.value ?? ""}
         onValueChange={setChosen}
+        ref={box}
         onKeyDown={(event) => {
-          if (event.key !== "Enter" || isComposing(event) || !awaitBest) return;
+          if (event.key !== "Enter") hasMoved.current = event.key === "ArrowDown" || event.key === "ArrowUp";
+          if (event.key !== "Enter" || isComposing(event) || !awaitBest || hasMoved.current) return;
           event.preventDefault();
-          void awaitBest().then((run) => run && choose(run));
+          void awaitBest().then((run) => run && box.current && choose(run));
         }}
       >
         <div className="flex items-center gap-3 border-b ps-4 pe-12">

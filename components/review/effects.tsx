@@ -18,7 +18,8 @@ import { type Verdict, Verdicts } from "./verdicts";
 /** A task's requests for effects, the latest first, with the way to decide those that wait. */
 export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effectId: string) => void }) {
   if (task.effects.length === 0) return null;
-  const latestWaiting = task.effects.findLast(({ state }) => state === "pending");
+  // The keys are for the oldest, since a newer one may arrive unread.
+  const oldest = task.effects.find(({ state }) => state === "pending");
   return (
     <Section title="Effects">
       <Rows>
@@ -32,7 +33,7 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
               {offered && (
                 <Decide
                   effect={effect}
-                  keyed={onDecided !== undefined && effect === latestWaiting}
+                  keyed={onDecided !== undefined && effect === oldest}
                   onDone={() => onDecided?.(effect.id)}
                 />
               )}

@@ -1,5 +1,4 @@
 import { Plus } from "lucide-react";
-import { useState } from "react";
 import type { Input } from "@/lib/contracts/operations";
 import type { MessageView } from "@/lib/contracts/views/intake";
 import { PLANNED_LANES } from "@/lib/domain/routing/plan";
@@ -9,6 +8,7 @@ import { useOpenCases } from "../card/open-cases";
 import { useDesk } from "../data/desk";
 import { PersonField } from "../intake/person-field";
 import { Button } from "../ui/button";
+import { useDraftState } from "../ui/drafts";
 import { Checkbox, SelectField, TextField } from "../ui/fields";
 import type { Typed } from "../ui/form";
 import { Section, Vacant } from "../ui/page";
@@ -22,8 +22,8 @@ const NEW = "new";
 /** A plan as a form: what is left ticked is done. */
 export function PlanFields({ message: { cards, domain }, plan }: { message: MessageView; plan: Proposed }) {
   const { domains } = useDesk().settings;
-  const [where, setWhere] = useState(whereOf(plan));
-  const [added, setAdded] = useState(0);
+  const [where, setWhere] = useDraftState("where", whereOf(plan));
+  const [added, setAdded] = useDraftState("added", 0);
   const cases = cardChoices([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
   const titleOfCard = (id: string) => cards.find((card) => card.id === id || card.ref === id)?.title ?? id;
   const tasks: Proposed["tasks"] = [...plan.tasks, ...Array.from({ length: added }, () => ({ title: "" }))];

@@ -39,6 +39,7 @@ export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId
   return (
     <Form
       ownProblem
+      draft={id}
       className="mx-auto w-full max-w-5xl space-y-5 px-4 py-6 md:px-8"
       submit={decide}
       onDone={() => onDecided(id)}

@@ -13,7 +13,7 @@ import { useKeys } from "../data/use-keys";
 import { CloseoutFields, readCloseout } from "../moves/closeout";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { useDraft } from "../ui/drafts";
+import { useDraftState } from "../ui/drafts";
 import { TextArea } from "../ui/fields";
 import { Actions, Form, FormProblem, Submit, type Typed } from "../ui/form";
 import { VERDICT } from "../words/labels";
@@ -132,7 +132,7 @@ function besideClauses({ clauseComments = [] }: Review, result: Decision<unknown
 
 export function ClauseComment({ index }: { index: number }) {
   const name = `clause-${index}`;
-  const [open, setOpen] = useState(Boolean(useDraft(name)));
+  const [open, setOpen] = useDraftState(name, false);
   const area = useRef<HTMLTextAreaElement>(null);
   const write = () => {
     flushSync(() => setOpen(true));

@@ -33,8 +33,10 @@ function Queue({ domain }: { domain: string | undefined }) {
   if (!shown && first) setShown(first.taskRef ?? first.id);
   const open = asked ?? shown;
 
+  const openNow = useRef(open);
   const pane = useRef<HTMLDivElement>(null);
   useEffect(() => {
+    openNow.current = open;
     pane.current?.scrollTo(0, 0);
     document
       .querySelector("[data-item][aria-current]")
@@ -47,9 +49,11 @@ function Queue({ domain }: { domain: string | undefined }) {
   };
 
   const onDecided = (itemId: string) => {
-    pane.current?.focus();
-    setDecided([...decided, itemId]);
+    setDecided((earlier) => [...earlier, itemId]);
     setShown(undefined);
+    // The answer may come when the reviewer is already at another item.
+    if (openNow.current !== open) return;
+    pane.current?.focus();
     setParams({ task: null, proposal: null }, "replace");
   };
 

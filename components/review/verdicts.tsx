@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import { useKeys } from "../data/use-keys";
 import { Actions, Submit } from "../ui/form";
+import { Key } from "../ui/key";
 
 export interface Verdict extends Pick<ComponentProps<typeof Submit>, "look" | "shortcut"> {
   value: string;
@@ -19,7 +20,7 @@ interface Props {
 /** The buttons that decide. A decision cannot be undone, so a key only chooses one, and a second key sends it. */
 export function Verdicts({ of, keyed = true, children }: Props) {
   const box = useRef<HTMLDivElement>(null);
-  const [armed, setArmed] = useState<string>();
+  const [armed, setArmed] = useState<Verdict>();
   const inForm = (selector: string) => box.current?.closest("form")?.querySelector<HTMLElement>(selector);
   // In a bar that sticks to the bottom, focus would scroll the evidence away for nothing.
   const focus = (selector: string) => {
@@ -27,10 +28,12 @@ export function Verdicts({ of, keyed = true, children }: Props) {
     element?.focus({ preventScroll: element.getBoundingClientRect().bottom <= innerHeight });
   };
   const toComment = () => focus("[name=comment]");
-  const choose = ({ value, needsWords }: Verdict) => {
-    setArmed(needsWords ? value : undefined);
-    if (needsWords) toComment();
-    else focus(`button[value=${value}]`);
+  const choose = (verdict: Verdict) => {
+    if (!verdict.needsWords) return focus(`button[value=${verdict.value}]`);
+    toComment();
+    setArmed(verdict);
+    // It holds for this one comment, so that a later one cannot send it by surprise.
+    inForm("[name=comment]")?.addEventListener("blur", () => setArmed(undefined), { once: true });
   };
   const keys = of.flatMap((verdict) =>
     verdict.shortcut ? [[verdict.shortcut, () => choose(verdict)] as const] : [],
@@ -40,15 +43,21 @@ export function Verdicts({ of, keyed = true, children }: Props) {
   return (
     <div ref={box}>
       <Actions>
-        {children}
+        {armed ? (
+          <p role="status" className="me-auto font-medium">
+            <Key name="Mod Enter" /> {armed.label}
+          </p>
+        ) : (
+          children
+        )}
         {of.map(({ value, label, look, shortcut }) => (
           <Submit
             key={value}
             name="decision"
             value={value}
             look={look ?? "primary"}
-            shortcut={armed === value ? "Mod Enter" : keyed ? shortcut : undefined}
-            data-armed={armed === value ? "" : undefined}
+            shortcut={keyed ? shortcut : undefined}
+            data-armed={armed?.value === value ? "" : undefined}
             className="outline-offset-1 outline-accent focus:outline-2 data-armed:outline-2"
           >
             {label}

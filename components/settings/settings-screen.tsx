@@ -1,10 +1,8 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
-import { useQueryClient } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { keysOf } from "@/lib/domain/values";
 import { useDesk } from "../data/desk";
-import { SETTINGS_UNDONE } from "../data/undo";
 import { Importing } from "../importing/importing";
 import { Rules } from "../intake/rules";
 import { Nudges } from "../nudges/nudges";
@@ -12,6 +10,7 @@ import { Passkeys } from "../passkeys/passkeys";
 import { Link } from "../ui/link";
 import { Page } from "../ui/page";
 import { ROLE } from "../words/labels";
+import { Afresh } from "./afresh";
 import { Aliases } from "./aliases";
 import { Backups } from "./backups";
 import { Erasure } from "./erasure";
@@ -35,7 +34,9 @@ const SECTIONS: Record<SettingsPage, ReactNode> = {
     <>
       <Participants kind="agent" />
       <Retired />
-      <LeaseTimes />
+      <Afresh>
+        <LeaseTimes />
+      </Afresh>
       <p className="text-muted">
         Programs can do all of this too: see the{" "}
         <Link href="/reference" className="text-accent underline">
@@ -56,38 +57,58 @@ const SECTIONS: Record<SettingsPage, ReactNode> = {
     <>
       <Templates />
       <OwnEffects />
-      <EvidenceAndPackets />
+      <Afresh>
+        <EvidenceAndPackets />
+      </Afresh>
     </>
   ),
   vault: (
     <>
-      <VaultSettings />
+      <Afresh>
+        <VaultSettings />
+      </Afresh>
       <FolderRules />
     </>
   ),
   intake: (
     <>
-      <IntakeSettings />
+      <Afresh>
+        <IntakeSettings />
+      </Afresh>
       <Rules />
       <Aliases />
     </>
   ),
   planning: (
     <>
-      <General />
-      <Planning />
+      <Afresh>
+        <General />
+      </Afresh>
+      <Afresh>
+        <Planning />
+      </Afresh>
     </>
   ),
-  nudges: <Nudges />,
+  nudges: (
+    <Afresh>
+      <Nudges />
+    </Afresh>
+  ),
   guardrails: (
     <>
-      <Guardrails />
-      <OutsideBoards />
+      <Afresh>
+        <Guardrails />
+      </Afresh>
+      <Afresh>
+        <OutsideBoards />
+      </Afresh>
     </>
   ),
   data: (
     <>
-      <Backups />
+      <Afresh>
+        <Backups />
+      </Afresh>
       <Importing />
       <Erasure />
     </>
@@ -96,7 +117,6 @@ const SECTIONS: Record<SettingsPage, ReactNode> = {
 
 export function SettingsScreen({ page }: { page: SettingsPage }) {
   const { me } = useDesk();
-  const undos = useUndos();
   if (me.role !== "owner") {
     return (
       <Page title="Settings" lead={`You are ${me.name}, with the ${me.role} role. ${ROLE[me.role].may}.`}>
@@ -123,26 +143,10 @@ export function SettingsScreen({ page }: { page: SettingsPage }) {
             </Link>
           ))}
         </nav>
-        <div key={`${page} ${undos}`} className="min-w-0 flex-1 space-y-8">
+        <div key={page} className="min-w-0 flex-1 space-y-8">
           {SECTIONS[page]}
         </div>
       </div>
     </Page>
   );
-}
-
-/** Rises when settings have been put back and read again, so that the forms start afresh from them. */
-function useUndos(): number {
-  const client = useQueryClient();
-  const [undos, setUndos] = useState(0);
-  useEffect(() => {
-    // The timer lets the new settings reach the page first.
-    const heard = () =>
-      void client
-        .refetchQueries({ queryKey: ["getSettings"] })
-        .then(() => setTimeout(() => setUndos((count) => count + 1)));
-    addEventListener(SETTINGS_UNDONE, heard);
-    return () => removeEventListener(SETTINGS_UNDONE, heard);
-  }, [client]);
-  return undos;
 }

@@ -23,7 +23,7 @@ export function Button({ look, icon: Icon, shortcut, className, children, ...pro
   return (
     <button
       type="button"
-      aria-keyshortcuts={shortcut?.replace("Mod ", "Control+")}
+      aria-keyshortcuts={shortcut}
       className={clsx(buttonClass(look), className)}
       {...props}
     >

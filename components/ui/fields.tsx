@@ -1,7 +1,6 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import { type ComponentProps, type ReactNode, useState } from "react";
-import { useDraft } from "./drafts";
+import type { ComponentProps, ReactNode } from "react";
 import { Field, type Labelled } from "./form";
 
 export const CONTROL = "w-full rounded-md border border-edge/50 bg-surface px-2.5 aria-invalid:border-bad";
@@ -32,8 +31,6 @@ export function TextArea({
   compact,
   ...props
 }: Labelled & ComponentProps<"textarea"> & { compact?: boolean }) {
-  // Read once, since it follows the typing.
-  const [draft] = useState(useDraft(name));
   return (
     <Field {...{ label, name, help, hideLabel, className }}>
       {(wiring) => (
@@ -44,7 +41,6 @@ export function TextArea({
             "field-sizing-content max-h-96 resize-none py-1.5",
             !compact && "min-h-16",
           )}
-          defaultValue={draft}
           {...wiring}
           {...props}
         />

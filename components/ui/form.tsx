@@ -7,13 +7,15 @@ import {
   type SubmitEvent,
   use,
   useId,
+  useLayoutEffect,
+  useRef,
   useState,
 } from "react";
 import { flushSync } from "react-dom";
 import type { Decision, Refusal } from "@/lib/domain/decision";
 import { sayField, sayRefusal } from "../words/refusal";
 import { Button } from "./button";
-import { DraftName, dropDraft, keepDraft } from "./drafts";
+import { DraftName, dropDraft, keepDraft, restoreDraft } from "./drafts";
 
 export interface Typed {
   text(name: string): string;
@@ -45,7 +47,7 @@ interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   resets?: boolean;
   /** The form places its own <FormProblem>. */
   ownProblem?: boolean;
-  /** Under this name its text areas keep their text until it is sent, even if the form leaves the screen. */
+  /** Under this name its fields keep what was entered until it is sent, even if the form leaves the screen. */
   draft?: string;
 }
 
@@ -60,6 +62,10 @@ export function Form({
   ...props
 }: FormProps) {
   const [state, setState] = useState<State>({ pending: false });
+  const element = useRef<HTMLFormElement>(null);
+  useLayoutEffect(() => {
+    if (draft && element.current) restoreDraft(draft, element.current);
+  }, [draft]);
 
   const send = async (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
@@ -100,12 +106,13 @@ export function Form({
 
   return (
     <form
+      ref={element}
       noValidate
       className={className}
       onSubmit={(event) => void send(event)}
       onKeyDown={onKeyDown}
       onInput={({ target }) => {
-        if (draft && target instanceof HTMLTextAreaElement) keepDraft(draft, target.name, target.value);
+        if (draft) keepDraft(draft, target as HTMLInputElement);
       }}
       {...props}
     >

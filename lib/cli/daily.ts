@@ -2,7 +2,7 @@ import type { Page } from "@/lib/contracts/fields";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { spellDay } from "@/lib/domain/agenda/days";
 import { pick } from "@/lib/domain/values";
-import { parseRef } from "@/lib/domain/work/card";
+import { parseRef, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { cardTable, describeCard } from "./cards";
@@ -35,13 +35,15 @@ interface Listing {
   cases?: boolean;
   case?: string;
   domain?: string;
+  priority?: Priority;
+  tag?: string;
   limit?: number;
   cursor?: string;
 }
 
 export async function list(options: Options<Listing>) {
   const client = connect(options, "anybody");
-  const common = pick(options, ["domain", "limit", "cursor"]);
+  const common = pick(options, ["domain", "priority", "tag", "limit", "cursor"]);
   const open = options.cases ? LANES.filter((lane) => !ENDED_LANES.includes(lane)) : OPEN_STATUSES;
   // The server checks the names.
   const states = (options.status ?? (options.all ? undefined : open)) as never;

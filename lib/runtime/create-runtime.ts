@@ -39,7 +39,7 @@ export interface RuntimeOptions {
 
 export interface OwnedRuntime extends Runtime {
   ledger: Ledger;
-  /** Starts the backups, the guardrails and the nudges on their timers. */
+  /** Finishes what is queued, and starts the backups, the guardrails and the nudges on their timers. */
   keepWatch(): void;
   backUpIfDue(): Promise<void>;
   /** Ends live streams and the sweeper. Requests under way can still finish. */
@@ -146,6 +146,7 @@ export function createRuntime({
     boardIsOpen: nudging.boardIsOpen,
     backUpIfDue: backingUp.backUpIfDue,
     keepWatch() {
+      void runOutbox();
       backingUp.start();
       for (const job of [guarding, nudging]) listeners.add(job.start());
     },

@@ -10,6 +10,7 @@ import { caseUrlsOf } from "@/lib/ledger/vault/cards-of-note";
 import type { NoteWrite } from "@/lib/ledger/vault/note-writes";
 import {
   type Group,
+  isAwaited,
   isOwnVersion,
   nextRound,
   nextUndo,
@@ -155,6 +156,8 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): Ledge
     const { id, attempt, edit } = queued;
     let left: string | undefined;
     const outcome = guarded(open, queued, () => {
+      if (queued.action === "create" && isAwaited(ledger.db, queued.path))
+        return { state: "kept", detail: "Later items have lines for the note, so it was left as it is." };
       if (attempt && takeBack(open.place, id, attempt, versions)) return { state: "undone" };
       // Later batches may have added to the same Log. Their lines stay, and so does any note that the owner has edited.
       const isOwn = (digest: string) => isOwnVersion(ledger.db, queued, digest);
@@ -183,7 +186,8 @@ export function createOutbox(ledger: Ledger, host: OwnedHost, home: Home): Ledge
     let last: { paths: string[]; indexed?: Promise<void> } = { paths: [] };
     for (;;) {
       const open = host.openVault();
-      if (!open?.vault.isAvailable()) return;
+      // Until the server listens, a link to a case would lack its start.
+      if (!open?.vault.isAvailable() || host.origin() === "") return;
       const undoing = nextUndo(ledger.db);
       const groups = undoing ? [] : nextRound(ledger.db, among);
       if (!undoing && groups.length === 0) return among === "all" ? last.indexed : undefined;

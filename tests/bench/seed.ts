@@ -8,7 +8,7 @@ import { READY, REPORT } from "../support/work";
 /** A home to be filled through the real operations, with a caller for each participant. */
 export async function openToFill(folder: string, clock?: () => Instant) {
   const home = homeAt(folder);
-  const runtime = createRuntime({ home, origin: () => "", clock });
+  const runtime = createRuntime({ home, origin: () => "http://localhost:4870", clock });
   const as =
     (credential: any) =>
     async (name: any, input: object = {}): Promise<any> =>

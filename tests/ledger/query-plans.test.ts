@@ -19,6 +19,8 @@ const SMALL = [
   "absences",
 ];
 
+const NARROWED = { q: "kitchen", priority: "P2", tag: "shop" };
+
 test("no request walks a table that grows", async () => {
   const desk = await openDesk({
     notes: { "Note.md": "Words", "Ada.md": "---\nbirthday: 03-05\ntype: task\ndue: 2027-03-01\n---\n" },
@@ -98,8 +100,14 @@ test("no request walks a table that grows", async () => {
       ] as const)
         await reader(name, { domain, limit: 1 });
       for (const order of ["created", "recent"])
-        for (const filter of [{}, { status: "ready" }, { caseId }])
+        for (const filter of [
+          {},
+          { status: "ready" },
+          { caseId },
+          { status: "ready", assignee: ant.id, ...NARROWED },
+        ])
           await reader("listTasks", { domain, order, ...filter });
+      await reader("listCases", { domain, ...NARROWED });
     }
     for (const filter of [{}, { order: "recent" }, { stream: first }]) await reader("listEvents", filter);
     await reader("listRuns", { id: ant.id });

@@ -77,6 +77,28 @@ describe("a run of mail", () => {
     expect(logged(text(IDA))).toEqual([0, 1]);
   });
 
+  test("keeps a newcomer's note when the batch that made it is undone before the later lines are in", async () => {
+    const { owner, text } = await scene();
+    const [first, second] = letters(0, 2);
+    await owner("fileItems", {
+      items: [{ ...first, title: "Plans", text: "Can you send the plans?" }, second],
+      more: true,
+    });
+    await owner("undoBatch", { id: (await owner("listBatches")).items[1].id });
+    expect(logged(text(IDA))).toEqual([1]);
+  });
+
+  test("sends its waiting lines after a note that is renamed", async () => {
+    const { desk, owner, text } = await withIda();
+    await owner("createCase", { title: "Letters", noteRefs: [{ path: IDA }] });
+    await desk.settle();
+    await owner("fileItems", { items: letters(0, 1), more: true });
+    renameSync(path.join(desk.vault, IDA), path.join(desk.vault, "People/Ida.md"));
+    await desk.settle();
+    await owner("fileItems", { items: letters(1, 1) });
+    expect(logged(text("People/Ida.md"))).toEqual([0, 1]);
+  });
+
   test("that is undone while its lines wait leaves none", async () => {
     const { owner, text } = await withIda();
     await owner("fileItems", { items: letters(0, 2), more: true });

@@ -41,6 +41,8 @@ export function defineDaily(program: Command): void {
     .option("--status <names>", "only these statuses or lanes, separated by commas")
     .addOption(new Option("--case <ref>", "only this case's tasks").conflicts("cases"))
     .option("--domain <name>", "only this domain")
+    .option("--priority <names>", "only these priorities, such as P0,P1")
+    .option("--tag <name>", "only those with this tag")
     .action(run(async () => (await daily()).list));
   program
     .command("show")

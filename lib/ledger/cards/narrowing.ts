@@ -23,8 +23,9 @@ export async function narrowingOf(
   ctx: Reading,
   { q = "", priority, tag, assignee }: Asked,
 ): Promise<Narrowing> {
+  const terms = termsOf(q);
   return {
-    ...(q.trim() && { ids: JSON.stringify(await idsOfCardsWith(ctx, termsOf(q))) }),
+    ...(terms.length > 0 && { ids: JSON.stringify(await idsOfCardsWith(ctx, terms)) }),
     ...(priority && { priorities: JSON.stringify(priority) }),
     ...(tag && { tag }),
     ...(assignee && { assignee }),

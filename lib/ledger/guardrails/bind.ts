@@ -31,7 +31,7 @@ function bind(tx: Writing, card: Card, { source, ...asked }: Omit<Parsed<"bindTa
       refuseField(
         "source",
         `Docket does not read ${saySource(source)}.`,
-        "The owner can add it in Settings, under Outside boards.",
+        "The owner can add it in Settings, under Guardrails.",
       ),
     );
   const externalId = source === LINEAR_SOURCE ? asked.externalId.toUpperCase() : asked.externalId;

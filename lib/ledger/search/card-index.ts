@@ -115,7 +115,6 @@ export async function searchCards(
 
 /** Whoever may see them: the caller's own query leaves out the rest. */
 export async function idsOfCardsWith(ctx: Reading, terms: string[]): Promise<string[]> {
-  if (terms.length === 0) return [];
   await indexCards(ctx);
   return ctx.host.cardIndex.use((query) => {
     const [matches, values] = everyMatch(query, terms);

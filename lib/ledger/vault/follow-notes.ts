@@ -11,6 +11,7 @@ import { changeCase, changeTask } from "../cards/change";
 import type { Reading, Writing } from "../context";
 import { changeMessage, messagesOf } from "../intake/messages";
 import { caseRows, taskRows } from "../tables";
+import { redirectEntries } from "./outbox";
 
 type Linked = typeof linkedNotes.$inferSelect;
 
@@ -63,6 +64,7 @@ export function followNotes(tx: Writing, sightings: Sighting[]): object {
     if (movedTo === undefined) sighted(tx.db).run({ ...linked, ...now, state: now ? "present" : "missing" });
     else {
       moveLinks(tx, linked.path, movedTo);
+      redirectEntries(tx, linked.path, movedTo);
       tx.db.delete(linkedNotes).where(eq(linkedNotes.path, linked.path)).run();
       // At once, in case the note moves again before the next look.
       tx.db

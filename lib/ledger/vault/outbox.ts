@@ -80,6 +80,23 @@ export function isOwnVersion(db: Db, { nameKey: name }: NoteWrite, version: stri
     .some(({ attempt }) => attempt?.after === version || attempt?.left === version);
 }
 
+/** Those that have not been begun. */
+function waitingFor(db: Db, path: string): NoteWrite[] {
+  return noteWriteRows
+    .allBy(db, "nameKey", nameKey(path))
+    .filter((write) => write.path === path && write.state === "pending" && !write.attempt);
+}
+
+export function isAwaited(db: Db, path: string): boolean {
+  return waitingFor(db, path).length > 0;
+}
+
+/** Entries that are being gathered follow their note when it is moved. */
+export function redirectEntries({ db }: Writing, from: string, to: string): void {
+  for (const { id, edit } of waitingFor(db, from))
+    if (edit?.action === "entry") noteWriteRows.update(db, id, { path: to, nameKey: nameKey(to) });
+}
+
 /** Recorded before the note is touched, so that a crash at any point can be told from the files. */
 export function recordAttempt({ db }: Writing, id: string, attempt: Attempt | null): void {
   noteWriteRows.update(db, id, {
