@@ -44,7 +44,7 @@ test("a task is captured, handed over, sent back and approved with no pointer", 
   await expect(toast(page, "T-1 is ready to be claimed")).toBeVisible();
   await expect(dialog(page, "Hand to an agent")).toBeHidden();
   await press(page, "Escape");
-  await expect(link(page, "Choose a hedge")).toBeFocused();
+  await expect(link(region(page, "Ready"), "Choose a hedge")).toBeFocused();
 
   await submit(scout, (await claim(scout, "T-1")).id, "Hornbeam.", "Recommendation");
   await press(page, "g", "r");
@@ -166,6 +166,8 @@ test("the palette finds cards, notes and settings, and gives back what it cannot
   };
   await ask("garden");
   await expect(page.getByRole("option")).toHaveText([/^Garden/, /^Garden/, "Add a to-do: garden"]);
+  await press(page, "ArrowUp");
+  await expect(page.getByRole("option", { selected: true })).toHaveText("Add a to-do: garden");
   await page.keyboard.type(" wall\n");
   await expect(page).toHaveURL("/c/C-1");
   await ask("passkey\n");

@@ -88,7 +88,12 @@ function Queue({ domain }: { domain: string | undefined }) {
       >
         {open ? (
           params.has("task") || parseRef(open) ? (
-            <OpenTask key={open} taskRef={open} onDecided={onDecided} />
+            <OpenTask
+              key={open}
+              taskRef={open}
+              itemId={queue.items.find(({ taskRef }) => taskRef === open)?.id}
+              onDecided={onDecided}
+            />
           ) : (
             <ProposalPane key={open} id={open} onDecided={onDecided} />
           )
@@ -104,9 +109,20 @@ function Queue({ domain }: { domain: string | undefined }) {
   );
 }
 
-function OpenTask({ taskRef, onDecided }: { taskRef: string; onDecided: (itemId: string) => void }) {
-  const { data: task, error } = useRead("getTask", { id: taskRef });
+interface OpenTaskProps {
+  taskRef: string;
+  /** Of the submission or the effect that the queue lists for it. */
+  itemId: string | undefined;
+  onDecided: (itemId: string) => void;
+}
+
+function OpenTask({ taskRef, itemId, onDecided }: OpenTaskProps) {
+  const { data: task, error, isFetchedAfterMount } = useRead("getTask", { id: taskRef });
   if (!task) return <Pending error={error} />;
+  // What is remembered from an earlier round would open on the submission that was judged then.
+  const isOld =
+    itemId !== undefined && ![...task.submissions, ...task.effects].some(({ id }) => id === itemId);
+  if (isOld && !isFetchedAfterMount) return <Pending error={null} />;
   const submission = task.submissions.at(-1);
   // A request comes first. It is decided apart from the submission's form, which cannot hold another.
   if (task.effects.some(({ state }) => state === "pending") || (!submission && task.effects.length > 0))
