@@ -38,7 +38,10 @@ export function Shortcuts({ children }: { children: (open: Open) => ReactNode })
     what === "capture" ? capture() : setDialog(<KeysDialog onClose={close} />);
   const commandsOfFrame = useFrameCommands(openPlain);
   const open: Open = (what) => {
-    if (what !== "palette") return openPlain(what);
+    if (what !== "palette") {
+      openPlain(what);
+      return;
+    }
     const commands = [...commandsOfScreen(), ...commandsOfFrame()];
     setDialog(<Palette commands={commands} onCapture={mayCapture ? capture : undefined} onClose={close} />);
   };

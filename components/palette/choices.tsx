@@ -101,7 +101,6 @@ export function Choices({ title, placeholder, typed, onType, choices, awaitBest,
               id={`${id}-${index}`}
               role="option"
               aria-selected={index === at}
-              aria-description={group}
               className="flex h-9 cursor-pointer items-center gap-3 rounded-md px-2 hover:bg-well aria-selected:bg-sunken"
               onClick={() => choose(run)}
             >

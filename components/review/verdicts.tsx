@@ -29,7 +29,10 @@ export function Verdicts({ of, keyed = true, children }: Props) {
   };
   const toComment = () => focus("[name=comment]");
   const choose = (verdict: Verdict) => {
-    if (!verdict.needsWords) return focus(`button[value=${verdict.value}]`);
+    if (!verdict.needsWords) {
+      focus(`button[value=${verdict.value}]`);
+      return;
+    }
     toComment();
     setArmed(verdict);
     // It holds for this one comment, so that a later one cannot send it by surprise.

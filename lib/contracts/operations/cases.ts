@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LANES, OPEN_TASK_ACTIONS } from "@/lib/domain/work/case";
-import { byId, filled, id, name, oneOrMore, page, paging, setOf, title } from "../fields";
+import { byId, filled, id, oneOrMore, page, paging, setOf, title } from "../fields";
 import { cardFilters, cardInput, expectedVersion } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { caseRow, caseView } from "../views/cards";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STATUSES } from "@/lib/domain/work/task";
-import { byId, day, filled, id, name, oneOrMore, page, paging, title } from "../fields";
+import { byId, day, filled, id, oneOrMore, page, paging, title } from "../fields";
 import { cardFilters, closeoutInput, expectedVersion, taskInput, waitInput } from "../inputs";
 import { EVERY_ROLE, operation } from "../operation";
 import { taskRow, taskView } from "../views/cards";
