@@ -7,10 +7,15 @@ function reach() {
   if (step >= 0 && step++ === Number(process.env.DIE_AT)) process.kill(process.pid, "SIGKILL");
 }
 
-const { openSync, fsyncSync, renameSync } = fs;
-fs.openSync = (file, ...rest) => {
-  if (step < 0 && String(file).includes("waiting-texts")) step = 0;
-  return openSync(file, ...rest);
+const { fsyncSync, renameSync } = fs;
+const { open } = fs.promises;
+// A text is opened only to be synced.
+fs.promises.open = (file, ...rest) => {
+  if (String(file).includes("waiting-texts")) {
+    step = Math.max(step, 0);
+    reach();
+  }
+  return open(file, ...rest);
 };
 fs.fsyncSync = (descriptor) => {
   reach();
