@@ -26,7 +26,9 @@ try {
   for (const size of [192, 512]) {
     await page.setViewportSize({ width: size, height: size });
     // The margin makes it as large as its neighbours in the Dock.
-    await page.setContent(`<body style="margin: 9%; line-height: 0">${readFileSync("public/icon.svg", "utf8")}`);
+    await page.setContent(
+      `<body style="margin: 9%; line-height: 0">${readFileSync("public/icon.svg", "utf8")}`,
+    );
     await page.screenshot({ path: `public/icon-${size}.png`, omitBackground: true });
   }
 } finally {

@@ -20,7 +20,9 @@ export function Diff({ label, text }: { label: string; text: string }) {
       className="max-h-96 overflow-y-auto rounded-lg border text-xs leading-5"
     >
       {message && <p className="px-3 py-2 whitespace-pre-wrap">{message}</p>}
-      {files.length === 0 && <p className="px-3 py-2 text-muted">Git shows no changes for it, as it does for a merge.</p>}
+      {files.length === 0 && (
+        <p className="px-3 py-2 text-muted">Git shows no changes for it, as it does for a merge.</p>
+      )}
       {files.map((file, index) => (
         <File key={index} file={file} />
       ))}

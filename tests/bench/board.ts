@@ -14,7 +14,10 @@ const ROUNDS = 9;
 async function seedBoard(home: string): Promise<void> {
   const { runtime, owner } = await openToFill(home);
   for (let n = 0; n < TASKS; n++) {
-    const to = n < IN_ONE_LANE ? "ready" : (["draft", "active", "waiting"][Math.floor((n - IN_ONE_LANE) / 100)] ?? "closed");
+    const to =
+      n < IN_ONE_LANE
+        ? "ready"
+        : (["draft", "active", "waiting"][Math.floor((n - IN_ONE_LANE) / 100)] ?? "closed");
     const { id } = await owner("createTask", {
       title: `Count drawer ${n}${n % 3 === 0 ? ", and note what is missing" : ""}`,
       status: to === "draft" ? to : "ready",
@@ -72,22 +75,36 @@ export async function benchBoard(folder: string): Promise<void> {
   await page.waitForTimeout(500);
   const inTheMiddle = await nodes();
 
-  const times: Record<string, number[]> = { "select a card": [], "pick it up": [], "drop it in another lane": [] };
+  const times: Record<string, number[]> = {
+    "select a card": [],
+    "pick it up": [],
+    "drop it in another lane": [],
+  };
   const [selecting, lifting, dropping] = Object.values(times) as [number[], number[], number[]];
   for (let round = 0; round < ROUNDS; round++) {
     const card = lane("Ready").locator("[data-card]").nth(4);
     const id = await card.getAttribute("data-card");
     await card.locator("[data-item]").focus();
-    selecting.push(await paintedAfter(page, "keydown", "[aria-label=Selection]", () => page.keyboard.press("x")));
+    selecting.push(
+      await paintedAfter(page, "keydown", "[aria-label=Selection]", () => page.keyboard.press("x")),
+    );
     await page.keyboard.press("Escape");
 
     const [from, to] = [(await card.boundingBox())!, (await lane("In progress").boundingBox())!];
     await page.mouse.move(from.x + 20, from.y + 35);
     await page.mouse.down();
-    lifting.push(await paintedAfter(page, "mousemove", "[data-welcomes]", () => page.mouse.move(from.x + 40, from.y + 35)));
+    lifting.push(
+      await paintedAfter(page, "mousemove", "[data-welcomes]", () =>
+        page.mouse.move(from.x + 40, from.y + 35),
+      ),
+    );
     await page.mouse.move(to.x + to.width / 2, to.y + 300, { steps: 5 });
     await page.waitForTimeout(200);
-    dropping.push(await paintedAfter(page, "mouseup", `[aria-label="In progress"] [data-card="${id}"]`, () => page.mouse.up()));
+    dropping.push(
+      await paintedAfter(page, "mouseup", `[aria-label="In progress"] [data-card="${id}"]`, () =>
+        page.mouse.up(),
+      ),
+    );
     await page.waitForTimeout(2000);
   }
 

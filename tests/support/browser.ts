@@ -16,7 +16,9 @@ export function untilLive(page: Page): Promise<void> {
 /** For scripts outside Playwright's runner: a browser of its own, signed in as the owner. */
 export async function browse(server: Served, options = {}) {
   const browser = await launch();
-  const page = await (await browser.newContext({ baseURL: server.url, viewport: DESKTOP, ...options })).newPage();
+  const page = await (
+    await browser.newContext({ baseURL: server.url, viewport: DESKTOP, ...options })
+  ).newPage();
   await page.goto(server.signInUrl);
   await untilLive(page);
   return { page, close: () => browser.close() };
