@@ -3,9 +3,9 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { BIN, serve } from "../support/server";
 import { READY } from "../support/work";
-import { median, medians, printTable, send } from "./measure";
+import { median, medians, type Part, printTable, send } from "./measure";
 
-export async function benchAgents(folder: string): Promise<void> {
+export const benchAgents: Part = async ({ folder }) => {
   const server = await serve(["--home", path.join(folder, "agents-home")]);
   const agent = await server.agent("Bench");
   const post = (route: string, { headers }: typeof server.key, body: object) =>
@@ -43,4 +43,4 @@ export async function benchAgents(folder: string): Promise<void> {
     ...Object.entries(times).map(([name, ms]) => [name, ms, ms / times['node -e ""']!]),
     ["from a new task to its waiting claim", median(wakes)],
   ]);
-}
+};

@@ -3,7 +3,7 @@ import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { browse, untilLive } from "../support/browser";
 import { serve } from "../support/server";
-import { median, printTable } from "./measure";
+import { median, type Part, printTable } from "./measure";
 import { openToFill } from "./seed";
 
 const TASKS = 10_000;
@@ -50,7 +50,7 @@ async function paintedAfter(page: Page, input: string, outcome: string, gesture:
   return page.evaluate<number>("window.painted");
 }
 
-export async function benchBoard(folder: string): Promise<void> {
+export const benchBoard: Part = async ({ folder }) => {
   const home = path.join(folder, "board");
   await seedBoard(home);
   const server = await serve(["--home", home]);
@@ -119,4 +119,4 @@ export async function benchBoard(folder: string): Promise<void> {
   ]);
   await close();
   await server.stop();
-}
+};

@@ -2,13 +2,26 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { writeFiles } from "../support/folders";
-import { ROOT } from "../support/server";
+import { CLEAN_ENV, ROOT } from "../support/server";
 
 const APP = {
   "package.json": '{"type": "module"}',
   "next.config.js": `export default { compress: false, poweredByHeader: false, agentRules: false, turbopack: { root: ${JSON.stringify(ROOT)} } };`,
-  "app/empty/route.js":
+  "app/read/route.js":
     "export const dynamic = 'force-dynamic'; export const POST = () => Response.json({}); export const GET = POST;",
+  "app/write/route.js": `
+    import Sqlite from "better-sqlite3";
+    function open() {
+      const sqlite = new Sqlite(process.env.FLOOR_FILE);
+      for (const pragma of ["journal_mode = WAL", "synchronous = FULL", "fullfsync = ON"]) sqlite.pragma(pragma);
+      const inserts = ["a", "b", "c"].map((table) => {
+        sqlite.exec("create table if not exists " + table + " (id integer primary key, text text)");
+        return sqlite.prepare("insert into " + table + " (text) values (?)");
+      });
+      return sqlite.transaction(() => inserts.forEach((insert) => insert.run("x".repeat(200)))).immediate;
+    }
+    let write;
+    export const POST = () => ((write ??= open())(), Response.json({}));`,
   "server.js": `
     import { createServer } from "node:http";
     import next from "next";
@@ -17,21 +30,32 @@ const APP = {
     const server = createServer(app.getRequestHandler()).listen(0, "127.0.0.1", () => process.send(server.address().port));`,
 };
 
-/** A Next.js application that does nothing, built and served the way Docket is. */
-export async function startFloor() {
+export type StartFloor = ReturnType<typeof buildFloor>;
+
+/** A Next.js application that does next to nothing, built and served the way Docket is. Gives a way to start it. */
+export function buildFloor(scratch: string) {
   // Inside the project, where it finds the same Next.js.
-  const folder = writeFiles(path.join(ROOT, "dist", "floor"), APP);
-  const env = { ...process.env, NODE_ENV: "production", NEXT_TELEMETRY_DISABLED: "1" } as const;
-  execFileSync(path.join(ROOT, "node_modules", ".bin", "next"), ["build"], {
-    cwd: folder,
-    env,
-    stdio: "pipe",
-  });
-  const child = spawn(process.execPath, ["server.js"], {
-    cwd: folder,
-    env,
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
-  });
-  const [port] = await once(child, "message");
-  return { url: `http://localhost:${port}/empty`, stop: () => child.kill() };
+  const cwd = writeFiles(path.join(ROOT, "dist", "floor"), APP);
+  const env = {
+    ...CLEAN_ENV,
+    NODE_ENV: "production",
+    NEXT_TELEMETRY_DISABLED: "1",
+    FLOOR_FILE: path.join(scratch, "floor.db"),
+  } as const;
+  execFileSync(path.join(ROOT, "node_modules", ".bin", "next"), ["build"], { cwd, env, stdio: "pipe" });
+
+  return async () => {
+    const child = spawn(process.execPath, ["server.js"], {
+      cwd,
+      env,
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
+    const [port] = await once(child, "message");
+    return {
+      read: `http://localhost:${port}/read`,
+      write: `http://localhost:${port}/write`,
+      pid: child.pid!,
+      stop: () => (child.kill(), once(child, "exit")),
+    };
+  };
 }

@@ -1,17 +1,12 @@
-import path from "node:path";
-import { ok, serve } from "../support/server";
-import { type Jobs, medians, printTable, send } from "./measure";
-import { seedLedger } from "./seed";
+import { ok } from "../support/server";
+import { type Jobs, atMost, medians, type Part, printTable, send } from "./measure";
 
 const ROUNDS = 1500;
 const ACTIONS = ["claimNext", "heartbeat", "getTask", "listTasks"];
 
 /** The same requests under a role, and under the last of three grants that each name a domain. */
-export async function benchGrants(folder: string): Promise<void> {
-  const home = path.join(folder, "home-grants");
-  await seedLedger(home, 10_000);
-  const server = await serve(["--home", home]);
-  await ok(server.key("PATCH", "/settings", { writesPerMinute: 1_000_000 }));
+export const benchGrants: Part = async ({ homes }) => {
+  const server = await homes.serve("usual");
 
   let giver = server.key;
   for (const depth of [2, 1, 0]) {
@@ -43,8 +38,8 @@ export async function benchGrants(folder: string): Promise<void> {
     ["", "role ms", "3 grants ms", "ratio"],
     ...["heartbeat", "one task", "50 tasks"].map((name) => {
       const [role, chain] = [times[`${name} role`]!, times[`${name} chain`]!];
-      return [name, role, chain, chain / role];
+      return [name, role, chain, ...atMost(1.1, chain / role)];
     }),
   ]);
   await server.stop();
-}
+};

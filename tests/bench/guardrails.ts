@@ -6,7 +6,7 @@ import { homeAt } from "@/lib/runtime/home";
 import { hermesBoard } from "../support/hermes";
 import { serve } from "../support/server";
 import { READY } from "../support/work";
-import { median, medians, printTable, send } from "./measure";
+import { median, medians, type Part, printTable, send } from "./measure";
 import { openToFill } from "./seed";
 
 const SIZES = [10_000, 100_000];
@@ -52,7 +52,7 @@ function fillBoard(file: string, cards: number): void {
   board.close();
 }
 
-export async function benchGuardrails(folder: string): Promise<void> {
+export const benchGuardrails: Part = async ({ folder }) => {
   const [homeOf, boardOf] = ["guarded", "hermes"].map(
     (name) => (size: number) => path.join(folder, `${name}-${size}`),
   );
@@ -106,4 +106,4 @@ export async function benchGuardrails(folder: string): Promise<void> {
   } finally {
     await server.stop();
   }
-}
+};

@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeFiles } from "../support/folders";
 import { BIN, CLEAN_ENV, ok, serve } from "../support/server";
-import { megabytesOf, printTable } from "./measure";
+import { megabytesOf, type Part, printTable } from "./measure";
 import { word } from "./notes";
 
 const PEOPLE = 200;
@@ -50,7 +50,7 @@ function writeMailbox(file: string, count: number, lowest: number): void {
 }
 
 /** `docket ingest` of a mailbox into an empty ledger and vault, until the last note is written. */
-export async function benchIntake(folder: string): Promise<void> {
+export const benchIntake: Part = async ({ folder }) => {
   const rows = [];
   for (const [size, kind] of RUNS) {
     const within = (name: string) => path.join(folder, `intake-${size}-${VOCABULARY[kind]}-${name}`);
@@ -81,4 +81,4 @@ export async function benchIntake(folder: string): Promise<void> {
     await server.stop();
   }
   printTable("A mailbox", [["", "file MB", "seconds", "a second", "command MB", "server MB"], ...rows]);
-}
+};

@@ -1,23 +1,18 @@
-import { rmSync } from "node:fs";
 import path from "node:path";
 import { docket } from "../support/server";
-import { printTable } from "./measure";
-import { seedLedger } from "./seed";
-
-const TASKS = [10_000, 101_000];
+import { type Part, printTable } from "./measure";
 
 /** Makes a command say, as it ends, the most memory that it ever held. */
 const PEAK =
   "--import data:text/javascript,process.on('exit',()=>console.error(process.resourceUsage().maxRSS))";
 
-export async function benchKeeping(folder: string): Promise<void> {
+export const benchKeeping: Part = async ({ homes }) => {
   const rows = new Map<string, (string | number)[]>();
   const sizes: number[] = [];
-  for (const tasks of TASKS) {
-    const [home, file, other] = ["kept", "export", "restored"].map((name) =>
-      path.join(folder, `${name}-${tasks}`),
-    ) as [string, string, string];
-    sizes.push((await seedLedger(home, tasks)).events);
+  for (const size of ["usual", "large"] as const) {
+    const { folder, home, events, remove } = await homes.copy(size);
+    const [file, other] = [path.join(folder, "export"), path.join(folder, "restored")];
+    sizes.push(events);
     const commands = {
       export: ["export", file, "--home", home],
       restore: ["restore", file, "--home", other],
@@ -30,11 +25,11 @@ export async function benchKeeping(folder: string): Promise<void> {
       if (status !== 0) throw new Error(stderr);
       rows.set(name, [...(rows.get(name) ?? []), (performance.now() - start) / 1000, Number(stderr) / 1024]);
     }
-    for (const made of [home, file, other]) rmSync(made, { recursive: true });
+    remove();
   }
   const [small, large] = sizes as [number, number];
   printTable(`Keeping (targets: under 300 MB, and linear, which is ${(large / small).toFixed(1)} x)`, [
     ["", ...sizes.flatMap((events) => [`${events.toLocaleString("en")} events: s`, "MB"]), "x"],
     ...[...rows].map(([name, cells]) => [name, ...cells, Number(cells[2]) / Number(cells[0])]),
   ]);
-}
+};

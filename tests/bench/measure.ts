@@ -1,6 +1,13 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
+import { operations } from "@/lib/contracts/operations";
+import { fillRoute } from "@/lib/contracts/routes";
+import type { Call } from "../support/tour/place";
+import type { StartFloor } from "./floor";
+import type { Homes } from "./homes";
+
+export type Part = (setUp: { folder: string; homes: Homes; startFloor: StartFloor }) => Promise<void>;
 
 const agent = new Agent({ keepAlive: true });
 
@@ -21,6 +28,17 @@ export function send(
       .on("error", reject)
       .end(body && JSON.stringify(body));
   });
+}
+
+/** Calls operations by name. */
+export function callerAt(url: string, { headers }: { headers: Record<string, string> }): Call {
+  return (name: keyof typeof operations, input = {}) => {
+    const { method } = operations[name];
+    const { path, rest } = fillRoute(name, input);
+    if (method !== "GET") return send(url + path, method, headers, rest);
+    const query = new URLSearchParams(rest as Record<string, string>);
+    return send(`${url}${path}${query.size > 0 ? `?${query}` : ""}`, method, headers);
+  };
 }
 
 export type Jobs = Record<string, () => unknown>;
@@ -47,13 +65,27 @@ export function printTable(title: string, rows: (string | number)[][]): void {
     console.log(row.map((cell, at) => (at ? cell.padStart(width(at) + 3) : cell.padEnd(width(0)))).join(""));
 }
 
+export const atMost = (target: number, got: number) => [
+  got,
+  `at most ${target}`,
+  got <= target ? "met" : "MISSED",
+];
+export const atLeast = (target: number, got: number) => [
+  got,
+  `at least ${target}`,
+  got >= target ? "met" : "MISSED",
+];
+
 export function median(times: number[]): number {
   return times.toSorted((a, b) => a - b)[times.length >> 1]!;
 }
 
+export function residentMegabytesOf(pid: number): number {
+  return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+}
+
 /** Linux keeps the true peak; elsewhere it is the highest of the samples. */
 export function megabytesOf(pid: number): number {
-  if (process.platform !== "linux")
-    return Number(execFileSync("ps", ["-o", "rss=", "-p", String(pid)])) / 1024;
+  if (process.platform !== "linux") return residentMegabytesOf(pid);
   return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0) / 1024;
 }

@@ -1,41 +1,57 @@
 import { cpus } from "node:os";
+import path from "node:path";
 import { parseArgs } from "node:util";
 import { scratchFolder } from "../support/folders";
 import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCatchUp } from "./catch-up";
-import { startFloor } from "./floor";
+import { buildFloor } from "./floor";
 import { benchGrants } from "./grants";
 import { benchGuardrails } from "./guardrails";
+import { homesIn } from "./homes";
+import { benchIdle } from "./idle";
 import { benchIntake } from "./intake";
 import { benchKeeping } from "./keeping";
-import { benchLedger } from "./ledger";
+import { benchLive } from "./live";
+import type { Part } from "./measure";
+import { benchMemory } from "./memory";
+import { benchPeer } from "./peer";
+import { benchReads, benchWrites } from "./requests";
+import { benchSizes } from "./sizes";
+import { benchStart } from "./start";
 import { benchVault } from "./vault";
 
-const { values, positionals } = parseArgs({
-  options: { large: { type: "boolean" } },
-  allowPositionals: true,
-});
-const { folder, remove } = scratchFolder();
-const floor = await startFloor();
-const PARTS = {
-  ledger: () => benchLedger(folder, floor.url, values.large ? [10_000, 100_000] : [10_000]),
-  grants: () => benchGrants(folder),
-  agents: () => benchAgents(folder),
-  intake: () => benchIntake(folder),
-  vault: () => benchVault(folder, floor.url),
-  guardrails: () => benchGuardrails(folder),
-  keeping: () => benchKeeping(folder),
-  board: () => benchBoard(folder),
-  "catch-up": () => benchCatchUp(folder, floor.url),
+const PARTS: Record<string, Part> = {
+  writes: benchWrites,
+  reads: benchReads,
+  peer: benchPeer,
+  sizes: benchSizes,
+  live: benchLive,
+  start: benchStart,
+  idle: benchIdle,
+  memory: benchMemory,
+  grants: benchGrants,
+  agents: benchAgents,
+  vault: benchVault,
+  intake: benchIntake,
+  board: benchBoard,
+  "catch-up": benchCatchUp,
+  guardrails: benchGuardrails,
+  keeping: benchKeeping,
 };
 
+const { values, positionals } = parseArgs({ options: { keep: { type: "string" } }, allowPositionals: true });
+const unknown = positionals.find((name) => !(name in PARTS));
+if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${Object.keys(PARTS).join(", ")}.`);
+
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
+const { folder, remove } = scratchFolder();
 try {
-  for (const [name, part] of Object.entries(PARTS))
-    if (positionals.length === 0 || positionals.includes(name)) await part();
+  const homes = homesIn(path.resolve(values.keep ?? folder), folder);
+  const startFloor = buildFloor(folder);
+  for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS))
+    await PARTS[name]!({ folder, homes, startFloor });
 } finally {
-  floor.stop();
   remove();
 }
 process.exit();

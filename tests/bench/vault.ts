@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { serve, type Served } from "../support/server";
 import { READY } from "../support/work";
-import { median, medians, megabytesOf, printTable, send } from "./measure";
+import { median, medians, megabytesOf, type Part, printTable, send } from "./measure";
 import { nameOf, pathOf, word, writeNotes } from "./notes";
 
 const NOTES = 30_000;
@@ -31,7 +31,7 @@ function readIntoFts(vault: string, file: string): void {
   sqlite.close();
 }
 
-export async function benchVault(folder: string, floorUrl: string): Promise<void> {
+export const benchVault: Part = async ({ folder, startFloor }) => {
   const [vault, home] = [path.join(folder, "vault"), path.join(folder, "vault-home")];
   const bytes = writeNotes(vault, NOTES);
   let server: Served = await serve(["--home", home]);
@@ -94,10 +94,11 @@ export async function benchVault(folder: string, floorUrl: string): Promise<void
     title: `${word(3)} ${word(900)} ${word(20_000)}`,
     noteRefs,
   });
+  const floor = await startFloor();
   const search = (q: string) => get(`/search?q=${encodeURIComponent(q)}`);
   const times = await medians(
     {
-      "empty route handler": () => send(floorUrl, "GET", server.key.headers),
+      "empty route handler": () => send(floor.read, "GET", server.key.headers),
       "search: a rare word": search(word(30_000)),
       "search: a title": search(nameOf(777)),
       "search: the commonest word": search(word(0)),
@@ -111,7 +112,7 @@ export async function benchVault(folder: string, floorUrl: string): Promise<void
     60,
   );
   peak = Math.max(peak, megabytesOf(server.pid));
-  await server.stop();
+  await Promise.all([server.stop(), floor.stop()]);
 
   printTable(`${NOTES.toLocaleString("en")} notes, ${Math.round(bytes / 1e6)} MB`, [
     ["", "ms", "reference ms", "ratio"],
@@ -126,4 +127,4 @@ export async function benchVault(folder: string, floorUrl: string): Promise<void
     ["", "median ms", "x empty"],
     ...Object.entries(times).map(([name, ms]) => [name, ms, ms / times["empty route handler"]!]),
   ]);
-}
+};

@@ -1,22 +1,15 @@
-import { writeFileSync } from "node:fs";
 import nodePath from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
-import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { authenticator } from "../support/authenticator";
-import { hermesBoard } from "../support/hermes";
-import { MAIL, PLAN } from "../support/items";
 import { useServer } from "../support/running";
 import { type Caller, caller, ok } from "../support/server";
-import { EVIDENCE, READY, REPORT } from "../support/work";
+import { TOUR_NOTES } from "../support/tour/place";
+import { tour } from "../support/tour/tour";
+import { READY } from "../support/work";
 
-const server = useServer({
-  "Plan.md": "## Now\n- [ ] Call [[Plan]] [[Gone]]",
-  "Ada.md": "---\nbirthday: 1992-02-29\n---\n",
-  "a.svg": "<svg><script/></svg>",
-});
+const server = useServer(TOUR_NOTES);
 
 test("the document is valid OpenAPI 3.1", async () => {
   const document = await ok(server.key("GET", "/openapi.json"));
@@ -78,184 +71,27 @@ test("every operation, called as the document says, answers as the document says
     };
 
   const owner = as(await server.signIn());
-  const added = await owner("addAgent", { name: "Ant", role: "worker" });
-  const ant = as(server.withToken((await owner("replaceToken", { id: added.id })).token));
-  const person = await owner("addPerson", { name: "Editor", role: "reviewer" });
-  await as(caller(server.url))("signIn", {
-    code: (await owner("createSignInLink", { name: "Editor" })).code,
-  });
-  await owner("updateSettings", { staleSeconds: 600 });
-  await owner("checkVault", { rule: ["broken_link"] });
-  await ant("claimNext", {}, 204);
+  const worker = as(await server.agent("Worker"));
+  await worker("claimNext", {}, 204);
+  await worker("createCase", { title: "Mine" }, 403);
+  const { id } = await owner("createTask", READY);
+  await worker("claimTask", { id });
+  await worker("claimTask", { id }, 409);
+  await owner("live");
 
-  const card = await owner("createCase", { title: "Cutlery", summary: "[[Plan]]", dueOn: "2020-01-01" });
-  await owner("updateCase", { id: card.id, priority: "P1" });
-  const { id } = await owner("createTask", { ...READY, caseId: card.id, allowedEffects: ["draft"] });
-  const { correlationId } = await owner("updateTask", { id, title: "Forks" }).then(
-    async () => (await owner("listEvents", { stream: id, order: "recent" })).items[0],
+  await tour(
+    {
+      ...server,
+      folder: nodePath.dirname(server.vault),
+      owner,
+      nobody: as(caller(server.url)),
+      withToken: (token) => as(server.withToken(token)),
+      signIn: async (name) => as(await server.signIn(name)),
+    },
+    0,
   );
-  await owner("undoChange", { id: correlationId });
-  await owner("commentOnTask", { id, text: "Soon" });
-  await owner("commentOnCase", { id: card.id, text: "Soon" });
-  await ant("releaseClaim", { id: (await ant("claimNext")).id, reason: "Later" });
-  const revoked = await owner("revokeClaim", { id: (await ant("claimTask", { id })).id });
-  const handoff = await ant("noteHandoff", { id: revoked.id, note: "Half" });
-  await owner("listHandoffs");
-  await owner("dismissHandoff", { id: handoff.id });
-
-  const claim = { id: (await ant("claimTask", { id, leaseSeconds: 60 })).id };
-  await ant("claimTask", { id }, 409);
-  await ant("postPlan", { ...claim, text: "Count" });
-  await ant("heartbeat", { ...claim, progress: "Six" });
-  await ant("reportModelCall", { ...claim, provider: "example", modelUsed: "large", costUsd: 0.5 });
-  const evidence = await ant("addEvidence", { ...claim, ...EVIDENCE, type: "file", location: "a.svg" });
-  for (const name of ["getEvidence", "getEvidenceFile"]) await owner(name, { id: evidence.id });
-  for (const format of ["json", "markdown"]) await ant("getPacket", { id, format });
-  const effect = {
-    id: (await ant("requestEffect", { ...claim, effect: "draft", target: "a letter", summary: "One page" }))
-      .id,
-  };
-  await owner("listReviewQueue");
-  await owner("decideEffect", { ...effect, decision: "approve" });
-  await ant("getEffect", { ...effect, waitSeconds: 1 });
-  await ant("spendApproval", effect);
-  await ant("addEvidence", { ...claim, ...EVIDENCE, type: "readback" });
-  await owner("listLeases");
-  const submission = await ant("submit", { ...claim, ...REPORT });
-  await owner("listReviewQueue");
-  await owner("reviewSubmission", { id: submission.id, decision: "approve", evidenceIds: [evidence.id] });
-  await owner("moveTask", { id, to: "closed", closeout: { reason: "None" } });
-  await owner("completeTask", { id: (await owner("trackLine", { path: "Plan.md", line: 2 })).id });
-  await owner("getTask", { id });
-  await owner("getCase", { id: card.id });
-  await owner("listRuns", { id: added.id });
-
-  const write = await owner("writeNote", { action: "create", title: "New", properties: { a: [1] } });
-  for (const name of ["getNoteWrite", "undoNoteWrite"]) await owner(name, { id: write.id });
-  for (const name of ["getNote", "locateNote"]) await owner(name, { path: "Plan.md" });
-  await owner("resolveLink", { target: "plan" });
-  await owner("getAttachment", { path: "a.svg" });
-  await owner("search", { q: "plan" });
-  await owner("saveTemplate", { name: "Mine", policy: { executionMode: "human_only" } });
-  await owner("removeTemplate", { name: "Mine" });
-  await owner("markSeen");
-  const findings = (await owner("getCatchUp")).groups.at(-1).items;
-  await owner("acknowledgeFindings", { ids: findings.map((finding: any) => finding.id) });
-  await owner("endSignIn", { id: (await owner("listSignIns")).items.find((item: any) => !item.current).id });
-  await owner("updateParticipant", { id: person.id, name: "Reader" });
-  await owner("retireParticipant", { id: person.id });
-  await owner("nameSuccessor", { id: person.id, successorId: added.id });
-  const grant = await owner("issueGrant", {
-    holderId: added.id,
-    actions: ["getTask"],
-    targets: { tasks: [id] },
-  });
-  await owner("revokeGrant", { id: grant.id, reason: "Done" });
-  await owner("getGrant", { id: grant.id });
-  await ant("createCase", { title: "Mine" }, 403);
-  await owner("eraseText", { text: "Cutlery" });
-
-  const voiceDatabase = nodePath.join(server.vault, "..", "transcriptions.db");
-  new Sqlite(voiceDatabase)
-    .exec(
-      "create table transcriptions (id, text, created_at, deleted_at); insert into transcriptions values (1, 'Hello', '2027-01-01 10:00:00', null)",
-    )
-    .close();
-  await owner("updateSettings", { voiceDatabase, autoSync: false });
-  await owner("getTranscript", { id: "1" });
-  const { items } = await owner("readFile", { name: "a.txt", content: btoa("I need to buy stamps") });
-  await owner("fileItems", { items });
-  await owner("prepareItem", { item: MAIL });
-  const message = { id: (await owner("fileItem", { item: MAIL, plan: PLAN })).id };
-  await owner("getMessage", message);
-  await owner("decideProposal", { ...message, decision: "decline" });
-  await owner("routeMessage", { ...message, plan: PLAN });
-  await owner("correctMessage", { ...message, caseId: card.id });
-  const [batch] = (await owner("listBatches")).items;
-  const fixture = await owner("saveFixture", { id: batch.corrections[0].id });
-  await owner("testFixtures");
-  await owner("removeFixture", { id: fixture.id });
-  await owner("undoBatch", { id: batch.id });
-  await owner("getWatermark", { channel: "mail" });
-  const rule = await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
-  const { wording } = await owner("updateRule", { id: rule.id, then: { priority: "P1" } });
-  await owner("confirmRule", { id: rule.id, wording });
-  await owner("removeRule", { id: rule.id });
-  const idea = await owner("addIdea", { title: "Spoon rack" });
-  await owner("updateInboxItem", { id: idea.id, stage: "shaping" });
-  await owner("fileInboxItem", { id: idea.id, as: "note" });
-
-  await owner("updateSettings", { capacity: true, freeHours: { mon: 4 }, reviewDay: "fri" });
-  const { title, fields } = await owner("readCapture", { text: "Bins every tue @home 5m" });
-  const bins = { id: (await owner("createTask", { title, ...fields, caseId: card.id })).id };
-  for (const name of ["completeTask", "skipOccurrence"]) await owner(name, bins);
-  await owner("addGiftTask", { path: "Ada.md" });
-  await owner("changeList", { id: card.id, heading: "To buy", add: ["Polish"] });
-  const visit = {
-    id: (
-      await owner("addAppointment", { title: "Visit", repeat: { unit: "day" }, at: "09:00", exported: true })
-    ).id,
-  };
-  await owner("updateAppointment", { ...visit, endsAt: "10:00" });
-  for (const name of ["addPreparation", "getAppointment"]) await owner(name, visit);
-  await owner("addAppointment", { title: "Fair", on: "2020-01-01" });
-  await owner("createTask", { title: "Late", dueOn: "2020-01-01" });
-  await owner("putAside");
   for (const view of all.get("listAgenda").parameters.find(({ name }: any) => name === "view").schema.enum)
     await owner("listAgenda", { view });
-  for (const name of ["cancelAside", "archivePassed"]) await owner(name);
-  const entry = await owner("trackTime", { minutes: 30, caseId: card.id });
-  await owner("planWeek", { week: "current", focus: "Spoons", budgets: [{ caseId: card.id, minutes: 60 }] });
-  await owner("getWeek", { week: "current" });
-  await owner("removeTimeEntry", { id: entry.id });
-  for (const { key } of (await owner("walkWeeklyReview", { start: "full" })).steps)
-    await owner("walkWeeklyReview", { done: key });
-
-  const board = hermesBoard(nodePath.join(server.vault, "..", "kanban.db"));
-  const outside = {
-    source: "hermes",
-    externalId: board.addTask({ status: "running", claim_lock: "host:1" }),
-  };
-  board.close();
-  const turn = (live: boolean) =>
-    owner("updateSettings", {
-      hermes: board.file,
-      adapters: { command: { command: [process.execPath, "-e", "process.exit(124)"], live } },
-    });
-  await turn(false);
-  await owner("bindTask", { ...bins, ...outside });
-  await owner("bindCase", { id: card.id, ...outside });
-  await owner("setContract", { id: "Ant", contract: { allowed: ["read"] } });
-  await owner("runGuard");
-  await owner("getTask", bins);
-  await owner("unbindTask", bins);
-  await owner("unbindCase", { id: card.id });
-  await owner("archiveFindings", { ids: [(await owner("listFindings")).items[0].id] });
-  await owner("runNudges");
-  await turn(true);
-  await owner("testAdapter", { id: "command" });
-  await owner("settleDelivery", {
-    id: (await owner("listDeliveries", { state: ["unknown"] })).items[0].id,
-    decision: "leave",
-  });
-
-  const sheet = { kind: "csv", path: nodePath.join(server.vault, "..", "tasks.csv") };
-  writeFileSync(sheet.path, "Title,Due\nOil the bench,never\n,2027-01-01\n");
-  await owner("previewImport", sheet);
-  await owner("continueImport", { id: (await owner("startImport", sheet)).batchId });
-  for (const name of ["takeBackup", "runDoctor"]) await owner(name);
-  await owner("exportLedger", { path: nodePath.join(server.vault, "..", "all.jsonl") });
-
-  await owner("addPerson", { name: "Keyholder", role: "observer" });
-  const keyholder = as(await server.signIn("Keyholder"));
-  const registration = authenticator(server.url).create(await keyholder("getPasskeyOptions"));
-  const passkey = await keyholder("enrolPasskey", { label: "Laptop", registration });
-  await keyholder("startRecovery");
-  await keyholder("cancelRecovery", {}, 403);
-  await owner("removePasskey", { id: passkey.id });
-  await keyholder("cancelRecovery");
-  for (const [name, { method }] of unused) if (method === "get") await owner(name);
-  await owner("makeVault", { vaultPath: server.vault });
 
   expect([...unused.keys()]).toEqual([]);
 });

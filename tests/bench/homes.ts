@@ -1,0 +1,48 @@
+import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ok, serve } from "../support/server";
+import { seedLife, type Size, writeVault } from "./life";
+
+export const SIZES = {
+  usual: { tasks: 10_000, notes: 3000, years: 1 },
+  large: { tasks: 100_000, notes: 30_000, years: 10 },
+  /** As large, but all from one year: ten times as much is due in any week. */
+  crowded: { tasks: 100_000, notes: 30_000, years: 1 },
+} satisfies Record<string, Size>;
+
+export type SizeName = keyof typeof SIZES;
+export type Homes = ReturnType<typeof homesIn>;
+export type Bench = Awaited<ReturnType<Homes["serve"]>>;
+
+/** Each size is made once, in `kept`. A part gets a copy of its home, and shares its vault. */
+export function homesIn(kept: string, scratch: string) {
+  async function copy(size: SizeName) {
+    const [original, vault, counted] = ["home", "vault", "events"].map((name) =>
+      path.join(kept, size, name),
+    ) as [string, string, string];
+    if (!existsSync(counted)) {
+      rmSync(path.join(kept, size), { recursive: true, force: true });
+      writeVault(vault, SIZES[size]);
+      writeFileSync(counted, String(await seedLife(original, vault, SIZES[size])));
+    }
+    const folder = mkdtempSync(path.join(scratch, size));
+    const home = path.join(folder, "home");
+    cpSync(original, home, { recursive: true });
+    const remove = () => rmSync(folder, { recursive: true });
+    return { folder, home, vault, events: Number(readFileSync(counted, "utf8")), remove };
+  }
+
+  return {
+    copy,
+    /** Answers once the jobs of a start are over. */
+    async serve(size: SizeName, vault?: string) {
+      const made = await copy(size);
+      const server = await serve(["--home", made.home, ...(vault ? ["--vault", vault] : [])]);
+      while ((await ok(server.key("GET", "/vault"))).state !== "ready") await sleep(500);
+      await ok(server.key("POST", "/backups"));
+      await ok(server.key("POST", "/guard-runs"));
+      return { ...made, ...server, stop: () => server.stop().then(made.remove) };
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { browse, untilLive } from "../support/browser";
+import { READY, REPORT } from "../support/work";
+import { atMost, callerAt, median, type Part, printTable } from "./measure";
+import { whenPainted } from "./painted";
+
+const ROUNDS = 21;
+
+/** From the moment that an agent sends its request until the open board has painted the outcome. */
+export const benchLive: Part = async ({ homes }) => {
+  const server = await homes.serve("usual");
+  const [owner, agent] = [
+    callerAt(server.url, server.key),
+    callerAt(server.url, await server.agent("Bench")),
+  ];
+  const { page, close } = await browse(server);
+  await page.goto("/board?view=tasks");
+  await untilLive(page);
+
+  const times = { "a claim": [] as number[], "a submission": [] as number[] };
+  for (let round = 0; round < ROUNDS; round++) {
+    const { id } = await owner("createTask", READY);
+    const shown = async (lane: string, all: number[], change: () => Promise<any>) => {
+      await sleep(1000);
+      const { painted } = await whenPainted(page, `[aria-label="${lane}"] [data-card="${id}"]`);
+      const sent = Date.now();
+      const answer = await change();
+      all.push((await painted) - sent);
+      return answer;
+    };
+    const claim = await shown("In progress", times["a claim"], () => agent("claimTask", { id }));
+    await shown("In review", times["a submission"], () => agent("submit", { id: claim.id, ...REPORT }));
+  }
+  printTable("An agent's change, until the board shows it", [
+    ["", "slowest ms", "median ms"],
+    ...Object.entries(times).map(([name, all]) => [name, Math.max(...all), ...atMost(100, median(all))]),
+  ]);
+  await close();
+  await server.stop();
+};

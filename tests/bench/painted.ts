@@ -1,0 +1,24 @@
+import type { Page } from "@playwright/test";
+
+/**
+ * Script for a page: resolves with `Date.now()` once a frame that meets the condition has been painted.
+ * As text, since tsx adds helpers to a function that the page does not have.
+ */
+export function paintScript(condition: string): string {
+  return `void (window.painted = new Promise((resolve) => {
+    const look = () => {
+      if (!(${condition})) return requestAnimationFrame(look);
+      const channel = new MessageChannel();
+      channel.port1.onmessage = () => resolve(Date.now());
+      channel.port2.postMessage(null);
+    };
+    requestAnimationFrame(look);
+  }))`;
+}
+
+export const holds = (selector: string) => `document.querySelector(${JSON.stringify(selector)})`;
+
+export async function whenPainted(page: Page, selector: string): Promise<{ painted: Promise<number> }> {
+  await page.evaluate(paintScript(holds(selector)));
+  return { painted: page.evaluate<number>("window.painted") };
+}

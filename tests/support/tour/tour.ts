@@ -1,0 +1,20 @@
+import { operations } from "@/lib/contracts/operations";
+import { importing, intake, vault } from "./knowledge";
+import { agenda, keeping, oversight } from "./owner";
+import type { Leg } from "./place";
+import { access, work } from "./work";
+
+// Calls every operation, for the OpenAPI test, the query plans' test and the benchmark.
+
+/** The reads that need no input. */
+export const PLAIN_READS = Object.entries(operations)
+  .filter(([, { method, input }]) => method === "GET" && input.safeParse({}).success)
+  .map(([name]) => name);
+
+export const EVERYDAY: Leg[] = [work, access, vault, intake, importing, agenda, oversight];
+
+export const tour: Leg = async (place, lap) => {
+  for (const leg of EVERYDAY) await leg(place, lap);
+  for (const name of PLAIN_READS) await place.owner(name);
+  await keeping(place, lap);
+};

@@ -1,0 +1,71 @@
+import { authenticator } from "../authenticator";
+import { EVIDENCE, READY, REPORT } from "../work";
+import type { Leg } from "./place";
+
+export const work: Leg = async ({ owner, withToken }, lap) => {
+  const added = await owner("addAgent", { name: `Ant ${lap}`, role: "worker" });
+  const ant = withToken((await owner("replaceToken", { id: added.id })).token);
+
+  const card = await owner("createCase", { title: "Cutlery", summary: "[[Plan]]", dueOn: "2020-01-01" });
+  await owner("updateCase", { id: card.id, priority: "P1" });
+  const { id } = await owner("createTask", { ...READY, caseId: card.id, allowedEffects: ["draft"] });
+  await owner("updateTask", { id, title: "Forks" });
+  const [edit] = (await owner("listEvents", { stream: id, order: "recent" })).items;
+  await owner("undoChange", { id: edit.correlationId });
+  await owner("commentOnTask", { id, text: "Soon" });
+  await owner("commentOnCase", { id: card.id, text: "Soon" });
+  await ant("releaseClaim", { id: (await ant("claimNext")).id, reason: "Later" });
+  const revoked = await owner("revokeClaim", { id: (await ant("claimTask", { id })).id });
+  const handoff = await ant("noteHandoff", { id: revoked.id, note: "Half" });
+  await owner("listHandoffs");
+  await owner("dismissHandoff", { id: handoff.id });
+
+  const claim = { id: (await ant("claimTask", { id, leaseSeconds: 60 })).id };
+  await ant("postPlan", { ...claim, text: "Count" });
+  await ant("heartbeat", { ...claim, progress: "Six" });
+  await ant("reportModelCall", { ...claim, provider: "example", modelUsed: "large", costUsd: 0.5 });
+  const evidence = await ant("addEvidence", { ...claim, ...EVIDENCE, type: "file", location: "a.svg" });
+  for (const name of ["getEvidence", "getEvidenceFile"]) await owner(name, { id: evidence.id });
+  for (const format of ["json", "markdown"]) await ant("getPacket", { id, format });
+  const asked = { ...claim, effect: "draft", target: "a letter", summary: "One page" };
+  const effect = { id: (await ant("requestEffect", asked)).id };
+  await owner("listReviewQueue");
+  await owner("decideEffect", { ...effect, decision: "approve" });
+  await ant("getEffect", { ...effect, waitSeconds: 1 });
+  await ant("spendApproval", effect);
+  await ant("addEvidence", { ...claim, ...EVIDENCE, type: "readback" });
+  await owner("listLeases");
+  const submission = await ant("submit", { ...claim, ...REPORT });
+  await owner("listReviewQueue");
+  await owner("reviewSubmission", { id: submission.id, decision: "approve", evidenceIds: [evidence.id] });
+  await owner("moveTask", { id, to: "closed", closeout: { reason: "None" } });
+  await owner("getTask", { id });
+  await owner("getCase", { id: card.id });
+  await owner("listRuns", { id: added.id });
+  await owner("saveTemplate", { name: "Mine", policy: { executionMode: "human_only" } });
+  await owner("removeTemplate", { name: "Mine" });
+};
+
+export const access: Leg = async ({ owner, nobody, signIn, url }, lap) => {
+  const agent = await owner("addAgent", { name: `Bee ${lap}`, role: "worker" });
+  const name = `Editor ${lap}`;
+  const { id } = await owner("addPerson", { name, role: "reviewer" });
+  await nobody("signIn", { code: (await owner("createSignInLink", { name })).code });
+  await owner("endSignIn", { id: (await owner("listSignIns")).items.find((item: any) => !item.current).id });
+
+  const editor = await signIn(name);
+  const registration = authenticator(url).create(await editor("getPasskeyOptions"));
+  const passkey = await editor("enrolPasskey", { label: "Laptop", registration });
+  await editor("startRecovery");
+  await owner("removePasskey", { id: passkey.id });
+  await editor("cancelRecovery");
+
+  await owner("updateParticipant", { id, name: `Reader ${lap}` });
+  await owner("retireParticipant", { id });
+  await owner("nameSuccessor", { id, successorId: agent.id });
+  const targets = { tasks: [(await owner("createTask", { title: "Shared" })).id] };
+  const grant = await owner("issueGrant", { holderId: agent.id, actions: ["getTask"], targets });
+  await owner("revokeGrant", { id: grant.id, reason: "Done" });
+  await owner("getGrant", { id: grant.id });
+  await owner("setContract", { id: agent.id, contract: { allowed: ["read"] } });
+};
