@@ -20,6 +20,8 @@ const config = {
   agentRules: false,
   experimental: {
     agentUpgrade: false,
+    // Loading every page at the start would hold up the first answer.
+    preloadEntriesOnStart: false,
     // In a few large files that are minified whole, a page's scripts are smaller.
     turbopackMinifyBeforeChunking: false,
     turbopackChunking: { minChunkSize: 300_000, maxMergeChunkSize: 1_000_000 },

@@ -141,6 +141,8 @@ function connect(file: string): Database {
   sqlite.pragma("synchronous = FULL");
   // Without it, macOS reports a write as synced while it is still in the drive's cache.
   sqlite.pragma("fullfsync = ON");
+  // Each commit rewrites much the same pages, so folding the log in less often saves most of that work.
+  sqlite.pragma("wal_autocheckpoint = 4000");
   sqlite.pragma("foreign_keys = ON");
   // Without it, REPLACE deletes rows without firing the append-only triggers.
   sqlite.pragma("recursive_triggers = ON");

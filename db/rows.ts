@@ -3,6 +3,7 @@ import {
   getTableName,
   type InferInsertModel,
   type InferSelectModel,
+  type Placeholder,
   sql,
 } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
@@ -33,6 +34,18 @@ export function prepared<T, V extends unknown[] = []>(
 }
 
 const KEPT_VARIANTS = 256;
+
+const transaction = prepared((db) => db.$client.transaction((work: () => unknown) => work()));
+
+/** An immediate one, or a savepoint inside another. */
+export function inTransaction<T>(db: Db, work: () => T): T {
+  return transaction(db).immediate(work) as T;
+}
+
+/** For `limit` and `offset`. Without the plus, SQLite plans the statement again whenever the value is bound. */
+export function rowCount(name: string): Placeholder {
+  return sql`+${sql.placeholder(name)}` as unknown as Placeholder;
+}
 
 export const ROWID = sql<number>`rowid`;
 
@@ -91,10 +104,12 @@ export function rowsOf<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T
     table,
     (names) => `update "${tableName}" set ${names.map((name) => `${name} = ?`).join()} where id = ?`,
   );
+  // A copy of this is quick to read and to spread. An object that gains fifty fields one by one is not.
+  const blank = JSON.parse(JSON.stringify(Object.fromEntries(columns.map(({ field }) => [field, null])))) as Fields;
   const decode = (stored: unknown[]) => {
-    const row: Fields = {};
+    const row = { ...blank };
     columns.forEach(({ field, column }, at) => {
-      row[field] = stored[at] === null ? null : column.mapFromDriverValue(stored[at]);
+      if (stored[at] !== null) row[field] = column.mapFromDriverValue(stored[at]);
     });
     return row as Row;
   };
@@ -102,7 +117,7 @@ export function rowsOf<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T
     const stored = select(db, field).get(value);
     return stored && decode(stored);
   };
-  const getBy = (db: Db, field: Field, value: string): Row => {
+  const getBy = (db: Db, field: Field, value: string | number): Row => {
     const row = findBy(db, field, value);
     if (!row) throw new Error(`The ledger refers to ${value}, which it does not hold.`);
     return row;

@@ -21,15 +21,15 @@ CREATE TABLE `cases` (
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`last_changed_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "case_has_title" CHECK("cases"."title" <> ''),
-	CONSTRAINT "case_lane_is_known" CHECK("cases"."lane" in ('todo', 'doing', 'waiting', 'done', 'someday', 'paused', 'dropped', 'area')),
-	CONSTRAINT "case_priority_is_known" CHECK("cases"."priority" in ('P0', 'P1', 'P2', 'P3')),
+	CONSTRAINT "case_lane_is_known" CHECK(("cases"."lane" = 'todo' or "cases"."lane" = 'doing' or "cases"."lane" = 'waiting' or "cases"."lane" = 'done' or "cases"."lane" = 'someday' or "cases"."lane" = 'paused' or "cases"."lane" = 'dropped' or "cases"."lane" = 'area')),
+	CONSTRAINT "case_priority_is_known" CHECK(("cases"."priority" = 'P0' or "cases"."priority" = 'P1' or "cases"."priority" = 'P2' or "cases"."priority" = 'P3')),
 	CONSTRAINT "case_sensitivity_is_known" CHECK("cases"."sensitivity" between 0 and 3)
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `cases_id_unique` ON `cases` (`id`);--> statement-breakpoint
 CREATE UNIQUE INDEX `cases_order` ON `cases` (`lane`,`position`);--> statement-breakpoint
 CREATE INDEX `cases_domain_order` ON `cases` (`lane`,`domain`,`position`);--> statement-breakpoint
-CREATE INDEX `cases_due` ON `cases` (`due_on`) WHERE due_on is not null and not lane in ('done', 'dropped');--> statement-breakpoint
+CREATE INDEX `cases_due` ON `cases` (`due_on`) WHERE due_on is not null and not (lane = 'done' or lane = 'dropped');--> statement-breakpoint
 CREATE INDEX `cases_hidden` ON `cases` (`sensitivity`) WHERE sensitivity > 0;--> statement-breakpoint
 CREATE TABLE `comments` (
 	`id` text PRIMARY KEY NOT NULL,
@@ -118,10 +118,10 @@ CREATE TABLE `tasks` (
 	FOREIGN KEY (`assignee`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`dropped_with`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
 	CONSTRAINT "task_has_title" CHECK("tasks"."title" <> ''),
-	CONSTRAINT "task_status_is_known" CHECK("tasks"."status" in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted', 'accepted', 'closed', 'cancelled')),
-	CONSTRAINT "task_priority_is_known" CHECK("tasks"."priority" in ('P0', 'P1', 'P2', 'P3')),
-	CONSTRAINT "task_mode_is_known" CHECK("tasks"."execution_mode" in ('human_only', 'blocked_until_user', 'agent_suggest', 'approval_required', 'agent_prepare', 'agent_execute_low_risk')),
-	CONSTRAINT "task_gate_is_known" CHECK("tasks"."review_gate" in ('none', 'peer', 'human', 'human_before_effect', 'human_before_and_after_effect')),
+	CONSTRAINT "task_status_is_known" CHECK(("tasks"."status" = 'draft' or "tasks"."status" = 'ready' or "tasks"."status" = 'claimed' or "tasks"."status" = 'active' or "tasks"."status" = 'waiting' or "tasks"."status" = 'blocked' or "tasks"."status" = 'submitted' or "tasks"."status" = 'accepted' or "tasks"."status" = 'closed' or "tasks"."status" = 'cancelled')),
+	CONSTRAINT "task_priority_is_known" CHECK(("tasks"."priority" = 'P0' or "tasks"."priority" = 'P1' or "tasks"."priority" = 'P2' or "tasks"."priority" = 'P3')),
+	CONSTRAINT "task_mode_is_known" CHECK(("tasks"."execution_mode" = 'human_only' or "tasks"."execution_mode" = 'blocked_until_user' or "tasks"."execution_mode" = 'agent_suggest' or "tasks"."execution_mode" = 'approval_required' or "tasks"."execution_mode" = 'agent_prepare' or "tasks"."execution_mode" = 'agent_execute_low_risk')),
+	CONSTRAINT "task_gate_is_known" CHECK(("tasks"."review_gate" = 'none' or "tasks"."review_gate" = 'peer' or "tasks"."review_gate" = 'human' or "tasks"."review_gate" = 'human_before_effect' or "tasks"."review_gate" = 'human_before_and_after_effect')),
 	CONSTRAINT "task_risk_is_known" CHECK("tasks"."effective_risk" between 0 and 3),
 	CONSTRAINT "task_sensitivity_is_known" CHECK("tasks"."sensitivity" between 0 and 3),
 	CONSTRAINT "repeat_has_occurrence" CHECK("tasks"."repeat" is null or "tasks"."due_on" is not null),
@@ -138,13 +138,13 @@ CREATE INDEX `tasks_recent` ON `tasks` (`status`,`moved_at`);--> statement-break
 CREATE INDEX `tasks_domain_recent` ON `tasks` (`status`,`domain`,`moved_at`);--> statement-breakpoint
 CREATE INDEX `tasks_for_agents` ON `tasks` (`priority`,due_on is null,`due_on`) WHERE +status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user');--> statement-breakpoint
 CREATE INDEX `tasks_review_queue` ON `tasks` (-effective_risk,`moved_at`) WHERE +status = 'submitted';--> statement-breakpoint
-CREATE INDEX `tasks_due` ON `tasks` (`due_on`,`lead_days`) WHERE due_on is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
-CREATE INDEX `tasks_repeating` ON `tasks` (`due_on`) WHERE repeat is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
-CREATE INDEX `tasks_someday` ON `tasks` (`number`) WHERE someday = 1 and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
-CREATE INDEX `tasks_doable` ON `tasks` (`priority`) WHERE someday = 0 and execution_mode = 'human_only' and +status in ('ready', 'claimed', 'active');--> statement-breakpoint
+CREATE INDEX `tasks_due` ON `tasks` (`due_on`,`lead_days`) WHERE due_on is not null and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_repeating` ON `tasks` (`due_on`) WHERE repeat is not null and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_someday` ON `tasks` (`number`) WHERE someday = 1 and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_doable` ON `tasks` (`priority`) WHERE someday = 0 and execution_mode = 'human_only' and (+status = 'ready' or +status = 'claimed' or +status = 'active');--> statement-breakpoint
 CREATE INDEX `tasks_finished` ON `tasks` (case when completed_on is null then last_done_on else completed_on end) WHERE (completed_on is not null or last_done_on is not null);--> statement-breakpoint
 CREATE INDEX `tasks_tracking` ON `tasks` (`tracked_line`) WHERE tracked_line is not null and +status <> 'cancelled';--> statement-breakpoint
-CREATE INDEX `tasks_planned` ON `tasks` (`planned_on`) WHERE planned_on is not null and +status in ('draft', 'ready', 'claimed', 'active', 'waiting', 'blocked', 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_planned` ON `tasks` (`planned_on`) WHERE planned_on is not null and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
 CREATE INDEX `tasks_chase` ON `tasks` (wait ->> 'chaseOn') WHERE wait is not null and needs_owner = 0;--> statement-breakpoint
 CREATE INDEX `tasks_need_owner` ON `tasks` (`moved_at`) WHERE (needs_owner = 1 or (execution_mode = 'blocked_until_user' and +status = 'ready'));--> statement-breakpoint
 CREATE INDEX `tasks_hidden` ON `tasks` (`sensitivity`) WHERE sensitivity > 0;--> statement-breakpoint
@@ -187,7 +187,7 @@ CREATE TABLE `events` (
 	`payload` text NOT NULL,
 	FOREIGN KEY (`actor_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`grant_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "event_channel_is_known" CHECK("events"."channel" in ('browser', 'api', 'mcp', 'cli', 'system')),
+	CONSTRAINT "event_channel_is_known" CHECK(("events"."channel" = 'browser' or "events"."channel" = 'api' or "events"."channel" = 'mcp' or "events"."channel" = 'cli' or "events"."channel" = 'system')),
 	CONSTRAINT "only_first_event_is_unchained" CHECK(("events"."sequence" = 1) = ("events"."previous_hash" is null))
 ) STRICT;
 --> statement-breakpoint
@@ -224,7 +224,7 @@ CREATE TABLE `credentials` (
 	`last_used_at` text NOT NULL,
 	`expires_at` text,
 	FOREIGN KEY (`participant_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "credential_kind_is_known" CHECK("credentials"."kind" in ('session', 'token', 'owner_key', 'code')),
+	CONSTRAINT "credential_kind_is_known" CHECK(("credentials"."kind" = 'session' or "credentials"."kind" = 'token' or "credentials"."kind" = 'owner_key' or "credentials"."kind" = 'code')),
 	CONSTRAINT "session_has_proof" CHECK(("credentials"."kind" = 'session') = ("credentials"."proof_digest" is not null))
 ) STRICT;
 --> statement-breakpoint
@@ -248,7 +248,7 @@ CREATE TABLE `grants` (
 	FOREIGN KEY (`holder_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`parent_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "grant_role_is_known" CHECK("grants"."role" in ('owner', 'observer', 'reviewer', 'worker', 'operator')),
+	CONSTRAINT "grant_role_is_known" CHECK(("grants"."role" = 'owner' or "grants"."role" = 'observer' or "grants"."role" = 'reviewer' or "grants"."role" = 'worker' or "grants"."role" = 'operator')),
 	CONSTRAINT "grant_risk_is_known" CHECK("grants"."max_risk" between 0 and 3),
 	CONSTRAINT "grant_sensitivity_is_known" CHECK("grants"."max_sensitivity" between 0 and 3)
 ) STRICT;
@@ -268,7 +268,7 @@ CREATE TABLE `participants` (
 	`last_seen_at` text,
 	`contract` text,
 	FOREIGN KEY (`successor_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "participant_kind_is_known" CHECK("participants"."kind" in ('person', 'agent', 'system'))
+	CONSTRAINT "participant_kind_is_known" CHECK(("participants"."kind" = 'person' or "participants"."kind" = 'agent' or "participants"."kind" = 'system'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `participants_name` ON `participants` (`name_key`) WHERE retired_at is null;--> statement-breakpoint
@@ -317,8 +317,8 @@ CREATE TABLE `claims` (
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`holder_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`grant_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "claim_scope_is_known" CHECK("claims"."scope" in ('suggest', 'prepare', 'execute')),
-	CONSTRAINT "claim_ending_is_known" CHECK("claims"."ending" in ('submitted', 'released', 'failed', 'expired', 'revoked')),
+	CONSTRAINT "claim_scope_is_known" CHECK(("claims"."scope" = 'suggest' or "claims"."scope" = 'prepare' or "claims"."scope" = 'execute')),
+	CONSTRAINT "claim_ending_is_known" CHECK(("claims"."ending" = 'submitted' or "claims"."ending" = 'released' or "claims"."ending" = 'failed' or "claims"."ending" = 'expired' or "claims"."ending" = 'revoked')),
 	CONSTRAINT "ended_claim_says_how" CHECK(("claims"."ended_at" is null) = ("claims"."ending" is null)),
 	CONSTRAINT "lease_ends_by_run_deadline" CHECK("claims"."lease_until" <= "claims"."run_deadline")
 ) STRICT;
@@ -347,8 +347,8 @@ CREATE TABLE `evidence` (
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`claim_id`) REFERENCES `claims`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "evidence_type_is_known" CHECK("evidence"."type" in ('command', 'commit', 'pull_request', 'file', 'note', 'url', 'screenshot', 'readback', 'confirmation')),
-	CONSTRAINT "evidence_check_is_known" CHECK("evidence"."check" in ('passed', 'failed', 'unchecked'))
+	CONSTRAINT "evidence_type_is_known" CHECK(("evidence"."type" = 'command' or "evidence"."type" = 'commit' or "evidence"."type" = 'pull_request' or "evidence"."type" = 'file' or "evidence"."type" = 'note' or "evidence"."type" = 'url' or "evidence"."type" = 'screenshot' or "evidence"."type" = 'readback' or "evidence"."type" = 'confirmation')),
+	CONSTRAINT "evidence_check_is_known" CHECK(("evidence"."check" = 'passed' or "evidence"."check" = 'failed' or "evidence"."check" = 'unchecked'))
 ) STRICT;
 --> statement-breakpoint
 CREATE INDEX `evidence_task` ON `evidence` (`task_id`);--> statement-breakpoint
@@ -400,7 +400,7 @@ CREATE TABLE `reviews` (
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`submission_id`) REFERENCES `submissions`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`reviewer_id`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "review_decision_is_known" CHECK("reviews"."decision" in ('approve', 'request_changes', 'reject'))
+	CONSTRAINT "review_decision_is_known" CHECK(("reviews"."decision" = 'approve' or "reviews"."decision" = 'request_changes' or "reviews"."decision" = 'reject'))
 ) STRICT;
 --> statement-breakpoint
 CREATE INDEX `reviews_task` ON `reviews` (`task_id`);--> statement-breakpoint
@@ -420,7 +420,7 @@ CREATE TABLE `submissions` (
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`claim_id`) REFERENCES `claims`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "submission_outcome_is_known" CHECK("submissions"."outcome" in ('complete', 'incomplete', 'failed'))
+	CONSTRAINT "submission_outcome_is_known" CHECK(("submissions"."outcome" = 'complete' or "submissions"."outcome" = 'incomplete' or "submissions"."outcome" = 'failed'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `submissions_claimId_unique` ON `submissions` (`claim_id`);--> statement-breakpoint
@@ -452,7 +452,7 @@ CREATE TABLE `note_writes` (
 	`created_by` text NOT NULL,
 	`created_at` text NOT NULL,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "note_write_state_is_known" CHECK("note_writes"."state" in ('pending', 'written', 'failed', 'undoing', 'undone', 'kept'))
+	CONSTRAINT "note_write_state_is_known" CHECK(("note_writes"."state" = 'pending' or "note_writes"."state" = 'written' or "note_writes"."state" = 'failed' or "note_writes"."state" = 'undoing' or "note_writes"."state" = 'undone' or "note_writes"."state" = 'kept'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `note_writes_id_unique` ON `note_writes` (`id`);--> statement-breakpoint
@@ -495,7 +495,7 @@ CREATE TABLE `effects` (
 	FOREIGN KEY (`requested_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`decided_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`grant_id`) REFERENCES `grants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "effect_state_is_known" CHECK("effects"."state" in ('pending', 'approved', 'declined', 'used', 'withdrawn')),
+	CONSTRAINT "effect_state_is_known" CHECK(("effects"."state" = 'pending' or "effects"."state" = 'approved' or "effects"."state" = 'declined' or "effects"."state" = 'used' or "effects"."state" = 'withdrawn')),
 	CONSTRAINT "used_effect_was_approved" CHECK("effects"."state" <> 'used' or ("effects"."decided_by" is not null and "effects"."used_at" is not null))
 ) STRICT;
 --> statement-breakpoint
@@ -587,7 +587,7 @@ CREATE TABLE `inbox_items` (
 	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "inbox_stage_is_known" CHECK("inbox_items"."stage" in ('unfiled', 'captured', 'shaping', 'someday', 'filed', 'archived'))
+	CONSTRAINT "inbox_stage_is_known" CHECK(("inbox_items"."stage" = 'unfiled' or "inbox_items"."stage" = 'captured' or "inbox_items"."stage" = 'shaping' or "inbox_items"."stage" = 'someday' or "inbox_items"."stage" = 'filed' or "inbox_items"."stage" = 'archived'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `inbox_items_id_unique` ON `inbox_items` (`id`);--> statement-breakpoint
@@ -618,7 +618,7 @@ CREATE TABLE `messages` (
 	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`opened_case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`created_by`) REFERENCES `participants`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "message_state_is_known" CHECK("messages"."state" in ('applied', 'proposed', 'inbox', 'declined', 'undone')),
+	CONSTRAINT "message_state_is_known" CHECK(("messages"."state" = 'applied' or "messages"."state" = 'proposed' or "messages"."state" = 'inbox' or "messages"."state" = 'declined' or "messages"."state" = 'undone')),
 	CONSTRAINT "proposal_has_plan" CHECK(("messages"."state" = 'proposed') = ("messages"."plan" is not null))
 ) STRICT;
 --> statement-breakpoint
@@ -663,7 +663,7 @@ CREATE TABLE `appointments` (
 	FOREIGN KEY (`case_id`) REFERENCES `cases`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`message_id`) REFERENCES `messages`(`id`) ON UPDATE no action ON DELETE no action,
 	FOREIGN KEY (`preparation_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "appointment_state_is_known" CHECK("appointments"."state" in ('planned', 'cancelled', 'archived', 'unconfirmed', 'undone')),
+	CONSTRAINT "appointment_state_is_known" CHECK(("appointments"."state" = 'planned' or "appointments"."state" = 'cancelled' or "appointments"."state" = 'archived' or "appointments"."state" = 'unconfirmed' or "appointments"."state" = 'undone')),
 	CONSTRAINT "appointment_has_a_time" CHECK("appointments"."schedule" is not null or "appointments"."event" is not null)
 ) STRICT;
 --> statement-breakpoint
@@ -737,7 +737,7 @@ CREATE TABLE `deliveries` (
 	`at` text NOT NULL,
 	`reason` text,
 	FOREIGN KEY (`task_id`) REFERENCES `tasks`(`id`) ON UPDATE no action ON DELETE no action,
-	CONSTRAINT "delivery_state_is_known" CHECK("deliveries"."state" in ('held', 'sending', 'sent', 'failed', 'abandoned', 'unknown', 'suppressed'))
+	CONSTRAINT "delivery_state_is_known" CHECK(("deliveries"."state" = 'held' or "deliveries"."state" = 'sending' or "deliveries"."state" = 'sent' or "deliveries"."state" = 'failed' or "deliveries"."state" = 'abandoned' or "deliveries"."state" = 'unknown' or "deliveries"."state" = 'suppressed'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `deliveries_once` ON `deliveries` (`adapter`,`key`);--> statement-breakpoint
@@ -761,7 +761,7 @@ CREATE TABLE `findings` (
 	`title` text,
 	`detail` text NOT NULL,
 	`facts` text NOT NULL,
-	CONSTRAINT "finding_state_is_known" CHECK("findings"."state" in ('detected', 'acknowledged', 'resolved', 'stale', 'archived'))
+	CONSTRAINT "finding_state_is_known" CHECK(("findings"."state" = 'detected' or "findings"."state" = 'acknowledged' or "findings"."state" = 'resolved' or "findings"."state" = 'stale' or "findings"."state" = 'archived'))
 ) STRICT;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `findings_key_unique` ON `findings` (`key`);--> statement-breakpoint
@@ -794,7 +794,7 @@ CREATE TABLE `imports` (
 	FOREIGN KEY (`id`) REFERENCES `batches`(`id`) ON UPDATE no action ON DELETE no action
 ) STRICT;
 
---> statement-breakpoint
+
 -- Triggers, which drizzle-kit cannot express. A migration that rebuilds a table must make its triggers again.
 
 CREATE TRIGGER events_no_update BEFORE UPDATE ON events

@@ -46,7 +46,7 @@ export const WHERE = {
   taskPlanned: sql`planned_on is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
   repeating: sql`repeat is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
   someday: sql`someday = 1 and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
-  doable: sql`someday = 0 and execution_mode = 'human_only' and +status in ('ready', 'claimed', 'active')`,
+  doable: sql`someday = 0 and execution_mode = 'human_only' and ${isOneOf(sql`+status`, ["ready", "claimed", "active"])}`,
   finished: sql`(completed_on is not null or last_done_on is not null)`,
   tracking: sql`tracked_line is not null and +status <> 'cancelled'`,
   toChase: sql`wait is not null and needs_owner = 0`,

@@ -1,4 +1,4 @@
-import { type SQL, sql } from "drizzle-orm";
+import { or, type SQL, sql } from "drizzle-orm";
 import { type AnySQLiteColumn, customType, integer } from "drizzle-orm/sqlite-core";
 import { literal } from "@/lib/domain/text";
 
@@ -24,9 +24,12 @@ export function flag() {
   return integer({ mode: "boolean" }).notNull();
 }
 
-/** Written as literals: checks cannot bind values, and a partial index is used only by a query that repeats its words. */
+/**
+ * Written as literals: checks cannot bind values, and a partial index is used only by a query that repeats its words.
+ * Not with `in`, for which SQLite would build a table at every write of a row.
+ */
 export function isOneOf(column: AnySQLiteColumn | SQL, values: readonly string[]): SQL {
-  return sql`${column} in (${sql.raw(values.map(literal).join(", "))})`;
+  return or(...values.map((value) => sql`${column} = ${sql.raw(literal(value))}`)) ?? sql`0`;
 }
 
 export function isRankOf(column: AnySQLiteColumn, scale: readonly unknown[]): SQL {

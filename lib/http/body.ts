@@ -2,6 +2,7 @@ import { LIMITS } from "@/lib/contracts/limits";
 import { operations } from "@/lib/contracts/operations";
 import { matchRoute } from "@/lib/contracts/routes";
 import { accept, type Decision, fail, must, refuse, refuseField } from "@/lib/domain/decision";
+import type { Exchange } from "./exchange";
 
 /** Whether a body of that size may be sent there. */
 export function checkSize(bytes: number, method: string, pathname: string): Decision {
@@ -25,8 +26,8 @@ export function checkSize(bytes: number, method: string, pathname: string): Deci
 const JSON_HINT = 'Send one JSON object in UTF-8, such as {"title": "Buy milk"}.';
 
 /** The content type is not looked at, so a bare `curl -d` works: other sites are kept out by the guard. */
-export async function readJsonBody(request: Request): Promise<Record<string, unknown>> {
-  const bytes = await readBounded(request);
+export async function readJsonBody(exchange: Exchange): Promise<Record<string, unknown>> {
+  const bytes = await readBounded(exchange);
   let value: unknown;
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
@@ -40,16 +41,19 @@ export async function readJsonBody(request: Request): Promise<Record<string, unk
 }
 
 /** A chunked body declares no length, so it is counted as it arrives. */
-async function readBounded({ body, method, url }: Request): Promise<Uint8Array> {
-  const reader = body?.getReader();
-  const chunks: Uint8Array[] = [];
-  for (let size = 0; ;) {
-    const next = await reader
-      ?.read()
-      .catch(() => fail(refuseField("", "The body was cut off.", "Send the request again.")));
-    if (!next || next.done) return Buffer.concat(chunks);
-    size += next.value.length;
-    if (size > LIMITS.bodyBytes) must(checkSize(size, method, new URL(url).pathname));
-    chunks.push(next.value);
+async function readBounded({ request, method, url }: Exchange): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    // Left open, so that a refusal can still be sent.
+    for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (!checkSize(size, method, url.pathname).ok) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    fail(refuseField("", "The body was cut off.", "Send the request again."));
   }
+  must(checkSize(size, method, url.pathname));
+  return Buffer.concat(chunks);
 }

@@ -1,14 +1,14 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { PROBLEM_TYPE, toProblem } from "@/lib/contracts/problem";
 import { API_ROOT } from "@/lib/contracts/protocol";
 import { type Decision, refuse, refuseField } from "@/lib/domain/decision";
 import { checkSize } from "./body";
+import { sendProblem } from "./respond";
 
 const LOOPBACK_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d{1,5})?$/i;
 const METHODS = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 
-/** Runs before Next.js sees a request. It answers the request itself, or returns true to let it in. */
+/** Runs before any route or page. It answers the request itself, or returns true to let it in. */
 export function guard(request: IncomingMessage, response: ServerResponse, dev: boolean): boolean {
   response.setHeader("x-content-type-options", "nosniff");
   response.setHeader("x-frame-options", "DENY");
@@ -19,8 +19,7 @@ export function guard(request: IncomingMessage, response: ServerResponse, dev: b
 
   const checked = checkRequest(request);
   if (!checked.ok) {
-    const problem = toProblem(checked.refusal);
-    response.writeHead(problem.status, { "content-type": PROBLEM_TYPE }).end(JSON.stringify(problem));
+    sendProblem(response, checked);
     return false;
   }
   // Next.js would believe these, and no proxy stands in front of Docket.
@@ -28,12 +27,16 @@ export function guard(request: IncomingMessage, response: ServerResponse, dev: b
   delete request.headers["x-forwarded-proto"];
   delete request.headers["x-forwarded-port"];
 
-  if (!request.url?.startsWith(`${API_ROOT}/`)) {
+  if (!isForRoute(request)) {
     // Next.js takes the nonce for its scripts from the request's copy.
     request.headers["content-security-policy"] = securityPolicy(dev);
     response.setHeader("content-security-policy", request.headers["content-security-policy"]);
   }
   return true;
+}
+
+export function isForRoute({ url = "" }: IncomingMessage): boolean {
+  return url === API_ROOT || url.startsWith(`${API_ROOT}/`);
 }
 
 /** The rest of a refused body would otherwise stall the next request on the same connection. */

@@ -1,3 +1,4 @@
+import { pipeline } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Input, OperationName } from "@/lib/contracts/operations";
@@ -9,30 +10,31 @@ import { refuseField } from "@/lib/domain/decision";
 import { atLeast } from "@/lib/domain/values";
 import { runtime } from "@/lib/runtime/handle";
 import { credentialOf } from "./credentials";
-import { problemResponse } from "./respond";
+import type { Exchange } from "./exchange";
+import { sendProblem } from "./respond";
 
 const KEEP_ALIVE_MS = 25_000;
 /** A burst of commits is read in one go. */
 const GATHER_MS = 15;
 
 /** Events are read back through `listEvents`, so the stream shows what its caller may see, for as long as it may. */
-export async function handleLive(request: Request): Promise<Response> {
-  const credential = credentialOf(request.headers);
+export async function handleLive({ headers, hungUp, response }: Exchange): Promise<void> {
+  const credential = credentialOf(headers);
   const ask = <N extends OperationName>(name: N, input: Input<N>) =>
     runtime().execute({ name, credential, readInput: () => input });
 
   const me = await ask("getMe", {});
-  if (!me.ok) return problemResponse(me);
+  if (!me.ok) return sendProblem(response, me);
   const latest = await ask("listEvents", { order: "recent", limit: 1 });
-  if (!latest.ok) return problemResponse(latest);
+  if (!latest.ok) return sendProblem(response, latest);
   const head = latest.value.items[0]?.cursor ?? "0";
-  const resumed = request.headers.get("last-event-id") ?? head;
+  const resumed = headers.get("last-event-id") ?? head;
   if (!/^\d{1,15}$/.test(resumed))
-    return problemResponse(refuseField("Last-Event-ID", "That is not the id of an event."));
+    return sendProblem(response, refuseField("Last-Event-ID", "That is not the id of an event."));
 
   const ended = new AbortController();
   const end = () => ended.abort();
-  for (const signal of [request.signal, runtime().stopping])
+  for (const signal of [hungUp, runtime().stopping])
     signal.addEventListener("abort", end, { signal: ended.signal });
   const nextCommit = watchCommits(me.value, ended.signal);
   if (me.value.role === "owner" && credential?.kind === "cookie") runtime().boardIsOpen(ended.signal);
@@ -49,21 +51,12 @@ export async function handleLive(request: Request): Promise<Response> {
       if (text) yield text;
       idle = page.value.nextCursor ? "" : await nextCommit();
     }
-    end();
   }
 
-  const source = messages();
-  const body = new ReadableStream<Uint8Array>({
-    async pull(controller) {
-      const next = await source.next();
-      if (next.done) controller.close();
-      else controller.enqueue(Buffer.from(next.value));
-    },
-    cancel: end,
-  });
-  return new Response(body, {
-    headers: { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" },
-  });
+  response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" });
+  // Every stream that the server does not end is ended by its reader hanging up.
+  await pipeline(messages, response).catch(() => undefined);
+  end();
 }
 
 function message({ cursor, stream, sequence, type, actor, at }: EventView): string {

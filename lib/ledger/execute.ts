@@ -1,14 +1,12 @@
-import type { Db } from "@/db/rows";
 import type { Presented } from "@/lib/auth/presented";
 import type { Operation } from "@/lib/contracts/operation";
 import { type OperationName, operations, type Result } from "@/lib/contracts/operations";
 import { parseInput } from "@/lib/contracts/parse";
-import { dayIn, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
-import { type Actor, SYSTEM } from "@/lib/domain/authority/actor";
+import { type Instant, secondsBetween } from "@/lib/domain/agenda/time";
+import { SYSTEM } from "@/lib/domain/authority/actor";
 import { checkNoSecret } from "@/lib/domain/authority/secrets";
 import {
   accept,
-  type Decision,
   fail,
   must,
   type Refusal,
@@ -18,17 +16,15 @@ import {
 import { isReversible } from "@/lib/domain/history/undo";
 import { authenticate, keepSignedIn } from "./access/authenticate";
 import { isWorthRecording, recordRefusal } from "./access/refusals";
-import { actingAs, type Host, type Reading, type Trace, type Writing } from "./context";
-import type { Faults } from "./faults";
+import { actingAs, type Reading, type Trace } from "./context";
 import { admitTo, authorise } from "./grants/authorise";
 import { tally } from "./guardrails/metrics";
 import { handlers } from "./handlers";
 import { isRepeat, once } from "./idempotency";
-import { newId } from "./ids";
-import { anyLeaseRunOut, expireLeases } from "./leases/expire-leases";
+import { anyLeaseRunOut } from "./leases/expire-leases";
+import { type Ledger, reading } from "./ledger";
 import { readAssertion } from "./passkeys/require";
-import { readSettings } from "./settings/settings";
-import type { WriteLimit } from "./write-limit";
+import { write } from "./write";
 
 export interface Call<N extends OperationName = OperationName> {
   name: N;
@@ -47,19 +43,6 @@ export interface Call<N extends OperationName = OperationName> {
 }
 
 export type Answer<N extends OperationName = OperationName> = Result<N> & Pick<Trace, "session">;
-
-export interface Ledger {
-  db: Db;
-  host: Host;
-  faults: Faults;
-  clock(): Instant;
-  publish(trace: Trace): void;
-  /** Entries that were told to `gather` stay queued for a minute, or until somebody says `write`. */
-  runOutbox(entries?: "gather" | "write"): Promise<void>;
-  countWrite: WriteLimit;
-  /** Ends early when work may have changed. Refused if the server is stopping. */
-  sleep(ms: number, hungUp?: AbortSignal): Promise<Decision>;
-}
 
 /** The one road: every read and write, from every front end, goes through here. */
 export async function execute<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
@@ -170,72 +153,4 @@ function settle(ledger: Ledger, ctx: Reading): Reading {
     if (anyLeaseRunOut(ctx)) write(ledger, () => ({}));
   });
   return ctx;
-}
-
-/** Runs a change as Docket itself, in one immediate transaction, after expiring the leases that have run out. */
-export function write<T extends object>(ledger: Ledger, change: (tx: Writing) => T) {
-  must(ledger.faults.checkWritable());
-  const sqlite = ledger.db.$client;
-  const expiries: Trace = { events: [] };
-  const trace: Trace = { events: [] };
-
-  const outcome = sqlite
-    .transaction(() => {
-      const ctx = reading(ledger, SYSTEM, ledger.clock());
-      expireLeases(writing(ctx, expiries));
-      try {
-        // A savepoint, so that a refusal takes back the change and keeps the expiries that it may rest on.
-        return {
-          ok: true as const,
-          ...sqlite.transaction(change)(writing(ctx, trace)),
-          session: trace.session,
-        };
-      } catch (error) {
-        const refusal = refusalIn(error);
-        if (!refusal) throw error;
-        return { ok: false as const, refusal };
-      }
-    })
-    .immediate();
-
-  ledger.publish(expiries);
-  if (outcome.ok) ledger.publish(trace);
-  return outcome;
-}
-
-/** The same for a change that has no answer. A refusal is thrown. */
-export function asDocket(ledger: Ledger, change: (tx: Writing) => void): void {
-  const outcome = write(ledger, (tx) => (change(tx), {}));
-  if (!outcome.ok) fail(outcome);
-}
-
-export function reading(
-  { db, host, faults }: Pick<Ledger, "db" | "host"> & Partial<Ledger>,
-  actor: Actor,
-  now: Instant,
-): Reading {
-  const settings = readSettings(db);
-  const jot = (note: () => void) => {
-    try {
-      note();
-    } catch (error) {
-      if (!refusalIn(error)) faults?.explain(error);
-    }
-  };
-  const vault = host.vaultFor(settings)?.seenBy(actor.sight, settings.folderRules);
-  const paused = actor.paused || (actor.kind === "agent" && settings.agentsPaused);
-  return {
-    db,
-    host,
-    actor: { ...actor, paused },
-    now,
-    today: dayIn(settings.timeZone, now),
-    settings,
-    vault,
-    jot,
-  };
-}
-
-export function writing(ctx: Reading, trace: Trace): Writing {
-  return { ...ctx, correlationId: newId("chg", ctx.now), trace };
 }

@@ -8,7 +8,7 @@ import type { Db } from "@/db/rows";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import type { Host } from "@/lib/ledger/context";
-import { reading, writing } from "@/lib/ledger/execute";
+import { reading, writing } from "@/lib/ledger/ledger";
 import { setUpLedger } from "@/lib/ledger/set-up";
 import { writePrivate } from "./files";
 import { type Home, runningServer } from "./home";

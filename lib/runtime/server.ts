@@ -1,10 +1,11 @@
 import { rmSync } from "node:fs";
-import { createServer, type RequestListener } from "node:http";
+import { createServer } from "node:http";
 import { setFlagsFromString } from "node:v8";
 import type { Client } from "@/lib/client/client";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { must } from "@/lib/domain/decision";
-import { guard } from "@/lib/http/guard";
+import { guard, isForRoute } from "@/lib/http/guard";
+import { handleRoute } from "@/lib/http/routes";
 import { createRuntime } from "./create-runtime";
 import { writePrivate } from "./files";
 import { checkVault } from "./folders";
@@ -62,10 +63,16 @@ export async function startServer({
     const noteRequest = log && logRequests(log);
     const listening = await listenOnLoopback(port, (request, response) => {
       noteRequest?.(request, response);
-      if (guard(request, response, dev)) void next.then((handle) => handle(request, response));
+      if (!guard(request, response, dev)) return;
+      // Routes need nothing of Next.js, which would double what each one costs.
+      const answering = isForRoute(request) ? handleRoute(request, response) : next.then((handle) => handle(request, response));
+      answering.catch((error: unknown) => {
+        console.error(error);
+        response.destroy();
+      });
     });
     url = `http://localhost:${listening.port}`;
-    const next = prepareNext(ROOT, listening.port, dev);
+    const next = prepareNext(listening.port, dev);
     await next.catch(async (error: unknown) => {
       await listening.close();
       throw error;
@@ -86,16 +93,15 @@ export async function startServer({
   }
 }
 
-export async function prepareNext(dir: string, port: number, dev = false): Promise<RequestListener> {
+async function prepareNext(port: number, dev: boolean) {
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
   // Next.js takes over a server's upgrade requests for hot reloading, and otherwise leaves them open and unanswered.
   const idle = dev ? {} : { httpServer: createServer() };
-  const app = next({ dir, dev, hostname: "localhost", port, quiet: !dev, ...idle });
+  const app = next({ dir: ROOT, dev, hostname: "localhost", port, quiet: !dev, ...idle });
   // Next.js reports loading its configuration on stdout, which `--json` has to itself.
   const { log } = console;
   console.log = () => undefined;
   await app.prepare().finally(() => (console.log = log));
-  const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  return app.getRequestHandler();
 }

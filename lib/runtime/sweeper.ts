@@ -1,5 +1,6 @@
 import { refusalIn } from "@/lib/domain/decision";
-import { type Ledger, write } from "@/lib/ledger/execute";
+import type { Ledger } from "@/lib/ledger/ledger";
+import { write } from "@/lib/ledger/write";
 import { anyLeaseRunOut } from "@/lib/ledger/leases/expire-leases";
 import { indexCards } from "@/lib/ledger/search/card-index";
 import { tidy } from "@/lib/ledger/set-up";

@@ -87,7 +87,7 @@ export function holdersOf(
   term: string,
   limit: number,
 ): number[] {
-  return query<{ id: number }>(`select rowid as id from ${table} where ${table} match ? limit ?`)
+  return query<{ id: number }>(`select rowid as id from ${table} where ${table} match ? limit +?`)
     .all(phrase(term), limit)
     .map(({ id }) => id);
 }

@@ -19,14 +19,15 @@ export function send(
   body?: object,
 ): Promise<any> {
   return new Promise((resolve, reject) => {
-    request(url, { agent, method, headers }, async (response) => {
+    const sent = Buffer.from(body ? JSON.stringify(body) : "");
+    request(url, { agent, method, headers: { ...headers, "content-length": sent.length } }, async (response) => {
       let text = "";
       for await (const chunk of response.setEncoding("utf8")) text += chunk;
       if (response.statusCode! >= 300) reject(new Error(`${method} ${url}: ${response.statusCode} ${text}`));
       else resolve(text.startsWith("{") ? JSON.parse(text) : text);
     })
       .on("error", reject)
-      .end(body && JSON.stringify(body));
+      .end(sent);
   });
 }
 

@@ -4,9 +4,9 @@ import type { Bench } from "./homes";
 import { atLeast, atMost, callerAt, median, medians, type Part, printTable, send } from "./measure";
 
 const CONNECTIONS = 8;
-const EACH = 100;
-const ROUNDS = 9;
-const WARM_UP = 3;
+const EACH = 50;
+const ROUNDS = 21;
+const WARM_UP = 8;
 const LEASES = 20;
 
 export async function workers(server: Bench, count: number): Promise<Call[]> {
@@ -68,13 +68,15 @@ export const benchWrites: Part = async ({ homes, startFloor }) => {
     }
   }
   const { floor: bare, ...own } = rates;
+  // Round by round, since the machine's speed drifts.
+  const share = (all: number[]) => median(all.map((rate, round) => rate / bare![round]!));
   printTable(`Writes, at ${CONNECTIONS} connections`, [
     ["", "a second", "of the floor"],
     ["the write floor", median(bare!)],
     ...Object.entries(own).map(([name, all]) => [
       name,
       median(all),
-      ...atLeast(0.6, median(all) / median(bare!)),
+      ...atLeast(0.6, share(all)),
     ]),
   ]);
   await Promise.all([server.stop(), floor.stop()]);

@@ -15,7 +15,7 @@ const LAPS = 21;
 
 /** The tour reads these too, but where little has been filed. */
 const READS: [string, object?][] = [
-  ...PLAIN_READS.filter((name) => name !== "checkVault").map((name): [string] => [name]),
+  ...PLAIN_READS.map((name): [string] => [name]),
   ...operations.listAgenda.input.shape.view.options.map((view): [string, object] => ["listAgenda", { view }]),
   ...REVIEW_STEPS.map((step): [string, object] => ["getWeeklyReview", { step }]),
   ...[

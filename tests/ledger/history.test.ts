@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { DAY } from "@/lib/domain/agenda/time";
-import { write } from "@/lib/ledger/execute";
+import { write } from "@/lib/ledger/write";
 import { tidy } from "@/lib/ledger/set-up";
 import { openDesk, refusal, refusedAs } from "../support/desk";
 import { contents, expectSound } from "../support/invariants";

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import path from "node:path";
@@ -51,6 +51,13 @@ export function docket(args: string[], env: Record<string, string> = {}) {
   return spawnSync(process.execPath, [BIN, ...args], { encoding: "utf8", env: { ...CLEAN_ENV, ...env } });
 }
 
+/** So that a script that fails leaves no server behind. */
+export function endWithUs(child: ChildProcess): void {
+  const end = () => child.kill();
+  process.once("exit", end);
+  child.once("exit", () => process.off("exit", end));
+}
+
 export type Served = Awaited<ReturnType<typeof serve>>;
 
 export async function serve(
@@ -71,6 +78,7 @@ export async function serve(
     cwd: ROOT,
     env: { ...CLEAN_ENV, ...env },
   });
+  endWithUs(child);
   let errors = "";
   child.stderr.on("data", (chunk) => (errors += chunk));
   const exited = once(child, "exit");

@@ -35,7 +35,7 @@ export function backlinksIn(query: Statements, seen: Seen, file: string, limit: 
     namesakes.length === 1 &&
     !query(`select 1 from mentions where name = :name and instr(target, '/')`).get(values);
   const sources = query<{ id: number; path: string; target: string }>(
-    `select source as id, (select path from files where id = source) as path, target ${from} order by source desc limit :most`,
+    `select source as id, (select path from files where id = source) as path, target ${from} order by source desc limit +:most`,
   )
     .all({ ...values, most: isPlain ? limit * 4 : -1 })
     .filter(({ path, target }) => candidatesFor(target, path, namesakes)[0] === file);
@@ -91,7 +91,7 @@ export function namedIn(
   const values = [...words, { wanted, limit, offset }];
   return {
     items: query<{ path: string; modifiedAt: string }>(
-      `select path, modified_at as modifiedAt ${from} order by ${order} limit :limit offset :offset`,
+      `select path, modified_at as modifiedAt ${from} order by ${order} limit +:limit offset +:offset`,
     ).all(...values),
     total:
       query<number>(`select count(*) ${from}`)
@@ -105,7 +105,7 @@ const COMMON = 300;
 
 export function mentioningIn(query: Statements, seen: Seen, terms: string[], tags: string[]): Mentions[] {
   const tagged = (tag: string) =>
-    query<number>("select source from mentions where name = ? limit ?")
+    query<number>("select source from mentions where name = ? limit +?")
       .pluck()
       .all(tagKey(tag), COMMON + 1);
   const lists = [
@@ -154,7 +154,7 @@ export function datedWithin(
     ${except.length > 0 ? "and ((source, text) in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)) is not true" : ""}`;
   const values = { ...asked, except: JSON.stringify(except), limit };
   const items = query<DatedPage["items"][number]>(
-    `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit :limit`,
+    `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit +:limit`,
   ).all(values);
   const total =
     items.length === limit ? query<number>(`select count(*) ${from}`).pluck().get(values) : undefined;

@@ -37,20 +37,21 @@ export function addDays(day: Day, days: number): Day {
 
 // Building a formatter costs more than the rest of a request.
 const calendars = new Map<string, Intl.DateTimeFormat>();
-// Using one is not cheap either, and a change asks about one instant many times.
-let lastAsked = { timeZone: "", instant: "", day: "" };
+// Using one is not cheap either, and every request asks what day it is.
+let lastAsked = { timeZone: "", second: NaN, day: "" };
 
 export function dayIn(timeZone: string, instant: Instant): Day {
-  if (instant === lastAsked.instant && timeZone === lastAsked.timeZone) return lastAsked.day;
+  const second = Math.floor(Date.parse(instant) / 1000);
+  if (second === lastAsked.second && timeZone === lastAsked.timeZone) return lastAsked.day;
   const calendar =
     calendars.get(timeZone) ??
     new Intl.DateTimeFormat("en-US", { timeZone, year: "numeric", month: "2-digit", day: "2-digit" });
   calendars.set(timeZone, calendar);
   const day = calendar
-    .format(Date.parse(instant))
+    .format(second * 1000)
     .replace(/^(\d+)\/(\d+)\/(\d+)$/, "$3-$1-$2")
     .padStart(10, "0");
-  lastAsked = { timeZone, instant, day };
+  lastAsked = { timeZone, second, day };
   return day;
 }
 

@@ -26,7 +26,7 @@ export function countCards({ db }: Reading, kind: CardKind, states: readonly str
 
   const [table, state] = kind === "case" ? [cases, cases.lane] : [tasks, tasks.status];
   const onlyByName = and(
-    or(isOneOf(table.id, named), kind === "task" ? isOneOf(tasks.caseId, named) : undefined),
+    or(inArray(table.id, named), kind === "task" ? inArray(tasks.caseId, named) : undefined),
     isOneOf(sql`+${state}`, states),
     visible(table, focus),
     sql.raw(`not ${seenIn(getTableName(table), unnamed)}`),

@@ -1,6 +1,6 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
 import { z } from "zod";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { cases } from "@/db/schema";
 import { keysOf } from "@/lib/domain/values";
 import { type Case, LANES } from "@/lib/domain/work/case";
@@ -28,7 +28,7 @@ const inLane = prepared((db, focus: Focus, given: (keyof Narrowing)[]) =>
       ),
     )
     .orderBy(asc(cases.position))
-    .limit(sql.placeholder("limit"))
+    .limit(rowCount("limit"))
     .prepare(),
 );
 

@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { events, participants } from "@/db/schema";
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { EventType } from "@/lib/domain/history/event";
@@ -38,7 +38,7 @@ const byPeople = prepared((db) =>
       ),
     )
     .orderBy(desc(events.sequence))
-    .limit(sql.placeholder("limit"))
+    .limit(rowCount("limit"))
     .prepare(),
 );
 

@@ -1,5 +1,5 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { messages } from "@/db/schema";
 import { digest } from "@/lib/auth/secrets";
 import { type IntakeResult, intakeResult } from "@/lib/contracts/views/intake";
@@ -70,7 +70,7 @@ const ofCase = prepared((db, focus: Focus) =>
     .from(messages)
     .where(and(eq(messages.caseId, sql.placeholder("caseId")), visible(messages, focus)))
     .orderBy(desc(messages.number))
-    .limit(sql.placeholder("limit"))
+    .limit(rowCount("limit"))
     .prepare(),
 );
 

@@ -1,5 +1,5 @@
 import { and, asc, eq, gt, isNull, lte, min, or, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { cases, claims, dependencies, tasks, UNDATED, WHERE } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
 import { operations, type Parsed } from "@/lib/contracts/operations";
@@ -107,8 +107,8 @@ const candidates = prepared((db, focus: Focus) =>
       ),
     )
     .orderBy(asc(tasks.priority), UNDATED, asc(tasks.dueOn), asc(tasks.number))
-    .limit(sql.placeholder("limit"))
-    .offset(sql.placeholder("offset"))
+    .limit(rowCount("limit"))
+    .offset(rowCount("offset"))
     .prepare(),
 );
 

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, lte, type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { claims, handoffs, tasks } from "@/db/schema";
 import { runRow } from "@/lib/contracts/views/runs";
 import { addSeconds } from "@/lib/domain/agenda/time";
@@ -49,7 +49,7 @@ const statements = prepared((db, kind: keyof typeof KINDS, focus: Focus) => {
         ),
       )
       .orderBy(desc(started), desc(claims.id))
-      .limit(sql.placeholder("limit"))
+      .limit(rowCount("limit"))
       .prepare(),
     total: visible(tasks, focus)
       ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()

@@ -1,6 +1,6 @@
 import { and, asc, count, eq, gt, sql } from "drizzle-orm";
 import { z } from "zod";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { effects, messages, PENDING, PROPOSED, RISKIEST_FIRST, submissions, tasks, WHERE } from "@/db/schema";
 import type { QueueItem } from "@/lib/contracts/views/review";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -35,7 +35,7 @@ const waiting = prepared((db, focus: Focus) => {
       ),
     )
     .orderBy(RISKIEST_FIRST, asc(movedAt), asc(number))
-    .limit(sql.placeholder("limit"))
+    .limit(rowCount("limit"))
     .prepare();
 });
 
@@ -64,7 +64,7 @@ const proposed = prepared((db, focus: Focus) => {
       .from(messages)
       .where(later)
       .orderBy(asc(messages.number))
-      .limit(sql.placeholder("limit"))
+      .limit(rowCount("limit"))
       .prepare(),
     total: db.select({ n: count() }).from(messages).where(wanted).prepare(),
   };

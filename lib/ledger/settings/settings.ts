@@ -14,11 +14,17 @@ import { record } from "../history/record";
 import { pageOfAll } from "../paging";
 import { checkSettingsChange, followSettingsChange } from "./guards";
 
-const selectAll = prepared((db) => db.select().from(settings).prepare());
+const asText = prepared((db) =>
+  db.$client.prepare<[], string>("select json_group_object(name, json(value)) from settings").pluck(),
+);
+let lastRead = { text: "{}", parsed: DEFAULT_SETTINGS };
 
-export function readSettings(db: Db): Settings {
-  const stored = selectAll(db).all();
-  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(stored.map(({ name, value }) => [name, value])) };
+/** Every request reads them, so they are parsed only when they differ. */
+export function readSettings(db: Db): Readonly<Settings> {
+  const text = asText(db).get() ?? "{}";
+  if (text !== lastRead.text)
+    lastRead = { text, parsed: { ...DEFAULT_SETTINGS, ...(JSON.parse(text) as Partial<Settings>) } };
+  return lastRead.parsed;
 }
 
 export const getHealth: Query<"getHealth"> = ({ host }) => ({ status: "ok", version: host.version });

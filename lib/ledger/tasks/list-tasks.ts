@@ -1,6 +1,6 @@
 import { and, asc, desc, eq, gt, sql } from "drizzle-orm";
 import { z } from "zod";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { tasks } from "@/db/schema";
 import type { Page } from "@/lib/contracts/fields";
 import type { Parsed } from "@/lib/contracts/operations";
@@ -13,10 +13,13 @@ import { countNarrowed, narrowedBy, type Narrowing, narrowingOf } from "../cards
 import { tallyTasks } from "../cases/tasks-of-case";
 import type { Query, Reading } from "../context";
 import { readCursor, toPage } from "../paging";
+import { taskRows } from "../tables";
 import { type Focus, focusOf, visible } from "../visibility";
 import { viewTaskRow } from "./task-view";
 
 type Request = Parsed<"listTasks">;
+
+type Place = Pick<Task, "movedAt" | "number">;
 
 const KEY = z.tuple([z.string(), z.int()]);
 /** Sorts after every instant. */
@@ -26,7 +29,7 @@ const select = prepared(
   (db, focus: Focus, by: { recent: boolean; status: boolean; case: boolean }, given: (keyof Narrowing)[]) => {
     const number = sql.placeholder("number");
     return db
-      .select()
+      .select({ movedAt: tasks.movedAt, number: tasks.number })
       .from(tasks)
       .where(
         and(
@@ -41,7 +44,7 @@ const select = prepared(
         ),
       )
       .orderBy(...(by.recent ? [desc(tasks.movedAt), desc(tasks.number)] : [asc(tasks.number)]))
-      .limit(sql.placeholder("limit"))
+      .limit(rowCount("limit"))
       .prepare();
   },
 );
@@ -63,7 +66,7 @@ export function pageOfTasks(
   const [movedAt, number] = readCursor(cursor, KEY) ?? [END_OF_TIME, 0];
   const statuses = status ?? STATUSES;
 
-  // An index gives the order within one status, so several are read apart and merged.
+  // An index gives the order within one status, so several are read apart and merged. Only then are rows read.
   const given = keysOf(narrowing);
   const apart = status !== undefined || recent || caseId !== undefined;
   const statement = select(ctx.db, focus, { recent, status: apart, case: caseId !== undefined }, given);
@@ -81,11 +84,11 @@ export function pageOfTasks(
     limit,
     total,
     keyOf: (task) => [task.movedAt, task.number],
-    view: (task) => viewTaskRow(ctx, task),
+    view: ({ number }) => viewTaskRow(ctx, taskRows.getBy(ctx.db, "number", number)),
   });
 }
 
-function latestMovedFirst(a: Task, b: Task): number {
+function latestMovedFirst(a: Place, b: Place): number {
   if (a.movedAt === b.movedAt) return b.number - a.number;
   return a.movedAt < b.movedAt ? 1 : -1;
 }

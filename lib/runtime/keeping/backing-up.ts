@@ -3,7 +3,7 @@ import { backupsIn } from "@/db/backup";
 import type { Output } from "@/lib/contracts/operations";
 import { DAY, HOUR, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import type { Settings } from "@/lib/domain/settings";
-import type { Ledger } from "@/lib/ledger/execute";
+import type { Ledger } from "@/lib/ledger/ledger";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import type { Home } from "../home";
 import type { Offline } from "../offline";

@@ -9,7 +9,7 @@ import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, refuse } from "@/lib/domain/decision";
 import type { Marks } from "@/lib/domain/keeping/state";
 import type { Host } from "@/lib/ledger/context";
-import { reading, writing } from "@/lib/ledger/execute";
+import { reading, writing } from "@/lib/ledger/ledger";
 import { highest, highestFence, lastEventOf, latestMarks, raiseMarks } from "@/lib/ledger/keeping/marks";
 import { liveClaims } from "@/lib/ledger/leases/claims";
 import { revokeClaims } from "@/lib/ledger/leases/release";

@@ -2,7 +2,8 @@ import { hash } from "node:crypto";
 import type { NudgeItem } from "@/lib/contracts/views/oversight";
 import type { Adapter, AdapterName, Notice, Sending } from "@/lib/domain/nudges/adapter";
 import { afterFailure, type NudgeResult } from "@/lib/domain/nudges/delivery";
-import { asDocket, type Ledger } from "@/lib/ledger/execute";
+import type { Ledger } from "@/lib/ledger/ledger";
+import { asDocket } from "@/lib/ledger/write";
 import { type Carried, saveDelivery, type StoredDelivery } from "@/lib/ledger/nudges/deliveries";
 import { deliveryRows } from "@/lib/ledger/tables";
 

@@ -7,7 +7,8 @@ import { isQuiet, mergedNotice, noticeOf, type Nudge } from "@/lib/domain/nudges
 import { planSending, standingOfDelivery } from "@/lib/domain/nudges/plan";
 import { adapterFor } from "@/lib/integrations/nudges";
 import type { Reading, Trace, Writing } from "@/lib/ledger/context";
-import { asDocket, type Ledger, reading } from "@/lib/ledger/execute";
+import { type Ledger, reading } from "@/lib/ledger/ledger";
+import { asDocket } from "@/lib/ledger/write";
 import { newId } from "@/lib/ledger/ids";
 import { deliveriesIn, findDelivery, keepNudgeFindings, saveDelivery } from "@/lib/ledger/nudges/deliveries";
 import { dueNudges, nudgeKey } from "@/lib/ledger/nudges/due";

@@ -24,6 +24,7 @@ export const intake: Leg = async ({ owner, folder }, lap) => {
     .exec("insert into transcriptions values (1, 'Hello', '2027-01-01 10:00:00', null)")
     .close();
   await owner("updateSettings", { voiceDatabase, autoSync: false });
+  await owner("listTranscripts");
   await owner("getTranscript", { id: "1" });
   const content = btoa(`I need to buy ${lap + 2} stamps`);
   await owner("fileItems", { items: (await owner("readFile", { name: "a.txt", content })).items });

@@ -6,10 +6,13 @@ import { access, work } from "./work";
 
 // Calls every operation, for the OpenAPI test, the query plans' test and the benchmark.
 
+const READ_IN_THEIR_LEG = ["listTranscripts", "checkVault"];
+
 /** The reads that need no input. */
 export const PLAIN_READS = Object.entries(operations)
   .filter(([, { method, input }]) => method === "GET" && input.safeParse({}).success)
-  .map(([name]) => name);
+  .map(([name]) => name)
+  .filter((name) => !READ_IN_THEIR_LEG.includes(name));
 
 export const EVERYDAY: Leg[] = [work, access, vault, intake, importing, agenda, oversight];
 

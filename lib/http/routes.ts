@@ -1,39 +1,40 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
-import { HEADERS } from "@/lib/contracts/protocol";
+import { API_ROOT, HEADERS } from "@/lib/contracts/protocol";
 import { matchRoute, methodsAt } from "@/lib/contracts/routes";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
+import { fail, refuse, type Refused, refuseField } from "@/lib/domain/decision";
 import { runtime } from "@/lib/runtime/handle";
 import { readJsonBody } from "./body";
 import { credentialOf, sessionCookie } from "./credentials";
-import { NOT_CACHED, problemResponse, valueResponse } from "./respond";
+import { type Exchange, exchangeOf } from "./exchange";
+import { handleLive } from "./live";
+import { sendProblem, sendValue } from "./respond";
 
 /** Serves every declared operation as a JSON route. */
-export async function handleRoute(request: Request): Promise<Response> {
-  const url = new URL(request.url);
-  const method = request.method === "HEAD" ? "GET" : request.method;
+export async function handleRoute(request: IncomingMessage, response: ServerResponse): Promise<void> {
+  const exchange = exchangeOf(request, response);
+  const { method, url, headers, hungUp } = exchange;
+  if (request.method === "GET" && url.pathname === `${API_ROOT}/live`) return handleLive(exchange);
   const route = matchRoute(method, url.pathname);
-  if (!route) return unknownRoute(request, url.pathname);
+  if (!route) return sendProblem(response, await unknownRoute(exchange));
 
   const answer = await runtime().execute({
     ...route,
-    signal: request.signal,
-    credential: credentialOf(request.headers),
-    idempotencyKey: request.headers.get(HEADERS.idempotencyKey) ?? undefined,
-    grantId: request.headers.get(HEADERS.grant) ?? undefined,
-    assertion: request.headers.get(HEADERS.assertion) ?? undefined,
-    readInput: async () =>
-      withParams(method === "GET" ? readQuery(url) : await readBody(request, url), route.params),
+    signal: hungUp,
+    credential: credentialOf(headers),
+    idempotencyKey: headers.get(HEADERS.idempotencyKey) ?? undefined,
+    grantId: headers.get(HEADERS.grant) ?? undefined,
+    assertion: headers.get(HEADERS.assertion) ?? undefined,
+    readInput: async () => withParams(method === "GET" ? readQuery(url) : await readBody(exchange), route.params),
   });
-  if (!answer.ok) return problemResponse(answer);
+  if (!answer.ok) return sendProblem(response, answer);
 
-  const headers = {
-    ...NOT_CACHED,
+  const operation: Operation = operations[route.name];
+  return sendValue(response, operation.creates ? 201 : 200, answer.value, {
     ...(answer.change && { [HEADERS.change]: answer.change }),
     ...(answer.session && { "set-cookie": sessionCookie(answer.session) }),
-  };
-  const operation: Operation = operations[route.name];
-  return valueResponse(answer.value, operation.creates ? 201 : 200, headers);
+  });
 }
 
 /** A name given twice reads as a list. */
@@ -43,8 +44,8 @@ function readQuery({ searchParams }: URL): Record<string, unknown> {
   );
 }
 
-function readBody(request: Request, { searchParams }: URL): Promise<Record<string, unknown>> {
-  const [stray] = searchParams.keys();
+function readBody(exchange: Exchange): Promise<Record<string, unknown>> {
+  const [stray] = exchange.url.searchParams.keys();
   if (stray !== undefined)
     fail(
       refuseField(
@@ -53,7 +54,7 @@ function readBody(request: Request, { searchParams }: URL): Promise<Record<strin
         "Send it in the JSON body.",
       ),
     );
-  return readJsonBody(request);
+  return readJsonBody(exchange);
 }
 
 function withParams(
@@ -72,17 +73,17 @@ function withParams(
   return { ...fields, ...params };
 }
 
-async function unknownRoute(request: Request, pathname: string): Promise<Response> {
+async function unknownRoute({ method, url: { pathname }, headers }: Exchange): Promise<Refused> {
   const me = await runtime().execute({
     name: "getMe",
-    credential: credentialOf(request.headers),
+    credential: credentialOf(headers),
     readInput: () => ({}),
   });
-  if (!me.ok) return problemResponse(me);
+  if (!me.ok) return me;
   const methods = methodsAt(pathname);
   const hint =
     methods.length > 0
       ? `This address takes ${methods.join(" and ")}.`
       : "The routes are listed in docs/api.md.";
-  return problemResponse(refuse("not_found", `There is no route ${request.method} ${pathname}.`, hint));
+  return refuse("not_found", `There is no route ${method} ${pathname}.`, hint);
 }

@@ -1,5 +1,0 @@
-import { handleLive } from "@/lib/http/live";
-
-export const dynamic = "force-dynamic";
-
-export { handleLive as GET };
