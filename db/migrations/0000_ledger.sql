@@ -30,6 +30,7 @@ CREATE UNIQUE INDEX `cases_id_unique` ON `cases` (`id`);--> statement-breakpoint
 CREATE UNIQUE INDEX `cases_order` ON `cases` (`lane`,`position`);--> statement-breakpoint
 CREATE INDEX `cases_domain_order` ON `cases` (`lane`,`domain`,`position`);--> statement-breakpoint
 CREATE INDEX `cases_due` ON `cases` (`due_on`) WHERE due_on is not null and not (lane = 'done' or lane = 'dropped');--> statement-breakpoint
+CREATE INDEX `cases_tagged` ON `cases` (`tags`) WHERE tags <> '[]';--> statement-breakpoint
 CREATE INDEX `cases_hidden` ON `cases` (`sensitivity`) WHERE sensitivity > 0;--> statement-breakpoint
 CREATE TABLE `comments` (
 	`id` text PRIMARY KEY NOT NULL,
@@ -141,6 +142,7 @@ CREATE INDEX `tasks_review_queue` ON `tasks` (-effective_risk,`moved_at`) WHERE 
 CREATE INDEX `tasks_due` ON `tasks` (`due_on`,`lead_days`) WHERE due_on is not null and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
 CREATE INDEX `tasks_repeating` ON `tasks` (`due_on`) WHERE repeat is not null and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
 CREATE INDEX `tasks_someday` ON `tasks` (`number`) WHERE someday = 1 and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');--> statement-breakpoint
+CREATE INDEX `tasks_aside` ON `tasks` (`someday`) WHERE aside is not null;--> statement-breakpoint
 CREATE INDEX `tasks_doable` ON `tasks` (`priority`) WHERE someday = 0 and execution_mode = 'human_only' and (+status = 'ready' or +status = 'claimed' or +status = 'active');--> statement-breakpoint
 CREATE INDEX `tasks_finished` ON `tasks` (case when completed_on is null then last_done_on else completed_on end) WHERE (completed_on is not null or last_done_on is not null);--> statement-breakpoint
 CREATE INDEX `tasks_tracking` ON `tasks` (`tracked_line`) WHERE tracked_line is not null and +status <> 'cancelled';--> statement-breakpoint
@@ -148,6 +150,8 @@ CREATE INDEX `tasks_planned` ON `tasks` (`planned_on`) WHERE planned_on is not n
 CREATE INDEX `tasks_chase` ON `tasks` (wait ->> 'chaseOn') WHERE wait is not null and needs_owner = 0;--> statement-breakpoint
 CREATE INDEX `tasks_need_owner` ON `tasks` (`moved_at`) WHERE (needs_owner = 1 or (execution_mode = 'blocked_until_user' and +status = 'ready'));--> statement-breakpoint
 CREATE INDEX `tasks_hidden` ON `tasks` (`sensitivity`) WHERE sensitivity > 0;--> statement-breakpoint
+CREATE INDEX `tasks_tagged` ON `tasks` (`tags`) WHERE tags <> '[]';--> statement-breakpoint
+CREATE INDEX `tasks_assigned` ON `tasks` (`assignee`) WHERE assignee is not null;--> statement-breakpoint
 CREATE INDEX `tasks_dropped` ON `tasks` (`dropped_with`) WHERE dropped_with is not null;--> statement-breakpoint
 CREATE TABLE `templates` (
 	`id` text PRIMARY KEY NOT NULL,
@@ -160,8 +164,9 @@ CREATE TABLE `card_counts` (
 	`state` text NOT NULL,
 	`domain` text NOT NULL,
 	`sensitivity` integer NOT NULL,
+	`priority` text NOT NULL,
 	`count` integer NOT NULL,
-	PRIMARY KEY(`kind`, `state`, `domain`, `sensitivity`)
+	PRIMARY KEY(`kind`, `state`, `domain`, `sensitivity`, `priority`)
 ) STRICT;
 --> statement-breakpoint
 CREATE TABLE `note_links` (
@@ -559,6 +564,7 @@ CREATE TABLE `corrections` (
 --> statement-breakpoint
 CREATE UNIQUE INDEX `corrections_message` ON `corrections` (`message_id`,`field`);--> statement-breakpoint
 CREATE INDEX `corrections_alike` ON `corrections` (`field`,`became`);--> statement-breakpoint
+CREATE INDEX `corrections_made` ON `corrections` (`created_at`);--> statement-breakpoint
 CREATE TABLE `inbox_items` (
 	`number` integer PRIMARY KEY AUTOINCREMENT NOT NULL,
 	`id` text NOT NULL,
@@ -847,16 +853,17 @@ BEGIN SELECT RAISE(ABORT, 'an ended claim cannot change'); END;
 
 CREATE TRIGGER cases_derive AFTER INSERT ON cases
 BEGIN
-  INSERT INTO card_counts VALUES ('case', new.lane, new.domain, new.sensitivity, 1)
+  INSERT INTO card_counts VALUES ('case', new.lane, new.domain, new.sensitivity, new.priority, 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
   INSERT INTO note_links (card_id, path) SELECT DISTINCT new.id, value ->> 'path' FROM json_each(new.note_refs);
 END;
 
-CREATE TRIGGER cases_recount AFTER UPDATE OF lane, domain, sensitivity ON cases
+CREATE TRIGGER cases_recount AFTER UPDATE OF lane, domain, sensitivity, priority ON cases
 BEGIN
   UPDATE card_counts SET count = count - 1
-    WHERE kind = 'case' AND state = old.lane AND domain = old.domain AND sensitivity = old.sensitivity;
-  INSERT INTO card_counts VALUES ('case', new.lane, new.domain, new.sensitivity, 1)
+    WHERE kind = 'case' AND state = old.lane AND domain = old.domain
+      AND sensitivity = old.sensitivity AND priority = old.priority;
+  INSERT INTO card_counts VALUES ('case', new.lane, new.domain, new.sensitivity, new.priority, 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 
@@ -868,16 +875,17 @@ END;
 
 CREATE TRIGGER tasks_derive AFTER INSERT ON tasks
 BEGIN
-  INSERT INTO card_counts VALUES ('task', new.status, new.domain, new.sensitivity, 1)
+  INSERT INTO card_counts VALUES ('task', new.status, new.domain, new.sensitivity, new.priority, 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
   INSERT INTO note_links (card_id, path) SELECT DISTINCT new.id, value ->> 'path' FROM json_each(new.note_refs);
 END;
 
-CREATE TRIGGER tasks_recount AFTER UPDATE OF status, domain, sensitivity ON tasks
+CREATE TRIGGER tasks_recount AFTER UPDATE OF status, domain, sensitivity, priority ON tasks
 BEGIN
   UPDATE card_counts SET count = count - 1
-    WHERE kind = 'task' AND state = old.status AND domain = old.domain AND sensitivity = old.sensitivity;
-  INSERT INTO card_counts VALUES ('task', new.status, new.domain, new.sensitivity, 1)
+    WHERE kind = 'task' AND state = old.status AND domain = old.domain
+      AND sensitivity = old.sensitivity AND priority = old.priority;
+  INSERT INTO card_counts VALUES ('task', new.status, new.domain, new.sensitivity, new.priority, 1)
     ON CONFLICT DO UPDATE SET count = count + 1;
 END;
 

@@ -54,6 +54,7 @@ export const WHERE = {
   forAgents: sql`+status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user')`,
   submitted: sql`+status = 'submitted'`,
   hidden: sql`sensitivity > 0`,
+  tagged: sql`tags <> '[]'`,
 };
 
 export const CHASE_ON = sql<string>`wait ->> 'chaseOn'`;
@@ -74,6 +75,7 @@ export const cases = sqliteTable(
     uniqueIndex("cases_order").on(t.lane, t.position),
     index("cases_domain_order").on(t.lane, t.domain, t.position),
     index("cases_due").on(t.dueOn).where(WHERE.caseDue),
+    index("cases_tagged").on(t.tags).where(WHERE.tagged),
     index("cases_hidden").on(t.sensitivity).where(WHERE.hidden),
     check("case_has_title", sql`${t.title} <> ''`),
     check("case_lane_is_known", isOneOf(t.lane, LANES)),
@@ -144,6 +146,9 @@ export const tasks = sqliteTable(
     index("tasks_due").on(t.dueOn, t.leadDays).where(WHERE.taskDue),
     index("tasks_repeating").on(t.dueOn).where(WHERE.repeating),
     index("tasks_someday").on(t.number).where(WHERE.someday),
+    index("tasks_aside")
+      .on(t.someday)
+      .where(sql`aside is not null`),
     index("tasks_doable").on(t.priority).where(WHERE.doable),
     index("tasks_finished").on(FINISHED_ON).where(WHERE.finished),
     index("tasks_tracking").on(t.trackedLine).where(WHERE.tracking),
@@ -151,6 +156,10 @@ export const tasks = sqliteTable(
     index("tasks_chase").on(CHASE_ON).where(WHERE.toChase),
     index("tasks_need_owner").on(t.movedAt).where(WHERE.needsOwner),
     index("tasks_hidden").on(t.sensitivity).where(WHERE.hidden),
+    index("tasks_tagged").on(t.tags).where(WHERE.tagged),
+    index("tasks_assigned")
+      .on(t.assignee)
+      .where(sql`assignee is not null`),
     index("tasks_dropped")
       .on(t.droppedWith)
       .where(sql`dropped_with is not null`),

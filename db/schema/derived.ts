@@ -13,9 +13,10 @@ export const cardCounts = sqliteTable(
     state: text().notNull(),
     domain: text().notNull(),
     sensitivity: ranked(SENSITIVITIES).notNull(),
+    priority: text().notNull(),
     count: integer().notNull(),
   },
-  (t) => [primaryKey({ columns: [t.kind, t.state, t.domain, t.sensitivity] })],
+  (t) => [primaryKey({ columns: [t.kind, t.state, t.domain, t.sensitivity, t.priority] })],
 );
 
 /** Leads from a note to its cards. */

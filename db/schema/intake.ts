@@ -114,6 +114,7 @@ export const corrections = sqliteTable(
   (t) => [
     uniqueIndex("corrections_message").on(t.messageId, t.field),
     index("corrections_alike").on(t.field, t.became),
+    index("corrections_made").on(t.createdAt),
   ],
 );
 

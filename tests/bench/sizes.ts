@@ -1,9 +1,8 @@
 import { SETTINGS_PAGES } from "@/components/settings/pages";
 import { operations } from "@/lib/contracts/operations";
 import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import { keeping } from "../support/tour/owner";
 import type { Call, Place } from "../support/tour/place";
-import { EVERYDAY, PLAIN_READS } from "../support/tour/tour";
+import { EVERYDAY, SELDOM, PLAIN_READS } from "../support/tour/tour";
 import type { Bench } from "./homes";
 import { atMost, callerAt, median, type Part, printTable, send } from "./measure";
 import { pathOf, word } from "./notes";
@@ -66,12 +65,15 @@ async function timedAt(server: Bench) {
     withToken: (token) => as(server.withToken(token)),
     signIn: async (name) => as(await server.signIn(name)),
   };
-  const owner = callerAt(server.url, person);
+  const [owner, agent] = [callerAt(server.url, person), callerAt(server.url, await server.agent("Reader"))];
   const reads = [
     ...READS.map(([name, input]) => () => {
       const label = `${name} ${Object.values(input ?? {}).join(" ")}`.trim();
       return timed(label, () => owner(name, input));
     }),
+    ...["listTasks", "listEvents", "getCatchUp"].map(
+      (name) => () => timed(`${name}, by an agent`, () => agent(name)),
+    ),
     ...PAGES.map((page) => () => timed(page, () => send(server.url + page, "GET", person.headers))),
   ];
   return { server, place, reads, times };
@@ -87,7 +89,7 @@ export const benchSizes: Part = async ({ homes }) => {
     for (const at of both[0].reads.keys()) for (const { reads } of both) await reads[at]!();
   for (let lap = 0; lap < LAPS; lap++)
     for (const leg of EVERYDAY) for (const { place } of both) await leg(place, lap);
-  for (const { place } of both) await keeping(place, 0);
+  for (const leg of SELDOM) for (const { place } of both) await leg(place, 0);
 
   const [usual, large] = both;
   const untimed = Object.keys(operations).filter(

@@ -1,9 +1,12 @@
-import { MAIL, REPLY } from "../support/items";
-import { expect, test, vi } from "vitest";
-import { operations } from "@/lib/contracts/operations";
+import Sqlite, { type Database } from "better-sqlite3";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { type OperationName, operations } from "@/lib/contracts/operations";
 import { DAY } from "@/lib/domain/agenda/time";
 import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import { openDesk } from "../support/desk";
+import { type Desk, openDesk } from "../support/desk";
+import { MAIL, REPLY } from "../support/items";
+import { TOUR_NOTES } from "../support/tour/place";
+import { EVERYDAY, PLAIN_READS } from "../support/tour/tour";
 import { ready, review, WAIT, work } from "../support/work";
 
 /** Tables that do not grow with the work. */
@@ -17,21 +20,83 @@ const SMALL = [
   "rules",
   "card_counts",
   "absences",
+  "passkeys",
+  "sources",
+  // These are pruned.
+  "refusals",
+  "deliveries",
+  // These have one row.
+  "root",
+  "followed",
+  "tally",
 ];
 
-const NARROWED = { q: "kitchen", priority: "P2", tag: "shop" };
+/** The indexer's comparison of the whole vault, which no request waits for, and a look at the first few thousand rows. */
+const EXCUSED = /^select (sum\(stamp\)|path, id, stamp from files$|1 from names_docsize limit 1)/;
 
-test("no request walks a table that grows", async () => {
+const NARROWED = { q: "kitchen", priority: "P2", tag: "shop" };
+const EACH_NARROWED = Object.entries(NARROWED).map(([name, value]) => ({ [name]: value }));
+
+/** Notes every statement of the ledger and the indexes from here on. Gives a way to list those that walk a table that grows. */
+async function watchPlans(desk: Desk) {
+  // New connections prepare every statement afresh.
+  await desk.restart();
+  await desk.settle();
+  const prepare = vi.spyOn(Sqlite.prototype, "prepare");
+  onTestFinished(() => prepare.mockRestore());
+
+  return () => {
+    const statements = new Map(
+      prepare.mock.calls.map(([sql], at) => [sql, prepare.mock.contexts[at] as Database]),
+    );
+    prepare.mockRestore();
+    expect(statements.size).toBeGreaterThan(80);
+    return [...statements].flatMap(([sql, sqlite]) =>
+      sqlite.open && !EXCUSED.test(sql) ? walksOf(sqlite, sql) : [],
+    );
+  };
+}
+
+function walksOf(sqlite: Database, sql: string): string[] {
+  const named = (where: string) =>
+    sqlite.prepare(`select name from sqlite_schema where ${where}`).pluck().all();
+  const partial = named("type = 'index' and sql like '%where%'");
+  const tables = named("type = 'table' and sql not like '%virtual%'");
+  const unquoted = sql.replace(/'[^']*'/g, "");
+  const byName = Object.fromEntries([...unquoted.matchAll(/[:@](\w+)/g)].map(([, name]) => [name, null]));
+  const plan = sqlite
+    .prepare(`explain query plan ${sql}`)
+    .all(Array(unquoted.split("?").length - 1).fill(null), byName);
+  return (plan as { detail: string }[])
+    .filter(({ detail }) => {
+      const [, table, index] = /^SCAN (\w+)(?: USING (?:COVERING )?INDEX (\w+))?/.exec(detail) ?? [];
+      return tables.includes(table) && !SMALL.includes(table!) && !partial.includes(index);
+    })
+    .map(({ detail }) => `${detail}: ${sql.replace(/select .*? from/s, "select … from")}`);
+}
+
+test("a walk is noticed", async () => {
+  const sqlite = (await openDesk()).sqlite();
+  expect(walksOf(sqlite, "select id from tasks where title = ?")).toEqual([
+    expect.stringMatching(/^SCAN tasks/),
+  ]);
+});
+
+test("no operation walks a table that grows, but for those that read everything", async () => {
+  const desk = await openDesk({ notes: TOUR_NOTES });
+  const walks = await watchPlans(desk);
+  for (const leg of EVERYDAY) await leg({ ...desk, url: "http://localhost:4870" }, 0);
+  for (const name of PLAIN_READS) await desk.owner(name as OperationName);
+  expect(walks()).toEqual([]);
+});
+
+test("nor does any filter, order or reader", async () => {
   const desk = await openDesk({
     notes: { "Note.md": "Words", "Ada.md": "---\nbirthday: 03-05\ntype: task\ndue: 2027-03-01\n---\n" },
   });
   const { owner } = desk;
   const ant = await desk.agent("Ant");
-  // A new connection prepares every statement afresh.
-  await desk.restart();
-  await desk.settle();
-  const sqlite = desk.sqlite();
-  const prepare = vi.spyOn(sqlite, "prepare");
+  const walks = await watchPlans(desk);
 
   const { id: caseId } = await owner("createCase", { title: "Kitchen" });
   const first = await ready(owner, { caseId, noteRefs: [{ path: "Note.md" }] });
@@ -105,33 +170,17 @@ test("no request walks a table that grows", async () => {
           { status: "ready" },
           { caseId },
           { status: "ready", assignee: ant.id, ...NARROWED },
+          { assignee: ant.id },
+          ...EACH_NARROWED,
         ])
           await reader("listTasks", { domain, order, ...filter });
-      await reader("listCases", { domain, ...NARROWED });
+      for (const filter of [NARROWED, ...EACH_NARROWED]) await reader("listCases", { domain, ...filter });
     }
     for (const filter of [{}, { order: "recent" }, { stream: first }]) await reader("listEvents", filter);
     await reader("listRuns", { id: ant.id });
     await reader("getNote", { path: "Note.md" });
+    for (const name of ["search", "listNotes"] as const) await reader(name, { q: "note" });
   }
 
-  const statements = new Set(prepare.mock.calls.map(([sql]) => sql));
-  prepare.mockRestore();
-  const partial = sqlite
-    .prepare("select name from sqlite_schema where type = 'index' and sql like '%where%'")
-    .pluck()
-    .all();
-  const tables = sqlite.prepare("select name from sqlite_schema where type = 'table'").pluck().all();
-  const walks = [...statements].flatMap((sql) => {
-    const plan = sqlite
-      .prepare(`explain query plan ${sql}`)
-      .all(...Array(sql.split("?").length - 1).fill(null));
-    return (plan as { detail: string }[])
-      .filter(({ detail }) => {
-        const [, table, index] = /^SCAN (\w+)(?: USING (?:COVERING )?INDEX (\w+))?/.exec(detail) ?? [];
-        return tables.includes(table) && !SMALL.includes(table!) && !partial.includes(index);
-      })
-      .map(({ detail }) => `${detail}: ${sql.replace(/select .*? from/s, "select … from")}`);
-  });
-  expect(statements.size).toBeGreaterThan(80);
-  expect(walks).toEqual([]);
+  expect(walks()).toEqual([]);
 });

@@ -31,9 +31,9 @@ const BROKEN: Record<string, string> = {
     select id from tasks where status <> coalesce((select payload ->> '$.after.status' from events
     where stream = tasks.id and payload ->> '$.after.status' is not null order by sequence desc limit 1), '')`,
   "the kept counts are true": `
-    select * from (select status, domain, sensitivity, count(*) from tasks group by 1, 2, 3
-    except select state, domain, sensitivity, count from card_counts where kind = 'task')
-    union all select 1, 1, 1, 1 where (select count(*) from tasks) <> (select total(count) from card_counts where kind = 'task')`,
+    select * from (select status, domain, sensitivity, priority, count(*) from tasks group by 1, 2, 3, 4
+    except select state, domain, sensitivity, priority, count from card_counts where kind = 'task')
+    union all select 1, 1, 1, 1, 1 where (select count(*) from tasks) <> (select total(count) from card_counts where kind = 'task')`,
   "no row has lost its parent": "pragma foreign_key_check",
 };
 

@@ -88,16 +88,22 @@ export function namedIn(
   const starts = (end: string) =>
     `instr('/' || replace(labels, char(10), char(10) || '/') || char(10), '/' || :wanted || ${end}) = 0`;
   const order = wanted ? `${starts("char(10)")}, ${starts("''")}, length(path), path` : "modified_at desc";
-  const values = [...words, { wanted, limit, offset }];
-  return {
-    items: query<{ path: string; modifiedAt: string }>(
-      `select path, modified_at as modifiedAt ${from} order by ${order} limit +:limit offset +:offset`,
-    ).all(...values),
-    total:
-      query<number>(`select count(*) ${from}`)
-        .pluck()
-        .get(...values) ?? 0,
-  };
+  const page = query<{ path: string; modifiedAt: string }>(
+    `select path, modified_at as modifiedAt ${from} order by ${order} limit +:limit offset +:offset`,
+  );
+  const items = page.all(...words, { wanted, limit, offset });
+  if (words.length === 0) return { items, total: notesIn(query, seen) };
+  const isLast = items.length > 0 ? items.length < limit : offset === 0;
+  return { items, total: isLast ? offset + items.length : countOf(query, from, ...words) };
+}
+
+function countOf(query: Statements, from: string, ...values: string[]): number {
+  return query<number>(`select count(*) ${from}`).pluck().get(values) ?? 0;
+}
+
+function notesIn(query: Statements, seen: Seen): number {
+  const all = query<number>("select notes from tally").pluck().get() ?? 0;
+  return all - countOf(query, `from files where +is_note and ${seen.hidden}`);
 }
 
 /** A word that is in more notes than this says nothing about any of them. */
@@ -180,9 +186,8 @@ export function findIn(query: Statements, fingerprint: Fingerprint): string | un
 }
 
 export function countsIn(query: Statements, seen: Seen): { notes: number; problems: number } {
-  const count = (where: string) =>
-    query<number>(`select count(*) from files where ${where} and ${seen.visible}`).pluck().get() ?? 0;
-  return { notes: count("is_note = 1"), problems: count("problem is not null") };
+  const problems = countOf(query, `from files where problem is not null and ${seen.visible}`);
+  return { notes: notesIn(query, seen), problems };
 }
 
 function pathOf(query: Statements, id: number): string {

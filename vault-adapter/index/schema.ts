@@ -24,11 +24,14 @@ export const INDEX_SCHEMA = `
   create index files_name on files (name);
   create index files_identity on files (identity);
   create index files_digest on files (digest);
-  create index files_notes on files (is_note, sensitivity);
   create index files_recent on files (modified_at) where is_note;
   create index files_hidden on files (sensitivity) where sensitivity > 0;
   create index files_entities on files (id) where is_entity;
   create index files_troubled on files (id) where problem is not null;
+  create table tally (notes integer not null) strict;
+  insert into tally values (0);
+  create trigger note_added after insert on files when new.is_note begin update tally set notes = notes + 1; end;
+  create trigger note_removed after delete on files when old.is_note begin update tally set notes = notes - 1; end;
   create table contents (id integer primary key, facts text not null, body text not null) strict;
   -- Links by nameKey, and tags with their #. Links are resolved when read, so a new file rewrites no rows.
   create table mentions (name text, source integer, target text, primary key (name, source, target)) strict, without rowid;

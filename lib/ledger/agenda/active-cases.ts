@@ -11,6 +11,7 @@ import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { findOwner } from "../access/directory";
 import type { Query, Reading } from "../context";
 import { pageOfAll } from "../paging";
+import { caseRows } from "../tables";
 import { project } from "../views";
 import { type Focus, focusOf, visible } from "../visibility";
 import { standingOf } from "./dated-cards";
@@ -51,9 +52,12 @@ export const lastEvent = prepared((db, focus: Focus) =>
 );
 
 export const listActiveCases: Query<"listActiveCases"> = (ctx, { domain, ...paging }) => {
-  const page = pageOfAll(casesIn(ctx, focusOf(ctx.actor, domain), ACTIVE_LANES), paging);
+  const page = pageOfAll(numbersIn(ctx, focusOf(ctx.actor, domain), ACTIVE_LANES), paging);
   const away = absencesUntilNow(ctx);
-  return { ...page, items: page.items.map((card) => viewActiveCase(ctx, card, away)) };
+  return {
+    ...page,
+    items: page.items.map((number) => viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), away)),
+  };
 };
 
 /** Those that lack a next step, have stalled or are paused. */
@@ -70,14 +74,19 @@ export function casesToLookAt({ ctx, focus }: Scope): Section {
   return sectionOf(items);
 }
 
-export function casesIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
+export function casesIn(ctx: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
+  return numbersIn(ctx, focus, lanes).map((number) => caseRows.getBy(ctx.db, "number", number));
+}
+
+function numbersIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): number[] {
   return lanes.flatMap((lane) =>
     db
-      .select()
+      .select({ number: cases.number })
       .from(cases)
       .where(and(eq(cases.lane, lane), visible(cases, focus)))
       .orderBy(asc(cases.position))
-      .all(),
+      .all()
+      .map(({ number }) => number),
   );
 }
 

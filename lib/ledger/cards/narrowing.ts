@@ -1,12 +1,14 @@
-import { and, count, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, count, eq, type SQL, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
-import { cases, tasks } from "@/db/schema";
+import { cases, tasks, WHERE } from "@/db/schema";
+import { isOneOf } from "@/db/schema/columns";
 import { termsOf } from "@/lib/domain/search/terms";
 import { keysOf } from "@/lib/domain/values";
 import type { CardKind, Priority } from "@/lib/domain/work/card";
 import type { Reading } from "../context";
 import { idsOfCardsWith } from "../search/card-index";
 import { type Focus, visible } from "../visibility";
+import { countCards } from "./count";
 
 /** What a list of cards can be narrowed by, besides its lanes and its domain. */
 interface Asked {
@@ -33,13 +35,11 @@ export async function narrowingOf(
 }
 
 const CONDITIONS: Record<keyof Narrowing, (table: typeof cases | typeof tasks, value: SQL) => SQL> = {
-  // By number, which the lane's index holds, so that no row is read to be turned down.
-  ids: (table, ids) =>
-    sql`+${table.number} in (select found.number from json_each(${ids}) as listed cross join ${table} as found on found.id = listed.value)`,
+  ids: (table, ids) => sql`${table.id} in (select value from json_each(${ids}))`,
   priorities: (table, list) => sql`+${table.priority} in (select value from json_each(${list}))`,
   tag: (table, tag) =>
-    sql`exists (select 1 from json_each(${table.tags}) where value = ${tag} collate nocase)`,
-  assignee: (_, id) => sql`+${tasks.assignee} = ${id}`,
+    sql`${WHERE.tagged} and exists (select 1 from json_each(${table.tags}) where value = ${tag} collate nocase)`,
+  assignee: (_, id) => eq(tasks.assignee, id),
   caseId: (_, id) => eq(tasks.caseId, id),
 };
 
@@ -53,18 +53,31 @@ const counting = prepared(
     return db
       .select({ total: count() })
       .from(table)
-      .where(and(inArray(sql`${state}`, states), narrowedBy(table, given), visible(table, focus)))
+      .where(and(isOneOf(sql`+${state}`, states), narrowedBy(table, given), visible(table, focus)))
       .prepare();
   },
 );
 
-/** No count is kept for these, so the lanes are walked. */
+/** These have an index that leads to their few cards, where a lane would have to be walked. */
+export function isSelective(given: (keyof Narrowing)[]): boolean {
+  return given.some((name) => name !== "priorities");
+}
+
 export function countNarrowed(
-  { db }: Reading,
+  ctx: Reading,
   kind: CardKind,
   states: readonly string[],
   focus: Focus,
   narrowing: Narrowing,
 ): number {
-  return counting(db, kind, [...states], focus, keysOf(narrowing)).get(narrowing)?.total ?? 0;
+  const given = keysOf(narrowing);
+  if (isSelective(given)) return counting(ctx.db, kind, [...states], focus, given).get(narrowing)?.total ?? 0;
+  const { priorities } = narrowing;
+  return countCards(
+    ctx,
+    kind,
+    states,
+    focus,
+    priorities ? (JSON.parse(priorities) as Priority[]) : undefined,
+  );
 }

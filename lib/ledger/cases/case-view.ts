@@ -24,7 +24,7 @@ export function viewCaseRow(ctx: Reading, card: Case): CaseRow {
 }
 
 export function viewCase(ctx: Reading, card: Case): CaseView {
-  const tasks = pageOfTasks(ctx, { caseId: card.id, order: "created", limit: LIMITS.page }).items;
+  const tasks = pageOfTasks(ctx, { order: "created", limit: LIMITS.page }, { caseId: card.id }).items;
   return project(caseView, {
     ...card,
     ...viewCaseRow(ctx, card),

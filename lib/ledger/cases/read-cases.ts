@@ -4,7 +4,6 @@ import { prepared, rowCount } from "@/db/rows";
 import { cases } from "@/db/schema";
 import { keysOf } from "@/lib/domain/values";
 import { type Case, LANES } from "@/lib/domain/work/case";
-import { countCards } from "../cards/count";
 import { findCase } from "../cards/find";
 import { countNarrowed, narrowedBy, type Narrowing, narrowingOf } from "../cards/narrowing";
 import type { Query } from "../context";
@@ -54,13 +53,9 @@ export const listCases: Query<"listCases"> = async (
       }),
     );
   }
-  const total =
-    given.length > 0
-      ? countNarrowed(ctx, "case", lanes, focus, narrowing)
-      : countCards(ctx, "case", lanes, focus);
   return toPage(rows, {
     limit,
-    total,
+    total: countNarrowed(ctx, "case", lanes, focus, narrowing),
     keyOf: (card) => [card.lane, card.position],
     view: (card) => viewCaseRow(ctx, card),
   });

@@ -52,6 +52,7 @@ export const intake: Leg = async ({ owner, folder }, lap) => {
   await owner("fileInboxItem", { id: idea.id, as: "note" });
 };
 
+/** An import begins with a backup. */
 export const importing: Leg = async ({ owner, folder }, lap) => {
   const sheet = { kind: "csv", path: path.join(folder, `tasks-${lap}.csv`) };
   writeFileSync(sheet.path, `Title,Due\nOil bench ${lap},never\n,2027-01-01\n`);

@@ -58,7 +58,6 @@ export const oversight: Leg = async ({ owner, folder }, lap) => {
   await turn(false);
 };
 
-/** What has to read the whole ledger or vault. */
 export const keeping: Leg = async ({ owner, folder, vault }, lap) => {
   await owner("createCase", { title: `Passphrase ${lap}` });
   await owner("eraseText", { text: `Passphrase ${lap}` });

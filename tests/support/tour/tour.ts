@@ -14,10 +14,11 @@ export const PLAIN_READS = Object.entries(operations)
   .map(([name]) => name)
   .filter((name) => !READ_IN_THEIR_LEG.includes(name));
 
-export const EVERYDAY: Leg[] = [work, access, vault, intake, importing, agenda, oversight];
+export const EVERYDAY: Leg[] = [work, access, vault, intake, agenda];
+/** Each of these has an operation that must read the whole ledger or vault. */
+export const SELDOM: Leg[] = [oversight, importing, keeping];
 
 export const tour: Leg = async (place, lap) => {
-  for (const leg of EVERYDAY) await leg(place, lap);
+  for (const leg of [...EVERYDAY, ...SELDOM]) await leg(place, lap);
   for (const name of PLAIN_READS) await place.owner(name);
-  await keeping(place, lap);
 };
