@@ -1,4 +1,5 @@
 import { useDroppable } from "@dnd-kit/core";
+import { useIsFetching } from "@tanstack/react-query";
 import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
@@ -57,10 +58,6 @@ export function Cards<C extends CardName>({
   const drawn = virtual.getVirtualItems();
 
   const isNearEnd = !onRequest && (virtual.range?.endIndex ?? 0) >= items.length - NEAR_END;
-  const loadMore = useEffectEvent(() => list.loadMore?.());
-  useEffect(() => {
-    if (isNearEnd && list.atRest) loadMore();
-  }, [isNearEnd, items.length, list.atRest]);
 
   const select = (event: KeyboardEvent, card: C) => {
     const { key, shiftKey, altKey, metaKey, ctrlKey } = event;
@@ -113,8 +110,19 @@ export function Cards<C extends CardName>({
           );
         })}
       </ul>
+      {isNearEnd && list.loadMore && !list.failed && <ReadOn key={items.length} loadMore={list.loadMore} />}
     </>
   );
+}
+
+/** Waits for the lanes to be at rest, since asking for a page would cancel a read that is under way. */
+function ReadOn({ loadMore }: { loadMore: () => void }) {
+  const atRest = useIsFetching({ predicate: ({ queryKey }) => queryKey[2] === "pages" }) === 0;
+  const read = useEffectEvent(loadMore);
+  useEffect(() => {
+    if (atRest) read();
+  }, [atRest]);
+  return null;
 }
 
 function Gap({ lane, title, after }: { lane: string; title: string; after: CardName | null }) {

@@ -1,16 +1,20 @@
 import { type QueryClient, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
+import type { OperationName } from "@/lib/contracts/operations";
 import { API_ROOT, PULSE } from "@/lib/contracts/protocol";
 import { useMay } from "./desk";
 import { noteServerLost } from "./go";
 import { isSending } from "./use-send";
 
 export type Connection = "connecting" | "live" | "lost" | "not allowed";
-type News = Connection | "changed" | "who is there";
+type News = Connection | "changed" | "work changed" | "who is there";
 
 const SHARED = "docket-live";
 const RETRY_MS = 1000;
 const REST_MS = 250;
+/** Most events are work on a card, which leaves these reads as they were. */
+const APART_FROM_WORK: unknown[] = ["getMe", "getSettings", "getBackups"] satisfies OperationName[];
+const WORK = /^(case|task|run|evidence|comment|claim|lease|handoff)\./;
 
 /** Keeps every query fresh. One tab holds the stream and tells the rest, since a browser allows a host six connections. */
 export function useLive(): Connection {
@@ -31,12 +35,12 @@ export function useLive(): Connection {
         if (held) tabs.postMessage(held);
         return;
       }
-      if (news !== "changed") {
+      if (news !== "changed" && news !== "work changed") {
         setConnection(news);
         noteServerLost(news === "lost");
       }
       // On connecting, because changes may have been missed. On losing it, because the sign-in may be what ended.
-      refresh();
+      refresh(news === "work changed");
     };
     const tell = (news: News) => {
       if (news === held) return;
@@ -65,7 +69,9 @@ async function stream(tell: (news: News) => void, until: AbortSignal): Promise<v
     const ended = new AbortController();
     await new Promise((resolve) => {
       source.onopen = () => tell("live");
-      for (const type of ["message", PULSE]) source.addEventListener(type, () => tell("changed"));
+      source.onmessage = ({ data }: MessageEvent<string>) =>
+        tell(WORK.test((JSON.parse(data) as { type: string }).type) ? "work changed" : "changed");
+      source.addEventListener(PULSE, () => tell("changed"));
       source.onerror = () => {
         tell("lost");
         source.close();
@@ -79,21 +85,31 @@ async function stream(tell: (news: News) => void, until: AbortSignal): Promise<v
 }
 
 /** Reads again at once, then rests, so that a burst of changes costs a few reads and the last is never missed. */
-function refresher(client: QueryClient, until: AbortSignal): () => void {
+function refresher(client: QueryClient, until: AbortSignal): (isWork: boolean) => void {
   let wanted = false;
+  let onlyWork = true;
   let running = false;
+  const readAgain = () => {
+    const spared = onlyWork ? APART_FROM_WORK : [];
+    onlyWork = true;
+    return client.invalidateQueries({
+      predicate: ({ queryKey: [name] }) => !spared.includes(name),
+      // A hidden tab only marks its data as old, and reads it when it is shown.
+      refetchType: document.hidden ? "none" : "active",
+    });
+  };
   const run = async () => {
     running = true;
     while (wanted && !until.aborted) {
       wanted = isSending();
-      // A hidden tab only marks its data as old, and reads it when it is shown.
-      if (!wanted) await client.invalidateQueries({ refetchType: document.hidden ? "none" : "active" });
+      if (!wanted) await readAgain();
       await new Promise((resolve) => setTimeout(resolve, REST_MS));
     }
     running = false;
   };
-  return () => {
+  return (isWork) => {
     wanted = true;
+    onlyWork &&= isWork;
     if (!running) void run();
   };
 }

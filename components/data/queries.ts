@@ -1,4 +1,5 @@
 import {
+  type InfiniteData,
   type keepPreviousData,
   useInfiniteQuery,
   useQuery,
@@ -8,6 +9,7 @@ import { createClient } from "@/lib/client/client";
 import type { Page } from "@/lib/contracts/fields";
 import type { Input, OperationName, Output } from "@/lib/contracts/operations";
 import type { ParticipantView } from "@/lib/contracts/views/people";
+import { same } from "@/lib/domain/values";
 import { useMay } from "./desk";
 import { EVERYBODY, one, paged } from "./keys";
 
@@ -33,8 +35,8 @@ export interface List<T> {
   items: T[];
   total: number;
   loading: boolean;
-  /** Nothing is being read, and the last read did not fail. */
-  atRest: boolean;
+  /** The last read failed, whatever is still shown. */
+  failed: boolean;
   error: Error | null;
   /** There while another page is. */
   loadMore: (() => void) | undefined;
@@ -77,6 +79,7 @@ export function useList<N extends ListName>(
       ),
     initialPageParam: null as string | null,
     getNextPageParam: (last) => last.nextCursor,
+    structuralSharing: keepUnchangedRows,
     ...options,
   });
   return {
@@ -86,11 +89,26 @@ export function useList<N extends ListName>(
     error: query.data ? null : query.error,
     loadMore: query.hasNextPage ? () => void query.fetchNextPage() : undefined,
     first: query.data?.pages[0] as Output<N> | undefined,
-    atRest: !query.isFetching && !query.isError,
-    reading: query.isFetching,
-    readAt: query.dataUpdatedAt ? new Date(query.dataUpdatedAt).toISOString() : undefined,
+    failed: query.isError,
+    // Whoever looks at these is drawn again at every read, even one that brings nothing new.
+    get reading() {
+      return query.isFetching;
+    },
+    get readAt() {
+      return query.dataUpdatedAt ? new Date(query.dataUpdatedAt).toISOString() : undefined;
+    },
     readAgain: () => void query.refetch(),
   };
+}
+
+/** React Query compares rows by their place, so one new row at the top would have all the others drawn again. */
+function keepUnchangedRows(before: unknown, after: unknown): unknown {
+  type Rows = InfiniteData<Page<{ id?: string }>>;
+  const [old, fresh] = [before as Rows | undefined, after as Rows];
+  if (same(old, fresh)) return old;
+  const known = new Map(old?.pages.flatMap(({ items }) => items.map((row) => [row.id, row])));
+  const kept = (row: { id?: string }) => (same(known.get(row.id), row) ? known.get(row.id) : row);
+  return { ...fresh, pages: fresh.pages.map((page) => ({ ...page, items: page.items.map(kept) })) };
 }
 
 export function useEverybody(): ParticipantView[] {

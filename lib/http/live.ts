@@ -14,7 +14,7 @@ import type { Exchange } from "./exchange";
 import { sendProblem } from "./respond";
 
 const KEEP_ALIVE_MS = 25_000;
-/** A burst of commits is read in one go. */
+/** The first commit of a burst is sent at once, and the rest in one go this much later. */
 const GATHER_MS = 15;
 
 /** Events are read back through `listEvents`, so the stream shows what its caller may see, for as long as it may. */
@@ -77,6 +77,7 @@ function watchCommits(me: Me, until: AbortSignal): () => Promise<string> {
   until.addEventListener("abort", () => wake?.());
 
   return async () => {
+    await delay(GATHER_MS);
     if (pending === undefined && !until.aborted) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
@@ -85,7 +86,6 @@ function watchCommits(me: Me, until: AbortSignal): () => Promise<string> {
       });
       clearTimeout(timer);
     }
-    await delay(GATHER_MS);
     const text = pending ?? ": still here\n\n";
     pending = undefined;
     return text;

@@ -12,7 +12,7 @@ export const BACKLOG_VERSION = "1.52.0";
 const PRIORITIES: Record<string, string> = { P0: "high", P1: "high", P2: "medium", P3: "low" };
 
 /** In the form that its own `task create` writes. */
-function fileOf({ number, title, status, priority, domain, createdAt }: any): [string, string] {
+function fileOf({ number, title, status, priority, domain, updatedAt }: any): [string, string] {
   const column = ["accepted", "closed"].includes(status)
     ? "Done"
     : status === "ready"
@@ -23,7 +23,7 @@ function fileOf({ number, title, status, priority, domain, createdAt }: any): [s
     `title: ${title}`,
     `status: ${column}`,
     "assignee: []",
-    `created_date: '${createdAt.slice(0, 16).replace("T", " ")}'`,
+    `created_date: '${updatedAt.slice(0, 16).replace("T", " ")}'`,
     `labels:\n  - ${domain}`,
     "dependencies: []",
     `priority: ${PRIORITIES[priority]}`,

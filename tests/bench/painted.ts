@@ -6,13 +6,14 @@ import type { Page } from "@playwright/test";
  */
 export function paintScript(condition: string): string {
   return `void (window.painted = new Promise((resolve) => {
-    const look = () => {
-      if (!(${condition})) return requestAnimationFrame(look);
+    const watcher = new MutationObserver(() => {
+      if (!(${condition})) return;
+      watcher.disconnect();
       const channel = new MessageChannel();
       channel.port1.onmessage = () => resolve(Date.now());
-      channel.port2.postMessage(null);
-    };
-    requestAnimationFrame(look);
+      requestAnimationFrame(() => channel.port2.postMessage(null));
+    });
+    watcher.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
   }))`;
 }
 
