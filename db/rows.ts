@@ -42,9 +42,9 @@ export function inTransaction<T>(db: Db, work: () => T): T {
   return transaction(db).immediate(work) as T;
 }
 
-/** For `limit` and `offset`. Without the plus, SQLite plans the statement again whenever the value is bound. */
-export function rowCount(name: string): Placeholder {
-  return sql`+${sql.placeholder(name)}` as unknown as Placeholder;
+/** A prepared statement's `limit` or `offset`, or its placeholder's name. Without the plus, SQLite plans it again at every run. */
+export function rowCount(count: number | string): Placeholder {
+  return sql`+${typeof count === "string" ? sql.placeholder(count) : count}` as unknown as Placeholder;
 }
 
 export const ROWID = sql<number>`rowid`;
@@ -105,7 +105,9 @@ export function rowsOf<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T
     (names) => `update "${tableName}" set ${names.map((name) => `${name} = ?`).join()} where id = ?`,
   );
   // A copy of this is quick to read and to spread. An object that gains fifty fields one by one is not.
-  const blank = JSON.parse(JSON.stringify(Object.fromEntries(columns.map(({ field }) => [field, null])))) as Fields;
+  const blank = JSON.parse(
+    JSON.stringify(Object.fromEntries(columns.map(({ field }) => [field, null]))),
+  ) as Fields;
   const decode = (stored: unknown[]) => {
     const row = { ...blank };
     columns.forEach(({ field, column }, at) => {

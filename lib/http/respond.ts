@@ -15,7 +15,12 @@ export function sendProblem(response: ServerResponse, { refusal }: Refused): voi
   });
 }
 
-export async function sendValue(response: ServerResponse, status: number, value: unknown, headers: OutgoingHttpHeaders): Promise<void> {
+export async function sendValue(
+  response: ServerResponse,
+  status: number,
+  value: unknown,
+  headers: OutgoingHttpHeaders,
+): Promise<void> {
   if (value === null) response.writeHead(204, { ...NOT_CACHED, ...headers }).end();
   else if (value instanceof File) {
     response.writeHead(status, { ...NOT_CACHED, ...headers, ...fileHeaders(value) });
@@ -26,7 +31,12 @@ export async function sendValue(response: ServerResponse, status: number, value:
   else sendText(response, status, JSON.stringify(value), { ...headers, "content-type": "application/json" });
 }
 
-function sendText(response: ServerResponse, status: number, text: string, headers: OutgoingHttpHeaders): void {
+function sendText(
+  response: ServerResponse,
+  status: number,
+  text: string,
+  headers: OutgoingHttpHeaders,
+): void {
   const body = Buffer.from(text);
   response.writeHead(status, { ...NOT_CACHED, ...headers, "content-length": body.length }).end(body);
 }

@@ -26,7 +26,8 @@ export async function handleRoute(request: IncomingMessage, response: ServerResp
     idempotencyKey: headers.get(HEADERS.idempotencyKey) ?? undefined,
     grantId: headers.get(HEADERS.grant) ?? undefined,
     assertion: headers.get(HEADERS.assertion) ?? undefined,
-    readInput: async () => withParams(method === "GET" ? readQuery(url) : await readBody(exchange), route.params),
+    readInput: async () =>
+      withParams(method === "GET" ? readQuery(url) : await readBody(exchange), route.params),
   });
   if (!answer.ok) return sendProblem(response, answer);
 

@@ -5,14 +5,7 @@ import { parseInput } from "@/lib/contracts/parse";
 import { type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { checkNoSecret } from "@/lib/domain/authority/secrets";
-import {
-  accept,
-  fail,
-  must,
-  type Refusal,
-  refusalIn,
-  refuseField,
-} from "@/lib/domain/decision";
+import { accept, fail, must, type Refusal, refusalIn, refuseField } from "@/lib/domain/decision";
 import { isReversible } from "@/lib/domain/history/undo";
 import { authenticate, keepSignedIn } from "./access/authenticate";
 import { isWorthRecording, recordRefusal } from "./access/refusals";

@@ -65,7 +65,9 @@ export async function startServer({
       noteRequest?.(request, response);
       if (!guard(request, response, dev)) return;
       // Routes need nothing of Next.js, which would double what each one costs.
-      const answering = isForRoute(request) ? handleRoute(request, response) : next.then((handle) => handle(request, response));
+      const answering = isForRoute(request)
+        ? handleRoute(request, response)
+        : next.then((handle) => handle(request, response));
       answering.catch((error: unknown) => {
         console.error(error);
         response.destroy();

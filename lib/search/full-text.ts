@@ -94,9 +94,10 @@ export function holdersOf(
 
 /** A term also finds the words that start with it, unless it is very short or is itself a common word. */
 function matchInBodies(query: Statements, terms: string[]): string {
-  const shortest = query(`select 1 from names_docsize limit 1 offset ${LARGE}`).get() ? 4 : 3;
+  const isLarge = () => query(`select 1 from names_docsize limit 1 offset ${LARGE}`).get() !== undefined;
   const isPrefix = (term: string) =>
-    term.length >= shortest && holdersOf(query, "words", term, RANKED).length < RANKED;
+    (term.length > 3 || (term.length === 3 && !isLarge())) &&
+    holdersOf(query, "words", term, RANKED).length < RANKED;
   return terms.map((term) => phrase(term) + (isPrefix(term) ? "*" : "")).join(" ");
 }
 

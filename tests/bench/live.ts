@@ -2,32 +2,38 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { browse, untilLive } from "../support/browser";
 import { READY, REPORT } from "../support/work";
 import { atMost, callerAt, median, type Part, printTable } from "./measure";
-import { whenPainted } from "./painted";
+import { holds, whenPainted } from "./painted";
 
 const ROUNDS = 21;
 
 /** From the moment that an agent sends its request until the open board has painted the outcome. */
 export const benchLive: Part = async ({ homes }) => {
   const server = await homes.serve("usual");
-  const [owner, agent] = [
-    callerAt(server.url, server.key),
+  const [operator, agent] = [
+    callerAt(server.url, await server.agent("Planner", "operator")),
     callerAt(server.url, await server.agent("Bench")),
   ];
   const { page, close } = await browse(server);
   await page.goto("/board?view=tasks");
   await untilLive(page);
 
-  const times = { "a claim": [] as number[], "a submission": [] as number[] };
+  const times = { "a new task": [] as number[], "a claim": [] as number[], "a submission": [] as number[] };
   for (let round = 0; round < ROUNDS; round++) {
-    const { id } = await owner("createTask", READY);
+    const title = `Count shelf ${round}.`;
     const shown = async (lane: string, all: number[], change: () => Promise<any>) => {
       await sleep(1000);
-      const { painted } = await whenPainted(page, `[aria-label="${lane}"] [data-card="${id}"]`);
+      const { painted } = await whenPainted(
+        page,
+        `${holds(`[aria-label="${lane}"]`)}.textContent.includes("${title}")`,
+      );
       const sent = Date.now();
       const answer = await change();
       all.push((await painted) - sent);
       return answer;
     };
+    const { id } = await shown("Ready", times["a new task"], () =>
+      operator("createTask", { ...READY, title }),
+    );
     const claim = await shown("In progress", times["a claim"], () => agent("claimTask", { id }));
     await shown("In review", times["a submission"], () => agent("submit", { id: claim.id, ...REPORT }));
   }

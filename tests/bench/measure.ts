@@ -20,12 +20,17 @@ export function send(
 ): Promise<any> {
   return new Promise((resolve, reject) => {
     const sent = Buffer.from(body ? JSON.stringify(body) : "");
-    request(url, { agent, method, headers: { ...headers, "content-length": sent.length } }, async (response) => {
-      let text = "";
-      for await (const chunk of response.setEncoding("utf8")) text += chunk;
-      if (response.statusCode! >= 300) reject(new Error(`${method} ${url}: ${response.statusCode} ${text}`));
-      else resolve(text.startsWith("{") ? JSON.parse(text) : text);
-    })
+    request(
+      url,
+      { agent, method, headers: { ...headers, "content-length": sent.length } },
+      async (response) => {
+        let text = "";
+        for await (const chunk of response.setEncoding("utf8")) text += chunk;
+        if (response.statusCode! >= 300)
+          reject(new Error(`${method} ${url}: ${response.statusCode} ${text}`));
+        else resolve(text.startsWith("{") ? JSON.parse(text) : text);
+      },
+    )
       .on("error", reject)
       .end(sent);
   });

@@ -19,7 +19,7 @@ export function paintScript(condition: string): string {
 
 export const holds = (selector: string) => `document.querySelector(${JSON.stringify(selector)})`;
 
-export async function whenPainted(page: Page, selector: string): Promise<{ painted: Promise<number> }> {
-  await page.evaluate(paintScript(holds(selector)));
+export async function whenPainted(page: Page, condition: string): Promise<{ painted: Promise<number> }> {
+  await page.evaluate(paintScript(condition));
   return { painted: page.evaluate<number>("window.painted") };
 }

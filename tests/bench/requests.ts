@@ -73,11 +73,7 @@ export const benchWrites: Part = async ({ homes, startFloor }) => {
   printTable(`Writes, at ${CONNECTIONS} connections`, [
     ["", "a second", "of the floor"],
     ["the write floor", median(bare!)],
-    ...Object.entries(own).map(([name, all]) => [
-      name,
-      median(all),
-      ...atLeast(0.6, share(all)),
-    ]),
+    ...Object.entries(own).map(([name, all]) => [name, median(all), ...atLeast(0.6, share(all))]),
   ]);
   await Promise.all([server.stop(), floor.stop()]);
 };

@@ -1,5 +1,5 @@
 import { and, asc, eq, isNotNull, max, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { absences, cases, events, tasks } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
 import { type ActiveCase, activeCaseView } from "@/lib/contracts/views/agenda";
@@ -36,7 +36,7 @@ const firstStep = prepared((db, focus: Focus) =>
       sql`+${tasks.priority}`,
       sql`+${tasks.number}`,
     )
-    .limit(1)
+    .limit(rowCount(1))
     .prepare(),
 );
 

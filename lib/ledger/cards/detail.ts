@@ -1,5 +1,5 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { prepared, ROWID } from "@/db/rows";
+import { prepared, ROWID, rowCount } from "@/db/rows";
 import { comments } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Card } from "@/lib/domain/work/card";
@@ -13,7 +13,7 @@ const latestComments = prepared((db) =>
     .from(comments)
     .where(eq(comments.cardId, sql.placeholder("id")))
     .orderBy(desc(ROWID))
-    .limit(LIMITS.page)
+    .limit(rowCount(LIMITS.page))
     .prepare(),
 );
 

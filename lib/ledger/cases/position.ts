@@ -1,6 +1,6 @@
 import { and, asc, eq, gte, ne, sql } from "drizzle-orm";
 import { generateKeyBetween } from "fractional-indexing";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { cases } from "@/db/schema";
 import type { Case, Lane } from "@/lib/domain/work/case";
 import type { Reading } from "../context";
@@ -17,7 +17,7 @@ const twoFrom = prepared((db) =>
       ),
     )
     .orderBy(asc(cases.position))
-    .limit(2)
+    .limit(rowCount(2))
     .prepare(),
 );
 

@@ -1,5 +1,5 @@
 import { and, asc, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { appointments, messages, tasks } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
@@ -66,7 +66,7 @@ const dropped = prepared((db, focus: Focus) =>
     .select({ id: tasks.id, number: tasks.number, title: tasks.title })
     .from(tasks)
     .where(and(eq(tasks.droppedWith, sql.placeholder("caseId")), visible(tasks, focus)))
-    .limit(LIMITS.page)
+    .limit(rowCount(LIMITS.page))
     .prepare(),
 );
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { asc, gt, sql } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
+import { type Db, prepared, rowCount } from "@/db/rows";
 import { events } from "@/db/schema";
 import { digest } from "@/lib/auth/secrets";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -111,7 +111,7 @@ const eventsAfter = prepared((db) =>
     .from(events)
     .where(gt(events.position, sql.placeholder("after")))
     .orderBy(asc(events.position))
-    .limit(200)
+    .limit(rowCount(200))
     .prepare(),
 );
 

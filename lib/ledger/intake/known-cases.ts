@@ -1,5 +1,5 @@
 import { and, desc, eq, type SQL, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { cases, messages, noteLinks, tasks } from "@/db/schema";
 import type { Candidate, KnownCase, KnownTask } from "@/lib/domain/routing/knowledge";
 import { distinct, pick } from "@/lib/domain/values";
@@ -50,19 +50,19 @@ const statements = prepared((db, focus: Focus) => {
       )
       // Ids start with the time, so this is the latest first, in the index's own order.
       .orderBy(desc(noteLinks.cardId))
-      .limit(MOST.cases)
+      .limit(rowCount(MOST.cases))
       .prepare(),
     open: db
       .select(OF_TASK)
       .from(tasks)
       .where(isOpenIn(sql`${sql.placeholder("caseId")}`))
-      .limit(MOST.tasks)
+      .limit(rowCount(MOST.tasks))
       .prepare(),
     waiting: db
       .select(OF_TASK)
       .from(tasks)
       .where(and(eq(tasks.status, "waiting"), visible(tasks, focus)))
-      .limit(MOST.waiting)
+      .limit(rowCount(MOST.waiting))
       .prepare(),
   };
 });

@@ -1,5 +1,5 @@
 import { count, desc, eq, sql } from "drizzle-orm";
-import { prepared, ROWID } from "@/db/rows";
+import { prepared, ROWID, rowCount } from "@/db/rows";
 import { modelCalls } from "@/db/schema";
 import { DEFAULT_PAGE } from "@/lib/contracts/limits";
 import { modelCallView } from "@/lib/contracts/views/runs";
@@ -23,7 +23,13 @@ export const reportModelCall: Command<"reportModelCall"> = {
 const ofClaim = eq(modelCalls.claimId, sql.placeholder("id"));
 
 const statements = prepared((db) => ({
-  latest: db.select().from(modelCalls).where(ofClaim).orderBy(desc(ROWID)).limit(DEFAULT_PAGE).prepare(),
+  latest: db
+    .select()
+    .from(modelCalls)
+    .where(ofClaim)
+    .orderBy(desc(ROWID))
+    .limit(rowCount(DEFAULT_PAGE))
+    .prepare(),
   totals: db
     .select({
       calls: count(),

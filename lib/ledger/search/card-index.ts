@@ -1,6 +1,6 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { asc, gte, sql } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
+import { type Db, prepared, rowCount } from "@/db/rows";
 import { events } from "@/db/schema";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import type { EventType } from "@/lib/domain/history/event";
@@ -38,7 +38,7 @@ const slice = prepared((db) =>
     .from(events)
     .where(gte(events.position, sql.placeholder("from")))
     .orderBy(asc(events.position))
-    .limit(SLICE)
+    .limit(rowCount(SLICE))
     .prepare(),
 );
 

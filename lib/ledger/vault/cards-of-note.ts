@@ -1,5 +1,5 @@
 import { and, desc, eq, inArray, notInArray, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { prepared, rowCount } from "@/db/rows";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { NoteView } from "@/lib/contracts/views/vault";
@@ -80,7 +80,7 @@ const listed = prepared((db) =>
       ),
     )
     .orderBy(desc(noteLinks.cardId))
-    .limit(LIMITS.page)
+    .limit(rowCount(LIMITS.page))
     .prepare(),
 );
 

@@ -1,5 +1,5 @@
 import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
+import { type Db, prepared, rowCount } from "@/db/rows";
 import { noteWrites, PENDING_BUT_ENTRIES, UNFINISHED } from "@/db/schema";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
 import type { Attempt } from "@/lib/domain/notes/edit";
@@ -20,14 +20,14 @@ const statements = prepared((db) => {
       .where(and(UNFINISHED, eq(noteWrites.state, state), among));
   const earliest = (among?: SQL) => writes("pending", among).orderBy(asc(noteWrites.number));
   return {
-    latestUndo: writes("undoing").orderBy(desc(noteWrites.number)).limit(1).prepare(),
-    all: earliest().limit(ROUND.writes).prepare(),
+    latestUndo: writes("undoing").orderBy(desc(noteWrites.number)).limit(rowCount(1)).prepare(),
+    all: earliest().limit(rowCount(ROUND.writes)).prepare(),
     butEntries: db
       .select()
       .from(noteWrites)
       .where(PENDING_BUT_ENTRIES)
       .orderBy(asc(noteWrites.number))
-      .limit(ROUND.writes)
+      .limit(rowCount(ROUND.writes))
       .prepare(),
     later: earliest(
       sql`number > ${sql.placeholder("after")} and +name_key in (select value from json_each(${sql.placeholder("names")}))`,
