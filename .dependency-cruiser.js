@@ -34,6 +34,7 @@ const MAY_IMPORT = {
     "lib/intake",
     "lib/text",
     "lib/http/guard",
+    "lib/http/routes",
     "db",
     "vault-adapter",
   ],

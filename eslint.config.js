@@ -46,6 +46,19 @@ export default defineConfig(
     },
   },
   {
+    files: ["lib/ledger/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector:
+            "MemberExpression[property.name='prepare'][object.callee.property.name=/^(limit|offset)$/][object.arguments.0.callee.name!='rowCount']",
+          message: "Use rowCount, or SQLite plans the statement again at every run.",
+        },
+      ],
+    },
+  },
+  {
     files: ["tests/**", "e2e/**"],
     extends: [typescript.configs.disableTypeChecked],
     rules: {

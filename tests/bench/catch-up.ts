@@ -1,19 +1,19 @@
 import path from "node:path";
-import { SIZES } from "./homes";
 import { writeVault } from "./life";
 import { atMost, callerAt, medians, type Part, printTable, send } from "./measure";
 import { pathOf } from "./notes";
 
+const NOTES = 30_000;
 const ROUNDS = 150;
 const TARGET = 25;
 
 /** The usual ledger, with ten times the usual vault and all of its checkboxes due within a year. */
 export const benchCatchUp: Part = async ({ folder, homes, startFloor }) => {
   const vault = path.join(folder, "dated-vault");
-  writeVault(vault, SIZES.crowded);
+  writeVault(vault, { notes: NOTES, years: 1 });
   const [server, floor] = [await homes.serve("usual", vault), await startFloor()];
   const call = callerAt(server.url, server.key);
-  for (let note = 7; note < SIZES.crowded.notes; note += 300) {
+  for (let note = 7; note < NOTES; note += 300) {
     const { taskLines } = await call("getNote", { path: pathOf(note) });
     await call("trackLine", { path: pathOf(note), line: taskLines[0].line });
   }

@@ -4,14 +4,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ok, serve } from "../support/server";
 import { seedLife, type Size, writeVault } from "./life";
 
-export const SIZES = {
+const SIZES = {
   usual: { tasks: 10_000, notes: 3000, years: 1 },
   large: { tasks: 100_000, notes: 30_000, years: 10 },
-  /** As large, but all from one year: ten times as much is due in any week. */
-  crowded: { tasks: 100_000, notes: 30_000, years: 1 },
 } satisfies Record<string, Size>;
 
-export type SizeName = keyof typeof SIZES;
+type SizeName = keyof typeof SIZES;
 export type Homes = ReturnType<typeof homesIn>;
 export type Bench = Awaited<ReturnType<Homes["serve"]>>;
 

@@ -31,7 +31,7 @@ const dayFor = (n: number, first: number, last: number) =>
   addDays(TODAY, first + ((n * 7919) % (last - first + 1)));
 
 /** Each note has a checkbox due around the year in which it was written, and nobody ever ticks it. */
-export function writeVault(vault: string, { notes, years }: Size): void {
+export function writeVault(vault: string, { notes, years }: Omit<Size, "tasks">): void {
   const datesOf: Dates = (note) => {
     const back = -365 * Math.floor((note / notes) * years);
     return {
@@ -86,7 +86,7 @@ export async function seedLife(home: string, vault: string, { tasks, notes, year
     now = start + Math.floor((n / tasks) * years * YEAR_MS);
     const [place, isRecent] = [n % 100, n >= tasks - tasks / years];
     if (n % 20 === 0) {
-      // The first cases of each hundred hold open tasks.
+      // Cases that hold open tasks stay open, and so do a few others.
       if (caseId && place !== 20 && place !== 60 && n % 500 !== 0)
         await owner("updateCase", { id: caseId, lane: "done" });
       const dueOn = isRecent && n % 200 === 0 ? dayFor(n, -10, 120) : null;

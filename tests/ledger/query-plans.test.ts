@@ -70,6 +70,8 @@ function walksOf(sqlite: Database, sql: string): string[] {
   return (plan as { detail: string }[])
     .filter(({ detail }) => {
       const [, table, index] = /^SCAN (\w+)(?: USING (?:COVERING )?INDEX (\w+))?/.exec(detail) ?? [];
+      // A lane grows too, so a case's tasks are not to be looked for along one.
+      if (sql.includes('"tasks"."case_id" = ?') && /^SEARCH tasks .*\(status=/.test(detail)) return true;
       return tables.includes(table) && !SMALL.includes(table!) && !partial.includes(index);
     })
     .map(({ detail }) => `${detail}: ${sql.replace(/select .*? from/s, "select … from")}`);
