@@ -6,31 +6,29 @@ import { PULSE } from "@/lib/contracts/protocol";
 import type { EventView } from "@/lib/contracts/views/history";
 import type { Me } from "@/lib/contracts/views/people";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { refuseField } from "@/lib/domain/decision";
+import { accept, type Decision, refuseField } from "@/lib/domain/decision";
 import { atLeast } from "@/lib/domain/values";
 import { runtime } from "@/lib/runtime/handle";
 import { credentialOf } from "./credentials";
 import type { Exchange } from "./exchange";
-import { sendProblem } from "./respond";
 
 const KEEP_ALIVE_MS = 25_000;
 /** The first commit of a burst is sent at once, and the rest in one go this much later. */
 const GATHER_MS = 15;
 
 /** Events are read back through `listEvents`, so the stream shows what its caller may see, for as long as it may. */
-export async function handleLive({ headers, hungUp, response }: Exchange): Promise<void> {
+export async function handleLive({ headers, hungUp, response }: Exchange): Promise<Decision> {
   const credential = credentialOf(headers);
   const ask = <N extends OperationName>(name: N, input: Input<N>) =>
     runtime().execute({ name, credential, readInput: () => input });
 
   const me = await ask("getMe", {});
-  if (!me.ok) return sendProblem(response, me);
+  if (!me.ok) return me;
   const latest = await ask("listEvents", { order: "recent", limit: 1 });
-  if (!latest.ok) return sendProblem(response, latest);
+  if (!latest.ok) return latest;
   const head = latest.value.items[0]?.cursor ?? "0";
   const resumed = headers.get("last-event-id") ?? head;
-  if (!/^\d{1,15}$/.test(resumed))
-    return sendProblem(response, refuseField("Last-Event-ID", "That is not the id of an event."));
+  if (!/^\d{1,15}$/.test(resumed)) return refuseField("Last-Event-ID", "That is not the id of an event.");
 
   const ended = new AbortController();
   const end = () => ended.abort();
@@ -57,6 +55,7 @@ export async function handleLive({ headers, hungUp, response }: Exchange): Promi
   // Every stream that the server does not end is ended by its reader hanging up.
   await pipeline(messages, response).catch(() => undefined);
   end();
+  return accept();
 }
 
 function message({ cursor, stream, sequence, type, actor, at }: EventView): string {

@@ -3,7 +3,7 @@ import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
 import { API_ROOT, HEADERS } from "@/lib/contracts/protocol";
 import { matchRoute, methodsAt } from "@/lib/contracts/routes";
-import { fail, refuse, type Refused, refuseField } from "@/lib/domain/decision";
+import { accept, type Decision, fail, refuse, type Refused, refuseField } from "@/lib/domain/decision";
 import { runtime } from "@/lib/runtime/handle";
 import { readJsonBody } from "./body";
 import { credentialOf, sessionCookie } from "./credentials";
@@ -14,10 +14,15 @@ import { sendProblem, sendValue } from "./respond";
 /** Serves every declared operation as a JSON route. */
 export async function handleRoute(request: IncomingMessage, response: ServerResponse): Promise<void> {
   const exchange = exchangeOf(request, response);
-  const { method, url, headers, hungUp } = exchange;
-  if (request.method === "GET" && url.pathname === `${API_ROOT}/live`) return handleLive(exchange);
+  const isLive = request.method === "GET" && exchange.url.pathname === `${API_ROOT}/live`;
+  const answered = await (isLive ? handleLive(exchange) : handleOperation(exchange));
+  if (!answered.ok) sendProblem(response, answered);
+}
+
+async function handleOperation(exchange: Exchange): Promise<Decision> {
+  const { method, url, headers, hungUp, response } = exchange;
   const route = matchRoute(method, url.pathname);
-  if (!route) return sendProblem(response, await unknownRoute(exchange));
+  if (!route) return unknownRoute(exchange);
 
   const answer = await runtime().execute({
     ...route,
@@ -29,13 +34,14 @@ export async function handleRoute(request: IncomingMessage, response: ServerResp
     readInput: async () =>
       withParams(method === "GET" ? readQuery(url) : await readBody(exchange), route.params),
   });
-  if (!answer.ok) return sendProblem(response, answer);
+  if (!answer.ok) return answer;
 
   const operation: Operation = operations[route.name];
-  return sendValue(response, operation.creates ? 201 : 200, answer.value, {
+  await sendValue(response, operation.creates ? 201 : 200, answer.value, {
     ...(answer.change && { [HEADERS.change]: answer.change }),
     ...(answer.session && { "set-cookie": sessionCookie(answer.session) }),
   });
+  return accept();
 }
 
 /** A name given twice reads as a list. */

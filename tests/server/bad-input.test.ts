@@ -187,3 +187,27 @@ describe("nothing that a client sends is answered with a server error", () => {
     expect(server.errors()).toBe("");
   });
 });
+
+test("HEAD is GET without its body, and a slash at the end changes nothing", async () => {
+  const [got, head] = [await owner("GET", "/tasks/?limit=1"), await owner("HEAD", "/tasks?limit=1")];
+  expect([got.status, got.body.items.length, head.status, head.body]).toEqual([200, 1, 200, null]);
+  expect(head.headers.get("content-length")).toBe(String(Buffer.byteLength(JSON.stringify(got.body))));
+});
+
+test.each(["GET ", "GET /", "OPTIONS /tasks", "POST /live"])("%s is no route", async (asked) => {
+  const [method, route] = asked.split(" ");
+  const { status } = await fetch(`${server.url}/api/v1${route}`, { method, headers: owner.headers });
+  expect(status).toBe(404);
+});
+
+test("a caller that hangs up in the middle of its body changes nothing, and is no fault", async () => {
+  const total = async () => (await ok(owner("GET", "/tasks"))).total;
+  const [before, errors] = [await total(), server.errors()];
+  const sending = request(`${server.url}/api/v1/tasks`, { method: "POST", headers: owner.headers });
+  const hungUp = once(sending, "error");
+  await new Promise((sent) => sending.write('{"title": "Half"}', sent));
+  await total();
+  sending.destroy();
+  await hungUp;
+  expect([await total(), server.errors()]).toEqual([before, errors]);
+});
