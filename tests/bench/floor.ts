@@ -35,7 +35,7 @@ export type StartFloor = ReturnType<typeof buildFloor>;
 /** A Next.js application that does next to nothing, built and served the way Docket is. Gives a way to start it. */
 export function buildFloor(scratch: string) {
   // Inside the project, where it finds the same Next.js.
-  const cwd = writeFiles(path.join(ROOT, "dist", "floor"), APP);
+  const cwd = writeFiles(path.join(ROOT, "test-results", "floor"), APP);
   const env = {
     ...CLEAN_ENV,
     NODE_ENV: "production",

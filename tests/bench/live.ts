@@ -9,8 +9,8 @@ const ROUNDS = 21;
 /** From the moment that an agent sends its request until the open board has painted the outcome. */
 export const benchLive: Part = async ({ homes }) => {
   const server = await homes.serve("usual");
-  const [operator, agent] = [
-    callerAt(server.url, await server.agent("Planner", "operator")),
+  const [owner, agent] = [
+    callerAt(server.url, server.key),
     callerAt(server.url, await server.agent("Bench")),
   ];
   const { page, close } = await browse(server);
@@ -31,9 +31,10 @@ export const benchLive: Part = async ({ homes }) => {
       all.push((await painted) - sent);
       return answer;
     };
-    const { id } = await shown("Ready", times["a new task"], () =>
-      operator("createTask", { ...READY, title }),
+    const { id } = await shown("Draft", times["a new task"], () =>
+      agent("createTask", { ...READY, title, status: "draft" }),
     );
+    await owner("moveTask", { id, to: "ready" });
     const claim = await shown("In progress", times["a claim"], () => agent("claimTask", { id }));
     await shown("In review", times["a submission"], () => agent("submit", { id: claim.id, ...REPORT }));
   }
