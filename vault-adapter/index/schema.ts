@@ -28,10 +28,9 @@ export const INDEX_SCHEMA = `
   create index files_hidden on files (sensitivity) where sensitivity > 0;
   create index files_entities on files (id) where is_entity;
   create index files_troubled on files (id) where problem is not null;
+  -- Not kept by a trigger, which would have FTS5 write out its buffer at every note.
   create table tally (notes integer not null) strict;
   insert into tally values (0);
-  create trigger note_added after insert on files when new.is_note begin update tally set notes = notes + 1; end;
-  create trigger note_removed after delete on files when old.is_note begin update tally set notes = notes - 1; end;
   create table contents (id integer primary key, facts text not null, body text not null) strict;
   -- Links by nameKey, and tags with their #. Links are resolved when read, so a new file rewrites no rows.
   create table mentions (name text, source integer, target text, primary key (name, source, target)) strict, without rowid;

@@ -35,6 +35,7 @@ export function storeEntry(query: Statements, entry: Entry, searchable: boolean)
     keyOf(entry.path),
   );
   if (!note) return;
+  query("update tally set notes = notes + 1 where rowid = 1").run();
 
   const id = Number(lastInsertRowid);
   const { body, ...facts } = note;
@@ -69,6 +70,7 @@ export function forgetFile(query: Statements, id: number): void {
   query("delete from files where id = ?").run(id);
   const gone = query<{ facts: string }>("delete from contents where id = ? returning facts").get(id);
   if (!gone) return;
+  query("update tally set notes = notes - 1 where rowid = 1").run();
   for (const [name] of mentionsIn(JSON.parse(gone.facts) as Facts))
     query("delete from mentions where name = ? and source = ?").run(name, id);
   query("delete from dated where source = ?").run(id);
