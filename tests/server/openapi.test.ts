@@ -3,6 +3,7 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
 import { expect, test } from "vitest";
+import { authenticator } from "../support/authenticator";
 import { useServer } from "../support/running";
 import { type Caller, caller, ok } from "../support/server";
 import { TOUR_NOTES } from "../support/tour/place";
@@ -78,6 +79,13 @@ test("every operation, called as the document says, answers as the document says
   await worker("claimTask", { id });
   await worker("claimTask", { id }, 409);
   await owner("live");
+
+  await owner("addPerson", { name: "Keyholder", role: "observer" });
+  const keyholder = as(await server.signIn("Keyholder"));
+  const registration = authenticator(server.url).create(await keyholder("getPasskeyOptions"));
+  await keyholder("enrolPasskey", { label: "Laptop", registration });
+  await keyholder("startRecovery");
+  await keyholder("cancelRecovery", {}, 403);
 
   await tour(
     {
