@@ -4,6 +4,7 @@ import { defaultRangeExtractor, useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useState } from "react";
 import type { CardName } from "@/lib/contracts/views/cards";
+import { isPaged } from "../data/keys";
 import type { List } from "../data/queries";
 import type { Slot } from "./drag";
 import { Draggable } from "./draggable";
@@ -117,7 +118,7 @@ export function Cards<C extends CardName>({
 
 /** Waits for the lanes to be at rest, since asking for a page would cancel a read that is under way. */
 function ReadOn({ loadMore }: { loadMore: () => void }) {
-  const atRest = useIsFetching({ predicate: ({ queryKey }) => queryKey[2] === "pages" }) === 0;
+  const atRest = useIsFetching({ predicate: isPaged }) === 0;
   const read = useEffectEvent(loadMore);
   useEffect(() => {
     if (atRest) read();

@@ -17,6 +17,10 @@ export function paged<N extends OperationName>(name: N, input: Input<N>): Wanted
   return [name, input, "pages"];
 }
 
+export function isPaged({ queryKey }: { queryKey: readonly unknown[] }): boolean {
+  return queryKey[2] === "pages";
+}
+
 export const EVERYBODY = one("listParticipants", { limit: LIMITS.page });
 
 export const DOMAIN_COOKIE = "docket-domain";

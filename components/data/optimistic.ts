@@ -5,6 +5,7 @@ import type { AgendaItem, CatchUpView, WeekView } from "@/lib/contracts/views/ag
 import type { CardView, CaseRow, CaseView, ListView, TaskRow } from "@/lib/contracts/views/cards";
 import type { Day } from "@/lib/domain/agenda/time";
 import type { Status } from "@/lib/domain/work/task";
+import { isPaged } from "./keys";
 
 type Row = CaseRow | TaskRow;
 type Pages = InfiniteData<Page<Row>>;
@@ -92,7 +93,7 @@ function lists(client: QueryClient, name: string) {
   return client.getQueriesData<Pages>({
     queryKey: [name],
     type: "active",
-    predicate: ({ queryKey }) => queryKey[2] === "pages",
+    predicate: isPaged,
   });
 }
 
