@@ -1,6 +1,6 @@
 import { button, field, goTo, link, live, titlesIn, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addCase } from "./support/work";
+import { addCase, claim, handOver } from "./support/work";
 
 test("seven tabs stay live, even after the one that held the stream closes", async ({
   page,
@@ -16,6 +16,15 @@ test("seven tabs stay live, even after the one that held the stream closes", asy
   await page.close();
   await addCase(owner, "Second");
   for (const tab of others) await expect(titlesIn(tab, "To do")).toHaveText(["Second", "First"]);
+});
+
+test("a lease that goes stale says so, though nothing was written", async ({ page, docket, owner }) => {
+  await owner("PATCH", "/settings", { staleSeconds: 4, guardSeconds: null });
+  const task = await handOver(owner, "Price the hedge");
+  await visit(page, "/leases");
+  await claim(await docket.agent("Scout"), task.ref);
+  await expect(page.getByText("Healthy", { exact: true })).toBeVisible();
+  await expect(page.getByText("Stale", { exact: true })).toBeVisible({ timeout: 15_000 });
 });
 
 test("the page says when the server is gone, keeps what was typed, and recovers", async ({

@@ -2,6 +2,7 @@
 
 import { QueryCache, QueryClient, QueryClientProvider, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
+import type { OperationName } from "@/lib/contracts/operations";
 import { refusalIn } from "@/lib/domain/decision";
 import { setParams } from "./address";
 import { type Desk, DeskContext } from "./desk";
@@ -15,8 +16,14 @@ interface Props extends Pick<Desk, "perform"> {
 
 const YEAR_SECONDS = 365 * 24 * 60 * 60;
 
+const OFTEN_MS = 30_000;
+/** For what changes with the day. Each run of the guardrails, five minutes apart, starts this wait again. */
+const SELDOM_MS = 6 * 60_000;
+/** The live stream has no news of these. */
+const UNANNOUNCED: OperationName[] = ["listRefusals", "listSignIns", "listGrants", "getMetrics"];
+
 export function Providers(props: Props) {
-  const [client] = useState(createQueryClient);
+  const [client] = useState(() => createQueryClient(props.first.me.actions.includes("listEvents")));
   return (
     <QueryClientProvider client={client}>
       <DeskProvider {...props} />
@@ -24,7 +31,7 @@ export function Providers(props: Props) {
   );
 }
 
-function createQueryClient(): QueryClient {
+function createQueryClient(hasLiveStream: boolean): QueryClient {
   return new QueryClient({
     queryCache: new QueryCache({
       onError(error) {
@@ -33,12 +40,12 @@ function createQueryClient(): QueryClient {
       },
     }),
     defaultOptions: {
-      // The live stream says when data is old. The interval is for what changes with time alone, such as staleness.
-      // "Always", because localhost is there when the network is not.
       queries: {
-        staleTime: 30_000,
-        refetchInterval: 30_000,
+        staleTime: OFTEN_MS,
+        refetchInterval: ({ queryKey: [name] }) =>
+          hasLiveStream && !UNANNOUNCED.includes(name as OperationName) ? SELDOM_MS : OFTEN_MS,
         retry: false,
+        // Localhost is there when the network is not.
         networkMode: "always",
         // News of a change can arrive before the screen that the server drew just ahead of it.
         refetchOnMount: "always",

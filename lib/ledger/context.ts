@@ -107,7 +107,7 @@ export interface Writing extends Reading {
 export interface Trace {
   events: EventType[];
   /** Set when something on a card of this sensitivity changed without an event. */
-  pulse?: Sensitivity;
+  pulse?: Sensitivity | undefined;
   /** The secret for a new sign-in's cookie, which must stay out of the answer's body. */
   session?: string;
   /** A passkey has signed this write. */

@@ -1,20 +1,29 @@
+import { SYSTEM } from "@/lib/domain/authority/actor";
 import { refusalIn } from "@/lib/domain/decision";
-import type { Ledger } from "@/lib/ledger/ledger";
+import { type Ledger, reading } from "@/lib/ledger/ledger";
 import { write } from "@/lib/ledger/write";
 import { anyLeaseRunOut } from "@/lib/ledger/leases/expire-leases";
+import { pulseOfGoneStale } from "@/lib/ledger/leases/gone-stale";
 import { indexCards } from "@/lib/ledger/search/card-index";
 import { tidy } from "@/lib/ledger/set-up";
 
 const LEASES_MS = 1000;
+const STALE_MS = 5000;
 const INDEX_MS = 30_000;
 const TIDY_MS = 60 * 60 * 1000;
 
-/** No rule depends on the sweeper. It lets an open page show an expiry that no request has run into. */
+/** No rule depends on the sweeper. It lets an open page show what time has done to a lease. */
 export function startSweeper(ledger: Ledger, until: AbortSignal): void {
   const every = everyOn(ledger, until);
   every(LEASES_MS, () => {
     // Every write begins by expiring what has run out.
     if (anyLeaseRunOut({ db: ledger.db, now: ledger.clock() })) write(ledger, () => ({}));
+  });
+  let lookedAt = ledger.clock();
+  every(STALE_MS, () => {
+    const ctx = reading(ledger, SYSTEM, ledger.clock());
+    ledger.publish({ events: [], pulse: pulseOfGoneStale(ctx, lookedAt) });
+    lookedAt = ctx.now;
   });
   // A search does this too, but would then have much to read first.
   every(INDEX_MS, () => indexCards(ledger));
