@@ -15,7 +15,8 @@ export interface Size {
 
 const YEAR_MS = 365 * 86_400_000;
 const HEARTBEATS = 13;
-/** The owner last looked this many tasks ago. */
+/** The owner reads the catch-up about weekly, and last did so a day or two ago. */
+const TASKS_A_VISIT = 200;
 const UNSEEN_TASKS = 40;
 const REPEATS = [
   { unit: "week", missed: "lapse" },
@@ -93,7 +94,7 @@ export async function seedLife(home: string, vault: string, { tasks, notes, year
       const domain = n % 60 ? "work" : "life";
       caseId = (await docket("createCase", { title: `Case ${n / 20}`, domain, dueOn })).id;
     }
-    if (n === tasks - UNSEEN_TASKS) await owner("markSeen");
+    if ((n + UNSEEN_TASKS) % TASKS_A_VISIT === 0) await owner("markSeen");
 
     const noteRefs = n % 7 === 0 ? [{ path: pathOf(n % notes) }] : [];
     const card = { title: `Sort the ${word(n)}`, caseId, priority: `P${n % 4}`, noteRefs };

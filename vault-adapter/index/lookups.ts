@@ -82,9 +82,9 @@ export function namedIn(
 ) {
   const wanted = fold(typed).replace(/\.md$/, "");
   const words = wanted.split(/\s+/).filter(Boolean).slice(0, 8);
-  const from = [`from files where is_note and ${seen.visible}`, ...words.map(() => "instr(labels, ?)")].join(
-    " and ",
-  );
+  // The letters may be anywhere in a name, so every name is read, from an index that holds nothing else.
+  const from = `from files ${words.length > 0 ? "indexed by files_labels" : ""}
+    where is_note ${"and instr(labels, ?) ".repeat(words.length)} and ${seen.visible}`;
   const starts = (end: string) =>
     `instr('/' || replace(labels, char(10), char(10) || '/') || char(10), '/' || :wanted || ${end}) = 0`;
   const order = wanted ? `${starts("char(10)")}, ${starts("''")}, length(path), path` : "modified_at desc";

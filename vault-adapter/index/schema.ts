@@ -25,6 +25,7 @@ export const INDEX_SCHEMA = `
   create index files_identity on files (identity);
   create index files_digest on files (digest);
   create index files_recent on files (modified_at) where is_note;
+  create index files_labels on files (labels) where is_note;
   create index files_hidden on files (sensitivity) where sensitivity > 0;
   create index files_entities on files (id) where is_entity;
   create index files_troubled on files (id) where problem is not null;

@@ -1,4 +1,4 @@
-import { and, asc, eq, isNotNull, max, sql } from "drizzle-orm";
+import { and, asc, eq, exists, isNotNull, max, sql, type SQLWrapper } from "drizzle-orm";
 import { prepared, rowCount } from "@/db/rows";
 import { absences, cases, events, tasks } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
@@ -15,21 +15,22 @@ import { caseRows } from "../tables";
 import { project } from "../views";
 import { type Focus, focusOf, visible } from "../visibility";
 import { standingOf } from "./dated-cards";
-import { itemOfCase, itemOfTask, type Scope, type Section, sectionOf } from "./section";
+import { itemOfCase, itemOfTask, type Scope, type Section } from "./section";
+
+const isStepOf = (caseId: SQLWrapper, focus: Focus) =>
+  and(
+    eq(tasks.caseId, caseId),
+    isOneOf(tasks.status, OPEN_STATUSES),
+    eq(tasks.someday, false),
+    visible(tasks, focus),
+  );
 
 /** What can be done comes before what is waited for, and then the nearest day. */
 const firstStep = prepared((db, focus: Focus) =>
   db
     .select()
     .from(tasks)
-    .where(
-      and(
-        eq(tasks.caseId, sql.placeholder("caseId")),
-        isOneOf(tasks.status, OPEN_STATUSES),
-        eq(tasks.someday, false),
-        visible(tasks, focus),
-      ),
-    )
+    .where(isStepOf(sql.placeholder("caseId"), focus))
     .orderBy(
       isNotNull(tasks.wait),
       sql`coalesce(${tasks.plannedOn}, ${tasks.dueOn}, ${LAST_DAY})`,
@@ -61,17 +62,36 @@ export const listActiveCases: Query<"listActiveCases"> = (ctx, { domain, ...pagi
 };
 
 /** Those that lack a next step, have stalled or are paused. */
-export function casesToLookAt({ ctx, focus }: Scope): Section {
+export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
   const away = absencesUntilNow(ctx);
-  const items = casesIn(ctx, focus, [...ACTIVE_LANES, "paused"]).flatMap((card) => {
-    const { stalled, nextStep } = viewActiveCase(ctx, card, away);
-    const detail =
-      card.lane === "paused"
-        ? "Paused"
-        : [stalled && "Stalled", !nextStep && "No next step"].filter(Boolean).join(". ");
-    return detail ? itemOfCase(card, { detail, ...(card.lane === "paused" && { paused: true }) }) : [];
+  const steps = ctx.db
+    .select({ id: tasks.id })
+    .from(tasks)
+    .where(isStepOf(cases.id, focusOf(ctx.actor)));
+  const wanting = [...ACTIVE_LANES, "paused" as const]
+    .flatMap((lane) =>
+      ctx.db
+        .select({ id: cases.id, lane: cases.lane, updatedAt: cases.updatedAt, hasStep: exists(steps) })
+        .from(cases)
+        .where(and(eq(cases.lane, lane), visible(cases, focus)))
+        .orderBy(asc(cases.position))
+        .all(),
+    )
+    .filter((card) => card.lane === "paused" || !card.hasStep || hasStalled(ctx, card, away));
+
+  const items = wanting.slice(0, limit).map(({ id, hasStep }) => {
+    const card = caseRows.get(ctx.db, id);
+    if (card.lane === "paused") return itemOfCase(card, { detail: "Paused", paused: true });
+    const faults = [hasStalled(ctx, card, away) && "Stalled", !hasStep && "No next step"];
+    return itemOfCase(card, { detail: faults.filter(Boolean).join(". ") });
   });
-  return sectionOf(items);
+  return { total: wanting.length, items };
+}
+
+function hasStalled(ctx: Reading, card: Pick<Case, "id" | "lane" | "updatedAt">, away: Absence[]): boolean {
+  if (card.lane !== "doing") return false;
+  const last = lastEvent(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id })?.at ?? card.updatedAt;
+  return isStalled(last, away, ctx.settings.stalledDays, ctx.now);
 }
 
 export function casesIn(ctx: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
@@ -91,19 +111,11 @@ function numbersIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly La
 }
 
 function viewActiveCase(ctx: Reading, card: Case, away: Absence[]): ActiveCase {
-  const [focus, which] = [focusOf(ctx.actor), { caseId: card.id }];
-  const step = firstStep(ctx.db, focus).get(which);
+  const step = firstStep(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id });
   return project(activeCaseView, {
     ...card,
     ref: caseRef(card),
-    stalled:
-      card.lane === "doing" &&
-      isStalled(
-        lastEvent(ctx.db, focus).get(which)?.at ?? card.updatedAt,
-        away,
-        ctx.settings.stalledDays,
-        ctx.now,
-      ),
+    stalled: hasStalled(ctx, card, away),
     nextStep: step ? itemOfTask(ctx, step, standingOf(step, ctx.today)) : null,
   });
 }
