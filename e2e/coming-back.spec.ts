@@ -62,12 +62,12 @@ test("three weeks away end in one line, and in three ways through what is left",
 
   await button(page, "Put the rest aside").click();
   await expect(region(page, "Past their date").getByRole("listitem")).toHaveText([/Pay the rent/]);
-  expect((await ok(owner("GET", "/views/aside"))).total).toBe(6);
+  expect((await ok(owner("GET", "/agenda/aside"))).total).toBe(6);
   await button(toast(page, "Put aside"), "Undo").click();
   await expect.poll(async () => (await ok(owner("GET", "/tasks/T-6"))).dueOn).toBe(day(-18));
 
   await button(page, "Put the rest aside").click();
-  await expect.poll(async () => (await ok(owner("GET", "/views/aside"))).total).toBe(6);
+  await expect.poll(async () => (await ok(owner("GET", "/agenda/aside"))).total).toBe(6);
   await visit(page, "/week/review");
   await button(page, "Full review").click();
   await button(page, "Someday").click();

@@ -76,7 +76,7 @@ test("a full weekly review, left halfway and taken up again", async ({ page, own
   const { weekToPlan, due } = await ok(owner("GET", "/weekly-review"));
   expect(due).toBe(false);
   expect((await ok(owner("GET", `/weeks/${weekToPlan}`))).focus).toBe("The shed");
-  expect((await ok(owner("GET", "/views/someday"))).items).toMatchObject([{ title: "Climb Snowdon" }]);
+  expect((await ok(owner("GET", "/agenda/someday"))).items).toMatchObject([{ title: "Climb Snowdon" }]);
   expect((await ok(owner("GET", "/lists"))).items[0].lines).toMatchObject([{ text: "Lemons" }]);
 });
 

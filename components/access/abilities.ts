@@ -54,7 +54,7 @@ export const READ_CARDS: Ability = {
 export const READ_NOTES: Ability = {
   words: "read notes",
   on: "notes",
-  actions: named("getVault", "listNotes", "getNote", "locateNote", "resolveLink", "getAttachment"),
+  actions: named("getVault", "listNotes", "getNote", "getNotePresence", "resolveLink", "getAttachment"),
 };
 
 /** It finds cards and notes alike, so it comes only with both ways of reading. */
@@ -70,7 +70,7 @@ export const EDIT_TASKS = onCards(
 );
 export const EDIT_CASES = onCards(
   "make and edit cases",
-  named("createCase", "updateCase", "changeList", "undoChange"),
+  named("createCase", "updateCase", "updateLists", "undoChange"),
 );
 export const DECIDE_EFFECTS = onCards("approve effects", named("decideEffect"));
 
@@ -96,7 +96,7 @@ export const ABILITIES: Ability[] = [
       "addEvidence",
       "reportModelCall",
       "requestEffect",
-      "spendApproval",
+      "markEffectUsed",
       "submit",
       "releaseClaim",
       "noteHandoff",
@@ -126,12 +126,12 @@ export const ABILITIES: Ability[] = [
     named(
       "fileItem",
       "fileItems",
-      "readFile",
+      "readItems",
       "prepareItem",
       "getWatermark",
       "listTranscripts",
       "getTranscript",
-      "routeMessage",
+      "fileMessage",
       "correctMessage",
       "addIdea",
       "updateInboxItem",

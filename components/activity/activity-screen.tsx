@@ -41,12 +41,12 @@ export function ActivityScreen() {
 
 function Convergence() {
   const { data } = useRead("getConvergence", {});
-  if (!data?.items) return "What Docket did by itself, and why. Each batch can be undone.";
-  const { items, corrections, bar, converged } = data;
+  if (!data?.itemCount) return "What Docket did by itself, and why. Each batch can be undone.";
+  const { itemCount, corrections, bar, converged } = data;
   return (
     <>
       {corrections === 0 ? "No corrections" : counted(corrections, "correction")} in the last{" "}
-      {items === 1 ? "item" : `${items} items`}. Your bar is {bar} in 20
+      {itemCount === 1 ? "item" : `${itemCount} items`}. Your bar is {bar} in 20
       {converged ? ", so there is no need to tune further." : "."}
     </>
   );

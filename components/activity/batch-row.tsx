@@ -60,7 +60,7 @@ export function BatchRow({ batch, unfolded }: { batch: BatchView; unfolded: bool
               </Button>
             )}
             {(message?.state === "undone" || message?.state === "declined") && (
-              <Button onClick={() => void act("routeMessage", { id: message.id }, { done: "Filed" })}>
+              <Button onClick={() => void act("fileMessage", { id: message.id }, { done: "Filed" })}>
                 File it again
               </Button>
             )}

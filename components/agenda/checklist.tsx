@@ -24,9 +24,9 @@ export function Checklist({
   aside?: ReactNode;
 }) {
   const act = useAct();
-  const may = useMay("changeList");
-  const change = (input: Omit<Input<"changeList">, "id">, gesture?: Gesture) =>
-    act("changeList", { id: caseId, ...input }, gesture);
+  const may = useMay("updateLists");
+  const change = (input: Omit<Input<"updateLists">, "id">, gesture?: Gesture) =>
+    act("updateLists", { id: caseId, ...input }, gesture);
   return (
     <section aria-label={heading} className="space-y-1 rounded-lg border px-4 py-3">
       <div className="flex min-h-6 flex-wrap items-baseline gap-x-2">
@@ -85,7 +85,7 @@ export function Checklist({
 /** Without a case, it asks for one. */
 export function NewList({ caseId }: { caseId?: string }) {
   const [open, setOpen] = useState(false);
-  if (!useMay("changeList")) return null;
+  if (!useMay("updateLists")) return null;
   return (
     <>
       <Button look="quiet" icon={Plus} onClick={() => setOpen(true)}>
@@ -108,7 +108,7 @@ function NewListDialog({ caseId, onClose }: { caseId: string | undefined; onClos
     const home = id
       ? accept({ id })
       : await act("createCase", { title: heading, lane: "area", domain }, { quiet: true });
-    return home.ok ? act("changeList", { id: home.value.id, heading, add }, { quiet: true }) : home;
+    return home.ok ? act("updateLists", { id: home.value.id, heading, add }, { quiet: true }) : home;
   };
   return (
     <Dialog title="New list" onClose={onClose}>

@@ -52,7 +52,7 @@ export function LinkedNotes({ editing: { card, allowed, save } }: { editing: Edi
 }
 
 function LinkedNote({ note, onUnlink }: { note: NoteRef; onUnlink: (() => void) | undefined }) {
-  const link = useRead("locateNote", { path: note.path }).data;
+  const link = useRead("getNotePresence", { path: note.path }).data;
   return (
     <Row
       actions={

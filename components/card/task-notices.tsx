@@ -26,7 +26,7 @@ export function TaskNotices({ task: { staleSince, trackedLine } }: { task: TaskV
 }
 
 function TrackedLine({ line: { path, text, status } }: { line: NonNullable<TaskView["trackedLine"]> }) {
-  const away = useRead("locateNote", { path }).data?.state === "unavailable";
+  const away = useRead("getNotePresence", { path }).data?.state === "unavailable";
   const unseen = away ? "The vault is unavailable, so it cannot be looked at." : "It is no longer there.";
   return (
     <Callout>

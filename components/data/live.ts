@@ -13,7 +13,7 @@ const SHARED = "docket-live";
 const RETRY_MS = 1000;
 const REST_MS = 250;
 /** Most events are work on a card, which leaves these reads as they were. */
-const APART_FROM_WORK: unknown[] = ["getMe", "getSettings", "getBackups"] satisfies OperationName[];
+const APART_FROM_WORK: unknown[] = ["getMe", "getSettings", "listBackups"] satisfies OperationName[];
 const WORK = /^(case|task|run|evidence|comment|claim|lease|handoff)\./;
 
 /** Keeps every query fresh. One tab holds the stream and tells the rest, since a browser allows a host six connections. */

@@ -15,7 +15,7 @@ export function Banners() {
   const { me, settings } = useDesk();
   const today = useToday();
   const mayResume = useMay("updateSettings");
-  const alarm = useRead("getBackups", {}, { enabled: useMay("getBackups") }).data?.alarm;
+  const alarm = useRead("listBackups", {}, { enabled: useMay("listBackups") }).data?.alarm;
   const hasProof = useSyncExternalStore(
     () => () => undefined,
     () => readProof() !== "",

@@ -19,7 +19,7 @@ export async function* sendFile(file: File): AsyncGenerator<IntakeResult[]> {
       ),
     );
   const client = createClient("", { [HEADERS.proof]: readProof() });
-  const { items } = await client("readFile", {
+  const { items } = await client("readItems", {
     name: file.name,
     content: await inBase64(file),
     modifiedAt: new Date(file.lastModified).toISOString(),

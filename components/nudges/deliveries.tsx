@@ -45,7 +45,7 @@ function DeliveryRows({ list }: { list: List<DeliveryView> }) {
       <Rows>
         {list.items.map(({ id, adapter, kind, task, state, reason, at }) => {
           const title = task?.title ?? (kind === "test" ? "A test" : NUDGE_KIND[kind]);
-          const decide = (decision: "resend" | "leave") => () => act("settleDelivery", { id, decision });
+          const decide = (decision: "resend" | "leave") => () => act("decideDelivery", { id, decision });
           return (
             <Row
               key={id}

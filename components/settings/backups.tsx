@@ -26,12 +26,12 @@ const CHECK: Record<SetUpCheck["state"], Toned> = {
 export function Backups() {
   const act = useAct();
   const { settings } = useDesk();
-  const { data, error } = useRead("getBackups", {});
+  const { data, error } = useRead("listBackups", {});
   const [exporting, setExporting] = useState(false);
   const [checks, setChecks] = useState<SetUpCheck[]>();
   if (!data) return <Pending error={error} />;
-  const { folder, backups, problem, drill } = data;
-  const [newest] = backups;
+  const { folder, items, total, problem, drill } = data;
+  const [newest] = items;
   const examine = async () => {
     const report = await act("runDoctor", {});
     if (report.ok) setChecks(report.value.checks);
@@ -48,7 +48,7 @@ export function Backups() {
           <Fact name="Last backup">
             {newest ? (
               <>
-                <Ago at={newest.at} />, {sayBytes(newest.bytes)}. {counted(backups.length, "backup")} kept
+                <Ago at={newest.at} />, {sayBytes(newest.bytes)}. {counted(total, "backup")} kept
               </>
             ) : (
               "None yet. One is taken each day"

@@ -30,7 +30,7 @@ export function NoteChip({ note, brief }: { note: NoteRef; brief?: boolean }) {
 
 /** Also says when the note cannot be opened, and why. That takes a request, so it is not for long lists. */
 export function LocatedNoteChip({ note }: { note: NoteRef }) {
-  const state = useRead("locateNote", { path: note.path }).data?.state;
+  const state = useRead("getNotePresence", { path: note.path }).data?.state;
   return (
     <span className="inline-flex max-w-full flex-wrap items-center gap-1.5">
       <NoteChip note={note} />

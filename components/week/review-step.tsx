@@ -64,7 +64,7 @@ export function StepItems({ step, review }: { step: ReviewStep; review: WeeklyRe
     if (kind === "list")
       return only([
         "Clear",
-        () => act("changeList", { id: caseId, heading: title, clearTicked: true }, { done: "Cleared" }),
+        () => act("updateLists", { id: caseId, heading: title, clearTicked: true }, { done: "Cleared" }),
       ]);
     if (step === "tidy")
       return only([

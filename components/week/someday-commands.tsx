@@ -33,11 +33,13 @@ export function SomedayCommands({
 export function CancelAside({ count }: { count: number }) {
   const act = useAct();
   const domain = useDomain();
-  if (!useMay("cancelAside") || count === 0) return null;
+  if (!useMay("cancelAsideTasks") || count === 0) return null;
   return (
     <Button
       look="quiet"
-      onClick={() => void act("cancelAside", { domain }, { done: `Cancelled ${counted(count, "to-do")}` })}
+      onClick={() =>
+        void act("cancelAsideTasks", { domain }, { done: `Cancelled ${counted(count, "to-do")}` })
+      }
     >
       Cancel all that was put aside ({count})
     </Button>

@@ -22,7 +22,7 @@ const REWORDED: Partial<Record<OperationName, string>> = {
   getVault: "see the state of the vault",
   listEvents: "read the history",
   listNotes: "list notes",
-  locateNote: "check that a note is there",
+  getNotePresence: "check that a note is there",
   resolveLink: "follow a link between notes",
   noteHandoff: "add to a handoff",
   writeNote: "write a note",

@@ -11,7 +11,7 @@ import { pick } from "@/lib/domain/values";
 import { connect, outlastingRestart } from "./connect";
 import { type CommonOptions, EXIT, print } from "./output";
 
-type Options<T = object> = CommonOptions & { claim?: string; key?: string } & T;
+type Options<T = object> = CommonOptions & { claim?: string; idempotencyKey?: string } & T;
 
 export async function next(id: string | undefined, options: Options<{ wait?: number; lease?: number }>) {
   const client = connect(options, "agent");
@@ -131,16 +131,16 @@ export async function awaitEffect(id: string, options: Options<{ wait: number }>
   printEffect(options, answer);
 }
 
-export async function spendApproval(id: string, options: Options) {
-  printEffect(options, await connect(options, "agent")("spendApproval", { id }, keyed(options)));
+export async function markEffectUsed(id: string, options: Options) {
+  printEffect(options, await connect(options, "agent")("markEffectUsed", { id }, keyed(options)));
 }
 
 function printEffect(options: Options, effect: EffectView): void {
   print(options, effect, `${effect.id} is ${effect.state}. ${effect.comment ?? ""}`.trim());
 }
 
-function keyed({ key }: Options): CallOptions {
-  return { idempotencyKey: key };
+function keyed({ idempotencyKey }: Options): CallOptions {
+  return { idempotencyKey };
 }
 
 async function holding(options: Options): Promise<[Client, string]> {

@@ -5,7 +5,7 @@ import { sayStructure } from "@/lib/domain/routing/fixture";
 import type { IntakeChannel } from "@/lib/domain/routing/item";
 import { counted } from "@/lib/domain/text";
 import { readPath } from "@/lib/intake/read";
-import { inRuns, type Run } from "@/lib/intake/runs";
+import { inChunks, type Chunk } from "@/lib/intake/chunks";
 import { absolute } from "@/lib/runtime/home";
 import { indented } from "./cards";
 import { connect } from "./connect";
@@ -35,8 +35,8 @@ export async function ingest(
   const kept: IntakeResult[] = [];
   const summary = () =>
     `${counts.applied} filed, ${counts.proposed} proposed, ${counts.inbox} in the inbox, ${counts.duplicate} seen before`;
-  const send = async (run: Run) => {
-    for (const result of (await client("fileItems", run)).items) {
+  const send = async (chunk: Chunk) => {
+    for (const result of (await client("fileItems", chunk)).items) {
       counts[result.outcome]++;
       if (options.json || kept.length <= LISTED) kept.push(result);
     }
@@ -44,11 +44,11 @@ export async function ingest(
     else if (Object.values(counts).reduce((sum, count) => sum + count) % 1000 === 0) warn(summary());
   };
 
-  // The next run is read while the server files this one.
+  // The next chunk is read while the server files this one.
   let sending = Promise.resolve();
-  for await (const run of inRuns(items())) {
+  for await (const chunk of inChunks(items())) {
     await sending;
-    sending = send(run);
+    sending = send(chunk);
     sending.catch(() => undefined);
   }
   await sending;

@@ -5,7 +5,7 @@ import { type OperationName, operations } from "./operations";
 /** The first that matches the route counts, so a new operation has a class without a word here. */
 const BY_ROUTE: [RegExp, OperationClass][] = [
   [/^\/(effects|proposals)\/.*\/decision$/, "approve"],
-  [/\/(revocation|dismissal)$|^\/grants/, "administer"],
+  [/\/(revocation|dismissal)$|^\/grants|^\/intake\/rules/, "administer"],
   [/\/comments$/, "comment"],
   [/\/reviews$/, "review"],
   [/^\/(claims|effects)|\/claims$/, "work"],
@@ -14,7 +14,7 @@ const BY_ROUTE: [RegExp, OperationClass][] = [
 ];
 
 /** They are posted, and still change no work. */
-const ONLY_LOOK: OperationName[] = ["markSeen", "readCapture", "readFile", "prepareItem"];
+const ONLY_LOOK: OperationName[] = ["markSeen", "readItems", "prepareItem"];
 
 export function classOf(name: OperationName): OperationClass {
   const operation: Operation = operations[name];

@@ -1,6 +1,6 @@
 import type { Refusal, RefusalCode } from "@/lib/domain/decision";
 
-export const STATUS_OF: Record<RefusalCode, number> = {
+const STATUS_OF: Record<RefusalCode, number> = {
   invalid_input: 400,
   unauthenticated: 401,
   forbidden: 403,
@@ -19,9 +19,11 @@ export const STATUS_OF: Record<RefusalCode, number> = {
   version_conflict: 409,
   open_work_remains: 409,
   request_pending: 409,
+  busy: 409,
   too_large: 413,
   rate_limited: 429,
   not_ready: 422,
+  job_failed: 422,
   plan_required: 422,
   evidence_missing: 422,
   secret_detected: 422,

@@ -61,12 +61,12 @@ function unreadable(file: string, { code = "", message }: NodeJS.ErrnoException)
   if (code === "ENOENT" || code === "ENOTDIR")
     return refuse("not_found", `The board is missing: there is nothing at ${file}.`, POINT);
   if (/^SQLITE_(BUSY|LOCKED)/.test(code))
-    return refuse("not_ready", `${file} is locked by another program.`, "Try again when it has finished.");
+    return refuse("job_failed", `${file} is locked by another program.`, "Try again when it has finished.");
   if (code === "SQLITE_NOTADB") return refuse("invalid_input", `${file} is not a database.`, POINT);
   if (code.startsWith("SQLITE_CORRUPT"))
     return refuse("invalid_input", `${file} is damaged.`, "Check the board in Hermes.");
   return refuse(
-    "not_ready",
+    "job_failed",
     `${file} could not be read: ${message}.`,
     "Check that the user that Docket runs as may read the file and its folder.",
   );

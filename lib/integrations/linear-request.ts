@@ -60,7 +60,7 @@ export function asker({ endpoint, key, timeoutMs }: Access): Ask {
 }
 
 export function unavailable(detail: string): never {
-  return fail(refuse("not_ready", detail, CHECK_ENDPOINT));
+  return fail(refuse("job_failed", detail, CHECK_ENDPOINT));
 }
 
 function hasCode(envelope: Envelope | undefined, code: string): boolean {

@@ -25,12 +25,14 @@ export interface Shelf {
   ids(): string[];
 }
 
+export type Backups = Omit<Output<"listBackups">, "total" | "nextCursor">;
+
 /** What reaches outside, and writes to the ledger as Docket itself. */
 export interface Jobs {
   guard(job: GuardJob): Promise<void>;
   /** Gives the path of the backup. */
   backUp(): Promise<string>;
-  backups(settings: Settings): Output<"getBackups">;
+  backups(settings: Settings): Backups;
   doctor(): Promise<Output<"runDoctor">>;
   export(file: string, form: Parsed<"exportLedger">["form"]): Promise<Output<"exportLedger">>;
   nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
@@ -131,6 +133,8 @@ export interface Command<N extends OperationName, Seen = undefined> {
   /** Looks outside the ledger, before the transaction opens. */
   inspect?(ctx: Reading, input: Parsed<N>): Seen | Promise<Seen>;
   run(tx: Writing, input: Parsed<N>, seen: Seen): Output<N>;
+  /** It may write notes, so the answer is held until the outbox has run. `finish` implies it. */
+  awaitsOutbox?: true;
   /** Gives the final answer, once the outbox has run what the change queued. */
   finish?(ctx: Reading, answer: Output<N>, input: Parsed<N>): Output<N>;
   /** More calls follow at once, so its entries for people's notes can wait for theirs. */

@@ -68,6 +68,8 @@ async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): 
         await handler(settle(ledger, handler.wait ? admit(ledger, call, ledger.clock()) : admitted), input),
       );
 
+    // What is done outside the ledger is not begun if it could not be recorded.
+    must(ledger.faults.checkWritable());
     // A repeat gets the first answer, whatever has become of the things that it named.
     const isNew = (handler.inspect ?? call.assertion) && !isRepeat(admitted, call);
     const assertion = isNew && call.assertion ? await readAssertion(admitted, call.assertion) : undefined;
@@ -85,9 +87,12 @@ async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): 
         return isReversible(tx.trace.events) ? { value, change: tx.correlationId } : { value };
       });
     });
-    if (!answer.ok || !handler.finish) return answer as Answer<N>;
+    if (!answer.ok || !(handler.awaitsOutbox ?? handler.finish)) return answer as Answer<N>;
     await ledger.runOutbox(handler.hasSequel?.(input) ? "gather" : "write");
-    return { ...answer, value: handler.finish(admitted, answer.value as never, input) };
+    return {
+      ...answer,
+      value: handler.finish?.(admitted, answer.value as never, input) ?? answer.value,
+    } as Answer<N>;
   } catch (error) {
     return { ok: false, refusal: refusalIn(error) ?? ledger.faults.explain(error) };
   }

@@ -34,9 +34,9 @@ import { getWeeklyReview, walkWeeklyReview } from "./agenda/weekly-review";
 import { addAppointment, addPreparation, updateAppointment } from "./appointments/own";
 import { exportCalendar, getAppointment, listAppointments } from "./appointments/read";
 import { createCase } from "./cases/create-case";
-import { changeList, listLists } from "./cases/lists";
+import { updateLists, listLists } from "./cases/lists";
 import { updateCase } from "./cases/update-case";
-import { archivePassed, cancelAside, putAside } from "./catch-up/aside";
+import { archivePassed, cancelAsideTasks, putAside } from "./catch-up/aside";
 import { getCatchUp } from "./catch-up/get-catch-up";
 import { markSeen } from "./catch-up/seen";
 import type { Command, Query } from "./context";
@@ -52,7 +52,7 @@ import { addIdea, listInbox, updateInboxItem } from "./inbox/items";
 import { listBatches, undoBatch } from "./intake/activity";
 import { correctMessage } from "./intake/correct-message";
 import { getConvergence } from "./intake/corrections";
-import { decideProposal, fileItem, fileItems, routeMessage } from "./intake/receive";
+import { decideProposal, fileItem, fileItems, fileMessage } from "./intake/receive";
 import { addRule, confirmRule, listRules, removeRule, updateRule } from "./intake/rules";
 import { claimNext, claimTask } from "./leases/claim";
 import { dismissHandoff, noteHandoff } from "./leases/handoffs";
@@ -115,14 +115,14 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   getCatchUp,
   markSeen,
   putAside,
-  cancelAside,
+  cancelAsideTasks,
   archivePassed,
   listAgenda,
   listActiveCases,
   getBriefing,
   addGiftTask,
   listLists,
-  changeList,
+  updateLists,
   getWeek,
   planWeek,
   trackTime,
@@ -177,7 +177,7 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   undoNoteWrite,
   fileItem,
   fileItems,
-  routeMessage,
+  fileMessage,
   decideProposal,
   correctMessage,
   ...intakeReads,

@@ -44,7 +44,7 @@ const WAYS: Partial<Record<OperationName, string>> = {
   noteHandoff: "release",
   reviewSubmission: "review",
   moveTask: "update_task",
-  routeMessage: "route_item",
+  fileMessage: "route_item",
   getTask: "next_review",
 };
 

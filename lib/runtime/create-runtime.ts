@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM } from "@/lib/domain/authority/actor";
 import { fail, must } from "@/lib/domain/decision";
-import type { Run } from "@/lib/intake/runs";
+import type { Chunk } from "@/lib/intake/chunks";
 import type { Trace } from "@/lib/ledger/context";
 import { execute } from "@/lib/ledger/execute";
 import { type Ledger, reading } from "@/lib/ledger/ledger";
@@ -174,12 +174,12 @@ export function createRuntime({
     return fail({ ok: false, refusal: ledger.faults.explain(error) });
   }
   startSweeper(ledger, running.signal);
-  const file = async (run: Run) =>
+  const file = async (chunk: Chunk) =>
     must(
       await execute(ledger, {
         name: "fileItems",
         credential: "system",
-        readInput: () => JSON.parse(JSON.stringify(run)) as unknown,
+        readInput: () => JSON.parse(JSON.stringify(chunk)) as unknown,
       }),
     );
   const sources = watchSources({ home, settings: () => readSettings(db), file, report }, running.signal);

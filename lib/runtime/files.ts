@@ -31,8 +31,7 @@ export async function waitForLock(file: string, busy: string, waitMs: number): P
   for (;;) {
     const unlock = tryLock(file);
     if (unlock) return unlock;
-    if (performance.now() >= deadline)
-      fail(refuse("request_pending", busy, "Try again when it has finished."));
+    if (performance.now() >= deadline) fail(refuse("busy", busy, "Try again when it has finished."));
     await delay(100);
   }
 }

@@ -16,7 +16,7 @@ export function inOwnProcess(args: string[], until: AbortSignal): Promise<unknow
         return;
       }
       const {
-        code = "not_ready",
+        code = "job_failed",
         detail = `A job did not finish: ${error?.signal ?? stderr.trim()}.`,
         hint = "Try again.",
         errors,
@@ -24,7 +24,7 @@ export function inOwnProcess(args: string[], until: AbortSignal): Promise<unknow
       reject(
         Object.assign(
           new Error(detail),
-          refuse(REFUSAL_CODES.includes(code) ? code : "not_ready", detail, hint, errors && { errors }),
+          refuse(REFUSAL_CODES.includes(code) ? code : "job_failed", detail, hint, errors && { errors }),
         ),
       );
     });

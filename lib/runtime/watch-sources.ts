@@ -6,7 +6,7 @@ import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
 import { readTranscripts } from "@/lib/intake/openwhispr";
 import { readPath } from "@/lib/intake/read";
-import { inRuns, type Run } from "@/lib/intake/runs";
+import { inChunks, type Chunk } from "@/lib/intake/chunks";
 import { unreadable } from "@/lib/intake/source";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
@@ -16,7 +16,7 @@ import type { Home } from "./home";
 interface Setup {
   home: Home;
   settings: () => Settings;
-  file: (run: Run) => Promise<unknown>;
+  file: (chunk: Chunk) => Promise<unknown>;
   report: (error: unknown) => void;
 }
 
@@ -43,7 +43,7 @@ export function watchSources(
   let voiceStamp: string | undefined;
   const emptySince = new Map<string, number>();
   const fileAll = async (items: AsyncIterable<Item> | Item[]) => {
-    for await (const run of inRuns(items)) await file(run);
+    for await (const chunk of inChunks(items)) await file(chunk);
   };
 
   async function lookInFolder(folder: string, timeZone: string): Promise<void> {

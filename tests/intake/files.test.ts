@@ -6,7 +6,7 @@ import { itemInput } from "@/lib/contracts/intake-inputs";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Item } from "@/lib/domain/routing/item";
 import { readPath } from "@/lib/intake/read";
-import { inRuns } from "@/lib/intake/runs";
+import { inChunks } from "@/lib/intake/chunks";
 import { decode } from "@/lib/text/encoding";
 import { openDesk } from "../support/desk";
 import { publicData, scratchFolder, snapshotOf, writeFiles } from "../support/folders";
@@ -155,7 +155,7 @@ test("a file that is missing or too large names the cause", async () => {
   ]);
 });
 
-describe("runs", () => {
+describe("chunks", () => {
   const itemOf = (length: number): Item => ({
     channel: "voice",
     externalId: "x",
@@ -168,13 +168,13 @@ describe("runs", () => {
     ["many items", Array<number>(250).fill(1), [100, 100, 50]],
     ["long items", [1_500_000, 1_500_000, 1, 3_000_000, 1], [1, 2, 1, 1]],
   ])("of %s each fit a request", async (_, lengths, sizes) => {
-    expect((await all(inRuns(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(
+    expect((await all(inChunks(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(
       sizes.map((size, at) => [size, at < sizes.length - 1]),
     );
   });
 
   test("keep the start of a text that no request could carry, and say so", async () => {
-    const [item] = (await all(inRuns([itemOf(LIMITS.itemBytes)]))).flatMap(({ items }) => items);
+    const [item] = (await all(inChunks([itemOf(LIMITS.itemBytes)]))).flatMap(({ items }) => items);
     expect([item?.text.length, item?.problem]).toEqual([4_000_000, "Its text is over the limit of 25 MB."]);
   });
 });

@@ -264,7 +264,7 @@ describe("the file", () => {
     onTestFinished(writer.kill);
     const before = contentsOf(board.folder);
     expect(refusalOf(readHermes(board.file))).toMatchObject({
-      code: "not_ready",
+      code: "job_failed",
       detail: `${board.file} is locked by another program.`,
     });
     expect(contentsOf(board.folder)).toEqual(before);

@@ -204,7 +204,7 @@ describe("failures", () => {
     linear.addIssue();
     linear.next("answer", "answer", fault);
     expect(refusalOf(await linear.attempt())).toMatchObject({
-      code: "not_ready",
+      code: "job_failed",
       detail: expect.stringMatching(said),
     });
     expect(linear.requests).toHaveLength(3);

@@ -56,8 +56,8 @@ test("restricted work changes every read and count of the owner's, and none of a
     to: "waiting",
     wait: { on: "Jo", chaseOn: "2027-03-02" },
   });
-  const { lists } = await owner("changeList", { id: caseId, heading: "Secret", add: ["Secret"] });
-  await owner("changeList", { id: caseId, lines: [{ id: lists[0].lines[0].id, done: true }] });
+  const { lists } = await owner("updateLists", { id: caseId, heading: "Secret", add: ["Secret"] });
+  await owner("updateLists", { id: caseId, lines: [{ id: lists[0].lines[0].id, done: true }] });
   await owner("addAppointment", { title: "Secret", on: "2027-02-01", caseId });
   const visit = await owner("addAppointment", {
     title: "Secret",
@@ -96,7 +96,7 @@ test("erased words leave appointments, lists, time entries, frozen weeks and tid
   const text = "Quillfeather";
   await owner("updateSettings", { capacity: true });
   const { id } = await owner("createCase", { title: text });
-  await owner("changeList", { id, heading: text, add: [text] });
+  await owner("updateLists", { id, heading: text, add: [text] });
   await todo(owner, text, { plannedOn: "2027-03-02", dueOn: "2027-03-03", owedTo: text });
   await owner("addAppointment", { title: text, on: "2027-03-02", place: text, people: [text] });
   await owner("planWeek", { week: "current", focus: text, budgets: [{ caseId: id, minutes: 5 }] });

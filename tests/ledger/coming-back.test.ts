@@ -106,7 +106,7 @@ test("putting aside takes only to-dos that can wait, and can be undone, ended by
 
   await owner("putAside");
   await owner("updateTask", { ...shed, plannedOn: "2027-03-24" });
-  const { count, batchId } = await owner("cancelAside");
+  const { count, batchId } = await owner("cancelAsideTasks");
   expect([count, (await owner("getTask", letter)).status, await aside()]).toEqual([1, "cancelled", []]);
   await owner("undoBatch", { id: batchId });
   expect(await aside()).toEqual(["Letter"]);

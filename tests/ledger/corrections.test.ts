@@ -18,7 +18,7 @@ describe("corrections", () => {
       await owner("updateCase", { id: (await owner("fileItem", fromAda(title))).caseId, domain: "life" });
       expect(owner.change).toBeDefined();
     }
-    expect(await owner("getConvergence")).toEqual({ items: 2, corrections: 2, bar: 2, converged: false });
+    expect(await owner("getConvergence")).toEqual({ itemCount: 2, corrections: 2, bar: 2, converged: false });
     const [{ id, wording }] = (await owner("listRules")).items;
     expect(wording).toBe("When an item is from ada@quill.example, file it under life.");
 

@@ -19,7 +19,7 @@ async function asked(fields = {}) {
   const claim = { id: (await ant("claimTask", { id: taskId })).id };
   const { id } = await ant("requestEffect", { ...claim, ...DEPLOY });
   const decide = (decision = "approve", by = owner) => by("decideEffect", { id, decision });
-  return { desk, owner, ant, taskId, claim, id, decide, use: (by = ant) => by("spendApproval", { id }) };
+  return { desk, owner, ant, taskId, claim, id, decide, use: (by = ant) => by("markEffectUsed", { id }) };
 }
 type Scene = Awaited<ReturnType<typeof asked>>;
 

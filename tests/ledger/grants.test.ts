@@ -401,8 +401,8 @@ test("a standing permission approves just its effect on its target, once each ti
     decidedBy: { id: owner.id },
     authenticatedBy: "standing",
   });
-  await ant("spendApproval", { id: first.id });
-  expect(await refusedAs(ant("spendApproval", { id: first.id }))).toBe("approval_required");
+  await ant("markEffectUsed", { id: first.id });
+  expect(await refusedAs(ant("markEffectUsed", { id: first.id }))).toBe("approval_required");
   expect((await owner("listRefusals")).items[0].code).toBe("approval_required");
   for (const other of [
     ask("send", "all@example.com"),
@@ -413,7 +413,7 @@ test("a standing permission approves just its effect on its target, once each ti
 
   const unused = await ask("send", "me@example.com");
   await owner("revokeGrant", { id: grant.id, reason: "Enough" });
-  expect(await refusedAs(ant("spendApproval", { id: unused.id }))).toBe("approval_required");
+  expect(await refusedAs(ant("markEffectUsed", { id: unused.id }))).toBe("approval_required");
   expect((await ask("send", "me@example.com")).state).toBe("pending");
 });
 

@@ -332,7 +332,7 @@ describe("a job", () => {
     for (let runs = 0; runs < 52; runs++) await audit();
     expect(readdirSync(path.join(desk.home.reports, "audit"))).toHaveLength(2 * 51);
     const unlock = tryLock(desk.home.guardLock)!;
-    expect(await refusedAs(audit({ waitMs: 0 }))).toBe("request_pending");
+    expect(await refusedAs(audit({ waitMs: 0 }))).toBe("busy");
     unlock();
   });
 });

@@ -292,7 +292,7 @@ describe("undoing a batch", () => {
     });
     expect(await refusedAs(undoLast(desk))).toBe("illegal_transition");
     expect((await owner("fileItem", { item: MAIL })).outcome).toBe("duplicate");
-    expect(read(desk, (await owner("routeMessage", { id })).sourceNote)).toContain(MAIL.text);
+    expect(read(desk, (await owner("fileMessage", { id })).sourceNote)).toContain(MAIL.text);
     expectSound(desk.sqlite());
   });
 

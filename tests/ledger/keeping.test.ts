@@ -51,9 +51,9 @@ describe("a backup", () => {
     const drills = new Set();
     for (let hours = 0; hours < 32 * 24; hours += 12, desk.pass(12 * HOUR)) {
       await desk.runtime().backUpIfDue();
-      drills.add(JSON.stringify((await desk.key("getBackups")).drill));
+      drills.add(JSON.stringify((await desk.key("listBackups")).drill));
     }
-    const { backups, problem } = await desk.key("getBackups");
+    const { items: backups, problem } = await desk.key("listBackups");
     expect([backups.length, backups[0].at, problem]).toEqual([17, "2027-04-01T09:00:00.000Z", null]);
     expect([...drills].map((drill) => JSON.parse(drill as string))).toEqual(
       ["03-01", "03-31"].map((day) => ({ at: `2027-${day}T09:00:00.000Z`, problem: null })),
@@ -93,7 +93,7 @@ describe("a backup", () => {
 
     renameSync(backupFolder, `${backupFolder} unplugged`);
     expect((await refusal(desk.key("takeBackup"))).detail).toContain("is not there");
-    expect([(await desk.key("getBackups")).problem, existsSync(backupFolder)]).toEqual([
+    expect([(await desk.key("listBackups")).problem, existsSync(backupFolder)]).toEqual([
       expect.stringContaining("Connect its disk"),
       false,
     ]);
@@ -105,9 +105,9 @@ describe("a backup", () => {
     tamper(desk.home.ledger, "update events set payload = '{}' where position = 2");
     desk.pass(20 * DAY);
     await desk.key("takeBackup");
-    expect(await desk.key("getBackups")).toMatchObject({
+    expect(await desk.key("listBackups")).toMatchObject({
       alarm: expect.stringContaining("event 2"),
-      backups: { length: 6 },
+      total: 6,
     });
   });
 });
@@ -123,7 +123,7 @@ describe("a restore", () => {
     await ant("releaseClaim", { id: held.id, reason: "Again" });
     expect((await ant("claimTask", { id })).fence).toBe(2);
     await owner("createTask", { title: "Later", caseId: (await owner("createCase", { title: "Later" })).id });
-    expect(await refusedAs(restore(desk.home, backup.path, { now: desk.now() }))).toBe("request_pending");
+    expect(await refusedAs(restore(desk.home, backup.path, { now: desk.now() }))).toBe("busy");
 
     const { endedClaims, setAside } = await restoring(desk, backup.path);
     expect([

@@ -13,7 +13,7 @@ const shown = ({ lists }: any) =>
 async function house() {
   const { owner } = await openDesk();
   const { id } = await owner("createCase", { title: "House", lane: "area" });
-  const change = (input: object) => owner("changeList", { id, ...input });
+  const change = (input: object) => owner("updateLists", { id, ...input });
   const { lists } = await change({ heading: "To buy", add: ["Nails", "Glue"] });
   const [nails, glue] = lists[0].lines.map((line: any) => line.id);
   return { owner, id, change, nails, glue };
@@ -62,5 +62,5 @@ test("a line needs a heading, and is reached only through its own case", async (
   const { owner, change, nails } = await house();
   expect(await refusedAs(change({ add: ["Paint"] }))).toBe("invalid_input");
   const { id } = await owner("createCase", { title: "Garden" });
-  expect(await refusedAs(owner("changeList", { id, lines: [{ id: nails, done: true }] }))).toBe("not_found");
+  expect(await refusedAs(owner("updateLists", { id, lines: [{ id: nails, done: true }] }))).toBe("not_found");
 });

@@ -176,7 +176,7 @@ test("failures back off, show as a finding, stop after six, and can be sent agai
   ntfy.always("answer");
   const [{ id, state }] = (await owner("listDeliveries")).items;
   expect([state, await run()]).toEqual(["abandoned", ["error"]]);
-  await owner("settleDelivery", { id, decision: "resend" });
+  await owner("decideDelivery", { id, decision: "resend" });
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["created"], [], 1]);
 });
 
@@ -200,9 +200,9 @@ test("where it cannot be looked up, it is left for the owner", async () => {
   desk.pass(DAY);
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["error"], ["nudge_unknown"], 1]);
   const [{ id }] = (await owner("listDeliveries", { state: "unknown" })).items;
-  await owner("settleDelivery", { id, decision: "leave" });
+  await owner("decideDelivery", { id, decision: "leave" });
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["skipped"], [], 1]);
-  expect(await refusedAs(owner("settleDelivery", { id, decision: "resend" }))).toBe("illegal_transition");
+  expect(await refusedAs(owner("decideDelivery", { id, decision: "resend" }))).toBe("illegal_transition");
 });
 
 test("a reminder follows its task's words, and completing it changes no task and makes no other", async () => {

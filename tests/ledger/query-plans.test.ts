@@ -125,7 +125,7 @@ test("nor does any filter, order or reader", async () => {
   for (const name of ["completeTask", "skipOccurrence"] as const) await owner(name, { id: bins.id });
   await owner("createTask", { title: "Late", dueOn: "2027-03-01", plannedOn: "2027-03-02" });
   await owner("addGiftTask", { path: "Ada.md" });
-  await owner("changeList", { id: house, heading: "To buy", add: ["Nails"], clearTicked: true });
+  await owner("updateLists", { id: house, heading: "To buy", add: ["Nails"], clearTicked: true });
   const fair = await owner("addAppointment", { title: "Fair", on: "2027-03-02", exported: true });
   await owner("addPreparation", { id: fair.id });
   await owner("updateAppointment", { id: fair.id, at: "10:00" });
@@ -138,7 +138,7 @@ test("nor does any filter, order or reader", async () => {
   for (const name of ["markSeen", "putAside"] as const) await owner(name);
   await owner("walkWeeklyReview", { start: "full" });
   for (const step of REVIEW_STEPS) await owner("walkWeeklyReview", { done: step });
-  for (const name of ["cancelAside", "archivePassed"] as const) await owner(name);
+  for (const name of ["cancelAsideTasks", "archivePassed"] as const) await owner(name);
   await owner("updateCase", {
     id: house,
     lane: "dropped",

@@ -20,8 +20,8 @@ test("the full walk shows each step's things, and goes on after a restart", asyn
     wait: { on: "Jo", chaseOn: "2027-02-28" },
   });
   await todo(owner, "Welsh", { someday: true });
-  const { lists } = await owner("changeList", { id, heading: "To buy", add: ["Nails"] });
-  await owner("changeList", { id, lines: [{ id: lists[0].lines[0].id, done: true }] });
+  const { lists } = await owner("updateLists", { id, heading: "To buy", add: ["Nails"] });
+  await owner("updateLists", { id, lines: [{ id: lists[0].lines[0].id, done: true }] });
   await owner("addAppointment", { title: "Fair", on: "2027-02-20" });
 
   const shown: Record<string, string[]> = {};

@@ -66,7 +66,7 @@ test("an agent's claim is found without its id, unless it holds several", async 
 
   const input = Buffer.from(`\uFEFF${JSON.stringify(REPORT)}`, "utf16le");
   const submit = () =>
-    spawnSync(process.execPath, [BIN, "submit", "--claim", first.id, "--key", "k", "--json"], {
+    spawnSync(process.execPath, [BIN, "submit", "--claim", first.id, "--idempotency-key", "k", "--json"], {
       input,
       env: { ...CLEAN_ENV, ...env },
       encoding: "utf8",

@@ -100,7 +100,7 @@ beforeAll(async () => {
   hide(await post(`/appointments/${visit.id}/preparation`));
 
   const item = { channel: "mail", title: `Tooth ${MARKER}`, text: MARKER };
-  await post("/rules", {
+  await post("/intake/rules", {
     when: { words: MARKER },
     then: { sensitivity: "restricted", caseId: secretCase.id },
   });

@@ -72,6 +72,6 @@ test("docket intake test fails until a rule files the fixture as it was correcte
     stdout: expect.stringContaining("expected: Ada Quill"),
   });
 
-  await ok(owner("POST", "/rules", { when: { words: "proofs" }, then: { domain: "life" } }));
+  await ok(owner("POST", "/intake/rules", { when: { words: "proofs" }, then: { domain: "life" } }));
   expect(run("intake", "test")).toMatchObject({ status: 0, stdout: expect.stringContaining("0 failed") });
 });

@@ -159,8 +159,8 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "mark_seen",
     "catch_up",
     "briefing",
-    "read_dates",
-    "list_view",
+    "read_capture",
+    "list_agenda",
     "list_active_cases",
     "get_week",
     "plan_week",
@@ -170,12 +170,12 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "add_appointment",
     "update_appointment",
     "add_preparation",
-    "get_lists",
-    "change_list",
+    "list_lists",
+    "update_lists",
     "add_idea",
     "track_time",
     "list_findings",
-    "list_outside_work",
+    "list_sources",
     "bind_task",
     "bind_case",
     "unbind_task",
@@ -210,16 +210,16 @@ test("an agent's tools follow its grants, and it can hand one on and take it bac
   const [first, second] = await Promise.all(
     [lead, helper].map(({ token }) => connect("observer", { env: { DOCKET_TOKEN: token } })),
   );
-  expect(await first!.names()).not.toContain("delegate");
+  expect(await first!.names()).not.toContain("issue_grant");
   await ok(server.key("POST", "/grants", { holderId: lead.id, actions: ["createCase"], depth: 1 }));
   expect(await first!.names()).toEqual(
-    expect.arrayContaining(["create_case", "list_grants", "delegate", "revoke_grant"]),
+    expect.arrayContaining(["create_case", "list_grants", "issue_grant", "revoke_grant"]),
   );
 
-  expect(await first!.refused("delegate", { holderId: "Helper", actions: ["claimNext"] })).toMatch(
+  expect(await first!.refused("issue_grant", { holderId: "Helper", actions: ["claimNext"] })).toMatch(
     /^grant_widens/,
   );
-  const [{ id }] = await first!.call("delegate", { holderId: "Helper", actions: ["createCase"] });
+  const [{ id }] = await first!.call("issue_grant", { holderId: "Helper", actions: ["createCase"] });
   expect(await second!.names()).toContain("create_case");
   await first!.call("revoke_grant", { id, reason: "Finished" });
   expect((await first!.call("list_grants"))[0].items.at(-1)).toMatchObject({
@@ -300,7 +300,7 @@ test("an operator plans the owner's week without working out a date", async () =
   const { call, refused } = await connect("operator");
   const one = async (name: string, args = {}) => (await call(name, args))[0];
   const { ref: caseId } = await one("create_case", { title: "Garden" });
-  const { title, fields } = await one("read_dates", {
+  const { title, fields } = await one("read_capture", {
     text: "Rent every month on the 31st from 31 Jan 2020",
   });
   const { id } = await one("add_task", { title, ...fields, caseId });
@@ -308,8 +308,8 @@ test("an operator plans the owner's week without working out a date", async () =
     { dueOn: "2020-02-29" },
     { dueOn: "2020-03-31" },
   ]);
-  expect(await refused("read_dates", { text: "Pay 31 April" })).toMatch(/^invalid_input.*no 31 April/);
-  expect((await one("list_view", { view: "today" })).items).toContainEqual(expect.objectContaining({ id }));
+  expect(await refused("read_capture", { text: "Pay 31 April" })).toMatch(/^invalid_input.*no 31 April/);
+  expect((await one("list_agenda", { view: "today" })).items).toContainEqual(expect.objectContaining({ id }));
   expect((await one("list_active_cases")).items).toContainEqual(
     expect.objectContaining({ ref: caseId, nextStep: expect.objectContaining({ id }) }),
   );
@@ -323,8 +323,8 @@ test("an operator plans the owner's week without working out a date", async () =
   expect(await one("plan_week", { week: "2900-W09", focus: "Roof" })).toMatchObject({ focus: "Roof" });
   expect((await one("get_week", { week: "2900-03-01" })).days[0].items[0].detail).toBe("At 09:00");
 
-  await one("change_list", { id: caseId, heading: "Seeds", add: ["Peas"] });
-  expect((await one("get_lists", { caseId })).items).toMatchObject([{ lines: [{ text: "Peas" }] }]);
+  await one("update_lists", { id: caseId, heading: "Seeds", add: ["Peas"] });
+  expect((await one("list_lists", { caseId })).items).toMatchObject([{ lines: [{ text: "Peas" }] }]);
   await ok(
     owner("POST", "/note-writes", {
       action: "create",

@@ -17,7 +17,7 @@ export async function fillEveryTable(desk: Desk): Promise<void> {
   await refusal(ant("addAgent", { name: "Me", role: "worker" }));
 
   const card = await owner("createCase", { title: "Kitchen 厨房", noteRefs: [{ path: "Plan.md" }] }, "a key");
-  await owner("changeList", { id: card.id, heading: "To buy", add: ["Polish"] });
+  await owner("updateLists", { id: card.id, heading: "To buy", add: ["Polish"] });
   await owner("saveTemplate", {
     name: "Counting",
     policy: { definitionOfDone: ["Counted"] },

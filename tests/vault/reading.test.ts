@@ -259,7 +259,7 @@ test.each([
   leave(desk.vault);
   await desk.settle();
   expect((await desk.owner("getVault")).state).toBe("unavailable");
-  expect((await desk.owner("locateNote", { path: "A.md" })).state).toBe("unavailable");
+  expect((await desk.owner("getNotePresence", { path: "A.md" })).state).toBe("unavailable");
   expect(await desk.owner("search", { q: "apple" })).toMatchObject({ total: 1, partial: true });
   expect((await desk.owner("updateCase", { id, priority: "P1" })).noteRefs).toEqual([{ path: "A.md" }]);
 
@@ -282,7 +282,7 @@ test("a restricted note does not exist for an agent", async () => {
       ant("search", { q: "visit" }),
       ant("listNotes"),
       ant("getVault"),
-      ant("locateNote", { path: "Teeth.md" }),
+      ant("getNotePresence", { path: "Teeth.md" }),
       refusal(ant("getNote", { path: "Teeth.md" })),
     ]);
   const before = await seen();

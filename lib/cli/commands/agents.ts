@@ -86,7 +86,7 @@ export function defineAgents(program: Command): void {
   repeatable(effect.command("use"))
     .description("use up the approval, just before you act")
     .argument("<id>")
-    .action(run(async () => (await agent()).spendApproval));
+    .action(run(async () => (await agent()).markEffectUsed));
   program
     .command("work")
     .description("feed tasks to a command, and look after its lease")
@@ -108,5 +108,5 @@ function onClaim(command: Command): Command {
 }
 
 function repeatable(command: Command): Command {
-  return command.option("--key <text>", "an idempotency key, which makes it safe to repeat");
+  return command.option("--idempotency-key <text>", "any text of your own, which makes it safe to repeat");
 }

@@ -17,7 +17,7 @@ export async function addLife({ cast: { owner }, today }: Stage): Promise<void> 
   await capture("Book the boiler’s service @phone 15m", house);
   await capture("Return the library books #life @errands 30m");
   await capture("Learn to make sourdough #life someday");
-  await owner("changeList", {
+  await owner("updateLists", {
     id: house,
     heading: "Groceries",
     add: ["Oats", "Lemons", "Washing-up liquid"],

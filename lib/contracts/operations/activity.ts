@@ -31,7 +31,7 @@ export const getConvergence = operation({
   method: "GET",
   path: "/intake/convergence",
   input: nothing,
-  output: z.object({ items: z.int(), corrections: z.int(), bar: z.int(), converged: z.boolean() }),
+  output: z.object({ itemCount: z.int(), corrections: z.int(), bar: z.int(), converged: z.boolean() }),
 });
 
 export const saveFixture = operation({
@@ -66,7 +66,7 @@ export const listRules = operation({
   ...forOwner,
   description: "List the router's rules, proposed ones first.",
   method: "GET",
-  path: "/rules",
+  path: "/intake/rules",
   input: z.strictObject(paging),
   output: page(ruleView),
 });
@@ -77,7 +77,7 @@ export const addRule = operation({
   ...ruling,
   description: "Add a rule for the router. It takes effect at once.",
   method: "POST",
-  path: "/rules",
+  path: "/intake/rules",
   creates: true,
   input: z.strictObject({ when: whenInput, then: thenInput }),
 });
@@ -86,7 +86,7 @@ export const updateRule = operation({
   ...ruling,
   description: "Replace a rule's conditions or outcomes. A proposed one stays proposed.",
   method: "PATCH",
-  path: "/rules/{id}",
+  path: "/intake/rules/{id}",
   input: z.strictObject({ id, when: whenInput.optional(), then: thenInput.optional() }),
 });
 
@@ -94,7 +94,7 @@ export const confirmRule = operation({
   ...ruling,
   description: "Put a proposed rule into effect, by repeating the wording that you read.",
   method: "POST",
-  path: "/rules/{id}/confirmation",
+  path: "/intake/rules/{id}/confirmation",
   input: z.strictObject({ id, wording: filled() }),
 });
 
@@ -102,6 +102,6 @@ export const removeRule = operation({
   ...ruling,
   description: "Remove or decline a rule. It will not be proposed again.",
   method: "DELETE",
-  path: "/rules/{id}",
+  path: "/intake/rules/{id}",
   input: byId,
 });

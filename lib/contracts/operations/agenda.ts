@@ -21,7 +21,7 @@ export const listAgenda = operation({
   ...reads,
   description:
     "List a view. With context or minutes, only the tasks that can be done there and in that time.",
-  path: "/views/{view}",
+  path: "/agenda/{view}",
   input: z.strictObject({
     view: z.enum(["today", "anytime", "unplanned", "waiting", "someday", "aside", "done", "passed"]),
     domain,
@@ -71,7 +71,7 @@ export const listLists = operation({
   output: page(listView.extend({ case: cardName })),
 });
 
-export const changeList = operation({
+export const updateLists = operation({
   description:
     "Add lines under a heading in a case or an area; tick, reword or remove lines by id; or clear the ticked ones.",
   method: "PATCH",

@@ -42,7 +42,7 @@ export const putAside = operation({
   path: "/catch-up/aside",
 });
 
-export const cancelAside = operation({
+export const cancelAsideTasks = operation({
   ...inOneBatch,
   description: "Cancel everything that was put aside.",
   path: "/catch-up/aside/cancellation",
@@ -51,5 +51,5 @@ export const cancelAside = operation({
 export const archivePassed = operation({
   ...inOneBatch,
   description: "Archive every appointment that has passed.",
-  path: "/catch-up/archive",
+  path: "/appointments/archive",
 });

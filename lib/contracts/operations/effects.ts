@@ -37,7 +37,7 @@ export const decideEffect = operation({
   output: effectView,
 });
 
-export const spendApproval = operation({
+export const markEffectUsed = operation({
   ...byHolder,
   description:
     "Use up an approval, just before doing what it approves. The submission then needs a readback.",

@@ -29,6 +29,7 @@ export const startImport = operation({
   ...forOwner,
   description: "Take a backup, open a batch and import the first records into it.",
   path: "/imports",
+  creates: true,
   input: importInput,
   output: importReport.extend({
     ...importProgress.shape,

@@ -33,7 +33,7 @@ export const fileItems = operation({
   output: z.object({ items: z.array(intakeResult) }),
 });
 
-export const readFile = operation({
+export const readItems = operation({
   ...bringsItems,
   description: "Read a mail, mailbox, calendar or transcript into items, without filing them.",
   path: "/intake/readings",
@@ -51,7 +51,7 @@ export const readFile = operation({
 export const prepareItem = operation({
   ...bringsItems,
   description: "What Docket knows about an item or a message, with the built-in plan. It changes nothing.",
-  path: "/intake/preparations",
+  path: "/intake/preview",
   input: z.strictObject({ item: itemInput.optional(), messageId: id.optional() }),
   output: preparationView,
 });
@@ -100,12 +100,12 @@ export const getMessage = operation({
   output: messageView,
 });
 
-export const routeMessage = operation({
+export const fileMessage = operation({
   ...byOperator,
   description:
     "File a message that is in the inbox, was declined or was undone, by your plan or the built-in one.",
   method: "POST",
-  path: "/messages/{id}/plan",
+  path: "/messages/{id}/filing",
   masksSecrets: true,
   input: z.strictObject({ id, plan: planInput.optional() }),
   output: intakeResult,

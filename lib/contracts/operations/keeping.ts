@@ -1,24 +1,21 @@
 import { z } from "zod";
 import { CHECK_STATES, EXPORT_FORMS } from "@/lib/domain/keeping/state";
-import { line, nothing } from "../fields";
+import { line, nothing, page, paging } from "../fields";
 import { operation, OWNER_ONLY } from "../operation";
 
-const backupsView = z.object({
+const backupsView = page(z.object({ path: z.string(), at: z.string(), bytes: z.int() })).extend({
   folder: z.string(),
-  backups: z
-    .array(z.object({ path: z.string(), at: z.string(), bytes: z.int() }))
-    .describe("The newest first."),
   problem: z.string().nullable().describe("Why the last attempt failed."),
   alarm: z.string().nullable().describe("Set if the ledger is damaged, or its history is not whole."),
   drill: z.object({ at: z.string(), problem: z.string().nullable() }).nullable(),
 });
 
-export const getBackups = operation({
-  description: "The backups, and how the last backup and restore drill went.",
+export const listBackups = operation({
+  description: "List the backups, the newest first, and how the last backup and restore drill went.",
   method: "GET",
   path: "/backups",
   roles: OWNER_ONLY,
-  input: nothing,
+  input: z.strictObject(paging),
   output: backupsView,
 });
 

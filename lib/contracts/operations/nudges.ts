@@ -32,7 +32,7 @@ export const listDeliveries = operation({
   output: page(deliveryView),
 });
 
-export const settleDelivery = operation({
+export const decideDelivery = operation({
   description: "Decide about a nudge that was given up, or that may not have arrived.",
   method: "POST",
   path: "/deliveries/{id}/decision",

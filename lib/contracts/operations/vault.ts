@@ -62,10 +62,10 @@ export const getNote = operation({
   output: noteView,
 });
 
-export const locateNote = operation({
+export const getNotePresence = operation({
   ...read,
   description: "Whether a linked note is there, without reading it.",
-  path: "/vault/location",
+  path: "/vault/presence",
   input: z.strictObject({ path: vaultPath }),
   output: z.object({
     state: z.enum(["present", "missing", "unavailable"]),
@@ -76,7 +76,7 @@ export const locateNote = operation({
 export const resolveLink = operation({
   ...read,
   description: "Find the file that a link's target means, as written in the note `from`.",
-  path: "/vault/resolution",
+  path: "/vault/link-target",
   input: z.strictObject({ target: line, from: vaultPath.optional() }),
   output: z.object({ path: z.string().nullable() }),
 });

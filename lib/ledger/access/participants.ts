@@ -158,7 +158,7 @@ export const nameSuccessor: Command<"nameSuccessor"> = {
       fail(refuseField("successorId", "The owner cannot be a successor.", "Assign the tasks by hand."));
 
     participantRows.update(tx.db, retired.id, { successorId: successor.id });
-    record(tx, retired.id, "participant.succeeded", { data: { successorId: successor.id } });
+    record(tx, retired.id, "participant.successor_named", { data: { successorId: successor.id } });
     const owed = and(inArray(tasks.status, OPEN_STATUSES), eq(tasks.assignee, retired.id));
     for (const task of tx.db.select().from(tasks).where(owed).all())
       changeTask(

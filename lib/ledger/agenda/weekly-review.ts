@@ -80,7 +80,9 @@ export const walkWeeklyReview: Command<"walkWeeklyReview"> = {
     const walked = { ...review.walked, ...(skip && { [skip]: "skipped" }), ...(done && { [done]: "done" }) };
     const finishedOn = STEPS_OF[form].every((step) => walked[step]) ? tx.today : null;
     weeklyReviewRows.update(tx.db, review.id, { form, walked, finishedOn });
-    record(tx, AGENDA_STREAM, "weekly_review.walked", { data: { id: review.id, ...asked, finishedOn } });
+    record(tx, AGENDA_STREAM, "weekly_review.walked", {
+      data: { reviewId: review.id, ...asked, finishedOn },
+    });
     return getWeeklyReview(tx, { limit: DEFAULT_PAGE });
   },
 };

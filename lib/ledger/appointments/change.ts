@@ -24,7 +24,7 @@ export function insertAppointment(
 ): Appointment {
   const id = newId("appointment", tx.now);
   appointmentRows.insert(tx.db, { id, uid: fields.event?.uid ?? id, ...fields });
-  record(tx, AGENDA_STREAM, "appointment.created", { data: { id }, after: fields });
+  record(tx, AGENDA_STREAM, "appointment.created", { data: { appointmentId: id }, after: fields });
   return appointmentRows.get(tx.db, id);
 }
 
@@ -37,7 +37,7 @@ export function changeAppointment(
   if (keysOf(after).length === 0) return appointment;
   appointmentRows.update(tx.db, appointment.id, after);
   record(tx, AGENDA_STREAM, "appointment.edited", {
-    data: { id: appointment.id },
+    data: { appointmentId: appointment.id },
     before: pick(appointment, keysOf(after)),
     after,
   });
@@ -46,7 +46,7 @@ export function changeAppointment(
 
 /** Takes back the event that made or edited it. */
 export function restoreAppointment(tx: Writing, { data, before, after = {} }: Payload): void {
-  const appointment = appointmentRows.get(tx.db, String(data?.id));
+  const appointment = appointmentRows.get(tx.db, String(data?.appointmentId));
   // Passing is no change that an undo has to wait for.
   const watched = before ? keysOf(after) : ["messageId"];
   if (keysOf(changesTo<Fields>(appointment, pick(after, watched))).length > 0)

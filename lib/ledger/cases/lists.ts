@@ -76,7 +76,7 @@ export function tickedLists({ ctx, focus }: Scope): Section {
   return sectionOf(items);
 }
 
-export const changeList: Command<"changeList"> = {
+export const updateLists: Command<"updateLists"> = {
   run(tx, { id: named, heading: typed, add, lines, clearTicked }) {
     const { id: caseId } = findCase(tx, named);
     const present = linesOf(tx.db).all({ caseId });

@@ -40,7 +40,7 @@ export const putAside: Command<"putAside"> = {
   },
 };
 
-export const cancelAside: Command<"cancelAside"> = {
+export const cancelAsideTasks: Command<"cancelAsideTasks"> = {
   run: (tx, { domain }) =>
     inOneBatch(tx, "Cancelled what was put aside", tasksAmong(tx, ASIDE, domain), (batch, task) => {
       transition(batch, task, { to: "cancelled", reason: "It was put aside, and is not needed" });

@@ -113,7 +113,7 @@ function undoneTidying({ db }: Reading): Set<string> {
     const { before = {}, data } = payloadOf(event);
     return Object.entries(before).map(
       ([field, value]) =>
-        `${typeof data?.id === "string" ? data.id : event.stream} ${field} ${String(value)}`,
+        `${typeof data?.appointmentId === "string" ? data.appointmentId : event.stream} ${field} ${String(value)}`,
     );
   };
   return new Set(

@@ -92,7 +92,7 @@ export const decideEffect: Command<"decideEffect"> = {
   },
 };
 
-export const spendApproval: Command<"spendApproval"> = {
+export const markEffectUsed: Command<"markEffectUsed"> = {
   run(tx, { id }) {
     const [request, task] = findEffect(tx, id);
     const own = claimRows

@@ -68,7 +68,7 @@ function storeGrant(tx: Writing, given: Omit<Grant, "id" | "createdBy" | "create
   const id = newId("grant", tx.now);
   const grant = { id, ...given, createdBy: tx.actor.id, createdAt: tx.now };
   grantRows.insert(tx.db, grant);
-  record(tx, grant.holderId, "grant.issued", { data: { id, ...given } });
+  record(tx, grant.holderId, "grant.issued", { data: { grantId: id, ...given } });
   return grant;
 }
 

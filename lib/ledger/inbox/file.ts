@@ -13,7 +13,7 @@ import { noteCorrection } from "../intake/corrections";
 import { entitiesKnown } from "../intake/knowledge";
 import { changeMessage, itemOf, type Message } from "../intake/messages";
 import { freePathIn, queueEdit, sourcePathFor, writeSource } from "../intake/notes";
-import { builtInPlan, catchUpWithPeople, followPlan } from "../intake/receive";
+import { builtInPlan, refreshPeople, followPlan } from "../intake/receive";
 import { correctionRows, inboxRows, messageRows } from "../tables";
 import { addTask } from "../tasks/create-task";
 import { availableVault, findNote } from "../vault/find";
@@ -22,7 +22,7 @@ import { changeInboxItem, findInboxItem, type InboxItem, inboxRef, viewInboxItem
 type Asked = Parsed<"fileInboxItem">;
 
 export const fileInboxItem: Command<"fileInboxItem", void> = {
-  inspect: catchUpWithPeople,
+  inspect: refreshPeople,
   run(tx, asked) {
     const item = findInboxItem(tx, asked.id);
     if (item.stage === "filed")

@@ -40,7 +40,7 @@ export function addInboxItem(
 ): InboxItem {
   const id = newId("inbox", tx.now);
   inboxRows.insert(tx.db, { id, ...BLANK_CARD, ...fields, ...firstVersion(tx) });
-  record(tx, INTAKE_STREAM, "inbox.added", { data: { id }, after: fields });
+  record(tx, INTAKE_STREAM, "inbox.added", { data: { inboxItemId: id }, after: fields });
   return inboxRows.get(tx.db, id);
 }
 
@@ -50,7 +50,7 @@ export function changeInboxItem(tx: Writing, item: InboxItem, patch: Partial<Inb
   const changes = { ...after, version: item.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
   inboxRows.update(tx.db, item.id, changes);
   record(tx, INTAKE_STREAM, "inbox.edited", {
-    data: { id: item.id },
+    data: { inboxItemId: item.id },
     before: pick(item, keysOf(after)),
     after,
   });

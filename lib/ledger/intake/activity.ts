@@ -186,5 +186,5 @@ const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event) => void>>
 };
 
 function idIn(event: Event): string {
-  return String(payloadOf(event).data?.id);
+  return String(payloadOf(event).data?.inboxItemId);
 }

@@ -20,10 +20,10 @@ import { type Batch, did, inBatch } from "./batch";
 import { noteCorrection } from "./corrections";
 import { changeMessage, findMessage, type Message, messagesOf, viewMessageRow } from "./messages";
 import { logFor, queueEdit } from "./notes";
-import { catchUpWithPeople } from "./receive";
+import { refreshPeople } from "./receive";
 
 export const correctMessage: Command<"correctMessage", void> = {
-  inspect: catchUpWithPeople,
+  inspect: refreshPeople,
   run(tx, { id, caseId, person, insteadOf }) {
     const before = findMessage(tx, id);
     if (before.state !== "applied")
@@ -31,7 +31,7 @@ export const correctMessage: Command<"correctMessage", void> = {
         refuse(
           "illegal_transition",
           "That message has not been filed yet.",
-          `File it: POST /messages/${id}/plan.`,
+          `File it: POST /messages/${id}/filing.`,
         ),
       );
     const wanted = caseId === undefined ? undefined : findCase(tx, caseId);
@@ -57,7 +57,7 @@ export const correctMessage: Command<"correctMessage", void> = {
     if (isNewPerson) noteCorrection(tx, message, "person", insteadOf ?? null, person);
     return viewMessageRow(message);
   },
-  finish: (_, answer) => answer,
+  awaitsOutbox: true,
 };
 
 function ownTasks(ctx: Reading, { taskIds, caseId }: Message): Task[] {

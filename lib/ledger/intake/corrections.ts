@@ -145,7 +145,7 @@ export const getConvergence: Query<"getConvergence"> = ({ db, settings: { correc
     .all();
   const needed = last.flatMap(({ id }) => correctionRows.allBy(db, "messageId", id)).length;
   return {
-    items: last.length,
+    itemCount: last.length,
     corrections: needed,
     bar,
     converged: last.length === LAST_ITEMS && needed <= bar,

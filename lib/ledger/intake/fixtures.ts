@@ -18,7 +18,7 @@ import { correctionRows, messageRows } from "../tables";
 import { visibleCase } from "../visibility";
 import { entitiesKnown, knowledgeOf } from "./knowledge";
 import { textOf } from "./messages";
-import { catchUpWithPeople } from "./receive";
+import { refreshPeople } from "./receive";
 
 const expectation = fixtureView.shape.expected.unwrap();
 const FIXTURE = z.object({ item: itemInput, expected: expectation });
@@ -47,7 +47,7 @@ export const saveFixture: Command<"saveFixture", FixtureView> = {
 };
 
 export const testFixtures: Query<"testFixtures"> = async (ctx, paging) => {
-  await catchUpWithPeople(ctx);
+  await refreshPeople(ctx);
   const entities = entitiesKnown(ctx);
   const results = ctx.host.fixtures.ids().map((id) => replay(ctx, id, entities));
   const failing = results.filter(({ passes }) => !passes);

@@ -20,14 +20,17 @@ import { project } from "../views";
 import { focusOf, visible } from "../visibility";
 import { entitiesKnown, knowledgeOf } from "./knowledge";
 import { earlierMessage, findMessage, itemOf, messageWithKey, textOf, viewMessageRow } from "./messages";
-import { builtInPlan, catchUpWithPeople } from "./receive";
+import { builtInPlan, refreshPeople } from "./receive";
 import { wordRule } from "./rules";
 
 const TEXT_BYTES = 100_000;
 const START_BYTES = 200;
 const CHANGES_TOLD = 5;
 
-export const readFile: Query<"readFile"> = async (ctx, { name, content, modifiedAt = ctx.now, channel }) => {
+export const readItems: Query<"readItems"> = async (
+  ctx,
+  { name, content, modifiedAt = ctx.now, channel },
+) => {
   const items = [];
   for await (const item of readBytes(Buffer.from(content, "base64"), {
     name,
@@ -58,7 +61,7 @@ export const getMessage: Query<"getMessage"> = (ctx, { id }) => {
 };
 
 export const prepareItem: Query<"prepareItem"> = async (ctx, { item: offered, messageId }) => {
-  await catchUpWithPeople(ctx);
+  await refreshPeople(ctx);
   const message = messageId === undefined ? undefined : findMessage(ctx, messageId);
   const item = message
     ? itemOf(ctx, message)

@@ -50,7 +50,7 @@ export const fileItem: Command<"fileItem", Staged[]> = {
     if (!staged) throw new Error("The item was not staged.");
     return receive(tx, staged, entitiesKnown(tx), plan && masked(plan));
   },
-  finish: (_, answer) => answer,
+  awaitsOutbox: true,
 };
 
 export const fileItems: Command<"fileItems", Staged[]> = {
@@ -60,11 +60,11 @@ export const fileItems: Command<"fileItems", Staged[]> = {
     return { items: staged.map((one) => receive(tx, one, entities)) };
   },
   hasSequel: ({ more }) => more,
-  finish: (_, answer) => answer,
+  awaitsOutbox: true,
 };
 
-export const routeMessage: Command<"routeMessage", void> = {
-  inspect: catchUpWithPeople,
+export const fileMessage: Command<"fileMessage", void> = {
+  inspect: refreshPeople,
   run(tx, { id, plan }) {
     const message = findMessage(tx, id);
     if (message.state === "applied" || message.state === "proposed")
@@ -77,11 +77,11 @@ export const routeMessage: Command<"routeMessage", void> = {
       );
     return resultOf(tx, route(tx, message, itemOf(tx, message), entitiesKnown(tx), plan && masked(plan)));
   },
-  finish: (_, answer) => answer,
+  awaitsOutbox: true,
 };
 
 export const decideProposal: Command<"decideProposal", void> = {
-  inspect: catchUpWithPeople,
+  inspect: refreshPeople,
   run(tx, { id, decision, plan: edited }) {
     const message = findMessage(tx, id);
     if (!isInBrowser(tx.actor))
@@ -117,7 +117,7 @@ export const decideProposal: Command<"decideProposal", void> = {
     noteEdits(tx, applied, message.plan, plan);
     return viewMessageRow(applied);
   },
-  finish: (_, answer) => answer,
+  awaitsOutbox: true,
 };
 
 /** Two proposals from one thread each plan a case, since neither existed when they were made. */
@@ -133,7 +133,7 @@ function joiningItsThread(tx: Writing, item: Item, plan: Plan): Plan {
 }
 
 async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): Promise<Staged[]> {
-  const caughtUp = catchUpWithPeople(ctx);
+  const caughtUp = refreshPeople(ctx);
   const staged = offered.map((one) => {
     const cleaned = cleanItem(one, ctx.now, digest);
     const item = {
@@ -148,7 +148,7 @@ async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): 
 }
 
 /** A person whose note was saved a moment ago must not get a second one. */
-export async function catchUpWithPeople({ vault, settings }: Reading): Promise<void> {
+export async function refreshPeople({ vault, settings }: Reading): Promise<void> {
   if (vault?.isAvailable()) await vault.refresh([vault.folders(settings.vaultFolders).people]);
 }
 
@@ -206,7 +206,7 @@ function route(tx: Writing, message: Message, item: Item, entities: Entity[], gi
   const plan = given ?? builtInPlan(tx, item, entities);
   // A person who types or asks for something by hand has already said yes.
   const isAsked =
-    tx.actor.kind === "person" && (item.channel === "capture" || tx.request?.name === "routeMessage");
+    tx.actor.kind === "person" && (item.channel === "capture" || tx.request?.name === "fileMessage");
   if (tx.settings.autoSync || isAsked || plan.question) return carryOut(tx, message, item, plan, entities);
 
   const checked = checkPlan(tx, item, plan, entities);

@@ -83,7 +83,7 @@ export const removeRule: Command<"removeRule"> = {
     const rule = findRule(tx, id);
     if (rule.state === "active" && rule.then.sensitivity) requirePasskey(tx);
     ruleRows.update(tx.db, id, { state: "declined" });
-    record(tx, INTAKE_STREAM, "rule.removed", { data: { id, text: wordRule(tx, rule) } });
+    record(tx, INTAKE_STREAM, "rule.removed", { data: { ruleId: id, text: wordRule(tx, rule) } });
     return viewRule(tx, { ...rule, state: "declined" });
   },
 };
@@ -93,7 +93,7 @@ function saved(tx: Writing, before: Stored | undefined, rule: Stored): RuleView 
   if (before?.then.sensitivity ?? rule.then.sensitivity) requirePasskey(tx);
   const view = viewRule(tx, rule);
   record(tx, INTAKE_STREAM, rule.state === "proposed" ? "rule.proposed" : "rule.saved", {
-    data: { id: rule.id, text: view.wording },
+    data: { ruleId: rule.id, text: view.wording },
   });
   return view;
 }

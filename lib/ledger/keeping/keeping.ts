@@ -1,18 +1,20 @@
 import type { Output } from "@/lib/contracts/operations";
 import type { Command, Query } from "../context";
+import { pageOfAll } from "../paging";
 import { fullPathOf } from "../settings/settings";
 
-export const getBackups: Query<"getBackups"> = ({ host, settings }) => host.jobs.backups(settings);
+export const listBackups: Query<"listBackups"> = ({ host, settings }, paging) => {
+  const backups = host.jobs.backups(settings);
+  return { ...backups, ...pageOfAll(backups.items, paging) };
+};
 
 export const takeBackup: Command<"takeBackup", string> = {
   inspect: ({ host }) => host.jobs.backUp(),
   run: (_tx, _input, path) => ({ path }),
 };
 
-export const runDoctor: Command<"runDoctor", Output<"runDoctor">> = {
-  inspect: ({ host }) => host.jobs.doctor(),
-  run: (_tx, _input, report) => report,
-};
+/** It writes nothing in the ledger, and so can report on one that takes no writes. */
+export const runDoctor: Query<"runDoctor"> = ({ host }) => host.jobs.doctor();
 
 export const exportLedger: Command<"exportLedger", Output<"exportLedger">> = {
   inspect: ({ host }, { path, form }) => host.jobs.export(fullPathOf(host, "path", path), form),

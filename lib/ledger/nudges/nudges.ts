@@ -41,7 +41,7 @@ export const listDeliveries: Query<"listDeliveries"> = (ctx, { state, limit, cur
   });
 };
 
-export const settleDelivery: Command<"settleDelivery"> = {
+export const decideDelivery: Command<"decideDelivery"> = {
   run(tx, { id, decision }) {
     const delivery = deliveryRows.findBy(tx.db, "id", id) ?? notFound("delivery", id);
     if (delivery.state !== "unknown" && delivery.state !== "abandoned")
@@ -58,7 +58,7 @@ export const settleDelivery: Command<"settleDelivery"> = {
       nextAt: null,
       reason: null,
     }));
-    record(tx, OVERSIGHT_STREAM, "nudge.settled", { data: { deliveryId: id, decision } });
+    record(tx, OVERSIGHT_STREAM, "delivery.decided", { data: { deliveryId: id, decision } });
     keepNudgeFindings(tx);
     return viewDelivery(tx, deliveryRows.get(tx.db, id));
   },

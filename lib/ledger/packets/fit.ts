@@ -1,7 +1,7 @@
 import { digest } from "@/lib/auth/secrets";
 import type { Packet } from "@/lib/contracts/views/packet";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
-import { keepOut } from "@/lib/domain/packets/briefing";
+import { keepOut } from "@/lib/domain/packets/instructions";
 import { fitPassages, TIER } from "@/lib/domain/packets/excerpts";
 import { bytesOf, clip } from "@/lib/domain/text";
 import { greatest, same } from "@/lib/domain/values";

@@ -3,7 +3,7 @@ import { limitsOf } from "@/lib/domain/authority/grant";
 import { maySee } from "@/lib/domain/authority/sight";
 import { fail, refuse } from "@/lib/domain/decision";
 import { scopeOf } from "@/lib/domain/leases/claim";
-import { expectedFor, LOCATION_OF, rulesFor, STOP_WHEN } from "@/lib/domain/packets/briefing";
+import { expectedFor, LOCATION_OF, rulesFor, STOP_WHEN } from "@/lib/domain/packets/instructions";
 import { clip } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
 import { taskRef } from "@/lib/domain/work/card";
@@ -45,7 +45,7 @@ function asItsAgent(ctx: Reading, task: Task): Reading {
   if (!maySee({ sight: theirs }, task))
     fail(
       refuse(
-        "not_eligible",
+        "forbidden",
         `${taskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
         "Assign it to an agent with a grant that names it, or lower its sensitivity.",
       ),

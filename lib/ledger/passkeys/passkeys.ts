@@ -99,7 +99,7 @@ export const cancelRecovery: Command<"cancelRecovery"> = {
     if (ending.length === 0) return { kept: 0 };
     requirePasskey(tx);
     for (const { id } of ending) passkeyRows.update(tx.db, id, { endsAt: null, lost: false });
-    record(tx, tx.actor.id, "passkey.kept");
+    record(tx, tx.actor.id, "passkey.recovery_cancelled");
     return { kept: ending.length };
   },
 };

@@ -63,7 +63,7 @@ export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined):
         request.id,
         (actor) => checkDecider(request, task, actor, isInterested(ctx, request, claim)).ok,
       );
-    if (holderId === ctx.actor.id && checkUsable(request, ctx.now).ok) offer("spendApproval", request.id);
+    if (holderId === ctx.actor.id && checkUsable(request, ctx.now).ok) offer("markEffectUsed", request.id);
   }
   for (const step of stepsFrom(task.status, isTodo(task))) {
     const { to, needs } = step;

@@ -25,7 +25,7 @@ export const listNotes: Query<"listNotes"> = ({ vault }, { q, limit, cursor }) =
   };
 };
 
-export const locateNote: Query<"locateNote"> = ({ vault }, { path }) => {
+export const getNotePresence: Query<"getNotePresence"> = ({ vault }, { path }) => {
   if (vault?.read(path)) return { state: "present", obsidianUrl: vault.obsidianUrl(path) };
   return { state: vault?.isAvailable() ? "missing" : "unavailable", obsidianUrl: null };
 };

@@ -28,7 +28,7 @@ export const makeVault: Command<"makeVault", Output<"makeVault">> = {
 
 export const checkVault: Query<"checkVault"> = async (ctx, { rule: rules, ...paging }) => {
   const report = await availableVault(ctx).check(cardLinks(ctx.db, ctx.settings));
-  if (!report) return fail(refuse("request_pending", "The index is being opened.", "Try again in a moment."));
+  if (!report) return fail(refuse("busy", "The index is being opened.", "Try again in a moment."));
   const counts: Output<"checkVault">["counts"] = {};
   for (const { rule } of report.findings) counts[rule] = (counts[rule] ?? 0) + 1;
   const page = pageOfAll(

@@ -19,7 +19,7 @@ export const EFFECT: Tool = tool({
     waitSeconds: z.number().optional(),
   }),
   async run(client, { action, ...args }, options) {
-    const operation = ({ request: "requestEffect", await: "getEffect", use: "spendApproval" } as const)[
+    const operation = ({ request: "requestEffect", await: "getEffect", use: "markEffectUsed" } as const)[
       action
     ];
     // The server says which fields an action lacks, or does not take.

@@ -31,7 +31,7 @@ export const GRANTING: Tool[] = [
     brief: (page) => ({ ...page, items: page.items.map(briefGrant) }),
   }),
   toolFor("issueGrant", {
-    name: "delegate",
+    name: "issue_grant",
     description:
       "Hand on part of a grant of yours. Limits that you leave out are inherited. You and the holder then cannot review each other's work.",
     roles,

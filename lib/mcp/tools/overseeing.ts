@@ -4,7 +4,7 @@ const watchers = ["operator", "observer"] as const;
 
 export const OVERSEEING: Tool[] = [
   toolFor("listFindings", { name: "list_findings", roles: watchers, brief: (page) => page }),
-  toolFor("listSources", { name: "list_outside_work", roles: watchers, brief: (page) => page }),
+  toolFor("listSources", { name: "list_sources", roles: watchers, brief: (page) => page }),
 
   toolFor("bindTask", {
     name: "bind_task",

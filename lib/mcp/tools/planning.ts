@@ -13,13 +13,13 @@ export const PLANNING: Tool[] = [
   toolFor("getCatchUp", { name: "catch_up", roles: readers, brief: whole }),
   toolFor("getBriefing", { name: "briefing", roles: readers, brief: whole }),
   toolFor("readCapture", {
-    name: "read_dates",
+    name: "read_capture",
     description:
       'Turn a line such as "Call Sam next fri" or "Pay rent every month on the 31st" into a title and the fields for add_task. Never work out a date yourself.',
     roles,
     brief: whole,
   }),
-  toolFor("listAgenda", { name: "list_view", roles: readers, brief: whole }),
+  toolFor("listAgenda", { name: "list_agenda", roles: readers, brief: whole }),
   toolFor("listActiveCases", { name: "list_active_cases", roles: readers, brief: whole }),
   toolFor("getWeek", { name: "get_week", roles: readers, brief: whole }),
   toolFor("planWeek", {
@@ -47,8 +47,8 @@ export const PLANNING: Tool[] = [
   toolFor("addAppointment", { name: "add_appointment", roles, brief: whole }),
   toolFor("updateAppointment", { name: "update_appointment", roles, effect: "changes", brief: whole }),
   toolFor("addPreparation", { name: "add_preparation", roles, brief: briefTask }),
-  toolFor("listLists", { name: "get_lists", roles: readers, brief: whole }),
-  toolFor("changeList", { name: "change_list", roles, effect: "changes", brief: whole }),
+  toolFor("listLists", { name: "list_lists", roles: readers, brief: whole }),
+  toolFor("updateLists", { name: "update_lists", roles, effect: "changes", brief: whole }),
   toolFor("addIdea", { name: "add_idea", roles, brief: (idea) => pick(idea, ["ref", "title", "stage"]) }),
   toolFor("trackTime", { name: "track_time", roles, brief: whole }),
 ];

@@ -45,7 +45,7 @@ export const ROUTING: Tool[] = [
     run: async (client, { messageId, ...args }, options) => [
       // The server says if there is neither an item nor a message, or both.
       await (messageId
-        ? client("routeMessage", { id: messageId, ...args }, options)
+        ? client("fileMessage", { id: messageId, ...args }, options)
         : client("fileItem", args as never, options)),
     ],
   }),
@@ -70,7 +70,7 @@ export const ROUTING: Tool[] = [
       return [
         await (state === "applied"
           ? client("correctMessage", { id: known, caseId }, options)
-          : client("routeMessage", { id: known, plan }, options)),
+          : client("fileMessage", { id: known, plan }, options)),
       ];
     },
   }),

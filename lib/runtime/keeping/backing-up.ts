@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { backupsIn } from "@/db/backup";
-import type { Output } from "@/lib/contracts/operations";
 import { DAY, HOUR, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import type { Settings } from "@/lib/domain/settings";
+import type { Backups } from "@/lib/ledger/context";
 import type { Ledger } from "@/lib/ledger/ledger";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import type { Home } from "../home";
@@ -41,13 +41,13 @@ export function createBackingUp(ledger: Ledger, home: Home, offline: Offline, un
     backUp,
     backUpIfDue,
     start: () => everyOn(ledger, until)(DUE_MS, backUpIfDue),
-    view(settings: Settings): Output<"getBackups"> {
+    view(settings: Settings): Backups {
       const folder = backupFolderOf(home, settings);
       const { problem, drill } = backupState(home);
       const writable = ledger.faults.checkWritable();
       return {
         folder,
-        backups: backupsIn(folder).map((backup) => ({
+        items: backupsIn(folder).map((backup) => ({
           ...backup,
           bytes: statSync(backup.path, { throwIfNoEntry: false })?.size ?? 0,
         })),

@@ -39,7 +39,7 @@ export async function restore(
     tryLock(home.lock) ??
     fail(
       refuse(
-        "request_pending",
+        "busy",
         `Docket is running with the home ${home.folder}.`,
         "Stop it first. If it is a service, `docket service uninstall` stops it.",
       ),

@@ -68,7 +68,7 @@ async function backUpAndThin(home: Home, db: Db, now: Instant) {
   } catch (error) {
     fail(
       refuse(
-        "not_ready",
+        "job_failed",
         `No backup could be made in ${folder}: ${(error as Error).message}.`,
         "Check that folder's free space and permissions.",
       ),

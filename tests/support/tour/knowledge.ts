@@ -11,7 +11,7 @@ export const vault: Leg = async ({ owner, vault: root }, lap) => {
   writeFileSync(path.join(root, list.path), "- [ ] Call");
   await owner("getNote", list);
   await owner("completeTask", { id: (await owner("trackLine", { ...list, line: 1 })).id });
-  await owner("locateNote", { path: "Plan.md" });
+  await owner("getNotePresence", { path: "Plan.md" });
   await owner("resolveLink", { target: "plan" });
   await owner("getAttachment", { path: "a.svg" });
   await owner("search", { q: "plan" });
@@ -27,14 +27,14 @@ export const intake: Leg = async ({ owner, folder }, lap) => {
   await owner("listTranscripts");
   await owner("getTranscript", { id: "1" });
   const content = btoa(`I need to buy ${lap + 2} stamps`);
-  await owner("fileItems", { items: (await owner("readFile", { name: "a.txt", content })).items });
+  await owner("fileItems", { items: (await owner("readItems", { name: "a.txt", content })).items });
 
   const item = { ...MAIL, externalId: `<${lap}@quill.example>` };
   await owner("prepareItem", { item });
   const message = { id: (await owner("fileItem", { item, plan: PLAN })).id };
   await owner("getMessage", message);
   await owner("decideProposal", { ...message, decision: "decline" });
-  await owner("routeMessage", { ...message, plan: PLAN });
+  await owner("fileMessage", { ...message, plan: PLAN });
   await owner("correctMessage", { ...message, caseId: (await owner("createCase", { title: "Print" })).id });
   const [batch] = (await owner("listBatches")).items;
   const fixture = await owner("saveFixture", { id: batch.corrections[0].id });

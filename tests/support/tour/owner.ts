@@ -9,7 +9,7 @@ export const agenda: Leg = async ({ owner }, lap) => {
   const bins = { id: (await owner("createTask", { title, ...fields, caseId })).id };
   for (const name of ["completeTask", "skipOccurrence"]) await owner(name, bins);
   await owner("addGiftTask", { path: "Ada.md" });
-  await owner("changeList", { id: caseId, heading: "To buy", add: ["Polish"] });
+  await owner("updateLists", { id: caseId, heading: "To buy", add: ["Polish"] });
 
   const daily = { title: "Visit", repeat: { unit: "day" }, at: "09:00", exported: true };
   const visit = { id: (await owner("addAppointment", daily)).id };
@@ -20,7 +20,7 @@ export const agenda: Leg = async ({ owner }, lap) => {
   await owner("markSeen");
   await owner("putAside");
   await owner("listAgenda", { view: "aside" });
-  for (const name of ["cancelAside", "archivePassed"]) await owner(name);
+  for (const name of ["cancelAsideTasks", "archivePassed"]) await owner(name);
 
   const entry = await owner("trackTime", { minutes: 30, caseId });
   await owner("planWeek", { week: "current", focus: `Spoons ${lap}`, budgets: [{ caseId, minutes: 60 }] });
@@ -54,7 +54,7 @@ export const oversight: Leg = async ({ owner, folder }, lap) => {
   await turn(true);
   await owner("testAdapter", { id: "command" });
   const [unknown] = (await owner("listDeliveries", { state: ["unknown"] })).items;
-  await owner("settleDelivery", { id: unknown.id, decision: "leave" });
+  await owner("decideDelivery", { id: unknown.id, decision: "leave" });
   await turn(false);
 };
 

@@ -32,7 +32,7 @@ export const work: Leg = async ({ owner, withToken }, lap) => {
   await owner("listReviewQueue");
   await owner("decideEffect", { ...effect, decision: "approve" });
   await ant("getEffect", { ...effect, waitSeconds: 1 });
-  await ant("spendApproval", effect);
+  await ant("markEffectUsed", effect);
   await ant("addEvidence", { ...claim, ...EVIDENCE, type: "readback" });
   await owner("listLeases");
   const submission = await ant("submit", { ...claim, ...REPORT });

@@ -11,7 +11,7 @@ const WANTED: Partial<Record<SettingsPage, Wanted[]>> = {
   agents: [EVERYBODY],
   people: [EVERYBODY, paged("listSignIns", {}), paged("listPasskeys", {})],
   guardrails: [paged("listSources", {})],
-  data: [one("getBackups", {})],
+  data: [one("listBackups", {})],
 };
 
 export default async function Page({ params }: PageProps<{ page?: string[] }>) {
