@@ -82,7 +82,8 @@ export function describeApi(version: string) {
     info: {
       title: "Docket",
       version,
-      description: "Answers can gain fields in later versions. Requests with unknown fields are refused.",
+      description:
+        "In later versions an answer can gain fields, and a list of names can gain names. Requests with unknown fields are refused.",
     },
     servers: [{ url: API_ROOT }],
     security: [{ token: [] }],
