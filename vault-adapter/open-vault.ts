@@ -100,6 +100,7 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
         );
       },
       pathOf: (file) => pathWithin(place.root, file)?.normalize("NFC"),
+      hasFolder: (folder) => locate(place, folder)?.stats.isDirectory() ?? false,
       folderChangedAt: (file) =>
         (locate(place, folderOf(file)) ?? locate(place, ""))?.stats.mtime.toISOString(),
       obsidianUrl: (file) => `obsidian://open?path=${encodeURIComponent(path.join(place.root, file))}`,

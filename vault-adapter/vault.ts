@@ -27,6 +27,7 @@ export interface Vault {
   attachment(path: string): Promise<File | undefined>;
   /** The vault path of a file, if it is inside. */
   pathOf(file: string): string | undefined;
+  hasFolder(path: string): boolean;
   /** When something last came to or left the note's folder. */
   folderChangedAt(path: string): Instant | undefined;
   obsidianUrl(path: string): string;

@@ -85,6 +85,16 @@ export function fail({ refusal }: Refused): never {
   throw Object.assign(new Error(refusal.detail), { refusal });
 }
 
+export function notFound(kind: string, name: string): never {
+  return fail(
+    refuse(
+      "not_found",
+      `There is no ${kind} "${name}".`,
+      `Check it against the answer or the list that the ${kind} came from.`,
+    ),
+  );
+}
+
 /** The accepted value. A refusal is thrown, which rolls back the transaction around it. */
 export function must<T>(decision: Decision<T>): T {
   return decision.ok ? decision.value : fail(decision);

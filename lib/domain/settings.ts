@@ -10,6 +10,7 @@ import type { Folders } from "./notes/layout";
 import type { AdapterSettings } from "./nudges/adapter";
 import { NUDGE_KINDS, type NudgeKind, type QuietHours } from "./nudges/nudge";
 import type { IntakeChannel } from "./routing/item";
+import { pick } from "./values";
 
 export interface Settings {
   timeZone: string;
@@ -115,3 +116,49 @@ export const DEFAULT_SETTINGS: Settings = {
   morningAt: "08:00",
   backupFolder: null,
 };
+
+/** A new setting is the owner's alone until it is listed here. */
+const SHARED: (keyof Settings)[] = [
+  "timeZone",
+  "vaultPath",
+  "vaultFolders",
+  "linkTargets",
+  "knowledgeOnly",
+  "evidenceFolders",
+  "packetBytes",
+  "domains",
+  "leaseSeconds",
+  "staleSeconds",
+  "runCapSeconds",
+  "writesPerMinute",
+  "autoSync",
+  "ownAddresses",
+  "channelDomains",
+  "dropFolder",
+  "voiceDatabase",
+  "watchVoice",
+  "correctionBar",
+  "agentsPaused",
+  "ownEffects",
+  "contexts",
+  "catchUpOrder",
+  "reviewDay",
+  "weekPlans",
+  "weeksToVault",
+  "capacity",
+  "freeHours",
+  "guardSeconds",
+  "handoffSeconds",
+  "stalledDays",
+  "backupOverdueDays",
+  "refusalsADay",
+  "routingPrefix",
+  "nudgeKinds",
+  "quietHours",
+  "morningAt",
+];
+
+/** What anybody but the owner reads: defaults stand in for the rest. */
+export function sharedSettings(settings: Settings): Settings {
+  return { ...DEFAULT_SETTINGS, ...pick(settings, SHARED) };
+}

@@ -1,202 +1,154 @@
-import * as keeping from "./keeping/keeping";
-import * as imports from "./imports/imports";
-import * as bindings from "./guardrails/bind";
-import * as contracts from "./guardrails/contracts";
-import * as findings from "./guardrails/answer-findings";
-import * as sources from "./guardrails/sources";
-import * as nudges from "./nudges/nudges";
-import * as signIn from "./access/sign-in";
-import * as comments from "./cards/comment";
-import * as readCases from "./cases/read-cases";
-import * as effects from "./effects/effects";
-import * as fixtures from "./intake/fixtures";
-import * as intakeReads from "./intake/read";
-import * as passkeys from "./passkeys/passkeys";
-import * as notes from "./vault/notes";
 import type { OperationName } from "@/lib/contracts/operations";
-import {
-  addAgent,
-  addPerson,
-  listParticipants,
-  nameSuccessor,
-  replaceToken,
-  retireParticipant,
-  updateParticipant,
-} from "./access/participants";
-import { listRefusals } from "./access/refusals";
-import { listActiveCases } from "./agenda/active-cases";
-import { getBriefing } from "./agenda/days";
-import { addGiftTask } from "./agenda/in-vault";
-import { removeTimeEntry, trackTime } from "./agenda/time-entries";
-import { listAgenda } from "./agenda/views";
-import { getWeek, planWeek } from "./agenda/week";
-import { getWeeklyReview, walkWeeklyReview } from "./agenda/weekly-review";
-import { addAppointment, addPreparation, updateAppointment } from "./appointments/own";
-import { exportCalendar, getAppointment, listAppointments } from "./appointments/read";
-import { createCase } from "./cases/create-case";
-import { updateLists, listLists } from "./cases/lists";
-import { updateCase } from "./cases/update-case";
-import { archivePassed, cancelAsideTasks, putAside } from "./catch-up/aside";
-import { getCatchUp } from "./catch-up/get-catch-up";
-import { markSeen } from "./catch-up/seen";
+import * as participants from "./access/participants";
+import * as refusals from "./access/refusals";
+import * as signIn from "./access/sign-in";
+import * as activeCases from "./agenda/active-cases";
+import * as agendaDays from "./agenda/days";
+import * as inVault from "./agenda/in-vault";
+import * as timeEntries from "./agenda/time-entries";
+import * as agendaViews from "./agenda/views";
+import * as week from "./agenda/week";
+import * as weeklyReview from "./agenda/weekly-review";
+import * as appointmentsOwn from "./appointments/own";
+import * as appointmentsRead from "./appointments/read";
+import * as comment from "./cards/comment";
+import * as createCase from "./cases/create-case";
+import * as lists from "./cases/lists";
+import * as readCases from "./cases/read-cases";
+import * as updateCase from "./cases/update-case";
+import * as catchUpAside from "./catch-up/aside";
+import * as getCatchUp from "./catch-up/get-catch-up";
+import * as catchUpSeen from "./catch-up/seen";
 import type { Command, Query } from "./context";
-import { issueGrant } from "./grants/issue";
-import { getGrant, listGrants } from "./grants/read";
-import { revokeGrant } from "./grants/revoke";
-import { getMetrics } from "./guardrails/metrics";
-import { eraseText } from "./history/erase-text";
-import { listEvents } from "./history/list-events";
-import { undoChange } from "./history/undo-change";
-import { fileInboxItem } from "./inbox/file";
-import { addIdea, listInbox, updateInboxItem } from "./inbox/items";
-import { listBatches, undoBatch } from "./intake/activity";
-import { correctMessage } from "./intake/correct-message";
-import { getConvergence } from "./intake/corrections";
-import { decideProposal, fileItem, fileItems, fileMessage } from "./intake/receive";
-import { addRule, confirmRule, listRules, removeRule, updateRule } from "./intake/rules";
-import { claimNext, claimTask } from "./leases/claim";
-import { dismissHandoff, noteHandoff } from "./leases/handoffs";
-import { heartbeat, postPlan } from "./leases/heartbeat";
-import { listHandoffs, listLeases, listRuns } from "./leases/list-leases";
-import { reportModelCall } from "./leases/model-calls";
-import { releaseClaim, revokeClaim } from "./leases/release";
-import { getPacket } from "./packets/get-packet";
-import { addEvidence } from "./review/add-evidence";
-import { getEvidence, getEvidenceFile } from "./review/preview-evidence";
-import { listReviewQueue } from "./review/queue";
-import { reviewSubmission } from "./review/review-submission";
-import { submit } from "./review/submit";
-import { search } from "./search/search";
-import { getHealth, getOpenApi, getSettings, listSkills, updateSettings } from "./settings/settings";
-import { createTask, readCapture } from "./tasks/create-task";
-import { listTasks } from "./tasks/list-tasks";
-import { completeTask, moveTask } from "./tasks/move-task";
-import { skipOccurrence } from "./tasks/occurrences";
-import { getTask } from "./tasks/task-view";
-import { listTemplates, removeTemplate, saveTemplate } from "./tasks/templates";
-import { updateTask } from "./tasks/update-task";
-import { getNoteWrite, listNoteWrites, undoNoteWrite } from "./vault/note-writes";
-import { trackLine } from "./vault/track-line";
-import { checkVault, getVault, makeVault } from "./vault/vault";
-import { writeNote } from "./vault/write-note";
+import * as effects from "./effects/effects";
+import * as grantsIssue from "./grants/issue";
+import * as grantsRead from "./grants/read";
+import * as grantsRevoke from "./grants/revoke";
+import * as answerFindings from "./guardrails/answer-findings";
+import * as guardrailsBind from "./guardrails/bind";
+import * as contracts from "./guardrails/contracts";
+import * as metrics from "./guardrails/metrics";
+import * as sources from "./guardrails/sources";
+import * as eraseText from "./history/erase-text";
+import * as listEvents from "./history/list-events";
+import * as undoChange from "./history/undo-change";
+import * as imports from "./imports/imports";
+import * as inboxFile from "./inbox/file";
+import * as inboxItems from "./inbox/items";
+import * as correctMessage from "./intake/correct-message";
+import * as corrections from "./intake/corrections";
+import * as decideProposal from "./intake/decide-proposal";
+import * as fileItem from "./intake/file-item";
+import * as fixtures from "./intake/fixtures";
+import * as listBatches from "./intake/list-batches";
+import * as intakeRead from "./intake/read";
+import * as rules from "./intake/rules";
+import * as undoBatch from "./intake/undo-batch";
+import * as keeping from "./keeping/keeping";
+import * as claim from "./leases/claim";
+import * as handoffs from "./leases/handoffs";
+import * as heartbeat from "./leases/heartbeat";
+import * as listLeases from "./leases/list-leases";
+import * as modelCalls from "./leases/model-calls";
+import * as release from "./leases/release";
+import * as nudges from "./nudges/nudges";
+import * as getPacket from "./packets/get-packet";
+import * as passkeys from "./passkeys/passkeys";
+import * as addEvidence from "./review/add-evidence";
+import * as previewEvidence from "./review/preview-evidence";
+import * as reviewQueue from "./review/queue";
+import * as reviewSubmission from "./review/review-submission";
+import * as submit from "./review/submit";
+import * as search from "./search/search";
+import * as about from "./settings/about";
+import * as settings from "./settings/settings";
+import * as createTask from "./tasks/create-task";
+import * as listTasks from "./tasks/list-tasks";
+import * as moveTask from "./tasks/move-task";
+import * as occurrences from "./tasks/occurrences";
+import * as taskView from "./tasks/task-view";
+import * as templates from "./tasks/templates";
+import * as updateTask from "./tasks/update-task";
+import * as noteWrites from "./vault/note-writes";
+import * as notes from "./vault/notes";
+import * as trackLine from "./vault/track-line";
+import * as vault from "./vault/vault";
+import * as writeNote from "./vault/write-note";
 
-/** The type makes an operation without a handler a compile error. */
+/** A handler is an export with its operation's name. The type makes an operation without one a compile error. */
 export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } = {
-  ...readCases,
-  createCase,
-  updateCase,
-  getTask,
-  listTasks,
-  createTask,
-  updateTask,
-  moveTask,
-  completeTask,
-  skipOccurrence,
-  readCapture,
-  ...comments,
-  listTemplates,
-  saveTemplate,
-  removeTemplate,
-  claimTask,
-  claimNext,
-  heartbeat,
-  postPlan,
-  addEvidence,
-  releaseClaim,
-  submit,
-  noteHandoff,
-  listLeases,
-  listHandoffs,
-  listRuns,
-  revokeClaim,
-  dismissHandoff,
-  listReviewQueue,
-  reviewSubmission,
-  getCatchUp,
-  markSeen,
-  putAside,
-  cancelAsideTasks,
-  archivePassed,
-  listAgenda,
-  listActiveCases,
-  getBriefing,
-  addGiftTask,
-  listLists,
-  updateLists,
-  getWeek,
-  planWeek,
-  trackTime,
-  removeTimeEntry,
-  getWeeklyReview,
-  walkWeeklyReview,
-  getAppointment,
-  addAppointment,
-  updateAppointment,
-  addPreparation,
-  exportCalendar,
-  ...findings,
-  ...sources,
-  ...bindings,
-  ...contracts,
-  ...nudges,
-  ...imports,
-  ...keeping,
-  getMetrics,
-  listEvents,
-  undoChange,
-  listParticipants,
-  addAgent,
-  addPerson,
-  updateParticipant,
-  replaceToken,
-  retireParticipant,
-  nameSuccessor,
-  listGrants,
-  getGrant,
-  issueGrant,
-  revokeGrant,
-  listRefusals,
-  eraseText,
-  ...passkeys,
+  ...participants,
+  ...refusals,
   ...signIn,
-  getHealth,
-  getOpenApi,
-  reportModelCall,
-  getSettings,
-  updateSettings,
+  ...activeCases,
+  ...agendaDays,
+  ...inVault,
+  ...timeEntries,
+  ...agendaViews,
+  ...week,
+  ...weeklyReview,
+  ...appointmentsOwn,
+  ...appointmentsRead,
+  ...comment,
+  ...createCase,
+  ...lists,
+  ...readCases,
+  ...updateCase,
+  ...catchUpAside,
+  ...getCatchUp,
+  ...catchUpSeen,
   ...effects,
-  ...notes,
-  getVault,
-  makeVault,
-  checkVault,
-  search,
-  trackLine,
-  writeNote,
-  getNoteWrite,
-  listNoteWrites,
-  undoNoteWrite,
-  fileItem,
-  fileItems,
-  fileMessage,
-  decideProposal,
-  correctMessage,
-  ...intakeReads,
-  listBatches,
-  undoBatch,
-  getConvergence,
+  ...grantsIssue,
+  ...grantsRead,
+  ...grantsRevoke,
+  ...answerFindings,
+  ...guardrailsBind,
+  ...contracts,
+  ...metrics,
+  ...sources,
+  ...eraseText,
+  ...listEvents,
+  ...undoChange,
+  ...imports,
+  ...inboxFile,
+  ...inboxItems,
+  ...correctMessage,
+  ...corrections,
+  ...decideProposal,
+  ...fileItem,
   ...fixtures,
-  listRules,
-  addRule,
-  updateRule,
-  confirmRule,
-  removeRule,
-  listInbox,
-  addIdea,
-  updateInboxItem,
-  fileInboxItem,
-  listAppointments,
-  listSkills,
-  getPacket,
-  getEvidence,
-  getEvidenceFile,
+  ...listBatches,
+  ...intakeRead,
+  ...rules,
+  ...undoBatch,
+  ...keeping,
+  ...claim,
+  ...handoffs,
+  ...heartbeat,
+  ...listLeases,
+  ...modelCalls,
+  ...release,
+  ...nudges,
+  ...getPacket,
+  ...passkeys,
+  ...addEvidence,
+  ...previewEvidence,
+  ...reviewQueue,
+  ...reviewSubmission,
+  ...submit,
+  ...search,
+  ...about,
+  ...settings,
+  ...createTask,
+  ...listTasks,
+  ...moveTask,
+  ...occurrences,
+  ...taskView,
+  ...templates,
+  ...updateTask,
+  ...noteWrites,
+  ...notes,
+  ...trackLine,
+  ...vault,
+  ...writeNote,
 };

@@ -4,14 +4,15 @@ import { refusalIn } from "@/lib/domain/decision";
 import type { Item } from "@/lib/domain/routing/item";
 import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
+import { type Chunk, inChunks } from "@/lib/intake/chunks";
 import { readTranscripts } from "@/lib/intake/openwhispr";
 import { readPath } from "@/lib/intake/read";
-import { inChunks, type Chunk } from "@/lib/intake/chunks";
 import { unreadable } from "@/lib/intake/source";
 import { sqliteCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
 import { writePrivate } from "./files";
 import type { Home } from "./home";
+import { oneAtATime } from "./in-turn";
 
 interface Setup {
   home: Home;
@@ -104,11 +105,11 @@ export function watchSources(
     if (saved !== JSON.stringify(watched)) writePrivate(home.watched, (saved = JSON.stringify(watched)));
   }
 
-  let looking = Promise.resolve();
+  const inTurn = oneAtATime();
   const look = () =>
-    (looking = looking.then(lookOnce).catch((error: unknown) => {
+    inTurn(lookOnce).catch((error: unknown) => {
       if (!until.aborted && !refusalIn(error)) report(error);
-    }));
+    });
   const poll = () => setTimeout(() => void look().then(() => until.aborted || poll()), POLL_MS).unref();
   poll();
   return { look };

@@ -55,6 +55,7 @@ test.each<Partial<Policy>>([
 });
 
 test.each<Partial<Policy>>([
+  { executionMode: "human_only" },
   { nextAction: "Count roughly" },
   { definitionOfDone: ["Guessed"] },
   { allowedEffects: ["read"] },

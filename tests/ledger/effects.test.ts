@@ -109,6 +109,14 @@ test("the decision frees a task that its holder parked, and the next holder is t
   expect(await refusedAs(work(ant, taskId))).toBe("evidence_missing");
 });
 
+test("a holder that parks its task just after the approval leaves it ready, and the next one can park it", async () => {
+  const { ant, taskId, claim, decide } = await asked();
+  await decide();
+  expect((await ant("releaseClaim", { ...claim, reason: "Asked", wait: WAIT })).taskStatus).toBe("ready");
+  const { id } = await ant("claimTask", { id: taskId });
+  expect((await ant("releaseClaim", { id, reason: "Not today", wait: WAIT })).taskStatus).toBe("waiting");
+});
+
 test("a wait that the owner set is not ended by a decision", async () => {
   const { owner, taskId, decide } = await asked();
   await owner("moveTask", { id: taskId, to: "waiting", wait: WAIT });

@@ -12,6 +12,7 @@ async function scene(fields = {}) {
     notes: {
       "Spoons.md": "## Count\nTwelve\n## Log\n",
       "scan.png": "png",
+      "Scans/fork.png": "png",
       "Teeth.md": "---\nsensitivity: restricted\n---\n",
     },
   });
@@ -41,7 +42,9 @@ describe("a file", () => {
       [`${folder}/gone.txt`, undefined, "failed"],
       [folder, undefined, "failed"],
       [`${desk.vault}/Teeth.md`, undefined, "failed"],
+      ["Scans/knife.png", undefined, "failed"],
       ["report.txt", undefined, "unchecked"],
+      ["out/report.txt", undefined, "unchecked"],
       ["../work/../home/owner.key", undefined, "unchecked"],
       [`${folder}/.ssh/key`, undefined, "unchecked"],
       [`${folder}/link.txt`, undefined, "unchecked"],

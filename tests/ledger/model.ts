@@ -33,6 +33,7 @@ export interface Submission {
   task: Task;
   policy: number;
   verdicts: { by: Name; decision: string }[];
+  overruled: Set<Name>;
 }
 
 export class Model {
@@ -93,7 +94,7 @@ export class Model {
       endRun(claim, "claim_ended", false);
       if (kind === "failed") return enter(task, "blocked");
       enter(task, task.gate === "none" ? "accepted" : "submitted");
-      task.judged = { task, policy: task.policy, verdicts: [] };
+      task.judged = { task, policy: task.policy, verdicts: [], overruled: new Set() };
       this.submissions.push(task.judged);
     });
   }
@@ -103,10 +104,12 @@ export class Model {
     if (task.holders.has(by)) return "self_review";
     if (by === "ant" || by === "bee") return "forbidden";
     if (task.gate === "human" && AGENTS.includes(by)) return "human_required";
+    if (by !== "owner" && submission.overruled.has(by)) return "forbidden";
     if (decision === "approve" && submission.policy !== task.policy) return "illegal_transition";
     if (task.judged !== submission) return "ok";
 
     const settled = settles && submission.verdicts.length > 0;
+    if (settled) for (const verdict of submission.verdicts) submission.overruled.add(verdict.by);
     submission.verdicts = [...(settled ? [] : submission.verdicts), { by, decision }];
     const contradicts = task.status === "accepted" && decision !== "approve";
     task.disputed =

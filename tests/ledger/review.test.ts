@@ -157,6 +157,19 @@ test("reviewers who disagree make a dispute that only the owner settles, by nami
   expect((await review(owner, submission)).disputed).toBe(true);
   await review(owner, submission, "approve", { supersedes });
   expect(await task()).toMatchObject({ status: "accepted", disputed: false, reviews: { length: 4 } });
+  expect(await refusedAs(review(editor, submission, "request_changes"))).toBe("forbidden");
+});
+
+test("only the owner in the browser can end a dispute by changing the policy", async () => {
+  const { desk, ant, critic, editor, owner, id } = await scene();
+  const submission = await work(ant, id);
+  await review(critic, submission);
+  await review(editor, submission, "request_changes");
+
+  const tighter = { id, planRequired: true };
+  expect(await refusedAs((await desk.agent("Clerk", "operator"))("updateTask", tighter))).toBe("forbidden");
+  expect(await refusedAs(desk.key("updateTask", tighter))).toBe("human_required");
+  expect(await owner("updateTask", tighter)).toMatchObject({ status: "ready", disputed: false });
 });
 
 test("agents that send work back three times running have to wait for the owner", async () => {

@@ -1,5 +1,6 @@
 import { accept, type Decision, refuseField } from "../decision";
 import { type Clock, clockAfter, instantAt, minutesUntil } from "./clock";
+import { LAST_DAY } from "./days";
 import { anchored, checkRhythm, firstFitting, occurrencesBetween, type Rhythm } from "./repeat";
 import {
   addDays,
@@ -27,6 +28,7 @@ export const APPOINTMENT_STATES = [
   /** The batch that made it was undone. */
   "undone",
 ] as const;
+type AppointmentState = (typeof APPOINTMENT_STATES)[number];
 
 /** When something takes place, by the owner's own clock. */
 export interface Schedule {
@@ -111,4 +113,20 @@ export function timesOf(
 export function lastDayOf({ start, end }: Times, timeZone: string): Day {
   if (end === undefined || end <= start) return dayOfTime(timeZone, start);
   return isDay(end) ? addDays(end, -1) : dayIn(timeZone, addSeconds(end, -1));
+}
+
+/** The state after an edit. `lastOn` is as the edit leaves it. */
+export function decideState(
+  present: { state: AppointmentState; lastOn: Day | null },
+  asked: { state: AppointmentState | undefined; isMoved: boolean; on: Day | undefined },
+  today: Day,
+): Decision<AppointmentState> {
+  const lastOn = present.lastOn ?? LAST_DAY;
+  // One that has days to come once more is on again. A cancelled one must be given its day.
+  const isOnAgain =
+    asked.isMoved && lastOn >= today && (present.state !== "cancelled" || asked.on !== undefined);
+  const state = asked.state ?? (isOnAgain ? "planned" : present.state);
+  return state === "archived" && lastOn > today
+    ? refuseField("state", "It has not passed yet.", "Cancel it, or give its repeat a last day.")
+    : accept(state);
 }

@@ -4,7 +4,7 @@ import { type Access, roleAllows } from "./access";
 import { type Actor, isInBrowser, isOwnerInBrowser } from "./actor";
 import { type Risk, RISKS } from "./effects";
 import { type Chain, type Grant, reachesRisk } from "./grant";
-import { SENSITIVITIES, type Sensitivity } from "./sensitivity";
+import { isLowered, SENSITIVITIES, type Sensitivity } from "./sensitivity";
 import { maySeeAt, namesCard, type Placed, reachesCard, type Sight } from "./sight";
 import { isStep } from "./steps";
 
@@ -96,7 +96,7 @@ export function checkSensitivity(actor: Actor, from: Sensitivity, to: Sensitivit
       "Ask the owner to set this sensitivity.",
     );
   }
-  if (!atLeast(SENSITIVITIES, to, from) && !isOwnerInBrowser(actor)) {
+  if (isLowered(from, to) && !isOwnerInBrowser(actor)) {
     return refuse(
       "forbidden",
       "Only the owner can make a card less sensitive.",

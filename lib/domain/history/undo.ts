@@ -3,7 +3,7 @@ import { keysOf, same } from "../values";
 import { POLICY_FIELDS } from "../work/policy";
 import type { EventType, Fields, Payload } from "./event";
 
-const REVERSIBLE: readonly EventType[] = [
+const REVERSIBLE = [
   "case.edited",
   "case.moved",
   "task.edited",
@@ -14,7 +14,9 @@ const REVERSIBLE: readonly EventType[] = [
   "appointment.created",
   "appointment.edited",
   "note.queued",
-];
+] as const satisfies EventType[];
+export type ReversibleType = (typeof REVERSIBLE)[number];
+
 /** Work by somebody who relied on the card as it then was. */
 const BUILDS_ON: readonly EventType[] = ["task.claimed", "task.submitted", "task.reviewed"];
 /** A status is legal only under some policies, so these go back together or not at all. */
@@ -23,7 +25,7 @@ const ENTANGLED: readonly string[] = ["status", ...POLICY_FIELDS];
 const ONE_WAY: readonly string[] = ["contextVersion", "policyAgents", "policyByPerson"];
 
 export function isReversible(types: EventType[]): boolean {
-  return types.length > 0 && types.every((type) => REVERSIBLE.includes(type));
+  return types.length > 0 && types.every((type) => REVERSIBLE.some((known) => known === type));
 }
 
 export function cannotUndo(why: string): Refused {

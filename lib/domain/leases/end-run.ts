@@ -1,4 +1,5 @@
 import type { Moment } from "../agenda/time";
+import { type EffectRequest, effectState } from "../authority/effect-request";
 import { accept, type Decision } from "../decision";
 import { enter, type Task, type TaskPatch } from "../work/task";
 import { blockForOwner, completeWait, STRIKES, type WaitRequest } from "../work/wait";
@@ -20,10 +21,21 @@ export function afterRun(task: Task, ending: Exclude<Ending, "submitted">, momen
 export function decideRelease(
   task: Task,
   asked: { failed?: boolean; wait?: WaitRequest },
+  askedInRun: EffectRequest[],
   moment: Moment,
 ): Decision<TaskPatch> {
   const next = afterRun(task, asked.failed ? "failed" : "released", moment);
   if (!asked.wait) return accept(next);
   const wait = completeWait(task, asked.wait, moment);
-  return wait.ok ? accept({ ...next, status: asked.failed ? "blocked" : "waiting", wait: wait.value }) : wait;
+  if (!wait.ok) return wait;
+  if (asked.failed) return accept({ ...next, status: "blocked", wait: wait.value });
+  return accept(
+    wasJustApproved(askedInRun, moment) ? next : { ...next, status: "waiting", wait: wait.value },
+  );
+}
+
+/** The decision that would end the wait came while the holder was giving up on it. */
+function wasJustApproved(requests: EffectRequest[], { now }: Moment): boolean {
+  const states = requests.map((request) => effectState(request, now));
+  return states.includes("approved") && !states.includes("pending");
 }

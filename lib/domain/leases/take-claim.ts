@@ -2,7 +2,6 @@ import { addSeconds, earliest, type Instant } from "../agenda/time";
 import type { Actor } from "../authority/actor";
 import { type Grant, reachesRisk } from "../authority/grant";
 import { accept, type Decision, refuse, type Refused } from "../decision";
-import type { Settings } from "../settings";
 import { pick } from "../values";
 import { taskRef } from "../work/card";
 import { type Lane, RESTING_LANES } from "../work/case";
@@ -41,20 +40,26 @@ export function checkNotPaused(actor: Actor): Decision {
     : accept();
 }
 
+interface Terms {
+  leaseSeconds: number;
+  runCapSeconds: number;
+  /** The highest fence that may have been given out before a restore. */
+  fenceFloor: number;
+}
+
 export function newClaim(
   task: Task,
   grant: Grant,
-  leaseSeconds: number,
-  settings: Settings,
+  { leaseSeconds, runCapSeconds, fenceFloor }: Terms,
   now: Instant,
-): Omit<Claim, "id" | "fence"> {
-  const cap = task.executionMode === "human_only" ? null : addSeconds(now, settings.runCapSeconds);
+): Omit<Claim, "id"> {
+  const cap = task.executionMode === "human_only" ? null : addSeconds(now, runCapSeconds);
   const runDeadline = cap && grant.expiresAt ? earliest(cap, grant.expiresAt) : (cap ?? grant.expiresAt);
   return {
     taskId: task.id,
     holderId: grant.holderId,
     grantId: grant.id,
-
+    fence: Math.max(task.fence, fenceFloor) + 1,
     scope: scopeOf(task.executionMode),
     contextVersion: task.contextVersion,
     policy: pick(task, POLICY_FIELDS),
@@ -68,6 +73,11 @@ export function newClaim(
     endedAt: null,
     ending: null,
   };
+}
+
+/** Only its first claim does, so a case that the owner moved back stays there. */
+export function startsItsCase(task: Task, parent: { lane: Lane }): boolean {
+  return task.fence === 0 && parent.lane === "todo";
 }
 
 const TAKE_ANOTHER = "Take another task: POST /claims gives you the next one that you may do.";

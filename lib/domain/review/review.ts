@@ -126,6 +126,18 @@ function checkSupersedes({ supersedes }: ReviewRequest, earlier: Review[], actor
   if (supersedes.length > 0 && actor.role !== "owner") {
     return refuse("forbidden", "Only the owner can supersede a review.", 'Leave "supersedes" out.');
   }
+  const overruled = earlier.flatMap((review) => (review.late ? [] : review.supersedes));
+  // Or one reviewer could reopen a settled dispute for ever.
+  if (
+    actor.role !== "owner" &&
+    earlier.some((own) => own.reviewerId === actor.id && overruled.includes(own.id))
+  ) {
+    return refuse(
+      "forbidden",
+      "The owner has superseded your review of this submission.",
+      "You can leave your opinion as a comment.",
+    );
+  }
   const unknown = supersedes.find((id) => !earlier.some((review) => review.id === id));
   return unknown ? refuseField("supersedes", `"${unknown}" is not a review of this submission.`) : accept();
 }

@@ -43,3 +43,11 @@ export interface CalendarEvent {
   /** For a series: its DTSTART, RRULE, RDATE and EXDATE lines, with zones under their IANA names. */
   recurrence?: string;
 }
+
+/** The owner's choice for the channel, unless that domain has gone since. */
+export function domainOfChannel(
+  { domains, channelDomains }: { domains: string[]; channelDomains: Partial<Record<IntakeChannel, string>> },
+  channel: IntakeChannel,
+): string | undefined {
+  return domains.find((domain) => domain === channelDomains[channel]);
+}

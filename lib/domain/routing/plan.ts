@@ -1,4 +1,5 @@
 import type { Day } from "../agenda/time";
+import { maskSecrets } from "../authority/secrets";
 import type { Sensitivity } from "../authority/sensitivity";
 import type { Priority } from "../work/card";
 
@@ -65,3 +66,9 @@ export const EMPTY_PLAN: Plan = {
   notes: [],
   reasons: [],
 };
+
+export function maskPlan(plan: Plan): Plan {
+  return JSON.parse(
+    JSON.stringify(plan, (_, value: unknown) => (typeof value === "string" ? maskSecrets(value) : value)),
+  ) as Plan;
+}

@@ -1,9 +1,10 @@
 import { type Actor, actsAs, isInBrowser } from "../authority/actor";
 import { checkRisk } from "../authority/authorise";
 import { type OwnEffects, RISKS } from "../authority/effects";
+import { isLowered } from "../authority/sensitivity";
 import { accept, type Decision, refuse } from "../decision";
 import { atLeast, changesTo, includesAll, keysOf, pick } from "../values";
-import { taskRef } from "./card";
+import { type Card, taskRef } from "./card";
 import {
   effectiveRisk,
   EXECUTION_MODES,
@@ -74,6 +75,14 @@ function checkAuthor(task: Task, wanted: Policy, actor: Actor, hasClaimed: boole
       "Ask for the change in a comment.",
     );
   }
+  // A new policy voids the submission, and the disagreement over it would go unanswered.
+  if (task.disputed && !(actor.role === "owner" && isInBrowser(actor))) {
+    return refuse(
+      actor.role === "owner" ? "human_required" : "forbidden",
+      `${taskRef(task)} is disputed, so only the owner can change its policy, in the browser.`,
+      "Ask for the change in a comment.",
+    );
+  }
   const loosened = loosenedFields(task, wanted);
   if (loosened.length === 0 || isInBrowser(actor)) return accept();
   if (actor.kind === "agent" && !task.policyByPerson) return accept();
@@ -99,7 +108,18 @@ const STAYS_AS_TIGHT: { [K in keyof Policy]: (before: Policy[K], after: Policy[K
 
 export function loosenedFields(before: Policy, after: Policy): (keyof Policy)[] {
   const holds = <K extends keyof Policy>(field: K) => STAYS_AS_TIGHT[field](before[field], after[field]);
-  return POLICY_FIELDS.filter((field) => !holds(field));
+  // A to-do is ticked off without evidence, so becoming one is no tightening.
+  const becomesTodo = isTodo(after) && !isTodo(before);
+  return POLICY_FIELDS.filter((field) => !holds(field) || (becomesTodo && field === "executionMode"));
+}
+
+/** Handing a to-do to an agent is no more than making a new task, which needs no passkey. */
+export function loosens(before: Card, after: Card): boolean {
+  const isTask = (card: Card): card is Task => "status" in card;
+  return (
+    isLowered(before.sensitivity, after.sensitivity) ||
+    (isTask(before) && isTask(after) && !isTodo(before) && loosenedFields(before, after).length > 0)
+  );
 }
 
 /** An edit never makes work claimable that was not: a former to-do waits as a draft. */

@@ -1,10 +1,9 @@
 import { appointments } from "@/db/schema";
 import { maySee } from "@/lib/domain/authority/sight";
-import { fail } from "@/lib/domain/decision";
+import { fail, notFound } from "@/lib/domain/decision";
 import { AGENDA_STREAM, type Fields, type Payload } from "@/lib/domain/history/event";
 import { cannotUndo } from "@/lib/domain/history/undo";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
-import { notFound } from "../cards/find";
 import type { Reading, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";

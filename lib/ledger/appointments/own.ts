@@ -6,14 +6,15 @@ import { occurrenceFrom } from "@/lib/domain/agenda/repeat";
 import {
   type AppointmentKind,
   decideSchedule,
+  decideState,
   lastDayOf,
   type Schedule,
   timesOf,
 } from "@/lib/domain/agenda/schedule";
 import { addDays, type Day, dayOfTime, latest } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { isLowered, SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { maySee } from "@/lib/domain/authority/sight";
-import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
+import { fail, must, refuse } from "@/lib/domain/decision";
 import { clip } from "@/lib/domain/text";
 import { atLeast, keysOf, pick } from "@/lib/domain/values";
 import { decidePlacement } from "@/lib/domain/work/edit-task";
@@ -57,19 +58,13 @@ export const updateAppointment: Command<"updateAppointment"> = {
     const before = findAppointment(tx, id);
     const isMoved = keysOf(pick(asked, TIMES)).length > 0;
     const times = isMoved ? timed(tx, before.kind, scheduleOf(tx, before), asked) : undefined;
-    const lastOn = (times ?? before).lastOn ?? LAST_DAY;
-    // One that has days to come once more is on again. A cancelled one must be given its day.
-    const isOnAgain =
-      isMoved && lastOn >= tx.today && (before.state !== "cancelled" || asked.on !== undefined);
     const patch = {
       ...pick(asked, WORDS),
       ...placed(tx, asked, before),
       ...times,
-      state: state ?? (isOnAgain ? "planned" : before.state),
+      state: must(decideState({ ...before, ...times }, { state, isMoved, on: asked.on }, tx.today)),
     };
-    if (patch.state === "archived" && lastOn > tx.today)
-      fail(refuseField("state", "It has not passed yet.", "Cancel it, or give its repeat a last day."));
-    if (!atLeast(SENSITIVITIES, patch.sensitivity, before.sensitivity)) requirePasskey(tx);
+    if (isLowered(before.sensitivity, patch.sensitivity)) requirePasskey(tx);
     const after = changeAppointment(tx, before, patch);
     if (isMoved || state === "cancelled") followWithPreparation(tx, after);
     hidePreparation(tx, after);

@@ -1,14 +1,13 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { prepared } from "@/db/rows";
 import { handoffs } from "@/db/schema";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import type { EventType, Payload } from "@/lib/domain/history/event";
-import { atLeast, changesTo, keysOf, pick } from "@/lib/domain/values";
+import { changesTo, keysOf, pick } from "@/lib/domain/values";
 import type { Card } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { stepsFrom } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
-import { loosenedFields } from "@/lib/domain/work/policy-change";
+import { loosens } from "@/lib/domain/work/policy-change";
 import { isOpen, type Status, type Task, type TaskPatch } from "@/lib/domain/work/task";
 import type { Writing } from "../context";
 import { withdrawEffects } from "../effects/of-task";
@@ -67,15 +66,6 @@ function recordChanges<C extends Card>(
   if (loosens(card, { ...card, ...changes })) requirePasskey(tx, { card: card.id, version: card.version });
   record(tx, card.id, type, { ...said, before: { ...pick(card, keysOf(changes)), ...said.before }, after });
   return { ...changes, version: card.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
-}
-
-/** Handing a to-do to an agent is no more than making a new task, which needs no passkey. */
-function loosens(before: Card, after: Card): boolean {
-  const isTask = (card: Card): card is Task => "status" in card;
-  return (
-    !atLeast(SENSITIVITIES, after.sensitivity, before.sensitivity) ||
-    (isTask(before) && isTask(after) && !isTodo(before) && loosenedFields(before, after).length > 0)
-  );
 }
 
 function assertInLifecycle(task: Task, to: Status): void {

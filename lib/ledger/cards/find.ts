@@ -1,6 +1,6 @@
 import type { CardName } from "@/lib/contracts/views/cards";
 import { maySee } from "@/lib/domain/authority/sight";
-import { fail, refuse } from "@/lib/domain/decision";
+import { notFound } from "@/lib/domain/decision";
 import { type Card, type CardKind, caseRef, parseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
@@ -24,16 +24,6 @@ export function withTask<T extends { taskId: string }>(
 ): [T, Task] {
   const task = found && taskRows.get(ctx.db, found.taskId);
   return found && task && maySee(ctx.actor, task) ? [found, task] : notFound(kind, id);
-}
-
-export function notFound(kind: string, name: string): never {
-  return fail(
-    refuse(
-      "not_found",
-      `There is no ${kind} "${name}".`,
-      `Check it against the answer or the list that the ${kind} came from.`,
-    ),
-  );
 }
 
 function keyOf(kind: CardKind, idOrRef: string): ["id" | "number", string | number] {

@@ -41,7 +41,9 @@ const PART_OF_TASK = {
 export function needOf(ctx: Reading, name: OperationName, input: object): Need {
   const asked = input as Asked;
   const fields = Object.keys(input).filter((field) => !NOT_WRITTEN.includes(field));
-  const made = { fields: fields.filter((field) => field !== "title") };
+  // Grants name the fields of cards. Of other things, they limit those that go by the same names.
+  const named = fields.filter((field) => WRITABLE_FIELDS.includes(field));
+  const made = { fields: named.filter((field) => field !== "title") };
 
   switch (name) {
     case "createTask":
@@ -52,7 +54,10 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
     case "updateAppointment":
     case "addPreparation": {
       const appointment = findAppointment(ctx, asked.id ?? "");
-      return { cards: [appointment, placedAfter(ctx, asked, appointment)] };
+      return {
+        ...(name === "updateAppointment" ? { fields: named } : made),
+        cards: [appointment, placedAfter(ctx, asked, appointment)],
+      };
     }
     // These are the owner's whole week, so they take a grant that reaches every domain.
     case "planWeek":
@@ -73,7 +78,10 @@ export function needOf(ctx: Reading, name: OperationName, input: object): Need {
     case "updateInboxItem":
     case "fileInboxItem": {
       const item = findInboxItem(ctx, asked.id ?? "");
-      return { cards: [item, placedAfter(ctx, asked, item)] };
+      return {
+        ...(name === "updateInboxItem" ? { fields: named } : made),
+        cards: [item, placedAfter(ctx, asked, item)],
+      };
     }
     case "writeNote": {
       const path = pathOfWrite(ctx, input as Parsed<"writeNote">);

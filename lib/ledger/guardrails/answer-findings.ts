@@ -1,9 +1,9 @@
 import { and, asc, desc, inArray, sql } from "drizzle-orm";
 import { ROWID } from "@/db/rows";
 import { CALLING, findings } from "@/db/schema";
+import { notFound } from "@/lib/domain/decision";
 import { isNewcomer, OPEN_FINDING_STATES, WORK_RULES } from "@/lib/domain/guardrails/finding";
 import { OVERSIGHT_STREAM } from "@/lib/domain/history/event";
-import { notFound } from "../cards/find";
 import type { Command, Query, Reading } from "../context";
 import { record } from "../history/record";
 import { pageOfAll } from "../paging";

@@ -5,7 +5,7 @@ import type { Instant } from "@/lib/domain/agenda/time";
 import type { EventType } from "@/lib/domain/history/event";
 import { clip } from "@/lib/domain/text";
 import { keysOf } from "@/lib/domain/values";
-import { BLANK_CARD } from "@/lib/domain/work/card";
+import { BLANK_CARD, type Card } from "@/lib/domain/work/card";
 import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Reading } from "../context";
 import { payloadOf } from "./record";
@@ -58,4 +58,23 @@ export function changesByHand(
         .map((field) => `${field}: ${short(before[field])} became ${short(after[field])}`);
       return { by, at: event.at, changes: reason ? [...changes, `Reason: ${reason}`] : changes };
     });
+}
+
+const lastChangeTo = prepared((db) =>
+  db
+    .select({ kind: participants.kind })
+    .from(events)
+    .innerJoin(participants, eq(participants.id, events.actorId))
+    .where(
+      and(
+        eq(events.stream, sql.placeholder("id")),
+        sql`json_type(${events.payload}, ${sql.placeholder("path")}) is not null`,
+      ),
+    )
+    .orderBy(desc(events.sequence))
+    .prepare(),
+);
+
+export function wasSetByHand({ db }: Reading, card: Card, field: string): boolean {
+  return lastChangeTo(db).get({ id: card.id, path: `$.before.${field}` })?.kind === "person";
 }

@@ -3,14 +3,14 @@ import { z } from "zod";
 import { inboxItems } from "@/db/schema";
 import { type InboxItemView, inboxItemView } from "@/lib/contracts/views/intake";
 import { checkSensitivity } from "@/lib/domain/authority/authorise";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { isLowered } from "@/lib/domain/authority/sensitivity";
 import { maySee } from "@/lib/domain/authority/sight";
-import { must } from "@/lib/domain/decision";
+import { must, notFound } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import { atLeast, changesTo, keysOf, pick } from "@/lib/domain/values";
+import { changesTo, keysOf, pick } from "@/lib/domain/values";
 import { BLANK_CARD, checkVersion, chooseDomain } from "@/lib/domain/work/card";
 import { firstVersion } from "../cards/change";
-import { nameOfCard, notFound } from "../cards/find";
+import { nameOfCard } from "../cards/find";
 import type { Command, Query, Reading, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";
@@ -34,7 +34,7 @@ export function findInboxItem({ db, actor }: Reading, idOrRef: string): InboxIte
   return item && maySee(actor, item) ? item : notFound("inbox item", idOrRef);
 }
 
-export function addInboxItem(
+function addInboxItem(
   tx: Writing,
   fields: Partial<InboxItem> & Pick<InboxItem, "title" | "domain" | "stage">,
 ): InboxItem {
@@ -119,7 +119,7 @@ export const updateInboxItem: Command<"updateInboxItem"> = {
     must(checkVersion(item, expectedVersion));
     if (asked.domain) must(chooseDomain(tx.settings.domains, asked.domain));
     if (asked.sensitivity) must(checkSensitivity(tx.actor, item.sensitivity, asked.sensitivity));
-    if (asked.sensitivity && !atLeast(SENSITIVITIES, asked.sensitivity, item.sensitivity)) requirePasskey(tx);
+    if (asked.sensitivity && isLowered(item.sensitivity, asked.sensitivity)) requirePasskey(tx);
     if (asked.sensitivity && item.messageId)
       messageRows.update(tx.db, item.messageId, { sensitivity: asked.sensitivity });
     return viewInboxItem(tx, changeInboxItem(tx, item, { ...asked, ...linksFromSummary(tx, asked, item) }));

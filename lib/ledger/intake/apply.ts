@@ -2,13 +2,13 @@ import { LIMITS } from "@/lib/contracts/limits";
 import { dayIn, earliest } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
 import { IN_NOTES, maySeeAt } from "@/lib/domain/authority/sight";
+import { type Checked, sensitivityOfItem } from "@/lib/domain/routing/checked-plan";
 import type { Item } from "@/lib/domain/routing/item";
 import type { Entity } from "@/lib/domain/routing/knowledge";
 import type { Plan } from "@/lib/domain/routing/plan";
 import { readAddresses } from "@/lib/domain/routing/planner/addresses";
 import { findEntity } from "@/lib/domain/routing/planner/directory";
 import { rulingOn } from "@/lib/domain/routing/rule";
-import { usualSensitivity } from "@/lib/domain/routing/source-note";
 import { clip } from "@/lib/domain/text";
 import { atLeast, distinct, greatest } from "@/lib/domain/values";
 import { BLANK_CARD, caseRef, taskRef } from "@/lib/domain/work/card";
@@ -29,7 +29,6 @@ import { asRouter, type Batch, did } from "./batch";
 import { activeRules, cuesOf } from "./knowledge";
 import { changeMessage, type Message } from "./messages";
 import { logFor, makeEntity, sourcePathFor, writeSource } from "./notes";
-import type { Checked } from "./validate";
 
 /** A long thread would otherwise bury the notes that the owner linked. Each message still has its own. */
 const MOST_LINKS = 30;
@@ -108,7 +107,6 @@ export function applyPlan(
   return message;
 }
 
-/** The owner's rule decides the least. A plan can only raise it, as do the case and a restricted person. */
 export function sensitivityOf(
   ctx: Reading,
   item: Item,
@@ -117,16 +115,8 @@ export function sensitivityOf(
   const paths = people.flatMap(({ known }) => known?.path ?? []);
   const rules = activeRules(ctx).filter(({ then }) => then.sensitivity);
   const ruled = rules.length > 0 ? rulingOn(rules, cuesOf(item, paths)).sensitivity?.value : undefined;
-  const ofPeople = paths
-    .map((path) => ctx.vault?.read(path)?.sensitivity ?? "normal")
-    .filter((level) => level !== "private");
-  return greatest(
-    SENSITIVITIES,
-    ruled ?? usualSensitivity(item.channel),
-    plan.sensitivity ?? "normal",
-    joined?.sensitivity ?? "normal",
-    ...ofPeople,
-  );
+  const ofPeople = paths.map((path) => ctx.vault?.read(path)?.sensitivity ?? "normal");
+  return sensitivityOfItem(item, { plan, joined }, { ruled, ofPeople });
 }
 
 /** Whoever wrote to ask for something is waiting for it. */

@@ -18,9 +18,9 @@ import { visibleCase } from "../visibility";
 import { linkToCase } from "./apply";
 import { type Batch, did, inBatch } from "./batch";
 import { noteCorrection } from "./corrections";
+import { refreshPeople } from "./knowledge";
 import { changeMessage, findMessage, type Message, messagesOf, viewMessageRow } from "./messages";
 import { logFor, queueEdit } from "./notes";
-import { refreshPeople } from "./receive";
 
 export const correctMessage: Command<"correctMessage", void> = {
   inspect: refreshPeople,

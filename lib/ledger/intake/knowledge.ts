@@ -39,6 +39,11 @@ const inThread = prepared((db) =>
     .prepare(),
 );
 
+/** A person whose note was saved a moment ago must not get a second one. */
+export async function refreshPeople({ vault, settings }: Reading): Promise<void> {
+  if (vault?.isAvailable()) await vault.refresh([vault.folders(settings.vaultFolders).people]);
+}
+
 /** Everybody that the actor can see in the vault, with those whose notes are too new for its index. */
 export function entitiesKnown({ db, vault, settings, actor }: Reading): Entity[] {
   if (!vault) return [];

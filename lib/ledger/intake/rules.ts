@@ -1,11 +1,11 @@
 import { rules } from "@/db/schema";
 import type { RuleView } from "@/lib/contracts/views/intake";
-import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
+import { fail, must, notFound, refuse, refuseField } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
 import { type Rule, RULE_STATES, wordingOf } from "@/lib/domain/routing/rule";
 import { keysOf, same } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
-import { findCase, nameOfCard, notFound } from "../cards/find";
+import { findCase, nameOfCard } from "../cards/find";
 import type { Command, Query, Reading, Writing } from "../context";
 import { record } from "../history/record";
 import { newId } from "../ids";

@@ -1,37 +1,24 @@
-import { and, desc, eq, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
-import { events, participants } from "@/db/schema";
 import { actsAs } from "@/lib/domain/authority/actor";
 import { SEE_GRANTS } from "@/lib/domain/authority/authorise";
 import { maySee } from "@/lib/domain/authority/sight";
 import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
+import type { Checked } from "@/lib/domain/routing/checked-plan";
 import { entityOf } from "@/lib/domain/routing/entity";
-import type { Item } from "@/lib/domain/routing/item";
+import { domainOfChannel, type Item } from "@/lib/domain/routing/item";
 import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { Plan, PlannedEntity } from "@/lib/domain/routing/plan";
+import type { Plan } from "@/lib/domain/routing/plan";
 import { findEntity } from "@/lib/domain/routing/planner/directory";
-import { keysOf } from "@/lib/domain/values";
-import { type Card, caseRef, chooseDomain, taskRef } from "@/lib/domain/work/card";
-import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
+import { caseRef, chooseDomain, taskRef } from "@/lib/domain/work/card";
+import { ENDED_LANES } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
-import { isOpen, type Task } from "@/lib/domain/work/task";
+import { type Task } from "@/lib/domain/work/task";
 import { findCase, findTask } from "../cards/find";
 import type { Reading } from "../context";
 import { findTemplate } from "../tasks/templates";
 import { findNote } from "../vault/find";
-import { caseOfThread } from "./knowledge";
+import { reversalsOf } from "./reversals";
 
 // One validator for both planners. A plan has no way to ask for anything but to-dos, drafts, cases and notes.
-
-/** A plan with its names looked up, as its maker can see them. */
-export interface Checked {
-  plan: Plan;
-  joined: Case | undefined;
-  domain: string;
-  people: (PlannedEntity & { known: Entity | undefined })[];
-  complete: { task: Task; reason?: string | undefined }[];
-  release: Checked["complete"];
-}
 
 export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity[]): Checked {
   const { settings, actor } = ctx;
@@ -48,8 +35,9 @@ export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity
         "Open a new case for them.",
       ),
     );
-  const byChannel = settings.domains.find((domain) => domain === settings.channelDomains[item.channel]);
-  const domain = must(chooseDomain(settings.domains, plan.domain ?? joined?.domain ?? byChannel));
+  const domain = must(
+    chooseDomain(settings.domains, plan.domain ?? joined?.domain ?? domainOfChannel(settings, item.channel)),
+  );
 
   const people = plan.entities.map((wanted) => {
     const known = wanted.path
@@ -70,7 +58,7 @@ export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity
   };
   for (const { template } of plan.tasks) if (template) findTemplate(ctx, template);
 
-  const [reversal] = reversalsIn(ctx, item, checked);
+  const [reversal] = reversalsOf(ctx, item, checked);
   if (reversal)
     fail(
       refuse(
@@ -106,98 +94,4 @@ function findTodo(ctx: Reading, id: string): Task {
           "Leave it out of the plan.",
         ),
       );
-}
-
-/** The built-in planner has nobody to be refused to, so it gives way instead. */
-export function withoutReversals(ctx: Reading, item: Item, plan: Plan, entities: Entity[]): Plan {
-  const joined = plan.case?.id === undefined ? undefined : findCase(ctx, plan.case.id);
-  const people = plan.entities.map((wanted) => ({
-    ...wanted,
-    known: entities.find(({ path }) => path === wanted.path),
-  }));
-  const release = plan.release.map(({ id }) => ({ task: findTask(ctx, id) }));
-  return reversalsIn(ctx, item, { plan, joined, people, complete: [], release }).reduce<Plan>(
-    (kept, { field, what, id }) => {
-      const without = {
-        domain: { domain: joined?.domain },
-        priority: { priority: undefined },
-        lane: { case: { ...kept.case, lane: undefined } },
-        release: { release: kept.release.filter((todo) => todo.id !== id) },
-        complete: {},
-      }[field];
-      return {
-        ...kept,
-        ...without,
-        reasons: [...kept.reasons, `Left alone, since it was set by hand: ${what}`],
-      };
-    },
-    plan,
-  );
-}
-
-interface Reversal {
-  field: "domain" | "priority" | "lane" | "release" | "complete";
-  id: string;
-  what: string;
-}
-
-function reversalsIn(
-  ctx: Reading,
-  item: Item,
-  { plan, joined, people, complete, release }: Omit<Checked, "domain">,
-): Reversal[] {
-  const { lane } = plan.case ?? {};
-  // A wait that somebody set is meant to end when the answer comes.
-  const isAnswer = item.from !== undefined || people.length > 0;
-  const answers = (card: Card) =>
-    people.some(({ known }) => card.noteRefs.some(({ path }) => path === known?.path));
-  const isReleased =
-    joined?.lane === "waiting" &&
-    (lane === "doing" || lane === "todo") &&
-    (answers(joined) ||
-      release.some(({ task }) => task.caseId === joined.id) ||
-      caseOfThread(ctx, item)?.id === joined.id);
-  const wanted = { domain: plan.domain, priority: plan.priority, lane: isReleased ? undefined : lane };
-
-  const onCase = keysOf(wanted).flatMap((field): Reversal[] =>
-    joined && wanted[field] && wanted[field] !== joined[field] && wasSetByHand(ctx, joined, field)
-      ? [{ field, id: joined.id, what: `the ${field} of ${caseRef(joined)}` }]
-      : [],
-  );
-  const reopened = complete.filter(
-    ({ task }) => isOpen(task.status) && wasSetByHand(ctx, task, "completedOn"),
-  );
-  const parked = isAnswer ? [] : release.filter(({ task }) => wasSetByHand(ctx, task, "status"));
-  return [
-    ...onCase,
-    ...reopened.map(({ task }): Reversal => ({
-      field: "complete",
-      id: task.id,
-      what: `the reopening of ${taskRef(task)}`,
-    })),
-    ...parked.map(({ task }): Reversal => ({
-      field: "release",
-      id: task.id,
-      what: `the wait on ${taskRef(task)}`,
-    })),
-  ];
-}
-
-const lastChangeTo = prepared((db) =>
-  db
-    .select({ kind: participants.kind })
-    .from(events)
-    .innerJoin(participants, eq(participants.id, events.actorId))
-    .where(
-      and(
-        eq(events.stream, sql.placeholder("id")),
-        sql`json_type(${events.payload}, ${sql.placeholder("path")}) is not null`,
-      ),
-    )
-    .orderBy(desc(events.sequence))
-    .prepare(),
-);
-
-export function wasSetByHand({ db }: Reading, card: Card, field: string): boolean {
-  return lastChangeTo(db).get({ id: card.id, path: `$.before.${field}` })?.kind === "person";
 }

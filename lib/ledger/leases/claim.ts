@@ -7,7 +7,7 @@ import type { ClaimView } from "@/lib/contracts/views/runs";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { chainsNaming, decideAuthority, sightThrough } from "@/lib/domain/authority/authorise";
 import { must } from "@/lib/domain/decision";
-import { checkClaimable, checkNotPaused, newClaim } from "@/lib/domain/leases/take-claim";
+import { checkClaimable, checkNotPaused, newClaim, startsItsCase } from "@/lib/domain/leases/take-claim";
 import { taskRef } from "@/lib/domain/work/card";
 import { RESTING_LANES } from "@/lib/domain/work/case";
 import { DONE_STATUSES, enter, type Task } from "@/lib/domain/work/task";
@@ -115,18 +115,15 @@ const candidates = prepared((db, focus: Focus) =>
 function take(tx: Writing, task: Task, leaseSeconds = tx.settings.leaseSeconds): ClaimView {
   const { grant } = tx.actor;
   if (!grant) throw new Error("Docket itself claims nothing.");
-  const claim = {
-    id: newId("claim", tx.now),
-    ...newClaim(task, grant, leaseSeconds, tx.settings, tx.now),
-    fence: Math.max(task.fence, fenceFloor(tx.db)) + 1,
-  };
+  const terms = { leaseSeconds, runCapSeconds: tx.settings.runCapSeconds, fenceFloor: fenceFloor(tx.db) };
+  const claim = { id: newId("claim", tx.now), ...newClaim(task, grant, terms, tx.now) };
   claimRows.insert(tx.db, claim);
   noteClaimed(tx, task);
   const data = { claimId: claim.id, leaseUntil: claim.leaseUntil };
   changeTask(tx, task, { ...enter("claimed"), fence: claim.fence }, { type: "task.claimed", data });
 
-  const parent = task.caseId !== null && task.fence === 0 ? caseRows.get(tx.db, task.caseId) : undefined;
-  if (parent?.lane === "todo") {
+  const parent = task.caseId === null ? undefined : caseRows.get(tx.db, task.caseId);
+  if (parent && startsItsCase(task, parent)) {
     const started = { lane: "doing", position: positionAtTop(tx, parent, "doing") } as const;
     // Those who see the case may not know of the task.
     const reason = task.sensitivity === parent.sensitivity ? "One of its tasks was claimed" : undefined;

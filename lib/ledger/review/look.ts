@@ -2,6 +2,7 @@ import { digest } from "@/lib/auth/secrets";
 import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
 import { SEES_ALL } from "@/lib/domain/authority/sight";
 import type { Fingerprint } from "@/lib/domain/notes/note";
+import { folderOf } from "@/lib/domain/notes/resolve";
 import { textAt } from "@/lib/domain/notes/sections";
 import type { Check, Evidence } from "@/lib/domain/review/evidence";
 import { atLeast } from "@/lib/domain/values";
@@ -85,7 +86,9 @@ async function lookAtFile({ host, vault, settings }: Reading, location: string):
       ...read,
       mayCopy: atLeast(SENSITIVITIES, "private", sensitivity),
     };
-  if (full === undefined)
+  // A relative path may be of the worker's own folder, unless it starts in one of the vault's.
+  const meansVault = inVault?.includes("/") && sensitivity && vault?.hasFolder(folderOf(inVault));
+  if (full === undefined && !meansVault)
     return {
       found: "unknown",
       detail: "Docket can check a file only by its full path, or its path in the vault.",

@@ -1,17 +1,14 @@
 import { and, gt, notInArray } from "drizzle-orm";
 import { type Db, prepared } from "@/db/rows";
 import { cardCounts, settings } from "@/db/schema";
-import { describeApi } from "@/lib/contracts/openapi";
-import type { Output } from "@/lib/contracts/operations";
 import { fail, must, refuseField } from "@/lib/domain/decision";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
-import { DEFAULT_SETTINGS, type Settings } from "@/lib/domain/settings";
+import { DEFAULT_SETTINGS, type Settings, sharedSettings } from "@/lib/domain/settings";
 import { changesTo, keysOf, pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { filePath, notePath } from "@/lib/domain/work/note-ref";
 import type { Command, Host, Query, Writing } from "../context";
 import { record } from "../history/record";
-import { pageOfAll } from "../paging";
 import { checkSettingsChange, followSettingsChange } from "./guards";
 
 const asText = prepared((db) =>
@@ -27,25 +24,8 @@ export function readSettings(db: Db): Readonly<Settings> {
   return lastRead.parsed;
 }
 
-export const getHealth: Query<"getHealth"> = ({ host }) => ({ status: "ok", version: host.version });
-
-let described: Output<"getOpenApi"> | undefined;
-export const getOpenApi: Query<"getOpenApi"> = ({ host }) => (described ??= describeApi(host.version));
-
-export const listSkills: Query<"listSkills"> = ({ host }, paging) => pageOfAll(host.ownSkills(), paging);
-
 export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
-  actor.role === "owner"
-    ? settings
-    : {
-        ...settings,
-        folderRules: {},
-        aliases: {},
-        hermes: null,
-        linear: null,
-        adapters: {},
-        backupFolder: null,
-      };
+  actor.role === "owner" ? settings : sharedSettings(settings);
 
 export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
   inspect({ host, settings: present }, { vaultPath, ...asked }) {

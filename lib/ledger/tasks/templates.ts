@@ -1,11 +1,10 @@
 import { asc, eq } from "drizzle-orm";
 import { templates } from "@/db/schema";
-import { fail, must, refuseField } from "@/lib/domain/decision";
+import { fail, must, notFound, refuseField } from "@/lib/domain/decision";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { mergePolicy, TODO_POLICY } from "@/lib/domain/work/policy";
 import { checkReady } from "@/lib/domain/work/ready-gate";
 import { BUILT_IN_TEMPLATES, policyFrom, type Template, templateKey } from "@/lib/domain/work/templates";
-import { notFound } from "../cards/find";
 import type { Command, Query, Reading } from "../context";
 import { record } from "../history/record";
 import { pageOfAll } from "../paging";

@@ -1,13 +1,12 @@
 import { z } from "zod";
 import { LIMITS } from "@/lib/contracts/limits";
 import { noteView } from "@/lib/contracts/views/vault";
-import { fail, refuse } from "@/lib/domain/decision";
+import { fail, notFound, refuse } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
 import { textAt } from "@/lib/domain/notes/sections";
 import { taskNoteOf } from "@/lib/domain/notes/task-note";
 import { taskRef } from "@/lib/domain/work/card";
 import { noteName } from "@/lib/domain/work/note-ref";
-import { notFound } from "../cards/find";
 import type { Query } from "../context";
 import { readCursor, writeCursor } from "../paging";
 import { project } from "../views";

@@ -1,72 +1,23 @@
-import { desc, eq, lt } from "drizzle-orm";
-import { z } from "zod";
-import { batches, events } from "@/db/schema";
+import { inTransaction } from "@/db/rows";
 import { LIMITS } from "@/lib/contracts/limits";
-import { type BatchView, batchView } from "@/lib/contracts/views/intake";
-import { fail, refusalIn, refuse } from "@/lib/domain/decision";
+import { fail, notFound, refusalIn, refuse } from "@/lib/domain/decision";
 import { type EventType, INTAKE_STREAM } from "@/lib/domain/history/event";
 import { cannotUndo } from "@/lib/domain/history/undo";
 import { caseRef, taskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { enter, isOpen } from "@/lib/domain/work/task";
-import { restoreAppointment } from "../appointments/change";
 import { changeCase, changeTask } from "../cards/change";
-import { notFound } from "../cards/find";
 import { positionAtTop } from "../cases/position";
 import { openTasksOf } from "../cases/tasks-of-case";
-import type { Command, Query, Reading, Writing } from "../context";
+import type { Command, Reading, Writing } from "../context";
 import { payloadOf, record } from "../history/record";
-import { restoreCase, restoreTask, undoing } from "../history/undo-change";
+import { type Event, eventsOfChange, RESTORE, type TakeBack, undoing } from "../history/restore";
 import { undoImport } from "../imports/undo";
 import { changeInboxItem, inboxRef } from "../inbox/items";
-import { readCursor, toPage } from "../paging";
-import {
-  batchRows,
-  caseRows,
-  correctionRows,
-  inboxRows,
-  messageRows,
-  noteWriteRows,
-  taskRows,
-} from "../tables";
-import { queueUndo, viewWrite } from "../vault/note-writes";
-import { project, who } from "../views";
-import { viewCorrection } from "./corrections";
-import { messagesOf, textOf, viewMessageRow } from "./messages";
-
-type Event = typeof events.$inferSelect;
-type BatchRow = typeof batches.$inferSelect;
-
-export const listBatches: Query<"listBatches"> = (ctx, { limit, cursor }) => {
-  const before = (number: number, most: number) =>
-    ctx.db
-      .select()
-      .from(batches)
-      .where(lt(batches.number, number))
-      .orderBy(desc(batches.number))
-      .limit(most)
-      .all();
-  return toPage(before(readCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
-    limit,
-    // None is ever deleted.
-    total: before(Number.MAX_SAFE_INTEGER, 1)[0]?.number ?? 0,
-    keyOf: (batch) => batch.number,
-    view: (batch) => viewBatch(ctx, batch),
-  });
-};
-
-function viewBatch(ctx: Reading, batch: BatchRow): BatchView {
-  const message = batch.messageId === null ? null : messageRows.get(ctx.db, batch.messageId);
-  return project(batchView, {
-    ...batch,
-    message: message && viewMessageRow(message),
-    noteWrites: noteWriteRows.allBy(ctx.db, "batchId", batch.id).map((write) => viewWrite(ctx, write)),
-    corrections: message
-      ? correctionRows.allBy(ctx.db, "messageId", message.id).map((row) => viewCorrection(ctx, row))
-      : [],
-    createdBy: who(ctx, batch.createdBy),
-  });
-}
+import { batchRows, caseRows, inboxRows, messageRows, noteWriteRows, taskRows } from "../tables";
+import { queueUndo } from "../vault/note-writes";
+import { messagesOf, textOf } from "./messages";
+import { type BatchRow, viewBatch } from "./list-batches";
 
 export const undoBatch: Command<"undoBatch"> = {
   inspect(ctx, { id }) {
@@ -109,13 +60,7 @@ export const undoBatch: Command<"undoBatch"> = {
 };
 
 function takeBackEvents(tx: Writing, batch: BatchRow): void {
-  const happened = tx.db
-    .select()
-    .from(events)
-    .where(eq(events.correlationId, batch.id))
-    .orderBy(desc(events.position))
-    .all();
-  for (const event of happened) {
+  for (const event of eventsOfChange(tx, batch.id)) {
     const takeBack = () => TAKE_BACK[event.type]?.(tx, event);
     if (batch.kind === "intake") takeBack();
     else unlessChanged(tx, takeBack);
@@ -125,7 +70,7 @@ function takeBackEvents(tx: Writing, batch: BatchRow): void {
 /** The parts of a tidying do not depend on each other, so one that has moved on does not hold back the rest. */
 function unlessChanged({ db }: Writing, takeBack: () => void): void {
   try {
-    db.$client.transaction(takeBack)();
+    inTransaction(db, takeBack);
   } catch (error) {
     if (!refusalIn(error)) throw error;
   }
@@ -136,7 +81,8 @@ function findBatch({ db }: Reading, id: string): BatchRow {
 }
 
 /** Cards are never deleted, so one that the batch made is ended, and lets go of its notes. */
-const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event) => void>> = {
+const TAKE_BACK: Partial<Record<EventType, TakeBack>> = {
+  ...RESTORE,
   "task.created"(tx, event) {
     const task = taskRows.get(tx.db, event.stream);
     if (task.fence > 0) fail(cannotUndo(`${taskRef(task)} has been worked on since`));
@@ -168,10 +114,6 @@ const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event) => void>>
     const noteRefs = card.noteRefs.filter(({ path }) => !added.includes(path));
     changeCase(tx, card, { noteRefs }, { type: "message.unlinked", data, after: { messageId: null } });
   },
-  "case.edited": restoreCase,
-  "case.moved": restoreCase,
-  "task.edited": restoreTask,
-  "task.moved": restoreTask,
   "inbox.added": (tx, event) =>
     void changeInboxItem(tx, inboxRows.get(tx.db, idIn(event)), { stage: "archived", noteRefs: [] }),
   "inbox.edited"(tx, event) {
@@ -180,9 +122,6 @@ const TAKE_BACK: Partial<Record<EventType, (tx: Writing, event: Event) => void>>
       fail(cannotUndo(`${inboxRef(item)} has been filed since`));
     changeInboxItem(tx, item, payloadOf(event).before ?? {});
   },
-  "occurrence.completed": restoreTask,
-  "appointment.created": (tx, event) => restoreAppointment(tx, payloadOf(event)),
-  "appointment.edited": (tx, event) => restoreAppointment(tx, payloadOf(event)),
 };
 
 function idIn(event: Event): string {
