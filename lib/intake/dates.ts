@@ -46,6 +46,8 @@ const PHRASES = Object.entries<Reading>({
   ) => today,
   "(?:the )?end of (?:the |this |(next) )?week|eow|(?<!day )this week(?!')": (today, [, next]) =>
     addDays(coming(today, 5), next && weekdayOf(today) % 6 !== 0 ? 7 : 0),
+  [`(?<!(?:day|of|mon|tue|wed|thu|fri),? )next week(?!'|,? (?:on )?(?:${WEEKDAY}))`]: (today) =>
+    coming(addDays(today, 1), 1),
   "(?:over|at) the weekend": (today) => (weekdayOf(today) === 0 ? today : coming(today, 6)),
   "(?:the )?end of (?:the |this |(next) )?month": (today, [, next]) =>
     addDays(dayOfMonth(today, next ? 2 : 1, 1), -1),

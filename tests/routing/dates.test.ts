@@ -21,6 +21,7 @@ describe("said on Wednesday 3 March 2027", () => {
     ["on Monday", "2027-03-08"],
     ["next Tuesday", "2027-03-09"],
     ["next Wednesday", "2027-03-10"],
+    ["next week", "2027-03-08"],
     ["Thursday next week", "2027-03-11"],
     ["a week on Friday", "2027-03-12"],
     ["a week from tomorrow", "2027-03-11"],

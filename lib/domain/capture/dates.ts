@@ -103,6 +103,12 @@ export const DATES: Phrase[] = [
         ? addMonths(today, 0, 31)
         : `${today.slice(0, 4)}-12-31`,
   ),
+  date("(?:the )?end of next (week|month)", ([unit], { today }) =>
+    unit === "week" ? addDays(mondayOf(today), 11) : addMonths(today, 1, 31),
+  ),
+  date(`(?:the )?end of (${MONTH})(?! \\d)`, ([month = ""], { today }) =>
+    addMonths(today, (monthIn(month) + 12 - Number(today.slice(5, 7))) % 12, 31),
+  ),
   date(`(this |next )?(${WEEKDAY})`, ([which, name = ""], { today, isPlain, before, after, written }) => {
     // "Sun" and "sat" are words too.
     if (!isPlain && !which && !name.endsWith("day")) return undefined;

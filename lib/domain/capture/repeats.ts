@@ -20,11 +20,15 @@ const UNITS: Record<string, Pick<Rhythm, "every" | "unit">> = {
 };
 
 export const REPEATS: Phrase[] = [
-  phrase("(?:on )?the (\\d\\d?(?:st|nd|rd|th)|last day) of (?:every|each) month", ([nth]) =>
-    repeat({ unit: "month", nth }),
+  phrase(
+    "(?:on |at |by )?(?:the )?(?:(\\d\\d?(?:st|nd|rd|th))(?: day)?|(first(?: day)?|start)|last day|end) of (?:every|each) month",
+    ([nth, first]) => repeat({ unit: "month", nth: nth || (first ? "1st" : "last day") }),
   ),
-  phrase(`(?:every|each) (?:(other|${COUNT}) )?${UNIT}${ON}( ${AFTER})?`, ([count, unit, days, nth, after]) =>
-    repeat({ count, unit, days, nth, after }),
+  phrase(
+    `(?:every|each) (?:(other|${COUNT}) )?${UNIT}${ON}( ${AFTER})?`,
+    ([count, unit, days, nth, after], { before }) =>
+      // "The first Friday of every month" is no repeat that Docket has, and half of it would mislead.
+      / of $/i.test(before) ? undefined : repeat({ count, unit, days, nth, after }),
   ),
   phrase(`(${COUNT}) ${UNIT} (${AFTER})`, ([count, unit, after]) => repeat({ count, unit, after })),
   phrase(`(?:every|each) (other )?(${DAYS})`, ([other, days]) =>

@@ -75,13 +75,15 @@ function byTopic(item: Item, known: Knowledge, people: People): Choice {
 
 const MATTER =
   /\b(?:about|regarding|discuss(?:ed)?) (?:the|their|his|her|our|my|an?) ((?:[\p{L}-]+ ?){1,4}?)(?= (?:and|by|on|at|for|to|so|but|that|which|she|he|they|i|we|before|next|this|today|tomorrow)\b|[.,;!?]|$)/iu;
+/** A case outlives the day on which it was opened. */
+const DAY_WORD = / (?:to|yester|mon|tues|wednes|thurs|fri|satur|sun)day$| tomorrow$/i;
 
 export function titleOfCase(item: Item, tasks: PlannedTask[], people: People): string {
   const subject = subjectOf(item);
   const [first] = tasks;
   if (topicsOf(subject).length > 0 || !first) return subject || titleOf(item);
   const [who] = [...people.known.map(({ entity }) => entity), ...people.strangers];
-  const matter = MATTER.exec(bodyOf(item))?.[1]?.trim();
+  const matter = MATTER.exec(bodyOf(item))?.[1]?.trim().replace(DAY_WORD, "");
   if (who && matter) return `${who.name}: ${matter}`;
   return tasks.length > 1 ? `${first.title}, and ${tasks.length - 1} more` : first.title;
 }

@@ -11,6 +11,7 @@ export interface Cue {
 
 const EVER_SO =
   "(?:(?:really|still|also|just|probably|definitely|urgently|do|kindly|please|possibly|maybe|perhaps|quickly|better|then|actually) ){0,4}";
+const WHEN = "(?:(?:on|by|at|in|next|this|tomorrow|tonight|later|before)\\b[^.,]{0,30}? )?";
 const THING = "(?=(?:an?|the|your|some|our|those|these|another|two|three) )";
 
 /** What the owner says of themselves. */
@@ -18,7 +19,7 @@ export const COMMITMENTS: Cue[] = [
   {
     pattern: `(?:(?:i|we)(?:'ve|'ll| will|'m going to|'m gonna)? |^(?:will )?|(?<=(?:\\b(?:and|also|then|so|oh|plus|but|ok|okay|right|yeah|today|tomorrow|thing)|[,:]) )|(?<!\\b(?:you|they|he|she|it|who|people|will|would|might|may|to) )(?=need to|gotta))${EVER_SO}(?:need to|needa|have to|have got to|got to|gotta|must|ought to) ${EVER_SO}`,
   },
-  { pattern: "remind me (?:(?:on|by|at|in|next|this|tomorrow|tonight|later|before)\\b[^.,]{0,30}? )?to " },
+  { pattern: `remind me ${WHEN}to ` },
   {
     pattern:
       "(?:(?:i'm|i am|i was|we're) (?:supposed|meant)|been meaning|keep (?:meaning|forgetting)|add a (?:task|to-?do|reminder)) to ",
@@ -29,7 +30,8 @@ export const COMMITMENTS: Cue[] = [
       "(?<!\\b(?:i|we|you|they|he|she|it|to|can|will|would|could|should|had|an?|the|much|is|was)(?:'\\w+)? )(?:just|better) (?!put|set|read|cut|back|\\w+ (?:with|from) )",
     weak: true,
   },
-  { pattern: "remind me (?:about|of) ", verb: "See to" },
+  { pattern: `remind me ${WHEN}(?:about|of) `, verb: "See to" },
+  { pattern: `remind me ${WHEN}that `, verb: "Remember that" },
   {
     pattern:
       "(?:(?:i )?(?:mustn't|must not|can't) forget|(?:don't|do not)(?: let me)? forget|(?:i )?(?:must|need to) remember|remember|make sure|be sure|reminder) (?:to|i) ",

@@ -23,7 +23,7 @@ export interface Errand {
   /** The sentence that it is from, and the part of that before it. */
   sentence: string;
   lead: string;
-  /** What the owner said to it, which may name the day. */
+  /** Other words that may name the day, such as what the owner said to it. */
   answer?: string;
   implied?: boolean;
 }
@@ -124,7 +124,11 @@ function cuedIn(sentence: string, voice: keyof typeof MATCHERS): (Errand & { cue
         implied: cue?.implied,
       };
     })
-    .map((errand) => (/^remind me \S+ .*to $/i.test(errand.cue) ? { ...errand, lead: errand.cue } : errand));
+    .map((errand) =>
+      /^remind me \S+ .*(?:to|about|of|that) $/i.test(errand.cue)
+        ? { ...errand, answer: errand.cue }
+        : errand,
+    );
 }
 
 function plainVerb(gerund: string): string {

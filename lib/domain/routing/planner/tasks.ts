@@ -24,6 +24,7 @@ const OUTSTANDING =
 const PAID =
   /direct debit|automatically|no action|nothing (?:further )?to do|(?:already|amount|total|been) paid|paid in full|thank you for your payment/i;
 const VAGUE = /^\w+(?: (?:it|them|that|this|these|those))?(?: (?:up|out|off|back|over))?$/i;
+const INVITATION = /\b(?:are|will|would|can|could) you (?:be )?(?:free|available|around|make|come|join)\b/i;
 const SMALL_TALK =
   /\b(?:how(?:'s| is| are| was| have| did)|hope|isn't it|can you believe|right\?|any questions)/i;
 
@@ -41,8 +42,8 @@ export function findTasks(item: Item, known: Knowledge, people: People, isBulk: 
     const date = dateIn(core);
     // A deadline can stand before its errand, after it, or, for a lone errand, in a sentence of its own.
     const elsewhere = [
-      lead.length < 45 && !/\b(?:met|spoke|was|were|had|called|saw)\b/i.test(lead) ? lead : "",
       answer,
+      lead.length < 45 && !/\b(?:met|spoke|was|were|had|called|saw)\b/i.test(lead) ? lead : "",
       ...[words.slice(core.length), ...(isLone ? [sentence, ...sentencesIn(body)] : [])]
         .filter((part) => DEADLINE.test(part))
         .slice(0, 4),
@@ -74,15 +75,9 @@ function errandsOf(item: Item, body: string, known: Knowledge, people: People): 
   if (item.channel === "meeting") return errandsOfMeeting(body, known);
   const errands = errandsIn(body, "own");
   const whole = body || (item.title ?? "");
-  return item.channel === "capture" && (errands.length === 0 || !whole.includes("\n"))
-    ? [
-        {
-          words: errands.length === 1 && errands[0]?.lead === "" ? errands[0].words : whole,
-          sentence: whole,
-          lead: "",
-        },
-      ]
-    : errands;
+  if (item.channel !== "capture" || (errands.length > 0 && whole.includes("\n"))) return errands;
+  const [only] = errands.length === 1 ? errands.filter(({ lead }) => lead === "") : [];
+  return [{ words: only?.words ?? whole, answer: only?.answer, sentence: whole, lead: "" }];
 }
 
 function ofMail(item: Item, known: Knowledge, { byOwner, sender }: People): Errand[] {
@@ -112,7 +107,8 @@ function unspoken(item: Item, known: Knowledge, people: People, isBulk: boolean)
   const subject = subjectOf(item);
   const isForOwner = addresseeTest(item, known);
   const bill = PAID.test(body) ? undefined : sentences.find((sentence) => BILL.test(sentence));
-  if (bill) return [{ words: `Pay ${author}${subject && `: ${subject}`}`, sentence: bill, lead: "" }];
+  const owed = subject.replace(/^your | is (?:now )?(?:ready|available|due|here)\b.*/gi, "");
+  if (bill) return [{ words: `Pay ${author}${owed && `: ${owed}`}`, sentence: bill, lead: "" }];
   const question = isBulk
     ? undefined
     : sentences.find(
@@ -122,9 +118,10 @@ function unspoken(item: Item, known: Knowledge, people: People, isBulk: boolean)
           !SMALL_TALK.test(sentence) &&
           isForOwner(sentence),
       );
-  return question
-    ? [{ words: `Reply to ${author}${subject && ` about ${subject}`}`, sentence: question, lead: "" }]
-    : [];
+  if (!question) return [];
+  const words = `Reply to ${author}${subject && ` about ${subject}`}`;
+  // An invitation wants its answer by the day that it is for.
+  return [{ words, sentence: question, lead: "", ...(INVITATION.test(question) && { answer: question }) }];
 }
 
 /** "Send it" would mean nothing on a card. */
