@@ -56,6 +56,26 @@ describe("corrections", () => {
     expect((await owner("getCase", { id: "C-2" })).sensitivity).toBe("restricted");
   });
 
+  test("a source note gives the check nothing to report, whatever it says and wherever it is moved", async () => {
+    const desk = await withPeople();
+    const { owner } = desk;
+    const right = await owner("createCase", { title: "Spring catalogue" });
+    const { item } = fromAda("Poster");
+    const { id } = await owner("fileItem", { item: { ...item, text: `${item.text} See [[Nowhere]].` } });
+    const { sourceNote } = await owner("correctMessage", { id, caseId: right.ref });
+    await desk.settle();
+
+    expect((await owner("getNote", { path: sourceNote })).body).toContain("[[Nowhere]]");
+    expect((await owner("checkVault")).items.filter(({ path }: any) => path === sourceNote)).toEqual([]);
+  });
+
+  test("a batch is undone only as a whole", async () => {
+    const desk = await withPeople();
+    await desk.owner("fileItem", fromAda("Poster"));
+    const { id } = await lastBatch(desk);
+    expect(await refusedAs(desk.owner("undoChange", { id }))).toBe("illegal_transition");
+  });
+
   test("moving a message takes its to-dos along and drops the case that it had opened", async () => {
     const desk = await withPeople();
     const { owner } = desk;

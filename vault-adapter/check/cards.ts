@@ -3,6 +3,7 @@ import { casesListedIn } from "@/lib/domain/notes/properties";
 import { hasPlace } from "@/lib/domain/notes/sections";
 import { isOpenLine } from "@/lib/domain/notes/task-line";
 import { taskNoteOf } from "@/lib/domain/notes/task-note";
+import { isSourceNote } from "@/lib/domain/routing/source-note";
 import { distinct } from "@/lib/domain/values";
 import { noteName } from "@/lib/domain/work/note-ref";
 import type { Facts } from "../index/schema";
@@ -52,7 +53,7 @@ function checkRef(
 /** Only for a note that lists its cases: no note has to. */
 function oneWay(note: Facts, cards: CardLinks["links"]): NoteFinding[] {
   const listed = casesListedIn(note.properties);
-  if (!listed) return [];
+  if (!listed || isSourceNote(note.properties)) return [];
   const linked = cards.map(({ ref }) => ref);
   const owed = cards
     .filter(({ ref, open, hidden }) => open && !hidden && ref.startsWith("C-"))

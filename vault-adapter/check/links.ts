@@ -2,11 +2,13 @@ import type { NoteFinding } from "@/lib/domain/notes/finding";
 import { PLACEHOLDER } from "@/lib/domain/notes/properties";
 import { isInFolder, nameKey } from "@/lib/domain/notes/resolve";
 import { hasPlace } from "@/lib/domain/notes/sections";
+import { isSourceNote } from "@/lib/domain/routing/source-note";
 import { noteName } from "@/lib/domain/work/note-ref";
 import type { Facts } from "../index/schema";
 import type { Checked } from "./check";
 
-export function checkLinks({ path, links }: Facts, vault: Checked): NoteFinding[] {
+export function checkLinks({ path, links, properties }: Facts, vault: Checked): NoteFinding[] {
+  if (isSourceNote(properties)) return [];
   return links.flatMap(({ target, subpath, line }): NoteFinding[] => {
     if (PLACEHOLDER.test(target + subpath)) return [];
     const [chosen, ...others] = vault.candidates(target, path);

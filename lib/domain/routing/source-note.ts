@@ -50,3 +50,8 @@ export function logText(channel: IntakeChannel, sourceNote: string, caseRef: str
 export function usualSensitivity(channel: IntakeChannel): Sensitivity {
   return channel === "calendar" || channel === "capture" ? "normal" : "private";
 }
+
+/** Such a note holds somebody else's words and is never edited, so nothing in it is the owner's to mend. */
+export function isSourceNote(properties: Record<string, unknown>): boolean {
+  return properties.type === "source" && "external_id" in properties;
+}
