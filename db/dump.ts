@@ -6,7 +6,7 @@ export type DumpedRow = Record<string, string | number | null>;
 const LEFT_OUT = ["credentials", "idempotency_keys", "card_counts", "note_links", "sources", "migrations"];
 
 /** Linked notes come first, since a card's trigger would otherwise add them as new. */
-export function dumpedTables(sqlite: Database): string[] {
+function dumpedTables(sqlite: Database): string[] {
   const query =
     "select name from sqlite_schema where type = 'table' and name not like 'sqlite%' order by name <> 'linked_notes', name";
   return sqlite

@@ -53,6 +53,11 @@ test("three weeks away end in one line, and in three ways through what is left",
   await button(row(page, "Send the figures"), "Done").click();
   await expect(region(page, "Coming back")).toContainText("1 thing needs you now");
 
+  await link(page, "Board").click();
+  await expect(page).toHaveURL(/board/);
+  await page.goBack();
+  await expect(button(page, "Just the urgent ones")).toHaveAttribute("aria-pressed", "true");
+
   await button(page, "The rest in small batches").click();
   await expect(row(page, "Small job")).toHaveCount(5);
   await button(row(page, "Small job 1"), "Done").click();

@@ -4,6 +4,22 @@ import { button, field, link, region, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 import { claim } from "./support/work";
 
+test("a request says so when its asker has left the task", async ({ page, docket, owner }) => {
+  const agent = await docket.agent("Mason");
+  await ok(
+    owner("POST", "/tasks", { ...READY, allowedEffects: ["deploy"], reviewGate: "human_before_effect" }),
+  );
+  const { id } = await claim(agent, "T-1");
+  await ok(agent("POST", `/claims/${id}/effects`, { effect: "deploy", target: "site", summary: "Ship it" }));
+  await visit(page, "/review");
+  const left = page.getByText("Mason no longer holds this task");
+  await expect(button(page, "Approve once")).toBeVisible();
+  await expect(left).toBeHidden();
+
+  await ok(owner("POST", `/claims/${id}/revocation`, {}));
+  await expect(left).toBeVisible();
+});
+
 test("an agent that wants to deploy waits for a person, who declines one request and approves the next", async ({
   page,
   docket,

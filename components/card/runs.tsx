@@ -18,24 +18,24 @@ export function Runs({ task }: { task: TaskView }) {
   return (
     <Section title="Runs">
       <Rows>
-        {task.runs.toReversed().map((run) => (
-          <Run key={run.id} task={task} run={run} />
-        ))}
+        {task.runs
+          .map((run, index) => <Run key={run.id} task={task} run={run} number={index + 1} />)
+          .reverse()}
       </Rows>
     </Section>
   );
 }
 
-function Run({ task, run }: { task: TaskView; run: RunDetail }) {
+function Run({ task, run, number }: { task: TaskView; run: RunDetail; number: number }) {
   const submission = task.submissions.find(({ claimId }) => claimId === run.id);
   const handoff = task.handoffs.find(({ claimId }) => claimId === run.id);
   const loose = submission ? [] : task.evidence.filter(({ claimId }) => claimId === run.id);
   return (
     <li>
-      <details open={run.fence === task.runs.length}>
+      <details open={number === task.runs.length}>
         <Summary className="px-4 py-2.5">
           <span className="font-medium">
-            Run {run.fence}, by {run.holder.name}
+            Run {number}, by {run.holder.name}
           </span>
           <Badge of={run.ending ? ENDING[run.ending] : ["Running", "accent"]} />
           <span className="ms-auto text-xs text-muted">

@@ -16,7 +16,7 @@ import { Empty, Page, Pending } from "../ui/page";
 import { Ago } from "../ui/time";
 import { GREETING, Welcome } from "../welcome/welcome";
 import { sayList } from "../words/list";
-import { ComingBack } from "./coming-back";
+import { ComingBack, isComingBack } from "./coming-back";
 import { Fold, Groups } from "./groups";
 
 type Tidying = NonNullable<Output<"markSeen">["tidied"]>;
@@ -28,7 +28,7 @@ export function CatchUp({ welcome }: { welcome: boolean }) {
   // Kept from the first view, because saying "seen" resets them.
   const [{ since, isBack, firstRun }] = useState({
     since: data?.since,
-    isBack: data?.mode === "return",
+    isBack: isComingBack(data),
     firstRun: welcome,
   });
   const [tidied, setTidied] = useState<Tidying>();

@@ -1,4 +1,5 @@
-import { useState } from "react";
+import { useEffect, useState } from "react";
+import type { Day } from "@/lib/domain/agenda/time";
 import type { AgendaItem, CatchUpView } from "@/lib/contracts/views/agenda";
 import { greeting } from "@/lib/domain/agenda/catch-up";
 import { useAct } from "../data/act";
@@ -11,11 +12,21 @@ const BATCH = 5;
 
 type Way = "urgent" | "batches" | "everything";
 
-export function ComingBack({ view: { needs, groups } }: { view: CatchUpView }) {
+/** The first look ends the absence, so the tab itself remembers a welcome that the owner is still working through. */
+let unfinished: { on: Day; way: Way | undefined } | undefined;
+
+export function isComingBack(view: CatchUpView | undefined): boolean {
+  return view !== undefined && (view.mode === "return" || unfinished?.on === view.today);
+}
+
+export function ComingBack({ view: { needs, groups, today } }: { view: CatchUpView }) {
   const act = useAct();
   const domain = useDomain();
   const mayPutAside = useMay("putAside");
-  const [way, setWay] = useState<Way>();
+  const [way, setWay] = useState(unfinished?.way);
+  useEffect(() => {
+    unfinished = way === "everything" ? undefined : { on: today, way };
+  }, [today, way]);
 
   const putAside = async () => {
     const result = await act(

@@ -14,10 +14,9 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
-import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
+import { type CatchUpGroup, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
 import { AgendaRow, keyOf } from "../agenda/item";
 import { Rows } from "../ui/page";
-import { GROUP } from "../words/labels";
 import { LineCommands } from "./line";
 
 export type Group = CatchUpView["groups"][number];
@@ -44,7 +43,7 @@ export function Groups({ groups, unfolded = false }: { groups: Group[]; unfolded
       {groups.map(({ key, count, items }) => (
         <Fold
           key={key}
-          title={GROUP[key]}
+          title={GROUP_NAMES[key]}
           icon={ICON[key]}
           count={count}
           unfolded={unfolded || count <= UNFOLDED}

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ParticipantView } from "@/lib/contracts/views/people";
 import { secondsBetween } from "@/lib/domain/agenda/time";
 import { cardHref } from "../data/address";
-import { useNow } from "../data/desk";
+import { useDomain, useNow } from "../data/desk";
 import { useParticipants, useRead } from "../data/queries";
 import { PauseButton } from "../settings/pause-button";
 import { Succession } from "../settings/succession";
@@ -38,7 +38,11 @@ export function AgentRuns() {
 
 function AgentLine({ agent }: { agent: ParticipantView }) {
   const now = useNow();
-  const runs = useRead("listRuns", { id: agent.id, limit: RECENT }).data?.items.toReversed();
+  const runs = useRead("listRuns", {
+    id: agent.id,
+    domain: useDomain(),
+    limit: RECENT,
+  }).data?.items.toReversed();
   const outcomes = runs?.map((run) => outcomeOf(run)[0].toLowerCase()) ?? [];
   const tally = [...new Set(outcomes)].map(
     (outcome) => `${outcomes.filter((other) => other === outcome).length} ${outcome}`,

@@ -1,7 +1,7 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ArrowRight, Plus } from "lucide-react";
 import { useState } from "react";
-import { useMay } from "../data/desk";
+import { useDomain, useMay } from "../data/desk";
 import { useGo } from "../data/go";
 import { api, useRead } from "../data/queries";
 import { Key } from "../ui/key";
@@ -24,10 +24,11 @@ export function Palette({ commands, onCapture, onClose }: Props) {
   const go = useGo();
   const [typed, setTyped] = useState("");
   const q = typed.trim();
+  const domain = useDomain();
   const searches = useMay("search") && q !== "";
   const search = useRead(
     "search",
-    { q, limit: FOUND },
+    { q, domain, limit: FOUND },
     { enabled: searches, placeholderData: keepPreviousData },
   );
   const isBehind = searches && (search.isPending || search.isPlaceholderData);
@@ -37,7 +38,7 @@ export function Palette({ commands, onCapture, onClose }: Props) {
     .map(choiceOf);
   const found = ((searches && search.data?.items) || []).map((result): Choice => ({
     value: hrefOfResult(result),
-    group: "Cards and notes",
+    group: domain ? `Notes, and cards in ${domain}` : "Cards and notes",
     icon: RESULT_ICONS[result.kind],
     words: <Matched text={result.title} query={q} />,
     aside: <WhereItIs result={result} />,
@@ -48,7 +49,7 @@ export function Palette({ commands, onCapture, onClose }: Props) {
       ? { value: "capture", group: "New", icon: Plus, words: `Add a to-do: ${q}`, run: () => onCapture(q) }
       : undefined;
   const awaitBest = async () => {
-    const [best] = (await api("search", { q, limit: 1 }).catch(() => undefined))?.items ?? [];
+    const [best] = (await api("search", { q, domain, limit: 1 }).catch(() => undefined))?.items ?? [];
     return best ? () => go(hrefOfResult(best)) : capture?.run;
   };
 

@@ -30,6 +30,11 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
           return (
             <li key={effect.id} className="space-y-2 px-4 py-3 wrap-anywhere">
               <Request request={effect} />
+              {offered && !task.lease && (
+                <p className="text-warn">
+                  {effect.requestedBy.name} no longer holds this task. An approval waits for the next run.
+                </p>
+              )}
               {offered && (
                 <Decide
                   effect={effect}

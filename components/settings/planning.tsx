@@ -1,6 +1,6 @@
 import { ArrowUp } from "lucide-react";
 import { useState } from "react";
-import { groupsInOrder } from "@/lib/domain/agenda/catch-up";
+import { groupsInOrder, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { WEEKDAY_CHOICES } from "../agenda/rhythm-fields";
 import { useAct } from "../data/act";
@@ -10,7 +10,6 @@ import { Summary } from "../ui/disclosure";
 import { Checkbox, commaList, SelectField, TextField } from "../ui/fields";
 import { Actions, Form, Submit, type Typed } from "../ui/form";
 import { Section } from "../ui/page";
-import { GROUP } from "../words/labels";
 
 export function Planning() {
   const act = useAct();
@@ -88,9 +87,13 @@ export function Planning() {
           <ol className="mt-2 max-w-64">
             {order.map((key, index) => (
               <li key={key} className="flex h-8 items-center justify-between">
-                {GROUP[key]}
+                {GROUP_NAMES[key]}
                 {index > 0 && (
-                  <IconButton label={`Move ${GROUP[key]} up`} icon={ArrowUp} onClick={() => raise(index)} />
+                  <IconButton
+                    label={`Move ${GROUP_NAMES[key]} up`}
+                    icon={ArrowUp}
+                    onClick={() => raise(index)}
+                  />
                 )}
               </li>
             ))}

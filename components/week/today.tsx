@@ -1,9 +1,9 @@
+import { GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
 import { spellDay } from "@/lib/domain/agenda/days";
 import { AgendaRows } from "../agenda/item";
 import { useDomain } from "../data/desk";
 import { useRead } from "../data/queries";
 import { Pending, Section, Vacant } from "../ui/page";
-import { GROUP } from "../words/labels";
 
 export function Today() {
   const { data, error } = useRead("getBriefing", { domain: useDomain() });
@@ -16,7 +16,7 @@ export function Today() {
         {today?.count === 0 && <Vacant>Nothing is due, planned or taking place today.</Vacant>}
       </Section>
       {data.overdue.count > 0 && (
-        <Section title={GROUP.overdue}>
+        <Section title={GROUP_NAMES.overdue}>
           <AgendaRows items={data.overdue.items} />
         </Section>
       )}

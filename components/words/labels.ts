@@ -1,4 +1,3 @@
-import { type CatchUpGroup, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
 import type { Role } from "@/lib/domain/authority/actor";
 import type { EffectState } from "@/lib/domain/authority/effect-request";
 import type { Risk } from "@/lib/domain/authority/effects";
@@ -143,12 +142,4 @@ export const EFFECT_STATE: Record<EffectState, Toned> = {
   used: ["Used", "accent"],
   withdrawn: ["Withdrawn", "plain"],
   expired: ["Expired unused", "plain"],
-};
-
-/** The catch-up's headings, where a softer word than the command line's is wanted. */
-export const GROUP: Record<CatchUpGroup, string> = {
-  ...GROUP_NAMES,
-  leases: "Quiet or stopped runs",
-  overdue: "Past their date",
-  inbox: "To file",
 };

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { CallOptions, Client } from "@/lib/client/client";
 import { giveUp } from "@/lib/client/give-up";
-import type { Page } from "@/lib/contracts/fields";
+import { everyItem } from "@/lib/client/pages";
 import { LIMITS } from "@/lib/contracts/limits";
 import type { Input } from "@/lib/contracts/operations";
 import type { EffectView } from "@/lib/contracts/views/effects";
@@ -153,24 +153,21 @@ async function holding(options: Options): Promise<[Client, string]> {
 async function ownLease(client: Client, claimId?: string): Promise<LeaseView> {
   const me = await client("getMe", {});
   const own: LeaseView[] = [];
-  for (let cursor: string | null | undefined; cursor !== null;) {
-    const page: Page<LeaseView> = await client("listLeases", { limit: LIMITS.page, cursor });
-    own.push(
-      ...page.items.filter((lease) =>
-        claimId ? lease.claimId === claimId : lease.holder.id === me.id && !lease.endedAt,
-      ),
-    );
-    cursor = page.nextCursor;
-  }
-  if (own.length > 1)
-    throw new Error(
-      `You hold several claims; name one with --claim: ${own.map((lease) => `${lease.claimId} (${lease.taskRef})`).join(", ")}.`,
-    );
-  if (!own[0])
-    throw new Error(
-      "You hold no live claim; take one with `docket next`, or name an ended one with --claim.",
-    );
-  return own[0];
+  for await (const lease of everyItem((page) => client("listLeases", page)))
+    if (claimId ? lease.claimId === claimId : lease.holder.id === me.id) own.push(lease);
+
+  const live = own.filter((lease) => claimId ?? !lease.endedAt);
+  if (live.length > 1) throw new Error(`You hold several claims; name one with --claim: ${listed(live)}.`);
+  if (live[0]) return live[0];
+  const ended =
+    own.length > 0
+      ? ` To leave a note on one that has ended, run \`docket release REASON --claim\` with ${listed(own)}.`
+      : "";
+  throw new Error(`You hold no live claim; take one with \`docket next\`.${ended}`);
+}
+
+function listed(leases: LeaseView[]): string {
+  return leases.map(({ claimId, taskRef }) => `${claimId} (${taskRef})`).join(", ");
 }
 
 async function readJson(file: string | undefined): Promise<object> {

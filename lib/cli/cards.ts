@@ -46,7 +46,13 @@ export function describeCard(card: CardView): string {
     ...("lane" in card ? card.lists : []).map(({ heading, lines }) =>
       section(heading, lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`).join("\n")),
     ),
-    "runs" in card && section("Runs", card.runs.map((run) => describeRun(run, card)).join("\n")),
+    "runs" in card &&
+      section("Runs", card.runs.map((run, index) => describeRun(run, index + 1, card)).join("\n")),
+    "effects" in card &&
+      section(
+        "Effects",
+        card.effects.map(({ effect, target, state }) => `${effect} on ${target}: ${state}`).join("\n"),
+      ),
     section("Comments", card.comments.map(({ author, text }) => `${author.name}: ${text}`).join("\n")),
   ]
     .filter(Boolean)
@@ -59,7 +65,7 @@ export function indented(text: string): string {
 
 function stateOf(card: TaskRow | CaseRow): string {
   if ("lane" in card) return card.lane;
-  return card.disputed ? "disputed" : card.status;
+  return card.disputed ? `${card.status} (disputed)` : card.status;
 }
 
 function factsOfTask(task: TaskView): [string, string | null | undefined | false][] {
@@ -89,7 +95,7 @@ function factsOfTask(task: TaskView): [string, string | null | undefined | false
   ];
 }
 
-function describeRun({ id, fence, holder, ending, progress }: RunView, task: TaskView): string {
+function describeRun({ id, holder, ending, progress }: RunView, number: number, task: TaskView): string {
   const submission = task.submissions.find(({ claimId }) => claimId === id);
   const handoff = task.handoffs.find(({ claimId }) => claimId === id);
   const details = [
@@ -100,13 +106,13 @@ function describeRun({ id, fence, holder, ending, progress }: RunView, task: Tas
       .map((item) => `${item.type} (${item.check}): ${item.location}`),
     ...task.reviews
       .filter(({ submissionId }) => submissionId === submission?.id)
-      .map(
-        ({ reviewer, decision, comment, clauseComments }) =>
-          `${reviewer.name}, ${decision}: ${[comment, ...clauseComments.map(({ text }) => text)].join(" ")}`,
-      ),
+      .flatMap(({ reviewer, decision, comment, clauseComments }) => [
+        `Review by ${reviewer.name}, ${decision}${comment && `: ${comment}`}`,
+        ...clauseComments.map(({ clause, text }) => indented(`On clause ${clause + 1}: ${text}`)),
+      ]),
   ];
   return [
-    `${fence}. ${holder.name}, ${ending ?? "under way"}`,
+    `${number}. ${holder.name}, ${ending ?? "under way"}`,
     ...details.flatMap((detail) => (detail ? indented(detail) : [])),
   ].join("\n");
 }

@@ -39,7 +39,7 @@ export async function briefing(options: Options) {
         : `${spellDay(on)}: nothing`,
     ),
     preparation.length > 0 && listed("To prepare", { count: preparation.length, items: preparation }),
-    overdue.count > 0 && listed("Overdue", overdue),
+    overdue.count > 0 && listed(GROUP_NAMES.overdue, overdue),
     toReview > 0 && `To review: ${toReview}`,
   ];
   print(options, answer, parts.filter(Boolean).join("\n\n"));

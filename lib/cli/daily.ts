@@ -2,7 +2,7 @@ import type { Page } from "@/lib/contracts/fields";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { spellDay } from "@/lib/domain/agenda/days";
 import { pick } from "@/lib/domain/values";
-import { parseRef, type Priority } from "@/lib/domain/work/card";
+import { namesCase, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { cardTable, describeCard } from "./cards";
@@ -13,7 +13,7 @@ type Options<T> = CommonOptions & T;
 
 export async function done(id: string, options: Options<{ on?: string }>) {
   const client = connect(options, "anybody");
-  const card = await (isCase(id)
+  const card = await (namesCase(id)
     ? client("updateCase", { id, lane: "done" })
     : client("completeTask", { id, on: options.on }));
   const again = "repeat" in card && card.repeat ? `\n${dueAgain(card)}` : "";
@@ -54,8 +54,14 @@ export async function list(options: Options<Listing>) {
 }
 
 export async function show(id: string, options: CommonOptions) {
-  const card = await connect(options, "anybody")(isCase(id) ? "getCase" : "getTask", { id });
+  const card = await connect(options, "anybody")(namesCase(id) ? "getCase" : "getTask", { id });
   print(options, card, describeCard(card));
+}
+
+export async function comment(id: string, words: string[], options: CommonOptions) {
+  const operation = namesCase(id) ? "commentOnCase" : "commentOnTask";
+  const added = await connect(options, "anybody")(operation, { id, text: words.join(" ") });
+  print(options, added, `Commented on ${id}.`);
 }
 
 export async function search(words: string[], options: Options<Pick<Listing, "limit" | "cursor">>) {
@@ -71,10 +77,6 @@ export async function search(words: string[], options: Options<Pick<Listing, "li
     ? "\nThe vault is being indexed or is unavailable, so notes may be missing."
     : "";
   print(options, page, (found.join("\n") || "No card or note matches.") + more(page) + caveat);
-}
-
-function isCase(idOrRef: string): boolean {
-  return parseRef(idOrRef)?.kind === "case" || idOrRef.startsWith("case_");
 }
 
 function more({ items, total, nextCursor }: Page<unknown>): string {

@@ -41,6 +41,7 @@ export async function restoreFrom(file: string, options: CommonOptions & { force
     kind === "export"
       ? "An export holds no credentials: give each agent a new token in Settings."
       : "Tokens and grants are as they were then: end again any that you have ended since.",
+    "Notes are as you left them: `docket check` lists those that name a card which is now gone.",
   ];
   print(options, restored, lines.filter(Boolean).join("\n"));
 }

@@ -7,9 +7,9 @@ import { defineKeeping } from "./commands/keeping";
 import { defineOversight } from "./commands/oversight";
 import { defineService } from "./commands/service";
 import { defineSettingUp } from "./commands/setting-up";
-import { type CommonOptions, EXIT, printFailure } from "./output";
+import { type CommonOptions, EXIT, print, printFailure } from "./output";
 
-export async function main(argv: string[], { dev = false } = {}): Promise<void> {
+export function defineProgram(dev = false): Command {
   const program = new Command("docket")
     .description("A board and review console for one person and their AI agents.")
     .version(VERSION)
@@ -26,6 +26,11 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
   defineKeeping(program);
   defineImporting(program);
   defineService(program);
+  return program;
+}
+
+export async function main(argv: string[], { dev = false } = {}): Promise<void> {
+  const program = defineProgram(dev);
   // `docket list | head` closes the pipe early, which is no failure.
   process.stdout.on("error", () => undefined);
 
@@ -41,10 +46,13 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
       program.error(`error: unknown command '${first}'`);
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-    else {
+    if (!(error instanceof CommanderError)) {
       printFailure(program.opts<CommonOptions>(), error);
       process.exitCode = EXIT.failed;
+    } else if (error.exitCode !== EXIT.done) {
+      // The options may not have been read as far as this one.
+      if (argv.includes("--json")) print({ json: true }, { code: "usage", detail: error.message }, "");
+      process.exitCode = EXIT.usage;
     }
   }
 }

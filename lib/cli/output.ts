@@ -17,6 +17,10 @@ const WAYS: Partial<Record<OperationName, string>> = {
   submit: "`docket submit`",
   noteHandoff: "`docket release REASON`",
   getTask: "`docket show`",
+  listGrants: "The Access page",
+  listParticipants: "the Access page",
+  moveTask: "open its card in the browser",
+  reviewSubmission: "see the Review page",
 };
 
 export function print({ json }: CommonOptions, value: unknown, words: string): void {

@@ -1,6 +1,7 @@
 import { must } from "@/lib/domain/decision";
 import { SEVERITY_OF } from "@/lib/domain/notes/finding";
 import { counted } from "@/lib/domain/text";
+import { distinct } from "@/lib/domain/values";
 import { checkOffline } from "@/lib/runtime/check-offline";
 import { makeVault } from "@/lib/runtime/folders";
 import { absolute, homeAt } from "@/lib/runtime/home";
@@ -13,7 +14,10 @@ export async function check(folder: string | undefined, options: CommonOptions):
     ({ path, line, rule, detail }) => `${path}:${line}: ${SEVERITY_OF[rule]}: ${detail} (${rule})`,
   );
   const summary = `${counted(notes, "note")} checked: ${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`;
-  print(options, { notes, findings }, [...lines, summary].join("\n"));
+  const byRule = distinct(findings.map(({ rule }) => rule)).map(
+    (rule) => `  ${rule}: ${findings.filter((finding) => finding.rule === rule).length}`,
+  );
+  print(options, { notes, findings }, [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"));
   if (errors > 0) process.exitCode = EXIT.failed;
 }
 

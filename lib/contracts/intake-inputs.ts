@@ -46,7 +46,7 @@ export const itemInput = z.strictObject({
 const reason = line.optional();
 const todo = listOf(z.strictObject({ id, reason })).default([]);
 
-export const questionInput = z.strictObject({
+const questionInput = z.strictObject({
   text: line,
   choices: listOf(
     z.strictObject({ label: line, person: vaultPath.optional(), caseId: id.optional() }),

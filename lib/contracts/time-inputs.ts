@@ -29,7 +29,7 @@ function weekdayMeant(value: unknown): Weekday | undefined {
 /** Full names will do, as will ISO's numbers, which start with 1 for Monday. */
 export const weekday = z.preprocess((value: Weekday) => weekdayMeant(value) ?? value, z.enum(WEEKDAYS));
 
-export const rhythmInput = z.strictObject({
+const rhythmInput = z.strictObject({
   every: z.int().min(1, "must be at least 1, or it never occurs").max(MOST_EVERY).default(1),
   unit: z.enum(REPEAT_UNITS),
   weekdays: setOf(weekday).optional(),

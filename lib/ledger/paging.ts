@@ -45,6 +45,10 @@ export function toPage<Row, View>(
   };
 }
 
+export function viewPage<Row, View>(page: Page<Row>, view: (row: Row) => View): Page<View> {
+  return { ...page, items: page.items.map((row) => view(row)) };
+}
+
 /** For lists that are short by nature, or held in memory. */
 export function pageOfAll<T>(all: T[], { limit, cursor }: Paging): Page<T> {
   const start = readCursor(cursor, z.int().min(0)) ?? 0;

@@ -18,7 +18,7 @@ import { REVIEWING } from "./tools/reviewing";
 import { ROUTING } from "./tools/routing";
 import { WORKING } from "./tools/working";
 
-const TOOLS = [
+export const TOOLS = [
   ...WORKING,
   EFFECT,
   ...REVIEWING,
@@ -46,6 +46,7 @@ const WAYS: Partial<Record<OperationName, string>> = {
   moveTask: "update_task",
   fileMessage: "route_item",
   getTask: "next_review",
+  listGrants: "Your list of tools",
 };
 
 interface Setup {

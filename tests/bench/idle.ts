@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { everyItem } from "@/lib/client/pages";
 import { browse, untilLive } from "../support/browser";
 import { ok } from "../support/server";
 import { atMost, callerAt, type Part, printTable } from "./measure";
@@ -21,12 +22,9 @@ export const benchIdle: Part = async ({ homes }) => {
   const owner = callerAt(server.url, server.key);
   // The ready tasks stay, but are somebody else's.
   const { id: assignee } = await server.agent("Away");
-  for (let cursor; cursor !== null;) {
-    const page = await owner("listTasks", { status: "ready", limit: 200, cursor });
-    for (const { id, executionMode } of page.items)
-      if (executionMode !== "human_only") await owner("updateTask", { id, assignee });
-    cursor = page.nextCursor;
-  }
+  const ready = everyItem<any>((page) => owner("listTasks", { status: "ready", ...page }));
+  for await (const { id, executionMode } of ready)
+    if (executionMode !== "human_only") await owner("updateTask", { id, assignee });
 
   const { page, close } = await browse(server);
   for (const [at, address] of TABS.entries()) {

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { everyItem } from "@/lib/client/pages";
 import { browse } from "../support/browser";
 import { BACKLOG_VERSION, startBacklog } from "./backlog";
 import { atLeast, callerAt, median, medians, type Part, printTable, send } from "./measure";
@@ -9,11 +10,8 @@ export const benchPeer: Part = async ({ folder, homes }) => {
   const server = await homes.serve("usual");
   const call = callerAt(server.url, server.key);
   const tasks = [];
-  for (let cursor; cursor !== null;) {
-    const page = await call("listTasks", { limit: 200, cursor });
-    tasks.push(...page.items.map((task: any) => ({ ...task, number: Number(task.ref.slice(2)) })));
-    cursor = page.nextCursor;
-  }
+  for await (const task of everyItem<any>((page) => call("listTasks", page)))
+    tasks.push({ ...task, number: Number(task.ref.slice(2)) });
   const peer = await startBacklog(path.join(folder, "peer"), tasks);
   const ask = (method: string, route: string, body?: object) =>
     send(`${peer.url}/api${route}`, method, { "content-type": "application/json" }, body);

@@ -13,3 +13,19 @@ test.each(EVERY_ROLE)("all that the %s role allows is put in plain words", (role
   // Search is no ability of its own: it comes with reading.
   expect(abilitiesIn(actions).strays.filter((name) => name !== "search")).toEqual([]);
 });
+
+test("a write that names no card in its route has been thought of in `needOf`", () => {
+  const ON_A_CARD = /^\/(tasks|cases|claims|effects|submissions|handoffs)\/\{id\}/;
+  const others = keysOf(operations).filter((name) => {
+    const { method, path, roles, grantable, needsNoGrant } = operations[name];
+    const canBeGranted = roles !== "public" && !needsNoGrant && (roles.length > 0 || grantable);
+    return method !== "GET" && canBeGranted && !ON_A_CARD.test(path);
+  });
+  const placedByNeedOf = `createCase createTask addIdea addAppointment updateAppointment addPreparation planWeek
+    walkWeeklyReview trackTime removeTimeEntry addGiftTask trackLine correctMessage updateInboxItem
+    fileInboxItem writeNote`;
+  // What these touch is known only once they run, so their handlers keep within the grant.
+  const placedByHandler = `claimNext undoChange fileItem fileItems fileMessage decideProposal`;
+  const touchNoCard = `markSeen readItems prepareItem`;
+  expect(others.sort()).toEqual(`${placedByNeedOf} ${placedByHandler} ${touchNoCard}`.split(/\s+/).sort());
+});

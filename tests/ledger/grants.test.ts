@@ -95,6 +95,16 @@ describe("a grant", () => {
     expect((await ant("createTask", { title: "In" })).domain).toBe("work");
   });
 
+  test("limits the fields of an appointment as it does a card's", async () => {
+    const desk = await openDesk();
+    const ant = await bare(desk, "Ant");
+    const { id } = await desk.owner("addAppointment", { title: "Dentist", on: "2027-06-01" });
+    await give(desk.owner, ant, ["updateAppointment"], { fields: ["title"] });
+
+    expect((await ant("updateAppointment", { id, title: "Hygienist" })).title).toBe("Hygienist");
+    expect(await refusedAs(ant("updateAppointment", { id, domain: "life" }))).toBe("forbidden");
+  });
+
   test("does not add up with another", async () => {
     const desk = await openDesk({ notes: { "Health/Teeth.md": "Floss" } });
     const { owner } = desk;

@@ -166,7 +166,14 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
           ]
         );
       case "pass":
-        return [model.pass(s.seconds), async () => desk.pass(s.seconds)];
+        return [
+          model.pass(s.seconds),
+          async () => {
+            desk.pass(s.seconds);
+            // A credential's first use after a while is noted, even in a call that is then refused.
+            for (const one of Object.values(cast)) await one("getMe");
+          },
+        ];
       case "restart":
         return ["ok", () => desk.restart()];
     }

@@ -26,8 +26,12 @@ test("the owner's day, in words and as the routes' JSON", async () => {
     ].join("\n"),
   );
   expect(out("list", "--limit", "1")).toMatch(/1 of 2\. For the next, add --cursor \w+/);
-  expect(out("catchup")).toBe("Overdue (1)\n  T-1  2020-01-02  Order oak: Due\n");
+  expect(out("catchup")).toBe("Past their date (1)\n  T-1  2020-01-02  Order oak: Due\n");
   expect(out("search", "oak")).toBe("T-1 (ready)  Order oak\nProjects/Kitchen.md\n    Oak, oiled.\n");
+  for (const ref of ["C-1", "T-1"]) {
+    out("comment", ref, "Ask", "for", ref);
+    expect(out("show", ref)).toMatch(new RegExp(`Comments\n.*: Ask for ${ref}`));
+  }
   expect(out("show", "c-1")).toMatch(/^C-1 {2}Kitchen\n[^]*Tasks\n.*\n {2}T-1/);
 
   for (const [route, ...args] of [
@@ -75,6 +79,15 @@ test("an agent's claim is found without its id, unless it holds several", async 
   expect(run(["release", "--waiting-on", "a key", "--until", "it comes"], env).stdout).toContain(
     "now waiting",
   );
+
+  await ok(server.key("POST", "/tasks", READY));
+  const lost = JSON.parse(run(["next", "--json"], env).stdout);
+  expect(run(["next", lost.taskRef], env).stderr).toContain(
+    `That is you. Go on with your claim, ${lost.id}.`,
+  );
+  await ok(server.key("POST", `/claims/${lost.id}/revocation`, { reason: "Not now" }));
+  expect(run(["release", "Half done"], env).stderr).toContain(`${lost.id} (${lost.taskRef})`);
+  await ok(server.key("POST", `/tasks/${lost.taskId}/transitions`, { to: "cancelled", reason: "Not now" }));
 });
 
 test("an agent asks for an effect from the shell, and only an approval is status 0", async () => {
@@ -82,7 +95,7 @@ test("an agent asks for an effect from the shell, and only an approval is status
   await ok(
     server.key("POST", "/tasks", { ...READY, allowedEffects: ["send"], reviewGate: "human_before_effect" }),
   );
-  run(["next"], env);
+  const { taskRef } = JSON.parse(run(["next", "--json"], env).stdout);
   const { id } = JSON.parse(
     run(["effect", "request", "send", "a@example.com", "--summary", "One mail", "--json"], env).stdout,
   );
@@ -92,6 +105,7 @@ test("an agent asks for an effect from the shell, and only an approval is status
   });
   await ok((await server.signIn())("POST", `/effects/${id}/decision`, { decision: "approve" }));
   expect(["await", "use", "use"].map((step) => run(["effect", step, id], env).status)).toEqual([0, 0, 1]);
+  expect(out("show", taskRef)).toContain("Effects\n  send on a@example.com: used");
 });
 
 test.each<[string[], Record<string, string>, number, string]>([
@@ -110,11 +124,8 @@ test.each<[string[], Record<string, string>, number, string]>([
 ])("docket %j with %j ends with status %i and one line", (args, env, status, words) => {
   const result = run([...args, "--json"], env);
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(words) });
-  if (status === 1)
-    expect([result.stderr.trim().split("\n").length, JSON.parse(result.stdout).code]).toEqual([
-      1,
-      expect.any(String),
-    ]);
+  expect(JSON.parse(result.stdout).code).toEqual(status === 2 ? "usage" : expect.any(String));
+  if (status === 1) expect(result.stderr.trim().split("\n")).toHaveLength(1);
 });
 
 test("every command on the agents' page runs", async () => {

@@ -142,7 +142,9 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "add_evidence",
     "submit",
     "release",
+    "draft_task",
     "effect",
+    "comment",
     "get_packet",
     "search",
     "read_note",
@@ -153,9 +155,11 @@ test("the tools follow the role, a worker's are small, and each says what it doe
     "create_case",
     "get_case",
     "update_case",
+    "get_task",
     "add_task",
     "update_task",
     "complete_task",
+    "comment",
     "mark_seen",
     "catch_up",
     "briefing",
@@ -203,6 +207,19 @@ test("the tools follow the role, a worker's are small, and each says what it doe
   const { prompts } = await worker.client.listPrompts();
   expect(prompts.map(({ name }) => name)).toEqual(readdirSync(path.join(ROOT, "skills")));
   expect(JSON.stringify(await worker.client.getPrompt({ name: "work-a-task" }))).toContain("next_task");
+});
+
+test("a worker notes further work and comments, and an operator reads both", async () => {
+  const [worker, operator] = await Promise.all([connect("worker"), connect("operator")]);
+  const [parent] = await operator.call("create_case", { title: "Cutlery" });
+  const [{ ref, status }] = await worker.call("draft_task", { title: "Count forks", caseId: parent.ref });
+  expect(status).toBe("draft");
+  for (const id of [ref, parent.ref]) await worker.call("comment", { id, text: `About ${id}` });
+
+  expect(await operator.call("get_task", { id: ref })).toMatchObject([
+    { title: "Count forks", case: { ref: parent.ref }, comments: [{ text: `About ${ref}` }] },
+  ]);
+  expect((await ok(owner("GET", `/cases/${parent.id}`))).comments).toHaveLength(1);
 });
 
 test("an agent's tools follow its grants, and it can hand one on and take it back", async () => {
@@ -363,7 +380,9 @@ test("a reviewer is not offered a human gate, a cancelled wait claims nothing, a
   expect((await worker.call("get_packet", { id: task.ref }))[0]).toContain("Seven so far");
 
   const [submission] = await worker.call("submit", { id: (await worker.call("next_task"))[0].id, ...REPORT });
-  expect(await reviewer.call("next_review")).toEqual(["There is nothing for you to review just now."]);
+  expect(await reviewer.call("next_review")).toEqual([
+    "There is nothing for you to review just now. The queue has 1 item for a person or another reviewer.",
+  ]);
   expect(
     await reviewer.refused("review", {
       id: submission.id,

@@ -49,6 +49,12 @@ export function defineDaily(program: Command): void {
     .description("show a task or a case")
     .argument("<ref>", "such as T-12 or C-3")
     .action(run(async () => (await daily()).show));
+  program
+    .command("comment")
+    .description("comment on a task or a case")
+    .argument("<ref>", "such as T-12 or C-3")
+    .argument("<text...>")
+    .action(run(async () => (await daily()).comment));
   paged(program.command("search"))
     .description("search cards and notes")
     .argument("<text...>")

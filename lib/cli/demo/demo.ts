@@ -33,25 +33,29 @@ export async function demo(options: ServeOptions): Promise<void> {
   });
   closeOnSignal(() => server.close());
 
+  try {
+    const cast = await setStage(server, workshop, (seconds) => (behind = seconds));
+    await welcome(server, home.folder, options, [
+      "This is the demo: everything in it is invented, and is deleted when you stop it.",
+    ]);
+    await runAgents(cast, server.stopping);
+  } catch (error) {
+    // Ctrl-C can come in the middle of the story.
+    if (!server.stopping.aborted) throw error;
+  }
+}
+
+async function setStage(server: Server, workshop: Stage["workshop"], ago: Stage["ago"]): Promise<Cast> {
   const { code } = await server.asDocket("createSignInLink", {});
   const cast = await assembleCast(server.url, code);
   await cast.owner("updateSettings", { evidenceFolders: [workshop.folder] });
   const { today } = await cast.owner("getCatchUp", {});
-  const stage: Stage = {
-    cast,
-    workshop,
-    today: addDays(today, STORY_DAYS),
-    ago: (seconds) => (behind = seconds),
-  };
+  const stage: Stage = { cast, workshop, today: addDays(today, STORY_DAYS), ago };
   await playStory(stage);
   await bringPost(stage);
   await addLife(stage);
   await leaveStage(server, cast);
-
-  await welcome(server, home.folder, options, [
-    "This is the demo: everything in it is invented, and is deleted when you stop it.",
-  ]);
-  await runAgents(cast, server.stopping);
+  return cast;
 }
 
 /** The visitor should meet the work, and not news of the story's own agents and sign-in. */

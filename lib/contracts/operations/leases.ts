@@ -28,7 +28,7 @@ export const listRuns = operation({
   method: "GET",
   path: "/participants/{id}/runs",
   roles: EVERY_ROLE,
-  input: z.strictObject({ id, ...paging }),
+  input: z.strictObject({ id, domain: name.optional(), ...paging }),
   output: page(runRow),
 });
 

@@ -39,7 +39,7 @@ function isWebAddress(typed: string): boolean {
 }
 
 const settings = z.strictObject({
-  timeZone: name.refine(isTimeZone, "is not a time zone, such as Europe/Lisbon"),
+  timeZone: name.refine(isTimeZone, "is not one that this machine knows; give a name such as Europe/Lisbon"),
   vaultPath: line.nullable(),
   vaultFolders: z.partialRecord(z.enum(FOLDER_ROLES), vaultFile),
   linkTargets: setOf(line),

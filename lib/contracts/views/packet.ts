@@ -22,7 +22,7 @@ const excerpt = z.object({
 });
 
 const run = z.object({
-  fence: z.int(),
+  number: z.int(),
   holder: z.string(),
   ending: z.enum(ENDINGS).nullable(),
   plan: z.string().nullable(),

@@ -19,13 +19,13 @@ export type CatchUpGroup = (typeof CATCH_UP_GROUPS)[number];
 
 export const GROUP_NAMES: Record<CatchUpGroup, string> = {
   reviews: "To review",
-  leases: "Leases",
-  overdue: "Overdue",
+  leases: "Quiet or stopped runs",
+  overdue: "Past their date",
   today: "Today",
   upcoming: "Upcoming",
   birthdays: "Birthdays",
   chase: "To chase",
-  inbox: "Inbox",
+  inbox: "To file",
   weeklyReview: "Weekly review",
   findings: "For you to look at",
 };

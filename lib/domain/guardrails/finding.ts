@@ -124,7 +124,7 @@ export type FindingRule = keyof typeof FINDING_RULES;
 export const FINDING_RULE_NAMES = keysOf(FINDING_RULES) as [FindingRule, ...FindingRule[]];
 export const SOURCE_RULES: FindingRule[] = keysOf(OF_SOURCES);
 export const GUARDED_RULES: FindingRule[] = [...SOURCE_RULES, ...keysOf(DETECTED)];
-export const NEWCOMER_RULES = ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] as const;
+const NEWCOMER_RULES = ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] as const;
 export type NewcomerRule = (typeof NEWCOMER_RULES)[number];
 /** The rest concern the owner's set-up, and are shown to nobody else. */
 export const WORK_RULES: FindingRule[] = keysOf(DETECTED).filter(

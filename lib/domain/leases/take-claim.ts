@@ -11,7 +11,7 @@ import { type Claim, scopeOf } from "./claim";
 
 /** What surrounds a task when somebody reaches for it. */
 export interface Surroundings {
-  held: { holder: { id: string; name: string }; leaseUntil: Instant | null } | undefined;
+  held: { claimId: string; holder: { id: string; name: string }; leaseUntil: Instant | null } | undefined;
   caseLane: Lane | undefined;
   /** Refs of unfinished dependencies; null for one that the claimer may not see. */
   unmet: (string | null)[];
@@ -22,7 +22,7 @@ export interface Surroundings {
 export function checkClaimable(task: Task, around: Surroundings, actor: Actor, now: Instant): Decision {
   const barred = whyBarred(task, actor);
   if (barred) return notEligible(task, barred);
-  if (around.held) return conflict(task, around.held);
+  if (around.held) return conflict(task, around.held, actor);
   if (task.status !== "ready") {
     return refuse(
       "illegal_transition",
@@ -109,9 +109,15 @@ function notEligible(task: Task, why: string): Refused {
   return refuse("not_eligible", `You cannot claim ${taskRef(task)}: ${why}.`, TAKE_ANOTHER);
 }
 
-function conflict(task: Task, held: NonNullable<Surroundings["held"]>): Refused {
+function conflict(
+  task: Task,
+  { claimId, ...held }: NonNullable<Surroundings["held"]>,
+  actor: Actor,
+): Refused {
   const until = held.leaseUntil ? ` until ${held.leaseUntil}` : "";
-  return refuse("claim_conflict", `${held.holder.name} holds ${taskRef(task)}${until}.`, TAKE_ANOTHER, {
+  // A worker that has restarted may have lost its claim's id.
+  const hint = held.holder.id === actor.id ? `That is you. Go on with your claim, ${claimId}.` : TAKE_ANOTHER;
+  return refuse("claim_conflict", `${held.holder.name} holds ${taskRef(task)}${until}.`, hint, {
     facts: held,
   });
 }

@@ -38,7 +38,7 @@ export interface Delivery {
   at: Instant;
 }
 
-export const MOST_ATTEMPTS = 6;
+const MOST_ATTEMPTS = 6;
 
 /** One minute, then four, sixteen and so on, unless the destination asks for longer. */
 export function afterFailure(

@@ -9,7 +9,8 @@ import type { Policy } from "../work/policy";
 
 const SCOPE_RULE: Record<Scope, string> = {
   suggest: "Only suggest. Change nothing.",
-  prepare: "Prepare the work so that it can be reviewed. Put nothing into effect.",
+  prepare:
+    "Prepare the work so that it can be reviewed. Put nothing into effect that a person has not approved.",
   execute: "Carry the work out, within the allowed effects.",
 };
 

@@ -122,6 +122,10 @@ function checkApproval(asked: ReviewRequest, { task, submission, evidence, effec
     : accept();
 }
 
+export function checkCloses({ decision }: ReviewRequest): Decision {
+  return decision === "approve" ? accept() : refuseField("closeout", "Only an approval can close the task.");
+}
+
 function checkSupersedes({ supersedes }: ReviewRequest, earlier: Review[], actor: Actor): Decision {
   if (supersedes.length > 0 && actor.role !== "owner") {
     return refuse("forbidden", "Only the owner can supersede a review.", 'Leave "supersedes" out.');

@@ -78,3 +78,7 @@ export function chooseDomain(domains: string[], asked: string | undefined): Deci
     `Use one of ${domains.join(", ")}, or add it in Settings.`,
   );
 }
+
+export function namesCase(idOrRef: string): boolean {
+  return parseRef(idOrRef)?.kind === "case" || idOrRef.startsWith("case_");
+}

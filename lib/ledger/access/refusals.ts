@@ -6,7 +6,7 @@ import { maskSecrets } from "@/lib/domain/authority/secrets";
 import type { Refusal, RefusalCode } from "@/lib/domain/decision";
 import { clip } from "@/lib/domain/text";
 import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
+import { pageOfAll, viewPage } from "../paging";
 import { project, who } from "../views";
 import { findParticipant } from "./directory";
 
@@ -68,11 +68,7 @@ export const listRefusals: Query<"listRefusals"> = (ctx, { actorId, ...paging })
     .where(by || undefined)
     .orderBy(desc(refusals.at), desc(refusals.id))
     .all();
-  const page = pageOfAll(all, paging);
-  return {
-    ...page,
-    items: page.items.map((row) =>
-      project(refusalView, { ...row, actor: row.actorId === null ? null : who(ctx, row.actorId) }),
-    ),
-  };
+  return viewPage(pageOfAll(all, paging), (row) =>
+    project(refusalView, { ...row, actor: row.actorId === null ? null : who(ctx, row.actorId) }),
+  );
 };

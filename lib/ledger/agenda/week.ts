@@ -58,7 +58,7 @@ export const planWeek: Command<"planWeek"> = {
   },
 };
 
-export function liveWeek(scope: Scope, week: Week): WeekView {
+function liveWeek(scope: Scope, week: Week): WeekView {
   const { ctx } = scope;
   const { from, to } = spanOfWeek(week);
   const stored = ctx.settings.weekPlans ? weekRows.findBy(ctx.db, "id", week) : undefined;

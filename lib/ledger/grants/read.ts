@@ -11,7 +11,7 @@ import { keysOf } from "@/lib/domain/values";
 import { findParticipant } from "../access/directory";
 import { nameOfCard } from "../cards/find";
 import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
+import { pageOfAll, viewPage } from "../paging";
 import { grantRows } from "../tables";
 import { project, who } from "../views";
 import { chainOf, revocationIn } from "./chains";
@@ -26,8 +26,7 @@ export const listGrants: Query<"listGrants"> = (ctx, { holderId, on, ...paging }
     .all()
     .map((grant) => chainOf(ctx.db, grant))
     .filter((chain) => concerns(ctx, chain) && (on === undefined || wasInForce(ctx, chain, on)));
-  const page = pageOfAll(chains, paging);
-  return { ...page, items: page.items.map(([grant]) => viewGrant(ctx, grant)) };
+  return viewPage(pageOfAll(chains, paging), ([grant]) => viewGrant(ctx, grant));
 };
 
 export const getGrant: Query<"getGrant"> = (ctx, { id }) => viewGrant(ctx, findChain(ctx, id)[0]);

@@ -5,15 +5,13 @@ import { pick, same } from "@/lib/domain/values";
 import { findParticipant, type Participant } from "../access/directory";
 import type { Command, Query, Reading } from "../context";
 import { record } from "../history/record";
-import { pageOfAll } from "../paging";
+import { pageOfAll, viewPage } from "../paging";
 import { participantRows } from "../tables";
 import { who } from "../views";
 import { audited, grantedTo } from "./conduct";
 
-export const listContracts: Query<"listContracts"> = (ctx, paging) => {
-  const page = pageOfAll(audited(ctx), paging);
-  return { ...page, items: page.items.map((participant) => viewContract(ctx, participant)) };
-};
+export const listContracts: Query<"listContracts"> = (ctx, paging) =>
+  viewPage(pageOfAll(audited(ctx), paging), (participant) => viewContract(ctx, participant));
 
 export const setContract: Command<"setContract"> = {
   run(tx, { id, contract }) {

@@ -15,7 +15,7 @@ import { readBytes } from "@/lib/intake/read";
 import { nameOfCard } from "../cards/find";
 import type { Query, Reading } from "../context";
 import { changesByHand } from "../history/by-hand";
-import { pageOfAll } from "../paging";
+import { pageOfAll, viewPage } from "../paging";
 import { project } from "../views";
 import { focusOf, visible } from "../visibility";
 import { entitiesKnown, knowledgeOf, refreshPeople } from "./knowledge";
@@ -121,11 +121,10 @@ export const listTranscripts: Query<"listTranscripts"> = (ctx, { since = "", sho
   const wanted = transcripts(ctx).filter(
     ({ occurredAt, filed }) => occurredAt >= since && (show === "all" || !filed),
   );
-  const page = pageOfAll(wanted, paging);
-  return {
-    ...page,
-    items: page.items.map((row) => ({ ...row, text: clip(maskSecrets(row.text), START_BYTES) })),
-  };
+  return viewPage(pageOfAll(wanted, paging), (row) => ({
+    ...row,
+    text: clip(maskSecrets(row.text), START_BYTES),
+  }));
 };
 
 export const getTranscript: Query<"getTranscript"> = (ctx, { id }) => {

@@ -83,7 +83,7 @@ export function findHeldClaim(ctx: Reading, id: string): [Claim, Task] {
 export function surroundingsOf(ctx: Reading, task: Task): Surroundings {
   const claim = liveClaimOn(ctx, task);
   return {
-    held: claim && { holder: who(ctx, claim.holderId), leaseUntil: claim.leaseUntil },
+    held: claim && { claimId: claim.id, holder: who(ctx, claim.holderId), leaseUntil: claim.leaseUntil },
     caseLane: task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId).lane,
     unmet: dependenciesOf(ctx, task)
       .filter((other) => !meetsDependency(other))

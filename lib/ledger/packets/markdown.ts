@@ -98,8 +98,8 @@ function stateBlocks({
           `Depends on ${ref}, ${title} (${status})${result ? `. Its result: ${result}` : ""}`,
       ),
     ),
-    ...runs.flatMap(({ fence, holder, ending, plan, progress, handoff, submission, reviews, evidence }) => [
-      `### Run ${fence}, by ${inline(holder)}: ${ending ?? "under way"}`,
+    ...runs.flatMap(({ number, holder, ending, plan, progress, handoff, submission, reviews, evidence }) => [
+      `### Run ${number}, by ${inline(holder)}: ${ending ?? "under way"}`,
       list(
         ...reviews.map(
           ({ by, decision, comments }) => `Review by ${by}, ${decision}: ${comments.join(" / ")}`,

@@ -34,8 +34,7 @@ export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
       .map((effect) => pick(effect, ["id", "effect", "target", "summary", "state", "comment"]))
       .reverse(),
     runs: view.runs
-      .filter(({ fence }) => fence > task.pastRuns)
-      .map((run) => describeRun(run, view))
+      .flatMap((run, index) => (run.fence > task.pastRuns ? describeRun(run, index + 1, view) : []))
       .reverse(),
     comments: view.comments
       .map(({ author, createdAt, text }) => ({ by: author.name, at: createdAt, text }))
@@ -44,13 +43,14 @@ export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
 }
 
 function describeRun(
-  { id, fence, holder, ending, plan, progress }: RunView,
+  { id, holder, ending, plan, progress }: RunView,
+  number: number,
   view: TaskView,
 ): State["runs"][number] {
   const handoff = view.handoffs.find(({ claimId }) => claimId === id);
   const submission = view.submissions.find(({ claimId }) => claimId === id);
   return {
-    fence,
+    number,
     holder: holder.name,
     ending,
     plan,

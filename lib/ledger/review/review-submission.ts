@@ -1,9 +1,15 @@
 import { digest } from "@/lib/auth/secrets";
 import { maySee } from "@/lib/domain/authority/sight";
-import { accept, fail, must, refuseField } from "@/lib/domain/decision";
+import { accept, must } from "@/lib/domain/decision";
 import type { Fields } from "@/lib/domain/history/event";
 import type { Evidence } from "@/lib/domain/review/evidence";
-import { checkIndependent, checkReview, checkReviewer, type Review } from "@/lib/domain/review/review";
+import {
+  checkCloses,
+  checkIndependent,
+  checkReview,
+  checkReviewer,
+  type Review,
+} from "@/lib/domain/review/review";
 import { offeredBy, type Submission } from "@/lib/domain/review/submission";
 import { afterReview } from "@/lib/domain/review/verdict";
 import { isHumanGate } from "@/lib/domain/work/policy";
@@ -63,8 +69,7 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
         tx.actor,
       ),
     );
-    if (closeout && asked.decision !== "approve")
-      fail(refuseField("closeout", "Only an approval can close the task."));
+    if (closeout) must(checkCloses(asked));
 
     const review: Review = {
       id: newId("review", tx.now),

@@ -3,6 +3,8 @@ import { filled } from "@/lib/contracts/fields";
 import { operations } from "@/lib/contracts/operations";
 import type { CaseView, TaskRow } from "@/lib/contracts/views/cards";
 import { pick } from "@/lib/domain/values";
+import { namesCase } from "@/lib/domain/work/card";
+import { isTodo, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import { type Tool, tool, toolFor } from "../tool";
 
 const roles = ["operator"] as const;
@@ -31,6 +33,18 @@ export const OPERATING: Tool[] = [
     }),
   }),
   toolFor("updateCase", { name: "update_case", roles, effect: "changes", brief: briefCase }),
+  toolFor("getTask", {
+    name: "get_task",
+    description: "Read one task: its dates, its policy, who holds it, and its comments.",
+    roles: ["operator", "observer"],
+    brief: (task) => ({
+      ...briefTask(task),
+      ...pick(task, ["summary", "priority", "domain", "tags", "noteRefs", "case", "repeat", "wait"]),
+      ...pick(task, ["nextAction", "dependencies", "disputed"]),
+      ...(!isTodo(task) && { policy: pick(task, POLICY_FIELDS), heldBy: task.lease?.holder.name }),
+      comments: task.comments.map(({ author, text }) => ({ by: author.name, text })),
+    }),
+  }),
   toolFor("createTask", { name: "add_task", roles, brief: briefTask }),
   tool({
     name: "update_task",
@@ -48,6 +62,17 @@ export const OPERATING: Tool[] = [
     ],
   }),
   toolFor("completeTask", { name: "complete_task", roles, effect: "changes", brief: briefTask }),
+  tool({
+    name: "comment",
+    needs: "commentOnTask",
+    description: "Comment on a task or a case, such as T-12 or C-3.",
+    roles: ["worker", "operator"],
+    effect: "adds",
+    input: operations.commentOnTask.input,
+    run: async (client, args, options) => [
+      pick(await client(namesCase(args.id) ? "commentOnCase" : "commentOnTask", args, options), ["id"]),
+    ],
+  }),
   toolFor("markSeen", {
     name: "mark_seen",
     description:

@@ -15,7 +15,7 @@ export const PLANNING: Tool[] = [
   toolFor("readCapture", {
     name: "read_capture",
     description:
-      'Turn a line such as "Call Sam next fri" or "Pay rent every month on the 31st" into a title and the fields for add_task. Never work out a date yourself.',
+      'Turn a line such as "Call Sam next fri" or "Pay rent every month on the 31st" into a title and the fields for add_task. For a day alone, give any title with it: "X next fri". Never work out a date yourself.',
     roles,
     brief: whole,
   }),

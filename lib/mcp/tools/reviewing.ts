@@ -1,11 +1,10 @@
 import type { CallOptions, Client } from "@/lib/client/client";
-import { id, nothing, type Page } from "@/lib/contracts/fields";
-import { LIMITS } from "@/lib/contracts/limits";
+import { everyItem } from "@/lib/client/pages";
+import { id, nothing } from "@/lib/contracts/fields";
 import { operations } from "@/lib/contracts/operations";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import type { QueueItem } from "@/lib/contracts/views/review";
 import { offeredBy } from "@/lib/domain/review/submission";
-import { clip } from "@/lib/domain/text";
+import { clip, counted } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
 import { isHumanGate } from "@/lib/domain/work/policy";
 import { type Tool, tool, toolFor } from "../tool";
@@ -25,7 +24,7 @@ export const REVIEWING: Tool[] = [
     async run(client, _, options) {
       const task = await nextToReview(client, options);
       const submission = task?.submissions.find(({ id }) => id === task.submissionId);
-      if (!task || !submission) return ["There is nothing for you to review just now."];
+      if (!task || !submission) return [await nothingToReview(client, options)];
 
       const evidence = [];
       for (const { id, check } of offeredBy(submission, task.evidence)) {
@@ -60,18 +59,20 @@ export const REVIEWING: Tool[] = [
 
 async function nextToReview(client: Client, options: CallOptions): Promise<TaskView | undefined> {
   const me = await client("getMe", {}, options);
-  for (let cursor: string | null | undefined; cursor !== null;) {
-    const page: Page<QueueItem> = await client("listReviewQueue", { limit: LIMITS.page, cursor }, options);
-    for (const item of page.items.filter(
-      ({ kind, reviewGate }) => kind === "submission" && !isHumanGate(reviewGate),
-    )) {
-      const task = await client("getTask", { id: item.taskId ?? "" }, options);
-      const judged = task.reviews.some(
-        ({ submissionId, reviewer }) => submissionId === item.id && reviewer.id === me.id,
-      );
-      if (!judged && task.nextActions.some(({ operation }) => operation === "reviewSubmission")) return task;
-    }
-    cursor = page.nextCursor;
+  for await (const item of everyItem((page) => client("listReviewQueue", page, options))) {
+    if (item.kind !== "submission" || isHumanGate(item.reviewGate)) continue;
+    const task = await client("getTask", { id: item.taskId ?? "" }, options);
+    const judged = task.reviews.some(
+      ({ submissionId, reviewer }) => submissionId === item.id && reviewer.id === me.id,
+    );
+    if (!judged && task.nextActions.some(({ operation }) => operation === "reviewSubmission")) return task;
   }
   return undefined;
+}
+
+async function nothingToReview(client: Client, options: CallOptions): Promise<string> {
+  const { total } = await client("listReviewQueue", { limit: 1 }, options);
+  const others =
+    total > 0 ? ` The queue has ${counted(total, "item")} for a person or another reviewer.` : "";
+  return `There is nothing for you to review just now.${others}`;
 }

@@ -95,4 +95,11 @@ export const WORKING: Tool[] = [
       pick(await giveUp(client, args, options), ["taskRef", "taskStatus"]),
     ],
   }),
+  toolFor("createTask", {
+    name: "draft_task",
+    description: "Note further work that you came across, as a draft for the owner. Do not do it.",
+    roles,
+    input: operations.createTask.input.pick({ title: true, summary: true, caseId: true }),
+    brief: (task) => pick(task, ["ref", "status"]),
+  }),
 ];
