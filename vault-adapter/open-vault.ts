@@ -24,7 +24,7 @@ import {
   fingerprintIn,
   mentioningIn,
   namedIn,
-  notesWithin,
+  filesWithin,
   resolveIn,
   searchIn,
 } from "./index/lookups";
@@ -120,7 +120,7 @@ export function openVault(setup: Setup, events: IndexEvents, previous: Promise<u
         index.ask((query) => namedIn(query, seen, typed, page), { items: [], total: 0 }),
       mentioning: (terms, tags) => index.ask((query) => mentioningIn(query, seen, terms, tags), []),
       entities: (folder) => index.ask((query) => entitiesIn(query, seen, folder), []),
-      notesIn: (folder) => index.ask((query) => notesWithin(query, seen, folder), []),
+      filesIn: (folder) => index.ask((query) => filesWithin(query, seen, folder), []),
       dated: (question) => index.ask((query) => datedWithin(query, seen, question), { items: [], total: 0 }),
       fingerprint: (file) => index.ask((query) => fingerprintIn(query, file), undefined),
       find: (fingerprint) => index.ask((query) => findIn(query, fingerprint), undefined),

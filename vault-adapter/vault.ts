@@ -45,7 +45,7 @@ export interface Vault {
   mentioning(terms: string[], tags: string[]): Mentions[];
   /** The notes in that folder, and those elsewhere whose properties say that they are about somebody. */
   entities(folder: string): Entity[];
-  notesIn(folder: string): string[];
+  filesIn(folder: string): string[];
   dated(question: DatedQuestion): DatedPage;
   fingerprint(path: string): Fingerprint | undefined;
   find(fingerprint: Fingerprint): string | undefined;

@@ -1,6 +1,6 @@
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { Gesture } from "../data/act";
-import { dropFromCatchUp } from "../data/optimistic";
+import { dropFromAgenda } from "../data/optimistic";
 import { Button, buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
 import { Menu, type MenuItem } from "../ui/menu";
@@ -39,5 +39,5 @@ export function Commands({ title, main, more = [] }: Props) {
 
 /** For a change after which the item no longer belongs where it is shown. */
 export function clearing({ id }: AgendaItem, done?: string): Gesture {
-  return { done, optimistic: (client) => dropFromCatchUp(client, id) };
+  return { done, optimistic: (client) => dropFromAgenda(client, id) };
 }

@@ -1,7 +1,7 @@
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { addDays } from "@/lib/domain/agenda/time";
 import { useAct } from "../data/act";
-import { cardHref, noteHref } from "../data/address";
+import { attachmentHref, cardHref, noteHref } from "../data/address";
 import { useDomain, useMay, useToday } from "../data/desk";
 import { clearing, Commands, type ItemCommand } from "./commands";
 import { TaskCommands, WaitCommands } from "./task-commands";
@@ -58,6 +58,8 @@ export function ItemCommands({ item }: { item: AgendaItem }) {
       ]);
     case "note":
       return only(["Open", noteHref({ path: id })]);
+    case "file":
+      return only(["Open", () => window.open(attachmentHref(id), "_blank", "noopener")]);
     default:
       return null;
   }

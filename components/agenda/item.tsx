@@ -9,6 +9,7 @@ import {
   ListChecks,
   type LucideIcon,
   Mail,
+  Paperclip,
   SquareCheck,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -29,6 +30,7 @@ const MARK: Partial<Record<AgendaItem["kind"], LucideIcon>> = {
   birthday: Cake,
   line: SquareCheck,
   note: FileText,
+  file: Paperclip,
   idea: Lightbulb,
   inbox: Inbox,
   message: Mail,

@@ -34,7 +34,12 @@ export function placeCase(client: QueryClient, card: CaseRow, after: string | nu
   patchCard(client, card.id, { lane: card.lane });
 }
 
-export function dropFromCatchUp(client: QueryClient, id: string): void {
+export function dropFromAgenda(client: QueryClient, id: string): void {
+  dropFromCatchUp(client, id);
+  dropFromLists(client, "listAgenda", id);
+}
+
+function dropFromCatchUp(client: QueryClient, id: string): void {
   client.setQueriesData<CatchUpView>({ queryKey: ["getCatchUp"] }, (view) => {
     const groups = view?.groups.map((group) => {
       const items = group.items.filter((item) => item.id !== id);
@@ -80,12 +85,13 @@ export function placeOnDay(client: QueryClient, task: AgendaItem, plannedOn: Day
 
 export function dropFromLists(client: QueryClient, name: OperationName, id: string): void {
   for (const [key, data] of lists(client, name)) {
-    const pages = data?.pages.map((page) => ({
+    if (!data?.pages.some((page) => page.items.some((row) => row.id === id))) continue;
+    const pages = data.pages.map((page) => ({
       ...page,
       items: page.items.filter((row) => row.id !== id),
       total: page.total - 1,
     }));
-    if (data) client.setQueryData(key, { ...data, pages });
+    client.setQueryData(key, { ...data, pages });
   }
 }
 

@@ -134,7 +134,7 @@ test("a task is upcoming from its lead time to the day before it is due", async 
 
 test("every group can be there at once, in the owner's order, and reading changes nothing", async () => {
   const desk = await openDesk({
-    notes: { "Ada.md": "---\nbirthday: 03-10\n---\n", "Inbox/Scrap.md": "Words" },
+    notes: { "Ada.md": "---\nbirthday: 03-10\n---\n", "Inbox/Scrap.md": "Words", "Inbox/Scan.pdf": "%PDF" },
   });
   const { owner } = desk;
   const ant = await desk.agent("Ant");
@@ -163,11 +163,11 @@ test("every group can be there at once, in the owner's order, and reading change
     ["overdue", ["Late"]],
     ["upcoming", ["Bins"]],
     ["birthdays", ["Ada"]],
-    ["inbox", ["Scrap"]],
+    ["inbox", ["Scan.pdf", "Scrap"]],
     ["weeklyReview", ["Look back and ahead"]],
     ["findings", ["Stranger was added"]],
   ]);
-  expect((await owner("getCatchUp")).needs).toEqual({ now: 2, later: 8 });
+  expect((await owner("getCatchUp")).needs).toEqual({ now: 2, later: 9 });
   expect(contents(desk.sqlite())).toBe(before);
   expect(await refusedAs(owner("updateSettings", { catchUpOrder: ["weather"] }))).toBe("invalid_input");
 });

@@ -17,9 +17,12 @@ test("a birthday shows from two weeks before, once, whether a note or the list o
       "People.md": [
         "- Eve, met 2020-02-20",
         "- Dee (birthday 02-14)",
+        "- Flo: 1980-02-22",
         "## Birthdays",
         "- [[Ada Quill]]: 02-29",
         "- **Cy** – 2000-02-21",
+        "## Last seen",
+        "- Gus: 2027-02-23",
       ].join("\n"),
     },
   });
@@ -28,7 +31,8 @@ test("a birthday shows from two weeks before, once, whether a note or the list o
       key: "birthdays",
       items: [
         { title: "Dee", on: "2027-02-14", urgent: true },
-        { title: "Cy", detail: "Turns 27", path: "People.md", line: 5 },
+        { title: "Cy", detail: "Turns 27", path: "People.md", line: 6 },
+        { title: "Flo", detail: "Turns 47" },
         { title: "Ada Quill", on: "2027-02-28", detail: "Turns 35", path: "People/Ada Quill.md" },
       ],
     },

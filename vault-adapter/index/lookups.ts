@@ -129,10 +129,13 @@ export function mentioningIn(query: Statements, seen: Seen, terms: string[], tag
   return lists.map(({ term, ids, named }) => ({ term, anywhere: paths(ids), byName: paths(named) }));
 }
 
-const IN_FOLDER = "is_note and path > :folder || '/' and path < :folder || '0'";
+const IN_FOLDER = "path > :folder || '/' and path < :folder || '0'";
 
-export function notesWithin(query: Statements, seen: Seen, folder: string): string[] {
-  return query<string>(`select path from files where ${IN_FOLDER} and ${seen.visible} order by path`)
+export function filesWithin(query: Statements, seen: Seen, folder: string): string[] {
+  // A folder that could not be entered has no name.
+  return query<string>(
+    `select path from files where ${IN_FOLDER} and +name <> '' and ${seen.visible} order by path`,
+  )
     .pluck()
     .all({ folder });
 }
@@ -140,7 +143,7 @@ export function notesWithin(query: Statements, seen: Seen, folder: string): stri
 export function entitiesIn(query: Statements, seen: Seen, folder: string): Entity[] {
   return query<{ path: string; properties: string }>(
     `select path, facts -> 'properties' as properties from files join contents using (id)
-    where id in (select id from files where is_entity union select id from files where ${IN_FOLDER})
+    where id in (select id from files where is_entity union select id from files where is_note and ${IN_FOLDER})
     and ${seen.visible} and not facts ->> 'isTemplate'`,
   )
     .all({ folder })

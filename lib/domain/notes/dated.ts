@@ -31,6 +31,7 @@ export interface DatedQuestion {
 }
 
 const PEOPLE_LIST = /^(people|birthdays)$/i;
+const NAME_AND_DATE = /^[^:,|(–—\d]+(?:[:,|(–—]| - ) *(?:\d{4}-)?\d\d-\d\d[) |]*$/;
 const MOST_LINE_LENGTH = 500;
 
 export function datedIn(note: Note): Dated[] {
@@ -67,15 +68,18 @@ function birthdaysIn({ path, properties, body, bodyLine }: Note): Dated[] {
   const own = birthday(0, noteName(path), (property && textsOf(properties[property])[0]) ?? "");
   if (!PEOPLE_LIST.test(noteName(path))) return own;
 
-  // In a list of people a date could be anything, so the line or the heading above it has to say what it is.
+  // In a list of people a date could be anything, so it must stand alone or be called a birthday.
   const saysSo = (text: string) => /birthday|\bborn\b|\bb\. |🎂/iu.test(text);
   let isUnder = saysSo(noteName(path));
+  let isElsewhere = false;
   const listed = body.split("\n").flatMap((whole, index) => {
     const text = whole.slice(0, MOST_LINE_LENGTH);
+    if (/^(?:##+ |\|)/.test(text)) isElsewhere = true;
     if (/^#+ /.test(text)) isUnder = saysSo(`${noteName(path)} ${text}`);
     else if (text.startsWith("|") && saysSo(text)) isUnder = true;
     const [, entry] = /^\s*(?:[-*+] |\d+\. |\|)\s*(?:\[.\] )?(.*)/.exec(text) ?? [];
-    if (!entry || !(isUnder || saysSo(entry))) return [];
+    if (!entry || !(isUnder || saysSo(entry) || (!isElsewhere && NAME_AND_DATE.test(plain(entry).trim()))))
+      return [];
     const [name = ""] = plain(entry).split(/[:,;|(–—🎂]| - |\bbirthday\b|\bborn\b|\bb\. |\d/iu);
     return birthday(
       bodyLine + index,

@@ -1,5 +1,5 @@
 import { isInFolder } from "@/lib/domain/notes/resolve";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { isNotePath, noteName } from "@/lib/domain/work/note-ref";
 import { NO_ITEMS, type Scope, type Section } from "../agenda/section";
 import { listInbox } from "../inbox/items";
 import { rulesIn } from "../intake/rules";
@@ -22,12 +22,17 @@ export function unfiled({ ctx, focus: { domain }, limit }: Scope): Section {
 export function inVaultInbox({ ctx: { vault, settings }, focus, limit }: Scope): Section {
   if (!vault || focus.domain !== undefined) return NO_ITEMS;
   const { inbox, drafts } = vault.folders(settings.vaultFolders);
-  const paths = vault.notesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
+  const paths = vault.filesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
   return {
     total: paths.length,
     items: paths
       .slice(0, limit)
-      .map((path) => ({ kind: "note", id: path, title: noteName(path), detail: "In the vault's inbox" })),
+      .map((path) => ({
+        kind: isNotePath(path) ? "note" : "file",
+        id: path,
+        title: noteName(path),
+        detail: "In the vault's inbox",
+      })),
   };
 }
 
