@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { lifecycleDiagram, routeTable } from "./support/manual";
+import { eventTable, lifecycleDiagram, routeTable } from "./support/manual";
 import { ROOT } from "./support/server";
 
 const PAGES = [
@@ -13,6 +13,7 @@ const PAGES = [
 ];
 const GENERATED: Record<string, string> = {
   routes: routeTable(),
+  events: eventTable(),
   lifecycle: lifecycleDiagram("reviewed"),
   "lifecycle of a to-do": lifecycleDiagram("todo"),
 };

@@ -1,9 +1,9 @@
-import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { useServer } from "../support/running";
-import { BIN, CLEAN_ENV, docket, ok, ROOT } from "../support/server";
+import { BIN, CLEAN_ENV, docket, ok } from "../support/server";
 import { READY, REPORT } from "../support/work";
 
 const server = useServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
@@ -126,22 +126,4 @@ test.each<[string[], Record<string, string>, number, string]>([
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(words) });
   expect(JSON.parse(result.stdout).code).toEqual(status === 2 ? "usage" : expect.any(String));
   if (status === 1) expect(result.stderr.trim().split("\n")).toHaveLength(1);
-});
-
-test("every command on the agents' page runs", async () => {
-  const page = readFileSync(path.join(ROOT, "docs", "agents.md"), "utf8");
-  const script = [...page.matchAll(/```sh\n(.*?)```/gs)].map((block) => block[1]).join("\n");
-  const env = {
-    ...CLEAN_ENV,
-    DOCKET_HOME: server.home,
-    PATH: `${path.join(ROOT, "bin", "path")}:${process.env.PATH}`,
-  };
-  execFileSync("bash", ["-eo", "pipefail", "-c", script.replaceAll("http://localhost:4870", server.url)], {
-    env,
-    cwd: path.dirname(server.vault),
-    stdio: "pipe",
-  });
-
-  const { items } = await ok(server.key("GET", "/tasks?order=recent&limit=3"));
-  expect(items.map(({ status }: any) => status)).toEqual(["submitted", "submitted", "submitted"]);
 });

@@ -1,6 +1,7 @@
 import { whoMay } from "@/lib/contracts/openapi";
 import { operations } from "@/lib/contracts/operations";
 import type { Operation } from "@/lib/contracts/operation";
+import { EVENT_TYPES } from "@/lib/domain/history/event";
 import { LIFECYCLE, type Step } from "@/lib/domain/work/lifecycle";
 
 // The parts of the manual that are read from the code.
@@ -11,6 +12,15 @@ export function routeTable(): string {
       `| \`${operation.method} ${operation.path}\` | ${whoMay(operation)} | ${operation.description} |`,
   );
   return ["| Route | Who | What it does |", "|---|---|---|", ...rows].join("\n");
+}
+
+export function eventTable(): string {
+  const types = EVENT_TYPES.map((type) => type.split("."));
+  const rows = [...new Set(types.map(([subject]) => subject))].map((subject) => {
+    const endings = types.flatMap(([of, ending]) => (of === subject ? `\`${ending}\`` : []));
+    return `| \`${subject}.\` | ${endings.join(", ")} |`;
+  });
+  return ["| An event's type starts | And ends |", "|---|---|", ...rows].join("\n");
 }
 
 export function lifecycleDiagram(kind: NonNullable<Step["only"]>): string {
