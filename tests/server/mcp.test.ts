@@ -1,47 +1,16 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { createInterface } from "node:readline";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder, writeFiles } from "../support/folders";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { writeFiles } from "../support/folders";
 import { useServer } from "../support/running";
-import { BIN, type Caller, CLEAN_ENV, ok, ROOT, serve } from "../support/server";
+import { type Caller, ok, ROOT } from "../support/server";
 import { EVIDENCE, READY, REPORT } from "../support/work";
+import { connector } from "../support/mcp";
 
 const server = useServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
+const connect = connector(server);
 let owner: Caller;
-let agents = 0;
 beforeAll(async () => void (owner = await server.signIn()));
-
-/** Started with exactly the configuration that the owner is shown. */
-async function connect(role: string, { mode = "legacy" as any, env = {}, served = server as any } = {}) {
-  const { mcp } = await ok(served.key("POST", "/agents", { name: `Agent ${agents++}`, role }));
-  const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
-  await client.connect(new StdioClientTransport({ ...mcp, env: { ...mcp.env, ...env } }));
-  onTestFinished(() => client.close());
-  const answer = async (name: string, args = {}, options = {}) => {
-    const { content, isError } = await client.callTool({ name, arguments: args }, options);
-    return { isError, texts: (content as { text: string }[]).map(({ text }) => text) };
-  };
-  return {
-    client,
-    answer,
-    names: async () => (await client.listTools()).tools.map(({ name }) => name),
-    async call(name: string, args = {}) {
-      const { isError, texts } = await answer(name, args);
-      expect(isError, texts[0]).toBe(false);
-      return texts.map((text) => (text.startsWith("{") ? JSON.parse(text) : text));
-    },
-    async refused(name: string, args = {}) {
-      const { isError, texts } = await answer(name, args);
-      expect([isError, texts.length]).toEqual([true, 1]);
-      return texts[0];
-    },
-  };
-}
 
 test.each([["legacy"], [{ pin: "2026-07-28" }]])(
   "a worker and a reviewer take a task through its whole life (%j)",
@@ -263,105 +232,6 @@ test("the owner's own skill is a prompt too, however it was saved", async () => 
   await expect(client.getPrompt({ name: "nothing" })).rejects.toThrow("no prompt");
 });
 
-test("an operator files items as its skills show, and links messages", async () => {
-  const { call, client } = await connect("operator");
-  const filed = [];
-  for (const name of ["route-an-item", "file-calendar"]) {
-    const { text } = (await client.getPrompt({ name })).messages[0]!.content as { text: string };
-    const example = JSON.parse(/```json(.*?)```/s.exec(text)![1]!);
-    expect((await call("prepare_item", { item: example.arguments.item }))[0].filedAs).toBeNull();
-    filed.push(...(await call(example.tool, example.arguments)));
-  }
-  expect(filed).toMatchObject([
-    { outcome: "applied", entityNotes: ["People/Ada Example.md"] },
-    { outcome: "applied" },
-  ]);
-  expect((await call("get_watermark", { channel: "mail" }))[0].externalId).toBe("a41@example.com");
-
-  const { caseId } = filed[0];
-  await call("route_item", {
-    item: { channel: "voice", text: "Slates, perhaps" },
-    plan: { question: { text: "Whose roof?" } },
-  });
-  const [
-    {
-      items: [{ messageId }],
-    },
-  ] = await call("list_inbox");
-  for (const what of [
-    { messageId },
-    { messageId: filed[1].id },
-    { item: { channel: "mail", text: "Scaffold is up" } },
-  ])
-    await call("link_message", { caseId, ...what });
-  expect((await call("get_case", { id: caseId }))[0].messages).toHaveLength(4);
-  expect((await call("list_inbox"))[0].total).toBe(0);
-});
-
-test("an operator keeps cases and to-dos", async () => {
-  const { call } = await connect("operator");
-  const [{ ref }] = await call("create_case", { title: "Kitchen" });
-  const [{ id }] = await call("add_task", { title: "Quote", caseId: ref });
-  await call("update_task", { id, dueOn: "2020-01-01" });
-  await call("update_task", { id, to: "waiting", wait: { on: "the joiner" } });
-  expect((await call("catch_up"))[0].groups).toMatchObject([{ key: "overdue" }]);
-  await call("complete_task", { id });
-  await call("update_case", { id: ref, lane: "done" });
-  expect((await call("get_case", { id: ref }))[0]).toMatchObject({
-    lane: "done",
-    tasks: [{ status: "closed" }],
-  });
-});
-
-test("an operator plans the owner's week without working out a date", async () => {
-  const { call, refused } = await connect("operator");
-  const one = async (name: string, args = {}) => (await call(name, args))[0];
-  const { ref: caseId } = await one("create_case", { title: "Garden" });
-  const { title, fields } = await one("read_capture", {
-    text: "Rent every month on the 31st from 31 Jan 2020",
-  });
-  const { id } = await one("add_task", { title, ...fields, caseId });
-  expect([await one("complete_task", { id }), await one("skip_task", { id })]).toMatchObject([
-    { dueOn: "2020-02-29" },
-    { dueOn: "2020-03-31" },
-  ]);
-  expect(await refused("read_capture", { text: "Pay 31 April" })).toMatch(/^invalid_input.*no 31 April/);
-  expect((await one("list_agenda", { view: "today" })).items).toContainEqual(expect.objectContaining({ id }));
-  expect((await one("list_active_cases")).items).toContainEqual(
-    expect.objectContaining({ ref: caseId, nextStep: expect.objectContaining({ id }) }),
-  );
-
-  const visit = { id: (await one("add_appointment", { title: "Survey", on: "2900-03-01" })).id };
-  await one("update_appointment", { ...visit, at: "09:00" });
-  expect(await one("add_preparation", visit)).toMatchObject({ dueOn: "2900-03-01" });
-  expect((await one("briefing", { on: "2900-03-01" })).preparation).toMatchObject([
-    { title: "Prepare for Survey" },
-  ]);
-  expect(await one("plan_week", { week: "2900-W09", focus: "Roof" })).toMatchObject({ focus: "Roof" });
-  expect((await one("get_week", { week: "2900-03-01" })).days[0].items[0].detail).toBe("At 09:00");
-
-  await one("update_lists", { id: caseId, heading: "Seeds", add: ["Peas"] });
-  expect((await one("list_lists", { caseId })).items).toMatchObject([{ lines: [{ text: "Peas" }] }]);
-  await ok(
-    owner("POST", "/note-writes", {
-      action: "create",
-      path: "Bea.md",
-      properties: { birthday: "02-29" },
-    }),
-  );
-  expect(await one("add_gift_task", { path: "Bea.md" })).toMatchObject({ title: "Find a gift for Bea" });
-  expect(await one("add_idea", { title: "Pond" })).toMatchObject({ stage: "captured" });
-  expect(await one("track_time", { minutes: 20, caseId })).toMatchObject({ case: { ref: caseId } });
-
-  const { seenAt } = await one("mark_seen");
-  expect((await one("catch_up")).since.at).toBe(seenAt);
-
-  const steps = [];
-  for (const args of [{ start: "short" }, {}, { skip: "inbox" }, { done: "ahead" }])
-    steps.push((await one("weekly_review", args)).step);
-  expect(steps).toEqual(["inbox", "inbox", "ahead", null]);
-});
-
 test("a reviewer is not offered a human gate, a cancelled wait claims nothing, and a lost claim keeps its last word", async () => {
   const [worker, reviewer] = await Promise.all([connect("worker"), connect("reviewer")]);
   await expect(
@@ -390,66 +260,4 @@ test("a reviewer is not offered a human gate, a cancelled wait claims nothing, a
       evidenceIds: [submission.evidence[0].id],
     }),
   ).toMatch(/^human_required/);
-});
-
-test("bad calls get one line each, and the server stays up", async () => {
-  const [worker, impostor] = await Promise.all([
-    connect("worker"),
-    connect("worker", { env: { DOCKET_TOKEN: "dkt_token_wrong" } }),
-  ]);
-  expect(await impostor.refused("next_task")).toMatch(
-    /^unauthenticated: That token is not valid\. Ask the owner/,
-  );
-  expect(await worker.refused("heartbeat", { claim: 5 })).toMatch(
-    /^invalid_input: "id" is required.*The fields are: id, progress/,
-  );
-  expect(await worker.refused("get_packet", { id: "T-999" })).toMatch(/^not_found: There is no task "T-999"/);
-  expect(await worker.refused("read_note", { path: "[[spoons]]", heading: "Then" })).toContain(
-    "It has: Now; Log.",
-  );
-  expect(await worker.refused("dance")).toContain('no tool "dance"');
-  expect(await worker.refused("create_case", { title: "Mine" })).toMatch(/^forbidden/);
-  expect(await worker.call("next_task")).toEqual(["There is no work for you just now."]);
-});
-
-test("while Docket is down a call says so, and the next one works once it is back", async () => {
-  const { folder, remove } = scratchFolder();
-  onTestFinished(remove);
-  const first = await serve(["--home", folder]);
-  const worker = await connect("worker", { served: first, env: { DOCKET_URL: "", DOCKET_HOME: folder } });
-  await first.stop();
-  expect(await worker.refused("next_task")).toMatch(/^Docket is not running.*docket serve/);
-  expect(await worker.names()).toEqual(expect.arrayContaining(["next_task", "review"]));
-
-  const changed = vi.fn();
-  worker.client.setNotificationHandler("notifications/tools/list_changed", changed);
-  const second = await serve(["--home", folder]);
-  await worker.call("next_task").finally(second.stop);
-  await vi.waitFor(() => expect(changed).toHaveBeenCalled());
-});
-
-test("only protocol goes to stdout; it exits when stdin closes, and when idle only if told to", async () => {
-  const { token } = await server.agent("Raw");
-  const start = (env = {}) =>
-    spawn(process.execPath, [BIN, "mcp"], {
-      env: { ...CLEAN_ENV, DOCKET_URL: server.url, DOCKET_TOKEN: token, ...env },
-    });
-  const [patient, idler] = [start(), start({ DOCKET_MCP_IDLE_EXIT_MS: "200" })];
-  const initialize = {
-    protocolVersion: "2025-06-18",
-    capabilities: {},
-    clientInfo: { name: "raw", version: "1" },
-  };
-  const line = (id: number, method: string, params: object) =>
-    `${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`;
-  const script = (waitSeconds: number) =>
-    `not json\n${line(1, "initialize", initialize)}${line(2, "tools/call", { name: "next_task", arguments: { waitSeconds } })}`;
-  patient.stdin.write(script(55));
-  idler.stdin.write(script(1));
-
-  const answered = [];
-  for await (const text of createInterface(idler.stdout)) answered.push(JSON.parse(text).id);
-  expect([answered, patient.exitCode]).toEqual([[1, 2], null]);
-  patient.stdin.end();
-  expect(await once(patient, "exit")).toEqual([0, null]);
 });

@@ -25,14 +25,12 @@ export function inVaultInbox({ ctx: { vault, settings }, focus, limit }: Scope):
   const paths = vault.filesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
   return {
     total: paths.length,
-    items: paths
-      .slice(0, limit)
-      .map((path) => ({
-        kind: isNotePath(path) ? "note" : "file",
-        id: path,
-        title: noteName(path),
-        detail: "In the vault's inbox",
-      })),
+    items: paths.slice(0, limit).map((path) => ({
+      kind: isNotePath(path) ? "note" : "file",
+      id: path,
+      title: noteName(path),
+      detail: "In the vault's inbox",
+    })),
   };
 }
 
