@@ -31,7 +31,7 @@ export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effe
             <li key={effect.id} className="space-y-2 px-4 py-3 wrap-anywhere">
               <Request request={effect} />
               {offered && !task.lease && (
-                <p className="text-warn">
+                <p className="text-muted">
                   {effect.requestedBy.name} no longer holds this task. An approval waits for the next run.
                 </p>
               )}
