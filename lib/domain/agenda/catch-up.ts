@@ -1,6 +1,6 @@
 import { counted } from "../text";
-import { distinct, sum } from "../values";
-import { DAY, type Instant, secondsBetween } from "./time";
+import { distinct } from "../values";
+import { addSeconds, DAY, type Instant, secondsBetween } from "./time";
 
 /** In the order in which they are shown, unless the owner has chosen another. */
 export const CATCH_UP_GROUPS = [
@@ -55,11 +55,12 @@ export function catchUpMode(lastSeenAt: Instant | null, overdue: number, now: In
   return absenceUntil(lastSeenAt, now) || overdue > ORDINARY_OVERDUE ? "return" : "normal";
 }
 
-export function isStalled(lastEventAt: Instant, absences: Absence[], days: number, now: Instant): boolean {
-  const away = absences.map(({ leftAt, backAt }) =>
-    Math.max(0, secondsBetween(leftAt > lastEventAt ? leftAt : lastEventAt, backAt)),
-  );
-  return secondsBetween(lastEventAt, now) - sum(away) >= days * DAY;
+/** A case has stalled if nothing has happened in it after this. The days count only while the owner is here. */
+export function stallCutoff(absences: Absence[], days: number, now: Instant): Instant {
+  let cutoff = addSeconds(now, -days * DAY);
+  for (const { leftAt, backAt } of absences.toSorted((a, b) => secondsBetween(a.backAt, b.backAt)))
+    if (backAt > cutoff) cutoff = addSeconds(cutoff, secondsBetween(backAt, leftAt));
+  return cutoff;
 }
 
 export function greeting({ now, later }: { now: number; later: number }): string {

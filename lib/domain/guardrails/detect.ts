@@ -1,4 +1,4 @@
-import { type Absence, isStalled } from "../agenda/catch-up";
+import { type Absence, stallCutoff } from "../agenda/catch-up";
 import { DAY, type Instant, secondsBetween } from "../agenda/time";
 import { counted } from "../text";
 import { type Binding, BOUND_WORDS, type BoundValues, differences } from "./binding";
@@ -98,6 +98,7 @@ function own(
 
 function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant): Detection[] {
   const { lastBackupAt, createdAt, absences } = ledger;
+  const cutoff = stallCutoff(absences, limits.stalledDays, now);
   const missing = new Map<string, { card: Named; paths: string[] }>();
   for (const { card, path } of ledger.noteLinks.filter(({ present }) => !present))
     missing.set(card.id, { card, paths: [...(missing.get(card.id)?.paths ?? []), path] });
@@ -135,7 +136,7 @@ function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant
       ),
     ),
     ...ledger.casesUnderWay
-      .filter(({ lastEventAt }) => isStalled(lastEventAt, absences, limits.stalledDays, now))
+      .filter(({ lastEventAt }) => lastEventAt <= cutoff)
       .map((card) =>
         own(
           "stalled_case",

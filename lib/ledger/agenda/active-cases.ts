@@ -3,8 +3,9 @@ import { prepared, rowCount } from "@/db/rows";
 import { absences, cases, events, tasks } from "@/db/schema";
 import { isOneOf } from "@/db/schema/columns";
 import { type ActiveCase, activeCaseView } from "@/lib/contracts/views/agenda";
-import { type Absence, absenceUntil, isStalled } from "@/lib/domain/agenda/catch-up";
+import { type Absence, absenceUntil, stallCutoff } from "@/lib/domain/agenda/catch-up";
 import { LAST_DAY } from "@/lib/domain/agenda/days";
+import type { Instant } from "@/lib/domain/agenda/time";
 import { caseRef } from "@/lib/domain/work/card";
 import { ACTIVE_LANES, type Case, type Lane } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
@@ -54,16 +55,16 @@ export const lastEvent = prepared((db, focus: Focus) =>
 
 export const listActiveCases: Query<"listActiveCases"> = (ctx, { domain, ...paging }) => {
   const page = pageOfAll(numbersIn(ctx, focusOf(ctx.actor, domain), ACTIVE_LANES), paging);
-  const away = absencesUntilNow(ctx);
+  const cutoff = stallCutoffOf(ctx);
   return {
     ...page,
-    items: page.items.map((number) => viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), away)),
+    items: page.items.map((number) => viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), cutoff)),
   };
 };
 
 /** Those that lack a next step, have stalled or are paused. */
 export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
-  const away = absencesUntilNow(ctx);
+  const cutoff = stallCutoffOf(ctx);
   const steps = ctx.db
     .select({ id: tasks.id })
     .from(tasks)
@@ -77,22 +78,24 @@ export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
         .orderBy(asc(cases.position))
         .all(),
     )
-    .filter((card) => card.lane === "paused" || !card.hasStep || hasStalled(ctx, card, away));
+    .filter((card) => card.lane === "paused" || !card.hasStep || hasStalled(ctx, card, cutoff));
 
   const items = wanting.slice(0, limit).map(({ id, hasStep }) => {
     const card = caseRows.get(ctx.db, id);
     if (card.lane === "paused") return itemOfCase(card, { detail: "Paused", paused: true });
-    const faults = [hasStalled(ctx, card, away) && "Stalled", !hasStep && "No next step"];
+    const faults = [hasStalled(ctx, card, cutoff) && "Stalled", !hasStep && "No next step"];
     return itemOfCase(card, { detail: faults.filter(Boolean).join(". ") });
   });
   return { total: wanting.length, items };
 }
 
-function hasStalled(ctx: Reading, card: Pick<Case, "id" | "lane" | "updatedAt">, away: Absence[]): boolean {
+function hasStalled(ctx: Reading, card: Pick<Case, "id" | "lane" | "updatedAt">, cutoff: Instant): boolean {
   if (card.lane !== "doing") return false;
   const last = lastEvent(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id })?.at ?? card.updatedAt;
-  return isStalled(last, away, ctx.settings.stalledDays, ctx.now);
+  return last <= cutoff;
 }
+
+const stallCutoffOf = (ctx: Reading) => stallCutoff(absencesUntilNow(ctx), ctx.settings.stalledDays, ctx.now);
 
 export function casesIn(ctx: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
   return numbersIn(ctx, focus, lanes).map((number) => caseRows.getBy(ctx.db, "number", number));
@@ -110,12 +113,12 @@ function numbersIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly La
   );
 }
 
-function viewActiveCase(ctx: Reading, card: Case, away: Absence[]): ActiveCase {
+function viewActiveCase(ctx: Reading, card: Case, cutoff: Instant): ActiveCase {
   const step = firstStep(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id });
   return project(activeCaseView, {
     ...card,
     ref: caseRef(card),
-    stalled: hasStalled(ctx, card, away),
+    stalled: hasStalled(ctx, card, cutoff),
     nextStep: step ? itemOfTask(ctx, step, standingOf(step, ctx.today)) : null,
   });
 }
