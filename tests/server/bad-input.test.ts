@@ -60,7 +60,7 @@ test.each<[string, string, unknown, number, string, string]>([
     { timeZone: "Mars/Olympus" },
     400,
     "invalid_input",
-    "not a time zone",
+    '"timeZone" is not one that this machine knows',
   ],
   [
     "a path out of the vault",

@@ -64,6 +64,6 @@ test("catchup greets a wall of overdue work and tidies, but not when it previews
   expect(run("catchup", "--on", "2020-01-01").stdout).toMatch(/^Today \(11\)\n/);
   expect((await ok(server.key("GET", "/batches"))).total).toBe(0);
   const { stdout } = run("catchup");
-  expect(stdout).toMatch(/^Welcome back\. 2 things need you now, and 9 can wait\.\n\nOverdue \(11\)/);
+  expect(stdout).toMatch(/^Welcome back\. 2 things need you now, and 9 can wait\.\n\nPast their date \(11\)/);
   expect(stdout).toContain("Docket tidied 11 things");
 });
