@@ -57,9 +57,10 @@ export function catchUpMode(lastSeenAt: Instant | null, overdue: number, now: In
 
 /** A case has stalled if nothing has happened in it after this. The days count only while the owner is here. */
 export function stallCutoff(absences: Absence[], days: number, now: Instant): Instant {
+  const latestFirst = absences.toSorted((a, b) => secondsBetween(a.backAt, b.backAt));
   let cutoff = addSeconds(now, -days * DAY);
-  for (const { leftAt, backAt } of absences.toSorted((a, b) => secondsBetween(a.backAt, b.backAt)))
-    if (backAt > cutoff) cutoff = addSeconds(cutoff, secondsBetween(backAt, leftAt));
+  for (const { leftAt, backAt } of latestFirst)
+    if (backAt > cutoff) cutoff = addSeconds(cutoff, -secondsBetween(leftAt, backAt));
   return cutoff;
 }
 

@@ -42,7 +42,7 @@ const firstStep = prepared((db, focus: Focus) =>
     .prepare(),
 );
 
-export const lastEvent = prepared((db, focus: Focus) =>
+const lastEvent = prepared((db, focus: Focus) =>
   db
     .select({
       at: max(sql<string>`(select at from ${events} where stream = own.id order by sequence desc limit 1)`),
@@ -52,6 +52,14 @@ export const lastEvent = prepared((db, focus: Focus) =>
     )
     .prepare(),
 );
+
+export function lastEventAt(
+  { db }: Pick<Reading, "db">,
+  focus: Focus,
+  card: Pick<Case, "id" | "updatedAt">,
+): Instant {
+  return lastEvent(db, focus).get({ caseId: card.id })?.at ?? card.updatedAt;
+}
 
 export const listActiveCases: Query<"listActiveCases"> = (ctx, { domain, ...paging }) => {
   const page = pageOfAll(numbersIn(ctx, focusOf(ctx.actor, domain), ACTIVE_LANES), paging);
@@ -90,9 +98,7 @@ export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
 }
 
 function hasStalled(ctx: Reading, card: Pick<Case, "id" | "lane" | "updatedAt">, cutoff: Instant): boolean {
-  if (card.lane !== "doing") return false;
-  const last = lastEvent(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id })?.at ?? card.updatedAt;
-  return last <= cutoff;
+  return card.lane === "doing" && lastEventAt(ctx, focusOf(ctx.actor), card) <= cutoff;
 }
 
 const stallCutoffOf = (ctx: Reading) => stallCutoff(absencesUntilNow(ctx), ctx.settings.stalledDays, ctx.now);

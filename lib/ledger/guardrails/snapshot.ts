@@ -9,7 +9,7 @@ import { caseRef, taskRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import { findOwner } from "../access/directory";
-import { absencesUntilNow, casesIn, lastEvent } from "../agenda/active-cases";
+import { absencesUntilNow, casesIn, lastEventAt } from "../agenda/active-cases";
 import type { Reading } from "../context";
 import { caseRows, taskRows } from "../tables";
 import { boundValuesOf } from "./binding";
@@ -31,7 +31,7 @@ export function snapshotOfLedger(
     noteLinks: missingNotes(db),
     casesUnderWay: casesIn(ctx, everything, ["doing"]).map((card) => ({
       ...named(card),
-      lastEventAt: lastEvent(db, everything).get({ caseId: card.id })?.at ?? card.updatedAt,
+      lastEventAt: lastEventAt(ctx, everything, card),
     })),
     absences: absencesUntilNow(ctx),
     bound: db
