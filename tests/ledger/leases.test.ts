@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { HOUR, MINUTE } from "@/lib/domain/agenda/time";
 import { openDesk, refusal, refusedAs } from "../support/desk";
 import { contents } from "../support/invariants";
@@ -268,4 +268,24 @@ describe("what can be claimed", () => {
     expect(leaseUntil).toBeNull();
     expect((await owner("submit", { id, ...REPORT })).taskStatus).toBe("submitted");
   });
+});
+
+test("leases that run out while the machine sleeps expire, and do not block the task", async () => {
+  const desk = await openDesk();
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const [ant, id] = [await desk.agent("Ant"), await ready(desk.owner)];
+  const statusAfterThreeRuns = async (asleep: boolean) => {
+    for (let runs = 0; runs < 3; runs++) {
+      await ant("claimTask", { id, leaseSeconds: 60 });
+      desk.pass(HOUR);
+      if (asleep) vi.setSystemTime(Date.now() + 1000 * HOUR);
+    }
+    const { status, runs } = await desk.owner("getTask", { id });
+    return [status, runs.at(-1).ending];
+  };
+  expect([await statusAfterThreeRuns(true), await statusAfterThreeRuns(false)]).toEqual([
+    ["ready", "expired"],
+    ["blocked", "expired"],
+  ]);
 });
