@@ -1,3 +1,9 @@
+import { getAvailableTranspilers } from "dependency-cruiser";
+
+// Without TypeScript 6, dependency-cruiser would skip every TypeScript file and report success.
+if (!getAvailableTranspilers().some(({ name, available }) => name === "typescript" && available))
+  throw new Error("Check the import rules with `npm run imports`.");
+
 /** What each part may import besides itself. docs/architecture.md has the same table in words. */
 const MAY_IMPORT = {
   "lib/domain": [],
@@ -9,7 +15,7 @@ const MAY_IMPORT = {
   "lib/integrations": ["lib/domain", "lib/contracts"],
   "lib/text": [],
   "lib/intake": ["lib/domain", "lib/contracts", "lib/text"],
-  "lib/importers": ["lib/domain", "lib/contracts", "lib/text", "lib/integrations", "vault-adapter"],
+  "lib/imports": ["lib/domain", "lib/contracts", "lib/text", "lib/integrations", "vault-adapter"],
   "vault-adapter": ["lib/domain", "lib/search", "lib/text"],
   "lib/ledger": [
     "lib/domain",
@@ -18,7 +24,7 @@ const MAY_IMPORT = {
     "lib/search",
     "lib/integrations",
     "lib/intake",
-    "lib/importers",
+    "lib/imports",
     "lib/text",
     "db",
     "vault-adapter/vault",
@@ -26,6 +32,7 @@ const MAY_IMPORT = {
   "lib/http": ["lib/domain", "lib/contracts", "lib/auth", "lib/runtime/handle"],
   "lib/runtime": [
     "lib/domain",
+    "lib/auth",
     "lib/contracts",
     "lib/client",
     "lib/ledger",
@@ -34,7 +41,6 @@ const MAY_IMPORT = {
     "lib/intake",
     "lib/text",
     "lib/http/guard",
-    "lib/http/routes",
     "db",
     "vault-adapter",
   ],
@@ -64,10 +70,10 @@ const config = {
       to: { path: OURS, pathNot: `^(${[part, ...allowed].join("|")})[/.]` },
     })),
     {
-      name: "domain-uses-no-package",
+      name: "domain-uses-only-pure-packages",
       severity: "error",
       from: { path: "^lib/domain/" },
-      to: { pathNot: "^lib/domain/" },
+      to: { pathNot: ["^lib/domain/", "node_modules/@secretlint/"] },
     },
     {
       name: "contracts-use-only-zod",

@@ -1,11 +1,12 @@
 import { defineConfig } from "@playwright/test";
 import { findBrowser } from "./bin/setup/browser.js";
 
-// Each test starts the production build itself, with a home of its own: see e2e/support/test.ts.
+// Each test is served by the production build, from a home of its own: see e2e/support/test.ts.
 export default defineConfig({
   testDir: "e2e",
   fullyParallel: true,
-  workers: 2,
+  // A test often waits for a timer or an animation, during which another can use its core.
+  workers: 3,
   retries: 0,
   forbidOnly: true,
   reporter: "list",
@@ -15,6 +16,9 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 10_000,
     screenshot: "only-on-failure",
-    launchOptions: { executablePath: findBrowser(), args: ["--disable-background-networking"] },
+    launchOptions: {
+      executablePath: findBrowser(),
+      args: ["--disable-background-networking", "--disable-gpu"],
+    },
   },
 });

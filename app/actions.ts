@@ -1,14 +1,14 @@
 "use server";
 
-import { handleAction } from "@/lib/http/action";
+import { handleServerAction } from "@/lib/http/action";
 
-/** Every change that a person makes in the browser. */
-export async function perform(
+/** The server action that runs any operation by name. The browser uses it to make changes. */
+export async function performOperation(
   name: unknown,
   input: unknown,
   proof: unknown,
   idempotencyKey?: unknown,
   assertion?: unknown,
 ) {
-  return await handleAction(name, input, proof, idempotencyKey, assertion);
+  return await handleServerAction(name, input, proof, idempotencyKey, assertion);
 }

@@ -1,3 +1,3 @@
 "use client";
 
-export { Broken as default } from "@/components/frame/broken";
+export { ErrorScreen as default } from "@/components/shell/error-screen";

@@ -3,7 +3,7 @@ import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
 import "./globals.css";
 
-// Each page carries its own nonce, so none can be rendered ahead of time.
+// Every page has its own Content-Security-Policy nonce, so no page can be prerendered.
 export const dynamic = "force-dynamic";
 
 export const metadata: Metadata = {
@@ -21,7 +21,10 @@ export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">
       <head>
-        {/* Not in the metadata, which is absent for a moment between pages: the browser then asks for favicon.ico. */}
+        {/*
+         * The icons are not in `metadata`, because Next.js briefly removes those tags during navigation, and
+         * the browser then requests favicon.ico.
+         */}
         <link rel="icon" href="/icon.svg" />
         <link rel="apple-touch-icon" href="/icon-512.png" />
       </head>

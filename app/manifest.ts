@@ -1,6 +1,6 @@
 import type { MetadataRoute } from "next";
 
-/** Lets a browser install Docket as an app, with a window and a place in the Dock of its own. */
+/** The web app manifest, which lets a browser install Docket as an app with its own window and Dock icon. */
 export default function manifest(): MetadataRoute.Manifest {
   return {
     id: "/",

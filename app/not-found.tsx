@@ -1,4 +1,4 @@
-import { NotFound } from "@/components/frame/not-found";
+import { NotFound } from "@/components/shell/not-found";
 
 export default function Page() {
   return (

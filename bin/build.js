@@ -1,5 +1,5 @@
-import { build, ensureBuilt } from "./setup/build.js";
+import { buildProject, ensureBuilt } from "./setup/build.js";
 import { ensureInstalled } from "./setup/install.js";
 
 ensureInstalled();
-await (process.argv.includes("--if-stale") ? ensureBuilt() : build());
+await (process.argv.includes("--if-stale") ? ensureBuilt() : buildProject());

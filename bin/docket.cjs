@@ -1,13 +1,14 @@
 #!/usr/bin/env node
-// CommonJS throughout, since starting the module loader is a large part of a quick command's time.
-const path = require("node:path");
+// People's MCP settings and service files name this file, so its path must not change.
+const { existsSync } = require("node:fs");
+const { pathToFileURL } = require("node:url");
 
-const bundle = path.join(__dirname, "..", "dist", "main.cjs");
-if (!require("node:fs").existsSync(bundle)) {
+const bundle = new URL("../dist/main.js", pathToFileURL(__filename));
+if (!existsSync(bundle)) {
   console.error("Docket has not been built. Run `npm run build` in its folder.");
   process.exit(1);
 }
 
-/** @type {unknown} */
-const loaded = require(bundle);
-void (/** @type {typeof import("../lib/cli/main")} */ (loaded).main(process.argv.slice(2)));
+void import(bundle.href).then((/** @type {typeof import("../lib/cli/main")} */ { main }) =>
+  main(process.argv.slice(2)),
+);

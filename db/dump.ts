@@ -2,10 +2,16 @@ import type { Database } from "better-sqlite3";
 
 export type DumpedRow = Record<string, string | number | null>;
 
-/** Credentials and the answers kept for retries stay at home. Triggers and jobs make the others again. */
-const LEFT_OUT = ["credentials", "idempotency_keys", "card_counts", "note_links", "sources", "migrations"];
+/**
+ * The tables that a dump omits. Credentials and cached responses must not leave the home folder, and the others are
+ * rebuilt by triggers, jobs and migrations.
+ */
+const TABLES_NOT_DUMPED = ["credentials", "idempotency_keys", "note_links", "sources", "migrations"];
 
-/** Linked notes come first, since a card's trigger would otherwise add them as new. */
+/**
+ * Lists the tables to dump. `linked_notes` comes first, because loading a card would otherwise trigger adding its
+ * notes as new.
+ */
 function dumpedTables(sqlite: Database): string[] {
   const query =
     "select name from sqlite_schema where type = 'table' and name not like 'sqlite%' order by name <> 'linked_notes', name";
@@ -13,18 +19,21 @@ function dumpedTables(sqlite: Database): string[] {
     .prepare<[], string>(query)
     .pluck()
     .all()
-    .filter((name) => !LEFT_OUT.includes(name));
+    .filter((name) => !TABLES_NOT_DUMPED.includes(name));
 }
 
-/** In the order in which they were written, which some lists rely on. */
-export function* dump(sqlite: Database): Generator<{ type: string; row: DumpedRow }> {
+/** Yields every row to export. Each table's rows come in insertion order, which some lists rely on. */
+export function* dumpLedgerRows(sqlite: Database): Generator<{ type: string; row: DumpedRow }> {
   for (const type of dumpedTables(sqlite))
     for (const row of sqlite.prepare<[], DumpedRow>(`select * from "${type}" order by rowid`).iterate())
       yield { type, row };
 }
 
-/** Gives a function that puts one dumped row back. Only the schema's own names ever enter a statement. */
-export function loaderFor(sqlite: Database): (type: string, row: DumpedRow) => void {
+/**
+ * Returns a function that inserts one dumped row. Table and column names come from the schema and never from the dump,
+ * so a dump cannot inject SQL.
+ */
+export function createDumpLoader(sqlite: Database): (type: string, row: DumpedRow) => void {
   const inserts = new Map(
     dumpedTables(sqlite).map((table) => {
       const columns = sqlite

@@ -3,13 +3,18 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Database } from "better-sqlite3";
 
+/** The triggers that a migration has removed on purpose. Losing any other is an error. */
+const RETIRED_TRIGGERS = ["cases_recount", "tasks_recount"];
+
 export interface Migration {
   name: string;
   sql: string;
   digest: string;
 }
 
-/** A ledger's schema version is how many of these it has had. */
+/**
+ * Reads the SQL migrations in a folder, in order. A ledger's schema version is the number of migrations applied to it.
+ */
 export function readMigrations(folder: string): Migration[] {
   const names = readdirSync(folder).filter((name) => name.endsWith(".sql"));
   return names.sort().map((name) => {
@@ -22,7 +27,7 @@ export function schemaVersion(sqlite: Database): number {
   return sqlite.pragma("user_version", { simple: true }) as number;
 }
 
-export function checkApplied(sqlite: Database, shipped: Migration[]): void {
+export function checkAppliedMigrations(sqlite: Database, shipped: Migration[]): void {
   const applied = sqlite
     .prepare<[], Omit<Migration, "sql">>("select name, digest from migrations order by name")
     .all();
@@ -33,23 +38,23 @@ export function checkApplied(sqlite: Database, shipped: Migration[]): void {
 }
 
 /**
- * Drizzle's own migrator turns foreign keys off inside its transaction, where that has no effect,
- * so rebuilding a table would lose the rows that refer to it.
+ * Applies pending migrations with foreign keys turned off. Drizzle's own migrator turns them off inside its
+ * transaction, where that has no effect, so rebuilding a table would lose the rows that refer to it.
  */
 export function migrate(sqlite: Database, shipped: Migration[]): void {
   sqlite.pragma("foreign_keys = OFF");
   try {
-    sqlite.transaction(() => applyPending(sqlite, shipped)).immediate();
+    sqlite.transaction(() => applyPendingMigrations(sqlite, shipped)).immediate();
   } finally {
     sqlite.pragma("foreign_keys = ON");
   }
 }
 
-function applyPending(sqlite: Database, shipped: Migration[]): void {
+function applyPendingMigrations(sqlite: Database, shipped: Migration[]): void {
   sqlite.exec(
     "create table if not exists migrations (name text primary key not null, digest text not null) strict",
   );
-  checkApplied(sqlite, shipped);
+  checkAppliedMigrations(sqlite, shipped);
   const triggers = triggerNames(sqlite);
   for (const { name, sql, digest } of shipped.slice(schemaVersion(sqlite))) {
     sqlite.exec(sql);
@@ -57,9 +62,9 @@ function applyPending(sqlite: Database, shipped: Migration[]): void {
   }
   if (sqlite.prepare("pragma foreign_key_check").get())
     throw new Error("migrating it would leave rows without their parents");
-  // Rebuilding a table silently drops its triggers.
+  // Rebuilding a table silently drops its triggers, so check that none was lost.
   const kept = triggerNames(sqlite);
-  const lost = triggers.filter((name) => !kept.includes(name));
+  const lost = triggers.filter((name) => !kept.includes(name) && !RETIRED_TRIGGERS.includes(name));
   if (lost.length > 0) throw new Error(`migrating it would drop the triggers ${lost.join(", ")}`);
   sqlite.pragma(`user_version = ${shipped.length}`);
 }

@@ -1,34 +1,41 @@
 import { existsSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import Sqlite, { type Database } from "better-sqlite3";
 import { drizzle } from "drizzle-orm/better-sqlite3";
-import { fail, refuse } from "@/lib/domain/decision";
-import { shellWord } from "@/lib/domain/text";
-import { backUp, damageIn, newestGoodBackup } from "./backup";
-import { checkApplied, migrate, type Migration, schemaVersion } from "./migrate";
-import type { Db } from "./rows";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { quoteForShell } from "@/lib/domain/text";
+import { writeVerifiedBackup, findSqliteCorruption, findNewestGoodBackup } from "./backup";
+import { checkAppliedMigrations, migrate, type Migration, schemaVersion } from "./migrate";
+import type { Db } from "./queries";
 
-/** "DCKT" */
+/** The SQLite application id that marks a file as a Docket ledger: "DCKT" in ASCII. */
 const APPLICATION_ID = 0x44434b54;
 
 export interface LedgerFiles {
   ledger: string;
   backups: string;
   folder: string;
-  /** Every folder that may hold a backup. */
+  /** Returns every folder that may contain a backup. */
   allBackups(): string[];
+  backupDigests(): Record<string, string>;
 }
 
-/** A larger ledger would delay the start, and is left to the check before each backup. */
-const CHECKED_AT_START_BYTES = 16e6;
+/**
+ * Only ledgers below this size are checked for damage at start-up. A larger one would delay the start, and is checked
+ * before each backup instead.
+ */
+const MAX_STARTUP_CHECK_BYTES = 16e6;
 
-/** Builds it under another name, so that an interrupted first start leaves no half-made ledger. */
+/**
+ * Creates a new ledger under a temporary name and then renames it, so that an interrupted first start leaves no
+ * half-built ledger.
+ */
 export function createLedger(file: string, migrations: Migration[], fill: (db: Db) => void): void {
   const unfinished = `${file}.part`;
   for (const suffix of ["", "-wal", "-shm"]) rmSync(unfinished + suffix, { force: true });
   writeFileSync(unfinished, "", { mode: 0o600 });
   const sqlite = connect(unfinished);
   try {
-    makeLedger(sqlite, migrations);
+    initialiseLedgerSchema(sqlite, migrations);
     fill(withDrizzle(sqlite));
   } finally {
     sqlite.close();
@@ -36,22 +43,25 @@ export function createLedger(file: string, migrations: Migration[], fill: (db: D
   renameSync(unfinished, file);
 }
 
-export function makeLedger(sqlite: Database, migrations: Migration[]): void {
+export function initialiseLedgerSchema(sqlite: Database, migrations: Migration[]): void {
   sqlite.pragma(`application_id = ${APPLICATION_ID}`);
   migrate(sqlite, migrations);
 }
 
-export function isLedger(sqlite: Database): boolean {
+export function isLedgerDatabase(sqlite: Database): boolean {
   return sqlite.pragma("application_id", { simple: true }) === APPLICATION_ID;
 }
 
-/** Never creates or repairs: a ledger that is not as expected is left as it was found. */
+/**
+ * Opens the ledger, backing it up and migrating it if its schema is old. It never creates or repairs a ledger: one
+ * that is missing or damaged is refused and left untouched.
+ */
 export function openLedger(files: LedgerFiles, migrations: Migration[], now: string): Db {
-  const version = inspectLedger(files, migrations);
+  const version = checkLedgerCanOpen(files, migrations);
   const sqlite = connect(files.ledger);
   try {
     if (version < migrations.length) {
-      backUp(sqlite, files.backups, now);
+      writeVerifiedBackup(sqlite, files.backups, now);
       migrate(sqlite, migrations);
     }
   } catch (cause) {
@@ -64,8 +74,11 @@ export function openLedger(files: LedgerFiles, migrations: Migration[], now: str
   return withDrizzle(sqlite);
 }
 
-/** Reads beside a running server, or without one. Nothing if there is no ledger of this very schema. */
-export function openToRead(file: string, migrations: Migration[]): Db | undefined {
+/**
+ * Opens the ledger read-only, whether or not a server is running. Returns undefined if the file is missing or has a
+ * different schema version.
+ */
+export function openLedgerReadOnly(file: string, migrations: Migration[]): Db | undefined {
   if (!existsSync(file)) return undefined;
   const sqlite = new Sqlite(file, { readonly: true });
   if (schemaVersion(sqlite) === migrations.length) return withDrizzle(sqlite);
@@ -73,20 +86,22 @@ export function openToRead(file: string, migrations: Migration[]): Db | undefine
   return undefined;
 }
 
-export function howToRestore(files: LedgerFiles): string {
+export function formatRestoreInstructions(files: LedgerFiles): string {
   const folders = files.allBackups();
-  const backup = newestGoodBackup(folders);
-  const command = (file: string) => `docket restore ${file} --home ${shellWord(files.folder)}`;
+  const backup = findNewestGoodBackup(folders, files.backupDigests());
+  const command = (file: string) => `docket restore ${file} --home ${quoteForShell(files.folder)}`;
   return backup
-    ? `With Docket stopped, this sets it aside and brings back the newest good backup: ${command(shellWord(backup))}`
+    ? `With Docket stopped, this sets it aside and brings back the newest good backup: ${command(quoteForShell(backup))}`
     : `There is no good backup in ${folders.join(" or ")}. Start afresh with another --home or, with a copy of your own, run: ${command("FILE")}`;
 }
 
-/** Gives its schema version, which is one that this Docket can open. */
-export function inspectLedger(files: LedgerFiles, migrations: Migration[]): number {
-  const version = inspect(files, migrations);
+/**
+ * Checks that this version of Docket can open the ledger, and returns its schema version. Throws a refusal otherwise.
+ */
+export function checkLedgerCanOpen(files: LedgerFiles, migrations: Migration[]): number {
+  const version = verifyLedgerFile(files, migrations);
   if (version <= migrations.length) return version;
-  return fail(
+  return throwRefusal(
     refuse(
       "ledger_unavailable",
       `The ledger ${files.ledger} was written by a newer Docket (schema ${version}; this one knows ${migrations.length}). It has not been touched.`,
@@ -95,38 +110,42 @@ export function inspectLedger(files: LedgerFiles, migrations: Migration[]): numb
   );
 }
 
-/** Read-only, because closing a writable connection would fold the log into a damaged file. */
-function inspect(files: LedgerFiles, migrations: Migration[]): number {
+/**
+ * Checks the ledger file and returns its schema version. It opens the file read-only, because closing a writable
+ * connection would checkpoint the write-ahead log into a possibly damaged file.
+ */
+function verifyLedgerFile(files: LedgerFiles, migrations: Migration[]): number {
   let sqlite: Database | undefined;
   try {
     if (!existsSync(files.ledger)) throw new Error("it is missing");
     if (statSync(files.ledger).size === 0) throw new Error("it is empty");
     sqlite = new Sqlite(files.ledger, { readonly: true });
-    if (!isLedger(sqlite)) throw new Error("it is not a Docket ledger");
+    if (!isLedgerDatabase(sqlite)) throw new Error("it is not a Docket ledger");
     const version = schemaVersion(sqlite);
     if (version > migrations.length) return version;
-    checkApplied(sqlite, migrations);
-    const damage = statSync(files.ledger).size < CHECKED_AT_START_BYTES && damageIn(sqlite, "quick_check");
+    checkAppliedMigrations(sqlite, migrations);
+    const damage =
+      statSync(files.ledger).size < MAX_STARTUP_CHECK_BYTES && findSqliteCorruption(sqlite, "quick_check");
     if (damage) throw new Error(`it is damaged (${damage})`);
     if (!sqlite.prepare("select 1 from events limit 1").get()) throw new Error("its history is gone");
     return version;
   } catch (cause) {
     const problem = `The ledger ${files.ledger} cannot be used: ${(cause as Error).message}.`;
-    // A full disk or a wrong permission is no reason to go back to a backup.
+    // A full disk, a lock or a wrong permission is not damage, so do not suggest restoring a backup.
     if (
       /^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|FULL|PERM)|EACCES)/.test(
         String((cause as { code?: string }).code),
       )
     )
-      fail(
+      throwRefusal(
         refuse(
           "ledger_unavailable",
           problem,
           "Check the disk's free space and the home folder's permissions, and that no other program has it locked.",
         ),
       );
-    return fail(
-      refuse("ledger_unavailable", `${problem} It has not been touched.`, howToRestore(files), {
+    return throwRefusal(
+      refuse("ledger_unavailable", `${problem} It has not been touched.`, formatRestoreInstructions(files), {
         facts: { damaged: true },
       }),
     );
@@ -139,12 +158,10 @@ function connect(file: string): Database {
   const sqlite = new Sqlite(file, { fileMustExist: true });
   sqlite.pragma("journal_mode = WAL");
   sqlite.pragma("synchronous = FULL");
-  // Without it, macOS reports a write as synced while it is still in the drive's cache.
+  // Without fullfsync, macOS reports a write as synced while it is still in the drive's cache.
   sqlite.pragma("fullfsync = ON");
-  // Each commit rewrites much the same pages, so folding the log in less often saves most of that work.
-  sqlite.pragma("wal_autocheckpoint = 4000");
   sqlite.pragma("foreign_keys = ON");
-  // Without it, REPLACE deletes rows without firing the append-only triggers.
+  // Without recursive triggers, REPLACE deletes rows without firing the triggers that keep tables append-only.
   sqlite.pragma("recursive_triggers = ON");
   sqlite.pragma("temp_store = MEMORY");
   return sqlite;

@@ -3,11 +3,11 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import Sqlite from "better-sqlite3";
 import { writeFiles } from "../tests/support/folders";
-import { BIN, docket as command, ok } from "../tests/support/server";
-import { readNote, snapshotOf } from "./support/files";
+import { DOCKET_BIN, runDocketCli as command, expectOk } from "../tests/support/server";
+import { readNoteText, snapshotFolderEntries } from "./support/files";
 import { button, field, goTo, link, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { indexed } from "./support/work";
+import { waitForIndexedNotes } from "./support/work";
 
 const ADA = "People/Ada Quill.md";
 const SAID =
@@ -33,7 +33,7 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     [ADA]: "---\ntype: person\nemail: ada@quill.example\ndomain: work\n---\nA client.\n",
     "Projects/Harbour app.md": "Due in May.\n\n- [x] The tests pass\n- [ ] Write the release notes\n",
   });
-  await indexed(owner, 5);
+  await waitForIndexedNotes(owner, 5);
   const dictation = new Sqlite(beside("transcriptions.db")).exec(
     "create table transcriptions (id integer primary key, text text, created_at text, deleted_at text)",
   );
@@ -52,14 +52,14 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     dictation.prepare("insert into transcriptions values (1, ?, '2027-03-01 09:00:00', null)").run(SAID);
     await expect(region(page, "Batches")).toContainText("Opened the case");
 
-    const card = await ok(owner("GET", "/cases/C-1"));
+    const card = await expectOk(owner("GET", "/cases/C-1"));
     expect(card).toMatchObject({ lane: "todo", domain: "work", tasks: [{ dueOn: "2027-03-05" }] });
     const [{ sourceNote }] = card.messages;
     expect(card.noteRefs).toEqual([{ path: ADA }, { path: sourceNote }]);
-    await expect.poll(() => readNote(vault, ADA)).toContain(`[[${path.basename(sourceNote, ".md")}]]`);
-    expect(readNote(vault, ADA)).toContain("/c/C-1");
+    await expect.poll(() => readNoteText(vault, ADA)).toContain(`[[${path.basename(sourceNote, ".md")}]]`);
+    expect(readNoteText(vault, ADA)).toContain("/c/C-1");
     for (const words of [SAID, "[[Ada Quill]]", "/c/C-1"])
-      expect(readNote(vault, sourceNote)).toContain(words);
+      expect(readNoteText(vault, sourceNote)).toContain(words);
   });
 
   await test.step("a mail on that matter joins the same case", async () => {
@@ -67,12 +67,12 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     writeFiles(dropFolder, { "catalogue.eml": MAIL });
     await expect(row(region(page, "Messages"), "Mail from Ada Quill")).toBeVisible();
     await expect(region(page, "Tasks").getByRole("listitem")).toContainText(["quote", "forty pages"]);
-    await expect.poll(() => readNote(vault, ADA)).toContain("[[2027-03-02 Spring catalogue]]");
-    expect((await ok(owner("GET", "/cases"))).total).toBe(1);
+    await expect.poll(() => readNoteText(vault, ADA)).toContain("[[2027-03-02 Spring catalogue]]");
+    expect((await expectOk(owner("GET", "/cases"))).total).toBe(1);
   });
 
   await test.step("both again change nothing", async () => {
-    const state = async () => [snapshotOf(vault), (await ok(owner("GET", "/events"))).total];
+    const state = async () => [snapshotFolderEntries(vault), (await expectOk(owner("GET", "/events"))).total];
     const before = await state();
     const { stdout } = command(["ingest", dictation.name, dropFolder, "--json"], {
       DOCKET_HOME: docket.home,
@@ -92,7 +92,9 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     const { token } = await docket.agent("Clerk", "operator");
     const client = new Client({ name: "acceptance", version: "1" });
     const env = { DOCKET_URL: docket.url, DOCKET_TOKEN: token };
-    await client.connect(new StdioClientTransport({ command: process.execPath, args: [BIN, "mcp"], env }));
+    await client.connect(
+      new StdioClientTransport({ command: process.execPath, args: [DOCKET_BIN, "mcp"], env }),
+    );
     const { messages } = await client.getPrompt({ name: "check-release-readiness" });
     const skill = (messages[0]!.content as { text: string }).text;
 
@@ -115,7 +117,7 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     await link(region(page, "To do"), "Release check: Harbour app").click();
     await expect(region(page, "Tasks")).toContainText("Write the release notes");
     await expect(link(region(page, "Notes"), "Harbour app")).toBeVisible();
-    expect(readNote(vault, "Projects/Harbour app.md")).toContain("Release check opened as C-2");
+    expect(readNoteText(vault, "Projects/Harbour app.md")).toContain("Release check opened as C-2");
   });
   dictation.close();
 });

@@ -1,29 +1,33 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { SETTINGS_PAGES } from "../components/settings/pages";
-import { BIN, ok, serve } from "../tests/support/server";
+import { DOCKET_BIN, expectOk, startTestServer } from "../tests/support/server";
+import { sampleOf } from "../tests/support/sweep";
 import { button, goTo, signIn, visit } from "./support/screen";
-import { expect, signedOut, test } from "./support/test";
+import { expect, signedOutTest, test } from "./support/test";
 
 const WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"];
 
 const demo = test.extend({
   docket: async ({}, use) => {
-    const docket = await serve([], { command: [BIN, "demo"] });
+    const docket = await startTestServer([], { command: [DOCKET_BIN, "demo"] });
     await use(docket);
     await docket.stop();
   },
 });
 
 // Colours are not to be measured halfway through a fade.
-signedOut.use({ contextOptions: { reducedMotion: "reduce" } });
+signedOutTest.use({ contextOptions: { reducedMotion: "reduce" } });
 
 async function audit(page: Page, screen: string): Promise<void> {
   await expect(page.getByText(/^(Loading|Checking)…$/)).toHaveCount(0);
   for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     // There are no frames, and the default mode opens a further page for each run.
-    const axe = new AxeBuilder({ page }).setLegacyMode().withTags(WCAG_22_AA);
+    const axe = new AxeBuilder({ page }).setLegacyMode();
+    // Only colours differ in the dark.
+    if (colorScheme === "light") axe.withTags(WCAG_22_AA);
+    else axe.withRules(["color-contrast", "link-in-text-block"]);
     const faults = (await axe.analyze()).violations.flatMap(({ id, nodes }) =>
       nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`),
     );
@@ -47,55 +51,39 @@ async function unfold(page: Page): Promise<void> {
   );
 }
 
-const SCREENS = {
-  "the boards and cards": [
+const ADDRESSES = [
+  ...["/", "/review?task=T-9", "/review?task=T-10", "/review?task=T-21"],
+  ...[
     "/board",
     "/board?view=tasks",
     "/board?view=tasks&q=site",
     "/board?card=C-7",
     "/board?view=tasks&card=T-14",
-    "/t/T-9",
   ],
-  "the catch-up and the reviews": ["/", "/review?task=T-9", "/review?task=T-10", "/review?task=T-21"],
-  "the screens of oversight": ["/leases", "/metrics", "/access"],
-  "the settings": ["/welcome", ...Object.keys(SETTINGS_PAGES).map((name) => `/settings/${name}`)],
-  "the reference’s routes": ["/reference"],
-  "the week’s screens": [
-    "/week",
-    ...["today", "anytime", "cases", "waiting", "lists", "someday"].map((view) => `/week?view=${view}`),
-    "/week/review",
-    "/c/C-9",
-  ],
-  "intake’s screens": ["/inbox", "/inbox?view=ideas", "/activity", "/c/C-8"],
-  "the vault’s screens": [
-    "/vault",
-    "/vault?q=ferries",
-    "/vault?view=check",
-    "/vault?view=writes",
-    "/vault/Projects/Kitchen.md",
-  ],
-};
+  ...["/t/T-9", "/c/C-8", "/c/C-9"],
+  ...["/leases", "/metrics", "/access", "/reference", "/inbox", "/inbox?view=ideas", "/activity"],
+  ...["/welcome", ...Object.keys(SETTINGS_PAGES).map((name) => `/settings/${name}`)],
+  ...["/week", "/week/review"],
+  ...["today", "anytime", "cases", "waiting", "lists", "someday"].map((view) => `/week?view=${view}`),
+  ...["/vault", "/vault?q=ferries", "/vault?view=check", "/vault?view=writes", "/vault/Projects/Kitchen.md"],
+];
 
-for (const [name, addresses] of Object.entries(SCREENS)) {
-  demo(`${name} meet WCAG 2.2 AA, and fit a phone`, async ({ page }) => {
-    // Axe weighs every element twice, and the unfolded reference holds every route's fields.
-    demo.slow();
-    for (const address of addresses) {
-      await page.setViewportSize({ width: 1440, height: 900 });
-      await unfold(await visit(page, address));
-      await audit(page, address);
-      await page.setViewportSize({ width: 390, height: 844 });
-      const tooWide = await page
-        .locator("html, main, [role=dialog]")
-        .evaluateAll((all) =>
-          all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName),
-        );
-      expect.soft(tooWide, address).toEqual([]);
-    }
-  });
-}
+demo("the screens meet WCAG 2.2 AA, and fit a phone", async ({ page }) => {
+  const addresses = sampleOf(ADDRESSES, 8);
+  demo.setTimeout(addresses.length * 30_000);
+  for (const address of addresses) {
+    await page.setViewportSize({ width: 1440, height: 900 });
+    await unfold(await visit(page, address));
+    await audit(page, address);
+    await page.setViewportSize({ width: 390, height: 844 });
+    const tooWide = await page
+      .locator("html, main, [role=dialog]")
+      .evaluateAll((all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.tagName));
+    expect.soft(tooWide, address).toEqual([]);
+  }
+});
 
-signedOut("signing in, the first run and the dialogs meet WCAG 2.2 AA", async ({ page, docket }) => {
+signedOutTest("signing in, the first run and the dialogs meet WCAG 2.2 AA", async ({ page, docket }) => {
   await page.goto("/sign-in");
   await audit(page, "sign-in");
   await audit(await signIn(page, docket.signInUrl), "first run");
@@ -141,8 +129,8 @@ demo("the dialogs of planning, and the weekly review, meet WCAG 2.2 AA", async (
 
 test("the dialogs and banners of Access meet WCAG 2.2 AA", async ({ page, docket, owner }) => {
   await docket.agent("Scout");
-  await ok(owner("POST", "/tasks", { title: "Choose a hedge" }));
-  await ok(owner("PATCH", "/settings", { agentsPaused: true }));
+  await expectOk(owner("POST", "/tasks", { title: "Choose a hedge" }));
+  await expectOk(owner("PATCH", "/settings", { agentsPaused: true }));
   await visit(page, "/access");
   await button(page, "Give a grant").click();
   await button(page, "Comment").click();

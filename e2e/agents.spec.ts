@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { CLEAN_ENV, ok } from "../tests/support/server";
-import { READY } from "../tests/support/work";
+import { CLEAN_ENV, expectOk } from "../tests/support/server";
+import { READY_TASK_INPUT } from "../tests/support/work";
 import { button, dialog, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 
@@ -22,7 +22,7 @@ test("what Settings shows for a new agent works as pasted, and its model calls a
   const runner = await pasted("A program of your own");
   await button(page, "I have copied it").click();
 
-  await ok(docket.key("POST", "/tasks", READY));
+  await expectOk(docket.key("POST", "/tasks", READY_TASK_INPUT));
   execFileSync(
     "sh",
     [
@@ -34,9 +34,9 @@ test("what Settings shows for a new agent works as pasted, and its model calls a
     ],
     { env: CLEAN_ENV, stdio: "pipe" },
   );
-  expect((await ok(docket.key("GET", "/tasks/T-1"))).status).toBe("waiting");
+  expect((await expectOk(docket.key("GET", "/tasks/T-1"))).status).toBe("waiting");
 
-  await ok(docket.key("POST", "/tasks", READY));
+  await expectOk(docket.key("POST", "/tasks", READY_TASK_INPUT));
   await visit(page, "/t/T-2");
   const client = new Client({ name: "test", version: "1" });
   await client.connect(new StdioClientTransport(mcpServers.docket));

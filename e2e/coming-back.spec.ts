@@ -1,15 +1,15 @@
 import path from "node:path";
-import { scratchFolder } from "../tests/support/folders";
-import { BIN, ok, serve } from "../tests/support/server";
-import { day } from "./support/days";
+import { createTempFolder } from "../tests/support/folders";
+import { DOCKET_BIN, expectOk, startTestServer } from "../tests/support/server";
+import { dayFromToday } from "./support/days";
 import { button, link, region, row, toast, visit } from "./support/screen";
 import { test as base, expect } from "./support/test";
 
 const test = base.extend({
   docket: async ({}, use) => {
-    const { folder, remove } = scratchFolder();
-    const docket = await serve(["--home", path.join(folder, "home")], {
-      command: ["--require", path.join(import.meta.dirname, "support", "days-ago.cjs"), BIN, "serve"],
+    const { folder, remove } = createTempFolder();
+    const docket = await startTestServer(["--home", path.join(folder, "home")], {
+      command: ["--require", path.join(import.meta.dirname, "support", "days-ago.cjs"), DOCKET_BIN, "serve"],
       env: { DAYS_AGO: "21" },
     });
     await use(docket);
@@ -19,21 +19,22 @@ const test = base.extend({
 });
 
 test.beforeEach(async ({ docket, owner, restart }) => {
-  const add = (title: string, more: object) => ok(owner("POST", "/tasks", { title, ...more }));
-  await add("Pay the rent", { dueOn: day(-15), repeat: { unit: "month" } });
-  await add("Send the figures", { dueOn: day(-12), owedTo: "Ida" });
-  await add("Put the bins out", { dueOn: day(-19), repeat: { unit: "week", missed: "lapse" } });
-  await add("Paint the gate", { plannedOn: day(-18), dueOn: day(30) });
-  for (let number = 1; number <= 7; number++) await add(`Small job ${number}`, { dueOn: day(-20 + number) });
-  await ok(owner("POST", "/appointments", { title: "Dentist", on: day(-10) }));
+  const add = (title: string, more: object) => expectOk(owner("POST", "/tasks", { title, ...more }));
+  await add("Pay the rent", { dueOn: dayFromToday(-15), repeat: { unit: "month" } });
+  await add("Send the figures", { dueOn: dayFromToday(-12), owedTo: "Ida" });
+  await add("Put the bins out", { dueOn: dayFromToday(-19), repeat: { unit: "week", missed: "lapse" } });
+  await add("Paint the gate", { plannedOn: dayFromToday(-18), dueOn: dayFromToday(30) });
+  for (let number = 1; number <= 7; number++)
+    await add(`Small job ${number}`, { dueOn: dayFromToday(-20 + number) });
+  await expectOk(owner("POST", "/appointments", { title: "Dentist", on: dayFromToday(-10) }));
 
-  const { groups } = await ok(owner("GET", "/catch-up"));
+  const { groups } = await expectOk(owner("GET", "/catch-up"));
   const ids = groups
     .flatMap((group: any) => group.items)
     .filter(({ kind }: any) => kind === "finding")
     .map(({ id }: any) => id);
-  await ok(owner("POST", "/findings/acknowledgements", { ids }));
-  await ok(owner("POST", "/catch-up/seen"));
+  await expectOk(owner("POST", "/findings/acknowledgements", { ids }));
+  await expectOk(owner("POST", "/catch-up/seen"));
   await docket.stop();
   await restart();
 });
@@ -67,12 +68,12 @@ test("three weeks away end in one line, and in three ways through what is left",
 
   await button(page, "Put the rest aside").click();
   await expect(region(page, "Past their date").getByRole("listitem")).toHaveText([/Pay the rent/]);
-  expect((await ok(owner("GET", "/agenda/aside"))).total).toBe(6);
+  expect((await expectOk(owner("GET", "/agenda/aside"))).total).toBe(6);
   await button(toast(page, "Put aside"), "Undo").click();
-  await expect.poll(async () => (await ok(owner("GET", "/tasks/T-6"))).dueOn).toBe(day(-18));
+  await expect.poll(async () => (await expectOk(owner("GET", "/tasks/T-6"))).dueOn).toBe(dayFromToday(-18));
 
   await button(page, "Put the rest aside").click();
-  await expect.poll(async () => (await ok(owner("GET", "/agenda/aside"))).total).toBe(6);
+  await expect.poll(async () => (await expectOk(owner("GET", "/agenda/aside"))).total).toBe(6);
   await visit(page, "/week/review");
   await button(page, "Full review").click();
   await button(page, "Someday").click();
@@ -83,14 +84,14 @@ test("three weeks away end in one line, and in three ways through what is left",
 
 test("what was sorted by itself is listed, and one undo puts it all back", async ({ page, owner }) => {
   const dates = async () => [
-    (await ok(owner("GET", "/tasks/T-1"))).dueOn,
-    (await ok(owner("GET", "/tasks/T-3"))).dueOn,
-    (await ok(owner("GET", "/tasks/T-4"))).plannedOn,
-    (await ok(owner("GET", `/appointments?from=${day(-10)}`))).items[0].state,
+    (await expectOk(owner("GET", "/tasks/T-1"))).dueOn,
+    (await expectOk(owner("GET", "/tasks/T-3"))).dueOn,
+    (await expectOk(owner("GET", "/tasks/T-4"))).plannedOn,
+    (await expectOk(owner("GET", `/appointments?from=${dayFromToday(-10)}`))).items[0].state,
   ];
   await visit(page, "/");
   await expect(page.getByText("Docket tidied 3 things")).toBeVisible();
-  expect(await dates()).toEqual([day(-15), day(2), null, "unconfirmed"]);
+  expect(await dates()).toEqual([dayFromToday(-15), dayFromToday(2), null, "unconfirmed"]);
 
   await link(page, "See the list").click();
   const batch = region(page, "Batches").getByRole("listitem").first();
@@ -102,5 +103,5 @@ test("what was sorted by itself is listed, and one undo puts it all back", async
     await expect(batch).toContainText(words);
   await button(batch, "Undo").click();
   await expect(batch).toContainText("Undone");
-  expect(await dates()).toEqual([day(-15), day(-19), day(-18), "planned"]);
+  expect(await dates()).toEqual([dayFromToday(-15), dayFromToday(-19), dayFromToday(-18), "planned"]);
 });

@@ -1,7 +1,7 @@
-import { ok } from "../tests/support/server";
-import { button, dialog, field, region, titlesIn, toast, visit } from "./support/screen";
+import { expectOk } from "../tests/support/server";
+import { button, dialog, field, region, cardTitlesInLane, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addTask, claim, handOver, readTask } from "./support/work";
+import { addTask, claimTaskByRef, addReadyAgentTask, readTask } from "./support/work";
 
 const CONFLICT = "Somebody else has just changed this card";
 
@@ -18,7 +18,7 @@ for (const heard of [true, false]) {
     let hear = () => {};
     const news = new Promise<void>((resolve) => (hear = resolve));
     if (!heard) await page.route("**/api/v1/tasks/T-1", (route) => news.then(() => route.continue()));
-    await ok(owner("PATCH", "/tasks/T-1", { title: "Buy cream" }));
+    await expectOk(owner("PATCH", "/tasks/T-1", { title: "Buy cream" }));
     if (heard) await expect(page.getByText("Buy cream", { exact: true })).toBeVisible();
 
     await button(page, "Save").click();
@@ -38,13 +38,15 @@ test("an agent’s change takes neither the focus nor the typing, and is no conf
   docket,
   owner,
 }) => {
-  await handOver(owner, "Choose a hedge");
+  await addReadyAgentTask(owner, "Choose a hedge");
   await visit(page, "/board?view=tasks&card=T-1");
   await button(page, "Edit the summary").click();
   await page.keyboard.type("It must stand ");
 
   const scout = await docket.agent("Scout");
-  await ok(scout("POST", `/claims/${(await claim(scout, "T-1")).id}/heartbeat`, { progress: "Reading" }));
+  await expectOk(
+    scout("POST", `/claims/${(await claimTaskByRef(scout, "T-1")).id}/heartbeat`, { progress: "Reading" }),
+  );
   await expect(region(page, "Timeline")).toContainText("reported progress");
   await page.keyboard.type("the wind");
   await expect(field(page, "Summary")).toHaveValue("It must stand the wind");
@@ -65,7 +67,7 @@ test("Enter does nothing while an input method is composing", async ({ page, con
   await page.keyboard.press("Enter");
 
   await expect(dialog(page, "Capture")).toBeHidden();
-  expect((await ok(owner("GET", "/tasks"))).items).toMatchObject([{ title: "庭" }]);
+  expect((await expectOk(owner("GET", "/tasks"))).items).toMatchObject([{ title: "庭" }]);
 });
 
 test("a title begun while the last one is being saved is kept", async ({ page }) => {
@@ -76,7 +78,7 @@ test("a title begun while the last one is being saved is kept", async ({ page })
   await button(page, "Add a task to Ready").click();
   await page.keyboard.type("Buy milk\nGo bowling");
   letThrough();
-  await expect(titlesIn(page, "Ready")).toHaveText(["Buy milk"]);
+  await expect(cardTitlesInLane(page, "Ready")).toHaveText(["Buy milk"]);
   await expect(field(page, "Title of the new task")).toHaveValue("Go bowling");
 });
 
@@ -102,8 +104,8 @@ test("editing the policy of a waiting or a cancelled task leaves it where it is"
     { to: "cancelled", reason: "We are moving" },
   ];
   for (const move of moves) {
-    const { ref } = await handOver(owner, "Choose a hedge");
-    await ok(owner("POST", `/tasks/${ref}/transitions`, move));
+    const { ref } = await addReadyAgentTask(owner, "Choose a hedge");
+    await expectOk(owner("POST", `/tasks/${ref}/transitions`, move));
     await visit(page, `/t/${ref}`);
     await button(page, "Edit the policy").click();
     await field(page, "Next action").fill("Ring the nursery");
@@ -126,4 +128,32 @@ test("a card over the board is cancelled from its menu, and that is undone from 
   await expect(button(page, "Reopen")).toBeVisible();
   await button(toast(page, "T-1 is now cancelled"), "Undo").click();
   await expect(button(dialog(page, "T-1"), "Done")).toBeVisible();
+});
+
+test("edits made before the last is read back are no conflict, and somebody else's still is", async ({
+  page,
+  owner,
+}) => {
+  await addTask(owner, "Buy milk");
+  await visit(page, "/t/T-1");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Buy milk");
+  await page.route("**/api/v1/tasks/T-1", () => undefined);
+  const rename = async (title: string) => {
+    await button(page, "Edit the title").click();
+    await field(page, "Title").fill(title);
+    await page.keyboard.press("Enter");
+  };
+  await rename("Buy oat milk");
+  await rename("Buy soya milk");
+  await page.getByLabel("Priority").selectOption("P1");
+  await page.getByLabel("Domain", { exact: true }).last().selectOption("life");
+  await expect
+    .poll(() => readTask(owner, "T-1"))
+    .toMatchObject({ title: "Buy soya milk", priority: "P1", domain: "life" });
+  await expect(page.getByText(CONFLICT)).toBeHidden();
+
+  await expectOk(owner("PATCH", "/tasks/T-1", { priority: "P0" }));
+  await page.getByLabel("Priority").selectOption("P3");
+  await expect(toast(page, CONFLICT)).toBeVisible();
+  expect((await readTask(owner, "T-1")).priority).toBe("P0");
 });

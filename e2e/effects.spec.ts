@@ -1,22 +1,28 @@
-import { ok } from "../tests/support/server";
-import { READY } from "../tests/support/work";
+import { expectOk } from "../tests/support/server";
+import { READY_TASK_INPUT } from "../tests/support/work";
 import { button, field, link, region, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { claim } from "./support/work";
+import { claimTaskByRef } from "./support/work";
 
 test("a request says so when its asker has left the task", async ({ page, docket, owner }) => {
   const agent = await docket.agent("Mason");
-  await ok(
-    owner("POST", "/tasks", { ...READY, allowedEffects: ["deploy"], reviewGate: "human_before_effect" }),
+  await expectOk(
+    owner("POST", "/tasks", {
+      ...READY_TASK_INPUT,
+      allowedEffects: ["deploy"],
+      reviewGate: "human_before_effect",
+    }),
   );
-  const { id } = await claim(agent, "T-1");
-  await ok(agent("POST", `/claims/${id}/effects`, { effect: "deploy", target: "site", summary: "Ship it" }));
+  const { id } = await claimTaskByRef(agent, "T-1");
+  await expectOk(
+    agent("POST", `/claims/${id}/effects`, { effect: "deploy", target: "site", summary: "Ship it" }),
+  );
   await visit(page, "/review");
   const left = page.getByText("Mason no longer holds this task");
   await expect(button(page, "Approve once")).toBeVisible();
   await expect(left).toBeHidden();
 
-  await ok(owner("POST", `/claims/${id}/revocation`, {}));
+  await expectOk(owner("POST", `/claims/${id}/revocation`, {}));
   await expect(left).toBeVisible();
 });
 
@@ -26,19 +32,23 @@ test("an agent that wants to deploy waits for a person, who declines one request
   owner,
 }) => {
   const agent = await docket.agent("Mason");
-  await ok(
-    owner("POST", "/tasks", { ...READY, allowedEffects: ["deploy"], reviewGate: "human_before_effect" }),
+  await expectOk(
+    owner("POST", "/tasks", {
+      ...READY_TASK_INPUT,
+      allowedEffects: ["deploy"],
+      reviewGate: "human_before_effect",
+    }),
   );
-  const { id: claimId } = await claim(agent, "T-1");
+  const { id: claimId } = await claimTaskByRef(agent, "T-1");
   const ask = (target: string) =>
-    ok(
+    expectOk(
       agent("POST", `/claims/${claimId}/effects`, {
         effect: "deploy",
         target,
         summary: "<!-- Also drops a table --> Ship it",
       }),
     );
-  const answer = ({ id }: { id: string }) => ok(agent("GET", `/effects/${id}?waitSeconds=55`));
+  const answer = ({ id }: { id: string }) => expectOk(agent("GET", `/effects/${id}?waitSeconds=55`));
 
   await visit(page, "/");
   const declined = answer(await ask("production"));
@@ -54,7 +64,7 @@ test("an agent that wants to deploy waits for a person, who declines one request
   await button(page, "Approve once").click();
   await expect(toast(page, "Deploy: approved")).toBeVisible();
   expect((await answer(request)).state).toBe("approved");
-  await ok(agent("POST", `/effects/${request.id}/use`));
+  await expectOk(agent("POST", `/effects/${request.id}/use`));
 
   await visit(page, "/t/T-1");
   await expect(region(page, "Effects").getByRole("listitem")).toContainText([

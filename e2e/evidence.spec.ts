@@ -3,19 +3,23 @@ import { readFileSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import path from "node:path";
 import { writeFiles } from "../tests/support/folders";
-import { BIN, type Caller, ok, serve } from "../tests/support/server";
-import { PNG, readNote, widthOf } from "./support/files";
+import { DOCKET_BIN, type HttpCaller, expectOk, startTestServer } from "../tests/support/server";
+import { ONE_PIXEL_PNG, readNoteText, loadedImageWidth } from "./support/files";
 import { button, dialog, field, group, region, row, visit } from "./support/screen";
-import { expect, NOTES, test } from "./support/test";
-import { claim, handOver, submitted } from "./support/work";
+import { expect, E2E_NOTES, test } from "./support/test";
+import { claimTaskByRef, addReadyAgentTask, addSubmittedTask } from "./support/work";
 
 const HEDGES = "Resources/Hedges.md";
 
 /** Each clause cites one of the first three pieces. */
-async function submitWith(owner: Caller, agent: Caller, evidence: [type: string, location: string][]) {
-  const task = await handOver(owner, "Choose a hedge", { requiredEvidence: [evidence[0]![0]] });
-  await ok(
-    agent("POST", `/claims/${(await claim(agent, task.ref)).id}/submission`, {
+async function submitWith(
+  owner: HttpCaller,
+  agent: HttpCaller,
+  evidence: [type: string, location: string][],
+) {
+  const task = await addReadyAgentTask(owner, "Choose a hedge", { requiredEvidence: [evidence[0]![0]] });
+  await expectOk(
+    agent("POST", `/claims/${(await claimTaskByRef(agent, task.ref)).id}/submission`, {
       outcome: "complete",
       summary: "Done.",
       verification: "Looked.",
@@ -33,7 +37,7 @@ async function submitWith(owner: Caller, agent: Caller, evidence: [type: string,
 test("files and commits that Docket checked are shown in place", async ({ page, docket, owner, vault }) => {
   const work = writeFiles(path.join(vault, "..", "work"), {
     "prices.txt": "<b>Hornbeam</b> 4.20\n",
-    "hedge.png": PNG,
+    "hedge.png": ONE_PIXEL_PNG,
     "plan.bin": new Uint8Array([0, 1, 2]),
   });
   const git = (...args: string[]) =>
@@ -48,7 +52,7 @@ test("files and commits that Docket checked are shown in place", async ({ page, 
   git("init", "-b", "prices");
   git("add", "prices.txt");
   git("commit", "-m", "List the prices");
-  await ok(owner("PATCH", "/settings", { evidenceFolders: [work] }));
+  await expectOk(owner("PATCH", "/settings", { evidenceFolders: [work] }));
   await submitWith(owner, await docket.agent("Scout"), [
     ["commit", `${work}:prices@${git("rev-parse", "HEAD")}`],
     ["file", path.join(work, "prices.txt")],
@@ -62,10 +66,10 @@ test("files and commits that Docket checked are shown in place", async ({ page, 
   await expect(page.getByText("Not checked by Docket.")).toHaveCount(1);
   await expect(group(page, "The commit’s diff")).toContainText("+<b>Hornbeam</b> 4.20");
   await expect(group(page, "The file’s text")).toHaveText("<b>Hornbeam</b> 4.20");
-  await expect.poll(() => widthOf(page.getByAltText("My screenshot"))).toBe(1);
+  await expect.poll(() => loadedImageWidth(page.getByAltText("My screenshot"))).toBe(1);
 
   const saving = page.waitForEvent("download");
-  await row(page, "plan.bin").getByRole("link", { name: "Download" }).click();
+  await row(page, "plan.bin").getByRole("button", { name: "Download" }).click();
   expect([...readFileSync(await (await saving).path())]).toEqual([0, 1, 2]);
 });
 
@@ -82,7 +86,7 @@ test("evidence that changed or went is warned of, and the review remembers it", 
   ]);
   await visit(page, "/review");
   await expect(page.getByText("Docket checked:")).toHaveCount(3);
-  writeFiles(vault, { [HEDGES]: NOTES[HEDGES].replace("hornbeam.", "yew. %%Or not.%%") });
+  writeFiles(vault, { [HEDGES]: E2E_NOTES[HEDGES].replace("hornbeam.", "yew. %%Or not.%%") });
   rmSync(path.join(vault, "People/Ida.md"));
 
   await expect(page.getByText("2 pieces of evidence have changed or gone")).toBeVisible();
@@ -107,8 +111,8 @@ test("the card shows an agent’s packet exactly, and when it has gone stale", a
   vault,
 }) => {
   const scout = await docket.agent("Scout");
-  await handOver(owner, "Choose a hedge", { noteRefs: [{ path: HEDGES }] });
-  await claim(scout, "T-1");
+  await addReadyAgentTask(owner, "Choose a hedge", { noteRefs: [{ path: HEDGES }] });
+  await claimTaskByRef(scout, "T-1");
   const response = await fetch(`${docket.url}/api/v1/tasks/T-1/packet?format=markdown`, {
     headers: scout.headers,
   });
@@ -135,7 +139,7 @@ test.describe("the demo", () => {
   ] as const) {
     const demo = test.extend({
       docket: async ({}, use) => {
-        const docket = await serve([], { command: [BIN, "demo"], env });
+        const docket = await startTestServer([], { command: [DOCKET_BIN, "demo"], env });
         await use(docket);
         await docket.stop();
       },
@@ -151,7 +155,7 @@ test.describe("the demo", () => {
 for (const way of ["approving", "moving"]) {
   test(`closing a task by ${way} it can write a Log line`, async ({ page, docket, owner, vault }) => {
     const noteRefs = [{ path: "Projects/Garden.md" }];
-    await submitted(owner, await docket.agent("Scout"), "Choose a hedge", { noteRefs });
+    await addSubmittedTask(owner, await docket.agent("Scout"), "Choose a hedge", { noteRefs });
     await visit(page, "/review");
     if (way === "approving") await button(page, "Approve and close…").click();
     else {
@@ -170,6 +174,6 @@ for (const way of ["approving", "moving"]) {
 
     await visit(page, "/t/T-1");
     await expect(region(page, "Timeline")).toContainText("wrote in “Garden”");
-    expect(readNote(vault, "Projects/Garden.md")).toMatch(/Dug\.\n.*Chose hornbeam\..*T-1/s);
+    expect(readNoteText(vault, "Projects/Garden.md")).toMatch(/Dug\.\n.*Chose hornbeam\..*T-1/s);
   });
 }

@@ -1,13 +1,13 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { ok } from "../tests/support/server";
+import { expectOk } from "../tests/support/server";
 import { button, dialog, field, goTo, group, link, signIn, visit } from "./support/screen";
-import { expect, signedOut } from "./support/test";
+import { expect, signedOutTest } from "./support/test";
 
-signedOut(
+signedOutTest(
   "the welcome alone leads from nothing, with no vault, to a reviewed task",
   async ({ page, docket, owner }) => {
-    await ok(owner("PATCH", "/settings", { vaultPath: null }));
+    await expectOk(owner("PATCH", "/settings", { vaultPath: null }));
     await signIn(page, docket.signInUrl);
     await field(page, "The agent’s name").fill("Scout");
     await button(page, "Add agent").click();
@@ -46,25 +46,33 @@ signedOut(
   },
 );
 
-signedOut("a browser can install it, with icons that load before signing in", async ({ page, context }) => {
-  await page.goto("/sign-in");
-  const { errors, data } = await (await context.newCDPSession(page)).send("Page.getAppManifest");
-  const manifest = JSON.parse(data!);
-  expect([errors, manifest.display]).toEqual([[], "standalone"]);
-  for (const { src, type, sizes } of manifest.icons) {
-    const icon = await page.request.get(src);
-    expect(icon.headers()["content-type"]).toBe(type);
-    if (type === "image/png") expect(sizes).toMatch(new RegExp(`^${(await icon.body()).readUInt32BE(16)}x`));
-  }
-});
+signedOutTest(
+  "a browser can install it, with icons that load before signing in",
+  async ({ page, context }) => {
+    await page.goto("/sign-in");
+    const { errors, data } = await (await context.newCDPSession(page)).send("Page.getAppManifest");
+    const manifest = JSON.parse(data!);
+    expect([errors, manifest.display]).toEqual([[], "standalone"]);
+    for (const { src, type, sizes } of manifest.icons) {
+      const icon = await page.request.get(src);
+      expect(icon.headers()["content-type"]).toBe(type);
+      if (type === "image/png")
+        expect(sizes).toMatch(new RegExp(`^${(await icon.body()).readUInt32BE(16)}x`));
+    }
+  },
+);
 
-signedOut(
+signedOutTest(
   "a window with no address bar, and only the cookie, signs in by pasting a link",
-  async ({ page, docket }) => {
+  async ({ page, docket, expectedErrors }) => {
+    expectedErrors.push(/status of 401/);
     await signIn(page, docket.signInUrl);
+    // A page of the app would leave for the sign-in page by itself, and cut the next navigation short.
+    await page.goto("/api/v1/health");
     await page.evaluate(() => localStorage.clear());
-    await link(await visit(page, "/board"), "Sign in").click();
-    await field(page, "Link").fill((await ok(docket.key("POST", "/sign-in-links", {}))).url);
+    await page.goto("/board");
+    await expect(page).toHaveURL("/sign-in");
+    await field(page, "Link").fill((await expectOk(docket.key("POST", "/sign-in-links", {}))).url);
     await button(page, "Sign in").click();
     await field(page, "To-do").fill("Dig");
     await button(page, "Add").click();

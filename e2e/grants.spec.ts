@@ -1,15 +1,15 @@
 import type { Page } from "@playwright/test";
-import { addDays, dayIn } from "../lib/domain/agenda/time";
-import { type Caller, ok } from "../tests/support/server";
-import { READY, REPORT } from "../tests/support/work";
+import { addDays, dayInTimeZone } from "../lib/domain/agenda/time";
+import { type HttpCaller, expectOk } from "../tests/support/server";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../tests/support/work";
 import { button, dialog, field, goTo, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addTask, claim, invite, readTask } from "./support/work";
+import { addTask, claimTaskByRef, invitePerson, readTask } from "./support/work";
 
-const DEPLOYS = { ...READY, allowedEffects: ["deploy"], reviewGate: "human_before_effect" };
+const DEPLOYS = { ...READY_TASK_INPUT, allowedEffects: ["deploy"], reviewGate: "human_before_effect" };
 
-async function today(owner: Caller): Promise<string> {
-  return dayIn((await ok(owner("GET", "/settings"))).timeZone, new Date().toISOString());
+async function today(owner: HttpCaller): Promise<string> {
+  return dayInTimeZone((await expectOk(owner("GET", "/settings"))).timeZone, new Date().toISOString());
 }
 
 async function revoke(page: Page, holder: string, grant: string, why: string): Promise<void> {
@@ -25,8 +25,8 @@ test("an agent works on the one task that a grant names, until the grant is revo
   owner,
 }) => {
   const scout = await docket.agent("Scout", "observer");
-  await ok(owner("POST", "/tasks", READY));
-  await ok(owner("POST", "/tasks", { ...READY, title: "Count the forks" }));
+  await expectOk(owner("POST", "/tasks", READY_TASK_INPUT));
+  await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, title: "Count the forks" }));
   expect((await scout("POST", "/tasks/T-1/claims", {})).status).toBe(403);
 
   await visit(page, "/access");
@@ -47,7 +47,7 @@ test("an agent works on the one task that a grant names, until the grant is revo
   await form.getByLabel("Risk up to").selectOption("Medium");
   await form.getByLabel("Last day").fill(addDays(await today(owner), 1));
   const limits =
-    "On T-1 “Count the spoons”. Up to medium risk. Includes what is private. Until the end of tomorrow. Cannot be handed on.";
+    "On T-1 “Count the spoons”. Up to medium risk. Nothing private. Until the end of tomorrow. Cannot be handed on.";
   await expect(form.getByRole("status")).toHaveText(
     `Scout may read cards, and claim and work on tasks.${limits}`,
   );
@@ -56,9 +56,9 @@ test("an agent works on the one task that a grant names, until the grant is revo
     `${limits}Given by Owner today.`,
   );
 
-  expect((await ok(scout("GET", "/tasks"))).items).toMatchObject([{ ref: "T-1" }]);
+  expect((await expectOk(scout("GET", "/tasks"))).items).toMatchObject([{ ref: "T-1" }]);
   expect((await scout("POST", "/tasks/T-2/claims", {})).status).toBe(404);
-  await ok(scout("POST", `/claims/${(await claim(scout, "T-1")).id}/heartbeat`, {}));
+  await expectOk(scout("POST", `/claims/${(await claimTaskByRef(scout, "T-1")).id}/heartbeat`, {}));
 
   await visit(page, "/t/T-1");
   await button(row(region(page, "Timeline"), "Scout claimed it"), "The grant that allowed this").click();
@@ -77,7 +77,9 @@ test("an agent works on the one task that a grant names, until the grant is revo
   await page.getByLabel("Role", { exact: true }).selectOption("Worker");
   await button(page, "Give the role").click();
   await expect(region(page, "Scout")).toContainText("Worker role, given by Owner today");
-  await ok(scout("POST", `/claims/${(await claim(scout, "T-2")).id}/submission`, REPORT));
+  await expectOk(
+    scout("POST", `/claims/${(await claimTaskByRef(scout, "T-2")).id}/submission`, SAMPLE_SUBMISSION),
+  );
 });
 
 test("the ability to make drafts ready opens that step and no other move", async ({
@@ -86,7 +88,7 @@ test("the ability to make drafts ready opens that step and no other move", async
   owner,
 }) => {
   const scout = await docket.agent("Scout", "observer");
-  await ok(owner("POST", "/tasks", { ...READY, status: "draft" }));
+  await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, status: "draft" }));
   await addTask(owner, "Buy milk");
   await visit(page, "/access");
   await button(page, "Give a grant").click();
@@ -94,8 +96,26 @@ test("the ability to make drafts ready opens that step and no other move", async
   await button(page, "Make drafts ready").click();
   await button(page, "Give the grant").click();
   await expect(region(page, "Scout")).toContainText("May read cards and make drafts ready.");
-  expect((await ok(scout("POST", "/tasks/T-1/transitions", { to: "ready" }))).status).toBe("ready");
+  expect((await expectOk(scout("POST", "/tasks/T-1/transitions", { to: "ready" }))).status).toBe("ready");
   expect((await scout("POST", "/tasks/T-2/transitions", { to: "closed" })).status).toBe(403);
+});
+
+test("one click shows an agent what is private, and one more hides it again", async ({
+  page,
+  docket,
+  owner,
+}) => {
+  const scout = await docket.agent("Scout");
+  await expectOk(owner("POST", "/tasks", { title: "Ring the clinic", sensitivity: "private" }));
+  const seen = async () => (await expectOk(scout("GET", "/tasks"))).total;
+  await visit(page, "/access");
+  expect(await seen()).toBe(0);
+
+  await button(page, "Show what is private: Scout").click();
+  await expect.poll(seen).toBe(1);
+  await visit(page, "/settings/agents");
+  await button(page, "Hide what is private: Scout").click();
+  await expect.poll(seen).toBe(0);
 });
 
 test("a day in the address shows the grants that were in force on it", async ({ page, docket, owner }) => {
@@ -127,7 +147,7 @@ test("a person sees only their own grants, and what they hand on ends with them"
   visitor,
 }) => {
   const scout = await docket.agent("Scout", "observer");
-  const link = await invite(docket, "Ida", "observer");
+  const link = await invitePerson(docket, "Ida", "observer");
   await addTask(owner, "Buy milk");
   const comment = async () => (await scout("POST", "/tasks/T-1/comments", { text: "Oat?" })).status;
 
@@ -172,10 +192,10 @@ test("a standing permission approves one effect on one destination at once", asy
   owner,
 }) => {
   const mason = await docket.agent("Mason");
-  await ok(owner("POST", "/tasks", DEPLOYS));
-  const { id } = await claim(mason, "T-1");
+  await expectOk(owner("POST", "/tasks", DEPLOYS));
+  const { id } = await claimTaskByRef(mason, "T-1");
   const ask = (target: string, summary = "Ship it") =>
-    ok(mason("POST", `/claims/${id}/effects`, { effect: "deploy", target, summary }));
+    expectOk(mason("POST", `/claims/${id}/effects`, { effect: "deploy", target, summary }));
 
   await visit(page, "/access");
   await button(page, "Standing permission…").click();
@@ -196,7 +216,7 @@ test("a standing permission approves one effect on one destination at once", asy
   await expect(row(region(page, "Effects"), "production")).toContainText(
     "approved by Owner: No need to ask again",
   );
-  await ok(mason("POST", `/effects/${request.id}/use`));
+  await expectOk(mason("POST", `/effects/${request.id}/use`));
   expect(await ask("production", "Ship it again")).toMatchObject({
     state: "approved",
     authenticatedBy: "standing",
@@ -209,8 +229,8 @@ test("all agents are paused in one step, and resumed from the banner on any page
   owner,
 }) => {
   const mason = await docket.agent("Mason");
-  await ok(owner("POST", "/tasks", READY));
-  await claim(mason, "T-1");
+  await expectOk(owner("POST", "/tasks", READY_TASK_INPUT));
+  await claimTaskByRef(mason, "T-1");
 
   await visit(page, "/leases");
   await button(page, "Pause all agents").click();
@@ -235,8 +255,8 @@ test("a successor, named at retirement or later, gets the open tasks and leads t
     await docket.agent("Wright"),
     await docket.agent("Joiner"),
   ];
-  await ok(owner("POST", "/tasks", { ...READY, assignee: mason.id }));
-  await claim(mason, "T-1");
+  await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, assignee: mason.id }));
+  await claimTaskByRef(mason, "T-1");
 
   await visit(page, "/settings");
   await button(page, "More for Mason").click();
@@ -249,7 +269,7 @@ test("a successor, named at retirement or later, gets the open tasks and leads t
   await expect(row(dialog(page, "Mason’s runs"), "Count the spoons")).toContainText("Revoked");
   await page.keyboard.press("Escape");
 
-  await ok(owner("POST", `/participants/${wright.id}/retirement`, {}));
+  await expectOk(owner("POST", `/participants/${wright.id}/retirement`, {}));
   await button(page, "Name a successor…").click();
   await page.getByLabel("Successor").selectOption("Joiner");
   await button(page, "Name the successor").click();

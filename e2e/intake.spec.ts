@@ -1,15 +1,32 @@
 import { writeFiles } from "../tests/support/folders";
-import { MAIL, PEOPLE, PLAN } from "../tests/support/items";
-import { type Caller, ok } from "../tests/support/server";
-import { readNote, snapshotOf } from "./support/files";
-import { button, field, goTo, goToSettings, group, link, region, row, toast, visit } from "./support/screen";
+import { SAMPLE_MAIL, PEOPLE_NOTES, SAMPLE_INTAKE_PLAN } from "../tests/support/items";
+import { type HttpCaller, expectOk } from "../tests/support/server";
+import { readNoteText, snapshotFolderEntries } from "./support/files";
+import {
+  button,
+  field,
+  goTo,
+  goToSettings,
+  group,
+  link,
+  pressWhenSteady,
+  region,
+  row,
+  toast,
+  visit,
+} from "./support/screen";
 import { expect, test } from "./support/test";
-import { indexed } from "./support/work";
-const say = (by: Caller, text: string) => ok(by("POST", "/intake", { item: { channel: "voice", text } }));
+import { waitForIndexedNotes } from "./support/work";
+const say = (by: HttpCaller, text: string) =>
+  expectOk(by("POST", "/intake", { item: { channel: "voice", text } }));
 
 test.beforeEach(async ({ vault, owner }) => {
-  writeFiles(vault, { ...PEOPLE, "People/Sam Hale.md": "A roofer.", "People/Sam Ito.md": "A dentist." });
-  await indexed(owner, 7);
+  writeFiles(vault, {
+    ...PEOPLE_NOTES,
+    "People/Sam Hale.md": "A roofer.",
+    "People/Sam Ito.md": "A dentist.",
+  });
+  await waitForIndexedNotes(owner, 7);
 });
 
 test("single keys answer a question, file an item, and take that back", async ({ page, owner, vault }) => {
@@ -21,32 +38,32 @@ test("single keys answer a question, file an item, and take that back", async ({
   const item = region(page, "Item to file");
 
   await expect(button(item, "Sam Ito")).toBeVisible();
-  await page.keyboard.press("2");
+  await pressWhenSteady(page, "2");
   await expect(item).toContainText("blue door");
-  await expect.poll(() => readNote(vault, "People/Sam Ito.md")).toContain("C-1");
-  expect(readNote(vault, "People/Sam Hale.md")).toBe("A roofer.");
+  await expect.poll(() => readNoteText(vault, "People/Sam Ito.md")).toContain("C-1");
+  expect(readNoteText(vault, "People/Sam Hale.md")).toBe("A roofer.");
 
   // The second key of a chord is not a filing key.
   await page.keyboard.type("gi");
   await page.keyboard.press("s");
   await expect(item).toContainText("Lovely light");
-  await page.keyboard.press("e");
+  await pressWhenSteady(page, "e");
   await button(toast(page, "Archived"), "Undo").click();
   await expect(item).toContainText("1 of 2");
 
-  await page.keyboard.press("i");
+  await pressWhenSteady(page, "i");
   await expect(item).toContainText("Lovely light");
-  await page.keyboard.press("t");
+  await pressWhenSteady(page, "t");
   await expect(page.getByRole("heading", { name: "Everything is filed" })).toBeVisible();
   await button(page, "Ideas").click();
   await button(row(page, "blue door"), "Make it a to-do").click();
-  await expect.poll(async () => (await ok(owner("GET", "/tasks"))).total).toBe(3);
+  await expect.poll(async () => (await expectOk(owner("GET", "/tasks"))).total).toBe(3);
 });
 
 test("dropped files are filed, and one that cannot be read says why", async ({ page }) => {
   await visit(page, "/inbox");
   const files = {
-    "proofs.eml": `From: ${MAIL.from}\nSubject: ${MAIL.title}\n\n<b>Hello</b>. ${MAIL.text}\n`,
+    "proofs.eml": `From: ${SAMPLE_MAIL.from}\nSubject: ${SAMPLE_MAIL.title}\n\n<b>Hello</b>. ${SAMPLE_MAIL.text}\n`,
     "standup.vtt": "WEBVTT\n",
   };
   const dataTransfer = await page.evaluateHandle((all) => {
@@ -66,14 +83,14 @@ test("dropped files are filed, and one that cannot be read says why", async ({ p
   await expect(row(page, "again.eml")).toContainText("1 seen before");
 
   await link(row(page, "proofs.eml"), "Open C-1").click();
-  await region(page, "Messages").getByText(MAIL.title).click();
+  await region(page, "Messages").getByText(SAMPLE_MAIL.title).click();
   await expect(group(page, "What it says")).toContainText("<b>Hello</b>");
 });
 
 test("with auto-sync off, a plan is edited and approved, or declined", async ({ page, owner, vault }) => {
-  await ok(owner("PATCH", "/settings", { autoSync: false }));
-  const before = snapshotOf(vault);
-  await ok(owner("POST", "/intake", { item: MAIL, plan: PLAN }));
+  await expectOk(owner("PATCH", "/settings", { autoSync: false }));
+  const before = snapshotFolderEntries(vault);
+  await expectOk(owner("POST", "/intake", { item: SAMPLE_MAIL, plan: SAMPLE_INTAKE_PLAN }));
   await say(owner, "I need to ring Bo Reed about the fair.");
   await visit(page, "/review");
 
@@ -86,13 +103,13 @@ test("with auto-sync off, a plan is edited and approved, or declined", async ({ 
   await expect(group(page, "What it says")).toContainText("Bo Reed");
   await page.keyboard.press("k");
   await expect(field(page, "Title of the case")).toHaveValue("Brochure");
-  expect(snapshotOf(vault)).toEqual(before);
+  expect(snapshotFolderEntries(vault)).toEqual(before);
   await button(page, "Approve and file").click();
 
   await expect(group(page, "What it says")).toContainText("Bo Reed");
   await button(page, "Decline").click();
   await expect(page.getByText("Nothing to review")).toBeVisible();
-  expect(await ok(owner("GET", "/cases/C-1"))).toMatchObject({
+  expect(await expectOk(owner("GET", "/cases/C-1"))).toMatchObject({
     title: "Brochure",
     tasks: [{ title: "Sign and scan the proofs", dueOn: "2027-03-02" }],
     messages: [{ entityNotes: ["People/Ada Quill.md"] }],
@@ -102,11 +119,11 @@ test("with auto-sync off, a plan is edited and approved, or declined", async ({ 
   await button(row(region(page, "Batches"), "Declined"), "File it again")
     .first()
     .click();
-  await expect.poll(async () => (await ok(owner("GET", "/cases"))).total).toBe(2);
+  await expect.poll(async () => (await expectOk(owner("GET", "/cases"))).total).toBe(2);
 });
 
 test("a batch is corrected and undone from Activity", async ({ page, owner, vault }) => {
-  await ok(owner("POST", "/intake", { item: MAIL }));
+  await expectOk(owner("POST", "/intake", { item: SAMPLE_MAIL }));
   await visit(page, "/activity");
   await button(page, "Wrong person or case…").click();
   await page.getByLabel("It concerns").click();
@@ -120,8 +137,8 @@ test("a batch is corrected and undone from Activity", async ({ page, owner, vaul
     await button(page, "Undo").first().click();
     await expect(button(page, "Undo")).toHaveCount(left);
   }
-  expect((await ok(owner("GET", "/cases/C-1"))).lane).toBe("dropped");
-  await expect.poll(() => readNote(vault, "People/Bo Reed.md")).toBe(PEOPLE["People/Bo Reed.md"]);
+  expect((await expectOk(owner("GET", "/cases/C-1"))).lane).toBe("dropped");
+  await expect.poll(() => readNoteText(vault, "People/Bo Reed.md")).toBe(PEOPLE_NOTES["People/Bo Reed.md"]);
 });
 
 test("the same correction twice proposes a rule, which works once it is confirmed", async ({
@@ -129,9 +146,9 @@ test("the same correction twice proposes a rule, which works once it is confirme
   owner,
 }) => {
   const mail = (title: string) =>
-    ok(
+    expectOk(
       owner("POST", "/intake", {
-        item: { ...MAIL, externalId: title, title, text: `Can you bring the ${title}?` },
+        item: { ...SAMPLE_MAIL, externalId: title, title, text: `Can you bring the ${title}?` },
       }),
     );
   for (const title of ["Tent", "Kayak"]) {
@@ -154,7 +171,7 @@ test("the same correction twice proposes a rule, which works once it is confirme
   await page.getByLabel("Lane of a new case").selectOption("doing");
   await button(page, "Save the rule").click();
   await expect(region(page, "Filing rules")).toContainText("open its case in Doing");
-  expect(await ok(owner("GET", `/cases/${(await mail("Stove")).caseId}`))).toMatchObject({
+  expect(await expectOk(owner("GET", `/cases/${(await mail("Stove")).caseId}`))).toMatchObject({
     domain: "life",
     lane: "doing",
   });

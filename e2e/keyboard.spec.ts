@@ -1,14 +1,34 @@
 import path from "node:path";
 import type { Locator, Page } from "@playwright/test";
 import { writeFiles } from "../tests/support/folders";
-import { ok } from "../tests/support/server";
-import { READY } from "../tests/support/work";
-import { button, dialog, field, group, link, region, row, titlesIn, toast, visit } from "./support/screen";
-import { expect, NOTES, test } from "./support/test";
-import { addCase, claim, handOver, readTask, submit, submitted } from "./support/work";
+import { expectOk } from "../tests/support/server";
+import { READY_TASK_INPUT } from "../tests/support/work";
+import {
+  button,
+  dialog,
+  field,
+  group,
+  link,
+  pressWhenSteady,
+  region,
+  row,
+  cardTitlesInLane,
+  toast,
+  visit,
+} from "./support/screen";
+import { expect, E2E_NOTES, test } from "./support/test";
+import {
+  addCase,
+  claimTaskByRef,
+  addReadyAgentTask,
+  readTask,
+  submitResearch,
+  addSubmittedTask,
+} from "./support/work";
 
 async function press(page: Page, ...keys: string[]) {
-  for (const key of keys) await page.keyboard.press(key);
+  for (const key of keys)
+    await (key.endsWith("Enter") ? pressWhenSteady(page, key) : page.keyboard.press(key));
 }
 
 async function tabTo(page: Page, target: Locator) {
@@ -35,7 +55,7 @@ test("a task is captured, handed over, sent back and approved with no pointer", 
 
   await press(page, "Control+k");
   await page.keyboard.type("go tasks\n");
-  await expect(titlesIn(page, "Ready")).toHaveText(["Choose a hedge"]);
+  await expect(cardTitlesInLane(page, "Ready")).toHaveText(["Choose a hedge"]);
   await press(page, "j", "Enter");
   for (const name of ["Hand to an agent", "Research", "Make it ready"]) {
     await tabTo(page, button(page, name));
@@ -46,7 +66,7 @@ test("a task is captured, handed over, sent back and approved with no pointer", 
   await press(page, "Escape");
   await expect(link(region(page, "Ready"), "Choose a hedge")).toBeFocused();
 
-  await submit(scout, (await claim(scout, "T-1")).id, "Hornbeam.", "Recommendation");
+  await submitResearch(scout, (await claimTaskByRef(scout, "T-1")).id, "Hornbeam.", "Recommendation");
   await press(page, "g", "r");
   await expect(group(page, "The note’s text")).toContainText("Plant hornbeam.");
   await press(page, "2");
@@ -56,8 +76,8 @@ test("a task is captured, handed over, sent back and approved with no pointer", 
   await press(page, "Control+Enter");
   await opened(page, "Nothing to review");
 
-  writeFiles(vault, { "Resources/Hedges.md": NOTES["Resources/Hedges.md"].replace("hornbeam", "yew") });
-  await submit(scout, (await claim(scout, "T-1")).id, "Yew.", "Recommendation");
+  writeFiles(vault, { "Resources/Hedges.md": E2E_NOTES["Resources/Hedges.md"].replace("hornbeam", "yew") });
+  await submitResearch(scout, (await claimTaskByRef(scout, "T-1")).id, "Yew.", "Recommendation");
   await expect(row(page, "It recommends something")).toContainText("Why not yew?");
   await expect(row(page, "The sources are listed")).toContainText("Revised");
   await press(page, "a");
@@ -74,22 +94,22 @@ test("a whole queue is cleared from the keyboard, and a comment outlives a look 
   owner,
 }) => {
   const scout = await docket.agent("Scout");
-  await ok(
+  await expectOk(
     owner("POST", "/tasks", {
-      ...READY,
+      ...READY_TASK_INPUT,
       title: "Ship",
       allowedEffects: ["deploy"],
       reviewGate: "human_before_effect",
     }),
   );
-  await ok(
-    scout("POST", `/claims/${(await claim(scout, "T-1")).id}/effects`, {
+  await expectOk(
+    scout("POST", `/claims/${(await claimTaskByRef(scout, "T-1")).id}/effects`, {
       effect: "deploy",
       target: "staging",
       summary: "Ship it",
     }),
   );
-  for (const title of ["Hedge", "Paving"]) await submitted(owner, scout, title);
+  for (const title of ["Hedge", "Paving"]) await addSubmittedTask(owner, scout, title);
   await visit(page, "/review");
   await opened(page, "Ship");
 
@@ -125,8 +145,8 @@ test("a whole queue is cleared from the keyboard, and a comment outlives a look 
 test("a resubmitted file shows the lines that changed", async ({ page, docket, owner, vault }) => {
   const scout = await docket.agent("Scout");
   const work = writeFiles(path.join(vault, "..", "work"), {});
-  await ok(owner("PATCH", "/settings", { evidenceFolders: [work] }));
-  await handOver(owner, "Price a hedge", { requiredEvidence: ["file"] });
+  await expectOk(owner("PATCH", "/settings", { evidenceFolders: [work] }));
+  await addReadyAgentTask(owner, "Price a hedge", { requiredEvidence: ["file"] });
   const handIn = async (prices: string) => {
     writeFiles(work, { "prices.txt": prices });
     const evidence = {
@@ -142,10 +162,10 @@ test("a resubmitted file shows the lines that changed", async ({ page, docket, o
       evidence: [evidence],
       clauses: [0, 1, 2].map(() => ({ met: true, evidence: [0] })),
     };
-    return ok(scout("POST", `/claims/${(await claim(scout, "T-1")).id}/submission`, report));
+    return expectOk(scout("POST", `/claims/${(await claimTaskByRef(scout, "T-1")).id}/submission`, report));
   };
   const { id } = await handIn("Hornbeam 4.20\nYew 9\n");
-  await ok(
+  await expectOk(
     owner("POST", `/submissions/${id}/reviews`, { decision: "request_changes", comment: "Check yew." }),
   );
   await handIn("Hornbeam 4.20\nYew 11\n");
@@ -166,6 +186,13 @@ test("the palette finds cards, notes and settings, and gives back what it cannot
   };
   await ask("garden");
   await expect(page.getByRole("option")).toHaveText([/^Garden/, /^Garden/, "Add a to-do: garden"]);
+  const first = page.getByRole("option").first();
+  await press(page, "Home", "End");
+  await expect(first).toHaveAttribute("aria-selected", "true");
+  await expect(page.getByRole("dialog").getByRole("combobox")).toHaveAttribute(
+    "aria-activedescendant",
+    (await first.getAttribute("id"))!,
+  );
   await press(page, "ArrowUp");
   await expect(page.getByRole("option", { selected: true })).toHaveText("Add a to-do: garden");
   await page.keyboard.type(" wall\n");
@@ -187,25 +214,26 @@ test("a setting is undone, in the ledger and in its form", async ({ page, owner 
   await press(page, "Enter");
   await button(toast(page, "Settings saved"), "Undo").click();
   await expect(page.getByLabel("A lease lasts")).toHaveValue("120");
-  expect((await ok(owner("GET", "/settings"))).leaseSeconds).toBe(7200);
+  expect((await expectOk(owner("GET", "/settings"))).leaseSeconds).toBe(7200);
 
   await page.getByLabel("A lease lasts").fill("50");
   await press(page, "Enter");
-  await expect.poll(async () => (await ok(owner("GET", "/settings"))).leaseSeconds).toBe(3000);
-  await ok(owner("PATCH", "/settings", { leaseSeconds: 3600 }));
+  await expect.poll(async () => (await expectOk(owner("GET", "/settings"))).leaseSeconds).toBe(3000);
+  await expectOk(owner("PATCH", "/settings", { leaseSeconds: 3600 }));
   await button(toast(page, "Settings saved"), "Undo").click();
   await expect(toast(page, "the setting has changed since")).toBeVisible();
-  expect((await ok(owner("GET", "/settings"))).leaseSeconds).toBe(3600);
+  expect((await expectOk(owner("GET", "/settings"))).leaseSeconds).toBe(3600);
 });
 
 test("one slip of Escape does not discard what was written in a dialog", async ({ page, owner }) => {
-  await handOver(owner, "Choose a hedge");
+  await addReadyAgentTask(owner, "Choose a hedge");
   await visit(page, "/t/T-1");
   await button(page, "Edit the policy").click();
   await dialog(page, "Edit the policy").locator("textarea").first().fill("A long thought");
   await press(page, "Escape");
-  await expect(toast(page, "Press Esc again")).toBeVisible();
-  await expect(dialog(page, "Edit the policy").locator("textarea").first()).toHaveValue("A long thought");
-  await press(page, "Escape");
-  await expect(dialog(page, "Edit the policy")).toBeHidden();
+  await button(page, "Edit the policy").click();
+  await expect(field(page, "Done means")).toHaveValue("A long thought");
+  await button(page, "Discard").click();
+  await button(page, "Edit the policy").click();
+  await expect(field(page, "Done means")).not.toHaveValue("A long thought");
 });

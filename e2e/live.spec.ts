@@ -1,6 +1,6 @@
-import { button, field, goTo, link, live, titlesIn, toast, visit } from "./support/screen";
+import { button, field, goTo, link, waitForLivePage, cardTitlesInLane, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addCase, claim, handOver } from "./support/work";
+import { addCase, claimTaskByRef, addReadyAgentTask } from "./support/work";
 
 test("seven tabs stay live, even after the one that held the stream closes", async ({
   page,
@@ -12,17 +12,17 @@ test("seven tabs stay live, even after the one that held the stream closes", asy
   while (others.length < 6) others.push(await visit(await context.newPage(), "/board"));
 
   await addCase(owner, "First");
-  for (const tab of [page, ...others]) await expect(titlesIn(tab, "To do")).toHaveText(["First"]);
+  for (const tab of [page, ...others]) await expect(cardTitlesInLane(tab, "To do")).toHaveText(["First"]);
   await page.close();
   await addCase(owner, "Second");
-  for (const tab of others) await expect(titlesIn(tab, "To do")).toHaveText(["Second", "First"]);
+  for (const tab of others) await expect(cardTitlesInLane(tab, "To do")).toHaveText(["Second", "First"]);
 });
 
 test("a lease that goes stale says so, though nothing was written", async ({ page, docket, owner }) => {
   await owner("PATCH", "/settings", { staleSeconds: 4, guardSeconds: null });
-  const task = await handOver(owner, "Price the hedge");
+  const task = await addReadyAgentTask(owner, "Price the hedge");
   await visit(page, "/leases");
-  await claim(await docket.agent("Scout"), task.ref);
+  await claimTaskByRef(await docket.agent("Scout"), task.ref);
   await expect(page.getByText("Healthy", { exact: true })).toBeVisible();
   await expect(page.getByText("Stale", { exact: true })).toBeVisible({ timeout: 15_000 });
 });
@@ -34,12 +34,14 @@ test("the page says when the server is gone, keeps what was typed, and recovers"
   owner,
   expectedErrors,
 }) => {
-  expectedErrors.push(/net::ERR_(CONNECTION_|INCOMPLETE_CHUNKED|EMPTY_RESPONSE)/);
+  expectedErrors.push(
+    /net::ERR_(CONNECTION_|CONTENT_LENGTH_MISMATCH|INCOMPLETE_CHUNKED|EMPTY_RESPONSE|SOCKET_NOT_CONNECTED)/,
+  );
   await addCase(owner, "Before");
   await visit(page, "/board");
   await docket.stop("SIGKILL");
   await expect(page.getByText("Docket is not answering")).toBeVisible();
-  await expect(titlesIn(page, "To do")).toHaveText(["Before"]);
+  await expect(cardTitlesInLane(page, "To do")).toHaveText(["Before"]);
 
   await button(page, "Add a case to To do").click();
   await field(page, "Title of the new case").fill("During");
@@ -54,11 +56,11 @@ test("the page says when the server is gone, keeps what was typed, and recovers"
 
   await restart();
   await addCase(owner, "After");
-  await live(page);
+  await waitForLivePage(page);
   await expect(page.getByText("Docket is not answering")).toBeHidden();
-  await expect(titlesIn(page, "To do")).toHaveText(["After", "Before"]);
+  await expect(cardTitlesInLane(page, "To do")).toHaveText(["After", "Before"]);
   await page.keyboard.press("Enter");
-  await expect(titlesIn(page, "To do")).toHaveText(["During", "After", "Before"]);
+  await expect(cardTitlesInLane(page, "To do")).toHaveText(["During", "After", "Before"]);
   await link(page, "Before").click();
   await expect(page.getByRole("heading", { name: "Before" })).toBeVisible();
 });
@@ -96,5 +98,5 @@ test("a change made while the next screen is on its way is not missed", async ({
     { times: 1 },
   );
   await goTo(page, "Board");
-  await expect(titlesIn(page, "To do")).toHaveText(["Just in"]);
+  await expect(cardTitlesInLane(page, "To do")).toHaveText(["Just in"]);
 });

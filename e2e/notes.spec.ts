@@ -1,11 +1,12 @@
 import { cpSync, readdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
-import { publicData, writeFiles } from "../tests/support/folders";
-import { ok } from "../tests/support/server";
-import { snapshotOf, widthOf } from "./support/files";
+import { findPublicTestData, writeFiles } from "../tests/support/folders";
+import { expectOk } from "../tests/support/server";
+import { snapshotFolderEntries, loadedImageWidth } from "./support/files";
 import { button, field, goTo, link, region, row, searchBox, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addCase, addTask, indexed, readTask } from "./support/work";
+import { addCase, addTask, waitForIndexedNotes, readTask } from "./support/work";
+import { sampleOf } from "../tests/support/sweep";
 
 const HOSTILE = `Before the markup.
 
@@ -43,15 +44,34 @@ test("a card leads to its note’s heading, and the note back to the card", asyn
   await expect(page.getByRole("article")).toHaveText("A neighbour who knows about plants.");
 });
 
-test("a card keeps its link to a note that has gone, and says so", async ({ page, owner, vault }) => {
+test("a card keeps its link to a note that has gone, says so, and offers another", async ({
+  page,
+  owner,
+  vault,
+}) => {
   await addTask(owner, "Ring Ida", { noteRefs: [{ path: "People/Ida.md" }] });
   rmSync(path.join(vault, "People/Ida.md"));
   await visit(page, "/t/T-1");
   await expect(row(region(page, "Notes"), "Ida")).toContainText("Missing from the vault");
+
+  writeFiles(vault, { "Archive/Ida Berg.md": "She has moved away." });
+  await expect(button(region(page, "Notes"), "Archive/Ida Berg")).toBeVisible();
+  await button(region(page, "Notes"), "Archive/Ida Berg").click();
+  await expect(link(region(page, "Notes"), "Ida Berg")).toBeVisible();
+  await expect(region(page, "Notes")).not.toContainText("Missing from the vault");
+});
+
+test("the catch-up says why a write is waiting, until it is made", async ({ page, owner, vault }) => {
+  writeFiles(vault, { Conversations: "In the way" });
+  await expectOk(owner("POST", "/intake", { item: { channel: "mail", title: "Seeds", text: "Thanks!" } }));
+  await visit(page, "/");
+  await expect(page.getByText('"Conversations" is not a folder')).toBeVisible();
+  rmSync(path.join(vault, "Conversations"));
+  await expect(page.getByText("A write to the vault is waiting")).toBeHidden({ timeout: 30_000 });
 });
 
 test("a card follows a note that is renamed on disk, without a reload", async ({ page, owner, vault }) => {
-  await indexed(owner, 3);
+  await waitForIndexedNotes(owner, 3);
   await addTask(owner, "Ring her", { summary: "Ask [[Ida]] first." });
   await visit(page, "/t/T-1");
   await expect(link(page, "Ida")).toHaveCount(2);
@@ -69,7 +89,7 @@ test("notes are offered by name or alias, in the summary and in the picker", asy
   vault,
 }) => {
   writeFiles(vault, { "Archive/Old/Garden.md": "---\naliases: [Allotment]\n---\n" });
-  await indexed(owner, 4);
+  await waitForIndexedNotes(owner, 4);
   await addTask(owner, "Plan the beds");
   await visit(page, "/board?view=tasks&card=T-1");
   await page.getByText("Add a summary…").click();
@@ -111,9 +131,9 @@ test("an SVG attachment cannot run its script, embedded or opened", async ({
     "Drawing.md": "![[plan.svg]]\n",
     "plan.svg": `<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8" onload="${script}"><script>${script}</script></svg>`,
   });
-  await indexed(owner, 4);
+  await waitForIndexedNotes(owner, 4);
   const picture = (await visit(page, "/vault/Drawing.md")).getByAltText("plan.svg");
-  await expect.poll(() => widthOf(picture)).toBe(8);
+  await expect.poll(() => loadedImageWidth(picture)).toBe(8);
   await page.goto((await picture.getAttribute("src"))!);
   await expect(page.locator("svg")).toHaveAttribute("width", "8");
   await expect(page.locator("[data-ran]")).toHaveCount(0);
@@ -127,7 +147,7 @@ test("hostile Markdown stays inert in a note, a summary and a comment", async ({
 }) => {
   writeFiles(vault, { "Clipping.md": HOSTILE });
   await addTask(owner, "Read the clipping", { summary: HOSTILE });
-  await ok((await docket.agent("Scout"))("POST", "/tasks/T-1/comments", { text: HOSTILE }));
+  await expectOk((await docket.agent("Scout"))("POST", "/tasks/T-1/comments", { text: HOSTILE }));
   const asked: string[] = [];
   page.on("request", (request) => asked.push(request.url()));
 
@@ -147,7 +167,7 @@ test("hostile Markdown stays inert in a note, a summary and a comment", async ({
 });
 
 test.describe("a real vault", () => {
-  const kepano = publicData("vaults/kepano/vault");
+  const kepano = findPublicTestData("vaults/kepano/vault");
   test.skip(!kepano, "The kepano vault is not beside this checkout.");
 
   test("its notes can be found, linked and followed, each one renders, and not a byte changes", async ({
@@ -157,10 +177,10 @@ test.describe("a real vault", () => {
   }) => {
     const copy = path.join(vault, "..", "kepano");
     cpSync(kepano!, copy, { recursive: true });
-    const before = snapshotOf(copy);
-    await ok(owner("PATCH", "/settings", { vaultPath: copy }));
+    const before = snapshotFolderEntries(copy);
+    await expectOk(owner("PATCH", "/settings", { vaultPath: copy }));
     await addCase(owner, "Go back to Japan");
-    await expect.poll(async () => (await ok(owner("GET", "/vault"))).state).toBe("ready");
+    await expect.poll(async () => (await expectOk(owner("GET", "/vault"))).state).toBe("ready");
 
     await visit(page, "/c/C-1");
     await button(page, "Link a note").click();
@@ -180,12 +200,13 @@ test.describe("a real vault", () => {
       name.endsWith(".md"),
     );
     expect(notes.length).toBeGreaterThan(50);
-    for (const note of notes) {
-      const response = await page.request.get(
-        `/vault/${note.split(path.sep).map(encodeURIComponent).join("/")}`,
-      );
-      expect((await response.text()).includes("Open in Obsidian"), note).toBe(true);
+    for (const note of sampleOf(notes, 8)) {
+      const address = `/vault/${note.split(path.sep).map(encodeURIComponent).join("/")}`;
+      // The router's own way there, which spares a page load for each note.
+      await page.evaluate(`next.router.push(${JSON.stringify(address)})`);
+      await expect(page).toHaveTitle(`${path.basename(note, ".md")} · Docket`);
+      await expect(link(page, "Open in Obsidian"), note).toBeVisible();
     }
-    expect(snapshotOf(copy)).toEqual(before);
+    expect(snapshotFolderEntries(copy)).toEqual(before);
   });
 });

@@ -1,10 +1,10 @@
 import type { Page } from "@playwright/test";
-import { ok } from "../tests/support/server";
-import { EVIDENCE, READY, REPORT } from "../tests/support/work";
+import { expectOk } from "../tests/support/server";
+import { SAMPLE_EVIDENCE, READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../tests/support/work";
 import { attachAuthenticator } from "./support/authenticator";
 import { button, field, goTo, goToSettings, region, row, signIn, toast, visit } from "./support/screen";
-import { expect, signedOut, test } from "./support/test";
-import { claim, readTask } from "./support/work";
+import { expect, signedOutTest, test } from "./support/test";
+import { claimTaskByRef, readTask } from "./support/work";
 
 // Every test has a server of its own, so no other meets these passkeys.
 
@@ -23,19 +23,19 @@ test("once a passkey is enrolled, a deployment and its review each need it", asy
   const authenticator = await attachAuthenticator(page);
   const policy = { allowedEffects: ["deploy"], reviewGate: "human_before_and_after_effect" };
   await visit(page, "/");
-  await ok(owner("POST", "/tasks", { ...READY, ...policy }));
+  await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, ...policy }));
   await enrol(page);
   await expect(page.getByText("Your approvals need your passkey")).toBeVisible();
 
-  const { id: claimId } = await claim(mason, "T-1");
-  const { id } = await ok(
+  const { id: claimId } = await claimTaskByRef(mason, "T-1");
+  const { id } = await expectOk(
     mason("POST", `/claims/${claimId}/effects`, {
       effect: "deploy",
       target: "production",
       summary: "Ship it",
     }),
   );
-  const effect = () => ok(mason("GET", `/effects/${id}`));
+  const effect = () => expectOk(mason("GET", `/effects/${id}`));
   const unsigned = await owner("POST", `/effects/${id}/decision`, { decision: "approve" });
   expect(unsigned.body.code).toBe("human_required");
 
@@ -56,17 +56,17 @@ test("once a passkey is enrolled, a deployment and its review each need it", asy
     authenticatedBy: "passkey",
   });
 
-  await ok(mason("POST", `/effects/${id}/use`));
+  await expectOk(mason("POST", `/effects/${id}/use`));
   const readback = {
     type: "readback",
     location: "production",
     description: "The new version answers",
     verificationMethod: "Asked it for its version",
   };
-  await ok(
+  await expectOk(
     mason("POST", `/claims/${claimId}/submission`, {
-      ...REPORT,
-      evidence: [EVIDENCE, readback],
+      ...SAMPLE_SUBMISSION,
+      evidence: [SAMPLE_EVIDENCE, readback],
       clauses: [{ met: true, evidence: [0, 1] }],
     }),
   );
@@ -88,7 +88,7 @@ test("a passkey that is reported lost raises a banner, which only the passkey ta
 }) => {
   const authenticator = await attachAuthenticator(page);
   const banner = page.getByRole("alert").filter({ hasText: "Your passkeys were reported lost" });
-  const me = () => ok(owner("GET", "/me"));
+  const me = () => expectOk(owner("GET", "/me"));
   await enrol(await visit(page, "/settings/people"));
   const putBack = await authenticator.remove();
 
@@ -113,7 +113,7 @@ test("a passkey that is reported lost raises a banner, which only the passkey ta
   expect((await me()).hasPasskey).toBe(false);
 });
 
-signedOut("at 127.0.0.1, the page says where passkeys work", async ({ page, docket }) => {
+signedOutTest("at 127.0.0.1, the page says where passkeys work", async ({ page, docket }) => {
   await signIn(page, docket.signInUrl.replace("localhost", "127.0.0.1"));
   await expect(
     page.getByText(`Passkeys do not work at 127.0.0.1. Open Docket at ${docket.url}`),

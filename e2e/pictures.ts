@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { browse, untilLive } from "../tests/support/browser";
-import { BIN, serve } from "../tests/support/server";
+import { openSignedInBrowser, waitUntilLive } from "../tests/support/browser";
+import { DOCKET_BIN, startTestServer } from "../tests/support/server";
 
 // Makes the README's screenshots from the demo, and the app's icons from its SVG.
 
@@ -10,13 +10,13 @@ const PICTURES = [
   { name: "catch-up", address: "/", colorScheme: "light" },
 ] as const;
 
-const demo = await serve([], { command: [BIN, "demo"] });
-const { page, close } = await browse(demo, { reducedMotion: "reduce" });
+const demo = await startTestServer([], { command: [DOCKET_BIN, "demo"] });
+const { page, close } = await openSignedInBrowser(demo, { reducedMotion: "reduce" });
 try {
   for (const { name, address, colorScheme } of PICTURES) {
     await page.emulateMedia({ colorScheme });
     await page.goto(address);
-    await untilLive(page);
+    await waitUntilLive(page);
     await page.getByText("Loading…").first().waitFor({ state: "detached" });
     await page.screenshot({ path: `docs/${name}.png` });
   }

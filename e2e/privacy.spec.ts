@@ -1,7 +1,7 @@
-import { ok } from "../tests/support/server";
+import { expectOk } from "../tests/support/server";
 import { button, dialog, field, region, row, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addTask, indexed, readTask, submitted } from "./support/work";
+import { addTask, waitForIndexedNotes, readTask, addSubmittedTask } from "./support/work";
 
 const WITH_PASSWORD = "See https://ida:tulips4ever@example.org/plans";
 
@@ -28,7 +28,7 @@ test("a secret is found, shown and only then erased, without entering an address
 
   await button(page, "Erase for good").click();
   await expect(dialog(page, "The secret is erased")).toBeVisible();
-  const stored = JSON.stringify([await readTask(owner, "T-1"), await ok(owner("GET", "/events"))]);
+  const stored = JSON.stringify([await readTask(owner, "T-1"), await expectOk(owner("GET", "/events"))]);
   expect(stored).toContain("The door code is");
   expect(stored).not.toContain(secret);
   expect(addresses.filter((address) => address.includes(secret))).toEqual([]);
@@ -39,7 +39,7 @@ test("what looks like a secret is refused beside its field, and stays there to b
   docket,
   owner,
 }) => {
-  await submitted(owner, await docket.agent("Scout"), "Choose a hedge");
+  await addSubmittedTask(owner, await docket.agent("Scout"), "Choose a hedge");
   const refusedIn = async (name: string, send: string) => {
     await field(page, name).fill(WITH_PASSWORD);
     await button(page, send).click();
@@ -59,7 +59,7 @@ test("what looks like a secret is refused beside its field, and stays there to b
 test("a folder rule hides its notes from an agent until it is removed", async ({ page, docket, owner }) => {
   const scout = await docket.agent("Scout");
   const read = async () => (await scout("GET", "/notes?path=People/Ida.md")).status;
-  await indexed(owner, 3);
+  await waitForIndexedNotes(owner, 3);
   await visit(page, "/settings/vault");
   await field(page, "The folder’s name").fill("People/");
   await button(page, "Add folder").click();

@@ -1,9 +1,9 @@
 import { writeFiles } from "../tests/support/folders";
-import { ok } from "../tests/support/server";
-import { PNG, readNote, widthOf } from "./support/files";
+import { expectOk } from "../tests/support/server";
+import { ONE_PIXEL_PNG, readNoteText, loadedImageWidth } from "./support/files";
 import { button, field, goTo, group, link, region, row, searchBox, toast, visit } from "./support/screen";
-import { expect, NOTES, test } from "./support/test";
-import { addCase, addTask, indexed } from "./support/work";
+import { expect, E2E_NOTES, test } from "./support/test";
+import { addCase, addTask, waitForIndexedNotes } from "./support/work";
 
 const FILLER = "A line.\n\n".repeat(40);
 
@@ -23,10 +23,10 @@ owner: "[[People/Ida|the neighbour]]"
 
 ![[dot.png|40]] ![A dot](dot.png) [[Quote.pdf]] [the web](https://example.invalid/)
 `,
-    "Files/dot.png": PNG,
+    "Files/dot.png": ONE_PIXEL_PNG,
     "Files/Quote.pdf": "Not really one.",
   });
-  await indexed(owner, 6);
+  await waitForIndexedNotes(owner, 6);
   const article = (await visit(page, "/vault/Projects/Forms.md")).getByRole("article");
 
   for (const [name, href] of Object.entries({
@@ -37,14 +37,14 @@ owner: "[[People/Ida|the neighbour]]"
     "by address": "/vault/People/Ida.md",
     spaced: "/vault/Projects/a%20_b_%20c.md",
     "in a table": "/vault/Resources/Hedges.md",
-    "Quote.pdf": "/api/v1/attachments?path=Files%2FQuote.pdf",
+    "Quote.pdf": "/files/Files/Quote.pdf",
     "the web": "https://example.invalid/",
   }))
     await expect(link(article, name)).toHaveAttribute("href", href);
   await expect(article.getByTitle("Not in the vault")).toHaveText("Nowhere");
   await expect(article.locator("code")).toHaveText("[[Ida]]");
   await expect(article.getByAltText("dot.png")).toHaveAttribute("width", "40");
-  await expect.poll(() => widthOf(article.getByAltText("A dot"))).toBe(1);
+  await expect.poll(() => loadedImageWidth(article.getByAltText("A dot"))).toBe(1);
 
   await link(article, "in a table").click();
   await expect(row(region(page, "Linked from"), "Forms")).toContainText("in a table");
@@ -55,7 +55,7 @@ test("a link opens at a nested heading or a block, and Back returns", async ({ p
     "Start.md": "[[Years#2027#Costs]]\n",
     "Years.md": `# 2026\n## Costs\nLow. ^cheap\n\n${FILLER}# 2027\n## Costs\nHigh, unlike [[#^cheap|before]].\n\n${FILLER}`,
   });
-  await indexed(owner, 5);
+  await waitForIndexedNotes(owner, 5);
   await visit(page, "/vault/Start.md");
   await link(page, "Years › 2027 › Costs").click();
   const costs = page.getByRole("heading", { name: "Costs" });
@@ -93,7 +93,7 @@ test("comments are hidden, callouts and highlights drawn, and tags lead to searc
 \`\`\`
 `,
   });
-  await indexed(owner, 4);
+  await waitForIndexedNotes(owner, 4);
   const article = (await visit(page, "/vault/Marks.md")).getByRole("article");
   await expect(article.locator("p").first()).toHaveText("Seen too, 100%% sure.");
   await expect(article).not.toContainText("secret");
@@ -145,7 +145,7 @@ test("a person’s note leads to the open work with them, before what is past", 
   const noteRefs = [{ path: "People/Ida.md" }];
   await addCase(owner, "Borrow her ladder", { noteRefs, lane: "done" });
   await addTask(owner, "Return her shears", { noteRefs });
-  await indexed(owner, 3);
+  await waitForIndexedNotes(owner, 3);
   await visit(page, "/vault");
   await searchBox(page).fill("ida");
   await page.keyboard.press("Enter");
@@ -170,12 +170,12 @@ test("tracking a line makes an unverified draft, and a tick does not finish it",
   await link(article, "Tracked as T-1").click();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("Buy twine");
   await expect(page.getByText("It is still open there.")).toBeVisible();
-  expect(readNote(vault, "List.md")).toBe(list);
+  expect(readNoteText(vault, "List.md")).toBe(list);
 
   writeFiles(vault, { "List.md": list.replace("[ ]", "[x]") });
   await expect(page.getByText("It is ticked there.")).toBeVisible();
   await expect(page.getByText("Unverified", { exact: true })).toBeVisible();
-  expect((await ok(owner("GET", "/tasks/T-1"))).status).toBe("draft");
+  expect((await expectOk(owner("GET", "/tasks/T-1"))).status).toBe("draft");
   writeFiles(vault, { "List.md": "Nothing.\n" });
   await expect(page.getByText("It is no longer there.")).toBeVisible();
   await visit(page, "/board?view=tasks");
@@ -195,12 +195,12 @@ test("a Log line and the list of cases can be written from the note, and undone"
   await expect(page.getByRole("article")).toContainText(/\d{4}-\d\d-\d\d.*Ordered the whips\./);
   await button(toast(page, "Added to the Log"), "Undo").click();
   await expect(page.getByRole("article")).not.toContainText("Ordered the whips.");
-  expect(readNote(vault, garden)).toBe(NOTES[garden]);
+  expect(readNoteText(vault, garden)).toBe(E2E_NOTES[garden]);
 
   await button(page, "List its cases in this note").click();
   await expect(group(page, "Properties").getByRole("link")).toHaveAttribute("href", /\/c\/C-1$/);
-  writeFiles(vault, { [garden]: `${readNote(vault, garden)}My own line.\n` });
+  writeFiles(vault, { [garden]: `${readNoteText(vault, garden)}My own line.\n` });
   await page.keyboard.press("ControlOrMeta+z");
   await expect(toast(page, "“Garden” has been changed since")).toBeVisible();
-  expect(readNote(vault, garden)).toMatch(/C-1.*My own line/s);
+  expect(readNoteText(vault, garden)).toMatch(/C-1.*My own line/s);
 });

@@ -1,7 +1,14 @@
-import { ok } from "../tests/support/server";
+import { expectOk } from "../tests/support/server";
 import { button, dialog, field, goTo, link, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addTask, claim, handOver, invite, readTask, submitted } from "./support/work";
+import {
+  addTask,
+  claimTaskByRef,
+  addReadyAgentTask,
+  invitePerson,
+  readTask,
+  addSubmittedTask,
+} from "./support/work";
 
 test("a person claims and submits a gated task, and somebody else has to review it", async ({
   page,
@@ -33,7 +40,7 @@ test("a person claims and submits a gated task, and somebody else has to review 
   await expect(page.getByText("somebody else has to review it")).toBeVisible();
   await expect(button(page, "Approve")).toBeHidden();
 
-  const ida = await visit(await visitor(await invite(docket, "Ida")), "/review");
+  const ida = await visit(await visitor(await invitePerson(docket, "Ida")), "/review");
   await button(ida, "Approve").click();
   await expect(toast(ida, "T-1: approved")).toBeVisible();
   expect((await readTask(owner, "T-1")).status).toBe("accepted");
@@ -41,12 +48,14 @@ test("a person claims and submits a gated task, and somebody else has to review 
 
 test("the owner settles a dispute, and the next submission opens", async ({ page, docket, owner }) => {
   const scout = await docket.agent("Scout");
-  const { submission } = await submitted(owner, scout, "Choose a hedge", { reviewGate: "peer" });
+  const { submission } = await addSubmittedTask(owner, scout, "Choose a hedge", { reviewGate: "peer" });
   const review = async (name: string, verdict: object) =>
-    ok((await docket.agent(name, "reviewer"))("POST", `/submissions/${submission.id}/reviews`, verdict));
+    expectOk(
+      (await docket.agent(name, "reviewer"))("POST", `/submissions/${submission.id}/reviews`, verdict),
+    );
   await review("Heron", { decision: "approve", evidenceIds: [submission.evidence[0].id] });
   await review("Lark", { decision: "request_changes", comment: "One nursery has shut." });
-  await submitted(owner, scout, "Price the paving");
+  await addSubmittedTask(owner, scout, "Price the paving");
 
   await visit(page, "/");
   const line = row(region(page, "To review"), "Choose a hedge");
@@ -61,7 +70,7 @@ test("the owner settles a dispute, and the next submission opens", async ({ page
 });
 
 test("a verdict comes only from its own button", async ({ page, docket, owner }) => {
-  await submitted(owner, await docket.agent("Scout"), "Choose a hedge");
+  await addSubmittedTask(owner, await docket.agent("Scout"), "Choose a hedge");
   await visit(page, "/review");
   await button(page, "Request changes").click();
   await expect(page.getByRole("main").getByRole("alert")).toContainText("Say what is wrong");
@@ -78,7 +87,7 @@ test("a verdict comes only from its own button", async ({ page, docket, owner })
 
 test("one click revokes a lease, and one pauses its agent", async ({ page, docket, owner }) => {
   const scout = await docket.agent("Scout");
-  const { id } = await claim(scout, (await handOver(owner, "Choose a hedge")).ref);
+  const { id } = await claimTaskByRef(scout, (await addReadyAgentTask(owner, "Choose a hedge")).ref);
   await visit(page, "/leases");
   await expect(row(region(page, "Lease health"), "Scout")).toContainText("Healthy");
   await button(page, "Revoke T-1").click();
@@ -88,4 +97,10 @@ test("one click revokes a lease, and one pauses its agent", async ({ page, docke
   await button(page, "Pause Scout").click();
   await expect(button(page, "Resume Scout")).toBeVisible();
   expect((await scout("POST", "/tasks/T-1/claims", {})).status).toBe(403);
+
+  await page.keyboard.press("Control+z");
+  await expect(
+    page.getByText("Scout can claim again. The claims that were revoked stay revoked."),
+  ).toBeVisible();
+  await claimTaskByRef(scout, "T-1");
 });

@@ -1,9 +1,9 @@
 import type { Page } from "@playwright/test";
-import { ok } from "../tests/support/server";
-import { drag } from "./support/drag";
-import { button, dialog, field, group, link, titlesIn, toast, visit } from "./support/screen";
+import { expectOk } from "../tests/support/server";
+import { dragCardToLane } from "./support/drag";
+import { button, dialog, field, group, link, cardTitlesInLane, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
-import { addCase, addTask, handOver, readTask } from "./support/work";
+import { addCase, addTask, addReadyAgentTask, readTask } from "./support/work";
 
 const TASKS = "/board?view=tasks";
 const selection = (page: Page) => group(page, "Selection");
@@ -25,17 +25,17 @@ test("cards are selected and changed by keyboard, and one undo takes it all back
   await page.keyboard.press("p");
   await choose(page, "Priority", "urg");
   await expect(toast(page, "3 tasks set to urgent priority")).toBeVisible();
-  expect((await ok(owner("GET", "/tasks?priority=P0"))).total).toBe(3);
+  expect((await expectOk(owner("GET", "/tasks?priority=P0"))).total).toBe(3);
 
   await page.keyboard.press("m");
   await choose(page, "Move to", "done");
-  await expect(titlesIn(page, "Ready")).toHaveText(["Dig"]);
+  await expect(cardTitlesInLane(page, "Ready")).toHaveText(["Dig"]);
   await expect(toast(page, "3 tasks moved to Done")).toBeVisible();
   await expect(selection(page)).toBeHidden();
   await page.keyboard.press("Control+z");
-  await expect(titlesIn(page, "Ready")).toHaveCount(4);
+  await expect(cardTitlesInLane(page, "Ready")).toHaveCount(4);
   await page.keyboard.press("Control+z");
-  await expect.poll(async () => (await ok(owner("GET", "/tasks?priority=P0"))).total).toBe(0);
+  await expect.poll(async () => (await expectOk(owner("GET", "/tasks?priority=P0"))).total).toBe(0);
 });
 
 test("what a move needs is asked once, and a card that cannot go holds up no other", async ({
@@ -44,7 +44,7 @@ test("what a move needs is asked once, and a card that cannot go holds up no oth
 }) => {
   await addTask(owner, "Dig");
   await addTask(owner, "Plant");
-  await handOver(owner, "Choose a hedge");
+  await addReadyAgentTask(owner, "Choose a hedge");
   await visit(page, TASKS);
   await link(page, "Dig").focus();
   await page.keyboard.press("Control+a");
@@ -55,9 +55,9 @@ test("what a move needs is asked once, and a card that cannot go holds up no oth
   await expect(field(page, "Why")).toBeFocused();
   await page.keyboard.press("Escape");
 
-  await drag(page, "Dig", "Done");
+  await dragCardToLane(page, "Dig", "Done");
   await expect(toast(page, "T-3 cannot go from Ready to Done")).toBeVisible();
-  await expect(titlesIn(page, "Done")).toHaveCount(2);
+  await expect(cardTitlesInLane(page, "Done")).toHaveCount(2);
   await expect(toast(page, "2 tasks moved to Done")).toBeVisible();
   expect((await readTask(owner, "T-3")).status).toBe("ready");
 });
@@ -75,6 +75,6 @@ test("cases are selected by pointer and move in their order; one that is refused
   await page.keyboard.press("Control+k");
   await choose(page, "Search and commands", "move done");
   await expect(toast(page, "C-1 did not change")).toBeVisible();
-  await expect(titlesIn(page, "Done")).toHaveText(["Garden", "Porch"]);
-  await expect(titlesIn(page, "To do")).toHaveText(["Loft"]);
+  await expect(cardTitlesInLane(page, "Done")).toHaveText(["Garden", "Porch"]);
+  await expect(cardTitlesInLane(page, "To do")).toHaveText(["Loft"]);
 });

@@ -1,7 +1,7 @@
-import { ok } from "../tests/support/server";
+import { expectOk } from "../tests/support/server";
 import { button, dialog, field, goTo, link, region, row, signIn, toast, visit } from "./support/screen";
-import { expect, signedOut as test } from "./support/test";
-import { claim, handOver, invite, readTask, submit } from "./support/work";
+import { expect, signedOutTest as test } from "./support/test";
+import { claimTaskByRef, addReadyAgentTask, invitePerson, readTask, submitResearch } from "./support/work";
 
 const TASK = "Choose a hedge";
 
@@ -49,16 +49,16 @@ test("work goes from a case to an agent, through two reviews, to closed", async 
   const toReview = region(catchUp, "To review");
 
   await test.step("the agent claims it, reports progress and submits", async () => {
-    const { id } = await ok(scout("POST", "/claims", {}));
-    await ok(scout("POST", `/claims/${id}/heartbeat`, { progress: "Rang the first nursery" }));
+    const { id } = await expectOk(scout("POST", "/claims", {}));
+    await expectOk(scout("POST", `/claims/${id}/heartbeat`, { progress: "Rang the first nursery" }));
     await expect(dialog(page, "T-1")).toContainText("Rang the first nursery");
     await expect(toReview).toBeHidden();
-    await submit(scout, id, "Two nurseries stock hedging.");
+    await submitResearch(scout, id, "Two nurseries stock hedging.");
     await expect(row(toReview, TASK)).toContainText("Submitted by Scout");
   });
 
   await test.step("a second person asks for changes", async () => {
-    const ida = await visitor(await invite(docket, "Ida"));
+    const ida = await visitor(await invitePerson(docket, "Ida"));
     await expect(region(catchUp, "For you to look at")).toContainText("Ida signed in");
     await link(region(ida, "To review"), "Review").click();
     await expect(region(ida, "Clauses and evidence")).toContainText("Docket checked");
@@ -74,7 +74,12 @@ test("work goes from a case to an agent, through two reviews, to closed", async 
     expect((await readTask(scout, "T-1")).reviews).toMatchObject([
       { decision: "request_changes", clauseComments: [{ clause: 1, text: "Which plant?" }] },
     ]);
-    await submit(scout, (await claim(scout, "T-1")).id, "Hornbeam suits the clay.", "Recommendation");
+    await submitResearch(
+      scout,
+      (await claimTaskByRef(scout, "T-1")).id,
+      "Hornbeam suits the clay.",
+      "Recommendation",
+    );
     await expect(row(toReview, TASK)).toBeVisible();
   });
 
@@ -93,8 +98,8 @@ test("work goes from a case to an agent, through two reviews, to closed", async 
 
   await test.step("another agent dies, and its lease leaves a handoff", async () => {
     await goTo(page, "Leases");
-    const { ref } = await handOver(owner, "Price the paving");
-    await claim(await docket.agent("Wren"), ref, { leaseSeconds: 1 });
+    const { ref } = await addReadyAgentTask(owner, "Price the paving");
+    await claimTaskByRef(await docket.agent("Wren"), ref, { leaseSeconds: 1 });
     await expect(row(region(page, "Lease health"), "Price the paving")).toContainText("Expired");
     await expect(row(region(page, "Handoffs"), "Price the paving")).toContainText("Wren");
     await expect(region(catchUp, "Quiet or stopped runs")).toContainText("Wren left a handoff");

@@ -1,8 +1,8 @@
 import { existsSync, renameSync } from "node:fs";
 import path from "node:path";
 import { writeFiles } from "../tests/support/folders";
-import { ok } from "../tests/support/server";
-import { readNote } from "./support/files";
+import { expectOk } from "../tests/support/server";
+import { readNoteText } from "./support/files";
 import {
   button,
   dialog,
@@ -16,8 +16,8 @@ import {
   toast,
   visit,
 } from "./support/screen";
-import { expect, NOTES, test } from "./support/test";
-import { addCase, addTask, indexed, invite } from "./support/work";
+import { expect, E2E_NOTES, test } from "./support/test";
+import { addCase, addTask, waitForIndexedNotes, invitePerson } from "./support/work";
 
 test("one search finds cards and notes, also in Chinese, and is worked by keyboard", async ({
   page,
@@ -26,7 +26,7 @@ test("one search finds cards and notes, also in Chinese, and is worked by keyboa
 }) => {
   writeFiles(vault, { "Trips/京都.md": "春天去看樱花和寺庙。Then a Café.\n" });
   await addTask(owner, "Order hornbeam whips");
-  await indexed(owner, 4);
+  await waitForIndexedNotes(owner, 4);
   await visit(page, "/vault");
   await expect(region(page, "Recently changed").getByRole("link").first()).toContainText("京都");
 
@@ -57,7 +57,7 @@ test("one search finds cards and notes, also in Chinese, and is worked by keyboa
 
 test("while the vault is indexed, progress shows and notes can still be found", async ({ page, owner }) => {
   await addTask(owner, "Ring Ida");
-  await indexed(owner, 3);
+  await waitForIndexedNotes(owner, 3);
   // A real index is over too soon to be looked at.
   const changes = {
     "**/api/v1/vault": { state: "indexing", progress: { done: 1200, total: 3000 } },
@@ -85,7 +85,7 @@ test("a vault that vanishes leaves cards working, and comes back by itself", asy
   vault,
 }) => {
   await addTask(owner, "Ring Ida", { summary: "About [[Hedges]].", noteRefs: [{ path: "People/Ida.md" }] });
-  await indexed(owner, 3);
+  await waitForIndexedNotes(owner, 3);
   renameSync(vault, `${vault} away`);
   await visit(page, "/vault");
   await expect(page.getByRole("heading", { name: "The vault is unavailable" })).toBeVisible();
@@ -111,7 +111,7 @@ test("the check sorts its findings, opens each at its line, and runs only when a
     "Plan.md": `---\ntype: plan\n---\n${"A line.\n\n".repeat(60)}See [[Nowhere]].\n\nAnd [[Hedges#Prices]].\n`,
     "Binary.md": new Uint8Array([0, 1, 2, 0, 255, 0, 0, 0]),
   });
-  await indexed(owner, 5);
+  await waitForIndexedNotes(owner, 5);
   let checks = 0;
   page.on("request", (request) => (checks += Number(request.url().includes("/vault/findings"))));
   await visit(page, "/vault");
@@ -140,19 +140,19 @@ test("Docket lists its writes and undoes them, unless the note has changed", asy
   vault,
 }) => {
   for (const note of ["Projects/Garden.md", "People/Ida.md"])
-    await ok(owner("POST", "/note-writes", { action: "log", path: note, text: "Rang her." }));
-  const edited = `${readNote(vault, "People/Ida.md")}My own line.\n`;
+    await expectOk(owner("POST", "/note-writes", { action: "log", path: note, text: "Rang her." }));
+  const edited = `${readNoteText(vault, "People/Ida.md")}My own line.\n`;
   writeFiles(vault, { "People/Ida.md": edited });
 
   await visit(page, "/vault?view=writes");
   await button(row(page, "Garden"), "Undo").click();
   await expect(row(region(page, "Docket’s writes"), "Garden")).toContainText("Undone");
-  expect(readNote(vault, "Projects/Garden.md")).toBe(NOTES["Projects/Garden.md"]);
+  expect(readNoteText(vault, "Projects/Garden.md")).toBe(E2E_NOTES["Projects/Garden.md"]);
 
   await button(row(page, "Ida"), "Undo").click();
   await expect(toast(page, "“Ida” has been changed since")).toBeVisible();
   await expect(row(region(page, "Docket’s writes"), "Ida")).toContainText("Left alone");
-  expect(readNote(vault, "People/Ida.md")).toBe(edited);
+  expect(readNoteText(vault, "People/Ida.md")).toBe(edited);
 });
 
 test("a reviewer can search and read, and is offered nothing that writes", async ({
@@ -163,7 +163,7 @@ test("a reviewer can search and read, and is offered nothing that writes", async
 }) => {
   writeFiles(vault, { "List.md": "- [ ] Buy twine\n" });
   await addCase(owner, "Tidy the shed", { noteRefs: [{ path: "List.md" }] });
-  const ida = await visit(await visitor(await invite(docket, "Ida")), "/vault?view=check");
+  const ida = await visit(await visitor(await invitePerson(docket, "Ida")), "/vault?view=check");
   await expect(searchBox(ida)).toBeVisible();
   await expect(ida.getByRole("main").getByRole("button")).toHaveCount(0);
   await visit(ida, "/vault/List.md");
@@ -177,7 +177,7 @@ test("the welcome makes a vault, and Settings keeps its folders and rules", asyn
   vault,
 }) => {
   const fresh = path.join(vault, "..", "Fresh");
-  await ok(owner("PATCH", "/settings", { vaultPath: null }));
+  await expectOk(owner("PATCH", "/settings", { vaultPath: null }));
   await visit(page, "/vault");
   await expect(page.getByRole("heading", { name: "No vault yet" })).toBeVisible();
   await goTo(page, "Catch-up");
@@ -208,7 +208,7 @@ test("the welcome makes a vault, and Settings keeps its folders and rules", asyn
   await size.fill("24");
   await size.press("Enter");
   await expect
-    .poll(() => ok(owner("GET", "/settings")))
+    .poll(() => expectOk(owner("GET", "/settings")))
     .toMatchObject({
       vaultFolders: { people: "Friends" },
       linkTargets: [vault],

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { writeFiles } from "../tests/support/folders";
-import { ok } from "../tests/support/server";
-import { day, nextWeek } from "./support/days";
-import { drag, pickUp, pressAndHear } from "./support/drag";
+import { expectOk } from "../tests/support/server";
+import { dayFromToday, dayInNextWeek } from "./support/days";
+import { dragCardToLane, pickUpCardByKeyboard, pressAndExpectAnnouncement } from "./support/drag";
 import { button, dialog, field, group, link, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 
@@ -24,7 +24,7 @@ test("capture shows how it read a line, and one key takes a guess back", async (
   await expect(guesses.filter({ hasText: "Due" })).toHaveCount(0);
   await page.keyboard.press("Enter");
   await expect(toast(page, "Added")).toBeVisible();
-  expect(await ok(owner("GET", "/tasks/T-1"))).toMatchObject({
+  expect(await expectOk(owner("GET", "/tasks/T-1"))).toMatchObject({
     title: "Book seats tomorrow",
     dueOn: null,
     domain: "life",
@@ -35,28 +35,28 @@ test("capture shows how it read a line, and one key takes a guess back", async (
 });
 
 test("a to-do is dragged to a day, by pointer and by keyboard, and back", async ({ page, owner }) => {
-  const plannedOn = async () => (await ok(owner("GET", "/tasks/T-1"))).plannedOn;
-  await ok(owner("POST", "/tasks", { title: "Paint the gate" }));
+  const plannedOn = async () => (await expectOk(owner("GET", "/tasks/T-1"))).plannedOn;
+  await expectOk(owner("POST", "/tasks", { title: "Paint the gate" }));
   await visit(page, "/week");
   await button(page, "The week after").click();
-  await expect(region(page, nextWeek(2).column)).toBeVisible();
-  await drag(page, "Paint the gate", nextWeek(2).column);
-  await expect.poll(plannedOn).toBe(nextWeek(2).on);
+  await expect(region(page, dayInNextWeek(2).column)).toBeVisible();
+  await dragCardToLane(page, "Paint the gate", dayInNextWeek(2).column);
+  await expect.poll(plannedOn).toBe(dayInNextWeek(2).on);
   await expect(region(page, "Unplanned")).not.toContainText("Paint the gate");
 
-  await pickUp(page, "T-1", `${nextWeek(2).column}.`);
-  await pressAndHear(page, "ArrowRight", `${nextWeek(3).column}.`);
+  await pickUpCardByKeyboard(page, "T-1", `${dayInNextWeek(2).column}.`);
+  await pressAndExpectAnnouncement(page, "ArrowRight", `${dayInNextWeek(3).column}.`);
   await page.keyboard.press("Space");
-  await expect.poll(plannedOn).toBe(nextWeek(3).on);
-  await expect(button(region(page, nextWeek(3).column), "Move T-1")).toBeFocused();
+  await expect.poll(plannedOn).toBe(dayInNextWeek(3).on);
+  await expect(button(region(page, dayInNextWeek(3).column), "Move T-1")).toBeFocused();
 
-  await drag(page, "Paint the gate", "Unplanned");
+  await dragCardToLane(page, "Paint the gate", "Unplanned");
   await expect.poll(plannedOn).toBeNull();
 });
 
 test("a repeat is set on the card, and stays open when it is done or skipped", async ({ page, owner }) => {
-  const dueOn = async () => (await ok(owner("GET", "/tasks/T-1"))).dueOn;
-  await ok(owner("POST", "/tasks", { title: "Pay the rent" }));
+  const dueOn = async () => (await expectOk(owner("GET", "/tasks/T-1"))).dueOn;
+  await expectOk(owner("POST", "/tasks", { title: "Pay the rent" }));
   await visit(page, "/t/T-1");
   await button(page, "Repeats: never").click();
   const form = dialog(page, "Repeat");
@@ -89,7 +89,7 @@ test("appointments and standing hours fill the week, take from its capacity, and
   await button(planning, "Save").click();
   await expect(toast(page, "Settings saved")).toBeVisible();
 
-  await visit(page, `/week?week=${nextWeek(0).on}`);
+  await visit(page, `/week?week=${dayInNextWeek(0).on}`);
   const add = async (
     title: string,
     at: string,
@@ -107,7 +107,7 @@ test("appointments and standing hours fill the week, take from its capacity, and
   };
   await add("Studio", "09:00", "180", (form) => button(form, "Standing hours").click());
   await add("Dentist, again", "11:00", "120", (form) => form.getByLabel("Put it in the exported").check());
-  await expect(region(page, nextWeek(0).column).getByRole("listitem")).toHaveText([
+  await expect(region(page, dayInNextWeek(0).column).getByRole("listitem")).toHaveText([
     /Studio09:00–12:00/,
     /Dentist, again11:00–13:00/,
   ]);
@@ -120,15 +120,15 @@ test("appointments and standing hours fill the week, take from its capacity, and
   await page.keyboard.press("Escape");
   await expect(group(page, "Capacity")).toContainText("1h 30m tracked");
 
-  const [download] = await Promise.all([page.waitForEvent("download"), link(page, "Export").click()]);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
   expect(readFileSync(await download.path(), "utf8").match(/^SUMMARY:.*/gm)).toEqual([
     "SUMMARY:Dentist\\, again",
   ]);
 
   await button(page, "Dentist, again").click();
-  await page.getByLabel("Day", { exact: true }).fill(nextWeek(4).on);
+  await page.getByLabel("Day", { exact: true }).fill(dayInNextWeek(4).on);
   await button(page, "Save").click();
-  await expect(region(page, nextWeek(4).column)).toContainText("Dentist, again11:00–13:00");
+  await expect(region(page, dayInNextWeek(4).column)).toContainText("Dentist, again11:00–13:00");
 });
 
 test("a list is begun, ticked and cleared", async ({ page, owner }) => {
@@ -142,7 +142,7 @@ test("a list is begun, ticked and cleared", async ({ page, owner }) => {
   await page.getByRole("checkbox", { name: "Oats" }).click();
   await button(page, "Clear the ticked").click();
   await expect(region(page, "Groceries").getByRole("listitem")).toHaveText(["Lemons", "Tea"]);
-  expect(await ok(owner("GET", "/cases/C-1"))).toMatchObject({ title: "Groceries", lane: "area" });
+  expect(await expectOk(owner("GET", "/cases/C-1"))).toMatchObject({ title: "Groceries", lane: "area" });
 });
 
 test("the vault’s dates and birthdays reach the catch-up, each with its action", async ({
@@ -150,10 +150,10 @@ test("the vault’s dates and birthdays reach the catch-up, each with its action
   vault,
   owner,
 }) => {
-  await ok(owner("POST", "/tasks", { title: "Anything" }));
+  await expectOk(owner("POST", "/tasks", { title: "Anything" }));
   writeFiles(vault, {
-    "People/Ida.md": `---\nbirthday: ${day(10).slice(5)}\n---\nA neighbour.\n`,
-    "Projects/Shed.md": `- [ ] Order the felt 📅 ${day(0)}\n`,
+    "People/Ida.md": `---\nbirthday: ${dayFromToday(10).slice(5)}\n---\nA neighbour.\n`,
+    "Projects/Shed.md": `- [ ] Order the felt 📅 ${dayFromToday(0)}\n`,
   });
   await visit(page, "/");
   const felt = row(region(page, "Today"), "Order the felt");
@@ -166,9 +166,9 @@ test("the vault’s dates and birthdays reach the catch-up, each with its action
 });
 
 test("reviving a dropped case offers the tasks that dropping it cancelled", async ({ page, owner }) => {
-  const { id: caseId } = await ok(owner("POST", "/cases", { title: "Build a shed" }));
+  const { id: caseId } = await expectOk(owner("POST", "/cases", { title: "Build a shed" }));
   for (const title of ["Level the ground", "Buy timber"])
-    await ok(owner("POST", "/tasks", { title, caseId }));
+    await expectOk(owner("POST", "/tasks", { title, caseId }));
   await visit(page, "/c/C-1");
   await page.getByLabel("Lane").selectOption("dropped");
   await button(page, "End the case").click();

@@ -1,11 +1,11 @@
-import { ok } from "../tests/support/server";
-import { day } from "./support/days";
+import { expectOk } from "../tests/support/server";
+import { dayFromToday } from "./support/days";
 import { button, dialog, field, link, region, row, toast, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 
 test("a full weekly review, left halfway and taken up again", async ({ page, owner }) => {
-  const post = (route: string, body: object = {}) => ok(owner("POST", route, body));
-  await ok(owner("PATCH", "/settings", { reviewDay: "sun" }));
+  const post = (route: string, body: object = {}) => expectOk(owner("POST", route, body));
+  await expectOk(owner("PATCH", "/settings", { reviewDay: "sun" }));
   await post("/intake", {
     item: { channel: "voice", text: "That place with the blue door, lovely soup." },
   });
@@ -13,15 +13,20 @@ test("a full weekly review, left halfway and taken up again", async ({ page, own
   await post("/cases", { title: "Build a shed" });
   await post("/cases", { title: "Learn Welsh", lane: "paused" });
   const quote = await post("/tasks", { title: "Get the joiner’s quote" });
-  await post(`/tasks/${quote.id}/transitions`, { to: "waiting", wait: { on: "a quote", chaseOn: day(0) } });
-  await post("/appointments", { title: "Dentist", on: day(5), at: "09:30" });
-  await post("/appointments", { title: "Haircut", on: day(-2) });
+  await post(`/tasks/${quote.id}/transitions`, {
+    to: "waiting",
+    wait: { on: "a quote", chaseOn: dayFromToday(0) },
+  });
+  await post("/appointments", { title: "Dentist", on: dayFromToday(5), at: "09:30" });
+  await post("/appointments", { title: "Haircut", on: dayFromToday(-2) });
   for (const title of ["Bake bread", "Climb Snowdon"]) await post("/tasks", { title, someday: true });
   const house = await post("/cases", { title: "The house", lane: "area" });
-  const { lists } = await ok(
+  const { lists } = await expectOk(
     owner("PATCH", `/cases/${house.id}/lists`, { heading: "Groceries", add: ["Oats", "Lemons"] }),
   );
-  await ok(owner("PATCH", `/cases/${house.id}/lists`, { lines: [{ id: lists[0].lines[0].id, done: true }] }));
+  await expectOk(
+    owner("PATCH", `/cases/${house.id}/lists`, { lines: [{ id: lists[0].lines[0].id, done: true }] }),
+  );
   const next = async (step: string) => {
     await button(page, "Next step").click();
     await expect(region(page, step)).toBeVisible();
@@ -73,11 +78,11 @@ test("a full weekly review, left halfway and taken up again", async ({ page, own
   await button(page, "Finish").click();
   await expect(page.getByText("This week’s review is done")).toBeVisible();
 
-  const { weekToPlan, due } = await ok(owner("GET", "/weekly-review"));
+  const { weekToPlan, due } = await expectOk(owner("GET", "/weekly-review"));
   expect(due).toBe(false);
-  expect((await ok(owner("GET", `/weeks/${weekToPlan}`))).focus).toBe("The shed");
-  expect((await ok(owner("GET", "/agenda/someday"))).items).toMatchObject([{ title: "Climb Snowdon" }]);
-  expect((await ok(owner("GET", "/lists"))).items[0].lines).toMatchObject([{ text: "Lemons" }]);
+  expect((await expectOk(owner("GET", `/weeks/${weekToPlan}`))).focus).toBe("The shed");
+  expect((await expectOk(owner("GET", "/agenda/someday"))).items).toMatchObject([{ title: "Climb Snowdon" }]);
+  expect((await expectOk(owner("GET", "/lists"))).items[0].lines).toMatchObject([{ text: "Lemons" }]);
 });
 
 test("the short form has two steps, and either can be skipped", async ({ page }) => {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { eventTable, lifecycleDiagram, routeTable } from "./support/manual";
+import { eventTableMarkdown, lifecycleDiagram, routeTableMarkdown } from "./support/manual";
 import { ROOT } from "./support/server";
 
 const PAGES = [
@@ -12,8 +12,8 @@ const PAGES = [
     .map((name) => `docs/${name}`),
 ];
 const GENERATED: Record<string, string> = {
-  routes: routeTable(),
-  events: eventTable(),
+  routes: routeTableMarkdown(),
+  events: eventTableMarkdown(),
   lifecycle: lifecycleDiagram("reviewed"),
   "lifecycle of a to-do": lifecycleDiagram("todo"),
 };

@@ -1,11 +1,11 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { stringify } from "yaml";
-import { ENTRY_FILE, TYPES_FOLDER, USUAL_FOLDERS } from "@/lib/domain/notes/layout";
+import { AGENT_INSTRUCTIONS_FILE, NOTE_TYPES_FOLDER, DEFAULT_VAULT_FOLDERS } from "@/lib/domain/notes/layout";
 
-const { inbox, drafts, projects, areas, people, sources, resources, weeks, archive } = USUAL_FOLDERS;
+const { inbox, drafts, projects, areas, people, sources, resources, weeks, archive } = DEFAULT_VAULT_FOLDERS;
 
-const ENTRY = `# About this vault
+const ENTRY_FILE_TEXT = `# About this vault
 
 These notes are one person's knowledge. Their work (what is to be done, by whom, and whether it is finished) is kept in Docket, whose cards link here.
 
@@ -19,7 +19,7 @@ These notes are one person's knowledge. Their work (what is to be done, by whom,
 | ${resources} | Reference |
 | ${weeks} | Plans for each week |
 | ${archive} | What is over |
-| ${TYPES_FOLDER} | What each type of note must have |
+| ${NOTE_TYPES_FOLDER} | What each type of note must have |
 
 ## If you are an agent
 
@@ -33,13 +33,13 @@ These notes are one person's knowledge. Their work (what is to be done, by whom,
 - \`docket check\` reports broken links, and notes that do not fit their type.
 `;
 
-const date = { kind: "date" };
+const dateField = { kind: "date" };
 
-const TYPES: Record<string, { about: string; folder: string[] } & Record<string, unknown>> = {
+const NOTE_TYPE_DEFINITIONS: Record<string, { about: string; folder: string[] } & Record<string, unknown>> = {
   project: {
     about: "An outcome with an end. Keep a Now section and a Log.",
     folder: [projects],
-    fields: { status: { values: ["active", "paused", "someday", "done", "dropped"] }, deadline: date },
+    fields: { status: { values: ["active", "paused", "someday", "done", "dropped"] }, deadline: dateField },
   },
   area: { about: "A responsibility without an end.", folder: [areas] },
   person: {
@@ -52,7 +52,7 @@ const TYPES: Record<string, { about: string; folder: string[] } & Record<string,
     about: "A mail, transcript or meeting, kept as it came.",
     folder: [sources],
     naming: "dated",
-    fields: { date: { ...date, required: true } },
+    fields: { date: { ...dateField, required: true } },
   },
   resource: { about: "Reference that other notes point to.", folder: [resources], linked: true },
   week: { about: "The plan for one week.", folder: [weeks] },
@@ -61,27 +61,32 @@ const TYPES: Record<string, { about: string; folder: string[] } & Record<string,
     folder: [projects, areas],
     fields: {
       status: { required: true, values: ["open", "doing", "waiting", "done", "cancelled"] },
-      deadline: date,
-      due: date,
-      planned: date,
-      chase: date,
+      deadline: dateField,
+      due: dateField,
+      planned: dateField,
+      chase: dateField,
       waiting_on: { required_when: { status: "waiting" } },
     },
   },
 };
 
-/** Adds whatever is missing of the usual layout, and gives the paths that it made. No file is overwritten. */
+/**
+ * Creates any missing parts of the standard vault layout, and returns the paths that it created. No file is
+ * overwritten.
+ */
 export function initVault(root: string): string[] {
-  const files = Object.entries(TYPES).map(([name, { about, folder, ...rules }]) => ({
-    // "project" alone would collide with a note of the owner's own.
-    name: `${TYPES_FOLDER}/${name} type.md`,
+  const files = Object.entries(NOTE_TYPE_DEFINITIONS).map(([name, { about, folder, ...rules }]) => ({
+    // The file name ends in " type" because a bare name such as "project" could collide with one of the owner's notes.
+    name: `${NOTE_TYPES_FOLDER}/${name} type.md`,
     text: `---\n${stringify({ defines: name, folder: [...folder, inbox, archive], ...rules }, { aliasDuplicateObjects: false })}---\n${about}\n`,
   }));
   const isNew = (name: string) => !lstatSync(path.join(root, name), { throwIfNoEntry: false });
   mkdirSync(root, { recursive: true });
-  const folders = [...Object.values(USUAL_FOLDERS), TYPES_FOLDER].filter(isNew);
+  const folders = [...Object.values(DEFAULT_VAULT_FOLDERS), NOTE_TYPES_FOLDER].filter(isNew);
   for (const folder of folders) mkdirSync(path.join(root, folder), { recursive: true });
-  const missing = [{ name: ENTRY_FILE, text: ENTRY }, ...files].filter(({ name }) => isNew(name));
+  const missing = [{ name: AGENT_INSTRUCTIONS_FILE, text: ENTRY_FILE_TEXT }, ...files].filter(({ name }) =>
+    isNew(name),
+  );
   for (const { name, text } of missing) writeFileSync(path.join(root, name), text, { flag: "wx" });
   return [...folders.map((folder) => `${folder}/`), ...missing.map(({ name }) => name)];
 }

@@ -1,25 +1,27 @@
 import { readdirSync } from "node:fs";
 import type { Note } from "@/lib/domain/notes/note";
 import { isNotePath } from "@/lib/domain/work/note-ref";
-import { locate, type Place } from "./paths";
-import { readNote } from "./read-note";
-import { type Entry, walk } from "./walk";
+import { resolveVaultPath, type VaultLocation } from "./paths";
+import { readNoteFile } from "./read-note";
+import { type VaultWalkEntry, walkVault } from "./walk";
 
-export type Found = { path: string } & ({ note: Note; file: string } | { problem: string });
+export type NoteReadResult = { path: string } & ({ note: Note; file: string } | { problem: string });
 
-export function isInVault(place: Place, vaultPath: string): boolean {
-  return locate(place, vaultPath) !== undefined;
+export function existsInVault(place: VaultLocation, vaultPath: string): boolean {
+  return resolveVaultPath(place, vaultPath) !== undefined;
 }
 
-/** The notes at and below these paths, straight from the disk, each read only when it is asked for. */
-export function* notesBelow(place: Place, scopes: string[]): Generator<Found> {
-  // The walk passes over a root that it may not list, which must not look like an empty vault.
+/**
+ * Yields the notes at or under these paths, read from disk instead of the index. Each is read only when it is reached.
+ */
+export function* readNotesUnder(place: VaultLocation, scopes: string[]): Generator<NoteReadResult> {
+  // This throws if the root cannot be listed. The walk would not, and the vault would wrongly appear to be empty.
   readdirSync(place.root);
-  const entries = new Map<string, Entry>();
-  walk(place, scopes, (entry) => entries.set(entry.path, entry));
+  const entries = new Map<string, VaultWalkEntry>();
+  walkVault(place, scopes, (entry) => entries.set(entry.path, entry));
   for (const entry of [...entries.values()].sort((a, b) => (a.path < b.path ? -1 : 1))) {
     if ("problem" in entry) yield entry;
     else if (isNotePath(entry.path))
-      yield { path: entry.path, file: entry.file, note: readNote(entry.path, entry.file, entry.stats) };
+      yield { path: entry.path, file: entry.file, note: readNoteFile(entry.path, entry.file, entry.stats) };
   }
 }

@@ -1,35 +1,54 @@
 import { hash } from "node:crypto";
-import { readFileSync, type Stats } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
 import type { Note } from "@/lib/domain/notes/note";
-import { decode, withPlainLineEnds } from "@/lib/text/encoding";
-import { parseNote, unreadable } from "./parse/parse-note";
-import { causeOf, stampOf } from "./stats";
+import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
+import { parseNote, unreadableNoteContent, parseNoteWithoutBody } from "./parse/parse-note";
+import { describeFileError, fileChangeStamp } from "./stats";
 
-export const NOTE_BYTES = 5 * 1024 * 1024;
+export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
 
-/** Never throws: a note that cannot be read is one with a problem and no text. */
-export function readNote(vaultPath: string, file: string, stats: Stats): Note {
-  const { text = "", problem } =
-    stats.size > NOTE_BYTES ? { problem: "It is over the limit of 5 MB." } : readText(file);
+/** Reads and parses a note's file. It never throws: an unreadable note is returned with a `problem` and no text. */
+export function readNoteFile(vaultPath: string, file: string, stats: Stats): Note {
+  const isLarge = stats.size > MAX_NOTE_BYTES;
+  const { text = "", problem } = readText(file, isLarge ? readFileStart : readFileSync);
+  const parse = () =>
+    isLarge ? parseNoteWithoutBody(text, "It is over the limit of 5 MB.") : parseNote(text);
   return {
-    ...(problem === undefined ? parseNote(text) : unreadable(problem)),
+    ...(problem === undefined ? parse() : unreadableNoteContent(problem)),
     path: vaultPath,
-    digest: hash("sha256", problem === undefined ? text : String(stampOf(stats))),
+    digest: hash("sha256", problem === undefined && !isLarge ? text : String(fileChangeStamp(stats))),
     modifiedAt: stats.mtime.toISOString(),
   };
 }
 
-/** What `readNote` would give as the digest of a readable note, without the cost of parsing it. */
-export function digestOfNote(file: string): string | undefined {
-  const { text } = readText(file);
+/**
+ * Returns the digest that reading this note would give, without the cost of parsing it. Undefined if it is unreadable.
+ */
+export function hashNoteFile(file: string): string | undefined {
+  const { text } = readText(file, readFileSync);
   return text === undefined ? undefined : hash("sha256", text);
 }
 
-function readText(file: string): { text?: string; problem?: string } {
+/** Reads the start of an oversized note, up to the last line ending within the size limit. */
+function readFileStart(file: string): Buffer {
+  const descriptor = openSync(file, "r");
   try {
-    const decoded = decode(readFileSync(file));
-    return decoded ? { text: withPlainLineEnds(decoded.text) } : { problem: "It is not text." };
+    const bytes = Buffer.alloc(MAX_NOTE_BYTES);
+    const start = bytes.subarray(0, readSync(descriptor, bytes));
+    const lineEnd = start.lastIndexOf("\n");
+    // The length is made even, by keeping or dropping the newline byte, so that no UTF-8 or UTF-16 character is cut in
+    // half.
+    return lineEnd === -1 ? start : start.subarray(0, lineEnd + (lineEnd % 2));
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function readText(file: string, read: (file: string) => Buffer): { text?: string; problem?: string } {
+  try {
+    const decoded = decodeTextBytes(read(file));
+    return decoded ? { text: normaliseLineEndings(decoded.text) } : { problem: `It is ${NOT_TEXT}.` };
   } catch (error) {
-    return { problem: `It could not be read: ${causeOf(error)}.` };
+    return { problem: `It could not be read: ${describeFileError(error)}.` };
   }
 }

@@ -1,63 +1,76 @@
 import type { Instant } from "@/lib/domain/agenda/time";
-import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
-import type { FolderRules, Sight } from "@/lib/domain/authority/sight";
+import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
+import type { FolderSensitivityRules, Visibility } from "@/lib/domain/grants/visibility";
 import type { Decision } from "@/lib/domain/decision";
-import type { Dated, DatedQuestion } from "@/lib/domain/notes/dated";
+import type { DatedNoteEntry, DatedEntryQuery } from "@/lib/domain/notes/dated-entries";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
-import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
-import type { Folders } from "@/lib/domain/notes/layout";
-import type { Fingerprint, Note } from "@/lib/domain/notes/note";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { Found, Mentions } from "@/lib/domain/search/found";
+import type { CardLinksToCheck, VaultCheckReport } from "@/lib/domain/notes/finding";
+import type { VaultFolderLayout } from "@/lib/domain/notes/layout";
+import type { NoteFingerprint, Note } from "@/lib/domain/notes/note";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { RankedSearchHits, NotesMatchingTerm } from "@/lib/domain/search/results";
 
-/** The read side of a vault, as one participant sees it. Paths are relative to it, with forward slashes. */
+/**
+ * Read access to a vault, limited to what one participant may see. Paths are relative to the vault, with forward
+ * slashes.
+ */
 export interface Vault {
   isAvailable(): boolean;
   status(): VaultStatus;
-  /** Whether lists and searches can be trusted to be whole. */
+  /** Returns whether indexing has finished, so that lists and searches are complete. */
   isIndexed(): boolean;
-  seenBy(sight: Sight, rules: FolderRules): Vault;
-  /** What the folder rules make of a path, whether or not a file is there; nothing if that hides it. */
+  withVisibility(visibility: Visibility, rules: FolderSensitivityRules): Vault;
+  /**
+   * Returns the sensitivity that folder rules give to a path, even if no file is there. Undefined if the viewer may
+   * not see it.
+   */
   sensitivityOf(path: string): Sensitivity | undefined;
-  folders(chosen: Partial<Folders>): Folders;
+  folders(chosen: Partial<VaultFolderLayout>): VaultFolderLayout;
 
-  // These look at the files themselves.
+  // The methods below read the files directly.
   read(path: string): Note | undefined;
-  /** Any file but a note. */
+  /** Returns a file of the vault that is not a note, such as an image. */
   attachment(path: string): Promise<File | undefined>;
-  /** The vault path of a file, if it is inside. */
-  pathOf(file: string): string | undefined;
+  /** Converts a file system path to a vault path. Returns undefined if the file is outside the vault. */
+  toVaultPath(file: string): string | undefined;
   hasFolder(path: string): boolean;
-  /** When something last came to or left the note's folder. */
+  /** Returns when a file was last added to or removed from the note's folder. */
   folderChangedAt(path: string): Instant | undefined;
   obsidianUrl(path: string): string;
-  /** Whether the note could take an edit, without making it. */
+  /** Checks whether an edit could be applied to the note, without applying it. */
   checkEdit(path: string, edit: NoteEdit): Decision;
 
-  // These ask the index.
+  // The methods below query the index.
   resolve(target: string, source: string): string | undefined;
   backlinks(path: string, limit: number): Backlinks;
-  search(terms: string[]): Found;
-  named(
+  search(terms: string[]): RankedSearchHits;
+  findByName(
     typed: string,
     page: { limit: number; offset: number },
   ): { items: { path: string; modifiedAt: Instant }[]; total: number };
-  mentioning(terms: string[], tags: string[]): Mentions[];
-  /** The notes in that folder, and those elsewhere whose properties say that they are about somebody. */
+  findMentions(terms: string[], tags: string[]): NotesMatchingTerm[];
+  /**
+   * Lists the notes about people and organisations: all those in the folder, and others whose properties mark them as
+   * such.
+   */
   entities(folder: string): Entity[];
   filesIn(folder: string): string[];
-  dated(question: DatedQuestion): DatedPage;
-  fingerprint(path: string): Fingerprint | undefined;
-  find(fingerprint: Fingerprint): string | undefined;
-  check(cards: CardLinks): Promise<CheckReport | undefined>;
-  /** Resolves once the index has caught up with these paths; `""` is everything. */
+  listDated(question: DatedEntryQuery): DatedEntriesPage;
+  fingerprint(path: string): NoteFingerprint | undefined;
+  /** Returns the sensitivity that a note declares for itself, as recorded in the index, without reading the file. */
+  indexedSensitivityOf(path: string): Sensitivity | undefined;
+  findByFingerprint(fingerprint: NoteFingerprint): string | undefined;
+  /** Returns the paths that a missing note may have been moved or renamed to, likeliest first. */
+  suggestMovedPaths(path: string): string[];
+  check(cards: CardLinksToCheck): Promise<VaultCheckReport | undefined>;
+  /** Resolves once the index is up to date for these paths. The path `""` means the whole vault. */
   refresh(paths: string[]): Promise<void>;
 }
 
 export interface VaultStatus {
   state: "ready" | "indexing" | "unavailable";
   notes: number;
-  /** Files and folders that could not be read whole. */
+  /** The number of files and folders that could not be read completely. */
   problems: number;
   progress: { done: number; total: number } | null;
   watched: boolean;
@@ -68,7 +81,7 @@ export interface Backlinks {
   total: number;
 }
 
-export interface DatedPage {
-  items: (Dated & { path: string })[];
+export interface DatedEntriesPage {
+  items: (DatedNoteEntry & { path: string })[];
   total: number;
 }

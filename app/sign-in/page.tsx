@@ -1,7 +1,7 @@
-import { SignIn } from "@/components/frame/sign-in";
+import { SignInScreen } from "@/components/shell/sign-in";
 
 export const metadata = { title: "Sign in" };
 
 export default function Page() {
-  return <SignIn />;
+  return <SignInScreen />;
 }

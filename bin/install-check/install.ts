@@ -2,12 +2,15 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "@/lib/runtime/root";
+import { PACKAGE_ROOT } from "@/lib/runtime/root";
 
-/** Each installs Docket under the folder, and says where the package and its command are. */
-export const INSTALLS = {
+/**
+ * The ways to install Docket. Each installs under the given folder and returns the paths of the package and its
+ * command.
+ */
+export const INSTALL_METHODS = {
   tarball(folder: string) {
-    npm(["pack", "--loglevel=warn", "--pack-destination", folder], ROOT);
+    npm(["pack", "--loglevel=warn", "--pack-destination", folder], PACKAGE_ROOT);
     const file = path.join(folder, readdirSync(folder).join());
     console.log(`The tarball is ${(statSync(file).size / 1e6).toFixed(1)} MB.`);
     const prefix = install(folder, "--global", file);
@@ -17,11 +20,11 @@ export const INSTALLS = {
     };
   },
   /**
-   * What is committed, and not what lies in the working tree. It is not global, because npm hands that flag
-   * to the install that prepares its clone, and the two then race in one folder.
+   * Installs the last commit, without uncommitted changes. The install is not global, because npm passes `--global` on
+   * to the nested install that prepares its clone, and the two installs then race in one folder.
    */
   git(folder: string) {
-    const modules = path.join(install(folder, `git+${pathToFileURL(ROOT).href}`), "node_modules");
+    const modules = path.join(install(folder, `git+${pathToFileURL(PACKAGE_ROOT).href}`), "node_modules");
     return { installed: path.join(modules, "docket"), command: path.join(modules, ".bin/docket") };
   },
 };
@@ -34,8 +37,8 @@ function install(folder: string, ...args: string[]): string {
   return prefix;
 }
 
-/** The environment of a shell outside the checkout, without what `npm run` adds and the caller's own Docket. */
-export function outsideEnv(): NodeJS.ProcessEnv {
+/** Returns the environment of a plain shell, without the variables that `npm run` adds or any DOCKET_ variables. */
+export function cleanShellEnv(): NodeJS.ProcessEnv {
   const kept = Object.entries(process.env).filter(
     ([name]) => !/^(DOCKET_|NODE_(ENV|PATH)$|npm_(?!config_)|npm_config_local_prefix$)/.test(name),
   );
@@ -45,5 +48,5 @@ export function outsideEnv(): NodeJS.ProcessEnv {
 }
 
 function npm(args: string[], cwd: string): void {
-  execFileSync("npm", args, { cwd, env: outsideEnv(), stdio: "inherit" });
+  execFileSync("npm", args, { cwd, env: cleanShellEnv(), stdio: "inherit" });
 }

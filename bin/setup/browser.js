@@ -1,15 +1,25 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { succeeds } from "./run.js";
+import { commandSucceeds } from "./run.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+// Chromium's headless shell is preferred, because it opens a page much faster than the full browser does.
+const HEADLESS_SHELL = "chromium-headless-shell";
+const BROWSER_EXECUTABLES = [
+  HEADLESS_SHELL,
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+];
 const MAC_APPS = ["Google Chrome", "Chromium"].map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`);
 
-/** A Chromium or Chrome that is already on this machine. */
+/**
+ * Returns the path of a Chromium or Chrome that is already installed, or undefined. DOCKET_BROWSER overrides the
+ * search.
+ */
 export function findBrowser() {
-  const onPath = (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .flatMap((folder) => NAMES.map((name) => path.join(folder, name)));
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const onPath = BROWSER_EXECUTABLES.flatMap((name) => folders.map((folder) => path.join(folder, name)));
   return process.env.DOCKET_BROWSER ?? [...onPath, ...MAC_APPS].find(existsSync);
 }
 
@@ -17,10 +27,10 @@ export async function ensureBrowser() {
   const { chromium } = await import("@playwright/test");
   const find = () => findBrowser() ?? [chromium.executablePath()].find(existsSync);
 
-  if (!find()) succeeds("playwright", ["install", "chromium", "--no-shell"]);
-  if (!find() && process.getuid?.() === 0 && succeeds("apt-get", ["update"])) {
+  if (!find()) commandSucceeds("playwright", ["install", "chromium", "--no-shell"]);
+  if (!find() && process.getuid?.() === 0 && commandSucceeds("apt-get", ["update"])) {
     process.env.DEBIAN_FRONTEND = "noninteractive";
-    succeeds("apt-get", ["install", "--yes", "--no-install-recommends", "chromium"]);
+    commandSucceeds("apt-get", ["install", "--yes", "--no-install-recommends", HEADLESS_SHELL]);
   }
   const browser = find();
   if (browser) return browser;

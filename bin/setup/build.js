@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { bundle } from "./bundle.js";
-import { ROOT, run } from "./run.js";
+import { bundleCli } from "./bundle.js";
+import { PROJECT_ROOT, runOrExit } from "./run.js";
 
 const SOURCES = [
   "app",
@@ -12,44 +12,47 @@ const SOURCES = [
   "public",
   "vault-adapter",
   "bin/setup",
-  "next.config.js",
+  "next.config.ts",
   "package-lock.json",
 ];
-const DIST = path.join(ROOT, "dist");
-const STAMP = path.join(DIST, "built-from");
+const DIST = path.join(PROJECT_ROOT, "dist");
+const BUILD_STAMP_FILE = path.join(DIST, "built-from");
 
 export async function ensureBuilt() {
-  const built = existsSync(STAMP) && existsSync(path.join(ROOT, ".next", "BUILD_ID"));
-  if (!built || readFileSync(STAMP, "utf8") !== fingerprint()) await build();
+  const built = existsSync(BUILD_STAMP_FILE) && existsSync(path.join(PROJECT_ROOT, ".next", "BUILD_ID"));
+  if (!built || readFileSync(BUILD_STAMP_FILE, "utf8") !== hashSources()) await buildProject();
 }
 
-export async function build() {
+export async function buildProject() {
   console.error("Building Docket.");
-  const sources = fingerprint();
+  const sources = hashSources();
   rmSync(DIST, { recursive: true, force: true });
-  run("next", ["build"]);
-  forgetBuildFolder();
+  runOrExit("next", ["build"]);
+  removeBuildPath();
 
-  await bundle(DIST);
-  writeFileSync(STAMP, sources);
+  await bundleCli(DIST);
+  writeFileSync(BUILD_STAMP_FILE, sources);
 }
 
-/** Next.js notes where it was built. It runs without that, and a package should not tell. */
-function forgetBuildFolder() {
-  const file = path.join(ROOT, ".next", "required-server-files.json");
-  writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(ROOT), '"."'));
+/**
+ * Removes the absolute project path that Next.js records in its build. It is not needed, and a package should not leak
+ * it.
+ */
+function removeBuildPath() {
+  const file = path.join(PROJECT_ROOT, ".next", "required-server-files.json");
+  writeFileSync(file, readFileSync(file, "utf8").replaceAll(JSON.stringify(PROJECT_ROOT), '"."'));
 }
 
-function fingerprint() {
+function hashSources() {
   const hash = createHash("sha256");
   for (const file of SOURCES.flatMap(filesUnder))
-    hash.update(file).update(readFileSync(path.join(ROOT, file)));
+    hash.update(file).update(readFileSync(path.join(PROJECT_ROOT, file)));
   return hash.digest("hex");
 }
 
 /** @type {(name: string) => string[]} */
 function filesUnder(name) {
-  const entry = path.join(ROOT, name);
+  const entry = path.join(PROJECT_ROOT, name);
   return statSync(entry).isDirectory()
     ? readdirSync(entry)
         .sort()

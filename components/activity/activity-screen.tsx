@@ -2,71 +2,73 @@
 
 import { History } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { counted } from "@/lib/domain/text";
-import { setParams } from "../data/address";
-import { useList, useRead } from "../data/queries";
-import { RuleRows } from "../intake/rules";
-import { Segments } from "../ui/fields";
-import { Empty, ListEnd, Page, Rows, Section } from "../ui/page";
-import { BatchRow } from "./batch-row";
-import { Fixtures } from "./fixtures";
+import { formatCount } from "@/lib/domain/text";
+import { setQueryParams } from "../data/urls";
+import { usePagedList, useApiQuery } from "../data/queries";
+import { FilingRuleRows } from "../intake/rules";
+import { SegmentedControl } from "../ui/fields";
+import { EmptyState, PagedListFooter, PageLayout, RowList, PageSection } from "../ui/page";
+import { ActivityBatchRow } from "./batch-row";
+import { IntakeFixtureList } from "./fixtures";
 
 export function ActivityScreen() {
   const showsFixtures = useSearchParams().get("view") === "fixtures";
-  const proposed = useList("listRules", {}).items.filter(({ state }) => state === "proposed");
+  const proposed = usePagedList("listRules", {}).items.filter(({ state }) => state === "proposed");
   return (
-    <Page title="Activity" lead={<Convergence />}>
+    <PageLayout title="Activity" lead={<CorrectionRateSummary />}>
       {proposed.length > 0 && (
-        <Section title="Proposed rules">
-          <RuleRows rules={proposed} />
-        </Section>
+        <PageSection title="Proposed rules">
+          <FilingRuleRows rules={proposed} />
+        </PageSection>
       )}
       <div className="space-y-3">
         <div className="w-fit">
-          <Segments
+          <SegmentedControl
             label="Show"
             of={[
               ["", "What Docket did"],
               ["fixtures", "Fixtures"],
             ]}
             value={showsFixtures ? "fixtures" : ""}
-            onChange={(view) => setParams({ view: view || null })}
+            onChange={(view) => setQueryParams({ view: view || null })}
           />
         </div>
-        {showsFixtures ? <Fixtures /> : <Batches />}
+        {showsFixtures ? <IntakeFixtureList /> : <BatchList />}
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 
-function Convergence() {
-  const { data } = useRead("getConvergence", {});
-  if (!data?.itemCount) return "What Docket did by itself, and why. Each batch can be undone.";
+function CorrectionRateSummary() {
+  const { data } = useApiQuery("getConvergence", {});
+  // A non-breaking space keeps the line's height while the data loads.
+  if (!data) return "\u00a0";
+  if (!data.itemCount) return "What Docket did by itself, and why. Each batch can be undone.";
   const { itemCount, corrections, bar, converged } = data;
   return (
     <>
-      {corrections === 0 ? "No corrections" : counted(corrections, "correction")} in the last{" "}
+      {corrections === 0 ? "No corrections" : formatCount(corrections, "correction")} in the last{" "}
       {itemCount === 1 ? "item" : `${itemCount} items`}. Your bar is {bar} in 20
       {converged ? ", so there is no need to tune further." : "."}
     </>
   );
 }
 
-function Batches() {
-  const batches = useList("listBatches", {});
+function BatchList() {
+  const batches = usePagedList("listBatches", {});
   return (
     <section aria-label="Batches" className="flex flex-col gap-2">
-      <Rows>
+      <RowList>
         {batches.items.map((batch, index) => (
-          <BatchRow key={batch.id} batch={batch} unfolded={index === 0} />
+          <ActivityBatchRow key={batch.id} batch={batch} unfolded={index === 0} />
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={batches}
         empty={
-          <Empty icon={History} title="Nothing has been filed yet">
+          <EmptyState icon={History} title="Nothing has been filed yet">
             Drop a file on the Inbox, or connect your voice notes in Settings.
-          </Empty>
+          </EmptyState>
         }
       />
     </section>

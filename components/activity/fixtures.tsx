@@ -1,18 +1,18 @@
-import { sayStructure } from "@/lib/domain/routing/fixture";
-import { useAct } from "../data/act";
-import { useList } from "../data/queries";
+import { formatFilingDestination } from "@/lib/domain/intake/fixture";
+import { useApiMutation } from "../data/use-api-mutation";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { ListEnd, Row, Rows } from "../ui/page";
+import { PagedListFooter, ListRow, RowList } from "../ui/page";
 
-export function Fixtures() {
-  const act = useAct();
-  const fixtures = useList("testFixtures", {});
+export function IntakeFixtureList() {
+  const act = useApiMutation();
+  const fixtures = usePagedList("testFixtures", {});
   return (
     <section aria-label="Fixtures" className="flex flex-col gap-2">
-      <Rows>
+      <RowList>
         {fixtures.items.map(({ id, title, passes, expected, actual, problem }) => (
-          <Row
+          <ListRow
             key={id}
             actions={
               <>
@@ -29,13 +29,13 @@ export function Fixtures() {
             <bdi className="font-medium">{title}</bdi>
             <p className="text-xs text-muted">
               {problem}
-              {expected && `You want: ${sayStructure(expected)}. `}
-              {actual && !passes && `Today: ${sayStructure(actual)}.`}
+              {expected && `You want: ${formatFilingDestination(expected)}. `}
+              {actual && !passes && `Today: ${formatFilingDestination(actual)}.`}
             </p>
-          </Row>
+          </ListRow>
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={fixtures}
         empty="Keep a correction as a fixture, and this shows whether today’s rules would file that item as you want."
       />

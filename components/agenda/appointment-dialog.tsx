@@ -1,38 +1,42 @@
 import { useState } from "react";
 import type { AppointmentView } from "@/lib/contracts/views/agenda";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
-import type { Rhythm } from "@/lib/domain/agenda/repeat";
+import type { RepeatPattern } from "@/lib/domain/agenda/repeat";
 import type { AppointmentKind } from "@/lib/domain/agenda/schedule";
 import type { Day } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { changesTo } from "@/lib/domain/values";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { pickChangedFields } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useAct } from "../data/act";
-import { useDesk, useDomain, useMay } from "../data/desk";
-import { useRead } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
+import { useApiQuery } from "../data/queries";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { Summary } from "../ui/disclosure";
-import { Checkbox, commaList, Segments, SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Pending } from "../ui/page";
+import { DisclosureSummary } from "../ui/disclosure";
+import { Checkbox, parseCommaList, SegmentedControl, SelectField, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { LoadingOrError } from "../ui/page";
 import { NoteChip } from "../vault/note-chip";
-import { cardChoices, domainChoices } from "../words/intake";
-import { inWords, SENSITIVITY } from "../words/labels";
-import { RhythmFields } from "./rhythm-fields";
+import { cardsToSelectOptions, namesToSelectOptions } from "../labels/intake";
+import { humaniseName, SENSITIVITY_LABELS } from "../labels/labels";
+import { RecurrenceFields } from "./recurrence-fields";
 
 interface Props {
-  /** Without one, it adds. */
+  /** The appointment to edit. Without an id, the dialog adds a new appointment. */
   id?: string;
   on?: Day;
   onClose: () => void;
 }
 
 export function AppointmentDialog({ id, on, onClose }: Props) {
-  const { data, error } = useRead("getAppointment", { id: id ?? "" }, { enabled: id !== undefined });
+  const { data, error } = useApiQuery("getAppointment", { id: id ?? "" }, { enabled: id !== undefined });
   return (
-    <Dialog title={id ? inWords(data?.kind ?? "appointment") : "Add to the calendar"} onClose={onClose}>
-      {id && !data ? <Pending error={error} /> : <AppointmentForm present={data} on={on} onClose={onClose} />}
+    <Dialog title={id ? humaniseName(data?.kind ?? "appointment") : "Add to the calendar"} onClose={onClose}>
+      {id && !data ? (
+        <LoadingOrError error={error} />
+      ) : (
+        <AppointmentForm present={data} on={on} onClose={onClose} />
+      )}
     </Dialog>
   );
 }
@@ -42,16 +46,16 @@ function AppointmentForm({
   on,
   onClose,
 }: Omit<Props, "id"> & { present: AppointmentView | undefined }) {
-  const act = useAct();
-  const { domains } = useDesk().settings;
-  const chosenDomain = useDomain();
-  const may = useMay("updateAppointment");
+  const act = useApiMutation();
+  const { domains } = useSession().settings;
+  const chosenDomain = useSelectedDomain();
+  const may = useHasPermission("updateAppointment");
   const cases = [...useOpenCases(), ...(present?.case ? [present.case] : [])];
   const [kind, setKind] = useState(present?.kind ?? "appointment");
-  const [repeat, setRepeat] = useState<Rhythm | null>(present?.repeat ?? null);
+  const [repeat, setRepeat] = useState<RepeatPattern | null>(present?.repeat ?? null);
   const [caseId, setCaseId] = useState(present?.case?.id ?? "");
 
-  const save = (typed: Typed) => {
+  const save = (typed: FormValues) => {
     const fields = {
       title: typed.text("title"),
       on: typed.optional("on"),
@@ -60,17 +64,21 @@ function AppointmentForm({
       minutes: typed.optional("minutes") ? Number(typed.text("minutes")) : null,
       repeat,
       place: typed.optional("place") ?? null,
-      people: commaList(typed.text("people")),
+      people: parseCommaList(typed.text("people")),
       exported: typed.text("exported") !== "",
       caseId: caseId || null,
       domain: typed.optional("domain"),
       sensitivity: SENSITIVITIES.find((level) => level === typed.text("sensitivity")),
     };
-    // Only what changed is sent, since sending any time replaces a calendar's own series.
+    // Send only the changed fields, because sending any date or time field replaces the series that came from
+    // a calendar.
     return present
       ? act(
           "updateAppointment",
-          { id: present.id, ...changesTo<object>({ ...present, caseId: present.case?.id ?? null }, fields) },
+          {
+            id: present.id,
+            ...pickChangedFields<object>({ ...present, caseId: present.case?.id ?? null }, fields),
+          },
           { quiet: true, done: "Saved" },
         )
       : act("addAppointment", { kind, ...fields }, { quiet: true, done: "Added to the week" });
@@ -83,7 +91,7 @@ function AppointmentForm({
     <Form submit={save} onDone={onClose}>
       <fieldset disabled={!may} className="min-w-0 space-y-4">
         {!present && (
-          <Segments
+          <SegmentedControl
             label="Kind"
             of={[
               ["appointment", "Appointment"],
@@ -125,16 +133,16 @@ function AppointmentForm({
             defaultValue={present?.minutes ?? ""}
           />
         </div>
-        <RhythmFields value={repeat} onChange={setRepeat} />
+        <RecurrenceFields value={repeat} onChange={setRepeat} />
         <details>
-          <Summary className="w-fit py-1 text-muted">Place, people and case</Summary>
+          <DisclosureSummary className="w-fit py-1 text-muted">Place, people and case</DisclosureSummary>
           <div className="mt-2 grid grid-cols-2 gap-4">
             <TextField label="Place" name="place" defaultValue={present?.place ?? ""} />
             <TextField label="People" name="people" defaultValue={present?.people.join(", ")} />
             <SelectField
               label="Case or area"
               name="caseId"
-              of={[["", "None"], ...cardChoices(cases)]}
+              of={[["", "None"], ...cardsToSelectOptions(cases)]}
               value={caseId}
               onChange={({ target }) => setCaseId(target.value)}
             />
@@ -142,14 +150,14 @@ function AppointmentForm({
               <SelectField
                 label="Domain"
                 name="domain"
-                of={domainChoices(domains)}
+                of={namesToSelectOptions(domains)}
                 defaultValue={present?.domain ?? chosenDomain}
               />
             )}
             <SelectField
               label="Sensitivity"
               name="sensitivity"
-              of={present ? SENSITIVITY : { "": "The usual", ...SENSITIVITY }}
+              of={present ? SENSITIVITY_LABELS : { "": "The usual", ...SENSITIVITY_LABELS }}
               defaultValue={present?.sensitivity}
             />
           </div>
@@ -160,14 +168,14 @@ function AppointmentForm({
       </fieldset>
       {present?.sourceNote && <NoteChip note={{ path: present.sourceNote }} />}
       {may && (
-        <Actions>
+        <FormButtonRow>
           {present && present.state !== "cancelled" && (
             <Button look="quiet" onClick={() => void cancel(present.id)}>
               {present.repeats ? "Cancel the series" : "Cancel it"}
             </Button>
           )}
-          <Submit>Save</Submit>
-        </Actions>
+          <SubmitButton>Save</SubmitButton>
+        </FormButtonRow>
       )}
     </Form>
   );

@@ -1,18 +1,18 @@
 import clsx from "clsx";
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { ListView } from "@/lib/contracts/views/cards";
 import { accept, refuseField } from "@/lib/domain/decision";
 import { useOpenCases } from "../card/open-cases";
-import { type Gesture, useAct } from "../data/act";
-import { useDomain, useMay } from "../data/desk";
-import { tickLine } from "../data/optimistic";
+import { type MutationOptions, useApiMutation } from "../data/use-api-mutation";
+import { useSelectedDomain, useHasPermission } from "../data/session";
+import { tickCachedChecklistLine } from "../data/optimistic";
 import { Button, IconButton, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { Checkbox, lineList, SelectField, TextArea, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { cardChoices } from "../words/intake";
+import { Checkbox, parseLineList, SelectField, TextArea, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { cardsToSelectOptions } from "../labels/intake";
 
 export function Checklist({
   caseId,
@@ -23,12 +23,12 @@ export function Checklist({
   list: ListView;
   aside?: ReactNode;
 }) {
-  const act = useAct();
-  const may = useMay("updateLists");
-  const change = (input: Omit<Input<"updateLists">, "id">, gesture?: Gesture) =>
+  const act = useApiMutation();
+  const may = useHasPermission("updateLists");
+  const change = (input: Omit<OperationInput<"updateLists">, "id">, gesture?: MutationOptions) =>
     act("updateLists", { id: caseId, ...input }, gesture);
   return (
-    <section aria-label={heading} className="space-y-1 rounded-lg border px-4 py-3">
+    <section data-decides aria-label={heading} className="space-y-1 rounded-lg border px-4 py-3">
       <div className="flex min-h-6 flex-wrap items-baseline gap-x-2">
         <h3 dir="auto" className="font-semibold wrap-anywhere">
           {heading}
@@ -52,7 +52,7 @@ export function Checklist({
               onChange={() =>
                 void change(
                   { lines: [{ id, done: !done }] },
-                  { optimistic: (client) => tickLine(client, id, !done) },
+                  { optimistic: (client) => tickCachedChecklistLine(client, id, !done) },
                 )
               }
             >
@@ -71,7 +71,7 @@ export function Checklist({
       </ul>
       {may && (
         <Form
-          resets
+          resetOnSuccess
           className="pt-1"
           submit={(typed) => change({ heading, add: [typed.text("add")] }, { quiet: true })}
         >
@@ -82,26 +82,29 @@ export function Checklist({
   );
 }
 
-/** Without a case, it asks for one. */
-export function NewList({ caseId }: { caseId?: string }) {
+/**
+ * A button that opens the dialog for a new checklist. Without `caseId`, the dialog asks which case to put the
+ * list in.
+ */
+export function NewChecklistButton({ caseId }: { caseId?: string }) {
   const [open, setOpen] = useState(false);
-  if (!useMay("updateLists")) return null;
+  if (!useHasPermission("updateLists")) return null;
   return (
     <>
       <Button look="quiet" icon={Plus} onClick={() => setOpen(true)}>
         New list
       </Button>
-      {open && <NewListDialog caseId={caseId} onClose={() => setOpen(false)} />}
+      {open && <NewChecklistDialog caseId={caseId} onClose={() => setOpen(false)} />}
     </>
   );
 }
 
-function NewListDialog({ caseId, onClose }: { caseId: string | undefined; onClose: () => void }) {
-  const act = useAct();
-  const domain = useDomain();
+function NewChecklistDialog({ caseId, onClose }: { caseId: string | undefined; onClose: () => void }) {
+  const act = useApiMutation();
+  const domain = useSelectedDomain();
   const homes = useOpenCases().toSorted((a, b) => Number(b.lane === "area") - Number(a.lane === "area"));
-  const save = async (typed: Typed) => {
-    const [heading, add] = [typed.text("heading"), lineList(typed.text("add"))];
+  const save = async (typed: FormValues) => {
+    const [heading, add] = [typed.text("heading"), parseLineList(typed.text("add"))];
     if (!heading) return refuseField("heading", "Give it a heading.");
     if (add.length === 0) return refuseField("add", "A list starts with at least one line.");
     const id = caseId ?? typed.text("id");
@@ -112,19 +115,19 @@ function NewListDialog({ caseId, onClose }: { caseId: string | undefined; onClos
   };
   return (
     <Dialog title="New list" onClose={onClose}>
-      <Form submit={save} onDone={onClose}>
+      <Form draft={`list ${caseId ?? "new"}`} submit={save} onDone={onClose}>
         <TextField label="Heading" name="heading" placeholder="Groceries" />
         <TextArea label="Lines" name="add" help="One on each line." />
         {!caseId && (
           <SelectField
             label="Keep it in"
             name="id"
-            of={[["", "A new area of the same name"], ...cardChoices(homes)]}
+            of={[["", "A new area of the same name"], ...cardsToSelectOptions(homes)]}
           />
         )}
-        <Actions>
-          <Submit>Add</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Add</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

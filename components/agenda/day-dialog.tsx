@@ -2,7 +2,7 @@ import type { Day } from "@/lib/domain/agenda/time";
 import type { Decision } from "@/lib/domain/decision";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
 
 interface Props {
   title: string;
@@ -13,14 +13,14 @@ interface Props {
   onClose: () => void;
 }
 
-export function DayDialog({ title, about, field, day, save, onClose }: Props) {
+export function PickDayDialog({ title, about, field, day, save, onClose }: Props) {
   return (
     <Dialog title={title} about={about} onClose={onClose}>
       <Form submit={(typed) => save(typed.text(field))} onDone={onClose}>
         <TextField label="Day" name={field} type="date" defaultValue={day} />
-        <Actions>
-          <Submit>Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Save</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

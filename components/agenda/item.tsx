@@ -14,17 +14,17 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { CardLink } from "../card/card-link";
-import { lineHref, noteHref } from "../data/address";
+import { noteLineHref, noteHref } from "../data/urls";
 import { Link } from "../ui/link";
-import { Row, Rows } from "../ui/page";
-import { Ago, OnDay } from "../ui/time";
+import { ListRow, RowList } from "../ui/page";
+import { TimeAgo, RelativeDay } from "../ui/time";
 import { AppointmentDialog } from "./appointment-dialog";
-import { ItemCommands } from "./item-commands";
+import { AgendaItemActions } from "./item-actions";
 
-const MARK: Partial<Record<AgendaItem["kind"], LucideIcon>> = {
+const KIND_ICONS: Partial<Record<AgendaItem["kind"], LucideIcon>> = {
   appointment: CalendarDays,
   commitment: Briefcase,
   birthday: Cake,
@@ -41,25 +41,25 @@ const MARK: Partial<Record<AgendaItem["kind"], LucideIcon>> = {
 interface RowProps {
   item: AgendaItem;
   actions?: ReactNode;
-  /** The heading above it has said the day. */
+  /** Leaves out the item's date, for lists whose heading already shows the day. */
   hidesDay?: boolean;
 }
 
-export function AgendaRow({ item, actions = <ItemCommands item={item} />, hidesDay }: RowProps) {
+export function AgendaRow({ item, actions = <AgendaItemActions item={item} />, hidesDay }: RowProps) {
   const { kind, ref, detail, on, at, dated, livesIn, path } = item;
-  const Mark = MARK[kind];
-  const day = on && !hidesDay && <OnDay day={on} />;
+  const Mark = KIND_ICONS[kind];
+  const day = on && !hidesDay && <RelativeDay day={on} />;
   const isAboutDay =
     dated === "dueOn" || dated === "plannedOn" || item.done === true || detail.endsWith("was due");
   return (
-    <Row actions={actions}>
+    <ListRow actions={actions}>
       <div className="flex items-baseline gap-2">
         <span className="min-w-8 shrink-0 text-xs text-muted">
           {Mark ? <Mark className="inline size-3.5 align-text-bottom" /> : ref}
         </span>
         <div className="min-w-0 space-y-0.5">
           <div>
-            <ItemTitle item={item} />
+            <AgendaItemTitle item={item} />
           </div>
           <p className="line-clamp-3 text-xs text-muted *:not-first:before:content-['_·_']">
             {detail && (
@@ -75,18 +75,18 @@ export function AgendaRow({ item, actions = <ItemCommands item={item} />, hidesD
             )}
             {at && (
               <span>
-                <Ago at={at} />
+                <TimeAgo at={at} />
               </span>
             )}
             {item.repeats && <span>repeats</span>}
             {item.context && <span>@{item.context}</span>}
-            {item.estimateMinutes && <span>{spellMinutes(item.estimateMinutes)}</span>}
+            {item.estimateMinutes && <span>{formatMinutes(item.estimateMinutes)}</span>}
             {livesIn && kind !== "birthday" && (
               <span>
                 in the vault
                 {kind === "line" && path && (
                   <>
-                    , <bdi>{noteName(path)}</bdi>
+                    , <bdi>{noteNameFromPath(path)}</bdi>
                   </>
                 )}
               </span>
@@ -94,12 +94,12 @@ export function AgendaRow({ item, actions = <ItemCommands item={item} />, hidesD
           </p>
         </div>
       </div>
-    </Row>
+    </ListRow>
   );
 }
 
-/** It leads to wherever the thing lives. */
-export function ItemTitle({ item: { id, kind, title, ref, path, line } }: { item: AgendaItem }) {
+/** An agenda item's title, which opens the appointment, note or card behind the item. */
+export function AgendaItemTitle({ item: { id, kind, title, ref, path, line } }: { item: AgendaItem }) {
   const [editing, setEditing] = useState(false);
   const look = "text-start font-medium wrap-anywhere hover:underline";
   if (kind === "appointment" || kind === "commitment") {
@@ -114,7 +114,7 @@ export function ItemTitle({ item: { id, kind, title, ref, path, line } }: { item
   }
   if (path) {
     return (
-      <Link data-item dir="auto" href={line ? lineHref(path, line) : noteHref({ path })} className={look}>
+      <Link data-item dir="auto" href={line ? noteLineHref(path, line) : noteHref({ path })} className={look}>
         {title}
       </Link>
     );
@@ -122,7 +122,7 @@ export function ItemTitle({ item: { id, kind, title, ref, path, line } }: { item
   return ref ? <CardLink card={{ ref, title }} /> : <bdi className="font-medium">{title}</bdi>;
 }
 
-export function keyOf({ id, detail, on = "" }: AgendaItem): string {
+export function getAgendaItemKey({ id, detail, on = "" }: AgendaItem): string {
   return `${id} ${detail} ${on}`;
 }
 
@@ -136,10 +136,10 @@ export function AgendaRows({
   hidesDay?: boolean;
 }) {
   return (
-    <Rows>
+    <RowList>
       {items.map((item) => (
-        <AgendaRow key={keyOf(item)} item={item} actions={actions?.(item)} hidesDay={hidesDay} />
+        <AgendaRow key={getAgendaItemKey(item)} item={item} actions={actions?.(item)} hidesDay={hidesDay} />
       ))}
-    </Rows>
+    </RowList>
   );
 }

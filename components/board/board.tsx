@@ -4,29 +4,30 @@ import { ListFilter } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { OpenInPlace } from "../card/card-link";
-import { setParams } from "../data/address";
-import { useDomain } from "../data/desk";
-import { useKeys } from "../data/use-keys";
+import { OpenCardInSheetContext } from "../card/card-link";
+import { setQueryParams } from "../data/urls";
+import { useSelectedDomain } from "../data/session";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 import { Button } from "../ui/button";
-import { Checkbox, Segments } from "../ui/fields";
-import { onDemand } from "../ui/on-demand";
+import { Checkbox, SegmentedControl } from "../ui/fields";
+import { createLazyDialog } from "../ui/lazy-dialog";
 import { CaseBoard } from "./case-board";
-import { Filters, NO_FILTERS } from "./filters";
-import { filterIn, FILTERS } from "./queries";
+import { BoardFilterBar, CLEARED_FILTER_PARAMS } from "./filters";
+import { parseBoardFilter, BOARD_FILTER_PARAMS } from "./queries";
 import { SelectionProvider } from "./selection";
 import { TaskBoard } from "./task-board";
 
-// A card brings Markdown with it, which weighs as much as the rest of the board.
-const CardSheet = onDemand(async () => (await import("../card/card")).CardSheet);
+// The card sheet is loaded lazily because it includes the Markdown renderer, which is as large as the rest of
+// the board.
+const CardSheet = createLazyDialog(async () => (await import("../card/card")).CardSheet);
 
-export function Board() {
+export function BoardScreen() {
   const params = useSearchParams();
   const tasks = params.get("view") === "tasks";
-  const filter = filterIn(Object.fromEntries(params), useDomain());
+  const filter = parseBoardFilter(Object.fromEntries(params), useSelectedDomain());
   const aside = params.has("aside");
   const card = params.get("card");
-  const isFiltered = FILTERS.some((name) => params.has(name));
+  const isFiltered = BOARD_FILTER_PARAMS.some((name) => params.has(name));
   const [filtering, setFiltering] = useState(false);
   const words = useRef<HTMLInputElement>(null);
   const startFiltering = () => {
@@ -35,17 +36,17 @@ export function Board() {
   };
   const stopFiltering = () => {
     setFiltering(false);
-    if (isFiltered) setParams(NO_FILTERS);
+    if (isFiltered) setQueryParams(CLEARED_FILTER_PARAMS);
   };
-  useKeys({ "/": startFiltering });
+  useKeyboardShortcuts({ "/": startFiltering });
 
   return (
-    <OpenInPlace value>
+    <OpenCardInSheetContext value>
       <div className="flex h-full flex-col">
         <header className="space-y-2 border-b px-4 py-3">
           <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
             <h1 className="text-base font-semibold">Board</h1>
-            <Segments
+            <SegmentedControl
               label="Show"
               of={[
                 ["cases", "Cases"],
@@ -53,7 +54,12 @@ export function Board() {
               ]}
               value={tasks ? "tasks" : "cases"}
               onChange={(view) =>
-                setParams({ view: view === "tasks" ? view : null, case: null, assignee: null, aside: null })
+                setQueryParams({
+                  view: view === "tasks" ? view : null,
+                  case: null,
+                  assignee: null,
+                  aside: null,
+                })
               }
             />
             <Button
@@ -66,13 +72,13 @@ export function Board() {
               Filter
             </Button>
             <div className="text-muted">
-              <Checkbox checked={aside} onChange={() => setParams({ aside: aside ? null : "1" })}>
+              <Checkbox checked={aside} onChange={() => setQueryParams({ aside: aside ? null : "1" })}>
                 {tasks ? "Show cancelled" : "Show set aside and areas"}
               </Checkbox>
             </div>
           </div>
           {(filtering || isFiltered) && (
-            <Filters
+            <BoardFilterBar
               ref={words}
               filter={filter}
               ofTasks={tasks}
@@ -92,7 +98,7 @@ export function Board() {
           )}
         </SelectionProvider>
       </div>
-      {card && <CardSheet cardRef={card} onClose={() => setParams({ card: null })} />}
-    </OpenInPlace>
+      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
+    </OpenCardInSheetContext>
   );
 }

@@ -1,19 +1,19 @@
 import type { CaseRow } from "@/lib/contracts/views/cards";
 import { BOARD_LANES, ENDED_LANES, type Lane as LaneName, LANES } from "@/lib/domain/work/case";
-import { useAct } from "../data/act";
-import { useMay } from "../data/desk";
-import { useList } from "../data/queries";
-import { useMoves } from "../moves/context";
-import { LANE } from "../words/labels";
-import { caseFace } from "./faces";
-import { caseFieldsUnder, keepInSight } from "./in-sight";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useHasPermission } from "../data/session";
+import { usePagedList } from "../data/queries";
+import { useCardMoves } from "../moves/context";
+import { LANE_LABELS } from "../labels/labels";
+import { renderCaseTile } from "./card-tiles";
+import { caseDefaultsFromFilter, clearSearchIfCardHidden } from "./filter-defaults";
 import { Kanban } from "./kanban";
-import { Lane, LANE_READING } from "./lane";
-import { caseLaneQuery, type Filter, isNarrowed } from "./queries";
-import { SelectedCases, useMoveSelected } from "./selected-cases";
-import { useSelection } from "./selection";
+import { BoardLane, LANE_QUERY_OPTIONS } from "./lane";
+import { caseLaneQuery, type BoardFilter, hasActiveFilters } from "./queries";
+import { SelectedCasesToolbar, useMoveSelectedCases } from "./selected-cases";
+import { useCardSelection } from "./selection";
 
-const EMPTY: Record<LaneName, string> = {
+const EMPTY_LANE_TEXT: Record<LaneName, string> = {
   todo: "A case is an outcome that you are after. Add one with +.",
   doing: "A case comes here when one of its tasks is claimed, or when you drag it.",
   waiting: "Drag a case here while it is in other hands.",
@@ -24,14 +24,14 @@ const EMPTY: Record<LaneName, string> = {
   area: "An area has no end: the house, health, the car. It holds repeats and lists.",
 };
 
-export function CaseBoard({ filter, withOffBoard }: { filter: Filter; withOffBoard: boolean }) {
-  const { moveCase } = useMoves();
-  const { count, countWith } = useSelection();
-  const moveSelected = useMoveSelected();
+export function CaseBoard({ filter, withOffBoard }: { filter: BoardFilter; withOffBoard: boolean }) {
+  const { moveCase } = useCardMoves();
+  const { count, countWith } = useCardSelection();
+  const moveSelected = useMoveSelectedCases();
   return (
     <>
       <Kanban<CaseRow>
-        face={caseFace}
+        face={renderCaseTile}
         countWith={countWith}
         onDrop={({ card, lane, after }, slot) => {
           const to = [slot.lane as LaneName, slot.after?.id ?? null] as const;
@@ -46,30 +46,42 @@ export function CaseBoard({ filter, withOffBoard }: { filter: Filter; withOffBoa
           ))
         }
       </Kanban>
-      {count > 0 && <SelectedCases />}
+      {count > 0 && <SelectedCasesToolbar />}
     </>
   );
 }
 
-function CaseLane({ lane, filter, held }: { lane: LaneName; filter: Filter; held: CaseRow | undefined }) {
-  const act = useAct();
-  const list = useList("listCases", caseLaneQuery(lane, filter), LANE_READING);
-  const may = useMay("updateCase");
+function CaseLane({
+  lane,
+  filter,
+  held,
+}: {
+  lane: LaneName;
+  filter: BoardFilter;
+  held: CaseRow | undefined;
+}) {
+  const act = useApiMutation();
+  const list = usePagedList("listCases", caseLaneQuery(lane, filter), LANE_QUERY_OPTIONS);
+  const may = useHasPermission("updateCase");
   const send = async (title: string) => {
-    const added = await act("createCase", { title, lane, ...caseFieldsUnder(filter) }, { quiet: true });
-    if (added.ok) keepInSight(filter, title);
+    const added = await act(
+      "createCase",
+      { title, lane, ...caseDefaultsFromFilter(filter) },
+      { quiet: true },
+    );
+    if (added.ok) clearSearchIfCardHidden(filter, title);
     return added;
   };
   return (
-    <Lane
+    <BoardLane
       ordered
       welcomes
       id={lane}
-      title={LANE[lane]}
-      empty={isNarrowed(filter) ? "Nothing here matches." : EMPTY[lane]}
+      title={LANE_LABELS[lane]}
+      empty={hasActiveFilters(filter) ? "Nothing here matches." : EMPTY_LANE_TEXT[lane]}
       onRequest={ENDED_LANES.includes(lane)}
       list={list}
-      face={caseFace}
+      face={renderCaseTile}
       held={held}
       movable={may}
       add={may ? { noun: "case", send } : undefined}

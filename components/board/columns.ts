@@ -1,28 +1,35 @@
 import type { TaskRow } from "@/lib/contracts/views/cards";
-import type { Me } from "@/lib/contracts/views/people";
-import { type Column, COLUMNS } from "@/lib/domain/work/lifecycle";
+import type { CurrentUserView } from "@/lib/contracts/views/people";
+import { type TaskBoardColumn, STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
-import type { Status } from "@/lib/domain/work/task";
-import { stepsOpenTo } from "@/lib/domain/work/transition";
-import { COLUMN, STATUS } from "../words/labels";
+import type { TaskStatus } from "@/lib/domain/work/task";
+import { transitionsAllowedForActor } from "@/lib/domain/work/transition";
+import { COLUMN_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 
-export type Place = Column | "cancelled";
+export type TaskColumnId = TaskBoardColumn | "cancelled";
 
-export const STATUSES_IN: Record<Place, Status[]> = { ...COLUMNS, cancelled: ["cancelled"] };
-export const TITLE: Record<Place, string> = { ...COLUMN, cancelled: "Cancelled" };
+export const TASK_COLUMN_STATUSES: Record<TaskColumnId, TaskStatus[]> = {
+  ...STATUSES_BY_COLUMN,
+  cancelled: ["cancelled"],
+};
+export const TASK_COLUMN_TITLES: Record<TaskColumnId, string> = { ...COLUMN_LABELS, cancelled: "Cancelled" };
 
-const REACHED_BY: Partial<Record<Place, string>> = {
+const COLUMN_ENTRY_HINTS: Partial<Record<TaskColumnId, string>> = {
   inProgress: "It goes into progress when somebody claims it.",
   inReview: "It goes into review when its holder submits it.",
   done: "It is done when a review approves it.",
 };
 
-export function statusOnDrop(task: TaskRow, place: Place, me: Me): Status | undefined {
-  const steps = stepsOpenTo(task, { actor: me, holderId: task.lease?.holder.id ?? null });
-  return STATUSES_IN[place].find((status) => steps.some((step) => step.to === status));
+export function getStatusAfterDrop(
+  task: TaskRow,
+  place: TaskColumnId,
+  me: CurrentUserView,
+): TaskStatus | undefined {
+  const steps = transitionsAllowedForActor(task, { actor: me, holderId: task.lease?.holder.id ?? null });
+  return TASK_COLUMN_STATUSES[place].find((status) => steps.some((step) => step.to === status));
 }
 
-export function whyNot(task: TaskRow, place: Place): string {
-  const why = isTodo(task) ? place === "inReview" && "A to-do has no review." : REACHED_BY[place];
-  return `${task.ref} cannot go from ${STATUS[task.status][0]} to ${TITLE[place]}. ${typeof why === "string" ? why : ""}`;
+export function explainRefusedDrop(task: TaskRow, place: TaskColumnId): string {
+  const why = isTodo(task) ? place === "inReview" && "A to-do has no review." : COLUMN_ENTRY_HINTS[place];
+  return `${task.ref} cannot go from ${TASK_STATUS_BADGES[task.status][0]} to ${TASK_COLUMN_TITLES[place]}. ${typeof why === "string" ? why : ""}`;
 }

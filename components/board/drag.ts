@@ -1,42 +1,50 @@
 import type { CollisionDetection, DroppableContainer, KeyboardCoordinateGetter } from "@dnd-kit/core";
 import type { CardName } from "@/lib/contracts/views/cards";
 
-/** A place where a card can land: a gap in an ordered lane, or the whole of an unordered one. */
-export interface Slot {
+/**
+ * A place where a dragged card can be dropped: a gap between cards in an ordered lane, or the whole of an
+ * unordered lane.
+ */
+export interface DropTarget {
   lane: string;
-  /** The card above the gap. */
+  /** The card above the gap, or null for the top of a lane or for a whole lane. */
   after: CardName | null;
-  /** For the spoken announcement. */
-  words: string;
+  /** The text that a screen reader announces when a card is dragged over this drop target. */
+  announcement: string;
 }
 
-export interface Held<C extends CardName = CardName> {
+export interface DraggedCard<C extends CardName = CardName> {
   card: C;
   lane: string;
   after: CardName | undefined;
 }
 
-interface Placed {
+interface MeasuredDropTarget {
   id: DroppableContainer["id"];
   lane: string;
   rect: DOMRect;
 }
 
-function placed(containers: DroppableContainer[]): Placed[] {
+function measureDropTargets(containers: DroppableContainer[]): MeasuredDropTarget[] {
   return containers.flatMap(({ id, data, node }) =>
-    node.current ? { id, lane: (data.current as Slot).lane, rect: node.current.getBoundingClientRect() } : [],
+    node.current
+      ? { id, lane: (data.current as DropTarget).lane, rect: node.current.getBoundingClientRect() }
+      : [],
   );
 }
 
-function nearest(slots: Placed[], distance: (rect: DOMRect) => number): Placed | undefined {
-  return slots.reduce<Placed | undefined>(
+function findNearest(
+  slots: MeasuredDropTarget[],
+  distance: (rect: DOMRect) => number,
+): MeasuredDropTarget | undefined {
+  return slots.reduce<MeasuredDropTarget | undefined>(
     (best, slot) => (best && distance(best.rect) <= distance(slot.rect) ? best : slot),
     undefined,
   );
 }
 
-/** The lane under the card, then the gap in it that is closest. */
-export const nearestSlot: CollisionDetection = ({
+/** Finds the drop target for a dragged card: first the lane under the card, then the closest gap in that lane. */
+export const findNearestDropTarget: CollisionDetection = ({
   droppableContainers,
   pointerCoordinates,
   collisionRect,
@@ -45,19 +53,25 @@ export const nearestSlot: CollisionDetection = ({
     x: collisionRect.left + collisionRect.width / 2,
     y: collisionRect.top,
   };
-  const slots = placed(droppableContainers);
-  const lane = nearest(slots, (rect) => Math.abs(rect.left + rect.width / 2 - x));
+  const slots = measureDropTargets(droppableContainers);
+  const lane = findNearest(slots, (rect) => Math.abs(rect.left + rect.width / 2 - x));
   if (!lane || Math.abs(lane.rect.left + lane.rect.width / 2 - x) > lane.rect.width * 0.75) return [];
-  const slot = nearest(
+  const slot = findNearest(
     slots.filter((other) => other.lane === lane.lane),
     (rect) => Math.abs(rect.top - y),
   );
   return slot ? [{ id: slot.id }] : [];
 };
 
-/** Each arrow key jumps to the next slot, instead of nudging the card by a few pixels. */
-export const jumpToSlot: KeyboardCoordinateGetter = (event, { context: { droppableContainers, over } }) => {
-  const slots = placed(droppableContainers.getEnabled());
+/**
+ * During a keyboard drag, makes each arrow key jump to the next drop target instead of moving the card a few
+ * pixels.
+ */
+export const getKeyboardDragCoordinates: KeyboardCoordinateGetter = (
+  event,
+  { context: { droppableContainers, over } },
+) => {
+  const slots = measureDropTargets(droppableContainers.getEnabled());
   const here = slots.find(({ id }) => id === over?.id);
   if (!here || !event.code.startsWith("Arrow")) return undefined;
   event.preventDefault();
@@ -66,7 +80,7 @@ export const jumpToSlot: KeyboardCoordinateGetter = (event, { context: { droppab
   const sign = event.code === "ArrowRight" || event.code === "ArrowDown" ? 1 : -1;
   const ahead = (rect: DOMRect) => sign * (sideways ? rect.left - here.rect.left : rect.top - here.rect.top);
   const candidates = slots.filter(({ lane, rect }) => (lane !== here.lane) === sideways && ahead(rect) > 0);
-  const next = nearest(
+  const next = findNearest(
     candidates.toSorted((a, b) => a.rect.top - b.rect.top),
     ahead,
   );

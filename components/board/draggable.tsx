@@ -3,13 +3,16 @@ import clsx from "clsx";
 import { GripVertical } from "lucide-react";
 import { type ComponentProps, memo, type MouseEvent, type ReactNode } from "react";
 import { IconButton } from "../ui/button";
-import type { Held } from "./drag";
+import type { DraggedCard } from "./drag";
 
-interface Props extends Held {
+interface Props extends DraggedCard {
   movable: boolean;
   selecting?: {
     selected: boolean;
-    /** Some card is selected, so a click selects rather than opens. */
+    /**
+     * True when at least one card is selected. Clicking a card then toggles its selection instead of opening
+     * it.
+     */
     isUnderWay: boolean;
     toggle: (upTo: boolean) => void;
   };
@@ -17,8 +20,11 @@ interface Props extends Held {
   children: ReactNode;
 }
 
-/** A pointer takes the card anywhere. The keyboard takes it by its handle, which leaves the card's links as links. */
-export function Draggable({
+/**
+ * Makes a card draggable. A pointer can grab the card anywhere, but the keyboard uses a handle, so that the
+ * links on the card still work.
+ */
+export function DraggableCard({
   card,
   lane,
   after,
@@ -29,11 +35,11 @@ export function Draggable({
 }: Props) {
   const { attributes, listeners, setNodeRef, setActivatorNodeRef, isDragging } = useDraggable({
     id: card.id,
-    data: { card, lane, after } satisfies Held,
+    data: { card, lane, after } satisfies DraggedCard,
     disabled: !movable,
   });
   const selectInstead = (event: MouseEvent) => {
-    // Enter on the title makes a click too, with no count, and still opens the card.
+    // Pressing Enter on the title also fires a click, with `detail` 0. That click must still open the card.
     const isOnFace = event.detail > 0 && !(event.target as Element).closest("button, label");
     if (!movable || !selecting || !isOnFace || !(selecting.isUnderWay || event.shiftKey)) return;
     event.preventDefault();
@@ -66,7 +72,8 @@ export function Draggable({
         >
           <input
             type="checkbox"
-            // The x key does this, which spares a stop on every card.
+            // The x key selects a card, so the checkbox is left out of the tab order to save a tab stop on
+            // every card.
             tabIndex={-1}
             aria-label={`Select ${card.ref}`}
             className="size-3.5"
@@ -76,7 +83,7 @@ export function Draggable({
         </label>
       )}
       {movable && (
-        <Handle
+        <DragHandle
           ref={setActivatorNodeRef}
           {...attributes}
           label={`Move ${card.ref}`}
@@ -87,8 +94,8 @@ export function Draggable({
   );
 }
 
-// Memoised, because every card renders again when one is picked up or put down.
-const Handle = memo(function Handle({
+// The drag handle is memoised because every card re-renders when a drag starts or ends.
+const DragHandle = memo(function Handle({
   isSecond,
   ...props
 }: Omit<ComponentProps<typeof IconButton>, "icon"> & { isSecond: boolean }) {

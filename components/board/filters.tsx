@@ -1,49 +1,49 @@
 import { type ComponentProps, type Ref, useEffect, useImperativeHandle, useRef } from "react";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { useOpenCases } from "../card/open-cases";
-import { setParams } from "../data/address";
-import { useParticipants } from "../data/queries";
+import { setQueryParams } from "../data/urls";
+import { useActiveParticipants } from "../data/queries";
 import { Button } from "../ui/button";
 import { SelectField, TextField } from "../ui/fields";
-import { isComposing } from "../ui/form";
-import { focusItem } from "../ui/items";
-import { PRIORITY } from "../words/labels";
-import { type Filter, FILTERS } from "./queries";
+import { isImeComposing } from "../ui/form";
+import { moveListFocus } from "../ui/list-focus";
+import { PRIORITY_LABELS } from "../labels/labels";
+import { type BoardFilter, BOARD_FILTER_PARAMS } from "./queries";
 
-export const NO_FILTERS = Object.fromEntries(FILTERS.map((name) => [name, null]));
+export const CLEARED_FILTER_PARAMS = Object.fromEntries(BOARD_FILTER_PARAMS.map((name) => [name, null]));
 
 interface Props {
-  /** Of the field for words. */
+  /** A ref to the text search input. */
   ref: Ref<HTMLInputElement>;
-  filter: Filter;
+  filter: BoardFilter;
   ofTasks: boolean;
   onUse: () => void;
   onClear: () => void;
 }
 
-export function Filters({ ref, filter, ofTasks, onUse, onClear }: Props) {
+export function BoardFilterBar({ ref, filter, ofTasks, onUse, onClear }: Props) {
   return (
     <div role="search" aria-label="Filter" className="flex flex-wrap gap-2" onFocus={onUse}>
-      <Typed
+      <TextFilter
         ref={ref}
         label="Words"
         name="q"
         value={filter.q}
-        maxLength={LIMITS.title}
+        maxLength={INPUT_LIMITS.title}
         className="max-w-64 flex-2 basis-40"
       />
-      <Typed
+      <TextFilter
         label="Tag"
         name="tag"
         value={filter.tag}
-        maxLength={LIMITS.name}
+        maxLength={INPUT_LIMITS.name}
         className="max-w-32 flex-1 basis-20"
       />
-      <Chosen
+      <SelectFilter
         label="Priority"
         name="priority"
         any="Any priority"
-        of={Object.entries(PRIORITY)}
+        of={Object.entries(PRIORITY_LABELS)}
         value={filter.priority}
       />
       {ofTasks && <TaskFilters filter={filter} />}
@@ -55,11 +55,11 @@ export function Filters({ ref, filter, ofTasks, onUse, onClear }: Props) {
 }
 
 function TaskFilters({ filter }: Pick<Props, "filter">) {
-  const people = useParticipants().map(({ id, name }): [string, string] => [id, name]);
+  const people = useActiveParticipants().map(({ id, name }): [string, string] => [id, name]);
   const cases = useOpenCases().map(({ ref, title }): [string, string] => [ref, title]);
   return (
     <>
-      <Chosen
+      <SelectFilter
         label="Assignee"
         name="assignee"
         any="Any assignee"
@@ -67,20 +67,20 @@ function TaskFilters({ filter }: Pick<Props, "filter">) {
         value={filter.assignee}
         unknown="Somebody else"
       />
-      <Chosen label="Case" name="case" any="Every case" of={cases} value={filter.caseId} />
+      <SelectFilter label="Case" name="case" any="Every case" of={cases} value={filter.caseId} />
     </>
   );
 }
 
-type Field = Record<"label" | "name", string> & { value: string | undefined };
+type FilterFieldProps = Record<"label" | "name", string> & { value: string | undefined };
 
-function Chosen({
+function SelectFilter({
   any,
   of,
   value = "",
   unknown = value,
   ...field
-}: Field & { any: string; of: [string, string][]; unknown?: string }) {
+}: FilterFieldProps & { any: string; of: [string, string][]; unknown?: string }) {
   const choices = new Map([["", any], ...of]);
   if (!choices.has(value)) choices.set(value, unknown);
   return (
@@ -90,15 +90,15 @@ function Chosen({
       className="max-w-44 flex-1 basis-32"
       of={[...choices]}
       value={value}
-      onChange={({ target }) => setParams({ [field.name]: target.value || null })}
+      onChange={({ target }) => setQueryParams({ [field.name]: target.value || null })}
     />
   );
 }
 
-function Typed({ ref, value = "", ...field }: Field & ComponentProps<"input">) {
+function TextFilter({ ref, value = "", ...field }: FilterFieldProps & ComponentProps<"input">) {
   const box = useRef<HTMLInputElement>(null);
   useImperativeHandle(ref, () => box.current as HTMLInputElement);
-  // The address trails the typing, so it only sets the box when something else has changed it.
+  // The URL lags behind the typing, so copy its value into the input only when the input is not focused.
   useEffect(() => {
     if (box.current && box.current !== document.activeElement) box.current.value = value;
   }, [value]);
@@ -109,12 +109,14 @@ function Typed({ ref, value = "", ...field }: Field & ComponentProps<"input">) {
       hideLabel
       placeholder={field.label}
       defaultValue={value}
-      onChange={({ target }) => setParams({ [field.name]: target.value || null }, value ? "replace" : "push")}
+      onChange={({ target }) =>
+        setQueryParams({ [field.name]: target.value || null }, value ? "replace" : "push")
+      }
       onKeyDown={(event) => {
-        if (isComposing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
+        if (isImeComposing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
         event.preventDefault();
         event.currentTarget.blur();
-        focusItem(1);
+        moveListFocus(1);
       }}
     />
   );

@@ -12,56 +12,59 @@ import {
 } from "@dnd-kit/core";
 import { type ReactNode, useId, useRef, useState } from "react";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { type Held, jumpToSlot, nearestSlot, type Slot } from "./drag";
-import { useFollowingFocus } from "./use-following-focus";
-import { useLaneKeys } from "./use-lane-keys";
+import { type DraggedCard, getKeyboardDragCoordinates, findNearestDropTarget, type DropTarget } from "./drag";
+import { useFocusFollowsCard } from "./use-focus-follows-card";
+import { useLaneNavigationKeys } from "./use-lane-keys";
 
-const heldIn = (active: Active) => active.data.current as Held;
-const slotIn = (over: Over | null) => over?.data.current as Slot | undefined;
+const getDraggedCard = (active: Active) => active.data.current as DraggedCard;
+const getDropTarget = (over: Over | null) => over?.data.current as DropTarget | undefined;
 
 const ANNOUNCEMENTS: Announcements = {
-  onDragStart: ({ active }) => `Picked up ${heldIn(active).card.title}.`,
-  onDragOver: ({ over }) => slotIn(over)?.words ?? "Outside the lanes.",
+  onDragStart: ({ active }) => `Picked up ${getDraggedCard(active).card.title}.`,
+  onDragOver: ({ over }) => getDropTarget(over)?.announcement ?? "Outside the lanes.",
   onDragEnd: ({ active, over }) =>
-    `Put down ${heldIn(active).card.title}.${over ? "" : " It was not moved."}`,
-  onDragCancel: ({ active }) => `${heldIn(active).card.title} was not moved.`,
+    `Put down ${getDraggedCard(active).card.title}.${over ? "" : " It was not moved."}`,
+  onDragCancel: ({ active }) => `${getDraggedCard(active).card.title} was not moved.`,
 };
 
-const MOUSE = { activationConstraint: { distance: 5 } };
-/** A hold, so that a swipe still scrolls. */
-const TOUCH = { activationConstraint: { delay: 250, tolerance: 8 } };
-const KEYBOARD = { coordinateGetter: jumpToSlot, scrollBehavior: "auto" as const };
+const MOUSE_SENSOR_OPTIONS = { activationConstraint: { distance: 5 } };
+/** A touch drag starts only after a long press, so that a swipe still scrolls. */
+const TOUCH_SENSOR_OPTIONS = { activationConstraint: { delay: 250, tolerance: 8 } };
+const KEYBOARD_SENSOR_OPTIONS = {
+  coordinateGetter: getKeyboardDragCoordinates,
+  scrollBehavior: "auto" as const,
+};
 
 interface Props<C extends CardName> {
   face: (card: C) => ReactNode;
-  /** How many cards go along with one that is held, itself included. */
+  /** Returns how many cards move when the given card is dragged, including that card. */
   countWith?: (card: C) => number;
-  onDrop: (held: Held<C>, slot: Slot) => void;
-  /** The lanes, given the card that is being held. */
+  onDrop: (held: DraggedCard<C>, slot: DropTarget) => void;
+  /** Renders the lanes. The argument is the card that is being dragged, if any. */
   children: (held: C | undefined) => ReactNode;
 }
 
 export function Kanban<C extends CardName>({ face, countWith, onDrop, children }: Props<C>) {
-  const [held, setHeld] = useState<Held<C>>();
+  const [held, setHeld] = useState<DraggedCard<C>>();
   const lanes = useRef<HTMLDivElement>(null);
-  useFollowingFocus(lanes);
-  useLaneKeys(lanes);
+  useFocusFollowsCard(lanes);
+  useLaneNavigationKeys(lanes);
   const sensors = useSensors(
-    useSensor(MouseSensor, MOUSE),
-    useSensor(TouchSensor, TOUCH),
-    useSensor(KeyboardSensor, KEYBOARD),
+    useSensor(MouseSensor, MOUSE_SENSOR_OPTIONS),
+    useSensor(TouchSensor, TOUCH_SENSOR_OPTIONS),
+    useSensor(KeyboardSensor, KEYBOARD_SENSOR_OPTIONS),
   );
   const count = held && countWith ? countWith(held.card) : 1;
   return (
     <DndContext
       id={useId()}
       sensors={sensors}
-      collisionDetection={nearestSlot}
+      collisionDetection={findNearestDropTarget}
       accessibility={{ announcements: ANNOUNCEMENTS }}
-      onDragStart={({ active }) => setHeld(heldIn(active) as Held<C>)}
+      onDragStart={({ active }) => setHeld(getDraggedCard(active) as DraggedCard<C>)}
       onDragCancel={() => setHeld(undefined)}
       onDragEnd={({ over }) => {
-        const slot = slotIn(over);
+        const slot = getDropTarget(over);
         setHeld(undefined);
         if (held && slot) onDrop(held, slot);
       }}

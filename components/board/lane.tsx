@@ -3,29 +3,29 @@ import { keepPreviousData } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Plus } from "lucide-react";
 import { useCallback, useState } from "react";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
-import { Form, isComposing } from "../ui/form";
-import { ListEnd } from "../ui/page";
-import { Cards, type CardsProps } from "./cards";
-import type { Slot } from "./drag";
-import { type Stage, StageIcon } from "./stage-icon";
+import { Form, isImeComposing } from "../ui/form";
+import { PagedListFooter } from "../ui/page";
+import { LaneCardList, type LaneCardListProps } from "./lane-cards";
+import type { DropTarget } from "./drag";
+import { type BoardStage, BoardStageIcon } from "./stage-icon";
 
-interface Props<C extends CardName> extends CardsProps<C> {
-  id: Stage;
+interface Props<C extends CardName> extends LaneCardListProps<C> {
+  id: BoardStage;
   empty: string;
-  /** Whether the held card may be put here. */
+  /** Whether the card that is being dragged may be dropped in this lane. */
   welcomes: boolean;
   add?: { noun: string; send: (title: string) => Promise<Decision<unknown>> } | undefined;
 }
 
-/** How a lane's list is read. */
-export const LANE_READING = { laterPages: LIMITS.page, placeholderData: keepPreviousData };
+/** The query options for loading the cards of a board lane. */
+export const LANE_QUERY_OPTIONS = { laterPages: INPUT_LIMITS.page, placeholderData: keepPreviousData };
 
-export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Props<C>) {
+export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }: Props<C>) {
   const { id, title, list, held, ordered = false } = cards;
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [adding, setAdding] = useState(false);
@@ -34,7 +34,7 @@ export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Pro
   const { setNodeRef, isOver } = useDroppable({
     id,
     disabled: ordered,
-    data: { lane: id, after: null, words } satisfies Slot,
+    data: { lane: id, after: null, announcement: words } satisfies DropTarget,
   });
   const attach = useCallback(
     (element: HTMLElement | null) => {
@@ -54,7 +54,7 @@ export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Pro
       )}
     >
       <header className="flex h-10 shrink-0 items-center gap-2 ps-3 pe-2">
-        <StageIcon stage={id} />
+        <BoardStageIcon stage={id} />
         <h2 className="font-medium whitespace-nowrap">{title}</h2>
         <span className="flex-1 text-muted tabular-nums">
           {list.loading ? "" : list.total.toLocaleString("en")}
@@ -69,7 +69,7 @@ export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Pro
       </header>
       {add && adding && (
         <Form
-          resets
+          resetOnSuccess
           className="px-2 pb-1"
           submit={(typed) => (typed.text("title") ? add.send(typed.text("title")) : undefined)}
         >
@@ -80,7 +80,7 @@ export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Pro
             name="title"
             placeholder="Title, then Enter"
             onKeyDown={(event) => {
-              if (event.key === "Escape" && !isComposing(event)) setAdding(false);
+              if (event.key === "Escape" && !isImeComposing(event)) setAdding(false);
             }}
           />
         </Form>
@@ -89,8 +89,8 @@ export function Lane<C extends CardName>({ empty, welcomes, add, ...cards }: Pro
         ref={attach}
         className="relative min-h-0 flex-1 scroll-py-24 overflow-y-auto px-2 pb-2 [overflow-anchor:none]"
       >
-        <Cards {...cards} scroller={scroller} />
-        <ListEnd list={list} empty={<p className="px-1 text-xs text-muted">{empty}</p>} />
+        <LaneCardList {...cards} scroller={scroller} />
+        <PagedListFooter list={list} empty={<p className="px-1 text-xs text-muted">{empty}</p>} />
       </div>
     </section>
   );

@@ -1,14 +1,14 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import { PRIORITIES, type Priority } from "@/lib/domain/work/card";
 import type { Lane } from "@/lib/domain/work/case";
-import { type Column, COLUMNS } from "@/lib/domain/work/lifecycle";
+import { type TaskBoardColumn, STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
 
-const FIRST_VIEW = 30;
+const FIRST_PAGE_SIZE = 30;
 
-export const FILTERS = ["q", "priority", "tag", "assignee", "case"] as const;
+export const BOARD_FILTER_PARAMS = ["q", "priority", "tag", "assignee", "case"] as const;
 
-/** What the address narrows the board to. Only tasks have an assignee and a case. */
-export interface Filter {
+/** The board's filters, as read from the URL. `assignee` and `caseId` apply only to tasks. */
+export interface BoardFilter {
   domain: string | undefined;
   q: string | undefined;
   priority: Priority | undefined;
@@ -17,30 +17,42 @@ export interface Filter {
   caseId: string | undefined;
 }
 
-export function filterIn(params: Record<string, string | undefined>, domain: string | undefined): Filter {
-  // The server's page gets a list where a name is given twice.
-  const [q, priority, tag, assignee, caseId] = FILTERS.map(
-    (name) => [params[name]].flat().at(-1)?.trim() || undefined,
+export function parseBoardFilter(
+  params: Record<string, string | undefined>,
+  domain: string | undefined,
+): BoardFilter {
+  const [q, priority, tag, assignee, caseId] = BOARD_FILTER_PARAMS.map(
+    (name) => params[name]?.trim() || undefined,
   );
   return { domain, q, priority: PRIORITIES.find((known) => known === priority), tag, assignee, caseId };
 }
 
-export function caseLaneQuery(lane: Lane, { domain, q, priority, tag }: Filter): Input<"listCases"> {
-  return { lane, domain, q, priority, tag, limit: FIRST_VIEW };
+export function caseLaneQuery(
+  lane: Lane,
+  { domain, q, priority, tag }: BoardFilter,
+): OperationInput<"listCases"> {
+  return { lane, domain, q, priority, tag, limit: FIRST_PAGE_SIZE };
 }
 
-/** The latest to move comes first, so a card that was just added or dropped is always in sight. */
-export function taskColumnQuery(column: Column | "cancelled", filter: Filter): Input<"listTasks"> {
+/**
+ * Builds the `listTasks` input for a board column. The most recently moved task comes first, so that a task
+ * that was just added or dropped is visible.
+ */
+export function taskColumnQuery(
+  column: TaskBoardColumn | "cancelled",
+  filter: BoardFilter,
+): OperationInput<"listTasks"> {
   return {
     ...filter,
-    // A case is the narrower filter. Under both, a task added to the case could vanish into another domain.
+    // Ignore the domain when filtering by case. With both filters, a task added to a case in another domain
+    // would be hidden.
     domain: filter.caseId ? undefined : filter.domain,
-    status: column === "cancelled" ? column : COLUMNS[column],
+    status: column === "cancelled" ? column : STATUSES_BY_COLUMN[column],
     order: "recent",
-    limit: FIRST_VIEW,
+    limit: FIRST_PAGE_SIZE,
   };
 }
 
-export function isNarrowed({ q, priority, tag, assignee }: Filter): boolean {
+export function hasActiveFilters({ q, priority, tag, assignee }: BoardFilter): boolean {
   return [q, priority, tag, assignee].some(Boolean);
 }

@@ -1,43 +1,48 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { CaseRow } from "@/lib/contracts/views/cards";
 import { type Lane, LANES } from "@/lib/domain/work/case";
-import { placeCase } from "../data/optimistic";
-import { LANE } from "../words/labels";
-import { useSelection } from "./selection";
-import { SelectionBar } from "./selection-bar";
-import { useBulk, useCardSetters } from "./use-bulk";
+import { moveCachedCase } from "../data/optimistic";
+import { LANE_LABELS } from "../labels/labels";
+import { useCardSelection } from "./selection";
+import { BulkEditToolbar } from "./selection-bar";
+import { useBulkEdit, useSharedBulkEditFields } from "./use-bulk-edit";
 
-export function useMoveSelected(): (lane: Lane, after?: string | null) => void {
-  const selection = useSelection();
-  const bulk = useBulk();
+export function useMoveSelectedCases(): (lane: Lane, after?: string | null) => void {
+  const selection = useCardSelection();
+  const bulk = useBulkEdit();
   return (lane, after = null) => {
-    // The last goes first, so that each lands above it and they keep their order.
+    // Move the cards in reverse order. Each one lands above the one moved before it, so they keep their
+    // original order.
     const cards = (selection.cards() as CaseRow[]).filter(({ id }) => id !== after).toReversed();
     selection.clear();
     void bulk(cards, {
       noun: "case",
-      did: `moved to ${LANE[lane]}`,
+      did: `moved to ${LANE_LABELS[lane]}`,
       callFor: ({ id }) => ({ name: "updateCase", input: { id, lane, after } }),
-      optimistic: (client) => cards.forEach((card) => placeCase(client, { ...card, lane }, after)),
+      optimistic: (client) => cards.forEach((card) => moveCachedCase(client, { ...card, lane }, after)),
     });
   };
 }
 
-export function SelectedCases() {
-  const { cards } = useSelection();
-  const [bulk, move] = [useBulk(), useMoveSelected()];
-  const edit = (patch: Omit<Input<"updateCase">, "id">, did: string) =>
+export function SelectedCasesToolbar() {
+  const { cards } = useCardSelection();
+  const [bulk, move] = [useBulkEdit(), useMoveSelectedCases()];
+  const edit = (patch: Omit<OperationInput<"updateCase">, "id">, did: string) =>
     void bulk(cards(), {
       noun: "case",
       did,
       callFor: ({ id }) => ({ name: "updateCase", input: { id, ...patch } }),
     });
   return (
-    <SelectionBar
+    <BulkEditToolbar
       noun="case"
       setters={[
-        { label: "Move to", shortcut: "m", choices: LANES.map((lane) => [LANE[lane], () => move(lane)]) },
-        ...useCardSetters(edit),
+        {
+          label: "Move to",
+          shortcut: "m",
+          choices: LANES.map((lane) => [LANE_LABELS[lane], () => move(lane)]),
+        },
+        ...useSharedBulkEditFields(edit),
       ]}
     />
   );

@@ -1,52 +1,68 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { keysOf } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useDesk } from "../data/desk";
-import { placeTask } from "../data/optimistic";
-import { useParticipants } from "../data/queries";
-import { formFor, MoveDialog } from "../moves/dialogs";
-import { type Place, STATUSES_IN, statusOnDrop, TITLE, whyNot } from "./columns";
-import { useSelection } from "./selection";
-import { SelectionBar } from "./selection-bar";
-import { sayRefs, useBulk, useCardSetters } from "./use-bulk";
+import { useSession } from "../data/session";
+import { moveCachedTask } from "../data/optimistic";
+import { useActiveParticipants } from "../data/queries";
+import { getRequiredMoveForm, LazyMoveTaskDialog } from "../moves/dialogs";
+import {
+  type TaskColumnId,
+  TASK_COLUMN_STATUSES,
+  getStatusAfterDrop,
+  TASK_COLUMN_TITLES,
+  explainRefusedDrop,
+} from "./columns";
+import { useCardSelection } from "./selection";
+import { BulkEditToolbar } from "./selection-bar";
+import { formatCardRefs, useBulkEdit, useSharedBulkEditFields } from "./use-bulk-edit";
 
-/** Moves the selected tasks that can go there. What the move needs is asked once, for all of them. */
-export function useMoveSelected(): [move: (place: Place) => void, dialog: ReactNode] {
-  const { me } = useDesk();
-  const selection = useSelection();
-  const bulk = useBulk();
+/**
+ * Returns a function that moves the selected tasks to a column, skipping those that cannot go there. If the
+ * move needs more input, one dialog asks for all the tasks.
+ */
+export function useMoveSelectedTasks(): [move: (place: TaskColumnId) => void, dialog: ReactNode] {
+  const { me } = useSession();
+  const selection = useCardSelection();
+  const bulk = useBulkEdit();
   const [dialog, setDialog] = useState<ReactNode>();
 
-  const move = (place: Place) => {
+  const move = (place: TaskColumnId) => {
     const elsewhere = (selection.cards() as TaskRow[]).filter(
-      ({ status }) => !STATUSES_IN[place].includes(status),
+      ({ status }) => !TASK_COLUMN_STATUSES[place].includes(status),
     );
     const moves = elsewhere.flatMap((task) => {
-      const to = statusOnDrop(task, place, me);
-      return to ? { ...task, to, needs: formFor(task, to) } : [];
+      const to = getStatusAfterDrop(task, place, me);
+      return to ? { ...task, to, needs: getRequiredMoveForm(task, to) } : [];
     });
-    const [stuck, ...alsoStuck] = elsewhere.filter((task) => !statusOnDrop(task, place, me));
+    const [stuck, ...alsoStuck] = elsewhere.filter((task) => !getStatusAfterDrop(task, place, me));
     if (stuck)
-      toast.error(`${whyNot(stuck, place)}${alsoStuck.length > 0 ? ` Nor can ${sayRefs(alsoStuck)}.` : ""}`);
+      toast.error(
+        `${explainRefusedDrop(stuck, place)}${alsoStuck.length > 0 ? ` Nor can ${formatCardRefs(alsoStuck)}.` : ""}`,
+      );
     if (moves.length === 0) return;
 
     const asking = moves.find(({ needs }) => needs);
-    const send = async (more: Partial<Input<"moveTask">> = {}) => {
+    const send = async (more: Partial<OperationInput<"moveTask">> = {}) => {
       const result = await bulk(moves, {
         noun: "task",
-        did: `moved to ${TITLE[place]}`,
+        did: `moved to ${TASK_COLUMN_TITLES[place]}`,
         quiet: asking !== undefined,
         callFor: (task) => ({
           name: "moveTask",
-          input: { id: task.id, to: task.to, ...(task.needs && shareOf(task, moves, more)) },
+          input: {
+            id: task.id,
+            to: task.to,
+            ...(task.repeat && { occurrence: task.dueOn ?? undefined }),
+            ...(task.needs && getMoveInputForTask(task, moves, more)),
+          },
         }),
         optimistic(client) {
-          // A repeat that is done stays where it is.
+          // Completing a repeating task leaves it in the same column.
           for (const task of moves)
-            if (!(task.repeat && task.to === "closed")) placeTask(client, task, task.to);
+            if (!(task.repeat && task.to === "closed")) moveCachedTask(client, task, task.to);
         },
       });
       if (result.ok) selection.clear();
@@ -54,7 +70,7 @@ export function useMoveSelected(): [move: (place: Place) => void, dialog: ReactN
     };
     if (!asking?.needs) return void send();
     setDialog(
-      <MoveDialog
+      <LazyMoveTaskDialog
         tasks={moves}
         to={asking.to}
         needs={asking.needs}
@@ -66,12 +82,15 @@ export function useMoveSelected(): [move: (place: Place) => void, dialog: ReactN
   return [move, dialog];
 }
 
-/** A ticked note goes with the tasks that link to it, and with all of them if none does. */
-function shareOf(
+/**
+ * Returns one task's share of a bulk move's input. Each ticked closeout note goes to the tasks that link to
+ * it, or to every task if none links to it.
+ */
+function getMoveInputForTask(
   task: TaskRow,
   all: TaskRow[],
-  more: Partial<Input<"moveTask">>,
-): Partial<Input<"moveTask">> {
+  more: Partial<OperationInput<"moveTask">>,
+): Partial<OperationInput<"moveTask">> {
   const { closeout } = more;
   if (typeof closeout !== "object") return more;
   const links = (one: TaskRow, path: string) => one.noteRefs.some((note) => note.path === path);
@@ -81,29 +100,29 @@ function shareOf(
   return { closeout: { ...closeout, noteRefs, log: noteRefs?.length ? closeout.log : undefined } };
 }
 
-export function SelectedTasks({ move }: { move: (place: Place) => void }) {
-  const { cards } = useSelection();
-  const bulk = useBulk();
-  const edit = (patch: Omit<Input<"updateTask">, "id">, did: string) =>
+export function SelectedTasksToolbar({ move }: { move: (place: TaskColumnId) => void }) {
+  const { cards } = useCardSelection();
+  const bulk = useBulkEdit();
+  const edit = (patch: Omit<OperationInput<"updateTask">, "id">, did: string) =>
     void bulk(cards(), {
       noun: "task",
       did,
       callFor: ({ id }) => ({ name: "updateTask", input: { id, ...patch } }),
     });
-  const able = useParticipants().filter(({ role }) => role === "worker" || role === "owner");
+  const able = useActiveParticipants().filter(({ role }) => role === "worker" || role === "owner");
   const cases = useOpenCases();
   return (
-    <SelectionBar
+    <BulkEditToolbar
       noun="task"
       setters={[
         {
           label: "Move to",
           shortcut: "m",
-          choices: keysOf(TITLE).flatMap((place) =>
-            place === "inReview" ? [] : [[TITLE[place], () => move(place)]],
+          choices: keysOf(TASK_COLUMN_TITLES).flatMap((place) =>
+            place === "inReview" ? [] : [[TASK_COLUMN_TITLES[place], () => move(place)]],
           ),
         },
-        ...useCardSetters(edit),
+        ...useSharedBulkEditFields(edit),
         {
           label: "Assignee",
           choices: [{ id: null, name: "Anybody" }, ...able].map(({ id, name }) => [

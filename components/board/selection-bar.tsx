@@ -1,32 +1,32 @@
 import { X } from "lucide-react";
 import { useState } from "react";
-import { counted } from "@/lib/domain/text";
-import { useKeys } from "../data/use-keys";
-import { Choices, matches } from "../palette/choices";
-import { useCommands } from "../palette/commands";
+import { formatCount } from "@/lib/domain/text";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
+import { SearchableListDialog, matchesWordPrefixes } from "../palette/searchable-list";
+import { useRegisterPaletteCommands } from "../palette/commands";
 import { Button, IconButton } from "../ui/button";
-import { useSelection } from "./selection";
+import { useCardSelection } from "./selection";
 
-/** Something that can be set on all the selected cards. */
-export interface Setter {
+/** A property, such as priority, that can be set on all the selected cards at once. */
+export interface BulkEditField {
   label: string;
   shortcut?: string;
   choices: [words: string, choose: () => unknown][];
 }
 
-/** Shown while cards are selected. */
-export function SelectionBar({ noun, setters }: { noun: string; setters: Setter[] }) {
-  const { count, clear } = useSelection();
+/** The toolbar for editing several cards at once, which is shown while cards are selected. */
+export function BulkEditToolbar({ noun, setters }: { noun: string; setters: BulkEditField[] }) {
+  const { count, clear } = useCardSelection();
   const [open, setOpen] = useState<string>();
   const opened = setters.find(({ label }) => label === open);
-  const selected = `${counted(count, noun)} selected`;
-  useKeys({
+  const selected = `${formatCount(count, noun)} selected`;
+  useKeyboardShortcuts({
     Escape: clear,
     ...Object.fromEntries(
       setters.flatMap(({ label, shortcut }) => (shortcut ? [[shortcut, () => setOpen(label)]] : [])),
     ),
   });
-  useCommands(() =>
+  useRegisterPaletteCommands(() =>
     setters.flatMap(({ label, shortcut, choices }) =>
       choices.map(([choice, run]) => ({
         group: selected,
@@ -57,22 +57,28 @@ export function SelectionBar({ noun, setters }: { noun: string; setters: Setter[
           {label}
         </Button>
       ))}
-      {opened && <Picker setter={opened} onClose={() => setOpen(undefined)} />}
+      {opened && <BulkValuePicker setter={opened} onClose={() => setOpen(undefined)} />}
       <IconButton label="Clear the selection" icon={X} onClick={clear} />
     </div>
   );
 }
 
-function Picker({ setter: { label, choices }, onClose }: { setter: Setter; onClose: () => void }) {
+function BulkValuePicker({
+  setter: { label, choices },
+  onClose,
+}: {
+  setter: BulkEditField;
+  onClose: () => void;
+}) {
   const [typed, setTyped] = useState("");
   return (
-    <Choices
+    <SearchableListDialog
       title={label}
       placeholder={`${label}…`}
       typed={typed}
       onType={setTyped}
       choices={choices.flatMap(([words, run], at) =>
-        matches(words, typed) ? { value: String(at), words, run } : [],
+        matchesWordPrefixes(words, typed) ? { value: String(at), words, run } : [],
       )}
       onClose={onClose}
     />

@@ -1,25 +1,31 @@
 import { notifyManager, useQueryClient } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useCallback, useState, useSyncExternalStore } from "react";
 import type { CardName, CaseRow, TaskRow } from "@/lib/contracts/views/cards";
-import { rowsShown } from "../data/optimistic";
+import { getLoadedCards } from "../data/optimistic";
 
-interface Selection {
-  /** Of the selected cards that are still on the board. */
+interface CardSelection {
+  /** The number of selected cards that are still on the board. */
   count: number;
   has: (id: string) => boolean;
-  /** How many a gesture on this card is meant for. */
+  /**
+   * Returns how many cards an action on the given card affects: the whole selection if the card is selected,
+   * otherwise one.
+   */
   countWith: (card: CardName) => number;
-  /** As they are now, in the board's order. */
+  /** Returns the selected cards with their latest data, in board order. */
   cards: () => (CaseRow | TaskRow)[];
-  /** With `upTo`, it adds all that lie in the lane between this card and the one chosen before. */
+  /**
+   * Selects or deselects a card. With `upTo`, selects every card in the lane between this card and the last
+   * one selected.
+   */
   toggle: (id: string, lane: CardName[], upTo?: boolean) => void;
   add: (cards: CardName[]) => void;
   clear: () => void;
 }
 
-const SelectionContext = createContext<Selection | null>(null);
+const SelectionContext = createContext<CardSelection | null>(null);
 
-export function useSelection(): Selection {
+export function useCardSelection(): CardSelection {
   const selection = use(SelectionContext);
   if (!selection) throw new Error("This component belongs inside <SelectionProvider>.");
   return selection;
@@ -27,7 +33,10 @@ export function useSelection(): Selection {
 
 interface Props {
   list: "listTasks" | "listCases";
-  /** The selection ends when this changes, so that nothing out of sight stays in it. */
+  /**
+   * Identifies the current view and filters. The selection is cleared when this value changes, so that no
+   * hidden card stays selected.
+   */
   view: string;
   children: ReactNode;
 }
@@ -40,7 +49,7 @@ export function SelectionProvider({ list, view, children }: Props) {
     setMadeIn(view);
     setIds(new Set());
   }
-  const cards = () => (ids.size === 0 ? [] : rowsShown(client, list).filter(({ id }) => ids.has(id)));
+  const cards = () => (ids.size === 0 ? [] : getLoadedCards(client, list).filter(({ id }) => ids.has(id)));
   const subscribe = useCallback(
     (changed: () => void) => client.getQueryCache().subscribe(notifyManager.batchCalls(changed)),
     [client],
@@ -52,7 +61,7 @@ export function SelectionProvider({ list, view, children }: Props) {
   );
   const add = (more: CardName[]) => setIds(new Set([...ids, ...more.map(({ id }) => id)]));
 
-  const toggle: Selection["toggle"] = (id, lane, upTo) => {
+  const toggle: CardSelection["toggle"] = (id, lane, upTo) => {
     const [at = -1, anchor = -1] = [id, [...ids].at(-1)].map((one) =>
       lane.findIndex((card) => card.id === one),
     );

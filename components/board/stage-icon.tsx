@@ -13,12 +13,12 @@ import {
 } from "lucide-react";
 import { keysOf } from "@/lib/domain/values";
 import type { Lane } from "@/lib/domain/work/case";
-import { type Column, COLUMNS } from "@/lib/domain/work/lifecycle";
-import type { Status } from "@/lib/domain/work/task";
+import { type TaskBoardColumn, STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
+import type { TaskStatus } from "@/lib/domain/work/task";
 
-export type Stage = Lane | Column | "cancelled";
+export type BoardStage = Lane | TaskBoardColumn | "cancelled";
 
-const ICON: Record<Stage, [icon: LucideIcon, colour?: string]> = {
+const STAGE_ICONS: Record<BoardStage, [icon: LucideIcon, colour?: string]> = {
   draft: [CircleDashed],
   someday: [CircleDashed],
   ready: [Circle],
@@ -34,12 +34,15 @@ const ICON: Record<Stage, [icon: LucideIcon, colour?: string]> = {
   area: [Layers],
 };
 
-export function stageOf(status: Status): Stage {
-  return keysOf(COLUMNS).find((column) => COLUMNS[column].some((held) => held === status)) ?? "cancelled";
+export function statusToBoardStage(status: TaskStatus): BoardStage {
+  return (
+    keysOf(STATUSES_BY_COLUMN).find((column) => STATUSES_BY_COLUMN[column].some((held) => held === status)) ??
+    "cancelled"
+  );
 }
 
-/** Lets the eye find a lane before reading its name. */
-export function StageIcon({ stage }: { stage: Stage }) {
-  const [Icon, colour = "text-edge"] = ICON[stage];
+/** The icon for a board lane or column, which helps the user to find it at a glance. */
+export function BoardStageIcon({ stage }: { stage: BoardStage }) {
+  const [Icon, colour = "text-edge"] = STAGE_ICONS[stage];
   return <Icon className={clsx("size-4 shrink-0", colour)} />;
 }

@@ -1,21 +1,27 @@
 import { toast } from "sonner";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { keysOf } from "@/lib/domain/values";
-import { COLUMNS } from "@/lib/domain/work/lifecycle";
-import { useAct } from "../data/act";
-import { useDesk, useMay } from "../data/desk";
-import { useList } from "../data/queries";
-import { useMoves } from "../moves/context";
-import { type Place, STATUSES_IN, statusOnDrop, TITLE, whyNot } from "./columns";
-import { taskFace } from "./faces";
-import { keepInSight, taskFieldsUnder } from "./in-sight";
+import { STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useHasPermission } from "../data/session";
+import { usePagedList } from "../data/queries";
+import { useCardMoves } from "../moves/context";
+import {
+  type TaskColumnId,
+  TASK_COLUMN_STATUSES,
+  getStatusAfterDrop,
+  TASK_COLUMN_TITLES,
+  explainRefusedDrop,
+} from "./columns";
+import { renderTaskTile } from "./card-tiles";
+import { clearSearchIfCardHidden, taskDefaultsFromFilter } from "./filter-defaults";
 import { Kanban } from "./kanban";
-import { Lane, LANE_READING } from "./lane";
-import { type Filter, isNarrowed, taskColumnQuery } from "./queries";
-import { SelectedTasks, useMoveSelected } from "./selected-tasks";
-import { useSelection } from "./selection";
+import { BoardLane, LANE_QUERY_OPTIONS } from "./lane";
+import { type BoardFilter, hasActiveFilters, taskColumnQuery } from "./queries";
+import { SelectedTasksToolbar, useMoveSelectedTasks } from "./selected-tasks";
+import { useCardSelection } from "./selection";
 
-const EMPTY: Record<Place, string> = {
+const EMPTY_COLUMN_TEXT: Record<TaskColumnId, string> = {
   draft: "Tasks that are still being written.",
   ready: "To-dos, and tasks that an agent can claim. Add one with +.",
   inProgress: "What somebody is working on.",
@@ -25,58 +31,70 @@ const EMPTY: Record<Place, string> = {
   cancelled: "Nothing has been cancelled.",
 };
 
-export function TaskBoard({ filter, withCancelled }: { filter: Filter; withCancelled: boolean }) {
-  const { me } = useDesk();
-  const { moveTask } = useMoves();
-  const { count, countWith } = useSelection();
-  const [moveSelected, dialog] = useMoveSelected();
-  const drop = (card: TaskRow, place: Place) => {
-    const to = statusOnDrop(card, place, me);
+export function TaskBoard({ filter, withCancelled }: { filter: BoardFilter; withCancelled: boolean }) {
+  const { me } = useSession();
+  const { moveTask } = useCardMoves();
+  const { count, countWith } = useCardSelection();
+  const [moveSelected, dialog] = useMoveSelectedTasks();
+  const drop = (card: TaskRow, place: TaskColumnId) => {
+    const to = getStatusAfterDrop(card, place, me);
     if (countWith(card) > 1) moveSelected(place);
     else if (to) moveTask(card, to);
-    else toast.error(whyNot(card, place));
+    else toast.error(explainRefusedDrop(card, place));
   };
   return (
     <>
       <Kanban<TaskRow>
-        face={taskFace}
+        face={renderTaskTile}
         countWith={countWith}
         onDrop={({ card, lane }, slot) => {
-          if (slot.lane !== lane) drop(card, slot.lane as Place);
+          if (slot.lane !== lane) drop(card, slot.lane as TaskColumnId);
         }}
       >
         {(held) =>
-          keysOf(withCancelled ? STATUSES_IN : COLUMNS).map((place) => (
+          keysOf(withCancelled ? TASK_COLUMN_STATUSES : STATUSES_BY_COLUMN).map((place) => (
             <TaskLane key={place} place={place} filter={filter} held={held} />
           ))
         }
       </Kanban>
-      {count > 0 && <SelectedTasks move={moveSelected} />}
+      {count > 0 && <SelectedTasksToolbar move={moveSelected} />}
       {dialog}
     </>
   );
 }
 
-function TaskLane({ place, filter, held }: { place: Place; filter: Filter; held: TaskRow | undefined }) {
-  const act = useAct();
-  const { me } = useDesk();
-  const list = useList("listTasks", taskColumnQuery(place, filter), LANE_READING);
-  const may = useMay("moveTask");
+function TaskLane({
+  place,
+  filter,
+  held,
+}: {
+  place: TaskColumnId;
+  filter: BoardFilter;
+  held: TaskRow | undefined;
+}) {
+  const act = useApiMutation();
+  const { me } = useSession();
+  const list = usePagedList("listTasks", taskColumnQuery(place, filter), LANE_QUERY_OPTIONS);
+  const may = useHasPermission("moveTask");
   const add = async (title: string, status: "draft" | "ready") => {
-    const added = await act("createTask", { title, status, ...taskFieldsUnder(filter) }, { quiet: true });
-    if (added.ok) keepInSight(filter, title);
+    const added = await act(
+      "createTask",
+      { title, status, ...taskDefaultsFromFilter(filter) },
+      { quiet: true },
+    );
+    if (added.ok) clearSearchIfCardHidden(filter, title);
     return added;
   };
   return (
-    <Lane
+    <BoardLane
       id={place}
-      title={TITLE[place]}
-      empty={isNarrowed(filter) ? "Nothing here matches." : EMPTY[place]}
+      title={TASK_COLUMN_TITLES[place]}
+      empty={hasActiveFilters(filter) ? "Nothing here matches." : EMPTY_COLUMN_TEXT[place]}
       list={list}
       onRequest={place === "done" || place === "cancelled"}
-      face={taskFace}
+      face={renderTaskTile}
       held={held}
-      welcomes={held !== undefined && statusOnDrop(held, place, me) !== undefined}
+      welcomes={held !== undefined && getStatusAfterDrop(held, place, me) !== undefined}
       movable={may}
       add={
         may && (place === "draft" || place === "ready")

@@ -1,8 +1,8 @@
 import type { RefObject } from "react";
-import { useKeys } from "../data/use-keys";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 
-/** `h` and `l`, or the arrows, go to the card at the same height in the next lane that has any. */
-export function useLaneKeys(lanes: RefObject<HTMLElement | null>): void {
+/** Makes `h`, `l` and the left and right arrows focus the card at the nearest height in the next non-empty lane. */
+export function useLaneNavigationKeys(lanes: RefObject<HTMLElement | null>): void {
   const sideways = (step: number) => () => {
     const cardsIn = (lane: Element) => [...lane.querySelectorAll<HTMLElement>("[data-item]")];
     const filled = [...(lanes.current?.children ?? [])].filter((lane) => cardsIn(lane).length > 0);
@@ -15,5 +15,5 @@ export function useLaneKeys(lanes: RefObject<HTMLElement | null>): void {
         .sort((a, b) => distance(a) - distance(b))[0]
         ?.focus();
   };
-  useKeys({ h: sideways(-1), l: sideways(1), ArrowLeft: sideways(-1), ArrowRight: sideways(1) });
+  useKeyboardShortcuts({ h: sideways(-1), l: sideways(1), ArrowLeft: sideways(-1), ArrowRight: sideways(1) });
 }

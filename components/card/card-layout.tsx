@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
-import { cardHref } from "../data/address";
+import { cardHref } from "../data/urls";
 import { Markdown } from "../markdown/markdown";
-import { BindingNotice } from "../oversight/binding";
+import { OutsideIssueNotice } from "../guardrails/binding";
 import { Link } from "../ui/link";
 import { EditInPlace } from "./edit-in-place";
 import { LinkedNotes } from "./linked-notes";
-import { Timeline } from "./timeline";
-import type { Editing } from "./use-edit";
+import { CardTimeline } from "./timeline";
+import type { CardEditor } from "./use-card-editor";
 
 interface Props {
-  editing: Editing;
+  editing: CardEditor;
   crumb?: ReactNode;
   actions?: ReactNode;
   properties: ReactNode;
@@ -42,7 +42,7 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
               {card.summary ? <Markdown text={card.summary} /> : <p className="text-muted">Add a summary…</p>}
             </EditInPlace>
           )}
-          <BindingNotice editing={editing} />
+          <OutsideIssueNotice editing={editing} />
           {children}
           <LinkedNotes editing={editing} />
         </div>
@@ -53,7 +53,7 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
         >
           {properties}
         </fieldset>
-        <Timeline card={card} />
+        <CardTimeline card={card} />
       </div>
     </article>
   );

@@ -1,10 +1,13 @@
 import clsx from "clsx";
 import { createContext, type MouseEvent, type ReactNode, use } from "react";
-import { cardHref, setParams } from "../data/address";
+import { cardHref, setQueryParams } from "../data/urls";
 import { Link } from "../ui/link";
 
-/** Under the board, a card opens over it instead of as a page. */
-export const OpenInPlace = createContext(false);
+/**
+ * When true, a card link opens the card in a side sheet over the current screen, instead of going to the
+ * card's own page.
+ */
+export const OpenCardInSheetContext = createContext(false);
 
 interface Props {
   card: { ref: string; title: string };
@@ -13,11 +16,11 @@ interface Props {
 }
 
 export function CardLink({ card, className = "font-medium hover:underline", children = card.title }: Props) {
-  const inPlace = use(OpenInPlace);
+  const inPlace = use(OpenCardInSheetContext);
   const onClick = (event: MouseEvent) => {
     if (!inPlace || event.metaKey || event.ctrlKey || event.shiftKey) return;
     event.preventDefault();
-    setParams({ card: card.ref });
+    setQueryParams({ card: card.ref });
   };
   return (
     <Link
@@ -33,8 +36,8 @@ export function CardLink({ card, className = "font-medium hover:underline", chil
   );
 }
 
-/** Children go below the title, in line with it. */
-export function RefAndTitle({ card, children }: Pick<Props, "card" | "children">) {
+/** Shows a card's ref beside its linked title. Children are placed below the title and aligned with it. */
+export function CardRefAndTitle({ card, children }: Pick<Props, "card" | "children">) {
   return (
     <div className="flex items-baseline gap-2">
       <span className="min-w-8 shrink-0 text-xs text-muted">{card.ref}</span>

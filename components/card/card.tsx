@@ -1,32 +1,55 @@
 "use client";
 
-import { parseRef } from "@/lib/domain/work/card";
-import { useRead } from "../data/queries";
-import { Sheet } from "../ui/dialog";
-import { Page, Pending } from "../ui/page";
-import { CaseCard } from "./case-card";
-import { TaskCard } from "./task-card";
+import { useState } from "react";
+import type { OperationOutput } from "@/lib/contracts/operations";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { type CardKind, parseCardRef } from "@/lib/domain/work/card";
+import { useApiQuery } from "../data/queries";
+import { NotFound } from "../shell/not-found";
+import { SideSheet } from "../ui/dialog";
+import { PageLayout, LoadingOrError } from "../ui/page";
+import { CaseDetail } from "./case-card";
+import { TaskDetail } from "./task-card";
 
-export function CardPage({ cardRef }: { cardRef: string }) {
+export function CardPage({ kind, cardRef }: { kind: CardKind; cardRef: string }) {
+  const { card, error, isMissing } = useCard(kind, cardRef);
+  const title = card ? `${card.ref} ${card.title}` : isMissing ? "Not found" : cardRef;
   return (
-    <Page wide>
-      <Card cardRef={cardRef} />
-    </Page>
+    <>
+      <title>{`${title} · Docket`}</title>
+      {isMissing ? (
+        <NotFound />
+      ) : (
+        <PageLayout wide>{card ? <CardDetail card={card} /> : <LoadingOrError error={error} />}</PageLayout>
+      )}
+    </>
   );
 }
 
 export function CardSheet({ cardRef, onClose }: { cardRef: string; onClose: () => void }) {
+  const { card, error, isMissing } = useCard(parseCardRef(cardRef)?.kind ?? "task", cardRef);
   return (
-    <Sheet title={cardRef} onClose={onClose}>
-      <Card key={cardRef} cardRef={cardRef} />
-    </Sheet>
+    <SideSheet title={cardRef} onClose={onClose}>
+      {card ? (
+        <CardDetail key={card.id} card={card} />
+      ) : isMissing ? (
+        <NotFound />
+      ) : (
+        <LoadingOrError error={error} />
+      )}
+    </SideSheet>
   );
 }
 
-function Card({ cardRef }: { cardRef: string }) {
-  const { data: card, error } = useRead(parseRef(cardRef)?.kind === "case" ? "getCase" : "getTask", {
-    id: cardRef,
-  });
-  if (!card) return <Pending error={error} />;
-  return "lane" in card ? <CaseCard card={card} /> : <TaskCard task={card} />;
+function CardDetail({ card }: { card: OperationOutput<"getCase" | "getTask"> }) {
+  return "lane" in card ? <CaseDetail card={card} /> : <TaskDetail task={card} />;
+}
+
+function useCard(kind: CardKind, id: string) {
+  const { data: card, error } = useApiQuery(kind === "case" ? "getCase" : "getTask", { id });
+  // Remember that the card was not found, because React Query clears the error each time it refetches.
+  const [missing, setMissing] = useState<string>();
+  const code = getRefusalFromError(error)?.code;
+  if ((code === "not_found" || code === "invalid_input") && missing !== id) setMissing(id);
+  return { card, error, isMissing: !card && missing === id };
 }

@@ -1,38 +1,38 @@
 import type { CaseView, TaskRow } from "@/lib/contracts/views/cards";
-import { spellRepeat } from "@/lib/domain/agenda/repeat";
+import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { isTodo } from "@/lib/domain/work/policy";
-import { isOpen } from "@/lib/domain/work/task";
-import { Checklist, NewList } from "../agenda/checklist";
-import { StageIcon, stageOf } from "../board/stage-icon";
-import { useMay } from "../data/desk";
-import { CaptureForm } from "../frame/capture";
-import { Messages } from "../intake/message";
-import { useMoves } from "../moves/context";
+import { isOpenStatus } from "@/lib/domain/work/task";
+import { Checklist, NewChecklistButton } from "../agenda/checklist";
+import { BoardStageIcon, statusToBoardStage } from "../board/stage-icon";
+import { useHasPermission } from "../data/session";
+import { QuickAddTaskForm } from "../shell/capture";
+import { MessagesSection } from "../intake/message";
+import { useCardMoves } from "../moves/context";
 import { Badge } from "../ui/badge";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
-import { Row, Rows, Section } from "../ui/page";
-import { OnDay } from "../ui/time";
-import { LANE, STATUS } from "../words/labels";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { RelativeDay } from "../ui/time";
+import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 import { CardLayout } from "./card-layout";
-import { RefAndTitle } from "./card-link";
+import { CardRefAndTitle } from "./card-link";
 import { CardProperties } from "./properties";
-import { SelectProperty } from "./property";
-import { useEdit } from "./use-edit";
+import { SelectPropertyRow } from "./property";
+import { useCardEditor } from "./use-card-editor";
 
-export function CaseCard({ card }: { card: CaseView }) {
-  const editing = useEdit(card);
-  const { moveCase } = useMoves();
-  const mayAdd = useMay("createTask");
+export function CaseDetail({ card }: { card: CaseView }) {
+  const editing = useCardEditor(card);
+  const { moveCase } = useCardMoves();
+  const mayAdd = useHasPermission("createTask");
   return (
     <CardLayout
       editing={editing}
       crumb={card.taskCount > 0 && <Badge of={[`${card.tasksDone} of ${card.taskCount} done`, "plain"]} />}
       properties={
         <>
-          <SelectProperty
+          <SelectPropertyRow
             label="Lane"
-            of={LANE}
+            of={LANE_LABELS}
             value={card.lane}
             onChange={(lane) => moveCase(card, lane)}
           />
@@ -40,7 +40,7 @@ export function CaseCard({ card }: { card: CaseView }) {
         </>
       }
     >
-      <Section
+      <PageSection
         title="Tasks"
         action={
           card.tasks.length > 0 && (
@@ -50,29 +50,29 @@ export function CaseCard({ card }: { card: CaseView }) {
           )
         }
       >
-        <Rows>
+        <RowList>
           {card.tasks.map((task) => (
-            <TaskLine key={task.id} task={task} />
+            <CaseTaskRow key={task.id} task={task} />
           ))}
-        </Rows>
-        {mayAdd && <CaptureForm caseId={card.id} />}
-      </Section>
-      <Section title="Lists" action={<NewList caseId={card.id} />}>
+        </RowList>
+        {mayAdd && <QuickAddTaskForm caseId={card.id} />}
+      </PageSection>
+      <PageSection title="Lists" action={<NewChecklistButton caseId={card.id} />}>
         {card.lists.map((list) => (
           <Checklist key={list.heading} caseId={card.id} list={list} />
         ))}
-      </Section>
-      <Messages messages={card.messages} />
+      </PageSection>
+      <MessagesSection messages={card.messages} />
     </CardLayout>
   );
 }
 
-function TaskLine({ task }: { task: TaskRow }) {
-  const { moveTask } = useMoves();
-  const tickable = useMay("completeTask") && isTodo(task) && task.status !== "cancelled";
+function CaseTaskRow({ task }: { task: TaskRow }) {
+  const { moveTask } = useCardMoves();
+  const tickable = useHasPermission("completeTask") && isTodo(task) && task.status !== "cancelled";
   const done = task.status === "closed";
   return (
-    <Row actions={<Badge of={STATUS[task.status]} />}>
+    <ListRow actions={<Badge of={TASK_STATUS_BADGES[task.status]} />}>
       <div className="flex items-start gap-3">
         {tickable ? (
           <input
@@ -84,18 +84,18 @@ function TaskLine({ task }: { task: TaskRow }) {
           />
         ) : (
           <span className="mt-0.5">
-            <StageIcon stage={stageOf(task.status)} />
+            <BoardStageIcon stage={statusToBoardStage(task.status)} />
           </span>
         )}
-        <RefAndTitle card={task}>
-          {task.dueOn && isOpen(task.status) && (
+        <CardRefAndTitle card={task}>
+          {task.dueOn && isOpenStatus(task.status) && (
             <p className="text-xs text-muted">
-              Due <OnDay day={task.dueOn} />
-              {task.repeat && `. ${spellRepeat(task.repeat)}`}
+              Due <RelativeDay day={task.dueOn} />
+              {task.repeat && `. ${formatRepeat(task.repeat)}`}
             </p>
           )}
-        </RefAndTitle>
+        </CardRefAndTitle>
       </div>
-    </Row>
+    </ListRow>
   );
 }

@@ -5,19 +5,25 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
-import { Form, Submit } from "../ui/form";
-import { Row, Rows, Section } from "../ui/page";
-import { STATUS } from "../words/labels";
-import { RefAndTitle } from "./card-link";
-import type { Editing } from "./use-edit";
+import { Form, SubmitButton } from "../ui/form";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { TASK_STATUS_BADGES } from "../labels/labels";
+import { CardRefAndTitle } from "./card-link";
+import type { CardEditor } from "./use-card-editor";
 
-export function Dependencies({ task, editing: { allowed, save } }: { task: TaskView; editing: Editing }) {
+export function TaskDependencies({
+  task,
+  editing: { allowed, save },
+}: {
+  task: TaskView;
+  editing: CardEditor;
+}) {
   const [adding, setAdding] = useState(false);
   const { dependsOn, dependencies } = task;
   if (dependencies.length === 0 && (!allowed || isTodo(task))) return null;
 
   return (
-    <Section
+    <PageSection
       title="Depends on"
       action={
         allowed && (
@@ -27,13 +33,13 @@ export function Dependencies({ task, editing: { allowed, save } }: { task: TaskV
         )
       }
     >
-      <Rows>
+      <RowList>
         {dependencies.map((other) => (
-          <Row
+          <ListRow
             key={other.id}
             actions={
               <>
-                <Badge of={STATUS[other.status]} />
+                <Badge of={TASK_STATUS_BADGES[other.status]} />
                 {allowed && (
                   <IconButton
                     label={`Remove ${other.ref}`}
@@ -44,10 +50,10 @@ export function Dependencies({ task, editing: { allowed, save } }: { task: TaskV
               </>
             }
           >
-            <RefAndTitle card={other} />
-          </Row>
+            <CardRefAndTitle card={other} />
+          </ListRow>
         ))}
-      </Rows>
+      </RowList>
       {adding && (
         <Form
           className="flex flex-wrap items-start gap-2"
@@ -67,9 +73,9 @@ export function Dependencies({ task, editing: { allowed, save } }: { task: TaskV
             placeholder="Its ref, such as T-12"
             className="flex-1"
           />
-          <Submit look="plain">Add</Submit>
+          <SubmitButton look="plain">Add</SubmitButton>
         </Form>
       )}
-    </Section>
+    </PageSection>
   );
 }

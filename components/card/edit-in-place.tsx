@@ -2,20 +2,27 @@ import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { Callout } from "../ui/badge";
-import { Button, IconButton } from "../ui/button";
+import { IconButton, TextButton } from "../ui/button";
+import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";
 import { TextField } from "../ui/fields";
-import { Actions, Form, isComposing, Submit } from "../ui/form";
-import { SummaryField } from "./summary-field";
-import { type Editing, useBaseVersion } from "./use-edit";
+import { FormButtonRow, Discard, Form, isImeComposing, SubmitButton } from "../ui/form";
+import { CardSummaryField } from "./summary-field";
+import { type CardEditor, useEditConflictCheck } from "./use-card-editor";
 
 interface Props {
-  editing: Editing;
+  editing: CardEditor;
   field: "title" | "summary";
+}
+
+/** A title is quickly typed again, and there Esc means "leave it as it was". */
+function draftOf({ editing, field }: Props): string | undefined {
+  return field === "summary" ? `summary ${editing.card.id}` : undefined;
 }
 
 export function EditInPlace({ editing, field, children }: Props & { children: ReactNode }) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
+  const unsaved = readDraft(useDraftName(draftOf({ editing, field })))[field];
   const close = () => {
     flushSync(() => setOpen(false));
     button.current?.focus();
@@ -24,12 +31,18 @@ export function EditInPlace({ editing, field, children }: Props & { children: Re
     if (!(target as HTMLElement).closest("a") && getSelection()?.isCollapsed) setOpen(true);
   };
 
-  if (open) return <Editor editing={editing} field={field} onClose={close} />;
+  if (open) return <InlineEditor editing={editing} field={field} onClose={close} />;
   if (!editing.allowed) return <div>{children}</div>;
   return (
     <div className="group flex items-start gap-2">
       <div className="min-w-0 flex-1 cursor-text" onClick={onClick}>
         {children}
+        {unsaved !== undefined && unsaved !== editing.card[field] && (
+          <p className="mt-1 text-xs text-muted">
+            Your changes are not saved yet.{" "}
+            <TextButton onClick={() => setOpen(true)}>Go on editing</TextButton>
+          </p>
+        )}
       </div>
       <IconButton
         ref={button}
@@ -42,19 +55,28 @@ export function EditInPlace({ editing, field, children }: Props & { children: Re
   );
 }
 
-function Editor({ editing: { card, save }, field, onClose }: Props & { onClose: () => void }) {
-  const [first] = useState(card[field]);
+function InlineEditor({ editing, field, onClose }: Props & { onClose: () => void }) {
+  const { card, save } = editing;
+  const draft = draftOf({ editing, field });
+  const draftName = useDraftName(draft);
+  // The draft remembers what it began from, so that a change made while it lay waiting is shown too.
+  const [first] = useState(() => {
+    const kept = readDraft(draftName);
+    return field in kept && typeof kept.first === "string" ? kept.first : card[field];
+  });
   const [typed, setTyped] = useState<string>();
-  const withVersion = useBaseVersion(card, card[field]);
-  const Input = field === "title" ? TextField : SummaryField;
+  const withVersion = useEditConflictCheck(card, card[field]);
+  const Input = field === "title" ? TextField : CardSummaryField;
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Escape" && !isComposing(event)) onClose();
+    if (event.key === "Escape" && !isImeComposing(event)) onClose();
   };
 
   return (
     <Form
       data-keeps-escape
       className="space-y-2"
+      draft={draft}
+      onChange={() => keepInDraft(draftName, "first", first)}
       onDone={onClose}
       submit={(form) => {
         setTyped(form.text(field));
@@ -79,12 +101,10 @@ function Editor({ editing: { card, save }, field, onClose }: Props & { onClose: 
           </p>
         </Callout>
       )}
-      <Actions>
-        <Button look="quiet" onClick={onClose}>
-          Discard
-        </Button>
-        <Submit>Save</Submit>
-      </Actions>
+      <FormButtonRow>
+        <Discard onDone={onClose} />
+        <SubmitButton>Save</SubmitButton>
+      </FormButtonRow>
     </Form>
   );
 }

@@ -1,20 +1,28 @@
 import { ExternalLink, Plus, X } from "lucide-react";
 import { useState } from "react";
+import { formatCount } from "@/lib/domain/text";
+import { distinct } from "@/lib/domain/values";
 import type { NoteRef } from "@/lib/domain/work/note-ref";
-import { useRead } from "../data/queries";
-import { Button, IconButton } from "../ui/button";
-import { Row, Rows, Section } from "../ui/page";
-import { LocatedNoteChip, obsidianHref } from "../vault/note-chip";
+import { useApiQuery } from "../data/queries";
+import { Button, IconButton, TextButton } from "../ui/button";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { NoteChipWithStatus, obsidianHref } from "../vault/note-chip";
 import { NotePicker } from "../vault/note-picker";
-import type { Editing } from "./use-edit";
+import type { CardEditor } from "./use-card-editor";
 
-export function LinkedNotes({ editing: { card, allowed, save } }: { editing: Editing }) {
+export function LinkedNotes({ editing: { card, allowed, save } }: { editing: CardEditor }) {
   const [picking, setPicking] = useState(false);
-  const { noteRefs } = card;
-  if (!allowed && noteRefs.length === 0) return null;
+  const { noteRefs, hiddenLinks } = card;
+  if (!allowed && noteRefs.length + hiddenLinks === 0) return null;
+
+  const relink = (missing: NoteRef, path: string) =>
+    void save(
+      { noteRefs: distinct(noteRefs.map((note) => (note === missing ? { ...note, path } : note))) },
+      { done: "Note relinked" },
+    );
 
   return (
-    <Section
+    <PageSection
       title="Notes"
       action={
         allowed && (
@@ -24,11 +32,12 @@ export function LinkedNotes({ editing: { card, allowed, save } }: { editing: Edi
         )
       }
     >
-      <Rows>
+      <RowList>
         {noteRefs.map((note) => (
           <LinkedNote
             key={`${note.path}#${note.heading ?? ""}`}
             note={note}
+            onRelink={allowed ? (path) => relink(note, path) : undefined}
             onUnlink={
               allowed
                 ? () =>
@@ -40,21 +49,28 @@ export function LinkedNotes({ editing: { card, allowed, save } }: { editing: Edi
             }
           />
         ))}
-      </Rows>
+      </RowList>
+      {hiddenLinks > 0 && <p className="text-muted">{formatCount(hiddenLinks, "link")} hidden from you.</p>}
       {picking && (
         <NotePicker
           onPick={(note) => void save({ noteRefs: [...noteRefs, note] }, { done: "Note linked" })}
           onClose={() => setPicking(false)}
         />
       )}
-    </Section>
+    </PageSection>
   );
 }
 
-function LinkedNote({ note, onUnlink }: { note: NoteRef; onUnlink: (() => void) | undefined }) {
-  const link = useRead("getNotePresence", { path: note.path }).data;
+interface LinkedNoteProps {
+  note: NoteRef;
+  onUnlink: (() => void) | undefined;
+  onRelink: ((path: string) => void) | undefined;
+}
+
+function LinkedNote({ note, onUnlink, onRelink }: LinkedNoteProps) {
+  const link = useApiQuery("getNotePresence", { path: note.path }).data;
   return (
-    <Row
+    <ListRow
       actions={
         <>
           {link?.obsidianUrl && (
@@ -69,7 +85,22 @@ function LinkedNote({ note, onUnlink }: { note: NoteRef; onUnlink: (() => void) 
         </>
       }
     >
-      <LocatedNoteChip note={note} />
-    </Row>
+      <NoteChipWithStatus note={note} />
+      {onRelink && link?.likely?.[0] !== undefined && (
+        <p className="mt-1.5 flex flex-wrap items-center gap-x-3 text-xs text-muted">
+          Link instead:
+          {link.likely.map((path) => (
+            <TextButton
+              key={path}
+              dir="auto"
+              className="min-h-6 text-start wrap-anywhere"
+              onClick={() => onRelink(path)}
+            >
+              {path.replace(/\.md$/i, "")}
+            </TextButton>
+          ))}
+        </p>
+      )}
+    </ListRow>
   );
 }

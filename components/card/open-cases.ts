@@ -1,10 +1,9 @@
-import { LIMITS } from "@/lib/contracts/limits";
 import type { CaseRow } from "@/lib/contracts/views/cards";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
-import { useRead } from "../data/queries";
+import { useWholeList } from "../data/queries";
 
-const OPEN = { lane: LANES.filter((lane) => !ENDED_LANES.includes(lane)), limit: LIMITS.page };
+const OPEN_LANES = LANES.filter((lane) => !ENDED_LANES.includes(lane));
 
 export function useOpenCases(): CaseRow[] {
-  return useRead("listCases", OPEN).data?.items ?? [];
+  return useWholeList("listCases", { lane: OPEN_LANES }).data ?? [];
 }

@@ -1,16 +1,16 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import type { Packet } from "@/lib/contracts/views/packet";
-import { bytesOf, counted } from "@/lib/domain/text";
-import { useRead } from "../data/queries";
+import type { TaskPacket } from "@/lib/contracts/views/packet";
+import { utf8ByteLength, formatCount } from "@/lib/domain/text";
+import { useApiQuery } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { CopyButton } from "../ui/copyable";
-import { Summary } from "../ui/disclosure";
-import { Excerpt } from "../ui/excerpt";
-import { Pending, Section } from "../ui/page";
-import type { Toned } from "../words/labels";
+import { DisclosureSummary } from "../ui/disclosure";
+import { PreformattedText } from "../ui/preformatted-text";
+import { LoadingOrError, PageSection } from "../ui/page";
+import type { BadgeSpec } from "../labels/labels";
 
-const RETRIEVAL: Record<Packet["provenance"]["retrieval"], Toned> = {
+const RETRIEVAL_BADGES: Record<TaskPacket["provenance"]["retrieval"], BadgeSpec> = {
   complete: ["Notes complete", "good"],
   partial: ["Notes incomplete", "warn"],
   unavailable: ["Vault unavailable", "warn"],
@@ -20,30 +20,30 @@ const RETRIEVAL: Record<Packet["provenance"]["retrieval"], Toned> = {
 export function PacketSection({ task }: { task: TaskView }) {
   const [open, setOpen] = useState(false);
   return (
-    <Section title="Packet">
+    <PageSection title="Packet">
       <details className="rounded-lg border" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <Summary className="px-4 py-2.5 font-medium">What an agent would get</Summary>
+        <DisclosureSummary className="px-4 py-2.5 font-medium">What an agent would get</DisclosureSummary>
         <div className="space-y-3 px-4 pb-4">{open && <PacketText id={task.id} />}</div>
       </details>
-    </Section>
+    </PageSection>
   );
 }
 
 function PacketText({ id }: { id: string }) {
-  const markdown = useRead("getPacket", { id, as: "agent", format: "markdown" });
-  const json = useRead("getPacket", { id, as: "agent", format: "json" });
+  const markdown = useApiQuery("getPacket", { id, as: "agent", format: "markdown" });
+  const json = useApiQuery("getPacket", { id, as: "agent", format: "json" });
   const error = markdown.error ?? json.error;
   if (error || typeof markdown.data !== "string" || typeof json.data !== "object")
-    return <Pending error={error} />;
+    return <LoadingOrError error={error} />;
 
   const { retrieval, sources, leftOut, budget } = json.data.provenance;
   return (
     <>
       <div className="flex items-start gap-2">
         <p className="flex flex-1 flex-wrap items-center gap-x-2 gap-y-1 text-muted">
-          <Badge of={RETRIEVAL[retrieval]} />
-          {counted(new Set(sources.map(({ path }) => path)).size, "note")} cited ·{" "}
-          {kilobytes(bytesOf(markdown.data))} of {kilobytes(budget)} kB
+          <Badge of={RETRIEVAL_BADGES[retrieval]} />
+          {formatCount(new Set(sources.map(({ path }) => path)).size, "note")} cited ·{" "}
+          {toKilobytes(utf8ByteLength(markdown.data))} of {toKilobytes(budget)} kB
         </p>
         <CopyButton label="Copy the packet" text={markdown.data} />
       </div>
@@ -54,11 +54,11 @@ function PacketText({ id }: { id: string }) {
           </li>
         ))}
       </ul>
-      <Excerpt label="The packet’s text">{markdown.data}</Excerpt>
+      <PreformattedText label="The packet’s text">{markdown.data}</PreformattedText>
     </>
   );
 }
 
-function kilobytes(bytes: number): number {
+function toKilobytes(bytes: number): number {
   return Math.round(bytes / 100) / 10;
 }

@@ -1,59 +1,59 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { useDesk } from "../data/desk";
-import { useParticipants } from "../data/queries";
-import { BindingProperty } from "../oversight/binding";
-import { commaList } from "../ui/fields";
-import { domainChoices } from "../words/intake";
-import { PRIORITY, SENSITIVITY } from "../words/labels";
+import { useSession } from "../data/session";
+import { useActiveParticipants } from "../data/queries";
+import { OutsideIssueProperty } from "../guardrails/binding";
+import { parseCommaList } from "../ui/fields";
+import { namesToSelectOptions } from "../labels/intake";
+import { PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
 import { useOpenCases } from "./open-cases";
-import { SelectProperty, TextProperty } from "./property";
-import { TaskDates } from "./task-dates";
-import type { Editing } from "./use-edit";
+import { SelectPropertyRow, TextPropertyRow } from "./property";
+import { TaskDateProperties } from "./task-dates";
+import type { CardEditor } from "./use-card-editor";
 
-export function CardProperties({ editing, task }: { editing: Editing; task?: TaskView }) {
+export function CardProperties({ editing, task }: { editing: CardEditor; task?: TaskView }) {
   const { card, save } = editing;
-  const { domains } = useDesk().settings;
+  const { domains } = useSession().settings;
   return (
     <>
-      <SelectProperty
+      <SelectPropertyRow
         label="Priority"
-        of={PRIORITY}
+        of={PRIORITY_LABELS}
         value={card.priority}
         onChange={(priority) => save({ priority })}
       />
-      {task && <Placement task={task} save={save} />}
+      {task && <CaseAndAssigneeProperties task={task} save={save} />}
       {!task?.case && (
-        <SelectProperty
+        <SelectPropertyRow
           label="Domain"
-          of={domainChoices(domains)}
+          of={namesToSelectOptions(domains)}
           value={card.domain}
           onChange={(domain) => save({ domain })}
         />
       )}
-      <TextProperty
+      <TextPropertyRow
         label="Due"
         type="date"
         value={card.dueOn ?? ""}
         onSave={(day) => save({ dueOn: day || null })}
       />
-      {task && <TaskDates task={task} save={save} />}
-      <TextProperty
+      {task && <TaskDateProperties task={task} save={save} />}
+      <TextPropertyRow
         label="Tags"
         value={card.tags.join(", ")}
-        onSave={(tags) => save({ tags: commaList(tags) })}
+        onSave={(tags) => save({ tags: parseCommaList(tags) })}
       />
-      <TextProperty
+      <TextPropertyRow
         label="Project"
         value={card.projectKey ?? ""}
         onSave={(key) => save({ projectKey: key.trim() || null })}
       />
-      <SelectProperty
+      <SelectPropertyRow
         label="Sensitivity"
-        of={SENSITIVITY}
+        of={SENSITIVITY_LABELS}
         value={card.sensitivity}
         onChange={(sensitivity) => save({ sensitivity })}
       />
-      <BindingProperty editing={editing} />
+      <OutsideIssueProperty editing={editing} />
       {card.sourceRefs.length > 0 && (
         <p className="pt-2 wrap-anywhere text-muted">From {card.sourceRefs.join(", ")}</p>
       )}
@@ -61,14 +61,14 @@ export function CardProperties({ editing, task }: { editing: Editing; task?: Tas
   );
 }
 
-type TaskProps = Pick<Editing, "save"> & { task: TaskView };
+type TaskProps = Pick<CardEditor, "save"> & { task: TaskView };
 
-function Placement({ task, save }: TaskProps) {
+function CaseAndAssigneeProperties({ task, save }: TaskProps) {
   const cases = new Map([
     ["", "None"],
     ...[...useOpenCases(), ...(task.case ? [task.case] : [])].map(({ id, title }) => [id, title] as const),
   ]);
-  const able = useParticipants().filter(
+  const able = useActiveParticipants().filter(
     ({ id, role }) => id === task.assignee || role === "worker" || role === "owner",
   );
   const assignees = new Map([["", "Anybody"], ...able.map(({ id, name }) => [id, name] as const)]);
@@ -76,13 +76,13 @@ function Placement({ task, save }: TaskProps) {
     assignees.set(task.assignee, able.length > 0 ? "Somebody retired" : "");
   return (
     <>
-      <SelectProperty
+      <SelectPropertyRow
         label="Case"
         of={[...cases]}
         value={task.caseId ?? ""}
         onChange={(id) => save({ caseId: id || null })}
       />
-      <SelectProperty
+      <SelectPropertyRow
         label="Assignee"
         of={[...assignees]}
         value={task.assignee ?? ""}

@@ -1,15 +1,15 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import type { Decision } from "@/lib/domain/decision";
-import { useToday } from "../data/desk";
-import { type Choices, Options } from "../ui/fields";
-import { isComposing } from "../ui/form";
-import { inWords } from "../words/labels";
-import { sayDay } from "../words/time";
+import { useToday } from "../data/session";
+import { type SelectOptions, SelectOptionList } from "../ui/fields";
+import { isImeComposing } from "../ui/form";
+import { humaniseName } from "../labels/labels";
+import { formatRelativeDay } from "../labels/time";
 
-const BARE = "h-8 w-full min-w-0 truncate rounded-md bg-well px-2 enabled:hover:bg-sunken";
+const PROPERTY_CONTROL_CLASS = "h-8 w-full min-w-0 truncate rounded-md bg-well px-2 enabled:hover:bg-sunken";
 
-function Property({ label, children }: { label: string; children: ReactNode }) {
+function PropertyRow({ label, children }: { label: string; children: ReactNode }) {
   return (
     <label className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-1">
       <span className="text-muted">{label}</span>
@@ -18,33 +18,33 @@ function Property({ label, children }: { label: string; children: ReactNode }) {
   );
 }
 
-export function SelectProperty<T extends string>({
+export function SelectPropertyRow<T extends string>({
   label,
   of,
   value,
   onChange,
 }: {
   label: string;
-  of: Choices;
+  of: SelectOptions;
   value: T;
   onChange: (value: T) => unknown;
 }) {
   return (
-    <Property label={label}>
+    <PropertyRow label={label}>
       <select
         aria-label={label}
-        className={`${BARE} appearance-none`}
+        className={`${PROPERTY_CONTROL_CLASS} appearance-none`}
         value={value}
         onChange={({ target }) => void onChange(target.value as T)}
       >
-        <Options of={of} />
+        <SelectOptionList of={of} />
       </select>
-    </Property>
+    </PropertyRow>
   );
 }
 
-/** For a value that takes a dialog to change. */
-export function ButtonProperty({
+/** A card property that is edited in a dialog. The value is shown as a button that opens the dialog. */
+export function ButtonPropertyRow({
   label,
   value,
   none = "Never",
@@ -56,17 +56,17 @@ export function ButtonProperty({
   onClick: () => void;
 }) {
   return (
-    <Property label={label}>
+    <PropertyRow label={label}>
       <button
         type="button"
         aria-label={`${label}: ${value ?? none.toLowerCase()}`}
         title={value ?? undefined}
-        className={clsx(BARE, "text-start", !value && "text-muted")}
+        className={clsx(PROPERTY_CONTROL_CLASS, "text-start", !value && "text-muted")}
         onClick={onClick}
       >
         {value ?? none}
       </button>
-    </Property>
+    </PropertyRow>
   );
 }
 
@@ -77,32 +77,38 @@ interface TextProps {
   onSave: (value: string) => Promise<Decision<unknown>>;
 }
 
-/** Saves on Enter or on leaving the field. Until that succeeds, what was typed stays, whatever arrives from the server. */
-export function TextProperty({ label, type = "text", value, onSave }: TextProps) {
+/**
+ * A text or date property that saves on Enter or on blur. The typed text stays until the save succeeds, even
+ * if the server sends a new value.
+ */
+export function TextPropertyRow({ label, type = "text", value, onSave }: TextProps) {
   const [typed, setTyped] = useState<string>();
   const save = async ({ validity }: HTMLInputElement) => {
-    // A date that is half typed reads as empty, which must not clear the real one.
+    // A half-typed date input reports an empty value, which must not be saved over the real date.
     const settled = typed === undefined || typed === value || validity.badInput || (await onSave(typed)).ok;
     if (settled) setTyped((latest) => (latest === typed ? undefined : latest));
   };
   const shown = typed ?? value;
   const today = useToday();
   return (
-    <Property label={label}>
+    <PropertyRow label={label}>
       <span className="relative flex">
         <input
           type={type}
           aria-label={label}
           placeholder="None"
-          className={clsx(BARE, "peer", type === "date" && "not-focus-within:opacity-0")}
+          className={clsx(PROPERTY_CONTROL_CLASS, "peer", type === "date" && "not-focus-within:opacity-0")}
           value={shown}
           onChange={({ target }) => setTyped(target.value)}
           onBlur={({ target }) => void save(target)}
           onKeyDown={(event) => {
-            if (event.key === "Enter" && !isComposing(event)) void save(event.currentTarget);
+            if (event.key === "Enter" && !isImeComposing(event)) void save(event.currentTarget);
           }}
         />
-        {/* At rest a date reads as it does elsewhere, and not as the browser's mm/dd/yyyy. */}
+        {/*
+         * While the input is not focused, show the date in Docket's usual format instead of the browser's
+         * mm/dd/yyyy.
+         */}
         {type === "date" && (
           <span
             aria-hidden
@@ -111,10 +117,10 @@ export function TextProperty({ label, type = "text", value, onSave }: TextProps)
               !shown && "text-muted",
             )}
           >
-            {shown ? inWords(sayDay(shown, today)) : "None"}
+            {shown ? humaniseName(formatRelativeDay(shown, today)) : "None"}
           </span>
         )}
       </span>
-    </Property>
+    </PropertyRow>
   );
 }

@@ -1,43 +1,46 @@
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { type ComponentProps, type KeyboardEvent, useId, useRef, useState } from "react";
-import { noteName } from "@/lib/domain/work/note-ref";
-import { useDesk } from "../data/desk";
-import { one } from "../data/keys";
-import { api, useRead } from "../data/queries";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { useSession } from "../data/session";
+import { apiQueryKey } from "../data/query-keys";
+import { api, useApiQuery } from "../data/queries";
 import { TextArea } from "../ui/fields";
-import { isComposing } from "../ui/form";
-import { folderTrail } from "../words/vault";
+import { isImeComposing } from "../ui/form";
+import { formatFolderBreadcrumb } from "../labels/vault";
 
-const OPEN_LINK = /\[\[([^[\]|#\n]{0,100})$/;
+const UNCLOSED_WIKILINK = /\[\[([^[\]|#\n]{0,100})$/;
 
-/** A text area that offers notes after `[[`. */
-export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof TextArea>) {
+/** A text area that suggests notes to link to after the user types `[[`. */
+export function CardSummaryField({ onKeyDown, ...props }: ComponentProps<typeof TextArea>) {
   const client = useQueryClient();
-  const hasVault = useDesk().settings.vaultPath !== null;
+  const hasVault = useSession().settings.vaultPath !== null;
   const area = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const [q, setQ] = useState<string>();
   const [active, setActive] = useState(0);
   const search = { q: q ?? "", limit: 6 };
   const enabled = hasVault && q !== undefined;
-  const found = useRead("listNotes", search, { enabled, placeholderData: keepPreviousData }).data;
+  const found = useApiQuery("listNotes", search, { enabled, placeholderData: keepPreviousData }).data;
   const notes = (enabled && found?.items) || [];
 
   const insert = async (path: string) => {
-    // The bare name is enough unless it would lead to a namesake.
-    const byName = await api("resolveLink", { target: noteName(path) }).catch(() => undefined);
-    const target = byName?.path === path ? noteName(path) : path.replace(/\.md$/i, "");
+    // Link by the note's name alone, unless that name resolves to a different note with the same name.
+    const byName = await api("resolveLink", { target: noteNameFromPath(path) }).catch(() => undefined);
+    const target = byName?.path === path ? noteNameFromPath(path) : path.replace(/\.md$/i, "");
     const field = area.current;
-    const typed = field ? typedIn(field) : undefined;
+    const typed = field ? getUnclosedLinkText(field) : undefined;
     if (!field || typed === undefined) return;
     const end = field.selectionStart + (field.value.startsWith("]]", field.selectionStart) ? 2 : 0);
     field.setRangeText(`${target}]]`, field.selectionStart - typed.length, end, "end");
+    // So that the form keeps it in its draft.
+    field.dispatchEvent(new Event("input", { bubbles: true }));
     setQ(undefined);
   };
-  // The list on screen may be for fewer letters than have been typed.
+  // Fetch the results for the current text, because the suggestions on screen may be for an earlier, shorter
+  // query.
   const insertActive = async () => {
     const { items } = await client.query({
-      queryKey: one("listNotes", search),
+      queryKey: apiQueryKey("listNotes", search),
       queryFn: () => api("listNotes", search),
     });
     if (items[active]) await insert(items[active].path);
@@ -51,7 +54,7 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
       Enter: () => void insertActive(),
       Escape: () => setQ(undefined),
     };
-    const offering = notes.length > 0 && !isComposing(event) && !event.metaKey && !event.ctrlKey;
+    const offering = notes.length > 0 && !isImeComposing(event) && !event.metaKey && !event.ctrlKey;
     const command = offering ? commands[event.key] : undefined;
     if (command) {
       event.preventDefault();
@@ -70,10 +73,12 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
         aria-activedescendant={notes[active] && `${listId}-${active}`}
         onKeyDown={onKey}
         onChange={({ target }) => {
-          setQ(typedIn(target));
+          setQ(getUnclosedLinkText(target));
           setActive(0);
         }}
-        onSelect={({ currentTarget }) => setQ((was) => (typedIn(currentTarget) === was ? was : undefined))}
+        onSelect={({ currentTarget }) =>
+          setQ((was) => (getUnclosedLinkText(currentTarget) === was ? was : undefined))
+        }
         onBlur={() => setQ(undefined)}
       />
       {notes.length > 0 && (
@@ -82,7 +87,7 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
           role="listbox"
           aria-label="Notes to link"
           className="absolute inset-x-0 top-full z-10 -mt-4 max-w-sm rounded-lg border bg-surface p-1 shadow-lg"
-          // The caret stays in the text.
+          // Clicking a suggestion must not take the focus from the text area.
           onMouseDown={(event) => event.preventDefault()}
         >
           {notes.map(({ path, title }, index) => (
@@ -97,7 +102,7 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
               <span dir="auto" className="flex-1 truncate">
                 {title}
               </span>
-              <span className="max-w-[45%] truncate text-xs text-muted">{folderTrail(path)}</span>
+              <span className="max-w-[45%] truncate text-xs text-muted">{formatFolderBreadcrumb(path)}</span>
             </li>
           ))}
         </ul>
@@ -106,7 +111,7 @@ export function SummaryField({ onKeyDown, ...props }: ComponentProps<typeof Text
   );
 }
 
-/** What stands between an unclosed `[[` and the caret. */
-function typedIn({ value, selectionStart }: HTMLTextAreaElement): string | undefined {
-  return OPEN_LINK.exec(value.slice(0, selectionStart))?.[1];
+/** Returns the text between an unclosed `[[` and the caret, or undefined if no link is open. */
+function getUnclosedLinkText({ value, selectionStart }: HTMLTextAreaElement): string | undefined {
+  return UNCLOSED_WIKILINK.exec(value.slice(0, selectionStart))?.[1];
 }

@@ -2,40 +2,50 @@ import { Bot, Check } from "lucide-react";
 import type { OperationName } from "@/lib/contracts/operations";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
-import { isOpen, type Status } from "@/lib/domain/work/task";
-import { useAct } from "../data/act";
-import { useMoves } from "../moves/context";
+import { isOpenStatus, type TaskStatus } from "@/lib/domain/work/task";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useCardMoves } from "../moves/context";
 import { Button, buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
-import { Menu } from "../ui/menu";
-import { OwnRun } from "./own-run";
+import { OverflowMenu } from "../ui/menu";
+import { PlanOrSubmitButton } from "./submit-work-button";
 
-/** The buttons are the server's own `nextActions`, so none offers what would be refused. */
+/**
+ * A task's action buttons. They are built from the server's `nextActions`, so no button offers an action that
+ * would be refused.
+ */
 export function TaskActions({ task }: { task: TaskView }) {
-  const act = useAct();
-  const { moveTask, editPolicy } = useMoves();
+  const act = useApiMutation();
+  const { moveTask, editPolicy } = useCardMoves();
   const can = (name: OperationName) => task.nextActions.some(({ operation }) => operation === name);
   const moves = [...new Set(task.nextActions.flatMap(({ to }) => to ?? []))];
   const leading = moves.find((to) => to === "closed" || (to === "ready" && task.status === "draft"));
   const others = moves.filter((to) => to !== leading);
-  const asides: Status[] = others.filter((to) => to !== "ready" && to !== "active");
+  const asides: TaskStatus[] = others.filter((to) => to !== "ready" && to !== "active");
   const rarer = asides.length > 1 ? asides : [];
 
   return (
-    <div className="flex flex-wrap items-center gap-2 empty:hidden">
+    <div
+      data-decides={`${task.id} ${task.status} ${task.dueOn ?? ""}`}
+      className="flex flex-wrap items-center gap-2 empty:hidden"
+    >
       {leading && (
         <Button
           look="primary"
           icon={leading === "closed" ? Check : undefined}
           onClick={() => moveTask(task, leading)}
         >
-          {labelOf(task, leading)}
+          {getMoveLabel(task, leading)}
         </Button>
       )}
       {can("skipOccurrence") && (
         <Button
           onClick={() =>
-            void act("skipOccurrence", { id: task.id }, { done: `${task.ref} is skipped this time` })
+            void act(
+              "skipOccurrence",
+              { id: task.id, occurrence: task.dueOn ?? undefined },
+              { done: `${task.ref} is skipped this time` },
+            )
           }
         >
           Skip this time
@@ -54,8 +64,8 @@ export function TaskActions({ task }: { task: TaskView }) {
           Claim it
         </Button>
       )}
-      {task.claim && can("releaseClaim") && <OwnRun claim={task.claim} />}
-      {can("updateTask") && isTodo(task) && isOpen(task.status) && (
+      {task.claim && can("releaseClaim") && <PlanOrSubmitButton claim={task.claim} />}
+      {can("updateTask") && isTodo(task) && isOpenStatus(task.status) && (
         <Button icon={Bot} onClick={() => editPolicy(task)}>
           Hand to an agent
         </Button>
@@ -64,17 +74,20 @@ export function TaskActions({ task }: { task: TaskView }) {
         .filter((to) => !rarer.includes(to))
         .map((to) => (
           <Button key={to} onClick={() => moveTask(task, to)}>
-            {labelOf(task, to)}
+            {getMoveLabel(task, to)}
           </Button>
         ))}
       {rarer.length > 0 && (
-        <Menu label="More moves" items={rarer.map((to) => [labelOf(task, to), () => moveTask(task, to)])} />
+        <OverflowMenu
+          label="More moves"
+          items={rarer.map((to) => [getMoveLabel(task, to), () => moveTask(task, to)])}
+        />
       )}
     </div>
   );
 }
 
-const MOVE: Partial<Record<Status, string>> = {
+const MOVE_BUTTON_LABELS: Partial<Record<TaskStatus, string>> = {
   draft: "Back to draft",
   ready: "Make ready",
   active: "Start",
@@ -83,9 +96,9 @@ const MOVE: Partial<Record<Status, string>> = {
   cancelled: "Cancel task…",
 };
 
-function labelOf(task: TaskView, to: Status): string {
+function getMoveLabel(task: TaskView, to: TaskStatus): string {
   if (to === "closed") return isTodo(task) ? "Done" : "Close…";
   if (task.status === "closed" || task.status === "cancelled") return "Reopen";
   if (to === "ready" && task.claim) return "Take it back";
-  return MOVE[to] ?? to;
+  return MOVE_BUTTON_LABELS[to] ?? to;
 }

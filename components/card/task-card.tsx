@@ -1,37 +1,37 @@
 import { Pencil } from "lucide-react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
-import { isDone } from "@/lib/domain/work/task";
-import { useMoves } from "../moves/context";
+import { isDoneStatus } from "@/lib/domain/work/task";
+import { useCardMoves } from "../moves/context";
 import { PolicySummary } from "../policy/policy-summary";
-import { Effects } from "../review/effects";
+import { EffectRequestsSection } from "../review/effects";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Section } from "../ui/page";
-import { IMPORTED, STATUS, UNVERIFIED } from "../words/labels";
+import { PageSection } from "../ui/page";
+import { IMPORTED_BADGE, TASK_STATUS_BADGES, UNVERIFIED_BADGE } from "../labels/labels";
 import { CardLayout } from "./card-layout";
 import { CardLink } from "./card-link";
-import { Dependencies } from "./dependencies";
+import { TaskDependencies } from "./dependencies";
 import { PacketSection } from "./packet";
 import { CardProperties } from "./properties";
-import { Runs } from "./runs";
+import { TaskRunsSection } from "./runs";
 import { TaskActions } from "./task-actions";
 import { TaskNotices } from "./task-notices";
-import { TaskState } from "./task-state";
-import { useEdit } from "./use-edit";
+import { TaskStatusPanel } from "./task-status-panel";
+import { useCardEditor } from "./use-card-editor";
 
-export function TaskCard({ task }: { task: TaskView }) {
-  const editing = useEdit(task);
-  const { editPolicy } = useMoves();
-  const editable = editing.allowed && !isDone(task.status);
+export function TaskDetail({ task }: { task: TaskView }) {
+  const editing = useCardEditor(task);
+  const { editPolicy } = useCardMoves();
+  const editable = editing.allowed && !isDoneStatus(task.status);
   return (
     <CardLayout
       editing={editing}
       crumb={
         <>
-          <Badge of={task.disputed ? ["Disputed", "warn"] : STATUS[task.status]} />
-          {task.unverified && <Badge of={UNVERIFIED} />}
-          {task.imported && <Badge of={IMPORTED} />}
+          <Badge of={task.disputed ? ["Disputed", "warn"] : TASK_STATUS_BADGES[task.status]} />
+          {task.unverified && <Badge of={UNVERIFIED_BADGE} />}
+          {task.imported && <Badge of={IMPORTED_BADGE} />}
           {task.case && (
             <span>
               in{" "}
@@ -47,10 +47,10 @@ export function TaskCard({ task }: { task: TaskView }) {
       properties={<CardProperties editing={editing} task={task} />}
     >
       <TaskNotices task={task} />
-      <TaskState task={task} editing={editing} />
-      <Effects task={task} />
+      <TaskStatusPanel task={task} editing={editing} />
+      <EffectRequestsSection task={task} />
       {!isTodo(task) && (
-        <Section
+        <PageSection
           title="Policy"
           action={
             editable && (
@@ -61,11 +61,11 @@ export function TaskCard({ task }: { task: TaskView }) {
           }
         >
           <PolicySummary task={task} />
-        </Section>
+        </PageSection>
       )}
-      {task.executionMode !== "human_only" && !isDone(task.status) && <PacketSection task={task} />}
-      <Runs task={task} />
-      <Dependencies task={task} editing={editing} />
+      {task.executionMode !== "human_only" && !isDoneStatus(task.status) && <PacketSection task={task} />}
+      <TaskRunsSection task={task} />
+      <TaskDependencies task={task} editing={editing} />
     </CardLayout>
   );
 }

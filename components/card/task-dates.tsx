@@ -1,63 +1,63 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import { spellRepeat } from "@/lib/domain/agenda/repeat";
-import { dayIn, startOfDay } from "@/lib/domain/agenda/time";
-import { counted } from "@/lib/domain/text";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { formatRepeat } from "@/lib/domain/agenda/repeat";
+import { dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
+import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
-import { useDesk } from "../data/desk";
-import { domainChoices } from "../words/intake";
-import { ButtonProperty, SelectProperty, TextProperty } from "./property";
-import { RepeatDialog } from "./repeat-dialog";
-import type { Editing } from "./use-edit";
+import { useSession } from "../data/session";
+import { namesToSelectOptions } from "../labels/intake";
+import { ButtonPropertyRow, SelectPropertyRow, TextPropertyRow } from "./property";
+import { RepeatTaskDialog } from "./repeat-dialog";
+import type { CardEditor } from "./use-card-editor";
 
-const ESTIMATES = [5, 10, 15, 30, 45, 60, 90, 120, 180, 240, 480];
-const LEADS = [0, 1, 2, 3, 5, 7, 14, 30, 60, 90];
+const ESTIMATE_MINUTES = [5, 10, 15, 30, 45, 60, 90, 120, 180, 240, 480];
+const LEAD_DAYS = [0, 1, 2, 3, 5, 7, 14, 30, 60, 90];
 
-export function TaskDates({ task, save }: Pick<Editing, "save"> & { task: TaskView }) {
-  const { timeZone, contexts } = useDesk().settings;
+export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { task: TaskView }) {
+  const { timeZone, contexts } = useSession().settings;
   const [repeating, setRepeating] = useState(false);
   return (
     <>
       {task.dueOn && (
         <>
-          <SelectProperty
+          <SelectPropertyRow
             label="Deadline is"
             of={{ soft: "Soft", hard: "Hard" }}
             value={task.dueKind}
             onChange={(dueKind) => save({ dueKind })}
           />
-          <SelectProperty
+          <SelectPropertyRow
             label="Comes up"
-            of={numberChoices(LEADS, task.leadDays, (days) =>
-              days === 0 ? "On the day" : `${counted(days, "day")} before`,
+            of={numberOptions(LEAD_DAYS, task.leadDays, (days) =>
+              days === 0 ? "On the day" : `${formatCount(days, "day")} before`,
             )}
             value={String(task.leadDays)}
             onChange={(days) => save({ leadDays: Number(days) })}
           />
         </>
       )}
-      <ButtonProperty
+      <ButtonPropertyRow
         label="Repeats"
-        value={task.repeat && spellRepeat(task.repeat)}
+        value={task.repeat && formatRepeat(task.repeat)}
         onClick={() => setRepeating(true)}
       />
-      <TextProperty
+      <TextPropertyRow
         label="Planned"
         type="date"
         value={task.plannedOn ?? ""}
         onSave={(day) => save({ plannedOn: day || null })}
       />
       {!isTodo(task) && (
-        <TextProperty
+        <TextPropertyRow
           label="Not before"
           type="date"
-          value={task.notBefore ? dayIn(timeZone, task.notBefore) : ""}
+          value={task.notBefore ? dayInTimeZone(timeZone, task.notBefore) : ""}
           onSave={(day) => save({ notBefore: /^\d{4}-/.test(day) ? startOfDay(timeZone, day) : day || null })}
         />
       )}
-      <SelectProperty
+      <SelectPropertyRow
         label="When"
         of={{ now: "Any time", someday: "Someday" }}
         value={task.someday ? "someday" : "now"}
@@ -65,35 +65,35 @@ export function TaskDates({ task, save }: Pick<Editing, "save"> & { task: TaskVi
       />
       {task.executionMode === "human_only" && (
         <>
-          <SelectProperty
+          <SelectPropertyRow
             label="Takes"
-            of={[["", "Unknown"], ...numberChoices(ESTIMATES, task.estimateMinutes, spellMinutes)]}
+            of={[["", "Unknown"], ...numberOptions(ESTIMATE_MINUTES, task.estimateMinutes, formatMinutes)]}
             value={String(task.estimateMinutes ?? "")}
             onChange={(minutes) => save({ estimateMinutes: Number(minutes) || null })}
           />
-          <SelectProperty
+          <SelectPropertyRow
             label="Context"
             of={[
               ["", "Anywhere"],
-              ...domainChoices(distinct([...contexts, ...(task.context ? [task.context] : [])])),
+              ...namesToSelectOptions(distinct([...contexts, ...(task.context ? [task.context] : [])])),
             ]}
             value={task.context ?? ""}
             onChange={(context) => save({ context: context || null })}
           />
-          <TextProperty
+          <TextPropertyRow
             label="Owed to"
             value={task.owedTo ?? ""}
             onSave={(name) => save({ owedTo: name.trim() || null })}
           />
         </>
       )}
-      {repeating && <RepeatDialog task={task} save={save} onClose={() => setRepeating(false)} />}
+      {repeating && <RepeatTaskDialog task={task} save={save} onClose={() => setRepeating(false)} />}
     </>
   );
 }
 
-/** The present value is among them, whatever set it. */
-function numberChoices(
+/** Builds select options from the usual numbers, and adds the current value if it is not one of them. */
+function numberOptions(
   usual: number[],
   present: number | null,
   say: (number: number) => string,

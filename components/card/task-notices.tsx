@@ -1,12 +1,12 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { plain } from "@/lib/domain/search/snippet";
-import { useRead } from "../data/queries";
+import { stripMarkdown } from "@/lib/domain/search/snippet";
+import { useApiQuery } from "../data/queries";
 import { Callout } from "../ui/badge";
-import { Ago } from "../ui/time";
+import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { LINE_STATUS } from "../words/vault";
+import { TRACKED_LINE_STATUS_TEXT } from "../labels/vault";
 
-/** Where the task and the notes behind it may have drifted apart. */
+/** Notices that a task may be out of step with the vault: its packet is stale, or it tracks a line in a note. */
 export function TaskNotices({ task: { staleSince, trackedLine } }: { task: TaskView }) {
   return (
     <>
@@ -14,19 +14,19 @@ export function TaskNotices({ task: { staleSince, trackedLine } }: { task: TaskV
         <Callout tone="warn">
           <p>
             <span className="font-medium">
-              Stale since <Ago at={staleSince} />.
+              Stale since <TimeAgo at={staleSince} />.
             </span>{" "}
             The policy or a cited note changed after the worker read its packet.
           </p>
         </Callout>
       )}
-      {trackedLine && <TrackedLine line={trackedLine} />}
+      {trackedLine && <TrackedLineNotice line={trackedLine} />}
     </>
   );
 }
 
-function TrackedLine({ line: { path, text, status } }: { line: NonNullable<TaskView["trackedLine"]> }) {
-  const away = useRead("getNotePresence", { path }).data?.state === "unavailable";
+function TrackedLineNotice({ line: { path, text, status } }: { line: NonNullable<TaskView["trackedLine"]> }) {
+  const away = useApiQuery("getNotePresence", { path }).data?.state === "unavailable";
   const unseen = away ? "The vault is unavailable, so it cannot be looked at." : "It is no longer there.";
   return (
     <Callout>
@@ -34,9 +34,9 @@ function TrackedLine({ line: { path, text, status } }: { line: NonNullable<TaskV
         <span className="me-1 font-medium">Tracks a line in</span> <NoteChip note={{ path }} />
       </p>
       <p dir="auto" className="border-s-2 border-edge ps-3">
-        {plain(text)}
+        {stripMarkdown(text)}
       </p>
-      <p className="text-muted">{status ? LINE_STATUS[status] : unseen}</p>
+      <p className="text-muted">{status ? TRACKED_LINE_STATUS_TEXT[status] : unseen}</p>
     </Callout>
   );
 }

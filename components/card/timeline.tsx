@@ -1,50 +1,52 @@
 import type { CardView } from "@/lib/contracts/views/cards";
 import type { EventView } from "@/lib/contracts/views/history";
-import { GrantLink } from "../access/grant-link";
-import { useAct } from "../data/act";
-import { useDesk, useMay } from "../data/desk";
-import { useList } from "../data/queries";
+import { GrantLink } from "../grants/grant-link";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useHasPermission } from "../data/session";
+import { usePagedList } from "../data/queries";
 import { TextArea } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
 import { Markdown } from "../markdown/markdown";
-import { ListEnd, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { sayEvent } from "../words/event";
+import { PagedListFooter, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { describeTimelineEvent } from "../labels/event";
 
-export function Timeline({ card }: { card: CardView }) {
-  const act = useAct();
+export function CardTimeline({ card }: { card: CardView }) {
+  const act = useApiMutation();
   const comment = "lane" in card ? "commentOnCase" : "commentOnTask";
-  const mayComment = useMay(comment);
-  const events = useList("listEvents", { stream: card.id, order: "recent", limit: 20 });
+  const mayComment = useHasPermission(comment);
+  const events = usePagedList("listEvents", { stream: card.id, order: "recent", limit: 20 });
   return (
-    <Section title="Timeline">
+    <PageSection title="Timeline">
       {mayComment && (
         <Form
-          resets
+          resetOnSuccess
+          draft={`comment ${card.id}`}
           className="space-y-2"
           submit={(typed) => act(comment, { id: card.id, text: typed.text("text") }, { quiet: true })}
         >
           <TextArea hideLabel label="Comment" name="text" placeholder="Leave a comment" />
-          <Actions>
-            <Submit look="plain">Comment</Submit>
-          </Actions>
+          <FormButtonRow>
+            <SubmitButton look="plain">Comment</SubmitButton>
+          </FormButtonRow>
         </Form>
       )}
       <ol className="ms-1 mt-2 space-y-3 border-s">
         {events.items.map((event) => (
-          <Entry key={event.cursor} event={event} />
+          <TimelineEntry key={event.cursor} event={event} />
         ))}
       </ol>
-      <ListEnd list={events} />
-    </Section>
+      <PagedListFooter list={events} />
+    </PageSection>
   );
 }
 
-function Entry({ event }: { event: EventView }) {
-  const { did, words } = sayEvent(event);
-  const { me } = useDesk();
+function TimelineEntry({ event }: { event: EventView }) {
+  const { did, words } = describeTimelineEvent(event);
+  const { me } = useSession();
   const own = event.actor.id === me.id;
-  // The owner can read anybody's grant and needs none; others can read their own.
+  // Link to the grant only if the user can read it. The owner can read everybody else's grants, and others
+  // can read their own.
   const grantId = (me.role === "owner" ? !own : own) && event.grantId;
   const prose = ["comment.added", "task.reviewed", "run.planned", "handoff.noted"].includes(event.type);
   return (
@@ -61,7 +63,7 @@ function Entry({ event }: { event: EventView }) {
         <span className="flex shrink-0 items-baseline gap-1 text-xs">
           {grantId && <GrantLink grantId={grantId} />}
           <span className="min-w-14 text-end">
-            <Ago at={event.at} />
+            <TimeAgo at={event.at} />
           </span>
         </span>
       </p>

@@ -2,97 +2,148 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import { Coffee, History } from "lucide-react";
+import { redirect } from "next/navigation";
 import { useEffect, useEffectEvent, useState } from "react";
-import type { Output } from "@/lib/contracts/operations";
+import type { OperationOutput } from "@/lib/contracts/operations";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
-import { counted } from "@/lib/domain/text";
-import { AgendaRow, keyOf } from "../agenda/item";
-import { useAct } from "../data/act";
-import { useDomain } from "../data/desk";
-import { useRead } from "../data/queries";
+import { formatCount } from "@/lib/domain/text";
+import { AgendaRow, getAgendaItemKey } from "../agenda/item";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
+import { useApiQuery } from "../data/queries";
 import { TextButton } from "../ui/button";
 import { Link } from "../ui/link";
-import { Empty, Page, Pending } from "../ui/page";
-import { Ago } from "../ui/time";
-import { GREETING, Welcome } from "../welcome/welcome";
-import { sayList } from "../words/list";
-import { ComingBack, isComingBack } from "./coming-back";
-import { Fold, Groups } from "./groups";
+import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { WELCOME_PAGE_HEADING, OnboardingChecklist } from "../welcome/welcome";
+import { joinWithConjunction } from "../labels/list";
+import { BackupKeyPrompt } from "./backup-key-prompt";
+import { WelcomeBackPanel, shouldShowWelcomeBack } from "./welcome-back";
+import { CollapsibleGroup, CatchUpGroupList } from "./groups";
 
-type Tidying = NonNullable<Output<"markSeen">["tidied"]>;
+type TidyResult = NonNullable<OperationOutput<"markSeen">["tidied"]>;
 
-export function CatchUp({ welcome }: { welcome: boolean }) {
-  const act = useAct();
-  const domain = useDomain();
-  const { data, error } = useRead("getCatchUp", { domain }, { placeholderData: keepPreviousData });
-  // Kept from the first view, because saying "seen" resets them.
-  const [{ since, isBack, firstRun }] = useState({
-    since: data?.since,
-    isBack: isComingBack(data),
-    firstRun: welcome,
-  });
-  const [tidied, setTidied] = useState<Tidying>();
+export function CatchUpScreen() {
+  const domain = useSelectedDomain();
+  const enabled = useHasPermission("getCatchUp");
+  const { data, error } = useApiQuery(
+    "getCatchUp",
+    { domain },
+    { enabled, placeholderData: keepPreviousData },
+  );
+  const firstRun = useIsFirstRun();
+  // A user whose grants do not include the catch-up is sent to the Access screen, which lists their grants.
+  if (!enabled) redirect("/access");
+  if (data && firstRun !== undefined) return <CatchUpContent data={data} firstRun={firstRun} />;
+  return (
+    <PageLayout>
+      <LoadingOrError error={error} />
+    </PageLayout>
+  );
+}
 
+/**
+ * Returns whether the user is the owner and had no cards when the screen opened. Returns undefined while that
+ * is loading.
+ */
+function useIsFirstRun(): boolean | undefined {
+  const isOwner = useSession().me.role === "owner";
+  const [firstRun, setFirstRun] = useState(isOwner ? undefined : false);
+  const enabled = firstRun === undefined;
+  const lists = [
+    useApiQuery("listTasks", { limit: 1 }, { enabled }),
+    useApiQuery("listCases", { limit: 1 }, { enabled }),
+  ];
+  if (enabled && lists.every(({ isPending }) => !isPending))
+    setFirstRun(lists.every(({ data }) => data?.total === 0));
+  return firstRun;
+}
+
+function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boolean }) {
+  const act = useApiMutation();
+  const domain = useSelectedDomain();
+  // Keep these values from the first render, because calling `markSeen` resets them on the server.
+  const [{ since, isBack }] = useState({ since: data.since, isBack: shouldShowWelcomeBack(data) });
+  const [tidied, setTidied] = useState<TidyResult>();
+
+  const mayMark = useHasPermission("markSeen");
   const markSeen = useEffectEvent(() => act("markSeen", {}, { quiet: true }));
   useEffect(() => {
+    if (!mayMark) return;
     void markSeen().then((result) => {
       if (result.ok && result.value.tidied) setTidied(result.value.tidied);
     });
-  }, []);
+  }, [mayMark]);
 
   return (
-    <Page {...(firstRun ? GREETING : { title: "Catch-up", lead: <Since since={since} /> })}>
-      {firstRun && <Welcome />}
-      {!data && <Pending error={error} />}
-      {data?.groups.length === 0 && !firstRun && (
-        <Empty icon={Coffee} title="Nothing needs you">
+    <PageLayout
+      {...(firstRun ? WELCOME_PAGE_HEADING : { title: "Catch-up", lead: <SinceLastVisit since={since} /> })}
+    >
+      <BackupKeyPrompt />
+      {firstRun && <OnboardingChecklist />}
+      {data.groups.length === 0 && !firstRun && (
+        <EmptyState icon={Coffee} title="Nothing needs you">
           No reviews, stopped runs, dates or waits{domain && ` in ${domain}`} call for attention.
-        </Empty>
+        </EmptyState>
       )}
-      {data &&
-        (isBack && data.groups.length > 0 ? <ComingBack view={data} /> : <Groups groups={data.groups} />)}
+      {isBack && data.groups.length > 0 ? (
+        <WelcomeBackPanel view={data} />
+      ) : (
+        <CatchUpGroupList groups={data.groups} />
+      )}
       {since && since.items.length > 0 && (
-        <Fold title="Since you last looked" icon={History} count={since.items.length} unfolded={false}>
+        <CollapsibleGroup
+          title="Since you last looked"
+          icon={History}
+          count={since.items.length}
+          unfolded={false}
+        >
           {since.items.map((item) => (
-            <AgendaRow key={keyOf(item)} item={item} actions={null} />
+            <AgendaRow key={getAgendaItemKey(item)} item={item} actions={null} />
           ))}
-        </Fold>
+        </CollapsibleGroup>
       )}
-      {tidied && <Tidied tidied={tidied} onUndone={() => setTidied(undefined)} />}
-      {data?.partial && (
+      {tidied && <TidiedNotice tidied={tidied} onUndone={() => setTidied(undefined)} />}
+      {data.partial && (
         <p className="text-muted">
           The vault is being indexed or is unavailable, so its dates may be missing here.
         </p>
       )}
-    </Page>
+    </PageLayout>
   );
 }
 
-function Since({ since }: { since: CatchUpView["since"] | undefined }) {
+function SinceLastVisit({ since }: { since: CatchUpView["since"] | undefined }) {
   const news =
     since &&
     [
-      since.runs > 0 && `${counted(since.runs, "run")} started`,
-      since.submissions > 0 && counted(since.submissions, "submission"),
-      since.filed > 0 && `${counted(since.filed, "item")} came in`,
+      since.runs > 0 && `${formatCount(since.runs, "run")} started`,
+      since.submissions > 0 && formatCount(since.submissions, "submission"),
+      since.filed > 0 && `${formatCount(since.filed, "item")} came in`,
     ].filter((words) => words !== false);
   if (!since || !news?.length) return null;
   return (
     <>
-      Since you last looked (<Ago at={since.at} />
-      ): {sayList(news)}.
+      Since you last looked (<TimeAgo at={since.at} />
+      ): {joinWithConjunction(news)}.
     </>
   );
 }
 
-function Tidied({ tidied: { batchId, count }, onUndone }: { tidied: Tidying; onUndone: () => void }) {
-  const act = useAct();
+function TidiedNotice({
+  tidied: { batchId, count },
+  onUndone,
+}: {
+  tidied: TidyResult;
+  onUndone: () => void;
+}) {
+  const act = useApiMutation();
   const putBack = async () => {
     if ((await act("undoBatch", { id: batchId }, { done: "Put back as it was" })).ok) onUndone();
   };
   return (
     <p role="status" className="text-muted">
-      Docket tidied {counted(count, "thing")} whose day had passed.{" "}
+      Docket tidied {formatCount(count, "thing")} whose day had passed.{" "}
       <Link href="/activity" className="underline decoration-edge underline-offset-2 hover:text-ink">
         See the list
       </Link>

@@ -14,14 +14,16 @@ import {
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
-import { type CatchUpGroup, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
-import { AgendaRow, keyOf } from "../agenda/item";
-import { Rows } from "../ui/page";
-import { LineCommands } from "./line";
+import { type CatchUpGroup, CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
+import { AgendaRow, getAgendaItemKey } from "../agenda/item";
+import { useSelectedDomain, useToday } from "../data/session";
+import { useStableListOrder } from "../misclick-guard/use-stable-order";
+import { RowList } from "../ui/page";
+import { CatchUpItemActions } from "./item-actions";
 
-export type Group = CatchUpView["groups"][number];
+export type CatchUpItemGroup = CatchUpView["groups"][number];
 
-const ICON: Record<CatchUpGroup, LucideIcon> = {
+const GROUP_ICONS: Record<CatchUpGroup, LucideIcon> = {
   reviews: ClipboardCheck,
   leases: HeartPulse,
   overdue: CalendarClock,
@@ -34,35 +36,59 @@ const ICON: Record<CatchUpGroup, LucideIcon> = {
   findings: Eye,
 };
 
-/** A longer group starts folded, so that the page can be read at a glance. */
-const UNFOLDED = 5;
+/** A catch-up group with more items than this starts collapsed, so that the page can be read at a glance. */
+const MAX_EXPANDED_ITEMS = 5;
 
-export function Groups({ groups, unfolded = false }: { groups: Group[]; unfolded?: boolean }) {
+export function CatchUpGroupList({
+  groups,
+  unfolded = false,
+}: {
+  groups: CatchUpItemGroup[];
+  unfolded?: boolean;
+}) {
+  const scope = `${useToday()} ${useSelectedDomain() ?? ""}`;
   return (
     <div className="space-y-4 empty:hidden">
-      {groups.map(({ key, count, items }) => (
-        <Fold
-          key={key}
-          title={GROUP_NAMES[key]}
-          icon={ICON[key]}
-          count={count}
-          unfolded={unfolded || count <= UNFOLDED}
-        >
-          {items.map((item) => (
-            <AgendaRow key={keyOf(item)} item={item} actions={<LineCommands group={key} item={item} />} />
-          ))}
-          {count > items.length && (
-            <li className="px-4 py-2.5 text-muted">
-              {(count - items.length).toLocaleString("en")} more will appear as you clear these.
-            </li>
-          )}
-        </Fold>
+      {useStableListOrder(groups, ({ key }) => key, scope).map((group) => (
+        <CatchUpGroupSection key={group.key} group={group} unfolded={unfolded} scope={scope} />
       ))}
     </div>
   );
 }
 
-interface FoldProps {
+function CatchUpGroupSection({
+  group: { key, count, items },
+  unfolded,
+  scope,
+}: {
+  group: CatchUpItemGroup;
+  unfolded: boolean;
+  scope: string;
+}) {
+  return (
+    <CollapsibleGroup
+      title={CATCH_UP_GROUP_LABELS[key]}
+      icon={GROUP_ICONS[key]}
+      count={count}
+      unfolded={unfolded || count <= MAX_EXPANDED_ITEMS}
+    >
+      {useStableListOrder(items, ({ id }) => id, scope).map((item) => (
+        <AgendaRow
+          key={getAgendaItemKey(item)}
+          item={item}
+          actions={<CatchUpItemActions group={key} item={item} />}
+        />
+      ))}
+      {count > items.length && (
+        <li className="px-4 py-2.5 text-muted">
+          {(count - items.length).toLocaleString("en")} more will appear as you clear these.
+        </li>
+      )}
+    </CollapsibleGroup>
+  );
+}
+
+interface CollapsibleGroupProps {
   title: string;
   icon: LucideIcon;
   count: number;
@@ -70,7 +96,7 @@ interface FoldProps {
   children: ReactNode;
 }
 
-export function Fold({ title, icon: Icon, count, unfolded, children }: FoldProps) {
+export function CollapsibleGroup({ title, icon: Icon, count, unfolded, children }: CollapsibleGroupProps) {
   const [began] = useState(unfolded);
   return (
     <section aria-label={title}>
@@ -81,7 +107,7 @@ export function Fold({ title, icon: Icon, count, unfolded, children }: FoldProps
           <span className="text-muted tabular-nums">{count.toLocaleString("en")}</span>
           <ChevronRight className="size-4 text-muted transition-transform group-open:rotate-90" />
         </summary>
-        <Rows>{children}</Rows>
+        <RowList>{children}</RowList>
       </details>
     </section>
   );

@@ -1,19 +1,18 @@
 import type { InfiniteData, QueryClient } from "@tanstack/react-query";
 import type { Page } from "@/lib/contracts/fields";
-import type { Input, OperationName } from "@/lib/contracts/operations";
+import type { OperationInput, OperationName } from "@/lib/contracts/operations";
 import type { AgendaItem, CatchUpView, WeekView } from "@/lib/contracts/views/agenda";
 import type { CardView, CaseRow, CaseView, ListView, TaskRow } from "@/lib/contracts/views/cards";
 import type { Day } from "@/lib/domain/agenda/time";
-import type { Status } from "@/lib/domain/work/task";
-import { isPaged } from "./keys";
+import type { TaskStatus } from "@/lib/domain/work/task";
+import { isPagedQuery } from "./query-keys";
 
-type Row = CaseRow | TaskRow;
-type Pages = InfiniteData<Page<Row>>;
+type CardRow = CaseRow | TaskRow;
+type CardPages = InfiniteData<Page<CardRow>>;
 
-/** Changes a card wherever it is open. Its version rises too, so that a second quick edit is not taken for a stale one. */
-export function patchCard(client: QueryClient, id: string, patch: object): void {
-  const apply = <T extends Row>(card: T): T =>
-    card.id === id ? { ...card, ...patch, version: card.version + 1 } : card;
+/** Changes a card wherever it is open. */
+export function patchCachedCard(client: QueryClient, id: string, patch: object): void {
+  const apply = <T extends CardRow>(card: T): T => (card.id === id ? { ...card, ...patch } : card);
   for (const name of ["getTask", "getCase"]) {
     client.setQueriesData<CardView>(
       { queryKey: [name] },
@@ -22,24 +21,30 @@ export function patchCard(client: QueryClient, id: string, patch: object): void 
   }
 }
 
-export function placeTask(client: QueryClient, task: Pick<TaskRow, "id">, status: Status): void {
-  const row = rowsShown(client, "listTasks").find(({ id }) => id === task.id);
+export function moveCachedTask(client: QueryClient, task: Pick<TaskRow, "id">, status: TaskStatus): void {
+  const row = getLoadedCards(client, "listTasks").find(({ id }) => id === task.id);
   if (row)
-    place(client, "listTasks", { ...row, status }, (input) => [input.status].flat().includes(status), null);
-  patchCard(client, task.id, { status });
+    moveInCachedLists(
+      client,
+      "listTasks",
+      { ...row, status },
+      (input) => [input.status].flat().includes(status),
+      null,
+    );
+  patchCachedCard(client, task.id, { status });
 }
 
-export function placeCase(client: QueryClient, card: CaseRow, after: string | null): void {
-  place(client, "listCases", card, (input) => [input.lane].flat().includes(card.lane), after);
-  patchCard(client, card.id, { lane: card.lane });
+export function moveCachedCase(client: QueryClient, card: CaseRow, after: string | null): void {
+  moveInCachedLists(client, "listCases", card, (input) => [input.lane].flat().includes(card.lane), after);
+  patchCachedCard(client, card.id, { lane: card.lane });
 }
 
-export function dropFromAgenda(client: QueryClient, id: string): void {
-  dropFromCatchUp(client, id);
-  dropFromLists(client, "listAgenda", id);
+export function removeFromCachedAgenda(client: QueryClient, id: string): void {
+  removeFromCachedCatchUp(client, id);
+  removeFromCachedLists(client, "listAgenda", id);
 }
 
-function dropFromCatchUp(client: QueryClient, id: string): void {
+function removeFromCachedCatchUp(client: QueryClient, id: string): void {
   client.setQueriesData<CatchUpView>({ queryKey: ["getCatchUp"] }, (view) => {
     const groups = view?.groups.map((group) => {
       const items = group.items.filter((item) => item.id !== id);
@@ -49,7 +54,7 @@ function dropFromCatchUp(client: QueryClient, id: string): void {
   });
 }
 
-export function tickLine(client: QueryClient, id: string, done: boolean): void {
+export function tickCachedChecklistLine(client: QueryClient, id: string, done: boolean): void {
   const tick = <L extends ListView>(list: L): L => ({
     ...list,
     lines: list.lines.map((line) => (line.id === id ? { ...line, done } : line)),
@@ -65,8 +70,11 @@ export function tickLine(client: QueryClient, id: string, done: boolean): void {
   );
 }
 
-/** Shows a task on its planned day, or on none. Its deadline stays where it is. */
-export function placeOnDay(client: QueryClient, task: AgendaItem, plannedOn: Day | null): void {
+/**
+ * Optimistically moves a task to a new planned day in the cached week, or unplans it if the day is null. The
+ * task's deadline entry does not move.
+ */
+export function setCachedPlannedDay(client: QueryClient, task: AgendaItem, plannedOn: Day | null): void {
   client.setQueriesData<WeekView>({ queryKey: ["getWeek"] }, (week) => {
     const days = week?.days.map((day) => {
       const items = day.items.filter(({ id, dated }) => id !== task.id || dated !== "plannedOn");
@@ -80,11 +88,11 @@ export function placeOnDay(client: QueryClient, task: AgendaItem, plannedOn: Day
     });
     return week && days && { ...week, days };
   });
-  if (plannedOn) dropFromLists(client, "listAgenda", task.id);
+  if (plannedOn) removeFromCachedLists(client, "listAgenda", task.id);
 }
 
-export function dropFromLists(client: QueryClient, name: OperationName, id: string): void {
-  for (const [key, data] of lists(client, name)) {
+export function removeFromCachedLists(client: QueryClient, name: OperationName, id: string): void {
+  for (const [key, data] of getActivePagedQueries(client, name)) {
     if (!data?.pages.some((page) => page.items.some((row) => row.id === id))) continue;
     const pages = data.pages.map((page) => ({
       ...page,
@@ -95,37 +103,38 @@ export function dropFromLists(client: QueryClient, name: OperationName, id: stri
   }
 }
 
-function lists(client: QueryClient, name: string) {
-  return client.getQueriesData<Pages>({
+function getActivePagedQueries(client: QueryClient, name: string) {
+  return client.getQueriesData<CardPages>({
     queryKey: [name],
     type: "active",
-    predicate: isPaged,
+    predicate: isPagedQuery,
   });
 }
 
-/** The cards of the paged lists that are on screen. */
-export function rowsShown(client: QueryClient, name: "listTasks" | "listCases"): Row[] {
-  return lists(client, name).flatMap(([, data]) => data?.pages.flatMap((page) => page.items) ?? []);
+/** Returns the cards loaded so far by the paged lists that are on screen. */
+export function getLoadedCards(client: QueryClient, name: "listTasks" | "listCases"): CardRow[] {
+  return getActivePagedQueries(client, name).flatMap(
+    ([, data]) => data?.pages.flatMap((page) => page.items) ?? [],
+  );
 }
 
-function place<N extends "listTasks" | "listCases">(
+function moveInCachedLists<N extends "listTasks" | "listCases">(
   client: QueryClient,
   name: N,
-  card: Row,
-  belongs: (input: Input<N>) => boolean,
+  card: CardRow,
+  belongs: (input: OperationInput<N>) => boolean,
   after: string | null,
 ): void {
-  const moved = { ...card, version: card.version + 1 };
-  for (const [key, data] of lists(client, name)) {
+  for (const [key, data] of getActivePagedQueries(client, name)) {
     if (!data) continue;
-    const enters = belongs(key[1] as Input<N>);
+    const enters = belongs(key[1] as OperationInput<N>);
     const leaves = data.pages.some((page) => page.items.some((row) => row.id === card.id));
     if (!enters && !leaves) continue;
     const pages = data.pages.map((page, index) => {
       const items = page.items
         .filter((row) => row.id !== card.id)
-        .flatMap((row) => (enters && row.id === after ? [row, moved] : [row]));
-      if (enters && after === null && index === 0) items.unshift(moved);
+        .flatMap((row) => (enters && row.id === after ? [row, card] : [row]));
+      if (enters && after === null && index === 0) items.unshift(card);
       return { ...page, items, total: page.total + Number(enters) - Number(leaves) };
     });
     client.setQueryData(key, { ...data, pages });

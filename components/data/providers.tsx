@@ -1,81 +1,76 @@
 "use client";
 
-import { QueryCache, QueryClient, QueryClientProvider, useQuery } from "@tanstack/react-query";
-import { type ReactNode, useMemo, useState } from "react";
-import type { OperationName } from "@/lib/contracts/operations";
-import { refusalIn } from "@/lib/domain/decision";
-import { setParams } from "./address";
-import { type Desk, DeskContext } from "./desk";
-import { DOMAIN_COOKIE, one } from "./keys";
-import { api } from "./queries";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useMemo, useState } from "react";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { AppShellPlaceholder } from "../shell/app-shell-placeholder";
+import { dropAllDrafts } from "../ui/drafts";
+import { setQueryParams } from "./urls";
+import { type BrowserSession, SessionContext } from "./session";
+import { useApiQuery } from "./queries";
+import { createQueryClient } from "./query-client";
+import { loadSelectedDomain, saveSelectedDomain } from "./remembered-domain";
 
-interface Props extends Pick<Desk, "perform"> {
-  first: Pick<Desk, "me" | "settings"> & { domain: string | undefined; now: string };
+interface Props extends Pick<BrowserSession, "perform"> {
   children: ReactNode;
 }
 
-const YEAR_SECONDS = 365 * 24 * 60 * 60;
+export function AppProviders(props: Props) {
+  const [leaving, setLeaving] = useState(false);
+  const [client] = useState(() =>
+    createQueryClient(() => {
+      setLeaving(true);
+      dropAllDrafts();
+      location.replace("/sign-in");
+    }),
+  );
+  useEffect(() => {
+    // A page restored from the browser's back/forward cache has missed live updates, so reload it.
+    const onShow = ({ persisted }: PageTransitionEvent) => {
+      if (!persisted) return;
+      setLeaving(true);
+      location.reload();
+    };
+    addEventListener("pageshow", onShow);
+    return () => removeEventListener("pageshow", onShow);
+  }, []);
 
-const OFTEN_MS = 30_000;
-/** For what changes with the day. Each run of the guardrails, five minutes apart, starts this wait again. */
-const SELDOM_MS = 6 * 60_000;
-/** The live stream has no news of these. */
-const UNANNOUNCED: OperationName[] = ["listRefusals", "listSignIns", "listGrants", "getMetrics"];
-
-export function Providers(props: Props) {
-  const [client] = useState(() => createQueryClient(props.first.me.actions.includes("listEvents")));
+  if (leaving) return <AppShellPlaceholder />;
   return (
     <QueryClientProvider client={client}>
-      <DeskProvider {...props} />
+      <SessionLoader {...props} />
     </QueryClientProvider>
   );
 }
 
-function createQueryClient(hasLiveStream: boolean): QueryClient {
-  return new QueryClient({
-    queryCache: new QueryCache({
-      onError(error) {
-        if (refusalIn(error)?.code === "unauthenticated")
-          location.assign(new URL("/sign-in", location.origin));
-      },
-    }),
-    defaultOptions: {
-      queries: {
-        staleTime: OFTEN_MS,
-        refetchInterval: ({ queryKey: [name] }) =>
-          hasLiveStream && !UNANNOUNCED.includes(name as OperationName) ? SELDOM_MS : OFTEN_MS,
-        retry: false,
-        // Localhost is there when the network is not.
-        networkMode: "always",
-        // News of a change can arrive before the screen that the server drew just ahead of it.
-        refetchOnMount: "always",
-      },
-    },
-  });
+function SessionLoader(props: Props) {
+  const { data: me, error } = useApiQuery("getMe", {});
+  const { data: settings, error: settingsError } = useApiQuery("getSettings", {});
+  // The key remounts the whole app if a different user signs in from another tab, so that no state from the
+  // previous user remains.
+  if (me && settings) return <SessionProvider key={me.id} me={me} settings={settings} {...props} />;
+  const problem = error ?? settingsError;
+  return (
+    <AppShellPlaceholder error={getRefusalFromError(problem)?.code === "unauthenticated" ? null : problem} />
+  );
 }
 
-function DeskProvider({ first, perform, children }: Props) {
-  const { data: me } = useQuery({
-    queryKey: one("getMe", {}),
-    queryFn: () => api("getMe", {}),
-    initialData: first.me,
-  });
-  const { data: settings } = useQuery({
-    queryKey: one("getSettings", {}),
-    queryFn: () => api("getSettings", {}),
-    initialData: first.settings,
-  });
-  const [rememberedDomain, remember] = useState(first.domain);
+function SessionProvider({
+  me,
+  settings,
+  perform,
+  children,
+}: Props & Pick<BrowserSession, "me" | "settings">) {
+  const [rememberedDomain, setRememberedDomain] = useState(loadSelectedDomain);
 
-  const desk = useMemo((): Desk => {
+  const session = useMemo((): BrowserSession => {
     const chooseDomain = (domain: string | undefined) => {
-      // A cookie, so that the server's first view is already filtered.
-      document.cookie = `${DOMAIN_COOKIE}=${encodeURIComponent(domain ?? "")}; Path=/; SameSite=Lax; Max-Age=${YEAR_SECONDS}`;
-      remember(domain);
-      setParams({ domain: domain ?? null }, "replace");
+      saveSelectedDomain(domain);
+      setRememberedDomain(domain);
+      setQueryParams({ domain: domain ?? null }, "replace");
     };
-    return { me, settings, renderedAt: first.now, rememberedDomain, chooseDomain, perform };
-  }, [me, settings, first.now, rememberedDomain, perform]);
+    return { me, settings, rememberedDomain, chooseDomain, perform };
+  }, [me, settings, rememberedDomain, perform]);
 
-  return <DeskContext value={desk}>{children}</DeskContext>;
+  return <SessionContext value={session}>{children}</SessionContext>;
 }

@@ -1,44 +1,87 @@
 import {
   type InfiniteData,
   type keepPreviousData,
+  type QueryFunctionContext,
   useInfiniteQuery,
   useQuery,
   type UseQueryOptions,
 } from "@tanstack/react-query";
-import { createClient } from "@/lib/client/client";
+import { createApiClient } from "@/lib/client/client";
+import { iteratePagedItems } from "@/lib/client/pages";
 import type { Page } from "@/lib/contracts/fields";
-import type { Input, OperationName, Output } from "@/lib/contracts/operations";
-import type { ParticipantView } from "@/lib/contracts/views/people";
-import { same } from "@/lib/domain/values";
-import { useMay } from "./desk";
-import { EVERYBODY, one, paged } from "./keys";
+import type { OperationInput, OperationName, OperationOutput } from "@/lib/contracts/operations";
+import type { CurrentUserView, ParticipantView } from "@/lib/contracts/views/people";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { isDeepEqual } from "@/lib/domain/values";
+import { useHasPermission } from "./session";
+import { type ApiQueryKey, CURRENT_USER_QUERY_KEY, apiQueryKey, pagedQueryKey } from "./query-keys";
+import { fetchWithSignInProof } from "./proof";
 
-export const api = createClient("");
+export const api = createApiClient("", {}, fetchWithSignInProof);
 
-type Options<N extends OperationName> = Pick<
-  UseQueryOptions<Output<N>>,
+/**
+ * Calls a read operation, but fails locally if the user lacks permission, because the server records each
+ * refusal against the user.
+ */
+function fetchIfPermitted<N extends OperationName>(
+  { client, signal }: Pick<QueryFunctionContext, "client" | "signal">,
+  name: N,
+  input: OperationInput<N>,
+): Promise<OperationOutput<N>> {
+  if (client.getQueryData<CurrentUserView>(CURRENT_USER_QUERY_KEY)?.actions.includes(name) === false)
+    throwRefusal(refuse("forbidden", "Your access does not include this.", "Ask the owner."));
+  return api(name, input, { signal });
+}
+
+type ApiQueryOptions<N extends OperationName> = Pick<
+  UseQueryOptions<OperationOutput<N>>,
   "enabled" | "placeholderData" | "refetchInterval" | "staleTime"
 >;
 
-export function useRead<N extends OperationName>(name: N, input: Input<N>, options?: Options<N>) {
+export function useApiQuery<N extends OperationName>(
+  name: N,
+  input: OperationInput<N>,
+  options?: ApiQueryOptions<N>,
+) {
   return useQuery({
-    queryKey: one(name, input),
-    queryFn: ({ signal }) => api(name, input, { signal }),
+    queryKey: apiQueryKey(name, input),
+    queryFn: (context) => fetchIfPermitted(context, name, input),
     ...options,
   });
 }
 
-type ListName = { [N in OperationName]: Output<N> extends Page<unknown> ? N : never }[OperationName];
-type ItemOf<N extends ListName> = Output<N>["items"][number];
+type ListOperationName = {
+  [N in OperationName]: OperationOutput<N> extends Page<unknown> ? N : never;
+}[OperationName];
+type ItemOf<N extends ListOperationName> = OperationOutput<N>["items"][number];
 
-export interface List<T> {
+/** Reads every page of a list, for a picker that must offer all of its items. */
+export function useWholeList<N extends ListOperationName>(
+  name: N,
+  input: OperationInput<N>,
+  options?: { enabled: boolean },
+) {
+  return useQuery({
+    queryKey: [name, input, "whole"] satisfies ApiQueryKey<N>,
+    queryFn: async (context) => {
+      const read = (page: object): Promise<Page<ItemOf<N>>> =>
+        fetchIfPermitted(context, name, { ...input, ...page });
+      const items: ItemOf<N>[] = [];
+      for await (const item of iteratePagedItems(read)) items.push(item);
+      return items;
+    },
+    ...options,
+  });
+}
+
+export interface PagedList<T> {
   items: T[];
   total: number;
   loading: boolean;
-  /** The last read failed, whatever is still shown. */
+  /** True if the latest fetch failed, even when earlier items are still shown. */
   failed: boolean;
   error: Error | null;
-  /** There while another page is. */
+  /** Loads the next page. Undefined when there are no more pages. */
   loadMore: (() => void) | undefined;
 }
 
@@ -46,37 +89,36 @@ interface ListOptions {
   enabled?: boolean;
   placeholderData?: typeof keepPreviousData;
   refetchInterval?: false;
-  /** The size of the pages after the first. Each is read again at every change, so a long list wants few. */
+  /**
+   * The page size for pages after the first. Every loaded page is refetched on each change, so a long list
+   * should use few, large pages.
+   */
   laterPages?: number;
-  /** Live updates pass it by. */
+  /** With "static", live updates do not refetch the list. */
   staleTime?: "static";
 }
 
-interface ListRead<N extends ListName> extends List<ItemOf<N>> {
-  /** For what an answer says besides its items. */
-  first: Output<N> | undefined;
-  reading: boolean;
-  readAt: string | undefined;
-  readAgain: () => void;
+interface PagedListQuery<N extends ListOperationName> extends PagedList<ItemOf<N>> {
+  /** The first page's full response, for the fields that it has besides its items. */
+  firstPage: OperationOutput<N> | undefined;
+  isFetching: boolean;
+  fetchedAt: string | undefined;
+  refetch: () => void;
 }
 
-export function useList<N extends ListName>(
+export function usePagedList<N extends ListOperationName>(
   name: N,
-  input: Input<N>,
+  input: OperationInput<N>,
   { laterPages, ...options }: ListOptions = {},
-): ListRead<N> {
+): PagedListQuery<N> {
   const query = useInfiniteQuery({
-    queryKey: paged(name, input),
-    queryFn: ({ pageParam, signal }): Promise<Page<ItemOf<N>>> =>
-      api(
-        name,
-        {
-          ...input,
-          ...(pageParam && { cursor: pageParam }),
-          ...(pageParam && laterPages && { limit: laterPages }),
-        },
-        { signal },
-      ),
+    queryKey: pagedQueryKey(name, input),
+    queryFn: ({ pageParam, ...context }): Promise<Page<ItemOf<N>>> =>
+      fetchIfPermitted(context, name, {
+        ...input,
+        ...(pageParam && { cursor: pageParam }),
+        ...(pageParam && laterPages && { limit: laterPages }),
+      }),
     initialPageParam: null as string | null,
     getNextPageParam: (last) => last.nextCursor,
     structuralSharing: keepUnchangedRows,
@@ -88,35 +130,38 @@ export function useList<N extends ListName>(
     loading: query.isPending,
     error: query.data ? null : query.error,
     loadMore: query.hasNextPage ? () => void query.fetchNextPage() : undefined,
-    first: query.data?.pages[0] as Output<N> | undefined,
+    firstPage: query.data?.pages[0] as OperationOutput<N> | undefined,
     failed: query.isError,
-    // Whoever looks at these is drawn again at every read, even one that brings nothing new.
-    get reading() {
+    // These are getters because a component that reads them re-renders on every fetch, even one that returns
+    // no new data.
+    get isFetching() {
       return query.isFetching;
     },
-    get readAt() {
+    get fetchedAt() {
       return query.dataUpdatedAt ? new Date(query.dataUpdatedAt).toISOString() : undefined;
     },
-    readAgain: () => void query.refetch(),
+    refetch: () => void query.refetch(),
   };
 }
 
-/** React Query compares rows by their place, so one new row at the top would have all the others drawn again. */
+/**
+ * Reuses the cached object for each unchanged row, matched by id. React Query matches by position, so one new
+ * row at the top would re-render every other row.
+ */
 function keepUnchangedRows(before: unknown, after: unknown): unknown {
   type Rows = InfiniteData<Page<{ id?: string }>>;
   const [old, fresh] = [before as Rows | undefined, after as Rows];
-  if (same(old, fresh)) return old;
+  if (isDeepEqual(old, fresh)) return old;
   const known = new Map(old?.pages.flatMap(({ items }) => items.map((row) => [row.id, row])));
-  const kept = (row: { id?: string }) => (same(known.get(row.id), row) ? known.get(row.id) : row);
+  const kept = (row: { id?: string }) => (isDeepEqual(known.get(row.id), row) ? known.get(row.id) : row);
   return { ...fresh, pages: fresh.pages.map((page) => ({ ...page, items: page.items.map(kept) })) };
 }
 
-export function useEverybody(): ParticipantView[] {
-  const [name, input] = EVERYBODY;
-  return useRead(name, input, { enabled: useMay(name) }).data?.items ?? [];
+export function useAllParticipants(): ParticipantView[] {
+  return useWholeList("listParticipants", {}, { enabled: useHasPermission("listParticipants") }).data ?? [];
 }
 
-/** Those who have not been retired. */
-export function useParticipants(): ParticipantView[] {
-  return useEverybody().filter((participant) => !participant.retiredAt);
+/** Returns the participants who have not been retired. */
+export function useActiveParticipants(): ParticipantView[] {
+  return useAllParticipants().filter((participant) => !participant.retiredAt);
 }

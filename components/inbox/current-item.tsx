@@ -1,17 +1,18 @@
 import { useState } from "react";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
 import { useOpenCases } from "../card/open-cases";
-import { useDesk, useMay } from "../data/desk";
-import { useKeys } from "../data/use-keys";
-import { MessageText, Provenance } from "../intake/message";
+import { useSession, useHasPermission } from "../data/session";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
+import { clickButtonByShortcut } from "../misclick-guard/use-misclick-guard";
+import { MessageText, MessageOrigin } from "../intake/message";
 import { Markdown } from "../markdown/markdown";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Summary } from "../ui/disclosure";
+import { DisclosureSummary } from "../ui/disclosure";
 import { SelectField, TextField } from "../ui/fields";
-import { Ago } from "../ui/time";
-import { cardChoices, domainChoices } from "../words/intake";
-import { useFiling } from "./use-filing";
+import { TimeAgo } from "../ui/time";
+import { cardsToSelectOptions, namesToSelectOptions } from "../labels/intake";
+import { useFileInboxItem } from "./use-filing";
 
 interface Props {
   item: InboxItemView;
@@ -19,7 +20,7 @@ interface Props {
   onNext: (() => void) | undefined;
 }
 
-const WAYS = [
+const FILING_ACTIONS = [
   { key: "t", as: "task", label: "To-do" },
   { key: "o", as: "case", label: "Case" },
   { key: "i", as: "idea", label: "Idea" },
@@ -27,10 +28,10 @@ const WAYS = [
   { key: "e", as: "archived", label: "Archive" },
 ] as const;
 
-export function CurrentItem({ item, place, onNext }: Props) {
-  const { domains } = useDesk().settings;
-  const mayFile = useMay("fileInboxItem");
-  const file = useFiling(item);
+export function CurrentInboxItem({ item, place, onNext }: Props) {
+  const { domains } = useSession().settings;
+  const mayFile = useHasPermission("fileInboxItem");
+  const file = useFileInboxItem(item);
   const cases = useOpenCases();
   const [title, setTitle] = useState(item.title);
   const [domain, setDomain] = useState(item.domain);
@@ -42,7 +43,7 @@ export function CurrentItem({ item, place, onNext }: Props) {
     label,
     run: () => file({ as: "answered", ...answer }),
   }));
-  const ways = WAYS.map(({ key, as, label }) => ({
+  const ways = FILING_ACTIONS.map(({ key, as, label }) => ({
     key,
     label,
     run: () => {
@@ -51,7 +52,10 @@ export function CurrentItem({ item, place, onNext }: Props) {
     },
   }));
   const offered = mayFile ? [...answers, ...ways] : [];
-  useKeys({ ...Object.fromEntries(offered.map(({ key, run }) => [key, run])), s: onNext });
+  useKeyboardShortcuts({
+    ...Object.fromEntries(offered.map(({ key }) => [key, () => clickButtonByShortcut(key)])),
+    s: onNext,
+  });
   const buttons = (commands: typeof offered) =>
     commands.map(({ key, label, run }) => (
       <Button key={key} shortcut={key} className="max-w-full" onClick={() => void run()}>
@@ -60,10 +64,14 @@ export function CurrentItem({ item, place, onNext }: Props) {
     ));
 
   return (
-    <section aria-label="Item to file" className="space-y-4 rounded-xl border p-4 shadow-xs md:p-5">
+    <section
+      data-decides={`${item.id} ${item.version}`}
+      aria-label="Item to file"
+      className="space-y-4 rounded-xl border p-4 shadow-xs md:p-5"
+    >
       <header className="space-y-1">
         <p className="flex justify-between gap-4">
-          {message ? <Provenance message={message} /> : <Ago at={item.createdAt} />}
+          {message ? <MessageOrigin message={message} /> : <TimeAgo at={item.createdAt} />}
           <span className="shrink-0 text-muted tabular-nums">{place}</span>
         </p>
         <h2 dir="auto" aria-live="polite" className="text-base font-semibold wrap-anywhere">
@@ -81,7 +89,7 @@ export function CurrentItem({ item, place, onNext }: Props) {
       {mayFile && (
         <>
           <details>
-            <Summary className="w-fit py-1 text-muted">Title, domain and case</Summary>
+            <DisclosureSummary className="w-fit py-1 text-muted">Title, domain and case</DisclosureSummary>
             <div className="mt-2 grid gap-4 sm:grid-cols-2">
               <TextField
                 label="Title"
@@ -93,14 +101,14 @@ export function CurrentItem({ item, place, onNext }: Props) {
               <SelectField
                 label="Domain"
                 name="domain"
-                of={domainChoices(domains)}
+                of={namesToSelectOptions(domains)}
                 value={domain}
                 onChange={({ target }) => setDomain(target.value)}
               />
               <SelectField
                 label="Case for a to-do"
                 name="caseId"
-                of={[["", "None"], ...cardChoices(cases)]}
+                of={[["", "None"], ...cardsToSelectOptions(cases)]}
                 value={caseId}
                 onChange={({ target }) => setCaseId(target.value)}
               />
@@ -109,7 +117,7 @@ export function CurrentItem({ item, place, onNext }: Props) {
           <div className="flex flex-wrap gap-2">
             {buttons(ways)}
             {onNext && (
-              <Button look="quiet" shortcut="s" className="ms-auto" onClick={onNext}>
+              <Button data-repeats look="quiet" shortcut="s" className="ms-auto" onClick={onNext}>
                 Skip
               </Button>
             )}

@@ -1,57 +1,60 @@
 import { useState } from "react";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
-import { IDEA_STAGES } from "@/lib/domain/routing/message";
-import { useAct } from "../data/act";
-import { useDesk, useDomain, useMay } from "../data/desk";
-import type { List } from "../data/queries";
-import { Provenance } from "../intake/message";
+import { IDEA_STAGES } from "@/lib/domain/intake/message";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
+import type { PagedList } from "../data/queries";
+import { MessageOrigin } from "../intake/message";
 import { Markdown } from "../markdown/markdown";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { SelectField, TextArea, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Menu, type MenuItem } from "../ui/menu";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
+import { FormButtonRow, Discard, Form, SubmitButton, type FormValues } from "../ui/form";
+import { OverflowMenu, type MenuItem } from "../ui/menu";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { domainChoices } from "../words/intake";
-import { inWords } from "../words/labels";
-import { useFiling } from "./use-filing";
+import { namesToSelectOptions } from "../labels/intake";
+import { humaniseName } from "../labels/labels";
+import { useFileInboxItem } from "./use-filing";
 
-export function Ideas({ list }: { list: List<InboxItemView> }) {
-  const act = useAct();
-  const domain = useDomain();
+export function IdeasSection({ list }: { list: PagedList<InboxItemView> }) {
+  const act = useApiMutation();
+  const domain = useSelectedDomain();
   return (
-    <Section title="Ideas">
-      {useMay("addIdea") && (
+    <PageSection title="Ideas">
+      {useHasPermission("addIdea") && (
         <Form
-          resets
+          resetOnSuccess
           className="flex flex-wrap items-start gap-2"
           submit={(typed) => act("addIdea", { title: typed.text("title"), domain }, { quiet: true })}
         >
           <TextField hideLabel label="New idea" name="title" placeholder="Add an idea" className="flex-1" />
-          <Submit look="plain">Add</Submit>
+          <SubmitButton look="plain">Add</SubmitButton>
         </Form>
       )}
-      <KeptRows items={list.items} />
-      <ListEnd list={list} empty="An idea commits you to nothing. It becomes work only when you say so." />
-    </Section>
+      <InboxItemRows items={list.items} />
+      <PagedListFooter
+        list={list}
+        empty="An idea commits you to nothing. It becomes work only when you say so."
+      />
+    </PageSection>
   );
 }
 
-export function KeptRows({ items }: { items: InboxItemView[] }) {
+export function InboxItemRows({ items }: { items: InboxItemView[] }) {
   return (
-    <Rows>
+    <RowList>
       {items.map((item) => (
-        <Kept key={item.id} item={item} />
+        <InboxItemRow key={item.id} item={item} />
       ))}
-    </Rows>
+    </RowList>
   );
 }
 
-function Kept({ item }: { item: InboxItemView }) {
-  const file = useFiling(item);
+function InboxItemRow({ item }: { item: InboxItemView }) {
+  const file = useFileInboxItem(item);
   const [editing, setEditing] = useState(false);
   const isIdea = item.stage !== "archived";
   const more: MenuItem[] = [
@@ -63,39 +66,39 @@ function Kept({ item }: { item: InboxItemView }) {
       : ["Keep as an idea", () => void file({ as: "idea" })],
   ];
   return (
-    <Row
+    <ListRow
       actions={
-        useMay("fileInboxItem") && (
+        useHasPermission("fileInboxItem") && (
           <>
             <Button onClick={() => void file({ as: "task" })}>Make it a to-do</Button>
-            <Menu label={`More for ${item.title}`} items={more} />
+            <OverflowMenu label={`More for ${item.title}`} items={more} />
           </>
         )
       }
     >
       <p>
         <bdi className="me-1 font-medium">{item.title}</bdi>{" "}
-        {isIdea && item.stage !== "captured" && <Badge of={[inWords(item.stage), "plain"]} />}
+        {isIdea && item.stage !== "captured" && <Badge of={[humaniseName(item.stage), "plain"]} />}
       </p>
       {item.summary && <Markdown text={item.summary} />}
       <p className="flex flex-wrap items-center gap-2 text-xs text-muted">
-        {item.message ? <Provenance message={item.message} /> : <Ago at={item.createdAt} />}
+        {item.message ? <MessageOrigin message={item.message} /> : <TimeAgo at={item.createdAt} />}
         {item.noteRefs.map((note) => (
           <NoteChip key={note.path} note={note} />
         ))}
       </p>
       {editing && <IdeaDialog item={item} onClose={() => setEditing(false)} />}
-    </Row>
+    </ListRow>
   );
 }
 
-const STAGES = [...IDEA_STAGES, "archived"] as const;
+const EDITABLE_STAGES = [...IDEA_STAGES, "archived"] as const;
 
 function IdeaDialog({ item, onClose }: { item: InboxItemView; onClose: () => void }) {
-  const act = useAct();
-  const { domains } = useDesk().settings;
+  const act = useApiMutation();
+  const { domains } = useSession().settings;
   const [expectedVersion] = useState(item.version);
-  const save = (typed: Typed) =>
+  const save = (typed: FormValues) =>
     act(
       "updateInboxItem",
       {
@@ -104,27 +107,33 @@ function IdeaDialog({ item, onClose }: { item: InboxItemView; onClose: () => voi
         title: typed.text("title"),
         summary: typed.text("summary"),
         domain: typed.text("domain"),
-        stage: STAGES.find((stage) => stage === typed.text("stage")),
+        stage: EDITABLE_STAGES.find((stage) => stage === typed.text("stage")),
       },
       { quiet: true, done: "Saved" },
     );
   return (
     <Dialog title="Edit the idea" onClose={onClose}>
-      <Form submit={save} onDone={onClose}>
+      <Form draft={`idea ${item.id}`} submit={save} onDone={onClose}>
         <TextField label="Title" name="title" defaultValue={item.title} />
         <TextArea label="Summary" name="summary" defaultValue={item.summary} />
         <div className="grid grid-cols-2 gap-4">
           <SelectField
             label="Stage"
             name="stage"
-            of={STAGES.map((stage): [string, string] => [stage, inWords(stage)])}
+            of={EDITABLE_STAGES.map((stage): [string, string] => [stage, humaniseName(stage)])}
             defaultValue={item.stage}
           />
-          <SelectField label="Domain" name="domain" of={domainChoices(domains)} defaultValue={item.domain} />
+          <SelectField
+            label="Domain"
+            name="domain"
+            of={namesToSelectOptions(domains)}
+            defaultValue={item.domain}
+          />
         </div>
-        <Actions>
-          <Submit>Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <Discard onDone={onClose} />
+          <SubmitButton>Save</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

@@ -3,58 +3,59 @@
 import { Inbox } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
-import { setParams } from "../data/address";
-import { useDomain, useMay } from "../data/desk";
-import { type List, useList } from "../data/queries";
-import { Choice } from "../ui/choice";
-import { Segments } from "../ui/fields";
-import { Empty, ListEnd, Page, Section } from "../ui/page";
-import { BringIn } from "./bring-in";
-import { CurrentItem } from "./current-item";
-import { Ideas, KeptRows } from "./ideas";
-import { INBOX_VIEWS, inboxQuery, inboxViewOf } from "./queries";
+import { setQueryParams } from "../data/urls";
+import { useSelectedDomain, useHasPermission } from "../data/session";
+import { type PagedList, usePagedList } from "../data/queries";
+import { useStableListOrder } from "../misclick-guard/use-stable-order";
+import { OptionButton } from "../ui/option-button";
+import { SegmentedControl } from "../ui/fields";
+import { EmptyState, PagedListFooter, PageLayout, PageSection } from "../ui/page";
+import { AddToInboxSection } from "./add-to-inbox";
+import { CurrentInboxItem } from "./current-item";
+import { IdeasSection, InboxItemRows } from "./ideas";
+import { INBOX_VIEWS, inboxQuery, parseInboxView } from "./queries";
 
 export function InboxScreen() {
-  const view = inboxViewOf(useSearchParams().get("view"));
-  const list = useList("listInbox", inboxQuery(view, useDomain()));
+  const view = parseInboxView(useSearchParams().get("view"));
+  const list = usePagedList("listInbox", inboxQuery(view, useSelectedDomain()));
   return (
-    <Page title="Inbox" lead="What Docket could not file by itself, and your ideas.">
+    <PageLayout title="Inbox" lead="What Docket could not file by itself, and your ideas.">
       <div className="w-fit">
-        <Segments
+        <SegmentedControl
           label="Show"
           of={Object.entries(INBOX_VIEWS)}
           value={view}
-          onChange={(chosen) => setParams({ view: chosen === "unfiled" ? null : chosen, item: null })}
+          onChange={(chosen) => setQueryParams({ view: chosen === "unfiled" ? null : chosen, item: null })}
         />
       </div>
-      {view === "unfiled" && <Unfiled list={list} />}
-      {view === "ideas" && <Ideas list={list} />}
+      {view === "unfiled" && <UnfiledItems list={list} />}
+      {view === "ideas" && <IdeasSection list={list} />}
       {view === "archived" && (
-        <Section title="Archived">
-          <KeptRows items={list.items} />
-          <ListEnd list={list} empty="What you archive stays here, and can still be filed." />
-        </Section>
+        <PageSection title="Archived">
+          <InboxItemRows items={list.items} />
+          <PagedListFooter list={list} empty="What you archive stays here, and can still be filed." />
+        </PageSection>
       )}
-    </Page>
+    </PageLayout>
   );
 }
 
-function Unfiled({ list }: { list: List<InboxItemView> }) {
+function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
   const asked = useSearchParams().get("item");
-  const mayBring = useMay("fileItems");
-  const { items } = list;
+  const mayBring = useHasPermission("fileItems");
+  const items = useStableListOrder(list.items, ({ id }) => id, useSelectedDomain());
   const at = Math.max(
     0,
     items.findIndex(({ id }) => id === asked),
   );
   const [current, next] = [items[at], items[at + 1] ?? items[0]];
-  const show = (item: InboxItemView | undefined) => setParams({ item: item?.id ?? null }, "replace");
+  const show = (item: InboxItemView | undefined) => setQueryParams({ item: item?.id ?? null }, "replace");
   const others = items.filter((item) => item !== current);
 
   return (
     <>
       {current && (
-        <CurrentItem
+        <CurrentInboxItem
           key={current.id}
           item={current}
           place={`${at + 1} of ${list.total}`}
@@ -62,25 +63,25 @@ function Unfiled({ list }: { list: List<InboxItemView> }) {
         />
       )}
       {others.length > 0 && (
-        <Section title="Also unfiled">
+        <PageSection title="Also unfiled">
           <div className="rounded-lg border p-1">
             {others.map((item) => (
-              <Choice key={item.id} aside={item.question?.text} onClick={() => show(item)}>
+              <OptionButton key={item.id} aside={item.question?.text} onClick={() => show(item)}>
                 {item.title}
-              </Choice>
+              </OptionButton>
             ))}
           </div>
-        </Section>
+        </PageSection>
       )}
-      <ListEnd
+      <PagedListFooter
         list={list}
         empty={
-          <Empty icon={Inbox} title="Everything is filed">
+          <EmptyState icon={Inbox} title="Everything is filed">
             When Docket cannot tell where a voice note or mail belongs, it asks here.
-          </Empty>
+          </EmptyState>
         }
       />
-      {mayBring && <BringIn />}
+      {mayBring && <AddToInboxSection />}
     </>
   );
 }

@@ -1,11 +1,11 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
-import { useAct } from "../data/act";
-import { dropFromLists } from "../data/optimistic";
+import { useApiMutation } from "../data/use-api-mutation";
+import { removeFromCachedLists } from "../data/optimistic";
 
-type Filing = Omit<Input<"fileInboxItem">, "id">;
+type FilingInput = Omit<OperationInput<"fileInboxItem">, "id">;
 
-const DONE: Record<Filing["as"], string> = {
+const SUCCESS_MESSAGES: Record<FilingInput["as"], string> = {
   task: "Filed as a to-do",
   case: "Filed as a case",
   idea: "Kept as an idea",
@@ -14,16 +14,18 @@ const DONE: Record<Filing["as"], string> = {
   answered: "Filed",
 };
 
-export function useFiling({ id }: InboxItemView) {
-  const act = useAct();
-  return (filing: Filing) =>
+export function useFileInboxItem({ id, version }: InboxItemView) {
+  const act = useApiMutation();
+  return (filing: FilingInput) =>
     act(
       "fileInboxItem",
-      { id, ...filing },
+      { id, expectedVersion: version, ...filing },
       {
-        done: DONE[filing.as],
-        // An answer can be met with a further question, so that item stays until the server has spoken.
-        optimistic: filing.as === "answered" ? undefined : (client) => dropFromLists(client, "listInbox", id),
+        done: SUCCESS_MESSAGES[filing.as],
+        // Answering a question may lead to another question, so an answered item stays in the list until the
+        // server responds.
+        optimistic:
+          filing.as === "answered" ? undefined : (client) => removeFromCachedLists(client, "listInbox", id),
       },
     );
 }

@@ -1,17 +1,17 @@
 import { CalendarDays, type LucideIcon, Mail, Mic, PenLine, Users } from "lucide-react";
 import { useState } from "react";
 import type { MessageRow } from "@/lib/contracts/views/messages";
-import { dayIn } from "@/lib/domain/agenda/time";
-import type { IntakeChannel } from "@/lib/domain/routing/item";
-import { useDesk } from "../data/desk";
-import { useRead } from "../data/queries";
-import { Summary } from "../ui/disclosure";
-import { Pending, Row, Rows, Section, Vacant } from "../ui/page";
-import { OnDay } from "../ui/time";
+import { dayInTimeZone } from "@/lib/domain/agenda/time";
+import type { IntakeChannel } from "@/lib/domain/intake/item";
+import { useSession } from "../data/session";
+import { useApiQuery } from "../data/queries";
+import { DisclosureSummary } from "../ui/disclosure";
+import { LoadingOrError, ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { RelativeDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { CHANNEL } from "../words/intake";
+import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
 
-const ICON: Record<IntakeChannel, LucideIcon> = {
+const CHANNEL_ICONS: Record<IntakeChannel, LucideIcon> = {
   voice: Mic,
   mail: Mail,
   calendar: CalendarDays,
@@ -19,30 +19,36 @@ const ICON: Record<IntakeChannel, LucideIcon> = {
   capture: PenLine,
 };
 
-/** How it came, from whom, and on what day. */
-export function Provenance({ message: { channel, from, occurredAt } }: { message: MessageRow }) {
-  const Icon = ICON[channel];
-  const { timeZone } = useDesk().settings;
+/** Shows a message's channel, sender and date. */
+export function MessageOrigin({ message: { channel, from, occurredAt } }: { message: MessageRow }) {
+  const Icon = CHANNEL_ICONS[channel];
+  const { timeZone } = useSession().settings;
   return (
     <span className="wrap-anywhere text-muted">
       <Icon className="me-1.5 inline size-3.5 align-[-0.15em]" />
-      {CHANNEL[channel]}
+      {INTAKE_CHANNEL_LABELS[channel]}
       {from && (
         <>
           {" "}
           from <bdi title={from}>{from.replace(/^"?([^"<]+?)"? *<.*/, "$1")}</bdi>
         </>
       )}
-      , <OnDay day={dayIn(timeZone, occurredAt)} />
+      , <RelativeDay day={dayInTimeZone(timeZone, occurredAt)} />
     </span>
   );
 }
 
-/** Somebody else's words, so never rendered as Markdown. */
+/**
+ * Shows a message's body as plain text. The text was written by an outsider, so it is never rendered as
+ * Markdown.
+ */
 export function MessageText({ id }: { id: string }) {
-  const { data, error } = useRead("getMessage", { id });
-  if (!data) return <Pending error={error} />;
-  if (!data.text) return data.text === null && <Vacant>Its source note is no longer in the vault.</Vacant>;
+  const { data, error } = useApiQuery("getMessage", { id });
+  if (!data) return <LoadingOrError error={error} />;
+  if (!data.text)
+    return (
+      data.text === null && <EmptyListMessage>Its source note is no longer in the vault.</EmptyListMessage>
+    );
   return (
     <div
       role="group"
@@ -56,30 +62,30 @@ export function MessageText({ id }: { id: string }) {
   );
 }
 
-export function Messages({ messages }: { messages: MessageRow[] }) {
+export function MessagesSection({ messages }: { messages: MessageRow[] }) {
   if (messages.length === 0) return null;
   return (
-    <Section title="Messages">
-      <Rows>
+    <PageSection title="Messages">
+      <RowList>
         {messages.map((message) => (
-          <MessageLine key={message.id} message={message} />
+          <MessageListItem key={message.id} message={message} />
         ))}
-      </Rows>
-    </Section>
+      </RowList>
+    </PageSection>
   );
 }
 
-function MessageLine({ message }: { message: MessageRow }) {
+function MessageListItem({ message }: { message: MessageRow }) {
   const [open, setOpen] = useState(false);
   return (
-    <Row>
+    <ListRow>
       <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-        <Summary className="flex-wrap">
+        <DisclosureSummary className="flex-wrap">
           <bdi className="min-w-0 flex-1 basis-40 font-medium">{message.title}</bdi>
           <span className="text-xs">
-            <Provenance message={message} />
+            <MessageOrigin message={message} />
           </span>
-        </Summary>
+        </DisclosureSummary>
         {open && (
           <div className="mt-2 space-y-2">
             <MessageText id={message.id} />
@@ -87,6 +93,6 @@ function MessageLine({ message }: { message: MessageRow }) {
           </div>
         )}
       </details>
-    </Row>
+    </ListRow>
   );
 }

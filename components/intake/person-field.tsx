@@ -1,10 +1,10 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { useState } from "react";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { IconButton } from "../ui/button";
-import { CONTROL } from "../ui/fields";
-import { Field } from "../ui/form";
+import { FORM_CONTROL_CLASS } from "../ui/fields";
+import { FormField } from "../ui/form";
 import { NotePicker } from "../vault/note-picker";
 
 interface Props {
@@ -14,22 +14,22 @@ interface Props {
   defaultValue?: string | undefined;
 }
 
-/** Sends the path of a person's note. */
-export function PersonField({ label, name, help, defaultValue = "" }: Props) {
+/** A form field for choosing a person's note. The submitted value is the note's path. */
+export function PersonPicker({ label, name, help, defaultValue = "" }: Props) {
   const [path, setPath] = useState(defaultValue);
   const [picking, setPicking] = useState(false);
   return (
-    <Field label={label} name={name} help={help}>
+    <FormField label={label} name={name} help={help}>
       {({ id }) => (
         <div className="flex items-center gap-1">
           <input type="hidden" name={name} value={path} />
           <button
             id={id}
             type="button"
-            className={clsx(CONTROL, "h-8 truncate text-start", !path && "text-muted")}
+            className={clsx(FORM_CONTROL_CLASS, "h-8 truncate text-start", !path && "text-muted")}
             onClick={() => setPicking(true)}
           >
-            {path ? noteName(path) : "Choose a note…"}
+            {path ? noteNameFromPath(path) : "Choose a note…"}
           </button>
           {path && <IconButton label={`Clear “${label}”`} icon={X} onClick={() => setPath("")} />}
           {picking && (
@@ -37,6 +37,6 @@ export function PersonField({ label, name, help, defaultValue = "" }: Props) {
           )}
         </div>
       )}
-    </Field>
+    </FormField>
   );
 }

@@ -1,49 +1,63 @@
 import { type ReactNode, useState } from "react";
-import { thenInput, whenInput } from "@/lib/contracts/intake-inputs";
+import { ruleActionsInput, ruleConditionsInput } from "@/lib/contracts/intake-inputs";
 import type { RuleView } from "@/lib/contracts/views/intake";
 import { keysOf } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
 import { Dialog } from "../ui/dialog";
 import { SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { cardChoices, CHANNEL, domainChoices, PLANNED_LANE } from "../words/intake";
-import { PRIORITY, SENSITIVITY } from "../words/labels";
-import { PersonField } from "./person-field";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import {
+  cardsToSelectOptions,
+  INTAKE_CHANNEL_LABELS,
+  namesToSelectOptions,
+  NEW_CASE_LANE_OPTIONS,
+} from "../labels/intake";
+import { PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
+import { PersonPicker } from "./person-field";
 
-export function RuleDialog({ rule, onClose }: { rule?: RuleView; onClose: () => void }) {
-  const act = useAct();
-  const { domains } = useDesk().settings;
-  const cases = cardChoices(useOpenCases());
+export function FilingRuleDialog({ rule, onClose }: { rule?: RuleView; onClose: () => void }) {
+  const act = useApiMutation();
+  const { domains } = useSession().settings;
+  const cases = cardsToSelectOptions(useOpenCases());
   const { when = {}, then = {} } = rule ?? {};
-  // A select cannot show a choice that arrives after it, or a case that has ended.
+  // The case select is controlled because its options load later. The rule's current case is added as an
+  // option if it is not among the open cases.
   const [caseId, setCaseId] = useState(then.caseId ?? "");
   if (caseId && !cases.some(([id]) => id === caseId)) cases.push([caseId, "The same case as now"]);
 
-  const save = (typed: Typed) => {
+  const save = (typed: FormValues) => {
     const filled = (part: string, shape: object) =>
       Object.fromEntries(
         keysOf(shape)
           .map((field: string) => [field, typed.text(`${part}.${field}`)] as const)
           .filter(([, value]) => value),
       );
-    const input = { when: filled("when", whenInput.shape), then: filled("then", thenInput.shape) };
+    const input = {
+      when: filled("when", ruleConditionsInput.shape),
+      then: filled("then", ruleActionsInput.shape),
+    };
     const gesture = { quiet: true, done: "Rule saved" };
     return rule ? act("updateRule", { id: rule.id, ...input }, gesture) : act("addRule", input, gesture);
   };
   const outcome = (label: string, field: keyof RuleView["then"], of: [string, string][]) => (
-    <SelectField label={label} name={`then.${field}`} of={[AS_USUAL, ...of]} defaultValue={then[field]} />
+    <SelectField
+      label={label}
+      name={`then.${field}`}
+      of={[DEFAULT_OPTION, ...of]}
+      defaultValue={then[field]}
+    />
   );
 
   return (
     <Dialog wide title={rule ? "Edit the rule" : "Add a rule"} onClose={onClose}>
       <Form submit={save} onDone={onClose}>
-        <Part title="When all of these hold">
+        <RuleFieldset title="When all of these hold">
           <SelectField
             label="Channel"
             name="when.channel"
-            of={{ "": "Any", ...CHANNEL }}
+            of={{ "": "Any", ...INTAKE_CHANNEL_LABELS }}
             defaultValue={when.channel}
           />
           <TextField
@@ -52,39 +66,39 @@ export function RuleDialog({ rule, onClose }: { rule?: RuleView; onClose: () => 
             placeholder="ada@example.com, or @example.com"
             defaultValue={when.sender}
           />
-          <PersonField label="It concerns" name="when.person" defaultValue={when.person} />
+          <PersonPicker label="It concerns" name="when.person" defaultValue={when.person} />
           <TextField
             label="It says"
             name="when.words"
             placeholder="A word or phrase"
             defaultValue={when.words}
           />
-        </Part>
-        <Part title="File it like this">
-          {outcome("Domain", "domain", domainChoices(domains))}
-          {outcome("Lane of a new case", "lane", PLANNED_LANE)}
-          {outcome("Priority", "priority", Object.entries(PRIORITY))}
-          {outcome("Sensitivity", "sensitivity", Object.entries(SENSITIVITY))}
+        </RuleFieldset>
+        <RuleFieldset title="File it like this">
+          {outcome("Domain", "domain", namesToSelectOptions(domains))}
+          {outcome("Lane of a new case", "lane", NEW_CASE_LANE_OPTIONS)}
+          {outcome("Priority", "priority", Object.entries(PRIORITY_LABELS))}
+          {outcome("Sensitivity", "sensitivity", Object.entries(SENSITIVITY_LABELS))}
           <SelectField
             label="Case"
             name="then.caseId"
-            of={[AS_USUAL, ...cases]}
+            of={[DEFAULT_OPTION, ...cases]}
             value={caseId}
             onChange={({ target }) => setCaseId(target.value)}
           />
-          <PersonField label="The sender or words mean" name="then.person" defaultValue={then.person} />
-        </Part>
-        <Actions>
-          <Submit>Save the rule</Submit>
-        </Actions>
+          <PersonPicker label="The sender or words mean" name="then.person" defaultValue={then.person} />
+        </RuleFieldset>
+        <FormButtonRow>
+          <SubmitButton>Save the rule</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
-const AS_USUAL: [string, string] = ["", "As usual"];
+const DEFAULT_OPTION: [string, string] = ["", "As usual"];
 
-function Part({ title, children }: { title: string; children: ReactNode }) {
+function RuleFieldset({ title, children }: { title: string; children: ReactNode }) {
   return (
     <fieldset>
       <legend className="mb-2 text-muted">{title}</legend>

@@ -1,18 +1,18 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { RuleView } from "@/lib/contracts/views/intake";
-import { useAct } from "../data/act";
-import { useList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { RuleDialog } from "./rule-dialog";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { FilingRuleDialog } from "./rule-dialog";
 
-export function Rules() {
-  const rules = useList("listRules", {});
+export function FilingRulesSection() {
+  const rules = usePagedList("listRules", {});
   const [adding, setAdding] = useState(false);
   return (
-    <Section
+    <PageSection
       title="Filing rules"
       action={
         <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
@@ -20,39 +20,39 @@ export function Rules() {
         </Button>
       }
     >
-      <RuleRows rules={rules.items} />
-      <ListEnd
+      <FilingRuleRows rules={rules.items} />
+      <PagedListFooter
         list={rules}
         empty="Correct the same thing twice and Docket proposes a rule, or add your own."
       />
-      {adding && <RuleDialog onClose={() => setAdding(false)} />}
-    </Section>
+      {adding && <FilingRuleDialog onClose={() => setAdding(false)} />}
+    </PageSection>
   );
 }
 
-export function RuleRows({ rules }: { rules: RuleView[] }) {
+export function FilingRuleRows({ rules }: { rules: RuleView[] }) {
   return (
-    <Rows>
+    <RowList>
       {rules.map((rule) => (
-        <RuleRow key={rule.id} rule={rule} />
+        <FilingRuleRow key={rule.id} rule={rule} />
       ))}
-    </Rows>
+    </RowList>
   );
 }
 
-function RuleRow({ rule }: { rule: RuleView }) {
+function FilingRuleRow({ rule }: { rule: RuleView }) {
   const [editing, setEditing] = useState(false);
-  const act = useAct();
+  const act = useApiMutation();
   const { id, wording } = rule;
   return (
-    <Row
+    <ListRow
       actions={
         <>
           <Button look="quiet" onClick={() => setEditing(true)}>
             Edit
           </Button>
           {rule.state === "proposed" ? (
-            <RuleDecision id={id} wording={wording} />
+            <ProposedRuleButtons id={id} wording={wording} />
           ) : (
             <Button look="quiet" onClick={() => void act("removeRule", { id }, { done: "Rule removed" })}>
               Remove
@@ -64,14 +64,17 @@ function RuleRow({ rule }: { rule: RuleView }) {
       <p>
         {wording} {rule.state === "proposed" && <Badge of={["Proposed", "accent"]} />}
       </p>
-      {editing && <RuleDialog rule={rule} onClose={() => setEditing(false)} />}
-    </Row>
+      {editing && <FilingRuleDialog rule={rule} onClose={() => setEditing(false)} />}
+    </ListRow>
   );
 }
 
-/** The wording goes with the answer, so that what takes effect is what was read. */
-export function RuleDecision({ id, wording }: Pick<RuleView, "id" | "wording">) {
-  const act = useAct();
+/**
+ * The Confirm and Decline buttons for a proposed rule. Confirming sends the displayed wording, so that only
+ * the rule that the user read can take effect.
+ */
+export function ProposedRuleButtons({ id, wording }: Pick<RuleView, "id" | "wording">) {
+  const act = useApiMutation();
   return (
     <>
       <Button look="quiet" onClick={() => void act("removeRule", { id }, { done: "Rule declined" })}>

@@ -1,56 +1,57 @@
 import clsx from "clsx";
 import type { ParticipantView } from "@/lib/contracts/views/people";
 import { secondsBetween } from "@/lib/domain/agenda/time";
-import { cardHref } from "../data/address";
-import { useDomain, useNow } from "../data/desk";
-import { useParticipants, useRead } from "../data/queries";
-import { PauseButton } from "../settings/pause-button";
-import { Succession } from "../settings/succession";
-import { Badge, FILL } from "../ui/badge";
+import { cardHref } from "../data/urls";
+import { useSelectedDomain, useNow } from "../data/session";
+import { useAllParticipants, useActiveParticipants, useApiQuery } from "../data/queries";
+import { PauseAgentButton } from "../settings/pause-button";
+import { PredecessorsAndSuccessor } from "../settings/succession";
+import { Badge, TONE_FILL_CLASSES } from "../ui/badge";
 import { Link } from "../ui/link";
-import { Row, Rows, Section, Vacant } from "../ui/page";
-import { outcomeOf } from "../words/labels";
-import { sayAgo } from "../words/time";
+import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { getRunOutcomeBadge } from "../labels/labels";
+import { formatTimeAgo } from "../labels/time";
 
-const RECENT = 20;
+const RECENT_RUN_COUNT = 20;
 
-export function AgentRuns() {
-  const agents = useParticipants().filter(({ kind }) => kind === "agent");
+export function RecentAgentRuns() {
+  const agents = useActiveParticipants().filter(({ kind }) => kind === "agent");
+  const isKnown = useAllParticipants().length > 0;
   return (
-    <Section title="Recent runs">
-      <Rows>
+    <PageSection title="Recent runs">
+      <RowList>
         {agents.map((agent) => (
-          <AgentLine key={agent.id} agent={agent} />
+          <AgentRunsRow key={agent.id} agent={agent} />
         ))}
-      </Rows>
-      {!agents.some(({ role }) => role === "worker") && (
-        <Vacant>
+      </RowList>
+      {isKnown && !agents.some(({ role }) => role === "worker") && (
+        <EmptyListMessage>
           No agent has the worker role yet. The owner adds one in{" "}
           <Link href="/settings" className="text-accent underline">
             Settings
           </Link>
           .
-        </Vacant>
+        </EmptyListMessage>
       )}
-    </Section>
+    </PageSection>
   );
 }
 
-function AgentLine({ agent }: { agent: ParticipantView }) {
+function AgentRunsRow({ agent }: { agent: ParticipantView }) {
   const now = useNow();
-  const runs = useRead("listRuns", {
+  const runs = useApiQuery("listRuns", {
     id: agent.id,
-    domain: useDomain(),
-    limit: RECENT,
+    domain: useSelectedDomain(),
+    limit: RECENT_RUN_COUNT,
   }).data?.items.toReversed();
-  const outcomes = runs?.map((run) => outcomeOf(run)[0].toLowerCase()) ?? [];
+  const outcomes = runs?.map((run) => getRunOutcomeBadge(run)[0].toLowerCase()) ?? [];
   const tally = [...new Set(outcomes)].map(
     (outcome) => `${outcomes.filter((other) => other === outcome).length} ${outcome}`,
   );
-  // An agent in another role belongs here once a grant has let it work.
+  // An agent without the worker role is listed only if it has runs, which a grant can allow.
   if (agent.role !== "worker" && !runs?.length) return null;
   return (
-    <Row actions={<PauseButton agent={agent} />}>
+    <ListRow actions={<PauseAgentButton agent={agent} />}>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
         <span className="flex w-32 items-center gap-2 font-medium">
           {agent.name}
@@ -58,8 +59,8 @@ function AgentLine({ agent }: { agent: ParticipantView }) {
         </span>
         <ol className="flex flex-wrap empty:hidden">
           {runs?.map((run) => {
-            const [outcome, tone] = outcomeOf(run);
-            const words = `${run.taskRef} ${run.title}: ${outcome.toLowerCase()}, started ${sayAgo(secondsBetween(run.leasedAt, now))}`;
+            const [outcome, tone] = getRunOutcomeBadge(run);
+            const words = `${run.taskRef} ${run.title}: ${outcome.toLowerCase()}, started ${formatTimeAgo(secondsBetween(run.leasedAt, now))}`;
             return (
               <li key={run.id}>
                 <Link
@@ -68,7 +69,7 @@ function AgentLine({ agent }: { agent: ParticipantView }) {
                   title={words}
                   className="grid size-6 place-items-center"
                 >
-                  <span className={clsx("h-2.5 w-5 rounded-sm", FILL[tone])} />
+                  <span className={clsx("h-2.5 w-5 rounded-sm", TONE_FILL_CLASSES[tone])} />
                 </Link>
               </li>
             );
@@ -76,7 +77,7 @@ function AgentLine({ agent }: { agent: ParticipantView }) {
         </ol>
         <span className="text-xs text-muted">{runs?.length === 0 ? "No runs yet" : tally.join(", ")}</span>
       </div>
-      <Succession participant={agent} />
-    </Row>
+      <PredecessorsAndSuccessor participant={agent} />
+    </ListRow>
   );
 }

@@ -1,33 +1,35 @@
 import type { HandoffView } from "@/lib/contracts/views/runs";
-import { counted } from "@/lib/domain/text";
+import { formatCount } from "@/lib/domain/text";
 import { Markdown } from "../markdown/markdown";
-import { Fact, Facts } from "../ui/page";
-import { inWords } from "../words/labels";
+import { DescriptionItem, DescriptionList } from "../ui/page";
+import { humaniseName } from "../labels/labels";
 
 export function HandoffDetail({ handoff }: { handoff: HandoffView }) {
   return (
     <div className="space-y-2">
-      <Facts>
-        <Fact name="Why it ended">
+      <DescriptionList>
+        <DescriptionItem name="Why it ended">
           <bdi>{handoff.reason}</bdi>
-        </Fact>
-        <Fact name="Last progress">
+        </DescriptionItem>
+        <DescriptionItem name="Last progress">
           <bdi>{handoff.progress ?? "None was reported"}</bdi>
-        </Fact>
+        </DescriptionItem>
         {handoff.evidenceIds.length > 0 && (
-          <Fact name="Evidence">{counted(handoff.evidenceIds.length, "piece")} kept</Fact>
+          <DescriptionItem name="Evidence">
+            {formatCount(handoff.evidenceIds.length, "piece")} kept
+          </DescriptionItem>
         )}
         {handoff.usedEffects.map(({ id, effect, target }) => (
-          <Fact key={id} name="Approval used">
-            {inWords(effect)}: <bdi>{target}</bdi>
-          </Fact>
+          <DescriptionItem key={id} name="Approval used">
+            {humaniseName(effect)}: <bdi>{target}</bdi>
+          </DescriptionItem>
         ))}
         {handoff.notes.map((note, index) => (
-          <Fact key={index} name="Note">
+          <DescriptionItem key={index} name="Note">
             <Markdown text={note} />
-          </Fact>
+          </DescriptionItem>
         ))}
-      </Facts>
+      </DescriptionList>
       <p className="text-xs text-muted">{handoff.warning}</p>
     </div>
   );

@@ -1,17 +1,17 @@
 import type { LeaseView } from "@/lib/contracts/views/runs";
 import { secondsBetween } from "@/lib/domain/agenda/time";
-import { useNow } from "../data/desk";
-import { Meter } from "../ui/badge";
-import { HEALTH } from "../words/labels";
-import { sayDuration } from "../words/time";
+import { useNow } from "../data/session";
+import { ProgressBar } from "../ui/badge";
+import { LEASE_HEALTH_BADGES } from "../labels/labels";
+import { formatShortDuration } from "../labels/time";
 
-export function LeaseMeter({ lease, withHolder }: { lease: LeaseView; withHolder?: boolean }) {
+export function LeaseCountdown({ lease, withHolder }: { lease: LeaseView; withHolder?: boolean }) {
   const now = useNow(1);
   const left =
     lease.leaseUntil === null
       ? undefined
       : Math.min(lease.leaseSeconds, secondsBetween(now, lease.leaseUntil));
-  const [health, tone] = HEALTH[lease.health];
+  const [health, tone] = LEASE_HEALTH_BADGES[lease.health];
   return (
     <div className="space-y-1 text-xs text-muted">
       <div className="flex flex-wrap justify-between gap-x-2">
@@ -22,10 +22,10 @@ export function LeaseMeter({ lease, withHolder }: { lease: LeaseView; withHolder
           </span>
         )}
         <span className="whitespace-nowrap tabular-nums">
-          {left === undefined ? "No time limit" : `${sayDuration(left)} left`}
+          {left === undefined ? "No time limit" : `${formatShortDuration(left)} left`}
         </span>
       </div>
-      {left !== undefined && <Meter fraction={left / lease.leaseSeconds} tone={tone} />}
+      {left !== undefined && <ProgressBar fraction={left / lease.leaseSeconds} tone={tone} />}
     </div>
   );
 }

@@ -1,70 +1,70 @@
 "use client";
 
 import type { HandoffView, LeaseView } from "@/lib/contracts/views/runs";
-import { RefAndTitle } from "../card/card-link";
-import { useAct } from "../data/act";
-import { useDomain, useMay } from "../data/desk";
-import { useList } from "../data/queries";
-import { Findings } from "../oversight/findings";
-import { OutsideWork } from "../oversight/outside-work";
-import { PauseAllButton } from "../settings/pause-all";
+import { CardRefAndTitle } from "../card/card-link";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSelectedDomain, useHasPermission } from "../data/session";
+import { usePagedList } from "../data/queries";
+import { GuardrailFindingsSection } from "../guardrails/findings";
+import { OutsideBoardSections } from "../guardrails/outside-work";
+import { PauseAllAgentsButton } from "../settings/pause-all";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { ListEnd, Page, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { ENDING, HEALTH } from "../words/labels";
-import { AgentRuns } from "./agent-runs";
+import { PagedListFooter, PageLayout, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { RUN_ENDING_BADGES, LEASE_HEALTH_BADGES } from "../labels/labels";
+import { RecentAgentRuns } from "./agent-runs";
 import { HandoffDetail } from "./handoff";
-import { LeaseMeter } from "./lease-meter";
+import { LeaseCountdown } from "./lease-meter";
 
 export function LeasesScreen() {
-  const domain = useDomain();
-  const mayWatch = useMay("listFindings");
-  const leases = useList("listLeases", { domain });
-  const handoffs = useList("listHandoffs", { domain });
+  const domain = useSelectedDomain();
+  const mayWatch = useHasPermission("listFindings");
+  const leases = usePagedList("listLeases", { domain });
+  const handoffs = usePagedList("listHandoffs", { domain });
   return (
-    <Page title="Leases" lead="Who holds which task, and whether they are still at it.">
-      <Section title="Lease health" action={<PauseAllButton look="quiet" />}>
-        <Rows>
+    <PageLayout title="Leases" lead="Who holds which task, and whether they are still at it.">
+      <PageSection title="Lease health" action={<PauseAllAgentsButton look="quiet" />}>
+        <RowList>
           {leases.items.map((lease) => (
-            <LeaseLine key={lease.claimId} lease={lease} />
+            <LeaseListItem key={lease.claimId} lease={lease} />
           ))}
-        </Rows>
-        <ListEnd
+        </RowList>
+        <PagedListFooter
           list={leases}
           empty="Nobody holds a task. A lease appears here when an agent claims one that is ready."
         />
-      </Section>
-      {mayWatch && <OutsideWork />}
-      <AgentRuns />
-      <Section title="Handoffs">
-        <Rows>
+      </PageSection>
+      {mayWatch && <OutsideBoardSections />}
+      <RecentAgentRuns />
+      <PageSection title="Handoffs">
+        <RowList>
           {handoffs.items.map((handoff) => (
-            <HandoffLine key={handoff.id} handoff={handoff} />
+            <HandoffListItem key={handoff.id} handoff={handoff} />
           ))}
-        </Rows>
-        <ListEnd
+        </RowList>
+        <PagedListFooter
           list={handoffs}
           empty="None is waiting. A run that ends without a submission leaves one for the next worker."
         />
-      </Section>
-      {mayWatch && <Findings />}
-    </Page>
+      </PageSection>
+      {mayWatch && <GuardrailFindingsSection />}
+    </PageLayout>
   );
 }
 
-function LeaseLine({ lease }: { lease: LeaseView }) {
-  const act = useAct();
-  const mayRevoke = useMay("revokeClaim") && !lease.endedAt;
+function LeaseListItem({ lease }: { lease: LeaseView }) {
+  const act = useApiMutation();
+  const mayRevoke = useHasPermission("revokeClaim") && !lease.endedAt;
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 px-4 py-3 lg:grid-cols-[minmax(0,1fr)_4.5rem_9rem_5rem]">
-      <RefAndTitle card={{ ref: lease.taskRef, title: lease.title }}>
+      <CardRefAndTitle card={{ ref: lease.taskRef, title: lease.title }}>
         <p className="text-xs wrap-anywhere text-muted">
           <bdi className="font-medium text-ink">{lease.holder.name}</bdi>
           {lease.leaseUntil && (
             <>
               {" "}
-              · last heartbeat <Ago at={lease.lastHeartbeatAt} />
+              · last heartbeat <TimeAgo at={lease.lastHeartbeatAt} />
             </>
           )}
           {lease.progress && (
@@ -74,16 +74,16 @@ function LeaseLine({ lease }: { lease: LeaseView }) {
             </>
           )}
         </p>
-      </RefAndTitle>
+      </CardRefAndTitle>
       <div className="max-lg:justify-self-end">
-        <Badge of={HEALTH[lease.health]} />
+        <Badge of={LEASE_HEALTH_BADGES[lease.health]} />
       </div>
       {lease.endedAt ? (
         <p className="col-span-2 text-xs text-muted">
-          Ended <Ago at={lease.endedAt} />, with a handoff
+          Ended <TimeAgo at={lease.endedAt} />, with a handoff
         </p>
       ) : (
-        <LeaseMeter lease={lease} />
+        <LeaseCountdown lease={lease} />
       )}
       {mayRevoke && (
         <Button
@@ -99,16 +99,16 @@ function LeaseLine({ lease }: { lease: LeaseView }) {
   );
 }
 
-function HandoffLine({ handoff }: { handoff: HandoffView }) {
-  const act = useAct();
-  const mayDismiss = useMay("dismissHandoff");
+function HandoffListItem({ handoff }: { handoff: HandoffView }) {
+  const act = useApiMutation();
+  const mayDismiss = useHasPermission("dismissHandoff");
   return (
     <li className="space-y-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">
-        <RefAndTitle card={{ ref: handoff.taskRef, title: handoff.title }} />
-        <Badge of={ENDING[handoff.ending]} />
+        <CardRefAndTitle card={{ ref: handoff.taskRef, title: handoff.title }} />
+        <Badge of={RUN_ENDING_BADGES[handoff.ending]} />
         <span className="flex-1 text-xs whitespace-nowrap text-muted">
-          {handoff.holder.name}, <Ago at={handoff.createdAt} />
+          {handoff.holder.name}, <TimeAgo at={handoff.createdAt} />
         </span>
         {mayDismiss && (
           <Button

@@ -1,28 +1,34 @@
-import type { Who } from "@/lib/contracts/views/people";
-import { RefAndTitle } from "../card/card-link";
-import { useList } from "../data/queries";
+import type { ParticipantSummary } from "@/lib/contracts/views/people";
+import { CardRefAndTitle } from "../card/card-link";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
-import { ListEnd, Row, Rows } from "../ui/page";
-import { Ago } from "../ui/time";
-import { outcomeOf } from "../words/labels";
+import { PagedListFooter, ListRow, RowList } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { getRunOutcomeBadge } from "../labels/labels";
 
-export function RunsDialog({ of: { id, name }, onClose }: { of: Who; onClose: () => void }) {
-  const runs = useList("listRuns", { id });
+export function ParticipantRunsDialog({
+  of: { id, name },
+  onClose,
+}: {
+  of: ParticipantSummary;
+  onClose: () => void;
+}) {
+  const runs = usePagedList("listRuns", { id });
   return (
     <Dialog wide title={`${name}’s runs`} onClose={onClose}>
-      <Rows>
+      <RowList>
         {runs.items.map((run) => (
-          <Row key={run.id} actions={<Badge of={outcomeOf(run)} />}>
-            <RefAndTitle card={{ ref: run.taskRef, title: run.title }}>
+          <ListRow key={run.id} actions={<Badge of={getRunOutcomeBadge(run)} />}>
+            <CardRefAndTitle card={{ ref: run.taskRef, title: run.title }}>
               <p className="text-xs text-muted">
-                Started <Ago at={run.leasedAt} />
+                Started <TimeAgo at={run.leasedAt} />
               </p>
-            </RefAndTitle>
-          </Row>
+            </CardRefAndTitle>
+          </ListRow>
         ))}
-      </Rows>
-      <ListEnd list={runs} empty={`${name} never claimed a task.`} />
+      </RowList>
+      <PagedListFooter list={runs} empty={`${name} never claimed a task.`} />
     </Dialog>
   );
 }

@@ -3,40 +3,53 @@ import { type ComponentProps, createContext, memo, type ReactNode, use } from "r
 import ReactMarkdown, { type Components, type ExtraProps } from "react-markdown";
 import rehypeSanitize, { defaultSchema } from "rehype-sanitize";
 import remarkGfm from "remark-gfm";
-import { readAddress } from "@/lib/domain/notes/marks";
+import { parseMarkdownLinkTarget } from "@/lib/domain/notes/links-and-tags";
 import { Link } from "../ui/link";
-import { hideComments } from "./comments";
-import { type Held, holdMarks } from "./marks";
-import { obsidian } from "./obsidian";
-import { limitDepth } from "./tree";
-import { TagLink, VaultLink, WrittenIn } from "./vault-link";
+import { remarkHideComments } from "./comments";
+import { type MarkdownPlaceholder, replaceLinksWithPlaceholders } from "./placeholders";
+import { remarkObsidianSyntax } from "./obsidian";
+import { remarkLimitDepth } from "./tree";
+import { TagLink, VaultLink, CurrentNoteContext } from "./vault-link";
 
-/** Draws what follows each of `actionLines`. A context, so that a change to it does not parse the text again. */
-export const LineAction = createContext<(line: number) => ReactNode>(() => null);
-const HeldMarks = createContext<Held[]>([]);
-const InsideLink = createContext(false);
+/**
+ * Provides the function that renders the control after each line in `actionLines`. It is a context so that
+ * changing the function does not parse the Markdown again.
+ */
+export const LineActionContext = createContext<(line: number) => ReactNode>(() => null);
+const PlaceholdersContext = createContext<MarkdownPlaceholder[]>([]);
+const InsideLinkContext = createContext(false);
 
-// Raw HTML is never parsed, so only our own plugins can make these.
-const OURS = ["dataHeld", "dataHeading", "dataLine", "dataBlock", "dataBox", "dataCallout"];
-const SCHEMA: typeof defaultSchema = {
+// The attributes that Docket's remark plugins add. They are safe to allow because raw HTML is never parsed,
+// so a note cannot set them.
+const PLUGIN_ATTRIBUTES = ["dataHeld", "dataHeading", "dataLine", "dataBlock", "dataBox", "dataCallout"];
+const SANITIZE_SCHEMA: typeof defaultSchema = {
   ...defaultSchema,
-  // Footnotes have the only ids, and come with a prefix.
+  // Only footnotes have ids, and those ids already have a prefix.
   clobberPrefix: "",
   tagNames: [...(defaultSchema.tagNames ?? []), "mark"],
-  attributes: { ...defaultSchema.attributes, "*": [...(defaultSchema.attributes?.["*"] ?? []), ...OURS] },
+  attributes: {
+    ...defaultSchema.attributes,
+    "*": [...(defaultSchema.attributes?.["*"] ?? []), ...PLUGIN_ATTRIBUTES],
+  },
 };
 
 interface Props {
   text: string;
-  /** An excerpt keeps its comments, since a reviewer must see all that was written. */
+  /**
+   * Turns on Obsidian syntax. "note" hides `%% comments %%`, while "excerpt" keeps them because a reviewer
+   * must see everything that was written.
+   */
   as?: "note" | "excerpt";
-  /** Counted from 1 at the start of the text. */
+  /** The numbers of the lines that get a control after them, counted from 1 at the start of `text`. */
   actionLines?: number[];
 }
 
-/** Text from notes and agents is untrusted: no raw HTML, no script links, and no image from outside the vault. */
+/**
+ * Renders Markdown from notes and agents. The text is untrusted, so raw HTML, script links and images from
+ * outside the vault are not rendered.
+ */
 export const Markdown = memo(function Markdown({ text, as, actionLines }: Props) {
-  const { source, held, release } = holdMarks(text, actionLines);
+  const { source, held, release } = replaceLinksWithPlaceholders(text, actionLines);
   return (
     <div
       dir="auto"
@@ -47,31 +60,31 @@ export const Markdown = memo(function Markdown({ text, as, actionLines }: Props)
           : "leading-normal prose-headings:text-sm",
       )}
     >
-      <HeldMarks value={held}>
+      <PlaceholdersContext value={held}>
         <ReactMarkdown
           remarkPlugins={[
             remarkGfm,
-            limitDepth,
+            remarkLimitDepth,
             release,
-            ...(as === "note" ? [hideComments] : []),
-            ...(as ? [obsidian] : []),
+            ...(as === "note" ? [remarkHideComments] : []),
+            ...(as ? [remarkObsidianSyntax] : []),
           ]}
-          rehypePlugins={[[rehypeSanitize, SCHEMA]]}
+          rehypePlugins={[[rehypeSanitize, SANITIZE_SCHEMA]]}
           components={COMPONENTS}
         >
           {source}
         </ReactMarkdown>
-      </HeldMarks>
+      </PlaceholdersContext>
     </div>
   );
 });
 
-function Span({ node }: ExtraProps) {
+function PlaceholderSpan({ node }: ExtraProps) {
   const { dataHeld, dataBlock } = node?.properties ?? {};
-  const mark = use(HeldMarks)[Number(dataHeld)];
+  const mark = use(PlaceholdersContext)[Number(dataHeld)];
   if (!mark) return <span data-block={dataBlock} />;
   if ("literal" in mark) return mark.written;
-  if ("line" in mark) return use(LineAction)(mark.line);
+  if ("line" in mark) return use(LineActionContext)(mark.line);
   if ("tag" in mark) return <TagLink tag={mark.tag} />;
   return mark.embed ? (
     <VaultLink link={mark.link} embed={mark} />
@@ -80,39 +93,39 @@ function Span({ node }: ExtraProps) {
   );
 }
 
-function Anchor({ href, id, children }: Pick<ComponentProps<"a">, "href" | "id" | "children">) {
-  const inNote = use(WrittenIn).path !== undefined;
-  const label = <InsideLink value>{children}</InsideLink>;
-  if (!href || use(InsideLink)) return <span>{children}</span>;
+function MarkdownLink({ href, id, children }: Pick<ComponentProps<"a">, "href" | "id" | "children">) {
+  const inNote = use(CurrentNoteContext).path !== undefined;
+  const label = <InsideLinkContext value>{children}</InsideLinkContext>;
+  if (!href || use(InsideLinkContext)) return <span>{children}</span>;
   if (href.startsWith("#user-content-fn"))
     return (
       <Link id={id} href={href}>
         {label}
       </Link>
     );
-  const link = readAddress(href);
+  const link = parseMarkdownLinkTarget(href);
   if (!link)
     return (
       <a href={href} target="_blank" rel="noreferrer">
         {label}
       </a>
     );
-  // Outside a note, a path from the root is one of Docket's own pages.
+  // In text that is not a note, a path that starts with "/" links to one of Docket's own pages.
   if (!inNote && href.startsWith("/")) return <Link href={href}>{label}</Link>;
   return <VaultLink link={link}>{label}</VaultLink>;
 }
 
-function Picture({ src, alt }: ComponentProps<"img">) {
+function MarkdownImage({ src, alt }: ComponentProps<"img">) {
   const address = typeof src === "string" ? src : "";
-  const link = readAddress(address);
+  const link = parseMarkdownLinkTarget(address);
   if (link) return <VaultLink link={link} embed={{ label: alt }} />;
-  return <Anchor href={address}>[Image{alt && `: ${alt}`}]</Anchor>;
+  return <MarkdownLink href={address}>[Image{alt && `: ${alt}`}]</MarkdownLink>;
 }
 
 const COMPONENTS: Components = {
-  a: Anchor,
-  img: Picture,
-  span: Span,
+  a: MarkdownLink,
+  img: MarkdownImage,
+  span: PlaceholderSpan,
   input: ({ checked }) => (
     <input type="checkbox" aria-label={checked ? "Done" : "Not done"} checked={checked ?? false} disabled />
   ),

@@ -1,21 +1,24 @@
 import type { Nodes, Parent, Root, Text } from "mdast";
 
-/** Parents come before their children, and may replace them. */
-export function eachNode(node: Nodes, visit: (node: Nodes) => void): void {
+/**
+ * Visits every node of a Markdown tree. A parent is visited before its children, so the visitor may replace
+ * the children.
+ */
+export function visitMarkdownNodes(node: Nodes, visit: (node: Nodes) => void): void {
   visit(node);
-  if ("children" in node) for (const child of node.children) eachNode(child, visit);
+  if ("children" in node) for (const child of node.children) visitMarkdownNodes(child, visit);
 }
 
-export function setProperties(node: Nodes, properties: Record<string, string | number>): void {
+export function setHtmlProperties(node: Nodes, properties: Record<string, string | number>): void {
   node.data = { ...node.data, hProperties: { ...node.data?.hProperties, ...properties } };
 }
 
-export function text(value: string): Text {
+export function createTextNode(value: string): Text {
   return { type: "text", value };
 }
 
-/** An element that Markdown has no node for. */
-export function element(
+/** Creates a tree node that renders as an HTML element for which Markdown has no node type. */
+export function createElementNode(
   hName: string,
   hProperties: Record<string, string | number>,
   children: Parent["children"] = [],
@@ -25,17 +28,20 @@ export function element(
 
 const MAX_DEPTH = 40;
 
-/** Below a depth that no writer means, only the words are kept: every later step recurses, and would overflow. */
-export function limitDepth() {
+/**
+ * A remark plugin that flattens very deeply nested content to plain text, because later steps recurse and
+ * would overflow the stack.
+ */
+export function remarkLimitDepth() {
   const limit = (node: Nodes, depth: number): void => {
     if (!("children" in node)) return;
     if (depth < MAX_DEPTH) for (const child of node.children) limit(child, depth + 1);
-    else (node as Parent).children = [text(wordsIn(node))];
+    else (node as Parent).children = [createTextNode(getPlainText(node))];
   };
   return (tree: Root) => limit(tree, 0);
 }
 
-function wordsIn(top: Nodes): string {
+function getPlainText(top: Nodes): string {
   const words: string[] = [];
   const waiting = [top];
   for (let node = waiting.pop(); node; node = waiting.pop()) {

@@ -1,33 +1,41 @@
 import { createContext, type ReactNode, use } from "react";
-import { mediaTypeOf } from "@/lib/contracts/media";
+import { mediaTypeForFileName } from "@/lib/contracts/media";
 import type { NoteView } from "@/lib/contracts/views/vault";
-import type { Link as Written } from "@/lib/domain/notes/marks";
+import type { NoteLinkTarget as Written } from "@/lib/domain/notes/links-and-tags";
 import { isNotePath } from "@/lib/domain/work/note-ref";
-import { attachmentHref, noteHref, placeHash, searchHref, setHash } from "../data/address";
-import { useRead } from "../data/queries";
+import { attachmentHref, noteHref, toNoteAnchorHash, vaultSearchHref, setUrlHash } from "../data/urls";
+import { useApiQuery } from "../data/queries";
+import { LazyApiImage } from "../files/image";
 import { Link } from "../ui/link";
 
-/** The note in which links are written, and where they lead if the server has said so already. */
-export const WrittenIn = createContext<{ path?: string; links?: NoteView["links"] }>({});
+/**
+ * Provides the path of the note being rendered, and the targets of its links if the server has already
+ * resolved them.
+ */
+export const CurrentNoteContext = createContext<{ path?: string; links?: NoteView["links"] }>({});
 
 interface Props {
   link: Written;
-  /** An embed's label may end in the size to show it at: `Plan|300` or `300x200`. */
+  /** Set when the link is an embed. The label may end in a display size, as in `Plan|300` or `300x200`. */
   embed?: { label: string | undefined } | undefined;
   children?: ReactNode;
 }
 
 export function VaultLink(props: Props) {
-  const { path: from, links } = use(WrittenIn);
+  const { path: from, links } = use(CurrentNoteContext);
   const { target } = props.link;
   const path = target === "" ? (from ?? null) : links?.find((link) => link.target === target)?.resolved;
-  return path === undefined ? <AskedLink {...props} from={from} /> : <ResolvedLink {...props} path={path} />;
+  return path === undefined ? (
+    <ServerResolvedLink {...props} from={from} />
+  ) : (
+    <ResolvedLink {...props} path={path} />
+  );
 }
 
-function AskedLink({ from, ...props }: Props & { from: string | undefined }) {
-  const state = useRead("getVault", {}).data?.state;
+function ServerResolvedLink({ from, ...props }: Props & { from: string | undefined }) {
+  const state = useApiQuery("getVault", {}).data?.state;
   const enabled = state === "ready" || state === "indexing";
-  const found = useRead(
+  const found = useApiQuery(
     "resolveLink",
     { target: props.link.target, ...(from && { from }) },
     { enabled },
@@ -35,14 +43,17 @@ function AskedLink({ from, ...props }: Props & { from: string | undefined }) {
   return <ResolvedLink {...props} path={enabled ? found?.path : undefined} />;
 }
 
-/** The path is null if there is no such file, and undefined while that cannot be told. */
+/**
+ * Renders a link into the vault. `path` is null if the target does not exist, and undefined while that is
+ * unknown.
+ */
 function ResolvedLink({
   link: { target, subpath },
   path,
   embed,
   children,
 }: Props & { path: string | null | undefined }) {
-  const here = use(WrittenIn);
+  const here = use(CurrentNoteContext);
   const [, alt, width] = /^(.*?)(?:(?:^|\|)\s*(\d+)(?:x\d+)?)?$/s.exec(embed?.label ?? "") ?? [];
   const label = children ?? (alt || [target, ...subpath.split("#")].filter(Boolean).join(" › "));
 
@@ -53,11 +64,11 @@ function ResolvedLink({
         {label}
       </span>
     );
-  if (embed && mediaTypeOf(path).startsWith("image/"))
+  if (embed && mediaTypeForFileName(path).startsWith("image/"))
     return (
-      // eslint-disable-next-line @next/next/no-img-element -- The optimiser would fetch it without the sign-in.
-      <img
-        src={attachmentHref(path)}
+      <LazyApiImage
+        route="getAttachment"
+        input={{ path }}
         alt={alt || target}
         width={width}
         loading="lazy"
@@ -73,11 +84,11 @@ function ResolvedLink({
   if (here.links && path === here.path && subpath)
     return (
       <a
-        href={placeHash(subpath)}
+        href={toNoteAnchorHash(subpath)}
         onClick={(event) => {
           if (event.metaKey || event.ctrlKey || event.shiftKey) return;
           event.preventDefault();
-          setHash(placeHash(subpath));
+          setUrlHash(toNoteAnchorHash(subpath));
         }}
       >
         {label}
@@ -89,7 +100,7 @@ function ResolvedLink({
 export function TagLink({ tag }: { tag: string }) {
   return (
     <Link
-      href={searchHref(`#${tag}`)}
+      href={vaultSearchHref(`#${tag}`)}
       className="not-prose rounded-full bg-accent/10 px-2 py-0.5 text-[0.875em] text-accent hover:underline"
     >
       #{tag}

@@ -1,28 +1,28 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { sum } from "@/lib/domain/values";
-import { FILL } from "../ui/badge";
-import type { Tone } from "../words/labels";
+import { TONE_FILL_CLASSES } from "../ui/badge";
+import type { ColourTone } from "../labels/labels";
 
-export interface Series {
+export interface ChartSeries {
   name: string;
-  tone: Tone;
-  /** Null is a week with nothing to measure. */
+  tone: ColourTone;
+  /** One value for each week. Null means that there was nothing to measure that week. */
   values: (number | null)[];
 }
 
 interface Props {
   title: string;
-  /** The figure for the whole period. */
+  /** The summary figure that is shown above the chart. */
   headline: string;
   labels: string[];
-  series: Series[];
+  series: ChartSeries[];
   say?: (value: number) => string;
-  /** The top of the scale, where that is not the largest value. */
+  /** The top of the chart's scale. It defaults to the height of the tallest bar. */
   most?: number;
 }
 
-export function Panel({
+export function MetricPanel({
   title,
   headline,
   children,
@@ -38,8 +38,8 @@ export function Panel({
   );
 }
 
-/** Stacked bars for the eye, and the same figures as a table for a screen reader. */
-export function Chart({
+/** A stacked bar chart by week, with the same figures in a hidden table for screen readers. */
+export function WeeklyBarChart({
   title,
   headline,
   labels,
@@ -50,14 +50,14 @@ export function Chart({
   const top = most ?? Math.max(...labels.map((_, at) => sum(series.map(({ values }) => values[at] ?? 0))));
   const cell = (value: number | null | undefined) => (typeof value === "number" ? say(value) : "none");
   return (
-    <Panel title={title} headline={headline}>
+    <MetricPanel title={title} headline={headline}>
       <div aria-hidden className="mt-auto space-y-1 text-xs text-muted">
         <div className="flex h-4 items-center gap-3">
           <span className="flex-1 tabular-nums">{top > 0 && say(top)}</span>
           {series.length > 1 &&
             series.map(({ name, tone }) => (
               <span key={name} className="flex items-center gap-1">
-                <span className={clsx("size-2 rounded-xs", FILL[tone])} />
+                <span className={clsx("size-2 rounded-xs", TONE_FILL_CLASSES[tone])} />
                 {name}
               </span>
             ))}
@@ -74,7 +74,7 @@ export function Chart({
                   Boolean(values[at]) && (
                     <div
                       key={name}
-                      className={clsx("min-h-0.5 last:rounded-t-xs", FILL[tone])}
+                      className={clsx("min-h-0.5 last:rounded-t-xs", TONE_FILL_CLASSES[tone])}
                       style={{ height: `${(100 * (values[at] ?? 0)) / top}%` }}
                     />
                   ),
@@ -109,6 +109,6 @@ export function Chart({
           </tbody>
         </table>
       </div>
-    </Panel>
+    </MetricPanel>
   );
 }

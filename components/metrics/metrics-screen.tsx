@@ -2,72 +2,77 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
-import type { MetricsView } from "@/lib/contracts/views/oversight";
-import { dayIn } from "@/lib/domain/agenda/time";
-import { MINUTE } from "@/lib/domain/agenda/time";
-import { counted } from "@/lib/domain/text";
+import type { MetricsView } from "@/lib/contracts/views/guardrails";
+import { dayInTimeZone } from "@/lib/domain/agenda/time";
+import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { formatCount } from "@/lib/domain/text";
 import { sum } from "@/lib/domain/values";
-import { setParams } from "../data/address";
-import { useDesk, useToday } from "../data/desk";
-import { useRead } from "../data/queries";
-import { Meter } from "../ui/badge";
-import { Segments } from "../ui/fields";
-import { Page, Pending } from "../ui/page";
-import { inWords, type Tone } from "../words/labels";
-import { sayDate, sayDay, sayDuration } from "../words/time";
-import { Chart, Panel, type Series } from "./chart";
-import { PERIODS, weeksOf } from "./period";
+import { setQueryParams } from "../data/urls";
+import { useSession, useToday } from "../data/session";
+import { useApiQuery } from "../data/queries";
+import { ProgressBar } from "../ui/badge";
+import { SegmentedControl } from "../ui/fields";
+import { PageLayout, LoadingOrError } from "../ui/page";
+import { humaniseName, type ColourTone } from "../labels/labels";
+import { formatShortDate, formatRelativeDay, formatShortDuration } from "../labels/time";
+import { WeeklyBarChart, MetricPanel, type ChartSeries } from "./chart";
+import { METRICS_PERIOD_WEEKS, parseMetricsPeriod } from "./period";
 
-type Figure = Exclude<keyof MetricsView["weeks"][number], "week" | "from">;
+type WeeklyMetricName = Exclude<keyof MetricsView["weeks"][number], "week" | "from">;
 
-const percent = (share: number) => `${Math.round(100 * share)}%`;
-const dollars = (usd: number) => `$${usd.toFixed(usd < 0.1 ? 3 : 2)}`;
+const formatPercent = (share: number) => `${Math.round(100 * share)}%`;
+const formatDollars = (usd: number) => `$${usd.toFixed(usd < 0.1 ? 3 : 2)}`;
 
 export function MetricsScreen() {
   const asked = useSearchParams().get("weeks");
-  const weeks = weeksOf(asked);
-  const { data, error } = useRead("getMetrics", { weeks }, { placeholderData: keepPreviousData });
+  const weeks = parseMetricsPeriod(asked);
+  const { data, error } = useApiQuery("getMetrics", { weeks }, { placeholderData: keepPreviousData });
   return (
-    <Page title="Metrics" lead="How the work and the agents have been doing, week by week.">
+    <PageLayout title="Metrics" lead="How the work and the agents have been doing, week by week.">
       <div className="space-y-4">
         <div className="w-fit">
-          <Segments
+          <SegmentedControl
             label="Period"
-            of={PERIODS.map((count) => [String(count), `${count} weeks`])}
+            of={METRICS_PERIOD_WEEKS.map((count) => [String(count), `${count} weeks`])}
             value={String(weeks)}
-            onChange={(value) => setParams({ weeks: value })}
+            onChange={(value) => setQueryParams({ weeks: value })}
           />
         </div>
-        {data ? <Charts metrics={data} /> : <Pending error={error} />}
+        {data ? <MetricsCharts metrics={data} /> : <LoadingOrError error={error} />}
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 
-function Charts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metrics: MetricsView }) {
+function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metrics: MetricsView }) {
   const today = useToday();
-  const { timeZone } = useDesk().settings;
-  const labels = weeks.map(({ from }) => sayDate(from, today));
-  const of = (figure: Figure, name: string, tone: Tone = "accent"): Series => ({
+  const { timeZone } = useSession().settings;
+  const labels = weeks.map(({ from }) => formatShortDate(from, today));
+  const of = (figure: WeeklyMetricName, name: string, tone: ColourTone = "accent"): ChartSeries => ({
     name,
     tone,
     values: weeks.map((week) => week[figure]),
   });
-  const total = (figure: Figure) => sum(weeks.map((week) => week[figure] ?? 0));
-  const counting = (title: string, figure: Figure, noun: string, tone?: Tone) => (
-    <Chart
+  const total = (figure: WeeklyMetricName) => sum(weeks.map((week) => week[figure] ?? 0));
+  const counting = (title: string, figure: WeeklyMetricName, noun: string, tone?: ColourTone) => (
+    <WeeklyBarChart
       title={title}
-      headline={counted(total(figure), noun)}
+      headline={formatCount(total(figure), noun)}
       labels={labels}
       series={[of(figure, title, tone)]}
     />
   );
-  const measuring = (title: string, figure: Figure, say: (value: number) => string, most?: number) => {
+  const measuring = (
+    title: string,
+    figure: WeeklyMetricName,
+    say: (value: number) => string,
+    most?: number,
+  ) => {
     const last = weeks.findLast((week) => week[figure] !== null);
     const when =
-      last === weeks.at(-1) ? "this week" : `in the week of ${sayDate(last?.from ?? today, today)}`;
+      last === weeks.at(-1) ? "this week" : `in the week of ${formatShortDate(last?.from ?? today, today)}`;
     return (
-      <Chart
+      <WeeklyBarChart
         title={title}
         headline={last ? `${say(last[figure] ?? 0)} ${when}` : "Nothing to measure yet"}
         labels={labels}
@@ -84,16 +89,16 @@ function Charts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metr
   return (
     <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
       {counting("Work accepted", "accepted", "task", "good")}
-      {/* A scale of at least a minute, or a wait of a moment would fill it. */}
+      {/* The scale is at least one minute, so that a wait of a few seconds does not fill the chart. */}
       {measuring(
         "Wait for review, median",
         "reviewWaitSeconds",
-        sayDuration,
-        Math.max(MINUTE, ...weeks.map((week) => week.reviewWaitSeconds ?? 0)),
+        formatShortDuration,
+        Math.max(MINUTE_SECONDS, ...weeks.map((week) => week.reviewWaitSeconds ?? 0)),
       )}
-      <Panel
+      <MetricPanel
         title="Approved first time"
-        headline={reviewed > 0 ? percent(approved / reviewed) : "Nothing to measure yet"}
+        headline={reviewed > 0 ? formatPercent(approved / reviewed) : "Nothing to measure yet"}
       >
         {firstTime.map((one) => (
           <div key={one.agent.id} className="space-y-1 text-xs">
@@ -103,36 +108,38 @@ function Charts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metr
                 {one.approved} of {one.reviewed}
               </span>
             </div>
-            <Meter fraction={one.approved / one.reviewed} tone="good" />
+            <ProgressBar fraction={one.approved / one.reviewed} tone="good" />
           </div>
         ))}
-      </Panel>
-      {measuring("Clauses that cite evidence", "evidenceShare", percent, 1)}
+      </MetricPanel>
+      {measuring("Clauses that cite evidence", "evidenceShare", formatPercent, 1)}
       {counting("Claim conflicts", "claimConflicts", "conflict", "warn")}
       {counting("Expired leases", "expiredLeases", "lease", "bad")}
-      {measuring("Model cost for each accepted task", "costPerAcceptedUsd", dollars)}
-      <Chart
+      {measuring("Model cost for each accepted task", "costPerAcceptedUsd", formatDollars)}
+      <WeeklyBarChart
         title="Nudges"
         headline={`${total("nudgesSent")} sent, ${total("nudgesSuppressed")} suppressed`}
         labels={labels}
         series={[of("nudgesSent", "Sent"), of("nudgesSuppressed", "Suppressed", "plain")]}
       />
-      <Chart
+      <WeeklyBarChart
         title="Corrections to filing"
-        headline={`${total("corrections")} in ${counted(total("filed"), "item")}`}
+        headline={`${total("corrections")} in ${formatCount(total("filed"), "item")}`}
         labels={labels}
         series={[of("corrections", "Corrections", "warn")]}
       />
-      <Panel
+      <MetricPanel
         title="Last verified restore"
         headline={
-          lastVerifiedRestoreAt ? inWords(sayDay(dayIn(timeZone, lastVerifiedRestoreAt), today)) : "Never"
+          lastVerifiedRestoreAt
+            ? humaniseName(formatRelativeDay(dayInTimeZone(timeZone, lastVerifiedRestoreAt), today))
+            : "Never"
         }
       >
         <p className="text-xs text-muted">
           A restore drill brings the newest backup back in a temporary folder, and verifies it.
         </p>
-      </Panel>
+      </MetricPanel>
     </div>
   );
 }

@@ -1,5 +1,5 @@
-export const PERIODS = [12, 26, 52] as const;
+export const METRICS_PERIOD_WEEKS = [12, 26, 52] as const;
 
-export function weeksOf(asked: string | null | undefined): number {
-  return PERIODS.find((weeks) => String(weeks) === asked) ?? PERIODS[0];
+export function parseMetricsPeriod(asked: string | null | undefined): number {
+  return METRICS_PERIOD_WEEKS.find((weeks) => String(weeks) === asked) ?? METRICS_PERIOD_WEEKS[0];
 }

@@ -1,9 +1,9 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
+import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
 import { Button } from "../ui/button";
 import { Checkbox, TextField } from "../ui/fields";
-import type { Typed } from "../ui/form";
+import type { FormValues } from "../ui/form";
 import { NotePicker } from "../vault/note-picker";
 
 export function CloseoutFields({ linked }: { linked: NoteRef[] }) {
@@ -16,7 +16,7 @@ export function CloseoutFields({ linked }: { linked: NoteRef[] }) {
         <legend className="mb-1 font-medium">Which notes were brought up to date?</legend>
         {paths.map((path) => (
           <Checkbox key={path} name="updated" value={path} defaultChecked={picked.includes(path)}>
-            {noteName(path)}
+            {noteNameFromPath(path)}
           </Checkbox>
         ))}
         <Button look="quiet" icon={Plus} className="-ms-3" onClick={() => setPicking(true)}>
@@ -42,7 +42,7 @@ export function CloseoutFields({ linked }: { linked: NoteRef[] }) {
   );
 }
 
-export function readCloseout(typed: Typed) {
+export function readCloseoutForm(typed: FormValues) {
   return {
     noteRefs: typed.all("updated").map((path) => ({ path })),
     reason: typed.optional("closeout"),

@@ -1,19 +1,22 @@
 import { createContext, use } from "react";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import type { Lane } from "@/lib/domain/work/case";
-import type { Status } from "@/lib/domain/work/task";
+import type { TaskStatus } from "@/lib/domain/work/task";
 
-/** Moves that may need a form first. The board and the card share them, so both ask the same questions. */
-export interface Moves {
-  moveTask: (task: TaskRow, to: Status) => void;
+/**
+ * Functions that move a card, opening a form first if the move needs more input. The board and the card view
+ * share them, so both ask the same questions.
+ */
+export interface CardMoveActions {
+  moveTask: (task: TaskRow, to: TaskStatus) => void;
   moveCase: (card: CaseRow, lane: Lane, after?: string | null) => void;
   editPolicy: (task: TaskRow) => void;
 }
 
-export const MovesContext = createContext<Moves | null>(null);
+export const CardMovesContext = createContext<CardMoveActions | null>(null);
 
-export function useMoves(): Moves {
-  const moves = use(MovesContext);
+export function useCardMoves(): CardMoveActions {
+  const moves = use(CardMovesContext);
   if (!moves) throw new Error("This component belongs inside <MovesProvider>.");
   return moves;
 }

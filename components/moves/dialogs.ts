@@ -1,18 +1,34 @@
 import type { TaskRow } from "@/lib/contracts/views/cards";
-import { type Need, stepsFrom } from "@/lib/domain/work/lifecycle";
+import { type TransitionRequirement, transitionsFromStatus } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
-import type { Status } from "@/lib/domain/work/task";
-import { onDemand } from "../ui/on-demand";
+import type { TaskStatus } from "@/lib/domain/work/task";
+import { createLazyDialog } from "../ui/lazy-dialog";
 
-// Every screen can start a move, and few moves need a form.
+// These dialogs are loaded lazily, because any screen can move a card but few moves need a form.
 
-export const MoveDialog = onDemand(async () => (await import("./move-dialog")).MoveDialog);
-export const EndCaseDialog = onDemand(async () => (await import("./end-case-dialog")).EndCaseDialog);
-export const ReviveDialog = onDemand(async () => (await import("./revive-dialog")).ReviveDialog);
-export const PolicyDialog = onDemand(async () => (await import("../policy/policy-dialog")).PolicyDialog);
+export const LazyMoveTaskDialog = createLazyDialog(
+  async () => (await import("./move-dialog")).MoveTaskDialog,
+);
+export const LazyEndCaseDialog = createLazyDialog(
+  async () => (await import("./end-case-dialog")).EndCaseDialog,
+);
+export const LazyReviveCaseDialog = createLazyDialog(
+  async () => (await import("./revive-dialog")).ReviveCaseDialog,
+);
+export const LazyPolicyDialog = createLazyDialog(
+  async () => (await import("../policy/policy-dialog")).PolicyDialog,
+);
 
-/** What must be asked before the move is sent. A gap in the policy is learnt only by trying. */
-export function formFor(task: TaskRow, to: Status): Exclude<Need, "policy"> | undefined {
-  const needs = stepsFrom(task.status, isTodo(task)).find((step) => step.to === to && step.needs)?.needs;
+/**
+ * Returns which form must be filled in before a task can move to a status, if any. An incomplete policy is
+ * found only when the server refuses the move.
+ */
+export function getRequiredMoveForm(
+  task: TaskRow,
+  to: TaskStatus,
+): Exclude<TransitionRequirement, "policy"> | undefined {
+  const needs = transitionsFromStatus(task.status, isTodo(task)).find(
+    (step) => step.to === to && step.needs,
+  )?.needs;
   return needs === "policy" ? undefined : needs;
 }

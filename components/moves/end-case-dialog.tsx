@@ -1,22 +1,29 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { CardName, CaseRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { useOpenCases } from "../card/open-cases";
 import { Dialog } from "../ui/dialog";
 import { SelectField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
 
 export type OpenTask = CardName & { todo: boolean };
 
-type Decisions = NonNullable<Input<"updateCase">["openTasks"]>;
+type OpenTaskDecisions = NonNullable<OperationInput<"updateCase">["openTasks"]>;
 
 interface Props {
   card: CaseRow;
   dropping: boolean;
   open: OpenTask[];
-  send: (decisions: Decisions) => Promise<Decision<unknown>>;
+  send: (decisions: OpenTaskDecisions) => Promise<Decision<unknown>>;
   onClose: () => void;
 }
+
+/**
+ * The number of open tasks that get their own choice when a case ends. In a longer list, the remaining tasks
+ * share one choice.
+ */
+const MAX_INDIVIDUAL_CHOICES = 20;
+const OTHER_TASKS_FIELD = "others";
 
 export function EndCaseDialog({ card, dropping, open, send, onClose }: Props) {
   const elsewhere = useOpenCases().flatMap((other): [string, string][] =>
@@ -27,28 +34,44 @@ export function EndCaseDialog({ card, dropping, open, send, onClose }: Props) {
     ["cancel", "Cancel it"],
     ...elsewhere,
   ];
+  const choicesFor = (tasks: OpenTask[]): [string, string][] =>
+    tasks.every(({ todo }) => todo) ? [["complete", "It is done"], ...choices] : choices;
+  const apart = open.length > MAX_INDIVIDUAL_CHOICES + 1 ? open.slice(0, MAX_INDIVIDUAL_CHOICES) : open;
+  const others = open.slice(apart.length);
+  const decisions = (typed: FormValues) => [
+    ...apart.map(({ id }) => toTaskDecision(id, typed.text(id))),
+    ...others.map(({ id }) => toTaskDecision(id, typed.text(OTHER_TASKS_FIELD))),
+  ];
 
   return (
     <Dialog title="Some of its tasks are still open" about={`${card.ref} ${card.title}`} onClose={onClose}>
-      <Form submit={(typed) => send(open.map(({ id }) => decision(id, typed.text(id))))} onDone={onClose}>
-        {open.map((task) => (
+      <Form submit={(typed) => send(decisions(typed))} onDone={onClose}>
+        {apart.map((task) => (
           <SelectField
             key={task.id}
             label={`${task.ref} ${task.title}`}
             name={task.id}
             defaultValue={dropping ? "cancel" : undefined}
-            of={task.todo ? [["complete", "It is done"], ...choices] : choices}
+            of={choicesFor([task])}
           />
         ))}
-        <Actions>
-          <Submit>End the case</Submit>
-        </Actions>
+        {others.length > 0 && (
+          <SelectField
+            label={`Each of the other ${others.length} tasks`}
+            name={OTHER_TASKS_FIELD}
+            defaultValue={dropping ? "cancel" : ""}
+            of={choicesFor(others)}
+          />
+        )}
+        <FormButtonRow>
+          <SubmitButton>End the case</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
-function decision(taskId: string, choice: string): Decisions[number] {
+function toTaskDecision(taskId: string, choice: string): OpenTaskDecisions[number] {
   return choice === "complete" || choice === "cancel"
     ? { taskId, action: choice }
     : { taskId, action: "move", caseId: choice || null };

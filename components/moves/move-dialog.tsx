@@ -1,24 +1,24 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
-import type { Status } from "@/lib/domain/work/task";
+import type { TaskStatus } from "@/lib/domain/work/task";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { CloseoutFields, readCloseout } from "./closeout";
-import { readWait, WaitFields } from "./wait-fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { CloseoutFields, readCloseoutForm } from "./closeout";
+import { readWaitingOnForm, WaitingOnFields } from "./wait-fields";
 
 interface Props {
   tasks: TaskRow[];
-  to: Status;
+  to: TaskStatus;
   needs: "wait" | "reason" | "closeout";
-  send: (more: Partial<Input<"moveTask">>) => Promise<Decision<unknown>>;
+  send: (more: Partial<OperationInput<"moveTask">>) => Promise<Decision<unknown>>;
   onClose: () => void;
 }
 
-export function MoveDialog({ tasks, to, needs, send, onClose }: Props) {
+export function MoveTaskDialog({ tasks, to, needs, send, onClose }: Props) {
   const [these, the] =
     tasks.length > 1 ? [`these ${tasks.length} tasks`, "the tasks"] : ["this task", "the task"];
   const holders = distinct(tasks.flatMap(({ lease }) => lease?.holder.name ?? []));
@@ -26,20 +26,20 @@ export function MoveDialog({ tasks, to, needs, send, onClose }: Props) {
     wait: {
       title: to === "blocked" ? "What is blocking it?" : "What is it waiting on?",
       button: "Set it aside",
-      fields: <WaitFields todo={tasks.every(isTodo)} />,
-      read: (typed: Typed) => ({ wait: readWait(typed) }),
+      fields: <WaitingOnFields todo={tasks.every(isTodo)} />,
+      read: (typed: FormValues) => ({ wait: readWaitingOnForm(typed) }),
     },
     reason: {
       title: `Cancel ${these}?`,
       button: `Cancel ${the}`,
       fields: <TextField label="Why" name="reason" />,
-      read: (typed: Typed) => ({ reason: typed.optional("reason") }),
+      read: (typed: FormValues) => ({ reason: typed.optional("reason") }),
     },
     closeout: {
       title: `Close ${these}`,
       button: `Close ${the}`,
       fields: <CloseoutFields linked={tasks.flatMap(({ noteRefs }) => noteRefs)} />,
-      read: (typed: Typed) => ({ closeout: readCloseout(typed) }),
+      read: (typed: FormValues) => ({ closeout: readCloseoutForm(typed) }),
     },
   }[needs];
 
@@ -49,16 +49,20 @@ export function MoveDialog({ tasks, to, needs, send, onClose }: Props) {
       about={tasks.map(({ ref, title: name }) => `${ref} ${name}`).join(", ")}
       onClose={onClose}
     >
-      <Form submit={(typed) => send(read(typed))} onDone={onClose}>
+      <Form
+        draft={`${needs} ${tasks.map(({ id }) => id).join()}`}
+        submit={(typed) => send(read(typed))}
+        onDone={onClose}
+      >
         {fields}
         {holders.map((name) => (
           <p key={name} className="text-muted">
             This ends the claim that {name} holds.
           </p>
         ))}
-        <Actions>
-          <Submit>{button}</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>{button}</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

@@ -1,59 +1,66 @@
-import { type ReactNode, useState } from "react";
-import type { Input } from "@/lib/contracts/operations";
+import type { ReactNode } from "react";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import { ENDED_LANES, type Lane } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
-import type { Status } from "@/lib/domain/work/task";
-import { showRefusal, useAct } from "../data/act";
-import { placeCase, placeTask } from "../data/optimistic";
+import type { TaskStatus } from "@/lib/domain/work/task";
+import { showRefusalToast, useApiMutation } from "../data/use-api-mutation";
+import { moveCachedCase, moveCachedTask } from "../data/optimistic";
 import { api } from "../data/queries";
-import { LANE, STATUS } from "../words/labels";
-import { MovesContext } from "./context";
-import { EndCaseDialog, formFor, MoveDialog, PolicyDialog, ReviveDialog } from "./dialogs";
+import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
+import { CardMovesContext } from "./context";
+import {
+  LazyEndCaseDialog,
+  getRequiredMoveForm,
+  LazyMoveTaskDialog,
+  LazyPolicyDialog,
+  LazyReviveCaseDialog,
+} from "./dialogs";
 import type { OpenTask } from "./end-case-dialog";
+import { useCardDialog } from "./use-card-dialog";
 
-export function MovesProvider({ children }: { children: ReactNode }) {
-  const act = useAct();
-  const [dialog, setDialog] = useState<ReactNode>();
-  const close = () => setDialog(undefined);
+export function CardMovesProvider({ children }: { children: ReactNode }) {
+  const act = useApiMutation();
+  const { dialog, open, close } = useCardDialog();
   const editPolicy = (task: TaskRow, handing = isTodo(task) || task.status === "draft") =>
-    setDialog(<PolicyDialog taskRef={task.ref} handing={handing} onClose={close} />);
+    open(task, <LazyPolicyDialog taskRef={task.ref} handing={handing} onClose={close} />);
 
-  const moveTask = async (task: TaskRow, to: Status) => {
-    const send = (more: Partial<Input<"moveTask">> = {}) =>
+  const moveTask = async (task: TaskRow, to: TaskStatus) => {
+    const send = (more: Partial<OperationInput<"moveTask">> = {}) =>
       act(
         "moveTask",
         { id: task.id, to, ...more },
         {
           quiet: true,
-          // A repeat that is done stays where it is.
+          // Completing a repeating task leaves it in the same column, so there is no optimistic move.
           ...(task.repeat && to === "closed"
             ? { done: `${task.ref} is done for this time` }
             : {
-                done: `${task.ref} is now ${STATUS[to][0].toLowerCase()}`,
-                optimistic: (client) => placeTask(client, task, to),
+                done: `${task.ref} is now ${TASK_STATUS_BADGES[to][0].toLowerCase()}`,
+                optimistic: (client) => moveCachedTask(client, task, to),
               }),
         },
       );
 
-    const needs = formFor(task, to);
+    const needs = getRequiredMoveForm(task, to);
     if (needs) {
-      setDialog(<MoveDialog tasks={[task]} to={to} needs={needs} send={send} onClose={close} />);
+      open(task, <LazyMoveTaskDialog tasks={[task]} to={to} needs={needs} send={send} onClose={close} />);
       return;
     }
     const result = await send({ expectedVersion: task.version });
     if (result.ok) return;
     if (result.refusal.code === "not_ready") editPolicy(task, true);
-    else showRefusal(result.refusal);
+    else showRefusalToast(result.refusal);
   };
 
   const moveCase = async (card: CaseRow, lane: Lane, after: string | null = null) => {
-    const done = lane === card.lane ? `${card.ref} was reordered` : `${card.ref} moved to ${LANE[lane]}`;
-    const send = (more: Partial<Input<"updateCase">>) =>
+    const done =
+      lane === card.lane ? `${card.ref} was reordered` : `${card.ref} moved to ${LANE_LABELS[lane]}`;
+    const send = (more: Partial<OperationInput<"updateCase">>) =>
       act(
         "updateCase",
         { id: card.id, lane, after, ...more },
-        { quiet: true, done, optimistic: (client) => placeCase(client, { ...card, lane }, after) },
+        { quiet: true, done, optimistic: (client) => moveCachedCase(client, { ...card, lane }, after) },
       );
 
     const revived =
@@ -61,14 +68,15 @@ export function MovesProvider({ children }: { children: ReactNode }) {
       !ENDED_LANES.includes(lane) &&
       (await api("getCase", { id: card.id }).catch(() => undefined));
     if (revived && revived.droppedTasks.length > 0) {
-      setDialog(<ReviveDialog card={revived} send={(revive) => send({ revive })} onClose={close} />);
+      open(card, <LazyReviveCaseDialog card={revived} send={(revive) => send({ revive })} onClose={close} />);
       return;
     }
     const result = await send({ expectedVersion: card.version });
     if (result.ok) return;
     if (result.refusal.code === "open_work_remains") {
-      setDialog(
-        <EndCaseDialog
+      open(
+        card,
+        <LazyEndCaseDialog
           card={card}
           dropping={lane === "dropped"}
           open={result.refusal.facts?.openTasks as OpenTask[]}
@@ -76,11 +84,11 @@ export function MovesProvider({ children }: { children: ReactNode }) {
           onClose={close}
         />,
       );
-    } else showRefusal(result.refusal);
+    } else showRefusalToast(result.refusal);
   };
 
   return (
-    <MovesContext
+    <CardMovesContext
       value={{
         moveTask: (...move) => void moveTask(...move),
         moveCase: (...move) => void moveCase(...move),
@@ -89,6 +97,6 @@ export function MovesProvider({ children }: { children: ReactNode }) {
     >
       {children}
       {dialog}
-    </MovesContext>
+    </CardMovesContext>
   );
 }

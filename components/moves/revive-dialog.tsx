@@ -2,7 +2,7 @@ import type { CaseView } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { Dialog } from "../ui/dialog";
 import { Checkbox } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
 
 interface Props {
   card: CaseView;
@@ -10,7 +10,7 @@ interface Props {
   onClose: () => void;
 }
 
-export function ReviveDialog({ card, send, onClose }: Props) {
+export function ReviveCaseDialog({ card, send, onClose }: Props) {
   return (
     <Dialog title="Bring its tasks back too?" about={`${card.ref} ${card.title}`} onClose={onClose}>
       <Form submit={(typed) => send(typed.all("revive"))} onDone={onClose}>
@@ -24,9 +24,9 @@ export function ReviveDialog({ card, send, onClose }: Props) {
             </Checkbox>
           ))}
         </fieldset>
-        <Actions>
-          <Submit>Revive the case</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Revive the case</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

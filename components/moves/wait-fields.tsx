@@ -1,8 +1,8 @@
-import type { Wait } from "@/lib/domain/work/wait";
+import type { TaskWait } from "@/lib/domain/work/wait";
 import { TextField } from "../ui/fields";
-import type { Typed } from "../ui/form";
+import type { FormValues } from "../ui/form";
 
-export function WaitFields({ todo, wait }: { todo: boolean; wait?: Wait }) {
+export function WaitingOnFields({ todo, wait }: { todo: boolean; wait?: TaskWait }) {
   return (
     <>
       <TextField label="Waiting on" name="wait.on" placeholder="A written quote" defaultValue={wait?.on} />
@@ -25,7 +25,7 @@ export function WaitFields({ todo, wait }: { todo: boolean; wait?: Wait }) {
   );
 }
 
-export function readWait(typed: Typed) {
+export function readWaitingOnForm(typed: FormValues) {
   return {
     on: typed.text("wait.on"),
     until: typed.optional("wait.until") ?? null,

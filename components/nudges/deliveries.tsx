@@ -1,18 +1,18 @@
-import type { DeliveryView } from "@/lib/contracts/views/oversight";
-import type { DeliveryState } from "@/lib/domain/nudges/delivery";
-import { ADAPTER_NAMES } from "@/lib/domain/nudges/nudge";
-import { Commands } from "../agenda/commands";
+import type { DeliveryView } from "@/lib/contracts/views/guardrails";
+import type { NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
+import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
+import { RowActions } from "../agenda/row-actions";
 import { CardLink } from "../card/card-link";
-import { useAct } from "../data/act";
-import { type List, useList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { type PagedList, usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
-import { Summary } from "../ui/disclosure";
-import { ListEnd, Row, Rows } from "../ui/page";
-import { Ago } from "../ui/time";
-import type { Toned } from "../words/labels";
-import { NUDGE_KIND } from "./nudge-times";
+import { DisclosureSummary } from "../ui/disclosure";
+import { PagedListFooter, ListRow, RowList } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import type { BadgeSpec } from "../labels/labels";
+import { NUDGE_KIND_LABELS } from "./nudge-times";
 
-const STATE: Record<DeliveryState, Toned> = {
+const DELIVERY_STATE_BADGES: Record<NudgeDeliveryState, BadgeSpec> = {
   held: ["Held", "plain"],
   sending: ["Sending", "accent"],
   sent: ["Sent", "good"],
@@ -22,15 +22,17 @@ const STATE: Record<DeliveryState, Toned> = {
   suppressed: ["Not sent", "plain"],
 };
 
-export function Deliveries() {
-  const undecided = useList("listDeliveries", { state: ["unknown", "abandoned"], limit: 10 });
-  const all = useList("listDeliveries", { limit: 10 });
+export function NudgeDeliveryList() {
+  const undecided = usePagedList("listDeliveries", { needs: "decision", limit: 10 });
+  const all = usePagedList("listDeliveries", { limit: 10 });
   return (
     <>
       <DeliveryRows list={undecided} />
       {all.total > 0 && (
         <details>
-          <Summary className="mb-1 w-fit py-1 text-muted">What became of each nudge</Summary>
+          <DisclosureSummary className="mb-1 w-fit py-1 text-muted">
+            What became of each nudge
+          </DisclosureSummary>
           <DeliveryRows list={all} />
         </details>
       )}
@@ -38,22 +40,22 @@ export function Deliveries() {
   );
 }
 
-function DeliveryRows({ list }: { list: List<DeliveryView> }) {
-  const act = useAct();
+function DeliveryRows({ list }: { list: PagedList<DeliveryView> }) {
+  const act = useApiMutation();
   return (
     <>
-      <Rows>
+      <RowList>
         {list.items.map(({ id, adapter, kind, task, state, reason, at }) => {
-          const title = task?.title ?? (kind === "test" ? "A test" : NUDGE_KIND[kind]);
+          const title = task?.title ?? (kind === "test" ? "A test" : NUDGE_KIND_LABELS[kind]);
           const decide = (decision: "resend" | "leave") => () => act("decideDelivery", { id, decision });
           return (
-            <Row
+            <ListRow
               key={id}
               actions={
                 <>
-                  <Badge of={STATE[state]} />
+                  <Badge of={DELIVERY_STATE_BADGES[state]} />
                   {(state === "unknown" || state === "abandoned") && (
-                    <Commands
+                    <RowActions
                       title={title}
                       main={[
                         ["Leave it", decide("leave")],
@@ -66,14 +68,14 @@ function DeliveryRows({ list }: { list: List<DeliveryView> }) {
             >
               <p>{task ? <CardLink card={task} /> : <span className="font-medium">{title}</span>}</p>
               <p className="text-xs text-muted">
-                {ADAPTER_NAMES[adapter]} · <Ago at={at} />
+                {NUDGE_ADAPTER_LABELS[adapter]} · <TimeAgo at={at} />
                 {reason && ` · ${reason}`}
               </p>
-            </Row>
+            </ListRow>
           );
         })}
-      </Rows>
-      {list.items.length > 0 && <ListEnd list={list} />}
+      </RowList>
+      {list.items.length > 0 && <PagedListFooter list={list} />}
     </>
   );
 }

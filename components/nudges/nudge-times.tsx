@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { NUDGE_KINDS, type NudgeKind } from "@/lib/domain/nudges/nudge";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { TextField, Toggles } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { TextField, MultiToggleGroup } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
 
-export const NUDGE_KIND: Record<NudgeKind, string> = {
+export const NUDGE_KIND_LABELS: Record<NudgeKind, string> = {
   review: "Reviews and approvals",
   handoff: "Handoffs",
   deadline: "Hard deadlines",
@@ -13,11 +13,11 @@ export const NUDGE_KIND: Record<NudgeKind, string> = {
   morning: "The morning catch-up",
 };
 
-export function NudgeTimes() {
-  const act = useAct();
-  const { settings } = useDesk();
+export function NudgeScheduleForm() {
+  const act = useApiMutation();
+  const { settings } = useSession();
   const [nudgeKinds, setNudgeKinds] = useState(settings.nudgeKinds);
-  const save = (typed: Typed) => {
+  const save = (typed: FormValues) => {
     const [from, to] = [typed.text("quietHours.from"), typed.text("quietHours.to")];
     return act(
       "updateSettings",
@@ -27,9 +27,9 @@ export function NudgeTimes() {
   };
   return (
     <Form className="space-y-4 rounded-lg border p-4" submit={save}>
-      <Toggles
+      <MultiToggleGroup
         label="Nudge about"
-        of={NUDGE_KINDS.map((kind) => [kind, NUDGE_KIND[kind]])}
+        of={NUDGE_KINDS.map((kind) => [kind, NUDGE_KIND_LABELS[kind]])}
         value={nudgeKinds}
         onChange={setNudgeKinds}
       />
@@ -55,9 +55,9 @@ export function NudgeTimes() {
           defaultValue={settings.quietHours?.to}
         />
       </div>
-      <Actions>
-        <Submit look="plain">Save</Submit>
-      </Actions>
+      <FormButtonRow>
+        <SubmitButton look="plain">Save</SubmitButton>
+      </FormButtonRow>
     </Form>
   );
 }

@@ -1,21 +1,21 @@
 import { useState } from "react";
-import type { NudgeItem } from "@/lib/contracts/views/oversight";
-import { type AdapterName, ADAPTERS } from "@/lib/domain/nudges/adapter";
-import { ADAPTER_NAMES } from "@/lib/domain/nudges/nudge";
+import type { NudgeItem } from "@/lib/contracts/views/guardrails";
+import { type NudgeAdapterName, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
+import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
 import { keysOf } from "@/lib/domain/values";
-import { Commands } from "../agenda/commands";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { RowActions } from "../agenda/row-actions";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
 import { Badge, Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { Excerpt } from "../ui/excerpt";
-import { Row, Rows, Section, Vacant } from "../ui/page";
-import { AdapterDialog } from "./adapter-dialog";
-import { Deliveries } from "./deliveries";
-import { NudgeTimes } from "./nudge-times";
+import { PreformattedText } from "../ui/preformatted-text";
+import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { NudgeAdapterDialog } from "./adapter-dialog";
+import { NudgeDeliveryList } from "./deliveries";
+import { NudgeScheduleForm } from "./nudge-times";
 
-const ABOUT: Record<AdapterName, string> = {
+const ADAPTER_DESCRIPTIONS: Record<NudgeAdapterName, string> = {
   desktop: "On the computer that Docket runs on",
   reminders: "A reminder in one list, on a Mac",
   ntfy: "A push to your phone",
@@ -23,35 +23,35 @@ const ABOUT: Record<AdapterName, string> = {
   command: "A program of yours, such as a gateway to WhatsApp",
 };
 
-export function Nudges() {
-  const { adapters } = useDesk().settings;
+export function NudgeSettings() {
+  const { adapters } = useSession().settings;
   return (
-    <Section id="nudges" title="Nudges">
+    <PageSection id="nudges" title="Nudges">
       <p className="text-muted">
         One notice when something needs you and the board is closed. Nothing that you do with it changes a
         task.
       </p>
-      <Rows>
-        {ADAPTERS.map((name) => (
+      <RowList>
+        {NUDGE_ADAPTERS.map((name) => (
           <AdapterRow key={name} name={name} />
         ))}
-      </Rows>
+      </RowList>
       {keysOf(adapters).length > 0 && (
         <>
-          <NudgeTimes />
-          <Deliveries />
+          <NudgeScheduleForm />
+          <NudgeDeliveryList />
         </>
       )}
-    </Section>
+    </PageSection>
   );
 }
 
-function AdapterRow({ name }: { name: AdapterName }) {
-  const act = useAct();
-  const { adapters } = useDesk().settings;
+function AdapterRow({ name }: { name: NudgeAdapterName }) {
+  const act = useApiMutation();
+  const { adapters } = useSession().settings;
   const [editing, setEditing] = useState(false);
   const [shown, setShown] = useState<{ title: string; items: NudgeItem[] }>();
-  const [adapter, label] = [adapters[name], ADAPTER_NAMES[name]];
+  const [adapter, label] = [adapters[name], NUDGE_ADAPTER_LABELS[name]];
   const change = (next: object | undefined, done: string) =>
     act("updateSettings", { adapters: { ...adapters, [name]: next } }, { done });
   const test = async () => {
@@ -66,12 +66,12 @@ function AdapterRow({ name }: { name: AdapterName }) {
   const setUp = () =>
     name === "desktop" ? change({ live: false }, `${label} is in dry run`) : setEditing(true);
   return (
-    <Row
+    <ListRow
       actions={
         adapter ? (
           <>
             <Badge of={adapter.live ? ["On", "good"] : ["Dry run", "warn"]} />
-            <Commands
+            <RowActions
               title={label}
               main={[
                 !adapter.live && ["Turn on", () => change({ ...adapter, live: true }, `${label} is on`)],
@@ -96,24 +96,32 @@ function AdapterRow({ name }: { name: AdapterName }) {
       }
     >
       <p className="font-medium">{label}</p>
-      <p className="text-xs text-muted">{ABOUT[name]}</p>
-      {editing && name !== "desktop" && <AdapterDialog name={name} onClose={() => setEditing(false)} />}
-      {shown && <Payloads {...shown} onClose={() => setShown(undefined)} />}
-    </Row>
+      <p className="text-xs text-muted">{ADAPTER_DESCRIPTIONS[name]}</p>
+      {editing && name !== "desktop" && <NudgeAdapterDialog name={name} onClose={() => setEditing(false)} />}
+      {shown && <PayloadsDialog {...shown} onClose={() => setShown(undefined)} />}
+    </ListRow>
   );
 }
 
-function Payloads({ title, items, onClose }: { title: string; items: NudgeItem[]; onClose: () => void }) {
+function PayloadsDialog({
+  title,
+  items,
+  onClose,
+}: {
+  title: string;
+  items: NudgeItem[];
+  onClose: () => void;
+}) {
   return (
     <Dialog wide title={title} onClose={onClose}>
       <div className="space-y-4">
-        {items.length === 0 && <Vacant>Nothing needs a nudge.</Vacant>}
+        {items.length === 0 && <EmptyListMessage>Nothing needs a nudge.</EmptyListMessage>}
         {items.map(({ key, result, reason, payload }) => (
           <div key={key} className="space-y-2">
-            <Callout tone={result === "error" ? "bad" : result === "created" ? "good" : "plain"}>
+            <Callout tone={result === "error" ? "bad" : result === "created" && !reason ? "good" : "plain"}>
               <p>{reason ?? "Sent."}</p>
             </Callout>
-            <Excerpt label="The exact payload">{JSON.stringify(payload, null, 2)}</Excerpt>
+            <PreformattedText label="The exact payload">{JSON.stringify(payload, null, 2)}</PreformattedText>
           </div>
         ))}
       </div>

@@ -1,32 +1,32 @@
 import type { LucideIcon } from "lucide-react";
 import { useEffect, useEffectEvent } from "react";
 
-export interface Command {
-  /** The heading that it is listed under. */
+export interface PaletteCommand {
+  /** The heading under which the palette lists the command. */
   group: string;
   label: string;
   icon?: LucideIcon;
-  /** Further words by which it is found. */
+  /** Extra search keywords that match the command. */
   also?: string;
-  /** The keys that do the same, with spaces between those that follow each other. */
+  /** The command's keyboard shortcut. Keys that are pressed one after another are separated by spaces. */
   keys?: string;
-  /** It is listed only once something has been typed. */
+  /** Hides the command until the user has typed a search. */
   rare?: boolean;
   run: () => unknown;
 }
 
-const offers = new Set<() => Command[]>();
+const commandProviders = new Set<() => PaletteCommand[]>();
 
-/** Puts a screen's own commands in the palette for as long as it is shown. */
-export function useCommands(commands: () => Command[]): void {
+/** Adds a screen's commands to the command palette while the calling component is mounted. */
+export function useRegisterPaletteCommands(commands: () => PaletteCommand[]): void {
   const current = useEffectEvent(commands);
   useEffect(() => {
     const offer = () => current();
-    offers.add(offer);
-    return () => void offers.delete(offer);
+    commandProviders.add(offer);
+    return () => void commandProviders.delete(offer);
   }, []);
 }
 
-export function commandsOfScreen(): Command[] {
-  return [...offers].flatMap((offer) => offer());
+export function listScreenPaletteCommands(): PaletteCommand[] {
+  return [...commandProviders].flatMap((offer) => offer());
 }

@@ -1,48 +1,50 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ArrowRight, Plus } from "lucide-react";
 import { useState } from "react";
-import { useDomain, useMay } from "../data/desk";
-import { useGo } from "../data/go";
-import { api, useRead } from "../data/queries";
-import { Key } from "../ui/key";
-import { Matched } from "../vault/matched";
-import { hrefOfResult, RESULT_ICONS, WhereItIs } from "../vault/search-result";
-import { sayError } from "../words/refusal";
-import { type Choice, Choices, matches } from "./choices";
-import type { Command } from "./commands";
+import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useNavigate } from "../data/navigation";
+import { api, useApiQuery } from "../data/queries";
+import { KeyboardKey } from "../ui/keyboard-key";
+import { HighlightedMatches } from "../vault/highlighted-matches";
+import { searchResultHref, SEARCH_RESULT_ICONS, SearchResultLocation } from "../vault/search-result";
+import { formatRequestError } from "../labels/refusal";
+import { type SearchableListOption, SearchableListDialog, matchesWordPrefixes } from "./searchable-list";
+import type { PaletteCommand } from "./commands";
 
 interface Props {
-  commands: Command[];
-  /** Offers what was typed as a new to-do. */
+  commands: PaletteCommand[];
+  /** Creates a to-do from the typed text. If undefined, the palette does not offer to do so. */
   onCapture: ((line: string) => void) | undefined;
   onClose: () => void;
 }
 
-const FOUND = 8;
+const MAX_SEARCH_RESULTS = 8;
 
-export function Palette({ commands, onCapture, onClose }: Props) {
-  const go = useGo();
+export function CommandPalette({ commands, onCapture, onClose }: Props) {
+  const go = useNavigate();
   const [typed, setTyped] = useState("");
   const q = typed.trim();
-  const domain = useDomain();
-  const searches = useMay("search") && q !== "";
-  const search = useRead(
+  const domain = useSelectedDomain();
+  const searches = useHasPermission("search") && q !== "";
+  const search = useApiQuery(
     "search",
-    { q, domain, limit: FOUND },
+    { q, domain, limit: MAX_SEARCH_RESULTS },
     { enabled: searches, placeholderData: keepPreviousData },
   );
   const isBehind = searches && (search.isPending || search.isPlaceholderData);
 
   const matching = commands
-    .filter(({ group, label, also = "", rare }) => (q ? matches(`${group} ${label} ${also}`, q) : !rare))
-    .map(choiceOf);
-  const found = ((searches && search.data?.items) || []).map((result): Choice => ({
-    value: hrefOfResult(result),
+    .filter(({ group, label, also = "", rare }) =>
+      q ? matchesWordPrefixes(`${group} ${label} ${also}`, q) : !rare,
+    )
+    .map(commandToOption);
+  const found = ((searches && search.data?.items) || []).map((result): SearchableListOption => ({
+    value: searchResultHref(result),
     group: domain ? `Notes, and cards in ${domain}` : "Cards and notes",
-    icon: RESULT_ICONS[result.kind],
-    words: <Matched text={result.title} query={q} />,
-    aside: <WhereItIs result={result} />,
-    run: () => go(hrefOfResult(result)),
+    icon: SEARCH_RESULT_ICONS[result.kind],
+    words: <HighlightedMatches text={result.title} query={q} />,
+    aside: <SearchResultLocation result={result} />,
+    run: () => go(searchResultHref(result)),
   }));
   const capture =
     onCapture && q
@@ -50,21 +52,22 @@ export function Palette({ commands, onCapture, onClose }: Props) {
       : undefined;
   const awaitBest = async () => {
     const [best] = (await api("search", { q, domain, limit: 1 }).catch(() => undefined))?.items ?? [];
-    return best ? () => go(hrefOfResult(best)) : capture?.run;
+    return best ? () => go(searchResultHref(best)) : capture?.run;
   };
 
   return (
-    <Choices
+    <SearchableListDialog
       title="Search and commands"
       placeholder="Search cards and notes, or type a command"
       typed={typed}
       onType={setTyped}
-      // The offer to capture waits for the search, or it would stay selected above what that finds.
+      // Offer "Add a to-do" only once the search has finished, so that it is not the highlighted option while
+      // the results are loading.
       choices={[...matching, ...found, ...(capture && !isBehind ? [capture] : [])]}
       awaitBest={isBehind && matching.length === 0 ? awaitBest : undefined}
       status={
         searches && search.error
-          ? sayError(search.error)
+          ? formatRequestError(search.error)
           : isBehind && matching.length + found.length === 0 && "Searching…"
       }
       onClose={onClose}
@@ -72,7 +75,10 @@ export function Palette({ commands, onCapture, onClose }: Props) {
   );
 }
 
-function choiceOf({ group, label, icon = ArrowRight, keys, run }: Command, at: number): Choice {
-  const aside = keys?.split(/(?<!Mod) /).map((key, place) => <Key hint key={place} name={key} />);
+function commandToOption(
+  { group, label, icon = ArrowRight, keys, run }: PaletteCommand,
+  at: number,
+): SearchableListOption {
+  const aside = keys?.split(/(?<!Mod) /).map((key, place) => <KeyboardKey hint key={place} name={key} />);
   return { value: `${at} ${label}`, group, icon, words: label, aside, run };
 }

@@ -1,26 +1,27 @@
 import { useSyncExternalStore } from "react";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { refuseField } from "@/lib/domain/decision";
-import { useAct } from "../data/act";
-import { NO_ANSWER } from "../data/send";
-import { createPasskey, hostProblem } from "../data/passkey";
+import { useApiMutation } from "../data/use-api-mutation";
+import { NO_RESPONSE_REFUSAL } from "../data/send";
+import { createPasskey, getPasskeyHostError } from "../data/passkey";
 import { api } from "../data/queries";
 import { Callout } from "../ui/badge";
 import { TextField } from "../ui/fields";
-import { Form, Submit, type Typed } from "../ui/form";
+import { Form, SubmitButton, type FormValues } from "../ui/form";
 
-const unchanging = () => () => undefined;
+const subscribeToNothing = () => () => undefined;
 
-export function AddPasskey() {
-  const act = useAct();
-  const problem = useSyncExternalStore(unchanging, hostProblem, () => undefined);
+export function AddPasskeyForm() {
+  const act = useApiMutation();
+  const problem = useSyncExternalStore(subscribeToNothing, getPasskeyHostError, () => undefined);
 
-  const enrol = async (typed: Typed) => {
+  const enrol = async (typed: FormValues) => {
     const label = typed.text("label");
-    // Checked first, because a refusal afterwards would leave a useless passkey on the device.
+    // Validate the name before creating the passkey, because a later refusal would leave a useless passkey on
+    // the device.
     if (!label) return refuseField("label", "Give it a name, so that you can tell it from others.");
     const options = await api("getPasskeyOptions", {}).catch(() => undefined);
-    if (!options) return NO_ANSWER;
+    if (!options) return NO_RESPONSE_REFUSAL;
     const made = await createPasskey(options);
     if (!made.ok) return made;
     return act("enrolPasskey", { label, registration: made.value }, { quiet: true, done: "Passkey added" });
@@ -28,16 +29,16 @@ export function AddPasskey() {
 
   if (problem) return <Callout tone="warn">{problem}</Callout>;
   return (
-    <Form resets className="flex flex-wrap items-start gap-2" submit={enrol}>
+    <Form resetOnSuccess className="flex flex-wrap items-start gap-2" submit={enrol}>
       <TextField
         hideLabel
         label="The passkey’s name"
         name="label"
         placeholder="Name, such as Laptop"
-        maxLength={LIMITS.name}
+        maxLength={INPUT_LIMITS.name}
         className="flex-1 basis-32"
       />
-      <Submit look="plain">Add a passkey</Submit>
+      <SubmitButton look="plain">Add a passkey</SubmitButton>
     </Form>
   );
 }

@@ -1,29 +1,29 @@
 import { useState } from "react";
-import type { PasskeyView } from "@/lib/contracts/views/authority";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { useList } from "../data/queries";
+import type { PasskeyView } from "@/lib/contracts/views/auth";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { ConfirmDialog } from "../ui/confirm";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import type { Toned } from "../words/labels";
-import { AddPasskey } from "./add-passkey";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import type { BadgeSpec } from "../labels/labels";
+import { AddPasskeyForm } from "./add-passkey";
 
-const STATE: Record<Exclude<PasskeyView["state"], "live">, Toned> = {
+const PASSKEY_STATE_BADGES: Record<Exclude<PasskeyView["state"], "live">, BadgeSpec> = {
   ending: ["Reported lost", "warn"],
   removed: ["Removed", "plain"],
   lost: ["Lost", "plain"],
 };
 
-export function Passkeys() {
-  const act = useAct();
-  const { me } = useDesk();
-  const passkeys = useList("listPasskeys", {});
+export function PasskeysSection() {
+  const act = useApiMutation();
+  const { me } = useSession();
+  const passkeys = usePagedList("listPasskeys", {});
   const [reporting, setReporting] = useState(false);
   return (
-    <Section
+    <PageSection
       title="Passkeys"
       action={
         me.hasPasskey &&
@@ -34,16 +34,16 @@ export function Passkeys() {
         )
       }
     >
-      <Rows>
+      <RowList>
         {passkeys.items.map((passkey) => (
-          <Passkey key={passkey.id} passkey={passkey} />
+          <PasskeyListItem key={passkey.id} passkey={passkey} />
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={passkeys}
         empty="None yet. Add one, and approving work or giving access takes your fingerprint, face or PIN, which no program has."
       />
-      <AddPasskey />
+      <AddPasskeyForm />
       {reporting && (
         <ConfirmDialog
           title="Report your passkeys lost?"
@@ -53,16 +53,20 @@ export function Passkeys() {
           onClose={() => setReporting(false)}
         />
       )}
-    </Section>
+    </PageSection>
   );
 }
 
-function Passkey({ passkey: { id, label, person, state, createdAt, lastUsedAt } }: { passkey: PasskeyView }) {
-  const act = useAct();
-  const { me } = useDesk();
+function PasskeyListItem({
+  passkey: { id, label, person, state, createdAt, lastUsedAt },
+}: {
+  passkey: PasskeyView;
+}) {
+  const act = useApiMutation();
+  const { me } = useSession();
   const [removing, setRemoving] = useState(false);
   return (
-    <Row
+    <ListRow
       actions={
         (state === "live" || state === "ending") && (
           <Button aria-label={`Remove ${label}`} onClick={() => setRemoving(true)}>
@@ -73,14 +77,14 @@ function Passkey({ passkey: { id, label, person, state, createdAt, lastUsedAt } 
     >
       <p className="flex flex-wrap items-center gap-2">
         <bdi className="font-medium">{label}</bdi>
-        {state !== "live" && <Badge of={STATE[state]} />}
+        {state !== "live" && <Badge of={PASSKEY_STATE_BADGES[state]} />}
       </p>
       <p className="text-xs text-muted">
         Added {person.id !== me.id && `by ${person.name} `}
-        <Ago at={createdAt} /> ·{" "}
+        <TimeAgo at={createdAt} /> ·{" "}
         {lastUsedAt ? (
           <>
-            last used <Ago at={lastUsedAt} />
+            last used <TimeAgo at={lastUsedAt} />
           </>
         ) : (
           "not used yet"
@@ -95,6 +99,6 @@ function Passkey({ passkey: { id, label, person, state, createdAt, lastUsedAt } 
           onClose={() => setRemoving(false)}
         />
       )}
-    </Row>
+    </ListRow>
   );
 }

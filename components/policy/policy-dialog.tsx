@@ -1,31 +1,32 @@
 import { useState } from "react";
-import { LIMITS } from "@/lib/contracts/limits";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { pick, same } from "@/lib/domain/values";
+import { refuse, joinErrorMessages } from "@/lib/domain/decision";
+import { pick, isDeepEqual } from "@/lib/domain/values";
 import { isTodo, type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
-import { readyGaps } from "@/lib/domain/work/ready-gate";
-import { policyFrom } from "@/lib/domain/work/templates";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { useRead } from "../data/queries";
-import { useBaseVersion } from "../card/use-edit";
+import { listPolicyProblems } from "@/lib/domain/work/ready-gate";
+import { policyFromTemplate } from "@/lib/domain/work/templates";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { useApiQuery, useWholeList } from "../data/queries";
+import { useEditConflictCheck } from "../card/use-card-editor";
 import { Callout } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
-import { Toggle } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Pending } from "../ui/page";
-import { inWords } from "../words/labels";
-import { PolicyFields, tidied } from "./policy-fields";
+import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";
+import { ToggleButton } from "../ui/fields";
+import { FormButtonRow, Discard, Form, SubmitButton, type FormValues } from "../ui/form";
+import { LoadingOrError } from "../ui/page";
+import { humaniseName } from "../labels/labels";
+import { PolicyFields, trimPolicyText } from "./policy-fields";
 
 interface Props {
   taskRef: string;
-  /** The task is to become ready, and not only to have its policy changed. */
+  /** True when the task is being handed to an agent, so that saving the policy also makes the task ready. */
   handing: boolean;
   onClose: () => void;
 }
 
 export function PolicyDialog({ taskRef, handing, onClose }: Props) {
-  const { data: task, error } = useRead("getTask", { id: taskRef });
+  const { data: task, error } = useApiQuery("getTask", { id: taskRef });
   return (
     <Dialog
       wide
@@ -33,32 +34,61 @@ export function PolicyDialog({ taskRef, handing, onClose }: Props) {
       about={task && `${task.ref} ${task.title}`}
       onClose={onClose}
     >
-      {task ? <PolicyForm task={task} handing={handing} onDone={onClose} /> : <Pending error={error} />}
+      {task ? (
+        <PolicyForm task={task} handing={handing} onDone={onClose} />
+      ) : (
+        <LoadingOrError error={error} />
+      )}
     </Dialog>
   );
 }
 
 function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolean; onDone: () => void }) {
-  const act = useAct();
-  const { ownEffects } = useDesk().settings;
-  const templates = useRead("listTemplates", { limit: LIMITS.page }).data?.items ?? [];
+  const act = useApiMutation();
+  const { ownEffects } = useSession().settings;
+  const templates = useWholeList("listTemplates", {}).data ?? [];
   const stored = pick(task, POLICY_FIELDS);
-  const withVersion = useBaseVersion(task, stored);
-  const [edited, setEdited] = useState<Policy>(() =>
-    isTodo(task)
-      ? {
-          ...stored,
-          nextAction: task.nextAction || task.title,
-          executionMode: "agent_prepare",
-          reviewGate: null,
-        }
-      : stored,
-  );
-  const policy = tidied(edited);
-  const gaps = readyGaps(policy, ownEffects);
+  const withVersion = useEditConflictCheck(task, stored);
+  const blank: Policy = isTodo(task)
+    ? {
+        ...stored,
+        nextAction: task.nextAction || task.title,
+        executionMode: "agent_prepare",
+        reviewGate: null,
+      }
+    : stored;
+  const draft = `policy ${task.id}`;
+  const draftName = useDraftName(draft);
+  // Only the typed parts are kept. Choices come from the task, so that an old draft cannot loosen them unseen.
+  const [edited, setPolicy] = useState<Policy>(() => {
+    const { nextAction, definitionOfDone } = readDraft(draftName) as Record<string, string | undefined>;
+    return {
+      ...blank,
+      nextAction: nextAction ?? blank.nextAction,
+      definitionOfDone: definitionOfDone?.split("\n") ?? blank.definitionOfDone,
+    };
+  });
+  const setEdited = (next: Policy) => {
+    for (const field of ["nextAction", "definitionOfDone"] as const)
+      keepInDraft(
+        draftName,
+        field,
+        isDeepEqual(next[field], blank[field]) ? undefined : [next[field]].flat().join("\n"),
+      );
+    setPolicy(next);
+  };
+  const policy = trimPolicyText(edited);
+  const gaps = listPolicyProblems(policy, ownEffects);
 
-  const save = async (typed: Typed) => {
+  const save = async (typed: FormValues) => {
     const ready = handing && typed.text("then") !== "draft";
+    // Ctrl+Enter gets here though the button is disabled. Saving first would leave a to-do as a draft.
+    if (ready && gaps.length > 0)
+      return refuse(
+        "not_ready",
+        `It cannot be handed over yet. ${joinErrorMessages(gaps)}`,
+        "Fill in what is missing.",
+      );
     const saved = await withVersion((expectedVersion) =>
       act(
         "updateTask",
@@ -75,21 +105,27 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
   };
 
   return (
-    <Form submit={save} onDone={onDone}>
+    <Form draft={draft} submit={save} onDone={onDone}>
       <fieldset>
         <legend className="mb-1 font-medium">Start from a template</legend>
         <div className="flex flex-wrap gap-1.5">
           {templates.map((template) => {
-            const filled = policyFrom(template, edited.nextAction || task.title, ownEffects);
+            const filled = policyFromTemplate(template, edited.nextAction || task.title, ownEffects);
             return (
-              <Toggle key={template.name} pressed={same(filled, edited)} onClick={() => setEdited(filled)}>
-                {inWords(template.name)}
-              </Toggle>
+              <ToggleButton
+                key={template.name}
+                pressed={isDeepEqual(filled, edited)}
+                onClick={() => setEdited(filled)}
+              >
+                {humaniseName(template.name)}
+              </ToggleButton>
             );
           })}
         </div>
       </fieldset>
-      <PolicyFields policy={edited} onChange={setEdited} />
+      <div data-own-draft className="space-y-4">
+        <PolicyFields policy={edited} onChange={setEdited} />
+      </div>
 
       <div role="status" className="space-y-2 empty:hidden">
         {gaps.length > 0 && (
@@ -112,16 +148,17 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
         )}
       </div>
 
-      <Actions>
-        <Submit className="order-last" disabled={handing && gaps.length > 0}>
+      <FormButtonRow>
+        <Discard onDone={onDone} />
+        <SubmitButton className="order-last" disabled={handing && gaps.length > 0}>
           {handing ? "Make it ready" : "Save"}
-        </Submit>
+        </SubmitButton>
         {handing && (isTodo(task) || task.status === "draft") && (
-          <Submit look="plain" name="then" value="draft">
+          <SubmitButton look="plain" name="then" value="draft">
             Save as a draft
-          </Submit>
+          </SubmitButton>
         )}
-      </Actions>
+      </FormButtonRow>
     </Form>
   );
 }

@@ -1,15 +1,21 @@
-import { EFFECTS, type Risk, RISKS } from "@/lib/domain/authority/effects";
+import { BUILT_IN_EFFECTS_BY_RISK, type Risk, RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
 import { effectiveRisk, type ExecutionMode, type Policy, type ReviewGate } from "@/lib/domain/work/policy";
-import { useDesk } from "../data/desk";
-import { Summary } from "../ui/disclosure";
-import { Checkbox, SelectField, TextArea, TextField, Toggles } from "../ui/fields";
-import { EVIDENCE, GATE, inWords, MODE, RISK } from "../words/labels";
+import { useSession } from "../data/session";
+import { DisclosureSummary } from "../ui/disclosure";
+import { Checkbox, SelectField, TextArea, TextField, MultiToggleGroup } from "../ui/fields";
+import {
+  EVIDENCE_TYPE_LABELS,
+  REVIEW_GATE_LABELS,
+  humaniseName,
+  EXECUTION_MODE_LABELS,
+  RISK_LABELS,
+} from "../labels/labels";
 
-const UNCHOSEN = { "": "Choose…" };
+const PLACEHOLDER_OPTION = { "": "Choose…" };
 
-/** While typing, a clause may be blank or end in a space. */
-export function tidied(policy: Policy): Policy {
+/** Trims a policy's text and removes blank clauses, which the form allows while the user is typing. */
+export function trimPolicyText(policy: Policy): Policy {
   return {
     ...policy,
     nextAction: policy.nextAction.trim(),
@@ -17,7 +23,10 @@ export function tidied(policy: Policy): Policy {
   };
 }
 
-/** A template has no next action or risk of its own. */
+/**
+ * The form fields for a task's policy. For a template, the next action and risk are hidden, because a
+ * template has neither.
+ */
 export function PolicyFields({
   policy,
   onChange,
@@ -27,15 +36,15 @@ export function PolicyFields({
   onChange: (policy: Policy) => void;
   template?: boolean;
 }) {
-  const { ownEffects } = useDesk().settings;
+  const { ownEffects } = useSession().settings;
   const set = (patch: Partial<Policy>) => onChange({ ...policy, ...patch });
   const names = new Set([
-    ...RISKS.flatMap((risk) => EFFECTS[risk]),
+    ...RISK_LEVELS.flatMap((risk) => BUILT_IN_EFFECTS_BY_RISK[risk]),
     ...Object.keys(ownEffects),
     ...policy.allowedEffects,
     ...policy.forbiddenEffects,
   ]);
-  const effects = [...names].map((name): [string, string] => [name, inWords(name)]);
+  const effects = [...names].map((name): [string, string] => [name, humaniseName(name)]);
   const risk = effectiveRisk(policy, ownEffects);
 
   return (
@@ -55,9 +64,9 @@ export function PolicyFields({
         value={policy.definitionOfDone.join("\n")}
         onChange={({ target }) => set({ definitionOfDone: target.value.split("\n") })}
       />
-      <Toggles
+      <MultiToggleGroup
         label="Evidence required"
-        of={EVIDENCE_TYPES.map((type) => [type, EVIDENCE[type]])}
+        of={EVIDENCE_TYPES.map((type) => [type, EVIDENCE_TYPE_LABELS[type]])}
         value={policy.requiredEvidence}
         onChange={(requiredEvidence) => set({ requiredEvidence })}
       />
@@ -65,14 +74,14 @@ export function PolicyFields({
         <SelectField
           label="Who does it"
           name="executionMode"
-          of={MODE}
+          of={EXECUTION_MODE_LABELS}
           value={policy.executionMode}
           onChange={({ target }) => set({ executionMode: target.value as ExecutionMode })}
         />
         <SelectField
           label="Reviewed by"
           name="reviewGate"
-          of={{ ...UNCHOSEN, ...GATE }}
+          of={{ ...PLACEHOLDER_OPTION, ...REVIEW_GATE_LABELS }}
           value={policy.reviewGate ?? ""}
           onChange={({ target }) => set({ reviewGate: (target.value || null) as ReviewGate | null })}
         />
@@ -80,7 +89,7 @@ export function PolicyFields({
           <SelectField
             label="Risk"
             name="riskLevel"
-            of={{ ...UNCHOSEN, ...RISK }}
+            of={{ ...PLACEHOLDER_OPTION, ...RISK_LABELS }}
             help={policy.riskLevel && risk !== policy.riskLevel ? `Its effects make it ${risk}.` : undefined}
             value={policy.riskLevel ?? ""}
             onChange={({ target }) => set({ riskLevel: (target.value || null) as Risk | null })}
@@ -88,20 +97,20 @@ export function PolicyFields({
         )}
       </div>
       <details>
-        <Summary className="py-0.5 font-medium whitespace-nowrap">
+        <DisclosureSummary className="py-0.5 font-medium whitespace-nowrap">
           Effects and more
           <span className="truncate font-normal text-muted">
-            {policy.allowedEffects.map(inWords).join(", ")}
+            {policy.allowedEffects.map(humaniseName).join(", ")}
           </span>
-        </Summary>
+        </DisclosureSummary>
         <div className="mt-3 space-y-4">
-          <Toggles
+          <MultiToggleGroup
             label="Effects allowed"
             of={effects}
             value={policy.allowedEffects}
             onChange={(allowedEffects) => set({ allowedEffects })}
           />
-          <Toggles
+          <MultiToggleGroup
             label="Effects forbidden"
             of={effects}
             value={policy.forbiddenEffects}

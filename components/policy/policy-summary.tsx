@@ -1,17 +1,23 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { counted } from "@/lib/domain/text";
-import { Fact, Facts } from "../ui/page";
-import { EVIDENCE, GATE, inWords, MODE, RISK } from "../words/labels";
+import { formatCount } from "@/lib/domain/text";
+import { DescriptionItem, DescriptionList } from "../ui/page";
+import {
+  EVIDENCE_TYPE_LABELS,
+  REVIEW_GATE_LABELS,
+  humaniseName,
+  EXECUTION_MODE_LABELS,
+  RISK_LABELS,
+} from "../labels/labels";
 
-const UNSET = <span className="text-muted">Not set</span>;
+const NOT_SET_LABEL = <span className="text-muted">Not set</span>;
 
 export function PolicySummary({ task }: { task: TaskView }) {
   return (
-    <Facts>
-      <Fact name="Next action">{task.nextAction || UNSET}</Fact>
-      <Fact name="Done means">
+    <DescriptionList>
+      <DescriptionItem name="Next action">{task.nextAction || NOT_SET_LABEL}</DescriptionItem>
+      <DescriptionItem name="Done means">
         {task.definitionOfDone.length === 0 ? (
-          UNSET
+          NOT_SET_LABEL
         ) : (
           <ol className="list-decimal space-y-1 ps-5 marker:text-muted">
             {task.definitionOfDone.map((clause, index) => (
@@ -19,23 +25,25 @@ export function PolicySummary({ task }: { task: TaskView }) {
             ))}
           </ol>
         )}
-      </Fact>
-      <Fact name="Evidence">{task.requiredEvidence.map((type) => EVIDENCE[type]).join(", ") || UNSET}</Fact>
-      <Fact name="Who does it">
-        {MODE[task.executionMode]}
+      </DescriptionItem>
+      <DescriptionItem name="Evidence">
+        {task.requiredEvidence.map((type) => EVIDENCE_TYPE_LABELS[type]).join(", ") || NOT_SET_LABEL}
+      </DescriptionItem>
+      <DescriptionItem name="Who does it">
+        {EXECUTION_MODE_LABELS[task.executionMode]}
         {task.planRequired && ", after posting a plan"}
-      </Fact>
-      <Fact name="Reviewed by">
-        {task.reviewGate ? GATE[task.reviewGate] : UNSET}
-        {task.reviewsRequired > 1 && ` (${counted(task.reviewsRequired, "approval")})`}
-      </Fact>
-      <Fact name="Risk">{RISK[task.effectiveRisk]}</Fact>
+      </DescriptionItem>
+      <DescriptionItem name="Reviewed by">
+        {task.reviewGate ? REVIEW_GATE_LABELS[task.reviewGate] : NOT_SET_LABEL}
+        {task.reviewsRequired > 1 && ` (${formatCount(task.reviewsRequired, "approval")})`}
+      </DescriptionItem>
+      <DescriptionItem name="Risk">{RISK_LABELS[task.effectiveRisk]}</DescriptionItem>
       {task.allowedEffects.length > 0 && (
-        <Fact name="May">{task.allowedEffects.map(inWords).join(", ")}</Fact>
+        <DescriptionItem name="May">{task.allowedEffects.map(humaniseName).join(", ")}</DescriptionItem>
       )}
       {task.forbiddenEffects.length > 0 && (
-        <Fact name="May not">{task.forbiddenEffects.map(inWords).join(", ")}</Fact>
+        <DescriptionItem name="May not">{task.forbiddenEffects.map(humaniseName).join(", ")}</DescriptionItem>
       )}
-    </Facts>
+    </DescriptionList>
   );
 }

@@ -1,10 +1,20 @@
-import type { ApiDocument, Described, Schema } from "@/lib/contracts/openapi";
-import { API_ROOT } from "@/lib/contracts/protocol";
-import { Summary } from "../ui/disclosure";
-import { Page, Rows, Section } from "../ui/page";
-import { Shape, ShapeLink } from "./shape";
+"use client";
 
-export function Reference({ api }: { api: ApiDocument }) {
+import type { OpenApiDocument, OpenApiOperation, JsonSchema } from "@/lib/contracts/openapi";
+import { API_ROOT } from "@/lib/contracts/protocol";
+import { useApiQuery } from "../data/queries";
+import { downloadFile } from "../files/download";
+import { TextButton } from "../ui/button";
+import { DisclosureSummary } from "../ui/disclosure";
+import { PageLayout, LoadingOrError, RowList, PageSection } from "../ui/page";
+import { JsonSchemaView, JsonSchemaLink } from "./schema-view";
+
+export function ApiReferenceScreen() {
+  const { data, error } = useApiQuery("getOpenApi", {}, { staleTime: "static", refetchInterval: false });
+  return data ? <ApiReference api={data as OpenApiDocument} /> : <LoadingOrError error={error} />;
+}
+
+function ApiReference({ api }: { api: OpenApiDocument }) {
   const routes = Object.entries(api.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, described]) => ({
       ...described,
@@ -16,41 +26,41 @@ export function Reference({ api }: { api: ApiDocument }) {
   const lead = (
     <>
       Routes are under <code>{API_ROOT}</code>, and take <code>Authorization: Bearer TOKEN</code>. A refusal
-      is a <ShapeLink name="Problem" />. This page is made from{" "}
-      <a href={`${API_ROOT}/openapi.json`} className="text-accent underline">
+      is a <JsonSchemaLink name="Problem" />. This page is made from{" "}
+      <TextButton onClick={() => downloadFile(new File([JSON.stringify(api, null, 2)], "openapi.json"))}>
         the OpenAPI document
-      </a>
+      </TextButton>
       .
     </>
   );
   return (
-    <Page title="API reference" lead={lead}>
+    <PageLayout title="API reference" lead={lead}>
       {subjects.map((subject) => (
-        <Section key={subject} title={`/${subject ?? ""}`}>
-          <Rows>
+        <PageSection key={subject} title={`/${subject ?? ""}`}>
+          <RowList>
             {routes
               .filter(({ tags }) => tags[0] === subject)
               .map((route) => (
-                <Route key={route.operationId} {...route} />
+                <RouteDetails key={route.operationId} {...route} />
               ))}
-          </Rows>
-        </Section>
+          </RowList>
+        </PageSection>
       ))}
-      <Section title="Shapes">
-        <Rows>
+      <PageSection title="Shapes">
+        <RowList>
           {Object.entries(api.components.schemas).map(([name, schema]) => (
             <li key={name} id={name} className="scroll-mt-4 space-y-2 px-4 py-3 target:bg-sunken">
               <h3 className="font-medium">{name}</h3>
-              <Shape schema={schema} />
+              <JsonSchemaView schema={schema} />
             </li>
           ))}
-        </Rows>
-      </Section>
-    </Page>
+        </RowList>
+      </PageSection>
+    </PageLayout>
   );
 }
 
-function Route({
+function RouteDetails({
   method,
   path,
   summary,
@@ -58,9 +68,9 @@ function Route({
   parameters,
   requestBody,
   responses,
-}: Described & { method: string; path: string }) {
+}: OpenApiOperation & { method: string; path: string }) {
   const query = parameters.filter((parameter) => parameter.in === "query");
-  const asked: Schema | undefined =
+  const asked: JsonSchema | undefined =
     query.length > 0
       ? {
           properties: Object.fromEntries(query.map(({ name, schema }) => [name, schema])),
@@ -71,20 +81,20 @@ function Route({
   return (
     <li>
       <details>
-        <Summary className="px-4 py-2.5">
+        <DisclosureSummary className="px-4 py-2.5">
           <span className="min-w-0 wrap-anywhere">
             <code className="font-medium">
               {method} {path}
             </code>
             <span className="block text-muted">{summary}</span>
           </span>
-        </Summary>
+        </DisclosureSummary>
         <div className="space-y-3 px-4 pb-4">
           <p>{description}</p>
           {asked && (
             <div>
               <h3 className="mb-1 font-medium">{query.length > 0 ? "Query" : "Body"}</h3>
-              <Shape schema={asked} />
+              <JsonSchemaView schema={asked} />
             </div>
           )}
           {answers.map(([status, { description: meaning, content = {} }]) => (
@@ -93,7 +103,7 @@ function Route({
                 Answer {status}{" "}
                 <span className="font-normal text-muted">{Object.keys(content).join(" or ") || meaning}</span>
               </h3>
-              {content["application/json"] && <Shape schema={content["application/json"].schema} />}
+              {content["application/json"] && <JsonSchemaView schema={content["application/json"].schema} />}
             </div>
           ))}
         </div>

@@ -4,23 +4,26 @@ import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EvidenceView, SubmissionView } from "@/lib/contracts/views/review";
 import { Markdown } from "../markdown/markdown";
 import { Badge } from "../ui/badge";
-import { EvidenceAgain, EvidenceItem } from "./evidence-item";
+import { RepeatedEvidenceItem, EvidenceItem } from "./evidence-item";
 
 interface Props {
   task: TaskView;
   submission: SubmissionView;
-  /** The submission before this one, against which changes are marked. */
+  /** The previous submission, which is used to highlight what has changed. */
   before?: SubmissionView | undefined;
   citing?: boolean;
-  /** The first previews are open without a click. */
+  /** Opens the first few evidence previews automatically. */
   unfolded?: boolean;
   below?: ((clause: number) => ReactNode) | undefined;
 }
 
-/** Each open preview is a request, and a commit's runs git. */
-const UNFOLDED = 8;
+/**
+ * The number of evidence previews that open automatically. Each one costs a request, and a commit's preview
+ * runs git.
+ */
+const MAX_OPEN_PREVIEWS = 8;
 
-export function Clauses({ task, submission, before, citing, unfolded, below }: Props) {
+export function ClausesWithEvidence({ task, submission, before, citing, unfolded, below }: Props) {
   const cited = submission.clauses.flatMap((clause) => clause.evidence);
   const further = task.evidence.filter(
     ({ id, claimId }) => claimId === submission.claimId && !cited.includes(id),
@@ -33,14 +36,15 @@ export function Clauses({ task, submission, before, citing, unfolded, below }: P
       : undefined;
   const show = (evidence: EvidenceView, clause: number) => {
     const first = submission.clauses.findIndex((one) => one.evidence.includes(evidence.id));
-    if (first !== clause) return <EvidenceAgain key={evidence.id} evidence={evidence} clause={first} />;
+    if (first !== clause)
+      return <RepeatedEvidenceItem key={evidence.id} evidence={evidence} clause={first} />;
     return (
       <EvidenceItem
         key={evidence.id}
         evidence={evidence}
         citing={citing}
         earlier={earlierOf(evidence)}
-        unfolded={unfolded && inOrder.indexOf(evidence.id) < UNFOLDED}
+        unfolded={unfolded && inOrder.indexOf(evidence.id) < MAX_OPEN_PREVIEWS}
       />
     );
   };
@@ -48,7 +52,7 @@ export function Clauses({ task, submission, before, citing, unfolded, below }: P
   return (
     <ol className="@container divide-y rounded-lg border">
       {submission.clauses.map(({ text, met, evidence: ids }, index) => (
-        <Pair
+        <ClauseRow
           key={index}
           evidence={
             ids.length > 0 ? (
@@ -72,23 +76,26 @@ export function Clauses({ task, submission, before, citing, unfolded, below }: P
               <p dir="auto" className="font-medium wrap-anywhere">
                 <span className="font-normal text-muted">{index + 1}.</span> {text}
               </p>
-              {before && <LastTime task={task} before={before} text={text} met={met} />}
+              {before && <PreviousClauseFeedback task={task} before={before} text={text} met={met} />}
               {below?.(index)}
             </div>
           </div>
-        </Pair>
+        </ClauseRow>
       ))}
       {further.length > 0 && (
-        <Pair evidence={further.map((item) => show(item, -1))}>
+        <ClauseRow evidence={further.map((item) => show(item, -1))}>
           <p className="text-muted">Evidence that no clause cites</p>
-        </Pair>
+        </ClauseRow>
       )}
     </ol>
   );
 }
 
-/** A clause is known by its words, since the policy may have been edited in between. */
-function LastTime({
+/**
+ * Shows how a clause changed since the previous submission, and the comments that it got then. Clauses are
+ * matched by text, because the policy may have been edited in between.
+ */
+function PreviousClauseFeedback({
   task,
   before,
   text,
@@ -123,7 +130,7 @@ function LastTime({
   );
 }
 
-function Pair({ evidence, children }: { evidence: ReactNode; children: ReactNode }) {
+function ClauseRow({ evidence, children }: { evidence: ReactNode; children: ReactNode }) {
   return (
     <li className="grid gap-x-6 gap-y-2 p-4 @xl:grid-cols-[minmax(0,1fr)_minmax(0,2fr)]">
       {children}

@@ -1,16 +1,16 @@
 import clsx from "clsx";
 import { useMemo } from "react";
-import { type DiffFile, type DiffLine, readDiff } from "./diff-lines";
+import { type DiffFile, type DiffLine, parseGitDiff } from "./diff-lines";
 
-const LOOK: Record<DiffLine["kind"], string> = {
+const LINE_CLASSES: Record<DiffLine["kind"], string> = {
   added: "bg-good-fill/12 text-good",
   removed: "bg-bad-fill/10 text-bad",
   kept: "",
   gap: "bg-well text-muted",
 };
 
-export function Diff({ label, text }: { label: string; text: string }) {
-  const { message, files } = useMemo(() => readDiff(text), [text]);
+export function DiffViewer({ label, text }: { label: string; text: string }) {
+  const { message, files } = useMemo(() => parseGitDiff(text), [text]);
   return (
     <div
       role="group"
@@ -24,13 +24,13 @@ export function Diff({ label, text }: { label: string; text: string }) {
         <p className="px-3 py-2 text-muted">Git shows no changes for it, as it does for a merge.</p>
       )}
       {files.map((file, index) => (
-        <File key={index} file={file} />
+        <FileDiff key={index} file={file} />
       ))}
     </div>
   );
 }
 
-function File({ file: { name, remarks, lines } }: { file: DiffFile }) {
+function FileDiff({ file: { name, remarks, lines } }: { file: DiffFile }) {
   const count = (kind: DiffLine["kind"]) => lines.filter((line) => line.kind === kind).length;
   return (
     <div>
@@ -48,7 +48,7 @@ function File({ file: { name, remarks, lines } }: { file: DiffFile }) {
             data-number={number}
             className={clsx(
               "relative block ps-12 pe-2 before:absolute before:start-0 before:w-10 before:text-end before:text-muted before:content-[attr(data-number)]",
-              LOOK[kind],
+              LINE_CLASSES[kind],
             )}
           >
             {text}

@@ -1,73 +1,92 @@
-import { useRef, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EffectView } from "@/lib/contracts/views/effects";
-import { same } from "@/lib/domain/values";
-import { GrantLink } from "../access/grant-link";
-import { StandingDialog } from "../access/standing-dialog";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { isDeepEqual } from "@/lib/domain/values";
+import { GrantLink } from "../grants/grant-link";
+import { StandingPermissionDialog } from "../grants/standing-permission-dialog";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { Badge } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { TextArea } from "../ui/fields";
-import { Form, type Typed } from "../ui/form";
-import { Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { EFFECT_STATE, inWords } from "../words/labels";
-import { type Verdict, Verdicts } from "./verdicts";
+import { Form, type FormValues } from "../ui/form";
+import { RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { EFFECT_STATE_BADGES, humaniseName } from "../labels/labels";
+import { type VerdictButtonConfig, VerdictButtons } from "./verdict-buttons";
 
-/** A task's requests for effects, the latest first, with the way to decide those that wait. */
-export function Effects({ task, onDecided }: { task: TaskView; onDecided?: (effectId: string) => void }) {
-  if (task.effects.length === 0) return null;
-  // The keys are for the oldest, since a newer one may arrive unread.
-  const oldest = task.effects.find(({ state }) => state === "pending");
+/** Lists a task's effect requests, newest first, with a form to approve or decline each pending request. */
+export function EffectRequestsSection({ task }: { task: TaskView }) {
+  const effects = useStableListOrder(task.effects.toReversed(), ({ id }) => id);
+  if (effects.length === 0) return null;
   return (
-    <Section title="Effects">
-      <Rows>
-        {task.effects.toReversed().map((effect) => {
-          const offered = task.nextActions.some(
-            ({ operation, path }) => operation === "decideEffect" && path.includes(effect.id),
-          );
-          return (
-            <li key={effect.id} className="space-y-2 px-4 py-3 wrap-anywhere">
-              <Request request={effect} />
-              {offered && !task.lease && (
-                <p className="text-muted">
-                  {effect.requestedBy.name} no longer holds this task. An approval waits for the next run.
-                </p>
-              )}
-              {offered && (
-                <Decide
-                  effect={effect}
-                  keyed={onDecided !== undefined && effect === oldest}
-                  onDone={() => onDecided?.(effect.id)}
-                />
-              )}
-            </li>
-          );
-        })}
-      </Rows>
-    </Section>
+    <PageSection title="Effects">
+      <RowList>
+        {effects.map((effect) => (
+          <EffectRequestRow key={effect.id} effect={effect}>
+            <EffectDecisionPanel task={task} effect={effect} />
+          </EffectRequestRow>
+        ))}
+      </RowList>
+    </PageSection>
   );
 }
 
-function Request({ request }: { request: EffectView }) {
+export function EffectRequestRow({ effect, children }: { effect: EffectView; children?: ReactNode }) {
+  return (
+    <li className="space-y-2 px-4 py-3 wrap-anywhere">
+      <EffectRequestDetails request={effect} />
+      {children}
+    </li>
+  );
+}
+
+interface EffectDecisionPanelProps {
+  task: TaskView;
+  effect: EffectView;
+  /**
+   * Called after the decision. Pass it only when this is the only decision on screen, because it also turns
+   * on the keyboard shortcuts.
+   */
+  onDecided?: () => void;
+}
+
+export function EffectDecisionPanel({ task, effect, onDecided }: EffectDecisionPanelProps) {
+  const offered = task.nextActions.some(
+    ({ operation, path }) => operation === "decideEffect" && path.includes(effect.id),
+  );
+  if (!offered) return null;
+  return (
+    <>
+      <EffectDecisionForm effect={effect} keyed={onDecided !== undefined} onDone={() => onDecided?.()} />
+      {!task.lease && (
+        <p className="text-muted">
+          {effect.requestedBy.name} no longer holds this task. An approval waits for the next run.
+        </p>
+      )}
+    </>
+  );
+}
+
+function EffectRequestDetails({ request }: { request: EffectView }) {
   const { effect, target, summary, state, requestedBy, requestedAt, comment, usedAt } = request;
   return (
     <>
       <div className="flex flex-wrap items-center gap-2">
-        <span className="font-medium">{inWords(effect)}</span>
+        <span className="font-medium">{humaniseName(effect)}</span>
         <code dir="auto" className="rounded bg-sunken px-1.5 py-0.5 text-xs whitespace-pre-wrap">
           {target}
         </code>
-        <Badge of={EFFECT_STATE[state]} />
+        <Badge of={EFFECT_STATE_BADGES[state]} />
       </div>
-      {/* As written and not as Markdown, which could hide part of what is being approved. */}
+      {/* The summary is shown as plain text, because Markdown could hide part of what is being approved. */}
       <p dir="auto" className="whitespace-pre-wrap">
         {summary}
       </p>
       <p className="text-xs text-muted">
-        Asked by {requestedBy.name} <Ago at={requestedAt} />
-        <Decider effect={request} />
+        Asked by {requestedBy.name} <TimeAgo at={requestedAt} />
+        <DecidedByText effect={request} />
         {comment && (
           <>
             : <bdi>{comment}</bdi>
@@ -76,7 +95,7 @@ function Request({ request }: { request: EffectView }) {
         {usedAt && (
           <>
             {" "}
-            · used <Ago at={usedAt} />
+            · used <TimeAgo at={usedAt} />
           </>
         )}
       </p>
@@ -84,8 +103,8 @@ function Request({ request }: { request: EffectView }) {
   );
 }
 
-function Decider({ effect: { state, decidedBy, authenticatedBy, grantId } }: { effect: EffectView }) {
-  const isOwner = useDesk().me.role === "owner";
+function DecidedByText({ effect: { state, decidedBy, authenticatedBy, grantId } }: { effect: EffectView }) {
+  const isOwner = useSession().me.role === "owner";
   if (grantId) {
     const words = "a standing permission";
     return <> · approved by {isOwner ? <GrantLink grantId={grantId}>{words}</GrantLink> : words}</>;
@@ -95,27 +114,38 @@ function Decider({ effect: { state, decidedBy, authenticatedBy, grantId } }: { e
   return ` · ${state === "declined" ? "declined" : "approved"} by ${decidedBy.name}${how}`;
 }
 
-const DECISIONS: Verdict[] = [
+const DECISION_BUTTONS: VerdictButtonConfig[] = [
   { value: "decline", label: "Decline", look: "danger", shortcut: "x" },
   { value: "approve", label: "Approve once", shortcut: "a" },
 ];
 
-function Decide({ effect, keyed, onDone }: { effect: EffectView; keyed: boolean; onDone: () => void }) {
-  const act = useAct();
-  const isOwner = useDesk().me.role === "owner";
+function EffectDecisionForm({
+  effect,
+  keyed,
+  onDone,
+}: {
+  effect: EffectView;
+  keyed: boolean;
+  onDone: () => void;
+}) {
+  const act = useApiMutation();
+  const isOwner = useSession().me.role === "owner";
   const [always, setAlways] = useState(false);
   const word = useRef<HTMLTextAreaElement>(null);
   const approveIfCovered = async (given: { holderId: string; effect: string; target: string }) => {
-    // The dialog's fields can be changed, and then it is no answer to this request.
-    if (!same(given, { holderId: effect.requestedBy.id, effect: effect.effect, target: effect.target }))
+    // Approve this request only if the new standing permission matches it, since the user can edit the
+    // dialog's fields.
+    if (
+      !isDeepEqual(given, { holderId: effect.requestedBy.id, effect: effect.effect, target: effect.target })
+    )
       return;
     const comment = word.current?.value.trim() || undefined;
     if ((await act("decideEffect", { id: effect.id, decision: "approve", comment })).ok) onDone();
   };
-  const decide = (typed: Typed) => {
+  const decide = (typed: FormValues) => {
     const decision = typed.text("decision");
     if (decision !== "approve" && decision !== "decline") return undefined;
-    const done = `${inWords(effect.effect)}: ${decision === "approve" ? "approved" : "declined"}`;
+    const done = `${humaniseName(effect.effect)}: ${decision === "approve" ? "approved" : "declined"}`;
     return act(
       "decideEffect",
       { id: effect.id, decision, comment: typed.text("comment") || undefined },
@@ -132,14 +162,14 @@ function Decide({ effect, keyed, onDone }: { effect: EffectView; keyed: boolean;
         name="comment"
         placeholder="A word for the worker (optional)"
       />
-      <Verdicts keyed={keyed} of={DECISIONS}>
+      <VerdictButtons keyed={keyed} of={DECISION_BUTTONS}>
         <p className="me-auto text-xs text-muted">
           An approval is for this alone, once, within a day.{" "}
           {isOwner && <TextButton onClick={() => setAlways(true)}>Always allow this…</TextButton>}
         </p>
-      </Verdicts>
+      </VerdictButtons>
       {always && (
-        <StandingDialog
+        <StandingPermissionDialog
           holderId={effect.requestedBy.id}
           like={effect}
           onGiven={(given) => void approveIfCovered(given)}

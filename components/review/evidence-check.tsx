@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import { ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from "lucide-react";
 import type { EvidenceView } from "@/lib/contracts/views/review";
-import { TINT } from "../ui/badge";
+import { TONE_TINT_CLASSES } from "../ui/badge";
 
-const FOUND = {
+const CHECK_RESULT_DISPLAY = {
   passed: [ShieldCheck, "good", "Docket checked:"],
   failed: [ShieldX, "bad", "Failed Docket’s check:"],
   unchecked: [ShieldQuestionMark, "plain", "Not checked by Docket."],
@@ -11,21 +11,27 @@ const FOUND = {
   gone: [ShieldAlert, "bad", "Gone since Docket checked it."],
 } as const;
 
-export function hasDrifted(
+export function isEvidenceChangedOrGone(
   evidence: EvidenceView,
 ): evidence is EvidenceView & { sinceCheck: "changed" | "gone" } {
   return evidence.sinceCheck === "changed" || evidence.sinceCheck === "gone";
 }
 
-/** Docket's own finding, on a ground of its own so that nothing a worker writes can pass for it. */
-export function EvidenceCheck({ evidence }: { evidence: EvidenceView }) {
-  const [Icon, tone, words] = FOUND[hasDrifted(evidence) ? evidence.sinceCheck : evidence.check];
+/**
+ * Shows the result of Docket's own check of a piece of evidence. It has a tinted background so that a
+ * worker's text cannot imitate it.
+ */
+export function EvidenceCheckNotice({ evidence }: { evidence: EvidenceView }) {
+  const [Icon, tone, words] =
+    CHECK_RESULT_DISPLAY[isEvidenceChangedOrGone(evidence) ? evidence.sinceCheck : evidence.check];
   return (
-    <p className={clsx("flex w-fit gap-1.5 rounded-md px-2 py-1 text-xs", TINT[tone])}>
+    <p className={clsx("flex w-fit gap-1.5 rounded-md px-2 py-1 text-xs", TONE_TINT_CLASSES[tone])}>
       <Icon className="mt-px size-3.5 shrink-0" />
       <span>
         <span className="font-medium">{words}</span>{" "}
-        {hasDrifted(evidence) ? "What was submitted is not what is there now." : evidence.checkDetail}
+        {isEvidenceChangedOrGone(evidence)
+          ? "What was submitted is not what is there now."
+          : evidence.checkDetail}
       </span>
     </p>
   );

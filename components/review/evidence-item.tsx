@@ -1,39 +1,43 @@
 import type { EvidenceView } from "@/lib/contracts/views/review";
-import { counts } from "@/lib/domain/review/evidence";
-import { notePath, type NoteRef, splitNoteLocation } from "@/lib/domain/work/note-ref";
-import { useDesk } from "../data/desk";
+import { isUsableEvidence } from "@/lib/domain/review/evidence";
+import { parseNotePath, type NoteRef, splitNotePathAndHeading } from "@/lib/domain/work/note-ref";
+import { useSession } from "../data/session";
 import { Badge } from "../ui/badge";
 import { Checkbox } from "../ui/fields";
 import { NoteChip } from "../vault/note-chip";
-import { EVIDENCE } from "../words/labels";
-import { EvidenceCheck } from "./evidence-check";
+import { EVIDENCE_TYPE_LABELS } from "../labels/labels";
+import { EvidenceDiffSinceSubmission } from "./evidence-diff";
+import { EvidenceCheckNotice } from "./evidence-check";
 import { EvidencePreview } from "./evidence-preview";
-import { ChangeBadge, ChangedLines } from "./since-last-time";
+import { EvidenceChangeBadge, ResubmittedEvidenceDiff } from "./resubmission-changes";
 
 interface Props {
   evidence: EvidenceView;
   citing?: boolean | undefined;
-  /** In a resubmission: what was at its location last time, or that nothing was. */
+  /**
+   * For a resubmission, the previous submission's evidence at the same location, or "nothing" if this
+   * evidence is new.
+   */
   earlier?: EvidenceView | "nothing" | undefined;
   unfolded?: boolean | undefined;
 }
 
 export function EvidenceItem({ evidence, citing, earlier, unfolded }: Props) {
   const { location, exitCode } = evidence;
-  const note = useNoteOf(evidence);
+  const note = useEvidenceNoteRef(evidence);
   return (
     <div className="space-y-1.5 wrap-anywhere">
       <div className="flex items-start gap-3">
         <div className="flex min-w-0 flex-1 flex-wrap items-center gap-1.5">
-          <Location evidence={evidence} />
+          <EvidenceLocation evidence={evidence} />
           {exitCode !== null && <Badge of={[`Exit code ${exitCode}`, exitCode === 0 ? "plain" : "warn"]} />}
           {earlier === "nothing" ? (
             <Badge of={["New", "accent"]} />
           ) : (
-            earlier && <ChangeBadge evidence={evidence} earlier={earlier} />
+            earlier && <EvidenceChangeBadge evidence={evidence} earlier={earlier} />
           )}
         </div>
-        {citing && counts(evidence) && (
+        {citing && isUsableEvidence(evidence) && (
           <div className="shrink-0 text-xs text-muted">
             <Checkbox name="evidenceIds" value={evidence.id} aria-label={`Cite ${location}`} defaultChecked>
               Cite
@@ -49,8 +53,11 @@ export function EvidenceItem({ evidence, citing, earlier, unfolded }: Props) {
           How {evidence.createdBy.name} checked it: <bdi>{evidence.verificationMethod}</bdi>
         </p>
       </div>
-      <EvidenceCheck evidence={evidence} />
-      {typeof earlier === "object" && <ChangedLines evidence={evidence} earlier={earlier} />}
+      <EvidenceCheckNotice evidence={evidence} />
+      {evidence.sinceCheck === "changed" && (
+        <EvidenceDiffSinceSubmission key={evidence.changeId} evidence={evidence} />
+      )}
+      {typeof earlier === "object" && <ResubmittedEvidenceDiff evidence={evidence} earlier={earlier} />}
       {evidence.check === "passed" && (
         <EvidencePreview evidence={evidence} path={note?.path} unfolded={unfolded} />
       )}
@@ -58,25 +65,29 @@ export function EvidenceItem({ evidence, citing, earlier, unfolded }: Props) {
   );
 }
 
-/** Evidence that serves several clauses is shown whole only beside the first. */
-export function EvidenceAgain({ evidence, clause }: { evidence: EvidenceView; clause: number }) {
+/**
+ * A short pointer to evidence that several clauses cite. The evidence is shown in full only beside the first
+ * of those clauses.
+ */
+export function RepeatedEvidenceItem({ evidence, clause }: { evidence: EvidenceView; clause: number }) {
   return (
     <div className="flex flex-wrap items-center gap-1.5 wrap-anywhere">
-      <Location evidence={evidence} />
+      <EvidenceLocation evidence={evidence} />
       <span className="text-xs text-muted">See clause {clause + 1}</span>
     </div>
   );
 }
 
-function Location({ evidence }: { evidence: EvidenceView }) {
+function EvidenceLocation({ evidence }: { evidence: EvidenceView }) {
   const { type, location } = evidence;
-  const note = useNoteOf(evidence);
+  const note = useEvidenceNoteRef(evidence);
   if (note) return <NoteChip note={note} />;
-  // The end of a path tells files apart. A command is shown whole, since any part of it may matter.
+  // A path may be shortened to its file name, which is enough to tell files apart. A command is shown in
+  // full, because any part of it may matter.
   const [, folders = "", rest = location] = (type !== "command" && /^(\/[^:]*\/)(.+)$/.exec(location)) || [];
   return (
     <span className="min-w-0 space-x-1.5 leading-6">
-      <Badge of={[EVIDENCE[type], "plain"]} />
+      <Badge of={[EVIDENCE_TYPE_LABELS[type], "plain"]} />
       {/^https?:\/\//i.test(location) ? (
         <a href={location} target="_blank" rel="noreferrer" className="text-accent underline">
           {location}
@@ -90,12 +101,15 @@ function Location({ evidence }: { evidence: EvidenceView }) {
   );
 }
 
-/** A worker may name a note as a wikilink or by its full path. Without `.md`, its page looks it up by name. */
-function useNoteOf({ type, check, location }: EvidenceView): NoteRef | undefined {
-  const { vaultPath } = useDesk().settings;
+/**
+ * Returns the note that a piece of evidence points to, whether the worker gave a wikilink or a full path.
+ * `.md` is removed so that the note's page resolves it by name.
+ */
+function useEvidenceNoteRef({ type, check, location }: EvidenceView): NoteRef | undefined {
+  const { vaultPath } = useSession().settings;
   if (type !== "note" || check !== "passed") return undefined;
-  const note = splitNoteLocation(location.replace(/^\[\[(.*)\]\]$/, "$1"));
+  const note = splitNotePathAndHeading(location.replace(/^\[\[(.*)\]\]$/, "$1"));
   const inside = vaultPath && note.path.startsWith(`${vaultPath}/`) ? vaultPath.length + 1 : 0;
-  const path = notePath(note.path.slice(inside));
+  const path = parseNotePath(note.path.slice(inside));
   return path.ok ? { ...note, path: path.value.replace(/\.md$/i, "") } : undefined;
 }

@@ -1,30 +1,33 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
-import { API_ROOT } from "@/lib/contracts/protocol";
 import type { EvidenceView } from "@/lib/contracts/views/review";
-import { useRead } from "../data/queries";
+import { api, useApiQuery } from "../data/queries";
+import { DownloadButton } from "../files/download";
+import { LazyApiImage } from "../files/image";
 import { Markdown } from "../markdown/markdown";
-import { WrittenIn } from "../markdown/vault-link";
-import { buttonClass } from "../ui/button";
-import { Summary } from "../ui/disclosure";
-import { Excerpt } from "../ui/excerpt";
-import { Pending } from "../ui/page";
-import { Diff } from "./diff";
+import { CurrentNoteContext } from "../markdown/vault-link";
+import { DisclosureSummary } from "../ui/disclosure";
+import { PreformattedText } from "../ui/preformatted-text";
+import { LoadingOrError } from "../ui/page";
+import { DiffViewer } from "./diff";
 
-const SHOWS: Partial<Record<EvidenceView["type"], string>> = {
+const PREVIEW_TITLES: Partial<Record<EvidenceView["type"], string>> = {
   note: "The note",
   commit: "The diff",
   screenshot: "The picture",
 };
 
-/** A commit cannot change, and reading it runs git. */
-export function readingOf({ type }: Pick<EvidenceView, "type">) {
+/**
+ * Returns the query options for an evidence preview. A commit is fetched only once, because it cannot change
+ * and reading it runs git.
+ */
+function getEvidenceQueryOptions({ type }: Pick<EvidenceView, "type">) {
   return type === "commit" ? ({ staleTime: "static", refetchInterval: false } as const) : {};
 }
 
 interface Props {
   evidence: EvidenceView;
-  /** Of a note, for the links in it. */
+  /** For note evidence, the note's path, which is used to resolve the links in the note. */
   path: string | undefined;
 }
 
@@ -32,23 +35,32 @@ export function EvidencePreview({ unfolded = false, ...props }: Props & { unfold
   const [open, setOpen] = useState(unfolded);
   return (
     <details data-preview open={unfolded} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <Summary className="w-fit py-1 text-xs font-medium text-muted hover:text-ink">
-        {SHOWS[props.evidence.type] ?? "The file"}
-      </Summary>
-      <div className="mt-1 space-y-2">{open && <Preview {...props} />}</div>
+      <DisclosureSummary className="w-fit py-1 text-xs font-medium text-muted hover:text-ink">
+        {PREVIEW_TITLES[props.evidence.type] ?? "The file"}
+      </DisclosureSummary>
+      <div className="mt-1 space-y-2">
+        {open && <PreviewContent {...props} />}
+        {open && <TruncationNotice {...props} />}
+      </div>
     </details>
   );
 }
 
-function Preview({ evidence: { id, type, description }, path }: Props) {
-  const { data, error } = useRead("getEvidence", { id }, readingOf({ type }));
-  if (!data) return <Pending error={error} />;
+function TruncationNotice({ evidence: { id, type } }: Props) {
+  const { data } = useApiQuery("getEvidence", { id }, getEvidenceQueryOptions({ type }));
+  return (
+    data?.previewCut && <p className="text-xs text-warn">This is cut short. The rest is not shown here.</p>
+  );
+}
+
+function PreviewContent({ evidence: { id, type, description }, path }: Props) {
+  const { data, error } = useApiQuery("getEvidence", { id }, getEvidenceQueryOptions({ type }));
+  if (!data) return <LoadingOrError error={error} />;
   if (!data.preview) return <p className="text-muted">Docket can no longer read it.</p>;
 
   const { kind } = data.preview;
   const text = data.preview.text ?? "";
-  const file = `${API_ROOT}/evidence/${id}/file`;
-  if (kind === "diff") return <Diff label="The commit’s diff" text={text} />;
+  if (kind === "diff") return <DiffViewer label="The commit’s diff" text={text} />;
   if (kind === "note")
     return (
       <div
@@ -58,9 +70,9 @@ function Preview({ evidence: { id, type, description }, path }: Props) {
         className="max-h-80 space-y-2 overflow-y-auto rounded-lg bg-well p-3"
       >
         {data.sinceCheck === "changed" && <p className="text-xs text-muted">As it reads now:</p>}
-        <WrittenIn value={{ path }}>
+        <CurrentNoteContext value={{ path }}>
           <Markdown as="excerpt" text={text} />
-        </WrittenIn>
+        </CurrentNoteContext>
       </div>
     );
   return (
@@ -72,12 +84,23 @@ function Preview({ evidence: { id, type, description }, path }: Props) {
             : "Docket kept no copy. This is the file as it is now."}
         </p>
       )}
-      {kind === "text" && <Excerpt label="The file’s text">{text}</Excerpt>}
-      {/* eslint-disable-next-line @next/next/no-img-element -- The optimiser would fetch it without the sign-in. */}
-      {kind === "image" && <img src={file} alt={description} className="max-h-80 rounded-lg border" />}
-      <a download href={file} className={`${buttonClass("quiet")} -ms-3 text-xs`}>
-        <Download className="size-4" /> Download
-      </a>
+      {kind === "text" && <PreformattedText label="The file’s text">{text}</PreformattedText>}
+      {kind === "image" && (
+        <LazyApiImage
+          route="getEvidenceFile"
+          input={{ id }}
+          alt={description}
+          className="max-h-80 rounded-lg border"
+        />
+      )}
+      <DownloadButton
+        look="quiet"
+        icon={Download}
+        className="-ms-3 text-xs"
+        read={() => api("getEvidenceFile", { id })}
+      >
+        Download
+      </DownloadButton>
     </>
   );
 }

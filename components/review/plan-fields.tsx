@@ -1,32 +1,41 @@
 import { Plus } from "lucide-react";
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { MessageView } from "@/lib/contracts/views/intake";
-import { PLANNED_LANES } from "@/lib/domain/routing/plan";
-import { keysOf, same } from "@/lib/domain/values";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
+import { keysOf, isDeepEqual } from "@/lib/domain/values";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { useOpenCases } from "../card/open-cases";
-import { useDesk } from "../data/desk";
-import { PersonField } from "../intake/person-field";
+import { useSession } from "../data/session";
+import { PersonPicker } from "../intake/person-field";
 import { Button } from "../ui/button";
-import { useDraftState } from "../ui/drafts";
+import { useFormDraftState } from "../ui/drafts";
 import { Checkbox, SelectField, TextField } from "../ui/fields";
-import type { Typed } from "../ui/form";
-import { Section, Vacant } from "../ui/page";
-import { cardChoices, domainChoices, PLANNED_LANE } from "../words/intake";
-import { PRIORITY } from "../words/labels";
+import type { FormValues } from "../ui/form";
+import { PageSection, EmptyListMessage } from "../ui/page";
+import { cardsToSelectOptions, namesToSelectOptions, NEW_CASE_LANE_OPTIONS } from "../labels/intake";
+import { PRIORITY_LABELS } from "../labels/labels";
 
-type Proposed = NonNullable<MessageView["plan"]>;
+type ProposedPlan = NonNullable<MessageView["plan"]>;
 
-const NEW = "new";
+const NEW_CASE_OPTION = "new";
 
-/** A plan as a form: what is left ticked is done. */
-export function PlanFields({ message: { cards, domain }, plan }: { message: MessageView; plan: Proposed }) {
-  const { domains } = useDesk().settings;
-  const [where, setWhere] = useDraftState("where", whereOf(plan));
-  const [added, setAdded] = useDraftState("added", 0);
-  const cases = cardChoices([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
+/** The editable form for a proposed filing plan. The steps that stay ticked are carried out on approval. */
+export function FilingPlanFields({
+  message: { cards, domain },
+  plan,
+}: {
+  message: MessageView;
+  plan: ProposedPlan;
+}) {
+  const { domains } = useSession().settings;
+  const [where, setWhere] = useFormDraftState("where", getPlannedCaseOption(plan));
+  const [added, setAdded] = useFormDraftState("added", 0);
+  const cases = cardsToSelectOptions([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
   const titleOfCard = (id: string) => cards.find((card) => card.id === id || card.ref === id)?.title ?? id;
-  const tasks: Proposed["tasks"] = [...plan.tasks, ...Array.from({ length: added }, () => ({ title: "" }))];
+  const tasks: ProposedPlan["tasks"] = [
+    ...plan.tasks,
+    ...Array.from({ length: added }, () => ({ title: "" })),
+  ];
   const steps = {
     entities: plan.entities.map(({ name, path, reason }) => ({
       words: path ? `Log it in the note of ${name}` : `Make a note for ${name}`,
@@ -35,7 +44,7 @@ export function PlanFields({ message: { cards, domain }, plan }: { message: Mess
     complete: plan.complete.map(({ id, reason }) => ({ words: `Tick off “${titleOfCard(id)}”`, reason })),
     release: plan.release.map(({ id, reason }) => ({ words: `Bring back “${titleOfCard(id)}”`, reason })),
     notes: plan.notes.map(({ path, action, text, reason }) => ({
-      words: `${action === "now" ? "Replace the Now of" : "Add to the Log of"} ${noteName(path)}: ${text}`,
+      words: `${action === "now" ? "Replace the Now of" : "Add to the Log of"} ${noteNameFromPath(path)}: ${text}`,
       reason,
     })),
   };
@@ -46,8 +55,8 @@ export function PlanFields({ message: { cards, domain }, plan }: { message: Mess
         <SelectField
           label="Case"
           name="plan.case"
-          help={where === whereOf(plan) ? plan.case?.reason : undefined}
-          of={[["", "No case"], [NEW, "A new case"], ...cases]}
+          help={where === getPlannedCaseOption(plan) ? plan.case?.reason : undefined}
+          of={[["", "No case"], [NEW_CASE_OPTION, "A new case"], ...cases]}
           value={where}
           onChange={({ target }) => setWhere(target.value)}
         />
@@ -55,22 +64,22 @@ export function PlanFields({ message: { cards, domain }, plan }: { message: Mess
           label="Domain"
           name="plan.domain"
           help={plan.reasons.join(". ")}
-          of={domainChoices(domains)}
+          of={namesToSelectOptions(domains)}
           defaultValue={domain}
         />
-        {where === NEW && (
+        {where === NEW_CASE_OPTION && (
           <>
             <TextField label="Title of the case" name="plan.case.title" defaultValue={plan.case?.title} />
             <SelectField
               label="Lane"
               name="plan.case.lane"
-              of={PLANNED_LANE}
+              of={NEW_CASE_LANE_OPTIONS}
               defaultValue={plan.case?.lane}
             />
           </>
         )}
       </div>
-      <Section
+      <PageSection
         title="To-dos"
         action={
           <Button look="quiet" icon={Plus} onClick={() => setAdded(added + 1)}>
@@ -100,9 +109,9 @@ export function PlanFields({ message: { cards, domain }, plan }: { message: Mess
             />
           </div>
         ))}
-        {tasks.length === 0 && <Vacant>It adds none.</Vacant>}
-      </Section>
-      <Section title="Besides its source note">
+        {tasks.length === 0 && <EmptyListMessage>It adds none.</EmptyListMessage>}
+      </PageSection>
+      <PageSection title="Besides its source note">
         {keysOf(steps).flatMap((part) =>
           steps[part].map(({ words, reason }, index) => (
             <Checkbox key={`${part} ${index}`} name={part} value={index} defaultChecked>
@@ -113,36 +122,44 @@ export function PlanFields({ message: { cards, domain }, plan }: { message: Mess
           )),
         )}
         {plan.idea && <p>Keep the idea “{plan.idea}”</p>}
-        {plan.priority && <p>Its priority is {PRIORITY[plan.priority].toLowerCase()}.</p>}
+        {plan.priority && <p>Its priority is {PRIORITY_LABELS[plan.priority].toLowerCase()}.</p>}
         <div className="sm:max-w-xs">
-          <PersonField label="Somebody else whom it concerns" name="person" />
+          <PersonPicker label="Somebody else whom it concerns" name="person" />
         </div>
-      </Section>
+      </PageSection>
     </>
   );
 }
 
-function whereOf(plan: Proposed): string {
-  return plan.case ? (plan.case.id ?? NEW) : "";
+function getPlannedCaseOption(plan: ProposedPlan): string {
+  return plan.case ? (plan.case.id ?? NEW_CASE_OPTION) : "";
 }
 
-/** Nothing if the form is as it was, so that an untouched plan is not counted as corrected. */
-export function editedPlan(typed: Typed, plan: Proposed, domain: string): Input<"decideProposal">["plan"] {
+/**
+ * Reads the edited filing plan from the form. Returns undefined if nothing changed, so that an untouched plan
+ * is not counted as a correction.
+ */
+export function readEditedFilingPlan(
+  typed: FormValues,
+  plan: ProposedPlan,
+  domain: string,
+): OperationInput<"decideProposal">["plan"] {
   const kept = <T,>(part: string, all: T[]) =>
     all.filter((_, index) => typed.all(part).includes(String(index)));
   const [where, person] = [typed.text("plan.case"), typed.optional("person")];
-  const before = whereOf(plan) === where ? plan.case : undefined;
-  const lane = PLANNED_LANES.find((known) => known === typed.text("plan.case.lane"));
+  const before = getPlannedCaseOption(plan) === where ? plan.case : undefined;
+  const lane = INTAKE_PLAN_LANES.find((known) => known === typed.text("plan.case.lane"));
   const opened = {
     ...before,
     title: typed.text("plan.case.title"),
     lane: lane === (before?.lane ?? "todo") ? before?.lane : lane,
   };
-  // A case that is chosen here keeps its own domain, unless that is changed too.
-  const ownDomain = before || where === NEW || where === "" ? plan.domain : undefined;
+  // If the user picks a different existing case, the plan uses that case's domain, unless the user also
+  // changed the domain.
+  const ownDomain = before || where === NEW_CASE_OPTION || where === "" ? plan.domain : undefined;
   const edited = {
     ...plan,
-    case: where === NEW ? opened : where ? (before ?? { id: where }) : undefined,
+    case: where === NEW_CASE_OPTION ? opened : where ? (before ?? { id: where }) : undefined,
     domain: typed.text("plan.domain") === domain ? ownDomain : typed.text("plan.domain"),
     tasks: typed
       .all("task")
@@ -150,11 +167,11 @@ export function editedPlan(typed: Typed, plan: Proposed, domain: string): Input<
       .filter(({ title }) => title),
     entities: [
       ...kept("entities", plan.entities),
-      ...(person ? [{ name: noteName(person), path: person }] : []),
+      ...(person ? [{ name: noteNameFromPath(person), path: person }] : []),
     ],
     complete: kept("complete", plan.complete),
     release: kept("release", plan.release),
     notes: kept("notes", plan.notes),
   };
-  return same(JSON.parse(JSON.stringify(edited)), plan) ? undefined : edited;
+  return isDeepEqual(JSON.parse(JSON.stringify(edited)), plan) ? undefined : edited;
 }

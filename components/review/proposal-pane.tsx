@@ -1,26 +1,26 @@
-import { useAct } from "../data/act";
-import { useMay } from "../data/desk";
-import { useRead } from "../data/queries";
-import { MessageText, Provenance } from "../intake/message";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useHasPermission } from "../data/session";
+import { useApiQuery } from "../data/queries";
+import { MessageText, MessageOrigin } from "../intake/message";
 import { Callout } from "../ui/badge";
-import { Form, FormProblem, type Typed } from "../ui/form";
-import { Pending } from "../ui/page";
-import { editedPlan, PlanFields } from "./plan-fields";
-import { type Verdict, Verdicts } from "./verdicts";
+import { Form, FormErrorMessage, type FormValues } from "../ui/form";
+import { LoadingOrError } from "../ui/page";
+import { readEditedFilingPlan, FilingPlanFields } from "./plan-fields";
+import { type VerdictButtonConfig, VerdictButtons } from "./verdict-buttons";
 
-const DECISIONS: Verdict[] = [
+const DECISION_BUTTONS: VerdictButtonConfig[] = [
   { value: "decline", label: "Decline", look: "plain", shortcut: "x" },
   { value: "approve", label: "Approve and file", shortcut: "a" },
 ];
 
-export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId: string) => void }) {
-  const act = useAct();
-  const mayDecide = useMay("decideProposal");
-  const { data: message, error } = useRead("getMessage", { id });
-  if (!message) return <Pending error={error} />;
+export function FilingProposalPane({ id, onDecided }: { id: string; onDecided: (itemId: string) => void }) {
+  const act = useApiMutation();
+  const mayDecide = useHasPermission("decideProposal");
+  const { data: message, error } = useApiQuery("getMessage", { id });
+  if (!message) return <LoadingOrError error={error} />;
   const { plan } = message;
 
-  const decide = (typed: Typed) => {
+  const decide = (typed: FormValues) => {
     const decision = typed.text("decision");
     if (!plan || !decision) return undefined;
     if (decision === "decline")
@@ -31,23 +31,26 @@ export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId
       );
     return act(
       "decideProposal",
-      { id, decision: "approve", plan: editedPlan(typed, plan, message.domain) },
+      { id, decision: "approve", plan: readEditedFilingPlan(typed, plan, message.domain) },
       { quiet: true, done: "Filed" },
     );
   };
 
   return (
     <Form
-      ownProblem
+      rendersOwnError
       draft={id}
       className="mx-auto w-full max-w-5xl space-y-5 px-4 py-6 md:px-8"
       submit={decide}
       onDone={() => onDecided(id)}
     >
-      {/* Enter in a field presses the first submit button, which must not be a decision. */}
+      {/*
+       * Enter in a field clicks the form's first submit button. This hidden button comes first so that Enter
+       * makes no decision.
+       */}
       <button type="submit" hidden />
       <header className="space-y-1">
-        <Provenance message={message} />
+        <MessageOrigin message={message} />
         <h2 dir="auto" className="text-xl font-semibold tracking-tight wrap-anywhere">
           {message.title}
         </h2>
@@ -55,11 +58,11 @@ export function ProposalPane({ id, onDecided }: { id: string; onDecided: (itemId
       <MessageText id={id} />
       {plan ? (
         <fieldset disabled={!mayDecide} className="min-w-0 space-y-5">
-          <PlanFields message={message} plan={plan} />
-          <FormProblem />
-          <Verdicts of={DECISIONS}>
+          <FilingPlanFields message={message} plan={plan} />
+          <FormErrorMessage />
+          <VerdictButtons of={DECISION_BUTTONS}>
             <p className="me-auto text-muted">Nothing is written until you approve.</p>
-          </Verdicts>
+          </VerdictButtons>
         </fieldset>
       ) : (
         <Callout>This proposal has been decided.</Callout>

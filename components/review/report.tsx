@@ -1,33 +1,33 @@
 import type { SubmissionView } from "@/lib/contracts/views/review";
 import { Markdown } from "../markdown/markdown";
 import { Badge } from "../ui/badge";
-import { Fact, Facts } from "../ui/page";
-import { inWords } from "../words/labels";
+import { DescriptionItem, DescriptionList } from "../ui/page";
+import { humaniseName } from "../labels/labels";
 
-export function Report({
+export function SubmissionReport({
   submission: { outcome, summary, verification, affected, risks },
 }: {
   submission: SubmissionView;
 }) {
   return (
     <div className="space-y-3">
-      {outcome !== "complete" && <Badge of={[inWords(outcome), "warn"]} />}
+      {outcome !== "complete" && <Badge of={[humaniseName(outcome), "warn"]} />}
       <Markdown text={summary} />
-      <Facts>
-        <Fact name="How checked">
+      <DescriptionList>
+        <DescriptionItem name="How checked">
           <Markdown text={verification} />
-        </Fact>
-        {affected.length > 0 && <Fact name="Affected">{affected.join(", ")}</Fact>}
+        </DescriptionItem>
+        {affected.length > 0 && <DescriptionItem name="Affected">{affected.join(", ")}</DescriptionItem>}
         {risks.length > 0 && (
-          <Fact name="Risks left">
+          <DescriptionItem name="Risks left">
             {risks.map((risk, index) => (
               <p key={index} dir="auto">
                 {risk}
               </p>
             ))}
-          </Fact>
+          </DescriptionItem>
         )}
-      </Facts>
+      </DescriptionList>
     </div>
   );
 }

@@ -1,64 +1,87 @@
 import { MessageSquarePlus } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import type { Input } from "@/lib/contracts/operations";
+import { toast } from "sonner";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
 import type { Decision } from "@/lib/domain/decision";
-import { VERDICTS } from "@/lib/domain/review/review";
-import { standing } from "@/lib/domain/review/verdict";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { useKeys } from "../data/use-keys";
-import { CloseoutFields, readCloseout } from "../moves/closeout";
+import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
+import { effectiveReviews } from "@/lib/domain/review/verdict";
+import { includesAll } from "@/lib/domain/values";
+import { showRefusalToast, useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
+import { CloseoutFields, readCloseoutForm } from "../moves/closeout";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { useDraftState } from "../ui/drafts";
-import { TextArea } from "../ui/fields";
-import { Actions, Form, FormProblem, Submit, type Typed } from "../ui/form";
-import { VERDICT } from "../words/labels";
-import { type Verdict, Verdicts } from "./verdicts";
+import { useFormDraftState } from "../ui/drafts";
+import { Checkbox, TextArea } from "../ui/fields";
+import {
+  FormButtonRow,
+  Form,
+  FormErrorMessage,
+  renameField,
+  SubmitButton,
+  type FormValues,
+} from "../ui/form";
+import { describeReviewResult } from "../labels/review";
+import { type VerdictButtonConfig, VerdictButtons } from "./verdict-buttons";
 
-type Review = Input<"reviewSubmission">;
+type ReviewFormInput = OperationInput<"reviewSubmission">;
 
 interface Props {
   task: TaskView;
   submission: SubmissionView;
+  /** What to know before deciding. */
+  notices: ReactNode;
   onDecided: () => void;
-  /** The submission, whose clause comments and citations are fields of this form. */
+  /** The rendered submission. Its clause comments and evidence checkboxes are fields of this form. */
   children: ReactNode;
 }
 
-const VERDICT_BUTTONS: Verdict[] = [
-  { value: "reject", label: "Reject", look: "danger", shortcut: "x", needsWords: true },
-  { value: "request_changes", label: "Request changes", look: "plain", shortcut: "r", needsWords: true },
+const VERDICT_BUTTONS: VerdictButtonConfig[] = [
+  { value: "reject", label: "Reject", look: "danger", shortcut: "x", needsComment: true },
+  { value: "request_changes", label: "Request changes", look: "plain", shortcut: "r", needsComment: true },
   { value: "close", label: "Approve and close…", look: "plain" },
   { value: "approve", label: "Approve", shortcut: "a" },
 ];
 
-export function ReviewForm({ task, submission, onDecided, children }: Props) {
-  const act = useAct();
-  const { me } = useDesk();
-  const [closing, setClosing] = useState<Review>();
-  const earlier = standing(task.reviews.filter(({ submissionId }) => submissionId === submission.id));
+export function ReviewForm({ task, submission, notices, onDecided, children }: Props) {
+  const act = useApiMutation();
+  const { me } = useSession();
+  const [closing, setClosing] = useState<ReviewFormInput>();
+  const earlier = effectiveReviews(task.reviews.filter(({ submissionId }) => submissionId === submission.id));
   const settles = me.role === "owner" && task.disputed;
   const approvers = new Set([
     me.id,
     ...earlier.filter(({ decision }) => decision === "approve").map(({ reviewer }) => reviewer.id),
   ]);
-  const send = (review: Review) =>
-    act("reviewSubmission", review, {
-      quiet: true,
-      done: `${task.ref}: ${VERDICT[review.decision][0].toLowerCase()}`,
-    });
+  const changeIds = task.evidence.flatMap(({ changeId }) => changeId ?? []);
+  // The reviewer accepts specific evidence changes by id, so the checkbox is cleared if the evidence changes
+  // again.
+  const [acceptedIds, setAcceptedIds] = useState<string[]>([]);
+  const accepts = includesAll(acceptedIds, changeIds);
+  const send = async (review: ReviewFormInput) => {
+    const result = await act("reviewSubmission", review, { quiet: true });
+    if (result.ok) toast(describeReviewResult(task.ref, result.value));
+    // On a conflict, close the dialog, because the reviewer needs to see the updated form behind it.
+    else if (closing && result.refusal.code === "version_conflict") {
+      setClosing(undefined);
+      showRefusalToast(result.refusal);
+    }
+    return result;
+  };
 
-  const decide = (typed: Typed) => {
+  const decide = (typed: FormValues) => {
     const close = typed.text("decision") === "close";
-    const decision = close ? "approve" : VERDICTS.find((verdict) => verdict === typed.text("decision"));
-    // A verdict comes only from its own button, never from Enter.
+    const decision = close
+      ? "approve"
+      : REVIEW_VERDICTS.find((verdict) => verdict === typed.text("decision"));
+    // A verdict is sent only by its own button. Pressing Enter in a field submits the form without a verdict.
     if (!decision) return undefined;
     const opposed = earlier.filter((review) => review.decision !== decision);
-    const review: Review = {
+    const review: ReviewFormInput = {
       id: submission.id,
       decision,
       comment: typed.text("comment"),
@@ -66,29 +89,34 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
         .map((_, clause) => ({ clause, text: typed.text(`clause-${clause}`) }))
         .filter(({ text }) => text),
       evidenceIds: typed.all("evidenceIds"),
+      acceptChanges: accepts ? changeIds : [],
       supersedes: settles ? (opposed.length > 0 ? opposed : earlier).map(({ id }) => id) : [],
     };
-    if (!close) return send(review).then((result) => besideClauses(review, result));
+    if (!close) return send(review).then((result) => mapErrorsToClauseFields(review, result));
     setClosing(review);
     return undefined;
   };
 
-  const mayClose = me.role === "owner" && approvers.size >= task.reviewsRequired;
+  const mayClose = me.role === "owner" && (settles || approvers.size >= task.reviewsRequired);
   const verdicts = VERDICT_BUTTONS.filter(({ value }) => value !== "close" || mayClose);
 
   return (
     <Form
       draft={submission.id}
       className="flex min-h-full flex-col"
-      ownProblem
+      rendersOwnError
       submit={decide}
       onDone={onDecided}
     >
-      {/* Enter on a checkbox presses the form's first submit button, which must not be a verdict. */}
+      {/*
+       * Enter on a checkbox clicks the form's first submit button. This hidden button comes first so that
+       * Enter gives no verdict.
+       */}
       <button type="submit" hidden />
       {children}
       <div className="bottom-0 z-10 border-t bg-surface lg:sticky">
         <div className="mx-auto max-w-5xl space-y-2 px-4 py-3 md:px-8">
+          {notices}
           <TextArea
             hideLabel
             compact
@@ -96,10 +124,23 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
             name="comment"
             placeholder="Comment (needed to request changes or reject)"
           />
-          <FormProblem />
-          <Verdicts of={verdicts}>
+          <FormErrorMessage />
+          {changeIds.length > 0 && (
+            <div data-decides={changeIds.join()} className="w-fit text-warn">
+              <Checkbox
+                checked={accepts}
+                onChange={({ target }) => setAcceptedIds(target.checked ? changeIds : [])}
+              >
+                I have seen what changed in the evidence, and accept it
+              </Checkbox>
+            </div>
+          )}
+          <VerdictButtons
+            of={verdicts}
+            about={[task.version, ...earlier.map(({ id }) => id), ...changeIds].join()}
+          >
             {settles && <p className="me-auto text-muted">Your verdict settles the dispute.</p>}
-          </Verdicts>
+          </VerdictButtons>
         </div>
       </div>
       {closing && (
@@ -108,11 +149,15 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
           about={`${task.ref} ${task.title}`}
           onClose={() => setClosing(undefined)}
         >
-          <Form submit={(typed) => send({ ...closing, closeout: readCloseout(typed) })} onDone={onDecided}>
+          <Form
+            draft={submission.id}
+            submit={(typed) => send({ ...closing, closeout: readCloseoutForm(typed) })}
+            onDone={onDecided}
+          >
             <CloseoutFields linked={task.noteRefs} />
-            <Actions>
-              <Submit>Approve and close</Submit>
-            </Actions>
+            <FormButtonRow>
+              <SubmitButton>Approve and close</SubmitButton>
+            </FormButtonRow>
           </Form>
         </Dialog>
       )}
@@ -120,25 +165,31 @@ export function ReviewForm({ task, submission, onDecided, children }: Props) {
   );
 }
 
-/** A refusal counts the comments that were sent, and the form counts clauses. */
-function besideClauses({ clauseComments = [] }: Review, result: Decision<unknown>): Decision<unknown> {
+/**
+ * Maps a refusal's errors to the form's clause fields. The server numbers the comments that were sent, while
+ * the form numbers the clauses.
+ */
+function mapErrorsToClauseFields(
+  { clauseComments = [] }: ReviewFormInput,
+  result: Decision<unknown>,
+): Decision<unknown> {
   if (result.ok) return result;
-  const errors = result.refusal.errors?.map(({ path, message }) => {
-    const comment = clauseComments.find((_, index) => path === `clauseComments.${index}.text`);
-    return { path: comment ? `clause-${comment.clause}` : path, message };
+  const errors = result.refusal.errors?.map((error) => {
+    const comment = clauseComments.find((_, index) => error.path === `clauseComments.${index}.text`);
+    return comment ? renameField(error, `clause-${comment.clause}`) : error;
   });
   return { ...result, refusal: { ...result.refusal, errors } };
 }
 
-export function ClauseComment({ index }: { index: number }) {
+export function ClauseCommentField({ index }: { index: number }) {
   const name = `clause-${index}`;
-  const [open, setOpen] = useDraftState(name, false);
+  const [open, setOpen] = useFormDraftState(name, false);
   const area = useRef<HTMLTextAreaElement>(null);
   const write = () => {
     flushSync(() => setOpen(true));
     area.current?.focus();
   };
-  useKeys({ [index + 1]: write });
+  useKeyboardShortcuts({ [index + 1]: write });
   const label = `Comment on clause ${index + 1}`;
   if (open)
     return (

@@ -2,13 +2,16 @@ import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
 import { Badge } from "../ui/badge";
 import { Markdown } from "../markdown/markdown";
-import { Ago } from "../ui/time";
-import { VERDICT } from "../words/labels";
+import { TimeAgo } from "../ui/time";
+import { VERDICT_BADGES } from "../labels/labels";
 
 interface Props {
   task: TaskView;
   submission: SubmissionView;
-  /** A later submission that is on the screen, beside whose clauses the comments on them stand. */
+  /**
+   * A later submission that is also on screen. Comments on its clauses are shown beside those clauses, so
+   * this list leaves them out.
+   */
   answeredBy?: SubmissionView;
 }
 
@@ -22,13 +25,13 @@ export function ReviewList({ task, submission, answeredBy }: Props) {
         <li key={review.id} className="space-y-2 rounded-lg bg-well px-4 py-3">
           <div className="flex flex-wrap items-center gap-2">
             <bdi className="font-medium">{review.reviewer.name}</bdi>
-            <Badge of={VERDICT[review.decision]} />
+            <Badge of={VERDICT_BADGES[review.decision]} />
             {review.late && <Badge of={["Came late", "plain"]} />}
             {reviews.some((other) => other.supersedes.includes(review.id)) && (
               <Badge of={["Superseded", "plain"]} />
             )}
             <span className="text-xs text-muted">
-              <Ago at={review.createdAt} />
+              <TimeAgo at={review.createdAt} />
               {review.authenticatedBy === "passkey" && ", with a passkey"}
             </span>
           </div>

@@ -1,22 +1,22 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
-import { counted } from "@/lib/domain/text";
+import { formatCount } from "@/lib/domain/text";
 import { CardLink } from "../card/card-link";
-import { useMay } from "../data/desk";
-import { useKeys } from "../data/use-keys";
+import { useHasPermission } from "../data/session";
+import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { LocatedNoteChip } from "../vault/note-chip";
-import { RISK, STATUS } from "../words/labels";
-import { Clauses } from "./clauses";
-import { Effects } from "./effects";
-import { hasDrifted } from "./evidence-check";
-import { ClauseComment, ReviewForm } from "./review-form";
+import { PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { NoteChipWithStatus } from "../vault/note-chip";
+import { RISK_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
+import { ClausesWithEvidence } from "./clauses";
+import { EffectRequestsSection } from "./effects";
+import { isEvidenceChangedOrGone } from "./evidence-check";
+import { ClauseCommentField, ReviewForm } from "./review-form";
 import { ReviewList } from "./review-list";
-import { Report } from "./report";
+import { SubmissionReport } from "./report";
 
 interface Props {
   task: TaskView;
@@ -25,20 +25,66 @@ interface Props {
 }
 
 export function ReviewPane({ task, latest, onDecided }: Props) {
-  // A verdict must go to the submission that was read, not to one that arrived meanwhile.
+  // Stay on the submission that the reviewer opened, so that a verdict never goes to one that arrived later.
   const [readId, setReadId] = useState(latest.id);
   const at = task.submissions.findIndex(({ id }) => id === readId);
   const submission = task.submissions[at] ?? latest;
   const before = task.submissions[at - 1];
   const inReview = task.status === "submitted" && task.submissionId === submission.id;
   const offered = task.nextActions.some(({ operation }) => operation === "reviewSubmission");
-  // The form outlives somebody else's verdict, so that what was typed is not lost.
+  // Keep the review form mounted even if another reviewer decides first, so that typed comments are not lost.
   const [deciding, setDeciding] = useState(offered);
   if (offered && !deciding) setDeciding(true);
-  const isReviewer = useMay("reviewSubmission");
-  const drifted = task.evidence.filter(hasDrifted).length;
+  const isReviewer = useHasPermission("reviewSubmission");
+  const drifted = task.evidence.filter(isEvidenceChangedOrGone).length;
 
-  useKeys({ o: togglePreviews });
+  useKeyboardShortcuts({ o: togglePreviews });
+
+  // What arrives meanwhile goes into the bar or to the end, so that it moves nothing that is being read.
+  const notices = (
+    <>
+      {submission.id !== latest.id ? (
+        <Callout tone="warn">
+          <p>A newer submission has arrived.</p>
+          <Button onClick={() => setReadId(latest.id)}>Show it</Button>
+        </Callout>
+      ) : (
+        !inReview && (
+          <Callout>
+            This is no longer in review. Its status is now “{TASK_STATUS_BADGES[task.status][0]}”.
+          </Callout>
+        )
+      )}
+      {inReview && drifted > 0 && (
+        <Callout tone="warn">
+          <p>
+            <span className="font-medium">
+              {drifted === 1 ? "One piece of evidence has" : `${drifted} pieces of evidence have`} changed or
+              gone since Docket checked.
+            </span>{" "}
+            Look at what is marked before you decide.
+          </p>
+        </Callout>
+      )}
+      {task.disputed && (
+        <Callout tone="warn">Its reviewers disagree. It stays here until the owner settles it.</Callout>
+      )}
+      {inReview && !offered && (
+        <Callout>
+          {isReviewer
+            ? "You had a hand in this task, so somebody else has to review it."
+            : "Your role can read this, and not review it."}
+        </Callout>
+      )}
+    </>
+  );
+  const isReviewed = task.reviews.some(({ submissionId }) => submissionId === submission.id);
+  const [leadsWithReviews] = useState(isReviewed);
+  const reviews = isReviewed && (
+    <PageSection title="Reviews so far">
+      <ReviewList task={task} submission={submission} />
+    </PageSection>
+  );
 
   const body = (
     <div className="mx-auto w-full max-w-5xl flex-1 space-y-5 px-4 py-6 md:px-8">
@@ -56,73 +102,39 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
           <CardLink card={task} className="hover:underline" />
         </h2>
         <p className="text-muted">
-          Submitted by {submission.createdBy.name} <Ago at={submission.createdAt} /> ·{" "}
-          {RISK[task.effectiveRisk]} risk
-          {task.reviewsRequired > 1 && ` · needs ${counted(task.reviewsRequired, "approval")}`}
+          Submitted by {submission.createdBy.name} <TimeAgo at={submission.createdAt} /> ·{" "}
+          {RISK_LABELS[task.effectiveRisk]} risk
+          {task.reviewsRequired > 1 && ` · needs ${formatCount(task.reviewsRequired, "approval")}`}
         </p>
         <div className="flex flex-wrap gap-1.5 pt-1 empty:hidden">
           {task.noteRefs.map((note, index) => (
-            <LocatedNoteChip key={index} note={note} />
+            <NoteChipWithStatus key={index} note={note} />
           ))}
         </div>
       </header>
 
-      {submission.id !== latest.id ? (
-        <Callout tone="warn">
-          <p>A newer submission has arrived.</p>
-          <Button onClick={() => setReadId(latest.id)}>Show it</Button>
-        </Callout>
-      ) : (
-        !inReview && (
-          <Callout>This is no longer in review. Its status is now “{STATUS[task.status][0]}”.</Callout>
-        )
-      )}
-      {inReview && drifted > 0 && (
-        <Callout tone="warn">
-          <p>
-            <span className="font-medium">
-              {drifted === 1 ? "One piece of evidence has" : `${drifted} pieces of evidence have`} changed or
-              gone since Docket checked.
-            </span>{" "}
-            Look at what is marked below before you decide.
-          </p>
-        </Callout>
-      )}
-      {task.disputed && (
-        <Callout tone="warn">Its reviewers disagree. It stays here until the owner settles it.</Callout>
-      )}
-      {inReview && !offered && (
-        <Callout>
-          {isReviewer
-            ? "You had a hand in this task, so somebody else has to review it."
-            : "Your role can read this, and not review it."}
-        </Callout>
-      )}
-
-      {task.reviews.some(({ submissionId }) => submissionId === submission.id) && (
-        <Section title="Reviews so far">
-          <ReviewList task={task} submission={submission} />
-        </Section>
-      )}
+      {!deciding && notices}
+      {leadsWithReviews && reviews}
       {before && task.reviews.some(({ submissionId }) => submissionId === before.id) && (
-        <Section title="Last time">
+        <PageSection title="Last time">
           <ReviewList task={task} submission={before} answeredBy={submission} />
-        </Section>
+        </PageSection>
       )}
-      <Section title={`What ${submission.createdBy.name} says`}>
-        <Report submission={submission} />
-      </Section>
-      <Effects task={task} />
-      <Section title="Clauses and evidence">
-        <Clauses
+      <PageSection title={`What ${submission.createdBy.name} says`}>
+        <SubmissionReport submission={submission} />
+      </PageSection>
+      <EffectRequestsSection task={task} />
+      <PageSection title="Clauses and evidence">
+        <ClausesWithEvidence
           task={task}
           submission={submission}
           before={before}
           unfolded
           citing={deciding}
-          below={deciding ? (index) => <ClauseComment index={index} /> : undefined}
+          below={deciding ? (index) => <ClauseCommentField index={index} /> : undefined}
         />
-      </Section>
+      </PageSection>
+      {!leadsWithReviews && reviews}
     </div>
   );
 
@@ -132,6 +144,7 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
       key={submission.id}
       task={task}
       submission={submission}
+      notices={notices}
       onDecided={() => onDecided(submission.id)}
     >
       {body}

@@ -3,35 +3,54 @@
 import { ClipboardCheck } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import type { QueueItem } from "@/lib/contracts/views/review";
-import { parseRef } from "@/lib/domain/work/card";
-import { setParams } from "../data/address";
-import { useDomain } from "../data/desk";
-import { useList, useRead } from "../data/queries";
+import type { TaskView } from "@/lib/contracts/views/cards";
+import type { ReviewQueueItem } from "@/lib/contracts/views/review";
+import { setQueryParams } from "../data/urls";
+import { useSelectedDomain } from "../data/session";
+import { usePagedList, useApiQuery } from "../data/queries";
+import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { Badge } from "../ui/badge";
-import { isComposing } from "../ui/form";
-import { Empty, ListEnd, Page, Pending } from "../ui/page";
-import { Ago } from "../ui/time";
-import { RISK } from "../words/labels";
-import { EffectPane } from "./effect-pane";
-import { ProposalPane } from "./proposal-pane";
+import { isImeComposing } from "../ui/form";
+import { EmptyState, PagedListFooter, PageLayout, LoadingOrError } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { RISK_LABELS } from "../labels/labels";
+import { EffectApprovalPane } from "./effect-pane";
+import { FilingProposalPane } from "./proposal-pane";
 import { ReviewPane } from "./review-pane";
 
 export function ReviewScreen() {
-  const domain = useDomain();
-  return <Queue key={domain} domain={domain} />;
+  const domain = useSelectedDomain();
+  return <ReviewQueue key={domain} domain={domain} />;
 }
 
-function Queue({ domain }: { domain: string | undefined }) {
-  const queue = useList("listReviewQueue", { domain });
+/** What is selected in the review queue: a task, one of a task's submissions or effect requests, or a proposal. */
+type QueueSelection = Partial<Pick<ReviewQueueItem, "taskRef" | "id">>;
+
+function toProposalSelection(id: string | null): QueueSelection | undefined {
+  return id ? { id } : undefined;
+}
+
+function ReviewQueue({ domain }: { domain: string | undefined }) {
+  const queue = usePagedList("listReviewQueue", { domain });
   const params = useSearchParams();
-  const asked = params.get("task") ?? params.get("proposal");
+  const task = params.get("task");
+  const asked = task
+    ? { taskRef: task, id: params.get("item") ?? undefined }
+    : toProposalSelection(params.get("proposal"));
+  const lines = useStableListOrder(queue.items, ({ id }) => id);
   const [decided, setDecided] = useState<string[]>([]);
-  // Once shown, a task stays until it is decided: a riskier arrival must not replace a half-written review.
-  const [shown, setShown] = useState<string>();
+  // The open item stays open until it is decided, so that a riskier new item at the top of the queue does not
+  // replace a half-written review.
+  const [shown, setShown] = useState<QueueSelection>();
   const first = queue.items.find(({ id }) => !decided.includes(id));
-  if (!shown && first) setShown(first.taskRef ?? first.id);
-  const open = asked ?? shown;
+  if (!shown && first) setShown(first);
+  const chosen = asked ?? shown;
+  const open = chosen && `${chosen.taskRef ?? ""} ${chosen.id ?? ""}`;
+  const current =
+    queue.items.find(({ id }) => id === chosen?.id) ??
+    queue.items.find(
+      ({ taskRef, kind }) => taskRef && taskRef === chosen?.taskRef && (!chosen.id || kind !== "effect"),
+    );
 
   const openNow = useRef(open);
   const pane = useRef<HTMLDivElement>(null);
@@ -42,28 +61,30 @@ function Queue({ domain }: { domain: string | undefined }) {
       .querySelector("[data-item][aria-current]")
       ?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [open]);
-  // Back to where the single keys work, and the arrows scroll.
+  // Escape moves the focus from a field to the pane, where single-key shortcuts work and the arrow keys
+  // scroll.
   const leaveField = (event: KeyboardEvent) => {
     const isHere = event.currentTarget.contains(event.target as Node);
-    if (event.key === "Escape" && isHere && !isComposing(event)) pane.current?.focus();
+    if (event.key === "Escape" && isHere && !isImeComposing(event)) pane.current?.focus();
   };
 
   const onDecided = (itemId: string) => {
     setDecided((earlier) => [...earlier, itemId]);
     setShown(undefined);
-    // The answer may come when the reviewer is already at another item.
+    // The response may arrive after the reviewer has opened another item, which must then stay open.
     if (openNow.current !== open) return;
     pane.current?.focus();
-    setParams({ task: null, proposal: null }, "replace");
+    setQueryParams({ task: null, item: null, proposal: null }, "replace");
   };
 
-  if (!open && queue.total === 0 && !queue.loading && !queue.error) {
+  if (!open && queue.loading) return <LoadingOrError error={null} />;
+  if (!open && queue.total === 0 && !queue.error) {
     return (
-      <Page title="Review">
-        <Empty icon={ClipboardCheck} title="Nothing to review">
+      <PageLayout title="Review">
+        <EmptyState icon={ClipboardCheck} title="Nothing to review">
           When work is submitted it appears here, with the evidence beside each promise.
-        </Empty>
-      </Page>
+        </EmptyState>
+      </PageLayout>
     );
   }
 
@@ -74,11 +95,11 @@ function Queue({ domain }: { domain: string | undefined }) {
           Review <span className="ms-1 font-normal text-muted">{queue.total || ""}</span>
         </h1>
         <ul aria-label="Queue" className="flex gap-0.5 px-2 pb-2 max-lg:overflow-x-auto lg:flex-col">
-          {queue.items.map((item) => (
-            <QueueLine key={item.id} item={item} current={(item.taskRef ?? item.id) === open} />
+          {lines.map((item) => (
+            <QueueListItem key={item.id} item={item} current={item === current} />
           ))}
         </ul>
-        <ListEnd list={queue} />
+        <PagedListFooter list={queue} />
       </div>
       <div
         ref={pane}
@@ -86,22 +107,20 @@ function Queue({ domain }: { domain: string | undefined }) {
         onKeyDown={leaveField}
         className="relative min-w-0 flex-1 outline-none lg:scroll-pb-28 lg:overflow-y-auto"
       >
-        {open ? (
-          params.has("task") || parseRef(open) ? (
-            <OpenTask
-              key={open}
-              taskRef={open}
-              itemId={queue.items.find(({ taskRef }) => taskRef === open)?.id}
-              onDecided={onDecided}
-            />
-          ) : (
-            <ProposalPane key={open} id={open} onDecided={onDecided} />
-          )
+        {chosen?.taskRef ? (
+          <SelectedTaskPane
+            key={open}
+            taskRef={chosen.taskRef}
+            itemId={chosen.id ?? current?.id}
+            onDecided={onDecided}
+          />
+        ) : chosen?.id ? (
+          <FilingProposalPane key={open} id={chosen.id} onDecided={onDecided} />
         ) : (
           queue.total > 0 && (
-            <Empty icon={ClipboardCheck} title="You have had your say">
+            <EmptyState icon={ClipboardCheck} title="You have had your say">
               What is left in the queue needs another reviewer.
-            </Empty>
+            </EmptyState>
           )
         )}
       </div>
@@ -109,52 +128,87 @@ function Queue({ domain }: { domain: string | undefined }) {
   );
 }
 
-interface OpenTaskProps {
+interface SelectedTaskPaneProps {
   taskRef: string;
-  /** Of the submission or the effect that the queue lists for it. */
+  /** The id of the submission or effect request that the queue lists for this task. */
   itemId: string | undefined;
   onDecided: (itemId: string) => void;
 }
 
-function OpenTask({ taskRef, itemId, onDecided }: OpenTaskProps) {
-  const { data: task, error, isFetchedAfterMount } = useRead("getTask", { id: taskRef });
-  if (!task) return <Pending error={error} />;
-  // What is remembered from an earlier round would open on the submission that was judged then.
+function SelectedTaskPane({ taskRef, itemId, onDecided }: SelectedTaskPaneProps) {
+  const { data: task, error, isFetchedAfterMount } = useApiQuery("getTask", { id: taskRef });
+  if (!task) return <LoadingOrError error={error} />;
+  // If the cached task lacks the queued item, wait for a refetch, or the pane would open on a submission that
+  // was already reviewed.
   const isOld =
     itemId !== undefined && ![...task.submissions, ...task.effects].some(({ id }) => id === itemId);
-  if (isOld && !isFetchedAfterMount) return <Pending error={null} />;
+  if (isOld && !isFetchedAfterMount) return <LoadingOrError error={null} />;
+  return <TaskPane task={task} itemId={itemId} onDecided={onDecided} />;
+}
+
+function TaskPane({ task, itemId, onDecided }: Omit<SelectedTaskPaneProps, "taskRef"> & { task: TaskView }) {
+  // Choose the effect request once, when the pane opens, so that a new request does not replace the one being
+  // read.
+  const [effectId] = useState(() => findEffectRequestToOpen(task, itemId)?.id);
+  const effect = task.effects.find(({ id }) => id === effectId);
+  if (effect) return <EffectApprovalPane task={task} effect={effect} onDecided={onDecided} />;
   const submission = task.submissions.at(-1);
-  // A request comes first. It is decided apart from the submission's form, which cannot hold another.
-  if (task.effects.some(({ state }) => state === "pending") || (!submission && task.effects.length > 0))
-    return <EffectPane task={task} onDecided={onDecided} />;
   if (!submission)
-    return <Empty icon={ClipboardCheck} title={`Nothing has been submitted for ${task.ref}`} />;
+    return <EmptyState icon={ClipboardCheck} title={`Nothing has been submitted for ${task.ref}`} />;
   return <ReviewPane task={task} latest={submission} onDecided={onDecided} />;
 }
 
-function QueueLine({ item, current }: { item: QueueItem; current: boolean }) {
+/**
+ * Returns the effect request to show: the one named by `itemId`, else the oldest pending one, else the latest
+ * if nothing has been submitted. Returns undefined if `itemId` names a submission.
+ */
+function findEffectRequestToOpen({ effects, submissions }: TaskView, itemId: string | undefined) {
+  if (submissions.some(({ id }) => id === itemId)) return undefined;
+  return (
+    effects.find(({ id }) => id === itemId) ??
+    effects.find(({ state }) => state === "pending") ??
+    (submissions.length === 0 ? effects.at(-1) : undefined)
+  );
+}
+
+function QueueListItem({ item, current }: { item: ReviewQueueItem; current: boolean }) {
   return (
     <li className="max-lg:w-60 max-lg:shrink-0">
       <button
         data-item="opens"
         type="button"
         aria-current={current || undefined}
-        onClick={() => setParams({ task: item.taskRef ?? null, proposal: item.taskRef ? null : item.id })}
+        onClick={() =>
+          setQueryParams(
+            item.taskRef
+              ? { task: item.taskRef, item: item.id, proposal: null }
+              : { task: null, item: null, proposal: item.id },
+          )
+        }
         className="flex size-full flex-col gap-1 rounded-lg px-2 py-2 text-start -outline-offset-2 hover:bg-well aria-[current]:bg-sunken"
       >
         <span dir="auto" className="line-clamp-2 font-medium wrap-anywhere">
           {item.title}
         </span>
+        {item.asks && (
+          <span
+            dir="auto"
+            title={item.asks}
+            className="line-clamp-3 text-xs wrap-anywhere first-letter:uppercase"
+          >
+            {item.asks}
+          </span>
+        )}
         <span className="flex flex-wrap items-center gap-1.5 text-xs text-muted">
           <span>
             {item.taskRef && `${item.taskRef} · ${item.submittedBy.name} · `}
-            <Ago at={item.submittedAt} />
+            <TimeAgo at={item.submittedAt} />
           </span>
           {item.kind === "effect" && <Badge of={["Asks permission", "accent"]} />}
           {item.kind === "proposal" && <Badge of={["Plan for filing", "accent"]} />}
           {item.kind === "dispute" && <Badge of={["Disputed", "warn"]} />}
           {item.effectiveRisk !== "low" && item.effectiveRisk !== "medium" && (
-            <Badge of={[`${RISK[item.effectiveRisk]} risk`, "warn"]} />
+            <Badge of={[`${RISK_LABELS[item.effectiveRisk]} risk`, "warn"]} />
           )}
         </span>
       </button>

@@ -1,18 +1,18 @@
 import { useState } from "react";
-import { GIVEN_ROLES } from "@/lib/domain/authority/actor";
-import { useAct } from "../data/act";
+import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
+import { useApiMutation } from "../data/use-api-mutation";
 import { SelectField, TextField } from "../ui/fields";
-import { Form, Submit, type Typed } from "../ui/form";
-import { ROLE } from "../words/labels";
-import { type Secret, SecretDialog } from "./secret-dialog";
+import { Form, SubmitButton, type FormValues } from "../ui/form";
+import { ROLE_DESCRIPTIONS } from "../labels/labels";
+import { type NewCredential, NewCredentialDialog } from "./new-credential-dialog";
 
-export function AddParticipant({ kind }: { kind: "agent" | "person" }) {
-  const act = useAct();
+export function AddParticipantForm({ kind }: { kind: "agent" | "person" }) {
+  const act = useApiMutation();
   const usual = kind === "agent" ? "worker" : "reviewer";
-  const [role, setRole] = useState<(typeof GIVEN_ROLES)[number]>(usual);
-  const [secret, setSecret] = useState<Secret>();
+  const [role, setRole] = useState<(typeof ASSIGNABLE_ROLES)[number]>(usual);
+  const [secret, setSecret] = useState<NewCredential>();
 
-  const add = async (typed: Typed) => {
+  const add = async (typed: FormValues) => {
     const newcomer = { name: typed.text("name"), role };
     if (kind === "agent") {
       const added = await act("addAgent", newcomer, { quiet: true });
@@ -27,7 +27,12 @@ export function AddParticipant({ kind }: { kind: "agent" | "person" }) {
 
   return (
     <>
-      <Form resets className="flex flex-wrap items-start gap-2" submit={add} onDone={() => setRole(usual)}>
+      <Form
+        resetOnSuccess
+        className="flex flex-wrap items-start gap-2"
+        submit={add}
+        onDone={() => setRole(usual)}
+      >
         <TextField
           hideLabel
           label={`The ${kind}’s name`}
@@ -39,16 +44,16 @@ export function AddParticipant({ kind }: { kind: "agent" | "person" }) {
           hideLabel
           label={`The ${kind}’s role`}
           name="role"
-          of={GIVEN_ROLES.map((name): [string, string] => [name, ROLE[name].label])}
+          of={ASSIGNABLE_ROLES.map((name): [string, string] => [name, ROLE_DESCRIPTIONS[name].label])}
           value={role}
           onChange={({ target }) => setRole(target.value as typeof role)}
         />
-        <Submit look="plain">Add {kind}</Submit>
+        <SubmitButton look="plain">Add {kind}</SubmitButton>
         <p className="w-full text-xs text-muted">
-          {ROLE[role].label}: {ROLE[role].may.toLowerCase()}.
+          {ROLE_DESCRIPTIONS[role].label}: {ROLE_DESCRIPTIONS[role].may.toLowerCase()}.
         </p>
       </Form>
-      {secret && <SecretDialog secret={secret} onClose={() => setSecret(undefined)} />}
+      {secret && <NewCredentialDialog secret={secret} onClose={() => setSecret(undefined)} />}
     </>
   );
 }

@@ -1,29 +1,29 @@
 import { refuseField } from "@/lib/domain/decision";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { PersonField } from "../intake/person-field";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { PersonPicker } from "../intake/person-field";
 import { Button } from "../ui/button";
 import { TextField } from "../ui/fields";
-import { Form, Submit, type Typed } from "../ui/form";
-import { Row, Rows, Section } from "../ui/page";
+import { Form, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList, PageSection } from "../ui/page";
 import { NoteChip } from "../vault/note-chip";
 
-export function Aliases() {
-  const act = useAct();
-  const entries = Object.entries(useDesk().settings.aliases);
+export function PersonAliasSettings() {
+  const act = useApiMutation();
+  const entries = Object.entries(useSession().settings.aliases);
   const save = (kept: [string, string][], quiet: boolean) =>
     act("updateSettings", { aliases: Object.fromEntries(kept) }, { quiet, done: "Names saved" });
-  const add = async (typed: Typed) => {
+  const add = async (typed: FormValues) => {
     const [alias, path] = [typed.text("alias"), typed.text("path")];
     if (!alias) return refuseField("alias", "Give the name.");
     return path ? save([...entries, [alias, path]], true) : refuseField("path", "Choose whom it means.");
   };
 
   return (
-    <Section title="Other names for people">
-      <Rows>
+    <PageSection title="Other names for people">
+      <RowList>
         {entries.map(([alias, path]) => (
-          <Row
+          <ListRow
             key={alias}
             actions={
               <Button
@@ -41,16 +41,16 @@ export function Aliases() {
             }
           >
             <bdi className="font-medium">{alias}</bdi> means <NoteChip note={{ path }} />
-          </Row>
+          </ListRow>
         ))}
-      </Rows>
+      </RowList>
       <Form key={entries.length} className="grid items-start gap-2 sm:grid-cols-[1fr_1fr_auto]" submit={add}>
         <TextField label="A name that you say" name="alias" placeholder="Such as the joiner" />
-        <PersonField label="It means" name="path" />
-        <Submit look="plain" className="sm:mt-6">
+        <PersonPicker label="It means" name="path" />
+        <SubmitButton look="plain" className="sm:mt-6">
           Add name
-        </Submit>
+        </SubmitButton>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

@@ -1,63 +1,77 @@
 import { useState } from "react";
-import { EXPORT_FORMS, type SetUpCheck } from "@/lib/domain/keeping/state";
-import { counted, sayBytes, shellWord } from "@/lib/domain/text";
+import { accept } from "@/lib/domain/decision";
+import { EXPORT_FORMATS, type SetupCheckResult } from "@/lib/domain/backups/state";
+import { formatCount, formatByteSize, quoteForShell } from "@/lib/domain/text";
 import { keysOf } from "@/lib/domain/values";
-import { useAct } from "../data/act";
-import { useDesk, useToday } from "../data/desk";
-import { useRead } from "../data/queries";
+import { BackupKeyPrompt } from "../catch-up/backup-key-prompt";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useToday } from "../data/session";
+import { useApiQuery } from "../data/queries";
 import { Badge, Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Copyable } from "../ui/copyable";
+import { CopyableText } from "../ui/copyable";
 import { Dialog } from "../ui/dialog";
-import { Summary } from "../ui/disclosure";
+import { DisclosureSummary } from "../ui/disclosure";
 import { SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
-import { Fact, Facts, Pending, Row, Rows, Section } from "../ui/page";
-import { SlowButton } from "../ui/slow-button";
-import { Ago } from "../ui/time";
-import type { Toned } from "../words/labels";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { DescriptionItem, DescriptionList, LoadingOrError, ListRow, RowList, PageSection } from "../ui/page";
+import { AsyncButton } from "../ui/async-button";
+import { TimeAgo } from "../ui/time";
+import { useConfirmOverwrite } from "../ui/use-confirm-overwrite";
+import type { BadgeSpec } from "../labels/labels";
+import { BackupKeyDialog } from "./backup-key-dialog";
 
-const CHECK: Record<SetUpCheck["state"], Toned> = {
+const CHECK_STATE_BADGES: Record<SetupCheckResult["state"], BadgeSpec> = {
   ok: ["Fine", "good"],
   warn: ["Look at it", "warn"],
   fail: ["Wrong", "bad"],
 };
 
-export function Backups() {
-  const act = useAct();
-  const { settings } = useDesk();
-  const { data, error } = useRead("listBackups", {});
+export function BackupSettings() {
+  const act = useApiMutation();
+  const { settings } = useSession();
+  const { data, error } = useApiQuery("listBackups", {});
   const [exporting, setExporting] = useState(false);
-  const [checks, setChecks] = useState<SetUpCheck[]>();
-  if (!data) return <Pending error={error} />;
-  const { folder, items, total, problem, drill } = data;
+  const [checks, setChecks] = useState<SetupCheckResult[]>();
+  const [keyFor, setKeyFor] = useState<string>();
+  if (!data) return <LoadingOrError error={error} />;
+  const { folder, items, total, problem, drill, encryption } = data;
   const [newest] = items;
   const examine = async () => {
     const report = await act("runDoctor", {});
     if (report.ok) setChecks(report.value.checks);
   };
+  const choose = async (backupFolder: string | null) => {
+    const result = await act("updateSettings", { backupFolder }, { quiet: true, done: "Settings saved" });
+    if (result.ok || !backupFolder || !result.refusal.facts?.needsBackupKey) return result;
+    setKeyFor(backupFolder);
+    return accept();
+  };
   return (
-    <Section id="backups" title="Backups">
+    <PageSection id="backups" title="Backups">
       <div className="space-y-4 rounded-lg border p-4">
         {problem && (
           <Callout tone="bad">
             <p>{problem}</p>
           </Callout>
         )}
-        <Facts>
-          <Fact name="Last backup">
+        <BackupKeyPrompt />
+        <DescriptionList>
+          <DescriptionItem name="Last backup">
             {newest ? (
               <>
-                <Ago at={newest.at} />, {sayBytes(newest.bytes)}. {counted(total, "backup")} kept
+                <TimeAgo at={newest.at} />, {formatByteSize(newest.bytes)}. {formatCount(total, "backup")}{" "}
+                kept
+                {encryption === "on" && ", encrypted"}
               </>
             ) : (
               "None yet. One is taken each day"
             )}
-          </Fact>
-          <Fact name="Restore drill">
+          </DescriptionItem>
+          <DescriptionItem name="Restore drill">
             {drill ? (
               <>
-                <Ago at={drill.at} />:{" "}
+                <TimeAgo at={drill.at} />:{" "}
                 <span className={drill.problem ? "text-bad" : undefined}>
                   {drill.problem ?? "it came back whole"}
                 </span>
@@ -65,69 +79,64 @@ export function Backups() {
             ) : (
               "None yet. One is done each month"
             )}
-          </Fact>
-        </Facts>
+          </DescriptionItem>
+        </DescriptionList>
         <div className="flex flex-wrap gap-2">
-          <SlowButton doing="Backing up…" run={() => act("takeBackup", {}, { done: "Backed up" })}>
+          <AsyncButton busyLabel="Backing up…" run={() => act("takeBackup", {}, { done: "Backed up" })}>
             Back up now
-          </SlowButton>
-          <SlowButton doing="Checking…" run={examine}>
+          </AsyncButton>
+          <AsyncButton busyLabel="Checking…" run={examine}>
             Check the set-up
-          </SlowButton>
+          </AsyncButton>
           <Button onClick={() => setExporting(true)}>Export…</Button>
+          {encryption === "on" && <Button onClick={() => setKeyFor(folder)}>Save the key again…</Button>}
         </div>
-        <Form
-          submit={(typed) =>
-            act(
-              "updateSettings",
-              { backupFolder: typed.optional("backupFolder") ?? null },
-              { quiet: true, done: "Settings saved" },
-            )
-          }
-        >
+        <Form submit={(typed) => choose(typed.optional("backupFolder") ?? null)}>
           <TextField
             label="Folder for backups"
             name="backupFolder"
             placeholder={folder}
-            help="Best on another disk, and used for nothing else. Empty is Docket’s home folder."
+            help="Best on another disk, and used for nothing else. There they are encrypted. Empty is Docket’s home folder."
             defaultValue={settings.backupFolder ?? ""}
           />
-          <Actions>
-            <Submit look="plain">Save</Submit>
-          </Actions>
+          <FormButtonRow>
+            <SubmitButton look="plain">Save</SubmitButton>
+          </FormButtonRow>
         </Form>
         {newest && (
           <details>
-            <Summary className="w-fit py-1 text-muted">How to go back to one</Summary>
+            <DisclosureSummary className="w-fit py-1 text-muted">How to go back to one</DisclosureSummary>
             <p className="my-2">
               Stop Docket, and run this. The present ledger is set aside, and not overwritten.
+              {encryption === "on" && " On another computer, add --key and the path of your copy of the key."}
             </p>
-            <Copyable
+            <CopyableText
               label="The command that restores the newest backup"
-              text={`docket restore ${shellWord(newest.path)}`}
+              text={`docket restore ${quoteForShell(newest.path)}`}
             />
           </details>
         )}
       </div>
       {exporting && <ExportDialog onClose={() => setExporting(false)} />}
+      {keyFor && <BackupKeyDialog folder={keyFor} onClose={() => setKeyFor(undefined)} />}
       {checks && (
         <Dialog wide title="The set-up" onClose={() => setChecks(undefined)}>
-          <Rows>
+          <RowList>
             {checks.map(({ name, state, detail, fix }) => (
-              <Row key={name} actions={<Badge of={CHECK[state]} />}>
+              <ListRow key={name} actions={<Badge of={CHECK_STATE_BADGES[state]} />}>
                 <p className="font-medium">{name}</p>
                 <p className="text-muted">{detail}</p>
                 {fix && <p>{fix}</p>}
-              </Row>
+              </ListRow>
             ))}
-          </Rows>
+          </RowList>
         </Dialog>
       )}
-    </Section>
+    </PageSection>
   );
 }
 
-const FORMS: Record<(typeof EXPORT_FORMS)[number], [words: string, ending: string]> = {
+const EXPORT_FORMAT_OPTIONS: Record<(typeof EXPORT_FORMATS)[number], [words: string, ending: string]> = {
   full: ["Everything, to restore elsewhere", ".jsonl"],
   markdown: ["A note for each case and task", ""],
   csv: ["A spreadsheet", ".csv"],
@@ -135,29 +144,38 @@ const FORMS: Record<(typeof EXPORT_FORMS)[number], [words: string, ending: strin
 };
 
 function ExportDialog({ onClose }: { onClose: () => void }) {
-  const act = useAct();
+  const act = useApiMutation();
   const today = useToday();
-  const [form, setForm] = useState<keyof typeof FORMS>("full");
+  const [form, setForm] = useState<keyof typeof EXPORT_FORMAT_OPTIONS>("full");
   const [typed, setTyped] = useState<string>();
-  const path = typed ?? `~/Downloads/docket-${today}${FORMS[form][1]}`;
+  const path = typed ?? `~/Downloads/docket-${today}${EXPORT_FORMAT_OPTIONS[form][1]}`;
+  const [trySaving, question] = useConfirmOverwrite(onClose);
   return (
     <Dialog title="Export" about="It is written on the computer that Docket runs on." onClose={onClose}>
       <Form
-        submit={() => act("exportLedger", { path, form }, { quiet: true, done: `Exported to ${path}` })}
+        submit={() =>
+          trySaving((replace) =>
+            act("exportLedger", { path, form, replace }, { quiet: true, done: `Exported to ${path}` }),
+          )
+        }
         onDone={onClose}
       >
         <SelectField
           label="What"
           name="form"
-          of={keysOf(FORMS).map((key): [string, string] => [key, FORMS[key][0]])}
+          of={keysOf(EXPORT_FORMAT_OPTIONS).map((key): [string, string] => [
+            key,
+            EXPORT_FORMAT_OPTIONS[key][0],
+          ])}
           value={form}
           onChange={({ target }) => setForm(target.value as typeof form)}
         />
         <TextField label="Where" name="path" value={path} onChange={({ target }) => setTyped(target.value)} />
-        <Actions>
-          <Submit>Export</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Export</SubmitButton>
+        </FormButtonRow>
       </Form>
+      {question}
     </Dialog>
   );
 }

@@ -1,16 +1,17 @@
-import type { Output } from "@/lib/contracts/operations";
+import type { OperationOutput } from "@/lib/contracts/operations";
 import { API_ROOT } from "@/lib/contracts/protocol";
-import { Copyable } from "../ui/copyable";
-import { Summary } from "../ui/disclosure";
+import { quoteForShell } from "@/lib/domain/text";
+import { CopyableText } from "../ui/copyable";
+import { DisclosureSummary } from "../ui/disclosure";
 import { Link } from "../ui/link";
-import { Rows } from "../ui/page";
+import { RowList } from "../ui/page";
 
-export type Connection = Pick<Output<"addAgent">, "token" | "mcp" | "role">;
+export type AgentConnectionDetails = Pick<OperationOutput<"addAgent">, "token" | "mcp" | "role">;
 
-/** The ways to put a new token to use, ready to paste. */
-export function ConnectAgent({ token, mcp, role }: Connection) {
-  const variables = Object.entries(mcp.env).map(([name, value]) => `${name}=${quoted(value)}`);
-  const docket = [mcp.command, ...mcp.args.slice(0, -1)].map(quoted).join(" ");
+/** Shows a new agent's token, with ready-to-paste commands and configuration for connecting the agent. */
+export function AgentSetupInstructions({ token, mcp, role }: AgentConnectionDetails) {
+  const variables = Object.entries(mcp.env).map(([name, value]) => `${name}=${quoteForShell(value)}`);
+  const docket = [mcp.command, ...mcp.args.slice(0, -1)].map(quoteForShell).join(" ");
   const ways = [
     [
       "Claude Code",
@@ -37,20 +38,20 @@ export function ConnectAgent({ token, mcp, role }: Connection) {
   return (
     <>
       <p>It is shown only now. If it gets lost, make a new one.</p>
-      <Copyable label="Token" text={token} />
-      <Rows>
+      <CopyableText label="Token" text={token} />
+      <RowList>
         {ways.map(([title, how, text], index) => (
           <li key={title}>
             <details name="way" open={index === 0}>
-              <Summary className="px-3 py-2 font-medium">{title}</Summary>
+              <DisclosureSummary className="px-3 py-2 font-medium">{title}</DisclosureSummary>
               <div className="space-y-2 px-3 pb-3">
                 <p className="text-muted">{how}</p>
-                <Copyable label={title} text={text} />
+                <CopyableText label={title} text={text} />
               </div>
             </details>
           </li>
         ))}
-      </Rows>
+      </RowList>
       <p className="text-muted">
         The{" "}
         <Link href="/reference" target="_blank" className="text-accent underline">
@@ -60,9 +61,4 @@ export function ConnectAgent({ token, mcp, role }: Connection) {
       </p>
     </>
   );
-}
-
-/** For a shell. */
-function quoted(word: string): string {
-  return /^[\w./:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,40 +1,44 @@
 import { useState } from "react";
-import type { ErasureView } from "@/lib/contracts/views/authority";
-import { counted } from "@/lib/domain/text";
-import { useAct } from "../data/act";
+import type { ErasureView } from "@/lib/contracts/views/auth";
+import { formatCount } from "@/lib/domain/text";
+import { useApiMutation } from "../data/use-api-mutation";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { TextArea, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Row, Rows, Section } from "../ui/page";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { joinWithConjunction } from "../labels/list";
 
-export function Erasure() {
+export function EraseSecretSection() {
   const [open, setOpen] = useState(false);
   return (
-    <Section title="Secrets">
-      <Rows>
-        <Row actions={<Button onClick={() => setOpen(true)}>Erase a secret…</Button>}>
+    <PageSection title="Secrets">
+      <RowList>
+        <ListRow actions={<Button onClick={() => setOpen(true)}>Erase a secret…</Button>}>
           <p className="text-muted">
-            If a password or a key has got into a card, take it out of the history too.
+            If a password or a key has got into a card, take it out of the history and the backups too.
           </p>
-        </Row>
-      </Rows>
-      {/* In a dialog, since a form that is sent before the page's scripts run puts its fields in the address. */}
-      {open && <EraseDialog onClose={() => setOpen(false)} />}
-    </Section>
+        </ListRow>
+      </RowList>
+      {/*
+       * The form is in a dialog so that it exists only once scripts are running. Submitted earlier, it would
+       * put the secret in the URL.
+       */}
+      {open && <EraseSecretDialog onClose={() => setOpen(false)} />}
+    </PageSection>
   );
 }
 
-function EraseDialog({ onClose }: { onClose: () => void }) {
-  const act = useAct();
+function EraseSecretDialog({ onClose }: { onClose: () => void }) {
+  const act = useApiMutation();
   const [text, setText] = useState("");
   const [answer, setAnswer] = useState<ErasureView & { text: string }>();
-  // Only the very text that was looked for can be erased.
+  // Offer to erase only while the input still holds exactly the text that was searched for.
   const found = answer?.text === text ? answer : undefined;
-  const erasable = found !== undefined && found.records + found.files > 0;
+  const erasable = found !== undefined && found.records + found.files + found.notes + found.backups > 0;
 
-  const send = async (typed: Typed) => {
+  const send = async (typed: FormValues) => {
     const preview = typed.text("step") !== "erase";
     const input = { text: text.trim(), reason: typed.optional("reason"), preview };
     const result = await act("eraseText", input, { quiet: true });
@@ -46,13 +50,16 @@ function EraseDialog({ onClose }: { onClose: () => void }) {
     return (
       <Dialog title="The secret is erased" onClose={onClose}>
         <div className="space-y-4">
-          <p>It is gone from {sayPlaces(answer)}. Somebody may have read it first, so change it as well.</p>
-          <Remaining places={answer.remaining} />
-          <Actions>
+          <p>
+            It is gone from {formatMatchCounts(answer)}. Somebody may have read it first, so change it as
+            well.
+          </p>
+          <NotErasedWarning places={answer.remaining} />
+          <FormButtonRow>
             <Button autoFocus look="primary" onClick={onClose}>
               Done
             </Button>
-          </Actions>
+          </FormButtonRow>
         </div>
       </Dialog>
     );
@@ -60,7 +67,10 @@ function EraseDialog({ onClose }: { onClose: () => void }) {
   return (
     <Dialog title="Erase a secret" about="You see where it is before anything is erased." onClose={onClose}>
       <Form submit={send}>
-        {/* Enter presses the first submit button, which must only look. */}
+        {/*
+         * Enter clicks the form's first submit button. This hidden button comes first so that Enter searches
+         * and never erases.
+         */}
         <button type="submit" hidden />
         <TextArea
           compact
@@ -72,48 +82,51 @@ function EraseDialog({ onClose }: { onClose: () => void }) {
           onChange={({ target }) => setText(target.value)}
         />
         <div role="status" className="space-y-4 empty:hidden">
-          {found && (erasable ? <Found {...found} /> : <p>Docket has not stored that text.</p>)}
-          {found && <Remaining places={found.remaining} />}
+          {found && (erasable ? <ErasureMatches {...found} /> : <p>Docket has not stored that text.</p>)}
+          {found && <NotErasedWarning places={found.remaining} />}
         </div>
         {erasable && <TextField label="Why (optional)" name="reason" />}
-        <Actions>
+        <FormButtonRow>
           {erasable ? (
-            <Submit key="erase" look="danger" name="step" value="erase">
+            <SubmitButton key="erase" look="danger" name="step" value="erase">
               Erase for good
-            </Submit>
+            </SubmitButton>
           ) : (
-            <Submit key="find">Find it</Submit>
+            <SubmitButton key="find">Find it</SubmitButton>
           )}
-        </Actions>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
-function sayPlaces({ records, files }: ErasureView): string {
-  return counted(records, "record") + (files > 0 ? ` and ${counted(files, "stored file")}` : "");
+function formatMatchCounts({ records, files, notes, backups }: ErasureView): string {
+  const places = { record: records, "stored file": files, "source note": notes, backup: backups };
+  return joinWithConjunction(
+    Object.entries(places).flatMap(([kind, count]) => (count > 0 ? formatCount(count, kind) : [])),
+  );
 }
 
-function Found(found: ErasureView) {
+function ErasureMatches(found: ErasureView) {
   return (
     <div className="space-y-2">
       <p>
-        It is in {sayPlaces(found)}. A mark will take its place
-        {found.files > 0 && ", and the files will be deleted"}.
+        It is in {formatMatchCounts(found)}. A mark will take its place
+        {found.files > 0 && ", and copies of files that hold it will be deleted"}.
       </p>
-      <Rows>
+      <RowList>
         {found.cards.map(({ id, ref, title }) => (
           <li key={id} className="flex items-baseline gap-2 px-3 py-1.5">
             <span className="min-w-8 shrink-0 text-xs text-muted">{ref}</span>
             <bdi className="min-w-0 wrap-anywhere">{title}</bdi>
           </li>
         ))}
-      </Rows>
+      </RowList>
     </div>
   );
 }
 
-function Remaining({ places }: { places: string[] }) {
+function NotErasedWarning({ places }: { places: string[] }) {
   if (places.length === 0) return null;
   return (
     <Callout tone="warn">

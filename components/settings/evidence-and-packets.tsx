@@ -1,30 +1,33 @@
-import { packetBytes } from "@/lib/contracts/fields";
+import { packetBytesField } from "@/lib/contracts/fields";
 import { refuseField } from "@/lib/domain/decision";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { lineList, TextArea, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { parseLineList, TextArea, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
 
 const KB = 1000;
-const RANGE = [packetBytes.minValue, packetBytes.maxValue].map((bytes) => (bytes ?? 0) / KB).join(" to ");
+const PACKET_SIZE_RANGE_TEXT = [packetBytesField.minValue, packetBytesField.maxValue]
+  .map((bytes) => (bytes ?? 0) / KB)
+  .join(" to ");
 
-export function EvidenceAndPackets() {
-  const act = useAct();
-  const { settings } = useDesk();
-  const save = (typed: Typed) => {
-    const size = packetBytes.safeParse(Math.round(Number(typed.text("packetBytes")) * KB));
-    // The server would give its limits in bytes.
-    if (!size.success) return Promise.resolve(refuseField("packetBytes", `Give a size from ${RANGE} kB.`));
+export function EvidenceAndPacketSettings() {
+  const act = useApiMutation();
+  const { settings } = useSession();
+  const save = (typed: FormValues) => {
+    const size = packetBytesField.safeParse(Math.round(Number(typed.text("packetBytes")) * KB));
+    // Validate the size here, because the server's error would give the limits in bytes instead of kilobytes.
+    if (!size.success)
+      return Promise.resolve(refuseField("packetBytes", `Give a size from ${PACKET_SIZE_RANGE_TEXT} kB.`));
     return act(
       "updateSettings",
-      { evidenceFolders: lineList(typed.text("evidenceFolders")), packetBytes: size.data },
+      { evidenceFolders: parseLineList(typed.text("evidenceFolders")), packetBytes: size.data },
       { quiet: true, done: "Settings saved" },
     );
   };
 
   return (
-    <Section title="Evidence and packets">
+    <PageSection title="Evidence and packets">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <TextArea
           label="Folders where Docket may check evidence"
@@ -39,12 +42,13 @@ export function EvidenceAndPackets() {
           name="packetBytes"
           help="Kilobytes. Notes are cut to fit; the policy never is."
           className="sm:max-w-xs"
+          data-scale={KB}
           defaultValue={settings.packetBytes / KB}
         />
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

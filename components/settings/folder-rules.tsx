@@ -1,29 +1,29 @@
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { Section } from "../ui/page";
-import { SENSITIVITY } from "../words/labels";
-import { LevelList } from "./level-list";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { PageSection } from "../ui/page";
+import { SENSITIVITY_LABELS } from "../labels/labels";
+import { NameLevelListEditor } from "./level-list";
 
-const RAISED = SENSITIVITIES.filter((level) => level !== "normal");
+const LEVELS_ABOVE_NORMAL = SENSITIVITIES.filter((level) => level !== "normal");
 
-export function FolderRules() {
-  const act = useAct();
+export function SensitiveFolderSettings() {
+  const act = useApiMutation();
   return (
-    <Section title="Sensitive folders">
-      <LevelList
+    <PageSection title="Sensitive folders">
+      <NameLevelListEditor
         noun="folder"
         scale="sensitivity"
         placeholder="Such as Areas/Health"
         help="Its notes are at least this sensitive. Restricted takes a grant naming the folder; highly restricted is yours alone."
-        levels={RAISED.map((level) => [level, SENSITIVITY[level]])}
+        levels={LEVELS_ABOVE_NORMAL.map((level) => [level, SENSITIVITY_LABELS[level]])}
         usual="restricted"
-        value={useDesk().settings.folderRules}
+        value={useSession().settings.folderRules}
         tidy={(typed) => typed.replace(/^\/+|\/+$/g, "")}
         save={(folderRules, quiet) =>
           act("updateSettings", { folderRules }, { quiet, done: "Folder rules saved" })
         }
       />
-    </Section>
+    </PageSection>
   );
 }

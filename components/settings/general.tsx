@@ -1,25 +1,26 @@
 import { useId, useState } from "react";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { commaList, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { parseCommaList, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
 
-export function General() {
-  const act = useAct();
-  const { settings } = useDesk();
+export function GeneralSettings() {
+  const act = useApiMutation();
+  const { settings } = useSession();
   const zonesId = useId();
-  // Filled on focus, since the server's list of zones need not match the browser's.
+  // The time zone suggestions are filled in on focus, so that the list always comes from the browser and
+  // never from the server.
   const [zones, setZones] = useState<string[]>([]);
-  const save = (typed: Typed) =>
+  const save = (typed: FormValues) =>
     act(
       "updateSettings",
-      { timeZone: typed.text("timeZone"), domains: commaList(typed.text("domains")) },
+      { timeZone: typed.text("timeZone"), domains: parseCommaList(typed.text("domains")) },
       { quiet: true, done: "Settings saved" },
     );
 
   return (
-    <Section title="General">
+    <PageSection title="General">
       <div className="rounded-lg border p-4">
         <Form submit={save}>
           <div className="grid gap-4 sm:grid-cols-2">
@@ -38,9 +39,9 @@ export function General() {
               defaultValue={settings.domains.join(", ")}
             />
           </div>
-          <Actions>
-            <Submit look="plain">Save</Submit>
-          </Actions>
+          <FormButtonRow>
+            <SubmitButton look="plain">Save</SubmitButton>
+          </FormButtonRow>
         </Form>
         <datalist id={zonesId}>
           {zones.map((zone) => (
@@ -48,6 +49,6 @@ export function General() {
           ))}
         </datalist>
       </div>
-    </Section>
+    </PageSection>
   );
 }

@@ -1,56 +1,58 @@
-import { HOUR, MINUTE } from "@/lib/domain/agenda/time";
-import { LINEAR_ENDPOINT, saySource } from "@/lib/domain/guardrails/source";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { useList } from "../data/queries";
+import { HOUR_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { LINEAR_ENDPOINT, formatSourceName } from "@/lib/domain/guardrails/source";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { usePagedList } from "../data/queries";
 import { Callout } from "../ui/badge";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
-import { Ago } from "../ui/time";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 
-const COUNTS = [
+const THRESHOLD_FIELDS = [
   ["stalledDays", "A case has stalled after", "Days in which nothing happened."],
   ["backupOverdueDays", "A backup is overdue after", "Days."],
   ["refusalsADay", "Report a participant after", "Refusals in a day."],
 ] as const;
 
-export function Guardrails() {
-  const act = useAct();
-  const { settings } = useDesk();
-  const save = (typed: Typed) => {
+export function GuardrailSettingsSection() {
+  const act = useApiMutation();
+  const { settings } = useSession();
+  const save = (typed: FormValues) => {
     const minutes = typed.optional("guardSeconds");
     return act(
       "updateSettings",
       {
-        guardSeconds: minutes === undefined ? null : Math.round(Number(minutes) * MINUTE),
-        handoffSeconds: Math.round(Number(typed.text("handoffSeconds")) * HOUR),
+        guardSeconds: minutes === undefined ? null : Math.round(Number(minutes) * MINUTE_SECONDS),
+        handoffSeconds: Math.round(Number(typed.text("handoffSeconds")) * HOUR_SECONDS),
         routingPrefix: typed.text("routingPrefix"),
-        ...Object.fromEntries(COUNTS.map(([name]) => [name, Number(typed.text(name))])),
+        ...Object.fromEntries(THRESHOLD_FIELDS.map(([name]) => [name, Number(typed.text(name))])),
       },
       { quiet: true, done: "Settings saved" },
     );
   };
   return (
-    <Section id="guardrails" title="Guardrails">
+    <PageSection id="guardrails" title="Guardrails">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField
             type="number"
             label="Check every"
             name="guardSeconds"
+            data-scale={MINUTE_SECONDS}
             help="Minutes. Leave it empty to check only on request."
-            defaultValue={settings.guardSeconds === null ? "" : settings.guardSeconds / MINUTE}
+            defaultValue={settings.guardSeconds === null ? "" : settings.guardSeconds / MINUTE_SECONDS}
           />
           <TextField
             type="number"
             step="any"
             label="A handoff may wait"
             name="handoffSeconds"
+            data-scale={HOUR_SECONDS}
             help="Hours."
-            defaultValue={settings.handoffSeconds / HOUR}
+            defaultValue={settings.handoffSeconds / HOUR_SECONDS}
           />
-          {COUNTS.map(([name, label, help]) => (
+          {THRESHOLD_FIELDS.map(([name, label, help]) => (
             <TextField
               key={name}
               type="number"
@@ -67,19 +69,19 @@ export function Guardrails() {
             defaultValue={settings.routingPrefix}
           />
         </div>
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }
 
-export function OutsideBoards() {
-  const act = useAct();
-  const { hermes, linear } = useDesk().settings;
-  const boards = useList("listSources", {}).items;
-  const save = async (typed: Typed) => {
+export function OutsideBoardSettings() {
+  const act = useApiMutation();
+  const { hermes, linear } = useSession().settings;
+  const boards = usePagedList("listSources", {}).items;
+  const save = async (typed: FormValues) => {
     const team = typed.optional("linear.team");
     const saved = await act(
       "updateSettings",
@@ -95,7 +97,7 @@ export function OutsideBoards() {
     return saved;
   };
   return (
-    <Section id="outside-boards" title="Outside boards">
+    <PageSection id="outside-boards" title="Outside boards">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <p className="text-muted">Their work shows beside Docket’s in Leases. Docket only reads them.</p>
         <TextField
@@ -129,11 +131,11 @@ export function OutsideBoards() {
         {boards.map(({ source, problem, takenAt }) => (
           <Callout key={source} tone={problem ? "bad" : takenAt ? "good" : "plain"}>
             <p>
-              {saySource(source)}:{" "}
+              {formatSourceName(source)}:{" "}
               {problem ??
                 (takenAt ? (
                   <>
-                    read <Ago at={takenAt} />
+                    read <TimeAgo at={takenAt} />
                   </>
                 ) : (
                   "not read yet"
@@ -141,10 +143,10 @@ export function OutsideBoards() {
             </p>
           </Callout>
         ))}
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

@@ -1,17 +1,17 @@
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { Summary } from "../ui/disclosure";
-import { Checkbox, commaList, SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
-import { CHANNEL, domainChoices } from "../words/intake";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { DisclosureSummary } from "../ui/disclosure";
+import { Checkbox, parseCommaList, SelectField, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
+import { INTAKE_CHANNEL_LABELS, namesToSelectOptions } from "../labels/intake";
 
 export function IntakeSettings() {
-  const act = useAct();
-  const { settings } = useDesk();
+  const act = useApiMutation();
+  const { settings } = useSession();
 
-  const save = (typed: Typed) => {
+  const save = (typed: FormValues) => {
     const chosen = INTAKE_CHANNELS.map(
       (channel) => [channel, typed.text(`channelDomains.${channel}`)] as const,
     );
@@ -19,7 +19,7 @@ export function IntakeSettings() {
       "updateSettings",
       {
         autoSync: typed.text("autoSync") !== "",
-        ownAddresses: commaList(typed.text("ownAddresses")),
+        ownAddresses: parseCommaList(typed.text("ownAddresses")),
         dropFolder: typed.optional("dropFolder") ?? null,
         voiceDatabase: typed.optional("voiceDatabase") ?? null,
         watchVoice: typed.text("watchVoice") !== "",
@@ -31,7 +31,7 @@ export function IntakeSettings() {
   };
 
   return (
-    <Section title="Intake">
+    <PageSection title="Intake">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <Checkbox name="autoSync" defaultChecked={settings.autoSync}>
           Auto-sync: file items at once. When off, each plan waits in Review
@@ -61,14 +61,16 @@ export function IntakeSettings() {
           </Checkbox>
         </div>
         <details>
-          <Summary className="w-fit py-1 font-medium">Default domains, and the bar for corrections</Summary>
+          <DisclosureSummary className="w-fit py-1 font-medium">
+            Default domains, and the bar for corrections
+          </DisclosureSummary>
           <div className="mt-2 grid grid-cols-2 gap-4 sm:grid-cols-3">
             {INTAKE_CHANNELS.map((channel) => (
               <SelectField
                 key={channel}
-                label={CHANNEL[channel]}
+                label={INTAKE_CHANNEL_LABELS[channel]}
                 name={`channelDomains.${channel}`}
-                of={[["", "The first domain"], ...domainChoices(settings.domains)]}
+                of={[["", "The first domain"], ...namesToSelectOptions(settings.domains)]}
                 defaultValue={settings.channelDomains[channel]}
               />
             ))}
@@ -81,10 +83,10 @@ export function IntakeSettings() {
             />
           </div>
         </details>
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

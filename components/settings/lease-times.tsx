@@ -1,41 +1,44 @@
-import { MINUTE } from "@/lib/domain/agenda/time";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
 
-const TIMES = [
+const DURATION_FIELDS = [
   ["leaseSeconds", "A lease lasts", "Minutes, unless a claim says."],
   ["staleSeconds", "It is stale after", "Minutes without a heartbeat."],
   ["runCapSeconds", "A run lasts at most", "Minutes, whatever its heartbeats."],
 ] as const;
 
-export function LeaseTimes() {
-  const act = useAct();
-  const { settings } = useDesk();
-  const save = (typed: Typed) =>
+export function LeaseSettingsSection() {
+  const act = useApiMutation();
+  const { settings } = useSession();
+  const save = (typed: FormValues) =>
     act(
       "updateSettings",
       {
         writesPerMinute: Number(typed.text("writesPerMinute")),
-        ...Object.fromEntries(TIMES.map(([name]) => [name, Math.round(Number(typed.text(name)) * MINUTE)])),
+        ...Object.fromEntries(
+          DURATION_FIELDS.map(([name]) => [name, Math.round(Number(typed.text(name)) * MINUTE_SECONDS)]),
+        ),
       },
       { quiet: true, done: "Settings saved" },
     );
 
   return (
-    <Section title="Leases and limits">
+    <PageSection title="Leases and limits">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <div className="grid gap-4 sm:grid-cols-2">
-          {TIMES.map(([name, label, help]) => (
+          {DURATION_FIELDS.map(([name, label, help]) => (
             <TextField
               key={name}
               type="number"
               label={label}
               name={name}
               help={help}
-              defaultValue={settings[name] / MINUTE}
+              data-scale={MINUTE_SECONDS}
+              defaultValue={settings[name] / MINUTE_SECONDS}
             />
           ))}
           <TextField
@@ -46,10 +49,10 @@ export function LeaseTimes() {
             defaultValue={settings.writesPerMinute}
           />
         </div>
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

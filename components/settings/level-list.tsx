@@ -2,12 +2,12 @@ import { type Decision, refuseField } from "@/lib/domain/decision";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { SelectField, TextField } from "../ui/fields";
-import { Form, Submit, type Typed } from "../ui/form";
-import { Row, Rows } from "../ui/page";
-import { inWords } from "../words/labels";
+import { Form, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList } from "../ui/page";
+import { humaniseName } from "../labels/labels";
 
 interface Props<Level extends string> {
-  /** What is listed, and what its level is called. */
+  /** The name for one entry, such as "folder". `scale` is the name for its level, such as "sensitivity". */
   noun: string;
   scale: string;
   placeholder: string;
@@ -15,17 +15,20 @@ interface Props<Level extends string> {
   levels: [Level, string][];
   usual: Level;
   value: Record<string, Level>;
-  /** Turns what was typed into the name to store. */
+  /** Normalises the typed text into the name to store. */
   tidy: (typed: string) => string;
-  /** `quiet` where the form shows a refusal itself. */
+  /** Saves the whole list. `quiet` is true when the form displays a refusal itself, so no error toast is needed. */
   save: (value: Record<string, Level>, quiet: boolean) => Promise<Decision<unknown>>;
 }
 
-/** A setting that gives each of some names a level. Adding a name again changes its level. */
-export function LevelList<Level extends string>(props: Props<Level>) {
+/**
+ * An editor for a setting that maps names to levels, such as folders to sensitivities. Adding an existing
+ * name changes its level.
+ */
+export function NameLevelListEditor<Level extends string>(props: Props<Level>) {
   const { noun, scale, placeholder, help, levels, usual, value, tidy, save } = props;
   const entries = Object.entries(value);
-  const add = async (typed: Typed) => {
+  const add = async (typed: FormValues) => {
     const name = tidy(typed.text("name"));
     if (!name) return refuseField("name", `Name the ${noun}.`);
     return save({ ...value, [name]: typed.text("level") as Level }, true);
@@ -35,9 +38,9 @@ export function LevelList<Level extends string>(props: Props<Level>) {
 
   return (
     <>
-      <Rows>
+      <RowList>
         {entries.map(([name, level]) => (
-          <Row
+          <ListRow
             key={name}
             actions={
               <Button look="quiet" aria-label={`Remove ${name}`} onClick={() => void remove(name)}>
@@ -47,12 +50,12 @@ export function LevelList<Level extends string>(props: Props<Level>) {
           >
             <p className="flex flex-wrap items-center gap-2">
               <bdi className="font-medium">{name}</bdi>
-              <Badge of={[levels.find(([other]) => other === level)?.[1] ?? inWords(level), "plain"]} />
+              <Badge of={[levels.find(([other]) => other === level)?.[1] ?? humaniseName(level), "plain"]} />
             </p>
-          </Row>
+          </ListRow>
         ))}
-      </Rows>
-      <Form resets className="flex flex-wrap items-start gap-2" submit={add}>
+      </RowList>
+      <Form resetOnSuccess className="flex flex-wrap items-start gap-2" submit={add}>
         <TextField
           hideLabel
           label={`The ${noun}’s name`}
@@ -67,7 +70,7 @@ export function LevelList<Level extends string>(props: Props<Level>) {
           of={levels}
           defaultValue={usual}
         />
-        <Submit look="plain">Add {noun}</Submit>
+        <SubmitButton look="plain">Add {noun}</SubmitButton>
         <p className="w-full text-xs text-muted">{help}</p>
       </Form>
     </>

@@ -1,4 +1,4 @@
-/** Each page's address, its name, and the other words by which the palette finds it. */
+/** The settings pages by URL segment, each with its title and its search keywords for the command palette. */
 export const SETTINGS_PAGES = {
   agents: ["Agents", "token connect mcp lease pause retire"],
   people: ["People and sign-ins", "passkeys reviewers link"],

@@ -1,39 +1,40 @@
 import { useState } from "react";
 import type { ParticipantView } from "@/lib/contracts/views/people";
-import { useAct } from "../data/act";
-import { useParticipants } from "../data/queries";
+import { TogglePrivateAccessButton } from "../grants/private-access-button";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useActiveParticipants } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
-import { Menu, type MenuItem } from "../ui/menu";
-import { Row, Rows, Section } from "../ui/page";
-import { ROLE } from "../words/labels";
-import { AddParticipant } from "./add-participant";
-import { PauseButton } from "./pause-button";
-import { RetireDialog } from "./retirement";
-import { type Secret, SecretDialog } from "./secret-dialog";
-import { Succession } from "./succession";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { OverflowMenu, type MenuItem } from "../ui/menu";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { ROLE_DESCRIPTIONS } from "../labels/labels";
+import { AddParticipantForm } from "./add-participant";
+import { PauseAgentButton } from "./pause-button";
+import { RetireParticipantDialog } from "./retirement";
+import { type NewCredential, NewCredentialDialog } from "./new-credential-dialog";
+import { PredecessorsAndSuccessor } from "./succession";
 
-export function Participants({ kind }: { kind: "agent" | "person" }) {
-  const participants = useParticipants().filter((participant) => participant.kind === kind);
+export function ParticipantsSection({ kind }: { kind: "agent" | "person" }) {
+  const participants = useActiveParticipants().filter((participant) => participant.kind === kind);
   return (
-    <Section title={kind === "agent" ? "Agents" : "People"}>
-      <Rows>
+    <PageSection title={kind === "agent" ? "Agents" : "People"}>
+      <RowList>
         {participants.map((participant) => (
-          <Participant key={participant.id} participant={participant} />
+          <ParticipantListItem key={participant.id} participant={participant} />
         ))}
-      </Rows>
-      <AddParticipant kind={kind} />
-    </Section>
+      </RowList>
+      <AddParticipantForm kind={kind} />
+    </PageSection>
   );
 }
 
-function Participant({ participant }: { participant: ParticipantView }) {
-  const act = useAct();
-  const [open, setOpen] = useState<"rename" | "token" | "retire" | Secret>();
-  const { id, name, kind, role, paused } = participant;
+function ParticipantListItem({ participant }: { participant: ParticipantView }) {
+  const act = useApiMutation();
+  const [open, setOpen] = useState<"rename" | "token" | "retire" | NewCredential>();
+  const { id, name, kind, role, paused, seesPrivate } = participant;
   const close = () => setOpen(undefined);
   const rarer: MenuItem[] = [["Rename…", () => setOpen("rename")]];
   if (kind === "agent") rarer.push(["New token…", () => setOpen("token")]);
@@ -50,26 +51,28 @@ function Participant({ participant }: { participant: ParticipantView }) {
   };
 
   return (
-    <Row
+    <ListRow
       actions={
         <>
+          <TogglePrivateAccessButton holder={participant} role={role} seesPrivate={seesPrivate} />
           {kind === "person" && (
             <Button aria-label={`Sign-in link: ${name}`} onClick={() => void makeLink()}>
               Sign-in link
             </Button>
           )}
-          {kind === "agent" && role === "worker" && <PauseButton agent={participant} />}
-          <Menu label={`More for ${name}`} items={rarer} />
+          {kind === "agent" && role === "worker" && <PauseAgentButton agent={participant} />}
+          <OverflowMenu label={`More for ${name}`} items={rarer} />
         </>
       }
     >
       <p className="flex min-h-8 flex-wrap items-center gap-2">
         <bdi className="font-medium">{name}</bdi>
-        <Badge of={[ROLE[role].label, "plain"]} />
+        <Badge of={[ROLE_DESCRIPTIONS[role].label, "plain"]} />
+        {seesPrivate && role !== "owner" && <Badge of={["Sees what is private", "plain"]} />}
         {paused && <Badge of={["Paused", "warn"]} />}
       </p>
-      <Succession participant={participant} />
-      {typeof open === "object" && <SecretDialog secret={open} onClose={close} />}
+      <PredecessorsAndSuccessor participant={participant} />
+      {typeof open === "object" && <NewCredentialDialog secret={open} onClose={close} />}
       {open === "rename" && (
         <Dialog title={`Rename ${name}`} onClose={close}>
           <Form
@@ -77,9 +80,9 @@ function Participant({ participant }: { participant: ParticipantView }) {
             submit={(typed) => act("updateParticipant", { id, name: typed.text("name") }, { quiet: true })}
           >
             <TextField label="Name" name="name" defaultValue={name} />
-            <Actions>
-              <Submit>Rename</Submit>
-            </Actions>
+            <FormButtonRow>
+              <SubmitButton>Rename</SubmitButton>
+            </FormButtonRow>
           </Form>
         </Dialog>
       )}
@@ -90,13 +93,13 @@ function Participant({ participant }: { participant: ParticipantView }) {
           onClose={close}
         >
           <Form submit={replaceToken}>
-            <Actions>
-              <Submit>Replace the token</Submit>
-            </Actions>
+            <FormButtonRow>
+              <SubmitButton>Replace the token</SubmitButton>
+            </FormButtonRow>
           </Form>
         </Dialog>
       )}
-      {open === "retire" && <RetireDialog participant={participant} onClose={close} />}
-    </Row>
+      {open === "retire" && <RetireParticipantDialog participant={participant} onClose={close} />}
+    </ListRow>
   );
 }

@@ -1,19 +1,25 @@
 import { Pause } from "lucide-react";
-import { useAct } from "../data/act";
-import { useDesk, useMay } from "../data/desk";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useHasPermission } from "../data/session";
 import { Button } from "../ui/button";
 
-/** The way back is in the banner that it raises. */
-export function PauseAllButton({ look }: { look?: "quiet" }) {
-  const act = useAct();
-  const { agentsPaused } = useDesk().settings;
-  if (!useMay("updateSettings") || agentsPaused) return null;
-  const done = "Every agent’s claims are revoked";
+export const PAUSING_ALL = {
+  done: "All agents are paused, and their claims are revoked",
+  undone: "Agents can claim again. The claims that were revoked stay revoked.",
+};
+
+export const RESUMING_ALL = { done: "Agents can claim again", undone: PAUSING_ALL.done };
+
+/** A button that pauses every agent. The button to resume them is in the banner that then appears. */
+export function PauseAllAgentsButton({ look }: { look?: "quiet" }) {
+  const act = useApiMutation();
+  const { agentsPaused } = useSession().settings;
+  if (!useHasPermission("updateSettings") || agentsPaused) return null;
   return (
     <Button
       look={look}
       icon={Pause}
-      onClick={() => void act("updateSettings", { agentsPaused: true }, { done })}
+      onClick={() => void act("updateSettings", { agentsPaused: true }, PAUSING_ALL)}
     >
       Pause all agents
     </Button>

@@ -1,17 +1,20 @@
 import type { ParticipantView } from "@/lib/contracts/views/people";
-import { useAct } from "../data/act";
-import { useMay } from "../data/desk";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useHasPermission } from "../data/session";
 import { Button } from "../ui/button";
 
-export function PauseButton({ agent: { id, name, paused } }: { agent: ParticipantView }) {
-  const act = useAct();
-  if (!useMay("updateParticipant")) return null;
+export function PauseAgentButton({ agent: { id, name, paused } }: { agent: ParticipantView }) {
+  const act = useApiMutation();
+  if (!useHasPermission("updateParticipant")) return null;
   const label = paused ? "Resume" : "Pause";
-  const done = paused ? `${name} can claim again` : `${name} is paused, and its claims are revoked`;
+  const [stopped, free] = [`${name} is paused, and its claims are revoked`, `${name} can claim again`];
+  const words = paused
+    ? { done: free, undone: stopped }
+    : { done: stopped, undone: `${free}. The claims that were revoked stay revoked.` };
   return (
     <Button
       aria-label={`${label} ${name}`}
-      onClick={() => void act("updateParticipant", { id, paused: !paused }, { done })}
+      onClick={() => void act("updateParticipant", { id, paused: !paused }, words)}
     >
       {label}
     </Button>

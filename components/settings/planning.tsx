@@ -1,27 +1,27 @@
 import { ArrowUp } from "lucide-react";
 import { useState } from "react";
-import { groupsInOrder, GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
+import { orderCatchUpGroups, CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
-import { WEEKDAY_CHOICES } from "../agenda/rhythm-fields";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { WEEKDAY_OPTIONS } from "../agenda/recurrence-fields";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
 import { IconButton } from "../ui/button";
-import { Summary } from "../ui/disclosure";
-import { Checkbox, commaList, SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Section } from "../ui/page";
+import { DisclosureSummary } from "../ui/disclosure";
+import { Checkbox, parseCommaList, SelectField, TextField } from "../ui/fields";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
 
-export function Planning() {
-  const act = useAct();
-  const { settings } = useDesk();
-  const [order, setOrder] = useState(groupsInOrder(settings.catchUpOrder));
+export function PlanningSettings() {
+  const act = useApiMutation();
+  const { settings } = useSession();
+  const [order, setOrder] = useState(orderCatchUpGroups(settings.catchUpOrder));
   const [capacity, setCapacity] = useState(settings.capacity);
 
-  const save = (typed: Typed) =>
+  const save = (typed: FormValues) =>
     act(
       "updateSettings",
       {
-        contexts: commaList(typed.text("contexts")),
+        contexts: parseCommaList(typed.text("contexts")),
         reviewDay: WEEKDAYS.find((day) => day === typed.text("reviewDay")) ?? null,
         weekPlans: typed.text("weekPlans") !== "",
         weeksToVault: typed.text("weeksToVault") !== "",
@@ -37,7 +37,7 @@ export function Planning() {
     setOrder(order.toSpliced(index, 1).toSpliced(index - 1, 0, ...order.slice(index, index + 1)));
 
   return (
-    <Section title="Planning">
+    <PageSection title="Planning">
       <Form className="space-y-4 rounded-lg border p-4" submit={save}>
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField
@@ -50,7 +50,7 @@ export function Planning() {
             label="Weekly review"
             name="reviewDay"
             help="From that day, the catch-up offers it until it is done."
-            of={[["", "No reminder"], ...WEEKDAY_CHOICES]}
+            of={[["", "No reminder"], ...WEEKDAY_OPTIONS]}
             defaultValue={settings.reviewDay ?? ""}
           />
         </div>
@@ -69,7 +69,7 @@ export function Planning() {
           <fieldset>
             <legend className="mb-1 text-muted">Hours that you have on each day, before appointments</legend>
             <div className="grid grid-cols-4 gap-2 sm:grid-cols-7">
-              {WEEKDAY_CHOICES.map(([day, label]) => (
+              {WEEKDAY_OPTIONS.map(([day, label]) => (
                 <TextField
                   key={day}
                   type="number"
@@ -83,14 +83,14 @@ export function Planning() {
           </fieldset>
         )}
         <details>
-          <Summary className="w-fit py-1 font-medium">The order of the catch-up</Summary>
+          <DisclosureSummary className="w-fit py-1 font-medium">The order of the catch-up</DisclosureSummary>
           <ol className="mt-2 max-w-64">
             {order.map((key, index) => (
               <li key={key} className="flex h-8 items-center justify-between">
-                {GROUP_NAMES[key]}
+                {CATCH_UP_GROUP_LABELS[key]}
                 {index > 0 && (
                   <IconButton
-                    label={`Move ${GROUP_NAMES[key]} up`}
+                    label={`Move ${CATCH_UP_GROUP_LABELS[key]} up`}
                     icon={ArrowUp}
                     onClick={() => raise(index)}
                   />
@@ -99,10 +99,10 @@ export function Planning() {
             ))}
           </ol>
         </details>
-        <Actions>
-          <Submit look="plain">Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="plain">Save</SubmitButton>
+        </FormButtonRow>
       </Form>
-    </Section>
+    </PageSection>
   );
 }

@@ -1,32 +1,33 @@
 import { useState } from "react";
 import type { ParticipantView } from "@/lib/contracts/views/people";
 import { refuseField } from "@/lib/domain/decision";
-import { useAct } from "../data/act";
-import { useEverybody, useParticipants } from "../data/queries";
-import { RunsDialog } from "../leases/runs-dialog";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useAllParticipants, useActiveParticipants } from "../data/queries";
+import { ParticipantRunsDialog } from "../leases/runs-dialog";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Row, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { Succession } from "./succession";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { PredecessorsAndSuccessor } from "./succession";
 
 interface Props {
   participant: ParticipantView;
   onClose: () => void;
 }
 
-export function RetireDialog({ participant: { id, name }, onClose }: Props) {
-  const act = useAct();
-  const retire = async (typed: Typed) => {
+export function RetireParticipantDialog({ participant: { id, name }, onClose }: Props) {
+  const act = useApiMutation();
+  const retire = async (typed: FormValues) => {
     const successorId = typed.optional("successorId");
     const retired = await act(
       "retireParticipant",
       { id, reason: typed.optional("reason") },
       { quiet: true, done: `${name} is retired` },
     );
-    // The dialog goes with the participant's row, so a refusal of this second step is a toast.
+    // Retiring removes the participant's row and this dialog with it, so a refusal to name the successor is
+    // shown as a toast.
     if (retired.ok && successorId) await act("nameSuccessor", { id, successorId });
     return retired;
   };
@@ -39,25 +40,25 @@ export function RetireDialog({ participant: { id, name }, onClose }: Props) {
       <Form onDone={onClose} submit={retire}>
         <TextField label="Why (optional)" name="reason" />
         <SuccessorField of={id} unchosen="Nobody, for now" />
-        <Actions>
-          <Submit look="danger">Retire</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="danger">Retire</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
-export function Retired() {
-  const retired = useEverybody().filter(({ retiredAt }) => retiredAt);
+export function RetiredParticipantsSection() {
+  const retired = useAllParticipants().filter(({ retiredAt }) => retiredAt);
   if (retired.length === 0) return null;
   return (
-    <Section title="Retired">
-      <Rows>
+    <PageSection title="Retired">
+      <RowList>
         {retired.map((participant) => (
           <RetiredRow key={participant.id} participant={participant} />
         ))}
-      </Rows>
-    </Section>
+      </RowList>
+    </PageSection>
   );
 }
 
@@ -66,7 +67,7 @@ function RetiredRow({ participant }: Pick<Props, "participant">) {
   const close = () => setOpen(undefined);
   const { name, retiredAt, successor } = participant;
   return (
-    <Row
+    <ListRow
       actions={
         <>
           <Button look="quiet" aria-label={`Runs of ${name}`} onClick={() => setOpen("runs")}>
@@ -78,18 +79,18 @@ function RetiredRow({ participant }: Pick<Props, "participant">) {
     >
       <p>
         <bdi className="font-medium">{name}</bdi>{" "}
-        <span className="text-xs text-muted">retired {retiredAt && <Ago at={retiredAt} />}</span>
+        <span className="text-xs text-muted">retired {retiredAt && <TimeAgo at={retiredAt} />}</span>
       </p>
-      <Succession participant={participant} />
-      {open === "runs" && <RunsDialog of={participant} onClose={close} />}
+      <PredecessorsAndSuccessor participant={participant} />
+      {open === "runs" && <ParticipantRunsDialog of={participant} onClose={close} />}
       {open === "successor" && <SuccessorDialog participant={participant} onClose={close} />}
-    </Row>
+    </ListRow>
   );
 }
 
 function SuccessorDialog({ participant: { id, name }, onClose }: Props) {
-  const act = useAct();
-  const save = async (typed: Typed) => {
+  const act = useApiMutation();
+  const save = async (typed: FormValues) => {
     const successorId = typed.text("successorId");
     if (!successorId) return refuseField("successorId", "Choose who takes over.");
     return act("nameSuccessor", { id, successorId }, { quiet: true, done: `${name} has a successor` });
@@ -98,16 +99,16 @@ function SuccessorDialog({ participant: { id, name }, onClose }: Props) {
     <Dialog title={`Who takes over from ${name}?`} onClose={onClose}>
       <Form onDone={onClose} submit={save}>
         <SuccessorField of={id} unchosen="Choose…" />
-        <Actions>
-          <Submit>Name the successor</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Name the successor</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
 function SuccessorField({ of, unchosen }: { of: string; unchosen: string }) {
-  const others = useParticipants().filter(({ id, role }) => id !== of && role !== "owner");
+  const others = useActiveParticipants().filter(({ id, role }) => id !== of && role !== "owner");
   return (
     <SelectField
       label="Successor"

@@ -2,41 +2,41 @@
 
 import type { ReactNode } from "react";
 import { keysOf } from "@/lib/domain/values";
-import { useDesk } from "../data/desk";
-import { Importing } from "../importing/importing";
-import { Rules } from "../intake/rules";
-import { Nudges } from "../nudges/nudges";
-import { Passkeys } from "../passkeys/passkeys";
+import { useSession } from "../data/session";
+import { ImportSection } from "../imports/import-section";
+import { FilingRulesSection } from "../intake/rules";
+import { NudgeSettings } from "../nudges/nudges";
+import { PasskeysSection } from "../passkeys/passkeys";
 import { Link } from "../ui/link";
-import { Page } from "../ui/page";
-import { ROLE } from "../words/labels";
-import { Afresh } from "./afresh";
-import { Aliases } from "./aliases";
-import { Backups } from "./backups";
-import { Erasure } from "./erasure";
-import { EvidenceAndPackets } from "./evidence-and-packets";
-import { FolderRules } from "./folder-rules";
-import { General } from "./general";
-import { Guardrails, OutsideBoards } from "./guardrails";
+import { PageLayout } from "../ui/page";
+import { ROLE_DESCRIPTIONS } from "../labels/labels";
+import { ResetOnSettingsUndo } from "./reset-on-settings-undo";
+import { PersonAliasSettings } from "./aliases";
+import { BackupSettings } from "./backups";
+import { EraseSecretSection } from "./erasure";
+import { EvidenceAndPacketSettings } from "./evidence-and-packets";
+import { SensitiveFolderSettings } from "./folder-rules";
+import { GeneralSettings } from "./general";
+import { GuardrailSettingsSection, OutsideBoardSettings } from "./guardrails";
 import { IntakeSettings } from "./intake-settings";
-import { LeaseTimes } from "./lease-times";
-import { OwnEffects } from "./own-effects";
+import { LeaseSettingsSection } from "./lease-times";
+import { CustomEffectSettings } from "./own-effects";
 import { SETTINGS_PAGES, settingsHref, type SettingsPage } from "./pages";
-import { Participants } from "./participants";
-import { Planning } from "./planning";
-import { Retired } from "./retirement";
-import { SignIns } from "./sign-ins";
-import { Templates } from "./templates";
+import { ParticipantsSection } from "./participants";
+import { PlanningSettings } from "./planning";
+import { RetiredParticipantsSection } from "./retirement";
+import { SignedInBrowsersSection } from "./sign-ins";
+import { PolicyTemplatesSection } from "./templates";
 import { VaultSettings } from "./vault-settings";
 
-const SECTIONS: Record<SettingsPage, ReactNode> = {
+const SECTIONS_BY_PAGE: Record<SettingsPage, ReactNode> = {
   agents: (
     <>
-      <Participants kind="agent" />
-      <Retired />
-      <Afresh>
-        <LeaseTimes />
-      </Afresh>
+      <ParticipantsSection kind="agent" />
+      <RetiredParticipantsSection />
+      <ResetOnSettingsUndo>
+        <LeaseSettingsSection />
+      </ResetOnSettingsUndo>
       <p className="text-muted">
         Programs can do all of this too: see the{" "}
         <Link href="/reference" className="text-accent underline">
@@ -48,85 +48,88 @@ const SECTIONS: Record<SettingsPage, ReactNode> = {
   ),
   people: (
     <>
-      <Participants kind="person" />
-      <Passkeys />
-      <SignIns />
+      <ParticipantsSection kind="person" />
+      <PasskeysSection />
+      <SignedInBrowsersSection />
     </>
   ),
   policies: (
     <>
-      <Templates />
-      <OwnEffects />
-      <Afresh>
-        <EvidenceAndPackets />
-      </Afresh>
+      <PolicyTemplatesSection />
+      <CustomEffectSettings />
+      <ResetOnSettingsUndo>
+        <EvidenceAndPacketSettings />
+      </ResetOnSettingsUndo>
     </>
   ),
   vault: (
     <>
-      <Afresh>
+      <ResetOnSettingsUndo>
         <VaultSettings />
-      </Afresh>
-      <FolderRules />
+      </ResetOnSettingsUndo>
+      <SensitiveFolderSettings />
     </>
   ),
   intake: (
     <>
-      <Afresh>
+      <ResetOnSettingsUndo>
         <IntakeSettings />
-      </Afresh>
-      <Rules />
-      <Aliases />
+      </ResetOnSettingsUndo>
+      <FilingRulesSection />
+      <PersonAliasSettings />
     </>
   ),
   planning: (
     <>
-      <Afresh>
-        <General />
-      </Afresh>
-      <Afresh>
-        <Planning />
-      </Afresh>
+      <ResetOnSettingsUndo>
+        <GeneralSettings />
+      </ResetOnSettingsUndo>
+      <ResetOnSettingsUndo>
+        <PlanningSettings />
+      </ResetOnSettingsUndo>
     </>
   ),
   nudges: (
-    <Afresh>
-      <Nudges />
-    </Afresh>
+    <ResetOnSettingsUndo>
+      <NudgeSettings />
+    </ResetOnSettingsUndo>
   ),
   guardrails: (
     <>
-      <Afresh>
-        <Guardrails />
-      </Afresh>
-      <Afresh>
-        <OutsideBoards />
-      </Afresh>
+      <ResetOnSettingsUndo>
+        <GuardrailSettingsSection />
+      </ResetOnSettingsUndo>
+      <ResetOnSettingsUndo>
+        <OutsideBoardSettings />
+      </ResetOnSettingsUndo>
     </>
   ),
   data: (
     <>
-      <Afresh>
-        <Backups />
-      </Afresh>
-      <Importing />
-      <Erasure />
+      <ResetOnSettingsUndo>
+        <BackupSettings />
+      </ResetOnSettingsUndo>
+      <ImportSection />
+      <EraseSecretSection />
     </>
   ),
 };
 
 export function SettingsScreen({ page }: { page: SettingsPage }) {
-  const { me } = useDesk();
+  const { me } = useSession();
   if (me.role !== "owner") {
     return (
-      <Page title="Settings" lead={`You are ${me.name}, with the ${me.role} role. ${ROLE[me.role].may}.`}>
-        <Passkeys />
-        <SignIns />
-      </Page>
+      <PageLayout
+        title="Settings"
+        lead={`You are ${me.name}, with the ${me.role} role. ${ROLE_DESCRIPTIONS[me.role].may}.`}
+      >
+        <PasskeysSection />
+        <SignedInBrowsersSection />
+      </PageLayout>
     );
   }
   return (
-    <Page title="Settings">
+    <PageLayout title="Settings">
       <div className="flex flex-col gap-x-10 gap-y-6 lg:flex-row lg:items-start">
         <nav
           aria-label="Settings"
@@ -144,9 +147,9 @@ export function SettingsScreen({ page }: { page: SettingsPage }) {
           ))}
         </nav>
         <div key={page} className="min-w-0 flex-1 space-y-8">
-          {SECTIONS[page]}
+          {SECTIONS_BY_PAGE[page]}
         </div>
       </div>
-    </Page>
+    </PageLayout>
   );
 }

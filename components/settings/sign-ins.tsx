@@ -1,29 +1,29 @@
-import { useAct } from "../data/act";
-import { useList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 
-export function SignIns() {
-  const act = useAct();
-  const signIns = useList("listSignIns", {});
+export function SignedInBrowsersSection() {
+  const act = useApiMutation();
+  const signIns = usePagedList("listSignIns", {});
   return (
-    <Section title="Signed-in browsers">
-      <Rows>
+    <PageSection title="Signed-in browsers">
+      <RowList>
         {signIns.items.map(({ id, person, createdAt, current }) => (
-          <Row key={id} actions={<Button onClick={() => void act("endSignIn", { id })}>Sign out</Button>}>
+          <ListRow key={id} actions={<Button onClick={() => void act("endSignIn", { id })}>Sign out</Button>}>
             <p className="flex items-center gap-2 font-medium">
               {person.name}
               {current && <Badge of={["This browser", "accent"]} />}
             </p>
             <p className="text-xs text-muted">
-              Signed in <Ago at={createdAt} />
+              Signed in <TimeAgo at={createdAt} />
             </p>
-          </Row>
+          </ListRow>
         ))}
-      </Rows>
-      <ListEnd list={signIns} />
-    </Section>
+      </RowList>
+      <PagedListFooter list={signIns} />
+    </PageSection>
   );
 }

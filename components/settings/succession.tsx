@@ -1,11 +1,15 @@
 import { useState } from "react";
-import type { ParticipantView, Who } from "@/lib/contracts/views/people";
-import { RunsDialog } from "../leases/runs-dialog";
+import type { ParticipantView, ParticipantSummary } from "@/lib/contracts/views/people";
+import { ParticipantRunsDialog } from "../leases/runs-dialog";
 import { TextButton } from "../ui/button";
 
-/** Whom a participant follows, and who follows it. */
-export function Succession({ participant: { predecessors, successor } }: { participant: ParticipantView }) {
-  const [shown, setShown] = useState<Who>();
+/** Shows which participants this participant took over from, and who succeeded it. */
+export function PredecessorsAndSuccessor({
+  participant: { predecessors, successor },
+}: {
+  participant: ParticipantView;
+}) {
+  const [shown, setShown] = useState<ParticipantSummary>();
   if (predecessors.length === 0 && !successor) return null;
   return (
     <p className="w-full text-xs text-muted">
@@ -23,7 +27,7 @@ export function Succession({ participant: { predecessors, successor } }: { parti
           Succeeded by <bdi>{successor.name}</bdi>.
         </>
       )}
-      {shown && <RunsDialog of={shown} onClose={() => setShown(undefined)} />}
+      {shown && <ParticipantRunsDialog of={shown} onClose={() => setShown(undefined)} />}
     </p>
   );
 }

@@ -1,49 +1,50 @@
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type Policy, TODO_POLICY } from "@/lib/domain/work/policy";
-import { policyFrom } from "@/lib/domain/work/templates";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
-import { useList } from "../data/queries";
-import { PolicyFields, tidied } from "../policy/policy-fields";
+import { policyFromTemplate } from "@/lib/domain/work/templates";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
+import { usePagedList } from "../data/queries";
+import { PolicyFields, trimPolicyText } from "../policy/policy-fields";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { inWords } from "../words/labels";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { useConfirmOverwrite } from "../ui/use-confirm-overwrite";
+import { humaniseName } from "../labels/labels";
 
-interface Draft {
+interface TemplateDraft {
   name: string;
   policy: Policy;
 }
 
-const BLANK: Draft = {
+const BLANK_TEMPLATE: TemplateDraft = {
   name: "",
   policy: { ...TODO_POLICY, executionMode: "agent_prepare", reviewGate: "human" },
 };
 
-export function Templates() {
-  const act = useAct();
-  const { ownEffects } = useDesk().settings;
-  const templates = useList("listTemplates", {});
-  const [draft, setDraft] = useState<Draft>();
+export function PolicyTemplatesSection() {
+  const act = useApiMutation();
+  const { ownEffects } = useSession().settings;
+  const templates = usePagedList("listTemplates", {});
+  const [draft, setDraft] = useState<TemplateDraft>();
   return (
-    <Section
+    <PageSection
       title="Templates"
       action={
-        <Button look="quiet" icon={Plus} onClick={() => setDraft(BLANK)}>
+        <Button look="quiet" icon={Plus} onClick={() => setDraft(BLANK_TEMPLATE)}>
           New template
         </Button>
       }
     >
-      <Rows>
+      <RowList>
         {templates.items.map((template) => {
           const { name, builtIn } = template;
           const edit = () =>
-            setDraft({ name: builtIn ? "" : name, policy: policyFrom(template, "", ownEffects) });
+            setDraft({ name: builtIn ? "" : name, policy: policyFromTemplate(template, "", ownEffects) });
           return (
-            <Row
+            <ListRow
               key={name}
               actions={
                 <>
@@ -62,36 +63,42 @@ export function Templates() {
                 </>
               }
             >
-              <p className="font-medium">{inWords(name)}</p>
+              <p className="font-medium">{humaniseName(name)}</p>
               <p className="text-xs text-muted">{template.policy.definitionOfDone.join(" · ")}</p>
-            </Row>
+            </ListRow>
           );
         })}
-      </Rows>
-      <ListEnd list={templates} />
+      </RowList>
+      <PagedListFooter list={templates} />
       {draft && <TemplateDialog draft={draft} onClose={() => setDraft(undefined)} />}
-    </Section>
+    </PageSection>
   );
 }
 
-function TemplateDialog({ draft, onClose }: { draft: Draft; onClose: () => void }) {
-  const act = useAct();
+function TemplateDialog({ draft, onClose }: { draft: TemplateDraft; onClose: () => void }) {
+  const act = useApiMutation();
   const [edited, setEdited] = useState(draft.policy);
-  const { nextAction: _nextAction, riskLevel: _riskLevel, ...policy } = tidied(edited);
+  const { nextAction: _nextAction, riskLevel: _riskLevel, ...policy } = trimPolicyText(edited);
+  const [trySaving, question] = useConfirmOverwrite(onClose);
+  // Saving a template under its existing name is an edit, so it needs no confirmation to overwrite.
+  const save = (name: string) =>
+    trySaving((agreed) =>
+      act(
+        "saveTemplate",
+        { name, policy, replace: agreed || name === draft.name },
+        { quiet: true, done: "Template saved" },
+      ),
+    );
   return (
     <Dialog wide title="Template" onClose={onClose}>
-      <Form
-        onDone={onClose}
-        submit={(typed) =>
-          act("saveTemplate", { name: typed.text("name"), policy }, { quiet: true, done: "Template saved" })
-        }
-      >
+      <Form onDone={onClose} submit={(typed) => save(typed.text("name"))}>
         <TextField label="Name" name="name" defaultValue={draft.name} />
         <PolicyFields template policy={edited} onChange={setEdited} />
-        <Actions>
-          <Submit>Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Save</SubmitButton>
+        </FormButtonRow>
       </Form>
+      {question}
     </Dialog>
   );
 }

@@ -1,14 +1,14 @@
 import { useEffect, useRef, useState } from "react";
-import { useAct } from "../data/act";
-import { useDesk } from "../data/desk";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession } from "../data/session";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { Actions, Form, Submit } from "../ui/form";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
 
-export function VaultForm({ hideLabel }: { hideLabel?: boolean }) {
-  const act = useAct();
-  const vaultPath = useDesk().settings.vaultPath ?? "";
+export function VaultPathForm({ hideLabel }: { hideLabel?: boolean }) {
+  const act = useApiMutation();
+  const vaultPath = useSession().settings.vaultPath ?? "";
   const [making, setMaking] = useState(false);
   const box = useRef<HTMLInputElement>(null);
   useEffect(() => {
@@ -37,17 +37,17 @@ export function VaultForm({ hideLabel }: { hideLabel?: boolean }) {
           defaultValue={vaultPath}
         />
         <div className={hideLabel ? "flex flex-wrap gap-2" : "flex flex-wrap gap-2 sm:mt-6"}>
-          <Submit look="plain">Use this folder</Submit>
+          <SubmitButton look="plain">Use this folder</SubmitButton>
           <Button onClick={() => setMaking(true)}>Make a vault…</Button>
         </div>
       </Form>
-      {making && <MakeVault onClose={() => setMaking(false)} />}
+      {making && <CreateVaultDialog onClose={() => setMaking(false)} />}
     </>
   );
 }
 
-function MakeVault({ onClose }: { onClose: () => void }) {
-  const act = useAct();
+function CreateVaultDialog({ onClose }: { onClose: () => void }) {
+  const act = useApiMutation();
   return (
     <Dialog title="Make a vault" onClose={onClose}>
       <Form
@@ -70,9 +70,9 @@ function MakeVault({ onClose }: { onClose: () => void }) {
           placeholder="~/Notes"
           help="The folder need not exist yet."
         />
-        <Actions>
-          <Submit>Make the vault</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Make the vault</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

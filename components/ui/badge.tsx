@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Tone, Toned } from "../words/labels";
+import type { ColourTone, BadgeSpec } from "../labels/labels";
 
-export const TINT: Record<Tone, string> = {
+export const TONE_TINT_CLASSES: Record<ColourTone, string> = {
   plain: "bg-sunken text-muted",
   accent: "bg-accent/10 text-accent",
   good: "bg-good-fill/12 text-good",
@@ -10,7 +10,7 @@ export const TINT: Record<Tone, string> = {
   bad: "bg-bad-fill/10 text-bad",
 };
 
-export const FILL: Record<Tone, string> = {
+export const TONE_FILL_CLASSES: Record<ColourTone, string> = {
   plain: "bg-edge",
   accent: "bg-accent",
   good: "bg-good-fill",
@@ -18,12 +18,12 @@ export const FILL: Record<Tone, string> = {
   bad: "bg-bad-fill",
 };
 
-export function Badge({ of: [label, tone] }: { of: Toned }) {
+export function Badge({ of: [label, tone] }: { of: BadgeSpec }) {
   return (
     <span
       className={clsx(
         "inline-flex h-5 shrink-0 items-center rounded px-1.5 text-xs font-medium whitespace-nowrap",
-        TINT[tone],
+        TONE_TINT_CLASSES[tone],
       )}
     >
       {label}
@@ -31,20 +31,23 @@ export function Badge({ of: [label, tone] }: { of: Toned }) {
   );
 }
 
-export function Callout({ tone = "plain", children }: { tone?: Tone; children: ReactNode }) {
+export function Callout({ tone = "plain", children }: { tone?: ColourTone; children: ReactNode }) {
   return (
-    <div className={clsx("rounded-lg px-4 py-3", TINT[tone])}>
+    <div className={clsx("rounded-lg px-4 py-3", TONE_TINT_CLASSES[tone])}>
       <div className="space-y-2 wrap-anywhere text-ink">{children}</div>
     </div>
   );
 }
 
-/** A bar for the eye only: the same fact is always beside it in words. */
-export function Meter({ fraction, tone }: { fraction: number; tone: Tone }) {
+/**
+ * A progress bar that is hidden from screen readers, because the same information is always shown beside it
+ * as text.
+ */
+export function ProgressBar({ fraction, tone }: { fraction: number; tone: ColourTone }) {
   return (
     <span aria-hidden className="block h-1 w-full overflow-hidden rounded-full bg-line">
       <span
-        className={clsx("block h-full rounded-full", FILL[tone])}
+        className={clsx("block h-full rounded-full", TONE_FILL_CLASSES[tone])}
         style={{ width: `${Math.round(100 * Math.min(1, Math.max(0, fraction)))}%` }}
       />
     </span>

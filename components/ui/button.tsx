@@ -1,23 +1,27 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
-import { Key } from "./key";
+import { KeyboardKey } from "./keyboard-key";
 
-const LOOKS = {
+const VARIANT_CLASSES = {
   primary: "bg-accent text-on-accent hover:opacity-90",
   plain: "border bg-surface shadow-xs hover:bg-sunken",
   quiet: "text-muted hover:bg-sunken hover:text-ink",
   danger: "border bg-surface text-bad shadow-xs hover:bg-sunken",
 };
 
-export function buttonClass(look: keyof typeof LOOKS = "plain"): string {
+export function buttonClass(look: keyof typeof VARIANT_CLASSES = "plain"): string {
   return clsx(
     "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 font-medium whitespace-nowrap transition-colors disabled:opacity-60 aria-busy:cursor-progress",
-    LOOKS[look],
+    VARIANT_CLASSES[look],
   );
 }
 
-type Props = ComponentProps<"button"> & { look?: keyof typeof LOOKS; icon?: LucideIcon; shortcut?: string };
+type Props = ComponentProps<"button"> & {
+  look?: keyof typeof VARIANT_CLASSES;
+  icon?: LucideIcon;
+  shortcut?: string;
+};
 
 export function Button({ look, icon: Icon, shortcut, className, children, ...props }: Props) {
   return (
@@ -29,7 +33,7 @@ export function Button({ look, icon: Icon, shortcut, className, children, ...pro
     >
       {Icon && <Icon className="size-4" />}
       {children}
-      {shortcut && <Key hint name={shortcut} />}
+      {shortcut && <KeyboardKey hint name={shortcut} />}
     </button>
   );
 }
@@ -45,7 +49,11 @@ export function IconButton({
       type="button"
       aria-label={label}
       title={label}
-      className={clsx("inline-grid size-6 shrink-0 place-items-center rounded-md", LOOKS.quiet, className)}
+      className={clsx(
+        "inline-grid size-6 shrink-0 place-items-center rounded-md",
+        VARIANT_CLASSES.quiet,
+        className,
+      )}
       {...props}
     >
       <Icon className="size-4" />
@@ -53,7 +61,7 @@ export function IconButton({
   );
 }
 
-/** A button within a line of text. */
+/** A button that is styled as an underlined link, for use within a line of text. */
 export function TextButton({ className, ...props }: ComponentProps<"button">) {
   return (
     <button

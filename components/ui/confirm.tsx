@@ -1,6 +1,6 @@
 import type { Decision } from "@/lib/domain/decision";
 import { Dialog } from "./dialog";
-import { Actions, Form, Submit } from "./form";
+import { FormButtonRow, Form, SubmitButton } from "./form";
 
 interface Props {
   title: string;
@@ -10,15 +10,15 @@ interface Props {
   onClose: () => void;
 }
 
-/** For a step that Undo cannot take back. */
+/** A dialog that asks for confirmation before an action that cannot be undone. */
 export function ConfirmDialog({ title, about, verb, confirm, onClose }: Props) {
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form submit={confirm} onDone={onClose}>
+      <Form data-decides submit={confirm} onDone={onClose}>
         <p className="text-muted">{about}</p>
-        <Actions>
-          <Submit look="danger">{verb}</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton look="danger">{verb}</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );

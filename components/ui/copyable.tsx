@@ -11,7 +11,7 @@ export function CopyButton({ label, text }: { label: string; text: string }) {
   return <IconButton label={label} icon={Copy} onClick={copy} />;
 }
 
-export function Copyable({ label, text }: { label: string; text: string }) {
+export function CopyableText({ label, text }: { label: string; text: string }) {
   return (
     <div role="group" aria-label={label} className="flex items-start gap-2 rounded-lg bg-sunken p-3">
       <code className="min-w-0 flex-1 py-1 text-start text-xs break-all whitespace-pre-wrap text-ink select-all">

@@ -11,7 +11,10 @@ interface Props {
   children: ReactNode;
 }
 
-/** Shown for as long as it is rendered. A stray click outside does not close it, since it may hold typing. */
+/**
+ * A modal dialog that is open for as long as it is rendered. Clicking outside does not close it, because it
+ * may hold unsaved input.
+ */
 export function Dialog({
   title,
   about,
@@ -20,7 +23,7 @@ export function Dialog({
   children,
 }: Props & { about?: string; wide?: boolean }) {
   return (
-    <Layer
+    <ModalBase
       onClose={onClose}
       onInteractOutside={(event) => event.preventDefault()}
       className={clsx(
@@ -37,13 +40,13 @@ export function Dialog({
         )}
       </header>
       {children}
-    </Layer>
+    </ModalBase>
   );
 }
 
-export function Sheet({ title, onClose, children }: Props) {
+export function SideSheet({ title, onClose, children }: Props) {
   return (
-    <Layer
+    <ModalBase
       onClose={onClose}
       onOpenAutoFocus={(event) => {
         event.preventDefault();
@@ -51,7 +54,7 @@ export function Sheet({ title, onClose, children }: Props) {
       }}
       onInteractOutside={(event) => {
         const target = event.target as HTMLElement;
-        const typed = [...document.querySelectorAll("[role=dialog]")].some(holdsTyping);
+        const typed = [...document.querySelectorAll("[role=dialog]")].some(hasUnsavedText);
         if (typed || target.closest("[data-sonner-toaster]")) event.preventDefault();
       }}
       pinnedClose
@@ -59,35 +62,38 @@ export function Sheet({ title, onClose, children }: Props) {
     >
       <Radix.Title className="sr-only">{title}</Radix.Title>
       {children}
-    </Layer>
+    </ModalBase>
   );
 }
 
-/** For a quick choice, which a click outside calls off. */
-export function Overlay({ title, onClose, onClosed, children }: Props & { onClosed: () => void }) {
+/** A lightweight dialog for a quick choice, such as the command palette. Clicking outside closes it. */
+export function QuickPickDialog({ title, onClose, onClosed, children }: Props & { onClosed: () => void }) {
   return (
-    <Layer
+    <ModalBase
       onClose={onClose}
       onClosed={onClosed}
       className="inset-x-3 top-[12dvh] mx-auto max-w-xl rounded-xl border"
     >
       <Radix.Title className="sr-only">{title}</Radix.Title>
       {children}
-    </Layer>
+    </ModalBase>
   );
 }
 
-/** A card that changed lane meanwhile has been drawn afresh. */
-function focusAgain(opener: HTMLElement): void {
+/**
+ * Returns the focus to the element that opened a dialog. If that was a card that has since changed lane and
+ * been remounted, the new element is found by its link.
+ */
+function restoreFocus(opener: HTMLElement): void {
   const twin = `[data-item][href="${CSS.escape(opener.getAttribute("href") ?? "")}"]`;
   (opener.isConnected ? opener : document.querySelector<HTMLElement>(twin))?.focus();
 }
 
-function holdsTyping(layer: Element | null): boolean {
+function hasUnsavedText(layer: Element | null): boolean {
   return [...(layer?.querySelectorAll("textarea") ?? [])].some((area) => area.value !== area.defaultValue);
 }
 
-function Layer({
+function ModalBase({
   onClose,
   onClosed,
   pinnedClose,
@@ -96,7 +102,8 @@ function Layer({
   ...props
 }: ComponentProps<typeof Radix.Content> &
   Pick<Props, "onClose"> & { pinnedClose?: boolean; onClosed?: () => void }) {
-  // Radix gives focus back only to a trigger of its own, and these are opened from anywhere.
+  // Remember which element had the focus. Radix restores focus only to its own trigger, and these dialogs can
+  // be opened from anywhere.
   const [opener] = useState(() => (typeof document === "undefined" ? null : document.activeElement));
   const wrote = useRef(false);
   return (
@@ -106,16 +113,17 @@ function Layer({
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={() => {
-            if (opener instanceof HTMLElement) focusAgain(opener);
-            // After Radix has finished with the focus.
+            if (opener instanceof HTMLElement) restoreFocus(opener);
+            // Call `onClosed` after Radix has finished moving the focus.
             if (onClosed) queueMicrotask(onClosed);
           }}
           onInput={({ target }) => {
-            // Only in a dialog: on a card, each piece of writing has a button of its own.
-            wrote.current ||= !pinnedClose && target instanceof HTMLTextAreaElement;
+            // A form with a draft loses nothing by being closed.
+            wrote.current ||= target instanceof HTMLTextAreaElement && !target.closest("[data-has-draft]");
           }}
           onEscapeKeyDown={(event) => {
-            // A field that is being edited in place takes Escape for itself.
+            // Escape does not close the dialog during IME composition, or in a field that handles Escape
+            // itself.
             const target = event.target as HTMLElement;
             if (event.isComposing || target.closest("[data-keeps-escape]")) event.preventDefault();
             else if (wrote.current) {

@@ -1,9 +1,10 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
-import { Field, type Labelled } from "./form";
+import { FormField, type FormFieldProps } from "./form";
 
-export const CONTROL = "w-full rounded-md border border-edge/50 bg-surface px-2.5 aria-invalid:border-bad";
+export const FORM_CONTROL_CLASS =
+  "w-full rounded-md border border-edge/50 bg-surface px-2.5 aria-invalid:border-bad";
 
 export function TextField({
   label,
@@ -12,13 +13,19 @@ export function TextField({
   hideLabel,
   className,
   ...props
-}: Labelled & ComponentProps<"input">) {
+}: FormFieldProps & ComponentProps<"input">) {
   return (
-    <Field {...{ label, name, help, hideLabel, className }}>
+    <FormField {...{ label, name, help, hideLabel, className }}>
       {(wiring) => (
-        <input dir="auto" autoComplete="off" className={clsx(CONTROL, "h-8")} {...wiring} {...props} />
+        <input
+          dir="auto"
+          autoComplete="off"
+          className={clsx(FORM_CONTROL_CLASS, "h-8")}
+          {...wiring}
+          {...props}
+        />
       )}
-    </Field>
+    </FormField>
   );
 }
 
@@ -30,14 +37,14 @@ export function TextArea({
   className,
   compact,
   ...props
-}: Labelled & ComponentProps<"textarea"> & { compact?: boolean }) {
+}: FormFieldProps & ComponentProps<"textarea"> & { compact?: boolean }) {
   return (
-    <Field {...{ label, name, help, hideLabel, className }}>
+    <FormField {...{ label, name, help, hideLabel, className }}>
       {(wiring) => (
         <textarea
           dir="auto"
           className={clsx(
-            CONTROL,
+            FORM_CONTROL_CLASS,
             "field-sizing-content max-h-96 resize-none py-1.5",
             !compact && "min-h-16",
           )}
@@ -45,14 +52,14 @@ export function TextArea({
           {...props}
         />
       )}
-    </Field>
+    </FormField>
   );
 }
 
-/** Values with the words shown for them, in order. */
-export type Choices = Record<string, string> | [value: string, words: string][];
+/** The options of a select, as values with their labels, in display order. */
+export type SelectOptions = Record<string, string> | [value: string, words: string][];
 
-export function Options({ of }: { of: Choices }) {
+export function SelectOptionList({ of }: { of: SelectOptions }) {
   return (Array.isArray(of) ? of : Object.entries(of)).map(([value, words]) => (
     <option key={value} value={value}>
       {words}
@@ -68,18 +75,22 @@ export function SelectField({
   className,
   of,
   ...props
-}: Labelled & ComponentProps<"select"> & { of: Choices }) {
+}: FormFieldProps & ComponentProps<"select"> & { of: SelectOptions }) {
   return (
-    <Field {...{ label, name, help, hideLabel, className }}>
+    <FormField {...{ label, name, help, hideLabel, className }}>
       {(wiring) => (
         <div className="relative">
-          <select className={clsx(CONTROL, "h-8 appearance-none truncate pe-8")} {...wiring} {...props}>
-            <Options of={of} />
+          <select
+            className={clsx(FORM_CONTROL_CLASS, "h-8 appearance-none truncate pe-8")}
+            {...wiring}
+            {...props}
+          >
+            <SelectOptionList of={of} />
           </select>
           <ChevronDown className="pointer-events-none absolute end-2 top-2 size-4 text-muted" />
         </div>
       )}
-    </Field>
+    </FormField>
   );
 }
 
@@ -92,7 +103,11 @@ export function Checkbox({ children, ...props }: ComponentProps<"input"> & { chi
   );
 }
 
-export function Toggle({ pressed, className, ...props }: ComponentProps<"button"> & { pressed: boolean }) {
+export function ToggleButton({
+  pressed,
+  className,
+  ...props
+}: ComponentProps<"button"> & { pressed: boolean }) {
   const look = pressed ? "border-accent bg-accent/10 text-accent" : "text-muted hover:bg-sunken";
   return (
     <button
@@ -104,8 +119,8 @@ export function Toggle({ pressed, className, ...props }: ComponentProps<"button"
   );
 }
 
-/** Any number of the choices. */
-export function Toggles<T extends string>({
+/** A group of toggle buttons, of which any number can be selected. */
+export function MultiToggleGroup<T extends string>({
   label,
   of,
   value,
@@ -121,7 +136,7 @@ export function Toggles<T extends string>({
       <legend className="mb-1 font-medium">{label}</legend>
       <div className="flex flex-wrap gap-1.5">
         {of.map(([choice, words]) => (
-          <Toggle
+          <ToggleButton
             key={choice}
             pressed={value.includes(choice)}
             onClick={() =>
@@ -131,15 +146,15 @@ export function Toggles<T extends string>({
             }
           >
             {words}
-          </Toggle>
+          </ToggleButton>
         ))}
       </div>
     </fieldset>
   );
 }
 
-/** Exactly one of a few choices. */
-export function Segments({
+/** A row of buttons, of which exactly one is selected. */
+export function SegmentedControl({
   label,
   of,
   value,
@@ -147,7 +162,10 @@ export function Segments({
   onChange,
 }: {
   label: string;
-  /** In a narrow column. Elsewhere they scroll if they do not fit. */
+  /**
+   * Wraps the buttons onto more lines, for use in a narrow column. Otherwise they scroll sideways if they do
+   * not fit.
+   */
   wraps?: boolean;
   of: [string, string][];
   value: string;
@@ -177,14 +195,14 @@ export function Segments({
   );
 }
 
-export function commaList(text: string): string[] {
+export function parseCommaList(text: string): string[] {
   return text
     .split(",")
     .map((item) => item.trim())
     .filter(Boolean);
 }
 
-export function lineList(text: string): string[] {
+export function parseLineList(text: string): string[] {
   return text
     .split("\n")
     .map((item) => item.trim())

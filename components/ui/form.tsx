@@ -12,91 +12,109 @@ import {
   useState,
 } from "react";
 import { flushSync } from "react-dom";
-import type { Decision, Refusal } from "@/lib/domain/decision";
-import { sayField, sayRefusal } from "../words/refusal";
+import type { Decision, FieldError, Refusal } from "@/lib/domain/decision";
+import { humaniseFieldError, formatRefusalMessage } from "../labels/refusal";
 import { Button } from "./button";
-import { DraftName, dropDraft, keepDraft, restoreDraft } from "./drafts";
+import {
+  FormDraftNameContext,
+  discardFormDraft,
+  keepControl,
+  keepRest,
+  restoreFormDraft,
+  useDraftName,
+} from "./drafts";
 
-export interface Typed {
+export interface FormValues {
   text(name: string): string;
-  /** Undefined if it was left blank. */
+  /** Returns a field's trimmed text, or undefined if the field is blank. */
   optional(name: string): string | undefined;
   all(name: string): string[];
 }
 
-interface State {
+interface SubmitState {
   pending: boolean;
   refusal?: Refusal;
-  /** Each of the refusal's errors has a field to stand beside. */
-  besideFields?: boolean;
+  /** The refusal's errors in the screen's words, each under the name of its field. */
+  errors?: FieldError[] | undefined;
+  /** True when every error in the refusal is shown beside a field, so the form needs no general error message. */
+  errorsShownByFields?: boolean;
 }
 
-const FormState = createContext<State>({ pending: false });
+const SubmitStateContext = createContext<SubmitState>({ pending: false });
 
-/** Safari ends a composition before its Enter arrives, and marks that key only by its code. */
-export function isComposing({ nativeEvent }: KeyboardEvent): boolean {
+/**
+ * Returns whether a key press is part of IME composition. Safari ends the composition before its Enter key
+ * arrives, and marks that key only with code 229.
+ */
+export function isImeComposing({ nativeEvent }: KeyboardEvent): boolean {
   // eslint-disable-next-line @typescript-eslint/no-deprecated
   return nativeEvent.isComposing || nativeEvent.keyCode === 229;
 }
 
 interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
-  /** Gives no decision when there was nothing to send. */
-  submit: (typed: Typed) => Promise<Decision<unknown>> | undefined;
+  /** Sends the form's values. Returns undefined if there was nothing to send. */
+  submit: (typed: FormValues) => Promise<Decision<unknown>> | undefined;
   onDone?: () => void;
-  /** Empties the fields after a success. A refusal never does. */
-  resets?: boolean;
-  /** The form places its own <FormProblem>. */
-  ownProblem?: boolean;
-  /** Under this name its fields keep what was entered until it is sent, even if the form leaves the screen. */
-  draft?: string;
+  /** Clears the fields after a successful submit. A refused submit never clears them. */
+  resetOnSuccess?: boolean;
+  /**
+   * Set this when the form's children include <FormErrorMessage>, so that the form does not add another at
+   * the end.
+   */
+  rendersOwnError?: boolean;
+  /** Under this name its fields keep what was entered until it is sent or discarded. Never for a secret. */
+  draft?: string | undefined;
 }
 
 export function Form({
   submit,
   onDone,
-  resets,
-  ownProblem,
-  draft,
+  resetOnSuccess: resets,
+  rendersOwnError: ownProblem,
+  draft: subject,
   className = "space-y-4",
   children,
   ...props
 }: FormProps) {
-  const [state, setState] = useState<State>({ pending: false });
+  const [state, setState] = useState<SubmitState>({ pending: false });
   const element = useRef<HTMLFormElement>(null);
+  const draft = useDraftName(subject);
   useLayoutEffect(() => {
-    if (draft && element.current) restoreDraft(draft, element.current);
+    if (element.current) restoreFormDraft(draft, element.current);
   }, [draft]);
 
   const send = async (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
-    // React would carry it through a dialog's portal to a form around the dialog.
+    // Stop the submit event, because React would bubble it through a dialog's portal to a form around the
+    // dialog.
     event.stopPropagation();
     if (state.pending) return;
     const form = event.currentTarget;
     setState({ pending: true });
     const sent = new FormData(form, event.submitter);
-    const result = await submit(typedIn(sent));
+    const result = await submit(toFormValues(sent));
     if (result?.ok === false) {
-      const errors = result.refusal.errors?.map(({ path, message }) => ({
-        path: fieldOf(form, path),
-        message,
-      }));
+      const errors = result.refusal.errors?.map((error) => besideField(form, error));
       const besideFields = errors?.every(({ path }) => path !== "");
-      flushSync(() => setState({ pending: false, refusal: { ...result.refusal, errors }, besideFields }));
-      // In a long form it may be out of sight.
+      flushSync(() =>
+        setState({ pending: false, refusal: result.refusal, errors, errorsShownByFields: besideFields }),
+      );
+      // Focus the first invalid field, which may be scrolled out of view in a long form.
       if (form.contains(document.activeElement))
         form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+      form.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
       return;
     }
     setState({ pending: false });
-    if (resets) clearSent(form, sent);
-    if (result && draft) dropDraft(draft);
+    if (resets) clearSubmittedText(form, sent);
+    if (result) discardFormDraft(draft);
+    if (resets && form.isConnected) keepRest(draft, form);
     if (result) onDone?.();
   };
 
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {
     if (event.key !== "Enter") return;
-    if (isComposing(event)) event.preventDefault();
+    if (isImeComposing(event)) event.preventDefault();
     else if (event.metaKey || event.ctrlKey) {
       event.preventDefault();
       event.stopPropagation();
@@ -111,26 +129,33 @@ export function Form({
       className={className}
       onSubmit={(event) => void send(event)}
       onKeyDown={onKeyDown}
-      onInput={({ target }) => {
-        if (draft) keepDraft(draft, target as HTMLInputElement);
+      data-has-draft={draft && ""}
+      onInput={({ target, currentTarget }) => {
+        // React also brings events from a dialog's form, and some fields keep their own part of the draft.
+        const control = target as HTMLInputElement;
+        if (control.form === currentTarget && !control.closest("[data-own-draft]"))
+          keepControl(draft, control);
       }}
       {...props}
     >
-      <FormState value={state}>
-        <DraftName value={draft}>{children}</DraftName>
-        {!ownProblem && <FormProblem />}
-      </FormState>
+      <SubmitStateContext value={state}>
+        <FormDraftNameContext value={draft}>{children}</FormDraftNameContext>
+        {!ownProblem && <FormErrorMessage />}
+      </SubmitStateContext>
     </form>
   );
 }
 
-export function FormProblem() {
-  const { refusal, besideFields } = use(FormState);
-  return refusal && !besideFields && <Problem>{sayRefusal(refusal)}</Problem>;
+export function FormErrorMessage() {
+  const { refusal, errorsShownByFields: besideFields } = use(SubmitStateContext);
+  return refusal && !besideFields && <ErrorText>{formatRefusalMessage(refusal)}</ErrorText>;
 }
 
-/** A quick typist has begun the next entry before the last is saved. That part stays. */
-function clearSent(form: HTMLFormElement, sent: FormData): void {
+/**
+ * Clears the submitted text from a form's fields, but keeps anything that the user typed while the request
+ * was in flight.
+ */
+function clearSubmittedText(form: HTMLFormElement, sent: FormData): void {
   const fields = [...form.querySelectorAll<HTMLInputElement | HTMLTextAreaElement>("input, textarea")];
   const since = fields.map((field) => {
     const was = sent.get(field.name);
@@ -142,20 +167,40 @@ function clearSent(form: HTMLFormElement, sent: FormData): void {
   for (const { field, rest } of since) if (rest) field.value = rest;
 }
 
-function typedIn(data: FormData): Typed {
+function toFormValues(data: FormData): FormValues {
   const all = (name: string) =>
     data.getAll(name).flatMap((value) => (typeof value === "string" ? value.trim() : []));
   const text = (name: string) => all(name)[0] ?? "";
   return { all, text, optional: (name) => text(name) || undefined };
 }
 
-/** The form's nearest field, or "" if it has none: `definitionOfDone.2` belongs to `definitionOfDone`. */
-function fieldOf(form: HTMLFormElement, path: string): string {
-  if (path === "" || form.querySelector(`[data-field="${CSS.escape(path)}"]`)) return path;
-  return fieldOf(form, path.split(".").slice(0, -1).join("."));
+function besideField(form: HTMLFormElement, error: FieldError): FieldError {
+  const path = findFieldForPath(form, error.path);
+  const field = form.querySelector(`[data-field="${CSS.escape(path)}"]`);
+  const number = field?.querySelector<HTMLInputElement>("input[type=number]");
+  const shown = {
+    label: field?.querySelector("label")?.textContent.replace(" (optional)", ""),
+    typed: number?.value || undefined,
+    scale: Number(number?.dataset.scale ?? 1),
+  };
+  return { path, message: humaniseFieldError(error, shown) };
 }
 
-export function Problem({ id, children }: { id?: string; children: ReactNode }) {
+/** For a form whose field has another name than the operation gives it. */
+export function renameField({ path, message }: FieldError, name: string): FieldError {
+  return { path: name, message: message.replace(`"${path}" `, () => `"${name}" `) };
+}
+
+/**
+ * Returns the name of the form field that should show an error, or "" if there is none. For example, an error
+ * at `definitionOfDone.2` belongs to `definitionOfDone`.
+ */
+function findFieldForPath(form: HTMLFormElement, path: string): string {
+  if (path === "" || form.querySelector(`[data-field="${CSS.escape(path)}"]`)) return path;
+  return findFieldForPath(form, path.split(".").slice(0, -1).join("."));
+}
+
+export function ErrorText({ id, children }: { id?: string; children: ReactNode }) {
   return (
     <p id={id} role="alert" className="w-full wrap-anywhere text-bad">
       {children}
@@ -163,40 +208,54 @@ export function Problem({ id, children }: { id?: string; children: ReactNode }) 
   );
 }
 
-export function Submit(props: ComponentProps<typeof Button>) {
-  return <Button type="submit" look="primary" aria-busy={use(FormState).pending} {...props} />;
+export function SubmitButton(props: ComponentProps<typeof Button>) {
+  return <Button type="submit" look="primary" aria-busy={use(SubmitStateContext).pending} {...props} />;
 }
 
-export function Actions({ children }: { children: ReactNode }) {
+/** Closing a form keeps its draft. This throws the draft away. */
+export function Discard({ onDone }: { onDone: () => void }) {
+  const draft = use(FormDraftNameContext);
+  const discard = () => {
+    discardFormDraft(draft);
+    onDone();
+  };
+  return (
+    <Button look="quiet" onClick={discard}>
+      Discard
+    </Button>
+  );
+}
+
+export function FormButtonRow({ children }: { children: ReactNode }) {
   return <div className="flex flex-wrap items-center justify-end gap-2">{children}</div>;
 }
 
-interface Wiring {
+interface ControlProps {
   id: string;
   name: string;
   "aria-invalid": boolean;
   "aria-describedby": string;
 }
 
-export interface Labelled {
+export interface FormFieldProps {
   label: string;
-  /** The input's path in the operation, so that a refusal is shown beside it. */
+  /** The field's name. Use its path in the operation's input, so that validation errors appear beside the field. */
   name: string;
   help?: string;
   hideLabel?: boolean;
   className?: string;
 }
 
-export function Field({
+export function FormField({
   label,
   name,
   help,
   hideLabel,
   className,
   children,
-}: Labelled & { children: (wiring: Wiring) => ReactNode }) {
+}: FormFieldProps & { children: (wiring: ControlProps) => ReactNode }) {
   const id = useId();
-  const errors = use(FormState).refusal?.errors?.filter(({ path }) => path === name) ?? [];
+  const errors = use(SubmitStateContext).errors?.filter(({ path }) => path === name) ?? [];
   return (
     <div data-field={name} className={clsx("flex min-w-0 flex-col gap-1", className)}>
       <label htmlFor={id} className={hideLabel ? "sr-only" : "font-medium"}>
@@ -204,7 +263,7 @@ export function Field({
       </label>
       {children({ id, name, "aria-invalid": errors.length > 0, "aria-describedby": `${id}-note` })}
       {errors.length > 0 ? (
-        <Problem id={`${id}-note`}>{errors.map(({ message }) => sayField(message)).join(" ")}</Problem>
+        <ErrorText id={`${id}-note`}>{errors.map(({ message }) => message).join(" ")}</ErrorText>
       ) : (
         <p id={`${id}-note`} className="text-xs text-muted empty:hidden">
           {help}

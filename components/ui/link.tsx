@@ -2,15 +2,18 @@
 
 import NextLink from "next/link";
 import type { ComponentProps } from "react";
-import { checkMayLeave } from "../data/go";
+import { checkCanNavigate } from "../data/navigation";
 
-/** Pages are a few milliseconds away, and prefetching would render one for each link in sight. */
+/**
+ * Next.js's link, but blocked while the server is unreachable and without prefetching. Pages load in
+ * milliseconds, and prefetching would render one for every visible link.
+ */
 export function Link(props: ComponentProps<typeof NextLink>) {
   return (
     <NextLink
       prefetch={false}
       onNavigate={(event) => {
-        if (!checkMayLeave()) event.preventDefault();
+        if (!checkCanNavigate()) event.preventDefault();
       }}
       {...props}
     />

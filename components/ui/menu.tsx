@@ -5,10 +5,11 @@ import { IconButton } from "./button";
 
 export type MenuItem = [words: string, choose: () => void];
 
-/** For the rarer actions, so that the common one stands alone. */
-export function Menu({ label, items }: { label: string; items: MenuItem[] }) {
+/** A "…" menu for less common actions, which leaves the main action as the only button. */
+export function OverflowMenu({ label, items }: { label: string; items: MenuItem[] }) {
   const chosen = useRef<() => void>(undefined);
-  // Run once the menu has gone, so that a dialog which it opens gives focus back to the menu's button.
+  // Run the chosen action after the menu has closed, so that a dialog that it opens returns the focus to the
+  // menu's button.
   const runChosen = () => {
     if (chosen.current) queueMicrotask(chosen.current);
     chosen.current = undefined;

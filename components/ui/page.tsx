@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
-import type { List } from "../data/queries";
-import { sayError } from "../words/refusal";
+import type { PagedList } from "../data/queries";
+import { formatRequestError } from "../labels/refusal";
 import { Button } from "./button";
 
-export function Page({
+export function PageLayout({
   title,
   lead,
   wide,
@@ -34,13 +34,13 @@ export function Page({
   );
 }
 
-export function Section({
+export function PageSection({
   id,
   title,
   action,
   children,
 }: {
-  /** For links that lead straight to it. */
+  /** The element id, for links that jump straight to the section. */
   id?: string;
   title: string;
   action?: ReactNode;
@@ -57,12 +57,19 @@ export function Section({
   );
 }
 
-export function Rows({ children }: { children: ReactNode }) {
-  return <ul className="divide-y rounded-lg border empty:hidden">{children}</ul>;
+export function RowList({ children }: { children: ReactNode }) {
+  return (
+    <ul data-decides className="divide-y rounded-lg border empty:hidden">
+      {children}
+    </ul>
+  );
 }
 
-/** What the row is about, then its buttons, which drop below it on a narrow screen. */
-export function Row({ children, actions }: { children: ReactNode; actions?: ReactNode }) {
+/**
+ * A list row with its content followed by its action buttons. On a narrow screen the buttons wrap below the
+ * content.
+ */
+export function ListRow({ children, actions }: { children: ReactNode; actions?: ReactNode }) {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
       <div className="min-w-0 flex-1 basis-36 wrap-anywhere">{children}</div>
@@ -71,11 +78,11 @@ export function Row({ children, actions }: { children: ReactNode; actions?: Reac
   );
 }
 
-export function Facts({ children }: { children: ReactNode }) {
+export function DescriptionList({ children }: { children: ReactNode }) {
   return <dl className="grid grid-cols-[7rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-2">{children}</dl>;
 }
 
-export function Fact({ name, children }: { name: string; children: ReactNode }) {
+export function DescriptionItem({ name, children }: { name: string; children: ReactNode }) {
   return (
     <>
       <dt className="wrap-anywhere text-muted">{name}</dt>
@@ -84,7 +91,7 @@ export function Fact({ name, children }: { name: string; children: ReactNode }) 
   );
 }
 
-export function Empty({
+export function EmptyState({
   icon: Icon,
   title,
   children,
@@ -102,16 +109,16 @@ export function Empty({
   );
 }
 
-/** Stands where a section's rows would be. */
-export function Vacant({ children }: { children: ReactNode }) {
+/** A message that is shown in place of a section's rows when there are none. */
+export function EmptyListMessage({ children }: { children: ReactNode }) {
   return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{children}</p>;
 }
 
-export function Pending({ error }: { error: Error | null }) {
+export function LoadingOrError({ error }: { error: Error | null }) {
   return (
     <div role="status" className="px-2 py-3 text-muted">
       {error ? (
-        sayError(error)
+        formatRequestError(error)
       ) : (
         <div className="relative animate-late space-y-2.5">
           <span className="sr-only">Loading…</span>
@@ -124,10 +131,11 @@ export function Pending({ error }: { error: Error | null }) {
   );
 }
 
-/** Ends a list: that it is loading, that it is empty, or the way to more. */
-export function ListEnd({ list, empty }: { list: List<unknown>; empty?: ReactNode }) {
-  if (list.loading || list.error) return <Pending error={list.error} />;
-  if (list.items.length === 0) return typeof empty === "string" ? <Vacant>{empty}</Vacant> : empty;
+/** The end of a paged list: a loading or error state, an empty-list message, or a "Show more" button. */
+export function PagedListFooter({ list, empty }: { list: PagedList<unknown>; empty?: ReactNode }) {
+  if (list.loading || list.error) return <LoadingOrError error={list.error} />;
+  if (list.items.length === 0)
+    return typeof empty === "string" ? <EmptyListMessage>{empty}</EmptyListMessage> : empty;
   if (!list.loadMore) return null;
   return (
     <Button look="quiet" className="w-full" onClick={list.loadMore}>

@@ -1,19 +1,19 @@
 import { secondsBetween } from "@/lib/domain/agenda/time";
-import { useNow, useToday } from "../data/desk";
-import { sayAgo, sayDay } from "../words/time";
+import { useNow, useToday } from "../data/session";
+import { formatTimeAgo, formatRelativeDay } from "../labels/time";
 
-export function Ago({ at }: { at: string }) {
+export function TimeAgo({ at }: { at: string }) {
   return (
     <time dateTime={at} className="whitespace-nowrap">
-      {sayAgo(secondsBetween(at, useNow()))}
+      {formatTimeAgo(secondsBetween(at, useNow()))}
     </time>
   );
 }
 
-export function OnDay({ day }: { day: string }) {
+export function RelativeDay({ day }: { day: string }) {
   return (
     <time dateTime={day} className="whitespace-nowrap">
-      {sayDay(day, useToday())}
+      {formatRelativeDay(day, useToday())}
     </time>
   );
 }

@@ -1,19 +1,24 @@
 import type { NoteView } from "@/lib/contracts/views/vault";
-import { noteHref } from "../data/address";
-import { Rows, Section, Vacant } from "../ui/page";
-import { folderTrail } from "../words/vault";
-import { ResultRow } from "./result-row";
+import { noteHref } from "../data/urls";
+import { RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { formatFolderBreadcrumb } from "../labels/vault";
+import { SearchResultRow } from "./result-row";
 
 export function Backlinks({ note: { backlinks, backlinkCount, partial } }: { note: NoteView }) {
   return (
-    <Section title="Linked from">
-      <Rows>
+    <PageSection title="Linked from">
+      <RowList>
         {backlinks.map(({ path, title, snippet }) => (
-          <ResultRow key={path} href={noteHref({ path })} title={title} aside={folderTrail(path)}>
+          <SearchResultRow
+            key={path}
+            href={noteHref({ path })}
+            title={title}
+            aside={formatFolderBreadcrumb(path)}
+          >
             {snippet}
-          </ResultRow>
+          </SearchResultRow>
         ))}
-      </Rows>
+      </RowList>
       {backlinkCount > backlinks.length && (
         <p className="text-muted">
           These are the {backlinks.length} most recently changed of {backlinkCount.toLocaleString("en")}.
@@ -22,8 +27,8 @@ export function Backlinks({ note: { backlinks, backlinkCount, partial } }: { not
       {partial ? (
         <p className="text-muted">The vault is still being indexed, so some links may be missing.</p>
       ) : (
-        backlinkCount === 0 && <Vacant>No other note links here.</Vacant>
+        backlinkCount === 0 && <EmptyListMessage>No other note links here.</EmptyListMessage>
       )}
-    </Section>
+    </PageSection>
   );
 }

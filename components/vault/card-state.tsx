@@ -1,13 +1,17 @@
-import { parseRef } from "@/lib/domain/work/card";
+import { parseCardRef } from "@/lib/domain/work/card";
 import type { Lane } from "@/lib/domain/work/case";
-import type { Status } from "@/lib/domain/work/task";
+import type { TaskStatus } from "@/lib/domain/work/task";
 import { Badge } from "../ui/badge";
-import { LANE, STATUS } from "../words/labels";
+import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 
-export function CardState({ cardRef, state }: { cardRef: string; state: string }) {
+export function CardStatusBadge({ cardRef, state }: { cardRef: string; state: string }) {
   return (
     <Badge
-      of={parseRef(cardRef)?.kind === "case" ? [LANE[state as Lane], "plain"] : STATUS[state as Status]}
+      of={
+        parseCardRef(cardRef)?.kind === "case"
+          ? [LANE_LABELS[state as Lane], "plain"]
+          : TASK_STATUS_BADGES[state as TaskStatus]
+      }
     />
   );
 }

@@ -1,12 +1,13 @@
-import { useAct } from "../data/act";
+import { useApiMutation } from "../data/use-api-mutation";
 import { TextField } from "../ui/fields";
-import { Form, Submit } from "../ui/form";
+import { Form, SubmitButton } from "../ui/form";
 
-export function LogForm({ path }: { path: string }) {
-  const act = useAct();
+export function AddNoteLogForm({ path }: { path: string }) {
+  const act = useApiMutation();
   return (
     <Form
-      resets
+      resetOnSuccess
+      draft={`log ${path}`}
       className="flex flex-wrap items-start gap-2"
       submit={(typed) =>
         act(
@@ -23,7 +24,7 @@ export function LogForm({ path }: { path: string }) {
         placeholder="A line for the Log, dated today"
         className="flex-1"
       />
-      <Submit look="plain">Add to the Log</Submit>
+      <SubmitButton look="plain">Add to the Log</SubmitButton>
     </Form>
   );
 }

@@ -1,23 +1,23 @@
 import { BookOpen } from "lucide-react";
 import { Link } from "../ui/link";
-import { Empty } from "../ui/page";
+import { EmptyState } from "../ui/page";
 
-export function NoVault({ state }: { state: "none" | "unavailable" }) {
+export function VaultUnavailableNotice({ state }: { state: "none" | "unavailable" }) {
   const settings = (
     <Link href="/settings/vault" className="text-accent underline">
       Settings
     </Link>
   );
   return state === "none" ? (
-    <Empty icon={BookOpen} title="No vault yet">
+    <EmptyState icon={BookOpen} title="No vault yet">
       <p>Name your folder of Markdown notes in {settings}, or make one there, and cards can link to them.</p>
-    </Empty>
+    </EmptyState>
   ) : (
-    <Empty icon={BookOpen} title="The vault is unavailable">
+    <EmptyState icon={BookOpen} title="The vault is unavailable">
       <p>
         Its folder cannot be read just now, and cards keep their links. If it has moved, change it in{" "}
         {settings}.
       </p>
-    </Empty>
+    </EmptyState>
   );
 }

@@ -1,14 +1,17 @@
 import clsx from "clsx";
 import { FileText } from "lucide-react";
-import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
-import { noteHref } from "../data/address";
-import { useRead } from "../data/queries";
+import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
+import { noteHref } from "../data/urls";
+import { useApiQuery } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Link } from "../ui/link";
 
-/** `brief` is for a card's face, where a source note's date would leave no room for its name. */
+/**
+ * A small link to a note. `brief` is for board cards, and drops a leading date from the name so that the rest
+ * fits.
+ */
 export function NoteChip({ note, brief }: { note: NoteRef; brief?: boolean }) {
-  const name = noteName(note.path);
+  const name = noteNameFromPath(note.path);
   return (
     <Link
       href={noteHref(note)}
@@ -28,9 +31,12 @@ export function NoteChip({ note, brief }: { note: NoteRef; brief?: boolean }) {
   );
 }
 
-/** Also says when the note cannot be opened, and why. That takes a request, so it is not for long lists. */
-export function LocatedNoteChip({ note }: { note: NoteRef }) {
-  const state = useRead("getNotePresence", { path: note.path }).data?.state;
+/**
+ * A link to a note, with a badge if the note is missing or the vault is unavailable. Each one makes a
+ * request, so avoid it in long lists.
+ */
+export function NoteChipWithStatus({ note }: { note: NoteRef }) {
+  const state = useApiQuery("getNotePresence", { path: note.path }).data?.state;
   return (
     <span className="inline-flex max-w-full flex-wrap items-center gap-1.5">
       <NoteChip note={note} />

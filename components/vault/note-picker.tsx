@@ -1,18 +1,18 @@
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
-import { one } from "../data/keys";
-import { api, useRead } from "../data/queries";
-import { moveWithArrows } from "../ui/arrows";
-import { Choice } from "../ui/choice";
+import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
+import { apiQueryKey } from "../data/query-keys";
+import { api, useApiQuery } from "../data/queries";
+import { createArrowKeyFocusHandler } from "../ui/arrow-key-focus";
+import { OptionButton } from "../ui/option-button";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { isComposing } from "../ui/form";
-import { folderTrail } from "../words/vault";
-import { NoVault } from "./no-vault";
+import { isImeComposing } from "../ui/form";
+import { formatFolderBreadcrumb } from "../labels/vault";
+import { VaultUnavailableNotice } from "./no-vault";
 
 interface Props {
-  /** Do not ask for a heading. */
+  /** Picks a whole note, without offering to link to one of its headings. */
   wholeNotes?: boolean;
   onPick: (note: NoteRef) => void;
   onClose: () => void;
@@ -22,9 +22,9 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
   const client = useQueryClient();
   const [q, setQ] = useState("");
   const [chosen, setChosen] = useState<{ path: string; headings: string[] }>();
-  const state = useRead("getVault", {}).data?.state ?? "ready";
+  const state = useApiQuery("getVault", {}).data?.state ?? "ready";
   const search = { q, limit: 8 };
-  const notes = useRead("listNotes", search, { placeholderData: keepPreviousData }).data?.items;
+  const notes = useApiQuery("listNotes", search, { placeholderData: keepPreviousData }).data?.items;
 
   const pick = (note: NoteRef) => {
     onPick(note);
@@ -36,10 +36,11 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
     if (headings.length > 0) setChosen({ path, headings });
     else pick({ path });
   };
-  // Enter means the best match for what is typed, even if the list has not caught up.
+  // Enter picks the best match for the typed text, even if the displayed results are still for an earlier
+  // query.
   const chooseFirst = async () => {
     const { items } = await client.query({
-      queryKey: one("listNotes", search),
+      queryKey: apiQueryKey("listNotes", search),
       queryFn: () => api("listNotes", search),
     });
     if (items[0]) await choose(items[0].path);
@@ -47,8 +48,8 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
 
   return (
     <Dialog title={chosen ? "Link to which part?" : "Link a note"} about={chosen?.path} onClose={onClose}>
-      {(state === "none" || state === "unavailable") && <NoVault state={state} />}
-      <div className="space-y-2" onKeyDown={moveWithArrows("input, button")}>
+      {(state === "none" || state === "unavailable") && <VaultUnavailableNotice state={state} />}
+      <div className="space-y-2" onKeyDown={createArrowKeyFocusHandler("input, button")}>
         {(state === "ready" || state === "indexing") && !chosen && (
           <>
             <TextField
@@ -59,14 +60,18 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
               value={q}
               onChange={({ target }) => setQ(target.value)}
               onKeyDown={(event) => {
-                if (event.key === "Enter" && !isComposing(event)) void chooseFirst();
+                if (event.key === "Enter" && !isImeComposing(event)) void chooseFirst();
               }}
             />
             <div>
               {notes?.map(({ path }) => (
-                <Choice key={path} onClick={() => void choose(path)} aside={folderTrail(path)}>
-                  {noteName(path)}
-                </Choice>
+                <OptionButton
+                  key={path}
+                  onClick={() => void choose(path)}
+                  aside={formatFolderBreadcrumb(path)}
+                >
+                  {noteNameFromPath(path)}
+                </OptionButton>
               ))}
             </div>
             {state === "indexing" ? (
@@ -80,13 +85,17 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
         )}
         {chosen && (
           <div>
-            <Choice autoFocus onClick={() => pick({ path: chosen.path })}>
+            <OptionButton autoFocus onClick={() => pick({ path: chosen.path })}>
               The whole note
-            </Choice>
+            </OptionButton>
             {chosen.headings.map((heading) => (
-              <Choice key={heading} aside="Heading" onClick={() => pick({ path: chosen.path, heading })}>
+              <OptionButton
+                key={heading}
+                aside="Heading"
+                onClick={() => pick({ path: chosen.path, heading })}
+              >
                 {heading}
-              </Choice>
+              </OptionButton>
             ))}
           </div>
         )}

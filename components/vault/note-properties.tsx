@@ -1,30 +1,34 @@
 import type { NoteView } from "@/lib/contracts/views/vault";
-import { textsOf } from "@/lib/domain/notes/properties";
+import { propertyToStrings } from "@/lib/domain/notes/properties";
 import { Markdown } from "../markdown/markdown";
 import { TagLink } from "../markdown/vault-link";
 import { Badge } from "../ui/badge";
-import { Fact, Facts } from "../ui/page";
-import { OnDay } from "../ui/time";
-import { inWords } from "../words/labels";
+import { DescriptionItem, DescriptionList } from "../ui/page";
+import { RelativeDay } from "../ui/time";
+import { humaniseName } from "../labels/labels";
 
 export function NoteProperties({ properties }: Pick<NoteView, "properties">) {
-  const filled = Object.entries(properties).filter(([, value]) => inMarkdown(value));
+  const filled = Object.entries(properties).filter(([, value]) => propertyToMarkdown(value));
   if (filled.length === 0) return null;
   return (
     <div role="group" aria-label="Properties" className="rounded-lg bg-well p-4">
-      <Facts>
+      <DescriptionList>
         {filled.map(([name, value]) => (
-          <Fact key={name} name={name}>
-            {name.toLowerCase() === "tags" ? <Tags value={value} /> : <Markdown text={inMarkdown(value)} />}
-          </Fact>
+          <DescriptionItem key={name} name={name}>
+            {name.toLowerCase() === "tags" ? (
+              <TagList value={value} />
+            ) : (
+              <Markdown text={propertyToMarkdown(value)} />
+            )}
+          </DescriptionItem>
         ))}
-      </Facts>
+      </DescriptionList>
     </div>
   );
 }
 
-function Tags({ value }: { value: unknown }) {
-  const tags = new Set(textsOf(value).flatMap((text) => text.match(/[^\s,#]+/g) ?? []));
+function TagList({ value }: { value: unknown }) {
+  const tags = new Set(propertyToStrings(value).flatMap((text) => text.match(/[^\s,#]+/g) ?? []));
   return (
     <div className="flex flex-wrap gap-1.5">
       {[...tags].map((tag) => (
@@ -34,18 +38,18 @@ function Tags({ value }: { value: unknown }) {
   );
 }
 
-/** As Markdown, so that links in properties work. */
-function inMarkdown(value: unknown): string {
-  if (Array.isArray(value)) return value.map(inMarkdown).filter(Boolean).join(", ");
+/** Converts a frontmatter value to Markdown text, so that links in a note's properties work. */
+function propertyToMarkdown(value: unknown): string {
+  if (Array.isArray(value)) return value.map(propertyToMarkdown).filter(Boolean).join(", ");
   if (typeof value === "object")
     return Object.entries(value ?? {})
-      .map(([name, inner]) => (inner === null ? name : `${name}: ${inMarkdown(inner)}`))
+      .map(([name, inner]) => (inner === null ? name : `${name}: ${propertyToMarkdown(inner)}`))
       .join(", ");
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  return textsOf(value).join("");
+  return propertyToStrings(value).join("");
 }
 
-export function TaskNoteLine({ task }: { task: NonNullable<NoteView["task"]> }) {
+export function TaskNoteSummary({ task }: { task: NonNullable<NoteView["task"]> }) {
   const days = { Due: task.dueOn, Planned: task.plannedOn, Chase: task.chaseOn };
   return (
     <div
@@ -53,12 +57,12 @@ export function TaskNoteLine({ task }: { task: NonNullable<NoteView["task"]> }) 
       aria-label="Task note"
       className="flex flex-wrap items-center gap-x-3 gap-y-1 text-muted"
     >
-      <Badge of={[inWords(task.status), task.open ? "accent" : "plain"]} />
+      <Badge of={[humaniseName(task.status), task.open ? "accent" : "plain"]} />
       {Object.entries(days).map(
         ([name, day]) =>
           day && (
             <span key={name}>
-              {name} <OnDay day={day} />
+              {name} <RelativeDay day={day} />
             </span>
           ),
       )}

@@ -3,68 +3,77 @@
 import { ExternalLink, FileQuestionMark } from "lucide-react";
 import { useRef } from "react";
 import type { NoteView } from "@/lib/contracts/views/vault";
-import { refusalIn } from "@/lib/domain/decision";
-import { noteName } from "@/lib/domain/work/note-ref";
-import { searchHref } from "../data/address";
-import { useMay } from "../data/desk";
-import { useRead } from "../data/queries";
-import { WrittenIn } from "../markdown/vault-link";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { vaultSearchHref } from "../data/urls";
+import { useHasPermission } from "../data/session";
+import { useApiQuery } from "../data/queries";
+import { CurrentNoteContext } from "../markdown/vault-link";
 import { Callout } from "../ui/badge";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
-import { Empty, Page, Pending } from "../ui/page";
-import { folderTrail } from "../words/vault";
+import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
+import { formatFolderBreadcrumb } from "../labels/vault";
 import { Backlinks } from "./backlinks";
-import { LogForm } from "./log-form";
-import { NoVault } from "./no-vault";
+import { AddNoteLogForm } from "./log-form";
+import { VaultUnavailableNotice } from "./no-vault";
 import { NoteBody } from "./note-body";
 import { obsidianHref } from "./note-chip";
-import { NoteProperties, TaskNoteLine } from "./note-properties";
-import { NoteWork } from "./note-work";
-import { usePlace } from "./use-place";
+import { NoteProperties, TaskNoteSummary } from "./note-properties";
+import { CardsLinkedToNote } from "./note-linked-cards";
+import { useScrollToNoteAnchor } from "./use-scroll-to-anchor";
 
-export function NoteScreen({ path }: { path: string }) {
-  const state = useRead("getVault", {}).data?.state;
+export function NoteScreen({ asked }: { asked: string }) {
+  const state = useApiQuery("getVault", {}).data?.state;
   const away = state === "none" || state === "unavailable";
-  const { data: note, error } = useRead("getNote", { path }, { enabled: !away });
-  const refusal = refusalIn(error);
-  if (away) return <NoVault state={state} />;
-  if (refusal)
+  // Cards link to a note by its full path, but evidence or a typed URL may give only a name without `.md`,
+  // which must be resolved.
+  const isName = !isNotePath(asked);
+  const link = useApiQuery("resolveLink", { target: asked }, { enabled: isName && !away });
+  const path = link.data?.path ?? asked;
+  const { data: note, error } = useApiQuery(
+    "getNote",
+    { path },
+    { enabled: !away && (!isName || link.isFetched) },
+  );
+  const refusal = getRefusalFromError(error);
+  if (away) return <VaultUnavailableNotice state={state} />;
+  if (refusal && (state || refusal.code !== "not_found"))
     return (
-      <Empty icon={FileQuestionMark} title="This note cannot be shown">
+      <EmptyState icon={FileQuestionMark} title="This note cannot be shown">
         <p>{refusal.detail}</p>
-        <Link href={searchHref(noteName(path))} className={buttonClass()}>
+        <Link href={vaultSearchHref(noteNameFromPath(path))} className={buttonClass()}>
           Search for it
         </Link>
-      </Empty>
+      </EmptyState>
     );
   return (
-    <Page wide>
+    <PageLayout wide>
       {note ? (
-        <WrittenIn value={note}>
-          <Note key={note.path} note={note} />
-        </WrittenIn>
+        <CurrentNoteContext value={note}>
+          <NoteContent key={note.path} note={note} />
+        </CurrentNoteContext>
       ) : (
-        <Pending error={error} />
+        <LoadingOrError error={refusal ? null : error} />
       )}
-    </Page>
+    </PageLayout>
   );
 }
 
-function Note({ note }: { note: NoteView }) {
+function NoteContent({ note }: { note: NoteView }) {
   const article = useRef<HTMLElement>(null);
-  const subpath = usePlace(article, note.bodyLine);
-  const mayWrite = useMay("writeNote");
+  const subpath = useScrollToNoteAnchor(article, note.bodyLine);
+  const mayWrite = useHasPermission("writeNote");
 
   return (
     <>
       <header className="flex flex-wrap items-end justify-between gap-3">
         <div className="min-w-0 space-y-1">
-          <p className="wrap-anywhere text-muted">{folderTrail(note.path)}</p>
+          <p className="wrap-anywhere text-muted">{formatFolderBreadcrumb(note.path)}</p>
           <h1 dir="auto" className="text-2xl font-semibold tracking-tight wrap-anywhere">
             {note.title}
           </h1>
-          {note.task && <TaskNoteLine task={note.task} />}
+          {note.task && <TaskNoteSummary task={note.task} />}
         </div>
         <a href={obsidianHref(note.obsidianUrl, subpath)} className={buttonClass()}>
           Open in Obsidian <ExternalLink className="size-4" />
@@ -77,10 +86,10 @@ function Note({ note }: { note: NoteView }) {
             <NoteProperties properties={note.properties} />
             <NoteBody note={note} />
           </article>
-          {mayWrite && <LogForm path={note.path} />}
+          {mayWrite && <AddNoteLogForm path={note.path} />}
         </div>
         <div className="min-w-0 space-y-4 lg:row-span-2">
-          <NoteWork note={note} />
+          <CardsLinkedToNote note={note} />
         </div>
         <Backlinks note={note} />
       </div>

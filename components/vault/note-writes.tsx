@@ -1,51 +1,51 @@
 import { PenLine } from "lucide-react";
 import type { NoteWriteView } from "@/lib/contracts/views/vault";
-import { useAct } from "../data/act";
-import { announceUndo } from "../data/undo";
-import { useList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { showUndoResultToast } from "../data/undo";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Empty, ListEnd, Row, Rows } from "../ui/page";
-import { Ago } from "../ui/time";
-import { WRITE, WRITE_STATE } from "../words/vault";
+import { EmptyState, PagedListFooter, ListRow, RowList } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { NOTE_WRITE_ACTION_LABELS, NOTE_WRITE_STATE_BADGES } from "../labels/vault";
 import { NoteChip } from "./note-chip";
 
-export function NoteWrites() {
-  const writes = useList("listNoteWrites", {});
+export function NoteWriteHistory() {
+  const writes = usePagedList("listNoteWrites", {});
   return (
     <section aria-label="Docket’s writes" className="flex flex-col gap-2">
-      <Rows>
+      <RowList>
         {writes.items.map((write) => (
-          <Write key={write.id} write={write} />
+          <NoteWriteListItem key={write.id} write={write} />
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={writes}
         empty={
-          <Empty icon={PenLine} title="Docket has written nothing">
+          <EmptyState icon={PenLine} title="Docket has written nothing">
             Each change that it makes to a note is listed here, where you can undo it.
-          </Empty>
+          </EmptyState>
         }
       />
     </section>
   );
 }
 
-function Write({
+function NoteWriteListItem({
   write: { id, action, path, state, detail, createdBy, createdAt },
 }: {
   write: NoteWriteView;
 }) {
-  const act = useAct();
+  const act = useApiMutation();
   const undo = async () => {
     const result = await act("undoNoteWrite", { id });
-    if (result.ok) announceUndo([result.value]);
+    if (result.ok) showUndoResultToast([result.value]);
   };
   return (
-    <Row
+    <ListRow
       actions={
         <>
-          {state !== "written" && <Badge of={WRITE_STATE[state]} />}
+          {state !== "written" && <Badge of={NOTE_WRITE_STATE_BADGES[state]} />}
           {["pending", "written", "kept"].includes(state) && (
             <Button onClick={() => void undo()}>Undo</Button>
           )}
@@ -53,11 +53,12 @@ function Write({
       }
     >
       <p>
-        <span className="me-1 font-medium">{WRITE[action]}</span> <NoteChip note={{ path }} />
+        <span className="me-1 font-medium">{NOTE_WRITE_ACTION_LABELS[action]}</span>{" "}
+        <NoteChip note={{ path }} />
       </p>
       <p className="mt-0.5 text-xs text-muted">
-        For <bdi>{createdBy.name}</bdi>, <Ago at={createdAt} />. {detail}
+        For <bdi>{createdBy.name}</bdi>, <TimeAgo at={createdAt} />. {detail}
       </p>
-    </Row>
+    </ListRow>
   );
 }

@@ -7,12 +7,12 @@ interface Props {
   icon?: LucideIcon;
   title: ReactNode;
   aside: ReactNode;
-  /** A passage, below the title. */
+  /** An excerpt to show below the title. */
   children?: ReactNode;
 }
 
-/** A row that is one link. */
-export function ResultRow({ href, icon: Icon, title, aside, children }: Props) {
+/** A list row that is a single link, for a search result or a note. */
+export function SearchResultRow({ href, icon: Icon, title, aside, children }: Props) {
   return (
     <li>
       <Link data-item href={href} className="flex gap-2.5 px-4 py-2.5 -outline-offset-2 hover:bg-well">

@@ -1,20 +1,20 @@
 import { FileText, FolderKanban, SquareCheck } from "lucide-react";
 import type { SearchResult } from "@/lib/contracts/views/vault";
-import { cardHref, noteHref } from "../data/address";
-import { folderTrail } from "../words/vault";
-import { CardState } from "./card-state";
+import { cardHref, noteHref } from "../data/urls";
+import { formatFolderBreadcrumb } from "../labels/vault";
+import { CardStatusBadge } from "./card-state";
 
-export const RESULT_ICONS = { note: FileText, case: FolderKanban, task: SquareCheck };
+export const SEARCH_RESULT_ICONS = { note: FileText, case: FolderKanban, task: SquareCheck };
 
-export function hrefOfResult({ path, ref = "" }: SearchResult): string {
+export function searchResultHref({ path, ref = "" }: SearchResult): string {
   return path === undefined ? cardHref(ref) : noteHref({ path });
 }
 
-export function WhereItIs({ result: { ref, state, path = "" } }: { result: SearchResult }) {
-  if (!ref || !state) return folderTrail(path);
+export function SearchResultLocation({ result: { ref, state, path = "" } }: { result: SearchResult }) {
+  if (!ref || !state) return formatFolderBreadcrumb(path);
   return (
     <span className="flex items-center gap-2">
-      {ref} <CardState cardRef={ref} state={state} />
+      {ref} <CardStatusBadge cardRef={ref} state={state} />
     </span>
   );
 }

@@ -1,34 +1,37 @@
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { CircleCheck, RefreshCw } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import type { Output } from "@/lib/contracts/operations";
-import { CHECK_RULES, type CheckRule, SEVERITY_OF } from "@/lib/domain/notes/finding";
-import { counted } from "@/lib/domain/text";
+import type { OperationOutput } from "@/lib/contracts/operations";
+import { VAULT_CHECK_RULES, type VaultCheckRule, VAULT_RULE_SEVERITY } from "@/lib/domain/notes/finding";
+import { formatCount } from "@/lib/domain/text";
 import { isNotePath } from "@/lib/domain/work/note-ref";
-import { lineHref, setParams } from "../data/address";
-import { type List, useList } from "../data/queries";
+import { noteLineHref, setQueryParams } from "../data/urls";
+import { type PagedList, usePagedList } from "../data/queries";
 import { Button } from "../ui/button";
-import { Toggle } from "../ui/fields";
+import { ToggleButton } from "../ui/fields";
 import { Link } from "../ui/link";
-import { Empty, ListEnd, Row, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { sayError } from "../words/refusal";
-import { RULE } from "../words/vault";
+import { EmptyState, PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { formatRequestError } from "../labels/refusal";
+import { VAULT_CHECK_RULE_LABELS } from "../labels/vault";
 
-type Finding = Output<"checkVault">["items"][number];
-type Severity = Finding["severity"];
+type VaultFinding = OperationOutput<"checkVault">["items"][number];
+type Severity = VaultFinding["severity"];
 
-const TITLE = { error: "Errors", warning: "Warnings" };
+const SEVERITY_TITLES = { error: "Errors", warning: "Warnings" };
 
-function rulesOf(severity: Severity): CheckRule[] {
-  return CHECK_RULES.filter((rule) => SEVERITY_OF[rule] === severity);
+function listRulesBySeverity(severity: Severity): VaultCheckRule[] {
+  return VAULT_CHECK_RULES.filter((rule) => VAULT_RULE_SEVERITY[rule] === severity);
 }
 
-/** A list for each severity, so that no error lies behind pages of warnings. */
-function useFindings(severity: Severity, only: CheckRule | undefined, indexed: boolean) {
-  const rules = rulesOf(severity).filter((rule) => rule === (only ?? rule));
-  // The check goes through the whole vault, so it runs when asked and not at each change.
-  const list = useList(
+/**
+ * Loads the vault check's findings of one severity. Each severity has its own list, so that errors are never
+ * buried under pages of warnings.
+ */
+function useFindings(severity: Severity, only: VaultCheckRule | undefined, indexed: boolean) {
+  const rules = listRulesBySeverity(severity).filter((rule) => rule === (only ?? rule));
+  // The check reads the whole vault, so it runs on request instead of after every change.
+  const list = usePagedList(
     "checkVault",
     { rule: rules },
     {
@@ -41,17 +44,17 @@ function useFindings(severity: Severity, only: CheckRule | undefined, indexed: b
   return rules.length > 0 ? [{ severity, list }] : [];
 }
 
-export function VaultCheck({ indexed }: { indexed: boolean }) {
+export function VaultCheckPanel({ indexed }: { indexed: boolean }) {
   const client = useQueryClient();
   const asked = useSearchParams().get("rule");
-  const rule = CHECK_RULES.find((known) => known === asked);
+  const rule = VAULT_CHECK_RULES.find((known) => known === asked);
   const shown = [...useFindings("error", rule, indexed), ...useFindings("warning", rule, indexed)];
   const again = () => {
     client.removeQueries({ queryKey: ["checkVault"], type: "inactive" });
-    for (const { list } of shown) list.readAgain();
+    for (const { list } of shown) list.refetch();
   };
-  const { first: report, readAt, error } = shown[0]?.list ?? {};
-  const checking = shown.some(({ list }) => list.reading);
+  const { firstPage: report, fetchedAt: readAt, error } = shown[0]?.list ?? {};
+  const checking = shown.some(({ list }) => list.isFetching);
   if (!indexed && !report) return <p className="text-muted">The check starts when indexing ends.</p>;
 
   return (
@@ -59,10 +62,10 @@ export function VaultCheck({ indexed }: { indexed: boolean }) {
       <div className="flex items-center justify-between gap-3">
         <p role="status" className="text-muted">
           {checking && "Checking…"}
-          {!checking && error && sayError(error)}
+          {!checking && error && formatRequestError(error)}
           {!checking && report && readAt && (
             <>
-              Checked {counted(report.notes, "note")} <Ago at={readAt} />. The check only reports.
+              Checked {formatCount(report.notes, "note")} <TimeAgo at={readAt} />. The check only reports.
             </>
           )}
         </p>
@@ -72,68 +75,70 @@ export function VaultCheck({ indexed }: { indexed: boolean }) {
       </div>
       {report && (
         <>
-          <Filters severity="error" counts={report.counts} chosen={rule} />
-          <Filters severity="warning" counts={report.counts} chosen={rule} />
+          <RuleFilters severity="error" counts={report.counts} chosen={rule} />
+          <RuleFilters severity="warning" counts={report.counts} chosen={rule} />
           {shown.map(({ severity, list }) => (
-            <Findings key={severity} title={TITLE[severity]} list={list} />
+            <FindingsSection key={severity} title={SEVERITY_TITLES[severity]} list={list} />
           ))}
-          {Object.keys(report.counts).length === 0 && <Empty icon={CircleCheck} title="Nothing to mend" />}
+          {Object.keys(report.counts).length === 0 && (
+            <EmptyState icon={CircleCheck} title="Nothing to mend" />
+          )}
         </>
       )}
     </>
   );
 }
 
-interface FilterProps extends Pick<Output<"checkVault">, "counts"> {
+interface FilterProps extends Pick<OperationOutput<"checkVault">, "counts"> {
   severity: Severity;
-  chosen: CheckRule | undefined;
+  chosen: VaultCheckRule | undefined;
 }
 
-function Filters({ severity, counts, chosen }: FilterProps) {
-  const rules = rulesOf(severity).filter((rule) => rule in counts || rule === chosen);
+function RuleFilters({ severity, counts, chosen }: FilterProps) {
+  const rules = listRulesBySeverity(severity).filter((rule) => rule in counts || rule === chosen);
   if (rules.length === 0) return null;
   return (
-    <div role="group" aria-label={`${TITLE[severity]} by kind`} className="flex gap-3">
-      <span className="w-16 shrink-0 pt-1 text-muted">{TITLE[severity]}</span>
+    <div role="group" aria-label={`${SEVERITY_TITLES[severity]} by kind`} className="flex gap-3">
+      <span className="w-16 shrink-0 pt-1 text-muted">{SEVERITY_TITLES[severity]}</span>
       <div className="flex flex-wrap gap-1.5">
         {rules.map((rule) => (
-          <Toggle
+          <ToggleButton
             key={rule}
             pressed={rule === chosen}
-            onClick={() => setParams({ rule: rule === chosen ? null : rule })}
+            onClick={() => setQueryParams({ rule: rule === chosen ? null : rule })}
           >
-            {RULE[rule]} · {(counts[rule] ?? 0).toLocaleString("en")}
-          </Toggle>
+            {VAULT_CHECK_RULE_LABELS[rule]} · {(counts[rule] ?? 0).toLocaleString("en")}
+          </ToggleButton>
         ))}
       </div>
     </div>
   );
 }
 
-function Findings({ title, list }: { title: string; list: List<Finding> }) {
+function FindingsSection({ title, list }: { title: string; list: PagedList<VaultFinding> }) {
   if (list.items.length === 0 && !list.error) return null;
   return (
-    <Section title={title}>
-      <Rows>
+    <PageSection title={title}>
+      <RowList>
         {list.items.map(({ rule, path, line, detail }, index) => (
-          <Row key={index}>
+          <ListRow key={index}>
             <div className="flex flex-wrap items-baseline justify-between gap-x-4">
-              {/* A note that is gone, or a folder, has no page to open. */}
+              {/* A missing note or a folder has no page to link to. */}
               {rule === "broken_note_ref" || !isNotePath(path) ? (
                 <bdi className="font-medium">{path}</bdi>
               ) : (
-                <Link data-item href={lineHref(path, line)} className="font-medium hover:underline">
+                <Link data-item href={noteLineHref(path, line)} className="font-medium hover:underline">
                   <bdi>{path}</bdi>
                   <span className="font-normal whitespace-nowrap text-muted">, line {line}</span>
                 </Link>
               )}
-              <span className="text-xs text-muted">{RULE[rule]}</span>
+              <span className="text-xs text-muted">{VAULT_CHECK_RULE_LABELS[rule]}</span>
             </div>
             <p className="text-muted">{detail}</p>
-          </Row>
+          </ListRow>
         ))}
-      </Rows>
-      <ListEnd list={list} />
-    </Section>
+      </RowList>
+      <PagedListFooter list={list} />
+    </PageSection>
   );
 }

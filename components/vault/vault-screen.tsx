@@ -2,52 +2,59 @@
 
 import { useSearchParams } from "next/navigation";
 import type { VaultView } from "@/lib/contracts/views/vault";
-import { counted } from "@/lib/domain/text";
-import { setParams } from "../data/address";
-import { useMay } from "../data/desk";
-import { useRead } from "../data/queries";
-import { Callout, Meter } from "../ui/badge";
+import { formatCount } from "@/lib/domain/text";
+import { setQueryParams } from "../data/urls";
+import { useSelectedDomain, useHasPermission } from "../data/session";
+import { usePagedList, useApiQuery } from "../data/queries";
+import { Callout, ProgressBar } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Segments } from "../ui/fields";
-import { Page, Pending } from "../ui/page";
-import { NoVault } from "./no-vault";
-import { NoteWrites } from "./note-writes";
-import { VaultCheck } from "./vault-check";
+import { SegmentedControl } from "../ui/fields";
+import { PageLayout, LoadingOrError } from "../ui/page";
+import { VaultUnavailableNotice } from "./no-vault";
+import { NoteWriteHistory } from "./note-writes";
+import { VaultCheckPanel } from "./vault-check";
 import { VaultSearch } from "./vault-search";
 
-const VIEWS: [string, string][] = [
+const VIEW_OPTIONS: [string, string][] = [
   ["search", "Search"],
   ["check", "Check"],
   ["writes", "Docket’s writes"],
 ];
 
-function show(view: string): void {
-  setParams({ view: view === "search" ? null : view, q: null, rule: null });
+function switchView(view: string): void {
+  setQueryParams({ view: view === "search" ? null : view, q: null, rule: null });
 }
 
 export function VaultScreen() {
-  const { data: vault, error } = useRead("getVault", {});
-  const isOwner = useMay("checkVault");
-  const asked = useSearchParams().get("view");
+  const { data: vault, error } = useApiQuery("getVault", {});
+  const isOwner = useHasPermission("checkVault");
+  const params = useSearchParams();
+  const asked = params.get("view");
   const view = isOwner && (asked === "check" || asked === "writes") ? asked : "search";
+  // Prefetch the list that the search view will show, which would otherwise load only after the vault's state
+  // has arrived.
+  const q = params.get("q") ?? "";
+  const isEarly = !vault && view === "search";
+  usePagedList("search", { q, domain: useSelectedDomain() }, { enabled: isEarly && q.trim() !== "" });
+  usePagedList("listNotes", {}, { enabled: isEarly && q.trim() === "" });
   if (!vault)
     return (
-      <Page title="Vault">
-        <Pending error={error} />
-      </Page>
+      <PageLayout title="Vault">
+        <LoadingOrError error={error} />
+      </PageLayout>
     );
 
   const { state, notes, problems } = vault;
   const away = state === "none" || state === "unavailable";
   return (
-    <Page title="Vault" lead={!away && counted(notes, "note")}>
+    <PageLayout title="Vault" lead={!away && formatCount(notes, "note")}>
       <div className="flex flex-col gap-4">
         {isOwner && (state !== "none" || view !== "search") && (
           <div className="sm:w-fit">
-            <Segments label="View" of={VIEWS} value={view} onChange={show} />
+            <SegmentedControl label="View" of={VIEW_OPTIONS} value={view} onChange={switchView} />
           </div>
         )}
-        {state === "indexing" && <Indexing progress={vault.progress} />}
+        {state === "indexing" && <IndexingProgress progress={vault.progress} />}
         {view === "search" && !away && problems > 0 && (
           <Callout tone="warn">
             <div className="flex flex-wrap items-center justify-between gap-2">
@@ -55,29 +62,30 @@ export function VaultScreen() {
                 {problems === 1 ? "One file or folder" : `${problems.toLocaleString("en")} files or folders`}{" "}
                 could not be read in full.
               </p>
-              {isOwner && <Button onClick={() => show("check")}>See which</Button>}
+              {isOwner && <Button onClick={() => switchView("check")}>See which</Button>}
             </div>
           </Callout>
         )}
         {view === "search" && <VaultSearch state={state} />}
-        {view === "check" && (away ? <NoVault state={state} /> : <VaultCheck indexed={state === "ready"} />)}
-        {view === "writes" && <NoteWrites />}
+        {view === "check" &&
+          (away ? <VaultUnavailableNotice state={state} /> : <VaultCheckPanel indexed={state === "ready"} />)}
+        {view === "writes" && <NoteWriteHistory />}
       </div>
-    </Page>
+    </PageLayout>
   );
 }
 
-function Indexing({ progress }: Pick<VaultView, "progress">) {
+function IndexingProgress({ progress }: Pick<VaultView, "progress">) {
   const { done = 0, total = 0 } = progress ?? {};
   return (
     <Callout>
       <p>
         {total > 0
-          ? `Indexing: ${done.toLocaleString("en")} of ${counted(total, "file")}.`
+          ? `Indexing: ${done.toLocaleString("en")} of ${formatCount(total, "file")}.`
           : "Looking through the vault."}{" "}
         You can carry on meanwhile.
       </p>
-      <Meter fraction={total > 0 ? done / total : 0} tone="accent" />
+      <ProgressBar fraction={total > 0 ? done / total : 0} tone="accent" />
     </Callout>
   );
 }

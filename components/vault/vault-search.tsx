@@ -2,42 +2,43 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { FileText } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useRef } from "react";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { VaultView } from "@/lib/contracts/views/vault";
-import { counted } from "@/lib/domain/text";
-import { noteHref, setParams } from "../data/address";
-import { useDomain } from "../data/desk";
-import { useGo } from "../data/go";
-import { api, useList } from "../data/queries";
-import { moveWithArrows } from "../ui/arrows";
+import { formatCount } from "@/lib/domain/text";
+import { noteHref, setQueryParams } from "../data/urls";
+import { useSelectedDomain } from "../data/session";
+import { useNavigate } from "../data/navigation";
+import { api, usePagedList } from "../data/queries";
+import { createArrowKeyFocusHandler } from "../ui/arrow-key-focus";
 import { TextField } from "../ui/fields";
-import { isComposing } from "../ui/form";
-import { ListEnd, Rows, Section } from "../ui/page";
-import { Ago } from "../ui/time";
-import { folderTrail } from "../words/vault";
-import { Matched } from "./matched";
-import { NoVault } from "./no-vault";
-import { ResultRow } from "./result-row";
-import { hrefOfResult, RESULT_ICONS, WhereItIs } from "./search-result";
+import { isImeComposing } from "../ui/form";
+import { PagedListFooter, RowList, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
+import { formatFolderBreadcrumb } from "../labels/vault";
+import { HighlightedMatches } from "./highlighted-matches";
+import { VaultUnavailableNotice } from "./no-vault";
+import { SearchResultRow } from "./result-row";
+import { searchResultHref, SEARCH_RESULT_ICONS, SearchResultLocation } from "./search-result";
 
 export function VaultSearch({ state }: Pick<VaultView, "state">) {
-  const go = useGo();
-  const domain = useDomain();
+  const go = useNavigate();
+  const domain = useSelectedDomain();
   const q = useSearchParams().get("q") ?? "";
   const box = useRef<HTMLInputElement>(null);
-  // The address trails the typing, so it only sets the box when something else has changed it.
+  // The URL lags behind the typing, so copy its value into the input only when the input is not focused.
   useEffect(() => {
     if (box.current && box.current !== document.activeElement) box.current.value = q;
   }, [q]);
 
-  // Enter means the best match for what is typed, even if the list has not caught up.
+  // Enter opens the best match for the typed text, even if the displayed results are still for an earlier
+  // query.
   const openBest = async (typed: string) => {
     const found = await api("search", { q: typed, domain, limit: 1 }).catch(() => undefined);
-    if (found?.items[0]) go(hrefOfResult(found.items[0]));
+    if (found?.items[0]) go(searchResultHref(found.items[0]));
   };
 
   return (
-    <div className="flex flex-col gap-4" onKeyDown={moveWithArrows("input, [data-item]")}>
+    <div className="flex flex-col gap-4" onKeyDown={createArrowKeyFocusHandler("input, [data-item]")}>
       <TextField
         ref={box}
         hideLabel
@@ -45,75 +46,79 @@ export function VaultSearch({ state }: Pick<VaultView, "state">) {
         label="Search cards and notes"
         name="q"
         placeholder="Search cards and notes"
-        maxLength={LIMITS.title}
+        maxLength={INPUT_LIMITS.title}
         defaultValue={q}
-        onChange={({ target }) => setParams({ q: target.value || null }, "replace")}
+        onChange={({ target }) => setQueryParams({ q: target.value || null }, "replace")}
         onKeyDown={(event) => {
-          if (event.key === "Enter" && !isComposing(event)) void openBest(event.currentTarget.value);
+          if (event.key === "Enter" && !isImeComposing(event)) void openBest(event.currentTarget.value);
         }}
       />
       {q.trim() ? (
-        <Results q={q} state={state} />
+        <SearchResultList q={q} state={state} />
       ) : state === "none" || state === "unavailable" ? (
-        <NoVault state={state} />
+        <VaultUnavailableNotice state={state} />
       ) : (
-        <Recent indexing={state === "indexing"} />
+        <RecentNotes indexing={state === "indexing"} />
       )}
     </div>
   );
 }
 
-function Results({ q, state }: { q: string } & Pick<VaultView, "state">) {
-  const results = useList("search", { q, domain: useDomain() }, { placeholderData: keepPreviousData });
+function SearchResultList({ q, state }: { q: string } & Pick<VaultView, "state">) {
+  const results = usePagedList(
+    "search",
+    { q, domain: useSelectedDomain() },
+    { placeholderData: keepPreviousData },
+  );
   const why = state === "unavailable" ? "the vault is unavailable" : "the vault is still being indexed";
   return (
     <section aria-label="Results" className="flex flex-col gap-2">
       <p role="status" className="text-muted empty:hidden">
-        {results.total > 0 && `${counted(results.total, "result")}. `}
-        {results.first?.partial && `Notes may be missing or out of date, because ${why}.`}
+        {results.total > 0 && `${formatCount(results.total, "result")}. `}
+        {results.firstPage?.partial && `Notes may be missing or out of date, because ${why}.`}
       </p>
-      <Rows>
+      <RowList>
         {results.items.map((result) => (
-          <ResultRow
+          <SearchResultRow
             key={result.path ?? result.id}
-            href={hrefOfResult(result)}
-            icon={RESULT_ICONS[result.kind]}
-            title={<Matched text={result.title} query={q} />}
-            aside={<WhereItIs result={result} />}
+            href={searchResultHref(result)}
+            icon={SEARCH_RESULT_ICONS[result.kind]}
+            title={<HighlightedMatches text={result.title} query={q} />}
+            aside={<SearchResultLocation result={result} />}
           >
-            {result.snippet && <Matched text={result.snippet} query={q} />}
-          </ResultRow>
+            {result.snippet && <HighlightedMatches text={result.snippet} query={q} />}
+          </SearchResultRow>
         ))}
-      </Rows>
-      <ListEnd list={results} empty="No card or note has all of those words." />
+      </RowList>
+      <PagedListFooter list={results} empty="No card or note has all of those words." />
     </section>
   );
 }
 
-function Recent({ indexing }: { indexing: boolean }) {
-  const notes = useList("listNotes", {});
+function RecentNotes({ indexing }: { indexing: boolean }) {
+  const notes = usePagedList("listNotes", {});
   return (
-    <Section title="Recently changed">
-      <Rows>
+    <PageSection title="Recently changed">
+      <RowList>
         {notes.items.map(({ path, title, modifiedAt }) => (
-          <ResultRow
+          <SearchResultRow
             key={path}
             href={noteHref({ path })}
             icon={FileText}
             title={title}
             aside={
               <>
-                {folderTrail(path) && `${folderTrail(path)} · `}
-                <Ago at={modifiedAt} />
+                {formatFolderBreadcrumb(path) && `${formatFolderBreadcrumb(path)} · `}
+                <TimeAgo at={modifiedAt} />
               </>
             }
           />
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={notes}
         empty={indexing ? "Notes appear here as they are read." : "The vault holds no Markdown files yet."}
       />
-    </Section>
+    </PageSection>
   );
 }

@@ -1,21 +1,21 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import type { WeekView } from "@/lib/contracts/views/agenda";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import { spellDay } from "@/lib/domain/agenda/days";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { formatFullDate } from "@/lib/domain/agenda/days";
 import { ACTIVE_LANES } from "@/lib/domain/work/case";
 import { useOpenCases } from "../card/open-cases";
-import { useAct } from "../data/act";
-import { useDesk, useMay, useToday } from "../data/desk";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useHasPermission, useToday } from "../data/session";
 import { IconButton, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { SelectField, TextField } from "../ui/fields";
-import { Actions, Form, Submit, type Typed } from "../ui/form";
-import { Row, Rows, Vacant } from "../ui/page";
-import { OnDay } from "../ui/time";
-import { cardChoices } from "../words/intake";
+import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList, EmptyListMessage } from "../ui/page";
+import { RelativeDay } from "../ui/time";
+import { cardsToSelectOptions } from "../labels/intake";
 
-export function Capacity({
+export function WeekCapacityBar({
   week,
   capacity: { free, planned, tracked },
 }: {
@@ -23,8 +23,8 @@ export function Capacity({
   capacity: NonNullable<WeekView["capacity"]>;
 }) {
   const [open, setOpen] = useState<"budgets" | "time">();
-  const { weekPlans } = useDesk().settings;
-  const may = useMay("planWeek") && !week.frozenAt;
+  const { weekPlans } = useSession().settings;
+  const may = useHasPermission("planWeek") && !week.frozenAt;
   const share = (minutes: number) => ({ width: `${(100 * minutes) / Math.max(free, planned, tracked, 1)}%` });
   const close = () => setOpen(undefined);
   return (
@@ -39,7 +39,7 @@ export function Capacity({
         <span className="bg-accent" style={share(tracked)} />
       </span>
       <p>
-        {spellMinutes(free)} free, {spellMinutes(planned)} planned, {spellMinutes(tracked)} tracked
+        {formatMinutes(free)} free, {formatMinutes(planned)} planned, {formatMinutes(tracked)} tracked
       </p>
       {may && weekPlans && (
         <TextButton className="h-6" onClick={() => setOpen("budgets")}>
@@ -52,7 +52,7 @@ export function Capacity({
         </TextButton>
       )}
       {open === "budgets" && <BudgetsDialog week={week} onClose={close} />}
-      {open === "time" && <TimeDialog week={week} onClose={close} />}
+      {open === "time" && <TrackTimeDialog week={week} onClose={close} />}
     </div>
   );
 }
@@ -63,10 +63,10 @@ interface Props {
 }
 
 function BudgetsDialog({ week: { week, budgets }, onClose }: Props) {
-  const act = useAct();
+  const act = useApiMutation();
   const inPlay = useOpenCases().filter(({ lane }) => lane === "area" || ACTIVE_LANES.includes(lane));
-  const cases = cardChoices([...budgets.map((budget) => budget.case), ...inPlay]);
-  const save = (typed: Typed) => {
+  const cases = cardsToSelectOptions([...budgets.map((budget) => budget.case), ...inPlay]);
+  const save = (typed: FormValues) => {
     const given = cases.map(([caseId]) => ({ caseId, minutes: Math.round(Number(typed.text(caseId)) * 60) }));
     return act(
       "planWeek",
@@ -81,7 +81,7 @@ function BudgetsDialog({ week: { week, budgets }, onClose }: Props) {
       onClose={onClose}
     >
       <Form submit={save} onDone={onClose}>
-        {cases.length === 0 && <Vacant>There are no open cases or areas.</Vacant>}
+        {cases.length === 0 && <EmptyListMessage>There are no open cases or areas.</EmptyListMessage>}
         {cases.map(([id, name]) => {
           const minutes = budgets.find(({ caseId }) => caseId === id)?.minutes;
           return (
@@ -92,23 +92,24 @@ function BudgetsDialog({ week: { week, budgets }, onClose }: Props) {
               min={0}
               label={name}
               name={id}
+              data-scale={60}
               defaultValue={minutes && minutes / 60}
             />
           );
         })}
-        <Actions>
-          <Submit>Save</Submit>
-        </Actions>
+        <FormButtonRow>
+          <SubmitButton>Save</SubmitButton>
+        </FormButtonRow>
       </Form>
     </Dialog>
   );
 }
 
-function TimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
-  const act = useAct();
+function TrackTimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
+  const act = useApiMutation();
   const today = useToday();
   const cases = useOpenCases();
-  const track = (typed: Typed) =>
+  const track = (typed: FormValues) =>
     act(
       "trackTime",
       {
@@ -122,7 +123,7 @@ function TimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
   return (
     <Dialog title="Tracked time" onClose={onClose}>
       <div className="space-y-4">
-        <Form resets submit={track}>
+        <Form resetOnSuccess submit={track}>
           <div className="grid grid-cols-2 gap-4">
             <TextField type="number" label="Minutes" name="minutes" />
             <TextField
@@ -131,32 +132,36 @@ function TimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
               name="on"
               defaultValue={from <= today && today <= to ? today : from}
             />
-            <SelectField label="Case or area" name="caseId" of={[["", "None"], ...cardChoices(cases)]} />
+            <SelectField
+              label="Case or area"
+              name="caseId"
+              of={[["", "None"], ...cardsToSelectOptions(cases)]}
+            />
             <TextField label="On what (optional)" name="text" />
           </div>
-          <Actions>
-            <Submit>Add</Submit>
-          </Actions>
+          <FormButtonRow>
+            <SubmitButton>Add</SubmitButton>
+          </FormButtonRow>
         </Form>
-        <Rows>
+        <RowList>
           {timeEntries.map(({ id, on, minutes, text, case: card }) => (
-            <Row
+            <ListRow
               key={id}
               actions={
                 <IconButton
-                  label={`Remove ${spellMinutes(minutes)} on ${spellDay(on)}`}
+                  label={`Remove ${formatMinutes(minutes)} on ${formatFullDate(on)}`}
                   icon={X}
                   onClick={() => void act("removeTimeEntry", { id })}
                 />
               }
             >
-              {spellMinutes(minutes)}, <OnDay day={on} />
+              {formatMinutes(minutes)}, <RelativeDay day={on} />
               <p dir="auto" className="text-xs text-muted">
                 {[card?.title, text].filter(Boolean).join(": ")}
               </p>
-            </Row>
+            </ListRow>
           ))}
-        </Rows>
+        </RowList>
       </div>
     </Dialog>
   );

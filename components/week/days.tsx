@@ -3,59 +3,65 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { AgendaItem, WeekView } from "@/lib/contracts/views/agenda";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import { monthDayOf, spellDay } from "@/lib/domain/agenda/days";
-import { ItemTitle, keyOf } from "../agenda/item";
-import type { Held, Slot } from "../board/drag";
-import { Draggable } from "../board/draggable";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { getDayOfMonth, formatFullDate } from "@/lib/domain/agenda/days";
+import { AgendaItemTitle, getAgendaItemKey } from "../agenda/item";
+import type { DraggedCard, DropTarget } from "../board/drag";
+import { DraggableCard } from "../board/draggable";
 import { Kanban } from "../board/kanban";
-import { useAct } from "../data/act";
-import { useDomain, useMay, useToday } from "../data/desk";
-import { placeOnDay } from "../data/optimistic";
-import { useList } from "../data/queries";
-import { ListEnd } from "../ui/page";
-import { OnDay } from "../ui/time";
-import { inWords } from "../words/labels";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSelectedDomain, useHasPermission, useToday } from "../data/session";
+import { setCachedPlannedDay } from "../data/optimistic";
+import { usePagedList } from "../data/queries";
+import { PagedListFooter } from "../ui/page";
+import { RelativeDay } from "../ui/time";
+import { humaniseName } from "../labels/labels";
 
-const UNPLANNED = "unplanned";
+const UNPLANNED_COLUMN_ID = "unplanned";
 
-/** A task can stand in a week more than once, so each place has an id of its own. */
-type Placed = CardName & { item: AgendaItem };
+/** A draggable card in the week view. A task can appear on more than one day, so each appearance has its own id. */
+type DayCard = CardName & { item: AgendaItem };
 
-export function Days({ week }: { week: WeekView }) {
-  const act = useAct();
+export function WeekDayColumns({ week }: { week: WeekView }) {
+  const act = useApiMutation();
   const today = useToday();
   const isOver = week.to < today;
-  const may = useMay("updateCase") && !week.frozenAt;
-  const unplanned = useList("listAgenda", { view: "unplanned", domain: useDomain() }, { enabled: !isOver });
+  const may = useHasPermission("updateCase") && !week.frozenAt;
+  const unplanned = usePagedList(
+    "listAgenda",
+    { view: "unplanned", domain: useSelectedDomain() },
+    { enabled: !isOver },
+  );
   const inWeek = new Set(
     week.days.flatMap(({ on, items }) => (on >= today ? items.map(({ id }) => id) : [])),
   );
 
-  const plan = ({ card: { item, ref }, lane: from }: Held<Placed>, { lane }: Slot) => {
-    const plannedOn = lane === UNPLANNED ? null : lane;
+  const plan = ({ card: { item, ref }, lane: from }: DraggedCard<DayCard>, { lane }: DropTarget) => {
+    const plannedOn = lane === UNPLANNED_COLUMN_ID ? null : lane;
     if (lane === from || (plannedOn !== null && plannedOn < today)) return;
-    const done = plannedOn ? `${ref} is planned for ${spellDay(plannedOn)}` : `${ref} has no planned day`;
+    const done = plannedOn
+      ? `${ref} is planned for ${formatFullDate(plannedOn)}`
+      : `${ref} has no planned day`;
     void act(
       "updateTask",
       { id: item.id, plannedOn },
-      { done, optimistic: (client) => placeOnDay(client, item, plannedOn) },
+      { done, optimistic: (client) => setCachedPlannedDay(client, item, plannedOn) },
     );
   };
 
   return (
-    <Kanban<Placed> face={({ item }) => <DayFace item={item} />} onDrop={plan}>
+    <Kanban<DayCard> face={({ item }) => <DayCardContent item={item} />} onDrop={plan}>
       {(held) => (
         <>
           {!isOver && (
             <DayColumn
-              id={UNPLANNED}
+              id={UNPLANNED_COLUMN_ID}
               title="Unplanned"
               items={unplanned.items.filter(({ id }) => !inWeek.has(id))}
               movable={may}
               holding={held !== undefined}
             >
-              <ListEnd
+              <PagedListFooter
                 list={unplanned}
                 empty={
                   <p className="px-1 text-xs text-muted">
@@ -69,7 +75,7 @@ export function Days({ week }: { week: WeekView }) {
             <DayColumn
               key={on}
               id={on}
-              title={`${inWords(weekday)} ${monthDayOf(on)}`}
+              title={`${humaniseName(weekday)} ${getDayOfMonth(on)}`}
               items={items}
               movable={may}
               holding={held !== undefined}
@@ -96,25 +102,27 @@ interface ColumnProps {
 
 function DayColumn({ id, title, items, movable, holding, children }: ColumnProps) {
   const today = useToday();
-  const isPast = id !== UNPLANNED && id < today;
+  const isPast = id !== UNPLANNED_COLUMN_ID && id < today;
   const { setNodeRef, isOver } = useDroppable({
     id,
     data: {
       lane: id,
       after: null,
-      words: isPast ? `${title}. That day has passed.` : `${title}.`,
-    } satisfies Slot,
+      announcement: isPast ? `${title}. That day has passed.` : `${title}.`,
+    } satisfies DropTarget,
   });
   return (
     <section
-      ref={id === today ? bringIntoView : undefined}
+      ref={id === today ? scrollColumnIntoView : undefined}
       aria-label={title}
       aria-current={id === today ? "date" : undefined}
       className={clsx(
         "flex min-h-64 min-w-44 flex-1 basis-0 flex-col rounded-xl border md:min-w-32",
-        holding && !isPast ? "border-dashed border-accent/60" : id !== UNPLANNED && "border-transparent",
+        holding && !isPast
+          ? "border-dashed border-accent/60"
+          : id !== UNPLANNED_COLUMN_ID && "border-transparent",
         holding && isPast && "opacity-50",
-        isOver && !isPast ? "bg-accent/10" : id !== UNPLANNED && "bg-canvas",
+        isOver && !isPast ? "bg-accent/10" : id !== UNPLANNED_COLUMN_ID && "bg-canvas",
       )}
     >
       <h3
@@ -130,23 +138,23 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
         <ul className="space-y-1.5">
           {items.map((item) =>
             isPlannable(item) ? (
-              <li key={keyOf(item)}>
-                <Draggable
-                  card={placed(item, id, isPast)}
+              <li key={getAgendaItemKey(item)}>
+                <DraggableCard
+                  card={toDayCard(item, id, isPast)}
                   lane={id}
                   after={undefined}
                   movable={movable}
                   className="px-2 py-1.5"
                 >
-                  <DayFace item={item} showsDay={id === UNPLANNED} />
-                </Draggable>
+                  <DayCardContent item={item} showsDay={id === UNPLANNED_COLUMN_ID} />
+                </DraggableCard>
               </li>
             ) : (
               <li
-                key={keyOf(item)}
+                key={getAgendaItemKey(item)}
                 className={clsx("rounded-lg px-2 py-1.5", item.kind === "appointment" && "bg-accent/10")}
               >
-                <DayFace item={item} />
+                <DayCardContent item={item} />
               </li>
             ),
           )}
@@ -157,8 +165,8 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
   );
 }
 
-/** On a phone, only two days fit. */
-function bringIntoView(column: HTMLElement | null): void {
+/** Scrolls the week sideways to show a day's column if it is off screen, as on a phone, where only two days fit. */
+function scrollColumnIntoView(column: HTMLElement | null): void {
   const row = column?.parentElement;
   if (row && column.getBoundingClientRect().right > row.getBoundingClientRect().right)
     row.scrollLeft = column.offsetLeft - 12;
@@ -168,17 +176,20 @@ function isPlannable({ kind, done, projected, dated }: AgendaItem): boolean {
   return (kind === "todo" || kind === "task") && !done && !projected && dated !== "chaseOn";
 }
 
-/** The one that moves keeps the task's own id, so that focus follows it. */
-function placed(item: AgendaItem, lane: string, isPast: boolean): Placed {
-  const moves = lane === UNPLANNED || (item.dated === "plannedOn" && !isPast);
-  return { id: moves ? item.id : keyOf(item), ref: item.ref ?? "", title: item.title, item };
+/**
+ * Builds the draggable card for an agenda item. The appearance that moves when the task is planned keeps the
+ * task's id, so that the focus follows it.
+ */
+function toDayCard(item: AgendaItem, lane: string, isPast: boolean): DayCard {
+  const moves = lane === UNPLANNED_COLUMN_ID || (item.dated === "plannedOn" && !isPast);
+  return { id: moves ? item.id : getAgendaItemKey(item), ref: item.ref ?? "", title: item.title, item };
 }
 
-function DayFace({ item, showsDay }: { item: AgendaItem; showsDay?: boolean }) {
+function DayCardContent({ item, showsDay }: { item: AgendaItem; showsDay?: boolean }) {
   const { kind, detail, on, dated, done, repeats, livesIn, estimateMinutes } = item;
   const facts = [
     (dated !== "plannedOn" || livesIn) && detail,
-    estimateMinutes && spellMinutes(estimateMinutes),
+    estimateMinutes && formatMinutes(estimateMinutes),
     repeats && kind !== "commitment" && "repeats",
     livesIn && kind !== "birthday" && "in the vault",
   ].filter(Boolean);
@@ -191,12 +202,12 @@ function DayFace({ item, showsDay }: { item: AgendaItem; showsDay?: boolean }) {
           done && "line-through",
         )}
       >
-        <ItemTitle item={item} />
+        <AgendaItemTitle item={item} />
       </div>
       <p className="wrap-anywhere text-muted">
         {showsDay && dated === "dueOn" && on ? (
           <>
-            Due <OnDay day={on} />
+            Due <RelativeDay day={on} />
           </>
         ) : (
           facts.join(" · ")

@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Input } from "@/lib/contracts/operations";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { OperationInput } from "@/lib/contracts/operations";
 import { keysOf } from "@/lib/domain/values";
 
 export const WEEK_VIEWS = {
@@ -12,10 +12,13 @@ export const WEEK_VIEWS = {
   someday: "Someday",
 };
 
-export function weekViewOf(asked: string | null | undefined): keyof typeof WEEK_VIEWS {
+export function parseWeekView(asked: string | null | undefined): keyof typeof WEEK_VIEWS {
   return keysOf(WEEK_VIEWS).find((view) => view === asked) ?? "week";
 }
 
-export function weekQuery(week: string | null | undefined, domain: string | undefined): Input<"getWeek"> {
-  return { week: week ?? "current", domain, limit: LIMITS.page };
+export function weekQuery(
+  week: string | null | undefined,
+  domain: string | undefined,
+): OperationInput<"getWeek"> {
+  return { week: week ?? "current", domain, limit: INPUT_LIMITS.page };
 }

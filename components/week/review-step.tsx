@@ -1,18 +1,21 @@
 import { type ReactNode, useState } from "react";
 import type { AgendaItem, WeeklyReviewView } from "@/lib/contracts/views/agenda";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import type { ReviewStep } from "@/lib/domain/agenda/weekly-review";
-import { Commands, type ItemCommand } from "../agenda/commands";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import type { WeeklyReviewStep } from "@/lib/domain/agenda/weekly-review";
+import { RowActions, type RowAction } from "../agenda/row-actions";
 import { AgendaRows } from "../agenda/item";
-import { ItemCommands } from "../agenda/item-commands";
-import { useAct } from "../data/act";
-import { useDomain, useMay } from "../data/desk";
+import { AgendaItemActions } from "../agenda/item-actions";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSelectedDomain, useHasPermission } from "../data/session";
 import { Button } from "../ui/button";
-import { Vacant } from "../ui/page";
-import { CaseCommands } from "./case-commands";
-import { CancelAside, SomedayCommands } from "./someday-commands";
+import { EmptyListMessage } from "../ui/page";
+import { CaseRowActions } from "./case-actions";
+import { CancelPutAsideTasksButton, SomedayItemActions } from "./someday-actions";
 
-export const STEP_WORDS: Record<ReviewStep, { name: string; says: string; empty: string }> = {
+export const WEEKLY_REVIEW_STEP_TEXT: Record<
+  WeeklyReviewStep,
+  { name: string; says: string; empty: string }
+> = {
   inbox: { name: "Inbox", says: "Give each of these a place.", empty: "Everything is filed." },
   done: {
     name: "Done",
@@ -43,24 +46,30 @@ export const STEP_WORDS: Record<ReviewStep, { name: string; says: string; empty:
   },
 };
 
-export function StepItems({ step, review }: { step: ReviewStep; review: WeeklyReviewView }) {
-  const act = useAct();
-  const domain = useDomain();
-  const mayArchive = useMay("archivePassed");
+export function WeeklyReviewStepItems({
+  step,
+  review,
+}: {
+  step: WeeklyReviewStep;
+  review: WeeklyReviewView;
+}) {
+  const act = useApiMutation();
+  const domain = useSelectedDomain();
+  const mayArchive = useHasPermission("archivePassed");
   const [kept, setKept] = useState<string[]>([]);
   const items = review.items.filter(({ id }) => !kept.includes(id));
 
   const actions = (item: AgendaItem): ReactNode => {
     const { id, kind, title, caseId = "" } = item;
-    const only = (...main: ItemCommand[]) => <Commands title={title} main={main} />;
+    const only = (...main: RowAction[]) => <RowActions title={title} main={main} />;
     if (kind === "inbox")
       return only(
         ["Archive", () => act("fileInboxItem", { id, as: "archived" }, { done: "Archived" })],
         ["Other ways", `/inbox?item=${id}`],
         ["Make it a to-do", () => act("fileInboxItem", { id, as: "task" }, { done: "Filed as a to-do" })],
       );
-    if (step === "cases") return <CaseCommands asksForStep card={item} paused={item.paused} />;
-    if (step === "someday") return <SomedayCommands item={item} onKeep={() => setKept([...kept, id])} />;
+    if (step === "cases") return <CaseRowActions asksForStep card={item} paused={item.paused} />;
+    if (step === "someday") return <SomedayItemActions item={item} onKeep={() => setKept([...kept, id])} />;
     if (kind === "list")
       return only([
         "Clear",
@@ -71,20 +80,20 @@ export function StepItems({ step, review }: { step: ReviewStep; review: WeeklyRe
         "Archive",
         () => act("updateAppointment", { id, state: "archived" }, { done: "Archived" }),
       ]);
-    return <ItemCommands item={item} />;
+    return <AgendaItemActions item={item} />;
   };
 
   return (
     <>
       {step === "done" && review.trackedMinutes > 0 && (
-        <p>You tracked {spellMinutes(review.trackedMinutes)}.</p>
+        <p>You tracked {formatMinutes(review.trackedMinutes)}.</p>
       )}
       <AgendaRows items={items} actions={actions} />
-      {items.length === 0 && <Vacant>{STEP_WORDS[step].empty}</Vacant>}
+      {items.length === 0 && <EmptyListMessage>{WEEKLY_REVIEW_STEP_TEXT[step].empty}</EmptyListMessage>}
       {review.count > review.items.length && (
         <p className="text-muted">And {review.count - review.items.length} more.</p>
       )}
-      {step === "someday" && <CancelAside count={review.asideCount} />}
+      {step === "someday" && <CancelPutAsideTasksButton count={review.asideCount} />}
       {step === "tidy" && mayArchive && items.filter(({ kind }) => kind === "appointment").length > 1 && (
         <Button look="quiet" onClick={() => void act("archivePassed", { domain }, { done: "Archived" })}>
           Archive every past appointment

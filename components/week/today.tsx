@@ -1,36 +1,38 @@
-import { GROUP_NAMES } from "@/lib/domain/agenda/catch-up";
-import { spellDay } from "@/lib/domain/agenda/days";
+import { CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
+import { formatFullDate } from "@/lib/domain/agenda/days";
 import { AgendaRows } from "../agenda/item";
-import { useDomain } from "../data/desk";
-import { useRead } from "../data/queries";
-import { Pending, Section, Vacant } from "../ui/page";
+import { useSelectedDomain } from "../data/session";
+import { useApiQuery } from "../data/queries";
+import { LoadingOrError, PageSection, EmptyListMessage } from "../ui/page";
 
-export function Today() {
-  const { data, error } = useRead("getBriefing", { domain: useDomain() });
-  if (!data) return <Pending error={error} />;
+export function TodayView() {
+  const { data, error } = useApiQuery("getBriefing", { domain: useSelectedDomain() });
+  if (!data) return <LoadingOrError error={error} />;
   const [today, ...ahead] = data.days;
   return (
     <>
-      <Section title="Today">
+      <PageSection title="Today">
         <AgendaRows hidesDay items={today?.items ?? []} />
-        {today?.count === 0 && <Vacant>Nothing is due, planned or taking place today.</Vacant>}
-      </Section>
+        {today?.count === 0 && (
+          <EmptyListMessage>Nothing is due, planned or taking place today.</EmptyListMessage>
+        )}
+      </PageSection>
       {data.overdue.count > 0 && (
-        <Section title={GROUP_NAMES.overdue}>
+        <PageSection title={CATCH_UP_GROUP_LABELS.overdue}>
           <AgendaRows items={data.overdue.items} />
-        </Section>
+        </PageSection>
       )}
       {data.preparation.length > 0 && (
-        <Section title="To prepare">
+        <PageSection title="To prepare">
           <AgendaRows items={data.preparation} />
-        </Section>
+        </PageSection>
       )}
       {ahead.map(
         ({ on, items }) =>
           items.length > 0 && (
-            <Section key={on} title={spellDay(on)}>
+            <PageSection key={on} title={formatFullDate(on)}>
               <AgendaRows hidesDay items={items} />
-            </Section>
+            </PageSection>
           ),
       )}
     </>

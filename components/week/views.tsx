@@ -1,48 +1,51 @@
 import { useSearchParams } from "next/navigation";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import { spellMinutes } from "@/lib/domain/agenda/clock";
-import { Checklist, NewList } from "../agenda/checklist";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { Checklist, NewChecklistButton } from "../agenda/checklist";
 import { AgendaRows } from "../agenda/item";
-import { CardLink, RefAndTitle } from "../card/card-link";
-import { setParams } from "../data/address";
-import { useDesk, useDomain } from "../data/desk";
-import { useList } from "../data/queries";
+import { CardLink, CardRefAndTitle } from "../card/card-link";
+import { setQueryParams } from "../data/urls";
+import { useSession, useSelectedDomain } from "../data/session";
+import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
-import { Segments } from "../ui/fields";
-import { ListEnd, Row, Rows, Section } from "../ui/page";
-import { domainChoices } from "../words/intake";
-import { CaseCommands } from "./case-commands";
-import { CancelAside, SomedayCommands } from "./someday-commands";
+import { SegmentedControl } from "../ui/fields";
+import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { namesToSelectOptions } from "../labels/intake";
+import { CaseRowActions } from "./case-actions";
+import { CancelPutAsideTasksButton, SomedayItemActions } from "./someday-actions";
 
-const MINUTES_AT_HAND = [5, 15, 30, 60, 120];
+const AVAILABLE_MINUTES_OPTIONS = [5, 15, 30, 60, 120];
 
-export function Anytime() {
+export function AnytimeTasksView() {
   const params = useSearchParams();
-  const { contexts } = useDesk().settings;
+  const { contexts } = useSession().settings;
   const context = contexts.find((name) => name === params.get("context"));
-  const minutes = MINUTES_AT_HAND.find((length) => String(length) === params.get("minutes"));
-  const list = useList("listAgenda", { view: "anytime", domain: useDomain(), context, minutes });
+  const minutes = AVAILABLE_MINUTES_OPTIONS.find((length) => String(length) === params.get("minutes"));
+  const list = usePagedList("listAgenda", { view: "anytime", domain: useSelectedDomain(), context, minutes });
   return (
-    <Section title="What you could do now">
+    <PageSection title="What you could do now">
       <div className="mb-1 flex flex-wrap gap-2">
-        <Segments
+        <SegmentedControl
           label="Context"
-          of={[["", "Anywhere"], ...domainChoices(contexts)]}
+          of={[["", "Anywhere"], ...namesToSelectOptions(contexts)]}
           value={context ?? ""}
-          onChange={(chosen) => setParams({ context: chosen || null }, "replace")}
+          onChange={(chosen) => setQueryParams({ context: chosen || null }, "replace")}
         />
-        <Segments
+        <SegmentedControl
           label="Time available"
           of={[
             ["", "Any length"],
-            ...MINUTES_AT_HAND.map((length): [string, string] => [String(length), spellMinutes(length)]),
+            ...AVAILABLE_MINUTES_OPTIONS.map((length): [string, string] => [
+              String(length),
+              formatMinutes(length),
+            ]),
           ]}
           value={String(minutes ?? "")}
-          onChange={(chosen) => setParams({ minutes: chosen || null }, "replace")}
+          onChange={(chosen) => setQueryParams({ minutes: chosen || null }, "replace")}
         />
       </div>
       <AgendaRows items={list.items} />
-      <ListEnd
+      <PagedListFooter
         list={list}
         empty={
           (context ?? minutes)
@@ -50,26 +53,26 @@ export function Anytime() {
             : "Your open to-dos are listed here. The C key adds one."
         }
       />
-    </Section>
+    </PageSection>
   );
 }
 
-export function ActiveCases() {
-  const list = useList("listActiveCases", { domain: useDomain() });
+export function ActiveCasesView() {
+  const list = usePagedList("listActiveCases", { domain: useSelectedDomain() });
   return (
-    <Section title="Active cases">
-      <Rows>
+    <PageSection title="Active cases">
+      <RowList>
         {list.items.map((card) => (
-          <Row
+          <ListRow
             key={card.id}
             actions={
               <>
                 {card.stalled && <Badge of={["Stalled", "warn"]} />}
-                <CaseCommands card={card} asksForStep={!card.nextStep} />
+                <CaseRowActions card={card} asksForStep={!card.nextStep} />
               </>
             }
           >
-            <RefAndTitle card={card}>
+            <CardRefAndTitle card={card}>
               <p className="mt-1 text-muted">
                 {card.nextStep ? (
                   <>
@@ -84,35 +87,35 @@ export function ActiveCases() {
                 )}
                 {card.nextStep?.dated === "chaseOn" && ", which is waiting"}
               </p>
-            </RefAndTitle>
-          </Row>
+            </CardRefAndTitle>
+          </ListRow>
         ))}
-      </Rows>
-      <ListEnd
+      </RowList>
+      <PagedListFooter
         list={list}
         empty="Cases that are to do, under way or waiting are listed here, each with its next step."
       />
-    </Section>
+    </PageSection>
   );
 }
 
-export function WaitingFor() {
-  const list = useList("listAgenda", { view: "waiting", domain: useDomain() });
+export function WaitingForView() {
+  const list = usePagedList("listAgenda", { view: "waiting", domain: useSelectedDomain() });
   return (
-    <Section title="Waiting for">
+    <PageSection title="Waiting for">
       <AgendaRows items={list.items} />
-      <ListEnd
+      <PagedListFooter
         list={list}
         empty="When a task is in somebody else’s hands, choose “Wait on…” on its card. It comes back on the day to chase it."
       />
-    </Section>
+    </PageSection>
   );
 }
 
-export function AllLists() {
-  const list = useList("listLists", { domain: useDomain() });
+export function ChecklistsView() {
+  const list = usePagedList("listLists", { domain: useSelectedDomain() });
   return (
-    <Section title="Lists" action={<NewList />}>
+    <PageSection title="Lists" action={<NewChecklistButton />}>
       <div className="grid items-start gap-3 empty:hidden sm:grid-cols-2">
         {list.items.map((one) => (
           <Checklist
@@ -123,30 +126,33 @@ export function AllLists() {
           />
         ))}
       </div>
-      <ListEnd list={list} empty="Shopping, packing, things to ask: lines to tick, which never fall due." />
-    </Section>
+      <PagedListFooter
+        list={list}
+        empty="Shopping, packing, things to ask: lines to tick, which never fall due."
+      />
+    </PageSection>
   );
 }
 
-export function Someday() {
-  const domain = useDomain();
-  const kept = useList("listAgenda", { view: "someday", domain });
-  const aside = useList("listAgenda", { view: "aside", domain });
-  const actions = (item: AgendaItem) => <SomedayCommands item={item} />;
+export function SomedayView() {
+  const domain = useSelectedDomain();
+  const kept = usePagedList("listAgenda", { view: "someday", domain });
+  const aside = usePagedList("listAgenda", { view: "aside", domain });
+  const actions = (item: AgendaItem) => <SomedayItemActions item={item} />;
   return (
     <>
-      <Section title="Someday">
+      <PageSection title="Someday">
         <AgendaRows items={kept.items} actions={actions} />
-        <ListEnd
+        <PagedListFooter
           list={kept}
           empty="To-dos, cases and ideas that you may take up later. End a captured line with “someday”."
         />
-      </Section>
+      </PageSection>
       {aside.total > 0 && (
-        <Section title="Put aside" action={<CancelAside count={aside.total} />}>
+        <PageSection title="Put aside" action={<CancelPutAsideTasksButton count={aside.total} />}>
           <AgendaRows items={aside.items} actions={actions} />
-          <ListEnd list={aside} />
-        </Section>
+          <PagedListFooter list={aside} />
+        </PageSection>
       )}
     </>
   );

@@ -1,54 +1,67 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
 import { useState } from "react";
-import { API_ROOT } from "@/lib/contracts/protocol";
 import type { WeekView } from "@/lib/contracts/views/agenda";
-import { weekOf } from "@/lib/domain/agenda/days";
+import { toIsoWeek } from "@/lib/domain/agenda/days";
 import { AppointmentDialog } from "../agenda/appointment-dialog";
-import { TextProperty } from "../card/property";
-import { useAct } from "../data/act";
-import { useDesk, useDomain, useMay, useToday } from "../data/desk";
-import { useRead } from "../data/queries";
+import { TextPropertyRow } from "../card/property";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useSession, useSelectedDomain, useHasPermission, useToday } from "../data/session";
+import { api, usePagedList, useApiQuery } from "../data/queries";
+import { DownloadButton } from "../files/download";
 import { Badge } from "../ui/badge";
-import { Button, buttonClass, IconButton, TextButton } from "../ui/button";
-import { Pending } from "../ui/page";
-import { sayDate } from "../words/time";
-import { Capacity } from "./capacity";
-import { Days } from "./days";
+import { Button, IconButton, TextButton } from "../ui/button";
+import { LoadingOrError } from "../ui/page";
+import { formatShortDate } from "../labels/time";
+import { WeekCapacityBar } from "./capacity";
+import { WeekDayColumns } from "./days";
 import { weekQuery } from "./queries";
 
 interface Props {
-  /** Null for the current one. */
+  /** The week to show, or null for the current week. */
   week: string | null;
   onWeek?: (week: string | null) => void;
 }
 
 export function WeekBoard({ week: asked, onWeek }: Props) {
   const today = useToday();
-  const domain = useDomain();
-  const mayAdd = useMay("addAppointment");
+  const domain = useSelectedDomain();
+  const mayAdd = useHasPermission("addAppointment");
   const [adding, setAdding] = useState(false);
-  const { data: week, error } = useRead("getWeek", weekQuery(asked, domain), {
+  const { data: week, error } = useApiQuery("getWeek", weekQuery(asked, domain), {
     placeholderData: keepPreviousData,
   });
-  if (!week) return <Pending error={error} />;
+  // Prefetch the unplanned tasks, which the day columns would otherwise request only after the week has
+  // loaded.
+  usePagedList("listAgenda", { view: "unplanned", domain }, { enabled: !week });
+  if (!week) return <LoadingOrError error={error} />;
 
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 pt-3">
         <div className="flex items-center gap-1">
           {onWeek && (
-            <IconButton label="The week before" icon={ChevronLeft} onClick={() => onWeek(week.previous)} />
+            <IconButton
+              data-repeats
+              label="The week before"
+              icon={ChevronLeft}
+              onClick={() => onWeek(week.previous)}
+            />
           )}
           {onWeek && (
-            <IconButton label="The week after" icon={ChevronRight} onClick={() => onWeek(week.next)} />
+            <IconButton
+              data-repeats
+              label="The week after"
+              icon={ChevronRight}
+              onClick={() => onWeek(week.next)}
+            />
           )}
           <h2 className="mx-1 font-semibold whitespace-nowrap">
-            {sayDate(week.from, today)} to {sayDate(week.to, today)}
+            {formatShortDate(week.from, today)} to {formatShortDate(week.to, today)}
           </h2>
           <span className="text-muted">Week {Number(week.week.slice(-2))}</span>
         </div>
-        {onWeek && week.week !== weekOf(today) && (
+        {onWeek && week.week !== toIsoWeek(today) && (
           <TextButton className="text-muted" onClick={() => onWeek(null)}>
             Back to this week
           </TextButton>
@@ -61,18 +74,17 @@ export function WeekBoard({ week: asked, onWeek }: Props) {
               Appointment
             </Button>
           )}
-          <a
-            download="docket.ics"
-            href={`${API_ROOT}/calendar.ics`}
+          <DownloadButton
+            look="quiet"
             title="The appointments that are marked for export"
-            className={buttonClass("quiet")}
+            read={() => api("exportCalendar", {})}
           >
             Export
-          </a>
+          </DownloadButton>
         </div>
       </div>
-      {week.capacity && <Capacity week={week} capacity={week.capacity} />}
-      <Days week={week} />
+      {week.capacity && <WeekCapacityBar week={week} capacity={week.capacity} />}
+      <WeekDayColumns week={week} />
       {adding && (
         <AppointmentDialog
           on={week.from <= today && today <= week.to ? today : week.from}
@@ -84,9 +96,9 @@ export function WeekBoard({ week: asked, onWeek }: Props) {
 }
 
 function WeekFocus({ week: { week, focus, frozenAt } }: { week: WeekView }) {
-  const act = useAct();
-  const { weekPlans } = useDesk().settings;
-  const may = useMay("planWeek") && weekPlans && !frozenAt;
+  const act = useApiMutation();
+  const { weekPlans } = useSession().settings;
+  const may = useHasPermission("planWeek") && weekPlans && !frozenAt;
   if (!may)
     return (
       focus && (
@@ -97,7 +109,7 @@ function WeekFocus({ week: { week, focus, frozenAt } }: { week: WeekView }) {
     );
   return (
     <div className="max-w-xl min-w-64 flex-1 [&_label]:grid-cols-[auto_minmax(0,1fr)] [&_label]:gap-2">
-      <TextProperty
+      <TextPropertyRow
         label="Focus"
         value={focus}
         onSave={(typed) => act("planWeek", { week, focus: typed }, { done: "Saved" })}

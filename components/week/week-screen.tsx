@@ -4,45 +4,45 @@ import clsx from "clsx";
 import { Compass } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { CardSheet } from "../card/card";
-import { OpenInPlace } from "../card/card-link";
-import { setParams } from "../data/address";
-import { useMay } from "../data/desk";
+import { OpenCardInSheetContext } from "../card/card-link";
+import { setQueryParams } from "../data/urls";
+import { useHasPermission } from "../data/session";
 import { buttonClass } from "../ui/button";
-import { Segments } from "../ui/fields";
+import { SegmentedControl } from "../ui/fields";
 import { Link } from "../ui/link";
-import { Page } from "../ui/page";
-import { WEEK_VIEWS, weekViewOf } from "./queries";
-import { Today } from "./today";
-import { ActiveCases, AllLists, Anytime, Someday, WaitingFor } from "./views";
+import { PageLayout } from "../ui/page";
+import { WEEK_VIEWS, parseWeekView } from "./queries";
+import { TodayView } from "./today";
+import { ActiveCasesView, ChecklistsView, AnytimeTasksView, SomedayView, WaitingForView } from "./views";
 import { WeekBoard } from "./week-board";
 
-const SHOWN = {
-  today: Today,
-  anytime: Anytime,
-  cases: ActiveCases,
-  waiting: WaitingFor,
-  lists: AllLists,
-  someday: Someday,
+const VIEW_COMPONENTS = {
+  today: TodayView,
+  anytime: AnytimeTasksView,
+  cases: ActiveCasesView,
+  waiting: WaitingForView,
+  lists: ChecklistsView,
+  someday: SomedayView,
 };
 
 export function WeekScreen() {
   const params = useSearchParams();
-  const view = weekViewOf(params.get("view"));
+  const view = parseWeekView(params.get("view"));
   const card = params.get("card");
-  const mayReview = useMay("walkWeeklyReview");
-  const Shown = view === "week" ? undefined : SHOWN[view];
+  const mayReview = useHasPermission("walkWeeklyReview");
+  const Shown = view === "week" ? undefined : VIEW_COMPONENTS[view];
   return (
-    <OpenInPlace value>
+    <OpenCardInSheetContext value>
       <div className="flex min-h-full flex-col md:h-full">
         <header className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-3">
           <h1 className="text-base font-semibold">Week</h1>
           <div className="max-lg:order-last max-lg:w-full">
-            <Segments
+            <SegmentedControl
               label="Show"
               of={Object.entries(WEEK_VIEWS)}
               value={view}
               onChange={(chosen) =>
-                setParams({
+                setQueryParams({
                   view: chosen === "week" ? null : chosen,
                   week: null,
                   context: null,
@@ -60,15 +60,15 @@ export function WeekScreen() {
         </header>
         {Shown ? (
           <div className="min-h-0 flex-1 md:overflow-y-auto">
-            <Page>
+            <PageLayout>
               <Shown />
-            </Page>
+            </PageLayout>
           </div>
         ) : (
-          <WeekBoard week={params.get("week")} onWeek={(week) => setParams({ week })} />
+          <WeekBoard week={params.get("week")} onWeek={(week) => setQueryParams({ week })} />
         )}
       </div>
-      {card && <CardSheet cardRef={card} onClose={() => setParams({ card: null })} />}
-    </OpenInPlace>
+      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
+    </OpenCardInSheetContext>
   );
 }

@@ -3,50 +3,54 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { Circle, CircleCheck, CircleMinus, Compass } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Input } from "@/lib/contracts/operations";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { WeeklyReviewView } from "@/lib/contracts/views/agenda";
-import { REVIEW_STEPS, type ReviewStep } from "@/lib/domain/agenda/weekly-review";
+import { WEEKLY_REVIEW_STEPS, type WeeklyReviewStep } from "@/lib/domain/agenda/weekly-review";
 import { CardSheet } from "../card/card";
-import { OpenInPlace } from "../card/card-link";
-import { useAct } from "../data/act";
-import { setParams } from "../data/address";
-import { useDomain, useMay, useToday } from "../data/desk";
-import { useRead } from "../data/queries";
+import { OpenCardInSheetContext } from "../card/card-link";
+import { useApiMutation } from "../data/use-api-mutation";
+import { setQueryParams } from "../data/urls";
+import { useSelectedDomain, useHasPermission, useToday } from "../data/session";
+import { useApiQuery } from "../data/queries";
 import { Button, buttonClass, TextButton } from "../ui/button";
 import { Link } from "../ui/link";
-import { Empty, Page, Pending } from "../ui/page";
-import { sayOnDay } from "../words/time";
-import { STEP_WORDS, StepItems } from "./review-step";
+import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
+import { formatDayWithPreposition } from "../labels/time";
+import { WEEKLY_REVIEW_STEP_TEXT, WeeklyReviewStepItems } from "./review-step";
 import { WeekBoard } from "./week-board";
 
-export function WeeklyReview() {
+export function WeeklyReviewScreen() {
   const params = useSearchParams();
   const card = params.get("card");
-  const step = REVIEW_STEPS.find((key) => key === params.get("step"));
-  const { data, error } = useRead(
+  const step = WEEKLY_REVIEW_STEPS.find((key) => key === params.get("step"));
+  const { data, error } = useApiQuery(
     "getWeeklyReview",
-    { step, domain: useDomain(), limit: LIMITS.page },
+    { step, domain: useSelectedDomain(), limit: INPUT_LIMITS.page },
     { placeholderData: keepPreviousData },
   );
   return (
-    <OpenInPlace value>
-      {!data && <Pending error={error} />}
+    <OpenCardInSheetContext value>
+      {!data && <LoadingOrError error={error} />}
       {data &&
-        (data.form && data.step ? <Walk review={data} step={data.step} /> : <Beginning review={data} />)}
-      {card && <CardSheet cardRef={card} onClose={() => setParams({ card: null })} />}
-    </OpenInPlace>
+        (data.form && data.step ? (
+          <ReviewStepPage review={data} step={data.step} />
+        ) : (
+          <ReviewStartPage review={data} />
+        ))}
+      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
+    </OpenCardInSheetContext>
   );
 }
 
-function Beginning({ review: { lastFinishedOn } }: { review: WeeklyReviewView }) {
-  const act = useAct();
+function ReviewStartPage({ review: { lastFinishedOn } }: { review: WeeklyReviewView }) {
+  const act = useApiMutation();
   const today = useToday();
-  const may = useMay("walkWeeklyReview");
+  const may = useHasPermission("walkWeeklyReview");
   const isDone = lastFinishedOn === today;
   return (
-    <Page title="Weekly review">
-      <Empty
+    <PageLayout title="Weekly review">
+      <EmptyState
         icon={isDone ? CircleCheck : Compass}
         title={isDone ? "This week’s review is done" : "Look back, and ahead"}
       >
@@ -54,7 +58,7 @@ function Beginning({ review: { lastFinishedOn } }: { review: WeeklyReviewView })
           {isDone
             ? "Everything has its place, and will come back by itself."
             : "Any step can be skipped, and it keeps your place if you leave. The short form is the inbox and the next two weeks."}
-          {!isDone && lastFinishedOn && ` The last was ${sayOnDay(lastFinishedOn, today)}.`}
+          {!isDone && lastFinishedOn && ` The last was ${formatDayWithPreposition(lastFinishedOn, today)}.`}
         </p>
         <div className="flex flex-wrap justify-center gap-2 text-ink">
           {isDone && (
@@ -74,23 +78,23 @@ function Beginning({ review: { lastFinishedOn } }: { review: WeeklyReviewView })
             <Button onClick={() => void act("walkWeeklyReview", { start: "short" })}>Short review</Button>
           )}
         </div>
-      </Empty>
-    </Page>
+      </EmptyState>
+    </PageLayout>
   );
 }
 
-function Walk({ review, step }: { review: WeeklyReviewView; step: ReviewStep }) {
-  const act = useAct();
+function ReviewStepPage({ review, step }: { review: WeeklyReviewView; step: WeeklyReviewStep }) {
+  const act = useApiMutation();
   const { steps, form } = review;
   const isLast = steps.every(({ key, state }) => key === step || state !== "open");
-  const walk = async (input: Input<"walkWeeklyReview">) => {
-    if ((await act("walkWeeklyReview", input)).ok) setParams({ step: null }, "replace");
+  const walk = async (input: OperationInput<"walkWeeklyReview">) => {
+    if ((await act("walkWeeklyReview", input)).ok) setQueryParams({ step: null }, "replace");
   };
   const other = form === "full" ? "short" : "full";
 
   return (
     <div className="pb-6">
-      <Page
+      <PageLayout
         title="Weekly review"
         lead={
           <>
@@ -106,18 +110,18 @@ function Walk({ review, step }: { review: WeeklyReviewView; step: ReviewStep }) 
               look="quiet"
               icon={{ open: Circle, done: CircleCheck, skipped: CircleMinus }[state]}
               aria-current={key === step ? "step" : undefined}
-              aria-label={`${STEP_WORDS[key].name}${state === "open" ? "" : `, ${state}`}`}
+              aria-label={`${WEEKLY_REVIEW_STEP_TEXT[key].name}${state === "open" ? "" : `, ${state}`}`}
               className="px-2! aria-[current]:bg-sunken aria-[current]:text-ink"
-              onClick={() => setParams({ step: key })}
+              onClick={() => setQueryParams({ step: key })}
             >
-              {STEP_WORDS[key].name}
+              {WEEKLY_REVIEW_STEP_TEXT[key].name}
             </Button>
           ))}
         </nav>
-        <section aria-label={STEP_WORDS[step].name} className="space-y-3">
-          <div className="flex flex-wrap items-center gap-2">
+        <section aria-label={WEEKLY_REVIEW_STEP_TEXT[step].name} className="space-y-3">
+          <div data-decides={step} className="flex flex-wrap items-center gap-2">
             <h2 aria-live="polite" className="flex-1 basis-64 text-base font-medium">
-              {STEP_WORDS[step].says}
+              {WEEKLY_REVIEW_STEP_TEXT[step].says}
             </h2>
             <Button look="quiet" onClick={() => void walk({ skip: step })}>
               Skip this step
@@ -126,9 +130,9 @@ function Walk({ review, step }: { review: WeeklyReviewView; step: ReviewStep }) 
               {isLast ? "Finish" : "Next step"}
             </Button>
           </div>
-          {step !== "plan" && <StepItems key={step} step={step} review={review} />}
+          {step !== "plan" && <WeeklyReviewStepItems key={step} step={step} review={review} />}
         </section>
-      </Page>
+      </PageLayout>
       {step === "plan" && (
         <div className="-mt-6 flex flex-col">
           <WeekBoard week={review.weekToPlan} />

@@ -1,21 +1,24 @@
-import type { Input } from "@/lib/contracts/operations";
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
-import { isDone } from "@/lib/domain/work/task";
+import { isDoneStatus } from "@/lib/domain/work/task";
 import { CardLink } from "../card/card-link";
-import { useAct } from "../data/act";
-import { useRead } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { useApiQuery } from "../data/queries";
 import { buttonClass } from "../ui/button";
-import { Copyable } from "../ui/copyable";
+import { CopyableText } from "../ui/copyable";
 import { Link } from "../ui/link";
-import { SlowButton } from "../ui/slow-button";
-import { STATUS } from "../words/labels";
+import { AsyncButton } from "../ui/async-button";
+import { TASK_STATUS_BADGES } from "../labels/labels";
 
-const TAG = "first-task";
+const FIRST_TASK_TAG = "first-task";
 
-/** Any agent can do it, with no vault and no tools but Docket's. */
+/**
+ * The sample task for a new user's first agent. Any agent can do it, because it needs no vault and only
+ * Docket's own tools.
+ */
 const FIRST_TASK = {
   title: "Introduce yourself",
-  tags: [TAG],
+  tags: [FIRST_TASK_TAG],
   status: "ready",
   nextAction:
     "Tell the owner what you can do for them. As evidence, give a readback of this task's policy as Docket showed it to you.",
@@ -25,20 +28,20 @@ const FIRST_TASK = {
   riskLevel: "low",
   allowedEffects: ["read"],
   reviewGate: "human",
-} satisfies Input<"createTask">;
+} satisfies OperationInput<"createTask">;
 
-export function useFirstTask(): TaskRow | undefined {
-  const [task] = useRead("listTasks", { tag: TAG, order: "recent", limit: 1 }).data?.items ?? [];
-  return task?.status === "cancelled" ? undefined : task;
+export function useOnboardingTask(): { first: TaskRow | undefined; isPending: boolean } {
+  const { data, isPending } = useApiQuery("listTasks", { tag: FIRST_TASK_TAG, order: "recent", limit: 1 });
+  return { first: data?.items.find(({ status }) => status !== "cancelled"), isPending };
 }
 
-export function FirstTask({ task }: { task: TaskRow | undefined }) {
-  const act = useAct();
+export function OnboardingTaskStep({ task }: { task: TaskRow | undefined }) {
+  const act = useApiMutation();
   if (!task)
     return (
-      <SlowButton doing="Making it…" run={() => act("createTask", FIRST_TASK)}>
+      <AsyncButton busyLabel="Making it…" run={() => act("createTask", FIRST_TASK)}>
         Make the task
-      </SlowButton>
+      </AsyncButton>
     );
   if (task.status === "submitted")
     return (
@@ -50,7 +53,7 @@ export function FirstTask({ task }: { task: TaskRow | undefined }) {
     return (
       <>
         <p>Say this to your agent. This page shows when it starts.</p>
-        <Copyable
+        <CopyableText
           label="What to say"
           text={`Use the docket tools to claim ${task.ref}, do what it asks, and submit it.`}
         />
@@ -61,9 +64,9 @@ export function FirstTask({ task }: { task: TaskRow | undefined }) {
       <CardLink card={task} />
       {task.lease
         ? ` is with ${task.lease.holder.name}.`
-        : isDone(task.status)
+        : isDoneStatus(task.status)
           ? " is approved. On any task, “Hand to an agent” does the same."
-          : ` is ${STATUS[task.status][0].toLowerCase()}.`}
+          : ` is ${TASK_STATUS_BADGES[task.status][0].toLowerCase()}.`}
     </p>
   );
 }

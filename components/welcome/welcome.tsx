@@ -2,83 +2,91 @@
 
 import clsx from "clsx";
 import { Check } from "lucide-react";
+import { redirect } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { isDone } from "@/lib/domain/work/task";
-import { useDesk } from "../data/desk";
-import { useParticipants, useRead } from "../data/queries";
-import { CaptureForm } from "../frame/capture";
-import { AddPasskey } from "../passkeys/add-passkey";
-import { AddParticipant } from "../settings/add-participant";
-import { VaultForm } from "../settings/vault-form";
-import { TINT } from "../ui/badge";
+import { isDoneStatus } from "@/lib/domain/work/task";
+import { useSession } from "../data/session";
+import { useApiQuery, useWholeList } from "../data/queries";
+import { QuickAddTaskForm } from "../shell/capture";
+import { AddPasskeyForm } from "../passkeys/add-passkey";
+import { AddParticipantForm } from "../settings/add-participant";
+import { VaultPathForm } from "../settings/vault-form";
+import { TONE_TINT_CLASSES } from "../ui/badge";
 import { buttonClass } from "../ui/button";
 import { Link } from "../ui/link";
-import { Page } from "../ui/page";
-import { FirstTask, useFirstTask } from "./first-task";
-import { beginSettingUp, endSettingUp } from "./setting-up";
+import { PageLayout, LoadingOrError } from "../ui/page";
+import { OnboardingTaskStep, useOnboardingTask } from "./first-task";
+import { startOnboarding, finishOnboarding } from "./onboarding-state";
 
-export const GREETING = { title: "Welcome to Docket", lead: "A few steps, each of which can wait." };
+export const WELCOME_PAGE_HEADING = {
+  title: "Welcome to Docket",
+  lead: "A few steps, each of which can wait.",
+};
 
 export function WelcomeScreen() {
+  if (useSession().me.role !== "owner") redirect("/");
   return (
-    <Page {...GREETING}>
-      <Welcome />
-    </Page>
+    <PageLayout {...WELCOME_PAGE_HEADING}>
+      <OnboardingChecklist />
+    </PageLayout>
   );
 }
 
-export function Welcome() {
-  const { me, settings } = useDesk();
-  const first = useFirstTask();
-  const tasks = useRead("listTasks", { limit: 1 }).data?.total ?? 0;
-  const hasAgent = useParticipants().some(({ kind }) => kind === "agent");
-  const isReviewed = first !== undefined && isDone(first.status);
-  useEffect(() => (isReviewed ? endSettingUp() : beginSettingUp()), [isReviewed]);
+export function OnboardingChecklist() {
+  const { me, settings } = useSession();
+  const { first, isPending } = useOnboardingTask();
+  const tasks = useApiQuery("listTasks", { limit: 1 });
+  const everybody = useWholeList("listParticipants", {});
+  const hasAgent = everybody.data?.some(({ kind, retiredAt }) => kind === "agent" && !retiredAt) ?? false;
+  const isReviewed = first !== undefined && isDoneStatus(first.status);
+  useEffect(() => (isReviewed ? finishOnboarding() : startOnboarding()), [isReviewed]);
+  if (isPending || !tasks.data || !everybody.data)
+    return <LoadingOrError error={tasks.error ?? everybody.error} />;
 
   return (
     <>
       <ol className="divide-y rounded-lg border [counter-reset:step]">
-        <Step
+        <OnboardingStep
           done={settings.vaultPath !== null}
           title={settings.vaultPath ? "Your notes are connected" : "Point Docket at your notes"}
           says="Any folder of Markdown will do. Connecting it changes nothing in it."
         >
-          <VaultForm hideLabel />
-        </Step>
-        <Step
-          done={tasks > (first ? 1 : 0)}
+          <VaultPathForm hideLabel />
+        </OnboardingStep>
+        <OnboardingStep
+          done={tasks.data.total > (first ? 1 : 0)}
           title="Add a to-do"
           says="A title is enough. Later, the C key does this on any screen."
         >
-          <CaptureForm />
-        </Step>
-        <Step
+          <QuickAddTaskForm />
+        </OnboardingStep>
+        <OnboardingStep
           done={hasAgent}
           title="Connect an agent"
           says="Name it, and paste what Docket shows into Claude Code or another MCP client."
         >
-          <AddParticipant kind="agent" />
-        </Step>
-        <Step
+          <AddParticipantForm kind="agent" />
+        </OnboardingStep>
+        <OnboardingStep
           done={isReviewed}
           title="Review its first task"
           says="The agent introduces itself and hands in evidence. You judge it, as you will all its work."
         >
-          <FirstTask task={first} />
-        </Step>
-        <Step
+          <OnboardingTaskStep task={first} />
+        </OnboardingStep>
+        <OnboardingStep
           done={me.hasPasskey}
           title={me.hasPasskey ? "Your approvals need your passkey" : "Protect your approvals with a passkey"}
           says="Without one, a program on this computer could sign in as you and approve its own work."
         >
-          {!me.hasPasskey && <AddPasskey />}
-        </Step>
+          {!me.hasPasskey && <AddPasskeyForm />}
+        </OnboardingStep>
       </ol>
       <div className="flex flex-wrap gap-2">
         <Link href="/board" className={buttonClass("primary")}>
           Go to the board
         </Link>
-        <Link href="/board" className={buttonClass("quiet")} onClick={endSettingUp}>
+        <Link href="/board" className={buttonClass("quiet")} onClick={finishOnboarding}>
           Put this guide away
         </Link>
       </div>
@@ -86,7 +94,7 @@ export function Welcome() {
   );
 }
 
-function Step({
+function OnboardingStep({
   done,
   title,
   says,
@@ -102,7 +110,7 @@ function Step({
       <span
         className={clsx(
           "grid size-6 shrink-0 place-items-center rounded-full text-xs font-medium",
-          done ? TINT.good : "bg-sunken before:content-[counter(step)]",
+          done ? TONE_TINT_CLASSES.good : "bg-sunken before:content-[counter(step)]",
         )}
       >
         {done && <Check role="img" aria-label="Done" className="size-3.5" />}

@@ -1,15 +1,19 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { Budget } from "@/lib/domain/agenda/capacity";
-import { APPOINTMENT_KINDS, APPOINTMENT_STATES, type Schedule } from "@/lib/domain/agenda/schedule";
-import { REVIEW_FORMS, type ReviewStep } from "@/lib/domain/agenda/weekly-review";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import type { CalendarEvent } from "@/lib/domain/routing/item";
+import type { CaseTimeBudget } from "@/lib/domain/agenda/capacity";
+import {
+  APPOINTMENT_KINDS,
+  APPOINTMENT_STATES,
+  type AppointmentSchedule,
+} from "@/lib/domain/agenda/schedule";
+import { WEEKLY_REVIEW_FORMS, type WeeklyReviewStep } from "@/lib/domain/agenda/weekly-review";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import type { CalendarEvent } from "@/lib/domain/intake/item";
 import { cases, tasks } from "./cards";
-import { flag, isOneOf, json, ranked } from "./columns";
-import { message } from "./intake";
+import { booleanColumn, sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
+import { messageIdColumn } from "./intake";
 
-/** Commitments too, which differ only in where they are shown. */
+/** Appointments and commitments, such as working hours. The two differ only in where they are shown. */
 export const appointments = sqliteTable(
   "appointments",
   {
@@ -17,20 +21,20 @@ export const appointments = sqliteTable(
     kind: text({ enum: APPOINTMENT_KINDS }).notNull(),
     state: text({ enum: APPOINTMENT_STATES }).notNull(),
     domain: text().notNull(),
-    sensitivity: ranked(SENSITIVITIES).notNull(),
+    sensitivity: orderedEnumColumn(SENSITIVITIES).notNull(),
     caseId: text().references(() => cases.id),
     uid: text().notNull(),
-    /** No occurrence ends later. Null for a series without a known end. */
+    /** The day by which every occurrence has ended. Null for a series with no known end. */
     lastOn: text(),
-    messageId: message(),
+    messageId: messageIdColumn(),
     preparationId: text().references(() => tasks.id),
-    exported: flag(),
+    exported: booleanColumn(),
     title: text().notNull(),
     place: text(),
-    people: json<string[]>().notNull(),
-    /** What was set in Docket. It stands before the calendar's event. */
-    schedule: json<Schedule>(),
-    event: json<CalendarEvent>(),
+    people: jsonColumn<string[]>().notNull(),
+    /** The schedule that was set in Docket. It takes precedence over the calendar's `event`. */
+    schedule: jsonColumn<AppointmentSchedule>(),
+    event: jsonColumn<CalendarEvent>(),
   },
   (t) => [
     index("appointments_uid").on(t.uid),
@@ -38,14 +42,14 @@ export const appointments = sqliteTable(
     index("appointments_preparation").on(t.preparationId),
     index("appointments_last").on(t.lastOn),
     index("appointments_state").on(t.state, t.lastOn),
-    check("appointment_state_is_known", isOneOf(t.state, APPOINTMENT_STATES)),
+    check("appointment_state_is_known", sqlIsOneOf(t.state, APPOINTMENT_STATES)),
     check("appointment_has_a_time", sql`${t.schedule} is not null or ${t.event} is not null`),
   ],
 );
 
-export const KEPT_LINE = sql`removed = 0`;
+export const WHERE_LINE_NOT_REMOVED = sql`removed = 0`;
 
-/** A list is the lines of a case that share a heading. */
+/** The lines of cases' checklists. The lines in a case that share a heading form one list. */
 export const listLines = sqliteTable(
   "list_lines",
   {
@@ -53,34 +57,37 @@ export const listLines = sqliteTable(
     caseId: text()
       .notNull()
       .references(() => cases.id),
-    done: flag(),
-    /** It stays, so that removing it can be undone. */
-    removed: flag(),
+    done: booleanColumn(),
+    /** A removed line is kept in the table, so that the removal can be undone. */
+    removed: booleanColumn(),
     heading: text().notNull(),
     text: text().notNull(),
   },
-  (t) => [index("list_lines_case").on(t.caseId), index("list_lines_kept").on(t.caseId).where(KEPT_LINE)],
+  (t) => [
+    index("list_lines_case").on(t.caseId),
+    index("list_lines_kept").on(t.caseId).where(WHERE_LINE_NOT_REMOVED),
+  ],
 );
 
 export const weeks = sqliteTable("weeks", {
   id: text().primaryKey(),
   frozenAt: text(),
   focus: text().notNull(),
-  budgets: json<Budget[]>().notNull(),
-  /** The week as it was shown when it was frozen. */
-  snapshot: json<Record<string, unknown>>(),
+  budgets: jsonColumn<CaseTimeBudget[]>().notNull(),
+  /** A copy of the week's view, taken when the week was frozen. */
+  snapshot: jsonColumn<Record<string, unknown>>(),
 });
 
 export const weeklyReviews = sqliteTable(
   "weekly_reviews",
   {
     id: text().primaryKey(),
-    form: text({ enum: REVIEW_FORMS }).notNull(),
+    form: text({ enum: WEEKLY_REVIEW_FORMS }).notNull(),
     startedAt: text().notNull(),
     finishedOn: text(),
-    walked: json<Partial<Record<ReviewStep, "done" | "skipped">>>().notNull(),
-    /** The numbers of the tasks that it offers again. */
-    offered: json<number[]>().notNull(),
+    walked: jsonColumn<Partial<Record<WeeklyReviewStep, "done" | "skipped">>>().notNull(),
+    /** The numbers of the set-aside tasks that this review shows again. */
+    offered: jsonColumn<number[]>().notNull(),
   },
   (t) => [index("weekly_reviews_finished").on(t.finishedOn)],
 );
@@ -97,5 +104,5 @@ export const timeEntries = sqliteTable(
   (t) => [index("time_entries_day").on(t.day), index("time_entries_case").on(t.caseId)],
 );
 
-/** The owner's, which do not count towards a case being stalled. */
+/** The periods when the owner was away. They do not count when deciding whether a case has stalled. */
 export const absences = sqliteTable("absences", { backAt: text().primaryKey(), leftAt: text().notNull() });

@@ -1,19 +1,19 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { Repeat } from "@/lib/domain/agenda/repeat";
+import type { TaskRepeat } from "@/lib/domain/agenda/repeat";
 import type { Task, TrackedLine } from "@/lib/domain/work/task";
-import { RISKS } from "../../lib/domain/authority/effects";
-import { SENSITIVITIES } from "../../lib/domain/authority/sensitivity";
+import { RISK_LEVELS } from "../../lib/domain/effects/effects";
+import { SENSITIVITIES } from "../../lib/domain/grants/sensitivity";
 import type { EvidenceType } from "../../lib/domain/review/evidence";
 import { PRIORITIES } from "../../lib/domain/work/card";
 import { ENDED_LANES, LANES } from "../../lib/domain/work/case";
 import type { NoteRef } from "../../lib/domain/work/note-ref";
 import { EXECUTION_MODES, REVIEW_GATES } from "../../lib/domain/work/policy";
-import { type Closeout, DUE_KINDS, OPEN_STATUSES, STATUSES } from "../../lib/domain/work/task";
+import { type TaskCloseout, DEADLINE_KINDS, OPEN_STATUSES, TASK_STATUSES } from "../../lib/domain/work/task";
 import type { TemplatePolicy } from "../../lib/domain/work/templates";
-import type { Wait } from "../../lib/domain/work/wait";
-import { flag, isOneOf, isRankOf, json, ranked } from "./columns";
-import { participant } from "./participants";
+import type { TaskWait } from "../../lib/domain/work/wait";
+import { booleanColumn, sqlIsOneOf, sqlIsOrderedEnumValue, jsonColumn, orderedEnumColumn } from "./columns";
+import { participantIdColumn } from "./participants";
 
 export function cardColumns() {
   return {
@@ -22,14 +22,14 @@ export function cardColumns() {
     title: text().notNull(),
     domain: text().notNull(),
     projectKey: text(),
-    tags: json<string[]>().notNull(),
-    sensitivity: ranked(SENSITIVITIES).notNull(),
-    noteRefs: json<NoteRef[]>().notNull(),
-    sourceRefs: json<string[]>().notNull(),
+    tags: jsonColumn<string[]>().notNull(),
+    sensitivity: orderedEnumColumn(SENSITIVITIES).notNull(),
+    noteRefs: jsonColumn<NoteRef[]>().notNull(),
+    sourceRefs: jsonColumn<string[]>().notNull(),
     priority: text({ enum: PRIORITIES }).notNull(),
     dueOn: text(),
-    createdBy: participant().notNull(),
-    lastChangedBy: participant().notNull(),
+    createdBy: participantIdColumn().notNull(),
+    lastChangedBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
     updatedAt: text().notNull(),
     version: integer().notNull(),
@@ -37,30 +37,31 @@ export function cardColumns() {
 }
 
 /**
- * The conditions of the partial indexes. Queries use these same values, so that SQLite sees that an index applies.
- * A plus before a column keeps it from choosing that column's wider index instead.
+ * The conditions of the partial indexes on cards. Queries reuse them, so that SQLite can tell that an index applies.
+ * SQLite prefers the index that matches the most columns, so one whose condition names statuses has that column too.
  */
-export const WHERE = {
-  caseDue: sql`due_on is not null and not ${isOneOf(sql`lane`, ENDED_LANES)}`,
-  taskDue: sql`due_on is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
-  taskPlanned: sql`planned_on is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
-  repeating: sql`repeat is not null and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
-  someday: sql`someday = 1 and ${isOneOf(sql`+status`, OPEN_STATUSES)}`,
-  doable: sql`someday = 0 and execution_mode = 'human_only' and ${isOneOf(sql`+status`, ["ready", "claimed", "active"])}`,
+export const CARD_INDEX_CONDITIONS = {
+  caseDue: sql`due_on is not null and not ${sqlIsOneOf(sql`lane`, ENDED_LANES)}`,
+  taskDue: sql`due_on is not null and ${sqlIsOneOf(sql`status`, OPEN_STATUSES)}`,
+  taskPlanned: sql`planned_on is not null and ${sqlIsOneOf(sql`status`, OPEN_STATUSES)}`,
+  repeating: sql`repeat is not null and ${sqlIsOneOf(sql`status`, OPEN_STATUSES)}`,
+  someday: sql`someday = 1 and ${sqlIsOneOf(sql`status`, OPEN_STATUSES)}`,
+  doable: sql`someday = 0 and execution_mode = 'human_only' and ${sqlIsOneOf(sql`status`, ["ready", "claimed", "active"])}`,
   finished: sql`(completed_on is not null or last_done_on is not null)`,
-  tracking: sql`tracked_line is not null and +status <> 'cancelled'`,
+  tracking: sql`tracked_line is not null and status <> 'cancelled'`,
   toChase: sql`wait is not null and needs_owner = 0`,
-  needsOwner: sql`(needs_owner = 1 or (execution_mode = 'blocked_until_user' and +status = 'ready'))`,
-  forAgents: sql`+status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user')`,
-  submitted: sql`+status = 'submitted'`,
+  needsOwner: sql`(needs_owner = 1 or (execution_mode = 'blocked_until_user' and status = 'ready'))`,
+  forAgents: sql`status = 'ready' and someday = 0 and execution_mode not in ('human_only', 'blocked_until_user')`,
+  submitted: sql`status = 'submitted'`,
+  privateWork: sql`sensitivity = 1 and not (execution_mode = 'human_only' and review_gate is 'none') and ${sqlIsOneOf(sql`status`, OPEN_STATUSES)}`,
   hidden: sql`sensitivity > 0`,
   tagged: sql`tags <> '[]'`,
 };
 
-export const CHASE_ON = sql<string>`wait ->> 'chaseOn'`;
-export const FINISHED_ON = sql<string>`case when completed_on is null then last_done_on else completed_on end`;
-export const UNDATED = sql`due_on is null`;
-export const RISKIEST_FIRST = sql<number>`-effective_risk`;
+export const CHASE_DATE_SQL = sql<string>`wait ->> 'chaseOn'`;
+export const FINISHED_DATE_SQL = sql<string>`case when completed_on is null then last_done_on else completed_on end`;
+export const NO_DUE_DATE_SQL = sql`due_on is null`;
+export const ORDER_RISKIEST_FIRST = sql<number>`-effective_risk`;
 
 export const cases = sqliteTable(
   "cases",
@@ -68,19 +69,18 @@ export const cases = sqliteTable(
     ...cardColumns(),
     lane: text({ enum: LANES }).notNull(),
     position: text().notNull(),
-    // Last, so that reading the other columns never has to step over a long text.
+    // The summary is the last column, so that SQLite never has to skip over a long text to read the others.
     summary: text().notNull(),
   },
   (t) => [
     uniqueIndex("cases_order").on(t.lane, t.position),
-    index("cases_domain_order").on(t.lane, t.domain, t.position),
-    index("cases_due").on(t.dueOn).where(WHERE.caseDue),
-    index("cases_tagged").on(t.tags).where(WHERE.tagged),
-    index("cases_hidden").on(t.sensitivity).where(WHERE.hidden),
+    index("cases_due").on(t.dueOn).where(CARD_INDEX_CONDITIONS.caseDue),
+    index("cases_tagged").on(t.tags).where(CARD_INDEX_CONDITIONS.tagged),
+    index("cases_hidden").on(t.sensitivity).where(CARD_INDEX_CONDITIONS.hidden),
     check("case_has_title", sql`${t.title} <> ''`),
-    check("case_lane_is_known", isOneOf(t.lane, LANES)),
-    check("case_priority_is_known", isOneOf(t.priority, PRIORITIES)),
-    check("case_sensitivity_is_known", isRankOf(t.sensitivity, SENSITIVITIES)),
+    check("case_lane_is_known", sqlIsOneOf(t.lane, LANES)),
+    check("case_priority_is_known", sqlIsOneOf(t.priority, PRIORITIES)),
+    check("case_sensitivity_is_known", sqlIsOrderedEnumValue(t.sensitivity, SENSITIVITIES)),
   ],
 );
 
@@ -88,88 +88,89 @@ export const tasks = sqliteTable(
   "tasks",
   {
     ...cardColumns(),
-    status: text({ enum: STATUSES }).notNull(),
+    status: text({ enum: TASK_STATUSES }).notNull(),
     movedAt: text().notNull(),
     caseId: text().references(() => cases.id),
-    assignee: participant(),
+    assignee: participantIdColumn(),
     notBefore: text(),
-    dueKind: text({ enum: DUE_KINDS }).notNull(),
+    dueKind: text({ enum: DEADLINE_KINDS }).notNull(),
     plannedOn: text(),
     leadDays: integer().notNull(),
     estimateMinutes: integer(),
     context: text(),
-    someday: flag(),
-    repeat: json<Repeat>(),
+    someday: booleanColumn(),
+    repeat: jsonColumn<TaskRepeat>(),
     owedTo: text(),
     lastDoneOn: text(),
     pastRuns: integer().notNull(),
-    aside: json<NonNullable<Task["aside"]>>(),
+    aside: jsonColumn<NonNullable<Task["aside"]>>(),
 
     executionMode: text({ enum: EXECUTION_MODES }).notNull(),
     reviewGate: text({ enum: REVIEW_GATES }),
-    riskLevel: text({ enum: RISKS }),
-    effectiveRisk: ranked(RISKS).notNull(),
+    riskLevel: text({ enum: RISK_LEVELS }),
+    effectiveRisk: orderedEnumColumn(RISK_LEVELS).notNull(),
     nextAction: text().notNull(),
-    definitionOfDone: json<string[]>().notNull(),
-    requiredEvidence: json<EvidenceType[]>().notNull(),
-    allowedEffects: json<string[]>().notNull(),
-    forbiddenEffects: json<string[]>().notNull(),
-    planRequired: flag(),
+    definitionOfDone: jsonColumn<string[]>().notNull(),
+    requiredEvidence: jsonColumn<EvidenceType[]>().notNull(),
+    allowedEffects: jsonColumn<string[]>().notNull(),
+    forbiddenEffects: jsonColumn<string[]>().notNull(),
+    planRequired: booleanColumn(),
     reviewsRequired: integer().notNull(),
     contextVersion: integer().notNull(),
-    policyAgents: json<string[]>().notNull(),
-    policyByPerson: flag(),
+    policyAgents: jsonColumn<string[]>().notNull(),
+    policyByPerson: booleanColumn(),
 
     fence: integer().notNull(),
     submissionId: text(),
-    disputed: flag(),
+    disputed: booleanColumn(),
     failedRuns: integer().notNull(),
     changeRequests: integer().notNull(),
-    wait: json<Wait>(),
-    needsOwner: flag(),
-    closeout: json<Closeout>(),
+    wait: jsonColumn<TaskWait>(),
+    needsOwner: booleanColumn(),
+    closeout: jsonColumn<TaskCloseout>(),
     completedOn: text(),
     droppedWith: text().references(() => cases.id),
-    unverified: flag(),
-    imported: flag(),
-    trackedLine: json<TrackedLine>(),
+    unverified: booleanColumn(),
+    imported: booleanColumn(),
+    trackedLine: jsonColumn<TrackedLine>(),
     summary: text().notNull(),
   },
   (t) => [
     index("tasks_status").on(t.status),
-    index("tasks_domain").on(t.domain),
     index("tasks_case").on(t.caseId, t.status, t.sensitivity),
-    index("tasks_recent").on(t.status, t.movedAt),
-    index("tasks_domain_recent").on(t.status, t.domain, t.movedAt),
-    index("tasks_for_agents").on(t.priority, UNDATED, t.dueOn).where(WHERE.forAgents),
-    index("tasks_review_queue").on(RISKIEST_FIRST, t.movedAt).where(WHERE.submitted),
-    index("tasks_due").on(t.dueOn, t.leadDays).where(WHERE.taskDue),
-    index("tasks_repeating").on(t.dueOn).where(WHERE.repeating),
-    index("tasks_someday").on(t.number).where(WHERE.someday),
-    index("tasks_aside")
-      .on(t.someday)
-      .where(sql`aside is not null`),
-    index("tasks_doable").on(t.priority).where(WHERE.doable),
-    index("tasks_finished").on(FINISHED_ON).where(WHERE.finished),
-    index("tasks_tracking").on(t.trackedLine).where(WHERE.tracking),
-    index("tasks_planned").on(t.plannedOn).where(WHERE.taskPlanned),
-    index("tasks_chase").on(CHASE_ON).where(WHERE.toChase),
-    index("tasks_need_owner").on(t.movedAt).where(WHERE.needsOwner),
-    index("tasks_hidden").on(t.sensitivity).where(WHERE.hidden),
-    index("tasks_tagged").on(t.tags).where(WHERE.tagged),
+    // The last three columns let a list count its tasks without reading their rows: 0.5 ms for 10,000, and not 1.4.
+    index("tasks_recent").on(t.status, t.movedAt, t.number, t.domain, t.sensitivity, t.priority),
+    index("tasks_for_agents")
+      .on(t.status, t.priority, NO_DUE_DATE_SQL, t.dueOn)
+      .where(CARD_INDEX_CONDITIONS.forAgents),
+    index("tasks_review_queue")
+      .on(t.status, ORDER_RISKIEST_FIRST, t.movedAt)
+      .where(CARD_INDEX_CONDITIONS.submitted),
+    index("tasks_due").on(t.status, t.dueOn, t.leadDays).where(CARD_INDEX_CONDITIONS.taskDue),
+    index("tasks_repeating").on(t.status, t.dueOn).where(CARD_INDEX_CONDITIONS.repeating),
+    index("tasks_someday").on(t.someday, t.status).where(CARD_INDEX_CONDITIONS.someday),
+    index("tasks_doable").on(t.executionMode, t.status, t.priority).where(CARD_INDEX_CONDITIONS.doable),
+    index("tasks_finished").on(FINISHED_DATE_SQL).where(CARD_INDEX_CONDITIONS.finished),
+    index("tasks_tracking").on(t.trackedLine).where(CARD_INDEX_CONDITIONS.tracking),
+    index("tasks_planned").on(t.status, t.plannedOn).where(CARD_INDEX_CONDITIONS.taskPlanned),
+    index("tasks_chase").on(CHASE_DATE_SQL).where(CARD_INDEX_CONDITIONS.toChase),
+    index("tasks_need_owner").on(t.movedAt).where(CARD_INDEX_CONDITIONS.needsOwner),
+    index("tasks_private_work").on(t.sensitivity, t.status).where(CARD_INDEX_CONDITIONS.privateWork),
+    index("tasks_hidden").on(t.sensitivity).where(CARD_INDEX_CONDITIONS.hidden),
+    index("tasks_tagged").on(t.status, t.number, t.tags).where(CARD_INDEX_CONDITIONS.tagged),
     index("tasks_assigned")
-      .on(t.assignee)
+      .on(t.assignee, t.status)
       .where(sql`assignee is not null`),
     index("tasks_dropped")
       .on(t.droppedWith)
       .where(sql`dropped_with is not null`),
     check("task_has_title", sql`${t.title} <> ''`),
-    check("task_status_is_known", isOneOf(t.status, STATUSES)),
-    check("task_priority_is_known", isOneOf(t.priority, PRIORITIES)),
-    check("task_mode_is_known", isOneOf(t.executionMode, EXECUTION_MODES)),
-    check("task_gate_is_known", isOneOf(t.reviewGate, REVIEW_GATES)),
-    check("task_risk_is_known", isRankOf(t.effectiveRisk, RISKS)),
-    check("task_sensitivity_is_known", isRankOf(t.sensitivity, SENSITIVITIES)),
+    check("task_status_is_known", sqlIsOneOf(t.status, TASK_STATUSES)),
+    check("task_priority_is_known", sqlIsOneOf(t.priority, PRIORITIES)),
+    check("task_mode_is_known", sqlIsOneOf(t.executionMode, EXECUTION_MODES)),
+    check("task_gate_is_known", sqlIsOneOf(t.reviewGate, REVIEW_GATES)),
+    check("task_risk_is_known", sqlIsOrderedEnumValue(t.effectiveRisk, RISK_LEVELS)),
+    check("task_sensitivity_is_known", sqlIsOrderedEnumValue(t.sensitivity, SENSITIVITIES)),
     check("repeat_has_occurrence", sql`${t.repeat} is null or ${t.dueOn} is not null`),
     check("parked_task_has_wait", sql`(${t.status} in ('waiting', 'blocked')) = (${t.wait} is not null)`),
     check("submitted_task_has_submission", sql`${t.status} <> 'submitted' or ${t.submissionId} is not null`),
@@ -177,24 +178,28 @@ export const tasks = sqliteTable(
   ],
 );
 
-export function task() {
+export function taskIdColumn() {
   return text()
     .notNull()
     .references(() => tasks.id);
 }
 
-export const dependencies = sqliteTable("dependencies", { taskId: task(), dependsOn: task() }, (t) => [
-  primaryKey({ columns: [t.taskId, t.dependsOn] }),
-  index("dependencies_reverse").on(t.dependsOn),
-  check("task_is_not_its_own_dependency", sql`${t.taskId} <> ${t.dependsOn}`),
-]);
+export const dependencies = sqliteTable(
+  "dependencies",
+  { taskId: taskIdColumn(), dependsOn: taskIdColumn() },
+  (t) => [
+    primaryKey({ columns: [t.taskId, t.dependsOn] }),
+    index("dependencies_reverse").on(t.dependsOn),
+    check("task_is_not_its_own_dependency", sql`${t.taskId} <> ${t.dependsOn}`),
+  ],
+);
 
 export const comments = sqliteTable(
   "comments",
   {
     id: text().primaryKey(),
     cardId: text().notNull(),
-    authorId: participant().notNull(),
+    authorId: participantIdColumn().notNull(),
     createdAt: text().notNull(),
     text: text().notNull(),
   },
@@ -204,5 +209,5 @@ export const comments = sqliteTable(
 export const templates = sqliteTable("templates", {
   id: text().primaryKey(),
   name: text().notNull(),
-  policy: json<TemplatePolicy>().notNull(),
+  policy: jsonColumn<TemplatePolicy>().notNull(),
 });

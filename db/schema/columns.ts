@@ -1,9 +1,11 @@
 import { or, type SQL, sql } from "drizzle-orm";
 import { type AnySQLiteColumn, customType, integer } from "drizzle-orm/sqlite-core";
-import { literal } from "@/lib/domain/text";
+import { sqlStringLiteral } from "@/lib/domain/text";
 
-/** Drizzle's own JSON mode stores the text "null" for a null bound to a prepared statement. */
-export function json<T>() {
+/**
+ * Defines a JSON column. Drizzle's own JSON mode stores the text "null" when null is bound to a prepared statement.
+ */
+export function jsonColumn<T>() {
   return customType<{ data: T; driverData: string | null }>({
     dataType: () => "text",
     toDriver: (value) => (value === null ? null : JSON.stringify(value)),
@@ -11,8 +13,8 @@ export function json<T>() {
   })();
 }
 
-/** A value of a scale, stored as its rank so that SQL can compare and sort it. */
-export function ranked<T>(scale: readonly T[]) {
+/** Defines a column that stores a value from an ordered list as its index, so that SQL can compare and sort it. */
+export function orderedEnumColumn<T>(scale: readonly T[]) {
   return customType<{ data: T; driverData: number }>({
     dataType: () => "integer",
     toDriver: (value) => scale.indexOf(value),
@@ -20,18 +22,18 @@ export function ranked<T>(scale: readonly T[]) {
   })();
 }
 
-export function flag() {
+export function booleanColumn() {
   return integer({ mode: "boolean" }).notNull();
 }
 
 /**
- * Written as literals: checks cannot bind values, and a partial index is used only by a query that repeats its words.
- * Not with `in`, for which SQLite would build a table at every write of a row.
+ * Builds the condition that a column equals one of the values, for a check constraint or a partial index. These cannot
+ * bind parameters, so the values are literals. Queries use `inArray`.
  */
-export function isOneOf(column: AnySQLiteColumn | SQL, values: readonly string[]): SQL {
-  return or(...values.map((value) => sql`${column} = ${sql.raw(literal(value))}`)) ?? sql`0`;
+export function sqlIsOneOf(column: AnySQLiteColumn | SQL, values: readonly string[]): SQL {
+  return or(...values.map((value) => sql`${column} = ${sql.raw(sqlStringLiteral(value))}`)) ?? sql`0`;
 }
 
-export function isRankOf(column: AnySQLiteColumn, scale: readonly unknown[]): SQL {
+export function sqlIsOrderedEnumValue(column: AnySQLiteColumn, scale: readonly unknown[]): SQL {
   return sql`${column} between 0 and ${sql.raw(String(scale.length - 1))}`;
 }

@@ -1,33 +1,33 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { CHANNELS } from "../../lib/domain/authority/actor";
+import { REQUEST_CHANNELS } from "../../lib/domain/auth/actor";
 import { EVENT_TYPES } from "../../lib/domain/history/event";
-import { isOneOf, json } from "./columns";
-import { grants, participant } from "./participants";
+import { sqlIsOneOf, jsonColumn } from "./columns";
+import { grants, participantIdColumn } from "./participants";
 
 export const events = sqliteTable(
   "events",
   {
-    /** Its place among all events. None is ever deleted, so there are no gaps. */
+    /** The event's position in the whole history. Events are never deleted, so there are no gaps. */
     position: integer().primaryKey(),
     stream: text().notNull(),
     sequence: integer().notNull(),
     type: text({ enum: EVENT_TYPES }).notNull(),
-    actorId: participant().notNull(),
-    channel: text({ enum: CHANNELS }).notNull(),
+    actorId: participantIdColumn().notNull(),
+    channel: text({ enum: REQUEST_CHANNELS }).notNull(),
     grantId: text().references(() => grants.id),
     at: text().notNull(),
     correlationId: text().notNull(),
     previousHash: text(),
     hash: text().notNull(),
     payloadDigest: text().notNull(),
-    /** JSON, kept as the exact text that was digested. */
+    /** The payload's JSON, stored as the exact text from which `payloadDigest` was computed. */
     payload: text().notNull(),
   },
   (t) => [
     uniqueIndex("events_stream").on(t.stream, t.sequence),
     index("events_correlation").on(t.correlationId),
-    check("event_channel_is_known", isOneOf(t.channel, CHANNELS)),
+    check("event_channel_is_known", sqlIsOneOf(t.channel, REQUEST_CHANNELS)),
     check("only_first_event_is_unchained", sql`(${t.sequence} = 1) = (${t.previousHash} is null)`),
   ],
 );
@@ -35,19 +35,21 @@ export const events = sqliteTable(
 export const idempotencyKeys = sqliteTable(
   "idempotency_keys",
   {
-    participantId: participant().notNull(),
+    participantId: participantIdColumn().notNull(),
     key: text().notNull(),
     requestDigest: text().notNull(),
     createdAt: text().notNull(),
-    /** Null where the answer held a credential. */
-    answer: json<{ value: unknown; change?: string }>(),
+    /** The response to replay on a retry. Null if the response contained a credential. */
+    answer: jsonColumn<{ value: unknown; change?: string }>(),
   },
   (t) => [primaryKey({ columns: [t.participantId, t.key] }), index("idempotency_keys_age").on(t.createdAt)],
 );
 
-export const settings = sqliteTable("settings", { name: text().primaryKey(), value: json<unknown>() });
+export const settings = sqliteTable("settings", { name: text().primaryKey(), value: jsonColumn<unknown>() });
 
-/** Set by a restore: what may have been handed out since the copy was made. */
+/**
+ * Minimum values for counters. A restore sets them, so that values issued after the backup was taken are not reused.
+ */
 export const floors = sqliteTable("floors", {
   name: text({ enum: ["fence"] }).primaryKey(),
   value: integer().notNull(),

@@ -8,5 +8,5 @@ export * from "./effects";
 export * from "./passkeys";
 export * from "./intake";
 export * from "./agenda";
-export * from "./oversight";
+export * from "./guardrails";
 export * from "./imports";

@@ -1,21 +1,21 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { INTAKE_CHANNELS, type Item } from "@/lib/domain/routing/item";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { INTAKE_CHANNELS, type IntakeItem } from "@/lib/domain/intake/item";
 import {
   BATCH_KINDS,
   type BatchStep,
-  CORRECTED_FIELDS,
+  CORRECTABLE_FIELDS,
   INBOX_STAGES,
   MESSAGE_STATES,
-} from "@/lib/domain/routing/message";
-import type { Plan, Question } from "@/lib/domain/routing/plan";
-import { RULE_STATES, type Then, type When } from "@/lib/domain/routing/rule";
+} from "@/lib/domain/intake/message";
+import type { IntakePlan, IntakeQuestion } from "@/lib/domain/intake/plan";
+import { INTAKE_RULE_STATES, type RuleActions, type RuleConditions } from "@/lib/domain/intake/rule";
 import { cardColumns, cases, tasks } from "./cards";
-import { isOneOf, json, ranked } from "./columns";
-import { participant } from "./participants";
+import { sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
+import { participantIdColumn } from "./participants";
 
-export const PROPOSED = sql`state = 'proposed'`;
+export const WHERE_MESSAGE_PROPOSED = sql`state = 'proposed'`;
 
 export const messages = sqliteTable(
   "messages",
@@ -23,24 +23,27 @@ export const messages = sqliteTable(
     number: integer().primaryKey(),
     id: text().notNull().unique(),
     channel: text({ enum: INTAKE_CHANNELS }).notNull(),
-    /** Its external id in one spelling, by which it is filed only once. */
+    /** The message's normalised external id, which stops it from being filed twice. */
     key: text().notNull(),
     thread: text().notNull(),
     occurredAt: text().notNull(),
     state: text({ enum: MESSAGE_STATES }).notNull(),
     domain: text().notNull(),
-    sensitivity: ranked(SENSITIVITIES).notNull(),
+    sensitivity: orderedEnumColumn(SENSITIVITIES).notNull(),
     caseId: text().references(() => cases.id),
     openedCaseId: text().references(() => cases.id),
-    taskIds: json<string[]>().notNull(),
+    taskIds: jsonColumn<string[]>().notNull(),
     sourceNote: text(),
-    entityNotes: json<string[]>().notNull(),
-    createdBy: participant().notNull(),
+    entityNotes: jsonColumn<string[]>().notNull(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
     title: text().notNull(),
-    /** Its text is in its source note, or waits in the home folder. */
-    item: json<Omit<Item, "text">>().notNull(),
-    plan: json<Plan>(),
+    /**
+     * The intake item without its text. The text is in the source note, or in the home folder until that note is
+     * written.
+     */
+    item: jsonColumn<Omit<IntakeItem, "text">>().notNull(),
+    plan: jsonColumn<IntakePlan>(),
   },
   (t) => [
     uniqueIndex("messages_once").on(t.channel, t.key),
@@ -51,31 +54,31 @@ export const messages = sqliteTable(
     index("messages_opened").on(t.openedCaseId),
     index("messages_occurred").on(t.channel, t.occurredAt),
     index("messages_filed").on(t.createdAt),
-    index("messages_proposed").on(t.number).where(PROPOSED),
-    check("message_state_is_known", isOneOf(t.state, MESSAGE_STATES)),
+    index("messages_proposed").on(t.number).where(WHERE_MESSAGE_PROPOSED),
+    check("message_state_is_known", sqlIsOneOf(t.state, MESSAGE_STATES)),
     check("proposal_has_plan", sql`(${t.state} = 'proposed') = (${t.plan} is not null)`),
   ],
 );
 
-export function message() {
+export function messageIdColumn() {
   return text().references(() => messages.id);
 }
 
-/** Changes that are listed and undone together. Its id is the correlation id of its events. */
+/** Groups of changes that are listed and undone together. A batch's id is the correlation id of its events. */
 export const batches = sqliteTable(
   "batches",
   {
     number: integer().primaryKey(),
     id: text().notNull().unique(),
     kind: text({ enum: BATCH_KINDS }).notNull(),
-    messageId: message(),
-    createdBy: participant().notNull(),
+    messageId: messageIdColumn(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
     undoneAt: text(),
     title: text().notNull(),
-    steps: json<BatchStep[]>().notNull(),
-    /** What undoing it puts back on the message. */
-    messageBefore: json<Partial<typeof messages.$inferSelect>>(),
+    steps: jsonColumn<BatchStep[]>().notNull(),
+    /** The message's earlier field values, which are restored if the batch is undone. */
+    messageBefore: jsonColumn<Partial<typeof messages.$inferSelect>>(),
   },
   (t) => [index("batches_message").on(t.messageId), index("batches_kind").on(t.kind, t.undoneAt)],
 );
@@ -85,11 +88,11 @@ export const inboxItems = sqliteTable(
   {
     ...cardColumns(),
     stage: text({ enum: INBOX_STAGES }).notNull(),
-    messageId: message(),
-    /** What it was turned into. */
+    messageId: messageIdColumn(),
+    /** The case that the inbox item was turned into, if any. `taskId` is the same for a task. */
     caseId: text().references(() => cases.id),
     taskId: text().references(() => tasks.id),
-    question: json<Question>(),
+    question: jsonColumn<IntakeQuestion>(),
     summary: text().notNull(),
   },
   (t) => [
@@ -97,7 +100,7 @@ export const inboxItems = sqliteTable(
     index("inbox_items_case").on(t.caseId),
     index("inbox_items_task").on(t.taskId),
     index("inbox_items_message").on(t.messageId),
-    check("inbox_stage_is_known", isOneOf(t.stage, INBOX_STAGES)),
+    check("inbox_stage_is_known", sqlIsOneOf(t.stage, INBOX_STAGES)),
   ],
 );
 
@@ -105,8 +108,8 @@ export const corrections = sqliteTable(
   "corrections",
   {
     id: text().primaryKey(),
-    messageId: message().notNull(),
-    field: text({ enum: CORRECTED_FIELDS }).notNull(),
+    messageId: messageIdColumn().notNull(),
+    field: text({ enum: CORRECTABLE_FIELDS }).notNull(),
     was: text(),
     became: text().notNull(),
     createdAt: text().notNull(),
@@ -120,8 +123,8 @@ export const corrections = sqliteTable(
 
 export const rules = sqliteTable("rules", {
   id: text().primaryKey(),
-  state: text({ enum: RULE_STATES }).notNull(),
-  when: json<When>().notNull(),
-  then: json<Then>().notNull(),
+  state: text({ enum: INTAKE_RULE_STATES }).notNull(),
+  when: jsonColumn<RuleConditions>().notNull(),
+  then: jsonColumn<RuleActions>().notNull(),
   createdAt: text().notNull(),
 });

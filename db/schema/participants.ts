@@ -8,41 +8,41 @@ import {
   text,
   uniqueIndex,
 } from "drizzle-orm/sqlite-core";
-import type { Grant } from "@/lib/domain/authority/grant";
-import type { Targets } from "@/lib/domain/authority/sight";
+import type { Grant } from "@/lib/domain/grants/grant";
+import type { GrantTargets } from "@/lib/domain/grants/visibility";
 import { REFUSAL_CODES } from "@/lib/domain/decision";
-import type { Contract } from "@/lib/domain/guardrails/contract";
-import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "../../lib/domain/authority/actor";
-import { RISKS } from "../../lib/domain/authority/effects";
-import { SENSITIVITIES } from "../../lib/domain/authority/sensitivity";
-import { flag, isOneOf, isRankOf, json, ranked } from "./columns";
+import type { ParticipantContract } from "@/lib/domain/guardrails/contract";
+import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "../../lib/domain/auth/actor";
+import { RISK_LEVELS } from "../../lib/domain/effects/effects";
+import { SENSITIVITIES } from "../../lib/domain/grants/sensitivity";
+import { booleanColumn, sqlIsOneOf, sqlIsOrderedEnumValue, jsonColumn, orderedEnumColumn } from "./columns";
 
 export const participants = sqliteTable(
   "participants",
   {
     id: text().primaryKey(),
     name: text().notNull(),
-    /** The name without case, by which it is looked up. */
+    /** The participant's name in lower case, used for case-insensitive lookups. */
     nameKey: text().notNull(),
     kind: text({ enum: PARTICIPANT_KINDS }).notNull(),
-    /** The last that it was given. What it may do is in its grants. */
+    /** The role that the participant was last given. Its actual permissions come from its grants. */
     role: text({ enum: ROLES }).notNull(),
-    paused: flag(),
+    paused: booleanColumn(),
     createdAt: text().notNull(),
     retiredAt: text(),
     successorId: text().references((): AnySQLiteColumn => participants.id),
     lastSeenAt: text(),
-    contract: json<Contract>(),
+    contract: jsonColumn<ParticipantContract>(),
   },
   (t) => [
     uniqueIndex("participants_name")
       .on(t.nameKey)
       .where(sql`retired_at is null`),
-    check("participant_kind_is_known", isOneOf(t.kind, PARTICIPANT_KINDS)),
+    check("participant_kind_is_known", sqlIsOneOf(t.kind, PARTICIPANT_KINDS)),
   ],
 );
 
-export function participant() {
+export function participantIdColumn() {
   return text().references(() => participants.id);
 }
 
@@ -50,7 +50,7 @@ export const credentials = sqliteTable(
   "credentials",
   {
     id: text().primaryKey(),
-    participantId: participant().notNull(),
+    participantId: participantIdColumn().notNull(),
     kind: text({ enum: CREDENTIAL_KINDS }).notNull(),
     secretDigest: text().notNull().unique(),
     proofDigest: text(),
@@ -60,7 +60,7 @@ export const credentials = sqliteTable(
   },
   (t) => [
     index("credentials_participant").on(t.participantId),
-    check("credential_kind_is_known", isOneOf(t.kind, CREDENTIAL_KINDS)),
+    check("credential_kind_is_known", sqlIsOneOf(t.kind, CREDENTIAL_KINDS)),
     check("session_has_proof", sql`(${t.kind} = 'session') = (${t.proofDigest} is not null)`),
   ],
 );
@@ -69,26 +69,26 @@ export const grants = sqliteTable(
   "grants",
   {
     id: text().primaryKey(),
-    holderId: participant().notNull(),
+    holderId: participantIdColumn().notNull(),
     parentId: text().references((): AnySQLiteColumn => grants.id),
     role: text({ enum: ROLES }),
-    actions: json<string[]>().notNull(),
-    targets: json<Targets>().notNull(),
-    fields: json<string[]>(),
-    standing: json<NonNullable<Grant["standing"]>>(),
+    actions: jsonColumn<string[]>().notNull(),
+    targets: jsonColumn<GrantTargets>().notNull(),
+    fields: jsonColumn<string[]>(),
+    standing: jsonColumn<NonNullable<Grant["standing"]>>(),
     expiresAt: text(),
-    maxRisk: ranked(RISKS).notNull(),
-    maxSensitivity: ranked(SENSITIVITIES).notNull(),
+    maxRisk: orderedEnumColumn(RISK_LEVELS).notNull(),
+    maxSensitivity: orderedEnumColumn(SENSITIVITIES).notNull(),
     depth: integer().notNull(),
-    createdBy: participant().notNull(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
   },
   (t) => [
     index("grants_holder").on(t.holderId),
     index("grants_parent").on(t.parentId),
-    check("grant_role_is_known", isOneOf(t.role, ROLES)),
-    check("grant_risk_is_known", isRankOf(t.maxRisk, RISKS)),
-    check("grant_sensitivity_is_known", isRankOf(t.maxSensitivity, SENSITIVITIES)),
+    check("grant_role_is_known", sqlIsOneOf(t.role, ROLES)),
+    check("grant_risk_is_known", sqlIsOrderedEnumValue(t.maxRisk, RISK_LEVELS)),
+    check("grant_sensitivity_is_known", sqlIsOrderedEnumValue(t.maxSensitivity, SENSITIVITIES)),
   ],
 );
 
@@ -99,7 +99,7 @@ export const revocations = sqliteTable("revocations", {
     .unique()
     .references(() => grants.id),
   reason: text().notNull(),
-  createdBy: participant().notNull(),
+  createdBy: participantIdColumn().notNull(),
   createdAt: text().notNull(),
 });
 
@@ -107,7 +107,7 @@ export const refusals = sqliteTable(
   "refusals",
   {
     id: integer().primaryKey(),
-    actorId: participant(),
+    actorId: participantIdColumn(),
     operation: text().notNull(),
     code: text({ enum: REFUSAL_CODES }).notNull(),
     times: integer().notNull(),

@@ -1,13 +1,13 @@
 import { index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { flag } from "./columns";
-import { participant } from "./participants";
+import { booleanColumn } from "./columns";
+import { participantIdColumn } from "./participants";
 
-/** Ended ones stay, so that what they signed can still be checked. */
+/** People's passkeys. Removed and lost passkeys are kept, so that their past signatures can still be verified. */
 export const passkeys = sqliteTable(
   "passkeys",
   {
     id: text().primaryKey(),
-    participantId: participant().notNull(),
+    participantId: participantIdColumn().notNull(),
     credentialId: text().notNull().unique(),
     publicKey: text().notNull(),
     counter: integer().notNull(),
@@ -15,13 +15,13 @@ export const passkeys = sqliteTable(
     createdAt: text().notNull(),
     lastUsedAt: text(),
     endsAt: text(),
-    lost: flag(),
+    lost: booleanColumn(),
   },
   (t) => [index("passkeys_participant").on(t.participantId)],
 );
 
 export const assertions = sqliteTable("assertions", {
-  /** The challenge, so that none can be answered twice. */
+  /** The signed challenge. It is the primary key, so that no challenge can be used twice. */
   id: text().primaryKey(),
   passkeyId: text()
     .notNull()
@@ -29,7 +29,7 @@ export const assertions = sqliteTable("assertions", {
   correlationId: text().notNull(),
   origin: text().notNull(),
   createdAt: text().notNull(),
-  /** JSON, kept as the exact text whose digest is in the challenge. */
+  /** The JSON that was signed, stored as the exact text whose digest is in the challenge. */
   statement: text().notNull(),
   response: text().notNull(),
 });

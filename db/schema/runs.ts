@@ -1,26 +1,26 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { Fingerprint } from "@/lib/domain/notes/note";
-import { ENDINGS, SCOPES } from "../../lib/domain/leases/claim";
-import { CHECKS, EVIDENCE_TYPES } from "../../lib/domain/review/evidence";
-import { type Review, VERDICTS } from "../../lib/domain/review/review";
-import { type Clause, OUTCOMES } from "../../lib/domain/review/submission";
+import type { NoteFingerprint } from "@/lib/domain/notes/note";
+import { CLAIM_END_REASONS, CLAIM_SCOPES } from "../../lib/domain/leases/claim";
+import { EVIDENCE_CHECK_STATES, EVIDENCE_TYPES } from "../../lib/domain/review/evidence";
+import { type Review, REVIEW_VERDICTS } from "../../lib/domain/review/review";
+import { type SubmittedClause, SUBMISSION_OUTCOMES } from "../../lib/domain/review/submission";
 import type { Policy } from "../../lib/domain/work/policy";
-import { task } from "./cards";
-import { flag, isOneOf, json } from "./columns";
-import { grants, participant } from "./participants";
+import { taskIdColumn } from "./cards";
+import { booleanColumn, sqlIsOneOf, jsonColumn } from "./columns";
+import { grants, participantIdColumn } from "./participants";
 
 export const claims = sqliteTable(
   "claims",
   {
     id: text().primaryKey(),
-    taskId: task(),
-    holderId: participant().notNull(),
+    taskId: taskIdColumn(),
+    holderId: participantIdColumn().notNull(),
     grantId: text()
       .notNull()
       .references(() => grants.id),
     fence: integer().notNull(),
-    scope: text({ enum: SCOPES }).notNull(),
+    scope: text({ enum: CLAIM_SCOPES }).notNull(),
     contextVersion: integer().notNull(),
     leaseSeconds: integer().notNull(),
     leasedAt: text().notNull(),
@@ -28,9 +28,9 @@ export const claims = sqliteTable(
     runDeadline: text(),
     lastHeartbeatAt: text().notNull(),
     endedAt: text(),
-    ending: text({ enum: ENDINGS }),
+    ending: text({ enum: CLAIM_END_REASONS }),
     progress: text(),
-    policy: json<Policy>().notNull(),
+    policy: jsonColumn<Policy>().notNull(),
     plan: text(),
   },
   (t) => [
@@ -42,15 +42,18 @@ export const claims = sqliteTable(
       .on(t.leaseUntil)
       .where(sql`ended_at is null`),
     index("claims_holder").on(t.holderId, t.leasedAt),
+    index("claims_held")
+      .on(t.holderId, t.endedAt)
+      .where(sql`ended_at is null`),
     index("claims_started").on(t.leasedAt),
-    check("claim_scope_is_known", isOneOf(t.scope, SCOPES)),
-    check("claim_ending_is_known", isOneOf(t.ending, ENDINGS)),
+    check("claim_scope_is_known", sqlIsOneOf(t.scope, CLAIM_SCOPES)),
+    check("claim_ending_is_known", sqlIsOneOf(t.ending, CLAIM_END_REASONS)),
     check("ended_claim_says_how", sql`(${t.endedAt} is null) = (${t.ending} is null)`),
     check("lease_ends_by_run_deadline", sql`${t.leaseUntil} <= ${t.runDeadline}`),
   ],
 );
 
-function claim() {
+function claimIdColumn() {
   return text()
     .notNull()
     .references(() => claims.id);
@@ -60,13 +63,13 @@ export const handoffs = sqliteTable(
   "handoffs",
   {
     id: text().primaryKey(),
-    taskId: task(),
-    claimId: claim().unique(),
+    taskId: taskIdColumn(),
+    claimId: claimIdColumn().unique(),
     createdAt: text().notNull(),
-    /** When somebody took the task up, ended it, or dismissed this. */
+    /** When the handoff was resolved: somebody took up the task, ended the task or dismissed the handoff. */
     settledAt: text(),
     reason: text().notNull(),
-    notes: json<string[]>().notNull(),
+    notes: jsonColumn<string[]>().notNull(),
   },
   (t) => [
     index("handoffs_task").on(t.taskId),
@@ -80,7 +83,7 @@ export const modelCalls = sqliteTable(
   "model_calls",
   {
     id: text().primaryKey(),
-    claimId: claim(),
+    claimId: claimIdColumn(),
     provider: text().notNull(),
     modelAsked: text(),
     modelUsed: text().notNull(),
@@ -98,16 +101,16 @@ export const evidence = sqliteTable(
   "evidence",
   {
     id: text().primaryKey(),
-    taskId: task(),
-    claimId: claim(),
+    taskId: taskIdColumn(),
+    claimId: claimIdColumn(),
     type: text({ enum: EVIDENCE_TYPES }).notNull(),
-    check: text({ enum: CHECKS }).notNull(),
+    check: text({ enum: EVIDENCE_CHECK_STATES }).notNull(),
     checkDetail: text(),
     checkedDigest: text(),
-    checkedNote: json<Fingerprint>(),
+    checkedNote: jsonColumn<NoteFingerprint>(),
     exitCode: integer(),
     digest: text(),
-    createdBy: participant().notNull(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
     location: text().notNull(),
     description: text().notNull(),
@@ -115,8 +118,8 @@ export const evidence = sqliteTable(
   },
   (t) => [
     index("evidence_task").on(t.taskId),
-    check("evidence_type_is_known", isOneOf(t.type, EVIDENCE_TYPES)),
-    check("evidence_check_is_known", isOneOf(t.check, CHECKS)),
+    check("evidence_type_is_known", sqlIsOneOf(t.type, EVIDENCE_TYPES)),
+    check("evidence_check_is_known", sqlIsOneOf(t.check, EVIDENCE_CHECK_STATES)),
   ],
 );
 
@@ -124,22 +127,22 @@ export const submissions = sqliteTable(
   "submissions",
   {
     id: text().primaryKey(),
-    taskId: task(),
-    claimId: claim().unique(),
+    taskId: taskIdColumn(),
+    claimId: claimIdColumn().unique(),
     contextVersion: integer().notNull(),
-    outcome: text({ enum: OUTCOMES }).notNull(),
-    createdBy: participant().notNull(),
+    outcome: text({ enum: SUBMISSION_OUTCOMES }).notNull(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
-    clauses: json<Clause[]>().notNull(),
-    affected: json<string[]>().notNull(),
-    risks: json<string[]>().notNull(),
+    clauses: jsonColumn<SubmittedClause[]>().notNull(),
+    affected: jsonColumn<string[]>().notNull(),
+    risks: jsonColumn<string[]>().notNull(),
     summary: text().notNull(),
     verification: text().notNull(),
   },
   (t) => [
     index("submissions_task").on(t.taskId),
     index("submissions_made").on(t.createdAt),
-    check("submission_outcome_is_known", isOneOf(t.outcome, OUTCOMES)),
+    check("submission_outcome_is_known", sqlIsOneOf(t.outcome, SUBMISSION_OUTCOMES)),
   ],
 );
 
@@ -147,23 +150,23 @@ export const reviews = sqliteTable(
   "reviews",
   {
     id: text().primaryKey(),
-    taskId: task(),
+    taskId: taskIdColumn(),
     submissionId: text()
       .notNull()
       .references(() => submissions.id),
-    reviewerId: participant().notNull(),
-    decision: text({ enum: VERDICTS }).notNull(),
-    evidenceIds: json<string[]>().notNull(),
-    supersedes: json<string[]>().notNull(),
-    late: flag(),
-    changedEvidenceIds: json<string[]>().notNull(),
+    reviewerId: participantIdColumn().notNull(),
+    decision: text({ enum: REVIEW_VERDICTS }).notNull(),
+    evidenceIds: jsonColumn<string[]>().notNull(),
+    supersedes: jsonColumn<string[]>().notNull(),
+    late: booleanColumn(),
+    changedEvidenceIds: jsonColumn<string[]>().notNull(),
     authenticatedBy: text().notNull(),
     createdAt: text().notNull(),
-    clauseComments: json<Review["clauseComments"]>().notNull(),
+    clauseComments: jsonColumn<Review["clauseComments"]>().notNull(),
     comment: text().notNull(),
   },
   (t) => [
     index("reviews_task").on(t.taskId),
-    check("review_decision_is_known", isOneOf(t.decision, VERDICTS)),
+    check("review_decision_is_known", sqlIsOneOf(t.decision, REVIEW_VERDICTS)),
   ],
 );

@@ -1,69 +1,83 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Attempt, NOTE_ACTIONS, type QueuedEdit, WRITE_STATES } from "@/lib/domain/notes/edit";
-import { task } from "./cards";
-import { flag, isOneOf, json } from "./columns";
-import { participant } from "./participants";
+import {
+  type NoteWriteAttempt,
+  type QueuedNoteEdit,
+  NOTE_WRITE_ACTIONS,
+  NOTE_WRITE_STATES,
+} from "@/lib/domain/notes/edit";
+import { SENSITIVITIES } from "../../lib/domain/grants/sensitivity";
+import { taskIdColumn } from "./cards";
+import { booleanColumn, sqlIsOneOf, jsonColumn } from "./columns";
+import { participantIdColumn } from "./participants";
 
-/** What each linked note was last known by. It is kept here so that a card can follow its note without the index. */
+/**
+ * The last known fingerprint of each note that a card links to. It is stored in the ledger, so that a card can follow
+ * a moved note even if the vault's index is lost.
+ */
 export const linkedNotes = sqliteTable(
   "linked_notes",
   {
     path: text().primaryKey(),
-    /** A trigger adds the row as `new`. */
+    /** Whether the note exists in the vault. A trigger inserts each row as `new`. */
     state: text({ enum: ["new", "present", "missing"] }).notNull(),
     identity: text(),
     digest: text(),
+    /** The note's last known sensitivity, so that a hidden note's name stays hidden after the note is gone. */
+    sensitivity: text({ enum: SENSITIVITIES }),
   },
   (t) => [index("linked_notes_state").on(t.state)],
 );
 
-export const UNFINISHED = sql`state in ('pending', 'undoing')`;
+export const WHERE_WRITE_UNFINISHED = sql`state in ('pending', 'undoing')`;
 
-export const PENDING_BUT_ENTRIES = sql`state = 'pending' and (action <> 'log' or edit is null)`;
+export const WHERE_PENDING_EXCEPT_INTAKE_LOG = sql`state = 'pending' and (action <> 'log' or edit is null)`;
 
-export const MAKES_ENTITY = sql`makes_entity = 1`;
+export const WHERE_WRITE_CREATES_ENTITY = sql`makes_entity = 1`;
 
-/** The outbox for the vault, and the record of what came of each write. Its text waits in the home folder. */
+/** The queue of writes to the vault, with the outcome of each. A queued write's text is kept in the home folder. */
 export const noteWrites = sqliteTable(
   "note_writes",
   {
     number: integer().primaryKey(),
     id: text().notNull().unique(),
-    action: text({ enum: NOTE_ACTIONS }).notNull(),
-    /** The vault that it was meant for. */
+    action: text({ enum: NOTE_WRITE_ACTIONS }).notNull(),
+    /** The path of the vault that the write was queued for. */
     vaultPath: text().notNull(),
     path: text().notNull(),
-    /** Finds the writes of a name, to keep new names apart. */
+    /** The note's normalised file name, used to stop two new notes from getting the same name. */
     nameKey: text().notNull(),
     cardId: text(),
     batchId: text(),
-    /** Intake's own edits, which hold only titles and links. A source note's text is its message's. */
-    edit: json<QueuedEdit>(),
+    /**
+     * The edit itself, for intake's writes, which contain only titles and links. A source note's text comes from its
+     * message.
+     */
+    edit: jsonColumn<QueuedNoteEdit>(),
     messageId: text(),
-    makesEntity: flag().default(false),
-    state: text({ enum: WRITE_STATES }).notNull(),
+    makesEntity: booleanColumn().default(false),
+    state: text({ enum: NOTE_WRITE_STATES }).notNull(),
     detail: text(),
-    attempt: json<Attempt>(),
-    createdBy: participant().notNull(),
+    attempt: jsonColumn<NoteWriteAttempt>(),
+    createdBy: participantIdColumn().notNull(),
     createdAt: text().notNull(),
   },
   (t) => [
-    index("note_writes_unfinished").on(t.state, t.number).where(UNFINISHED),
-    index("note_writes_ahead").on(t.number).where(PENDING_BUT_ENTRIES),
+    index("note_writes_unfinished").on(t.state, t.number).where(WHERE_WRITE_UNFINISHED),
+    index("note_writes_ahead").on(t.number).where(WHERE_PENDING_EXCEPT_INTAKE_LOG),
     index("note_writes_name").on(t.nameKey),
     index("note_writes_batch").on(t.batchId),
-    index("note_writes_entities").on(t.number).where(MAKES_ENTITY),
-    check("note_write_state_is_known", isOneOf(t.state, WRITE_STATES)),
+    index("note_writes_entities").on(t.number).where(WHERE_WRITE_CREATES_ENTITY),
+    check("note_write_state_is_known", sqlIsOneOf(t.state, NOTE_WRITE_STATES)),
   ],
 );
 
-/** What a task's worker was last told, to tell when that has gone stale. */
+/** The sources of the packet that each task's worker last read, used to tell when that packet is out of date. */
 export const packets = sqliteTable("packets", {
-  id: task().primaryKey(),
-  readerId: participant().notNull(),
+  id: taskIdColumn().primaryKey(),
+  readerId: participantIdColumn().notNull(),
   contextVersion: integer().notNull(),
   builtAt: text().notNull(),
-  /** The digest is null for a linked note that was missing. */
-  sources: json<{ path: string; digest: string | null }[]>().notNull(),
+  /** The notes that the packet was built from. The digest is null for a linked note that was missing. */
+  sources: jsonColumn<{ path: string; digest: string | null }[]>().notNull(),
 });

@@ -3,18 +3,19 @@ import path from "node:path";
 import type { Locator } from "@playwright/test";
 
 /** One pixel. */
-export const PNG = Buffer.from(
+export const ONE_PIXEL_PNG = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
   "base64",
 );
 
 /** Zero until the picture has loaded. */
-export const widthOf = (image: Locator) => image.evaluate((one: HTMLImageElement) => one.naturalWidth);
+export const loadedImageWidth = (image: Locator) =>
+  image.evaluate((one: HTMLImageElement) => one.naturalWidth);
 
-export const readNote = (vault: string, note: string) => readFileSync(path.join(vault, note), "utf8");
+export const readNoteText = (vault: string, note: string) => readFileSync(path.join(vault, note), "utf8");
 
 /** Every file and folder, with its bytes and when it last changed. */
-export function snapshotOf(folder: string) {
+export function snapshotFolderEntries(folder: string) {
   return readdirSync(folder, { recursive: true, encoding: "utf8" })
     .sort()
     .map((name) => {

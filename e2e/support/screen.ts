@@ -1,17 +1,17 @@
 import { expect, type Locator, type Page } from "@playwright/test";
-import { untilLive } from "../../tests/support/browser";
+import { waitUntilLive } from "../../tests/support/browser";
 
-export const live = untilLive;
+export const waitForLivePage = waitUntilLive;
 
 export async function signIn(page: Page, link: string): Promise<Page> {
   await page.goto(link);
-  await live(page);
+  await waitForLivePage(page);
   return page;
 }
 
 export async function visit(page: Page, address: string): Promise<Page> {
   await page.goto(address);
-  await live(page);
+  await waitForLivePage(page);
   return page;
 }
 
@@ -28,6 +28,12 @@ export async function goToSettings(page: Page, name: string): Promise<void> {
   await expect(link(pages, name)).toHaveAttribute("aria-current", "page");
 }
 
+/** A click waits for a held control by itself. A key does not. */
+export async function pressWhenSteady(page: Page, key: string): Promise<void> {
+  await expect(page.locator("[data-held]")).toHaveCount(0);
+  await page.keyboard.press(key);
+}
+
 type Scope = Page | Locator;
 
 export const button = (scope: Scope, name: string) => scope.getByRole("button", { name, exact: true });
@@ -40,7 +46,7 @@ export const toast = (page: Page, text: string) =>
   page.locator("[data-sonner-toast]").filter({ hasText: text });
 
 /** The titles of a lane's cards, from the top. */
-export const titlesIn = (page: Page, lane: string) => region(page, lane).locator("[data-item]");
+export const cardTitlesInLane = (page: Page, lane: string) => region(page, lane).locator("[data-item]");
 
 export const searchBox = (page: Page) => page.getByRole("searchbox", { name: "Search cards and notes" });
 export const group = (scope: Scope, name: string) => scope.getByRole("group", { name, exact: true });

@@ -1,12 +1,13 @@
 import path from "node:path";
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
-import { scratchFolder, writeFiles } from "../../tests/support/folders";
-import { type Caller, serve, type Served } from "../../tests/support/server";
+import { createTempFolder, writeFiles } from "../../tests/support/folders";
+import { type HttpCaller, startTestServer } from "../../tests/support/server";
+import { type HostedServer, startServerHost } from "./host";
 import { signIn } from "./screen";
 
 export { expect };
 
-export const NOTES = {
+export const E2E_NOTES = {
   "Projects/Garden.md":
     "A plan for the back garden.\n\n## Now\nAsk [[Ida]] about **hedges**.\n\n## Log\nDug.\n",
   "Resources/Hedges.md": "## Sources\nTwo nurseries.\n\n## Recommendation\nPlant hornbeam.\n",
@@ -16,11 +17,11 @@ export const NOTES = {
 interface Fixtures {
   /** The folder of notes that the server is given. */
   vault: string;
-  docket: Served;
+  docket: HostedServer;
   /** Starts the stopped server again, on the same port and home. */
   restart: () => Promise<void>;
   /** The owner over HTTP, for setting a scene and for reading what was really stored. */
-  owner: Caller;
+  owner: HttpCaller;
   /** What the browser may complain of. Anything else fails the test. */
   expectedErrors: RegExp[];
   watch: (context: BrowserContext) => void;
@@ -29,22 +30,33 @@ interface Fixtures {
 }
 
 /** Its `page` has not signed in. */
-export const signedOut = base.extend<Fixtures>({
+export const signedOutTest = base.extend<Fixtures, { host: ReturnType<typeof startServerHost> }>({
+  host: [
+    async ({}, use) => {
+      const host = startServerHost();
+      await use(host);
+      host.end();
+    },
+    { scope: "worker" },
+  ],
   vault: async ({}, use) => {
-    const { folder, remove } = scratchFolder();
-    await use(writeFiles(path.join(folder, "Notes"), NOTES));
+    const { folder, remove } = createTempFolder();
+    await use(writeFiles(path.join(folder, "Notes"), E2E_NOTES));
     remove();
   },
-  docket: async ({ vault }, use) => {
-    const { folder, remove } = scratchFolder();
-    const docket = await serve(["--home", path.join(folder, "home"), "--vault", vault]);
+  docket: async ({ host, vault }, use) => {
+    const { folder, remove } = createTempFolder();
+    const docket = await host.serve(path.join(folder, "home"), vault);
     await use(docket);
     await docket.stop();
     remove();
   },
   restart: async ({ docket }, use) => {
     await use(async () => {
-      Object.assign(docket, await serve(["--home", docket.home, "--port", new URL(docket.url).port]));
+      Object.assign(
+        docket,
+        await startTestServer(["--home", docket.home, "--port", new URL(docket.url).port]),
+      );
     });
   },
   owner: async ({ docket }, use) => use(await docket.signIn()),
@@ -78,7 +90,7 @@ export const signedOut = base.extend<Fixtures>({
 });
 
 /** Its browser starts with the owner's cookie and proof, which spares each test two page loads. */
-export const test = signedOut.extend({
+export const test = signedOutTest.extend({
   storageState: async ({ docket, owner }, use) => {
     const [name, value] = owner.headers.cookie!.split("=") as [string, string];
     const cookie = { name, value, domain: new URL(docket.url).hostname, path: "/", expires: -1 };

@@ -1,19 +1,21 @@
 import { expect } from "@playwright/test";
-import { type Caller, ok, type Served } from "../../tests/support/server";
+import { type HttpCaller, expectOk, type TestServer } from "../../tests/support/server";
 
-export const addCase = (by: Caller, title: string, more = {}) => ok(by("POST", "/cases", { title, ...more }));
-export const addTask = (by: Caller, title: string, more = {}) => ok(by("POST", "/tasks", { title, ...more }));
-export const readTask = (by: Caller, ref: string) => ok(by("GET", `/tasks/${ref}`));
+export const addCase = (by: HttpCaller, title: string, more = {}) =>
+  expectOk(by("POST", "/cases", { title, ...more }));
+export const addTask = (by: HttpCaller, title: string, more = {}) =>
+  expectOk(by("POST", "/tasks", { title, ...more }));
+export const readTask = (by: HttpCaller, ref: string) => expectOk(by("GET", `/tasks/${ref}`));
 
-export const handOver = (owner: Caller, title: string, more = {}) =>
+export const addReadyAgentTask = (owner: HttpCaller, title: string, more = {}) =>
   addTask(owner, title, { template: "research", status: "ready", ...more });
 
-export const claim = (agent: Caller, ref: string, more = {}) =>
-  ok(agent("POST", `/tasks/${ref}/claims`, more));
+export const claimTaskByRef = (agent: HttpCaller, ref: string, more = {}) =>
+  expectOk(agent("POST", `/tasks/${ref}/claims`, more));
 
 /** Meets each of the research template's three clauses with one section of a note. */
-export function submit(agent: Caller, claimId: string, summary: string, heading = "Sources") {
-  return ok(
+export function submitResearch(agent: HttpCaller, claimId: string, summary: string, heading = "Sources") {
+  return expectOk(
     agent("POST", `/claims/${claimId}/submission`, {
       outcome: "complete",
       summary,
@@ -31,19 +33,23 @@ export function submit(agent: Caller, claimId: string, summary: string, heading 
   );
 }
 
-export async function submitted(owner: Caller, agent: Caller, title: string, more = {}) {
-  const task = await handOver(owner, title, more);
-  const submission = await submit(agent, (await claim(agent, task.ref)).id, `Finished: ${title}`);
+export async function addSubmittedTask(owner: HttpCaller, agent: HttpCaller, title: string, more = {}) {
+  const task = await addReadyAgentTask(owner, title, more);
+  const submission = await submitResearch(
+    agent,
+    (await claimTaskByRef(agent, task.ref)).id,
+    `Finished: ${title}`,
+  );
   return { task, submission };
 }
 
 /** Adds a person, and gives their sign-in link. */
-export async function invite({ key }: Served, name: string, role = "reviewer"): Promise<string> {
-  await ok(key("POST", "/people", { name, role }));
-  return (await ok(key("POST", "/sign-in-links", { name }))).url;
+export async function invitePerson({ key }: TestServer, name: string, role = "reviewer"): Promise<string> {
+  await expectOk(key("POST", "/people", { name, role }));
+  return (await expectOk(key("POST", "/sign-in-links", { name }))).url;
 }
 
 /** Waits until the index holds so many notes, after a test has written some. */
-export async function indexed(owner: Caller, notes: number): Promise<void> {
-  await expect.poll(() => ok(owner("GET", "/vault"))).toMatchObject({ state: "ready", notes });
+export async function waitForIndexedNotes(owner: HttpCaller, notes: number): Promise<void> {
+  await expect.poll(() => expectOk(owner("GET", "/vault"))).toMatchObject({ state: "ready", notes });
 }

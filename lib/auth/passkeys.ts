@@ -1,83 +1,94 @@
 import { randomBytes } from "node:crypto";
 import type { AuthenticationResponseJSON, RegistrationResponseJSON } from "@simplewebauthn/server";
-import { digest } from "./secrets";
+import { sha256Hex } from "./secrets";
 
-/** WebAuthn takes no address in place of a name, so passkeys work on localhost alone. */
-const SITE = "localhost";
-const CHALLENGE_MS = 5 * 60 * 1000;
+/** WebAuthn needs a host name and rejects an IP address, so passkeys work only on localhost. */
+const RELYING_PARTY_ID = "localhost";
+const CHALLENGE_LIFETIME_MS = 5 * 60 * 1000;
 
-// Loaded when first needed, since most starts never see a passkey.
+// The WebAuthn library is loaded on first use, since most runs of the server never handle a passkey.
 const webauthn = () => import("@simplewebauthn/server");
 
-export interface Key {
+export interface StoredPasskey {
   credentialId: string;
   publicKey: string;
   counter: number;
 }
 
-/** It carries its own end and the digest of what it is for, so nothing is stored until it has been answered. */
-function challengeFor(statement: string, now: string): string {
-  return [Date.parse(now) + CHALLENGE_MS, randomBytes(16).toString("hex"), digest(statement)].join(".");
+/**
+ * Creates a passkey challenge that contains its own expiry time and a hash of the action to be signed. The server
+ * therefore stores nothing until the challenge has been answered.
+ */
+function createChallenge(statement: string, now: string): string {
+  return [
+    Date.parse(now) + CHALLENGE_LIFETIME_MS,
+    randomBytes(16).toString("hex"),
+    sha256Hex(statement),
+  ].join(".");
 }
 
-export function isChallengeFor(challenge: string, statement: string, now: string): boolean {
+export function isValidPasskeyChallenge(challenge: string, statement: string, now: string): boolean {
   const [end, , about] = Buffer.from(challenge, "base64url").toString().split(".");
   const left = Number(end) - Date.parse(now);
-  return about === digest(statement) && left > 0 && left <= CHALLENGE_MS;
+  return about === sha256Hex(statement) && left > 0 && left <= CHALLENGE_LIFETIME_MS;
 }
 
-export async function creationOptions(
+export async function createPasskeyRegistrationOptions(
   person: { id: string; name: string },
-  known: Key[],
+  known: StoredPasskey[],
   statement: string,
   now: string,
 ) {
   return (await webauthn()).generateRegistrationOptions({
     rpName: "Docket",
-    rpID: SITE,
+    rpID: RELYING_PARTY_ID,
     userName: person.name,
     userID: new TextEncoder().encode(person.id),
-    challenge: challengeFor(statement, now),
+    challenge: createChallenge(statement, now),
     excludeCredentials: known.map(({ credentialId }) => ({ id: credentialId })),
     authenticatorSelection: { residentKey: "preferred", userVerification: "required" },
   });
 }
 
-/** Throws unless it is a new passkey, made on this origin for this statement. */
-export async function verifyCreation(
+/** Verifies the response that registers a new passkey. Throws unless it was made on this origin for this statement. */
+export async function verifyPasskeyRegistration(
   response: string,
   origin: string,
   statement: string,
   now: string,
-): Promise<Key> {
+): Promise<StoredPasskey> {
   const { registrationInfo } = await (
     await webauthn()
   ).verifyRegistrationResponse({
     response: JSON.parse(response) as RegistrationResponseJSON,
-    expectedChallenge: (challenge) => isChallengeFor(challenge, statement, now),
+    expectedChallenge: (challenge) => isValidPasskeyChallenge(challenge, statement, now),
     expectedOrigin: origin,
-    expectedRPID: SITE,
+    expectedRPID: RELYING_PARTY_ID,
   });
   if (!registrationInfo) throw new Error("Its signature is wrong");
   const { id, publicKey, counter } = registrationInfo.credential;
   return { credentialId: id, publicKey: Buffer.from(publicKey).toString("base64url"), counter };
 }
 
-export function requestOptions(keys: Key[], statement: string, now: string) {
+export function createPasskeyRequestOptions(keys: StoredPasskey[], statement: string, now: string) {
   return {
-    challenge: Buffer.from(challengeFor(statement, now)).toString("base64url"),
-    rpId: SITE,
-    timeout: CHALLENGE_MS,
+    challenge: Buffer.from(createChallenge(statement, now)).toString("base64url"),
+    rpId: RELYING_PARTY_ID,
+    timeout: CHALLENGE_LIFETIME_MS,
     userVerification: "required",
     allowCredentials: keys.map(({ credentialId }) => ({ id: credentialId, type: "public-key" })),
   };
 }
 
 /**
- * Throws unless one of the keys signed it on this origin. The port counts, since any server on localhost
- * can ask for these passkeys. What the challenge was for is the caller's to check.
+ * Verifies a passkey signature, and throws unless one of the keys made it on this origin. The port is checked too,
+ * since any server on localhost can ask for these passkeys. The caller must check what the challenge was issued for.
  */
-export async function verifyAssertion<K extends Key>(text: string, keys: K[], origin: string) {
+export async function verifyPasskeyAssertion<K extends StoredPasskey>(
+  text: string,
+  keys: K[],
+  origin: string,
+) {
   const response = JSON.parse(text) as AuthenticationResponseJSON;
   const key = keys.find(({ credentialId }) => credentialId === response.id);
   if (!key) throw new Error("It is not from a passkey of yours");
@@ -89,7 +100,7 @@ export async function verifyAssertion<K extends Key>(text: string, keys: K[], or
     response,
     expectedChallenge: (signed) => Boolean((challenge = signed)),
     expectedOrigin: origin,
-    expectedRPID: SITE,
+    expectedRPID: RELYING_PARTY_ID,
     credential: {
       id: key.credentialId,
       publicKey: new Uint8Array(Buffer.from(key.publicKey, "base64url")),

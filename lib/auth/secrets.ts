@@ -1,11 +1,14 @@
 import { hash, randomBytes } from "node:crypto";
 
-/** 256 random bits. The prefix lets people and secret scanners tell what it is. */
-export function newSecret(kind: string): string {
+/**
+ * Generates a secret of 256 random bits. Its prefix lets people and secret scanners recognise what kind of secret it
+ * is.
+ */
+export function generateSecret(kind: string): string {
   return `dkt_${kind}_${randomBytes(32).toString("base64url")}`;
 }
 
-/** Secrets are random and long, so a fast hash is enough to store them by. */
-export function digest(text: string): string {
+/** Hashes a text with SHA-256. A fast hash is safe for storing secrets, because they are long and random. */
+export function sha256Hex(text: string): string {
   return hash("sha256", text);
 }

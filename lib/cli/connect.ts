@@ -1,58 +1,81 @@
 import { readFileSync } from "node:fs";
-import { bearer, type Client, createClient } from "@/lib/client/client";
-import { HEADERS } from "@/lib/contracts/protocol";
-import { refusalIn } from "@/lib/domain/decision";
-import { absolute, homeAt, runningServer } from "@/lib/runtime/home";
-import type { CommonOptions } from "./output";
-import { send } from "./send";
+import { bearerAuthHeader, type ApiClient, createApiClient } from "@/lib/client/client";
+import { API_HEADERS } from "@/lib/contracts/protocol";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { toAbsolutePath, resolveHomePaths, findRunningServer } from "@/lib/runtime/home";
+import type { GlobalCliOptions } from "./output";
 
-/** `owner` always uses the key in the home folder, `agent` always a token, and `anybody` a token if one is set. */
-export type As = "owner" | "agent" | "anybody";
+/**
+ * Which credential a command uses. `owner` uses the key in the home folder, `agent` requires a token, and `anybody`
+ * uses a token if one is set and the owner's key otherwise.
+ */
+export type CredentialChoice = "owner" | "agent" | "anybody";
 
-/** The address and the credential are looked up for each call, so that it outlives a restart of the server. */
-export function connect(options: CommonOptions, as: As, channel: "cli" | "mcp" = "cli"): Client {
+/**
+ * Creates the command line's API client. The URL and credential are looked up on every call, so the client keeps
+ * working after the server restarts.
+ */
+export function createCliClient(
+  options: GlobalCliOptions,
+  as: CredentialChoice,
+  channel: "cli" | "mcp" = "cli",
+): ApiClient {
   return async (name, input, callOptions) => {
-    const { url, secret } = addressOf(options, as);
-    return createClient(url, { ...bearer(secret), [HEADERS.channel]: channel }, send)(
-      name,
-      input,
-      callOptions,
-    ).catch((cause: unknown) => {
-      if (refusalIn(cause) || callOptions?.signal?.aborted) throw cause;
-      return unreachable(`Docket is not running at ${url}; start it with \`docket serve\` and try again.`);
+    const { url, secret } = resolveUrlAndSecret(options, as);
+    const client = createApiClient(url, { ...bearerAuthHeader(secret), [API_HEADERS.channel]: channel });
+    return client(name, input, callOptions).catch((cause: unknown) => {
+      if (getRefusalFromError(cause) || callOptions?.signal?.aborted) throw cause;
+      if (isBlockedPortError(cause))
+        throw new Error(
+          `Browsers and Node refuse to connect to port ${new URL(url).port}; start Docket with another --port.`,
+        );
+      return throwUnreachable(
+        `Docket is not running at ${url}; start it with \`docket serve\` and try again.`,
+      );
     });
   };
 }
 
-const RESTART_MS = 15_000;
+/** The Fetch standard blocks the ports of some other protocols, such as 6000. */
+function isBlockedPortError(error: unknown): boolean {
+  return error instanceof Error && error.cause instanceof Error && error.cause.message === "bad port";
+}
 
-/** For a command under the runner, which has one chance to hand in its work. */
-export function outlastingRestart(client: Client): Client {
+const RESTART_WAIT_MS = 15_000;
+
+/**
+ * Wraps a client so that it retries for a short while when the server is unreachable. An agent started by `docket
+ * work` needs this, because it has only one chance to submit its work.
+ */
+export function withRetryOnRestart(client: ApiClient): ApiClient {
   return async (name, input, options) => {
-    const deadline = Date.now() + RESTART_MS;
+    const deadline = Date.now() + RESTART_WAIT_MS;
     const idempotencyKey = options?.idempotencyKey ?? `${name}-${process.pid}-${deadline}`;
     for (;;) {
       try {
         return await client(name, input, { ...options, idempotencyKey });
       } catch (error) {
-        if (!isUnreachable(error) || Date.now() > deadline) throw error;
+        if (!isUnreachableError(error) || Date.now() > deadline) throw error;
         await new Promise((resolve) => setTimeout(resolve, 250));
       }
     }
   };
 }
 
-export function addressOf(options: CommonOptions, as: As): { url: string; secret: string } {
-  const home = homeAt(options.home);
-  const token = as === "owner" ? undefined : tokenOf(process.env);
+export function resolveUrlAndSecret(
+  options: GlobalCliOptions,
+  as: CredentialChoice,
+): { url: string; secret: string } {
+  const home = resolveHomePaths(options.home);
+  const token = as === "owner" ? undefined : readTokenFromEnv(process.env);
   if (as === "agent" && token === undefined)
     throw new Error(
       "This needs an agent's token: set DOCKET_TOKEN or DOCKET_TOKEN_FILE (`docket agent add` makes one).",
     );
 
   const url =
-    (process.env.DOCKET_URL || runningServer(home)?.url) ??
-    unreachable(
+    (process.env.DOCKET_URL || findRunningServer(home)?.url) ??
+    throwUnreachable(
       `Docket is not running with the home ${home.folder}; start it with \`docket serve\`, or give its --home or DOCKET_URL.`,
     );
   if (!URL.canParse(url) || !url.startsWith("http://"))
@@ -63,18 +86,18 @@ export function addressOf(options: CommonOptions, as: As): { url: string; secret
   };
 }
 
-export function isUnreachable(error: unknown): boolean {
+export function isUnreachableError(error: unknown): boolean {
   return error instanceof Error && "unreachable" in error;
 }
 
-function unreachable(message: string): never {
+function throwUnreachable(message: string): never {
   throw Object.assign(new Error(message), { unreachable: true });
 }
 
-function tokenOf({ DOCKET_TOKEN, DOCKET_TOKEN_FILE }: NodeJS.ProcessEnv): string | undefined {
+function readTokenFromEnv({ DOCKET_TOKEN, DOCKET_TOKEN_FILE }: NodeJS.ProcessEnv): string | undefined {
   const token =
     DOCKET_TOKEN?.trim() ||
-    (DOCKET_TOKEN_FILE && readSecret(absolute(DOCKET_TOKEN_FILE), "check DOCKET_TOKEN_FILE"));
+    (DOCKET_TOKEN_FILE && readSecret(toAbsolutePath(DOCKET_TOKEN_FILE), "check DOCKET_TOKEN_FILE"));
   if (token && !/^[\w-]+$/.test(token))
     throw new Error("That is not a token: set it to only the text that starts with dkt_token_.");
   return token || undefined;
@@ -85,7 +108,7 @@ function readSecret(file: string, remedy: string): string {
     const secret = readFileSync(file, "utf8").trim();
     if (secret) return secret;
   } catch {
-    // A missing file and an empty one need the same remedy.
+    // A missing file gets the same error as an empty one, which is thrown below.
   }
   throw new Error(`No credential could be read from ${file}; ${remedy}.`);
 }

@@ -1,35 +1,42 @@
+import { fetchCurrentOccurrence } from "@/lib/client/occurrence";
 import type { Page } from "@/lib/contracts/fields";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { spellDay } from "@/lib/domain/agenda/days";
+import { formatFullDate } from "@/lib/domain/agenda/days";
 import { pick } from "@/lib/domain/values";
-import { namesCase, type Priority } from "@/lib/domain/work/card";
+import { isCaseIdOrRef, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
-import { cardTable, describeCard } from "./cards";
-import { connect } from "./connect";
-import { type CommonOptions, print } from "./output";
+import { formatCardTable, formatCardDetails } from "./format-cards";
+import { createCliClient } from "./connect";
+import { type GlobalCliOptions, printJsonOrText } from "./output";
 
-type Options<T> = CommonOptions & T;
+type Options<T> = GlobalCliOptions & T;
 
-export async function done(id: string, options: Options<{ on?: string }>) {
-  const client = connect(options, "anybody");
-  const card = await (namesCase(id)
+export async function runDoneCommand(id: string, options: Options<{ on?: string; occurrence?: string }>) {
+  const client = createCliClient(options, "anybody");
+  const card = await (isCaseIdOrRef(id)
     ? client("updateCase", { id, lane: "done" })
-    : client("completeTask", { id, on: options.on }));
-  const again = "repeat" in card && card.repeat ? `\n${dueAgain(card)}` : "";
-  print(options, card, `${card.ref} is done: ${card.title}${again}`);
+    : client("completeTask", {
+        id,
+        on: options.on,
+        occurrence: options.occurrence ?? (await fetchCurrentOccurrence(client, id)),
+      }));
+  const again = "repeat" in card && card.repeat ? `\n${formatNextDue(card)}` : "";
+  printJsonOrText(options, card, `${card.ref} is done: ${card.title}${again}`);
 }
 
-export async function skip(id: string, options: CommonOptions) {
-  const task = await connect(options, "anybody")("skipOccurrence", { id });
-  print(options, task, `${task.ref} is skipped this time: ${task.title}\n${dueAgain(task)}`);
+export async function runSkipCommand(id: string, options: Options<{ occurrence?: string }>) {
+  const client = createCliClient(options, "anybody");
+  const occurrence = options.occurrence ?? (await fetchCurrentOccurrence(client, id));
+  const task = await client("skipOccurrence", { id, occurrence });
+  printJsonOrText(options, task, `${task.ref} is skipped this time: ${task.title}\n${formatNextDue(task)}`);
 }
 
-function dueAgain({ dueOn }: TaskView): string {
-  return `It is due again on ${spellDay(dueOn ?? "")}.`;
+function formatNextDue({ dueOn }: TaskView): string {
+  return `It is due again on ${formatFullDate(dueOn ?? "")}.`;
 }
 
-interface Listing {
+interface ListOptions {
   status?: string;
   all?: boolean;
   cases?: boolean;
@@ -41,31 +48,38 @@ interface Listing {
   cursor?: string;
 }
 
-export async function list(options: Options<Listing>) {
-  const client = connect(options, "anybody");
+export async function runListCommand(options: Options<ListOptions>) {
+  const client = createCliClient(options, "anybody");
   const common = pick(options, ["domain", "priority", "tag", "limit", "cursor"]);
   const open = options.cases ? LANES.filter((lane) => !ENDED_LANES.includes(lane)) : OPEN_STATUSES;
-  // The server checks the names.
+  // The cast is safe because the server validates the names of statuses and lanes.
   const states = (options.status ?? (options.all ? undefined : open)) as never;
   const page = await (options.cases
     ? client("listCases", { ...common, lane: states })
     : client("listTasks", { ...common, status: states, caseId: options.case }));
-  print(options, page, page.total === 0 ? "Nothing matches." : cardTable(page.items) + more(page));
+  printJsonOrText(
+    options,
+    page,
+    page.total === 0 ? "Nothing matches." : formatCardTable(page.items) + formatNextPageHint(page),
+  );
 }
 
-export async function show(id: string, options: CommonOptions) {
-  const card = await connect(options, "anybody")(namesCase(id) ? "getCase" : "getTask", { id });
-  print(options, card, describeCard(card));
+export async function runShowCommand(id: string, options: GlobalCliOptions) {
+  const card = await createCliClient(options, "anybody")(isCaseIdOrRef(id) ? "getCase" : "getTask", { id });
+  printJsonOrText(options, card, formatCardDetails(card));
 }
 
-export async function comment(id: string, words: string[], options: CommonOptions) {
-  const operation = namesCase(id) ? "commentOnCase" : "commentOnTask";
-  const added = await connect(options, "anybody")(operation, { id, text: words.join(" ") });
-  print(options, added, `Commented on ${id}.`);
+export async function runCommentCommand(id: string, words: string[], options: GlobalCliOptions) {
+  const operation = isCaseIdOrRef(id) ? "commentOnCase" : "commentOnTask";
+  const added = await createCliClient(options, "anybody")(operation, { id, text: words.join(" ") });
+  printJsonOrText(options, added, `Commented on ${id}.`);
 }
 
-export async function search(words: string[], options: Options<Pick<Listing, "limit" | "cursor">>) {
-  const page = await connect(options, "anybody")("search", {
+export async function runSearchCommand(
+  words: string[],
+  options: Options<Pick<ListOptions, "limit" | "cursor">>,
+) {
+  const page = await createCliClient(options, "anybody")("search", {
     q: words.join(" "),
     ...pick(options, ["limit", "cursor"]),
   });
@@ -76,9 +90,13 @@ export async function search(words: string[], options: Options<Pick<Listing, "li
   const caveat = page.partial
     ? "\nThe vault is being indexed or is unavailable, so notes may be missing."
     : "";
-  print(options, page, (found.join("\n") || "No card or note matches.") + more(page) + caveat);
+  printJsonOrText(
+    options,
+    page,
+    (found.join("\n") || "No card or note matches.") + formatNextPageHint(page) + caveat,
+  );
 }
 
-function more({ items, total, nextCursor }: Page<unknown>): string {
+function formatNextPageHint({ items, total, nextCursor }: Page<unknown>): string {
   return nextCursor === null ? "" : `\n${items.length} of ${total}. For the next, add --cursor ${nextCursor}`;
 }

@@ -1,32 +1,32 @@
 import { existsSync } from "node:fs";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
-import { sayStructure } from "@/lib/domain/routing/fixture";
-import type { IntakeChannel } from "@/lib/domain/routing/item";
-import { counted } from "@/lib/domain/text";
-import { readPath } from "@/lib/intake/read";
-import { inChunks, type Chunk } from "@/lib/intake/chunks";
-import { absolute } from "@/lib/runtime/home";
-import { indented } from "./cards";
-import { connect } from "./connect";
-import { type CommonOptions, EXIT, print, table, warn } from "./output";
+import { formatFilingDestination } from "@/lib/domain/intake/fixture";
+import type { IntakeChannel } from "@/lib/domain/intake/item";
+import { formatCount } from "@/lib/domain/text";
+import { readItemsFromPath } from "@/lib/intake/read";
+import { chunkIntakeItems, type IntakeItemChunk } from "@/lib/intake/chunks";
+import { toAbsolutePath } from "@/lib/runtime/home";
+import { indentLines } from "./format-cards";
+import { createCliClient } from "./connect";
+import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, formatTextTable, printToStderr } from "./output";
 
-/** With more than this, only the counts are worth reading. */
-const LISTED = 30;
+/** The most results that are listed one by one. With more than this, only the counts are printed. */
+const MAX_LISTED = 30;
 
-export async function ingest(
+export async function runIngestCommand(
   paths: string[],
-  options: CommonOptions & { channel?: IntakeChannel },
+  options: GlobalCliOptions & { channel?: IntakeChannel },
 ): Promise<void> {
-  const client = connect(options, "anybody");
+  const client = createCliClient(options, "anybody");
   const { timeZone } = await client("getSettings", {});
   async function* items() {
     for (const typed of paths) {
-      if (existsSync(absolute(typed)))
-        yield* readPath(absolute(typed), { timeZone, channel: options.channel });
+      if (existsSync(toAbsolutePath(typed)))
+        yield* readItemsFromPath(toAbsolutePath(typed), { timeZone, channel: options.channel });
       else {
-        warn(`There is no file or folder "${typed}".`);
-        process.exitCode = EXIT.failed;
+        printToStderr(`There is no file or folder "${typed}".`);
+        process.exitCode = EXIT_CODES.failed;
       }
     }
   }
@@ -35,18 +35,18 @@ export async function ingest(
   const kept: IntakeResult[] = [];
   const summary = () =>
     `${counts.applied} filed, ${counts.proposed} proposed, ${counts.inbox} in the inbox, ${counts.duplicate} seen before`;
-  const send = async (chunk: Chunk) => {
+  const send = async (chunk: IntakeItemChunk) => {
     for (const result of (await client("fileItems", chunk)).items) {
       counts[result.outcome]++;
-      if (options.json || kept.length <= LISTED) kept.push(result);
+      if (options.json || kept.length <= MAX_LISTED) kept.push(result);
     }
     if (process.stderr.isTTY) process.stderr.write(`\r${summary()}\r`);
-    else if (Object.values(counts).reduce((sum, count) => sum + count) % 1000 === 0) warn(summary());
+    else if (Object.values(counts).reduce((sum, count) => sum + count) % 1000 === 0) printToStderr(summary());
   };
 
   // The next chunk is read while the server files this one.
   let sending = Promise.resolve();
-  for await (const chunk of inChunks(items())) {
+  for await (const chunk of chunkIntakeItems(items())) {
     await sending;
     sending = send(chunk);
     sending.catch(() => undefined);
@@ -58,25 +58,25 @@ export async function ingest(
     caseRef,
     question ? `${title}: ${question}` : title,
   ]);
-  print(
+  printJsonOrText(
     options,
     { items: kept },
-    [kept.length <= LISTED && table(rows), `${summary()}.`].filter(Boolean).join("\n"),
+    [kept.length <= MAX_LISTED && formatTextTable(rows), `${summary()}.`].filter(Boolean).join("\n"),
   );
 }
 
-export async function testFixtures(options: CommonOptions): Promise<void> {
-  const answer = await connect(options, "owner")("testFixtures", { limit: LIMITS.page });
+export async function runIntakeTestCommand(options: GlobalCliOptions): Promise<void> {
+  const answer = await createCliClient(options, "owner")("testFixtures", { limit: INPUT_LIMITS.page });
   const failures = answer.items
     .filter(({ passes }) => !passes)
     .map(
       ({ title, expected, actual, problem }) =>
-        `${title}\n${indented(expected && actual ? `expected: ${sayStructure(expected)}\nplanned:  ${sayStructure(actual)}` : (problem ?? ""))}`,
+        `${title}\n${indentLines(expected && actual ? `expected: ${formatFilingDestination(expected)}\nplanned:  ${formatFilingDestination(actual)}` : (problem ?? ""))}`,
     );
-  print(
+  printJsonOrText(
     options,
     answer,
-    [...failures, `${counted(answer.total, "fixture")} replayed, ${answer.failed} failed.`].join("\n"),
+    [...failures, `${formatCount(answer.total, "fixture")} replayed, ${answer.failed} failed.`].join("\n"),
   );
-  if (answer.failed > 0) process.exitCode = EXIT.failed;
+  if (answer.failed > 0) process.exitCode = EXIT_CODES.failed;
 }

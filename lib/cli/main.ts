@@ -1,41 +1,41 @@
 import { Command, CommanderError, Option } from "commander";
-import { VERSION } from "@/lib/runtime/root";
-import { defineAgents } from "./commands/agents";
-import { defineDaily } from "./commands/daily";
-import { defineImporting } from "./commands/importing";
-import { defineKeeping } from "./commands/keeping";
-import { defineOversight } from "./commands/oversight";
-import { defineService } from "./commands/service";
-import { defineSettingUp } from "./commands/setting-up";
-import { type CommonOptions, EXIT, print, printFailure } from "./output";
+import { DOCKET_VERSION } from "@/lib/runtime/root";
+import { defineAgentCommands } from "./commands/agents";
+import { defineDailyCommands } from "./commands/daily";
+import { defineImportCommand } from "./commands/imports";
+import { defineBackupCommands } from "./commands/backups";
+import { defineGuardrailCommands } from "./commands/guardrails";
+import { defineServiceCommands } from "./commands/service";
+import { defineSetupCommands } from "./commands/setup";
+import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, printFailure } from "./output";
 
-export function defineProgram(dev = false): Command {
+export function createCliProgram(dev = false): Command {
   const program = new Command("docket")
     .description("A board and review console for one person and their AI agents.")
-    .version(VERSION)
+    .version(DOCKET_VERSION)
     .addOption(new Option("--home <dir>", "the folder that holds the ledger").env("DOCKET_HOME"))
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see what it takes.")
     .addHelpText("after", "\nExit status: 0 done, 1 refused or failed, 2 wrong usage, 3 no work.")
     .exitOverride();
-  defineSettingUp(program, dev);
-  defineDaily(program);
-  defineAgents(program);
-  defineOversight(program);
-  defineKeeping(program);
-  defineImporting(program);
-  defineService(program);
+  defineSetupCommands(program, dev);
+  defineDailyCommands(program);
+  defineAgentCommands(program);
+  defineGuardrailCommands(program);
+  defineBackupCommands(program);
+  defineImportCommand(program);
+  defineServiceCommands(program);
   return program;
 }
 
 export async function main(argv: string[], { dev = false } = {}): Promise<void> {
-  const program = defineProgram(dev);
-  // `docket list | head` closes the pipe early, which is no failure.
+  const program = createCliProgram(dev);
+  // `docket list | head` closes the pipe early. That is not a failure, so errors on stdout are ignored.
   process.stdout.on("error", () => undefined);
 
   try {
-    // Without this, a mistyped command would be taken for an argument to `serve`.
+    // `serve` is the default command, so without this check a mistyped command would be passed to it as an argument.
     const first =
       argv.find((word, at) => !["--json", "--home"].includes(word) && argv[at - 1] !== "--home") ?? "";
     if (
@@ -47,12 +47,13 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
-      printFailure(program.opts<CommonOptions>(), error);
-      process.exitCode = EXIT.failed;
-    } else if (error.exitCode !== EXIT.done) {
-      // The options may not have been read as far as this one.
-      if (argv.includes("--json")) print({ json: true }, { code: "usage", detail: error.message }, "");
-      process.exitCode = EXIT.usage;
+      printFailure(program.opts<GlobalCliOptions>(), error);
+      process.exitCode = EXIT_CODES.failed;
+    } else if (error.exitCode !== EXIT_CODES.done) {
+      // Parsing may have failed before it reached --json, so the flag is looked for in the raw arguments.
+      if (argv.includes("--json"))
+        printJsonOrText({ json: true }, { code: "usage", detail: error.message }, "");
+      process.exitCode = EXIT_CODES.usage;
     }
   }
 }

@@ -1,16 +1,16 @@
-import { explain } from "@/lib/client/explain";
+import { formatErrorWithHint } from "@/lib/client/format-error";
 import type { OperationName } from "@/lib/contracts/operations";
-import { toProblem } from "@/lib/contracts/problem";
-import { refusalIn } from "@/lib/domain/decision";
+import { refusalToProblem } from "@/lib/contracts/problem";
+import { getRefusalFromError } from "@/lib/domain/decision";
 
-export interface CommonOptions {
+export interface GlobalCliOptions {
   home?: string;
   json?: boolean;
 }
 
-export const EXIT = { done: 0, failed: 1, usage: 2, noWork: 3 };
+export const EXIT_CODES = { done: 0, failed: 1, usage: 2, noWork: 3 };
 
-const WAYS: Partial<Record<OperationName, string>> = {
+const COMMAND_BY_OPERATION: Partial<Record<OperationName, string>> = {
   claimNext: "`docket next`",
   claimTask: "`docket next REF`",
   postPlan: "Run `docket heartbeat --plan TEXT`",
@@ -23,26 +23,34 @@ const WAYS: Partial<Record<OperationName, string>> = {
   reviewSubmission: "see the Review page",
 };
 
-export function print({ json }: CommonOptions, value: unknown, words: string): void {
-  process.stdout.write(`${json ? JSON.stringify(value) : harmless(words)}\n`);
+export function printJsonOrText({ json }: GlobalCliOptions, value: unknown, words: string): void {
+  process.stdout.write(`${json ? JSON.stringify(value) : escapeControlCharacters(words)}\n`);
 }
 
-export function warn(words: string): void {
-  process.stderr.write(`${harmless(words)}\n`);
+export function printToStderr(words: string): void {
+  process.stderr.write(`${escapeControlCharacters(words)}\n`);
 }
 
-export function inWords(error: unknown): string {
-  return explain(error, WAYS).replace(/ The fields are: .*/, "");
+export function formatCliError(error: unknown): string {
+  return formatErrorWithHint(error, COMMAND_BY_OPERATION).replace(/ The fields are: .*/, "");
 }
 
-export function printFailure({ json }: CommonOptions, error: unknown): void {
-  const refusal = refusalIn(error);
-  warn(inWords(error));
-  if (json) print({ json }, refusal ? toProblem(refusal) : { code: "failed", detail: inWords(error) }, "");
+export function printFailure({ json }: GlobalCliOptions, error: unknown): void {
+  const refusal = getRefusalFromError(error);
+  printToStderr(formatCliError(error));
+  if (json)
+    printJsonOrText(
+      { json },
+      refusal ? refusalToProblem(refusal) : { code: "failed", detail: formatCliError(error) },
+      "",
+    );
 }
 
-/** Columns that line up, leaving out empty ones. Put titles last, since their width on screen is not their length. */
-export function table(rows: (string | null | undefined)[][]): string {
+/**
+ * Formats rows as aligned columns and leaves out empty columns. Put titles in the last column, since their width on
+ * screen can differ from their length.
+ */
+export function formatTextTable(rows: (string | null | undefined)[][]): string {
   const cells = rows.map((row) => row.map((cell) => (cell ?? "").replace(/\s+/g, " ")));
   const widths =
     cells[0]?.map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0))) ?? [];
@@ -51,7 +59,7 @@ export function table(rows: (string | null | undefined)[][]): string {
   return cells.map((row) => line(row).join("  ").trimEnd()).join("\n");
 }
 
-/** Somebody's title must not be able to drive the terminal. */
-function harmless(text: string): string {
+/** Replaces control characters, so that text such as a card's title cannot send escape sequences to the terminal. */
+function escapeControlCharacters(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === "\r" ? "" : "\uFFFD"));
 }

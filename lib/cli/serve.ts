@@ -1,31 +1,33 @@
-import { absolute, homeAt, warningsAbout } from "@/lib/runtime/home";
-import { openLog } from "@/lib/runtime/log";
-import { describeFault, logFaults } from "@/lib/runtime/log-faults";
-import { VERSION } from "@/lib/runtime/root";
-import { type Server, startServer } from "@/lib/runtime/server";
-import { beginAttempt } from "@/lib/runtime/service-start";
-import { type CommonOptions, EXIT, inWords, print, warn } from "./output";
+import { toAbsolutePath, resolveHomePaths, listHomeFolderWarnings } from "@/lib/runtime/home";
+import { createFileLogger } from "@/lib/runtime/log";
+import { describeErrorForLog, logConsoleErrors } from "@/lib/runtime/log-faults";
+import { DOCKET_VERSION } from "@/lib/runtime/root";
+import { type DocketServer, startServer } from "@/lib/runtime/server";
+import { beginServiceStart } from "@/lib/runtime/service-start";
+import { type GlobalCliOptions, EXIT_CODES, formatCliError, printJsonOrText, printToStderr } from "./output";
 
-export interface ServeOptions extends CommonOptions {
+export interface ServeOptions extends GlobalCliOptions {
   port: number;
   open: boolean;
   vault?: string;
   service?: boolean;
 }
 
-/** Longer than requests are given to finish, and shorter than a service manager waits. */
-const LONGEST_STOP_MS = 8000;
+/**
+ * The time allowed for a shutdown. It is longer than requests get to finish, and shorter than a service manager waits.
+ */
+const SHUTDOWN_TIMEOUT_MS = 8000;
 
-export async function serve(dev: boolean, options: ServeOptions): Promise<void> {
+export async function runServeCommand(dev: boolean, options: ServeOptions): Promise<void> {
   const { port, service = false } = options;
-  const home = homeAt(options.home);
-  const vault = options.vault === undefined ? undefined : absolute(options.vault);
-  const log = openLog(home.logs);
-  logFaults(log, { echo: !service });
+  const home = resolveHomePaths(options.home);
+  const vault = options.vault === undefined ? undefined : toAbsolutePath(options.vault);
+  const log = createFileLogger(home.logs);
+  logConsoleErrors(log, { echo: !service });
 
-  const attempt = service ? await beginAttempt(home, port) : undefined;
+  const attempt = service ? await beginServiceStart(home, port) : undefined;
   const starting = startServer({ home, vault, port, dev, log });
-  // Before it is up, so that a signal during the start is a clean stop too.
+  // The signal handlers are installed before the server is up, so that a signal during start-up also stops it cleanly.
   closeOnSignal(async (signal) => {
     const server = await starting.catch(() => undefined);
     if (!server) return;
@@ -34,28 +36,28 @@ export async function serve(dev: boolean, options: ServeOptions): Promise<void> 
     log("info", "stopped");
   });
 
-  let server: Server;
+  let server: DocketServer;
   try {
     server = await starting;
   } catch (error) {
-    log("error", "start_failed", describeFault(error));
+    log("error", "start_failed", describeErrorForLog(error));
     if (!attempt) throw error;
-    await attempt.failed(inWords(error));
-    process.exit(EXIT.failed);
+    await attempt.failed(formatCliError(error));
+    process.exit(EXIT_CODES.failed);
   }
   const { url } = server;
-  log("info", "started", { version: VERSION, node: process.version, pid: process.pid, url, service });
+  log("info", "started", { version: DOCKET_VERSION, node: process.version, pid: process.pid, url, service });
   if (service) {
-    print(options, { url }, `Docket is running at ${url}`);
+    printJsonOrText(options, { url }, `Docket is running at ${url}`);
     return;
   }
-  for (const warning of warningsAbout(home)) warn(`Warning: ${warning}`);
-  if (!server.stopping.aborted) await welcome(server, home.folder, options);
+  for (const warning of listHomeFolderWarnings(home)) printToStderr(`Warning: ${warning}`);
+  if (!server.stopping.aborted) await printAndOpenSignInLink(server, home.folder, options);
 }
 
-/** Says where Docket is, and opens it signed in. */
-export async function welcome(
-  { url, asDocket }: Server,
+/** Prints the server's URL and a one-use sign-in link, and opens the link in a browser unless --no-open was given. */
+export async function printAndOpenSignInLink(
+  { url, systemClient: asDocket }: DocketServer,
   home: string,
   options: ServeOptions,
   more: string[] = [],
@@ -68,27 +70,28 @@ export async function welcome(
     "The link works once. `docket login` makes another.",
     ...more,
   ];
-  print(options, { url, home, signInUrl: link.url }, lines.join("\n"));
+  printJsonOrText(options, { url, home, signInUrl: link.url }, lines.join("\n"));
   if (!options.open) return;
   const { default: open } = await import("open");
-  await open(link.url).catch(() => warn("No browser could be opened. Open the link above."));
+  await open(link.url).catch(() => printToStderr("No browser could be opened. Open the link above."));
 }
 
 export function closeOnSignal(close: (signal: string) => Promise<void>): void {
   const giveUp = (error: unknown) => {
     console.error(error);
-    process.exit(EXIT.failed);
+    process.exit(EXIT_CODES.failed);
   };
   let closing = false;
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
     process.on(signal, () => {
-      // npm passes Ctrl-C on, so the same signal can arrive twice.
+      // npm forwards Ctrl-C to its child process, so the same signal can arrive twice.
       if (closing) return;
       closing = true;
-      // All that was acknowledged is on disk, so a stop that hangs, say on a vault's lost drive, can be cut short.
+      // Every acknowledged write is already on disk, so it is safe to force an exit if the shutdown hangs, for example
+      // on a vault whose drive was disconnected.
       const late = Object.assign(new Error("Docket did not stop in time."), { code: "STOP_TIMED_OUT" });
-      setTimeout(giveUp, LONGEST_STOP_MS, late);
-      close(signal).then(() => process.exit(EXIT.done), giveUp);
+      setTimeout(giveUp, SHUTDOWN_TIMEOUT_MS, late);
+      close(signal).then(() => process.exit(EXIT_CODES.done), giveUp);
     });
   }
 }

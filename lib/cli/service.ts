@@ -1,35 +1,45 @@
 import { hash } from "node:crypto";
-import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nodeJob } from "@/lib/integrations/service/job";
-import { launchd } from "@/lib/integrations/service/launchd";
-import type { Manager } from "@/lib/integrations/service/manager";
-import { systemd } from "@/lib/integrations/service/systemd";
-import { type Home, homeAt, runningServer, warningsAbout } from "@/lib/runtime/home";
-import { SCRIPT } from "@/lib/runtime/root";
-import { outputFile, startFailure } from "@/lib/runtime/service-start";
-import { type CommonOptions, EXIT, print, warn } from "./output";
+import { createNodeServiceJob } from "@/lib/integrations/service/job";
+import { createLaunchdManager } from "@/lib/integrations/service/launchd";
+import type { ServiceManager } from "@/lib/integrations/service/manager";
+import { createSystemdManager } from "@/lib/integrations/service/systemd";
+import {
+  type HomePaths,
+  resolveHomePaths,
+  findRunningServer,
+  listHomeFolderWarnings,
+} from "@/lib/runtime/home";
+import { CLI_SCRIPT_PATH } from "@/lib/runtime/root";
+import { serviceOutputFile, readServiceStartFailure } from "@/lib/runtime/service-start";
+import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, printToStderr } from "./output";
 
-type State =
+type ServiceState =
   | { state: "not_installed" | "stopped" | "starting" }
   | { state: "running"; url: string; pid: number }
   | { state: "cannot_start"; reason: string };
 
-const START_MS = 60_000;
-const LOOK_MS = 200;
+const START_TIMEOUT_MS = 60_000;
+const POLL_INTERVAL_MS = 200;
 
-export async function install(options: CommonOptions & { port: number; print?: boolean }): Promise<void> {
-  const { home, manager } = serviceOf(options);
+export async function runServiceInstallCommand(
+  defaultPort: number,
+  options: GlobalCliOptions & { port?: number; print?: boolean },
+): Promise<void> {
+  const { home, manager } = resolveService(options);
   const { file } = manager;
-  const args = [SCRIPT, "serve", "--service", "--port", String(options.port), "--home", home.folder];
-  const text = manager.render(nodeJob(args, outputFile(home)));
+  // Agents are configured with the port number, so installing the service again keeps the existing port.
+  const port = options.port ?? readInstalledPort(file) ?? defaultPort;
+  const args = [CLI_SCRIPT_PATH, "serve", "--service", "--port", String(port), "--home", home.folder];
+  const text = manager.render(createNodeServiceJob(args, serviceOutputFile(home)));
   if (options.print) {
-    print(options, { file, text }, text.trimEnd());
+    printJsonOrText(options, { file, text }, text.trimEnd());
     return;
   }
 
-  // Throws if the manager is not there, before anything is written.
+  // This call throws if the service manager is missing, so that the install fails before any file is written.
   manager.pid();
   const isNew = !existsSync(file);
   mkdirSync(home.logs, { recursive: true, mode: 0o700 });
@@ -38,32 +48,48 @@ export async function install(options: CommonOptions & { port: number; print?: b
   try {
     await manager.start();
   } catch (error) {
-    // Left there, it would start at the next login after all.
-    if (isNew) await remove(manager).catch(() => rmSync(file, { force: true }));
+    // Remove a new service that failed to start. Otherwise it would still start at the next login.
+    if (isNew) await removeService(manager).catch(() => rmSync(file, { force: true }));
     throw error;
   }
 
-  for (const warning of warningsAbout(home)) warn(`Warning: ${warning}`);
-  let now = stateOf(home, manager);
-  for (let waited = 0; waited < START_MS && !("url" in now || "reason" in now); waited += LOOK_MS) {
-    await sleep(LOOK_MS);
-    now = stateOf(home, manager);
+  for (const warning of listHomeFolderWarnings(home)) printToStderr(`Warning: ${warning}`);
+  let now = getServiceState(home, manager);
+  for (
+    let waited = 0;
+    waited < START_TIMEOUT_MS && !("url" in now || "reason" in now);
+    waited += POLL_INTERVAL_MS
+  ) {
+    await sleep(POLL_INTERVAL_MS);
+    now = getServiceState(home, manager);
   }
   const isUp = now.state === "running";
-  report(options, home, manager, now, isUp ? ["`docket login` makes a sign-in link.", manager.advice] : []);
-  if (!isUp) process.exitCode = EXIT.failed;
+  printServiceState(
+    options,
+    home,
+    manager,
+    now,
+    isUp ? ["`docket login` makes a sign-in link.", manager.advice] : [],
+  );
+  if (!isUp) process.exitCode = EXIT_CODES.failed;
 }
 
-export function status(options: CommonOptions): void {
-  const { home, manager } = serviceOf(options);
-  report(options, home, manager, stateOf(home, manager));
+function readInstalledPort(serviceFile: string): string | undefined {
+  return existsSync(serviceFile)
+    ? /--service\D+--port\D+(\d+)/.exec(readFileSync(serviceFile, "utf8"))?.[1]
+    : undefined;
 }
 
-export async function uninstall(options: CommonOptions): Promise<void> {
-  const { home, manager } = serviceOf(options);
+export function runServiceStatusCommand(options: GlobalCliOptions): void {
+  const { home, manager } = resolveService(options);
+  printServiceState(options, home, manager, getServiceState(home, manager));
+}
+
+export async function runServiceUninstallCommand(options: GlobalCliOptions): Promise<void> {
+  const { home, manager } = resolveService(options);
   const removed = existsSync(manager.file);
-  if (removed) await remove(manager);
-  print(
+  if (removed) await removeService(manager);
+  printJsonOrText(
     options,
     { removed, file: manager.file, home: home.folder },
     removed
@@ -72,44 +98,50 @@ export async function uninstall(options: CommonOptions): Promise<void> {
   );
 }
 
-/** Each home has a service of its own, so that trying out another never replaces the one in daily use. */
-function serviceOf(options: CommonOptions): { home: Home; manager: Manager } {
-  const home = homeAt(options.home);
-  const isUsual = home.folder === homeAt(undefined).folder;
+/**
+ * Returns the home folder and its service manager. Each home gets its own service name, so that trying out another
+ * home never replaces the service in daily use.
+ */
+function resolveService(options: GlobalCliOptions): { home: HomePaths; manager: ServiceManager } {
+  const home = resolveHomePaths(options.home);
+  const isUsual = home.folder === resolveHomePaths(undefined).folder;
   const name = isUsual ? "docket" : `docket-${hash("sha256", home.folder).slice(0, 8)}`;
-  return { home, manager: process.platform === "darwin" ? launchd(name) : systemd(name) };
+  return {
+    home,
+    manager: process.platform === "darwin" ? createLaunchdManager(name) : createSystemdManager(name),
+  };
 }
 
-async function remove(manager: Manager): Promise<void> {
+async function removeService(manager: ServiceManager): Promise<void> {
   await manager.stop();
   rmSync(manager.file);
-  manager.forget();
+  manager.reloadAfterRemoval();
 }
 
-function stateOf(home: Home, manager: Manager): State {
+function getServiceState(home: HomePaths, manager: ServiceManager): ServiceState {
   if (!existsSync(manager.file)) return { state: "not_installed" };
   const pid = manager.pid();
   if (pid === undefined) return { state: "stopped" };
-  // A server that was started by hand on this home is not the service.
-  const server = runningServer(home);
+  // The process ids are compared because a server that was started by hand on this home is not the service.
+  const server = findRunningServer(home);
   if (server?.pid === pid) return { state: "running", url: server.url, pid };
-  const reason = startFailure(home, pid);
+  const reason = readServiceStartFailure(home, pid);
   return reason ? { state: "cannot_start", reason } : { state: "starting" };
 }
 
-function report(
-  options: CommonOptions,
-  home: Home,
-  { file }: Manager,
-  now: State,
+function printServiceState(
+  options: GlobalCliOptions,
+  home: HomePaths,
+  { file }: ServiceManager,
+  now: ServiceState,
   more: string[] = [],
 ): void {
   const files = now.state === "not_installed" ? [] : [`Logs: ${home.logs}`, `File: ${file}`];
-  const words = [headline(now), `Home: ${home.folder}`, ...files, ...more].join("\n");
-  print(options, { ...now, home: home.folder, logs: home.logs, file }, words);
+  const words = [formatServiceState(now), `Home: ${home.folder}`, ...files, ...more].join("\n");
+  printJsonOrText(options, { ...now, home: home.folder, logs: home.logs, file }, words);
 }
 
-function headline(now: State): string {
+function formatServiceState(now: ServiceState): string {
   switch (now.state) {
     case "not_installed":
       return "No service is installed for this home. `docket service install` adds one.";

@@ -1,31 +1,38 @@
-import { must } from "@/lib/domain/decision";
-import { SEVERITY_OF } from "@/lib/domain/notes/finding";
-import { counted } from "@/lib/domain/text";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { VAULT_RULE_SEVERITY } from "@/lib/domain/notes/finding";
+import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
-import { checkOffline } from "@/lib/runtime/check-offline";
-import { makeVault } from "@/lib/runtime/folders";
-import { absolute, homeAt } from "@/lib/runtime/home";
-import { type CommonOptions, EXIT, print } from "./output";
+import { checkVaultOffline } from "@/lib/runtime/check-offline";
+import { createVaultFolder } from "@/lib/runtime/folders";
+import { toAbsolutePath, resolveHomePaths } from "@/lib/runtime/home";
+import { type GlobalCliOptions, EXIT_CODES, printJsonOrText } from "./output";
 
-export async function check(folder: string | undefined, options: CommonOptions): Promise<void> {
-  const { notes, findings } = await checkOffline(homeAt(options.home), folder);
-  const errors = findings.filter(({ rule }) => SEVERITY_OF[rule] === "error").length;
+export async function runVaultCheckCommand(
+  folder: string | undefined,
+  options: GlobalCliOptions,
+): Promise<void> {
+  const { notes, findings } = await checkVaultOffline(resolveHomePaths(options.home), folder);
+  const errors = findings.filter(({ rule }) => VAULT_RULE_SEVERITY[rule] === "error").length;
   const lines = findings.map(
-    ({ path, line, rule, detail }) => `${path}:${line}: ${SEVERITY_OF[rule]}: ${detail} (${rule})`,
+    ({ path, line, rule, detail }) => `${path}:${line}: ${VAULT_RULE_SEVERITY[rule]}: ${detail} (${rule})`,
   );
-  const summary = `${counted(notes, "note")} checked: ${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}.`;
+  const summary = `${formatCount(notes, "note")} checked: ${formatCount(errors, "error")}, ${formatCount(findings.length - errors, "warning")}.`;
   const byRule = distinct(findings.map(({ rule }) => rule)).map(
     (rule) => `  ${rule}: ${findings.filter((finding) => finding.rule === rule).length}`,
   );
-  print(options, { notes, findings }, [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"));
-  if (errors > 0) process.exitCode = EXIT.failed;
+  printJsonOrText(
+    options,
+    { notes, findings },
+    [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"),
+  );
+  if (errors > 0) process.exitCode = EXIT_CODES.failed;
 }
 
-export function init(folder: string, options: CommonOptions): void {
-  const made = must(makeVault(homeAt(options.home), absolute(folder)));
+export function runVaultInitCommand(folder: string, options: GlobalCliOptions): void {
+  const made = unwrapOrThrow(createVaultFolder(resolveHomePaths(options.home), toAbsolutePath(folder)));
   const said =
     made.made.length > 0
       ? `Added to ${made.vaultPath}:\n  ${made.made.join("\n  ")}`
       : `${made.vaultPath} has everything already.`;
-  print(options, made, `${said}\nTo use it, choose it in Settings or start Docket with --vault.`);
+  printJsonOrText(options, made, `${said}\nTo use it, choose it in Settings or start Docket with --vault.`);
 }

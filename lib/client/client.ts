@@ -1,51 +1,46 @@
-import type { Input, OperationName, Output } from "@/lib/contracts/operations";
-import { fromProblem, type Problem, PROBLEM_TYPE } from "@/lib/contracts/problem";
-import { HEADERS } from "@/lib/contracts/protocol";
+import type { OperationInput, OperationName, OperationOutput } from "@/lib/contracts/operations";
 import { ROUTE_TABLE } from "@/lib/contracts/route-table";
-import { fillRoute } from "@/lib/contracts/routes";
-import { fail, refuse } from "@/lib/domain/decision";
+import { problemToRefusal, type ProblemDetails, PROBLEM_MEDIA_TYPE } from "@/lib/contracts/problem";
+import { API_HEADERS } from "@/lib/contracts/protocol";
+import { fillRouteParams } from "@/lib/contracts/routes";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
 
-export interface CallOptions {
+export interface ApiCallOptions {
   signal?: AbortSignal | undefined;
   idempotencyKey?: string | undefined;
 }
 
-export type Client = <N extends OperationName>(
+export type ApiClient = <N extends OperationName>(
   name: N,
-  input: Input<N>,
-  options?: CallOptions,
-) => Promise<Output<N>>;
+  input: OperationInput<N>,
+  options?: ApiCallOptions,
+) => Promise<OperationOutput<N>>;
 
-/** As much of `fetch` as the client uses. */
-export type Send = (
+/** The way in which the API client calls `fetch`. The browser wraps it, to add the proof of its sign-in. */
+export type FetchLike = (
   url: string,
-  request: {
-    method: string;
-    headers: Record<string, string>;
-    body?: string;
-    signal?: AbortSignal | undefined;
-  },
-) => Promise<Pick<Response, "status" | "text" | "blob"> & { headers: Pick<Headers, "get"> }>;
+  request: RequestInit & { headers: Record<string, string> },
+) => Promise<Response>;
 
-/** A typed caller of the JSON routes. A refusal is thrown; read it with `refusalIn`. */
-export function createClient(
+/** Creates a typed client for Docket's JSON API. When the server refuses a call, the client throws that refusal. */
+export function createApiClient(
   origin: string,
   headers: Record<string, string> = {},
-  send: Send = (...call) => fetch(...call),
-): Client {
+  send: FetchLike = (url, request) => fetch(url, { ...request, redirect: "manual" }),
+): ApiClient {
   return async <N extends OperationName>(
     name: N,
-    input: Input<N>,
-    { signal, idempotencyKey }: CallOptions = {},
+    input: OperationInput<N>,
+    { signal, idempotencyKey }: ApiCallOptions = {},
   ) => {
     const { method } = ROUTE_TABLE[name];
-    const { path, rest } = fillRoute(name, input);
+    const { path, rest } = fillRouteParams(name, input);
     const forWrite = {
       "content-type": "application/json",
-      ...(idempotencyKey && { [HEADERS.idempotencyKey]: idempotencyKey }),
+      ...(idempotencyKey && { [API_HEADERS.idempotencyKey]: idempotencyKey }),
     };
     const response = await (method === "GET"
-      ? send(origin + path + queryString(rest), { method, signal, headers })
+      ? send(origin + path + toQueryString(rest), { method, signal, headers })
       : send(origin + path, {
           method,
           signal,
@@ -54,15 +49,20 @@ export function createClient(
         }));
 
     const type = response.headers.get("content-type") ?? "";
-    if (response.status === 204) return null as Output<N>;
-    if (type.startsWith(PROBLEM_TYPE))
-      fail({ ok: false, refusal: fromProblem(JSON.parse(await response.text()) as Problem) });
+    if (response.status === 204) return null as OperationOutput<N>;
+    if (type.startsWith(PROBLEM_MEDIA_TYPE))
+      throwRefusal({
+        ok: false,
+        refusal: problemToRefusal((await response.json()) as ProblemDetails),
+      });
     if (response.status < 300) {
-      if (response.headers.get("content-disposition")) return (await response.blob()) as Output<N>;
-      if (type.startsWith("text/markdown")) return (await response.text()) as Output<N>;
-      if (type.startsWith("application/json")) return JSON.parse(await response.text()) as Output<N>;
+      const disposition = response.headers.get("content-disposition");
+      if (disposition)
+        return new File([await response.blob()], parseFileName(disposition), { type }) as OperationOutput<N>;
+      if (type.startsWith("text/markdown")) return (await response.text()) as OperationOutput<N>;
+      if (type.startsWith("application/json")) return (await response.json()) as OperationOutput<N>;
     }
-    return fail(
+    return throwRefusal(
       refuse(
         "internal_error",
         `${origin} answered ${response.status}, not as Docket does.`,
@@ -72,13 +72,17 @@ export function createClient(
   };
 }
 
-function queryString(fields: Record<string, unknown>): string {
+function parseFileName(disposition: string): string {
+  return decodeURIComponent(/filename\*=UTF-8''([^;]*)/.exec(disposition)?.[1] ?? "file");
+}
+
+function toQueryString(fields: Record<string, unknown>): string {
   const query = new URLSearchParams(
     Object.entries(fields).map(([key, value]) => [key, String(value)]),
   ).toString();
   return query && `?${query}`;
 }
 
-export function bearer(token: string): Record<string, string> {
+export function bearerAuthHeader(token: string): Record<string, string> {
   return { authorization: `Bearer ${token}` };
 }

@@ -1,118 +1,139 @@
-import { z } from "zod";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { ENTITY_KINDS, PLANNED_LANES } from "@/lib/domain/routing/plan";
+import * as z from "zod";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import { ENTITY_KINDS, INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
 import { PRIORITIES } from "@/lib/domain/work/card";
-import { day, filled, id, instant, line, listOf, name, text, title, vaultPath } from "./fields";
+import {
+  dayField,
+  nonEmptyTextField,
+  idField,
+  instantField,
+  shortTextField,
+  listField,
+  nameField,
+  textField,
+  titleField,
+  notePathField,
+} from "./fields";
 
-/** An item is somebody else's text. It is cleaned and cut to size when it is filed, and never refused for its wording. */
-const said = z.string();
-const some = z.array(said).max(1000);
-const dayOrInstant = z.union([day, instant]);
+/**
+ * Text in an intake item has no limits here. It comes from other people, so it is cleaned and shortened when it is
+ * filed instead of being refused.
+ */
+const untrustedText = z.string();
+const untrustedTextList = z.array(untrustedText).max(1000);
+const dayOrInstant = z.union([dayField, instantField]);
 
-export const itemInput = z.strictObject({
+export const intakeItemInput = z.strictObject({
   channel: z.enum(INTAKE_CHANNELS),
-  externalId: said
+  externalId: untrustedText
     .optional()
     .describe("Its id where it came from, such as a Message-ID. A digest of it if left out."),
-  occurredAt: instant.optional().describe("Now, if left out."),
-  title: said.optional(),
-  text: said.default(""),
-  from: said.optional().describe("As mail writes it: Name <a@b>."),
-  to: z.union([said, some]).optional(),
-  threadId: said.optional(),
-  inReplyTo: said.optional(),
-  references: some.optional(),
+  occurredAt: instantField.optional().describe("Now, if left out."),
+  title: untrustedText.optional(),
+  text: untrustedText.default(""),
+  from: untrustedText.optional().describe("As mail writes it: Name <a@b>."),
+  to: z.union([untrustedText, untrustedTextList]).optional(),
+  threadId: untrustedText.optional(),
+  inReplyTo: untrustedText.optional(),
+  references: untrustedTextList.optional(),
   bulk: z.boolean().optional().describe("A newsletter, or sent by a machine."),
-  attachments: some.optional(),
-  speakers: some.optional(),
+  attachments: untrustedTextList.optional(),
+  speakers: untrustedTextList.optional(),
   event: z
     .strictObject({
-      uid: said,
+      uid: untrustedText,
       recurrenceId: dayOrInstant.optional(),
       sequence: z.int().min(0).default(0),
       cancelled: z.boolean().default(false),
       start: dayOrInstant.describe("A date if it lasts all day."),
       end: dayOrInstant.optional(),
-      place: said.optional(),
-      recurrence: text().optional().describe("DTSTART, RRULE and EXDATE lines, as iCalendar writes them."),
+      place: untrustedText.optional(),
+      recurrence: textField()
+        .optional()
+        .describe("DTSTART, RRULE and EXDATE lines, as iCalendar writes them."),
     })
     .optional()
     .describe("For the calendar. Without it, the event starts at occurredAt."),
-  origin: said.optional(),
-  problem: said.optional().describe("Why it could not be read. It then goes to the inbox."),
+  origin: untrustedText.optional(),
+  problem: untrustedText.optional().describe("Why it could not be read. It then goes to the inbox."),
 });
 
-const reason = line.optional();
-const todo = listOf(z.strictObject({ id, reason })).default([]);
+const reasonField = shortTextField.optional();
+const todoRefList = listField(z.strictObject({ id: idField, reason: reasonField })).default([]);
 
 const questionInput = z.strictObject({
-  text: line,
-  choices: listOf(
-    z.strictObject({ label: line, person: vaultPath.optional(), caseId: id.optional() }),
+  text: shortTextField,
+  choices: listField(
+    z.strictObject({ label: shortTextField, person: notePathField.optional(), caseId: idField.optional() }),
   ).default([]),
 });
 
-export const planInput = z.strictObject({
-  entities: listOf(
+export const intakePlanInput = z.strictObject({
+  entities: listField(
     z.strictObject({
-      name: title,
-      path: vaultPath
+      name: titleField,
+      path: notePathField
         .optional()
         .describe("Their note. Without it, one is found by address or name, or made."),
-      email: line.optional(),
+      email: shortTextField.optional(),
       kind: z.enum(ENTITY_KINDS).optional(),
-      reason,
+      reason: reasonField,
     }),
   ).default([]),
   case: z
     .strictObject({
-      id: id.optional().describe("The case to join. Without it, one is opened."),
-      title: title.optional(),
-      summary: text().optional(),
-      lane: z.enum(PLANNED_LANES).optional(),
-      reason,
+      id: idField.optional().describe("The case to join. Without it, one is opened."),
+      title: titleField.optional(),
+      summary: textField().optional(),
+      lane: z.enum(INTAKE_PLAN_LANES).optional(),
+      reason: reasonField,
     })
     .optional(),
-  domain: name.optional(),
+  domain: nameField.optional(),
   priority: z.enum(PRIORITIES).optional(),
   sensitivity: z.enum(SENSITIVITIES).optional(),
-  tasks: listOf(
+  tasks: listField(
     z.strictObject({
-      title,
-      summary: text().optional(),
-      dueOn: day.optional(),
+      title: titleField,
+      summary: textField().optional(),
+      dueOn: dayField.optional(),
       priority: z.enum(PRIORITIES).optional(),
-      template: name.optional().describe("Makes it a draft for an agent."),
-      reason,
+      template: nameField.optional().describe("Makes it a draft for an agent."),
+      reason: reasonField,
     }),
   ).default([]),
-  complete: todo.describe("To-dos to tick off."),
-  release: todo.describe("To-dos to bring back from waiting."),
-  notes: listOf(
-    z.strictObject({ path: vaultPath, action: z.enum(["log", "now"]), text: filled(), reason }),
+  complete: todoRefList.describe("To-dos to tick off."),
+  release: todoRefList.describe("To-dos to bring back from waiting."),
+  notes: listField(
+    z.strictObject({
+      path: notePathField,
+      action: z.enum(["log", "now"]),
+      text: nonEmptyTextField(),
+      reason: reasonField,
+    }),
   ).default([]),
-  idea: title.optional(),
+  idea: titleField.optional(),
   question: questionInput.optional().describe("Leaves it in the inbox, and nothing else is done."),
-  reasons: listOf(line).default([]),
+  reasons: listField(shortTextField).default([]),
 });
 
-export const whenInput = z
+export const ruleConditionsInput = z
   .strictObject({
     channel: z.enum(INTAKE_CHANNELS),
-    sender: line.regex(/^\S*@\S+$/, "must be an address, or @ and a domain"),
-    person: vaultPath,
-    words: name,
+    sender: shortTextField.regex(/^\S*@\S+$/, "must be an address, or @ and a domain"),
+    person: notePathField,
+    words: nameField,
   })
   .partial();
 
-export const thenInput = z
+export const ruleActionsInput = z
   .strictObject({
-    domain: name,
-    lane: z.enum(PLANNED_LANES),
+    domain: nameField,
+    lane: z.enum(INTAKE_PLAN_LANES),
     priority: z.enum(PRIORITIES),
     sensitivity: z.enum(SENSITIVITIES),
-    caseId: id,
-    person: vaultPath,
+    caseId: idField,
+    person: notePathField,
   })
   .partial();

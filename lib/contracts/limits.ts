@@ -1,4 +1,4 @@
-export const LIMITS = {
+export const INPUT_LIMITS = {
   bodyBytes: 1024 * 1024,
   itemBytes: 25 * 1024 * 1024,
   nesting: 32,
@@ -11,4 +11,4 @@ export const LIMITS = {
   waitSeconds: 55,
 };
 
-export const DEFAULT_PAGE = 50;
+export const DEFAULT_PAGE_SIZE = 50;

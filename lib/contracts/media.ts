@@ -1,5 +1,5 @@
-/** What a browser may show in place. Anything else is only offered as a download. */
-const MEDIA_TYPES = new Map(
+/** The media types that a browser may display inline, by file extension. Any other file is offered as a download. */
+const INLINE_MEDIA_TYPES = new Map(
   Object.entries({
     png: "image/png",
     jpg: "image/jpeg",
@@ -14,8 +14,8 @@ const MEDIA_TYPES = new Map(
   }),
 );
 
-export const DOWNLOAD = "application/octet-stream";
+export const DOWNLOAD_MEDIA_TYPE = "application/octet-stream";
 
-export function mediaTypeOf(name: string): string {
-  return MEDIA_TYPES.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? DOWNLOAD;
+export function mediaTypeForFileName(name: string): string {
+  return INLINE_MEDIA_TYPES.get(name.slice(name.lastIndexOf(".") + 1).toLowerCase()) ?? DOWNLOAD_MEDIA_TYPE;
 }

@@ -1,40 +1,40 @@
 import * as agenda from "./views/agenda";
-import * as authority from "./views/authority";
+import * as auth from "./views/auth";
 import * as cards from "./views/cards";
 import * as effects from "./views/effects";
 import * as history from "./views/history";
 import * as intake from "./views/intake";
 import * as messages from "./views/messages";
-import * as oversight from "./views/oversight";
+import * as guardrails from "./views/guardrails";
 import * as packet from "./views/packet";
 import * as people from "./views/people";
 import * as policy from "./views/policy";
 import * as review from "./views/review";
 import * as runs from "./views/runs";
 import * as vault from "./views/vault";
-import { z } from "zod";
-import type { Access } from "@/lib/domain/authority/access";
+import * as z from "zod";
+import type { OperationAccess } from "@/lib/domain/grants/operation-access";
 import { REFUSAL_CODES } from "@/lib/domain/decision";
 import { keysOf } from "@/lib/domain/values";
-import { EVERY_ROLE, type Operation } from "./operation";
+import { ALL_NON_OWNER_ROLES, type Operation } from "./operation";
 import { isOperationName, operations } from "./operations";
-import { PROBLEM_TYPE } from "./problem";
+import { PROBLEM_MEDIA_TYPE } from "./problem";
 import { API_ROOT } from "./protocol";
 
-export type Schema = z.core.JSONSchema.JSONSchema;
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
 
-export interface Described {
+export interface OpenApiOperation {
   operationId: string;
   summary: string;
   description: string;
   tags: string[];
   security?: object[];
-  parameters: { name: string; in: string; required: boolean; schema: Schema; explode?: boolean }[];
-  requestBody?: { required: boolean; content: { "application/json": { schema: Schema } } };
-  responses: Record<string, { description: string; content?: Record<string, { schema: Schema }> }>;
+  parameters: { name: string; in: string; required: boolean; schema: JsonSchema; explode?: boolean }[];
+  requestBody?: { required: boolean; content: { "application/json": { schema: JsonSchema } } };
+  responses: Record<string, { description: string; content?: Record<string, { schema: JsonSchema }> }>;
 }
 
-const SCHEMAS = "#/components/schemas/";
+const SCHEMA_REF_PREFIX = "#/components/schemas/";
 
 const problem = z.looseObject({
   type: z.string(),
@@ -46,12 +46,12 @@ const problem = z.looseObject({
   errors: z.array(z.object({ path: z.string(), message: z.string() })).optional(),
 });
 
-const REFUSED = {
+const REFUSED_RESPONSE = {
   description: "Refused, and nothing changed.",
-  content: { [PROBLEM_TYPE]: { schema: { $ref: `${SCHEMAS}Problem` } } },
+  content: { [PROBLEM_MEDIA_TYPE]: { schema: { $ref: `${SCHEMA_REF_PREFIX}Problem` } } },
 };
 
-const LIVE: Described = {
+const LIVE_STREAM_OPERATION: OpenApiOperation = {
   operationId: "live",
   summary: "Follow the history as server-sent events.",
   description: "Open to every role.",
@@ -59,24 +59,24 @@ const LIVE: Described = {
   parameters: [{ name: "Last-Event-ID", in: "header", required: false, schema: { type: "string" } }],
   responses: {
     200: { description: "A stream.", content: { "text/event-stream": { schema: { type: "string" } } } },
-    default: REFUSED,
+    default: REFUSED_RESPONSE,
   },
 };
 
-export type ApiDocument = ReturnType<typeof describeApi>;
+export type OpenApiDocument = ReturnType<typeof buildOpenApiDocument>;
 
-export function describeApi(version: string) {
+export function buildOpenApiDocument(version: string) {
   const { named, answers } = viewSchemas();
-  const paths: Record<string, Record<string, Described>> = {};
+  const paths: Record<string, Record<string, OpenApiOperation>> = {};
   for (const name of keysOf(operations)) {
     const operation: Operation = operations[name];
-    (paths[operation.path] ??= {})[operation.method.toLowerCase()] = describe(
+    (paths[operation.path] ??= {})[operation.method.toLowerCase()] = describeOperation(
       name,
       operation,
       answers[name] ?? {},
     );
   }
-  paths["/live"] = { get: LIVE };
+  paths["/live"] = { get: LIVE_STREAM_OPERATION };
   return {
     openapi: "3.1.0",
     info: {
@@ -92,19 +92,19 @@ export function describeApi(version: string) {
   };
 }
 
-export function whoMay({ roles }: Access): string {
+export function formatAllowedRoles({ roles }: OperationAccess): string {
   if (roles === "public") return "anybody";
-  return roles.length === EVERY_ROLE.length ? "every role" : ["owner", ...roles].join(", ");
+  return roles.length === ALL_NON_OWNER_ROLES.length ? "every role" : ["owner", ...roles].join(", ");
 }
 
-function describe(name: string, operation: Operation, answer: Schema): Described {
+function describeOperation(name: string, operation: Operation, answer: JsonSchema): OpenApiOperation {
   const { method, path, description, roles, creates } = operation;
   const { properties = {}, required = [] } = z.toJSONSchema(operation.input, { io: "input" });
-  const fields = Object.entries(properties) as [string, Schema][];
+  const fields = Object.entries(properties) as [string, JsonSchema][];
   const isInPath = (field: string) => path.includes(`{${field}}`);
   const inBody = method === "GET" ? [] : fields.filter(([field]) => !isInPath(field));
   const needed = required.filter((field) => !isInPath(field));
-  const body: Schema = {
+  const body: JsonSchema = {
     type: "object",
     properties: Object.fromEntries(inBody),
     required: needed,
@@ -115,7 +115,7 @@ function describe(name: string, operation: Operation, answer: Schema): Described
   return {
     operationId: name,
     summary: description,
-    description: `Open to ${whoMay(operation)}.`,
+    description: `Open to ${formatAllowedRoles(operation)}.`,
     tags: [path.split(/[/.]/)[1] ?? ""],
     ...(roles === "public" && { security: [] }),
     parameters: [
@@ -133,14 +133,14 @@ function describe(name: string, operation: Operation, answer: Schema): Described
     ...(inBody.length > 0 && {
       requestBody: { required: needed.length > 0, content: { "application/json": { schema: body } } },
     }),
-    responses: { ...responsesOf(creates ? 201 : 200, answer), default: REFUSED },
+    responses: { ...describeResponses(creates ? 201 : 200, answer), default: REFUSED_RESPONSE },
   };
 }
 
-/** As `valueResponse` sends them. */
-function responsesOf(status: number, answer: Schema): Described["responses"] {
+/** Describes an operation's successful responses, with the statuses and content types that the HTTP layer sends. */
+function describeResponses(status: number, answer: JsonSchema): OpenApiOperation["responses"] {
   const forms = answer.anyOf ?? [answer];
-  const typeOf = (form: Schema) =>
+  const typeOf = (form: JsonSchema) =>
     form.format === "binary" ? "*/*" : form.type === "string" ? "text/markdown" : "application/json";
   const content = Object.fromEntries(
     forms.filter((form) => form.type !== "null").map((schema) => [typeOf(schema), { schema }]),
@@ -151,19 +151,19 @@ function responsesOf(status: number, answer: Schema): Described["responses"] {
   };
 }
 
-/** Views are named components, and each answer refers to them. */
-function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
+/** Builds the JSON schemas of the views, as named OpenAPI components, and of each operation's response. */
+function viewSchemas(): Record<"named" | "answers", Record<string, JsonSchema>> {
   const registry = z.registry<{ id: string }>();
   const views = {
     problem,
     ...agenda,
-    ...authority,
+    ...auth,
     ...cards,
     ...effects,
     ...history,
     ...intake,
     ...messages,
-    ...oversight,
+    ...guardrails,
     ...packet,
     ...people,
     ...policy,
@@ -174,15 +174,15 @@ function viewSchemas(): Record<"named" | "answers", Record<string, Schema>> {
   for (const [name, view] of Object.entries(views))
     if (view instanceof z.ZodObject)
       registry.add(view, { id: name.replace(/View$/, "").replace(/^./, (first) => first.toUpperCase()) });
-  // Wrapped, since an answer can be a view that has a name already.
+  // Each output is wrapped in an object, because it may be a view that is already registered under its own name.
   for (const name of keysOf(operations))
     registry.add(z.object({ answer: operations[name].output }), { id: name });
 
-  // Read as input, an object is left open to more fields.
-  const { schemas } = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMAS + id });
-  const [named, answers]: [Record<string, Schema>, Record<string, Schema>] = [{}, {}];
+  // Converting the schemas as input leaves objects open to extra fields, so that later versions can add some.
+  const { schemas } = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMA_REF_PREFIX + id });
+  const [named, answers]: [Record<string, JsonSchema>, Record<string, JsonSchema>] = [{}, {}];
   for (const [id, { $id: _id, $schema: _dialect, ...schema }] of Object.entries(schemas)) {
-    if (isOperationName(id)) answers[id] = schema.properties?.answer as Schema;
+    if (isOperationName(id)) answers[id] = schema.properties?.answer as JsonSchema;
     else named[id] = schema;
   }
   return { named, answers };

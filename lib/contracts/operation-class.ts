@@ -2,8 +2,8 @@ import type { OperationClass } from "@/lib/domain/guardrails/contract";
 import type { Operation } from "./operation";
 import { type OperationName, operations } from "./operations";
 
-/** The first that matches the route counts, so a new operation has a class without a word here. */
-const BY_ROUTE: [RegExp, OperationClass][] = [
+/** Maps routes to operation classes. The first match wins, so most new operations need no entry here. */
+const CLASS_BY_ROUTE: [RegExp, OperationClass][] = [
   [/^\/(effects|proposals)\/.*\/decision$/, "approve"],
   [/\/(revocation|dismissal)$|^\/grants|^\/intake\/rules/, "administer"],
   [/\/comments$/, "comment"],
@@ -13,12 +13,12 @@ const BY_ROUTE: [RegExp, OperationClass][] = [
   [/^\/(intake|messages|inbox|ideas)/, "file"],
 ];
 
-/** They are posted, and still change no work. */
-const ONLY_LOOK: OperationName[] = ["markSeen", "readItems", "prepareItem"];
+/** Operations that use POST but are classed as reads, because they change no work. */
+const READ_ONLY_POSTS: OperationName[] = ["markSeen", "readItems", "prepareItem"];
 
-export function classOf(name: OperationName): OperationClass {
+export function getOperationClass(name: OperationName): OperationClass {
   const operation: Operation = operations[name];
-  if (operation.method === "GET" || ONLY_LOOK.includes(name)) return "read";
-  const [, kind] = BY_ROUTE.find(([route]) => route.test(operation.path)) ?? [];
+  if (operation.method === "GET" || READ_ONLY_POSTS.includes(name)) return "read";
+  const [, kind] = CLASS_BY_ROUTE.find(([route]) => route.test(operation.path)) ?? [];
   return kind ?? (operation.roles.length === 0 ? "administer" : "edit");
 }

@@ -1,32 +1,32 @@
-import type { z } from "zod";
-import type { Access } from "@/lib/domain/authority/access";
+import type * as z from "zod";
+import type { OperationAccess } from "@/lib/domain/grants/operation-access";
 
-export interface Operation extends Access {
+export interface Operation extends OperationAccess {
   description: string;
   method: "GET" | "POST" | "PATCH" | "DELETE";
-  /** Under the API's root. Each `{name}` is a field of the input. */
+  /** The route, relative to the API's root. Each `{name}` in it is a field of the input. */
   path: string;
-  /** Path, query and body together. */
+  /** The schema of the path parameters, query and body, combined into one object. */
   input: z.ZodObject;
-  /** Null is sent as 204, a text as Markdown, and a file as itself. */
+  /** The schema of the response. Null is sent as status 204, a string as Markdown, and a file as its bytes. */
   output: z.ZodType;
-  /** Answers 201. */
+  /** The operation creates something, so it responds with status 201. */
   creates?: boolean;
-  /** The answer holds a credential, so it is not kept for retries. */
+  /** The response contains a credential, so it is not stored for idempotent retries. */
   showsOnce?: boolean;
-  /** The one field that is not searched for secrets. */
+  /** The name of the one input field that is allowed to contain a secret. */
   mayHoldSecret?: string;
-  /** Its handler masks secrets, so they are not refused. */
+  /** The handler masks any secrets in the input, so the request is not refused for containing them. */
   masksSecrets?: boolean;
-  /** Its body has the limit of an intake item. */
+  /** The request body may be as large as an intake item, instead of having the usual size limit. */
   large?: boolean;
 }
 
-export function operation<I extends z.ZodObject, O extends z.ZodType>(
+export function defineOperation<I extends z.ZodObject, O extends z.ZodType>(
   declaration: Operation & { input: I; output: O },
 ): Omit<Operation, "input" | "output"> & { input: I; output: O } {
   return declaration;
 }
 
-export const EVERY_ROLE = ["observer", "reviewer", "worker", "operator"] as const;
+export const ALL_NON_OWNER_ROLES = ["observer", "reviewer", "worker", "operator"] as const;
 export const OWNER_ONLY = [] as const;

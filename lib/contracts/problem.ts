@@ -1,6 +1,6 @@
 import type { Refusal, RefusalCode } from "@/lib/domain/decision";
 
-const STATUS_OF: Record<RefusalCode, number> = {
+const HTTP_STATUS_BY_CODE: Record<RefusalCode, number> = {
   invalid_input: 400,
   unauthenticated: 401,
   forbidden: 403,
@@ -32,24 +32,24 @@ const STATUS_OF: Record<RefusalCode, number> = {
   ledger_unavailable: 503,
 };
 
-export const PROBLEM_TYPE = "application/problem+json";
+export const PROBLEM_MEDIA_TYPE = "application/problem+json";
 
-/** RFC 9457, with a refusal's facts as further members. */
-export type Problem = Omit<Refusal, "facts"> & { type: string; title: string; status: number };
+/** An error response in the RFC 9457 problem details format. A refusal's facts are added as extra members. */
+export type ProblemDetails = Omit<Refusal, "facts"> & { type: string; title: string; status: number };
 
-export function toProblem({ facts, ...refusal }: Refusal): Problem {
+export function refusalToProblem({ facts, ...refusal }: Refusal): ProblemDetails {
   const words = refusal.code.replaceAll("_", " ");
   const title = words.charAt(0).toUpperCase() + words.slice(1);
   return {
     type: `urn:docket:problem:${refusal.code}`,
     title,
-    status: STATUS_OF[refusal.code],
+    status: HTTP_STATUS_BY_CODE[refusal.code],
     ...refusal,
     ...facts,
   };
 }
 
-export function fromProblem({
+export function problemToRefusal({
   type: _type,
   title: _title,
   status: _status,
@@ -58,6 +58,6 @@ export function fromProblem({
   hint,
   errors,
   ...facts
-}: Problem): Refusal {
+}: ProblemDetails): Refusal {
   return { code, detail, hint, ...(errors && { errors }), ...(Object.keys(facts).length > 0 && { facts }) };
 }

@@ -1,17 +1,22 @@
 export const API_ROOT = "/api/v1";
 
-export const HEADERS = {
+export const API_HEADERS = {
   proof: "docket-proof",
   idempotencyKey: "idempotency-key",
-  /** The id of the one grant that the request relies on. */
+  /** The id of the single grant that the request should be authorised by. */
   grant: "docket-grant",
-  /** A passkey's answer, as JSON, to the challenge in the refusal of the same request. */
+  /** A passkey's signed response, as JSON, to the challenge that came back when the same request was refused. */
   assertion: "docket-assertion",
-  /** `cli` or `mcp`, for the history. It grants nothing. */
+  /** The kind of client, `cli` or `mcp`. It is recorded in the history, and gives no permissions. */
   channel: "docket-channel",
-  /** On the answer to a write that can be undone: the id to undo it by. */
+  /** A response header on a write that can be undone. It holds the id to undo the write by. */
   change: "docket-change",
 };
 
-/** The live stream's name for a change that wrote no event, such as a heartbeat. */
-export const PULSE = "pulse";
+/** The name of the live stream's event for a change that is not recorded in the history, such as a heartbeat. */
+export const TRANSIENT_CHANGE_EVENT = "pulse";
+
+/**
+ * The name of the live stream's event for a change in what a person may see. Their page must then reload all its data.
+ */
+export const ACCESS_CHANGED_EVENT = "access";

@@ -1,14 +1,14 @@
 import { keysOf } from "@/lib/domain/values";
 import type { OperationName } from "./operations";
-import { API_ROOT } from "./protocol";
 import { ROUTE_TABLE } from "./route-table";
+import { API_ROOT } from "./protocol";
 
-const PARAMETER = /\{(\w+)\}/g;
+const PATH_PARAMETER = /\{(\w+)\}/g;
 
 const ROUTES = keysOf(ROUTE_TABLE).map((name) => ({
   name,
   method: ROUTE_TABLE[name].method,
-  pattern: new RegExp(`^${API_ROOT}${ROUTE_TABLE[name].path.replace(PARAMETER, "(?<$1>[^/]+)")}$`),
+  pattern: new RegExp(`^${API_ROOT}${ROUTE_TABLE[name].path.replace(PATH_PARAMETER, "(?<$1>[^/]+)")}$`),
 }));
 
 export function matchRoute(
@@ -26,17 +26,17 @@ export function matchRoute(
   return undefined;
 }
 
-export function methodsAt(pathname: string): string[] {
+export function allowedMethodsForPath(pathname: string): string[] {
   return ROUTES.filter((route) => route.pattern.test(pathname)).map((route) => route.method);
 }
 
-/** Puts an input's path parameters into the route, and hands back the other fields. */
-export function fillRoute(
+/** Fills a route's path parameters from an input. Returns the path and the input's remaining fields. */
+export function fillRouteParams(
   name: OperationName,
   input: object,
 ): { path: string; rest: Record<string, unknown> } {
   const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
-  const path = ROUTE_TABLE[name].path.replace(PARAMETER, (_, key: string) => {
+  const path = ROUTE_TABLE[name].path.replace(PATH_PARAMETER, (_, key: string) => {
     const value = encodeURIComponent(String(rest.get(key)));
     rest.delete(key);
     return value;

@@ -1,60 +1,65 @@
-import { z } from "zod";
-import { isWeek, type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
-import { REPEAT_FROM, REPEAT_MISSED, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { WEEKDAY, weekdayIn } from "@/lib/domain/capture/dates";
-import { MOST_MINUTES } from "@/lib/domain/capture/read-capture";
-import { MOST_EVERY } from "@/lib/domain/capture/repeats";
-import { day, id, line, name, setOf, title } from "./fields";
+import * as z from "zod";
+import { isIsoWeek, type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
+import { REPEAT_FROM_OPTIONS, MISSED_REPEAT_OPTIONS, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { WEEKDAY_PATTERN, parseWeekday } from "@/lib/domain/capture/dates";
+import { MAX_DURATION_MINUTES } from "@/lib/domain/capture/parse-capture";
+import { MAX_REPEAT_INTERVAL } from "@/lib/domain/capture/repeats";
+import { dayField, idField, shortTextField, nameField, uniqueListField, titleField } from "./fields";
 
-export const clock = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time of day written as 09:30");
-export const minutes = z.int().min(1).max(MOST_MINUTES);
+export const timeOfDayField = z
+  .string()
+  .regex(/^([01]\d|2[0-3]):[0-5]\d$/, "is not a time of day written as 09:30");
+export const minutesField = z.int().min(1).max(MAX_DURATION_MINUTES);
 
-/** Far enough inside the calendar that the days around it can be worked out. */
-export const dayInView = day.refine((value) => /^[12]/.test(value), "is outside the years 1000 to 2999");
+/** A schema for a date in the years 1000 to 2999, so that arithmetic on nearby dates stays within valid years. */
+export const boundedDayField = dayField.refine(
+  (value) => /^[12]/.test(value),
+  "is outside the years 1000 to 2999",
+);
 
-export const week = z
+export const weekField = z
   .string()
   .refine(
-    (value) => value === "current" || isWeek(value) || dayInView.safeParse(value).success,
+    (value) => value === "current" || isIsoWeek(value) || boundedDayField.safeParse(value).success,
     "is not a week written as 2027-W05, a date in one, or current",
   );
 
-function weekdayMeant(value: unknown): Weekday | undefined {
+function toWeekday(value: unknown): Weekday | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   const word = String(value).toLowerCase();
-  return new RegExp(`^(?:${WEEKDAY})$`).test(word) ? weekdayIn(word) : WEEKDAYS[Number(word) - 1];
+  return new RegExp(`^(?:${WEEKDAY_PATTERN})$`).test(word) ? parseWeekday(word) : WEEKDAYS[Number(word) - 1];
 }
 
-/** Full names will do, as will ISO's numbers, which start with 1 for Monday. */
-export const weekday = z.preprocess((value: Weekday) => weekdayMeant(value) ?? value, z.enum(WEEKDAYS));
+/** A schema for a weekday. It also accepts full names, and ISO numbers from 1 for Monday to 7 for Sunday. */
+export const weekdayField = z.preprocess((value: Weekday) => toWeekday(value) ?? value, z.enum(WEEKDAYS));
 
-const rhythmInput = z.strictObject({
-  every: z.int().min(1, "must be at least 1, or it never occurs").max(MOST_EVERY).default(1),
+const repeatPatternInput = z.strictObject({
+  every: z.int().min(1, "must be at least 1, or it never occurs").max(MAX_REPEAT_INTERVAL).default(1),
   unit: z.enum(REPEAT_UNITS),
-  weekdays: setOf(weekday).optional(),
+  weekdays: uniqueListField(weekdayField).optional(),
   monthDay: z.int().min(1).max(31, "is a day that no month has").optional(),
 });
 
-export const repeatInput = rhythmInput.extend({
-  from: z.enum(REPEAT_FROM).default("schedule"),
-  missed: z.enum(REPEAT_MISSED).default("carry"),
+export const repeatInput = repeatPatternInput.extend({
+  from: z.enum(REPEAT_FROM_OPTIONS).default("schedule"),
+  missed: z.enum(MISSED_REPEAT_OPTIONS).default("carry"),
 });
 
 export const appointmentInput = z
   .strictObject({
-    title,
-    on: dayInView.describe("Its day, or where its repeat starts."),
-    lastOn: dayInView.nullable().describe("Where its repeat ends, or the last of several days."),
-    at: clock.nullable().describe("By the owner's clock."),
-    endsAt: clock,
-    minutes: minutes.nullable(),
-    repeat: rhythmInput.nullable(),
-    place: line.nullable(),
-    people: setOf(name),
+    title: titleField,
+    on: boundedDayField.describe("Its day, or where its repeat starts."),
+    lastOn: boundedDayField.nullable().describe("Where its repeat ends, or the last of several days."),
+    at: timeOfDayField.nullable().describe("By the owner's clock."),
+    endsAt: timeOfDayField,
+    minutes: minutesField.nullable(),
+    repeat: repeatPatternInput.nullable(),
+    place: shortTextField.nullable(),
+    people: uniqueListField(nameField),
     exported: z.boolean().describe("Puts it in the calendar file."),
-    caseId: id.nullable(),
-    domain: name,
+    caseId: idField.nullable(),
+    domain: nameField,
     sensitivity: z.enum(SENSITIVITIES),
   })
   .partial();

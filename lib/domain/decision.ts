@@ -38,21 +38,21 @@ export interface FieldError {
 
 export interface Refusal {
   code: RefusalCode;
-  /** What went wrong, for a person. */
+  /** What went wrong, written for a person to read. */
   detail: string;
-  /** What to do next. */
+  /** What the caller should do next. */
   hint: string;
   errors?: FieldError[];
-  /** Machine-readable particulars, such as who holds a contested claim. */
+  /** Machine-readable details, such as who holds the claim that the caller wanted. */
   facts?: Record<string, unknown>;
 }
 
-export interface Refused {
+export interface RefusedDecision {
   ok: false;
   refusal: Refusal;
 }
 
-export type Decision<T = void> = { ok: true; value: T } | Refused;
+export type Decision<T = void> = { ok: true; value: T } | RefusedDecision;
 
 export function accept(): Decision;
 export function accept<T>(value: T): Decision<T>;
@@ -65,7 +65,7 @@ export function refuse(
   detail: string,
   hint: string,
   more?: Pick<Refusal, "errors" | "facts">,
-): Refused {
+): RefusedDecision {
   return { ok: false, refusal: { code, detail, hint, ...more } };
 }
 
@@ -73,20 +73,28 @@ export function refuseField(
   path: string,
   message: string,
   hint = `Correct "${path}" and try again.`,
-): Refused {
+): RefusedDecision {
   return refuse("invalid_input", message, hint, { errors: [{ path, message }] });
 }
 
-export function sentences(errors: FieldError[]): string {
+/** Refuses to overwrite something, and tells the client that the same request with `replace` would succeed. */
+export function refuseWithoutReplaceFlag(path: string, message: string, hint: string): RefusedDecision {
+  return refuse("invalid_input", message, hint, {
+    errors: [{ path, message }],
+    facts: { replaceable: true },
+  });
+}
+
+export function joinErrorMessages(errors: FieldError[]): string {
   return errors.map((error) => error.message).join(" ");
 }
 
-export function fail({ refusal }: Refused): never {
+export function throwRefusal({ refusal }: RefusedDecision): never {
   throw Object.assign(new Error(refusal.detail), { refusal });
 }
 
-export function notFound(kind: string, name: string): never {
-  return fail(
+export function throwNotFound(kind: string, name: string): never {
+  return throwRefusal(
     refuse(
       "not_found",
       `There is no ${kind} "${name}".`,
@@ -95,12 +103,15 @@ export function notFound(kind: string, name: string): never {
   );
 }
 
-/** The accepted value. A refusal is thrown, which rolls back the transaction around it. */
-export function must<T>(decision: Decision<T>): T {
-  return decision.ok ? decision.value : fail(decision);
+/** Returns an accepted decision's value, or throws its refusal, which rolls back the enclosing transaction. */
+export function unwrapOrThrow<T>(decision: Decision<T>): T {
+  return decision.ok ? decision.value : throwRefusal(decision);
 }
 
-/** Goes by shape, because Next.js loads this module several times and `instanceof` would miss. */
-export function refusalIn(error: unknown): Refusal | undefined {
+/**
+ * Returns the refusal that a thrown error carries, if any. It checks for a property instead of an error class, because
+ * Next.js loads this module several times and `instanceof` would fail.
+ */
+export function getRefusalFromError(error: unknown): Refusal | undefined {
   return error instanceof Error && "refusal" in error ? (error.refusal as Refusal) : undefined;
 }

@@ -1,73 +1,73 @@
-import type { FreeHours } from "./agenda/capacity";
+import type { FreeHoursByWeekday } from "./agenda/capacity";
 import type { CatchUpGroup } from "./agenda/catch-up";
-import type { Clock } from "./agenda/clock";
+import type { TimeOfDay } from "./agenda/time-of-day";
 import type { Weekday } from "./agenda/days";
-import { DAY, HOUR, MINUTE } from "./agenda/time";
-import type { OwnEffects } from "./authority/effects";
-import type { FolderRules } from "./authority/sight";
-import type { LinearSource } from "./guardrails/source";
-import type { Folders } from "./notes/layout";
-import type { AdapterSettings } from "./nudges/adapter";
+import { DAY_SECONDS, HOUR_SECONDS, MINUTE_SECONDS } from "./agenda/time";
+import type { CustomEffectRisks } from "./effects/effects";
+import type { FolderSensitivityRules } from "./grants/visibility";
+import type { LinearSettings } from "./guardrails/source";
+import type { VaultFolderLayout } from "./notes/layout";
+import type { NudgeAdapterSettings } from "./nudges/adapter";
 import { NUDGE_KINDS, type NudgeKind, type QuietHours } from "./nudges/nudge";
-import type { IntakeChannel } from "./routing/item";
-import { pick } from "./values";
+import type { IntakeChannel } from "./intake/item";
+import { keysWithValue, pick } from "./values";
 
 export interface Settings {
   timeZone: string;
   vaultPath: string | null;
-  /** Where these differ from the layout that is recognised. */
-  vaultFolders: Partial<Folders>;
-  /** Folders outside the vault that its symbolic links may lead to. */
+  /** The owner's overrides for the folder layout that Docket detects in the vault. */
+  vaultFolders: Partial<VaultFolderLayout>;
+  /** Folders outside the vault that symbolic links in the vault are allowed to point to. */
   linkTargets: string[];
-  /** The check then reports open checkboxes that no card tracks. */
+  /** If true, the vault is for knowledge only, and the vault check reports open checkboxes that no card tracks. */
   knowledgeOnly: boolean;
-  /** Where Docket may look for the files and commits that evidence names. */
+  /** The folders in which Docket may read the files and commits that are given as evidence. */
   evidenceFolders: string[];
   packetBytes: number;
-  /** The first is given to cards that name none. */
+  /** The domains that cards can belong to. The first is the default. */
   domains: string[];
   leaseSeconds: number;
   staleSeconds: number;
   runCapSeconds: number;
-  /** For each agent. */
+  /** The rate limit on writes, which applies to each agent separately. */
   writesPerMinute: number;
   autoSync: boolean;
-  /** The owner's, who is no correspondent and no other attendee. */
+  /** The owner's email addresses, so that intake does not treat the owner as a correspondent or another attendee. */
   ownAddresses: string[];
-  /** A name, and the path of the note that it means. */
+  /** Extra names for people, each mapped to the path of that person's note. */
   aliases: Record<string, string>;
   channelDomains: Partial<Record<IntakeChannel, string>>;
   dropFolder: string | null;
   voiceDatabase: string | null;
   watchVoice: boolean;
-  /** So many corrections in 20 items, or fewer, is good enough. */
+  /** Intake counts as accurate enough if its last 20 items needed no more than this many corrections. */
   correctionBar: number;
   agentsPaused: boolean;
-  ownEffects: OwnEffects;
-  folderRules: FolderRules;
+  ownEffects: CustomEffectRisks;
+  folderRules: FolderSensitivityRules;
   contexts: string[];
   catchUpOrder: CatchUpGroup[];
   reviewDay: Weekday | null;
-  /** Off, a week has no focus, budgets or snapshot. */
+  /** Turns on weekly plans. When it is off, a week has no focus, time budgets or snapshot. */
   weekPlans: boolean;
   weeksToVault: boolean;
   capacity: boolean;
-  freeHours: FreeHours;
-  /** How often the server runs the guardrails. Null leaves that to a scheduler, or to the owner. */
+  freeHours: FreeHoursByWeekday;
+  /** How often the server runs the guardrails. If null, they run only when a scheduler or the owner starts them. */
   guardSeconds: number | null;
   handoffSeconds: number;
   stalledDays: number;
   backupOverdueDays: number;
   refusalsADay: number;
   routingPrefix: string;
-  /** A board's file, or Hermes' own folder. */
+  /** The path of Hermes' folder, or of a single Hermes board file. */
   hermes: string | null;
-  linear: LinearSource | null;
-  adapters: AdapterSettings;
+  linear: LinearSettings | null;
+  adapters: NudgeAdapterSettings;
   nudgeKinds: NudgeKind[];
   quietHours: QuietHours | null;
-  morningAt: Clock;
-  /** Null is the home folder's own. */
+  morningAt: TimeOfDay;
+  /** The folder that backups are written to. Null means the default folder, inside Docket's home folder. */
   backupFolder: string | null;
 }
 
@@ -80,9 +80,9 @@ export const DEFAULT_SETTINGS: Settings = {
   evidenceFolders: [],
   packetBytes: 16_000,
   domains: ["work", "life"],
-  leaseSeconds: 120 * MINUTE,
-  staleSeconds: 20 * MINUTE,
-  runCapSeconds: 8 * HOUR,
+  leaseSeconds: 120 * MINUTE_SECONDS,
+  staleSeconds: 20 * MINUTE_SECONDS,
+  runCapSeconds: 8 * HOUR_SECONDS,
   writesPerMinute: 6000,
   autoSync: true,
   ownAddresses: [],
@@ -102,8 +102,8 @@ export const DEFAULT_SETTINGS: Settings = {
   weeksToVault: false,
   capacity: false,
   freeHours: {},
-  guardSeconds: 5 * MINUTE,
-  handoffSeconds: DAY,
+  guardSeconds: 5 * MINUTE_SECONDS,
+  handoffSeconds: DAY_SECONDS,
   stalledDays: 14,
   backupOverdueDays: 2,
   refusalsADay: 5,
@@ -117,48 +117,64 @@ export const DEFAULT_SETTINGS: Settings = {
   backupFolder: null,
 };
 
-/** A new setting is the owner's alone until it is listed here. */
-const SHARED: (keyof Settings)[] = [
-  "timeZone",
-  "vaultPath",
-  "vaultFolders",
-  "linkTargets",
-  "knowledgeOnly",
-  "evidenceFolders",
-  "packetBytes",
-  "domains",
-  "leaseSeconds",
-  "staleSeconds",
-  "runCapSeconds",
-  "writesPerMinute",
-  "autoSync",
-  "ownAddresses",
-  "channelDomains",
-  "dropFolder",
-  "voiceDatabase",
-  "watchVoice",
-  "correctionBar",
-  "agentsPaused",
-  "ownEffects",
-  "contexts",
-  "catchUpOrder",
-  "reviewDay",
-  "weekPlans",
-  "weeksToVault",
-  "capacity",
-  "freeHours",
-  "guardSeconds",
-  "handoffSeconds",
-  "stalledDays",
-  "backupOverdueDays",
-  "refusalsADay",
-  "routingPrefix",
-  "nudgeKinds",
-  "quietHours",
-  "morningAt",
-];
+/** Whether participants other than the owner may read each setting. */
+const IS_SHARED = {
+  timeZone: true,
+  vaultPath: true,
+  vaultFolders: true,
+  linkTargets: true,
+  knowledgeOnly: true,
+  evidenceFolders: true,
+  packetBytes: true,
+  domains: true,
+  leaseSeconds: true,
+  staleSeconds: true,
+  runCapSeconds: true,
+  writesPerMinute: true,
+  autoSync: true,
+  ownAddresses: true,
+  aliases: false,
+  channelDomains: true,
+  dropFolder: true,
+  voiceDatabase: true,
+  watchVoice: true,
+  correctionBar: true,
+  agentsPaused: true,
+  ownEffects: true,
+  folderRules: false,
+  contexts: true,
+  catchUpOrder: true,
+  reviewDay: true,
+  weekPlans: true,
+  weeksToVault: true,
+  capacity: true,
+  freeHours: true,
+  guardSeconds: true,
+  handoffSeconds: true,
+  stalledDays: true,
+  backupOverdueDays: true,
+  refusalsADay: true,
+  routingPrefix: true,
+  hermes: false,
+  linear: false,
+  adapters: false,
+  nudgeKinds: true,
+  quietHours: true,
+  morningAt: true,
+  backupFolder: false,
+} satisfies Record<keyof Settings, boolean>;
 
-/** What anybody but the owner reads: defaults stand in for the rest. */
-export function sharedSettings(settings: Settings): Settings {
-  return { ...DEFAULT_SETTINGS, ...pick(settings, SHARED) };
+/** Returns the folders from which Docket reads files on behalf of agents or intake. */
+export function agentReadableFolders({
+  vaultPath,
+  dropFolder,
+  evidenceFolders,
+  linkTargets,
+}: Settings): string[] {
+  return [vaultPath, dropFolder, ...evidenceFolders, ...linkTargets].filter((folder) => folder !== null);
+}
+
+/** Returns the settings as anybody but the owner sees them, with defaults in place of the hidden values. */
+export function settingsForNonOwners(settings: Settings): Settings {
+  return { ...DEFAULT_SETTINGS, ...pick(settings, keysWithValue(IS_SHARED, true)) };
 }

@@ -1,43 +1,47 @@
-/** In UTF-8. */
-export function bytesOf(text: string): number {
+export function utf8ByteLength(text: string): number {
   return new TextEncoder().encode(text).length;
 }
 
-/** The start of a text within so many bytes, mark included, never ending in half a character. */
-export function clip(text: string, bytes: number, mark = "…"): string {
-  if (text.length <= bytes && bytesOf(text) <= bytes) return text;
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(Math.max(0, bytes - bytesOf(mark))));
+/** Shortens text to a number of UTF-8 bytes, including the ellipsis that it appends. It never splits a character. */
+export function truncateToBytes(text: string, bytes: number, mark = "…"): string {
+  if (text.length <= bytes && utf8ByteLength(text) <= bytes) return text;
+  const { read } = new TextEncoder().encodeInto(
+    text,
+    new Uint8Array(Math.max(0, bytes - utf8ByteLength(mark))),
+  );
   return text.slice(0, read) + mark;
 }
 
-/** The same for the end of a text, from the start of a line where there is one. */
-export function clipStart(text: string, bytes: number): string {
-  if (text.length <= bytes && bytesOf(text) <= bytes) return text;
+/**
+ * Shortens text to a number of UTF-8 bytes by cutting off its start. The result begins at a whole line if possible.
+ */
+export function truncateStartToBytes(text: string, bytes: number): string {
+  if (text.length <= bytes && utf8ByteLength(text) <= bytes) return text;
   const reversed = (part: string) => Array.from(part).reverse().join("");
-  return reversed(clip(reversed(text.slice(-bytes - 2)), bytes)).replace(/^….*\n(?=.)/, "…\n");
+  return reversed(truncateToBytes(reversed(text.slice(-bytes - 2)), bytes)).replace(/^….*\n(?=.)/, "…\n");
 }
 
-export function counted(count: number, noun: string): string {
+export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-/** For the few conditions that are built as text. */
-export function literal(text: string): string {
+/** Quotes text as an SQL string literal, for the few conditions that cannot use bound parameters. */
+export function sqlStringLiteral(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
 }
 
-/** On one line, with nothing that Markdown would take for a mark. */
-export function asText(words: string): string {
+/** Collapses text on to one line, and escapes the characters that Markdown would treat as formatting. */
+export function escapeMarkdown(words: string): string {
   return words.replace(/\s+/g, " ").replace(/[\\`*_[\]<>#|~=%$]/g, "\\$&");
 }
 
-export function sayBytes(bytes: number): string {
+export function formatByteSize(bytes: number): string {
   const [size, unit] =
     bytes >= 1e9 ? [bytes / 1e9, "GB"] : bytes >= 1e6 ? [bytes / 1e6, "MB"] : [bytes / 1e3, "kB"];
   return `${size.toFixed(size < 10 ? 1 : 0)} ${unit}`;
 }
 
-/** For a command that a person is to paste. */
-export function shellWord(text: string): string {
+/** Quotes text as one shell argument, for a command that a person will paste into a terminal. */
+export function quoteForShell(text: string): string {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

@@ -1,21 +1,29 @@
 import { headers } from "next/headers";
-import { isOperationName, type OperationName, operations, type Result } from "@/lib/contracts/operations";
+import {
+  isOperationName,
+  type OperationName,
+  operations,
+  type OperationResult,
+} from "@/lib/contracts/operations";
 import { refuse } from "@/lib/domain/decision";
-import { runtime } from "@/lib/runtime/handle";
-import { cookieCredentialOf } from "./credentials";
+import { getRuntime } from "@/lib/runtime/handle";
+import { readCookieCredential } from "./credentials";
 
-/** A server action is a public endpoint: nothing about its arguments can be assumed. */
-export async function handleAction(
+/**
+ * Runs an operation for a Next.js server action. Anybody can call an action, so its arguments are treated as
+ * untrusted.
+ */
+export async function handleServerAction(
   name: unknown,
   input: unknown,
   proof: unknown,
   idempotencyKey: unknown,
   assertion: unknown,
-): Promise<Result<OperationName>> {
+): Promise<OperationResult<OperationName>> {
   if (!isOperationName(name) || operations[name].roles === "public")
     return refuse("not_found", "There is no such action.", "Reload the page.");
-  const credential = cookieCredentialOf(await headers(), typeof proof === "string" ? proof : undefined);
-  return runtime().execute({
+  const credential = readCookieCredential(await headers(), typeof proof === "string" ? proof : undefined);
+  return getRuntime().execute({
     name,
     credential,
     idempotencyKey: typeof idempotencyKey === "string" ? idempotencyKey : undefined,
@@ -24,7 +32,7 @@ export async function handleAction(
   });
 }
 
-/** React can carry `undefined` and JSON cannot. Handlers are written for JSON. */
+/** Passes the input through JSON to drop `undefined` values, which React can send but the handlers do not expect. */
 function withoutUndefined(input: unknown): unknown {
   try {
     return JSON.parse(JSON.stringify(input));

@@ -1,12 +1,18 @@
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { operations } from "@/lib/contracts/operations";
 import { matchRoute } from "@/lib/contracts/routes";
-import { accept, type Decision, fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import type { Exchange } from "./exchange";
+import {
+  accept,
+  type Decision,
+  throwRefusal,
+  unwrapOrThrow,
+  refuse,
+  refuseField,
+} from "@/lib/domain/decision";
 
-/** Whether a body of that size may be sent there. */
-export function checkSize(bytes: number, method: string, pathname: string): Decision {
-  if (bytes <= LIMITS.bodyBytes) return accept();
+/** Refuses a request body that is over the size limit of its route. */
+export function checkBodySize(bytes: number, method: string, pathname: string): Decision {
+  if (bytes <= INPUT_LIMITS.bodyBytes) return accept();
   const name = matchRoute(method, pathname)?.name;
   if (!name || !operations[name].large)
     return refuse(
@@ -14,7 +20,7 @@ export function checkSize(bytes: number, method: string, pathname: string): Deci
       "The request's body is over the limit of 1 MB.",
       "Point to large things by location instead of sending them.",
     );
-  return bytes <= LIMITS.itemBytes
+  return bytes <= INPUT_LIMITS.itemBytes
     ? accept()
     : refuse(
         "too_large",
@@ -25,35 +31,40 @@ export function checkSize(bytes: number, method: string, pathname: string): Deci
 
 const JSON_HINT = 'Send one JSON object in UTF-8, such as {"title": "Buy milk"}.';
 
-/** The content type is not looked at, so a bare `curl -d` works: other sites are kept out by the guard. */
-export async function readJsonBody(exchange: Exchange): Promise<Record<string, unknown>> {
-  const bytes = await readBounded(exchange);
+/**
+ * Reads the request body as a JSON object. The content type is ignored so that a plain `curl -d` works. That is safe
+ * because the HTTP guard already rejects requests from other sites.
+ */
+export async function readJsonBody(request: Request): Promise<Record<string, unknown>> {
+  const bytes = await readBodyWithinLimit(request);
   let value: unknown;
   try {
     const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     value = text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
-    fail(refuseField("", `The body is not valid JSON: ${(error as Error).message}.`, JSON_HINT));
+    throwRefusal(refuseField("", `The body is not valid JSON: ${(error as Error).message}.`, JSON_HINT));
   }
   if (typeof value === "object" && value !== null && !Array.isArray(value))
     return value as Record<string, unknown>;
-  return fail(refuseField("", "The body is not a JSON object.", JSON_HINT));
+  return throwRefusal(refuseField("", "The body is not a JSON object.", JSON_HINT));
 }
 
-/** A chunked body declares no length, so it is counted as it arrives. */
-async function readBounded({ request, method, url }: Exchange): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  try {
-    // Left open, so that a refusal can still be sent.
-    for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      size += chunk.length;
-      if (!checkSize(size, method, url.pathname).ok) break;
-      chunks.push(chunk);
-    }
-  } catch {
-    fail(refuseField("", "The body was cut off.", "Send the request again."));
+/**
+ * Reads the request body and refuses it if it is too large. Bytes are counted as they arrive, because a chunked body
+ * declares no length.
+ */
+async function readBodyWithinLimit({ body, method, url }: Request): Promise<Buffer> {
+  const cutOff = refuseField("", "The body was cut off.", "Send the request again.");
+  // Next.js leaves the body out if the caller has already hung up. That must not be taken for an empty body.
+  const reader = body?.getReader() ?? throwRefusal(cutOff);
+  const { pathname } = new URL(url);
+  const chunks: Uint8Array[] = [];
+  // The reader is never cancelled, because that would close the connection before the refusal could be sent.
+  for (let size = 0; ;) {
+    const { done, value } = await reader.read().catch(() => throwRefusal(cutOff));
+    if (done) return Buffer.concat(chunks);
+    size += value.length;
+    unwrapOrThrow(checkBodySize(size, method, pathname));
+    chunks.push(value);
   }
-  must(checkSize(size, method, url.pathname));
-  return Buffer.concat(chunks);
 }

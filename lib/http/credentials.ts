@@ -1,24 +1,27 @@
-import type { Presented } from "@/lib/auth/presented";
-import { HEADERS } from "@/lib/contracts/protocol";
-import { runtime } from "@/lib/runtime/handle";
+import type { RequestCredential } from "@/lib/auth/request-credential";
+import { API_HEADERS } from "@/lib/contracts/protocol";
+import { getRuntime } from "@/lib/runtime/handle";
 
-/** The longest that browsers keep a cookie. The ledger ends a sign-in much sooner, after disuse. */
-const COOKIE_SECONDS = 400 * 24 * 60 * 60;
+/** The longest that browsers keep a cookie. The server ends a session much sooner than this if it goes unused. */
+const COOKIE_MAX_AGE_SECONDS = 400 * 24 * 60 * 60;
 
-export function credentialOf(headers: Pick<Headers, "get">): Presented | undefined {
+export function readRequestCredential(headers: Pick<Headers, "get">): RequestCredential | undefined {
   const authorization = headers.get("authorization");
-  // A bad token is refused, even beside a good cookie.
+  // An Authorization header takes precedence, so a bad token is refused even if the request also has a valid cookie.
   if (authorization !== null)
     return {
       kind: "bearer",
       secret: /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "",
-      channel: (["cli", "mcp"] as const).find((name) => name === headers.get(HEADERS.channel)),
+      channel: (["cli", "mcp"] as const).find((name) => name === headers.get(API_HEADERS.channel)),
     };
-  return cookieCredentialOf(headers, headers.get(HEADERS.proof) ?? undefined);
+  return readCookieCredential(headers, headers.get(API_HEADERS.proof) ?? undefined);
 }
 
-export function cookieCredentialOf(headers: Pick<Headers, "get">, proof?: string): Presented | undefined {
-  const prefix = `${runtime().cookieName}=`;
+export function readCookieCredential(
+  headers: Pick<Headers, "get">,
+  proof?: string,
+): RequestCredential | undefined {
+  const prefix = `${getRuntime().cookieName}=`;
   const cookie = headers
     .get("cookie")
     ?.split(/;\s*/)
@@ -26,6 +29,6 @@ export function cookieCredentialOf(headers: Pick<Headers, "get">, proof?: string
   return cookie === undefined ? undefined : { kind: "cookie", secret: cookie.slice(prefix.length), proof };
 }
 
-export function sessionCookie(secret: string): string {
-  return `${runtime().cookieName}=${secret}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${COOKIE_SECONDS}`;
+export function formatSessionCookie(secret: string): string {
+  return `${getRuntime().cookieName}=${secret}; Path=/; HttpOnly; SameSite=Lax; Max-Age=${COOKIE_MAX_AGE_SECONDS}`;
 }

@@ -1,82 +1,119 @@
-import { pipeline } from "node:stream/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Input, OperationName } from "@/lib/contracts/operations";
-import { PULSE } from "@/lib/contracts/protocol";
+import type { RequestCredential } from "@/lib/auth/request-credential";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { OperationInput, OperationName } from "@/lib/contracts/operations";
+import { ACCESS_CHANGED_EVENT, TRANSIENT_CHANGE_EVENT } from "@/lib/contracts/protocol";
 import type { EventView } from "@/lib/contracts/views/history";
-import type { Me } from "@/lib/contracts/views/people";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { accept, type Decision, refuseField } from "@/lib/domain/decision";
-import { atLeast } from "@/lib/domain/values";
-import { runtime } from "@/lib/runtime/handle";
-import { credentialOf } from "./credentials";
-import type { Exchange } from "./exchange";
+import type { CurrentUserView } from "@/lib/contracts/views/people";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { refuse, refuseField } from "@/lib/domain/decision";
+import { isAtLeastOnScale } from "@/lib/domain/values";
+import { getRuntime } from "@/lib/runtime/handle";
+import { readRequestCredential } from "./credentials";
+import { problemResponse } from "./respond";
 
 const KEEP_ALIVE_MS = 25_000;
-/** The first commit of a burst is sent at once, and the rest in one go this much later. */
-const GATHER_MS = 15;
+/** The first commit of a burst is streamed at once. Later commits are collected for this long and sent together. */
+const BATCH_DELAY_MS = 15;
+const ACCESS_CHANGED_MESSAGE = `event: ${ACCESS_CHANGED_EVENT}\ndata: {}\n\n`;
 
-/** Events are read back through `listEvents`, so the stream shows what its caller may see, for as long as it may. */
-export async function handleLive({ headers, hungUp, response }: Exchange): Promise<Decision> {
-  const credential = credentialOf(headers);
-  const ask = <N extends OperationName>(name: N, input: Input<N>) =>
-    runtime().execute({ name, credential, readInput: () => input });
+/**
+ * Streams ledger events to a client as server-sent events. It reads them through `listEvents` with the client's
+ * credential, so the stream shows only what the client may see, and ends when the client loses access.
+ */
+export async function handleLiveEventStream({ headers, signal: hungUp }: Request): Promise<Response> {
+  const credential = readRequestCredential(headers);
+  const ask = <N extends OperationName>(name: N, input: OperationInput<N>, unprompted = true) =>
+    getRuntime().execute({ name, credential, skipRefusalLog: unprompted, readInput: () => input });
 
-  const me = await ask("getMe", {});
-  if (!me.ok) return me;
-  const latest = await ask("listEvents", { order: "recent", limit: 1 });
-  if (!latest.ok) return latest;
-  const head = latest.value.items[0]?.cursor ?? "0";
+  const me = await ask("getMe", {}, false);
+  if (!me.ok) return problemResponse(me);
+  // A person who may not read the history still gets a stream, because their page must learn when their access
+  // changes.
+  const hasHistory = credential?.kind !== "cookie" || me.value.actions.includes("listEvents");
+  const latest = hasHistory ? await ask("listEvents", { order: "recent", limit: 1 }, false) : undefined;
+  if (latest?.ok === false) return problemResponse(latest);
+  const head = latest?.value.items[0]?.cursor ?? "0";
   const resumed = headers.get("last-event-id") ?? head;
-  if (!/^\d{1,15}$/.test(resumed)) return refuseField("Last-Event-ID", "That is not the id of an event.");
+  if (!/^\d{1,15}$/.test(resumed))
+    return problemResponse(refuseField("Last-Event-ID", "That is not the id of an event."));
 
   const ended = new AbortController();
   const end = () => ended.abort();
-  for (const signal of [hungUp, runtime().stopping])
-    signal.addEventListener("abort", end, { signal: ended.signal });
-  const nextCommit = watchCommits(me.value, ended.signal);
-  if (me.value.role === "owner" && credential?.kind === "cookie") runtime().boardIsOpen(ended.signal);
-  // An id from the future was given out by a ledger that has since been restored.
+  const endings = [hungUp, getRuntime().stopping];
+  if (endings.some(({ aborted }) => aborted))
+    return problemResponse(
+      refuse("ledger_unavailable", "Docket is stopping.", "Connect again when it is back."),
+    );
+  for (const signal of endings) signal.addEventListener("abort", end, { signal: ended.signal });
+  const nextCommit = watchCommits(me.value, credential, ended.signal);
+  if (me.value.role === "owner" && credential?.kind === "cookie") getRuntime().trackOpenPage(ended.signal);
+  // An event id beyond the latest event dates from before a restore of the ledger, so the stream resumes from the
+  // latest.
   let after = Number(resumed) > Number(head) ? head : resumed;
 
   async function* messages() {
     yield ": connected\n\n";
     for (let idle = ""; !ended.signal.aborted;) {
-      const page = await ask("listEvents", { after, limit: LIMITS.page });
-      if (!page.ok) break;
-      after = page.value.items.at(-1)?.cursor ?? after;
-      const text = page.value.items.map(message).join("") || idle;
+      const page = hasHistory ? await ask("listEvents", { after, limit: INPUT_LIMITS.page }) : undefined;
+      if (!(page ?? (await ask("getMe", {}))).ok) break;
+      const { items = [], nextCursor = null } = page?.ok ? page.value : {};
+      after = items.at(-1)?.cursor ?? after;
+      const text =
+        (idle === ACCESS_CHANGED_MESSAGE || items.length === 0 ? idle : "") +
+        items.map(formatServerSentEvent).join("");
       if (text) yield text;
-      idle = page.value.nextCursor ? "" : await nextCommit();
+      idle = nextCursor ? "" : await nextCommit();
     }
   }
 
-  response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" });
-  // Every stream that the server does not end is ended by its reader hanging up.
-  await pipeline(messages, response).catch(() => undefined);
-  end();
-  return accept();
+  const source = messages();
+  const body = new ReadableStream<Uint8Array>({
+    async pull(stream) {
+      const { done, value } = await source.next();
+      if (done) {
+        end();
+        stream.close();
+      } else stream.enqueue(Buffer.from(value));
+    },
+    cancel: end,
+  });
+  return new Response(body, {
+    headers: { "content-type": "text/event-stream", "cache-control": "no-store, no-transform" },
+  });
 }
 
-function message({ cursor, stream, sequence, type, actor, at }: EventView): string {
+function formatServerSentEvent({ cursor, stream, sequence, type, actor, at }: EventView): string {
   return `id: ${cursor}\ndata: ${JSON.stringify({ cursor, stream, sequence, type, actor, at })}\n\n`;
 }
 
-/** Gives a function that waits for a commit, and answers with what to send if it brought no visible event. */
-function watchCommits(me: Me, until: AbortSignal): () => Promise<string> {
+/**
+ * Returns a function that waits for the next commit or keep-alive time. It resolves with any message to send besides
+ * the ledger's events: an access change, a pulse that tells the page to refresh, or a keep-alive comment.
+ */
+function watchCommits(
+  me: CurrentUserView,
+  credential: RequestCredential | undefined,
+  until: AbortSignal,
+): () => Promise<string> {
   let pending: string | undefined;
   let wake: (() => void) | undefined;
-  runtime().subscribe(({ pulse }) => {
-    pending =
-      pulse && atLeast([null, ...SENSITIVITIES], me.maxSensitivity, pulse)
-        ? `event: ${PULSE}\ndata: {}\n\n`
-        : (pending ?? "");
+  const note = (text: string) => {
+    if (pending !== ACCESS_CHANGED_MESSAGE) pending = text || (pending ?? "");
     wake?.();
+  };
+  getRuntime().subscribe(({ transientChange: pulse }) => {
+    const isSeen = pulse && isAtLeastOnScale([null, ...SENSITIVITIES], me.maxSensitivity, pulse);
+    note(isSeen ? `event: ${TRANSIENT_CHANGE_EVENT}\ndata: {}\n\n` : "");
   }, until);
+  // Only other people need to hear of access changes: the owner always sees everything, and an agent has no page to
+  // refresh.
+  if (credential?.kind === "cookie" && me.role !== "owner")
+    getRuntime().watchAccess(credential, () => note(ACCESS_CHANGED_MESSAGE), until);
   until.addEventListener("abort", () => wake?.());
 
   return async () => {
-    await delay(GATHER_MS);
+    await delay(BATCH_DELAY_MS);
     if (pending === undefined && !until.aborted) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {

@@ -1,76 +1,68 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
-import { API_ROOT, HEADERS } from "@/lib/contracts/protocol";
-import { matchRoute, methodsAt } from "@/lib/contracts/routes";
-import { accept, type Decision, fail, refuse, type Refused, refuseField } from "@/lib/domain/decision";
-import { runtime } from "@/lib/runtime/handle";
+import { API_HEADERS } from "@/lib/contracts/protocol";
+import { matchRoute, allowedMethodsForPath } from "@/lib/contracts/routes";
+import { throwRefusal, refuse, type RefusedDecision, refuseField } from "@/lib/domain/decision";
+import { getRuntime } from "@/lib/runtime/handle";
 import { readJsonBody } from "./body";
-import { credentialOf, sessionCookie } from "./credentials";
-import { type Exchange, exchangeOf } from "./exchange";
-import { handleLive } from "./live";
-import { sendProblem, sendValue } from "./respond";
+import { readRequestCredential, formatSessionCookie } from "./credentials";
+import { problemResponse, successResponse } from "./respond";
 
-/** Serves every declared operation as a JSON route. */
-export async function handleRoute(request: IncomingMessage, response: ServerResponse): Promise<void> {
-  const exchange = exchangeOf(request, response);
-  const isLive = request.method === "GET" && exchange.url.pathname === `${API_ROOT}/live`;
-  const answered = await (isLive ? handleLive(exchange) : handleOperation(exchange));
-  if (!answered.ok) sendProblem(response, answered);
-}
-
-async function handleOperation(exchange: Exchange): Promise<Decision> {
-  const { method, url, headers, hungUp, response } = exchange;
+/** The route handler of the JSON API. It finds the operation that the method and path name, and runs it. */
+export async function handleOperationRequest(request: Request): Promise<Response> {
+  const { headers } = request;
+  const url = new URL(request.url);
+  // Next.js leaves the body out of the answer to a HEAD request.
+  const method = request.method === "HEAD" ? "GET" : request.method;
   const route = matchRoute(method, url.pathname);
-  if (!route) return unknownRoute(exchange);
+  if (!route) return problemResponse(await refuseUnknownRoute(method, url, headers));
 
-  const answer = await runtime().execute({
+  const answer = await getRuntime().execute({
     ...route,
-    signal: hungUp,
-    credential: credentialOf(headers),
-    idempotencyKey: headers.get(HEADERS.idempotencyKey) ?? undefined,
-    grantId: headers.get(HEADERS.grant) ?? undefined,
-    assertion: headers.get(HEADERS.assertion) ?? undefined,
+    signal: request.signal,
+    credential: readRequestCredential(headers),
+    idempotencyKey: headers.get(API_HEADERS.idempotencyKey) ?? undefined,
+    grantId: headers.get(API_HEADERS.grant) ?? undefined,
+    assertion: headers.get(API_HEADERS.assertion) ?? undefined,
     readInput: async () =>
-      withParams(method === "GET" ? readQuery(url) : await readBody(exchange), route.params),
+      mergePathParams(method === "GET" ? readQuery(url) : await readBody(request, url), route.params),
   });
-  if (!answer.ok) return answer;
+  if (!answer.ok) return problemResponse(answer);
 
   const operation: Operation = operations[route.name];
-  await sendValue(response, operation.creates ? 201 : 200, answer.value, {
-    ...(answer.change && { [HEADERS.change]: answer.change }),
-    ...(answer.session && { "set-cookie": sessionCookie(answer.session) }),
+  return successResponse(operation.creates ? 201 : 200, answer.value, {
+    ...(answer.change && { [API_HEADERS.change]: answer.change }),
+    ...(answer.session && { "set-cookie": formatSessionCookie(answer.session) }),
   });
-  return accept();
 }
 
-/** A name given twice reads as a list. */
+/** Converts the query string to an object. The values of a repeated parameter are joined with commas, as a list. */
 function readQuery({ searchParams }: URL): Record<string, unknown> {
   return Object.fromEntries(
     [...searchParams.keys()].map((name) => [name, searchParams.getAll(name).join(",")]),
   );
 }
 
-function readBody(exchange: Exchange): Promise<Record<string, unknown>> {
-  const [stray] = exchange.url.searchParams.keys();
+function readBody(request: Request, url: URL): Promise<Record<string, unknown>> {
+  const [stray] = url.searchParams.keys();
   if (stray !== undefined)
-    fail(
+    throwRefusal(
       refuseField(
         stray,
         `"${stray}" is in the query, which a write does not read.`,
         "Send it in the JSON body.",
       ),
     );
-  return readJsonBody(exchange);
+  return readJsonBody(request);
 }
 
-function withParams(
+function mergePathParams(
   fields: Record<string, unknown>,
   params: Record<string, string>,
 ): Record<string, unknown> {
   const repeated = Object.keys(params).find((name) => name in fields);
   if (repeated)
-    fail(
+    throwRefusal(
       refuseField(
         repeated,
         `"${repeated}" comes from the address, and cannot be set.`,
@@ -80,14 +72,18 @@ function withParams(
   return { ...fields, ...params };
 }
 
-async function unknownRoute({ method, url: { pathname }, headers }: Exchange): Promise<Refused> {
-  const me = await runtime().execute({
+async function refuseUnknownRoute(
+  method: string,
+  { pathname }: URL,
+  headers: Headers,
+): Promise<RefusedDecision> {
+  const me = await getRuntime().execute({
     name: "getMe",
-    credential: credentialOf(headers),
+    credential: readRequestCredential(headers),
     readInput: () => ({}),
   });
   if (!me.ok) return me;
-  const methods = methodsAt(pathname);
+  const methods = allowedMethodsForPath(pathname);
   const hint =
     methods.length > 0
       ? `This address takes ${methods.join(" and ")}.`

@@ -1,55 +1,65 @@
 import { Temporal } from "temporal-polyfill";
-import { LIMITS } from "@/lib/contracts/limits";
-import { addSeconds, dayOfTime, isDay, startOfDay } from "@/lib/domain/agenda/time";
-import type { CalendarEvent, Item } from "@/lib/domain/routing/item";
-import { type Component, dayOfValue, parseComponents, type Property, textOfValue, timeOfValue } from "./ical";
-import { digestOf, type Source, unreadable } from "./source";
-import { storable } from "./times";
-import { zoneNamed } from "./zones";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import { addSeconds, toLocalDay, isDay, startOfDay } from "@/lib/domain/agenda/time";
+import type { CalendarEvent, IntakeItem } from "@/lib/domain/intake/item";
+import {
+  type IcalComponent,
+  parseIcalAllDayDate,
+  parseIcal,
+  type IcalProperty,
+  getPropertyText,
+  parseIcalDayOrInstant,
+} from "./ical";
+import { hashNormalisedText, type IntakeFileInfo, createUnreadableItem } from "./source";
+import { requireSupportedYear } from "./times";
+import { type CalendarZone, createZoneFinder } from "./zones";
 
-/** What an event takes from the calendar around it. */
-interface Around {
-  zoneOf: (property: Property) => string;
+/**
+ * What parsing an event needs from the rest of its calendar: time zones, whether it is a cancellation, and its series.
+ */
+interface CalendarContext {
+  zoneOf: (property: IcalProperty) => CalendarZone;
   isCancellation: boolean;
-  series: Component | undefined;
+  series: IcalComponent | undefined;
 }
 
-const LAST_SEQUENCE = 2 ** 31 - 1;
+const MAX_SEQUENCE = 2 ** 31 - 1;
 
-/** One item for each event, and for each changed occurrence of a series. A calendar's to-dos come as captures. */
-export function readCalendar(text: string, source: Source): Item[] {
-  const calendars = parseComponents(text).filter(({ name }) => name === "VCALENDAR");
+/**
+ * Parses an iCalendar file into intake items: one for each event and one for each changed occurrence of a series. The
+ * calendar's to-dos become items on the capture channel.
+ */
+export function parseCalendarItems(text: string, source: IntakeFileInfo): IntakeItem[] {
+  const calendars = parseIcal(text).components.filter(({ name }) => name === "vcalendar");
   const items = calendars.flatMap((calendar) => {
-    const definitions = calendar.components.filter(({ name }) => name === "VTIMEZONE");
-    const zones = new Map<string, string>();
-    const zoneOf = ({ parameters: { TZID: name } }: Property) => {
-      if (name && !zones.has(name)) zones.set(name, zoneNamed(name, definitions, source.timeZone));
-      return zones.get(name ?? "") ?? source.timeZone;
-    };
-    const isCancellation = textIn(calendar, "METHOD")?.toUpperCase() === "CANCEL";
+    const zoneOf = createZoneFinder(calendar, source.timeZone);
+    const isCancellation = getPropertyText(calendar, "method")?.toUpperCase() === "CANCEL";
     const series = new Map(
       calendar.components
-        .filter((one) => !textIn(one, "RECURRENCE-ID"))
-        .map((one) => [textIn(one, "UID"), one]),
+        .filter((one) => !getPropertyText(one, "recurrence-id"))
+        .map((one) => [getPropertyText(one, "uid"), one]),
     );
     return calendar.components.flatMap((component) => {
-      if (component.name === "VTODO") return todoOf(component, source, zoneOf);
-      return component.name === "VEVENT"
-        ? eventItem(component, source, {
+      if (component.name === "vtodo") return todoToItems(component, source, zoneOf);
+      return component.name === "vevent"
+        ? eventToItem(component, source, {
             zoneOf,
             isCancellation,
-            series: series.get(textIn(component, "UID")),
+            series: series.get(getPropertyText(component, "uid")),
           })
         : [];
     });
   });
-  // An event that is cut off says so itself.
+  // A file that ends inside an event is reported on that event's item, so only other truncations are detected here.
   const isCutOff = calendars.some(({ closed, components }) => {
     const last = components.at(-1);
-    return !closed && (last?.name !== "VEVENT" || last.closed);
+    return !closed && (last?.name !== "vevent" || last.closed);
   });
   if (isCutOff)
-    return [...items, unreadable(source, "calendar", "The calendar is cut off before its end.", text)];
+    return [
+      ...items,
+      createUnreadableItem(source, "calendar", "The calendar is cut off before its end.", text),
+    ];
   if (items.length > 0) return items;
   const problem =
     calendars.length > 0
@@ -57,37 +67,37 @@ export function readCalendar(text: string, source: Source): Item[] {
       : text.trim()
         ? "It is not an iCalendar file."
         : "The calendar is empty.";
-  return [unreadable(source, "calendar", problem, text)];
+  return [createUnreadableItem(source, "calendar", problem, text)];
 }
 
-function textIn({ properties }: Component, wanted: string): string | undefined {
-  return textOfValue(properties.find(({ name }) => name === wanted)?.value ?? "") || undefined;
+function formatAddress({ parameters: { cn, email }, value }: IcalProperty): string {
+  const address = email ?? value.replace(/^mailto:/i, "");
+  return cn && cn !== address ? `"${cn.replaceAll('"', "")}" <${address}>` : address;
 }
 
-function addressOf({ parameters: { CN, EMAIL }, value }: Property): string {
-  const address = EMAIL ?? value.trim().replace(/^mailto:/i, "");
-  return CN && CN !== address ? `"${CN}" <${address}>` : address;
-}
-
-function eventItem(component: Component, source: Source, around: Around): Item {
+function eventToItem(component: IcalComponent, source: IntakeFileInfo, around: CalendarContext): IntakeItem {
   const people = (wanted: string) =>
     component.properties
-      .filter(({ name, parameters }) => name === wanted && !/ROOM|RESOURCE/i.test(parameters.CUTYPE ?? ""))
-      .map(addressOf);
-  const title = textIn(component, "SUMMARY");
-  const uid = textIn(component, "UID") ?? digestOf(`${title ?? ""}\n${textIn(component, "DTSTART") ?? ""}`);
+      .filter(({ name, parameters }) => name === wanted && !/ROOM|RESOURCE/i.test(parameters.cutype ?? ""))
+      .map(formatAddress);
+  const title = getPropertyText(component, "summary");
+  const uid =
+    getPropertyText(component, "uid") ??
+    hashNormalisedText(`${title ?? ""}\n${getPropertyText(component, "dtstart") ?? ""}`);
   const item = {
     channel: "calendar",
     title,
-    text: textIn(component, "DESCRIPTION") ?? "",
-    from: people("ORGANIZER")[0],
-    to: people("ATTENDEE").slice(0, 1000),
+    text: getPropertyText(component, "description") ?? "",
+    from: people("organizer")[0],
+    to: people("attendee").slice(0, 1000),
     origin: source.name,
   } as const;
   try {
     if (!component.closed) throw new Error("it is cut off before its end");
-    const event = { uid, ...eventOf(component, around) };
-    const occurredAt = isDay(event.start) ? storable(startOfDay(source.timeZone, event.start)) : event.start;
+    const event = { uid, ...parseEvent(component, around) };
+    const occurredAt = isDay(event.start)
+      ? requireSupportedYear(startOfDay(source.timeZone, event.start))
+      : event.start;
     const externalId = event.recurrenceId ? `${uid}/${event.recurrenceId}` : uid;
     return {
       ...item,
@@ -99,22 +109,22 @@ function eventItem(component: Component, source: Source, around: Around): Item {
     const problem = `The event could not be read: ${(error as Error).message}.`;
     return {
       ...item,
-      externalId: `${uid}/${textIn(component, "RECURRENCE-ID") ?? ""}`,
+      externalId: `${uid}/${getPropertyText(component, "recurrence-id") ?? ""}`,
       occurredAt: source.modifiedAt,
       problem,
     };
   }
 }
 
-/** Exchange writes a whole day as midnight to midnight, and marks it. */
-function lastsAllDay(component: Component): boolean {
+/** An event lasts all day if its start has no time. Exchange instead writes midnight to midnight, and sets a flag. */
+function isAllDayEvent(component: IcalComponent): boolean {
   return (
-    !/T/i.test(textIn(component, "DTSTART") ?? "") ||
-    textIn(component, "X-MICROSOFT-CDO-ALLDAYEVENT") === "TRUE"
+    !/T/i.test(getPropertyText(component, "dtstart") ?? "") ||
+    getPropertyText(component, "x-microsoft-cdo-alldayevent") === "TRUE"
   );
 }
 
-function secondsIn(duration: string): number {
+function parseDurationSeconds(duration: string): number {
   try {
     return Temporal.Duration.from(duration).total({ unit: "second", relativeTo: "2000-01-01" });
   } catch {
@@ -122,70 +132,87 @@ function secondsIn(duration: string): number {
   }
 }
 
-function eventOf(component: Component, { zoneOf, series }: Around): Omit<CalendarEvent, "uid"> {
-  const [begins, ends, replaces, rule] = ["DTSTART", "DTEND", "RECURRENCE-ID", "RRULE"].map((wanted) =>
+function parseEvent(
+  component: IcalComponent,
+  { zoneOf, series }: CalendarContext,
+): Omit<CalendarEvent, "uid"> {
+  const [begins, ends, replaces, rule] = ["dtstart", "dtend", "recurrence-id", "rrule"].map((wanted) =>
     component.properties.find(({ name }) => name === wanted),
   );
   if (!begins) throw new Error("it has no start");
-  const isAllDay = lastsAllDay(component);
-  const timeIn = (property: Property, asDay = isAllDay) =>
-    asDay ? dayOfValue(property.value) : timeOfValue(property.value, zoneOf(property));
+  const isAllDay = isAllDayEvent(component);
+  const timeIn = (property: IcalProperty, asDay = isAllDay) =>
+    asDay
+      ? parseIcalAllDayDate(property.value)
+      : parseIcalDayOrInstant(property.value, zoneOf(property).toInstant);
   const start = timeIn(begins);
-  const duration = textIn(component, "DURATION");
-  const seconds = duration && secondsIn(duration);
+  const duration = getPropertyText(component, "duration");
+  const seconds = duration && parseDurationSeconds(duration);
   const end = ends
     ? timeIn(ends)
     : seconds
-      ? storable(addSeconds(new Date(start).toISOString(), seconds)).slice(0, start.length)
+      ? requireSupportedYear(addSeconds(new Date(start).toISOString(), seconds)).slice(0, start.length)
       : undefined;
 
   const lines = component.properties.filter(({ name }) =>
-    ["DTSTART", "RRULE", "RDATE", "EXDATE"].includes(name),
+    ["dtstart", "rrule", "rdate", "exdate"].includes(name),
   );
-  const written = (property: Property) => {
-    const { name, value } = property;
-    if (name === "RRULE") return `RRULE:${value.trim()}`;
-    const zone =
-      isAllDay || /Z\s*$/.test(value) || (name !== "DTSTART" && !property.parameters.TZID)
-        ? ""
-        : `;TZID=${zoneOf(property)}`;
-    return `${name}${zone}:${isAllDay ? value.trim().replace(/\d{8}T\d+Z?/g, (time) => dayOfValue(time).replaceAll("-", "")) : value.trim()}`;
+  const definitions = new Set<string>();
+  const written = (property: IcalProperty) => {
+    const { name, value, parameters } = property;
+    const label = name.toUpperCase();
+    if (name === "rrule") return `${label}:${value}`;
+    if (isAllDay)
+      return `${label}:${value.replace(/\d{8}T\d+Z?/g, (time) => parseIcalAllDayDate(time).replaceAll("-", ""))}`;
+    if (value.endsWith("Z") || (name !== "dtstart" && !parameters.tzid)) return `${label}:${value}`;
+    const { id, definition } = zoneOf(property);
+    if (definition) definitions.add(definition);
+    return `${label};TZID=${definition ? `"${id}"` : id}:${value}`;
   };
-  const repeats = !replaces && (rule !== undefined || lines.some(({ name }) => name === "RDATE"));
-  const recurrence = repeats ? lines.map(written).join("\n") : undefined;
-  if (recurrence && recurrence.length > LIMITS.text) throw new Error("its repeat lists too many dates");
+  const repeats = !replaces && (rule !== undefined || lines.some(({ name }) => name === "rdate"));
+  // A series keeps the definitions of its zones, since it is expanded long after the file has gone.
+  const recurrence = repeats ? [...lines.map(written), ...definitions].join("\n") : undefined;
+  if (recurrence && recurrence.length > INPUT_LIMITS.text) throw new Error("its repeat lists too many dates");
   return {
-    // It names an occurrence as its series has it, whatever that one has been changed into.
-    recurrenceId: replaces && timeIn(replaces, lastsAllDay(series ?? component)),
-    sequence: Math.min(LAST_SEQUENCE, Math.max(0, Number.parseInt(textIn(component, "SEQUENCE") ?? "") || 0)),
-    cancelled: textIn(component, "STATUS")?.toUpperCase() === "CANCELLED",
+    // RECURRENCE-ID identifies the original occurrence, so the series decides whether it is a day or a time, even if
+    // this occurrence was changed.
+    recurrenceId: replaces && timeIn(replaces, isAllDayEvent(series ?? component)),
+    sequence: Math.min(
+      MAX_SEQUENCE,
+      Math.max(0, Number.parseInt(getPropertyText(component, "sequence") ?? "") || 0),
+    ),
+    cancelled: getPropertyText(component, "status")?.toUpperCase() === "CANCELLED",
     start,
     end: end !== undefined && end > start ? end : undefined,
-    place: textIn(component, "LOCATION"),
+    place: getPropertyText(component, "location"),
     recurrence,
   };
 }
 
-function todoOf(component: Component, source: Source, zoneOf: Around["zoneOf"]): Item[] {
-  const title = textIn(component, "SUMMARY");
+function todoToItems(
+  component: IcalComponent,
+  source: IntakeFileInfo,
+  zoneOf: CalendarContext["zoneOf"],
+): IntakeItem[] {
+  const title = getPropertyText(component, "summary");
   if (
     !title ||
     !component.closed ||
-    textIn(component, "COMPLETED") ||
-    /COMPLETED|CANCELLED/i.test(textIn(component, "STATUS") ?? "")
+    getPropertyText(component, "completed") ||
+    /COMPLETED|CANCELLED/i.test(getPropertyText(component, "status") ?? "")
   )
     return [];
-  const due = component.properties.find(({ name }) => name === "DUE");
+  const due = component.properties.find(({ name }) => name === "due");
   const item = {
     channel: "capture",
-    externalId: textIn(component, "UID") ?? digestOf(title),
+    externalId: getPropertyText(component, "uid") ?? hashNormalisedText(title),
     occurredAt: source.modifiedAt,
     title,
     text: title,
     origin: source.name,
   } as const;
   try {
-    const day = due && dayOfTime(source.timeZone, timeOfValue(due.value, zoneOf(due)));
+    const day = due && toLocalDay(source.timeZone, parseIcalDayOrInstant(due.value, zoneOf(due).toInstant));
     return [day ? { ...item, text: `${title} by ${day}` } : item];
   } catch (error) {
     return [{ ...item, problem: `The to-do could not be read: ${(error as Error).message}.` }];

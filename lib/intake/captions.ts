@@ -1,18 +1,24 @@
-import type { Item } from "@/lib/domain/routing/item";
+import type { IntakeItem } from "@/lib/domain/intake/item";
 import { distinct } from "@/lib/domain/values";
-import { digestOf, type Source, timeOf, titleInName, unreadable } from "./source";
+import {
+  hashNormalisedText,
+  type IntakeFileInfo,
+  guessRecordingTime,
+  titleFromFileName,
+  createUnreadableItem,
+} from "./source";
 
 export interface Caption {
   speaker: string | undefined;
   text: string;
 }
 
-/** Looser than either standard: Teams leaves out leading zeros. */
-const TIMING = /^\s*(?:\d+:){1,2}\d+(?:[.,]\d+)?\s*-->\s*(?:\d+:){1,2}\d+/;
-const HALF_A_TIMING = /\n\n(?:\S+\n)?\d+:[\d:.,]*(?: -{0,2}>? ?\d*:?)?$/;
+/** Matches a caption's timing line. It is looser than both WebVTT and SubRip, because Teams omits leading zeros. */
+const TIMING_LINE = /^\s*(?:\d+:){1,2}\d+(?:[.,]\d+)?\s*-->\s*(?:\d+:){1,2}\d+/;
+const TRUNCATED_TIMING_LINE = /\n\n(?:\S+\n)?\d+:[\d:.,]*(?: -{0,2}>? ?\d*:?)?$/;
 const NAME_LABEL = /^(\p{Lu}[\p{L}\p{M}.'’-]*(?: [\p{Lu}\d][\p{L}\p{M}\d.'’-]*){0,3}): /u;
 const ANY_LABEL = /^(\p{L}[^\s:]{0,40}(?: [^\s:]{1,40}){0,4}): /u;
-const ENTITIES: Record<string, string> = {
+const HTML_ENTITIES: Record<string, string> = {
   amp: "&",
   lt: "<",
   gt: ">",
@@ -23,14 +29,14 @@ const ENTITIES: Record<string, string> = {
   rlm: "",
 };
 
-export function readCaptions(text: string, source: Source): Item[] {
+export function parseCaptionFileItems(text: string, source: IntakeFileInfo): IntakeItem[] {
   const channel = source.channel ?? "meeting";
-  const whole = text.replace(HALF_A_TIMING, "");
+  const whole = text.replace(TRUNCATED_TIMING_LINE, "");
   const captions = parseCaptions(whole);
   if (captions.length === 0)
-    return [unreadable(source, channel, "The transcript is empty: it has no captions.", text)];
+    return [createUnreadableItem(source, channel, "The transcript is empty: it has no captions.", text)];
 
-  // A speaker's run of captions is one paragraph.
+  // Consecutive captions from the same speaker are joined into one paragraph.
   const turns: Caption[] = [];
   for (const caption of captions) {
     const last = turns.at(-1);
@@ -45,9 +51,9 @@ export function readCaptions(text: string, source: Source): Item[] {
   return [
     {
       channel,
-      externalId: digestOf(said),
-      occurredAt: timeOf(source),
-      title: titleInName(source),
+      externalId: hashNormalisedText(said),
+      occurredAt: guessRecordingTime(source),
+      title: titleFromFileName(source),
       text: said,
       speakers,
       origin: source.name,
@@ -56,10 +62,11 @@ export function readCaptions(text: string, source: Source): Item[] {
   ];
 }
 
-/** WebVTT and SubRip alike. */
+/** Parses WebVTT or SubRip text into captions, each with its speaker if one is named. */
 export function parseCaptions(text: string): Caption[] {
-  const captions = cuesIn(text).flatMap((cue) => cue.split(/(?=<v[ .])/).flatMap(captionOf));
-  // Zoom writes the name in the text. Where nearly every caption has one, it need not look like a name.
+  const captions = extractCueTexts(text).flatMap((cue) => cue.split(/(?=<v[ .])/).flatMap(parseCue));
+  // Zoom writes the speaker as a "Name: " prefix. If nearly every caption has a prefix, any prefix is taken as a
+  // speaker. Otherwise it must look like a name.
   const labelled = captions.filter(({ text: said }) => ANY_LABEL.test(said)).length;
   const label = labelled > 1 && labelled >= captions.length * 0.8 ? ANY_LABEL : NAME_LABEL;
   return captions.map((caption) => {
@@ -68,36 +75,36 @@ export function parseCaptions(text: string): Caption[] {
   });
 }
 
-/** What is under each timing line, without the header, the notes and the cues' names. */
-function cuesIn(text: string): string[] {
+/** Returns the text under each timing line of a caption file, without the header, notes or cue identifiers. */
+function extractCueTexts(text: string): string[] {
   const lines = text.split("\n").map((line) => line.trim());
   const cues: string[][] = [];
   let cue: string[] | undefined;
   for (const [index, line] of lines.entries()) {
     const startsBlock = lines[index - 1] === "";
-    const isName = TIMING.test(lines[index + 1] ?? "") && (startsBlock || /^\d+$/.test(line));
-    if (TIMING.test(line)) cues.push((cue = []));
+    const isName = TIMING_LINE.test(lines[index + 1] ?? "") && (startsBlock || /^\d+$/.test(line));
+    if (TIMING_LINE.test(line)) cues.push((cue = []));
     else if (startsBlock && /^(?:NOTE|STYLE|REGION|WEBVTT)(?:\s|$)/.test(line)) cue = undefined;
-    // Words after a blank line are still the cue's. Bare figures there are the next one's number.
+    // Text after a blank line still belongs to the current cue, unless it is only digits, which number the next cue.
     else if (line !== "" && !isName && !(startsBlock && /^\d+$/.test(line))) cue?.push(line);
   }
   return cues.map((said) => said.join("\n"));
 }
 
-function captionOf(marked: string): Caption[] {
+function parseCue(marked: string): Caption[] {
   const voice = /^<v(?:\.[^\s>]*)? ([^>]+)>/.exec(marked)?.[1];
-  const text = unescaped(
+  const text = decodeEntities(
     marked.replace(/<\/?(?:[vcibu]|lang|ruby|rt|font|\d[\d:.]*)(?:[ .][^<>]*)?>|\{\\\w+\}/gi, ""),
   )
     .replace(/\s+/g, " ")
     .trim();
-  return text ? [{ speaker: voice && unescaped(voice).trim(), text }] : [];
+  return text ? [{ speaker: voice && decodeEntities(voice).trim(), text }] : [];
 }
 
-function unescaped(text: string): string {
+function decodeEntities(text: string): string {
   return text.replace(
     /&(?:(amp|lt|gt|nbsp|quot|apos|lrm|rlm)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g,
     (_, name: string | undefined, code: string) =>
-      name ? (ENTITIES[name] ?? "") : String.fromCodePoint(Number(`0${code}`)),
+      name ? (HTML_ENTITIES[name] ?? "") : String.fromCodePoint(Number(`0${code}`)),
   );
 }

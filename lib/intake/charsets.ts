@@ -1,17 +1,23 @@
 import { decodeWords } from "postal-mime";
-import { decode } from "@/lib/text/encoding";
+import { decodeTextBytes } from "@/lib/text/encoding";
 
-// What the mail parser gets wrong about character sets, or passes over in silence.
+// Helpers for character set problems that the mail parser gets wrong or does not report.
 
-/** The parser falls back on Windows-1252, so these read the same as a name that it does not know. */
-const WESTERN = /1252|8859[-_]?1(?!\d)|latin[-_]?1$|ascii|^(?:ansi|unknown-8bit|binary)/i;
+/**
+ * Charsets that decode as Windows-1252. The parser also uses that for unknown names, so these cannot be told apart by
+ * decoding a sample.
+ */
+const WESTERN_CHARSETS = /1252|8859[-_]?1(?!\d)|latin[-_]?1$|ascii|^(?:ansi|unknown-8bit|binary)/i;
 
 export function isKnownCharset(name: string): boolean {
   const sampleIn = (charset: string) => decodeWords(`=?${charset}?Q?=82=A0=A4=D0=E9=FE?=`);
-  return WESTERN.test(name) || (/^[\w.:-]+$/.test(name) && sampleIn(name) !== sampleIn("unknown"));
+  return WESTERN_CHARSETS.test(name) || (/^[\w.:-]+$/.test(name) && sampleIn(name) !== sampleIn("unknown"));
 }
 
-/** Some versions of Node read Windows-1252 as Latin-1, which leaves control codes for €, dashes and curly quotes. */
-export function withWindowsLetters(text: string): string {
-  return text.replace(/[\x80-\x9f]/g, (code) => decode(Buffer.from(code, "latin1"))?.text ?? code);
+/**
+ * Repairs Windows-1252 text that some versions of Node decode as Latin-1, which turns €, dashes and curly quotes into
+ * control characters.
+ */
+export function repairWindows1252Text(text: string): string {
+  return text.replace(/[\x80-\x9f]/g, (code) => decodeTextBytes(Buffer.from(code, "latin1"))?.text ?? code);
 }

@@ -1,28 +1,37 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Item } from "@/lib/domain/routing/item";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { IntakeItem } from "@/lib/domain/intake/item";
 
-const CHUNK = { items: 100, characters: 2_000_000 };
+const CHUNK_LIMITS = { items: 100, characters: 2_000_000 };
 
-/** A text that would not fit in one request keeps its start, and says so. */
-const LONGEST_TEXT = 4_000_000;
+/** An item's text that is too large for one request is cut to this length, and the item is marked with a problem. */
+const TRUNCATED_TEXT_LENGTH = 4_000_000;
 
-export interface Chunk {
-  items: Item[];
-  /** It is not the last. */
+export interface IntakeItemChunk {
+  items: IntakeItem[];
+  /** True if more chunks follow this one. */
   more: boolean;
 }
 
-/** Gathers items into chunks that one request can carry. */
-export async function* inChunks(items: AsyncIterable<Item> | Iterable<Item>): AsyncGenerator<Chunk> {
-  let [chunk, size]: [Item[], number] = [[], 0];
+/** Groups intake items into chunks that are each small enough for one request. */
+export async function* chunkIntakeItems(
+  items: AsyncIterable<IntakeItem> | Iterable<IntakeItem>,
+): AsyncGenerator<IntakeItemChunk> {
+  let [chunk, size]: [IntakeItem[], number] = [[], 0];
   for await (const whole of items) {
     const isCut =
-      whole.text.length > LONGEST_TEXT &&
-      Buffer.byteLength(JSON.stringify(whole.text)) > LIMITS.itemBytes - 1_000_000;
+      whole.text.length > TRUNCATED_TEXT_LENGTH &&
+      Buffer.byteLength(JSON.stringify(whole.text)) > INPUT_LIMITS.itemBytes - 1_000_000;
     const item = isCut
-      ? { ...whole, text: whole.text.slice(0, LONGEST_TEXT), problem: "Its text is over the limit of 25 MB." }
+      ? {
+          ...whole,
+          text: whole.text.slice(0, TRUNCATED_TEXT_LENGTH),
+          problem: "Its text is over the limit of 25 MB.",
+        }
       : whole;
-    if (chunk.length === CHUNK.items || (chunk.length > 0 && size + item.text.length > CHUNK.characters)) {
+    if (
+      chunk.length === CHUNK_LIMITS.items ||
+      (chunk.length > 0 && size + item.text.length > CHUNK_LIMITS.characters)
+    ) {
       yield { items: chunk, more: true };
       [chunk, size] = [[], 0];
     }

@@ -1,68 +1,80 @@
-import { addDays, addSeconds, type Day, HOUR, isDay } from "@/lib/domain/agenda/time";
-import type { CalendarEvent } from "@/lib/domain/routing/item";
-import { instantIn } from "./times";
+import ICAL from "ical.js";
+import { addDays, addSeconds, type Day, HOUR_SECONDS, type Instant, isDay } from "@/lib/domain/agenda/time";
+import type { CalendarEvent } from "@/lib/domain/intake/item";
+import { parseLocalTimeInZone } from "./times";
 
-/** One content line of iCalendar. Names are in upper case. */
-export interface Property {
+// ical.js is given one line at a time. Given a whole file, it throws everything away for one bad line or a missing end.
+
+/** One content line of an iCalendar file. All names are in lower case. */
+export interface IcalProperty {
   name: string;
-  parameters: Record<string, string>;
+  parameters: Record<string, string | undefined>;
   value: string;
+  line: string;
 }
 
-export interface Component {
+export interface IcalComponent {
   name: string;
-  properties: Property[];
-  components: Component[];
-  /** False if the file ends before it does. */
+  properties: IcalProperty[];
+  components: IcalComponent[];
+  /** False if the file ends before this component's END line. */
   closed: boolean;
 }
 
-const LINE = /^([\w-]+)((?:;[\w-]+=(?:"[^"]*"|[^";:])*)*):([^]*)$/;
+/** Makes ical.js decode only text. It does not check dates, so they stay as written until `splitIcalDateTime` does. */
+const TEXT_ONLY = {
+  ...ICAL.design.icalendar,
+  value: { text: (ICAL.design.icalendar.value as { text: object }).text },
+};
 
-export function parseLines(text: string): Property[] {
-  return text
-    .replace(/\n[ \t]/g, "")
-    .split("\n")
-    .flatMap((line) => {
-      // One of Exchange's versions closes the quotes after the value, and others leave a zone with colons unquoted.
-      const mended = line
-        .trim()
-        .replace(/^([\w-]+(?:;VALUE=[\w-]+)?);TZID="?([^";]*):(\d{8}T\d{6}[\dT,]*)"?$/, '$1;TZID="$2":$3');
-      const [, name, parameters = "", value = ""] = LINE.exec(mended) ?? [];
-      const pairs = Array.from(
-        parameters.matchAll(/;([\w-]+)=((?:"[^"]*"|[^";])*)/g),
-        ([, key = "", said = ""]) => [key.toUpperCase(), said.replaceAll('"', "")] as const,
-      );
-      return name ? { name: name.toUpperCase(), parameters: Object.fromEntries(pairs), value } : [];
-    });
+function parseProperty(written: string): IcalProperty[] {
+  // Repair the quoting of TZID. One version of Exchange closes the quotes after the value, and other programs
+  // leave a zone name that contains colons unquoted.
+  const line = written.replace(
+    /^([\w-]+(?:;VALUE=[\w-]+)?);TZID="?([^";]*):(\d{8}T\d{6}[\dT,]*)"?$/,
+    '$1;TZID="$2":$3',
+  );
+  try {
+    const [name, parameters, , ...values] = ICAL.parse.property(line, TEXT_ONLY) as [
+      string,
+      IcalProperty["parameters"],
+      ...string[],
+    ];
+    return [{ name, parameters, value: values.join().trim(), line }];
+  } catch {
+    return [];
+  }
 }
 
-export function parseComponents(text: string): Component[] {
-  const root: Component = { name: "", properties: [], components: [], closed: true };
+/** Parses iCalendar text into a nameless component that holds all of it. Lines that make no sense are left out. */
+export function parseIcal(text: string): IcalComponent {
+  const root: IcalComponent = { name: "", properties: [], components: [], closed: true };
   const open = [root];
-  for (const property of parseLines(text)) {
+  for (const line of text.replace(/\n[ \t]/g, "").split("\n")) {
     const top = open.at(-1) ?? root;
-    const name = property.value.trim().toUpperCase();
-    if (property.name === "BEGIN") {
+    const [, edge, name = ""] = /^(begin|end):\s*(\S*)$/.exec(line.trim().toLowerCase()) ?? [];
+    if (edge === "begin") {
       const begun = { name, properties: [], components: [], closed: false };
-      // An event that was never ended does not swallow the next.
+      // If the previous event has no END line, the new event becomes its sibling instead of being nested inside it.
       if (top.name === name) open.pop();
       (open.at(-1) ?? root).components.push(begun);
       open.push(begun);
-    } else if (property.name === "END") {
+    } else if (edge === "end") {
       const at = open.findLastIndex((component) => component.name === name);
       if (at > 0) Object.assign(open.splice(at)[0] ?? {}, { closed: true });
-    } else top.properties.push(property);
+    } else if (line.includes(":")) top.properties.push(...parseProperty(line.trim()));
   }
-  return root.components;
+  return root;
 }
 
-export function textOfValue(value: string): string {
-  return value.replace(/\\([\\;,nN])/g, (_, mark: string) => (/n/i.test(mark) ? "\n" : mark)).trim();
+export function getPropertyText({ properties }: IcalComponent, wanted: string): string | undefined {
+  return properties.find(({ name }) => name === wanted)?.value || undefined;
 }
 
-/** `20270331T093000` as ISO 8601. Throws for anything else. */
-export function isoOf(value: string): { day: Day; time: string | undefined; utc: boolean } {
+/**
+ * Splits an iCalendar value such as `20270331T093000` into an ISO 8601 day and time. Throws if it is not a valid date.
+ */
+export function splitIcalDateTime(value: string): { day: Day; time: string | undefined; utc: boolean } {
   const [, year = "", month = "", date = "", time, utc] =
     /^(\d{4})-?(\d\d)-?(\d\d)(?:T(\d\d:?\d\d:?\d\d)(Z)?)?$/i.exec(value.trim()) ?? [];
   const day = `${year}-${month}-${date}`;
@@ -72,18 +84,22 @@ export function isoOf(value: string): { day: Day; time: string | undefined; utc:
 }
 
 /**
- * The day that an all-day event means by a value. A time in UTC is midnight, or the second before it, in a zone that
- * is not named: somewhere from ten hours behind to thirteen ahead.
+ * Returns the day that a date value of an all-day event stands for. A UTC time is taken to be midnight, or one second
+ * before it, in an unknown zone between ten hours behind UTC and thirteen ahead.
  */
-export function dayOfValue(value: string): Day {
-  const { day, time, utc } = isoOf(value);
+export function parseIcalAllDayDate(value: string): Day {
+  const { day, time, utc } = splitIcalDateTime(value);
   if (!time || !utc) return day;
-  const begun = addSeconds(instantIn("UTC", `${day}T${time}`), 13 * HOUR + 1).slice(0, 10);
+  const begun = addSeconds(parseLocalTimeInZone("UTC", `${day}T${time}`), 13 * HOUR_SECONDS + 1).slice(0, 10);
   return time.endsWith(":59") ? addDays(begun, -1) : begun;
 }
 
-/** A day, or an instant. */
-export function timeOfValue(value: string, timeZone: string): CalendarEvent["start"] {
-  const { day, time, utc } = isoOf(value);
-  return time ? instantIn(utc ? "UTC" : timeZone, `${day}T${time}`) : day;
+/** Parses an iCalendar date value. Returns a day if the value has no time, and an instant otherwise. */
+export function parseIcalDayOrInstant(
+  value: string,
+  toInstant: (local: string) => Instant,
+): CalendarEvent["start"] {
+  const { day, time, utc } = splitIcalDateTime(value);
+  if (!time) return day;
+  return utc ? parseLocalTimeInZone("UTC", `${day}T${time}`) : toInstant(`${day}T${time}`);
 }

@@ -1,20 +1,21 @@
 import { isAscii, isUtf8 } from "node:buffer";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { compile } from "html-to-text";
 import PostalMime, { type Address, type Email } from "postal-mime";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { bareId } from "@/lib/domain/routing/clean";
-import type { Item } from "@/lib/domain/routing/item";
+import { stripMessageIdBrackets } from "@/lib/domain/intake/sanitise";
+import type { IntakeItem } from "@/lib/domain/intake/item";
 import { distinct } from "@/lib/domain/values";
-import { decode, withPlainLineEnds } from "@/lib/text/encoding";
-import { isKnownCharset, withWindowsLetters } from "./charsets";
-import { digestOf, type Source, unreadable } from "./source";
-import { readTime } from "./times";
+import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
+import { isKnownCharset, repairWindows1252Text } from "./charsets";
+import { hashNormalisedText, type IntakeFileInfo, createUnreadableItem } from "./source";
+import { parseTimestamp } from "./times";
 
 const htmlToText = compile({
   wordwrap: false,
   limits: { maxInputLength: 2_000_000, maxDepth: 200 },
   formatters: {
-    // Without a space, neighbouring cells run into one word.
+    // A space is added after each table cell, because neighbouring cells would otherwise run together into one word.
     cell: (cell, walk, builder) => {
       walk(cell.children, builder);
       builder.addInline(" ");
@@ -29,31 +30,51 @@ const htmlToText = compile({
   ],
 });
 
-const HEADER = /^(?:from|to|subject|date|message-id|received|return-path|mime-version|content-type):/im;
+const MAIL_HEADER = /^(?:from|to|subject|date|message-id|received|return-path|mime-version|content-type):/im;
 
-/** `sentAt` is the time on a mailbox's own line, for a message that gives none. */
-export async function readMail(stored: Buffer, source: Source, sentAt?: Instant): Promise<Item> {
-  // An editor may have saved it with a byte-order mark, or as UTF-16. A mail's own charsets are the parser's matter.
-  const isResaved = /^(\xef\xbb\xbf|\xff\xfe|\xfe\xff|[^\0]\0|\0[^\0])/.test(stored.toString("latin1", 0, 3));
-  const whole = (isResaved ? Buffer.from(decode(stored)?.text ?? "") : stored).toString("latin1");
+/**
+ * Parses one email into an intake item. `sentAt` is the time on the mbox separator line, used if the email has no
+ * date.
+ */
+export async function parseMailItem(
+  stored: Buffer,
+  source: IntakeFileInfo,
+  sentAt?: Instant,
+): Promise<IntakeItem> {
+  // If an editor saved the file with a byte-order mark, convert it first. The charsets that the email
+  // itself declares are left to the parser.
+  const whole = (getBOMEncoding(stored) ? Buffer.from(decodeTextBytes(stored)?.text ?? "") : stored).toString(
+    "latin1",
+  );
   const raw = (
     whole.includes("\n") ? whole.replaceAll("\r\r\n", "\n") : whole.replaceAll("\r", "\n")
   ).replace(/^\s*(?:From [^\s:].*\r?\n)?/, "");
   const [head = ""] = raw.split(/\r?\n\r?\n/, 1);
   const bytes = Buffer.from(raw, "latin1");
-  const plain = () => withPlainLineEnds(decode(bytes)?.text ?? "");
+  const plain = () => normaliseLineEndings(decodeTextBytes(bytes)?.text ?? "");
 
-  if (!HEADER.test(head)) {
+  if (!MAIL_HEADER.test(head)) {
     const text = plain();
     return sentAt && text
-      ? { channel: "mail", externalId: digestOf(text), occurredAt: sentAt, text, origin: source.name }
-      : unreadable(source, "mail", text ? "It has no mail headers." : "It is empty, or not text.", text);
+      ? {
+          channel: "mail",
+          externalId: hashNormalisedText(text),
+          occurredAt: sentAt,
+          text,
+          origin: source.name,
+        }
+      : createUnreadableItem(
+          source,
+          "mail",
+          text ? "It has no mail headers." : `It is empty, or ${NOT_TEXT}.`,
+          text,
+        );
   }
   try {
-    const mail = await parse(bytes);
-    return { ...itemOf(mail, source, sentAt), problem: faultIn(raw, head) };
+    const mail = await parseMime(bytes);
+    return { ...mailToItem(mail, source, sentAt), problem: findMailDamage(raw, head) };
   } catch (error) {
-    return unreadable(
+    return createUnreadableItem(
       source,
       "mail",
       `The mail could not be taken apart: ${(error as Error).message}.`,
@@ -62,42 +83,46 @@ export async function readMail(stored: Buffer, source: Source, sentAt?: Instant)
   }
 }
 
-/** A mail that was saved again, or sent by a careless program, is not in the charset that it names. */
-async function parse(bytes: Buffer): Promise<Email> {
+/**
+ * Parses an email's bytes. It allows for a wrong charset declaration, which a careless sender or an editor can leave.
+ */
+async function parseMime(bytes: Buffer): Promise<Email> {
   if (isAscii(bytes)) return PostalMime.parse(bytes);
   if (isUtf8(bytes))
     return PostalMime.parse(bytes.toString().replace(/(charset="?)(?:us-)?ascii/gi, "$1utf-8"));
   const mail = await PostalMime.parse(bytes);
   const namesOnlyUtf8 = !/charset="?(?!"|utf-8)/i.test(bytes.toString("latin1"));
   const isGarbled = namesOnlyUtf8 && (mail.text ?? mail.html)?.includes("\uFFFD");
-  return isGarbled ? PostalMime.parse(decode(bytes)?.text ?? bytes) : mail;
+  return isGarbled ? PostalMime.parse(decodeTextBytes(bytes)?.text ?? bytes) : mail;
 }
 
-function itemOf(mail: Email, source: Source, sentAt: Instant | undefined): Item {
+function mailToItem(mail: Email, source: IntakeFileInfo, sentAt: Instant | undefined): IntakeItem {
   const header = (name: string) => mail.headers.find(({ key }) => key === name)?.value;
   const ids = (text = "") =>
-    (text.match(/<[^<>\s]+>/g) ?? text.split(/\s+/).filter((word) => word.includes("@"))).map(bareId);
+    (text.match(/<[^<>\s]+>/g) ?? text.split(/\s+/).filter((word) => word.includes("@"))).map(
+      stripMessageIdBrackets,
+    );
   const body = mail.text?.trim() ? mail.text : htmlToText(mail.html ?? "");
-  const text = withWindowsLetters(withPlainLineEnds(body)).trim();
-  const title = mail.subject && withWindowsLetters(mail.subject);
-  const [from] = written(mail.from && [mail.from]);
+  const text = repairWindows1252Text(normaliseLineEndings(body)).trim();
+  const title = mail.subject && repairWindows1252Text(mail.subject);
+  const [from] = formatAddresses(mail.from && [mail.from]);
   const date = header("date") ?? "";
-  // A clock that was never set says 1970. The last server to pass the mail on knew better.
+  // A sender whose clock was never set gives a date in 1970. The time in the newest Received header is used instead.
   const occurredAt = [date, header("received")?.split(";").at(-1)]
-    .map((time) => readTime(time, source.timeZone))
+    .map((time) => parseTimestamp(time, source.timeZone))
     .find((time) => time && time > "1971");
   const attachments = mail.attachments.flatMap(({ filename, related }) =>
-    filename && !related ? withWindowsLetters(filename) : [],
+    filename && !related ? repairWindows1252Text(filename) : [],
   );
 
   return {
     channel: "mail",
-    externalId: ids(mail.messageId)[0] ?? digestOf([from, date, title, text].join("\n")),
+    externalId: ids(mail.messageId)[0] ?? hashNormalisedText([from, date, title, text].join("\n")),
     occurredAt: occurredAt ?? sentAt ?? source.modifiedAt,
     title,
     text,
     from,
-    to: distinct(written([...(mail.to ?? []), ...(mail.cc ?? [])])).slice(0, 1000),
+    to: distinct(formatAddresses([...(mail.to ?? []), ...(mail.cc ?? [])])).slice(0, 1000),
     threadId: header("x-gm-thrid"),
     inReplyTo: ids(mail.inReplyTo)[0],
     references: ids(mail.references).slice(0, 1000),
@@ -107,17 +132,20 @@ function itemOf(mail: Email, source: Source, sentAt: Instant | undefined): Item 
   };
 }
 
-function written(addresses: Address[] = []): string[] {
+function formatAddresses(addresses: Address[] = []): string[] {
   return addresses
     .flatMap((entry) => entry.group ?? [entry])
     .map(({ name, address }) =>
       name ? `${/[,;:<>@]/.test(name) ? `"${name.replaceAll('"', "")}"` : name} <${address}>` : address,
     )
     .filter(Boolean)
-    .map(withWindowsLetters);
+    .map(repairWindows1252Text);
 }
 
-/** A discussion list carries people's own mail, so a list that can be posted to is not bulk. */
+/**
+ * Returns whether an email is bulk or automated. A list that accepts posts is not bulk, since it carries people's own
+ * mail.
+ */
 function isBulk(header: (name: string) => string | undefined): boolean {
   const isMailing = header("list-unsubscribe") !== undefined || /bulk|junk/i.test(header("precedence") ?? "");
   return (
@@ -126,8 +154,8 @@ function isBulk(header: (name: string) => string | undefined): boolean {
   );
 }
 
-/** The parser is forgiving, and would hand on a damaged mail as if it were whole. */
-function faultIn(raw: string, head: string): string | undefined {
+/** Describes an email's damage, if it is truncated or has an unknown charset. The lenient parser reports neither. */
+function findMailDamage(raw: string, head: string): string | undefined {
   const typesIn = (text: string) =>
     (text.match(/^content-type:.*(?:\r?\n[ \t].*){0,20}/gim) ?? []).slice(0, 50);
   // The charset of an attached file does not matter, since the file is not read.

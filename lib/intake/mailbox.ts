@@ -1,53 +1,59 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Item } from "@/lib/domain/routing/item";
-import { readMail } from "./mail";
-import { type Source, unreadable } from "./source";
-import { readTime } from "./times";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { parseMailItem } from "./mail";
+import { type IntakeFileInfo, createUnreadableItem } from "./source";
+import { parseTimestamp } from "./times";
 
 type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
-/** Stricter than "From ", since not every program escapes a body line that starts so. */
+/**
+ * Matches an mbox separator line. It requires a date, because not every program escapes body lines that start with
+ * "From ".
+ */
 const SEPARATOR =
   /^(?:\xef\xbb\xbf)?From .{0,200}? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ((?:\w{3} +\d\d?|\d\d? \w{3} \d{4}) +\d\d?:\d\d(?::\d\d)?(?: +(?:[A-Z]{1,5}|[+-]?\d{4})){0,3})(?: remote from \S+)?\s*$/;
-const LONGEST_LINE = 64 * 1024;
+const MAX_LINE_LENGTH = 64 * 1024;
 
-export interface Stored {
+export interface RawMboxMessage {
   bytes: Buffer;
-  /** The date on its separator, as it is written. */
+  /** The date on the message's mbox separator line, unparsed. */
   date: string | undefined;
   tooLarge: boolean;
 }
 
-export async function* readMailbox(chunks: Chunks, source: Source): AsyncGenerator<Item> {
+export async function* parseMboxItems(chunks: Chunks, source: IntakeFileInfo): AsyncGenerator<IntakeItem> {
   let count = 0;
-  for await (const { bytes, date = "", tooLarge } of splitMailbox(asBytes(chunks))) {
+  for await (const { bytes, date = "", tooLarge } of splitMboxMessages(convertUtf16ToUtf8(chunks))) {
     count++;
     // Some programs put the year between the time and its zone.
-    const sentAt = readTime(date.replace(/(\S+:\d\d) +(\d{4}) /, "$2 $1 "), "UTC");
-    const item = await readMail(bytes, source, sentAt);
+    const sentAt = parseTimestamp(date.replace(/(\S+:\d\d) +(\d{4}) /, "$2 $1 "), "UTC");
+    const item = await parseMailItem(bytes, source, sentAt);
     yield tooLarge ? { ...item, problem: "The mail is over the limit of 25 MB." } : item;
   }
-  if (count === 0) yield unreadable(source, "mail", "The mailbox is empty.");
+  if (count === 0) yield createUnreadableItem(source, "mail", "The mailbox is empty.");
 }
 
-/** Holds one message at a time, and no more of that than the limit. */
-export async function* splitMailbox(
+/**
+ * Splits an mbox stream into messages. Only one message is in memory at a time, and it is cut off at `limit` bytes.
+ */
+export async function* splitMboxMessages(
   chunks: Chunks,
-  limit: number = LIMITS.itemBytes,
-): AsyncGenerator<Stored> {
+  limit: number = INPUT_LIMITS.itemBytes,
+): AsyncGenerator<RawMboxMessage> {
   let message = { lines: [] as string[], size: 0, date: undefined as string | undefined };
-  const finished = (): Stored[] => {
+  const finished = (): RawMboxMessage[] => {
     const { lines, size, date } = message;
-    // The blank line before a separator belongs to the mailbox.
+    // The blank line before a separator is part of the mbox format and not of the message, so it is removed.
     const text = lines.join("").replace(/(?<=\n)\r?\n$/, "");
     return date === undefined && text.trim() === ""
       ? []
       : [{ bytes: Buffer.from(text, "latin1"), date, tooLarge: size > limit }];
   };
 
-  // A very long line comes in pieces, and only the first of them starts it.
+  // A very long line arrives in several pieces, and only the first piece can be a separator.
   let isWithinLine = false;
-  for await (const lines of linesOf(chunks))
+  for await (const lines of splitIntoLines(chunks))
     for (const line of lines) {
       const mayBeMarked: boolean = !isWithinLine && line.includes("From ");
       isWithinLine = !/[\r\n]/.test(line.slice(-1));
@@ -61,33 +67,33 @@ export async function* splitMailbox(
   yield* finished();
 }
 
-async function* linesOf(chunks: Chunks): AsyncGenerator<string[]> {
+async function* splitIntoLines(chunks: Chunks): AsyncGenerator<string[]> {
   let rest = "";
   for await (const chunk of chunks) {
     const lines = (rest + chunk.toString("latin1")).split(/(?<=\n)|(?<=\r)(?=[^\n])/);
     const last = lines.at(-1) ?? "";
-    rest = last.endsWith("\n") || last.length > LONGEST_LINE ? "" : (lines.pop() ?? "");
+    rest = last.endsWith("\n") || last.length > MAX_LINE_LENGTH ? "" : (lines.pop() ?? "");
     yield lines;
   }
   yield [rest];
 }
 
-/** One that an editor saved as UTF-16 is turned back into bytes that have lines. */
-async function* asBytes(chunks: Chunks): AsyncGenerator<Buffer> {
+/**
+ * Converts a mailbox that an editor saved as UTF-16 to UTF-8, so that it can be split into lines. Others pass
+ * unchanged.
+ */
+async function* convertUtf16ToUtf8(chunks: Chunks): AsyncGenerator<Buffer> {
   let decoder: TextDecoder | null | undefined;
   let held: Buffer = Buffer.alloc(0);
   for await (const next of chunks) {
     const chunk = held.length > 0 ? Buffer.concat([held, next]) : next;
-    // It takes two bytes to tell.
+    // Detecting the encoding takes two bytes, so a shorter first chunk is held back.
     held = decoder === undefined && chunk.length < 2 ? chunk : Buffer.alloc(0);
     if (held === chunk) continue;
-    const start = chunk.toString("hex", 0, 2);
-    if (decoder === undefined)
-      decoder = /^(fffe|4600)/.test(start)
-        ? new TextDecoder("utf-16le")
-        : /^(feff|0046)/.test(start)
-          ? new TextDecoder("utf-16be")
-          : null;
+    if (decoder === undefined) {
+      const encoding = getBOMEncoding(chunk);
+      decoder = encoding?.startsWith("utf-16") ? new TextDecoder(encoding) : null;
+    }
     yield decoder ? Buffer.from(decoder.decode(chunk, { stream: true })) : chunk;
   }
   yield held;

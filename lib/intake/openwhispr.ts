@@ -2,20 +2,23 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Instant } from "@/lib/domain/agenda/time";
-import type { Item } from "@/lib/domain/routing/item";
-import { readTime } from "./times";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { parseTimestamp } from "./times";
 
-/** All that is read. Its versions differ in which of these they have. */
+/** The only columns that are read from OpenWhispr's database. Not every version of OpenWhispr has all of them. */
 const COLUMNS = ["id", "text", "created_at", "timestamp", "deleted_at", "status", "error_message"] as const;
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
 const HAS_ZONE = /\d:\d\d.*(?:Z|[+-]\d\d:?\d\d)$/;
 
-/** Oldest first, and never writing. Throws, in words, if the file is not such a database. */
-export function readTranscripts(
+/**
+ * Reads transcripts from OpenWhispr's database, oldest first, without writing to it. Throws an error with a readable
+ * message if the file is not such a database.
+ */
+export function readOpenWhisprTranscripts(
   file: string,
   { timeZone, afterId = 0 }: { timeZone: string; afterId?: number },
-): Item[] {
+): IntakeItem[] {
   let sqlite: Sqlite.Database | undefined;
   try {
     sqlite = new Sqlite(file, { readonly: true, fileMustExist: true, timeout: 250 });
@@ -32,7 +35,7 @@ export function readTranscripts(
       .prepare<[number], Row>(`select ${wanted} from transcriptions where id > ? order by id`)
       .all(afterId)
       .filter((row) => !row.deleted_at && row.status !== "discarded")
-      .map((row) => itemOf(row, timeZone, changedAt));
+      .map((row) => rowToItem(row, timeZone, changedAt));
   } catch (cause) {
     throw new Error(
       `${path.basename(file)} could not be read as OpenWhispr's database: ${(cause as Error).message}.`,
@@ -43,12 +46,12 @@ export function readTranscripts(
   }
 }
 
-function itemOf(row: Row, timeZone: string, changedAt: Instant): Item {
+function rowToItem(row: Row, timeZone: string, changedAt: Instant): IntakeItem {
   const text = typeof row.text === "string" ? row.text.trim() : "";
-  // A time that names its zone leaves nothing to assume.
+  // A time that includes its zone is preferred, because no zone then has to be assumed.
   const times = [row.created_at, row.timestamp];
   const occurredAt = [...times.filter((time) => HAS_ZONE.test(String(time))), ...times]
-    .map((time) => readTime(time, timeZone))
+    .map((time) => parseTimestamp(time, timeZone))
     .find(Boolean);
   const problem = row.error_message
     ? `OpenWhispr could not transcribe it: ${row.error_message}`

@@ -2,54 +2,56 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
 import path from "node:path";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { IntakeChannel, Item } from "@/lib/domain/routing/item";
-import { decode, withPlainLineEnds } from "@/lib/text/encoding";
-import { readCalendar } from "./calendar";
-import { readCaptions } from "./captions";
-import { readMail } from "./mail";
-import { readMailbox } from "./mailbox";
-import { readTranscripts } from "./openwhispr";
-import { type Source, unreadable } from "./source";
-import { readJsonTranscripts, readTranscript } from "./transcript";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
+import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
+import { parseCalendarItems } from "./calendar";
+import { parseCaptionFileItems } from "./captions";
+import { parseMailItem } from "./mail";
+import { parseMboxItems } from "./mailbox";
+import { readOpenWhisprTranscripts } from "./openwhispr";
+import { type IntakeFileInfo, createUnreadableItem } from "./source";
+import { parseJsonTranscripts, parseTextTranscript } from "./transcript";
 
-// Outside formats in, plain items out. Whatever cannot be read comes out as an item with a problem.
+// Reads files in outside formats and yields intake items. A file that cannot be read yields an item with a `problem`.
 
-type Options = Pick<Source, "timeZone" | "channel">;
-type Reader = (bytes: Buffer, source: Source) => Item[] | Promise<Item[]>;
+type Options = Pick<IntakeFileInfo, "timeZone" | "channel">;
+type Reader = (bytes: Buffer, source: IntakeFileInfo) => IntakeItem[] | Promise<IntakeItem[]>;
 
 const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 
-const asText =
-  (channel: IntakeChannel, read: (text: string, source: Source) => Item[]): Reader =>
+const textReader =
+  (channel: IntakeChannel, read: (text: string, source: IntakeFileInfo) => IntakeItem[]): Reader =>
   (bytes, source) => {
-    const text = decode(bytes)?.text;
-    if (text === undefined) return [unreadable(source, channel, "It is not text.")];
-    // Two returns are one line end that was converted twice.
-    return read(withPlainLineEnds(text.replaceAll("\r\r\n", "\n")).replace(COLOUR_CODES, ""), source);
+    const text = decodeTextBytes(bytes)?.text;
+    if (text === undefined) return [createUnreadableItem(source, channel, `It is ${NOT_TEXT}.`)];
+    // "\r\r\n" is a single line ending that was converted to CRLF twice.
+    return read(normaliseLineEndings(text.replaceAll("\r\r\n", "\n")).replace(COLOUR_CODES, ""), source);
   };
 
-/** A calendar's long lines are folded by the byte, so a fold can be in the middle of a letter. */
-function withWholeLetters(bytes: Buffer): Buffer {
+/**
+ * Rejoins UTF-8 characters that were split across lines. iCalendar folds long lines by bytes, even inside a character.
+ */
+function unfoldSplitCharacters(bytes: Buffer): Buffer {
   const joined = Buffer.from(bytes.toString("latin1").replace(/\r?\n[ \t](?=[\x80-\xbf])/g, ""), "latin1");
   return isUtf8(joined) ? joined : bytes;
 }
 
 const READERS: Record<string, Reader> = {
-  ".eml": async (bytes, source) => [await readMail(bytes, source)],
-  ".ics": (bytes, source) => asText("calendar", readCalendar)(withWholeLetters(bytes), source),
-  ".vtt": asText("meeting", readCaptions),
-  ".srt": asText("meeting", readCaptions),
-  ".txt": asText("voice", readTranscript),
-  ".md": asText("voice", readTranscript),
-  ".json": asText("voice", readJsonTranscripts),
+  ".eml": async (bytes, source) => [await parseMailItem(bytes, source)],
+  ".ics": (bytes, source) => textReader("calendar", parseCalendarItems)(unfoldSplitCharacters(bytes), source),
+  ".vtt": textReader("meeting", parseCaptionFileItems),
+  ".srt": textReader("meeting", parseCaptionFileItems),
+  ".txt": textReader("voice", parseTextTranscript),
+  ".md": textReader("voice", parseTextTranscript),
+  ".json": textReader("voice", parseJsonTranscripts),
 };
 
-/** A file, or all that is in a folder. */
-export async function* readPath(file: string, options: Options): AsyncGenerator<Item> {
+/** Yields the intake items in a file, or in all the files under a folder. */
+export async function* readItemsFromPath(file: string, options: Options): AsyncGenerator<IntakeItem> {
   const name = path.basename(file);
   const ending = path.extname(name).toLowerCase();
-  let source: Source = { ...options, name, modifiedAt: new Date().toISOString() };
+  let source: IntakeFileInfo = { ...options, name, modifiedAt: new Date().toISOString() };
   try {
     const stats = await stat(file);
     source = { ...source, modifiedAt: stats.mtime.toISOString() };
@@ -57,50 +59,54 @@ export async function* readPath(file: string, options: Options): AsyncGenerator<
       const entries = (await readdir(file, { withFileTypes: true })).filter(
         (entry) => !entry.name.startsWith(".") && !entry.isSymbolicLink(),
       );
-      // Apple Mail exports a mailbox as a folder with the real one inside, and SQLite keeps files beside a database.
+      // Skip the index file in an Apple Mail export, which is a .mbox folder, and the side files of a SQLite database.
       const wanted = entries
         .map((entry) => entry.name)
         .filter((inner) => ending !== ".mbox" || inner !== "table_of_contents")
         .filter((inner) => !/\.(db|sqlite3?)-(wal|shm|journal)$/i.test(inner));
-      for (const inner of wanted.sort()) yield* readPath(path.join(file, inner), options);
-    } else if (!stats.isFile()) yield unreadable(source, "capture", "It is not a file.");
-    else if (isMailbox(name)) yield* readMailbox(createReadStream(file), source);
-    else if (/^\.(db|sqlite3?)$/.test(ending)) yield* readDatabase(file, source);
-    else if (stats.size > LIMITS.itemBytes)
-      yield unreadable(source, "capture", "It is over the limit of 25 MB.");
-    else yield* readBytes(await readFile(file), source);
+      for (const inner of wanted.sort()) yield* readItemsFromPath(path.join(file, inner), options);
+    } else if (!stats.isFile()) yield createUnreadableItem(source, "capture", "It is not a file.");
+    else if (isMailbox(name)) yield* parseMboxItems(createReadStream(file), source);
+    else if (/^\.(db|sqlite3?)$/.test(ending)) yield* readVoiceDatabase(file, source);
+    else if (stats.size > INPUT_LIMITS.itemBytes)
+      yield createUnreadableItem(source, "capture", "It is over the limit of 25 MB.");
+    else yield* readItemsFromBytes(await readFile(file), source);
   } catch (error) {
-    yield failed(source, error);
+    yield errorToItem(source, error);
   }
 }
 
-export async function* readBytes(bytes: Buffer, source: Source): AsyncGenerator<Item> {
+export async function* readItemsFromBytes(bytes: Buffer, source: IntakeFileInfo): AsyncGenerator<IntakeItem> {
   const read = READERS[path.extname(source.name).toLowerCase()];
   const known = [...Object.keys(READERS), ".mbox"].join(", ");
   try {
-    if (isMailbox(source.name)) yield* readMailbox([bytes], source);
+    if (isMailbox(source.name)) yield* parseMboxItems([bytes], source);
     else if (read) yield* await read(bytes, source);
     else
-      yield unreadable(
+      yield createUnreadableItem(
         source,
         source.channel ?? "capture",
         `Docket cannot read that kind of file. It reads ${known}.`,
       );
   } catch (error) {
-    yield failed(source, error);
+    yield errorToItem(source, error);
   }
 }
 
-function readDatabase(file: string, source: Source): Item[] {
+function readVoiceDatabase(file: string, source: IntakeFileInfo): IntakeItem[] {
   try {
-    return readTranscripts(file, source);
+    return readOpenWhisprTranscripts(file, source);
   } catch (error) {
-    return [unreadable(source, "voice", (error as Error).message)];
+    return [createUnreadableItem(source, "voice", (error as Error).message)];
   }
 }
 
-function failed(source: Source, error: unknown): Item {
-  return unreadable(source, source.channel ?? "capture", `It could not be read: ${(error as Error).message}`);
+function errorToItem(source: IntakeFileInfo, error: unknown): IntakeItem {
+  return createUnreadableItem(
+    source,
+    source.channel ?? "capture",
+    `It could not be read: ${(error as Error).message}`,
+  );
 }
 
 function isMailbox(name: string): boolean {

@@ -1,23 +1,26 @@
 import { hash } from "node:crypto";
 import type { Instant } from "@/lib/domain/agenda/time";
-import type { IntakeChannel, Item } from "@/lib/domain/routing/item";
-import { withPlainLineEnds } from "@/lib/text/encoding";
-import { readTime } from "./times";
+import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
+import { normaliseLineEndings } from "@/lib/text/encoding";
+import { parseTimestamp } from "./times";
 
-/** A file that is being read. */
-export interface Source {
+/** Details of the file that intake is reading. */
+export interface IntakeFileInfo {
   name: string;
   modifiedAt: Instant;
-  /** The owner's, for times that name no zone. */
+  /** The owner's time zone, used for times that do not name a zone. */
   timeZone: string;
   channel?: IntakeChannel | undefined;
 }
 
-/** The same for a file however its lines end and its spaces and accents are stored. */
-export function digestOf(text: string): string {
+/**
+ * Hashes a text after normalising its line endings, spaces and Unicode form, so that a re-saved copy has the same
+ * hash.
+ */
+export function hashNormalisedText(text: string): string {
   return hash(
     "sha256",
-    withPlainLineEnds(text)
+    normaliseLineEndings(text)
       .normalize("NFC")
       .replaceAll("\u00a0", " ")
       .replace(/(?<![ \t])[ \t]+$/gm, "")
@@ -25,12 +28,20 @@ export function digestOf(text: string): string {
   );
 }
 
-/** `content` tells it from other files of that name. */
-export function unreadable(source: Source, channel: IntakeChannel, problem: string, content = ""): Item {
+/**
+ * Creates the intake item that reports an unreadable file. `content` goes into its id, to tell apart files of the same
+ * name.
+ */
+export function createUnreadableItem(
+  source: IntakeFileInfo,
+  channel: IntakeChannel,
+  problem: string,
+  content = "",
+): IntakeItem {
   const { name, modifiedAt } = source;
   return {
     channel,
-    externalId: digestOf(`${name}\n${content}`),
+    externalId: hashNormalisedText(`${name}\n${content}`),
     occurredAt: modifiedAt,
     text: content.slice(0, 100_000),
     origin: name,
@@ -38,24 +49,27 @@ export function unreadable(source: Source, channel: IntakeChannel, problem: stri
   };
 }
 
-const IN_A_NAME =
+const TIME_IN_FILE_NAME =
   /(GMT)?(?<!\d)(20\d\d)[-_.]?(0[1-9]|1[0-2])[-_.]?([0-3]\d)(?:(?:[T _-]| at )(\d\d|\d(?=\.))[-_.:]?(\d\d)(?:[-_.:]?\d\d)?(\s[AP]M\b|Z\b)?)?(?!\d)/;
 
-/** Recorders put the time in the name, which outlives copying. Zoom's starts with GMT, and means it. */
-export function timeOf({ name, modifiedAt, timeZone }: Source): Instant {
+/**
+ * Returns the time in a recording's file name, which survives copying, or else the file's modification time. Zoom
+ * starts its names with "GMT", and those times are in UTC.
+ */
+export function guessRecordingTime({ name, modifiedAt, timeZone }: IntakeFileInfo): Instant {
   const [, gmt, year, month = "", day = "", hour = "12", minute = "00", more = ""] =
-    IN_A_NAME.exec(name) ?? [];
+    TIME_IN_FILE_NAME.exec(name) ?? [];
   return (
-    (year && readTime(`${year}-${month}-${day} ${hour}:${minute}${more}`, gmt ? "UTC" : timeZone)) ||
+    (year && parseTimestamp(`${year}-${month}-${day} ${hour}:${minute}${more}`, gmt ? "UTC" : timeZone)) ||
     modifiedAt
   );
 }
 
-export function titleInName({ name }: Source): string | undefined {
+export function titleFromFileName({ name }: IntakeFileInfo): string | undefined {
   return (
     name
       .replace(/(?:\.transcript|\.cc)?\.\w+$/, "")
-      .replace(IN_A_NAME, "")
+      .replace(TIME_IN_FILE_NAME, "")
       .replace(/[\s_-]+/g, " ")
       .trim() || undefined
   );

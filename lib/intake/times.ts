@@ -1,15 +1,16 @@
 import { Temporal } from "temporal-polyfill";
 import type { Instant } from "@/lib/domain/agenda/time";
 
-// Times as programs write them. `Date.parse` will not do: it makes a date of almost anything, in the machine's zone.
+// Parses timestamps written by other programs. `Date.parse` is not used, because it accepts almost any text and
+// assumes the machine's time zone.
 
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ?/i;
-const CLOCK =
+const TIME_OF_DAY =
   /(?:T| at | )(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?(?: ?([ap])m\b)?(?: ?(?:GMT|UTC)?([+-]\d\d(?::?\d\d)?)| ?([a-z]{1,5})\b)?/i;
 
-/** Those of the mail standard, and the commonest others. */
-const OFFSETS: Record<string, string> = {
+/** UTC offsets for the time zone abbreviations of the email standard, and for the most common others. */
+const OFFSET_BY_ABBREVIATION: Record<string, string> = {
   Z: "+00",
   UT: "+00",
   UTC: "+00",
@@ -30,23 +31,26 @@ const OFFSETS: Record<string, string> = {
   PST: "-08",
 };
 
-/** Throws if there is no such time or zone. */
-export function instantIn(timeZone: string, local: string): Instant {
+/** Converts a local date and time in the given zone to an instant. Throws if the time or the zone is invalid. */
+export function parseLocalTimeInZone(timeZone: string, local: string): Instant {
   const { epochMilliseconds } = Temporal.PlainDateTime.from(local).toZonedDateTime(timeZone);
-  return storable(new Date(epochMilliseconds).toISOString());
+  return requireSupportedYear(new Date(epochMilliseconds).toISOString());
 }
 
-/** Throws for a year that the ledger cannot keep. Some programs write the year 1 for a date that is not set. */
-export function storable<Time extends string>(time: Time): Time {
+/**
+ * Returns the time unchanged, or throws if its year is outside 1600 to 9999. Some programs write year 1 for an unset
+ * date.
+ */
+export function requireSupportedYear<Time extends string>(time: Time): Time {
   if (!/^\d{4}-/.test(time) || time < "1600") throw new Error("it is outside the years 1600 to 9999");
   return time;
 }
 
 /**
- * A date with its year first or its month in words, or seconds or milliseconds since 1970. A date alone is noon.
- * Nothing for 02/03/2027, which could be either of two days.
+ * Parses a date with the year first or the month in words, or Unix seconds or milliseconds. A date without a time is
+ * taken as noon. Returns undefined for anything else, including ambiguous dates such as 02/03/2027.
  */
-export function readTime(value: unknown, timeZone: string): Instant | undefined {
+export function parseTimestamp(value: unknown, timeZone: string): Instant | undefined {
   const written = typeof value === "string" || typeof value === "number" ? String(value).slice(0, 200) : "";
   const text = written
     .replace(/\(.*\)/, "")
@@ -56,15 +60,15 @@ export function readTime(value: unknown, timeZone: string): Instant | undefined 
     return new Date(Number(text) * (Number(text) < 1e11 ? 1000 : 1)).toISOString();
 
   const [clock = "", hour = "12", minute = "00", second = "00", fraction = "0", half, offset, zone = ""] =
-    CLOCK.exec(text) ?? [];
-  const day = dayOf(text.replace(clock, "").replace(WEEKDAY, ""));
+    TIME_OF_DAY.exec(text) ?? [];
+  const day = parseDatePart(text.replace(clock, "").replace(WEEKDAY, ""));
   const hours = half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   try {
     return (
       day &&
-      instantIn(
-        offset ?? OFFSETS[zone.toUpperCase()] ?? timeZone,
-        `${day}T${padded(hours)}:${minute}:${second}.${fraction}`,
+      parseLocalTimeInZone(
+        offset ?? OFFSET_BY_ABBREVIATION[zone.toUpperCase()] ?? timeZone,
+        `${day}T${padTwoDigits(hours)}:${minute}:${second}.${fraction}`,
       )
     );
   } catch {
@@ -72,9 +76,9 @@ export function readTime(value: unknown, timeZone: string): Instant | undefined 
   }
 }
 
-function dayOf(text: string): string | undefined {
+function parseDatePart(text: string): string | undefined {
   const numeric = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/.exec(text);
-  if (numeric) return numeric.slice(1).map(padded).join("-");
+  if (numeric) return numeric.slice(1).map(padTwoDigits).join("-");
 
   const [, date, month = "", year = ""] =
     /^(\d\d?)[ -]([a-z]{3})[a-z]*[ ,.-]+(\d{4}|\d\d),?$/i.exec(
@@ -82,9 +86,11 @@ function dayOf(text: string): string | undefined {
     ) ?? [];
   const index = MONTHS.indexOf(month.toLowerCase());
   const century = year.length === 4 ? "" : Number(year) < 50 ? "20" : "19";
-  return date && index >= 0 ? `${century}${year}-${padded(index + 1)}-${padded(date)}` : undefined;
+  return date && index >= 0
+    ? `${century}${year}-${padTwoDigits(index + 1)}-${padTwoDigits(date)}`
+    : undefined;
 }
 
-function padded(number: number | string): string {
+function padTwoDigits(number: number | string): string {
   return String(number).padStart(2, "0");
 }

@@ -1,73 +1,110 @@
+import ICAL from "ical.js";
+import { Temporal } from "temporal-polyfill";
 import { findIana } from "windows-iana";
-import { type Component, textOfValue } from "./ical";
-import { instantIn } from "./times";
+import { DAY_SECONDS, type Instant } from "@/lib/domain/agenda/time";
+import { getPropertyText, type IcalComponent, type IcalProperty } from "./ical";
+import { parseLocalTimeInZone } from "./times";
 
-/** The IANA name for a calendar's zone: by its name, its Windows name, or the offsets that the file gives it. */
-export function zoneNamed(name: string, definitions: Component[], ownZone: string): string {
-  const names = [name, /[A-Z]\w+\/[\w/+-]+$/.exec(name)?.[0], ...findIana(name)].filter(
-    (one) => one !== undefined,
-  );
-  const definition = definitions.find(({ properties }) =>
-    properties.some(({ name: key, value }) => key === "TZID" && textOfValue(value) === name),
-  );
-  // Programs use an abbreviation such as EST all year round, so the file's own offsets say more.
-  const known = names.find(isZone);
-  const found = known?.includes("/")
-    ? known
-    : ((definition && zoneLike(definition, ownZone)) ?? known ?? zoneAt(name));
-  if (!found) throw new Error(`its time zone, "${name}", is not one that Docket knows`);
-  return found;
+/** Converts between instants and local times such as `2027-03-31T09:30:00`. */
+export interface CalendarZone {
+  id: string;
+  /** The VTIMEZONE text of a zone that has no IANA name. */
+  definition?: string;
+  toInstant: (local: string) => Instant;
+  toLocal: (instant: Instant) => string;
 }
 
-/** `Intl` also takes names such as PST and IST, in which times cannot then be worked out. */
-function isZone(name: string): boolean {
+/**
+ * Returns a function that gives a property's zone, and throws if that is unknown. An IANA or Windows name comes first,
+ * and then the calendar's own definition. That wins over a name such as EST, which programs use all year round.
+ */
+export function createZoneFinder({ components }: IcalComponent, ownZone: string) {
+  const find = (id: string): CalendarZone => {
+    const known = [id, /[A-Z]\w+\/[\w/+-]+$/.exec(id)?.[0], ...findIana(id), zoneFromOffsetName(id)].find(
+      isUsableTimeZone,
+    );
+    const definition = components.find(
+      (one) => one.name === "vtimezone" && getPropertyText(one, "tzid") === id,
+    );
+    if (definition && !/\/|^UTC$/.test(known ?? "")) return createDefinedZone(id, definition);
+    if (known) return createIanaZone(known);
+    throw new Error(`its time zone, "${id}", is not one that Docket knows`);
+  };
+  const zones = new Map([["", createIanaZone(ownZone)]]);
+  return (property?: IcalProperty): CalendarZone => {
+    const id = property?.parameters.tzid ?? "";
+    const zone = zones.get(id) ?? find(id);
+    zones.set(id, zone);
+    return zone;
+  };
+}
+
+/** Returns whether times can be computed in this zone. Asking `Intl` is not enough, since it also accepts PST and IST. */
+function isUsableTimeZone(name = ""): boolean {
   try {
-    return /^[a-z][\w/+-]*$/i.test(name) && Boolean(instantIn(name, "2000-01-01"));
+    return /^[a-z][\w/+-]*$/i.test(name) && Boolean(parseLocalTimeInZone(name, "2000-01-01"));
   } catch {
     return false;
   }
 }
 
-/** For a name that is only an offset in hours. IANA's names for those have the opposite sign. */
-function zoneAt(name: string): string | undefined {
+/** Converts a name such as "GMT+2" to an IANA zone. IANA's `Etc/GMT` names use the opposite sign. */
+function zoneFromOffsetName(name: string): string | undefined {
   if (/\/utc$/i.test(name)) return "UTC";
   const [, sign, hours] = /^(?:GMT|UTC)? ?([+-])(\d\d?)(?::?00)?$/i.exec(name) ?? [];
-  return [`Etc/GMT${sign === "+" ? "-" : "+"}${Number(hours)}`].find(isZone);
+  return sign && `Etc/GMT${sign === "+" ? "-" : "+"}${Number(hours)}`;
 }
 
-function zoneLike({ components }: Component, ownZone: string): string | undefined {
-  const offsetIn = (part: string) =>
-    components
-      .findLast(({ name }) => name === part)
-      ?.properties.find(({ name }) => name === "TZOFFSETTO")
-      ?.value.trim()
-      .slice(0, 5);
-  const standard = offsetIn("STANDARD");
-  if (!standard) return undefined;
-  if (standard === "+0000" && (offsetIn("DAYLIGHT") ?? standard) === standard) return "UTC";
-  const wanted = [standard, offsetIn("DAYLIGHT") ?? standard].sort().join();
-  const offsetsOf = (timeZone: string) => {
-    const format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
-    return [0, 6]
-      .map(
-        (month) =>
-          /[+-]\d\d:\d\d/.exec(format.format(Date.UTC(2025, month, 15)))?.[0].replace(":", "") ?? "+0000",
-      )
-      .sort()
-      .join();
+function createIanaZone(id: string): CalendarZone {
+  return {
+    id,
+    toInstant: (local) => parseLocalTimeInZone(id, local),
+    toLocal: (instant) => Temporal.Instant.from(instant).toZonedDateTimeISO(id).toString().slice(0, 19),
   };
-  // Zones with the same offsets can change their clocks on different days, so the likeliest come first.
-  const likely = [
-    ownZone,
-    "Europe/London",
-    "Europe/Berlin",
-    "Europe/Helsinki",
-    "America/New_York",
-    "America/Chicago",
-    "America/Denver",
-    "America/Los_Angeles",
-    "Australia/Sydney",
-    "Pacific/Auckland",
-  ];
-  return [...likely, ...Intl.supportedValuesOf("timeZone")].find((zone) => offsetsOf(zone) === wanted);
+}
+
+type ClockChange = Record<"year" | "month" | "day" | "hour" | "prevUtcOffset", number>;
+
+/** ical.js lists every change of the clocks since a zone's first year, so a more frequent rule would never finish. */
+const YEARLY_RULE = /^(?=.*FREQ=YEARLY)(?=.*BYMONTH=\d+(;|$))(?!.*BY(HOUR|MINUTE|SECOND)=\d+,)|^FREQ=YEARLY$/;
+
+/** Zones by their definitions. Listing a zone's changes is slow, and a series needs them each time that it is shown. */
+const definedZones = new Map<string, ICAL.Timezone>();
+
+function createDefinedZone(id: string, component: IcalComponent): CalendarZone {
+  const definition = formatComponent(component);
+  const problem = `the definition of its time zone, "${id}", makes no sense`;
+  if (
+    !component.components.every((part) => YEARLY_RULE.test(getPropertyText(part, "rrule") ?? "FREQ=YEARLY"))
+  )
+    throw new Error(problem);
+  const offsetAt = (local: string): number => {
+    try {
+      if (definedZones.size > 100) definedZones.clear();
+      const zone = definedZones.get(definition) ?? new ICAL.Timezone(ICAL.Component.fromString(definition));
+      const time = ICAL.Time.fromDateTimeString(local);
+      const offset = zone.utcOffset(time);
+      definedZones.set(definition, zone);
+      // ical.js takes a time before the zone's first change for UTC. This also throws if the zone has no changes.
+      const [{ year, month, day, hour, prevUtcOffset }] = zone.changes as [ClockChange];
+      const isBefore = Date.parse(`${local}Z`) < Date.UTC(year, month - 1, day, hour) + DAY_SECONDS * 1000;
+      return offset === 0 && isBefore ? prevUtcOffset : offset;
+    } catch (cause) {
+      throw new Error(problem, { cause });
+    }
+  };
+  const shift = (time: string, seconds: number) =>
+    Temporal.PlainDateTime.from(time.slice(0, 19)).add({ seconds }).toString();
+  return {
+    id,
+    definition,
+    toInstant: (local) => parseLocalTimeInZone("UTC", shift(local, -offsetAt(local))),
+    // Offsets are looked up by local time, so the inner lookup only finds roughly what the local time is.
+    toLocal: (instant) => shift(instant, offsetAt(shift(instant, offsetAt(shift(instant, 0))))),
+  };
+}
+
+function formatComponent({ name, properties, components }: IcalComponent): string {
+  const inside = [...properties.map(({ line }) => line), ...components.map(formatComponent)];
+  return [`BEGIN:${name.toUpperCase()}`, ...inside, `END:${name.toUpperCase()}`].join("\n");
 }

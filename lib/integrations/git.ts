@@ -1,13 +1,17 @@
 import { execFile } from "node:child_process";
 
-export interface CommitName {
+export interface GitCommitRef {
   repository: string;
-  branch: string;
+  /** The branch that must contain the commit. If undefined, the commit only has to exist in the repository. */
+  branch: string | undefined;
   sha: string;
 }
 
-/** The commit, or else the first thing that was not there. */
-export type CommitFound =
+/**
+ * The commit that was found, or why it was not: git is missing, the repository is not allowed, or the repository,
+ * commit or branch does not match.
+ */
+export type CommitLookupResult =
   | { sha: string; diff: () => Promise<string | undefined> }
   | "no git"
   | "barred"
@@ -15,31 +19,37 @@ export type CommitFound =
   | "commit"
   | "branch";
 
-const OUTPUT_BYTES = 1_000_000;
+const MAX_OUTPUT_BYTES = 1_000_000;
 
-/** Uses only plumbing, with everything off that a repository's own configuration could make git run. */
-export async function findCommit(
-  { repository, branch, sha }: CommitName,
+/**
+ * Looks up a commit. It uses only git's plumbing commands, and disables the settings by which a repository's
+ * configuration could make git run a program.
+ */
+export async function findGitCommit(
+  { repository, branch, sha }: GitCommitRef,
   allowed: (folder: string) => boolean,
-): Promise<CommitFound> {
-  const git = (...args: string[]) => run(repository, args);
+): Promise<CommitLookupResult> {
+  const git = (...args: string[]) => runGit(repository, args);
   const store = await git("rev-parse", "--path-format=absolute", "--git-common-dir");
-  if (store === undefined) return (await run("/", ["--version"])) === undefined ? "no git" : "repository";
-  // A folder can be part of, or point to, a repository that is kept somewhere else.
+  if (store === undefined) return (await runGit("/", ["--version"])) === undefined ? "no git" : "repository";
+  // The folder may belong or point to a repository that is stored elsewhere, so that real location must be allowed
+  // too.
   if (!allowed(store.trim().replace(/\/\.git(\/modules\/.*)?$/, ""))) return "barred";
 
   const full = (await git("rev-parse", "--verify", "--quiet", `${sha}^{commit}`))?.trim();
   if (!full?.startsWith(sha.toLowerCase())) return "commit";
-  const refs = await git(
-    "for-each-ref",
-    "--format=%(refname)",
-    "--contains",
-    full,
-    "refs/heads",
-    "refs/remotes",
-  );
-  if (!refs?.split("\n").some((ref) => ref.replace(/^refs\/(heads|remotes)\//, "") === branch))
-    return "branch";
+  if (branch !== undefined) {
+    const refs = await git(
+      "for-each-ref",
+      "--format=%(refname)",
+      "--contains",
+      full,
+      "refs/heads",
+      "refs/remotes",
+    );
+    if (!refs?.split("\n").some((ref) => ref.replace(/^refs\/(heads|remotes)\//, "") === branch))
+      return "branch";
+  }
 
   const diff = () =>
     git(
@@ -58,8 +68,9 @@ export async function findCommit(
   return { sha: full, diff };
 }
 
-function run(folder: string, args: string[]): Promise<string | undefined> {
-  // The repository may belong to the OS user that an agent runs as.
+function runGit(folder: string, args: string[]): Promise<string | undefined> {
+  // `safe.directory` is set because the repository may belong to another OS user, such as the one that an agent runs
+  // as.
   const settings = ["core.fsmonitor=false", "log.showSignature=false", "safe.directory=*"].flatMap(
     (setting) => ["-c", setting],
   );
@@ -74,7 +85,7 @@ function run(folder: string, args: string[]): Promise<string | undefined> {
     execFile(
       "git",
       ["-C", folder, ...settings, ...args],
-      { env, timeout: 10_000, maxBuffer: OUTPUT_BYTES },
+      { env, timeout: 10_000, maxBuffer: MAX_OUTPUT_BYTES },
       (error, output) =>
         resolve(!error || error.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER" ? output : undefined),
     );

@@ -1,16 +1,29 @@
 import type Sqlite from "better-sqlite3";
-import { fail, refuse } from "@/lib/domain/decision";
-import type { BoardReading, OutsideRecord, SkippedRow, WorkStage } from "@/lib/domain/guardrails/outside";
-import { clip } from "@/lib/domain/text";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import type {
+  BoardReadResult,
+  OutsideBoardRecord,
+  SkippedBoardRow,
+  WorkStage,
+} from "@/lib/domain/guardrails/outside-board";
+import { truncateToBytes } from "@/lib/domain/text";
 import type { Priority } from "@/lib/domain/work/card";
-import { claimIn, holdsOf, later, type Claim } from "./hermes-holds";
-import { BadRow, columnsOf, rowsOf, textIn, timeIn, type Row, type Table } from "./hermes-rows";
+import { parseHermesClaim, mergeHermesClaims, laterInstant, type HermesClaim } from "./hermes-claims";
+import {
+  InvalidRowError,
+  listTableColumns,
+  iterateTableRows,
+  readTextColumn,
+  readTimeColumn,
+  type HermesRow,
+  type HermesTableSpec,
+} from "./hermes-rows";
 
-const CLAIM = ["claim_lock", "claim_expires", "last_heartbeat_at", "started_at"];
-const TASKS: Table = {
+const CLAIM_COLUMNS = ["claim_lock", "claim_expires", "last_heartbeat_at", "started_at"];
+const TASKS_TABLE: HermesTableSpec = {
   name: "tasks",
-  needs: ["id", "title", "status"],
-  wants: [
+  requiredColumns: ["id", "title", "status"],
+  optionalColumns: [
     "body",
     "assignee",
     "priority",
@@ -18,18 +31,26 @@ const TASKS: Table = {
     "completed_at",
     "current_run_id",
     "block_kind",
-    ...CLAIM,
+    ...CLAIM_COLUMNS,
   ],
 };
-const RUNS: Table = { name: "task_runs", needs: ["task_id", "ended_at"], wants: ["id", "profile", ...CLAIM] };
-const COMMENTS: Table = {
-  name: "task_comments",
-  needs: ["task_id", "body"],
-  wants: ["id", "author", "created_at"],
+const RUNS_TABLE: HermesTableSpec = {
+  name: "task_runs",
+  requiredColumns: ["task_id", "ended_at"],
+  optionalColumns: ["id", "profile", ...CLAIM_COLUMNS],
 };
-const LINKS: Table = { name: "task_links", needs: ["parent_id", "child_id"], wants: [] };
+const COMMENTS_TABLE: HermesTableSpec = {
+  name: "task_comments",
+  requiredColumns: ["task_id", "body"],
+  optionalColumns: ["id", "author", "created_at"],
+};
+const LINKS_TABLE: HermesTableSpec = {
+  name: "task_links",
+  requiredColumns: ["parent_id", "child_id"],
+  optionalColumns: [],
+};
 
-const STAGE_OF = new Map<string, WorkStage>([
+const STAGE_BY_STATUS = new Map<string, WorkStage>([
   ["triage", "backlog"],
   ["todo", "backlog"],
   ["scheduled", "backlog"],
@@ -41,69 +62,75 @@ const STAGE_OF = new Map<string, WorkStage>([
   ["archived", "done"],
 ]);
 
-interface Card {
-  record: OutsideRecord;
-  own: Claim | undefined;
-  runs: Claim[];
+interface HermesCard {
+  record: OutsideBoardRecord;
+  own: HermesClaim | undefined;
+  runs: HermesClaim[];
 }
 
-/** One pass over each table. A skipped card is named by its id alone, and any other row by its table too. */
-export function readCards(sqlite: Sqlite.Database): BoardReading {
-  const cards = new Map<string, Card>();
-  const skipped: SkippedRow[] = [];
-  const cardFor = (row: Row, column = "task_id") => cards.get(textIn(row, column) ?? "");
+/**
+ * Reads a Hermes board's cards, with one pass over each table. A skipped card is reported by its id, and any other
+ * skipped row by its table and id.
+ */
+export function readHermesCards(sqlite: Sqlite.Database): BoardReadResult {
+  const cards = new Map<string, HermesCard>();
+  const skipped: SkippedBoardRow[] = [];
+  const cardFor = (row: HermesRow, column = "task_id") => cards.get(readTextColumn(row, column) ?? "");
 
-  function each(table: Table, take: (row: Row) => void): void {
+  function each(table: HermesTableSpec, take: (row: HermesRow) => void): void {
     if (!hasTable(sqlite, table)) return;
-    for (const row of rowsOf(sqlite, table)) {
+    for (const row of iterateTableRows(sqlite, table)) {
       try {
         take(row);
       } catch (error) {
-        if (!(error instanceof BadRow)) throw error;
-        const id = textIn(row, "id");
+        if (!(error instanceof InvalidRowError)) throw error;
+        const id = readTextColumn(row, "id");
         skipped.push({
-          row: table === TASKS && id ? id : `${table.name} ${id ?? "row"}`,
+          row: table === TASKS_TABLE && id ? id : `${table.name} ${id ?? "row"}`,
           reason: error.message,
         });
       }
     }
   }
 
-  each(TASKS, (row) => {
-    const card = cardOf(row);
-    if (cards.has(card.record.id)) throw new BadRow("Another card has the same id.");
+  each(TASKS_TABLE, (row) => {
+    const card = parseCardRow(row);
+    if (cards.has(card.record.id)) throw new InvalidRowError("Another card has the same id.");
     cards.set(card.record.id, card);
   });
-  each(RUNS, (row) => {
+  each(RUNS_TABLE, (row) => {
     const card = cardFor(row);
     if (!card) return;
-    const endedAt = timeIn(row, "ended_at");
-    if (endedAt) card.record.lastRunEndedAt = later(card.record.lastRunEndedAt, endedAt);
-    else card.runs.push(claimIn(row, { runId: "id", holder: "profile" }));
+    const endedAt = readTimeColumn(row, "ended_at");
+    if (endedAt) card.record.lastRunEndedAt = laterInstant(card.record.lastRunEndedAt, endedAt);
+    else card.runs.push(parseHermesClaim(row, { runId: "id", holder: "profile" }));
   });
-  each(COMMENTS, (row) => {
+  each(COMMENTS_TABLE, (row) => {
     cardFor(row)?.record.comments.push({
-      author: textIn(row, "author"),
-      body: textIn(row, "body") ?? "",
-      at: timeIn(row, "created_at"),
+      author: readTextColumn(row, "author"),
+      body: readTextColumn(row, "body") ?? "",
+      at: readTimeColumn(row, "created_at"),
     });
   });
-  each(LINKS, (row) => {
-    const parent = textIn(row, "parent_id");
+  each(LINKS_TABLE, (row) => {
+    const parent = readTextColumn(row, "parent_id");
     if (parent) cardFor(row, "child_id")?.record.dependsOn.push(parent);
   });
-  return { records: Array.from(cards.values(), recordOf), skipped };
+  return { records: Array.from(cards.values(), finishRecord), skipped };
 }
 
-/** A table that is there and cannot be read refuses the board: without its runs or plans, it would mislead. */
-function hasTable(sqlite: Sqlite.Database, table: Table): boolean {
-  const columns = columnsOf(sqlite, table);
-  if (columns.length === 0 && table !== TASKS) return false;
-  const lacking = table.needs.find((name) => !columns.includes(name));
+/**
+ * Returns whether the table exists. Throws a refusal if the tasks table is missing or a table lacks a required column,
+ * since a board read without its runs or comments would be misleading.
+ */
+function hasTable(sqlite: Sqlite.Database, table: HermesTableSpec): boolean {
+  const columns = listTableColumns(sqlite, table);
+  if (columns.length === 0 && table !== TASKS_TABLE) return false;
+  const lacking = table.requiredColumns.find((name) => !columns.includes(name));
   if (!lacking) return true;
   const cause =
     columns.length > 0 ? `"${table.name}" has no column "${lacking}"` : `it has no table "${table.name}"`;
-  return fail(
+  return throwRefusal(
     refuse(
       "invalid_input",
       `The board has an unknown schema: ${cause}.`,
@@ -112,45 +139,50 @@ function hasTable(sqlite: Sqlite.Database, table: Table): boolean {
   );
 }
 
-function cardOf(row: Row): Card {
-  const id = textIn(row, "id");
-  if (!id) throw new BadRow("It has no id.");
-  const status = textIn(row, "status") ?? "";
-  const stage = STAGE_OF.get(status.trim().toLowerCase());
-  if (!stage) throw new BadRow(`Its status is not one of Hermes': ${JSON.stringify(clip(status, 40))}.`);
-  const record: OutsideRecord = {
+function parseCardRow(row: HermesRow): HermesCard {
+  const id = readTextColumn(row, "id");
+  if (!id) throw new InvalidRowError("It has no id.");
+  const status = readTextColumn(row, "status") ?? "";
+  const stage = STAGE_BY_STATUS.get(status.trim().toLowerCase());
+  if (!stage)
+    throw new InvalidRowError(
+      `Its status is not one of Hermes': ${JSON.stringify(truncateToBytes(status, 40))}.`,
+    );
+  const record: OutsideBoardRecord = {
     id,
-    title: textIn(row, "title") ?? "",
-    body: textIn(row, "body") ?? "",
+    title: readTextColumn(row, "title") ?? "",
+    body: readTextColumn(row, "body") ?? "",
     status,
     stage,
-    assignee: textIn(row, "assignee"),
+    assignee: readTextColumn(row, "assignee"),
     labels: [],
-    priority: priorityOf(row.priority),
+    priority: toPriority(row.priority),
     dueOn: null,
     url: null,
-    // Hermes keeps it after the card is unblocked.
-    blockKind: stage === "blocked" ? textIn(row, "block_kind") : null,
-    createdAt: timeIn(row, "created_at"),
-    completedAt: timeIn(row, "completed_at"),
+    // Hermes keeps `block_kind` after a card is unblocked, so it is read only while the card is blocked.
+    blockKind: stage === "blocked" ? readTextColumn(row, "block_kind") : null,
+    createdAt: readTimeColumn(row, "created_at"),
+    completedAt: readTimeColumn(row, "completed_at"),
     lastRunEndedAt: null,
     comments: [],
     dependsOn: [],
     holds: [],
   };
-  const own = stage === "running" ? claimIn(row, { runId: "current_run_id", holder: "assignee" }) : undefined;
+  const own =
+    stage === "running" ? parseHermesClaim(row, { runId: "current_run_id", holder: "assignee" }) : undefined;
   return { record, own, runs: [] };
 }
 
-/** Hermes' numbers have no scale: they only put a card above or below the usual 0. */
-function priorityOf(value: unknown): Priority | null {
+/** Maps a Hermes priority to Docket's. Hermes' numbers have no fixed scale, so only being above or below 0 counts. */
+function toPriority(value: unknown): Priority | null {
   if (typeof value !== "number") return null;
   return value > 0 ? "P1" : value < 0 ? "P3" : "P2";
 }
 
-function recordOf({ record, own, runs }: Card): OutsideRecord {
-  // SQL would put every ISO string after every number.
+function finishRecord({ record, own, runs }: HermesCard): OutsideBoardRecord {
+  // Comments are sorted here and not in SQL, because the column mixes numbers and ISO strings, which SQLite sorts
+  // apart.
   record.comments.sort((a, b) => (a.at ? Date.parse(a.at) : 0) - (b.at ? Date.parse(b.at) : 0));
-  if (record.stage !== "done") record.holds = holdsOf(own, runs);
+  if (record.stage !== "done") record.holds = mergeHermesClaims(own, runs);
   return record;
 }

@@ -1,28 +1,30 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 
-const LARGEST_IN_MEMORY = 128 * 1024 * 1024;
-/** Two bytes of the file's header give its journal mode. */
-const MODE_AT = 18;
-const ROLLBACK = 1;
-const WAL = 2;
+const MAX_IN_MEMORY_BYTES = 128 * 1024 * 1024;
+/** The offset of the two bytes in a SQLite file's header that give its journal mode. */
+const JOURNAL_MODE_OFFSET = 18;
+const ROLLBACK_MODE = 1;
+const WAL_MODE = 2;
 
 /**
- * Even a read-only connection makes -wal and -shm files beside a closed board. It cannot remove them, and if they
- * belong to another user they stop Hermes from writing. So a closed board is read from memory.
+ * Opens a Hermes board read-only. A board that no program has open is copied into memory, because even a read-only
+ * connection would create -wal and -shm files that it cannot remove. If those belong to another user, they stop Hermes
+ * from writing.
  */
-export function openBoard(file: string): Sqlite.Database {
-  const image = imageIfClosed(realpathSync(file));
+export function openHermesDatabase(file: string): Sqlite.Database {
+  const image = readIntoMemoryIfClosed(realpathSync(file));
   return new Sqlite(image ?? file, { readonly: true, fileMustExist: true, timeout: 250 });
 }
 
-function imageIfClosed(file: string): Buffer | undefined {
-  // Without a log, the main file is the whole board.
+function readIntoMemoryIfClosed(file: string): Buffer | undefined {
+  // If there is no write-ahead log or journal file, the main file holds the whole database.
   const inUse = () => existsSync(`${file}-wal`) || existsSync(`${file}-journal`);
-  if (inUse() || statSync(file).size > LARGEST_IN_MEMORY) return undefined;
+  if (inUse() || statSync(file).size > MAX_IN_MEMORY_BYTES) return undefined;
   const image = readFileSync(file);
-  // A writer that came during the read has either still got its log, or left the file different.
-  if (image[MODE_AT] !== WAL || inUse() || !image.equals(readFileSync(file))) return undefined;
-  // SQLite opens nothing in memory that says it has a log.
-  return image.fill(ROLLBACK, MODE_AT, MODE_AT + 2);
+  // Check that nothing wrote during the read. A writer would either still have its log open or have changed the file.
+  if (image[JOURNAL_MODE_OFFSET] !== WAL_MODE || inUse() || !image.equals(readFileSync(file)))
+    return undefined;
+  // SQLite cannot open an in-memory database whose header says WAL mode, so the copy's header is changed.
+  return image.fill(ROLLBACK_MODE, JOURNAL_MODE_OFFSET, JOURNAL_MODE_OFFSET + 2);
 }

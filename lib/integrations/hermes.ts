@@ -1,46 +1,55 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import type Sqlite from "better-sqlite3";
-import { accept, refuse, refusalIn, type Decision, type Refused } from "@/lib/domain/decision";
-import type { BoardReading } from "@/lib/domain/guardrails/outside";
-import { readCards } from "./hermes-cards";
-import { openBoard } from "./hermes-open";
-import { withHome } from "./paths";
+import {
+  accept,
+  refuse,
+  getRefusalFromError,
+  type Decision,
+  type RefusedDecision,
+} from "@/lib/domain/decision";
+import type { BoardReadResult } from "@/lib/domain/guardrails/outside-board";
+import { readHermesCards } from "./hermes-cards";
+import { openHermesDatabase } from "./hermes-open";
+import { expandHomePrefix } from "./paths";
 
-/** Hermes' rule for a board's name, which leaves out the `_archived` folder. */
-const SLUG = /^[a-z0-9][\w-]{0,63}$/i;
-const POINT = "Give the path of Hermes' home folder, or of a kanban.db.";
+/** Hermes' own rule for board names. It also excludes the `_archived` folder. */
+const BOARD_SLUG = /^[a-z0-9][\w-]{0,63}$/i;
+const PATH_HINT = "Give the path of Hermes' home folder, or of a kanban.db.";
 
-/** The main board has no slug. A path without a board gives itself, so that reading it says what is wrong. */
-export function hermesBoards(typed: string): { slug: string | null; file: string }[] {
-  const home = withHome(typed);
+/**
+ * Lists the boards in Hermes' folder. The main board's slug is null. If none is found, the path itself is returned as
+ * the board's file: either it is one, or reading it will report what is wrong.
+ */
+export function listHermesBoards(typed: string): { slug: string | null; file: string }[] {
+  const home = expandHomePrefix(typed);
   const named = path.join(home, "kanban", "boards");
   const boards = [
     { slug: null, file: path.join(home, "kanban.db") },
-    ...namesIn(named)
-      .filter((slug) => SLUG.test(slug))
+    ...listFolderOrEmpty(named)
+      .filter((slug) => BOARD_SLUG.test(slug))
       .map((slug) => ({ slug, file: path.join(named, slug, "kanban.db") })),
   ].filter(({ file }) => mayExist(file));
   return boards.length > 0 ? boards : [{ slug: null, file: home }];
 }
 
-/** One moment of the board, however busy its writers are. */
-export function readHermes(file: string): Decision<BoardReading> {
+/** Reads a Hermes board in one transaction, so that the result is consistent even while other programs write to it. */
+export function readHermesBoard(file: string): Decision<BoardReadResult> {
   let sqlite: Sqlite.Database | undefined;
   try {
     if (!statSync(file).isFile())
-      return refuse("not_found", `The board is missing: ${file} holds no kanban.db.`, POINT);
-    sqlite = openBoard(file);
-    return accept(sqlite.transaction(readCards)(sqlite));
+      return refuse("not_found", `The board is missing: ${file} holds no kanban.db.`, PATH_HINT);
+    sqlite = openHermesDatabase(file);
+    return accept(sqlite.transaction(readHermesCards)(sqlite));
   } catch (error) {
-    const refusal = refusalIn(error);
-    return refusal ? { ok: false, refusal } : unreadable(file, error as NodeJS.ErrnoException);
+    const refusal = getRefusalFromError(error);
+    return refusal ? { ok: false, refusal } : refuseUnreadableBoard(file, error as NodeJS.ErrnoException);
   } finally {
     sqlite?.close();
   }
 }
 
-function namesIn(folder: string): string[] {
+function listFolderOrEmpty(folder: string): string[] {
   try {
     return existsSync(folder) ? readdirSync(folder).sort() : [];
   } catch {
@@ -48,7 +57,10 @@ function namesIn(folder: string): string[] {
   }
 }
 
-/** A board that may not be looked at is to be reported, and not passed over. */
+/**
+ * Returns true if the file exists or permission is denied, so that an inaccessible board is reported instead of
+ * skipped.
+ */
 function mayExist(file: string): boolean {
   try {
     return statSync(file).isFile();
@@ -57,12 +69,12 @@ function mayExist(file: string): boolean {
   }
 }
 
-function unreadable(file: string, { code = "", message }: NodeJS.ErrnoException): Refused {
+function refuseUnreadableBoard(file: string, { code = "", message }: NodeJS.ErrnoException): RefusedDecision {
   if (code === "ENOENT" || code === "ENOTDIR")
-    return refuse("not_found", `The board is missing: there is nothing at ${file}.`, POINT);
+    return refuse("not_found", `The board is missing: there is nothing at ${file}.`, PATH_HINT);
   if (/^SQLITE_(BUSY|LOCKED)/.test(code))
     return refuse("job_failed", `${file} is locked by another program.`, "Try again when it has finished.");
-  if (code === "SQLITE_NOTADB") return refuse("invalid_input", `${file} is not a database.`, POINT);
+  if (code === "SQLITE_NOTADB") return refuse("invalid_input", `${file} is not a database.`, PATH_HINT);
   if (code.startsWith("SQLITE_CORRUPT"))
     return refuse("invalid_input", `${file} is damaged.`, "Check the board in Hermes.");
   return refuse(

@@ -1,58 +1,60 @@
 import http from "node:http";
 import https from "node:https";
 
-export interface Call {
+export interface OutgoingHttpRequest {
   method: "GET" | "POST";
   url: string;
   headers: Record<string, string>;
-  /** Sent as JSON. */
+  /** The request body, which is sent as JSON. */
   body?: unknown;
 }
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   retryAfterSeconds: number | undefined;
-  /** Undefined if it did not arrive whole. */
+  /** The response body, or undefined if it did not arrive completely. */
   text: string | undefined;
 }
 
-export interface NoAnswer {
+export interface HttpFailure {
   problem: string;
-  /** Until there is a connection, nothing can have been sent. */
+  /** Whether a connection was made. If not, the server certainly did not receive the request. */
   connected: boolean;
 }
 
-const LARGEST_ANSWER = 32 * 1024 * 1024;
+const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 
-/** Never repeats the address, whose path can be a secret. */
-export function addressProblem(address: string): string | undefined {
+/**
+ * Returns what is wrong with a URL, or undefined. The message never includes the URL, since its path can be a secret.
+ */
+export function findUrlProblem(address: string): string | undefined {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return "The address must start with https:// or http://.";
   if (url.username || url.password) return "The address must not hold a user name or a password.";
   return undefined;
 }
 
-/** Whether a header can carry it. */
-export function isToken(text: string): boolean {
+/** Returns whether the text is non-empty printable ASCII, and so can be sent in an HTTP header. */
+export function isValidHeaderValue(text: string): boolean {
   return /^[\x20-\x7e]+$/.test(text);
 }
 
 /**
- * Never rejects, and follows no redirect. It uses a new connection each time, and not `fetch`, because only so is it
- * known whether a request that failed can have left.
+ * Sends an HTTP request. It never rejects and follows no redirects. It opens a new connection instead of using
+ * `fetch`, because that is the only way to know whether a failed request could have reached the server.
  */
-export function exchange(
-  { method, url, headers, body }: Call,
+export function sendHttpRequest(
+  { method, url, headers, body }: OutgoingHttpRequest,
   timeoutMs: number,
-): Promise<Answer | NoAnswer> {
-  const problem = addressProblem(url);
+): Promise<HttpResponse | HttpFailure> {
+  const problem = findUrlProblem(url);
   if (problem) return Promise.resolve({ problem, connected: false });
   const { host, protocol } = new URL(url);
   const secure = protocol === "https:";
 
   return new Promise((resolve) => {
     let connected = false;
-    let answer: Answer | undefined;
+    let answer: HttpResponse | undefined;
     let request: http.ClientRequest | undefined;
     const timer = setTimeout(() => end(`The request to ${host} timed out.`), timeoutMs);
 
@@ -69,9 +71,9 @@ export function exchange(
     }
 
     function receive(response: http.IncomingMessage): void {
-      const head: Answer = {
+      const head: HttpResponse = {
         status: response.statusCode ?? 0,
-        retryAfterSeconds: secondsIn(response.headers["retry-after"]),
+        retryAfterSeconds: parseRetryAfter(response.headers["retry-after"]),
         text: undefined,
       };
       answer = head;
@@ -81,7 +83,7 @@ export function exchange(
       response.on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         bytes += chunk.length;
-        if (bytes > LARGEST_ANSWER) end();
+        if (bytes > MAX_RESPONSE_BYTES) end();
       });
       response.on("end", () => {
         head.text = Buffer.concat(chunks).toString();
@@ -103,8 +105,8 @@ export function exchange(
   });
 }
 
-/** Seconds, or a date. */
-function secondsIn(retryAfter = ""): number | undefined {
+/** Converts a Retry-After header, which holds either seconds or a date, to a number of seconds. */
+function parseRetryAfter(retryAfter = ""): number | undefined {
   if (/^\d{1,9}$/.test(retryAfter)) return Number(retryAfter);
   const at = retryAfter.endsWith(" GMT") ? Date.parse(retryAfter) : NaN;
   return Number.isNaN(at) ? undefined : Math.max(0, Math.ceil((at - Date.now()) / 1000));

@@ -1,7 +1,7 @@
-import type { z } from "zod";
+import type * as z from "zod";
 
-/** Undefined unless the text is JSON of that shape. */
-export function parseAs<T>(shape: z.ZodType<T>, text = ""): T | undefined {
+/** Parses JSON and validates it with the schema. Returns undefined if the text is not JSON or does not match. */
+export function parseJsonWithSchema<T>(shape: z.ZodType<T>, text = ""): T | undefined {
   try {
     return shape.parse(JSON.parse(text));
   } catch {

@@ -1,33 +1,38 @@
-import { z } from "zod";
+import * as z from "zod";
 
-// Each query, and the shape of its answer. Linear refuses a query of over 10,000 points: 1 for an object and 0.1 for
-// a field, times the page sizes above it. A page of issues comes to about 4,000.
+// The GraphQL queries for Linear, and the schemas of their responses. Linear refuses a query that costs over 10,000
+// points: 1 for each object and 0.1 for each field, times the enclosing page sizes. A page of issues costs about
+// 4,000.
 
 const Time = z.iso.datetime({ offset: true }).transform((time) => new Date(time).toISOString());
 const Person = z.object({ displayName: z.string() }).nullish();
 
-export interface Page<T> {
+export interface LinearPage<T> {
   nodes: T[];
   pageInfo: { hasNextPage: boolean; endCursor?: string | null | undefined };
 }
 
-export function pageOf<T>(node: z.ZodType<T>): z.ZodType<Page<T>> {
+export function linearPageSchema<T>(node: z.ZodType<T>): z.ZodType<LinearPage<T>> {
   return z.object({
     nodes: z.array(node),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
   });
 }
 
-/** One of an issue's own lists. Its first page comes with the issue. */
-export interface List<T> {
+/** A paginated list that belongs to a Linear issue, such as its comments. The first page is fetched with the issue. */
+export interface LinearIssueConnection<T> {
   name: string;
   fields: string;
   node: z.ZodType<T>;
 }
 
-export const LABELS = { name: "labels", fields: "name", node: z.object({ name: z.string() }) };
+export const LINEAR_LABELS_CONNECTION = {
+  name: "labels",
+  fields: "name",
+  node: z.object({ name: z.string() }),
+};
 
-export const COMMENTS = {
+export const LINEAR_COMMENTS_CONNECTION = {
   name: "comments",
   fields: "body createdAt user { displayName } externalUser { displayName } botActor { name }",
   node: z.object({
@@ -39,22 +44,22 @@ export const COMMENTS = {
   }),
 };
 
-/** Those that point at the issue, such as what blocks it. */
-export const RELATIONS = {
+/** The relations that point at a Linear issue, such as those from the issues that block it. */
+export const LINEAR_RELATIONS_CONNECTION = {
   name: "inverseRelations",
   fields: "type issue { identifier }",
   node: z.object({ type: z.string(), issue: z.object({ identifier: z.string() }) }),
 };
 
-const paged = (fields: string) => `{ nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
+const pageSelection = (fields: string) => `{ nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
 
-export const TEAM_QUERY = `query Team($key: String!) {
+export const LINEAR_TEAM_QUERY = `query Team($key: String!) {
   teams(first: 1, filter: { key: { eqIgnoreCase: $key } }) {
     nodes { id issues(first: 1, orderBy: updatedAt, includeArchived: true) { nodes { updatedAt } } }
   }
 }`;
 
-export const TeamAnswer = z.object({
+export const LinearTeamResponse = z.object({
   teams: z.object({
     nodes: z.array(
       z.object({ id: z.string(), issues: z.object({ nodes: z.array(z.object({ updatedAt: Time })) }) }),
@@ -62,23 +67,24 @@ export const TeamAnswer = z.object({
   }),
 });
 
-// In order of creation, since an issue that is edited meanwhile would otherwise move to a page already read.
-export const ISSUES_QUERY = `query Issues($filter: IssueFilter!, $after: String) {
-  issues(first: 50, after: $after, filter: $filter, orderBy: createdAt, includeArchived: true) ${paged(`
+// Issues are paged in order of creation. In order of update, one that is edited during paging could move to a page
+// that was already read.
+export const LINEAR_ISSUES_QUERY = `query Issues($filter: IssueFilter!, $after: String) {
+  issues(first: 50, after: $after, filter: $filter, orderBy: createdAt, includeArchived: true) ${pageSelection(`
     id identifier title description priority dueDate url createdAt completedAt canceledAt archivedAt trashed
     state { name type }
     assignee { displayName }
-    labels(first: 10) ${paged(LABELS.fields)}
-    comments(first: 10) ${paged(COMMENTS.fields)}
-    inverseRelations(first: 5) ${paged(RELATIONS.fields)}
+    labels(first: 10) ${pageSelection(LINEAR_LABELS_CONNECTION.fields)}
+    comments(first: 10) ${pageSelection(LINEAR_COMMENTS_CONNECTION.fields)}
+    inverseRelations(first: 5) ${pageSelection(LINEAR_RELATIONS_CONNECTION.fields)}
   `)}
 }`;
 
-export const IssuesAnswer = z.object({
-  issues: pageOf(z.looseObject({ identifier: z.string(), trashed: z.boolean().nullish() })),
+export const LinearIssuesResponse = z.object({
+  issues: linearPageSchema(z.looseObject({ identifier: z.string(), trashed: z.boolean().nullish() })),
 });
 
-export const Issue = z.object({
+export const LinearIssue = z.object({
   id: z.string(),
   identifier: z.string(),
   title: z.string(),
@@ -92,14 +98,14 @@ export const Issue = z.object({
   archivedAt: Time.nullish(),
   state: z.object({ name: z.string(), type: z.string() }),
   assignee: Person,
-  labels: pageOf(LABELS.node),
-  comments: pageOf(COMMENTS.node),
-  inverseRelations: pageOf(RELATIONS.node),
+  labels: linearPageSchema(LINEAR_LABELS_CONNECTION.node),
+  comments: linearPageSchema(LINEAR_COMMENTS_CONNECTION.node),
+  inverseRelations: linearPageSchema(LINEAR_RELATIONS_CONNECTION.node),
 });
-export type Issue = z.infer<typeof Issue>;
+export type LinearIssue = z.infer<typeof LinearIssue>;
 
-export function moreQuery({ name, fields }: List<unknown>): string {
+export function buildNextPageQuery({ name, fields }: LinearIssueConnection<unknown>): string {
   return `query More($id: String!, $after: String) {
-    issue(id: $id) { list: ${name}(first: 100, after: $after) ${paged(fields)} }
+    issue(id: $id) { list: ${name}(first: 100, after: $after) ${pageSelection(fields)} }
   }`;
 }

@@ -1,29 +1,29 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { accept, refusalIn, refuse, type Decision } from "@/lib/domain/decision";
-import type { BoardReading, OutsideRecord, WorkStage } from "@/lib/domain/guardrails/outside";
+import { accept, getRefusalFromError, refuse, type Decision } from "@/lib/domain/decision";
+import type { BoardReadResult, OutsideBoardRecord, WorkStage } from "@/lib/domain/guardrails/outside-board";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import {
-  COMMENTS,
-  Issue,
-  ISSUES_QUERY,
-  IssuesAnswer,
-  LABELS,
-  moreQuery,
-  pageOf,
-  RELATIONS,
-  TEAM_QUERY,
-  TeamAnswer,
-  type List,
-  type Page,
+  LINEAR_COMMENTS_CONNECTION,
+  LinearIssue,
+  LINEAR_ISSUES_QUERY,
+  LinearIssuesResponse,
+  LINEAR_LABELS_CONNECTION,
+  buildNextPageQuery,
+  linearPageSchema,
+  LINEAR_RELATIONS_CONNECTION,
+  LINEAR_TEAM_QUERY,
+  LinearTeamResponse,
+  type LinearIssueConnection,
+  type LinearPage,
 } from "./linear-queries";
-import { asker, unavailable, type Ask } from "./linear-request";
+import { createLinearClient, throwLinearUnavailable, type LinearClient } from "./linear-request";
 
-type Reading = BoardReading & { removed: string[]; watermark: Instant | null };
+type LinearSnapshot = BoardReadResult & { removed: string[]; watermark: Instant | null };
 
-const MOST_PAGES = 5_000;
+const MAX_PAGES = 5_000;
 
-const STAGE_OF = new Map<string, WorkStage>([
+const STAGE_BY_STATE_TYPE = new Map<string, WorkStage>([
   ["triage", "backlog"],
   ["backlog", "backlog"],
   ["unstarted", "ready"],
@@ -33,51 +33,55 @@ const STAGE_OF = new Map<string, WorkStage>([
   ["duplicate", "done"],
 ]);
 
-/** Every page or nothing. With `changedSince`, only what was changed or commented on at or after that instant. */
-export async function readLinear(options: {
+/**
+ * Reads a Linear team's issues. If any page fails, the whole read fails. With `changedSince`, it reads only the issues
+ * that were changed or commented on at or after that instant.
+ */
+export async function readLinearIssues(options: {
   endpoint: string;
   team: string;
   key: string;
   changedSince?: Instant;
   timeoutMs?: number;
-}): Promise<Decision<Reading>> {
+}): Promise<Decision<LinearSnapshot>> {
   const { endpoint, team, key, changedSince, timeoutMs = 30_000 } = options;
   try {
-    const ask = asker({ endpoint, key: key.trim(), timeoutMs });
-    const [found] = (await ask(TEAM_QUERY, { key: team }, TeamAnswer)).teams.nodes;
+    const ask = createLinearClient({ endpoint, key: key.trim(), timeoutMs });
+    const [found] = (await ask(LINEAR_TEAM_QUERY, { key: team }, LinearTeamResponse)).teams.nodes;
     if (!found)
       return refuse(
         "not_found",
         `Linear has no team "${team.replaceAll(key.trim(), "[key]")}" that this key can see.`,
         "Give the letters that the team's issues start with, such as ENG.",
       );
-    // Taken before the first page. A later one could pass over an edit to an issue that had already been read.
+    // The watermark is taken before the first page is read. A later one could skip an edit to an issue that was
+    // already read.
     const watermark = found.issues.nodes[0]?.updatedAt ?? null;
-    return accept({ ...(await readIssues(ask, filterOf(found.id, changedSince))), watermark });
+    return accept({ ...(await readIssues(ask, buildIssueFilter(found.id, changedSince))), watermark });
   } catch (error) {
-    const refusal = refusalIn(error);
+    const refusal = getRefusalFromError(error);
     if (!refusal) throw error;
     return { ok: false, refusal };
   }
 }
 
-function filterOf(teamId: string, since: Instant | undefined): object {
+function buildIssueFilter(teamId: string, since: Instant | undefined): object {
   const changed = { updatedAt: { gte: since } };
-  // Linear does not promise that a comment moves its issue's own time.
+  // Comments are filtered on too, because Linear does not promise that a new comment changes its issue's `updatedAt`.
   return { team: { id: { eq: teamId } }, ...(since && { or: [changed, { comments: { some: changed } }] }) };
 }
 
-async function readIssues(ask: Ask, filter: object): Promise<Omit<Reading, "watermark">> {
+async function readIssues(ask: LinearClient, filter: object): Promise<Omit<LinearSnapshot, "watermark">> {
   const page = async (after: string | null) =>
-    (await ask(ISSUES_QUERY, { filter, after }, IssuesAnswer)).issues;
-  const nodes = await everyNode(await page(null), page);
-  const reading: Omit<Reading, "watermark"> = { records: [], skipped: [], removed: [] };
+    (await ask(LINEAR_ISSUES_QUERY, { filter, after }, LinearIssuesResponse)).issues;
+  const nodes = await fetchAllNodes(await page(null), page);
+  const reading: Omit<LinearSnapshot, "watermark"> = { records: [], skipped: [], removed: [] };
 
   for (const [row, node] of new Map(nodes.map((node) => [node.identifier, node]))) {
-    const { data: issue, error } = Issue.safeParse(node);
-    const stage = issue && stageOf(issue);
+    const { data: issue, error } = LinearIssue.safeParse(node);
+    const stage = issue && getIssueStage(issue);
     if (node.trashed) reading.removed.push(row);
-    else if (issue && stage) reading.records.push(await recordOf(ask, issue, stage));
+    else if (issue && stage) reading.records.push(await issueToRecord(ask, issue, stage));
     else
       reading.skipped.push({
         row,
@@ -87,13 +91,16 @@ async function readIssues(ask: Ask, filter: object): Promise<Omit<Reading, "wate
   return reading;
 }
 
-async function everyNode<T>(first: Page<T>, next: (after: string) => Promise<Page<T>>): Promise<T[]> {
+async function fetchAllNodes<T>(
+  first: LinearPage<T>,
+  next: (after: string) => Promise<LinearPage<T>>,
+): Promise<T[]> {
   const nodes = [...first.nodes];
   const cursors = new Set<string>();
   for (let page = first; page.pageInfo.hasNextPage;) {
     const cursor = page.pageInfo.endCursor;
-    if (!cursor || cursors.has(cursor) || cursors.size === MOST_PAGES)
-      unavailable("Linear's pages do not end: its cursor loops or is missing.");
+    if (!cursor || cursors.has(cursor) || cursors.size === MAX_PAGES)
+      throwLinearUnavailable("Linear's pages do not end: its cursor loops or is missing.");
     cursors.add(cursor);
     page = await next(cursor);
     nodes.push(...page.nodes);
@@ -101,22 +108,27 @@ async function everyNode<T>(first: Page<T>, next: (after: string) => Promise<Pag
   return nodes;
 }
 
-function stageOf({ state, archivedAt }: Issue): WorkStage | undefined {
-  const stage = archivedAt ? "done" : STAGE_OF.get(state.type);
-  // Linear has no kind of state for these two, so teams say it in the name.
+function getIssueStage({ state, archivedAt }: LinearIssue): WorkStage | undefined {
+  const stage = archivedAt ? "done" : STAGE_BY_STATE_TYPE.get(state.type);
+  // Linear has no state type for "blocked" or "in review", so these are recognised from the name that the team gave
+  // the state.
   if ((stage === "ready" || stage === "running") && /\bblocked\b/i.test(state.name)) return "blocked";
   return stage === "running" && /\breview\b/i.test(state.name) ? "review" : stage;
 }
 
-async function recordOf(ask: Ask, issue: Issue, stage: WorkStage): Promise<OutsideRecord> {
-  const whole = <T>(list: List<T>, first: Page<T>) =>
-    everyNode(first, async (after) => {
-      const shape = z.object({ issue: z.object({ list: pageOf(list.node) }) });
-      return (await ask(moreQuery(list), { id: issue.id, after }, shape)).issue.list;
+async function issueToRecord(
+  ask: LinearClient,
+  issue: LinearIssue,
+  stage: WorkStage,
+): Promise<OutsideBoardRecord> {
+  const whole = <T>(list: LinearIssueConnection<T>, first: LinearPage<T>) =>
+    fetchAllNodes(first, async (after) => {
+      const shape = z.object({ issue: z.object({ list: linearPageSchema(list.node) }) });
+      return (await ask(buildNextPageQuery(list), { id: issue.id, after }, shape)).issue.list;
     });
-  const labels = await whole(LABELS, issue.labels);
-  const comments = await whole(COMMENTS, issue.comments);
-  const relations = await whole(RELATIONS, issue.inverseRelations);
+  const labels = await whole(LINEAR_LABELS_CONNECTION, issue.labels);
+  const comments = await whole(LINEAR_COMMENTS_CONNECTION, issue.comments);
+  const relations = await whole(LINEAR_RELATIONS_CONNECTION, issue.inverseRelations);
 
   return {
     id: issue.identifier,
@@ -126,7 +138,7 @@ async function recordOf(ask: Ask, issue: Issue, stage: WorkStage): Promise<Outsi
     stage,
     assignee: issue.assignee?.displayName ?? null,
     labels: labels.map((label) => label.name),
-    // 0 is none, and 1 is urgent.
+    // In Linear, priority 0 means none and 1 means urgent.
     priority: PRIORITIES[issue.priority - 1] ?? null,
     dueOn: issue.dueDate ?? null,
     url: issue.url,

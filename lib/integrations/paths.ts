@@ -1,6 +1,9 @@
 import { homedir } from "node:os";
 
-/** No shell has seen a path that was typed into the settings. */
-export function withHome(typed: string): string {
+/**
+ * Expands a leading `~` to the user's home directory. No shell does that for a path in the settings, or
+ * for one in `--vault=~/Notes`.
+ */
+export function expandHomePrefix(typed: string): string {
   return typed.replace(/^~(?=$|\/)/, () => homedir());
 }

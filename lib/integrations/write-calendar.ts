@@ -1,11 +1,19 @@
 import ical from "ical-generator";
-import type { Times } from "@/lib/domain/agenda/schedule";
+import type { TimeSpan } from "@/lib/domain/agenda/schedule";
 import { type Instant, isDay } from "@/lib/domain/agenda/time";
 
-export type Exported = Times & { uid: string; title: string; place: string | null; people: string[] };
+export type ExportedCalendarEvent = TimeSpan & {
+  uid: string;
+  title: string;
+  place: string | null;
+  people: string[];
+};
 
-/** Each occurrence is an event of its own, in UTC, so that no program has to agree with Docket on a rule or a zone. */
-export function writeCalendar(events: Exported[], now: Instant): string {
+/**
+ * Formats events as an iCalendar file. Each occurrence is a separate event in UTC, so that other programs need not
+ * interpret Docket's repeat rules or time zones.
+ */
+export function formatIcalendar(events: ExportedCalendarEvent[], now: Instant): string {
   const calendar = ical({
     name: "Docket",
     prodId: { company: "Docket", product: "Docket", language: "EN" },

@@ -1,144 +1,198 @@
-import type { Db } from "@/db/rows";
-import type { OperationName, Output, Parsed } from "@/lib/contracts/operations";
-import type { NudgeItem } from "@/lib/contracts/views/oversight";
-import type { Instant, Moment } from "@/lib/domain/agenda/time";
-import type { Actor } from "@/lib/domain/authority/actor";
-import type { Sensitivity } from "@/lib/domain/authority/sensitivity";
+import type { Db } from "@/db/queries";
+import type { RequestCredential } from "@/lib/auth/request-credential";
+import type { OperationName, OperationOutput, ParsedOperationInput } from "@/lib/contracts/operations";
+import type { NudgeItem } from "@/lib/contracts/views/guardrails";
+import type { Instant, NowAndToday } from "@/lib/domain/agenda/time";
+import type { Actor } from "@/lib/domain/auth/actor";
+import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
 import type { Decision } from "@/lib/domain/decision";
-import type { GuardJob } from "@/lib/domain/guardrails/source";
+import type { GuardrailJob } from "@/lib/domain/guardrails/source";
+import type { BackupErasureResult, NoteErasureResult } from "@/lib/domain/history/erasure";
 import type { EventType } from "@/lib/domain/history/event";
-import type { AdapterName } from "@/lib/domain/nudges/adapter";
+import type { NudgeAdapterName } from "@/lib/domain/nudges/adapter";
 import type { Settings } from "@/lib/domain/settings";
-import type { findCommit } from "@/lib/integrations/git";
-import type { Cache } from "@/lib/search/cache-file";
-import type { Skill } from "@/lib/text/skills";
+import type { findGitCommit } from "@/lib/integrations/git";
+import type { LazyCacheDatabase } from "@/lib/search/cache-file";
+import type { AgentSkill } from "@/lib/text/skills";
 import type { Vault } from "@/vault-adapter/vault";
-import type { Assertion } from "./passkeys/require";
+import type { VerifiedPasskeyAssertion } from "./passkeys/require";
 
-export interface Shelf {
+export interface TextStore {
   has(id: string): boolean;
   get(id: string): string | undefined;
   put(id: string, text: string): void;
-  /** Faster for many. A crash can leave one torn, so nothing may refer to these ids yet. */
+  /**
+   * Stores many new texts faster than `put`, but not atomically. A crash can leave a text half written, so the ledger
+   * must not refer to these ids until the promise resolves.
+   */
   putNew(texts: { id: string; text: string }[]): Promise<void>;
   remove(id: string): void;
   ids(): string[];
 }
 
-export type Backups = Omit<Output<"listBackups">, "total" | "nextCursor">;
+export type BackupOverview = Omit<OperationOutput<"listBackups">, "total" | "nextCursor">;
 
-/** What reaches outside, and writes to the ledger as Docket itself. */
-export interface Jobs {
-  guard(job: GuardJob): Promise<void>;
-  /** Gives the path of the backup. */
+/**
+ * Jobs that use files, other programs or the network. Any ledger changes that they make are made as the system actor.
+ */
+export interface HostJobs {
+  runGuardrails(job: GuardrailJob): Promise<void>;
+  /** Takes a backup and returns its path. */
   backUp(): Promise<string>;
-  backups(settings: Settings): Backups;
-  doctor(): Promise<Output<"runDoctor">>;
-  export(file: string, form: Parsed<"exportLedger">["form"]): Promise<Output<"exportLedger">>;
+  backups(settings: Settings): BackupOverview;
+  doctor(): Promise<OperationOutput<"runDoctor">>;
+  export(
+    file: string,
+    how: Omit<ParsedOperationInput<"exportLedger">, "path">,
+  ): Promise<OperationOutput<"exportLedger">>;
+  eraseInBackups(text: string, how: { preview: boolean }): Promise<BackupErasureResult>;
   nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
-  testAdapter(name: AdapterName): Promise<NudgeItem>;
+  testAdapter(name: NudgeAdapterName): Promise<NudgeItem>;
 }
 
-/** What the ledger needs from the process around it. */
-export interface Host {
+/** The services that the ledger needs from the process that it runs in: the vault, files, jobs and so on. */
+export interface LedgerHost {
   version: string;
-  /** Where people reach the pages. */
+  /** Returns the server's base URL, such as `http://localhost:4870`, for building links. */
   origin(): string;
-  /** Starts `docket` by full paths, since a desktop application has no shell to find it. */
+  /**
+   * The command that starts `docket`. Both paths are absolute, because a desktop application has no shell to look them
+   * up.
+   */
   command: [node: string, script: string];
 
   vaultFor(settings: Settings): Vault | undefined;
-  /** The folder's absolute path, if it can serve as the vault. */
+  /** Returns the folder's absolute path if it can be used as the vault, or else a refusal. */
   checkVault(folder: string): Decision<string>;
   checkFolder(field: string, folder: string): Decision<string>;
   makeVault(folder: string): Decision<{ vaultPath: string; made: string[] }>;
-  /** Edits, until the outbox has made them. */
-  edits: Shelf;
-  /** The texts of messages, until their source notes are written. */
-  texts: Shelf;
-  fixtures: Shelf;
-  ownSkills(): Skill[];
-  /** The absolute path, if intake may watch it. */
+  /** Holds note edits until the outbox has written them to the vault. */
+  pendingEdits: TextStore;
+  /** Holds the text of each incoming message until its source note has been written. */
+  messageTexts: TextStore;
+  fixtures: TextStore;
+  ownSkills(): AgentSkill[];
+  /** Returns the absolute path of a drop folder or voice database if intake may watch it, or else a refusal. */
   checkSource(
     field: "dropFolder" | "voiceDatabase",
     typed: string,
     vaultPath: string | null,
   ): Decision<string>;
-  cardIndex: Cache;
-  /** Says how many files held the text. */
-  eraseInHome(text: string, how: { preview: boolean }): number;
-  backups(): string[];
-  /** When a restore was last tried, and found whole. */
+  cardIndex: LazyCacheDatabase;
+  /** Erases the text from the home folder's files, unless this is a preview. Returns how many files contained it. */
+  eraseInHome(text: string, how: { preview: boolean }): Promise<number>;
+  eraseInVault(text: string, how: { preview: boolean }): Promise<NoteErasureResult>;
+  backupKey: {
+    generate(): Promise<string>;
+    /** Returns true if backups in the folder must be encrypted and the home folder has no backup key yet. */
+    isNeededFor(folder: string): boolean;
+    /**
+     * Saves a copy of the backup key to `file`. If there is no key yet, `fresh` becomes the key. Throws a refusal on
+     * failure.
+     */
+    saveCopy(settings: Settings, file: string, fresh: string): void;
+  };
+  /** Returns the time of the last successful test restore, or null if there has been none. */
   lastVerifiedRestoreAt(): Instant | null;
-  jobs: Jobs;
-  /** Whether the machine was asleep at that instant. */
-  sleptThrough(at: Instant): boolean;
+  jobs: HostJobs;
+  /** Returns true if the machine was asleep at the given instant. */
+  wasAsleepAt(at: Instant): boolean;
 
-  // For checking evidence.
-  /** Nothing for a location that is not a full path. */
+  // The remaining members are used to check evidence.
+  /**
+   * Returns the location as an absolute path, expanding `~` and `file://`. Returns undefined for a relative location.
+   */
   fullPath(location: string): string | undefined;
-  mayLookIn(folders: string[], file: string): boolean;
+  mayReadEvidencePath(folders: string[], file: string): boolean;
   readFile(file: string): Promise<{ digest: string; bytes?: Buffer } | undefined>;
-  findCommit: typeof findCommit;
-  copies: { put(bytes: Buffer): string; get(digest: string): Buffer | undefined };
+  repositoriesIn(folders: string[]): AsyncIterable<string>;
+  findCommit: typeof findGitCommit;
+  evidenceCopies: { put(bytes: Buffer): string; get(digest: string): Buffer | undefined };
 }
 
-export interface Reading extends Moment {
+export interface ReadContext extends NowAndToday {
   db: Db;
-  host: Host;
+  host: LedgerHost;
   actor: Actor;
   settings: Settings;
-  /** As the actor sees it. */
+  /** The vault, limited to the notes that the actor may see. Undefined if no vault is configured. */
   vault: Vault | undefined;
-  /** Makes a note that is no history, such as when a sign-in was used. A read goes on if this cannot be written. */
-  jot(note: () => void): void;
+  /**
+   * Runs a small write during a read, such as recording a sign-in's last use. If the write fails, the read still
+   * succeeds.
+   */
+  tryWrite(note: () => void): void;
 }
 
-export function actingAs<C extends Reading>(ctx: C, actor: Actor): C {
-  return { ...ctx, actor, vault: ctx.vault?.seenBy(actor.sight, ctx.settings.folderRules) };
+export function contextForActor<C extends ReadContext>(ctx: C, actor: Actor): C {
+  return { ...ctx, actor, vault: ctx.vault?.withVisibility(actor.visibility, ctx.settings.folderRules) };
 }
 
-export interface Writing extends Reading {
+export interface WriteContext extends ReadContext {
   correlationId: string;
-  /** What the write leaves for after its commit. */
-  trace: Trace;
-  /** What a passkey would have to sign. Docket's own changes have none. */
-  request?: { name: OperationName; input: unknown; assertion: Assertion | undefined };
+  /** Collects what the write did, for use after the transaction commits. */
+  trace: WriteTrace;
+  /** The request that a passkey would have to sign. Undefined for changes that Docket makes by itself. */
+  request?: {
+    name: OperationName;
+    input: unknown;
+    assertion: VerifiedPasskeyAssertion | undefined;
+    credential: RequestCredential | "system" | undefined;
+  };
 }
 
-export interface Trace {
+export interface WriteTrace {
   events: EventType[];
-  /** Set when something on a card of this sensitivity changed without an event. */
-  pulse?: Sensitivity | undefined;
-  /** The secret for a new sign-in's cookie, which must stay out of the answer's body. */
+  /**
+   * Set when something changed without an event, so that open pages refresh. The value is the sensitivity of what
+   * changed, which decides who is notified.
+   */
+  transientChange?: Sensitivity | undefined;
+  /** The cookie secret of a new sign-in. It is passed here because it must not appear in the response body. */
   session?: string;
-  /** A passkey has signed this write. */
-  confirmed?: boolean;
+  /** True once a passkey signature has been accepted for this write. */
+  passkeyVerified?: boolean;
 }
 
-/** For an operation that can wait until it has something to say or do. */
-export interface Waits<N extends OperationName> {
-  seconds(input: Parsed<N>): number;
-  /** Nothing if it should run now; otherwise the instant, if any, at which time alone could change that. */
-  idleUntil(ctx: Reading, input: Parsed<N>): { at: Instant | undefined } | undefined;
+/** Lets an operation long-poll: the call waits until there is something to return or to do. */
+export interface LongPollRules<N extends OperationName> {
+  seconds(input: ParsedOperationInput<N>): number;
+  /**
+   * Returns undefined if the operation should run now. Otherwise the call keeps waiting, and `at` is the time, if any,
+   * at which it should check again even if no write has happened.
+   */
+  idleUntil(ctx: ReadContext, input: ParsedOperationInput<N>): { at: Instant | undefined } | undefined;
 }
 
-export interface Query<N extends OperationName> {
-  (ctx: Reading, input: Parsed<N>): Output<N> | Promise<Output<N>>;
-  wait?: Waits<N>;
+export interface QueryHandler<N extends OperationName> {
+  (ctx: ReadContext, input: ParsedOperationInput<N>): OperationOutput<N> | Promise<OperationOutput<N>>;
+  wait?: LongPollRules<N>;
 }
 
-export interface Command<N extends OperationName, Seen = undefined> {
-  wait?: Waits<N>;
-  /** Looks outside the ledger, before the transaction opens. */
-  inspect?(ctx: Reading, input: Parsed<N>): Seen | Promise<Seen>;
-  run(tx: Writing, input: Parsed<N>, seen: Seen): Output<N>;
-  /** It may write notes, so the answer is held until the outbox has run. `finish` implies it. */
-  awaitsOutbox?: true;
-  /** Gives the final answer, once the outbox has run what the change queued. */
-  finish?(ctx: Reading, answer: Output<N>, input: Parsed<N>): Output<N>;
-  /** More calls follow at once, so its entries for people's notes can wait for theirs. */
-  hasSequel?(input: Parsed<N>): boolean;
-  /** May refuse with something more useful than "your role lacks this". */
-  explainDenial?(ctx: Reading, params: Record<string, string>): Decision;
+export interface CommandHandler<N extends OperationName, Seen = undefined> {
+  wait?: LongPollRules<N>;
+  /**
+   * Does slow work outside the ledger, such as reading files, before the transaction opens. The result is passed to
+   * `run`.
+   */
+  inspect?(ctx: ReadContext, input: ParsedOperationInput<N>): Seen | Promise<Seen>;
+  run(tx: WriteContext, input: ParsedOperationInput<N>, seen: Seen): OperationOutput<N>;
+  /**
+   * Set if the command may write notes, so that the response waits until the outbox has run. The default is true if
+   * the command has `finish`.
+   */
+  awaitsOutbox?: true | ((input: ParsedOperationInput<N>) => boolean);
+  /** Builds the final response, after the transaction has committed and the outbox has run. */
+  finish?(
+    ctx: ReadContext,
+    answer: OperationOutput<N>,
+    input: ParsedOperationInput<N>,
+  ): OperationOutput<N> | Promise<OperationOutput<N>>;
+  /**
+   * Returns true if more calls will follow at once. Log entries for people's notes are then delayed, so that they can
+   * be written together with those of the later calls.
+   */
+  expectsMoreCalls?(input: ParsedOperationInput<N>): boolean;
+  /** Called when the caller may not use the operation. It can return a more helpful refusal than the generic one. */
+  explainDenial?(ctx: ReadContext, params: Record<string, string>): Decision;
 }

@@ -1,154 +1,233 @@
-import type { Presented } from "@/lib/auth/presented";
+import type { RequestCredential } from "@/lib/auth/request-credential";
 import type { Operation } from "@/lib/contracts/operation";
-import { type OperationName, operations, type Result } from "@/lib/contracts/operations";
-import { parseInput } from "@/lib/contracts/parse";
+import {
+  type OperationName,
+  operations,
+  type OperationResult,
+  type ParsedOperationInput,
+} from "@/lib/contracts/operations";
+import { parseOperationInput } from "@/lib/contracts/parse";
 import { type Instant, secondsBetween } from "@/lib/domain/agenda/time";
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import { checkNoSecret } from "@/lib/domain/authority/secrets";
-import { accept, fail, must, type Refusal, refusalIn, refuseField } from "@/lib/domain/decision";
-import { isReversible } from "@/lib/domain/history/undo";
-import { authenticate, keepSignedIn } from "./access/authenticate";
-import { isWorthRecording, recordRefusal } from "./access/refusals";
-import { actingAs, type Reading, type Trace } from "./context";
-import { admitTo, authorise } from "./grants/authorise";
-import { tally } from "./guardrails/metrics";
-import { handlers } from "./handlers";
-import { isRepeat, once } from "./idempotency";
-import { anyLeaseRunOut } from "./leases/expire-leases";
-import { type Ledger, reading } from "./ledger";
-import { readAssertion } from "./passkeys/require";
-import { write } from "./write";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import { checkNoSecret } from "@/lib/domain/secrets";
+import {
+  accept,
+  throwRefusal,
+  unwrapOrThrow,
+  type Refusal,
+  getRefusalFromError,
+  refuseField,
+} from "@/lib/domain/decision";
+import { areEventsUndoable } from "@/lib/domain/history/undo";
+import { authenticate, extendSignInExpiry } from "./auth/authenticate";
+import { shouldRecordRefusal, recordRefusal } from "./auth/refusals";
+import {
+  type CommandHandler,
+  contextForActor,
+  type QueryHandler,
+  type ReadContext,
+  type WriteTrace,
+} from "./context";
+import { authoriseOperationName, authoriseWrite } from "./grants/authorise";
+import { incrementDailyCounter } from "./guardrails/metrics";
+import { operationHandlers } from "./handlers";
+import { isIdempotencyKeyUsed, runIdempotently } from "./idempotency";
+import { type Ledger, createReadContext } from "./ledger";
+import { verifyActorAssertion } from "./passkeys/require";
+import { applyTimeBasedChanges, runWriteTransaction } from "./write";
 
-export interface Call<N extends OperationName = OperationName> {
+export interface OperationRequest<N extends OperationName = OperationName> {
   name: N;
-  /** `system` is for Docket's own start-up; no request can present it. */
-  credential: Presented | "system" | undefined;
-  /** The parts of the input that are in the path. */
+  /**
+   * The caller's credential. `system` is for calls from inside Docket's own process; an HTTP request cannot present
+   * it.
+   */
+  credential: RequestCredential | "system" | undefined;
+  /** The input fields that come from the URL path. */
   params?: Record<string, string>;
-  /** Not called until the caller has been let in. */
+  /**
+   * Reads the request's input. It is called only after the caller has been authenticated and may use the operation.
+   */
   readInput: () => unknown;
   idempotencyKey?: string | undefined;
-  /** The id of the grant that the caller says it relies on. */
+  /** The id of the grant that the caller asks to act under. */
   grantId?: string | undefined;
   assertion?: string | undefined;
-  /** Aborted when the caller hangs up. */
+  /** True if Docket makes this call on the caller's behalf. A refusal is then left out of the caller's refusal log. */
+  skipRefusalLog?: boolean;
+  /** Aborted when the caller disconnects. */
   signal?: AbortSignal;
 }
 
-export type Answer<N extends OperationName = OperationName> = Result<N> & Pick<Trace, "session">;
+export type OperationResponse<N extends OperationName = OperationName> = OperationResult<N> &
+  Pick<WriteTrace, "session">;
 
-/** The one road: every read and write, from every front end, goes through here. */
-export async function execute<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
-  const answer = await attempt(ledger, call);
-  if (!answer.ok && isWorthRecording(answer.refusal)) noteRefusal(ledger, call, answer.refusal);
+/** Runs an operation. Every read and write, from the browser, the API, MCP and the CLI, goes through this function. */
+export async function execute<N extends OperationName>(
+  ledger: Ledger,
+  call: OperationRequest<N>,
+): Promise<OperationResponse<N>> {
+  const handler = operationHandlers[call.name];
+  let answer: OperationResponse<N>;
+  try {
+    answer = await (typeof handler === "function"
+      ? runQuery(ledger, call, handler)
+      : runCommand(ledger, call, handler));
+  } catch (error) {
+    answer = { ok: false, refusal: getRefusalFromError(error) ?? ledger.faults.reportError(error) };
+  }
+  if (!answer.ok && shouldRecordRefusal(answer.refusal)) recordRefusedCall(ledger, call, answer.refusal);
   if (!answer.ok && answer.refusal.code === "claim_conflict")
-    inPassing(ledger, (ctx) => tally(ctx, "claimConflicts"));
+    tryWriteAsSystem(ledger, (ctx) => incrementDailyCounter(ctx, "claimConflicts"));
   return answer;
 }
 
-async function attempt<N extends OperationName>(ledger: Ledger, call: Call<N>): Promise<Answer<N>> {
+async function runQuery<N extends OperationName>(
+  ledger: Ledger,
+  call: OperationRequest<N>,
+  handler: QueryHandler<N>,
+): Promise<OperationResponse<N>> {
+  const admitted = authenticateCall(ledger, call, ledger.clock());
+  const input = parseInput(call, await call.readInput());
+  for (const ms of longPollDelays(ledger, call, input)) unwrapOrThrow(await ledger.sleep(ms, call.signal));
+
+  // The caller may have lost access while it waited.
+  const ctx = handler.wait ? authenticateCall(ledger, call, ledger.clock()) : admitted;
+  return accept(await handler(refreshSignInAndLeases(ledger, ctx), input));
+}
+
+async function runCommand<N extends OperationName>(
+  ledger: Ledger,
+  call: OperationRequest<N>,
+  handler: CommandHandler<N, unknown>,
+): Promise<OperationResponse<N>> {
   const operation: Operation = operations[call.name];
-  const handler = handlers[call.name];
-  try {
-    const admitted = admit(ledger, call, ledger.clock());
-    if (typeof handler !== "function") must(ledger.countWrite(admitted));
-    const input = must(parseInput(operation.input, await call.readInput())) as never;
+  const admitted = authenticateCall(ledger, call, ledger.clock());
+  unwrapOrThrow(ledger.checkWriteRate(admitted));
+  const input = parseInput(call, await call.readInput());
+  if (!operation.masksSecrets) unwrapOrThrow(checkNoSecret(input, operation.mayHoldSecret));
 
-    if (typeof handler !== "function" && !operation.masksSecrets)
-      must(checkNoSecret(input, operation.mayHoldSecret));
+  // There must be no `await` between the last poll and the write, so that when many callers are waiting, only the
+  // caller that gets the work stops waiting.
+  for (const ms of longPollDelays(ledger, call, input)) unwrapOrThrow(await ledger.sleep(ms, call.signal));
 
-    // Nothing is awaited between the last look and the write, so of many waiters only the one with work goes on.
-    const deadline = performance.now() + 1000 * (handler.wait?.seconds(input) ?? 0);
-    for (let ms; (ms = idleFor(ledger, call, input, deadline)) > 0;)
-      must(await ledger.sleep(ms, call.signal));
-    if (handler.wait && call.signal?.aborted) fail(refuseField("", "The caller hung up.", "Call again."));
-
-    if (typeof handler === "function")
-      return accept(
-        await handler(settle(ledger, handler.wait ? admit(ledger, call, ledger.clock()) : admitted), input),
-      );
-
-    // What is done outside the ledger is not begun if it could not be recorded.
-    must(ledger.faults.checkWritable());
-    // A repeat gets the first answer, whatever has become of the things that it named.
-    const isNew = (handler.inspect ?? call.assertion) && !isRepeat(admitted, call);
-    const assertion = isNew && call.assertion ? await readAssertion(admitted, call.assertion) : undefined;
-    const seen =
-      isNew && handler.inspect
-        ? await handler.inspect(authorise(settle(ledger, admitted), call.name, input), input)
-        : undefined;
-    const answer = write(ledger, (tx) => {
-      // Reading the body took time, in which the credential or the grant may have been revoked.
-      const { actor } = admit(ledger, call, tx.now);
-      const request = { name: call.name, input, assertion };
-      return once(actingAs({ ...tx, request }, actor), { ...call, input }, (asActor) => {
-        keepSignedIn(asActor);
-        const value = handler.run(authorise(asActor, call.name, input), input, seen);
-        return isReversible(tx.trace.events) ? { value, change: tx.correlationId } : { value };
-      });
+  // Check first that the ledger is writable, so that no outside work starts whose result could not be recorded.
+  unwrapOrThrow(ledger.faults.checkWritable());
+  // A retry with a used idempotency key gets the stored response, so it skips checks that might now fail.
+  const isNew = (handler.inspect ?? call.assertion) && !isIdempotencyKeyUsed(admitted, call);
+  const assertion =
+    isNew && call.assertion ? await verifyActorAssertion(admitted, call.assertion) : undefined;
+  const seen =
+    isNew && handler.inspect
+      ? await handler.inspect(
+          authoriseWrite(refreshSignInAndLeases(ledger, admitted), call.name, input),
+          input,
+        )
+      : undefined;
+  const answer = runWriteTransaction(ledger, (tx) => {
+    // Authenticate again: the credential or the grant may have been revoked while the body was being read.
+    const { actor } = authenticateCall(ledger, call, tx.now);
+    const request = { name: call.name, input, assertion, credential: call.credential };
+    return runIdempotently(contextForActor({ ...tx, request }, actor), { ...call, input }, (asActor) => {
+      extendSignInExpiry(asActor);
+      const value = handler.run(authoriseWrite(asActor, call.name, input), input, seen);
+      return areEventsUndoable(tx.trace.events) ? { value, change: tx.correlationId } : { value };
     });
-    if (!answer.ok || !(handler.awaitsOutbox ?? handler.finish)) return answer as Answer<N>;
-    await ledger.runOutbox(handler.hasSequel?.(input) ? "gather" : "write");
-    return {
-      ...answer,
-      value: handler.finish?.(admitted, answer.value as never, input) ?? answer.value,
-    } as Answer<N>;
-  } catch (error) {
-    return { ok: false, refusal: refusalIn(error) ?? ledger.faults.explain(error) };
-  }
+  });
+  const { awaitsOutbox = handler.finish !== undefined } = handler;
+  if (!answer.ok || !(typeof awaitsOutbox === "function" ? awaitsOutbox(input) : awaitsOutbox))
+    return answer as OperationResponse<N>;
+  await ledger.runOutbox(handler.expectsMoreCalls?.(input) ? "gather" : "write");
+  return {
+    ...answer,
+    value: (await handler.finish?.(admitted, answer.value as never, input)) ?? answer.value,
+  } as OperationResponse<N>;
 }
 
-function admit(ledger: Ledger, { name, credential, grantId, params = {} }: Call, now: Instant): Reading {
+function parseInput<N extends OperationName>(
+  { name }: OperationRequest<N>,
+  input: unknown,
+): ParsedOperationInput<N> {
   const operation: Operation = operations[name];
-  if (credential === "system" || operation.roles === "public") return reading(ledger, SYSTEM, now);
-
-  const actor = must(authenticate(ledger.db, credential, operation.method !== "GET", now));
-  const admitted = admitTo(actor, name, grantId);
-  const handler = handlers[name];
-  if (!admitted.ok && typeof handler !== "function")
-    must(handler.explainDenial?.(reading(ledger, actor, now), params) ?? admitted);
-  return reading(ledger, must(admitted), now);
+  return unwrapOrThrow(parseOperationInput(operation.input, input)) as ParsedOperationInput<N>;
 }
 
-/** Somebody who only opens a page before signing in has tried nothing. */
-function noteRefusal(ledger: Ledger, { name, credential }: Call, refusal: Refusal): void {
+function authenticateCall(
+  ledger: Ledger,
+  { name, credential, grantId, params = {} }: OperationRequest,
+  now: Instant,
+): ReadContext {
+  const operation: Operation = operations[name];
+  if (credential === "system" || operation.roles === "public")
+    return createReadContext(ledger, SYSTEM_ACTOR, now);
+
+  const actor = unwrapOrThrow(authenticate(ledger.db, credential, now));
+  const admitted = authoriseOperationName(actor, name, grantId);
+  const handler = operationHandlers[name];
+  if (!admitted.ok && typeof handler !== "function")
+    unwrapOrThrow(handler.explainDenial?.(createReadContext(ledger, actor, now), params) ?? admitted);
+  return createReadContext(ledger, unwrapOrThrow(admitted), now);
+}
+
+/**
+ * Adds a refused call to the refusal log. A GET that is refused only because the browser has not signed in is ignored.
+ */
+function recordRefusedCall(
+  ledger: Ledger,
+  { name, credential, skipRefusalLog: unprompted }: OperationRequest,
+  refusal: Refusal,
+): void {
   if (
     credential === "system" ||
+    unprompted ||
     (operations[name].method === "GET" && credential?.kind !== "bearer" && refusal.code === "unauthenticated")
   )
     return;
-  inPassing(ledger, (ctx) => {
-    const actor = authenticate(ledger.db, credential, false, ctx.now);
+  tryWriteAsSystem(ledger, (ctx) => {
+    const actor = authenticate(ledger.db, credential, ctx.now);
     recordRefusal(ctx, actor.ok ? actor.value.id : null, name, refusal);
   });
 }
 
-/** The refusal stands, whether or not its note can be written. */
-function inPassing(ledger: Ledger, note: (ctx: Reading) => void): void {
+/**
+ * Runs a small bookkeeping write as the system actor. A failure is logged, and does not change the caller's response.
+ */
+function tryWriteAsSystem(ledger: Ledger, note: (ctx: ReadContext) => void): void {
   if (!ledger.db.$client.open || !ledger.faults.checkWritable().ok) return;
   try {
-    note(reading(ledger, SYSTEM, ledger.clock()));
+    note(createReadContext(ledger, SYSTEM_ACTOR, ledger.clock()));
   } catch (error) {
-    ledger.faults.explain(error);
+    ledger.faults.reportError(error);
   }
 }
 
-/** How long a waiting call should sleep before it looks again. */
-function idleFor(ledger: Ledger, call: Call, input: never, deadline: number): number {
-  const handler = handlers[call.name];
-  const left = deadline - performance.now();
-  if (left <= 0 || call.signal?.aborted) return 0;
-  const ctx = settle(ledger, admit(ledger, call, ledger.clock()));
-  const idle = isRepeat(ctx, call) ? undefined : handler.wait?.idleUntil(ctx, input);
-  if (!idle) return 0;
-  return idle.at === undefined ? left : Math.min(left, 1000 * secondsBetween(ctx.now, idle.at) + 1);
+/** Yields the milliseconds to sleep each time that a long-polling call finds nothing, and ends when it should run. */
+function* longPollDelays<N extends OperationName>(
+  ledger: Ledger,
+  call: OperationRequest<N>,
+  input: ParsedOperationInput<N>,
+): Generator<number> {
+  const { wait } = operationHandlers[call.name];
+  if (!wait) return;
+  const deadline = performance.now() + 1000 * wait.seconds(input);
+  for (;;) {
+    if (call.signal?.aborted) throwRefusal(refuseField("", "The caller hung up.", "Call again."));
+    const left = deadline - performance.now();
+    if (left <= 0) return;
+    const ctx = refreshSignInAndLeases(ledger, authenticateCall(ledger, call, ledger.clock()));
+    const idle = isIdempotencyKeyUsed(ctx, call) ? undefined : wait.idleUntil(ctx, input);
+    if (!idle) return;
+    const ms = idle.at === undefined ? left : Math.min(left, 1000 * secondsBetween(ctx.now, idle.at) + 1);
+    if (ms <= 0) return;
+    yield ms;
+  }
 }
 
-/** A reader must not see a lease as live past its end. */
-function settle(ledger: Ledger, ctx: Reading): Reading {
-  ctx.jot(() => {
-    keepSignedIn(ctx);
-    if (anyLeaseRunOut(ctx)) write(ledger, () => ({}));
+/** Extends the caller's sign-in and expires overdue leases, so that a read never shows an expired lease as live. */
+function refreshSignInAndLeases(ledger: Ledger, ctx: ReadContext): ReadContext {
+  ctx.tryWrite(() => {
+    extendSignInExpiry(ctx);
+    applyTimeBasedChanges(ledger, ctx.now);
   });
   return ctx;
 }

@@ -1,39 +1,42 @@
 import { statSync } from "node:fs";
-import { howToRestore, type LedgerFiles } from "@/db/open";
-import { accept, type Decision, type Refusal, refuse, type Refused } from "@/lib/domain/decision";
+import { formatRestoreInstructions, type LedgerFiles } from "@/db/open";
+import { accept, type Decision, type Refusal, refuse, type RefusedDecision } from "@/lib/domain/decision";
 
-export interface Faults {
+export interface LedgerFaultMonitor {
   checkWritable(): Decision;
-  /** Puts an unexpected error into words. Damage closes the ledger to writes until a restart. */
-  explain(error: unknown): Refusal;
-  /** For damage that a check in another process has found. */
-  noteDamage(): void;
+  /**
+   * Logs an unexpected error and converts it to a refusal. If it shows that the database is corrupt, the ledger
+   * refuses all writes until the next restart.
+   */
+  reportError(error: unknown): Refusal;
+  /** Marks the ledger as damaged, so that it refuses writes. Used when a check in another process finds corruption. */
+  markDamaged(): void;
 }
 
-export function watchForFaults(files: LedgerFiles, report: (error: unknown) => void): Faults {
+export function createFaultMonitor(files: LedgerFiles, report: (error: unknown) => void): LedgerFaultMonitor {
   const { ino } = statSync(files.ledger);
-  let damage: Refused | undefined;
+  let damage: RefusedDecision | undefined;
   const damaged = (how: string) =>
     (damage ??= refuse(
       "ledger_unavailable",
       `The ledger ${how}, so Docket takes no changes.`,
-      howToRestore(files),
+      formatRestoreInstructions(files),
     ));
 
   return {
     checkWritable() {
-      // SQLite would go on writing to a deleted file, and every answer would be a false promise.
+      // SQLite would keep writing to a deleted file, so changes that were reported as saved would be lost.
       const file = statSync(files.ledger, { throwIfNoEntry: false });
       if (file?.ino !== ino || file.size === 0) return damaged("was removed, replaced or emptied");
       return damage ?? accept();
     },
-    noteDamage: () => void damaged("is damaged"),
-    explain(error) {
+    markDamaged: () => void damaged("is damaged"),
+    reportError(error) {
       report(error);
-      const code = sqliteCode(error);
+      const code = getErrorCode(error);
       if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged("is damaged").refusal;
       return (
-        passingFault(code) ??
+        refuseTemporaryFault(code) ??
         refuse(
           "internal_error",
           "Docket met a fault of its own, and changed nothing.",
@@ -44,9 +47,9 @@ export function watchForFaults(files: LedgerFiles, report: (error: unknown) => v
   };
 }
 
-function passingFault(code: string): Refused | undefined {
+function refuseTemporaryFault(code: string): RefusedDecision | undefined {
   const kept = "This change was not saved; all earlier ones are safe.";
-  if (code === "SQLITE_FULL")
+  if (["SQLITE_FULL", "ENOSPC", "EDQUOT", "EFBIG"].includes(code))
     return refuse("ledger_unavailable", `The disk is full. ${kept}`, "Free some space and try again.");
   if (code.startsWith("SQLITE_BUSY")) {
     return refuse(
@@ -63,7 +66,7 @@ function passingFault(code: string): Refused | undefined {
   );
 }
 
-export function sqliteCode(error: unknown): string {
+export function getErrorCode(error: unknown): string {
   if (!(error instanceof Error)) return "";
-  return "code" in error ? String(error.code) : sqliteCode(error.cause);
+  return "code" in error ? String(error.code) : getErrorCode(error.cause);
 }

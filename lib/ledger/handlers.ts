@@ -1,15 +1,15 @@
 import type { OperationName } from "@/lib/contracts/operations";
-import * as participants from "./access/participants";
-import * as refusals from "./access/refusals";
-import * as signIn from "./access/sign-in";
+import * as participants from "./auth/participants";
+import * as refusals from "./auth/refusals";
+import * as signIn from "./auth/sign-in";
 import * as activeCases from "./agenda/active-cases";
 import * as agendaDays from "./agenda/days";
-import * as inVault from "./agenda/in-vault";
+import * as inVault from "./agenda/vault-items";
 import * as timeEntries from "./agenda/time-entries";
 import * as agendaViews from "./agenda/views";
 import * as week from "./agenda/week";
 import * as weeklyReview from "./agenda/weekly-review";
-import * as appointmentsOwn from "./appointments/own";
+import * as appointmentsOwn from "./appointments/edit";
 import * as appointmentsRead from "./appointments/read";
 import * as comment from "./cards/comment";
 import * as createCase from "./cases/create-case";
@@ -18,8 +18,8 @@ import * as readCases from "./cases/read-cases";
 import * as updateCase from "./cases/update-case";
 import * as catchUpAside from "./catch-up/aside";
 import * as getCatchUp from "./catch-up/get-catch-up";
-import * as catchUpSeen from "./catch-up/seen";
-import type { Command, Query } from "./context";
+import * as catchUpSeen from "./catch-up/mark-seen";
+import type { CommandHandler, QueryHandler } from "./context";
 import * as effects from "./effects/effects";
 import * as grantsIssue from "./grants/issue";
 import * as grantsRead from "./grants/read";
@@ -44,7 +44,7 @@ import * as listBatches from "./intake/list-batches";
 import * as intakeRead from "./intake/read";
 import * as rules from "./intake/rules";
 import * as undoBatch from "./intake/undo-batch";
-import * as keeping from "./keeping/keeping";
+import * as backups from "./backups/backups";
 import * as claim from "./leases/claim";
 import * as handoffs from "./leases/handoffs";
 import * as heartbeat from "./leases/heartbeat";
@@ -75,8 +75,11 @@ import * as trackLine from "./vault/track-line";
 import * as vault from "./vault/vault";
 import * as writeNote from "./vault/write-note";
 
-/** A handler is an export with its operation's name. The type makes an operation without one a compile error. */
-export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } = {
+/**
+ * Maps each operation's name to its handler, which is the export of the same name. The type makes a missing handler a
+ * compile error.
+ */
+export const operationHandlers: { [N in OperationName]: QueryHandler<N> | CommandHandler<N, unknown> } = {
   ...participants,
   ...refusals,
   ...signIn,
@@ -121,7 +124,7 @@ export const handlers: { [N in OperationName]: Query<N> | Command<N, unknown> } 
   ...intakeRead,
   ...rules,
   ...undoBatch,
-  ...keeping,
+  ...backups,
   ...claim,
   ...handoffs,
   ...heartbeat,

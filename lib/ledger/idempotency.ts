@@ -1,18 +1,17 @@
 import { and, eq, lt, sql } from "drizzle-orm";
-import { inserter, prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { idempotencyKeys } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
+import { sha256Hex } from "@/lib/auth/secrets";
 import type { Operation } from "@/lib/contracts/operation";
 import { type OperationName, operations } from "@/lib/contracts/operations";
-import { addSeconds, DAY } from "@/lib/domain/agenda/time";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
-import type { Reading, Writing } from "./context";
+import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
+import type { ReadContext, WriteContext } from "./context";
 
-const KEY_LENGTH = 255;
-const KEPT_SECONDS = 8 * DAY;
+const MAX_KEY_LENGTH = 255;
+const KEY_RETENTION_SECONDS = 8 * DAY_SECONDS;
 
-const insert = inserter(idempotencyKeys);
-const find = prepared((db) =>
+const keyQuery = cachedStatement((db) =>
   db
     .select()
     .from(idempotencyKeys)
@@ -25,52 +24,55 @@ const find = prepared((db) =>
     .prepare(),
 );
 
-interface Attempt {
+interface IdempotentRequest {
   name: OperationName;
-  /** Parsed, so its keys are in the schema's order however they were sent. */
+  /** The parsed input. Its keys are in the schema's order, so equal requests have the same digest. */
   input: unknown;
   idempotencyKey?: string | undefined;
 }
 
-interface Answered {
+interface StoredAnswer {
   value: unknown;
   change?: string;
 }
 
-export function isRepeat(
-  { db, actor }: Reading,
-  { idempotencyKey: key }: Pick<Attempt, "idempotencyKey">,
+export function isIdempotencyKeyUsed(
+  { db, actor }: ReadContext,
+  { idempotencyKey: key }: Pick<IdempotentRequest, "idempotencyKey">,
 ): boolean {
-  return key !== undefined && find(db).get({ participantId: actor.id, key }) !== undefined;
+  return key !== undefined && keyQuery(db).get({ participantId: actor.id, key }) !== undefined;
 }
 
-/** Runs the change unless this participant already made it under the same key. */
-export function once(
-  tx: Writing,
-  { name, input, idempotencyKey: key }: Attempt,
-  change: (tx: Writing) => Answered,
-): Answered {
+/** Runs the change at most once for each participant and idempotency key. A retry gets the stored response. */
+export function runIdempotently(
+  tx: WriteContext,
+  { name, input, idempotencyKey: key }: IdempotentRequest,
+  change: (tx: WriteContext) => StoredAnswer,
+): StoredAnswer {
   const operation: Operation = operations[name];
   if (key === undefined || operation.roles === "public") return change(tx);
-  if (key === "" || key.length > KEY_LENGTH)
-    fail(refuseField("Idempotency-Key", `An idempotency key has 1 to ${KEY_LENGTH} characters.`));
+  if (key === "" || key.length > MAX_KEY_LENGTH)
+    throwRefusal(refuseField("Idempotency-Key", `An idempotency key has 1 to ${MAX_KEY_LENGTH} characters.`));
 
   const participantId = tx.actor.id;
-  const requestDigest = digest(JSON.stringify([name, input]));
-  const earlier = find(tx.db).get({ participantId, key });
+  const requestDigest = sha256Hex(JSON.stringify([name, input]));
+  const earlier = keyQuery(tx.db).get({ participantId, key });
   if (!earlier) {
     const answer = change(tx);
-    insert(tx.db, {
-      participantId,
-      key,
-      requestDigest,
-      createdAt: tx.now,
-      answer: operation.showsOnce ? null : answer,
-    });
+    tx.db
+      .insert(idempotencyKeys)
+      .values({
+        participantId,
+        key,
+        requestDigest,
+        createdAt: tx.now,
+        answer: operation.showsOnce ? null : answer,
+      })
+      .run();
     return answer;
   }
   if (earlier.requestDigest !== requestDigest) {
-    fail(
+    throwRefusal(
       refuse(
         "idempotency_conflict",
         "You have used that key for a different request.",
@@ -80,7 +82,7 @@ export function once(
   }
   return (
     earlier.answer ??
-    fail(
+    throwRefusal(
       refuse(
         "idempotency_conflict",
         "That was done, and its answer held a secret that Docket does not keep.",
@@ -90,9 +92,9 @@ export function once(
   );
 }
 
-export function forgetOldKeys({ db, now }: Writing): number {
+export function deleteOldIdempotencyKeys({ db, now }: WriteContext): number {
   return db
     .delete(idempotencyKeys)
-    .where(lt(idempotencyKeys.createdAt, addSeconds(now, -KEPT_SECONDS)))
+    .where(lt(idempotencyKeys.createdAt, addSeconds(now, -KEY_RETENTION_SECONDS)))
     .run().changes;
 }

@@ -1,53 +1,68 @@
-import type { Db } from "@/db/rows";
-import { dayIn, type Instant } from "@/lib/domain/agenda/time";
-import type { Actor } from "@/lib/domain/authority/actor";
-import { type Decision, refusalIn } from "@/lib/domain/decision";
-import type { Host, Reading, Trace, Writing } from "./context";
-import type { Faults } from "./faults";
+import type { Db } from "@/db/queries";
+import { dayInTimeZone, type Instant } from "@/lib/domain/agenda/time";
+import type { Actor } from "@/lib/domain/auth/actor";
+import { type Decision, getRefusalFromError } from "@/lib/domain/decision";
+import {
+  contextForActor,
+  type LedgerHost,
+  type ReadContext,
+  type WriteTrace,
+  type WriteContext,
+} from "./context";
+import type { LedgerFaultMonitor } from "./faults";
+import { withCurrentWorkAccess } from "./grants/current-work-access";
 import { newId } from "./ids";
 import { readSettings } from "./settings/settings";
-import type { WriteLimit } from "./write-limit";
+import type { WriteRateLimiter } from "./write-limit";
 
 export interface Ledger {
   db: Db;
-  host: Host;
-  faults: Faults;
+  host: LedgerHost;
+  faults: LedgerFaultMonitor;
   clock(): Instant;
-  publish(trace: Trace): void;
-  /** Entries that were told to `gather` stay queued for a minute, or until somebody says `write`. */
+  /** The time of this process's last write, according to `clock`. Undefined until the first write. */
+  lastWriteAt?: Instant;
+  publish(trace: WriteTrace): void;
+  /**
+   * Writes the queued note edits to the vault. With `gather`, Log entries stay queued for a minute, or until a call
+   * with `write`.
+   */
   runOutbox(entries?: "gather" | "write"): Promise<void>;
-  countWrite: WriteLimit;
-  /** Ends early when work may have changed. Refused if the server is stopping. */
+  checkWriteRate: WriteRateLimiter;
+  /**
+   * Sleeps for a long-polling call, and wakes early when work may have changed. Returns a refusal if the server is
+   * stopping.
+   */
   sleep(ms: number, hungUp?: AbortSignal): Promise<Decision>;
 }
 
-export function reading(
+export function createReadContext(
   { db, host, faults }: Pick<Ledger, "db" | "host"> & Partial<Ledger>,
   actor: Actor,
   now: Instant,
-): Reading {
+): ReadContext {
   const settings = readSettings(db);
-  const jot = (note: () => void) => {
+  const tryWrite = (note: () => void) => {
     try {
       note();
     } catch (error) {
-      if (!refusalIn(error)) faults?.explain(error);
+      if (!getRefusalFromError(error)) faults?.reportError(error);
     }
   };
-  const vault = host.vaultFor(settings)?.seenBy(actor.sight, settings.folderRules);
   const paused = actor.paused || (actor.kind === "agent" && settings.agentsPaused);
-  return {
+  const ctx = {
     db,
     host,
     actor: { ...actor, paused },
     now,
-    today: dayIn(settings.timeZone, now),
+    today: dayInTimeZone(settings.timeZone, now),
     settings,
-    vault,
-    jot,
+    vault: host.vaultFor(settings),
+    tryWrite,
   };
+  return contextForActor(ctx, withCurrentWorkAccess(ctx));
 }
 
-export function writing(ctx: Reading, trace: Trace): Writing {
+export function createWriteContext(ctx: ReadContext, trace: WriteTrace): WriteContext {
   return { ...ctx, correlationId: newId("chg", ctx.now), trace };
 }

@@ -1,19 +1,25 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Page } from "@/lib/contracts/fields";
-import { fail, refuseField } from "@/lib/domain/decision";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 
-export interface Paging {
+export interface PagingInput {
   limit: number;
   cursor?: string;
 }
 
-/** A cursor is the sort key of the last row seen, so pages stay right while rows come and go. */
-export function readCursor<K extends z.ZodType>(cursor: string | undefined, key: K): z.output<K> | undefined {
+/**
+ * Decodes and validates a page cursor. A cursor is the sort key of the last row returned, so paging stays correct
+ * while rows are added and removed.
+ */
+export function decodePageCursor<K extends z.ZodType>(
+  cursor: string | undefined,
+  key: K,
+): z.output<K> | undefined {
   if (cursor === undefined) return undefined;
   try {
     return key.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
   } catch {
-    return fail(
+    return throwRefusal(
       refuseField(
         "cursor",
         "That cursor did not come from this list.",
@@ -23,12 +29,14 @@ export function readCursor<K extends z.ZodType>(cursor: string | undefined, key:
   }
 }
 
-export function writeCursor(key: unknown): string {
+export function encodePageCursor(key: unknown): string {
   return Buffer.from(JSON.stringify(key)).toString("base64url");
 }
 
-/** Takes up to one row more than the limit: that row only shows that there is a next page. */
-export function toPage<Row, View>(
+/**
+ * Builds a page from query results. Pass up to `limit + 1` rows: the extra row only shows that there is a next page.
+ */
+export function buildCursorPage<Row, View>(
   rows: Row[],
   {
     limit,
@@ -41,21 +49,23 @@ export function toPage<Row, View>(
   return {
     items: rows.slice(0, limit).map(view),
     total,
-    nextCursor: last === undefined ? null : writeCursor(keyOf(last)),
+    nextCursor: last === undefined ? null : encodePageCursor(keyOf(last)),
   };
 }
 
-export function viewPage<Row, View>(page: Page<Row>, view: (row: Row) => View): Page<View> {
+export function mapPageItems<Row, View>(page: Page<Row>, view: (row: Row) => View): Page<View> {
   return { ...page, items: page.items.map((row) => view(row)) };
 }
 
-/** For lists that are short by nature, or held in memory. */
-export function pageOfAll<T>(all: T[], { limit, cursor }: Paging): Page<T> {
-  const start = readCursor(cursor, z.int().min(0)) ?? 0;
+/**
+ * Returns one page of an array, using an offset as the cursor. Use it for lists that are short or already in memory.
+ */
+export function paginateArray<T>(all: T[], { limit, cursor }: PagingInput): Page<T> {
+  const start = decodePageCursor(cursor, z.int().min(0)) ?? 0;
   const end = start + limit;
   return {
     items: all.slice(start, end),
     total: all.length,
-    nextCursor: end < all.length ? writeCursor(end) : null,
+    nextCursor: end < all.length ? encodePageCursor(end) : null,
   };
 }

@@ -1,42 +1,42 @@
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import { endCredentialsOf, forgetExpiredCredentials, issueCredential } from "./access/credentials";
-import { findOwner, keyOfParticipant, OWNER_NAME } from "./access/directory";
-import { enrol } from "./access/participants";
-import type { Writing } from "./context";
-import { forgetResolvedFindings } from "./guardrails/findings";
-import { forgetOldKeys } from "./idempotency";
-import { forgetOldDeliveries } from "./nudges/deliveries";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import { deleteParticipantCredentials, deleteExpiredCredentials, issueCredential } from "./auth/credentials";
+import { findOwner, normaliseParticipantName, DEFAULT_OWNER_NAME } from "./auth/find-participant";
+import { createParticipant } from "./auth/participants";
+import type { WriteContext } from "./context";
+import { deleteOldResolvedFindings } from "./guardrails/findings";
+import { deleteOldIdempotencyKeys } from "./idempotency";
+import { deleteOldNudgeDeliveries } from "./nudges/deliveries";
 import { changeSettings } from "./settings/settings";
 import { participantRows } from "./tables";
 
-// Changes that Docket makes for itself, and that no operation offers.
+// Setup and maintenance writes that Docket makes by itself. They are not available as operations.
 
-export function setUpLedger(tx: Writing, timeZone: string): void {
-  const { id, name, kind, role } = SYSTEM;
+export function seedNewLedger(tx: WriteContext, timeZone: string): void {
+  const { id, name, kind, role } = SYSTEM_ACTOR;
   participantRows.insert(tx.db, {
     id,
     name,
-    nameKey: keyOfParticipant(name),
+    nameKey: normaliseParticipantName(name),
     kind,
     role,
     paused: false,
     createdAt: tx.now,
   });
-  enrol(tx, "person", OWNER_NAME, "owner");
+  createParticipant(tx, "person", DEFAULT_OWNER_NAME, "owner");
   changeSettings(tx, { timeZone });
 }
 
-export function replaceOwnerKey(tx: Writing): { key: string } {
+export function replaceOwnerKey(tx: WriteContext): { key: string } {
   const owner = findOwner(tx);
-  endCredentialsOf(tx, owner.id, "owner_key");
+  deleteParticipantCredentials(tx, owner.id, "owner_key");
   return { key: issueCredential(tx, owner.id, "owner_key").secret };
 }
 
-export function tidy(tx: Writing) {
+export function deleteExpiredRecords(tx: WriteContext) {
   return {
-    keys: forgetOldKeys(tx),
-    credentials: forgetExpiredCredentials(tx),
-    findings: forgetResolvedFindings(tx),
-    deliveries: forgetOldDeliveries(tx),
+    keys: deleteOldIdempotencyKeys(tx),
+    credentials: deleteExpiredCredentials(tx),
+    findings: deleteOldResolvedFindings(tx),
+    deliveries: deleteOldNudgeDeliveries(tx),
   };
 }

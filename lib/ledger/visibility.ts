@@ -1,93 +1,114 @@
-import { and, getTableName, type SQL, sql } from "drizzle-orm";
-import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import { cases, participants, tasks, WHERE } from "@/db/schema";
-import type { Actor } from "@/lib/domain/authority/actor";
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
+import { and, eq, inArray, isNotNull, lte, ne, not, or, type SQL, sql } from "drizzle-orm";
+import { type AnySQLiteColumn, unionAll } from "drizzle-orm/sqlite-core";
+import { inJsonList, subquery } from "@/db/queries";
+import { cases, events, participants, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
+import type { Actor } from "@/lib/domain/auth/actor";
 import {
-  limitsCards,
-  maySee,
-  type Reach,
-  seenEverywhere,
-  type Sight,
-  unnamedLimit,
-} from "@/lib/domain/authority/sight";
+  hasCardTargets,
+  maySeeCard,
+  type GrantScope,
+  maxSensitivityOnAllCards,
+  type Visibility,
+  scopeCoversCard,
+  maxUntargetedSensitivity,
+} from "@/lib/domain/grants/visibility";
 import {
   AGENDA_STREAM,
   INTAKE_STREAM,
-  OVERSIGHT_STREAM,
+  GUARDRAILS_STREAM,
   SETTINGS_STREAM,
   VAULT_STREAM,
 } from "@/lib/domain/history/event";
-import { literal } from "@/lib/domain/text";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
-import type { Reading } from "./context";
+import type { ReadContext } from "./context";
 import { caseRows } from "./tables";
 
-// The rules of lib/domain/authority/sight.ts, as SQL. Every list, count and search takes its condition from here.
+// The domain's visibility rules (`maySeeCard` and others), as SQL. Every list, count and search gets its condition
+// here.
 
-/** Whose view a list is, and what they narrowed it to. */
-export interface Focus {
-  sight: Sight;
+/** Limits a query to the rows that a reader may see and, optionally, to one domain. */
+export interface VisibilityFilter {
+  visibility: Visibility;
   domain?: string | undefined;
 }
 
-export function focusOf({ sight }: Actor, domain?: string): Focus {
-  return { sight, domain };
+export function visibilityFilterFor({ visibility }: Actor, domain?: string): VisibilityFilter {
+  return { visibility, domain };
 }
 
-/** The plus makes these filters only, so that they never draw SQLite away from the index that gives the order. */
-export function visible(
-  table: SQLiteTable & Record<"domain" | "sensitivity", AnySQLiteColumn>,
-  { sight, domain }: Focus,
-): SQL | undefined {
+/** The table of cases, or a table whose rows can belong to a case. */
+type GuardedTable = typeof cases | Record<"id" | "caseId" | "domain" | "sensitivity", AnySQLiteColumn>;
+
+const NO_ROWS = sql`false`;
+const OWNER_ONLY_STREAMS = [SETTINGS_STREAM, AGENDA_STREAM, INTAKE_STREAM, VAULT_STREAM, GUARDRAILS_STREAM];
+
+/** Returns the condition for the rows that the reader may see in the chosen domain. */
+export function whereVisible(table: GuardedTable, { visibility, domain }: VisibilityFilter): SQL | undefined {
   return and(
-    seenEverywhere(sight) === "highly_restricted" ? undefined : sql.raw(seenIn(getTableName(table), sight)),
-    domain === undefined ? undefined : sql`+${table.domain} = ${domain}`,
+    maxSensitivityOnAllCards(visibility) === "highly_restricted"
+      ? undefined
+      : whereGranted(table, visibility),
+    domain === undefined ? undefined : eq(table.domain, domain),
   );
 }
 
-/** For a table with a card's `sensitivity` and `domain` and, if the sight names any cards, its `id` and `case_id`. */
-export function seenIn(table: string, sight: Sight): string {
-  const isIn = (column: string, values: string[] = []) =>
-    values.length > 0 ? [`${column} in (${values.map(literal).join(", ")})`] : [];
-  const upTo = (level: Sensitivity) => `+${table}.sensitivity <= ${SENSITIVITIES.indexOf(level)}`;
-  const anyOf = (conditions: string[]) => `(${conditions.join(" or ") || "0"})`;
-
-  const reaches = (reach: Reach) => {
-    const { domains, cases, tasks } = reach.targets;
-    if (!limitsCards(reach.targets)) return upTo(unnamedLimit(reach));
-    const caseId = table === "cases" ? "+cases.id" : `coalesce(${table}.case_id, '')`;
-    return anyOf([
-      ...isIn(`+${table}.domain`, domains).map((within) => `${within} and ${upTo(unnamedLimit(reach))}`),
-      ...[...isIn(`+${table}.id`, tasks), ...isIn(caseId, cases)].map(
-        (named) => `${named} and ${upTo(reach.maxSensitivity)}`,
-      ),
-    ]);
-  };
-  return anyOf(sight.map((chain) => chain.map(reaches).join(" and ")));
+/** Matches the rows that every grant in at least one of the reader's chains covers. */
+function whereGranted(table: GuardedTable, visibility: Visibility): SQL {
+  const chains = visibility.map((chain) => and(...chain.map((scope) => whereInScope(table, scope))));
+  return or(...chains) ?? NO_ROWS;
 }
 
-/** A subquery of the streams closed to this actor; nothing for the owner. */
-export function hiddenStreams({ id, role, sight }: Actor): SQL | undefined {
+function whereInScope(table: GuardedTable, scope: GrantScope): SQL {
+  const untargeted = lte(table.sensitivity, maxUntargetedSensitivity(scope));
+  if (!hasCardTargets(scope.targets)) return untargeted;
+
+  const { domains, cases: caseIds, tasks: taskIds } = scope.targets;
+  const targeted = lte(table.sensitivity, scope.maxSensitivity);
+  const caseId = "caseId" in table ? table.caseId : table.id;
+  return (
+    or(
+      domains && and(inArray(table.domain, domains), untargeted),
+      taskIds && and(inJsonList(table.id, taskIds), targeted),
+      // A row without a case must give false and not null, because callers also negate this condition.
+      caseIds && and(isNotNull(caseId), inJsonList(caseId, caseIds), targeted),
+    ) ?? NO_ROWS
+  );
+}
+
+/** Returns the condition for the events that the actor may not read, or undefined for the owner. */
+export function whereEventHidden({ id, role, visibility }: Actor): SQL | undefined {
   if (role === "owner") return undefined;
-  const among = seenEverywhere(sight) ? WHERE.hidden : sql`1`;
-  return sql`(
-    select id from ${tasks} where ${among} and not ${sql.raw(seenIn("tasks", sight))}
-    union all select id from ${cases} where ${among} and not ${sql.raw(seenIn("cases", sight))}
-    union all select id from ${participants} where id <> ${id}
-    union all select ${SETTINGS_STREAM}
-    union all select ${AGENDA_STREAM} union all select ${INTAKE_STREAM}
-    union all select ${VAULT_STREAM} union all select ${OVERSIGHT_STREAM})`;
+  const sensitiveOnly = maxSensitivityOnAllCards(visibility) ? CARD_INDEX_CONDITIONS.hidden : undefined;
+  const hiddenCards = (table: typeof cases | typeof tasks) =>
+    subquery
+      .select({ id: table.id })
+      .from(table)
+      .where(and(sensitiveOnly, not(whereGranted(table, visibility))));
+  const others = subquery.select({ id: participants.id }).from(participants).where(ne(participants.id, id));
+  return or(
+    inArray(events.stream, OWNER_ONLY_STREAMS),
+    inArray(events.stream, unionAll(hiddenCards(tasks), hiddenCards(cases), others)),
+  );
 }
 
-/** A task can be seen without its case, by a grant that names only the task. */
-export function visibleCase({ db, actor }: Reading, caseId: string | null): Case | undefined {
+/** Returns the case, or undefined if the actor may not see it. A grant can show a task without showing its case. */
+export function getCaseIfVisible({ db, actor }: ReadContext, caseId: string | null): Case | undefined {
   const card = caseId === null ? undefined : caseRows.get(db, caseId);
-  return card && maySee(actor, card) ? card : undefined;
+  return card && maySeeCard(actor, card) ? card : undefined;
 }
 
-/** A case is never more sensitive than its task, so only a task that is seen by name can have a hidden one. */
-export function seesCaseOf(ctx: Reading, { caseId, domain, sensitivity }: Task): boolean {
-  return maySee(ctx.actor, { caseId, domain, sensitivity }) || visibleCase(ctx, caseId) !== undefined;
+/**
+ * Returns true if the reader may see the name of the task's case. A case is never more sensitive than its task, so it
+ * is hidden only from a reader whose grant names the task alone. Access to a private task that the reader is working
+ * on or reviewing includes the case's name.
+ */
+export function maySeeCaseName(ctx: ReadContext, { id, caseId, domain, sensitivity }: Task): boolean {
+  const tellsName = (reach: GrantScope) =>
+    scopeCoversCard(reach, { caseId, domain, sensitivity }) ||
+    (reach.withCaseNames && reach.targets.tasks?.includes(id));
+  return (
+    ctx.actor.visibility.some((chain) => chain.every(tellsName)) ||
+    getCaseIfVisible(ctx, caseId) !== undefined
+  );
 }

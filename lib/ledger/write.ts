@@ -1,37 +1,59 @@
-import { inTransaction } from "@/db/rows";
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import { fail, must, refusalIn } from "@/lib/domain/decision";
-import type { Trace, Writing } from "./context";
-import { expireLeases } from "./leases/expire-leases";
-import { type Ledger, reading, writing } from "./ledger";
+import { inTransaction } from "@/db/queries";
+import type { Instant } from "@/lib/domain/agenda/time";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import { throwRefusal, unwrapOrThrow, getRefusalFromError } from "@/lib/domain/decision";
+import { resetDeadlinesAfterClockChange } from "./clock-set-back";
+import type { WriteTrace, WriteContext } from "./context";
+import { hasLeasesToExpire, expireLeases } from "./leases/expire-leases";
+import { type Ledger, createReadContext, createWriteContext } from "./ledger";
 
-/** Runs a change as Docket itself, in one immediate transaction, after expiring the leases that have run out. */
-export function write<T extends object>(ledger: Ledger, change: (tx: Writing) => T) {
-  must(ledger.faults.checkWritable());
-  const expiries: Trace = { events: [] };
-  const trace: Trace = { events: [] };
+/**
+ * Runs a change as the system actor in one immediate transaction, after expiring overdue leases. Returns the change's
+ * result, or its refusal.
+ */
+export function runWriteTransaction<T extends object>(ledger: Ledger, change: (tx: WriteContext) => T) {
+  unwrapOrThrow(ledger.faults.checkWritable());
+  const expiries: WriteTrace = { events: [] };
+  const trace: WriteTrace = { events: [] };
 
+  let writtenAt = ledger.lastWriteAt;
   const outcome = inTransaction(ledger.db, () => {
-    const ctx = reading(ledger, SYSTEM, ledger.clock());
-    expireLeases(writing(ctx, expiries));
+    const ctx = createReadContext(ledger, SYSTEM_ACTOR, ledger.clock());
+    writtenAt = ctx.now;
+    if (clockMayBeSetBack(ledger, ctx.now)) resetDeadlinesAfterClockChange(createWriteContext(ctx, expiries));
+    expireLeases(createWriteContext(ctx, expiries));
     try {
-      // A savepoint, so that a refusal takes back the change and keeps the expiries that it may rest on.
-      const answer = inTransaction(ledger.db, () => change(writing(ctx, trace)));
+      // The change runs in a savepoint, so that a refusal rolls back the change but keeps the lease expiries.
+      const answer = inTransaction(ledger.db, () => change(createWriteContext(ctx, trace)));
       return { ok: true as const, ...answer, session: trace.session };
     } catch (error) {
-      const refusal = refusalIn(error);
+      const refusal = getRefusalFromError(error);
       if (!refusal) throw error;
       return { ok: false as const, refusal };
     }
   });
 
+  ledger.lastWriteAt = writtenAt;
   ledger.publish(expiries);
   if (outcome.ok) ledger.publish(trace);
   return outcome;
 }
 
-/** The same for a change that has no answer. A refusal is thrown. */
-export function asDocket(ledger: Ledger, change: (tx: Writing) => void): void {
-  const outcome = write(ledger, (tx) => (change(tx), {}));
-  if (!outcome.ok) fail(outcome);
+/**
+ * Expires overdue leases and corrects deadlines after a clock change, so that reads are current. Writes only if
+ * needed.
+ */
+export function applyTimeBasedChanges(ledger: Ledger, now: Instant): void {
+  if (clockMayBeSetBack(ledger, now) || hasLeasesToExpire({ db: ledger.db, now }))
+    runWriteTransaction(ledger, () => ({}));
+}
+
+function clockMayBeSetBack({ lastWriteAt }: Ledger, now: Instant): boolean {
+  return lastWriteAt === undefined || now < lastWriteAt;
+}
+
+/** Runs a change that has no result, like `runWriteTransaction`, but throws the refusal instead of returning it. */
+export function writeAsSystem(ledger: Ledger, change: (tx: WriteContext) => void): void {
+  const outcome = runWriteTransaction(ledger, (tx) => (change(tx), {}));
+  if (!outcome.ok) throwRefusal(outcome);
 }

@@ -1,32 +1,45 @@
-import { z } from "zod";
-import type { CallOptions, Client } from "@/lib/client/client";
+import * as z from "zod";
+import type { ApiCallOptions, ApiClient } from "@/lib/client/client";
 import type { Operation } from "@/lib/contracts/operation";
-import { type Input, type OperationName, operations, type Output } from "@/lib/contracts/operations";
-import type { Me } from "@/lib/contracts/views/people";
-import { roleAllows } from "@/lib/domain/authority/access";
-import type { Role } from "@/lib/domain/authority/actor";
+import {
+  type OperationInput,
+  type OperationName,
+  operations,
+  type OperationOutput,
+} from "@/lib/contracts/operations";
+import type { CurrentUserView } from "@/lib/contracts/views/people";
+import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
+import type { Role } from "@/lib/domain/auth/actor";
 
-export interface Tool {
+export interface McpTool {
   name: string;
   description: string;
-  /** The roles that are shown it. The server decides what each may really do. */
+  /**
+   * The roles for which this tool is listed. This affects only the listing: the server enforces the real permissions.
+   */
   roles: readonly Role[];
-  /** It is also shown to whoever has this from a grant alone, and never to one who lacks it. */
-  needs: OperationName;
-  /** `adds` leaves what is there alone; `changes` can replace it. */
+  /**
+   * The operation that an agent must be allowed for this tool to be listed. An agent outside `roles` also sees the
+   * tool if a grant gives it this operation and its role does not.
+   */
+  requiredOperation: OperationName;
+  /**
+   * What the tool does to data: `reads` changes nothing, `adds` leaves existing data alone, and `changes` may
+   * overwrite it.
+   */
   effect: "reads" | "adds" | "changes";
   input: z.ZodObject;
-  /** Each part of the answer is a text, or a value to be sent as JSON. */
-  run(client: Client, args: never, options: CallOptions): Promise<unknown[]>;
+  /** Runs the tool and returns the parts of its result. A string is sent as it is, and any other value as JSON. */
+  run(client: ApiClient, args: never, options: ApiCallOptions): Promise<unknown[]>;
 }
 
-export function tool<I extends z.ZodObject>(
-  declared: Omit<Tool, "input" | "run"> & {
+export function defineMcpTool<I extends z.ZodObject>(
+  declared: Omit<McpTool, "input" | "run"> & {
     input: I;
-    run(client: Client, args: z.input<I>, options: CallOptions): Promise<unknown[]>;
+    run(client: ApiClient, args: z.input<I>, options: ApiCallOptions): Promise<unknown[]>;
   },
-): Tool {
-  // Clients repeat a request whose answer was lost.
+): McpTool {
+  // Every tool that writes accepts an idempotency key, because clients repeat a request whose response was lost.
   const input =
     declared.effect === "reads"
       ? declared.input
@@ -39,28 +52,35 @@ export function tool<I extends z.ZodObject>(
   return { ...declared, input };
 }
 
-/** A tool that is one operation under another name, with a shorter answer. */
-export function toolFor<N extends OperationName>(
+/** Defines an MCP tool that calls a single operation. `brief` shortens the operation's result for the model. */
+export function mcpToolForOperation<N extends OperationName>(
   operation: N,
   {
     brief,
     ...declared
-  }: Pick<Tool, "name" | "roles"> &
-    Partial<Pick<Tool, "description" | "effect" | "input">> & { brief: (answer: Output<N>) => unknown },
-): Tool {
+  }: Pick<McpTool, "name" | "roles"> &
+    Partial<Pick<McpTool, "description" | "effect" | "input">> & {
+      brief: (answer: OperationOutput<N>) => unknown;
+    },
+): McpTool {
   const { description, method, input }: Operation = operations[operation];
-  return tool({
-    needs: operation,
+  return defineMcpTool({
+    requiredOperation: operation,
     description,
     input,
     effect: method === "GET" ? "reads" : "adds",
     ...declared,
-    run: async (client, args, options) => [brief(await client(operation, args as Input<N>, options))],
+    run: async (client, args, options) => [
+      brief(await client(operation, args as OperationInput<N>, options)),
+    ],
   });
 }
 
-/** Every byte of a listing is paid for in each of a model's turns, and a refusal names the limits anyway. */
-const UNSAID = [
+/**
+ * JSON Schema keywords that are left out of the tool list. The list costs tokens on every turn of a model, and the
+ * error for invalid input states the limits anyway.
+ */
+const OMITTED_SCHEMA_KEYWORDS = [
   "$schema",
   "additionalProperties",
   "propertyNames",
@@ -74,9 +94,9 @@ const UNSAID = [
   "default",
 ];
 
-export function listing({ name, description, input, effect }: Tool) {
+export function toToolListEntry({ name, description, input, effect }: McpTool) {
   const schema = JSON.stringify(z.toJSONSchema(input, { io: "input" }), (key, value: unknown) =>
-    UNSAID.includes(key) ? undefined : value,
+    OMITTED_SCHEMA_KEYWORDS.includes(key) ? undefined : value,
   );
   return {
     name,
@@ -91,11 +111,11 @@ export function listing({ name, description, input, effect }: Tool) {
   };
 }
 
-export function isShown({ roles, needs }: Tool, me: Me): boolean {
+export function isToolListedFor({ roles, requiredOperation: needs }: McpTool, me: CurrentUserView): boolean {
   const operation: Operation = operations[needs];
   if (operation.needsNoGrant) return me.mayDelegate;
   return (
     me.actions.includes(needs) &&
-    (me.role === "owner" || roles.includes(me.role) || !roleAllows(me.role, operation))
+    (me.role === "owner" || roles.includes(me.role) || !roleAllowsOperation(me.role, operation))
   );
 }

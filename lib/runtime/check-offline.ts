@@ -1,27 +1,32 @@
-import { openToRead } from "@/db/open";
-import { fail, must, refuse } from "@/lib/domain/decision";
-import type { CheckReport } from "@/lib/domain/notes/finding";
+import { openLedgerReadOnly } from "@/db/open";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import type { VaultCheckReport } from "@/lib/domain/notes/finding";
 import { readSettings } from "@/lib/ledger/settings/settings";
-import { cardLinks } from "@/lib/ledger/vault/vault";
-import { checkUnindexed } from "@/vault-adapter/check/check";
-import { pathWithin } from "@/vault-adapter/paths";
-import { checkFolder } from "./folders";
-import { absolute, type Home } from "./home";
-import { shippedMigrations } from "./open-home";
+import { listCardNoteLinks } from "@/lib/ledger/vault/vault";
+import { checkUnindexedVault } from "@/vault-adapter/check/check";
+import { relativePathIfInside } from "@/vault-adapter/paths";
+import { checkReadableFolder } from "./folders";
+import { toAbsolutePath, type HomePaths } from "./home";
+import { readShippedMigrations } from "./open-home";
 
-/** Needs no server. Cards are compared too if the folder is the vault of this home's ledger. */
-export async function checkOffline(home: Home, typed: string | undefined): Promise<CheckReport> {
-  const db = openToRead(home.ledger, shippedMigrations());
+/** Checks a vault without a running server. If it is the ledger's own vault, the cards' links are checked too. */
+export async function checkVaultOffline(
+  home: HomePaths,
+  typed: string | undefined,
+): Promise<VaultCheckReport> {
+  const db = openLedgerReadOnly(home.ledger, readShippedMigrations());
   const settings = db && readSettings(db);
-  const known = db && settings && { settings, cards: cardLinks(db, settings) };
+  const known = db && settings && { settings, cards: listCardNoteLinks(db, settings) };
   db?.$client.close();
   const own = known?.settings.vaultPath ?? undefined;
-  const chosen = typed === undefined ? own : absolute(typed);
+  const chosen = typed === undefined ? own : toAbsolutePath(typed);
   if (chosen === undefined)
-    fail(refuse("not_found", "Docket has no vault.", "Name the folder to check: docket check ~/Notes"));
+    throwRefusal(
+      refuse("not_found", "Docket has no vault.", "Name the folder to check: docket check ~/Notes"),
+    );
 
-  const root = must(checkFolder("vault", chosen));
-  return known && own !== undefined && pathWithin(own, root) === ""
-    ? checkUnindexed({ root, linkTargets: known.settings.linkTargets }, known.cards)
-    : checkUnindexed({ root, linkTargets: [] }, { knowledgeOnly: false, links: [] });
+  const root = unwrapOrThrow(checkReadableFolder("vault", chosen));
+  return known && own !== undefined && relativePathIfInside(own, root) === ""
+    ? checkUnindexedVault({ root, linkTargets: known.settings.linkTargets }, known.cards)
+    : checkUnindexedVault({ root, linkTargets: [] }, { knowledgeOnly: false, links: [] });
 }

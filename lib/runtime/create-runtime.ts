@@ -1,55 +1,59 @@
 import { setMaxListeners } from "node:events";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import { fail, must } from "@/lib/domain/decision";
-import type { Chunk } from "@/lib/intake/chunks";
-import type { Trace } from "@/lib/ledger/context";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import { throwRefusal, unwrapOrThrow } from "@/lib/domain/decision";
+import type { IntakeItemChunk } from "@/lib/intake/chunks";
+import type { WriteTrace } from "@/lib/ledger/context";
 import { execute } from "@/lib/ledger/execute";
-import { type Ledger, reading } from "@/lib/ledger/ledger";
-import { write } from "@/lib/ledger/write";
-import { watchForFaults } from "@/lib/ledger/faults";
+import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
+import { writeAsSystem, runWriteTransaction } from "@/lib/ledger/write";
+import { createFaultMonitor } from "@/lib/ledger/faults";
+import { ACCESS_ENDING_EVENTS } from "@/lib/ledger/backups/ended-access";
 import { replaceOwnerKey } from "@/lib/ledger/set-up";
 import { readSettings } from "@/lib/ledger/settings/settings";
-import { leastSensitiveOf } from "@/lib/ledger/vault/find";
-import { followNotes, lookForNotes } from "@/lib/ledger/vault/follow-notes";
-import { limitWrites } from "@/lib/ledger/write-limit";
-import { writePrivate } from "./files";
-import { createGuarding } from "./guard/guarding";
+import { upgradeStoredData } from "@/lib/ledger/upgrade";
+import { lowestSensitivityOfPaths } from "@/lib/ledger/vault/find";
+import { applyLinkedNoteChanges, detectLinkedNoteChanges } from "@/lib/ledger/vault/follow-notes";
+import { createWriteRateLimiter } from "@/lib/ledger/write-limit";
+import { writePrivateFile } from "./files";
+import { createGuardrailScheduler } from "./guardrails/scheduler";
 import type { Runtime } from "./handle";
-import type { Home } from "./home";
-import { createHost } from "./host";
-import { createBackingUp } from "./keeping/backing-up";
-import { ledgerFiles } from "./keeping/backup-state";
-import { keepMarks } from "./keeping/marks-file";
-import { createNudging } from "./nudges/nudging";
-import { inOwnProcesses, inThisProcess } from "./offline";
-import { openHome } from "./open-home";
-import { createOutbox, discardStrays } from "./outbox";
-import { watchForSleep } from "./sleep";
-import { startSweeper } from "./sweeper";
-import { waitingRoom } from "./waiting";
-import { watchSources } from "./watch-sources";
+import type { HomePaths } from "./home";
+import { createLedgerHost } from "./host";
+import { createBackupScheduler } from "./backups/scheduler";
+import { getLedgerFiles } from "./backups/backup-state";
+import { saveEndedAccessFile } from "./backups/ended-access-file";
+import { trackHighWaterMarks } from "./backups/high-water-marks-file";
+import { createNudgeScheduler } from "./nudges/scheduler";
+import { createChildProcessJobs, createInProcessJobs } from "./offline";
+import { lockHomeAndOpenLedger } from "./open-home";
+import { createNoteOutboxRunner, deleteUnusedStagedText } from "./outbox";
+import { watchForSystemSleep } from "./sleep";
+import { startMaintenanceTimers } from "./timers";
+import { createLongPollWaiter } from "./long-poll";
+import { createAccessWatcher } from "./watch-access";
+import { watchIntakeSources } from "./watch-sources";
 
 export interface RuntimeOptions {
-  home: Home;
+  home: HomePaths;
   origin: () => string;
   clock?: () => Instant;
   report?: (error: unknown) => void;
-  /** Gives backups, exports and guard jobs a process each. That needs the built command. */
+  /** Runs backups, exports and guardrail jobs in child processes. This needs the built `docket` command. */
   ownProcesses?: boolean;
 }
 
-export interface OwnedRuntime extends Runtime {
+export interface ManagedRuntime extends Runtime {
   ledger: Ledger;
-  /** Finishes what is queued, and starts the backups, the guardrails and the nudges on their timers. */
-  keepWatch(): void;
+  /** Runs the outbox, and starts the timers for backups, guardrails and nudges. */
+  startBackgroundJobs(): void;
   backUpIfDue(): Promise<void>;
-  /** Ends live streams and the sweeper. Requests under way can still finish. */
+  /** Ends live streams and timers. Requests in progress can still finish. */
   stop(): void;
   close(): Promise<void>;
 }
 
-const TOUCHES_VAULT = /^(case|task)\.(created|edited)|^(note|batch|settings|change)\./;
+const VAULT_RELATED_EVENTS = /^(case|task)\.(created|edited)|^(note|batch|settings|change)\./;
 
 export function createRuntime({
   home,
@@ -57,58 +61,64 @@ export function createRuntime({
   clock = () => new Date().toISOString(),
   report = console.error,
   ownProcesses = false,
-}: RuntimeOptions): OwnedRuntime {
+}: RuntimeOptions): ManagedRuntime {
   const running = new AbortController();
   setMaxListeners(0, running.signal);
-  const offline = ownProcesses ? inOwnProcesses(home, running.signal) : inThisProcess(home, clock);
-  const host = createHost(
+  const offline = ownProcesses
+    ? createChildProcessJobs(home, running.signal)
+    : createInProcessJobs(home, clock);
+  const host = createLedgerHost(
     home,
     origin,
     {
       onChange(paths) {
         afterwards(paths);
-        // A task may have been waiting for its note.
+        // A task may have become claimable now that its linked note exists, so wake the long-polling calls.
         waiting.wake();
-        publish({ events: [], pulse: leastSensitiveOf(reading(ledger, SYSTEM, clock()), paths) });
+        publish({
+          events: [],
+          transientChange: lowestSensitivityOfPaths(createReadContext(ledger, SYSTEM_ACTOR, clock()), paths),
+        });
       },
       onStatus() {
         afterwards("new");
         waiting.wake();
-        publish({ events: [], pulse: "normal" });
+        publish({ events: [], transientChange: "normal" });
       },
       report,
     },
     {
-      guard: (job) => guarding.run(job),
+      runGuardrails: (job) => guarding.run(job),
       backUp: () => backingUp.backUp(),
       backups: (settings) => backingUp.view(settings),
       doctor: () => offline.doctor(),
-      export: (file, form) => offline.export(file, form),
+      export: (file, how) => offline.export(file, how),
+      eraseInBackups: (text, how) => offline.eraseInBackups(text, how),
       nudge: (how) => nudging.run(how),
       testAdapter: (name) => nudging.test(name),
     },
-    watchForSleep(clock, running.signal),
+    watchForSystemSleep(clock, running.signal),
   );
-  const { db, id, unlock } = openHome(home, host, clock());
-  const listeners = new Set<(trace: Trace) => void>();
-  const publish = (trace: Trace) => {
-    if (trace.events.length > 0 || trace.pulse) for (const listener of listeners) listener(trace);
+  const { db, id, unlock } = lockHomeAndOpenLedger(home, host, clock());
+  const listeners = new Set<(trace: WriteTrace) => void>();
+  const publish = (trace: WriteTrace) => {
+    if (trace.events.length > 0 || trace.transientChange) for (const listener of listeners) listener(trace);
   };
   const ledger: Ledger = {
     db,
     host,
     clock,
     publish,
-    faults: watchForFaults(ledgerFiles(home), report),
+    faults: createFaultMonitor(getLedgerFiles(home), report),
     runOutbox: (entries) => runOutbox(entries),
-    countWrite: limitWrites(),
+    checkWriteRate: createWriteRateLimiter(),
     sleep: (ms, hungUp) => waiting.sleep(ms, hungUp),
   };
-  const runOutbox = createOutbox(ledger, host, home);
-  const waiting = waitingRoom(running.signal);
-  listeners.add((trace) => waiting.hear(trace));
-  const marks = keepMarks(home, db);
-  // The change is made by now, so a fault here must not make it look refused.
+  const runOutbox = createNoteOutboxRunner(ledger, host, home);
+  const waiting = createLongPollWaiter(running.signal);
+  listeners.add((trace) => waiting.onCommit(trace));
+  const marks = trackHighWaterMarks(home, db);
+  // These steps run after the commit, so an error is only logged. It must not make the change look refused.
   const quietly = (keep: () => void) => {
     try {
       keep();
@@ -116,27 +126,40 @@ export function createRuntime({
       report(error);
     }
   };
-  listeners.add((trace) => quietly(() => marks.hear(trace)));
+  listeners.add((trace) => quietly(() => marks.onCommit(trace)));
+  quietly(() => saveEndedAccessFile(home, db));
+  listeners.add(({ events }) => {
+    if (ACCESS_ENDING_EVENTS.some((type) => events.includes(type)))
+      quietly(() => saveEndedAccessFile(home, db));
+  });
 
-  /** Brings cards and vault into step, after either has changed. */
-  const afterwards = (changed: Parameters<typeof lookForNotes>[1]) => {
+  /**
+   * Updates the cards' links to notes that changed or moved, and runs the outbox. Called after cards or the vault
+   * change.
+   */
+  const afterwards = (changed: Parameters<typeof detectLinkedNoteChanges>[1]) => {
     if (running.signal.aborted) return;
-    const ctx = reading(ledger, SYSTEM, clock());
-    ctx.jot(() => {
-      const sightings = lookForNotes(ctx, changed);
-      if (sightings.length > 0) write(ledger, (tx) => followNotes(tx, sightings));
+    const ctx = createReadContext(ledger, SYSTEM_ACTOR, clock());
+    ctx.tryWrite(() => {
+      const sightings = detectLinkedNoteChanges(ctx, changed);
+      if (sightings.length > 0) runWriteTransaction(ledger, (tx) => applyLinkedNoteChanges(tx, sightings));
     });
     void runOutbox();
   };
   listeners.add(({ events }) => {
-    if (events.some((type) => TOUCHES_VAULT.test(type))) setImmediate(afterwards, "new");
+    if (events.some((type) => VAULT_RELATED_EVENTS.test(type))) setImmediate(afterwards, "new");
   });
 
-  const guarding = createGuarding(ledger, home, (job) => offline.guard(job), running.signal);
-  const backingUp = createBackingUp(ledger, home, offline, running.signal);
-  const nudging = createNudging(ledger, running.signal);
+  const guarding = createGuardrailScheduler(
+    ledger,
+    home,
+    (job) => offline.runGuardrails(job),
+    running.signal,
+  );
+  const backingUp = createBackupScheduler(ledger, home, offline, running.signal);
+  const nudging = createNudgeScheduler(ledger, running.signal);
 
-  const runtime: OwnedRuntime = {
+  const runtime: ManagedRuntime = {
     ledger,
     execute: (call) => execute(ledger, call),
     cookieName: `docket_${id}`,
@@ -145,9 +168,10 @@ export function createRuntime({
       listeners.add(listener);
       until.addEventListener("abort", () => listeners.delete(listener));
     },
-    boardIsOpen: nudging.boardIsOpen,
+    watchAccess: createAccessWatcher(ledger, (listener, until) => runtime.subscribe(listener, until)),
+    trackOpenPage: nudging.boardIsOpen,
     backUpIfDue: backingUp.backUpIfDue,
-    keepWatch() {
+    startBackgroundJobs() {
       void runOutbox();
       backingUp.start();
       for (const job of [guarding, nudging]) listeners.add(job.start());
@@ -155,9 +179,9 @@ export function createRuntime({
     stop: () => running.abort(),
     async close() {
       running.abort();
-      // The host closes first and at once, so that nothing starts a write that the ledger could not record.
+      // Close the host first, before any `await`, so that no note write starts that the ledger could not record.
       const closing = host.close();
-      if (db.$client.open && ledger.faults.checkWritable().ok) quietly(marks.settle);
+      if (db.$client.open && ledger.faults.checkWritable().ok) quietly(marks.releaseUnusedIds);
       db.$client.close();
       unlock();
       await closing;
@@ -165,24 +189,30 @@ export function createRuntime({
   };
 
   try {
-    // A new key at each start, so that a copied one does not last.
-    const replaced = write(ledger, replaceOwnerKey);
-    discardStrays(ledger);
-    writePrivate(home.ownerKey, replaced.ok ? replaced.key : fail(replaced));
+    writeAsSystem(ledger, upgradeStoredData);
+    // Replace the owner's key at each start, so that a stolen copy soon stops working.
+    const replaced = runWriteTransaction(ledger, replaceOwnerKey);
+    deleteUnusedStagedText(ledger);
+    // This hides the notes that are waiting to be raised, before the first request can read them.
+    void runOutbox();
+    writePrivateFile(home.ownerKey, replaced.ok ? replaced.key : throwRefusal(replaced));
   } catch (error) {
     void runtime.close();
-    return fail({ ok: false, refusal: ledger.faults.explain(error) });
+    return throwRefusal({ ok: false, refusal: ledger.faults.reportError(error) });
   }
-  startSweeper(ledger, running.signal);
-  const file = async (chunk: Chunk) =>
-    must(
+  startMaintenanceTimers(ledger, running.signal);
+  const file = async (chunk: IntakeItemChunk) =>
+    unwrapOrThrow(
       await execute(ledger, {
         name: "fileItems",
         credential: "system",
         readInput: () => JSON.parse(JSON.stringify(chunk)) as unknown,
       }),
     );
-  const sources = watchSources({ home, settings: () => readSettings(db), file, report }, running.signal);
+  const sources = watchIntakeSources(
+    { home, settings: () => readSettings(db), file, report },
+    running.signal,
+  );
   listeners.add(({ events }) => {
     if (events.includes("settings.changed")) void sources.look();
   });

@@ -1,35 +1,53 @@
 import { readFileSync, rmSync } from "node:fs";
-import { TOMBSTONE, withErased } from "@/lib/domain/history/erasure";
-import { asText } from "@/lib/domain/text";
-import { distinct } from "@/lib/domain/values";
-import { filesIn, writePrivate } from "./files";
-import type { Home } from "./home";
+import path from "node:path";
+import { ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
+import { escapeMarkdown } from "@/lib/domain/text";
+import { eraseTextFromValue } from "@/lib/ledger/history/erase-value";
+import { listFilesRecursively } from "./files";
+import type { HomePaths } from "./home";
+import { plainSideFileStore, type SideFileStore } from "./backups/side-store";
 
-/** Counts the files of the home folder that hold the text and, unless it is a preview, rids them of it. */
-export function eraseInHome(home: Home, text: string, preview: boolean): number {
-  const holding = (folder: string, wanted: string) =>
-    filesIn(folder).filter((file) => readFileSync(file).includes(wanted));
+/** Erases the text from the home folder's files, unless this is a preview. Returns how many files contained it. */
+export async function eraseTextInHomeFiles(home: HomePaths, text: string, preview: boolean): Promise<number> {
+  // Reports and snapshots can simply be deleted, because the next guardrail job recreates them.
+  const remade = [home.reports, home.snapshots].flatMap(listFilesRecursively).filter((file) => {
+    const bytes = readFileSync(file);
+    return [text, jsonEscaped(text), escapeMarkdown(text)].some((spelling) => bytes.includes(spelling));
+  });
+  if (!preview) for (const file of [...remade, home.guardRun]) rmSync(file, { force: true });
+  return remade.length + (await eraseTextInSideFiles(home, plainSideFileStore(home), text, preview));
+}
 
-  // Copies are kept under their digests, so one that was altered would be no copy.
-  const copies = [home.evidence, home.noteVersions].flatMap((folder) => holding(folder, text));
-  const queued = [home.outbox, home.fixtures].flatMap((folder) =>
-    holding(folder, JSON.stringify(text).slice(1, -1)),
-  );
-  // The next job writes these anew.
-  const remade = [home.reports, home.snapshots].flatMap((folder) =>
-    distinct(
-      [text, JSON.stringify(text).slice(1, -1), asText(text)].flatMap((spelling) =>
-        holding(folder, spelling),
-      ),
-    ),
-  );
-  const texts = holding(home.texts, text);
-  if (!preview) {
-    for (const file of [...copies, ...remade]) rmSync(file);
-    rmSync(home.guardRun, { force: true });
-    for (const file of texts) writePrivate(file, readFileSync(file, "utf8").replaceAll(text, TOMBSTONE));
-    for (const file of queued)
-      writePrivate(file, JSON.stringify(withErased(JSON.parse(readFileSync(file, "utf8")), "", text)));
+/**
+ * Erases the text from a store of side files, such as the copy beside the backups, unless this is a preview. Returns
+ * how many files contained it.
+ */
+export async function eraseTextInSideFiles(
+  home: HomePaths,
+  store: SideFileStore,
+  text: string,
+  preview: boolean,
+): Promise<number> {
+  let holding = 0;
+  for (const name of store.names()) {
+    const folder = path.join(home.folder, name.split(path.sep, 1).join());
+    const isJson = folder === home.outbox || folder === home.fixtures;
+    // Skills are left alone, because the owner wrote them.
+    const bytes = folder === home.skills ? undefined : await store.read(name);
+    if (!bytes?.includes(isJson ? jsonEscaped(text) : text)) continue;
+    holding++;
+    if (preview) continue;
+    const was = bytes.toString();
+    if (isJson)
+      await store.write(name, Buffer.from(JSON.stringify(eraseTextFromValue(JSON.parse(was), "", text))));
+    else if (folder === home.texts)
+      await store.write(name, Buffer.from(was.replaceAll(text, ERASED_PLACEHOLDER)));
+    // The remaining files are stored under their digests and cannot be edited, so delete them.
+    else store.remove(name);
   }
-  return copies.length + remade.length + queued.length + texts.length;
+  return holding;
+}
+
+function jsonEscaped(text: string): string {
+  return JSON.stringify(text).slice(1, -1);
 }

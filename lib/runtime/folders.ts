@@ -1,14 +1,15 @@
 import { statSync } from "node:fs";
 import path from "node:path";
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
+import { expandHomePrefix } from "@/lib/integrations/paths";
 import { initVault } from "@/vault-adapter/init";
-import { isReadableFolder, pathWithin } from "@/vault-adapter/paths";
-import { causeOf } from "@/vault-adapter/stats";
-import { absolute, expandTilde, type Home } from "./home";
+import { isReadableFolder, relativePathIfInside } from "@/vault-adapter/paths";
+import { describeFileError } from "@/vault-adapter/stats";
+import { toAbsolutePath, type HomePaths } from "./home";
 
-/** The absolute path of a folder that a setting names. */
-export function checkFolder(field: string, typed: string): Decision<string> {
-  const folder = expandTilde(typed);
+/** Returns the absolute path of a folder typed into a setting, or a refusal if the path is relative or unreadable. */
+export function checkReadableFolder(field: string, typed: string): Decision<string> {
+  const folder = expandHomePrefix(typed);
   if (!path.isAbsolute(folder))
     return refuseField(field, `"${typed}" is not a full path.`, "Start it with / or ~/.");
   return isReadableFolder(folder)
@@ -20,29 +21,32 @@ export function checkFolder(field: string, typed: string): Decision<string> {
       );
 }
 
-export function checkVault(home: Home, typed: string): Decision<string> {
-  const folder = checkFolder("vaultPath", typed);
-  return folder.ok ? checkApart(home, folder.value) : folder;
+export function checkVaultPath(home: HomePaths, typed: string): Decision<string> {
+  const folder = checkReadableFolder("vaultPath", typed);
+  return folder.ok ? checkHomeOutsideVault(home, folder.value) : folder;
 }
 
-export function makeVault(home: Home, typed: string): Decision<{ vaultPath: string; made: string[] }> {
-  const folder = path.isAbsolute(expandTilde(typed))
-    ? checkApart(home, absolute(typed))
-    : checkFolder("vaultPath", typed);
+export function createVaultFolder(
+  home: HomePaths,
+  typed: string,
+): Decision<{ vaultPath: string; made: string[] }> {
+  const folder = path.isAbsolute(expandHomePrefix(typed))
+    ? checkHomeOutsideVault(home, toAbsolutePath(typed))
+    : checkReadableFolder("vaultPath", typed);
   if (!folder.ok) return folder;
   try {
     return accept({ vaultPath: folder.value, made: initVault(folder.value) });
   } catch (error) {
     return refuseField(
       "vaultPath",
-      `A vault could not be made at ${folder.value}: ${causeOf(error)}.`,
+      `A vault could not be made at ${folder.value}: ${describeFileError(error)}.`,
       "Choose a folder that you can write in.",
     );
   }
 }
 
-function checkApart(home: Home, vault: string): Decision<string> {
-  return pathWithin(vault, home.folder) === undefined
+function checkHomeOutsideVault(home: HomePaths, vault: string): Decision<string> {
+  return relativePathIfInside(vault, home.folder) === undefined
     ? accept(vault)
     : refuseField(
         "vaultPath",
@@ -51,17 +55,17 @@ function checkApart(home: Home, vault: string): Decision<string> {
       );
 }
 
-export function checkSource(
-  home: Home,
+export function checkIntakeSourcePath(
+  home: HomePaths,
   field: "dropFolder" | "voiceDatabase",
   typed: string,
   vaultPath: string | null,
 ): Decision<string> {
   if (field === "voiceDatabase") {
-    const file = expandTilde(typed);
+    const file = expandHomePrefix(typed);
     return path.isAbsolute(file) &&
       statSync(file, { throwIfNoEntry: false })?.isFile() &&
-      pathWithin(home.folder, file) === undefined
+      relativePathIfInside(home.folder, file) === undefined
       ? accept(path.resolve(file))
       : refuseField(
           field,
@@ -69,12 +73,12 @@ export function checkSource(
           "Give its full path. OpenWhispr makes it at the first dictation.",
         );
   }
-  const folder = checkFolder(field, typed);
-  // Docket would otherwise file the notes that it has just written.
+  const folder = checkReadableFolder(field, typed);
+  // The drop folder must not overlap the vault or the home folder, or Docket would file its own notes as new items.
   const overlaps = (other: string | null) =>
     folder.ok &&
     other !== null &&
-    (pathWithin(other, folder.value) ?? pathWithin(folder.value, other)) !== undefined;
+    (relativePathIfInside(other, folder.value) ?? relativePathIfInside(folder.value, other)) !== undefined;
   return [vaultPath, home.folder].some(overlaps)
     ? refuseField(
         field,

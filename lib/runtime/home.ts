@@ -1,16 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { isTrackedByGit } from "@/lib/integrations/git-tracking";
+import { expandHomePrefix } from "@/lib/integrations/paths";
 
-export type Home = ReturnType<typeof homeAt>;
+export type HomePaths = ReturnType<typeof resolveHomePaths>;
 
-export interface RunningServer {
+export interface RunningServerInfo {
   url: string;
   pid: number;
 }
 
-export function homeAt(chosen: string | undefined) {
-  const folder = chosen ? absolute(chosen) : defaultHome();
+export function resolveHomePaths(chosen: string | undefined) {
+  const folder = chosen ? toAbsolutePath(chosen) : defaultHome();
   const file = (name: string) => path.join(folder, name);
   return {
     folder,
@@ -27,18 +29,27 @@ export function homeAt(chosen: string | undefined) {
     noteVersions: file("note-versions"),
     backupState: file("backups.json"),
     backupLock: file("backup.lock"),
+    backupKey: file("backup.key"),
+    /**
+     * Holds a backup unencrypted while it is created or edited, so that the backup folder never holds the plaintext.
+     */
+    backupWork: file("backup-work"),
     marks: file("marks.json"),
-    /** A restore is built in the first, and is certain once that has become the second. */
+    endedAccess: file("ended-access.json"),
+    /** A restore is built in `restoring`. Renaming that folder to `restored` commits the restore. */
     restoring: file("restoring"),
     restored: file("restored"),
     setAside: file("set-aside"),
     logs: file("logs"),
     reports: file("reports"),
     snapshots: file("snapshots"),
-    /** What a guard job found, until the server has taken it in. */
+    /** Holds a guardrail job's results until the server has stored them in the ledger. */
     guardRun: file("guard-run.json"),
     guardLock: file("guard.lock"),
-    /** Its presence says that this home has had a ledger. */
+    /**
+     * Holds the home folder's random id. If this file exists, the folder has had a ledger, so a missing ledger is an
+     * error.
+     */
     id: file("home.id"),
     ownerKey: file("owner.key"),
     lock: file("server.lock"),
@@ -46,13 +57,16 @@ export function homeAt(chosen: string | undefined) {
   };
 }
 
-export function absolute(typed: string): string {
-  return path.resolve(expandTilde(typed));
+/** Creates the home folder, accessible only to the user, with a `.gitignore` that ignores everything in it. */
+export function createHomeFolder({ folder }: HomePaths): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const file = path.join(folder, ".gitignore");
+  const rules = existsSync(file) ? readFileSync(file, "utf8") : "";
+  if (!/^\*$/m.test(rules)) appendFileSync(file, `${/[^\n]$/.test(rules) ? "\n" : ""}*\n`, { mode: 0o600 });
 }
 
-/** A shell leaves the tilde alone in `--vault=~/Notes`, and a form has no shell. */
-export function expandTilde(typed: string): string {
-  return typed.replace(/^~(?=$|\/)/, () => homedir());
+export function toAbsolutePath(typed: string): string {
+  return path.resolve(expandHomePrefix(typed));
 }
 
 function defaultHome(): string {
@@ -61,10 +75,10 @@ function defaultHome(): string {
   return path.join(data && path.isAbsolute(data) ? data : path.join(homedir(), ".local", "share"), "docket");
 }
 
-export function runningServer(home: Home): RunningServer | undefined {
+export function findRunningServer(home: HomePaths): RunningServerInfo | undefined {
   try {
-    const server = JSON.parse(readFileSync(home.server, "utf8")) as RunningServer;
-    // Signal 0 only asks whether the process is there.
+    const server = JSON.parse(readFileSync(home.server, "utf8")) as RunningServerInfo;
+    // Signal 0 sends nothing. It only throws if the process does not exist.
     process.kill(server.pid, 0);
     return server;
   } catch {
@@ -72,17 +86,19 @@ export function runningServer(home: Home): RunningServer | undefined {
   }
 }
 
-const SYNCED = /\/(Dropbox|OneDrive[^/]*|Google Drive|Nextcloud|Mobile Documents|CloudStorage)(\/|$)/;
+const SYNCED_FOLDER_PATTERN =
+  /\/(Dropbox|OneDrive[^/]*|Google Drive|Nextcloud|Mobile Documents|CloudStorage)(\/|$)/;
 
-export function warningsAbout({ folder }: Home): string[] {
+export function listHomeFolderWarnings({ folder }: HomePaths): string[] {
   const above = folder
     .split(path.sep)
     .map((_, index, names) => names.slice(0, index + 1).join(path.sep) || path.sep);
   const within = (marker: string) => above.some((parent) => existsSync(path.join(parent, marker)));
   return [
     within(".git") &&
-      `The home folder ${folder} is in a git tree, where its ledger and key could be committed.`,
-    (SYNCED.test(folder) || within(".stfolder")) &&
+      isTrackedByGit(folder) &&
+      `Git already tracks files of the home folder ${folder}. Run \`git rm -r --cached .\` in it.`,
+    (SYNCED_FOLDER_PATTERN.test(folder) || within(".stfolder")) &&
       `The home folder ${folder} seems to be synced, which can damage a live ledger.`,
   ].filter((warning) => warning !== false);
 }

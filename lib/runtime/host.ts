@@ -1,37 +1,41 @@
-import { backupsIn } from "@/db/backup";
-import { same, sum } from "@/lib/domain/values";
-import { findCommit } from "@/lib/integrations/git";
-import type { Host, Jobs } from "@/lib/ledger/context";
+import { isDeepEqual } from "@/lib/domain/values";
+import { findGitCommit } from "@/lib/integrations/git";
+import type { LedgerHost, HostJobs } from "@/lib/ledger/context";
 import { CARD_INDEX_SCHEMA } from "@/lib/ledger/search/card-index";
-import { lazyCache } from "@/lib/search/cache-file";
-import { readSkills } from "@/lib/text/skills";
-import type { IndexEvents } from "@/vault-adapter/index/live-index";
-import { type OpenVault, openVault } from "@/vault-adapter/open-vault";
-import { copiesIn } from "./copies";
-import { eraseInHome } from "./erase-files";
-import { fullPath, mayLookIn, readEvidenceFile } from "./evidence-files";
-import { filesIn } from "./files";
-import { checkFolder, checkSource, checkVault, makeVault } from "./folders";
-import type { Home } from "./home";
-import { backupState, ledgerFiles } from "./keeping/backup-state";
-import { sideFilesBeside } from "./keeping/side-files";
-import { SCRIPT, VERSION } from "./root";
-import { shelfIn } from "./shelf";
+import { createLazyCacheDatabase, deleteCacheFiles } from "@/lib/search/cache-file";
+import { readSkillFiles } from "@/lib/text/skills";
+import type { VaultIndexListener } from "@/vault-adapter/index/live-index";
+import { type VaultHandle, openVault } from "@/vault-adapter/open-vault";
+import { eraseTextInSourceNotes } from "@/vault-adapter/write/erase";
+import { createContentAddressedStore } from "./content-store";
+import { eraseTextInHomeFiles } from "./erase-files";
+import {
+  parseAbsolutePath,
+  mayReadEvidencePath,
+  readEvidenceFile,
+  findGitRepositories,
+} from "./evidence-files";
+import { checkReadableFolder, checkIntakeSourcePath, checkVaultPath, createVaultFolder } from "./folders";
+import type { HomePaths } from "./home";
+import { getBackupEncryptionState, generateBackupKey, saveBackupKeyCopy } from "./backups/backup-key";
+import { readBackupState } from "./backups/backup-state";
+import { CLI_SCRIPT_PATH, DOCKET_VERSION } from "./root";
+import { createTextStore } from "./text-store";
 
-export interface OwnedHost extends Host {
-  /** The vault that the settings last named. */
-  openVault(): OpenVault | undefined;
+export interface ManagedLedgerHost extends LedgerHost {
+  /** Returns the vault that is currently open, if any. */
+  openVault(): VaultHandle | undefined;
   close(): Promise<unknown>;
 }
 
-export function createHost(
-  home: Home,
+export function createLedgerHost(
+  home: HomePaths,
   origin: () => string,
-  events: IndexEvents,
-  jobs: Jobs,
-  sleptThrough: Host["sleptThrough"],
-): OwnedHost {
-  let open: OpenVault | undefined;
+  events: VaultIndexListener,
+  jobs: HostJobs,
+  sleptThrough: LedgerHost["wasAsleepAt"],
+): ManagedLedgerHost {
+  let open: VaultHandle | undefined;
   let closing: Promise<unknown> = Promise.resolve();
   let closed = false;
   const closeVault = () => {
@@ -39,51 +43,54 @@ export function createHost(
     open = undefined;
     return closing;
   };
-  const cardIndex = lazyCache(home.cardIndex, CARD_INDEX_SCHEMA);
+  const cardIndex = createLazyCacheDatabase(home.cardIndex, CARD_INDEX_SCHEMA);
 
   return {
-    version: VERSION,
+    version: DOCKET_VERSION,
     origin,
-    command: [process.execPath, SCRIPT],
+    command: [process.execPath, CLI_SCRIPT_PATH],
     vaultFor({ vaultPath, linkTargets }) {
       const place = vaultPath === null || closed ? undefined : { root: vaultPath, linkTargets };
-      if (!same(place, open?.place)) {
+      if (!isDeepEqual(place, open?.place)) {
         const previous = closeVault();
         open = place && openVault({ file: home.index, place }, events, previous);
       }
       return open?.vault;
     },
     openVault: () => open,
-    checkVault: (folder) => checkVault(home, folder),
-    checkFolder,
-    makeVault: (folder) => makeVault(home, folder),
-    edits: shelfIn(home.outbox),
-    texts: shelfIn(home.texts),
-    fixtures: shelfIn(home.fixtures, ".json"),
-    ownSkills: () => readSkills(home.skills),
-    checkSource: (...source) => checkSource(home, ...source),
+    checkVault: (folder) => checkVaultPath(home, folder),
+    checkFolder: checkReadableFolder,
+    makeVault: (folder) => createVaultFolder(home, folder),
+    pendingEdits: createTextStore(home.outbox),
+    messageTexts: createTextStore(home.texts),
+    fixtures: createTextStore(home.fixtures, ".json"),
+    ownSkills: () => readSkillFiles(home.skills),
+    checkSource: (...source) => checkIntakeSourcePath(home, ...source),
     cardIndex,
-    eraseInHome: (text, { preview }) =>
-      sum(
-        [home, ...ledgerFiles(home).allBackups().map(sideFilesBeside)].map((place) =>
-          eraseInHome(place, text, preview),
-        ),
-      ),
-    backups: () => [
-      ...ledgerFiles(home)
-        .allBackups()
-        .flatMap(backupsIn)
-        .map((backup) => backup.path),
-      ...filesIn(home.setAside).filter((file) => file.endsWith(".db")),
-    ],
-    sleptThrough,
-    lastVerifiedRestoreAt: () => backupState(home).restoreVerifiedAt ?? null,
+    eraseInHome: (text, { preview }) => eraseTextInHomeFiles(home, text, preview),
+    async eraseInVault(text, { preview }) {
+      const notes = open
+        ? await eraseTextInSourceNotes(open.place, text, preview)
+        : { erased: [], remaining: [] };
+      // The index's free pages still hold the erased text, so delete the index. The next request rebuilds it.
+      if (!preview) await (closing = closeVault().then(() => deleteCacheFiles(home.index)));
+      return notes;
+    },
+    backupKey: {
+      generate: generateBackupKey,
+      isNeededFor: (folder) =>
+        ["unconfirmed", "key_missing"].includes(getBackupEncryptionState(home, folder)),
+      saveCopy: (...copy) => saveBackupKeyCopy(home, ...copy),
+    },
+    wasAsleepAt: sleptThrough,
+    lastVerifiedRestoreAt: () => readBackupState(home).restoreVerifiedAt ?? null,
     jobs,
-    copies: copiesIn(home.evidence),
-    fullPath,
-    mayLookIn: (folders, file) => mayLookIn(home, folders, file),
+    evidenceCopies: createContentAddressedStore(home.evidence),
+    fullPath: parseAbsolutePath,
+    mayReadEvidencePath: (folders, file) => mayReadEvidencePath(home, folders, file),
     readFile: readEvidenceFile,
-    findCommit,
+    repositoriesIn: (folders) => findGitRepositories(home, folders),
+    findCommit: findGitCommit,
     close() {
       closed = true;
       cardIndex.close();

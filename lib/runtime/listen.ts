@@ -2,26 +2,31 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 
-const GRACE_MS = 2000;
+const SHUTDOWN_GRACE_MS = 2000;
 
-export interface Listening {
+export interface LoopbackListener {
   port: number;
   close(): Promise<void>;
 }
 
-/** `localhost` may mean either address, so both are held: nobody else may answer in Docket's name. */
-export async function listenOnLoopback(wanted: number, listener: RequestListener): Promise<Listening> {
+/**
+ * Listens on both 127.0.0.1 and ::1. `localhost` can resolve to either, so no other program may hold the port on one
+ * of them.
+ */
+export async function listenOnLoopback(wanted: number, listener: RequestListener): Promise<LoopbackListener> {
   const servers: Server[] = [];
   let closing = false;
   const close = async () => {
     closing = true;
-    await Promise.all(servers.map(shut));
+    await Promise.all(servers.map(closeServerGracefully));
   };
   let port = wanted;
   for (const address of ["127.0.0.1", "::1"]) {
-    // Outlasting clients' own keep-alive keeps them from writing to a connection just closed.
+    // Keep connections open longer than clients do, so that a client never writes to a connection that has just been
+    // closed.
     const server = createServer({ keepAliveTimeout: 65_000 }, (request, response) => {
-      // A busy client's connection is never idle, and would be cut in the middle of a later request.
+      // During shutdown, ask clients to disconnect. A busy connection is never idle, and would be cut off in
+      // mid-request.
       if (closing) response.setHeader("connection", "close");
       listener(request, response);
     });
@@ -44,16 +49,16 @@ export async function listenOnLoopback(wanted: number, listener: RequestListener
   return { port, close };
 }
 
-export async function isFree(port: number): Promise<boolean> {
+export async function isPortFree(port: number): Promise<boolean> {
   const listening = await listenOnLoopback(port, (_, response) => response.destroy()).catch(() => undefined);
   await listening?.close();
   return listening !== undefined;
 }
 
-async function shut(server: Server): Promise<void> {
+async function closeServerGracefully(server: Server): Promise<void> {
   const closed = once(server.close(), "close");
   const tidying = setInterval(() => server.closeIdleConnections(), 25);
-  const deadline = setTimeout(() => server.closeAllConnections(), GRACE_MS);
+  const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
   await closed;
   clearInterval(tidying);
   clearTimeout(deadline);

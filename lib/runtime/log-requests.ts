@@ -2,19 +2,24 @@ import type { RequestListener } from "node:http";
 import path from "node:path";
 import { API_ROOT } from "@/lib/contracts/protocol";
 import { matchRoute } from "@/lib/contracts/routes";
-import { handlers } from "@/lib/ledger/handlers";
-import { readJson } from "./files";
-import type { Log } from "./log";
-import { ROOT } from "./root";
+import { operationHandlers } from "@/lib/ledger/handlers";
+import { readJsonFileIfValid } from "./files";
+import type { Logger } from "./log";
+import { PACKAGE_ROOT } from "./root";
 
 const SLOW_MS = 1000;
-const LIVE = `${API_ROOT}/live`;
+const LIVE_STREAM_PATH = `${API_ROOT}/live`;
 
-type Manifest = Record<"staticRoutes" | "dynamicRoutes", { page: string; regex: string }[]>;
+type RoutesManifest = Record<"staticRoutes" | "dynamicRoutes", { page: string; regex: string }[]>;
 
-/** Gives a listener that logs slow and failed requests. An address can hold a note's path, so only its shape is named. */
-export function logRequests(log: Log, slowMs = SLOW_MS): RequestListener {
-  const manifest = readJson<Manifest>(path.join(ROOT, ".next", "routes-manifest.json"));
+/**
+ * Returns a listener that logs slow and failed requests. It logs the operation or route pattern instead of the URL,
+ * because a URL can contain a note's path.
+ */
+export function createRequestLogger(log: Logger, slowMs = SLOW_MS): RequestListener {
+  const manifest = readJsonFileIfValid<RoutesManifest>(
+    path.join(PACKAGE_ROOT, ".next", "routes-manifest.json"),
+  );
   const pages = [...(manifest?.staticRoutes ?? []), ...(manifest?.dynamicRoutes ?? [])];
 
   return ({ method = "", url = "" }, response) => {
@@ -27,7 +32,9 @@ export function logRequests(log: Log, slowMs = SLOW_MS): RequestListener {
 
       const pathname = url.split("?", 1).join("");
       const operation = operationAt(method, pathname);
-      const isMeantToWait = operation ? handlers[operation].wait !== undefined : pathname === LIVE;
+      const isMeantToWait = operation
+        ? operationHandlers[operation].wait !== undefined
+        : pathname === LIVE_STREAM_PATH;
       if (!failed && isMeantToWait) return;
       const route = operation
         ? undefined
@@ -44,7 +51,7 @@ function operationAt(method: string, pathname: string) {
   try {
     return matchRoute(method === "HEAD" ? "GET" : method, pathname)?.name;
   } catch {
-    // The address cannot be decoded, which is why it was refused.
+    // The URL cannot be decoded, so it matches no operation.
     return undefined;
   }
 }

@@ -1,15 +1,18 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
 
-/** Fields hold names from Docket's code and numbers. Nothing that a person or an agent wrote may be passed. */
-export type Log = (level: "info" | "warn" | "error", event: string, fields?: object) => void;
+/** Writes one log line. Pass only numbers and names from Docket's code, never text that a person or an agent wrote. */
+export type Logger = (level: "info" | "warn" | "error", event: string, fields?: object) => void;
 
 export const LOG_LIMITS = { bytes: 1_000_000, files: 5, linesAMinute: 60 };
 
-/** Each line is written at once and by name, so a crash loses none and a deleted folder comes back. */
-export function openLog(folder: string, limits = LOG_LIMITS, now = () => Date.now()): Log {
+/**
+ * Creates a rotating file logger. Each line is appended synchronously by path, so a crash loses no lines and a deleted
+ * log folder is recreated.
+ */
+export function createFileLogger(folder: string, limits = LOG_LIMITS, now = () => Date.now()): Logger {
   const file = (age: number) => path.join(folder, age === 0 ? "docket.log" : `docket.${age}.log`);
-  const admit = rationBy(limits.linesAMinute);
+  const admit = createLineRateLimiter(limits.linesAMinute);
 
   return (level, event, fields) => {
     const at = now();
@@ -17,7 +20,7 @@ export function openLog(folder: string, limits = LOG_LIMITS, now = () => Date.no
     if (!admitted) return;
     const line = `${JSON.stringify({ at: new Date(at), level, event, ...fields, ...admitted })}\n`;
     try {
-      // Not recursive: a home that was refused must not be made for its log's sake.
+      // Not recursive, so that logging never creates a home folder that Docket refused to use.
       if (!existsSync(folder)) mkdirSync(folder, { mode: 0o700 });
       const size = statSync(file(0), { throwIfNoEntry: false })?.size ?? 0;
       if (size + Buffer.byteLength(line) > limits.bytes)
@@ -25,13 +28,16 @@ export function openLog(folder: string, limits = LOG_LIMITS, now = () => Date.no
           if (existsSync(file(age - 1))) renameSync(file(age - 1), file(age));
       appendFileSync(file(0), line, { mode: 0o600 });
     } catch {
-      // A full disk is the ledger's to report. The log must not add a failure of its own.
+      // Ignore the error: logging must never cause a failure, and the ledger reports a full disk itself.
     }
   };
 }
 
-/** Counts by event, so that an agent that is refused in a loop does not push the faults out of the log. */
-function rationBy(linesAMinute: number) {
+/**
+ * Limits log lines per minute for each event, so that an agent that is refused in a loop cannot push errors out of the
+ * log.
+ */
+function createLineRateLimiter(linesAMinute: number) {
   const counts = new Map<string, { minute: number; lines: number }>();
   return (event: string, at: number): { skipped?: number } | undefined => {
     const minute = Math.floor(at / 60_000);

@@ -1,57 +1,62 @@
-import type { Output } from "@/lib/contracts/operations";
 import type { Instant } from "@/lib/domain/agenda/time";
-import type { GuardJob } from "@/lib/domain/guardrails/source";
-import { EXPORT_FORMS } from "@/lib/domain/keeping/state";
-import { guardOffline } from "./guard/guard-offline";
-import type { Home } from "./home";
-import { oneAtATime } from "./in-turn";
-import { doctor } from "./keeping/doctor";
-import { exportLedger } from "./keeping/export";
-import { takeBackup } from "./keeping/take-backup";
-import { inOwnProcess } from "./own-process";
+import type { GuardrailJob } from "@/lib/domain/guardrails/source";
+import type { HostJobs } from "@/lib/ledger/context";
+import { runGuardrailJob } from "./guardrails/run-job";
+import type { HomePaths } from "./home";
+import { createSerialQueue } from "./serial-queue";
+import { runSetupChecks } from "./backups/doctor";
+import { eraseTextInBackups } from "./backups/erase-backups";
+import { exportLedgerToPath } from "./backups/export";
+import { createBackup } from "./backups/take-backup";
+import { runDocketInChildProcess } from "./child-process";
 
-type ExportForm = (typeof EXPORT_FORMS)[number];
-
-/** The jobs that read the ledger for themselves. Each is also a command. */
-export interface Offline {
-  guard(job: GuardJob): Promise<unknown>;
-  backUp(): Promise<string>;
-  doctor(): Promise<Output<"runDoctor">>;
-  export(file: string, form: ExportForm): Promise<Output<"exportLedger">>;
+/** The jobs that open the ledger themselves and so need no server. Each is also a CLI command. */
+export interface OfflineJobs extends Pick<HostJobs, "backUp" | "doctor" | "export" | "eraseInBackups"> {
+  runGuardrails(job: GuardrailJob): Promise<unknown>;
 }
 
-export function inThisProcess(home: Home, clock: () => Instant): Offline {
-  return inTurn({
-    guard: (job) => guardOffline(home, { job, clock }),
-    backUp: async () => (await takeBackup(home, clock)).path,
-    doctor: () => doctor(home, { port: 0, now: clock() }),
-    export: async (file, form) =>
-      exportLedger(home, file, {
+export function createInProcessJobs(home: HomePaths, clock: () => Instant): OfflineJobs {
+  return serialiseJobs({
+    runGuardrails: (job) => runGuardrailJob(home, { job, clock }),
+    backUp: async () => (await createBackup(home, clock)).path,
+    doctor: () => runSetupChecks(home, { port: 0, now: clock() }),
+    export: async (file, { form, replace }) =>
+      exportLedgerToPath(home, file, {
         as: form === "markdown" || form === "csv" ? form : "jsonl",
         redacted: form === "redacted",
+        replace,
       }),
+    eraseInBackups: (text, { preview }) => eraseTextInBackups(home, { text, preview, now: clock() }),
   });
 }
 
-/** So that agents' requests do not wait while a large ledger is read. */
-export function inOwnProcesses(home: Home, until: AbortSignal): Offline {
-  const docket = <T>(...args: string[]) =>
-    inOwnProcess(["--home", home.folder, "--json", ...args], until) as Promise<T>;
-  return inTurn({
-    guard: (job) => docket("guard", job),
-    backUp: async () => (await docket<{ path: string }>("backup")).path,
-    doctor: () => docket("doctor"),
-    export: (file, form) => docket("export", file, ...(form === "full" ? ["--jsonl"] : [`--${form}`])),
+/** Runs each job in a child process, so that requests are not blocked while a large ledger is read. */
+export function createChildProcessJobs(home: HomePaths, until: AbortSignal): OfflineJobs {
+  const docket = <T>(args: string[], input?: string) =>
+    runDocketInChildProcess(["--home", home.folder, "--json", ...args], until, input) as Promise<T>;
+  return serialiseJobs({
+    runGuardrails: (job) => docket(["guard", job]),
+    backUp: async () => (await docket<{ path: string }>(["backup"])).path,
+    doctor: () => docket(["doctor"]),
+    export: (file, { form, replace }) =>
+      docket(["export", file, form === "full" ? "--jsonl" : `--${form}`, ...(replace ? ["--replace"] : [])]),
+    // Pass the text on stdin, because every user of the machine can read a command's arguments.
+    eraseInBackups: (text, { preview }) =>
+      docket(["erase-in-backups", ...(preview ? ["--preview"] : [])], text),
   });
 }
 
-/** One at a time: the machine has agents' work to do, and the guardrails should see the backup that was due. */
-function inTurn(jobs: Offline): Offline {
-  const queue = oneAtATime();
+/**
+ * Makes the jobs run one at a time. This leaves the machine free for agents, and lets the guardrails see a backup that
+ * was due.
+ */
+function serialiseJobs(jobs: OfflineJobs): OfflineJobs {
+  const queue = createSerialQueue();
   return {
-    guard: (job) => queue(() => jobs.guard(job)),
+    runGuardrails: (job) => queue(() => jobs.runGuardrails(job)),
     backUp: () => queue(() => jobs.backUp()),
     doctor: () => queue(() => jobs.doctor()),
-    export: (file, form) => queue(() => jobs.export(file, form)),
+    export: (file, how) => queue(() => jobs.export(file, how)),
+    eraseInBackups: (text, how) => queue(() => jobs.eraseInBackups(text, how)),
   };
 }

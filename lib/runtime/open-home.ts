@@ -1,49 +1,53 @@
 import { randomBytes } from "node:crypto";
-import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { tryLock } from "@/db/lock";
+import { tryLockFile } from "@/db/lock";
 import { type Migration, readMigrations } from "@/db/migrate";
 import { createLedger, openLedger } from "@/db/open";
-import type { Db } from "@/db/rows";
+import type { Db } from "@/db/queries";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import type { Host } from "@/lib/ledger/context";
-import { reading, writing } from "@/lib/ledger/ledger";
-import { setUpLedger } from "@/lib/ledger/set-up";
-import { writePrivate } from "./files";
-import { type Home, runningServer } from "./home";
-import { ledgerFiles } from "./keeping/backup-state";
-import { finishRestore } from "./keeping/finish-restore";
-import { ROOT } from "./root";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import type { LedgerHost } from "@/lib/ledger/context";
+import { createReadContext, createWriteContext } from "@/lib/ledger/ledger";
+import { seedNewLedger } from "@/lib/ledger/set-up";
+import { writePrivateFile } from "./files";
+import { type HomePaths, createHomeFolder, findRunningServer } from "./home";
+import { getLedgerFiles } from "./backups/backup-state";
+import { finishPendingRestore } from "./backups/finish-restore";
+import { PACKAGE_ROOT } from "./root";
 
-export function shippedMigrations(): Migration[] {
-  return readMigrations(path.join(ROOT, "db", "migrations"));
+export function readShippedMigrations(): Migration[] {
+  return readMigrations(path.join(PACKAGE_ROOT, "db", "migrations"));
 }
 
-/** Takes the home for this process, and makes its ledger if it has never had one. */
-export function openHome(home: Home, host: Host, now: Instant): { db: Db; id: string; unlock: () => void } {
-  mkdirSync(home.folder, { recursive: true, mode: 0o700 });
+/** Locks the home folder for this process and opens its ledger. Creates the ledger if the folder has never had one. */
+export function lockHomeAndOpenLedger(
+  home: HomePaths,
+  host: LedgerHost,
+  now: Instant,
+): { db: Db; id: string; unlock: () => void } {
+  createHomeFolder(home);
   chmodSync(home.folder, 0o700);
-  const unlock = tryLock(home.lock);
+  const unlock = tryLockFile(home.lock);
   if (!unlock) {
-    const url = runningServer(home)?.url;
+    const url = findRunningServer(home)?.url;
     throw new Error(
       `Docket is already ${url ? `running at ${url}` : "starting"} with the home ${home.folder}. \`docket login\` gives a sign-in link.`,
     );
   }
   try {
-    finishRestore(home);
-    const migrations = shippedMigrations();
+    finishPendingRestore(home);
+    const migrations = readShippedMigrations();
     if (![home.id, home.ledger, `${home.ledger}-wal`, home.backups].some(existsSync)) {
       createLedger(home.ledger, migrations, (db) => {
-        setUpLedger(
-          writing(reading({ db, host }, SYSTEM, now), { events: [] }),
+        seedNewLedger(
+          createWriteContext(createReadContext({ db, host }, SYSTEM_ACTOR, now), { events: [] }),
           new Intl.DateTimeFormat().resolvedOptions().timeZone,
         );
       });
     }
-    const db = openLedger(ledgerFiles(home), migrations, now);
-    if (!existsSync(home.id)) writePrivate(home.id, randomBytes(6).toString("hex"));
+    const db = openLedger(getLedgerFiles(home), migrations, now);
+    if (!existsSync(home.id)) writePrivateFile(home.id, randomBytes(6).toString("hex"));
     return { db, id: readFileSync(home.id, "utf8").trim(), unlock };
   } catch (error) {
     unlock();

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 
-function rootAbove(folder: string): string {
-  return existsSync(path.join(folder, "package.json")) ? folder : rootAbove(path.dirname(folder));
+function findPackageRoot(folder: string): string {
+  return existsSync(path.join(folder, "package.json")) ? folder : findPackageRoot(path.dirname(folder));
 }
 
-/** Where Docket is installed, whether this runs from source or from the bundle. */
-export const ROOT = rootAbove(import.meta.dirname);
+/** The folder in which Docket is installed, whether it runs from source or from the bundle. */
+export const PACKAGE_ROOT = findPackageRoot(import.meta.dirname);
 
-export const VERSION = (
-  JSON.parse(readFileSync(path.join(ROOT, "package.json"), "utf8")) as { version: string }
+export const DOCKET_VERSION = (
+  JSON.parse(readFileSync(path.join(PACKAGE_ROOT, "package.json"), "utf8")) as { version: string }
 ).version;
 
-/** What starts `docket`. */
-export const SCRIPT = path.join(ROOT, "bin", "docket.cjs");
+/** The path of the script that runs the `docket` command. */
+export const CLI_SCRIPT_PATH = path.join(PACKAGE_ROOT, "bin", "docket.cjs");

@@ -1,40 +1,41 @@
 import { rmSync } from "node:fs";
 import { createServer } from "node:http";
-import { setFlagsFromString } from "node:v8";
-import type { Client } from "@/lib/client/client";
+import type { ApiClient } from "@/lib/client/client";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { must } from "@/lib/domain/decision";
-import { guard, isForRoute } from "@/lib/http/guard";
-import { handleRoute } from "@/lib/http/routes";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { guardHttpRequest } from "@/lib/http/guard";
 import { createRuntime } from "./create-runtime";
-import { writePrivate } from "./files";
-import { checkVault } from "./folders";
-import { provideRuntime } from "./handle";
-import type { Home } from "./home";
+import { writePrivateFile } from "./files";
+import { checkVaultPath } from "./folders";
+import { setGlobalRuntime } from "./handle";
+import type { HomePaths } from "./home";
 import { listenOnLoopback } from "./listen";
-import type { Log } from "./log";
-import { logRequests } from "./log-requests";
-import { ROOT } from "./root";
+import type { Logger } from "./log";
+import { createRequestLogger } from "./log-requests";
+import { PACKAGE_ROOT } from "./root";
 
 export interface ServerOptions {
-  home: Home;
+  home: HomePaths;
   port: number;
   vault?: string | undefined;
   dev?: boolean;
   clock?: () => Instant;
-  /** Where slow and failed requests are noted. */
-  log?: Log;
+  /** The log for slow and failed requests. */
+  log?: Logger;
 }
 
-export interface Server {
+export interface DocketServer {
   url: string;
-  /** Calls an operation from inside the process, with no credential. */
-  asDocket: Client;
+  /** Calls an operation from inside the process as the system actor, without a credential. */
+  systemClient: ApiClient;
   stopping: AbortSignal;
   close(): Promise<void>;
 }
 
-/** Next.js runs inside a server of ours, because its own listens on every interface and trusts any Host. */
+/**
+ * Starts Docket's HTTP server on loopback, with Next.js inside it. Next.js's own server is not used, because it
+ * listens on every interface and trusts any Host header.
+ */
 export async function startServer({
   home,
   port,
@@ -42,11 +43,9 @@ export async function startServer({
   dev = false,
   clock,
   log,
-}: ServerOptions): Promise<Server> {
-  // Left alone, V8 lets garbage grow to four times what is in use before it collects any.
-  setFlagsFromString("--heap-growing-percent=30");
-  // Before the home is made, or a refused one would already be in the vault.
-  const vaultPath = vault === undefined ? undefined : must(checkVault(home, vault));
+}: ServerOptions): Promise<DocketServer> {
+  // Check the vault before creating the home folder, so that a home folder is never created inside the vault.
+  const vaultPath = vault === undefined ? undefined : unwrapOrThrow(checkVaultPath(home, vault));
   let url = "";
   const runtime = createRuntime({
     home,
@@ -54,41 +53,44 @@ export async function startServer({
     ...(clock && { clock }),
     ownProcesses: !dev,
   });
-  const asDocket: Client = async (name, input) =>
-    must(await runtime.execute({ name, credential: "system", readInput: () => input }));
+  const asDocket: ApiClient = async (name, input) =>
+    unwrapOrThrow(await runtime.execute({ name, credential: "system", readInput: () => input }));
   try {
     if (vaultPath) await asDocket("updateSettings", { vaultPath });
-    provideRuntime(runtime);
+    setGlobalRuntime(runtime);
 
-    const noteRequest = log && logRequests(log);
+    const noteRequest = log && createRequestLogger(log);
+    // Hold requests until startup is complete, so that any response means that CLI commands can find the server too.
+    let letIn = (): void => undefined;
+    const started = new Promise<void>((resolve) => (letIn = resolve));
     const listening = await listenOnLoopback(port, (request, response) => {
       noteRequest?.(request, response);
-      if (!guard(request, response, dev)) return;
-      // Routes need nothing of Next.js, which would double what each one costs.
-      const answering = isForRoute(request)
-        ? handleRoute(request, response)
-        : next.then((handle) => handle(request, response));
+      const answering = guardHttpRequest(request, response, dev).then(async (isAllowed) => {
+        if (!isAllowed) return;
+        await started;
+        await handleWithNext(request, response);
+      });
       answering.catch((error: unknown) => {
         console.error(error);
         response.destroy();
       });
     });
     url = `http://localhost:${listening.port}`;
-    const next = prepareNext(listening.port, dev);
-    await next.catch(async (error: unknown) => {
+    const handleWithNext = await prepareNext(listening.port, dev).catch(async (error: unknown) => {
       await listening.close();
       throw error;
     });
-    writePrivate(home.server, JSON.stringify({ url, pid: process.pid }));
+    writePrivateFile(home.server, JSON.stringify({ url, pid: process.pid }));
 
-    runtime.keepWatch();
+    runtime.startBackgroundJobs();
+    letIn();
     const close = async () => {
       rmSync(home.server, { force: true });
       runtime.stop();
       await listening.close();
       await runtime.close();
     };
-    return { url, asDocket, stopping: runtime.stopping, close };
+    return { url, systemClient: asDocket, stopping: runtime.stopping, close };
   } catch (error) {
     await runtime.close();
     throw error;
@@ -98,10 +100,11 @@ export async function startServer({
 async function prepareNext(port: number, dev: boolean) {
   Object.assign(process.env, { NODE_ENV: dev ? "development" : "production", NEXT_TELEMETRY_DISABLED: "1" });
   const { default: next } = await import("next");
-  // Next.js takes over a server's upgrade requests for hot reloading, and otherwise leaves them open and unanswered.
+  // Next.js takes over upgrade requests for hot reloading, and in production leaves them hanging. Give it an unused
+  // server.
   const idle = dev ? {} : { httpServer: createServer() };
-  const app = next({ dir: ROOT, dev, hostname: "localhost", port, quiet: !dev, ...idle });
-  // Next.js reports loading its configuration on stdout, which `--json` has to itself.
+  const app = next({ dir: PACKAGE_ROOT, dev, hostname: "localhost", port, quiet: !dev, ...idle });
+  // Silence Next.js while it starts. It prints to stdout, which must hold only JSON when `--json` is given.
   const { log } = console;
   console.log = () => undefined;
   await app.prepare().finally(() => (console.log = log));

@@ -1,64 +1,70 @@
 import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Home, runningServer } from "./home";
-import { isFree } from "./listen";
+import { type HomePaths, findRunningServer } from "./home";
+import { isPortFree } from "./listen";
 
-const LOOK_MS = 2000;
-/** For a cause that cannot be watched, such as a full disk. */
+const POLL_INTERVAL_MS = 2000;
+/** Retry after this long regardless, in case the cause is one that cannot be watched, such as a full disk. */
 const RETRY_MS = 60 * 60 * 1000;
-const OUTPUT_BYTES = 64_000;
+const MAX_OUTPUT_BYTES = 64_000;
 
-interface Failure {
+interface StartFailure {
   pid: number;
   reason: string;
 }
 
-/** Where the service manager sends what the process prints. */
-export const outputFile = (home: Home) => path.join(home.logs, "service.out");
-
-/** Not among the logs, because the reason is an error's message. */
-const failureFile = (home: Home) => path.join(home.folder, "start-failure.json");
+/** Returns the file to which the service manager sends the process's output. */
+export const serviceOutputFile = (home: HomePaths) => path.join(home.logs, "service.out");
 
 /**
- * A service manager starts a failed server again within seconds, for ever, and each try opens the ledger.
- * So a service that cannot start notes why, and stays until another try could go differently.
+ * Returns the file that holds the reason for a failed start. It is not in the logs folder, which must hold no error
+ * messages.
  */
-export async function beginAttempt(home: Home, port: number) {
-  unlessUnwritable(() => {
-    rmSync(failureFile(home), { force: true });
-    // launchd only ever appends.
-    if (statSync(outputFile(home)).size > OUTPUT_BYTES) truncateSync(outputFile(home));
+const startFailureFile = (home: HomePaths) => path.join(home.folder, "start-failure.json");
+
+/**
+ * Prepares to start as a service. A service manager restarts a failed server every few seconds, and each try opens the
+ * ledger. So the returned `failed` records the reason, then waits until the ledger file, the port or the running
+ * server changes, or an hour passes.
+ */
+export async function beginServiceStart(home: HomePaths, port: number) {
+  ignoreWriteErrors(() => {
+    rmSync(startFailureFile(home), { force: true });
+    // launchd only appends to the output file, so truncate it when it gets large.
+    if (statSync(serviceOutputFile(home)).size > MAX_OUTPUT_BYTES) truncateSync(serviceOutputFile(home));
   });
-  const rivals = async () => `${await isFree(port)} ${runningServer(home)?.pid ?? ""}`;
-  // Before the start, so that one who leaves during it is not waited for.
+  const rivals = async () => `${await isPortFree(port)} ${findRunningServer(home)?.pid ?? ""}`;
+  // Record who holds the port and the home folder before starting, so that one who exits during the start is noticed.
   const rivalsBefore = await rivals();
 
   return {
     async failed(reason: string): Promise<void> {
-      const ledger = stateOf(home.ledger);
+      const ledger = fileChangeStamp(home.ledger);
       process.stderr.write("Docket could not start. `docket service status` says why.\n");
-      const failure: Failure = { pid: process.pid, reason };
-      unlessUnwritable(() => writeFileSync(failureFile(home), JSON.stringify(failure), { mode: 0o600 }));
-      for (let waited = 0; waited < RETRY_MS; waited += LOOK_MS) {
-        await sleep(LOOK_MS);
-        if (stateOf(home.ledger) !== ledger || (await rivals()) !== rivalsBefore) return;
+      const failure: StartFailure = { pid: process.pid, reason };
+      ignoreWriteErrors(() =>
+        writeFileSync(startFailureFile(home), JSON.stringify(failure), { mode: 0o600 }),
+      );
+      for (let waited = 0; waited < RETRY_MS; waited += POLL_INTERVAL_MS) {
+        await sleep(POLL_INTERVAL_MS);
+        if (fileChangeStamp(home.ledger) !== ledger || (await rivals()) !== rivalsBefore) return;
       }
     },
   };
 }
 
-/** Why that process could not start, if it could not. */
-export function startFailure(home: Home, pid: number): string | undefined {
+/** Returns the reason why the service process with this pid failed to start, or undefined if none was recorded. */
+export function readServiceStartFailure(home: HomePaths, pid: number): string | undefined {
   try {
-    const failure = JSON.parse(readFileSync(failureFile(home), "utf8")) as Failure;
+    const failure = JSON.parse(readFileSync(startFailureFile(home), "utf8")) as StartFailure;
     return failure.pid === pid ? failure.reason : undefined;
   } catch {
     return undefined;
   }
 }
 
-function stateOf(file: string): string {
+function fileChangeStamp(file: string): string {
   try {
     const { ino, ctimeMs } = statSync(file);
     return `${ino} ${ctimeMs}`;
@@ -67,10 +73,10 @@ function stateOf(file: string): string {
   }
 }
 
-function unlessUnwritable(write: () => void): void {
+function ignoreWriteErrors(write: () => void): void {
   try {
     write();
   } catch {
-    // A home that cannot be written is for the start itself to find.
+    // Ignore the error. If the home folder is not writable, the start itself will report that.
   }
 }

@@ -1,22 +1,26 @@
 import type { Instant } from "@/lib/domain/agenda/time";
 
 const TICK_MS = 1000;
-/** A silence this long means that the machine slept, or that Docket could answer no heartbeat. */
-const ASLEEP_MS = 5000;
+/**
+ * A gap this long between timer ticks means that the machine slept, or that Docket was too busy to answer heartbeats.
+ */
+const SLEEP_THRESHOLD_MS = 5000;
 
-/** Gives a function that says whether an instant fell in the last time that this process stood still. */
-export function watchForSleep(clock: () => Instant, until: AbortSignal): (at: Instant) => boolean {
+/**
+ * Returns a function that tests whether an instant fell within the last period in which this process was suspended.
+ */
+export function watchForSystemSleep(clock: () => Instant, until: AbortSignal): (at: Instant) => boolean {
   let seen = { ms: Date.now(), at: clock() };
   let sleep = { from: "", to: "" };
   const look = () => {
     const now = { ms: Date.now(), at: clock() };
-    if (now.ms - seen.ms > ASLEEP_MS) sleep = { from: seen.at, to: now.at };
+    if (now.ms - seen.ms > SLEEP_THRESHOLD_MS) sleep = { from: seen.at, to: now.at };
     seen = now;
   };
   const timer = setInterval(look, TICK_MS).unref();
   until.addEventListener("abort", () => clearInterval(timer));
   return (at) => {
-    // A request can come before the first tick after waking.
+    // Check now, because a request can arrive after waking and before the next timer tick.
     look();
     return sleep.from < at && at <= sleep.to;
   };

@@ -1,28 +1,31 @@
+import { hash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
-import { refusalIn } from "@/lib/domain/decision";
-import type { Item } from "@/lib/domain/routing/item";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import type { IntakeItem } from "@/lib/domain/intake/item";
 import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
-import { type Chunk, inChunks } from "@/lib/intake/chunks";
-import { readTranscripts } from "@/lib/intake/openwhispr";
-import { readPath } from "@/lib/intake/read";
-import { unreadable } from "@/lib/intake/source";
-import { sqliteCode } from "@/lib/ledger/faults";
+import { type IntakeItemChunk, chunkIntakeItems } from "@/lib/intake/chunks";
+import { readOpenWhisprTranscripts } from "@/lib/intake/openwhispr";
+import { readItemsFromPath } from "@/lib/intake/read";
+import { createUnreadableItem } from "@/lib/intake/source";
+import { getErrorCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
-import { writePrivate } from "./files";
-import type { Home } from "./home";
-import { oneAtATime } from "./in-turn";
+import { writePrivateFile } from "./files";
+import type { HomePaths } from "./home";
+import { createSerialQueue } from "./serial-queue";
 
-interface Setup {
-  home: Home;
+interface SourceWatcherOptions {
+  home: HomePaths;
   settings: () => Settings;
-  file: (chunk: Chunk) => Promise<unknown>;
+  file: (chunk: IntakeItemChunk) => Promise<unknown>;
   report: (error: unknown) => void;
 }
 
-/** How far each source has been read. Losing it costs only time, since nothing is filed twice. */
-interface Watched {
+const SINGLE_ITEM_FILE = /\.(eml|txt|md)$/i;
+
+/** How far each intake source has been read. Losing this costs only time, because an item is never filed twice. */
+interface SourceProgress {
   dropped: Record<string, string>;
   voice?: { file: string; afterId: number } | undefined;
 }
@@ -30,31 +33,55 @@ interface Watched {
 const POLL_MS = 1000;
 const UNFINISHED_FILE = /^[.~]|\.(part|partial|crdownload|download|tmp|icloud)$|-(wal|shm|journal)$/i;
 
-/** A row can be added first and get its text a moment later. */
+/** How long to wait for a transcript's text. The voice database can add a row first and fill in its text later. */
 const TRANSCRIBING_MS = 60_000;
 
-/** Polls, since the folder may be on a synced or network disk that reports no changes. */
-export function watchSources(
-  { home, settings, file, report }: Setup,
+/**
+ * Watches the drop folder and the voice database, and files new items. It polls, because a synced or network disk may
+ * not report changes.
+ */
+export function watchIntakeSources(
+  { home, settings, file, report }: SourceWatcherOptions,
   until: AbortSignal,
 ): { look(): Promise<void> } {
-  const watched = readWatched(home);
+  const watched = readSourceProgress(home);
   let saved = JSON.stringify(watched);
   let sighted: Record<string, string> = {};
   let voiceStamp: string | undefined;
   const emptySince = new Map<string, number>();
-  const fileAll = async (items: AsyncIterable<Item> | Item[]) => {
-    for await (const chunk of inChunks(items)) await file(chunk);
+  const lastRead = new Map<string, { externalId: string; length: number; digest: string }>();
+  const fileAll = async (items: AsyncIterable<IntakeItem> | IntakeItem[]) => {
+    for await (const chunk of chunkIntakeItems(items)) await file(chunk);
   };
+
+  /**
+   * Files an item from a file that may have grown. If a half-written file was already filed, the longer version is
+   * filed as a reply to it, so that it is not dropped as a duplicate.
+   */
+  async function fileGrowing(dropped: string, item: IntakeItem): Promise<void> {
+    const earlier = lastRead.get(dropped);
+    const { externalId, text } = item;
+    const isRest =
+      earlier?.externalId === externalId &&
+      text.length > earlier.length &&
+      hash("sha256", text.slice(0, earlier.length)) === earlier.digest;
+    await fileAll([
+      isRest ? { ...item, externalId: `${externalId} ${text.length}`, inReplyTo: externalId } : item,
+    ]);
+    if (!item.problem)
+      lastRead.set(dropped, { externalId, length: text.length, digest: hash("sha256", text) });
+  }
 
   async function lookInFolder(folder: string, timeZone: string): Promise<void> {
     const before = sighted;
-    const present = (sighted = stampsIn(folder));
+    const present = (sighted = fileStampsInFolder(folder));
     watched.dropped = pick(watched.dropped, keysOf(present));
     for (const [dropped, stamp] of Object.entries(present)) {
-      // One that has changed since the last look is still being written.
+      // Skip a file that has changed since the last poll, because it is still being written.
       if (watched.dropped[dropped] === stamp || before[dropped] !== stamp || until.aborted) continue;
-      await fileAll(readPath(dropped, { timeZone }));
+      const items = readItemsFromPath(dropped, { timeZone });
+      if (SINGLE_ITEM_FILE.test(dropped)) for await (const item of items) await fileGrowing(dropped, item);
+      else await fileAll(items);
       watched.dropped[dropped] = stamp;
     }
   }
@@ -63,18 +90,18 @@ export function watchSources(
     const stamp = [database, `${database}-wal`].map(stampOfFile).join();
     if (stamp === voiceStamp && emptySince.size === 0) return;
     const known = watched.voice?.file === database ? watched.voice : undefined;
-    let rows: Item[];
+    let rows: IntakeItem[];
     try {
-      rows = readTranscripts(database, { timeZone, afterId: known?.afterId });
+      rows = readOpenWhisprTranscripts(database, { timeZone, afterId: known?.afterId });
     } catch (error) {
       if (
-        sqliteCode(error).startsWith("SQLITE_BUSY") ||
-        sqliteCode((error as Error).cause).startsWith("SQLITE_BUSY")
+        getErrorCode(error).startsWith("SQLITE_BUSY") ||
+        getErrorCode((error as Error).cause).startsWith("SQLITE_BUSY")
       )
         return;
       voiceStamp = stamp;
       await fileAll([
-        unreadable(
+        createUnreadableItem(
           { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone },
           "voice",
           (error as Error).message,
@@ -83,11 +110,11 @@ export function watchSources(
       return;
     }
 
-    const isAwaited = ({ externalId, text }: Item) => {
+    const isAwaited = ({ externalId, text }: IntakeItem) => {
       emptySince.set(externalId, emptySince.get(externalId) ?? Date.now());
       return text === "" && Date.now() - (emptySince.get(externalId) ?? 0) < TRANSCRIBING_MS;
     };
-    // What was dictated before the watch began is for `docket ingest`.
+    // On the first poll, skip the existing transcripts. The owner can file those with `docket ingest`.
     const awaited = known ? rows.filter(isAwaited) : [];
     if (known) await fileAll(rows.filter((row) => !awaited.includes(row)));
     if (awaited.length === 0) emptySince.clear();
@@ -102,36 +129,38 @@ export function watchSources(
     if (watchVoice && voiceDatabase) await lookInDatabase(voiceDatabase, timeZone);
     else [watched.voice, voiceStamp] = [undefined, undefined];
     if (dropFolder) await lookInFolder(dropFolder, timeZone);
-    if (saved !== JSON.stringify(watched)) writePrivate(home.watched, (saved = JSON.stringify(watched)));
+    if (saved !== JSON.stringify(watched)) writePrivateFile(home.watched, (saved = JSON.stringify(watched)));
   }
 
-  const inTurn = oneAtATime();
+  const inTurn = createSerialQueue();
   const look = () =>
     inTurn(lookOnce).catch((error: unknown) => {
-      if (!until.aborted && !refusalIn(error)) report(error);
+      if (!until.aborted && !getRefusalFromError(error)) report(error);
     });
   const poll = () => setTimeout(() => void look().then(() => until.aborted || poll()), POLL_MS).unref();
   poll();
   return { look };
 }
 
-function readWatched(home: Home): Watched {
+function readSourceProgress(home: HomePaths): SourceProgress {
   try {
-    return { dropped: {}, ...(JSON.parse(readFileSync(home.watched, "utf8")) as Partial<Watched>) };
+    return { dropped: {}, ...(JSON.parse(readFileSync(home.watched, "utf8")) as Partial<SourceProgress>) };
   } catch {
     return { dropped: {} };
   }
 }
 
-/** A folder that is away has nothing in it for now. */
-function stampsIn(folder: string): Record<string, string> {
+/**
+ * Returns the size and modification time of each file in the folder, by path. An unreadable folder counts as empty.
+ */
+function fileStampsInFolder(folder: string): Record<string, string> {
   const entries = isReadableFolder(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
   const stamps = entries
     .filter(({ name }) => !UNFINISHED_FILE.test(name))
     .flatMap((entry) => {
       const file = path.join(folder, entry.name);
       return entry.isDirectory()
-        ? Object.entries(stampsIn(file))
+        ? Object.entries(fileStampsInFolder(file))
         : entry.isFile()
           ? [[file, stampOfFile(file)] as const]
           : [];

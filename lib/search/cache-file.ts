@@ -2,53 +2,60 @@ import { hash } from "node:crypto";
 import { rmSync, writeFileSync } from "node:fs";
 import Sqlite, { type Database } from "better-sqlite3";
 
-/** Opens a database that can be built again, starting it afresh if it is damaged or was made for something else. */
-export function openCache(file: string, schema: string, madeFor = ""): Database {
+/**
+ * Opens a SQLite file whose contents can be rebuilt. The file is recreated empty if it is corrupt, or if it was made
+ * with a different schema or `madeFor` value.
+ */
+export function openCacheDatabase(file: string, schema: string, madeFor = ""): Database {
   const stamp = hash("sha256", schema + madeFor);
   let sqlite: Database | undefined;
   try {
     sqlite = connectToCache(file);
     if (sqlite.prepare("select stamp from made_for").pluck().get() === stamp) return sqlite;
   } catch {
-    // Whatever is wrong with it, a new one will do.
+    // The cache could not be read. Whatever the cause, it is recreated below.
   }
   sqlite?.close();
-  removeCache(file);
+  deleteCacheFiles(file);
   writeFileSync(file, "", { mode: 0o600 });
   sqlite = connectToCache(file);
   sqlite.exec(`begin; ${schema}; create table made_for as select '${stamp}' as stamp; commit`);
   return sqlite;
 }
 
-export interface Cache {
-  use<T>(work: (query: Statements, sqlite: Database) => T): T;
-  /** Deletes the file. The next use starts it afresh. */
+export interface LazyCacheDatabase {
+  use<T>(work: (query: StatementCache, sqlite: Database) => T): T;
+  /** Deletes the cache file. The next use creates an empty one. */
   discard(): void;
   close(): void;
 }
 
-/** Opened when it is first used. If it turns out to be damaged, the work is tried once more on a new one. */
-export function lazyCache(file: string, schema: string): Cache {
-  let open: [Statements, Database] | undefined;
-  const connect = () => {
-    const sqlite = openCache(file, schema);
-    return (open = [statementsOf(sqlite), sqlite]);
+/**
+ * Creates a cache database that is opened on first use. If it proves corrupt, the work is retried once on a new file.
+ * If the disk is full or failing, an in-memory database is used until the next start, so that reads keep working.
+ */
+export function createLazyCacheDatabase(file: string, schema: string): LazyCacheDatabase {
+  let open: [StatementCache, Database] | undefined;
+  const connect = (sqlite = openCacheDatabase(file, schema)) => {
+    return (open = [createStatementCache(sqlite), sqlite]);
   };
   return {
     use(work) {
       try {
         return work(...(open ?? connect()));
       } catch (error) {
-        if (!isDamage(error)) throw error;
+        if (!isSqliteCorruption(error) && !isDiskFault(error)) throw error;
         open?.[1].close();
-        removeCache(file);
+        open = undefined;
+        if (isDiskFault(error)) return work(...connect(new Sqlite(":memory:").exec(schema)));
+        deleteCacheFiles(file);
         return work(...connect());
       }
     },
     discard() {
       open?.[1].close();
       open = undefined;
-      removeCache(file);
+      deleteCacheFiles(file);
     },
     close: () => void open?.[1].close(),
   };
@@ -66,16 +73,24 @@ export function connectToCache(file: string): Database {
   }
 }
 
-export function removeCache(file: string): void {
+export function deleteCacheFiles(file: string): void {
   for (const suffix of ["", "-wal", "-shm"]) rmSync(file + suffix, { force: true });
 }
 
-export function isDamage(error: unknown): boolean {
+export function isSqliteCorruption(error: unknown): boolean {
   return /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: unknown } | undefined)?.code));
 }
 
-/** Prepares each statement once, so that a query can be written where it is used. */
-export function statementsOf(sqlite: Database) {
+function isDiskFault(error: unknown): boolean {
+  const code = String((error as { code?: unknown } | undefined)?.code);
+  return /^(SQLITE_(FULL|IOERR|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS)/.test(code);
+}
+
+/**
+ * Returns a function that prepares SQL statements and caches them by their text, so that queries can be written
+ * inline.
+ */
+export function createStatementCache(sqlite: Database) {
   const known = new Map<string, Sqlite.Statement>();
   return <Row = unknown>(source: string) => {
     const statement = known.get(source) ?? sqlite.prepare(source);
@@ -84,4 +99,4 @@ export function statementsOf(sqlite: Database) {
   };
 }
 
-export type Statements = ReturnType<typeof statementsOf>;
+export type StatementCache = ReturnType<typeof createStatementCache>;

@@ -1,63 +1,66 @@
 import { isUtf8 } from "node:buffer";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { windows1252fromString } from "@exodus/bytes/single-byte.js";
 
-/** A file's text with its own line ends, and the way back to the very same bytes. */
-export interface Decoded {
+/**
+ * A file's decoded text, with its original line endings, and a function that encodes text back in the same encoding.
+ */
+export interface DecodedText {
   text: string;
-  /** Nothing if the file's encoding has no place for one of the characters. */
+  /** True if the file is not Unicode, so that Windows-1252 had to be assumed. */
+  isEncodingAssumed: boolean;
+  /**
+   * Encodes text in the file's encoding. Returns undefined if that encoding cannot represent one of the characters, or
+   * if the file has damaged bytes, which writing it back would lose.
+   */
   encode(text: string): Buffer | undefined;
 }
 
-const SAMPLE = 4096;
-const CONTROLS = /[\0-\x08\x0e-\x1a]/g;
+const SAMPLE_LENGTH = 4096;
+const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x1a]/g;
 
-/** Nothing if the bytes are not text. */
-export function decode(bytes: Buffer): Decoded | undefined {
-  const { read, write } = codecOf(bytes);
-  const whole = read(bytes);
-  // A stray control character does not make a note binary. One in every fifty does.
-  if ((whole.slice(0, SAMPLE).match(CONTROLS)?.length ?? 0) * 50 > Math.min(whole.length, SAMPLE))
+export const NOT_TEXT = "not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark";
+
+const ENCODERS = {
+  "utf-8": (text: string) => Buffer.from(text),
+  "utf-16le": (text: string) => Buffer.from(text, "utf16le"),
+  "utf-16be": (text: string) => Buffer.from(text, "utf16le").swap16(),
+  "windows-1252": (text: string) => Buffer.from(windows1252fromString(text)),
+};
+
+/**
+ * Decodes a file as its byte-order mark says. Without one it is UTF-8 if that is valid, and otherwise Windows-1252.
+ * Returns undefined for binary data. Statistical detectors are not used, because they misread short notes: one takes
+ * "Ångström" for Japanese, and another takes a note that starts with "BMW" for a bitmap.
+ */
+export function decodeTextBytes(bytes: Buffer): DecodedText | undefined {
+  const encoding = getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252");
+  // Node's own decoder reads Windows-1252 as Latin-1 in some versions.
+  const decoder = new TextDecoder(encoding, { ignoreBOM: true });
+  const whole = decoder.decode(bytes);
+  // A stray control character is tolerated. The file counts as binary if more than one character in fifty is one.
+  if (
+    (whole.slice(0, SAMPLE_LENGTH).match(CONTROL_CHARACTERS)?.length ?? 0) * 50 >
+    Math.min(whole.length, SAMPLE_LENGTH)
+  )
     return undefined;
   const mark = whole.startsWith("\uFEFF") ? "\uFEFF" : "";
   return {
     text: whole.slice(mark.length),
-    encode: (text) => [write(mark + text)].find((encoded) => read(encoded) === mark + text),
+    isEncodingAssumed: encoding === "windows-1252",
+    encode(text) {
+      try {
+        const encoded = ENCODERS[encoding](mark + text);
+        const isLossless = ENCODERS[encoding](whole).equals(bytes) && decoder.decode(encoded) === mark + text;
+        return isLossless ? encoded : undefined;
+      } catch {
+        return undefined;
+      }
+    },
   };
 }
 
-/** NULs go too, which some exports leave as padding. */
-export function withPlainLineEnds(text: string): string {
+/** Converts all line endings to `\n`, and removes the NUL characters that some exports leave as padding. */
+export function normaliseLineEndings(text: string): string {
   return text.replace(/\r\n?/g, "\n").replaceAll("\0", "");
-}
-
-interface Codec {
-  read: (bytes: Buffer) => string;
-  write: (text: string) => Buffer;
-}
-
-const UTF_8: Codec = { read: (bytes) => bytes.toString(), write: (text) => Buffer.from(text) };
-const UTF_16_LE: Codec = {
-  read: (bytes) => bytes.toString("utf16le"),
-  write: (text) => Buffer.from(text, "utf16le"),
-};
-const UTF_16_BE: Codec = {
-  read: (bytes) => UTF_16_LE.read(Buffer.from(bytes).swap16()),
-  write: (text) => UTF_16_LE.write(text).swap16(),
-};
-
-// Streaming avoids a shortcut in some versions of Node that reads this as Latin-1.
-const readWindows = (bytes: Uint8Array) => new TextDecoder("windows-1252").decode(bytes, { stream: true });
-const WINDOWS_LETTERS = readWindows(Uint8Array.from({ length: 256 }, (_, byte) => byte));
-/** What older Windows editors save. */
-const WINDOWS: Codec = {
-  read: readWindows,
-  write: (text) => Buffer.from(Array.from(text, (letter) => WINDOWS_LETTERS.indexOf(letter))),
-};
-
-function codecOf(bytes: Buffer): Codec {
-  const [first, second] = bytes;
-  if (bytes.length % 2 === 0) {
-    if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return UTF_16_LE;
-    if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return UTF_16_BE;
-  }
-  return isUtf8(bytes) ? UTF_8 : WINDOWS;
 }

@@ -1,23 +1,25 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { parseDocument } from "yaml";
-import { decode, withPlainLineEnds } from "./encoding";
+import { decodeTextBytes, normaliseLineEndings } from "./encoding";
 
-export interface Skill {
+export interface AgentSkill {
   name: string;
   description: string;
   text: string;
 }
 
-/** A folder each, with a SKILL.md whose properties describe it. One without a description goes by its name. */
-export function readSkills(folder: string): Skill[] {
+/**
+ * Reads the SKILL.md file in each subfolder. A skill with no description in its frontmatter is described by its name.
+ */
+export function readSkillFiles(folder: string): AgentSkill[] {
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];
   return names.flatMap((name) => {
     const file = path.join(folder, name, "SKILL.md");
-    const whole = existsSync(file) ? decode(readFileSync(file))?.text : undefined;
+    const whole = existsSync(file) ? decodeTextBytes(readFileSync(file))?.text : undefined;
     if (whole === undefined) return [];
     const [, properties = "", text = ""] =
-      /^(?:---\n(.*?)\n---\n)?(.*)$/s.exec(withPlainLineEnds(whole)) ?? [];
+      /^(?:---\n(.*?)\n---\n)?(.*)$/s.exec(normaliseLineEndings(whole)) ?? [];
     const described = /^description:(.*)$/m.exec(properties)?.[1]?.trim();
     const document = parseDocument(properties, { logLevel: "silent" });
     const parsed: unknown = document.errors.length === 0 ? document.get("description") : undefined;

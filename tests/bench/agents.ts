@@ -1,12 +1,12 @@
 import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BIN, serve } from "../support/server";
-import { READY } from "../support/work";
+import { DOCKET_BIN, startTestServer } from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
 import { median, medians, type Part, printTable, send } from "./measure";
 
 export const benchAgents: Part = async ({ folder }) => {
-  const server = await serve(["--home", path.join(folder, "agents-home")]);
+  const server = await startTestServer(["--home", path.join(folder, "agents-home")]);
   const agent = await server.agent("Bench");
   const post = (route: string, { headers }: typeof server.key, body: object) =>
     send(`${server.url}/api/v1${route}`, "POST", headers, body);
@@ -16,7 +16,7 @@ export const benchAgents: Part = async ({ folder }) => {
   for (let round = 0; round < 60; round++) {
     const waiting = post("/claims", agent, { waitSeconds: 55 });
     await sleep(20);
-    await post("/tasks", server.key, READY);
+    await post("/tasks", server.key, READY_TASK_INPUT);
     const added = performance.now();
     claim = await waiting;
     wakes.push(performance.now() - added);
@@ -30,10 +30,13 @@ export const benchAgents: Part = async ({ folder }) => {
   const times = await medians(
     {
       'node -e ""': node(["-e", ""]),
-      "docket add": node([BIN, "add", "Buy milk"]),
-      "docket list": node([BIN, "list"]),
-      "docket show": node([BIN, "show", "T-1", "--json"]),
-      "docket heartbeat": node([BIN, "heartbeat"], { DOCKET_TOKEN: agent.token, DOCKET_CLAIM: claim.id }),
+      "docket add": node([DOCKET_BIN, "add", "Buy milk"]),
+      "docket list": node([DOCKET_BIN, "list"]),
+      "docket show": node([DOCKET_BIN, "show", "T-1", "--json"]),
+      "docket heartbeat": node([DOCKET_BIN, "heartbeat"], {
+        DOCKET_TOKEN: agent.token,
+        DOCKET_CLAIM: claim.id,
+      }),
     },
     30,
   );

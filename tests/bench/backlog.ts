@@ -4,7 +4,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listenOnLoopback } from "@/lib/runtime/listen";
 import { writeFiles } from "../support/folders";
-import { endWithUs } from "../support/server";
+import { killOnExit } from "../support/server";
 import { send } from "./measure";
 
 export const BACKLOG_VERSION = "1.52.0";
@@ -47,7 +47,7 @@ export async function startBacklog(folder: string, tasks: any[]) {
   const { port, close } = await listenOnLoopback(0, () => undefined);
   await close();
   const child = spawn(program, ["browser", "--no-open", "--port", String(port)], { cwd, stdio: "ignore" });
-  endWithUs(child);
+  killOnExit(child);
   const url = `http://127.0.0.1:${port}`;
   while (!(await send(`${url}/api/task/TASK-1`, "GET", {}).catch(() => undefined))) {
     if (child.exitCode !== null) throw new Error("Backlog.md did not start.");

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
-import { browse, untilLive } from "../support/browser";
-import { serve } from "../support/server";
+import { openSignedInBrowser, waitUntilLive } from "../support/browser";
+import { startTestServer } from "../support/server";
 import { median, type Part, printTable } from "./measure";
 import { openToFill } from "./seed";
 
@@ -53,15 +53,15 @@ async function paintedAfter(page: Page, input: string, outcome: string, gesture:
 export const benchBoard: Part = async ({ folder }) => {
   const home = path.join(folder, "board");
   await seedBoard(home);
-  const server = await serve(["--home", home]);
-  const { page, close } = await browse(server);
+  const server = await startTestServer(["--home", home]);
+  const { page, close } = await openSignedInBrowser(server);
   const lane = (name: string) => page.getByRole("region", { name, exact: true });
   const nodes = () => page.locator("*").count();
 
   const scripts = new Set<string>();
   page.on("request", (request) => request.resourceType() === "script" && scripts.add(request.url()));
   await page.goto("/board?view=tasks");
-  await untilLive(page);
+  await waitUntilLive(page);
   await page.waitForTimeout(2000);
   let bytes = 0;
   for (const url of scripts) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { writeFiles } from "../support/folders";
-import { CLEAN_ENV, endWithUs, ROOT } from "../support/server";
+import { CLEAN_ENV, killOnExit, ROOT } from "../support/server";
 
 const APP = {
   "package.json": '{"type": "module"}',
@@ -50,7 +50,7 @@ export function buildFloor(scratch: string) {
       env,
       stdio: ["ignore", "ignore", "inherit", "ipc"],
     });
-    endWithUs(child);
+    killOnExit(child);
     const [port] = await once(child, "message");
     return {
       read: `http://localhost:${port}/read`,

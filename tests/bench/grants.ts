@@ -1,4 +1,4 @@
-import { ok } from "../support/server";
+import { expectOk } from "../support/server";
 import { type Jobs, atMost, medians, type Part, printTable, send } from "./measure";
 
 const ROUNDS = 1500;
@@ -11,9 +11,9 @@ export const benchGrants: Part = async ({ homes }) => {
   let giver = server.key;
   for (const depth of [2, 1, 0]) {
     const holder = await server.agent(`Depth ${depth}`, "observer");
-    const [role] = (await ok(holder("GET", "/grants"))).items;
-    await ok(server.key("POST", `/grants/${role.id}/revocation`, { reason: "Only the chain counts" }));
-    await ok(
+    const [role] = (await expectOk(holder("GET", "/grants"))).items;
+    await expectOk(server.key("POST", `/grants/${role.id}/revocation`, { reason: "Only the chain counts" }));
+    await expectOk(
       giver("POST", "/grants", {
         holderId: holder.id,
         actions: ACTIONS,

@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { guardOffline } from "@/lib/runtime/guard/guard-offline";
-import { homeAt } from "@/lib/runtime/home";
-import { hermesBoard } from "../support/hermes";
-import { serve } from "../support/server";
-import { READY } from "../support/work";
+import { runGuardrailJob } from "@/lib/runtime/guardrails/run-job";
+import { resolveHomePaths } from "@/lib/runtime/home";
+import { openTestHermesBoard } from "../support/hermes";
+import { startTestServer } from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
 import { median, medians, type Part, printTable, send } from "./measure";
 import { openToFill } from "./seed";
 
@@ -21,7 +21,7 @@ async function seedOpenWork(home: string, tasks: number): Promise<void> {
     if (n % 20 === 0) caseId = (await docket("createCase", { title: `Case ${n / 20}`, lane: "doing" })).id;
     const tags = n % 50 === 0 ? ["agent:worker", "agent:other"] : ["agent:worker"];
     const { id } = await docket("createTask", {
-      ...READY,
+      ...READY_TASK_INPUT,
       title: `ENG-${n} Count`,
       caseId,
       tags,
@@ -35,7 +35,7 @@ async function seedOpenWork(home: string, tasks: number): Promise<void> {
 }
 
 function fillBoard(file: string, cards: number): void {
-  const board = hermesBoard(file);
+  const board = openTestHermesBoard(file);
   board.sqlite.transaction(() => {
     for (let n = 0; n < cards; n++) {
       const held = n % 100 === 0 && {
@@ -61,9 +61,9 @@ export const benchGuardrails: Part = async ({ folder }) => {
     fillBoard(boardOf!(size), size);
   }
   const guard = (size: number, withBoard: boolean) => () => {
-    const home = homeAt(homeOf!(size));
+    const home = resolveHomePaths(homeOf!(size));
     rmSync(home.snapshots, { recursive: true, force: true });
-    return guardOffline(home, { job: "guardrails", hermes: withBoard ? boardOf!(size) : undefined });
+    return runGuardrailJob(home, { job: "guardrails", hermes: withBoard ? boardOf!(size) : undefined });
   };
   const rows = [];
   for (const withBoard of [false, true]) {
@@ -77,7 +77,7 @@ export const benchGuardrails: Part = async ({ folder }) => {
     ...rows,
   ]);
 
-  const server = await serve(["--home", homeOf!(100_000)]);
+  const server = await startTestServer(["--home", homeOf!(100_000)]);
   try {
     const { headers } = await server.agent("Timed");
     const call = (route: string, as = headers) => send(`${server.url}/api/v1${route}`, "POST", as, {});

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { ok, serve } from "../support/server";
+import { expectOk, startTestServer } from "../support/server";
 import { seedLife, type Size, writeVault } from "./life";
 
 const SIZES = {
@@ -36,10 +36,10 @@ export function homesIn(kept: string, scratch: string) {
     /** Answers once the jobs of a start are over. */
     async serve(size: SizeName, vault?: string) {
       const made = await copy(size);
-      const server = await serve(["--home", made.home, ...(vault ? ["--vault", vault] : [])]);
-      while ((await ok(server.key("GET", "/vault"))).state !== "ready") await sleep(500);
-      await ok(server.key("POST", "/backups"));
-      await ok(server.key("POST", "/guard-runs"));
+      const server = await startTestServer(["--home", made.home, ...(vault ? ["--vault", vault] : [])]);
+      while ((await expectOk(server.key("GET", "/vault"))).state !== "ready") await sleep(500);
+      await expectOk(server.key("POST", "/backups"));
+      await expectOk(server.key("POST", "/guard-runs"));
       return { ...made, ...server, stop: () => server.stop().then(made.remove) };
     },
   };

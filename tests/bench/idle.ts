@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { everyItem } from "@/lib/client/pages";
-import { browse, untilLive } from "../support/browser";
-import { ok } from "../support/server";
+import { iteratePagedItems } from "@/lib/client/pages";
+import { openSignedInBrowser, waitUntilLive } from "../support/browser";
+import { expectOk } from "../support/server";
 import { atMost, callerAt, type Part, printTable } from "./measure";
 
 const AGENTS = 64;
@@ -22,15 +22,15 @@ export const benchIdle: Part = async ({ homes }) => {
   const owner = callerAt(server.url, server.key);
   // The ready tasks stay, but are somebody else's.
   const { id: assignee } = await server.agent("Away");
-  const ready = everyItem<any>((page) => owner("listTasks", { status: "ready", ...page }));
+  const ready = iteratePagedItems<any>((page) => owner("listTasks", { status: "ready", ...page }));
   for await (const { id, executionMode } of ready)
     if (executionMode !== "human_only") await owner("updateTask", { id, assignee });
 
-  const { page, close } = await browse(server);
+  const { page, close } = await openSignedInBrowser(server);
   for (const [at, address] of TABS.entries()) {
     const tab = at === 0 ? page : await page.context().newPage();
     await tab.goto(address);
-    await untilLive(tab);
+    await waitUntilLive(tab);
   }
   let waits = 0;
   let isOver = false;
@@ -38,7 +38,8 @@ export const benchIdle: Part = async ({ homes }) => {
     const agent = await server.agent(`Waiting ${n}`);
     await sleep(n * 500);
     for (; !isOver; waits++)
-      if (await ok(agent("POST", "/claims", { waitSeconds: 55 }))) throw new Error("An agent found work.");
+      if (await expectOk(agent("POST", "/claims", { waitSeconds: 55 })))
+        throw new Error("An agent found work.");
   });
 
   // Past the first minute's jobs.

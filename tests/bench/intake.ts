@@ -3,7 +3,7 @@ import { appendFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeFiles } from "../support/folders";
-import { BIN, CLEAN_ENV, ok, serve } from "../support/server";
+import { DOCKET_BIN, CLEAN_ENV, expectOk, startTestServer } from "../support/server";
 import { megabytesOf, type Part, printTable } from "./measure";
 import { word } from "./notes";
 
@@ -55,16 +55,25 @@ export const benchIntake: Part = async ({ folder }) => {
   for (const [size, kind] of RUNS) {
     const within = (name: string) => path.join(folder, `intake-${size}-${VOCABULARY[kind]}-${name}`);
     writeMailbox(within("mail.mbox"), size, VOCABULARY[kind]);
-    const server = await serve(["--home", within("home"), "--vault", writeFiles(within("vault"), {})]);
+    const server = await startTestServer([
+      "--home",
+      within("home"),
+      "--vault",
+      writeFiles(within("vault"), {}),
+    ]);
 
     const start = performance.now();
-    const command = spawn(process.execPath, [BIN, "ingest", within("mail.mbox"), "--home", server.home], {
-      env: CLEAN_ENV,
-      stdio: ["ignore", "inherit", "ignore"],
-    });
+    const command = spawn(
+      process.execPath,
+      [DOCKET_BIN, "ingest", within("mail.mbox"), "--home", server.home],
+      {
+        env: CLEAN_ENV,
+        stdio: ["ignore", "inherit", "ignore"],
+      },
+    );
     let peak = 0;
     for (; command.exitCode === null; await sleep(100)) peak = Math.max(peak, megabytesOf(command.pid!));
-    const [last] = (await ok(server.key("GET", "/batches?limit=1"))).items;
+    const [last] = (await expectOk(server.key("GET", "/batches?limit=1"))).items;
     if (command.exitCode !== 0 || last.noteWrites.some(({ state }: any) => state !== "written"))
       throw new Error("The mailbox was not filed whole.");
     const seconds = (performance.now() - start) / 1000;

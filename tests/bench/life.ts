@@ -1,8 +1,8 @@
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { addDays } from "@/lib/domain/agenda/time";
 import { writeFiles } from "../support/folders";
-import { TOUR_NOTES } from "../support/tour/place";
-import { READY, REPORT } from "../support/work";
+import { TOUR_NOTES } from "../support/tour/context";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 import { type Dates, pathOf, word, writeNotes } from "./notes";
 import { openToFill } from "./seed";
 
@@ -76,7 +76,7 @@ export async function seedLife(home: string, vault: string, { tasks, notes, year
     const claim = { id: (await worker("claimTask", { id })).id };
     for (let step = 1; step <= HEARTBEATS; step++)
       await worker("heartbeat", { ...claim, progress: `Step ${step}` });
-    const submission = await worker("submit", { ...claim, ...REPORT });
+    const submission = await worker("submit", { ...claim, ...SAMPLE_SUBMISSION });
     const evidenceIds = [submission.evidence[0].id];
     if (isReviewed)
       await reviewer("reviewSubmission", { id: submission.id, decision: "approve", evidenceIds });
@@ -99,7 +99,7 @@ export async function seedLife(home: string, vault: string, { tasks, notes, year
     const noteRefs = n % 7 === 0 ? [{ path: pathOf(n % notes) }] : [];
     const card = { title: `Sort the ${word(n)}`, caseId, priority: `P${n % 4}`, noteRefs };
     if (place >= 50) {
-      const { id } = await docket("createTask", { ...READY, ...card });
+      const { id } = await docket("createTask", { ...READY_TASK_INPUT, ...card });
       if (place >= 55) await workOn(id, n % 200 !== 59);
     } else if (place >= 15 && place < 20) await docket("createTask", { ...card, someday: place < 18 });
     else {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { browse, untilLive } from "../support/browser";
-import { READY, REPORT } from "../support/work";
+import { openSignedInBrowser, waitUntilLive } from "../support/browser";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 import { atMost, callerAt, median, type Part, printTable } from "./measure";
 import { holds, whenPainted } from "./painted";
 
@@ -13,9 +13,9 @@ export const benchLive: Part = async ({ homes }) => {
     callerAt(server.url, server.key),
     callerAt(server.url, await server.agent("Bench")),
   ];
-  const { page, close } = await browse(server);
+  const { page, close } = await openSignedInBrowser(server);
   await page.goto("/board?view=tasks");
-  await untilLive(page);
+  await waitUntilLive(page);
 
   const times = { "a new task": [] as number[], "a claim": [] as number[], "a submission": [] as number[] };
   for (let round = 0; round < ROUNDS; round++) {
@@ -32,11 +32,13 @@ export const benchLive: Part = async ({ homes }) => {
       return answer;
     };
     const { id } = await shown("Draft", times["a new task"], () =>
-      agent("createTask", { ...READY, title, status: "draft" }),
+      agent("createTask", { ...READY_TASK_INPUT, title, status: "draft" }),
     );
     await owner("moveTask", { id, to: "ready" });
     const claim = await shown("In progress", times["a claim"], () => agent("claimTask", { id }));
-    await shown("In review", times["a submission"], () => agent("submit", { id: claim.id, ...REPORT }));
+    await shown("In review", times["a submission"], () =>
+      agent("submit", { id: claim.id, ...SAMPLE_SUBMISSION }),
+    );
   }
   printTable("An agent's change, until the board shows it", [
     ["", "slowest ms", "median ms"],

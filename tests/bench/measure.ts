@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { Agent, request } from "node:http";
 import { operations } from "@/lib/contracts/operations";
-import { fillRoute } from "@/lib/contracts/routes";
-import type { Call } from "../support/tour/place";
+import { fillRouteParams } from "@/lib/contracts/routes";
+import type { OperationCaller } from "../support/tour/context";
 import type { StartFloor } from "./floor";
 import type { Homes } from "./homes";
 
@@ -37,10 +37,10 @@ export function send(
 }
 
 /** Calls operations by name. */
-export function callerAt(url: string, { headers }: { headers: Record<string, string> }): Call {
+export function callerAt(url: string, { headers }: { headers: Record<string, string> }): OperationCaller {
   return (name: keyof typeof operations, input = {}) => {
     const { method } = operations[name];
-    const { path, rest } = fillRoute(name, input);
+    const { path, rest } = fillRouteParams(name, input);
     if (method !== "GET") return send(url + path, method, headers, rest);
     const query = new URLSearchParams(rest as Record<string, string>);
     return send(`${url}${path}${query.size > 0 ? `?${query}` : ""}`, method, headers);

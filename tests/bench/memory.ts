@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { READY, REPORT } from "../support/work";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 import { atMost, callerAt, median, type Part, printTable, residentMegabytesOf, send } from "./measure";
 import { word } from "./notes";
 import { workers } from "./requests";
@@ -17,11 +17,11 @@ export const benchMemory: Part = async ({ homes, startFloor }) => {
   const onDocket = (await workers(server, CONNECTIONS)).map(async (agent) => {
     while (!isOver) {
       const n = tasks++;
-      await owner("createTask", { ...READY, title: `Weigh the ${word(n)}` });
+      await owner("createTask", { ...READY_TASK_INPUT, title: `Weigh the ${word(n)}` });
       const { id, taskId } = await agent("claimNext");
       await agent("getPacket", { id: taskId });
       await agent("heartbeat", { id, progress: "Half" });
-      const { evidence, ...submission } = await agent("submit", { id, ...REPORT });
+      const { evidence, ...submission } = await agent("submit", { id, ...SAMPLE_SUBMISSION });
       await owner("listReviewQueue");
       await owner("reviewSubmission", {
         id: submission.id,

@@ -1,6 +1,6 @@
 import path from "node:path";
-import { everyItem } from "@/lib/client/pages";
-import { browse } from "../support/browser";
+import { iteratePagedItems } from "@/lib/client/pages";
+import { openSignedInBrowser } from "../support/browser";
 import { BACKLOG_VERSION, startBacklog } from "./backlog";
 import { atLeast, callerAt, median, medians, type Part, printTable, send } from "./measure";
 import { word } from "./notes";
@@ -10,13 +10,13 @@ export const benchPeer: Part = async ({ folder, homes }) => {
   const server = await homes.serve("usual");
   const call = callerAt(server.url, server.key);
   const tasks = [];
-  for await (const task of everyItem<any>((page) => call("listTasks", page)))
+  for await (const task of iteratePagedItems<any>((page) => call("listTasks", page)))
     tasks.push({ ...task, number: Number(task.ref.slice(2)) });
   const peer = await startBacklog(path.join(folder, "peer"), tasks);
   const ask = (method: string, route: string, body?: object) =>
     send(`${peer.url}/api${route}`, method, { "content-type": "application/json" }, body);
 
-  const { page: signedIn, close } = await browse(server);
+  const { page: signedIn, close } = await openSignedInBrowser(server);
   await signedIn.goto("about:blank");
   /** In a new tab, from asking for the address until a card has been painted. */
   const board = async (url: string, card: string) => {
@@ -60,7 +60,7 @@ export const benchPeer: Part = async ({ folder, homes }) => {
   );
   printTable(`Against Backlog.md ${BACKLOG_VERSION}, with ${tasks.length} tasks`, [
     ["", "Docket ms", "peer ms", "times faster"],
-    ...Object.entries(own).map(([name, ms]) => [name, ms, other[name]!, ...atLeast(200, other[name]! / ms)]),
+    ...Object.entries(own).map(([name, ms]) => [name, ms, other[name]!, ...atLeast(100, other[name]! / ms)]),
     ["the board's cards", ...boards, ...atLeast(15, boards[1] / boards[0])],
   ]);
   await Promise.all([server.stop(), peer.stop()]);

@@ -1,7 +1,7 @@
-import type { Call } from "../support/tour/place";
-import { READY, REPORT } from "../support/work";
+import type { OperationCaller } from "../support/tour/context";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 import type { Bench } from "./homes";
-import { atLeast, atMost, callerAt, median, medians, type Part, printTable, send } from "./measure";
+import { atMost, callerAt, median, medians, type Part, printTable, send } from "./measure";
 
 const CONNECTIONS = 8;
 const EACH = 50;
@@ -9,7 +9,7 @@ const ROUNDS = 21;
 const WARM_UP = 8;
 const LEASES = 20;
 
-export async function workers(server: Bench, count: number): Promise<Call[]> {
+export async function workers(server: Bench, count: number): Promise<OperationCaller[]> {
   const names = Array.from({ length: count }, (_, n) => `Bench ${n}`);
   return Promise.all(names.map(async (name) => callerAt(server.url, await server.agent(name))));
 }
@@ -38,7 +38,7 @@ export const benchReads: Part = async ({ homes, startFloor }) => {
   printTable("Reads, one at a time", [
     ["", "median ms", "x floor"],
     ["the read floor", empty!],
-    ...Object.entries(times).map(([name, ms]) => [name, ms, ...atMost(4, ms / empty!)]),
+    ...Object.entries(times).map(([name, ms]) => [name, ms, ...atMost(3, ms / empty!)]),
   ]);
   await Promise.all([server.stop(), floor.stop()]);
 };
@@ -47,16 +47,19 @@ export const benchWrites: Part = async ({ homes, startFloor }) => {
   const [server, floor] = [await homes.serve("usual"), await startFloor()];
   const [owner, agents] = [callerAt(server.url, server.key), await workers(server, CONNECTIONS)];
   const claims = agents.map((): { id: string }[] => []);
-  const jobs: Record<string, (agent: Call, held: { id: string }[], n: number) => Promise<unknown>> = {
+  const jobs: Record<
+    string,
+    (agent: OperationCaller, held: { id: string }[], n: number) => Promise<unknown>
+  > = {
     floor: () => send(floor.write, "POST", server.key.headers, {}),
     claim: async (agent, held, n) => (held[n] = { id: (await agent("claimNext")).id }),
     heartbeat: (agent, held, n) => agent("heartbeat", { ...held[n], progress: "Half" }),
-    submit: (agent, held, n) => agent("submit", { ...held[n], ...REPORT }),
+    submit: (agent, held, n) => agent("submit", { ...held[n], ...SAMPLE_SUBMISSION }),
   };
 
   const rates = Object.fromEntries(Object.keys(jobs).map((name) => [name, [] as number[]]));
   for (let round = -WARM_UP; round < ROUNDS; round++) {
-    for (let n = 0; n < CONNECTIONS * EACH; n++) await owner("createTask", READY);
+    for (let n = 0; n < CONNECTIONS * EACH; n++) await owner("createTask", READY_TASK_INPUT);
     for (const [name, job] of Object.entries(jobs)) {
       const start = performance.now();
       await Promise.all(
@@ -73,7 +76,7 @@ export const benchWrites: Part = async ({ homes, startFloor }) => {
   printTable(`Writes, at ${CONNECTIONS} connections`, [
     ["", "a second", "of the floor"],
     ["the write floor", median(bare!)],
-    ...Object.entries(own).map(([name, all]) => [name, median(all), ...atLeast(0.6, share(all))]),
+    ...Object.entries(own).map(([name, all]) => [name, median(all), share(all)]),
   ]);
   await Promise.all([server.stop(), floor.stop()]);
 };

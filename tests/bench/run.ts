@@ -1,7 +1,7 @@
 import { cpus } from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
-import { scratchFolder } from "../support/folders";
+import { createTempFolder } from "../support/folders";
 import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCatchUp } from "./catch-up";
@@ -11,7 +11,7 @@ import { benchGuardrails } from "./guardrails";
 import { homesIn } from "./homes";
 import { benchIdle } from "./idle";
 import { benchIntake } from "./intake";
-import { benchKeeping } from "./keeping";
+import { benchBackups } from "./backups";
 import { benchLive } from "./live";
 import type { Part } from "./measure";
 import { benchMemory } from "./memory";
@@ -37,7 +37,7 @@ const PARTS: Record<string, Part> = {
   board: benchBoard,
   "catch-up": benchCatchUp,
   guardrails: benchGuardrails,
-  keeping: benchKeeping,
+  backups: benchBackups,
 };
 
 const { values, positionals } = parseArgs({ options: { keep: { type: "string" } }, allowPositionals: true });
@@ -45,7 +45,7 @@ const unknown = positionals.find((name) => !(name in PARTS));
 if (unknown) throw new Error(`There is no part "${unknown}". Choose from ${Object.keys(PARTS).join(", ")}.`);
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
-const { folder, remove } = scratchFolder();
+const { folder, remove } = createTempFolder();
 try {
   const homes = homesIn(path.resolve(values.keep ?? folder), folder);
   const startFloor = buildFloor(folder);

@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { must } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { createRuntime } from "@/lib/runtime/create-runtime";
-import { homeAt } from "@/lib/runtime/home";
+import { resolveHomePaths } from "@/lib/runtime/home";
 
 /** A home to be filled through the real operations, with a caller for each participant. */
 export async function openToFill(folder: string, clock?: () => Instant) {
-  const home = homeAt(folder);
+  const home = resolveHomePaths(folder);
   const runtime = createRuntime({ home, origin: () => "http://localhost:4870", clock });
   const as =
     (credential: any) =>
     async (name: any, input: object = {}): Promise<any> =>
-      must(await runtime.execute({ name, credential, readInput: () => input }));
+      unwrapOrThrow(await runtime.execute({ name, credential, readInput: () => input }));
   const docket = as("system");
   await docket("updateSettings", { writesPerMinute: 1e9 });
   const agent = async (role: string) =>

@@ -1,8 +1,8 @@
 import { SETTINGS_PAGES } from "@/components/settings/pages";
 import { operations } from "@/lib/contracts/operations";
-import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import type { Call, Place } from "../support/tour/place";
-import { EVERYDAY, SELDOM, PLAIN_READS } from "../support/tour/tour";
+import { WEEKLY_REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import type { OperationCaller, TourContext } from "../support/tour/context";
+import { EVERYDAY_TOUR_STEPS, FULL_SCAN_TOUR_STEPS, READS_WITHOUT_INPUT } from "../support/tour/tour";
 import type { Bench } from "./homes";
 import { atMost, callerAt, median, type Part, printTable, send } from "./measure";
 import { pathOf, word } from "./notes";
@@ -14,9 +14,9 @@ const LAPS = 21;
 
 /** The tour reads these too, but where little has been filed. */
 const READS: [string, object?][] = [
-  ...PLAIN_READS.map((name): [string] => [name]),
+  ...READS_WITHOUT_INPUT.map((name): [string] => [name]),
   ...operations.listAgenda.input.shape.view.options.map((view): [string, object] => ["listAgenda", { view }]),
-  ...REVIEW_STEPS.map((step): [string, object] => ["getWeeklyReview", { step }]),
+  ...WEEKLY_REVIEW_STEPS.map((step): [string, object] => ["getWeeklyReview", { step }]),
   ...[
     { status: "ready", order: "recent" },
     { status: "accepted,closed", order: "recent" },
@@ -53,12 +53,12 @@ async function timedAt(server: Bench) {
     times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
     return answer;
   };
-  const as = (who: { headers: Record<string, string> }): Call => {
+  const as = (who: { headers: Record<string, string> }): OperationCaller => {
     const call = callerAt(server.url, who);
     return (name, input) => timed(`tour: ${name}`, () => call(name, input));
   };
   const person = await server.signIn();
-  const place: Place = {
+  const place: TourContext = {
     ...server,
     owner: as(person),
     nobody: as({ headers: {} }),
@@ -88,8 +88,8 @@ export const benchSizes: Part = async ({ homes }) => {
   for (let round = 0; round < READ_ROUNDS; round++)
     for (const at of both[0].reads.keys()) for (const { reads } of both) await reads[at]!();
   for (let lap = 0; lap < LAPS; lap++)
-    for (const leg of EVERYDAY) for (const { place } of both) await leg(place, lap);
-  for (const leg of SELDOM) for (const { place } of both) await leg(place, 0);
+    for (const leg of EVERYDAY_TOUR_STEPS) for (const { place } of both) await leg(place, lap);
+  for (const leg of FULL_SCAN_TOUR_STEPS) for (const { place } of both) await leg(place, 0);
 
   const [usual, large] = both;
   const untimed = Object.keys(operations).filter(

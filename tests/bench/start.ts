@@ -1,4 +1,4 @@
-import { ok, serve } from "../support/server";
+import { expectOk, startTestServer } from "../support/server";
 import { atMost, median, type Part, printTable, send } from "./measure";
 
 const ROUNDS = 9;
@@ -13,8 +13,8 @@ export const benchStart: Part = async ({ homes, startFloor }) => {
       return floor;
     },
     async docket() {
-      const server = await serve(["--home", home]);
-      await ok(server.key("GET", "/tasks?status=ready"));
+      const server = await startTestServer(["--home", home]);
+      await expectOk(server.key("GET", "/tasks?status=ready"));
       return server;
     },
   };

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { serve, type Served } from "../support/server";
-import { READY } from "../support/work";
+import { startTestServer, type TestServer } from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
 import { median, medians, megabytesOf, type Part, printTable, send } from "./measure";
 import { nameOf, pathOf, word, writeNotes } from "./notes";
 
@@ -34,11 +34,11 @@ function readIntoFts(vault: string, file: string): void {
 export const benchVault: Part = async ({ folder, startFloor }) => {
   const [vault, home] = [path.join(folder, "vault"), path.join(folder, "vault-home")];
   const bytes = writeNotes(vault, NOTES);
-  let server: Served = await serve(["--home", home]);
+  let server: TestServer = await startTestServer(["--home", home]);
   const call = (method: string, route: string, body?: object) =>
     send(`${server.url}/api/v1${route}`, method, server.key.headers, body);
   const get = (route: string) => () => call("GET", route);
-  for (let n = 0; n < 50; n++) await call("POST", "/tasks", READY);
+  for (let n = 0; n < 50; n++) await call("POST", "/tasks", READY_TASK_INPUT);
   const idle = (await medians({ board: get("/tasks") }, 100)).board!;
 
   let peak = 0;
@@ -70,7 +70,7 @@ export const benchVault: Part = async ({ folder, startFloor }) => {
   for (let round = 0; round < 5; round++) {
     await call("PATCH", "/settings", { vaultPath: null });
     await server.stop();
-    server = await serve(["--home", home]);
+    server = await startTestServer(["--home", home]);
     await get("/vault")();
     walks.push(await timed(() => walk(vault, statSync)));
     restarts.push(await open());
@@ -90,7 +90,7 @@ export const benchVault: Part = async ({ folder, startFloor }) => {
 
   const noteRefs = [0, 4000, 9000].map((note) => ({ path: pathOf(note) }));
   const { id } = await call("POST", "/tasks", {
-    ...READY,
+    ...READY_TASK_INPUT,
     title: `${word(3)} ${word(900)} ${word(20_000)}`,
     noteRefs,
   });

@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
-import { abilitiesIn } from "@/components/access/abilities";
-import { EVERY_ROLE } from "@/lib/contracts/operation";
+import { groupActionsIntoAbilities } from "@/components/grants/abilities";
+import { ALL_NON_OWNER_ROLES } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
-import { roleAllows } from "@/lib/domain/authority/access";
+import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import { keysOf } from "@/lib/domain/values";
 
-test.each(EVERY_ROLE)("all that the %s role allows is put in plain words", (role) => {
+test.each(ALL_NON_OWNER_ROLES)("all that the %s role allows is put in plain words", (role) => {
   const actions = keysOf(operations).filter((name) => {
     const access = operations[name];
-    return roleAllows(role, access) && !access.needsNoGrant && access.roles !== "public";
+    return roleAllowsOperation(role, access) && !access.needsNoGrant && access.roles !== "public";
   });
   // Search is no ability of its own: it comes with reading.
-  expect(abilitiesIn(actions).strays.filter((name) => name !== "search")).toEqual([]);
+  expect(groupActionsIntoAbilities(actions).strays.filter((name) => name !== "search")).toEqual([]);
 });
 
 test("a write that names no card in its route has been thought of in `needOf`", () => {

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isDay } from "@/lib/domain/agenda/time";
-import { captureIn, checkCapture } from "@/lib/domain/capture/read-capture";
-import { anyPage, SEEDED } from "../support/calendar";
+import { parseCaptureLine, checkCapture } from "@/lib/domain/capture/parse-capture";
+import { anyCalendarDay, FAST_CHECK_OPTIONS } from "../support/calendar";
 
 /** A Wednesday. */
 const AROUND = {
@@ -11,7 +11,7 @@ const AROUND = {
   domains: ["work", "life"],
   contexts: ["home", "phone"],
 };
-const read = (line: string, more = {}) => captureIn(line, { ...AROUND, ...more });
+const read = (line: string, more = {}) => parseCaptureLine(line, { ...AROUND, ...more });
 
 test.each([
   ["Call Sam fri", "2027-03-05"],
@@ -157,7 +157,7 @@ test.each([
 );
 
 test("a guess that is taken back returns to the title, and the others stay", () =>
-  expect(captureIn("Run 100m sat !1", AROUND, ["100m"])).toMatchObject({
+  expect(parseCaptureLine("Run 100m sat !1", AROUND, ["100m"])).toMatchObject({
     title: "Run 100m",
     fields: { dueOn: "2027-03-06", priority: "P1" },
     guesses: { length: 2 },
@@ -170,13 +170,13 @@ test("whatever is typed has a title, and a day only if that exists and is not pa
     ),
   );
   fc.assert(
-    fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), anyPage, (words, { day: today }) => {
+    fc.property(fc.array(word, { minLength: 1, maxLength: 8 }), anyCalendarDay, (words, { day: today }) => {
       const {
         title,
         fields: { dueOn = today },
       } = read(words.join(" "), { today });
       expect([title !== "", isDay(dueOn), dueOn >= today]).toEqual([true, true, true]);
     }),
-    { ...SEEDED, numRuns: SEEDED.numRuns * 5 },
+    { ...FAST_CHECK_OPTIONS, numRuns: FAST_CHECK_OPTIONS.numRuns * 5 },
   );
 });

@@ -1,64 +1,80 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { freeMinutesOn, plannedMinutes } from "@/lib/domain/agenda/capacity";
-import { clockIn, instantAt, minutesUntil } from "@/lib/domain/agenda/clock";
-import { timesOf } from "@/lib/domain/agenda/schedule";
-import { dayIn, startOfDay } from "@/lib/domain/agenda/time";
-import { fallsOn, pageOf, plus, SEEDED } from "../support/calendar";
-import { anyClock, anyZonedDay, inAnyProcessZone, quartersAround, wallIn } from "../support/zones";
+import { freeMinutesOnDay, sumPlannedMinutes } from "@/lib/domain/agenda/capacity";
+import { toTimeOfDay, localTimeToInstant, minutesBetweenTimes } from "@/lib/domain/agenda/time-of-day";
+import { expandSchedule } from "@/lib/domain/agenda/schedule";
+import { dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
+import { seriesFallsOn, getCalendarDay, plusDays, FAST_CHECK_OPTIONS } from "../support/calendar";
+import {
+  anyTimeOfDay,
+  anyZonedDay,
+  describeInExtremeZones,
+  quarterHoursAround,
+  wallClockTimeIn,
+} from "../support/zones";
 
 const firstAt = (zone: string, day: string, clock: string) =>
-  quartersAround(day).find((instant) => wallIn(zone, instant) === `${day}T${clock}`);
+  quarterHoursAround(day).find((instant) => wallClockTimeIn(zone, instant) === `${day}T${clock}`);
 
-inAnyProcessZone(() => {
+describeInExtremeZones(() => {
   test("an instant has the day and the time on the owner's wall, and a day starts at its first", () =>
     fc.assert(
       fc.property(anyZonedDay, fc.nat(215), ({ zone, day }, quarter) => {
-        const quarters = quartersAround(day);
+        const quarters = quarterHoursAround(day);
         const instant = quarters[quarter]!;
-        expect(`${dayIn(zone, instant)}T${clockIn(zone, instant)}`).toBe(wallIn(zone, instant));
-        expect(startOfDay(zone, day)).toBe(quarters.find((one) => wallIn(zone, one).startsWith(day)));
+        expect(`${dayInTimeZone(zone, instant)}T${toTimeOfDay(zone, instant)}`).toBe(
+          wallClockTimeIn(zone, instant),
+        );
+        expect(startOfDay(zone, day)).toBe(
+          quarters.find((one) => wallClockTimeIn(zone, one).startsWith(day)),
+        );
       }),
-      SEEDED,
+      FAST_CHECK_OPTIONS,
     ));
 
   test("a time is the first instant that shows it, and a skipped one keeps the offset from before", () =>
     fc.assert(
-      fc.property(anyZonedDay, anyClock, ({ zone, day }, clock) => {
+      fc.property(anyZonedDay, anyTimeOfDay, ({ zone, day }, clock) => {
         const dayAfterYesterdays = () =>
-          new Date(Date.parse(firstAt(zone, plus(day, -1), clock)!) + 86_400_000).toISOString();
-        expect(instantAt(zone, day, clock)).toBe(firstAt(zone, day, clock) ?? dayAfterYesterdays());
+          new Date(Date.parse(firstAt(zone, plusDays(day, -1), clock)!) + 86_400_000).toISOString();
+        expect(localTimeToInstant(zone, day, clock)).toBe(firstAt(zone, day, clock) ?? dayAfterYesterdays());
       }),
-      { ...SEEDED, examples: [[{ zone: "America/Chicago", day: "2027-03-14" }, "02:30"]] },
+      { ...FAST_CHECK_OPTIONS, examples: [[{ zone: "America/Chicago", day: "2027-03-14" }, "02:30"]] },
     ));
 
   test("standing hours start and end by the clock, and are found from every day that they touch", () =>
     fc.assert(
       fc.property(
         anyZonedDay,
-        anyClock,
-        anyClock,
+        anyTimeOfDay,
+        anyTimeOfDay,
         fc.integer({ min: 1, max: 3 }),
         ({ zone, day }, at, endsAt, every) => {
-          const [on, repeat] = [plus(day, -60), { every, unit: "day" as const }];
-          const expected = [plus(day, -1), day]
+          const [on, repeat] = [plusDays(day, -60), { every, unit: "day" as const }];
+          const expected = [plusDays(day, -1), day]
             .filter(
-              (one) => fallsOn(repeat, on, one) && (one === day || (endsAt <= at && endsAt !== "00:00")),
+              (one) =>
+                seriesFallsOn(repeat, on, one) && (one === day || (endsAt <= at && endsAt !== "00:00")),
             )
             .map((one) => ({
               start: firstAt(zone, one, at),
-              end: firstAt(zone, endsAt > at ? one : plus(one, 1), endsAt),
+              end: firstAt(zone, endsAt > at ? one : plusDays(one, 1), endsAt),
             }));
           fc.pre(
             expected.every(({ start, end }) => start && end) &&
               [at, endsAt].every((clock) => firstAt(zone, day, clock)),
           );
           expect(
-            timesOf({ on, lastOn: null, at, minutes: minutesUntil(at, endsAt), repeat }, day, day, zone),
+            expandSchedule(
+              { on, lastOn: null, at, minutes: minutesBetweenTimes(at, endsAt), repeat },
+              day,
+              day,
+              zone,
+            ),
           ).toEqual(expected);
         },
       ),
-      SEEDED,
+      FAST_CHECK_OPTIONS,
     ));
 
   test("free time is the hours given, less each quarter of the day in which anything takes place", () =>
@@ -68,7 +84,7 @@ inAnyProcessZone(() => {
         fc.nat(24),
         fc.array(fc.tuple(fc.nat(170), fc.nat(40)), { maxLength: 6 }),
         ({ zone, day }, hours, spans) => {
-          const quarters = quartersAround(day);
+          const quarters = quarterHoursAround(day);
           const busy = spans.map(([from, length]) => ({
             start: quarters[from]!,
             end: quarters[from + length]!,
@@ -76,20 +92,21 @@ inAnyProcessZone(() => {
           }));
           const taken = quarters.filter(
             (at) =>
-              wallIn(zone, at).startsWith(day) && busy.some(({ start, end }) => start <= at && at < end),
+              wallClockTimeIn(zone, at).startsWith(day) &&
+              busy.some(({ start, end }) => start <= at && at < end),
           );
-          expect(freeMinutesOn(day, { [pageOf(day).weekday]: hours }, busy, zone)).toBe(
+          expect(freeMinutesOnDay(day, { [getCalendarDay(day).weekday]: hours }, busy, zone)).toBe(
             Math.max(0, hours * 60 - taken.length * 15),
           );
         },
       ),
-      SEEDED,
+      FAST_CHECK_OPTIONS,
     ));
 });
 
 test("something that starts in the skipped hour still ends after it starts", () => {
   const schedule = { on: "2027-03-14", lastOn: null, at: "02:30", minutes: 30, repeat: null };
-  expect(timesOf(schedule, schedule.on, schedule.on, "America/Chicago")).toEqual([
+  expect(expandSchedule(schedule, schedule.on, schedule.on, "America/Chicago")).toEqual([
     { start: "2027-03-14T08:30:00.000Z", end: "2027-03-14T09:00:00.000Z" },
   ]);
 });
@@ -97,7 +114,7 @@ test("something that starts in the skipped hour still ends after it starts", () 
 test("a length without a time takes that much, and a whole day without one takes nothing", () => {
   const days = { start: "2027-03-01", end: "2027-03-02" };
   expect(
-    freeMinutesOn(
+    freeMinutesOnDay(
       "2027-03-01",
       { mon: 2 },
       [
@@ -116,5 +133,5 @@ test("a budget stands for its case's estimates", () => {
     { estimateMinutes: 5 },
     {},
   ];
-  expect(plannedMinutes([{ caseId: "a", minutes: 60 }], tasks)).toBe(85);
+  expect(sumPlannedMinutes([{ caseId: "a", minutes: 60 }], tasks)).toBe(85);
 });

@@ -1,18 +1,23 @@
 import { expect, test } from "vitest";
 import { addSeconds } from "@/lib/domain/agenda/time";
-import type { Binding } from "@/lib/domain/guardrails/binding";
-import type { Conduct } from "@/lib/domain/guardrails/contract";
-import { bounded, detect, type LedgerSnapshot, MOST_OF_A_RULE } from "@/lib/domain/guardrails/detect";
-import { type Detection, type FindingRule, GUARDED_RULES } from "@/lib/domain/guardrails/finding";
-import type { Hold, OutsideRecord } from "@/lib/domain/guardrails/outside";
-import { redactRecord } from "@/lib/domain/guardrails/work";
+import type { IssueBinding } from "@/lib/domain/guardrails/binding";
+import type { ParticipantActivity } from "@/lib/domain/guardrails/contract";
+import {
+  dedupeAndCapFindings,
+  detectFindings,
+  type GuardrailLedgerSnapshot,
+  MAX_FINDINGS_PER_RULE,
+} from "@/lib/domain/guardrails/detect";
+import { type DetectedFinding, type FindingRule, GUARDRAIL_JOB_RULES } from "@/lib/domain/guardrails/finding";
+import type { BoardLease, OutsideBoardRecord } from "@/lib/domain/guardrails/outside-board";
+import { toRedactedWorkItem } from "@/lib/domain/guardrails/work-item";
 import { DEFAULT_SETTINGS } from "@/lib/domain/settings";
 
 const NOW = "2027-03-01T12:00:00.000Z";
 const at = (minutes: number) => addSeconds(NOW, minutes * 60);
 const TRACKER = { linear: { team: "ENG", endpoint: "" } };
 
-const hold = (more: Partial<Hold> = {}): Hold => ({
+const hold = (more: Partial<BoardLease> = {}): BoardLease => ({
   holder: "ada",
   since: at(-60),
   until: at(10),
@@ -21,7 +26,7 @@ const hold = (more: Partial<Hold> = {}): Hold => ({
 });
 const says = (body: string, minutes = -5) => ({ author: null, body, at: at(minutes) });
 
-function card(more: Partial<OutsideRecord> = {}): OutsideRecord {
+function card(more: Partial<OutsideBoardRecord> = {}): OutsideBoardRecord {
   return {
     id: "t_1",
     title: "Count spoons",
@@ -43,9 +48,10 @@ function card(more: Partial<OutsideRecord> = {}): OutsideRecord {
     ...more,
   };
 }
-const running = (more: Partial<OutsideRecord> = {}) => card({ stage: "running", holds: [hold()], ...more });
+const running = (more: Partial<OutsideBoardRecord> = {}) =>
+  card({ stage: "running", holds: [hold()], ...more });
 
-const QUIET: LedgerSnapshot = {
+const QUIET: GuardrailLedgerSnapshot = {
   work: [],
   conduct: [],
   looseMessages: [],
@@ -59,9 +65,9 @@ const QUIET: LedgerSnapshot = {
 };
 
 interface Scene {
-  hermes?: OutsideRecord[];
-  linear?: OutsideRecord[];
-  ledger?: Partial<LedgerSnapshot>;
+  hermes?: OutsideBoardRecord[];
+  linear?: OutsideBoardRecord[];
+  ledger?: Partial<GuardrailLedgerSnapshot>;
   limits?: object;
   problem?: string;
 }
@@ -74,17 +80,17 @@ function rulesIn({ hermes = [], linear = [], ledger, limits, problem }: Scene): 
     takenAt: NOW,
     skipped: [],
     problem: source === "hermes" ? (problem ?? null) : null,
-    work: records.map((record) => redactRecord(source, record)),
+    work: records.map((record) => toRedactedWorkItem(source, record)),
   }));
   const snapshot = { ledger: { ...QUIET, ...ledger }, boards };
   const before = structuredClone(snapshot);
-  const found = detect(snapshot, { ...DEFAULT_SETTINGS, ...limits }, NOW);
+  const found = detectFindings(snapshot, { ...DEFAULT_SETTINGS, ...limits }, NOW);
   expect(snapshot).toEqual(before);
   return found.map(({ rule }) => rule);
 }
 
 const own = (issues: string[], more = {}) => ({
-  work: [{ ...redactRecord("docket", running({ id: "T-1" })), cardId: "task_1", issues, ...more }],
+  work: [{ ...toRedactedWorkItem("docket", running({ id: "T-1" })), cardId: "task_1", issues, ...more }],
 });
 const contract = { purpose: "", allowed: [], prohibited: [], entryPoints: [] };
 const conduct = (more: object) => ({
@@ -97,7 +103,7 @@ const conduct = (more: object) => ({
         cameThrough: ["mcp"],
         refused: [],
         ...more,
-      } as Conduct,
+      } as ParticipantActivity,
     ],
   },
 });
@@ -123,7 +129,7 @@ const bound = (counterpart: object) => ({
             values: { ...VALUES, status: "", url: null },
             ...counterpart,
           },
-        } as Binding,
+        } as IssueBinding,
       },
     ],
   },
@@ -349,14 +355,19 @@ test.each(CASES)(
 );
 
 test("every rule of a job has a case above", () => {
-  expect(GUARDED_RULES.filter((rule) => !CASES.some(([tried]) => tried === rule))).toEqual([
+  expect(GUARDRAIL_JOB_RULES.filter((rule) => !CASES.some(([tried]) => tried === rule))).toEqual([
     "unreadable_row",
   ]);
 });
 
 test("one rule cannot bury the others", () => {
-  const one = (rule: FindingRule, n: number) => ({ rule, source: "hermes", subject: `t_${n}` }) as Detection;
-  const flood = Array.from({ length: MOST_OF_A_RULE + 7 }, (_, n) => one("missing_assignee", n));
-  const { kept, leftOff } = bounded([...flood, ...flood, one("unclaimed_handoff", 1)]);
-  expect([kept.length, kept.at(-1)!.rule, leftOff]).toEqual([MOST_OF_A_RULE + 1, "unclaimed_handoff", 7]);
+  const one = (rule: FindingRule, n: number) =>
+    ({ rule, source: "hermes", subject: `t_${n}` }) as DetectedFinding;
+  const flood = Array.from({ length: MAX_FINDINGS_PER_RULE + 7 }, (_, n) => one("missing_assignee", n));
+  const { kept, leftOff } = dedupeAndCapFindings([...flood, ...flood, one("unclaimed_handoff", 1)]);
+  expect([kept.length, kept.at(-1)!.rule, leftOff]).toEqual([
+    MAX_FINDINGS_PER_RULE + 1,
+    "unclaimed_handoff",
+    7,
+  ]);
 });

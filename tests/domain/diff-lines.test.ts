@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readDiff } from "@/components/review/diff-lines";
+import { parseGitDiff } from "@/components/review/diff-lines";
 
 const COMMIT = `commit 8b82d2c
 Author: Mason <mason@example.invalid>
@@ -26,7 +26,7 @@ Binary files /dev/null and b/map.png differ
 `;
 
 test("a commit gives its message, and its files with numbered lines, whatever those look like", () => {
-  const { message, files } = readDiff(COMMIT);
+  const { message, files } = parseGitDiff(COMMIT);
   expect(message).toBe("Sort the sailings\nBy their hour.");
   expect(files.map(({ name, remarks }) => [name, remarks])).toEqual([
     ["a.sql", []],
@@ -43,6 +43,6 @@ test("a commit gives its message, and its files with numbered lines, whatever th
 });
 
 test("a diff that was cut short keeps the mark that says so", () => {
-  const { files } = readDiff(`${COMMIT.slice(0, COMMIT.indexOf("+++ i"))}\n…`);
+  const { files } = parseGitDiff(`${COMMIT.slice(0, COMMIT.indexOf("+++ i"))}\n…`);
   expect(files[0]!.lines.at(-1)).toEqual({ text: "…", kind: "gap" });
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { effectiveRisk, type Policy, TODO_POLICY } from "@/lib/domain/work/policy";
-import { loosenedFields } from "@/lib/domain/work/policy-change";
-import { readyGaps } from "@/lib/domain/work/ready-gate";
+import { loosenedPolicyFields } from "@/lib/domain/work/policy-change";
+import { listPolicyProblems } from "@/lib/domain/work/ready-gate";
 
 const POLICY: Policy = {
   ...TODO_POLICY,
@@ -37,7 +37,7 @@ test.each<[Partial<Policy>, string[]]>([
   [{ allowedEffects: ["read"], forbiddenEffects: ["read"] }, ["allowedEffects"]],
   [{ ...TODO_POLICY, riskLevel: "high" }, []],
 ])("with %j the ready gate asks for %j", (change, fields) => {
-  expect(readyGaps({ ...POLICY, ...change }, {}).map((gap) => gap.path)).toEqual(fields);
+  expect(listPolicyProblems({ ...POLICY, ...change }, {}).map((gap) => gap.path)).toEqual(fields);
 });
 
 test.each<Partial<Policy>>([
@@ -50,8 +50,8 @@ test.each<Partial<Policy>>([
   { planRequired: true },
   { reviewsRequired: 2 },
 ])("%j tightens a policy, and taking it back loosens it", (change) => {
-  expect(loosenedFields(POLICY, { ...POLICY, ...change })).toEqual([]);
-  expect(loosenedFields({ ...POLICY, ...change }, POLICY)).toEqual(Object.keys(change));
+  expect(loosenedPolicyFields(POLICY, { ...POLICY, ...change })).toEqual([]);
+  expect(loosenedPolicyFields({ ...POLICY, ...change }, POLICY)).toEqual(Object.keys(change));
 });
 
 test.each<Partial<Policy>>([
@@ -60,5 +60,5 @@ test.each<Partial<Policy>>([
   { definitionOfDone: ["Guessed"] },
   { allowedEffects: ["read"] },
 ])("%j is not a tightening", (change) =>
-  expect(loosenedFields(POLICY, { ...POLICY, ...change })).toEqual(Object.keys(change)),
+  expect(loosenedPolicyFields(POLICY, { ...POLICY, ...change })).toEqual(Object.keys(change)),
 );

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { stallCutoff } from "@/lib/domain/agenda/catch-up";
-import { addSeconds, DAY } from "@/lib/domain/agenda/time";
-import { SEEDED } from "../support/calendar";
+import { stalledCaseCutoff } from "@/lib/domain/agenda/catch-up";
+import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { FAST_CHECK_OPTIONS } from "../support/calendar";
 
 const NOW = "2027-03-01T09:00:00.000Z";
-const daysAgo = (days: number) => addSeconds(NOW, -days * DAY);
+const daysAgo = (days: number) => addSeconds(NOW, -days * DAY_SECONDS);
 
 test("the cutoff is reached by counting back the days on which the owner was here", () => {
   const wasAway = fc.array(fc.boolean(), { minLength: 20, maxLength: 60 });
@@ -16,13 +16,13 @@ test("the cutoff is reached by counting back the days on which the owner was her
       );
       let ago = 0;
       for (let here = 0; here < days; ago++) if (!away[ago]) here++;
-      expect(stallCutoff(absences, days, NOW)).toBe(daysAgo(ago));
-      expect(stallCutoff(absences.toReversed(), days, NOW)).toBe(daysAgo(ago));
+      expect(stalledCaseCutoff(absences, days, NOW)).toBe(daysAgo(ago));
+      expect(stalledCaseCutoff(absences.toReversed(), days, NOW)).toBe(daysAgo(ago));
     }),
-    SEEDED,
+    FAST_CHECK_OPTIONS,
   );
 });
 
 test("an absence counts whole when the days run out inside it", () => {
-  expect(stallCutoff([{ leftAt: daysAgo(30), backAt: daysAgo(2) }], 7, NOW)).toBe(daysAgo(35));
+  expect(stalledCaseCutoff([{ leftAt: daysAgo(30), backAt: daysAgo(2) }], 7, NOW)).toBe(daysAgo(35));
 });

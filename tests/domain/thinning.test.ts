@@ -1,16 +1,16 @@
 import { expect, test } from "vitest";
-import { addSeconds, DAY, secondsBetween } from "@/lib/domain/agenda/time";
-import { thinnedOut } from "@/lib/domain/keeping/thinning";
+import { addSeconds, DAY_SECONDS, secondsBetween } from "@/lib/domain/agenda/time";
+import { selectBackupsToDelete } from "@/lib/domain/backups/retention";
 
 test("years of daily backups thin to days, weeks, months and years, with no gap that grows by itself", () => {
   let kept: { at: string }[] = [];
   let now = "2027-01-01T03:00:00.000Z";
-  for (let day = 0; day < 4 * 365; day++, now = addSeconds(now, DAY)) {
+  for (let day = 0; day < 4 * 365; day++, now = addSeconds(now, DAY_SECONDS)) {
     kept.push({ at: now });
-    const gone = thinnedOut(kept, now);
+    const gone = selectBackupsToDelete(kept, now);
     kept = kept.filter((backup) => !gone.includes(backup));
   }
-  const ages = kept.map(({ at }) => secondsBetween(at, now) / DAY).reverse();
+  const ages = kept.map(({ at }) => secondsBetween(at, now) / DAY_SECONDS).reverse();
   const widestGap = (upTo: number) =>
     Math.max(...ages.flatMap((age, at) => (at > 0 && age <= upTo ? age - ages[at - 1]! : [])));
   expect([
@@ -24,5 +24,5 @@ test("years of daily backups thin to days, weeks, months and years, with no gap 
 
 test("a clock that has leapt ahead takes none of the newest three", () => {
   const backups = [1, 2, 3, 4, 5].map((day) => ({ at: `2027-01-0${day}T03:00:00.000Z` }));
-  expect(thinnedOut(backups, "2099-01-01T00:00:00.000Z")).toEqual([backups[1]]);
+  expect(selectBackupsToDelete(backups, "2099-01-01T00:00:00.000Z")).toEqual([backups[1]]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { addDays, dayIn, startOfDay } from "@/lib/domain/agenda/time";
+import { addDays, dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
 
 test.each([
   ["2027-02-28", 1, "2027-03-01"],
@@ -15,5 +15,5 @@ test.each([
   ["America/Sao_Paulo", "2018-11-04", "2018-11-04T03:00:00.000Z"],
 ])("in %s, %s starts at %s", (zone, day, instant) => {
   expect(startOfDay(zone, day)).toBe(instant);
-  expect(dayIn(zone, instant)).toBe(day);
+  expect(dayInTimeZone(zone, instant)).toBe(day);
 });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { cpSync, readdirSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { BIN, CLEAN_ENV, ok, ROOT, serve } from "../support/server";
+import { DOCKET_BIN, CLEAN_ENV, expectOk, ROOT, startTestServer } from "../support/server";
 import {
   assertKept,
   assertVerified,
@@ -22,14 +22,14 @@ const preload = (name: string) => `--require ${JSON.stringify(path.join(ROOT, "t
 
 export async function killsUnderLoad(folder: string, kills: number): Promise<string> {
   const [home, random] = [path.join(folder, "home"), randomFrom(SEED)];
-  let server = await serve(["--home", home]);
+  let server = await startTestServer(["--home", home]);
   const clients = await startClients(server, CLIENTS);
   try {
     for (let kill = 1; kill <= kills; kill++) {
       await clients.wrote(1 + random(60));
       await sleep(random(20));
       await server.stop("SIGKILL");
-      if (kill < kills) clients.url = (server = await serve(["--home", home])).url;
+      if (kill < kills) clients.url = (server = await startTestServer(["--home", home])).url;
     }
   } finally {
     await Promise.all([clients.stop(), server.stop("SIGKILL")]);
@@ -43,7 +43,7 @@ export async function killsUnderLoad(folder: string, kills: number): Promise<str
 
 export async function backupsUnderLoad(folder: string, rounds: number): Promise<string> {
   const home = path.join(folder, "home");
-  const taken = await served(serve(["--home", home]), async (server) => {
+  const taken = await served(startTestServer(["--home", home]), async (server) => {
     const clients = await startClients(server, CLIENTS);
     const all = [];
     for (let round = 0; round < rounds; round++) {
@@ -78,7 +78,7 @@ export async function killsDuringMigration(folder: string, kills: number): Promi
   for (let kill = 0; kill < kills; kill++) {
     const home = path.join(folder, `home-${kill}`);
     cpSync(used, home, { recursive: true });
-    const child = spawn(process.execPath, [BIN, "serve", "--port", "0", "--no-open", "--home", home], {
+    const child = spawn(process.execPath, [DOCKET_BIN, "serve", "--port", "0", "--no-open", "--home", home], {
       env: { ...CLEAN_ENV, ...env },
       stdio: "ignore",
     });
@@ -94,8 +94,8 @@ export async function killsDuringMigration(folder: string, kills: number): Promi
     // This Docket lacks the migration, so it could not read a ledger that had any of it.
     await assertVerified(home);
     assertKept(home, backedUp);
-    await served(serve(["--home", home], { env }), async ({ key }) =>
-      assert((await ok(key("GET", "/tasks"))).total > 0),
+    await served(startTestServer(["--home", home], { env }), async ({ key }) =>
+      assert((await expectOk(key("GET", "/tasks"))).total > 0),
     );
     assertKept(home, backedUp);
     rmSync(home, { recursive: true });
@@ -117,8 +117,8 @@ export async function killsDuringRestore(folder: string, stride: number): Promis
     });
     if (status === 0) break;
     assert.equal(status, "SIGKILL");
-    const next = await served(serve(["--home", home]), ({ key }) =>
-      ok(key("POST", "/tasks", { title: "Next" })),
+    const next = await served(startTestServer(["--home", home]), ({ key }) =>
+      expectOk(key("POST", "/tasks", { title: "Next" })),
     );
     assert(Number(next.ref.slice(2)) > Number(later.ref.slice(2)), "A ref was handed out twice.");
     assertKept(home, backedUp);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
-import { ok, serve } from "../support/server";
+import { expectOk, startTestServer } from "../support/server";
 import { assertKept, assertVerified, command, randomFrom, SEED, served, usedHome } from "./support";
 
 const PAGE = 4096;
@@ -13,7 +13,7 @@ const NO_SIGNAL = "--import data:text/javascript,process.on('SIGXFSZ',()=>{})";
 export async function fullDisk(folder: string): Promise<string> {
   const home = path.join(folder, "home");
   const acknowledged = await served(
-    serve(["--home", home], {
+    startTestServer(["--home", home], {
       under: ["bash", "-c", 'ulimit -f 3000; exec "$@"', "-"],
       env: { NODE_OPTIONS: NO_SIGNAL },
     }),
@@ -31,12 +31,12 @@ export async function fullDisk(folder: string): Promise<string> {
             [503, "ledger_unavailable", true, true],
           );
       }
-      assert.equal((await ok(key("GET", "/tasks"))).total, kept.length);
+      assert.equal((await expectOk(key("GET", "/tasks"))).total, kept.length);
       return kept;
     },
   );
-  await served(serve(["--home", home]), ({ key }) =>
-    ok(key("POST", "/tasks", { title: "There is room again" })),
+  await served(startTestServer(["--home", home]), ({ key }) =>
+    expectOk(key("POST", "/tasks", { title: "There is room again" })),
   );
   assertKept(home, acknowledged);
   await assertVerified(home);

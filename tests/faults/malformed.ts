@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import path from "node:path";
 import { sum } from "@/lib/domain/values";
 import { writeFiles } from "../support/folders";
-import { ok, serve } from "../support/server";
-import { READY } from "../support/work";
+import { expectOk, startTestServer } from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
 import { assertVerified, randomFrom, SEED, served } from "./support";
 
 const WRONG: unknown[] = [
@@ -51,14 +51,14 @@ export function malformedRequests(folder: string, each: number): Promise<string>
   const vault = writeFiles(path.join(folder, "vault"), { "Note.md": "- [ ] Oil it\n" });
   // Relative paths and `~` can then lead nowhere but into the scratch folder.
   return served(
-    serve(["--home", path.join(folder, "home"), "--vault", vault], { env: { HOME: folder } }),
+    startTestServer(["--home", path.join(folder, "home"), "--vault", vault], { env: { HOME: folder } }),
     async (server) => {
       const random = randomFrom(SEED);
       const one = <T>(all: T[]) => all[random(all.length)]!;
       const [owner, ant] = [await server.signIn(), await server.agent("Ant")];
-      await ok(owner("PATCH", "/settings", { writesPerMinute: 1e9 }));
-      await ok(owner("POST", "/cases", { title: "Kitchen" }));
-      const { paths, components } = await ok(owner("GET", "/openapi.json"));
+      await expectOk(owner("PATCH", "/settings", { writesPerMinute: 1e9 }));
+      await expectOk(owner("POST", "/cases", { title: "Kitchen" }));
+      const { paths, components } = await expectOk(owner("GET", "/openapi.json"));
 
       function valid(schema: any, name: string, depth = 0): unknown {
         if (schema.$ref) return valid(components.schemas[schema.$ref.split("/").at(-1)] ?? {}, name, depth);
@@ -106,7 +106,9 @@ export function malformedRequests(folder: string, each: number): Promise<string>
       )) {
         const claim =
           route.startsWith("/claims/") &&
-          (await ok(ant("POST", `/tasks/${(await ok(owner("POST", "/tasks", READY))).id}/claims`)));
+          (await expectOk(
+            ant("POST", `/tasks/${(await expectOk(owner("POST", "/tasks", READY_TASK_INPUT))).id}/claims`),
+          ));
         const as =
           claim && operationId !== "revokeClaim"
             ? ant

@@ -1,12 +1,31 @@
-import { scratchFolder } from "../support/folders";
+import { execFileSync } from "node:child_process";
+import { ensureBrowser } from "../../bin/setup/browser.js";
+import { createTempFolder } from "../support/folders";
 import { FAULTS } from "./suite";
 
-const wanted = process.argv.slice(2);
+/** Runs tests with each of their sweeps at its full size. */
+function atFullSize(...command: string[]): string {
+  execFileSync("npx", command, { stdio: "inherit", env: { ...process.env, SOAK: "1" } });
+  return "Every sweep passed at its full size.";
+}
 
-for (const [name, run, , size] of FAULTS.filter(([one]) => wanted.length === 0 || wanted.includes(one))) {
-  const { folder, remove } = scratchFolder();
+const PARTS: Record<string, (folder: string) => Promise<string> | string> = {
+  ...Object.fromEntries(FAULTS.map(([name, run, , size]) => [name, (folder: string) => run(folder, size)])),
+  sweeps: () => atFullSize("vitest", "run", "--exclude", "tests/faults"),
+  async screens() {
+    process.env.DOCKET_BROWSER = await ensureBrowser();
+    return atFullSize("playwright", "test", "accessibility", "lanes", "notes");
+  },
+};
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+
+for (const name of wanted) {
+  const { folder, remove } = createTempFolder();
   try {
-    console.log(await run(folder, size));
+    const run = PARTS[name];
+    if (!run) throw new Error(`The parts are ${Object.keys(PARTS).join(", ")}.`);
+    console.log(await run(folder));
   } catch (error) {
     console.error(`${name} failed:`, error);
     process.exitCode = 1;

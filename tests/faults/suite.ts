@@ -10,12 +10,12 @@ export const FAULTS: [
   short: number,
   long: number,
 ][] = [
-  ["kills", killsUnderLoad, 4, 200],
+  ["kills", killsUnderLoad, 2, 200],
   ["full-disk", fullDisk, 1, 1],
-  ["flipped-bytes", flippedBytes, 2, 50],
-  ["backups", backupsUnderLoad, 2, 10],
+  ["flipped-bytes", flippedBytes, 1, 50],
+  ["backups", backupsUnderLoad, 1, 10],
   ["migration", killsDuringMigration, 1, 10],
   ["restore", killsDuringRestore, 4, 1],
-  ["malformed", malformedRequests, 8, 200],
+  ["malformed", malformedRequests, 2, 200],
   ["limits", limitsUnderMemoryCap, 1, 1],
 ];

@@ -4,8 +4,16 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
-import { BIN, caller, type Caller, CLEAN_ENV, ok, serve, type Served } from "../support/server";
-import { READY, REPORT } from "../support/work";
+import {
+  DOCKET_BIN,
+  createHttpCaller,
+  type HttpCaller,
+  CLEAN_ENV,
+  expectOk,
+  startTestServer,
+  type TestServer,
+} from "../support/server";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 
 export const SEED = Number(process.env.SEED ?? 4870);
 
@@ -24,7 +32,7 @@ export function command(
   return new Promise((resolve) =>
     execFile(
       process.execPath,
-      [BIN, ...args, "--json"],
+      [DOCKET_BIN, ...args, "--json"],
       { env: { ...CLEAN_ENV, ...env } },
       (error, stdout, errors) =>
         resolve({ status: error?.signal ?? error?.code ?? 0, answer: JSON.parse(stdout || "null"), errors }),
@@ -60,8 +68,8 @@ export function assertKept(home: string, acknowledged: string[]): void {
 }
 
 /** Clients that each add a task, claim it and submit it, over and over, at whichever server is there. */
-export async function startClients(server: Served, count: number) {
-  await ok(server.key("PATCH", "/settings", { writesPerMinute: 1e9, guardSeconds: null }));
+export async function startClients(server: TestServer, count: number) {
+  await expectOk(server.key("PATCH", "/settings", { writesPerMinute: 1e9, guardSeconds: null }));
   const owner = (await server.signIn()).headers;
   const state = {
     url: server.url,
@@ -71,21 +79,21 @@ export async function startClients(server: Served, count: number) {
     unexpected: [] as string[],
   };
   const post = async (headers: Record<string, string>, route: string, body?: object) => {
-    const { status, body: answer } = await caller(state.url, headers)("POST", route, body);
+    const { status, body: answer } = await createHttpCaller(state.url, headers)("POST", route, body);
     if (status >= 300)
       throw new Error(state.unexpected[state.unexpected.push(`${status} ${answer.detail}`) - 1]);
     state.acknowledged.push(answer.id);
     return answer;
   };
-  const work = async ({ headers }: Caller) => {
+  const work = async ({ headers }: HttpCaller) => {
     while (state.running)
       try {
-        const task = await post(owner, "/tasks", READY);
+        const task = await post(owner, "/tasks", READY_TASK_INPUT);
         state.refs.push(task.ref);
         await post(
           headers,
           `/claims/${(await post(headers, `/tasks/${task.id}/claims`)).id}/submission`,
-          REPORT,
+          SAMPLE_SUBMISSION,
         );
       } catch {
         await sleep(100);
@@ -106,20 +114,23 @@ export async function startClients(server: Served, count: number) {
 }
 
 /** Runs the work with a server that is stopped afterwards, whatever happens. */
-export async function served<T>(starting: Promise<Served>, work: (server: Served) => Promise<T>): Promise<T> {
+export async function served<T>(
+  starting: Promise<TestServer>,
+  work: (server: TestServer) => Promise<T>,
+): Promise<T> {
   const server = await starting;
   return work(server).finally(() => server.stop());
 }
 
 /** A stopped home with work in it, and a backup of its first half. */
 export function usedHome(home: string) {
-  return served(serve(["--home", home]), async (server) => {
+  return served(startTestServer(["--home", home]), async (server) => {
     const clients = await startClients(server, 4);
     await clients.wrote(60);
     await clients.stop();
     const backedUp = [...clients.acknowledged];
     const backup: string = (await command(["backup", "--home", home])).answer.path;
-    const later = await ok(server.key("POST", "/tasks", { title: "After the backup" }));
+    const later = await expectOk(server.key("POST", "/tasks", { title: "After the backup" }));
     return { backup, backedUp, later };
   });
 }

@@ -1,17 +1,17 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { describeApi } from "@/lib/contracts/openapi";
+import { buildOpenApiDocument } from "@/lib/contracts/openapi";
 import { version } from "@/package.json";
-import { breakingChanges } from "../support/breaking";
+import { findBreakingApiChanges } from "../support/breaking-changes";
 import { ROOT } from "../support/server";
 
 const COMMITTED = path.join(ROOT, "docs/openapi.json");
-const today = JSON.stringify(describeApi(version), null, 1);
+const today = JSON.stringify(buildOpenApiDocument(version), null, 1);
 
 test("the API keeps all that docs/openapi.json promises (`npx vitest run frozen --update` adds to it)", async () => {
   // First, so that updating cannot write a break into the document.
-  expect(breakingChanges(JSON.parse(readFileSync(COMMITTED, "utf8")), JSON.parse(today))).toEqual([]);
+  expect(findBreakingApiChanges(JSON.parse(readFileSync(COMMITTED, "utf8")), JSON.parse(today))).toEqual([]);
   await expect(`${today}\n`).toMatchFileSnapshot(COMMITTED);
 });
 
@@ -25,7 +25,7 @@ function breaksOf(change: (parts: Record<string, any>) => unknown): string[] {
     body: operation.requestBody.content["application/json"].schema,
     problem: document.components.schemas.Problem,
   });
-  return breakingChanges(JSON.parse(today), document);
+  return findBreakingApiChanges(JSON.parse(today), document);
 }
 
 test.each<[string, (parts: Record<string, any>) => unknown]>([

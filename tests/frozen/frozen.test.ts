@@ -2,22 +2,25 @@ import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { operations } from "@/lib/contracts/operations/index";
 import { keysOf } from "@/lib/domain/values";
-import { verifyLedger } from "@/lib/runtime/keeping/verify";
-import { shippedMigrations } from "@/lib/runtime/open-home";
-import { openDesk } from "../support/desk";
-import { fillEveryTable, NOTES_OF_FULL_LEDGER, tablesIn } from "../support/full-ledger";
+import { restoreLedger } from "@/lib/runtime/backups/restore";
+import { verifyLedger } from "@/lib/runtime/backups/verify";
+import { resolveHomePaths } from "@/lib/runtime/home";
+import { readShippedMigrations } from "@/lib/runtime/open-home";
+import { createTempFolder } from "../support/folders";
+import { openTestApp } from "../support/test-app";
+import { fillEveryTable, NOTES_OF_FULL_LEDGER, readAllTables } from "../support/full-ledger";
 const frozenFile = (version: number) => path.join(import.meta.dirname, `ledger-${version}.db.gz`);
-const VERSIONS = shippedMigrations().map((_, index) => index + 1);
+const VERSIONS = readShippedMigrations().map((_, index) => index + 1);
 
 // Only a new schema version is frozen: `FREEZE=1 npx vitest run frozen`. A released one is never written again.
 test.runIf(process.env.FREEZE)("freezes the present schema", async () => {
-  const desk = await openDesk({ notes: NOTES_OF_FULL_LEDGER });
-  await fillEveryTable(desk);
-  const file = path.join(desk.folder, "frozen.db");
-  desk.sqlite().prepare("vacuum into ?").run(file);
+  const app = await openTestApp({ notes: NOTES_OF_FULL_LEDGER });
+  await fillEveryTable(app);
+  const file = path.join(app.folder, "frozen.db");
+  app.sqlite().prepare("vacuum into ?").run(file);
   // The scratch folder is this machine's business, and no event depends on these.
   const frozen = new Sqlite(file);
   frozen.exec("delete from settings where name = 'vaultPath'; vacuum").close();
@@ -28,27 +31,57 @@ test.runIf(process.env.FREEZE)("freezes the present schema", async () => {
 test.each(VERSIONS)(
   "a ledger of schema version %i, with a row in every table, opens whole",
   async (version) => {
-    const desk = await openDesk({ now: "2027-04-01T09:00:00.000Z" });
-    const frozen = path.join(desk.folder, "frozen.db");
+    const app = await openTestApp({ now: "2027-04-01T09:00:00.000Z" });
+    const frozen = path.join(app.folder, "frozen.db");
     writeFileSync(frozen, gunzipSync(readFileSync(frozenFile(version))));
-    const before = tablesIn(frozen);
+    const before = readAllTables(frozen);
     expect(Object.keys(before).filter((table) => before[table]!.length === 0)).toEqual([]);
 
-    await desk.restart(() => copyFileSync(frozen, desk.home.ledger));
-    // Each start replaces the owner's key.
-    const { credentials: _, migrations: __, ...stored } = before;
-    expect(tablesIn(desk.home.ledger)).toMatchObject(stored);
-    expect((await verifyLedger(desk.home)).problems).toEqual([]);
+    await app.restart(() => copyFileSync(frozen, app.home.ledger));
+    // Each start replaces the owner's key. The first two versions kept counts of the cards, which are now counted.
+    const { credentials: _, migrations: __, card_counts: ___, ...stored } = before;
+    const opened = readAllTables(app.home.ledger);
+    // An upgrade may give roles afresh, which adds to these and alters nothing in them.
+    for (const table of ["grants", "revocations", "events"]) opened[table]!.length = before[table]!.length;
+    expect(opened).toMatchObject(stored);
+    expect((await verifyLedger(app.home)).problems).toEqual([]);
 
-    for (const { id } of before.tasks!) expect(await desk.key("getTask", { id })).toMatchObject({ id });
-    for (const { id } of before.cases!) expect(await desk.key("getCase", { id })).toMatchObject({ id });
+    for (const { id } of before.tasks!) expect(await app.key("getTask", { id })).toMatchObject({ id });
+    for (const { id } of before.cases!) expect(await app.key("getCase", { id })).toMatchObject({ id });
     for (const name of keysOf(operations))
       if (
         operations[name].method === "GET" &&
         operations[name].input.safeParse({}).success &&
         !/Vault|Note|Transcripts|PasskeyOptions/.test(name)
       )
-        await desk.key(name);
-    expect((await desk.key("createTask", { title: "One more" })).ref).toMatch(/^T-\d+$/);
+        await app.key(name);
+    expect((await app.key("createTask", { title: "One more" })).ref).toMatch(/^T-\d+$/);
+  },
+);
+
+// The first release made this export from the frozen ledger of schema version 1.
+test.each(["export-1.jsonl.gz", "ledger-1.db.gz"])(
+  "the first release's %s is restored whole",
+  async (name) => {
+    const { folder, remove } = createTempFolder();
+    onTestFinished(remove);
+    const unpack = (packed: string, to: string) => {
+      writeFileSync(path.join(folder, to), gunzipSync(readFileSync(path.join(import.meta.dirname, packed))));
+      return path.join(folder, to);
+    };
+    const home = resolveHomePaths(path.join(folder, "home"));
+    const restored = await restoreLedger(home, unpack(name, "source"), { now: "2027-04-01T09:00:00.000Z" });
+    expect(restored.problems).toEqual([]);
+
+    const [before, after] = [
+      readAllTables(unpack("ledger-1.db.gz", "original.db")),
+      readAllTables(home.ledger),
+    ];
+    for (const table of ["cases", "comments", "submissions", "reviews", "messages"])
+      expect(after[table], table).toMatchObject(before[table]!);
+    // A restore ends the runs that were under way, which moves their tasks and adds to the history.
+    expect(after.tasks!.map(({ id }) => id)).toEqual(before.tasks!.map(({ id }) => id));
+    expect(after.events!.slice(0, before.events!.length)).toEqual(before.events);
+    expect(new Set(after.note_links)).toEqual(new Set(before.note_links));
   },
 );

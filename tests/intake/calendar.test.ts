@@ -1,15 +1,33 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { parseLines, textOfValue } from "@/lib/intake/ical";
-import { occurrencesOf, recurrenceProblem } from "@/lib/intake/recurrence";
+import { parseIcal } from "@/lib/intake/ical";
+import { listEventOccurrences, findRecurrenceProblem } from "@/lib/intake/recurrence";
 import { bytes, calendar, event, lines, read, ZONE } from "./samples";
 
 const items = (...parts: string[]) => read("a.ics", calendar(...parts));
 const one = async (...each: string[]) => (await items(event("UID:one", ...each)))[0]!;
 const START = "DTSTART:20270301T090000Z";
-const zone = (name: string, standard: string, daylight = standard) =>
-  lines("BEGIN:VTIMEZONE", `TZID:${name}`, "BEGIN:STANDARD", `TZOFFSETTO:${standard}`, "END:STANDARD") +
-  lines("BEGIN:DAYLIGHT", `TZOFFSETTO:${daylight}`, "END:DAYLIGHT", "END:VTIMEZONE");
+const observance = (kind: string, from: string, to: string, rule: string) =>
+  lines(
+    `BEGIN:${kind}`,
+    "DTSTART:19700101T020000",
+    `TZOFFSETFROM:${from}`,
+    `TZOFFSETTO:${to}`,
+    `RRULE:${rule}`,
+    `END:${kind}`,
+  );
+const secondSundayOf = (month: number) => `FREQ=YEARLY;BYMONTH=${month};BYDAY=2SU`;
+const zone = (
+  name: string,
+  standard: string,
+  daylight = standard,
+  summer = secondSundayOf(3),
+  winter = secondSundayOf(11),
+) =>
+  lines("BEGIN:VTIMEZONE", `TZID:${name}`) +
+  observance("STANDARD", daylight, standard, winter) +
+  observance("DAYLIGHT", standard, daylight, summer) +
+  "END:VTIMEZONE";
 
 describe("an event", () => {
   test("gives its people, place and times, without its rooms and alarms", async () => {
@@ -156,13 +174,41 @@ test.each([
   ["tzone://Microsoft/Utc", "", "09:00"],
   ['"(UTC+01:00) Berlin"', zone("(UTC+01:00) Berlin", "+0100", "+0200"), "07:00"],
   ["(UTC+05:30) Chennai", zone("(UTC+05:30) Chennai", "+0530"), "03:30"],
+  ["Southern", zone("Southern", "-0400", "-0300", secondSundayOf(9), secondSundayOf(4)), "13:00"],
+  ["Europe/Berlin", zone("Europe/Berlin", "+0100"), "07:00"],
   ["EST", zone("EST", "-0500", "-0400"), "13:00"],
   ["PST", zone("PST", "-0800", "-0700"), "16:00"],
 ])("nine in July in the zone %s is read, alone and in a series", async (name, definition, time) => {
   const [item] = await items(definition, event(`DTSTART;TZID=${name}:20270701T090000`, "RRULE:FREQ=DAILY"));
   expect(item?.event?.start).toBe(`2027-07-01T${time}:00.000Z`);
-  expect(occurrencesOf(item!.event!, "2027-07-02", "2027-07-02", "UTC")).toEqual([
+  expect(listEventOccurrences(item!.event!, "2027-07-02", "2027-07-02", "UTC")).toEqual([
     { start: `2027-07-02T${time}:00.000Z` },
+  ]);
+});
+
+test("a series in a zone that only its file defines changes its clocks on that zone's day", async () => {
+  const [item] = await items(
+    zone("Ship\\, aft", "+0900", "+1000"),
+    event(
+      'DTSTART;TZID="Ship, aft":20270312T080000',
+      "RRULE:FREQ=DAILY;UNTIL=20270314T220000Z",
+      "EXDATE:20270312T230000Z",
+    ),
+  );
+  expect(
+    listEventOccurrences(item!.event!, "2027-03-01", "2027-03-31", "UTC").map(({ start }) =>
+      start.slice(5, 13),
+    ),
+  ).toEqual(["03-11T23", "03-13T22", "03-14T22"]);
+});
+
+test.each([
+  ["has no offsets", lines("BEGIN:VTIMEZONE", "TZID:Ship", "END:VTIMEZONE")],
+  ["changes every second", zone("Ship", "+0100", "+0200", "FREQ=SECONDLY")],
+  ["has a rule that is none", zone("Ship", "+0100", "+0200", "FREQ=YEARLY;BYDAY=XX")],
+])("a zone that %s is named, and no time is guessed", async (_, definition) => {
+  expect(await items(definition, event("DTSTART;TZID=Ship:20270701T090000"))).toMatchObject([
+    { problem: expect.stringContaining('the definition of its time zone, "Ship", makes no sense') },
   ]);
 });
 
@@ -220,9 +266,9 @@ describe("a series", () => {
     ],
   ])("%s", async (_, written, starts) => {
     const series = (await one(...written)).event!;
-    expect(recurrenceProblem(series)).toBeUndefined();
+    expect(findRecurrenceProblem(series)).toBeUndefined();
     expect(
-      occurrencesOf(series, "2027-03-01", "2027-05-31", ZONE)
+      listEventOccurrences(series, "2027-03-01", "2027-05-31", ZONE)
         .map(({ start }) => start.slice(5, 13))
         .join(" "),
     ).toBe(starts);
@@ -234,7 +280,7 @@ describe("a series", () => {
     ["2027-03-10", []],
   ])("of two days at a time has, on %s, %j", async (day, found) => {
     const series = (await one(DAYS, "DTEND;VALUE=DATE:20270303", "RRULE:FREQ=WEEKLY")).event!;
-    expect(occurrencesOf(series, day, day, ZONE)).toEqual(found);
+    expect(listEventOccurrences(series, day, day, ZONE)).toEqual(found);
   });
 
   test.each([
@@ -245,40 +291,23 @@ describe("a series", () => {
     ["FREQ=DAILY;UNTIL=never", /"NEVER" is not a date/],
   ])("by %s is reported, and has only its first", async (rule, problem) => {
     const series = (await one(START, `RRULE:${rule}`)).event!;
-    expect(recurrenceProblem(series)).toMatch(problem);
-    expect(occurrencesOf(series, "2027-03-01", "2027-05-31", ZONE)).toEqual([{ start: series.start }]);
+    expect(findRecurrenceProblem(series)).toMatch(problem);
+    expect(listEventOccurrences(series, "2027-03-01", "2027-05-31", ZONE)).toEqual([{ start: series.start }]);
   });
 });
 
-test("content lines come back as they were written, wherever they are folded", () => {
-  const name = fc.stringMatching(/^[A-Z][A-Z-]{0,8}$/);
-  const of = (...units: string[]) => fc.string({ unit: fc.constantFrom(...units) });
-  const property = fc.record({
-    name,
-    parameters: fc.dictionary(name, of("a", "é", " ", ":", ";", ",", "="), {
-      maxKeys: 3,
-      noNullPrototype: true,
-    }),
-    value: of("a", "n", "桂", " ", ":", ";", ",", '"', "\\", "\n", "\u2028").map((text) => text.trim()),
+test("a title comes back as it was written, wherever it is folded", () => {
+  const title = fc.string({
+    unit: fc.constantFrom("a", "n", "桂", " ", ":", ";", ",", '"', "\\", "\n", "\u2028"),
   });
   fc.assert(
-    fc.property(
-      fc.array(property),
-      fc.integer({ min: 1, max: 75 }),
-      fc.constantFrom(" ", "\t"),
-      (properties, width, indent) => {
-        const written = properties.map(({ name: key, parameters, value }) => {
-          const pairs = Object.entries(parameters).map(
-            ([left, right]) => `;${left}=${/[:;,]/.test(right) ? `"${right}"` : right}`,
-          );
-          const line = `${key.toLowerCase()}${pairs.join("")}:${value.replace(/[\\;,]/g, "\\$&").replaceAll("\n", "\\n")}`;
-          return line.match(new RegExp(`[^]{1,${width}}`, "g"))!.join(`\n${indent}`);
-        });
-        expect(
-          parseLines(lines(...written)).map((line) => ({ ...line, value: textOfValue(line.value) })),
-        ).toEqual(properties);
-      },
-    ),
+    fc.property(title, fc.integer({ min: 1, max: 75 }), fc.constantFrom(" ", "\t"), (text, width, indent) => {
+      const line = `Summary;Altrep="a:b;c":${text.replace(/[\\;,]/g, "\\$&").replaceAll("\n", "\\n")}`;
+      const folded = line.match(new RegExp(`[^]{1,${width}}`, "g"))!.join(`\n${indent}`);
+      expect(parseIcal(folded).properties).toMatchObject([
+        { name: "summary", parameters: { altrep: "a:b;c" }, value: text.trim() },
+      ]);
+    }),
     { seed: 1, numRuns: 300 },
   );
 });

@@ -2,31 +2,30 @@ import { readdirSync, symlinkSync, truncateSync, utimesSync } from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { itemInput } from "@/lib/contracts/intake-inputs";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Item } from "@/lib/domain/routing/item";
-import { readPath } from "@/lib/intake/read";
-import { inChunks } from "@/lib/intake/chunks";
-import { decode } from "@/lib/text/encoding";
-import { openDesk } from "../support/desk";
-import { publicData, scratchFolder, snapshotOf, writeFiles } from "../support/folders";
+import { intakeItemInput } from "@/lib/contracts/intake-inputs";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { readItemsFromPath } from "@/lib/intake/read";
+import { chunkIntakeItems } from "@/lib/intake/chunks";
+import { decodeTextBytes } from "@/lib/text/encoding";
+import { openTestApp } from "../support/test-app";
+import { findPublicTestData, createTempFolder, snapshotFolder, writeFiles } from "../support/folders";
 import { all, read, SAMPLES, SAVED_AT, ZONE } from "./samples";
 
 function folderOf(files: Record<string, string | Uint8Array>): string {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   return writeFiles(folder, files);
 }
-const readAll = (file: string) => all(readPath(file, { timeZone: ZONE }));
+const readAll = (file: string) => all(readItemsFromPath(file, { timeZone: ZONE }));
 const crlf = (text: string) => text.replaceAll("\n", "\r\n");
 const utf16 = (text: string) => Buffer.from(text, "utf16le");
 
 const SAVED_AS: Record<string, (text: string) => string | Buffer> = {
   "UTF-8 with a mark": (text) => `\uFEFF${text}`,
   "UTF-16": (text) => utf16(`\uFEFF${crlf(text)}`),
-  "UTF-16 without a mark": utf16,
   "big-endian UTF-16": (text) => utf16(`\uFEFF${text}`).swap16(),
-  "Windows-1252": (text) => decode(Buffer.from([0xe9]))!.encode(crlf(text))!,
+  "Windows-1252": (text) => decodeTextBytes(Buffer.from([0xe9]))!.encode(crlf(text))!,
   CRLF: crlf,
   CR: (text) => text.replaceAll("\n", "\r"),
   "CRLF converted twice": (text) => crlf(crlf(text)),
@@ -42,7 +41,7 @@ describe.each(Object.entries(SAMPLES))("%s", (name, sample) => {
   });
 
   test("keeps its ids with decomposed accents, and under another name and time", async () => {
-    const ids = (items: Item[]) => items.map(({ externalId }) => externalId);
+    const ids = (items: IntakeItem[]) => items.map(({ externalId }) => externalId);
     const copy = await read(`COPY OF ${name.toUpperCase()}`, sample.normalize("NFD"), {
       modifiedAt: "2028-01-01T00:00:00.000Z",
     });
@@ -52,6 +51,7 @@ describe.each(Object.entries(SAMPLES))("%s", (name, sample) => {
   test.each([
     ["empty", "", /empty/],
     ["binary", Buffer.from([0x89, 0x50, 1, 2, 3, 4, 5, 6, 7]), /not text/],
+    ["UTF-16 without a byte-order mark", utf16(sample), /not text.* byte-order mark/],
   ])("says so when it is %s", async (_, content, problem) => {
     expect(await read(name, content)).toMatchObject([
       { origin: name, problem: expect.stringMatching(problem) },
@@ -84,7 +84,7 @@ describe.each(Object.entries(SAMPLES))("%s", (name, sample) => {
         const items = await read(name, damaged);
         expect(items).not.toEqual([]);
         for (const item of items) {
-          expect(itemInput.safeParse(item).error).toBeUndefined();
+          expect(intakeItemInput.safeParse(item).error).toBeUndefined();
           // What a reader's crash is reported as.
           expect(item.problem ?? "").not.toMatch(/^It could not be read/);
         }
@@ -106,7 +106,7 @@ describe("a folder", () => {
       "f.mbox/mbox": SAMPLES["a.mbox"]!,
       "f.mbox/table_of_contents": "\0\0",
     });
-    const before = snapshotOf(folder);
+    const before = snapshotFolder(folder);
     expect((await readAll(folder)).map(({ origin, channel, problem }) => [origin, channel, problem])).toEqual(
       [
         ["a.pdf", "capture", expect.stringMatching(/cannot read that kind of file.*\.eml/)],
@@ -117,7 +117,7 @@ describe("a folder", () => {
         ["mbox", "mail", undefined],
       ],
     );
-    expect(snapshotOf(folder)).toEqual(before);
+    expect(snapshotFolder(folder)).toEqual(before);
   });
 
   test("is read once, though it links to itself", async () => {
@@ -127,13 +127,13 @@ describe("a folder", () => {
   });
 
   test("of every format is filed, and the second time is all duplicates", async () => {
-    const desk = await openDesk({ notes: {} });
+    const app = await openTestApp({ notes: {} });
     const items = await readAll(folderOf({ ...SAMPLES, "bad.ics": "hello" }));
-    const file = async (): Promise<any[]> => (await desk.key("fileItems", { items })).items;
+    const file = async (): Promise<any[]> => (await app.key("fileItems", { items })).items;
     const first = await file();
     expect(first.at(-1)).toMatchObject({ outcome: "inbox", question: "It is not an iCalendar file." });
     const mail = first[items.findIndex(({ origin }) => origin === "a.eml")];
-    expect((await desk.owner("getNote", { path: mail.sourceNote })).body).toBe(
+    expect((await app.owner("getNote", { path: mail.sourceNote })).body).toBe(
       "Can you send the “café” proofs?\n\nThey cost €20.\n",
     );
     expect(new Set((await file()).map(({ outcome }) => outcome))).toEqual(new Set(["duplicate"]));
@@ -148,7 +148,7 @@ test("a file that names no time has the time at which it was saved", async () =>
 
 test("a file that is missing or too large names the cause", async () => {
   const folder = folderOf({ "big.txt": "" });
-  truncateSync(path.join(folder, "big.txt"), LIMITS.itemBytes + 1);
+  truncateSync(path.join(folder, "big.txt"), INPUT_LIMITS.itemBytes + 1);
   expect(await readAll(folder)).toMatchObject([{ problem: "It is over the limit of 25 MB." }]);
   expect(await readAll(path.join(folder, "gone.txt"))).toMatchObject([
     { problem: expect.stringContaining("no such file") },
@@ -156,7 +156,7 @@ test("a file that is missing or too large names the cause", async () => {
 });
 
 describe("chunks", () => {
-  const itemOf = (length: number): Item => ({
+  const itemOf = (length: number): IntakeItem => ({
     channel: "voice",
     externalId: "x",
     occurredAt: SAVED_AT,
@@ -168,33 +168,38 @@ describe("chunks", () => {
     ["many items", Array<number>(250).fill(1), [100, 100, 50]],
     ["long items", [1_500_000, 1_500_000, 1, 3_000_000, 1], [1, 2, 1, 1]],
   ])("of %s each fit a request", async (_, lengths, sizes) => {
-    expect((await all(inChunks(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more])).toEqual(
-      sizes.map((size, at) => [size, at < sizes.length - 1]),
-    );
+    expect(
+      (await all(chunkIntakeItems(lengths.map(itemOf)))).map(({ items, more }) => [items.length, more]),
+    ).toEqual(sizes.map((size, at) => [size, at < sizes.length - 1]));
   });
 
   test("keep the start of a text that no request could carry, and say so", async () => {
-    const [item] = (await all(inChunks([itemOf(LIMITS.itemBytes)]))).flatMap(({ items }) => items);
+    const [item] = (await all(chunkIntakeItems([itemOf(INPUT_LIMITS.itemBytes)]))).flatMap(
+      ({ items }) => items,
+    );
     expect([item?.text.length, item?.problem]).toEqual([4_000_000, "Its text is over the limit of 25 MB."]);
   });
 });
 
-describe.skipIf(!publicData("mail"))("other people's files (skipped without the public sample data)", () => {
-  test.each([
-    ["mail", 15],
-    ["calendar", 59],
-    ["transcripts", 5],
-  ])("in %s are all read whole, and filed", async (name, count) => {
-    const folder = publicData(name)!;
-    const files = readdirSync(folder).filter((file) => /\.(eml|mbox|ics|vtt|srt)$/.test(file));
-    const items = (await Promise.all(files.map((file) => readAll(path.join(folder, file))))).flat();
-    expect(items).toHaveLength(count);
-    expect(items.filter((item) => item.problem ?? /[\uFFFD\x80-\x9f]/.test(JSON.stringify(item)))).toEqual(
-      [],
-    );
+describe.skipIf(!findPublicTestData("mail"))(
+  "other people's files (skipped without the public sample data)",
+  () => {
+    test.each([
+      ["mail", 15],
+      ["calendar", 59],
+      ["transcripts", 5],
+    ])("in %s are all read whole, and filed", async (name, count) => {
+      const folder = findPublicTestData(name)!;
+      const files = readdirSync(folder).filter((file) => /\.(eml|mbox|ics|vtt|srt)$/.test(file));
+      const items = (await Promise.all(files.map((file) => readAll(path.join(folder, file))))).flat();
+      expect(items).toHaveLength(count);
+      expect(items.filter((item) => item.problem ?? /[\uFFFD\x80-\x9f]/.test(JSON.stringify(item)))).toEqual(
+        [],
+      );
 
-    const desk = await openDesk({ notes: {} });
-    const filed: any[] = (await desk.key("fileItems", { items })).items;
-    expect(filed.filter(({ sourceNote, outcome }) => !sourceNote || outcome === "duplicate")).toEqual([]);
-  });
-});
+      const app = await openTestApp({ notes: {} });
+      const filed: any[] = (await app.key("fileItems", { items })).items;
+      expect(filed.filter(({ sourceNote, outcome }) => !sourceNote || outcome === "duplicate")).toEqual([]);
+    });
+  },
+);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readMailbox, splitMailbox } from "@/lib/intake/mailbox";
+import { parseMboxItems, splitMboxMessages } from "@/lib/intake/mailbox";
 import { all, bytes, lines, read, SAMPLES, SAVED_AT, ZONE } from "./samples";
 
 const mail = async (...each: string[]) => (await read("a.eml", bytes(lines("Subject: Menu", ...each))))[0]!;
@@ -131,7 +131,7 @@ describe("a mailbox", () => {
       whole.subarray(at, ats[index + 1]),
     );
   const split = async (chunks: Buffer[], limit?: number) =>
-    (await all(splitMailbox(chunks, limit))).map((one) => one.bytes.toString("latin1"));
+    (await all(splitMboxMessages(chunks, limit))).map((one) => one.bytes.toString("latin1"));
 
   test.each([
     ["From - Mon Mar  1 09:00:00 2027", "09"],
@@ -163,7 +163,7 @@ describe("a mailbox", () => {
 
   test("keeps no more of a mail than the limit", async () => {
     const stored = await all(
-      splitMailbox([bytes(lines(SEPARATOR, "short", "far too long", SEPARATOR, "next"))], 10),
+      splitMboxMessages([bytes(lines(SEPARATOR, "short", "far too long", SEPARATOR, "next"))], 10),
     );
     expect(stored.map((one) => [one.bytes.toString(), one.tooLarge])).toEqual([
       ["short\n", true],
@@ -215,8 +215,8 @@ describe("a mailbox", () => {
   test.each(["utf8", "utf16le"] as const)("in %s reads the same a byte at a time", async (encoding) => {
     const whole = Buffer.from(`\uFEFF${SAMPLES["a.mbox"]}`, encoding);
     const chunks = Array.from(whole, (byte) => Buffer.of(byte));
-    expect(await all(readMailbox(chunks, { name: "a.mbox", modifiedAt: SAVED_AT, timeZone: ZONE }))).toEqual(
-      await read("a.mbox", SAMPLES["a.mbox"]!),
-    );
+    expect(
+      await all(parseMboxItems(chunks, { name: "a.mbox", modifiedAt: SAVED_AT, timeZone: ZONE })),
+    ).toEqual(await read("a.mbox", SAMPLES["a.mbox"]!));
   });
 });

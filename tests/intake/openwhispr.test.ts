@@ -2,16 +2,16 @@ import { readdirSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
-import { readTranscripts } from "@/lib/intake/openwhispr";
-import { readPath } from "@/lib/intake/read";
-import { scratchFolder, snapshotOf } from "../support/folders";
+import { readOpenWhisprTranscripts } from "@/lib/intake/openwhispr";
+import { readItemsFromPath } from "@/lib/intake/read";
+import { createTempFolder, snapshotFolder } from "../support/folders";
 import { all, ZONE } from "./samples";
 
 type Row = Record<string, string | number | null>;
 
 /** It has the columns that its rows name, and stays open as it does while OpenWhispr runs. */
 function database(...rows: Row[]) {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   const file = path.join(folder, "transcriptions.db");
   const sqlite = new Sqlite(file);
   onTestFinished(() => {
@@ -26,7 +26,8 @@ function database(...rows: Row[]) {
   for (const row of rows) insert.run(columns.map((name) => row[name] ?? null));
   return { folder, file, sqlite };
 }
-const rowsIn = (file: string, afterId?: number) => readTranscripts(file, { timeZone: ZONE, afterId });
+const rowsIn = (file: string, afterId?: number) =>
+  readOpenWhisprTranscripts(file, { timeZone: ZONE, afterId });
 
 test("rows are voice notes under their ids, without the deleted and discarded, and nothing is written", async () => {
   const { folder, file } = database(
@@ -41,13 +42,13 @@ test("rows are voice notes under their ids, without the deleted and discarded, a
     { text: "Three", status: "discarded" },
     { text: "Four", created_at: "2027-03-01 09:31:00", deleted_at: "" },
   );
-  const before = snapshotOf(folder);
-  expect(await all(readPath(file, { timeZone: ZONE }))).toEqual([
+  const before = snapshotFolder(folder);
+  expect(await all(readItemsFromPath(file, { timeZone: ZONE }))).toEqual([
     { channel: "voice", externalId: "1", occurredAt: "2027-03-01T15:30:00.000Z", text: "One" },
     { channel: "voice", externalId: "4", occurredAt: "2027-03-01T15:31:00.000Z", text: "Four" },
   ]);
   expect(rowsIn(file, 1)).toMatchObject([{ externalId: "4" }]);
-  expect(snapshotOf(folder)).toEqual(before);
+  expect(snapshotFolder(folder)).toEqual(before);
 });
 
 test.each<[Row, string]>([

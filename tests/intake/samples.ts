@@ -1,6 +1,6 @@
-import type { Item } from "@/lib/domain/routing/item";
-import { readBytes } from "@/lib/intake/read";
-import type { Source } from "@/lib/intake/source";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { readItemsFromBytes } from "@/lib/intake/read";
+import type { IntakeFileInfo } from "@/lib/intake/source";
 
 export const SAVED_AT = "2027-06-01T00:00:00.000Z";
 export const ZONE = "America/Chicago";
@@ -11,8 +11,14 @@ export async function all<T>(items: AsyncIterable<T>): Promise<T[]> {
   return found;
 }
 
-export function read(name: string, content: string | Buffer, more: Partial<Source> = {}): Promise<Item[]> {
-  return all(readBytes(Buffer.from(content), { name, modifiedAt: SAVED_AT, timeZone: ZONE, ...more }));
+export function read(
+  name: string,
+  content: string | Buffer,
+  more: Partial<IntakeFileInfo> = {},
+): Promise<IntakeItem[]> {
+  return all(
+    readItemsFromBytes(Buffer.from(content), { name, modifiedAt: SAVED_AT, timeZone: ZONE, ...more }),
+  );
 }
 
 export const lines = (...each: string[]) => `${each.join("\n")}\n`;

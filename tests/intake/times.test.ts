@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { timeOf, titleInName } from "@/lib/intake/source";
-import { readTime } from "@/lib/intake/times";
+import { guessRecordingTime, titleFromFileName } from "@/lib/intake/source";
+import { parseTimestamp } from "@/lib/intake/times";
 import { SAVED_AT, ZONE } from "./samples";
 
 test.each([
@@ -19,7 +19,7 @@ test.each([
   ["Mon Mar 01 2027 09:30:00 GMT+0100 (Central European Time)", "2027-03-01T08:30:00.000Z"],
   [1_800_000_000, "2027-01-15T08:00:00.000Z"],
   ["1800000000500", "2027-01-15T08:00:00.500Z"],
-])("%j is %s", (written, time) => expect(readTime(written, ZONE)).toBe(time));
+])("%j is %s", (written, time) => expect(parseTimestamp(written, ZONE)).toBe(time));
 
 test.each([
   "",
@@ -31,7 +31,7 @@ test.each([
   "1 Foo 2027",
   "9999-12-31 23:00",
   null,
-])("%j is no time", (written) => expect(readTime(written, ZONE)).toBeUndefined());
+])("%j is no time", (written) => expect(parseTimestamp(written, ZONE)).toBeUndefined());
 
 test.each([
   ["2027-03-01 Print_shop.vtt", "2027-03-01T18:00:00.000Z", "Print shop"],
@@ -42,5 +42,5 @@ test.each([
   ["2027-03-01.txt", "2027-03-01T18:00:00.000Z", undefined],
 ])("the name %j gives a time and a title", (name, time, title) => {
   const source = { name, modifiedAt: SAVED_AT, timeZone: ZONE };
-  expect([timeOf(source), titleInName(source)]).toEqual([time, title]);
+  expect([guessRecordingTime(source), titleFromFileName(source)]).toEqual([time, title]);
 });

@@ -3,19 +3,19 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { must } from "@/lib/domain/decision";
-import { hermesBoards, readHermes } from "@/lib/integrations/hermes";
-import { snapshotOf, writeFiles } from "../support/folders";
-import { hermesBoard, holdLocked, holdOpen, keepWriting } from "../support/hermes";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { listHermesBoards, readHermesBoard } from "@/lib/integrations/hermes";
+import { snapshotFolder, writeFiles } from "../support/folders";
+import { openTestHermesBoard, holdBoardLocked, holdBoardOpen, startBoardWriter } from "../support/hermes";
 import { closing, refusalOf, scratch, setEnv } from "./samples";
 
 const at = (clock: string) => new Date(`2027-03-01T${clock}:00Z`);
 const iso = (clock: string) => at(clock).toISOString();
-const read = (file: string) => must(readHermes(file));
+const read = (file: string) => unwrapOrThrow(readHermesBoard(file));
 
 function newBoard() {
   const folder = scratch();
-  const board = closing(hermesBoard(path.join(folder, "kanban.db")));
+  const board = closing(openTestHermesBoard(path.join(folder, "kanban.db")));
   return { ...board, folder, records: () => read(board.file).records };
 }
 
@@ -207,7 +207,7 @@ describe("holds", () => {
 describe("the file", () => {
   /** Every SQLite reader notes its place in the -shm file, which holds none of the board. */
   const contentsOf = (folder: string) => ({
-    ...snapshotOf(folder),
+    ...snapshotFolder(folder),
     "kanban.db-shm": null,
     names: readdirSync(folder),
   });
@@ -216,7 +216,7 @@ describe("the file", () => {
     const board = newBoard();
     board.sqlite.transaction(() => Array.from({ length: 200 }, () => board.addTask()))();
     board.close();
-    const writer = await keepWriting(board.file);
+    const writer = await startBoardWriter(board.file);
     onTestFinished(writer.kill);
 
     const seen = new Set<string>();
@@ -235,7 +235,7 @@ describe("the file", () => {
     async (when) => {
       const board = newBoard();
       board.close();
-      const writer = await holdOpen(board.file);
+      const writer = await holdBoardOpen(board.file);
       onTestFinished(writer.kill);
       if (when === "was killed") await writer.kill();
       const before = contentsOf(board.folder);
@@ -252,18 +252,18 @@ describe("the file", () => {
     board.close();
     const link = path.join(board.folder, "link.db");
     symlinkSync(board.file, link);
-    const before = snapshotOf(board.folder);
+    const before = snapshotFolder(board.folder);
     for (const file of [board.file, link]) expect(read(file).records).toMatchObject([{ id }]);
-    expect(snapshotOf(board.folder)).toEqual(before);
+    expect(snapshotFolder(board.folder)).toEqual(before);
   });
 
   test("a locked board is refused, and read once it is free", async () => {
     const board = newBoard();
     board.close();
-    const writer = await holdLocked(board.file);
+    const writer = await holdBoardLocked(board.file);
     onTestFinished(writer.kill);
     const before = contentsOf(board.folder);
-    expect(refusalOf(readHermes(board.file))).toMatchObject({
+    expect(refusalOf(readHermesBoard(board.file))).toMatchObject({
       code: "job_failed",
       detail: `${board.file} is locked by another program.`,
     });
@@ -275,7 +275,7 @@ describe("the file", () => {
   test("a missing board is refused, and not made", () => {
     const folder = scratch();
     for (const file of [path.join(folder, "kanban.db"), path.join(folder, "no", "kanban.db"), folder])
-      expect(refusalOf(readHermes(file)).code).toBe("not_found");
+      expect(refusalOf(readHermesBoard(file)).code).toBe("not_found");
     expect(readdirSync(folder)).toEqual([]);
   });
 
@@ -288,7 +288,9 @@ describe("the file", () => {
       '"task_runs" has no column "ended_at"',
     ],
   ])("an unknown schema is refused, and does not look empty: %j", (sql, cause) => {
-    expect(refusalOf(readHermes(database(sql))).detail).toBe(`The board has an unknown schema: ${cause}.`);
+    expect(refusalOf(readHermesBoard(database(sql))).detail).toBe(
+      `The board has an unknown schema: ${cause}.`,
+    );
   });
 
   test("what is not a database, or is half of one, is refused and left as it is", () => {
@@ -301,9 +303,9 @@ describe("the file", () => {
       [whole.subarray(0, whole.length / 2), "is damaged"],
     ] as const) {
       writeFileSync(board.file, bytes);
-      const before = snapshotOf(board.folder);
-      expect(refusalOf(readHermes(board.file)).detail).toBe(`${board.file} ${said}.`);
-      expect(snapshotOf(board.folder)).toEqual(before);
+      const before = snapshotFolder(board.folder);
+      expect(refusalOf(readHermesBoard(board.file)).detail).toBe(`${board.file} ${said}.`);
+      expect(snapshotFolder(board.folder)).toEqual(before);
     }
   });
 });
@@ -317,7 +319,7 @@ describe("finding boards", () => {
     const user = scratch();
     const home = writeFiles(path.join(user, ".hermes"), Object.fromEntries(names.map((name) => [name, ""])));
     setEnv("HOME", user);
-    expect(hermesBoards("~/.hermes")).toEqual([
+    expect(listHermesBoards("~/.hermes")).toEqual([
       { slug: null, file: path.join(home, "kanban.db") },
       { slug: "api-2", file: path.join(home, "kanban/boards/api-2/kanban.db") },
       { slug: "web", file: path.join(home, "kanban/boards/web/kanban.db") },
@@ -327,6 +329,6 @@ describe("finding boards", () => {
   test("a file, or a path with no board, gives itself", () => {
     const { file, folder } = newBoard();
     for (const typed of [file, path.join(folder, "nowhere")])
-      expect(hermesBoards(typed)).toEqual([{ slug: null, file: typed }]);
+      expect(listHermesBoards(typed)).toEqual([{ slug: null, file: typed }]);
   });
 });

@@ -1,15 +1,15 @@
 import { describe, expect, test } from "vitest";
-import { must } from "@/lib/domain/decision";
-import { readLinear } from "@/lib/integrations/linear";
-import { linearStandIn, type LinearFault } from "../support/linear";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { readLinearIssues } from "@/lib/integrations/linear";
+import { startFakeLinear, type LinearFault } from "../support/linear";
 import { closing, refusalOf, SOON_MS } from "./samples";
 
 async function newLinear(options?: { pageSize: number }) {
-  const linear = closing(await linearStandIn(options));
+  const linear = closing(await startFakeLinear(options));
   const { endpoint, team, key } = linear;
-  const attempt = (more?: Partial<Parameters<typeof readLinear>[0]>) =>
-    readLinear({ endpoint, team, key, ...more });
-  const read = async (changedSince?: string) => must(await attempt({ changedSince }));
+  const attempt = (more?: Partial<Parameters<typeof readLinearIssues>[0]>) =>
+    readLinearIssues({ endpoint, team, key, ...more });
+  const read = async (changedSince?: string) => unwrapOrThrow(await attempt({ changedSince }));
   return { ...linear, attempt, read };
 }
 const idsOf = ({ records }: { records: { id: string }[] }) => records.map(({ id }) => id).sort();
@@ -101,7 +101,10 @@ describe("issues", () => {
 
   test("a team without issues is empty, and an unknown team is refused", async () => {
     const linear = await newLinear();
-    expect(must(await linear.attempt({ team: "eng" }))).toMatchObject({ records: [], watermark: null });
+    expect(unwrapOrThrow(await linear.attempt({ team: "eng" }))).toMatchObject({
+      records: [],
+      watermark: null,
+    });
     expect(refusalOf(await linear.attempt({ team: "OPS" })).code).toBe("not_found");
   });
 });

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { adapterFor } from "@/lib/integrations/nudges";
-import { commandAdapter } from "@/lib/integrations/nudges/command";
-import { desktopAdapter } from "@/lib/integrations/nudges/desktop";
-import { osascriptStandIn } from "../support/osascript";
+import { createNudgeAdapter } from "@/lib/integrations/nudges";
+import { createCommandNudgeAdapter } from "@/lib/integrations/nudges/command";
+import { createDesktopNudgeAdapter } from "@/lib/integrations/nudges/desktop";
+import { installFakeOsascript } from "../support/osascript";
 import { HOSTILE, NOTICE, scratch, setEnv, SOON_MS } from "./samples";
 
 const SENT = { outcome: "sent" };
@@ -32,7 +32,7 @@ describe("a command", () => {
     const { folder, program, given } = recorder("tell me");
     setEnv("HOME", folder);
     const args = ["--to", "$HOME; *"];
-    const adapter = adapterFor("command", { command: ["~/tell me", ...args] });
+    const adapter = createNudgeAdapter("command", { command: ["~/tell me", ...args] });
     const notice = { ...NOTICE, title: HOSTILE, message: `\0${HOSTILE}` };
     expect(adapter.render(notice)).toEqual({ program, args, input: notice });
     expect(await adapter.verify()).toBeUndefined();
@@ -47,7 +47,7 @@ describe("a command", () => {
     setEnv("DOCKET_TOKEN", "hush");
     setEnv("LINEAR_API_KEY", "hush");
     setEnv("GATEWAY_ROOM", "kitchen");
-    await adapterFor("command", { command: ["tell"] }).send(NOTICE);
+    await createNudgeAdapter("command", { command: ["tell"] }).send(NOTICE);
     expect(given().env).toContain("GATEWAY_ROOM");
     expect(given().env).not.toContain("DOCKET_TOKEN");
     expect(given().env).not.toContain("LINEAR_API_KEY");
@@ -59,14 +59,14 @@ describe("a command", () => {
     ["exit 137", "unknown", "sh exited with status 137."],
     ["kill -9 $$", "unknown", "sh was killed before it finished."],
   ])("%j is %s", async (script, outcome, reason) => {
-    expect(await adapterFor("command", shell(script)).send(NOTICE)).toEqual({ outcome, reason });
+    expect(await createNudgeAdapter("command", shell(script)).send(NOTICE)).toEqual({ outcome, reason });
   });
 
   test("one that is missing, is a folder or may not be run is a sure failure", async () => {
     const folder = scratch();
     writeFileSync(path.join(folder, "plain"), "");
     for (const command of [[path.join(folder, "missing")], [folder], [path.join(folder, "plain")], []]) {
-      const adapter = adapterFor("command", { command });
+      const adapter = createNudgeAdapter("command", { command });
       expect(await adapter.verify()).toMatch(/^There is no program/);
       expect(await adapter.send(NOTICE)).toEqual({
         outcome: "failed",
@@ -76,7 +76,7 @@ describe("a command", () => {
   });
 
   test("one that hangs is stopped, and is unknown", async () => {
-    expect(await commandAdapter(shell("sleep 600 & wait"), SOON_MS).send(NOTICE)).toEqual({
+    expect(await createCommandNudgeAdapter(shell("sleep 600 & wait"), SOON_MS).send(NOTICE)).toEqual({
       outcome: "unknown",
       reason: "sh timed out and was stopped.",
     });
@@ -84,7 +84,7 @@ describe("a command", () => {
 
   test("it may ignore its input, say a great deal, and leave something running", async () => {
     const pidFile = path.join(scratch(), "pid");
-    const adapter = adapterFor(
+    const adapter = createNudgeAdapter(
       "command",
       shell('head -c 1000000 /dev/zero; sleep 600 & echo $! > "$0"', pidFile),
     );
@@ -97,13 +97,13 @@ describe("a command", () => {
 
 describe("the desktop", () => {
   test("on macOS, text reaches the notification as it is, through a script that never changes", async () => {
-    const mac = osascriptStandIn(scratch());
+    const mac = installFakeOsascript(scratch());
     setEnv("PATH", mac.PATH);
-    const adapter = desktopAdapter("darwin");
+    const adapter = createDesktopNudgeAdapter("darwin");
     const hostile = { title: `-e ${HOSTILE}`, message: HOSTILE };
     expect(await adapter.verify()).toBeUndefined();
-    expect(await adapter.send(NOTICE)).toEqual(SENT);
-    expect(await adapter.send({ ...NOTICE, ...hostile })).toEqual(SENT);
+    for (const notice of [NOTICE, { ...NOTICE, ...hostile }])
+      expect(await adapter.send(notice)).toEqual({ outcome: "unconfirmed" });
     const { notifications, calls } = mac.state();
     expect(notifications).toEqual([adapter.render(NOTICE), hostile]);
     expect(calls[1]!.script).toBe(calls[0]!.script);
@@ -111,7 +111,7 @@ describe("the desktop", () => {
 
   test("on Linux, text is neither an option, an escape nor markup", async () => {
     const { given } = recorder("notify-send");
-    const adapter = desktopAdapter("linux");
+    const adapter = createDesktopNudgeAdapter("linux");
     const notice = { ...NOTICE, title: "--help\0", message: "<b>R&D</b> in C:\\new $(echo a)" };
     const args = [
       "--app-name=Docket",
@@ -126,7 +126,7 @@ describe("the desktop", () => {
 
   test("without its program, it names it and fails", async () => {
     setEnv("PATH", scratch());
-    const adapter = adapterFor("desktop", {});
+    const adapter = createNudgeAdapter("desktop", {});
     expect(await adapter.verify()).toMatch(/no program "(notify-send|osascript)"/);
     expect((await adapter.send(NOTICE)).outcome).toBe("failed");
   });

@@ -1,18 +1,18 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { adapterFor } from "@/lib/integrations/nudges";
-import { osascript } from "@/lib/integrations/nudges/osascript";
-import { SCRIPT } from "@/lib/integrations/nudges/reminders-script";
-import { osascriptStandIn } from "../support/osascript";
+import { createNudgeAdapter } from "@/lib/integrations/nudges";
+import { osascriptInvocation } from "@/lib/integrations/nudges/osascript";
+import { APPLE_REMINDERS_SCRIPT } from "@/lib/integrations/nudges/reminders-script";
+import { installFakeOsascript } from "../support/osascript";
 import { HOSTILE, NOTICE, scratch, setEnv } from "./samples";
 
 const SENT = { outcome: "sent" };
 const SINCE = "2027-03-01T12:00:00.000Z";
 
 function setUp(lists = ["Home", "Docket"], list = "Docket") {
-  const mac = osascriptStandIn(scratch(), lists);
+  const mac = installFakeOsascript(scratch(), lists);
   setEnv("PATH", mac.PATH);
-  return { mac, adapter: adapterFor("reminders", { list }) };
+  return { mac, adapter: createNudgeAdapter("reminders", { list }) };
 }
 
 test("a reminder is what was rendered, in the named list, with the key in its notes", async () => {
@@ -34,7 +34,7 @@ test("a reminder is what was rendered, in the named list, with the key in its no
 
 test("there is no second reminder, when sent twice at once or after it is ticked off and moved", async () => {
   const { mac, adapter } = setUp();
-  const other = adapterFor("reminders", { list: "Docket" });
+  const other = createNudgeAdapter("reminders", { list: "Docket" });
   expect(await Promise.all([adapter.send(NOTICE), other.send(NOTICE)])).toEqual([SENT, SENT]);
   mac.complete();
   mac.change(({ lists: [home, docket] }) => home!.reminders.push(docket!.reminders.pop()!));
@@ -79,7 +79,8 @@ test("hostile text stays text, outside the script, and a list's accents may be c
   expect(await adapter.send({ key: text, title: text, message: text, url: "" })).toEqual(SENT);
   expect(await adapter.find!(text, SINCE)).toBe(true);
   expect(mac.reminders()).toMatchObject([{ name: text, body: expect.stringContaining(`${text}\n`) }]);
-  for (const call of mac.state().calls) expect(call).toEqual({ script: SCRIPT, args: [expect.any(String)] });
+  for (const call of mac.state().calls)
+    expect(call).toEqual({ script: APPLE_REMINDERS_SCRIPT, args: [expect.any(String)] });
 });
 
 test("without permission it says where to give it, and cannot say what has arrived", async () => {
@@ -105,7 +106,10 @@ test.each(["die", "time out"] as const)(
 test("a reminder whose sender was killed as it was written is found", async () => {
   const { mac, adapter } = setUp();
   mac.set({ afterWrite: "kill parent" });
-  const { args } = osascript(SCRIPT, { action: "send", ...(adapter.render(NOTICE) as object) });
+  const { args } = osascriptInvocation(APPLE_REMINDERS_SCRIPT, {
+    action: "send",
+    ...(adapter.render(NOTICE) as object),
+  });
   const sender = 'require("node:child_process").spawnSync("osascript", process.argv.slice(1))';
   expect(spawnSync(process.execPath, ["-e", sender, "--", ...args]).signal).toBe("SIGKILL");
   expect(await adapter.find!(NOTICE.key, SINCE)).toBe(true);
@@ -113,5 +117,5 @@ test("a reminder whose sender was killed as it was written is found", async () =
 
 test("without osascript it says that it needs macOS", async () => {
   setEnv("PATH", scratch());
-  expect(await adapterFor("reminders", { list: "Docket" }).verify()).toMatch(/needs macOS/);
+  expect(await createNudgeAdapter("reminders", { list: "Docket" }).verify()).toMatch(/needs macOS/);
 });

@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from "vitest";
 import type { Decision, Refusal } from "@/lib/domain/decision";
-import type { Notice } from "@/lib/domain/nudges/adapter";
-import { scratchFolder } from "../support/folders";
+import type { NudgeMessage } from "@/lib/domain/nudges/adapter";
+import { createTempFolder } from "../support/folders";
 
-export const NOTICE: Notice = {
+export const NOTICE: NudgeMessage = {
   key: "review-7",
   title: "Review is waiting",
   message: "Check the invoice totals",
@@ -17,7 +17,7 @@ export const HOSTILE = `"); throw 1; // '\\ \`echo a\` $(echo b) \${c} $& \r\nX-
 export const SOON_MS = 300;
 
 export function scratch(): string {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   return folder;
 }

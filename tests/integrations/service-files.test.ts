@@ -1,21 +1,21 @@
 import { symlinkSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { nodeJob } from "@/lib/integrations/service/job";
-import { launchd } from "@/lib/integrations/service/launchd";
-import type { Job } from "@/lib/integrations/service/manager";
-import { systemd } from "@/lib/integrations/service/systemd";
-import { scratchFolder, writeFiles } from "../support/folders";
+import { createNodeServiceJob } from "@/lib/integrations/service/job";
+import { createLaunchdManager } from "@/lib/integrations/service/launchd";
+import type { ServiceJob } from "@/lib/integrations/service/manager";
+import { createSystemdManager } from "@/lib/integrations/service/systemd";
+import { createTempFolder, writeFiles } from "../support/folders";
 
 const AWKWARD = String.raw`/Zoë's "50%h" & <$USER> a\b`;
-const JOB: Job = {
+const JOB: ServiceJob = {
   command: ["/my tools/node", "--home", AWKWARD],
   searchPath: `${AWKWARD}:/bin`,
-  output: `${AWKWARD}/out`,
+  outputFile: `${AWKWARD}/out`,
 };
 
 test("a unit escapes each path as its own line is read", () => {
-  expect(systemd("docket").render(JOB).split("\n")).toEqual(
+  expect(createSystemdManager("docket").render(JOB).split("\n")).toEqual(
     expect.arrayContaining([
       String.raw`ExecStart="/my tools/node" "--home" "/Zoë's \"50%%h\" & <$$USER> a\\b"`,
       String.raw`Environment="PATH=/Zoë's \"50%%h\" & <$USER> a\\b:/bin"`,
@@ -27,13 +27,13 @@ test("a unit escapes each path as its own line is read", () => {
 });
 
 test("a Node whose path systemd would refuse is started through env", () => {
-  expect(systemd("docket").render({ ...JOB, command: ["/o'neil/node"] })).toContain(
+  expect(createSystemdManager("docket").render({ ...JOB, command: ["/o'neil/node"] })).toContain(
     `ExecStart="/usr/bin/env" "/o'neil/node"\n`,
   );
 });
 
 test("a property list escapes each path as XML", () => {
-  const text = launchd("docket").render(JOB).replace(/>\s+</g, "><");
+  const text = createLaunchdManager("docket").render(JOB).replace(/>\s+</g, "><");
   const escaped = String.raw`/Zoë's "50%h" &amp; &lt;$USER&gt; a\b`;
   for (const part of [
     "<key>Label</key><string>local.docket</string>",
@@ -46,25 +46,25 @@ test("a property list escapes each path as XML", () => {
 });
 
 test("a path with a line break is refused by name", () => {
-  expect(() => nodeJob(["--home", "/a\nb"], "/out")).toThrow(
+  expect(() => createNodeServiceJob(["--home", "/a\nb"], "/out")).toThrow(
     String.raw`"/a\nb", which has a control character`,
   );
 });
 
 test("the job's PATH keeps the user's own folders, and gains Node's and the usual ones", () => {
   const PATH = "/app/node_modules/.bin:.:/mine::/bad\n:/usr/bin";
-  expect(nodeJob([], "/out", "/node/bin/node", PATH).searchPath).toBe(
+  expect(createNodeServiceJob([], "/out", "/node/bin/node", PATH).searchPath).toBe(
     "/mine:/usr/bin:/node/bin:/opt/homebrew/bin:/usr/local/bin:/bin:/usr/sbin:/sbin",
   );
 });
 
 test("Homebrew's Node is named by the link that outlasts an upgrade, if that leads to it", () => {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   writeFiles(folder, { "Cellar/node/22.1/bin/node": "", "Cellar/node/20.1/bin/node": "", "opt/.keep": "" });
   symlinkSync("../Cellar/node/22.1", path.join(folder, "opt/node"));
   const programFor = (version: string) =>
-    nodeJob([], "/out", `${folder}/Cellar/node/${version}/bin/node`).command[0];
+    createNodeServiceJob([], "/out", `${folder}/Cellar/node/${version}/bin/node`).command[0];
   expect(programFor("22.1")).toBe(`${folder}/opt/node/bin/node`);
   expect(programFor("20.1")).toBe(`${folder}/Cellar/node/20.1/bin/node`);
 });

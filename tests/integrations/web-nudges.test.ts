@@ -1,17 +1,18 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import type { Sending } from "@/lib/domain/nudges/adapter";
-import { adapterFor } from "@/lib/integrations/nudges";
-import { ntfyAdapter } from "@/lib/integrations/nudges/ntfy";
-import { webhookAdapter } from "@/lib/integrations/nudges/webhook";
-import { ntfyStandIn, type NtfyFault } from "../support/ntfy";
+import type { NudgeSendResult } from "@/lib/domain/nudges/adapter";
+import { createNudgeAdapter } from "@/lib/integrations/nudges";
+import { createNtfyNudgeAdapter } from "@/lib/integrations/nudges/ntfy";
+import { createWebhookNudgeAdapter } from "@/lib/integrations/nudges/webhook";
+import { startFakeNtfy, type NtfyFault } from "../support/ntfy";
 import { closing, HOSTILE, NOTICE, scratch, SOON_MS } from "./samples";
 
 const SENT = { outcome: "sent" };
 const NOON = "2027-03-01T12:00:00.000Z";
 
-const newServer = async (options?: Parameters<typeof ntfyStandIn>[0]) => closing(await ntfyStandIn(options));
+const newServer = async (options?: Parameters<typeof startFakeNtfy>[0]) =>
+  closing(await startFakeNtfy(options));
 
 describe.each(["ntfy", "webhook"] as const)("what ntfy and a webhook share: %s", (name) => {
   async function setUp({ token, timeoutMs }: { token?: string; timeoutMs?: number } = {}) {
@@ -19,8 +20,8 @@ describe.each(["ntfy", "webhook"] as const)("what ntfy and a webhook share: %s",
     const tokenFile = token && path.join(scratch(), "token");
     const adapter =
       name === "ntfy"
-        ? ntfyAdapter({ server: far.server, topic: far.topic, tokenFile }, timeoutMs)
-        : webhookAdapter({ url: far.webhook, tokenFile }, timeoutMs);
+        ? createNtfyNudgeAdapter({ server: far.server, topic: far.topic, tokenFile }, timeoutMs)
+        : createWebhookNudgeAdapter({ url: far.webhook, tokenFile }, timeoutMs);
     return { far, adapter, tokenFile: tokenFile!, arrived: name === "ntfy" ? far.messages : far.hooks };
   }
 
@@ -63,7 +64,7 @@ describe.each(["ntfy", "webhook"] as const)("what ntfy and a webhook share: %s",
     expect(arrived).toHaveLength(1);
   });
 
-  test.each<[NtfyFault, Sending["outcome"], number?]>([
+  test.each<[NtfyFault, NudgeSendResult["outcome"], number?]>([
     ["throttle", "failed"],
     [{ status: 429, headers: { "Retry-After": "90" } }, "failed", 90],
     [{ status: 503, headers: { "Retry-After": "Mon, 01 Jan 2001 00:00:00 GMT" } }, "failed", 0],
@@ -100,7 +101,7 @@ describe.each(["ntfy", "webhook"] as const)("what ntfy and a webhook share: %s",
 describe("ntfy", () => {
   async function setUp(now?: () => number) {
     const far = await newServer({ now });
-    return { far, adapter: adapterFor("ntfy", { server: `${far.server}/`, topic: far.topic }) };
+    return { far, adapter: createNudgeAdapter("ntfy", { server: `${far.server}/`, topic: far.topic }) };
   }
 
   test("a message has its topic, text and link, and a tag that differs by key", async () => {
@@ -138,13 +139,13 @@ describe("ntfy", () => {
 
   test("verifying names a bad topic, the wrong address and a sick server", async () => {
     const { far, adapter } = await setUp();
-    const two = adapterFor("ntfy", { server: far.server, topic: "one,two" });
+    const two = createNudgeAdapter("ntfy", { server: far.server, topic: "one,two" });
     expect(await two.verify()).toMatch(/topic is 1 to 64/);
     expect((await two.send(NOTICE)).outcome).toBe("failed");
     expect(await two.find!(NOTICE.key, NOON)).toBeUndefined();
     expect(far.requests).toEqual([]);
 
-    const deep = adapterFor("ntfy", { server: `${far.server}/${far.topic}`, topic: far.topic });
+    const deep = createNudgeAdapter("ntfy", { server: `${far.server}/${far.topic}`, topic: far.topic });
     expect(await deep.verify()).toMatch(/without the topic/);
     far.always({ status: 200, body: { healthy: false } });
     expect(await adapter.verify()).toMatch(/No working ntfy server/);
@@ -186,7 +187,7 @@ describe("a webhook", () => {
   test("it gets the notice and nothing more, with the key as its idempotency key", async () => {
     const far = await newServer();
     const wider = { ...NOTICE, evidence: "not for outside" };
-    await adapterFor("webhook", { url: far.webhook }).send(wider);
+    await createNudgeAdapter("webhook", { url: far.webhook }).send(wider);
     expect(far.hooks[0]!.json).toEqual(NOTICE);
     expect(far.hooks[0]!.headers["idempotency-key"]).toBe(NOTICE.key);
   });
@@ -198,7 +199,7 @@ describe("a webhook", () => {
       far.webhook.replace("http", "hush"),
       far.webhook.replace("//", "//me:hush@"),
     ]) {
-      const adapter = adapterFor("webhook", { url });
+      const adapter = createNudgeAdapter("webhook", { url });
       const reason = await adapter.verify();
       expect(reason).toMatch(/^The address must/);
       expect(reason).not.toContain("hush");
@@ -209,7 +210,10 @@ describe("a webhook", () => {
 
   test("a key that no header can carry is a sure failure", async () => {
     const far = await newServer();
-    const sending = await adapterFor("webhook", { url: far.webhook }).send({ ...NOTICE, key: "a\r\nb" });
+    const sending = await createNudgeAdapter("webhook", { url: far.webhook }).send({
+      ...NOTICE,
+      key: "a\r\nb",
+    });
     expect(sending.outcome).toBe("failed");
     expect(far.requests).toEqual([]);
   });

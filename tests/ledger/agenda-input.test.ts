@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import type { OperationName } from "@/lib/contracts/operations";
-import { refusalIn } from "@/lib/domain/decision";
-import { todo } from "../support/agenda";
-import { openDesk, refusal } from "../support/desk";
-import { contents } from "../support/invariants";
-import { READY } from "../support/work";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { createTodo } from "../support/agenda";
+import { openTestApp, expectRefusal } from "../support/test-app";
+import { serialiseLedger } from "../support/invariants";
+import { READY_TASK_INPUT } from "../support/work";
 
 const title = "Thing";
 const repeating = (repeat: object) => ({ title, repeat });
@@ -44,25 +44,25 @@ const REFUSED: [OperationName, object, string][] = [
 ];
 
 test("bad input is refused with its reason, and changes nothing", async () => {
-  const desk = await openDesk();
-  await desk.owner("createCase", { title });
-  const before = contents(desk.sqlite());
+  const app = await openTestApp();
+  await app.owner("createCase", { title });
+  const before = serialiseLedger(app.sqlite());
   for (const [name, input, reason] of REFUSED)
-    expect(await refusal(desk.owner(name, input)), JSON.stringify(input)).toMatchObject({
+    expect(await expectRefusal(app.owner(name, input)), JSON.stringify(input)).toMatchObject({
       code: "invalid_input",
       detail: expect.stringContaining(reason),
     });
-  expect(contents(desk.sqlite())).toBe(before);
+  expect(serialiseLedger(app.sqlite())).toBe(before);
 });
 
 test.each(["0000-01-01", "0099-12-31", "9999-12-25", "9999-12-31"])(
   "repeats at %s break no request",
   async (day) => {
-    const { owner } = await openDesk();
+    const { owner } = await openTestApp();
     const faults: string[] = [];
     const attempt = (name: OperationName, input: object) =>
       owner(name, input).catch((error: unknown) => {
-        if (!refusalIn(error)) faults.push(`${name} ${JSON.stringify(input)}: ${String(error)}`);
+        if (!getRefusalFromError(error)) faults.push(`${name} ${JSON.stringify(input)}: ${String(error)}`);
       });
     const rhythms = [
       { unit: "day" },
@@ -74,13 +74,16 @@ test.each(["0000-01-01", "0099-12-31", "9999-12-25", "9999-12-31"])(
       for (const manner of [{}, { missed: "lapse" }, { from: "completion", missed: "lapse" }]) {
         const repeat = { ...rhythm, ...manner };
         const [moved, kept] = [
-          await todo(owner, title, { dueOn: day, repeat }),
-          await todo(owner, title, { dueOn: day }),
+          await createTodo(owner, title, { dueOn: day, repeat }),
+          await createTodo(owner, title, { dueOn: day }),
         ];
         await attempt("updateTask", { ...kept, repeat });
-        await attempt("skipOccurrence", await todo(owner, title, { ...READY, dueOn: day, repeat }));
+        await attempt(
+          "skipOccurrence",
+          await createTodo(owner, title, { ...READY_TASK_INPUT, dueOn: day, repeat }),
+        );
         await attempt("completeTask", moved);
-        await attempt("completeTask", { ...(await todo(owner, title, { repeat })), on: day });
+        await attempt("completeTask", { ...(await createTodo(owner, title, { repeat })), on: day });
       }
     for (const on of ["1000-01-01", "2027-03-01", "2999-12-31"]) {
       for (const name of ["getCatchUp", "getBriefing"] as const) await attempt(name, { on });

@@ -1,37 +1,37 @@
 import { expect, test } from "vitest";
-import { DAY } from "@/lib/domain/agenda/time";
-import { caughtUp, LAPSING, titlesOf, todo } from "../support/agenda";
-import { openDesk, refusedAs } from "../support/desk";
-import { expectSound } from "../support/invariants";
-import { ready } from "../support/work";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { catchUpTitlesByGroup, WEEKLY_LAPSING_REPEAT, itemTitles, createTodo } from "../support/agenda";
+import { openTestApp, getRefusalCode } from "../support/test-app";
+import { expectLedgerInvariants } from "../support/invariants";
+import { createReadyTask } from "../support/work";
 
 /** One of each thing that a break leaves behind. */
 async function afterDays(days: number) {
-  const desk = await openDesk();
-  const { owner } = desk;
+  const app = await openTestApp();
+  const { owner } = app;
   const dueOn = "2027-03-02";
   const made = {
-    bins: await todo(owner, "Bins", { dueOn, repeat: LAPSING }),
-    letter: await todo(owner, "Letter", { dueOn, plannedOn: dueOn }),
-    rent: await todo(owner, "Rent", { dueOn, repeat: { unit: "month" } }),
-    tax: await todo(owner, "Tax", { dueOn, dueKind: "hard" }),
-    book: await todo(owner, "Book", { dueOn, owedTo: "Ada" }),
-    leak: await todo(owner, "Leak", { dueOn, priority: "P1" }),
+    bins: await createTodo(owner, "Bins", { dueOn, repeat: WEEKLY_LAPSING_REPEAT }),
+    letter: await createTodo(owner, "Letter", { dueOn, plannedOn: dueOn }),
+    rent: await createTodo(owner, "Rent", { dueOn, repeat: { unit: "month" } }),
+    tax: await createTodo(owner, "Tax", { dueOn, dueKind: "hard" }),
+    book: await createTodo(owner, "Book", { dueOn, owedTo: "Ada" }),
+    leak: await createTodo(owner, "Leak", { dueOn, priority: "P1" }),
     visit: { id: (await owner("addAppointment", { title: "Visit", on: dueOn })).id },
   };
   await owner("markSeen");
-  desk.pass(days * DAY);
+  app.advanceClock(days * DAY_SECONDS);
   const state = async () => [
     (await owner("getAppointment", made.visit)).state,
     (await owner("getTask", made.bins)).dueOn,
     (await owner("getTask", made.letter)).plannedOn,
   ];
-  return { desk, owner, state, ...made };
+  return { app, owner, state, ...made };
 }
 const UNTIDIED = ["planned", "2027-03-02", "2027-03-02"];
 
 test("after three weeks the owner gets two numbers, and one batch tidies without touching a deadline", async () => {
-  const { desk, owner, state } = await afterDays(21);
+  const { app, owner, state } = await afterDays(21);
   const before = await owner("getCatchUp");
   expect(before).toMatchObject({ mode: "return", needs: { now: 4, later: 2 } });
   expect(before.groups[0].items.filter(({ urgent }: any) => !urgent)).toMatchObject([{ title: "Letter" }]);
@@ -39,17 +39,21 @@ test("after three weeks the owner gets two numbers, and one batch tidies without
 
   const { tidied } = await owner("markSeen");
   expect(await state()).toEqual(["unconfirmed", "2027-03-23", null]);
-  expect(await owner("getCatchUp")).toMatchObject({ mode: "normal", groups: before.groups });
+  // Tidying edits a to-do, so its version moves on.
+  const groups = JSON.parse(
+    JSON.stringify(before.groups, (key, value) => (key === "version" ? undefined : value)),
+  );
+  expect(await owner("getCatchUp")).toMatchObject({ mode: "normal", groups });
   expect((await owner("listBatches")).items).toMatchObject([
     { id: tidied.batchId, kind: "tidy", steps: { length: 3 } },
   ]);
   expect((await owner("markSeen")).tidied).toBeNull();
-  expectSound(desk.sqlite());
+  expectLedgerInvariants(app.sqlite());
 });
 
 test("on an ordinary day appointments are left alone, and nobody else's look tidies", async () => {
-  const { desk, owner, state } = await afterDays(6);
-  for (const other of [await desk.agent("Op", "operator"), await desk.person("Pat", "operator")])
+  const { app, owner, state } = await afterDays(6);
+  for (const other of [await app.agent("Op", "operator"), await app.person("Pat", "operator")])
     expect((await other("markSeen")).tidied).toBeNull();
   expect([(await owner("getCatchUp")).mode, await state()]).toEqual(["normal", UNTIDIED]);
   await owner("markSeen");
@@ -57,13 +61,13 @@ test("on an ordinary day appointments are left alone, and nobody else's look tid
 });
 
 test("one undo takes it all back, and it is not tidied again", async () => {
-  const { desk, owner, state } = await afterDays(21);
+  const { app, owner, state } = await afterDays(21);
   const batch = { id: (await owner("markSeen")).tidied.batchId };
   await owner("undoBatch", batch);
-  desk.pass(8 * DAY);
+  app.advanceClock(8 * DAY_SECONDS);
   expect([(await owner("markSeen")).tidied, await state()]).toEqual([null, UNTIDIED]);
-  expect((await caughtUp(owner)).today).toEqual(["Bins"]);
-  expect(await refusedAs(owner("undoBatch", batch))).toBe("illegal_transition");
+  expect((await catchUpTitlesByGroup(owner)).today).toEqual(["Bins"]);
+  expect(await getRefusalCode(owner("undoBatch", batch))).toBe("illegal_transition");
 });
 
 test("an undo leaves what has moved on since, and takes back the rest", async () => {
@@ -75,17 +79,17 @@ test("an undo leaves what has moved on since, and takes back the rest", async ()
 });
 
 test("an eleventh overdue item is a return too, and so is the seventh day", async () => {
-  const desk = await openDesk();
-  const { owner } = desk;
+  const app = await openTestApp();
+  const { owner } = app;
   const mode = async () => (await owner("getCatchUp", { limit: 1 })).mode;
   await owner("markSeen");
-  desk.pass(7 * DAY - 1);
+  app.advanceClock(7 * DAY_SECONDS - 1);
   expect(await mode()).toBe("normal");
-  desk.pass(1);
+  app.advanceClock(1);
   expect(await mode()).toBe("return");
   await owner("markSeen");
   for (let n = 1; n <= 11; n++) {
-    await todo(owner, `Late ${n}`, { dueOn: "2027-03-01" });
+    await createTodo(owner, `Late ${n}`, { dueOn: "2027-03-01" });
     expect(await mode()).toBe(n > 10 ? "return" : "normal");
   }
 });
@@ -93,10 +97,10 @@ test("an eleventh overdue item is a return too, and so is the seventh day", asyn
 test("putting aside takes only to-dos that can wait, and can be undone, ended by a day, or cancelled", async () => {
   const { owner, letter } = await afterDays(21);
   const dueOn = "2027-03-02";
-  const shed = await todo(owner, "Shed", { dueOn });
-  await todo(owner, "Planned", { dueOn, plannedOn: "2027-03-25" });
-  await ready(owner, { dueOn });
-  const aside = async () => titlesOf(await owner("listAgenda", { view: "aside" }));
+  const shed = await createTodo(owner, "Shed", { dueOn });
+  await createTodo(owner, "Planned", { dueOn, plannedOn: "2027-03-25" });
+  await createReadyTask(owner, { dueOn });
+  const aside = async () => itemTitles(await owner("listAgenda", { view: "aside" }));
 
   const first = await owner("putAside");
   expect([first.count, await aside()]).toEqual([2, ["Letter", "Shed"]]);

@@ -1,18 +1,18 @@
 import { describe, expect, test } from "vitest";
-import { refusedAs } from "../support/desk";
-import { lastBatch, undoLast, withPeople } from "../support/filing";
-import { snapshotOf } from "../support/folders";
-import { contents } from "../support/invariants";
-import { MAIL, PLAN } from "../support/items";
+import { getRefusalCode } from "../support/test-app";
+import { getLastBatch, undoLastBatch, openAppWithPeople } from "../support/intake";
+import { snapshotFolder } from "../support/folders";
+import { serialiseLedger } from "../support/invariants";
+import { SAMPLE_MAIL, SAMPLE_INTAKE_PLAN } from "../support/items";
 
 describe("corrections", () => {
   const fromAda = (title: string) => ({
-    item: { ...MAIL, externalId: title, title, text: `Can you check the ${title}?` },
+    item: { ...SAMPLE_MAIL, externalId: title, title, text: `Can you check the ${title}?` },
   });
 
   test("twice the same propose a rule, which works only once its wording is confirmed, and mends its fixture", async () => {
-    const desk = await withPeople();
-    const { owner } = desk;
+    const app = await openAppWithPeople();
+    const { owner } = app;
     for (const title of ["Poster", "Banner"]) {
       expect((await owner("listRules")).total).toBe(0);
       await owner("updateCase", { id: (await owner("fileItem", fromAda(title))).caseId, domain: "life" });
@@ -22,17 +22,19 @@ describe("corrections", () => {
     const [{ id, wording }] = (await owner("listRules")).items;
     expect(wording).toBe("When an item is from ada@quill.example, file it under life.");
 
-    const fixture = await owner("saveFixture", { id: (await lastBatch(desk)).corrections[0].id });
+    const fixture = await owner("saveFixture", { id: (await getLastBatch(app)).corrections[0].id });
     expect(fixture).toMatchObject({
       passes: false,
       expected: { case: "new", domain: "life", people: ["Ada Quill"] },
       actual: { case: "new", domain: "work" },
     });
-    expect(await refusedAs(owner("confirmRule", { id, wording: "Something else" }))).toBe("version_conflict");
+    expect(await getRefusalCode(owner("confirmRule", { id, wording: "Something else" }))).toBe(
+      "version_conflict",
+    );
     await owner("confirmRule", { id, wording });
-    const before = [contents(desk.sqlite()), snapshotOf(desk.vault)];
+    const before = [serialiseLedger(app.sqlite()), snapshotFolder(app.vault)];
     expect(await owner("testFixtures")).toMatchObject({ total: 1, failed: 0 });
-    expect([contents(desk.sqlite()), snapshotOf(desk.vault)]).toEqual(before);
+    expect([serialiseLedger(app.sqlite()), snapshotFolder(app.vault)]).toEqual(before);
 
     await owner("removeRule", { id });
     await owner("updateCase", { id: (await owner("fileItem", fromAda("Leaflet"))).caseId, domain: "life" });
@@ -40,7 +42,7 @@ describe("corrections", () => {
   });
 
   test("the more specific rule wins, and a rule can set the sensitivity of any plan", async () => {
-    const { owner, agent } = await withPeople();
+    const { owner, agent } = await openAppWithPeople();
     await owner("addRule", {
       when: { sender: "ada@quill.example" },
       then: { priority: "P1", sensitivity: "restricted" },
@@ -49,7 +51,11 @@ describe("corrections", () => {
     expect(await owner("getCase", { id: (await owner("fileItem", fromAda("Poster"))).caseId })).toMatchObject(
       { priority: "P1", lane: "someday", sensitivity: "restricted" },
     );
-    expect(await (await agent("Router", "operator"))("fileItem", { item: MAIL, plan: PLAN })).toMatchObject({
+    expect(
+      await (
+        await agent("Router", "operator")
+      )("fileItem", { item: SAMPLE_MAIL, plan: SAMPLE_INTAKE_PLAN }),
+    ).toMatchObject({
       outcome: "applied",
       caseId: null,
     });
@@ -57,28 +63,28 @@ describe("corrections", () => {
   });
 
   test("a source note gives the check nothing to report, whatever it says and wherever it is moved", async () => {
-    const desk = await withPeople();
-    const { owner } = desk;
+    const app = await openAppWithPeople();
+    const { owner } = app;
     const right = await owner("createCase", { title: "Spring catalogue" });
     const { item } = fromAda("Poster");
     const { id } = await owner("fileItem", { item: { ...item, text: `${item.text} See [[Nowhere]].` } });
     const { sourceNote } = await owner("correctMessage", { id, caseId: right.ref });
-    await desk.settle();
+    await app.waitForIndex();
 
     expect((await owner("getNote", { path: sourceNote })).body).toContain("[[Nowhere]]");
     expect((await owner("checkVault")).items.filter(({ path }: any) => path === sourceNote)).toEqual([]);
   });
 
   test("a batch is undone only as a whole", async () => {
-    const desk = await withPeople();
-    await desk.owner("fileItem", fromAda("Poster"));
-    const { id } = await lastBatch(desk);
-    expect(await refusedAs(desk.owner("undoChange", { id }))).toBe("illegal_transition");
+    const app = await openAppWithPeople();
+    await app.owner("fileItem", fromAda("Poster"));
+    const { id } = await getLastBatch(app);
+    expect(await getRefusalCode(app.owner("undoChange", { id }))).toBe("illegal_transition");
   });
 
   test("moving a message takes its to-dos along and drops the case that it had opened", async () => {
-    const desk = await withPeople();
-    const { owner } = desk;
+    const app = await openAppWithPeople();
+    const { owner } = app;
     const right = await owner("createCase", { title: "Spring catalogue", domain: "life" });
     const { id, caseId } = await owner("fileItem", fromAda("Poster"));
     await owner("correctMessage", {
@@ -93,11 +99,11 @@ describe("corrections", () => {
       messages: [{ id, entityNotes: ["People/Bo Reed.md"] }],
     });
     expect((await owner("getCase", { id: caseId })).lane).toBe("dropped");
-    expect((await lastBatch(desk)).corrections.map(({ field }: any) => field).sort()).toEqual([
+    expect((await getLastBatch(app)).corrections.map(({ field }: any) => field).sort()).toEqual([
       "case",
       "person",
     ]);
-    await undoLast(desk);
+    await undoLastBatch(app);
     expect(await owner("getCase", { id: caseId })).toMatchObject({
       lane: "todo",
       tasks: [{ domain: "work" }],

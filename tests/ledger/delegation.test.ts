@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { addSeconds, DAY } from "@/lib/domain/agenda/time";
-import { refusalIn } from "@/lib/domain/decision";
-import { createDesk, type Participant } from "../support/desk";
-import { READY } from "../support/work";
+import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { createTestApp, type TestParticipant } from "../support/test-app";
+import { READY_TASK_INPUT } from "../support/work";
+import { sampleOrSoak } from "../support/sweep";
 
 // Judges a delegation by what its holder can really do, and not by the rule that was meant to narrow it.
 const ACTIONS = ["getTask", "listTasks", "updateTask", "claimTask", "getNote", "step:ready:draft"];
@@ -55,11 +56,11 @@ const delegation = fc
       Object.fromEntries(Object.entries(all).filter(([name]) => kept.includes(name))) as typeof all,
   );
 
-async function powersOf(agent: Participant): Promise<string[]> {
+async function powersOf(agent: TestParticipant): Promise<string[]> {
   const can = (what: string, call: Promise<any>, more = (_: any): string[] => []) =>
     call.then(
       (answer) => [what, ...more(answer)],
-      (error) => (refusalIn(error) ? [] : Promise.reject(error)),
+      (error) => (getRefusalFromError(error) ? [] : Promise.reject(error)),
     );
   const tries = [
     can("list", agent("listTasks"), ({ items }) => items.map(({ ref }: any) => `list ${ref}`)),
@@ -83,13 +84,14 @@ test(
   "no chain of delegation ever lets anybody do more than the one before, then or later",
   { timeout: 120_000 },
   async () => {
-    const desk = await createDesk({ notes: NOTES });
-    const { owner } = desk;
+    const app = await createTestApp({ notes: NOTES });
+    const { owner } = app;
+    const numRuns = sampleOrSoak({ sample: 8, soak: 40 });
     const seen = { given: 0, refused: 0, powers: 0, longest: 0 };
     try {
       for (const title of ["One", "Two"]) await owner("createCase", { title });
-      for (const task of TASKS) await owner("createTask", { ...READY, ...task });
-      const agents = await Promise.all(["A", "B", "C", "D"].map((name) => desk.agent(name, "observer")));
+      for (const task of TASKS) await owner("createTask", { ...READY_TASK_INPUT, ...task });
+      const agents = await Promise.all(["A", "B", "C", "D"].map((name) => app.agent(name, "observer")));
       for (const agent of agents)
         await owner("revokeGrant", { id: (await agent("listGrants")).items[0].id, reason: "Bare" });
 
@@ -99,7 +101,7 @@ test(
         async (first, rest) => {
           const asked = ({ days, ...more }: typeof first) => ({
             ...more,
-            ...(days && { expiresAt: addSeconds(desk.now(), days * DAY) }),
+            ...(days && { expiresAt: addSeconds(app.now(), days * DAY_SECONDS) }),
           });
           const top = await owner("issueGrant", {
             holderId: agents[0]!.id,
@@ -123,7 +125,7 @@ test(
             await giver("issueGrant", request).then(
               (grant) => (expect(grant.depth).toBeLessThan(parent.depth), chain.push(grant), seen.given++),
               (error) => (
-                expect(["grant_widens", "not_found"]).toContain(refusalIn(error)?.code),
+                expect(["grant_widens", "not_found"]).toContain(getRefusalFromError(error)?.code),
                 seen.refused++
               ),
             );
@@ -138,7 +140,7 @@ test(
           await expectNarrowing();
           // A card that was within the parent when it was named need not stay there.
           await owner("updateTask", { id: "T-1", caseId: null, domain: "life" });
-          desk.pass(DAY);
+          app.advanceClock(DAY_SECONDS);
           await expectNarrowing();
 
           await owner("updateTask", { id: "T-1", caseId: "C-1" });
@@ -147,11 +149,11 @@ test(
           seen.longest = Math.max(seen.longest, chain.length);
         },
       );
-      await fc.assert(run, { seed: 5, numRuns: 40 });
+      await fc.assert(run, { seed: 5, numRuns });
     } finally {
-      await desk.close();
+      await app.close();
     }
     expect(seen.longest).toBe(4);
-    expect(Math.min(seen.given, seen.refused, seen.powers / 10)).toBeGreaterThan(40);
+    expect(Math.min(seen.given, seen.refused, seen.powers / 10)).toBeGreaterThan(numRuns);
   },
 );

@@ -2,48 +2,67 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
 import { verifyHistory } from "@/lib/ledger/history/verify";
-import { openDesk, refusal, refusedAs, type Desk } from "../support/desk";
+import { openTestApp, expectRefusal, getRefusalCode, type TestApp } from "../support/test-app";
 import { writeFiles } from "../support/folders";
-import { contents } from "../support/invariants";
-import { READY, ready, review } from "../support/work";
+import { serialiseLedger } from "../support/invariants";
+import { READY_TASK_INPUT, createReadyTask, postReview } from "../support/work";
 
 /** With a quote and a backslash, which JSON stores differently. */
 const SECRET = 'zebra"horse\\staple';
 
-function filesHolding({ home }: Desk, text: string): string[] {
+function filesHolding({ home }: TestApp, text: string): string[] {
   return readdirSync(home.folder, { recursive: true, encoding: "utf8" }).filter((name) => {
     const file = path.join(home.folder, name);
     return statSync(file).isFile() && readFileSync(file).includes(text);
   });
 }
 
+test("erasing a text that is part of a date leaves schedules whole, and still cleans what a task waits on", async () => {
+  const { owner } = await openTestApp();
+  const choir = await owner("addAppointment", {
+    kind: "appointment",
+    title: "Choir 2027-03",
+    on: "2027-03-10",
+    at: "19:00",
+  });
+  const { id } = await owner("createTask", { title: "Fees" });
+  await owner("moveTask", { id, to: "waiting", wait: { on: "Invoice 2027-03" } });
+
+  await owner("eraseText", { text: "2027-03", reason: "A mistake" });
+  expect(await owner("updateAppointment", { id: choir.id, place: "Hall" })).toMatchObject({
+    title: "Choir [erased]",
+    on: "2027-03-10",
+  });
+  expect((await owner("getTask", { id })).wait.on).toBe("Invoice [erased]");
+});
+
 test("a write that holds a secret is refused, and the secret is stored nowhere", async () => {
-  const desk = await openDesk({ notes: {} });
-  const ant = await desk.agent("Ant");
-  const claim = await ant("claimTask", { id: await ready(desk.owner) });
-  const { token } = await desk.owner("addAgent", { name: "Bee", role: "worker" });
-  const before = contents(desk.sqlite());
+  const app = await openTestApp({ notes: {} });
+  const ant = await app.agent("Ant");
+  const claim = await ant("claimTask", { id: await createReadyTask(app.owner) });
+  const { token } = await app.owner("addAgent", { name: "Bee", role: "worker" });
+  const before = serialiseLedger(app.sqlite());
 
   for (const [caller, name, input, field] of [
-    [desk.owner, "createTask", { title: "Fine", summary: `Use ${token}` }, "summary"],
+    [app.owner, "createTask", { title: "Fine", summary: `Use ${token}` }, "summary"],
     [ant, "heartbeat", { id: claim.id, progress: token }, "progress"],
     [ant, "writeNote", { action: "create", title: "Keys", text: token }, "text"],
   ] as const)
-    expect(await refusal(caller(name, input, "key"))).toMatchObject({
+    expect(await expectRefusal(caller(name, input, "key"))).toMatchObject({
       code: "secret_detected",
       errors: [{ path: field }],
     });
-  expect(contents(desk.sqlite())).toBe(before);
-  expect((await desk.owner("listRefusals")).total).toBe(3);
-  expect(filesHolding(desk, token)).toEqual([]);
+  expect(serialiseLedger(app.sqlite())).toBe(before);
+  expect((await app.owner("listRefusals")).total).toBe(3);
+  expect(filesHolding(app, token)).toEqual([]);
 });
 
 test("an erased text is gone from every file of the home folder, and the history still verifies", async () => {
-  const desk = await openDesk();
-  const { owner } = desk;
-  const ant = await desk.agent("Ant");
+  const app = await openTestApp();
+  const { owner } = app;
+  const ant = await app.agent("Ant");
   const said = `It is ${SECRET}.`;
-  const folder = writeFiles(path.join(desk.folder, "work"), { "log.txt": said });
+  const folder = writeFiles(path.join(app.folder, "work"), { "log.txt": said });
   await owner("updateSettings", { evidenceFolders: [folder] });
 
   const words = { title: said, summary: said, tags: [said], projectKey: said, sourceRefs: [said] };
@@ -54,7 +73,7 @@ test("an erased text is gone from every file of the home folder, and the history
     allowedEffects: ["send"],
     reviewGate: "human_before_effect",
   };
-  const { id } = await owner("createTask", { ...READY, ...words, ...policy, caseId });
+  const { id } = await owner("createTask", { ...READY_TASK_INPUT, ...words, ...policy, caseId });
   await ant("commentOnTask", { id, text: said });
   const first = await ant("claimTask", { id });
   await ant("postPlan", { id: first.id, text: said });
@@ -79,7 +98,7 @@ test("an erased text is gone from every file of the home folder, and the history
     ],
     clauses: [{ met: true, evidence: [0] }],
   });
-  await review(owner, submission, "approve", {
+  await postReview(owner, submission, "approve", {
     comment: said,
     clauseComments: [{ clause: 0, text: said }],
     closeout: said,
@@ -88,12 +107,12 @@ test("an erased text is gone from every file of the home folder, and the history
   await owner("revokeGrant", { id: grant.id, reason: said });
   expect((await owner("search", { q: "zebra" })).total).toBe(2);
 
-  const before = contents(desk.sqlite());
-  expect(await refusedAs(desk.key("eraseText", { text: SECRET }))).toBe("human_required");
+  const before = serialiseLedger(app.sqlite());
+  expect(await getRefusalCode(app.key("eraseText", { text: SECRET }))).toBe("human_required");
   const preview = await owner("eraseText", { text: SECRET, preview: true });
   expect(preview).toMatchObject({ erased: false, files: 1, remaining: [] });
   expect(preview.cards.map(({ ref }: any) => ref).sort()).toEqual(["C-1", "T-1"]);
-  expect(contents(desk.sqlite())).toBe(before);
+  expect(serialiseLedger(app.sqlite())).toBe(before);
 
   expect(await owner("eraseText", { text: SECRET, reason: "A password" })).toMatchObject({
     erased: true,
@@ -101,17 +120,17 @@ test("an erased text is gone from every file of the home folder, and the history
   });
   expect(await owner("getTask", { id })).toMatchObject({ title: "It is [erased].", status: "closed" });
   expect((await owner("search", { q: "zebra" })).total).toBe(0);
-  expect([...filesHolding(desk, "zebra"), ...filesHolding(desk, "staple")]).toEqual([]);
+  expect([...filesHolding(app, "zebra"), ...filesHolding(app, "staple")]).toEqual([]);
 
   await owner("eraseText", { text: "It is [" });
-  expect((await verifyHistory(desk.runtime().ledger.db)).problems).toEqual([]);
-  expect(() => desk.sqlite().exec("update events set payload = '{}'")).toThrow("append-only");
-  expect(() => desk.sqlite().exec("update claims set plan = ''")).toThrow("cannot change");
+  expect((await verifyHistory(app.runtime().ledger.db)).problems).toEqual([]);
+  expect(() => app.sqlite().exec("update events set payload = '{}'")).toThrow("append-only");
+  expect(() => app.sqlite().exec("update claims set plan = ''")).toThrow("cannot change");
 });
 
 test("erasing leaves states, names and notes alone, and says where the text stays", async () => {
-  const desk = await openDesk({ notes: { "Diary.md": "The word is cancelled" } });
-  const { owner } = desk;
+  const app = await openTestApp({ notes: { "Diary.md": "The word is cancelled" } });
+  const { owner } = app;
   const { id } = await owner("createTask", { title: "The word is cancelled" });
   await owner("moveTask", { id, to: "cancelled", reason: "No need" });
 
@@ -124,6 +143,6 @@ test("erasing leaves states, names and notes alone, and says where the text stay
     status: "cancelled",
   });
   expect(
-    await refusedAs(owner("updateTask", { id, title: "The word is cancelled", expectedVersion: 2 })),
+    await getRefusalCode(owner("updateTask", { id, title: "The word is cancelled", expectedVersion: 2 })),
   ).toBe("version_conflict");
 });

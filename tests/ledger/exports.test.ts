@@ -2,35 +2,35 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { parse } from "csv-parse/sync";
 import { describe, expect, test } from "vitest";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { createRuntime } from "@/lib/runtime/create-runtime";
-import { filesIn } from "@/lib/runtime/files";
-import { homeAt } from "@/lib/runtime/home";
-import { type ExportAsked, exportLedger } from "@/lib/runtime/keeping/export";
-import { restore } from "@/lib/runtime/keeping/restore";
-import { openDesk, refusal, refusedAs } from "../support/desk";
+import { listFilesRecursively } from "@/lib/runtime/files";
+import { resolveHomePaths } from "@/lib/runtime/home";
+import { type ExportOptions, exportLedgerToPath } from "@/lib/runtime/backups/export";
+import { restoreLedger } from "@/lib/runtime/backups/restore";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
 import { writeFiles } from "../support/folders";
-import { fillEveryTable, NOTES_OF_FULL_LEDGER, tablesIn } from "../support/full-ledger";
-import { FULL, restoring } from "../support/keeping";
-import { ready, review, work } from "../support/work";
+import { fillEveryTable, NOTES_OF_FULL_LEDGER, readAllTables } from "../support/full-ledger";
+import { FULL_EXPORT_OPTIONS, restoreAndRestart } from "../support/backups";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
 describe("an export", () => {
   test("restored into an empty home gives every row, and the same export again, and has no credential", async () => {
-    const desk = await openDesk({ notes: NOTES_OF_FULL_LEDGER });
-    await fillEveryTable(desk);
-    const [first, second] = ["a", "b"].map((name) => path.join(desk.folder, name)) as [string, string];
-    await exportLedger(desk.home, first, FULL);
+    const app = await openTestApp({ notes: NOTES_OF_FULL_LEDGER });
+    await fillEveryTable(app);
+    const [first, second] = ["a", "b"].map((name) => path.join(app.folder, name)) as [string, string];
+    await exportLedgerToPath(app.home, first, FULL_EXPORT_OPTIONS);
     const text = readFileSync(first, "utf8");
     // As an editor on Windows would save it.
     writeFileSync(first, `\uFEFF${text.replaceAll("\n", "\r\n")}\r\n`);
-    const home = homeAt(path.join(desk.folder, "new home"));
-    expect(await restore(home, first, { now: desk.now() })).toMatchObject({
+    const home = resolveHomePaths(path.join(app.folder, "new home"));
+    expect(await restoreLedger(home, first, { now: app.now() })).toMatchObject({
       kind: "export",
       setAside: null,
       problems: [],
     });
-    await createRuntime({ home, origin: () => "", clock: desk.now }).close();
-    await exportLedger(home, second, FULL);
+    await createRuntime({ home, origin: () => "", clock: app.now }).close();
+    await exportLedgerToPath(home, second, FULL_EXPORT_OPTIONS);
     expect(readFileSync(second, "utf8")).toBe(text);
 
     const kept = (file: string) => {
@@ -38,49 +38,51 @@ describe("an export", () => {
         credentials: _,
         idempotency_keys: __,
         sources: ___,
-        card_counts,
         note_links,
         sqlite_sequence,
         ...rest
-      } = tablesIn(file);
-      const unordered = [card_counts!.filter(({ count }) => count !== 0), note_links!, sqlite_sequence!];
+      } = readAllTables(file);
+      const unordered = [note_links!, sqlite_sequence!];
       return [rest, unordered.map((rows) => new Set(rows))];
     };
-    expect(kept(home.ledger)).toEqual(kept(desk.home.ledger));
+    expect(kept(home.ledger)).toEqual(kept(app.home.ledger));
     expect(text).toContain('"type":"file"');
     expect(
-      tablesIn(desk.home.ledger).credentials!.filter(({ secret_digest }) =>
+      readAllTables(app.home.ledger).credentials!.filter(({ secret_digest }) =>
         text.includes(secret_digest as string),
       ),
     ).toEqual([]);
   });
 
   async function withSensitiveWork() {
-    const desk = await openDesk();
-    const { id: caseId } = await desk.owner("createCase", {
+    const app = await openTestApp();
+    const { id: caseId } = await app.owner("createCase", {
       title: "Home (and #garden)",
       noteRefs: [{ path: "Marker/Scan.md" }],
     });
     const dependsOn = [];
     for (const sensitivity of SENSITIVITIES.slice(1))
       dependsOn.push(
-        (await desk.owner("createTask", { title: `Marker ${sensitivity}`, sensitivity, caseId })).id,
+        (await app.owner("createTask", { title: `Marker ${sensitivity}`, sensitivity, caseId })).id,
       );
-    await desk.owner("createTask", {
+    await app.owner("createTask", {
       title: '=HYPERLINK("x")',
       summary: '@SUM(1)\nand, "more"',
       tags: ["+1"],
       caseId,
       dependsOn,
     });
-    await review(desk.owner, await work(await desk.agent("Ant"), await ready(desk.owner)));
-    const written = async (name: string, as: ExportAsked["as"], redacted: boolean) =>
-      (await exportLedger(desk.home, path.join(desk.folder, name), { as, redacted })).path;
-    return { desk, written };
+    await postReview(
+      app.owner,
+      await claimAndSubmit(await app.agent("Ant"), await createReadyTask(app.owner)),
+    );
+    const written = async (name: string, as: ExportOptions["as"], redacted: boolean) =>
+      (await exportLedgerToPath(app.home, path.join(app.folder, name), { as, redacted })).path;
+    return { app, written };
   }
 
   test("that is redacted gives private work by its ref, counts restricted work, and says nothing of the rest", async () => {
-    const { desk, written } = await withSensitiveWork();
+    const { app, written } = await withSensitiveWork();
     const file = await written("a.jsonl", "jsonl", true);
     const records = readFileSync(file, "utf8")
       .trim()
@@ -96,12 +98,12 @@ describe("an export", () => {
     const files = [
       file,
       await written("a.csv", "csv", true),
-      ...filesIn(await written("notes", "markdown", true)),
+      ...listFilesRecursively(await written("notes", "markdown", true)),
     ];
     expect(files.map((one) => path.basename(one) + readFileSync(one, "utf8")).join()).not.toMatch(
       /Marker|T-[23]\b/,
     );
-    expect((await refusal(restoring(desk, file))).detail).toContain("redacted");
+    expect((await expectRefusal(restoreAndRestart(app, file))).detail).toContain("redacted");
   });
 
   test("as a sheet keeps formulas as text, and as notes has links that lead somewhere", async () => {
@@ -116,7 +118,7 @@ describe("an export", () => {
     });
 
     const folder = await written("notes", "markdown", false);
-    const links = filesIn(folder).flatMap((file) =>
+    const links = listFilesRecursively(folder).flatMap((file) =>
       [...readFileSync(file, "utf8").matchAll(/\]\(([^)]+\.md)\)/g)].map(([, target]) =>
         path.resolve(path.dirname(file), decodeURIComponent(target!)),
       ),
@@ -125,15 +127,48 @@ describe("an export", () => {
     expect(readFileSync(path.join(folder, "Tasks", "T-5 Count the spoons.md"), "utf8")).toMatch(
       /status: accepted[^]*There are twelve[^]*decided: approve/,
     );
-    expect((await refusal(written("notes", "markdown", true))).detail).toContain("not an empty folder");
+    expect((await expectRefusal(written("notes", "markdown", true))).detail).toContain("not an empty folder");
   });
 
-  test("replaces an earlier one, and no other file", async () => {
-    const { desk, written } = await withSensitiveWork();
-    for (const name of ["a.jsonl", "a.jsonl"]) await written(name, "jsonl", false);
-    writeFiles(desk.folder, { "thesis.txt": "Mine" });
+  test("takes the place of no other file", async () => {
+    const { app, written } = await withSensitiveWork();
+    writeFiles(app.folder, { "thesis.txt": "Mine" });
     for (const name of ["thesis.txt", "home/ledger.db", "home", "thesis.txt/below"])
-      expect(await refusedAs(written(name, "jsonl", false))).toBe("invalid_input");
-    expect(readFileSync(path.join(desk.folder, "thesis.txt"), "utf8")).toBe("Mine");
+      expect(await getRefusalCode(written(name, "jsonl", false))).toBe("invalid_input");
+    expect(readFileSync(path.join(app.folder, "thesis.txt"), "utf8")).toBe("Mine");
   });
+});
+
+test.each(["full", "redacted", "csv"])(
+  "a %s export replaces an earlier one only when told to, and no other file",
+  async (form) => {
+    const { owner, folder } = await openTestApp();
+    const [file, other] = [path.join(folder, "export"), path.join(folder, "letter")];
+    await owner("exportLedger", { path: file });
+    const earlier = readFileSync(file, "utf8");
+    await owner("createTask", { title: "Later" });
+    expect((await expectRefusal(owner("exportLedger", { path: file, form }))).facts).toEqual({
+      replaceable: true,
+    });
+    expect(readFileSync(file, "utf8")).toBe(earlier);
+    await owner("exportLedger", { path: file, form, replace: true });
+    expect(readFileSync(file, "utf8")).toContain("Later");
+
+    writeFileSync(other, "Dear Ida");
+    expect(await getRefusalCode(owner("exportLedger", { path: other, form, replace: true }))).toBe(
+      "invalid_input",
+    );
+    expect(readFileSync(other, "utf8")).toBe("Dear Ida");
+  },
+);
+
+test("a file with sensitive work in it is not written where agents could have it read", async () => {
+  const { owner, vault } = await openTestApp({ notes: {} });
+  const file = path.join(vault, "export");
+  for (const form of ["full", "csv"])
+    expect((await expectRefusal(owner("exportLedger", { path: file, form }))).detail).toContain(
+      "agents or intake",
+    );
+  expect(existsSync(file)).toBe(false);
+  await owner("exportLedger", { path: file, form: "redacted" });
 });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { openDesk } from "../support/desk";
+import { openTestApp } from "../support/test-app";
 
 async function scene() {
-  const desk = await openDesk();
-  const ant = await desk.agent("Ant");
+  const app = await openTestApp();
+  const ant = await app.agent("Ant");
   const cards = [
     { title: "Café tables", priority: "P1", tags: ["Shop"] },
     { title: "Cafe sign", tags: ["shop", "paint"], domain: "life" },
@@ -11,8 +11,8 @@ async function scene() {
     { title: "Café lease", priority: "P1", tags: ["shop"], sensitivity: "restricted" },
   ];
   for (const card of cards)
-    for (const name of ["createCase", "createTask"] as const) await desk.owner(name, card);
-  return { owner: desk.owner, ant };
+    for (const name of ["createCase", "createTask"] as const) await app.owner(name, card);
+  return { owner: app.owner, ant };
 }
 
 const numbersOf = ({ items }: any) => items.map(({ ref }: any) => Number(ref.slice(2))).sort();

@@ -1,124 +1,137 @@
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { tryLock } from "@/db/lock";
-import { DAY, MINUTE } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { filesIn } from "@/lib/runtime/files";
-import { guardOffline } from "@/lib/runtime/guard/guard-offline";
-import { type Desk, openDesk, refusal, refusedAs } from "../support/desk";
-import { deskWithHermes, guarded, KEY_IN_TEXT, rulesOf } from "../support/oversight";
-import { ready, review, work } from "../support/work";
+import { tryLockFile } from "@/db/lock";
+import { DAY_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { listFilesRecursively } from "@/lib/runtime/files";
+import { runGuardrailJob } from "@/lib/runtime/guardrails/run-job";
+import { type TestApp, openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import {
+  openAppWithHermes,
+  runGuardrailsForFindings,
+  FAKE_GITHUB_TOKEN,
+  findingRulesAndSubjects,
+} from "../support/guardrails";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
-const inCatchUp = async ({ owner }: Desk) =>
+const inCatchUp = async ({ owner }: TestApp) =>
   (await owner("getCatchUp")).groups
     .flatMap(({ items }: any) => items)
     .flatMap(({ rule, title }: any) => (rule ? title : []));
 
 describe("a finding", () => {
   test("is one record through being seen again, acknowledged, unknowable, resolved and back", async () => {
-    const { desk, owner, board, run, inMinutes } = await deskWithHermes();
+    const { app, owner, board, run, inMinutes } = await openAppWithHermes();
     const id = run({ title: "Polish", last_heartbeat_at: inMinutes(-30), started_at: inMinutes(-40) });
-    const [first] = await guarded(desk);
+    const [first] = await runGuardrailsForFindings(app);
     expect(first).toMatchObject({
       rule: "stale_heartbeat",
       source: "hermes",
       subject: id,
       state: "detected",
     });
-    expect([await guarded(desk), await inCatchUp(desk)]).toEqual([[first], ["Gone quiet: Polish"]]);
+    expect([await runGuardrailsForFindings(app), await inCatchUp(app)]).toEqual([
+      [first],
+      ["Gone quiet: Polish"],
+    ]);
 
     await owner("acknowledgeFindings", { ids: [first.id] });
-    expect([await guarded(desk), await inCatchUp(desk)]).toMatchObject([
+    expect([await runGuardrailsForFindings(app), await inCatchUp(app)]).toMatchObject([
       [{ id: first.id, state: "acknowledged" }],
       [],
     ]);
 
     board.sqlite.exec("alter table tasks rename to away");
-    expect(await guarded(desk)).toMatchObject([
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
       { rule: "source_unavailable" },
       { id: first.id, state: "stale" },
     ]);
     board.sqlite.exec("alter table away rename to tasks");
-    expect(await guarded(desk)).toMatchObject([{ id: first.id, state: "acknowledged" }]);
+    expect(await runGuardrailsForFindings(app)).toMatchObject([{ id: first.id, state: "acknowledged" }]);
 
     board.changeTask(id, { last_heartbeat_at: inMinutes(0) });
-    expect(await guarded(desk)).toEqual([]);
-    expect(rulesOf(await guarded(desk, { state: "resolved" }))).toEqual([
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app, { state: "resolved" }))).toEqual([
       "source_unavailable hermes",
       `stale_heartbeat ${id}`,
     ]);
-    desk.pass(21 * MINUTE);
-    expect(await guarded(desk)).toMatchObject([{ id: first.id, state: "detected", createdAt: desk.now() }]);
+    app.advanceClock(21 * MINUTE_SECONDS);
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
+      { id: first.id, state: "detected", createdAt: app.now() },
+    ]);
   });
 
   test("stays archived while its cause lasts, and only a person in the browser can put it away", async () => {
-    const { desk, owner, board } = await deskWithHermes();
+    const { app, owner, board } = await openAppWithHermes();
     const id = board.addTask({ status: "ready" });
-    const ids = [(await guarded(desk))[0].id];
-    expect(await refusedAs(desk.key("archiveFindings", { ids }))).toBe("human_required");
+    const ids = [(await runGuardrailsForFindings(app))[0].id];
+    expect(await getRefusalCode(app.key("archiveFindings", { ids }))).toBe("human_required");
     await owner("archiveFindings", { ids });
-    expect(await guarded(desk)).toEqual([]);
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
     board.changeTask(id, { assignee: "ada" });
-    await guarded(desk);
+    await runGuardrailsForFindings(app);
     board.changeTask(id, { assignee: null });
-    expect(await guarded(desk)).toMatchObject([{ id: ids[0], state: "detected" }]);
+    expect(await runGuardrailsForFindings(app)).toMatchObject([{ id: ids[0], state: "detected" }]);
   });
 });
 
 describe("Docket's own ledger", () => {
   test("has no finding while work goes well, and a run changes no card and no history", async () => {
-    const desk = await openDesk();
-    const [ant, bee] = [await desk.agent("Ant"), await desk.agent("Bee", "reviewer")];
-    await review(bee, await work(ant, await ready(desk.owner)));
-    await ant("claimTask", { id: await ready(desk.owner, { assignee: ant.id, tags: ["agent:ant"] }) });
-    await ready(desk.owner);
-    const state = async () => [await desk.owner("listEvents"), await desk.owner("listTasks")];
+    const app = await openTestApp();
+    const [ant, bee] = [await app.agent("Ant"), await app.agent("Bee", "reviewer")];
+    await postReview(bee, await claimAndSubmit(ant, await createReadyTask(app.owner)));
+    await ant("claimTask", {
+      id: await createReadyTask(app.owner, { assignee: ant.id, tags: ["agent:ant"] }),
+    });
+    await createReadyTask(app.owner);
+    const state = async () => [await app.owner("listEvents"), await app.owner("listTasks")];
     const before = await state();
-    expect([await guarded(desk), await state()]).toEqual([[], before]);
+    expect([await runGuardrailsForFindings(app), await state()]).toEqual([[], before]);
   });
 
   test("is judged by the same detectors", async () => {
-    const desk = await openDesk({ notes: { "Plan.md": "Oak" } });
-    const { owner } = desk;
-    const [ant, gone] = [await desk.agent("Ant"), await desk.agent("Gone")];
-    await ant("claimTask", { id: await ready(owner, { planRequired: true, tags: ["agent:bee"] }) });
-    await ready(owner, { planRequired: true, tags: ["agent:ant", "agent:bee"] });
-    await ready(owner, { assignee: gone.id });
+    const app = await openTestApp({ notes: { "Plan.md": "Oak" } });
+    const { owner } = app;
+    const [ant, gone] = [await app.agent("Ant"), await app.agent("Gone")];
+    await ant("claimTask", { id: await createReadyTask(owner, { planRequired: true, tags: ["agent:bee"] }) });
+    await createReadyTask(owner, { planRequired: true, tags: ["agent:ant", "agent:bee"] });
+    await createReadyTask(owner, { assignee: gone.id });
     await owner("retireParticipant", { id: gone.id });
-    const { id } = await ant("claimTask", { id: await ready(owner) });
+    const { id } = await ant("claimTask", { id: await createReadyTask(owner) });
     await ant("releaseClaim", { id, reason: "Tired" });
     await owner("createCase", { title: "Kitchen", lane: "doing", noteRefs: [{ path: "Plan.md" }] });
-    await desk.settle();
-    rmSync(path.join(desk.vault, "Plan.md"));
-    await desk.settle();
+    await app.waitForIndex();
+    rmSync(path.join(app.vault, "Plan.md"));
+    await app.waitForIndex();
 
-    desk.pass(20 * MINUTE);
+    app.advanceClock(20 * MINUTE_SECONDS);
     const lasting = [
       "broken_note_ref C-1",
       "missing_assignee T-3",
       "multiple_assignees T-2",
       "ready_without_plan T-2",
     ];
-    expect(rulesOf(await guarded(desk))).toEqual(
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual(
       [...lasting, "assignee_mismatch T-1", "blocked_without_plan T-1", "stale_heartbeat T-1"].sort(),
     );
-    desk.pass(14 * DAY);
-    expect(rulesOf(await guarded(desk))).toEqual(
+    app.advanceClock(14 * DAY_SECONDS);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual(
       [
         ...lasting,
         "backup_overdue backups",
         "ready_without_plan T-1",
         "stalled_case C-1",
+        "unclaimed_handoff T-1",
         "unclaimed_handoff T-4",
       ].sort(),
     );
   });
 
   test("shows a thread that is in two open cases", async () => {
-    const desk = await openDesk();
+    const app = await openTestApp();
     const file = (n: number) =>
-      desk.owner("fileItem", {
+      app.owner("fileItem", {
         item: {
           channel: "mail",
           externalId: `<${n}@example.org>`,
@@ -130,19 +143,21 @@ describe("Docket's own ledger", () => {
       });
     await file(1);
     const second = await file(2);
-    expect(await guarded(desk)).toEqual([]);
-    await desk.owner("correctMessage", {
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
+    await app.owner("correctMessage", {
       id: second.id,
-      caseId: (await desk.owner("createCase", { title: "Other" })).id,
+      caseId: (await app.owner("createCase", { title: "Other" })).id,
     });
-    expect(rulesOf(await guarded(desk))).toEqual(["duplicate_thread C-1, C-2"]);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual([
+      "duplicate_thread C-1, C-2",
+    ]);
   });
 
   test("holds each role to a contract, and reports one that keeps trying", async () => {
-    const desk = await openDesk();
-    const { owner } = desk;
-    const ant = await desk.agent("Ant");
-    for (const role of ["reviewer", "operator", "observer"]) await desk.agent(role, role);
+    const app = await openTestApp();
+    const { owner } = app;
+    const ant = await app.agent("Ant");
+    for (const role of ["reviewer", "operator", "observer"]) await app.agent(role, role);
     expect((await owner("listContracts")).items.map(({ granted }: any) => granted.join(" "))).toEqual([
       "read comment work edit notes",
       "read comment review approve",
@@ -150,15 +165,18 @@ describe("Docket's own ledger", () => {
       "read",
     ]);
     await owner("setContract", { id: ant.id, contract: { prohibited: ["notes"] } });
-    expect(await guarded(desk)).toMatchObject([
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
       { rule: "contract_drift", subject: "Ant", facts: { beyond: ["notes"] } },
     ]);
     await owner("setContract", { id: ant.id, contract: null });
-    expect(await guarded(desk)).toEqual([]);
-    for (let tries = 0; tries < 5; tries++) await refusal(ant("addAgent", { name: "Me", role: "operator" }));
-    expect(await guarded(desk)).toMatchObject([{ facts: { refusals: 5, tried: ["addAgent"] } }]);
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
+    for (let tries = 0; tries < 5; tries++)
+      await expectRefusal(ant("addAgent", { name: "Me", role: "operator" }));
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
+      { facts: { refusals: 5, tried: ["addAgent"] } },
+    ]);
     expect(
-      await refusedAs(
+      await getRefusalCode(
         owner("setContract", { id: ant.id, contract: { allowed: ["read"], prohibited: ["read"] } }),
       ),
     ).toBe("invalid_input");
@@ -167,31 +185,35 @@ describe("Docket's own ledger", () => {
 
 describe("what is hidden", () => {
   test("stays out of other people's findings, and out of reports and snapshots", async () => {
-    const { desk, owner, board, run } = await deskWithHermes();
+    const { app, owner, board, run } = await openAppWithHermes();
     for (const sensitivity of SENSITIVITIES)
-      await ready(owner, {
+      await createReadyTask(owner, {
         title: `Marker ${sensitivity}`,
         sensitivity,
         tags: ["agent:a", `agent:${sensitivity}`],
       });
-    board.addComment(run({ title: `Use ${KEY_IN_TEXT}`, body: "Marker body" }), "Marker comment");
-    const watcher = await desk.agent("Watcher", "observer");
-    expect(await guarded(desk)).toHaveLength(4);
+    board.addComment(run({ title: `Use ${FAKE_GITHUB_TOKEN}`, body: "Marker body" }), "Marker comment");
+    const watcher = await app.agent("Watcher", "observer");
+    expect(await runGuardrailsForFindings(app)).toHaveLength(4);
+    expect(findingRulesAndSubjects((await watcher("listFindings")).items)).toEqual([
+      "multiple_assignees T-1",
+    ]);
+    await owner("updateParticipant", { id: watcher.id, seesPrivate: true });
     const seen = await watcher("listFindings");
-    expect([seen.total, rulesOf(seen.items)]).toEqual([
+    expect([seen.total, findingRulesAndSubjects(seen.items)]).toEqual([
       2,
       ["multiple_assignees T-1", "multiple_assignees T-2"],
     ]);
     expect(await watcher("getSettings")).toMatchObject({ hermes: null });
 
     await owner("runGuard", { job: "audit" });
-    const written = [desk.home.reports, desk.home.snapshots]
-      .flatMap(filesIn)
+    const written = [app.home.reports, app.home.snapshots]
+      .flatMap(listFilesRecursively)
       .map((file) => readFileSync(file, "utf8"))
       .join();
     expect(written).not.toMatch(/Marker|ghp_|T-[34]\b|a and private/);
     expect(
-      JSON.parse(readFileSync(path.join(desk.home.reports, "audit", "latest.json"), "utf8")),
+      JSON.parse(readFileSync(path.join(app.home.reports, "audit", "latest.json"), "utf8")),
     ).toMatchObject({
       withheld: 1,
       findings: [{ subject: "T-1", detail: expect.any(String) }, { subject: "T-2" }],
@@ -199,23 +221,25 @@ describe("what is hidden", () => {
   });
 
   test("an erased text leaves the findings, reports and snapshots", async () => {
-    const { desk, owner, board } = await deskWithHermes();
+    const { app, owner, board } = await openAppWithHermes();
     board.addTask({ status: "ready", title: "The code is swordfish_42" });
     await owner("runGuard", { job: "audit" });
     await owner("eraseText", { text: "swordfish_42" });
-    expect(filesIn(desk.home.folder).filter((file) => readFileSync(file).includes("swordfish"))).toEqual([]);
+    expect(
+      listFilesRecursively(app.home.folder).filter((file) => readFileSync(file).includes("swordfish")),
+    ).toEqual([]);
   });
 });
 
 describe("a job", () => {
   test("keeps fifty reports, and waits for another only so long", async () => {
-    const { desk } = await deskWithHermes();
+    const { app } = await openAppWithHermes();
     const audit = (more = {}) =>
-      guardOffline(desk.home, { job: "audit", clock: () => (desk.pass(1), desk.now()), ...more });
+      runGuardrailJob(app.home, { job: "audit", clock: () => (app.advanceClock(1), app.now()), ...more });
     for (let runs = 0; runs < 52; runs++) await audit();
-    expect(readdirSync(path.join(desk.home.reports, "audit"))).toHaveLength(2 * 51);
-    const unlock = tryLock(desk.home.guardLock)!;
-    expect(await refusedAs(audit({ waitMs: 0 }))).toBe("busy");
+    expect(readdirSync(path.join(app.home.reports, "audit"))).toHaveLength(2 * 51);
+    const unlock = tryLockFile(app.home.guardLock)!;
+    expect(await getRefusalCode(audit({ waitMs: 0 }))).toBe("busy");
     unlock();
   });
 });

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { DAY } from "@/lib/domain/agenda/time";
-import { write } from "@/lib/ledger/write";
-import { tidy } from "@/lib/ledger/set-up";
-import { openDesk, refusal, refusedAs } from "../support/desk";
-import { contents, expectSound } from "../support/invariants";
-import { ready, review, work } from "../support/work";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { runWriteTransaction } from "@/lib/ledger/write";
+import { deleteExpiredRecords } from "@/lib/ledger/set-up";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { serialiseLedger, expectLedgerInvariants } from "../support/invariants";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
 test("an event says who changed what, through which door and under which grant", async () => {
-  const { key, owner } = await openDesk();
+  const { key, owner } = await openTestApp();
   const { id } = await owner("createTask", { title: "Milk" });
   await key("updateTask", { id, title: "Oat milk" });
   const [created, edited] = (await owner("listEvents", { stream: "T-1" })).items;
@@ -27,32 +27,32 @@ test("an event says who changed what, through which door and under which grant",
 test.each(["events", "reviews", "submissions", "grants", "revocations"])(
   "SQL itself cannot rewrite %s",
   async (table) => {
-    const desk = await openDesk();
-    const ant = await desk.agent("Ant");
-    await review(desk.owner, await work(ant, await ready(desk.owner)));
-    await desk.owner("retireParticipant", { id: ant.id });
+    const app = await openTestApp();
+    const ant = await app.agent("Ant");
+    await postReview(app.owner, await claimAndSubmit(ant, await createReadyTask(app.owner)));
+    await app.owner("retireParticipant", { id: ant.id });
     for (const statement of [
       `update ${table} set rowid = rowid`,
       `delete from ${table}`,
       `replace into ${table} select * from ${table}`,
     ])
-      expect(() => desk.sqlite().exec(statement)).toThrow("append-only");
+      expect(() => app.sqlite().exec(statement)).toThrow("append-only");
   },
 );
 
 test("an altered event breaks the chain", async () => {
-  const desk = await openDesk();
-  await desk.owner("createCase", { title: "Kitchen" });
-  expectSound(desk.sqlite());
-  desk
+  const app = await openTestApp();
+  await app.owner("createCase", { title: "Kitchen" });
+  expectLedgerInvariants(app.sqlite());
+  app
     .sqlite()
     .exec("drop trigger events_no_update; update events set payload = replace(payload, 'Kitchen', 'Hall')");
-  expect(() => expectSound(desk.sqlite())).toThrow("chained");
+  expect(() => expectLedgerInvariants(app.sqlite())).toThrow("chained");
 });
 
 describe("undo", () => {
   test("is a new event that puts the fields back, and leaves later edits of others alone", async () => {
-    const { owner } = await openDesk();
+    const { owner } = await openTestApp();
     const { id } = await owner("createTask", { title: "Milk" });
     await owner("completeTask", { id });
     const { change } = owner;
@@ -66,52 +66,78 @@ describe("undo", () => {
     expect((await owner("listEvents", { stream: id })).items.at(-1).type).toBe("change.undone");
   });
 
+  test("puts a moved card back in its place in the lane", async () => {
+    const app = await openTestApp();
+    const { owner } = app;
+    for (const title of ["Third", "Second", "First"]) {
+      await owner("createTask", { title });
+      await owner("createCase", { title });
+      app.advanceClock(DAY_SECONDS);
+    }
+    const changes = [];
+    for (const [name, input] of [
+      ["moveTask", { id: "T-2", to: "waiting", wait: { on: "A quote" } }],
+      ["completeTask", { id: "T-2" }],
+      ["updateCase", { id: "C-2", lane: "doing" }],
+    ] as const) {
+      await owner(name, input);
+      changes.unshift(owner.change);
+      app.advanceClock(DAY_SECONDS);
+    }
+    for (const id of changes) await owner("undoChange", { id });
+    for (const { items } of [
+      await owner("listTasks", { status: "ready", order: "recent" }),
+      await owner("listCases", { lane: "todo" }),
+    ])
+      expect(items.map(({ title }: { title: string }) => title)).toEqual(["First", "Second", "Third"]);
+  });
+
   test("is refused, with the reason, once something rests on the change", async () => {
-    const desk = await openDesk();
-    const { owner } = desk;
-    const id = await ready(owner, { status: "draft" });
+    const app = await openTestApp();
+    const { owner } = app;
+    const id = await createReadyTask(owner, { status: "draft" });
     await owner("updateTask", { id, title: "Second" });
     const renamed = owner.change;
     await owner("updateTask", { id, title: "Third" });
-    expect((await refusal(owner("undoChange", { id: renamed }))).detail).toContain("title has changed");
+    expect((await expectRefusal(owner("undoChange", { id: renamed }))).detail).toContain("title has changed");
     await owner("moveTask", { id, to: "ready" });
     const readied = owner.change;
     await (
-      await desk.agent("Ant")
+      await app.agent("Ant")
     )("claimNext");
-    expect((await refusal(owner("undoChange", { id: readied }))).detail).toContain("worked on");
+    expect((await expectRefusal(owner("undoChange", { id: readied }))).detail).toContain("worked on");
   });
 });
 
 describe("an idempotency key", () => {
   test("gives the first answer again, across a restart and a week", async () => {
-    const desk = await openDesk();
-    const ant = await desk.agent("Ant");
-    await ready(desk.owner);
-    await ready(desk.owner);
+    const app = await openTestApp();
+    const ant = await app.agent("Ant");
+    await createReadyTask(app.owner);
+    await createReadyTask(app.owner);
     const first = await ant("claimNext", { leaseSeconds: 5 }, "k");
-    await desk.restart(() => desk.pass(7 * DAY));
-    write(desk.runtime().ledger, tidy);
-    const before = contents(desk.sqlite());
+    await app.restart(() => app.advanceClock(7 * DAY_SECONDS));
+    runWriteTransaction(app.runtime().ledger, deleteExpiredRecords);
+    const before = serialiseLedger(app.sqlite());
     expect(await ant("claimNext", { leaseSeconds: 5 }, "k")).toEqual(first);
-    expect(contents(desk.sqlite())).toBe(before);
+    expect(serialiseLedger(app.sqlite())).toBe(before);
   });
 
   test("belongs to one participant and one request", async () => {
-    const desk = await openDesk();
-    const [ant, bee] = [await desk.agent("Ant"), await desk.agent("Bee")];
+    const app = await openTestApp();
+    const [ant, bee] = [await app.agent("Ant"), await app.agent("Bee")];
     const { id } = await ant("createTask", { title: "Milk", priority: "P1" }, "k");
     expect((await ant("createTask", { priority: "P1", title: "Milk" }, "k")).id).toBe(id);
-    expect(await refusedAs(ant("createTask", { title: "Eggs" }, "k"))).toBe("idempotency_conflict");
+    expect(await getRefusalCode(ant("createTask", { title: "Eggs" }, "k"))).toBe("idempotency_conflict");
     expect((await bee("createTask", { title: "Milk", priority: "P1" }, "k")).id).not.toBe(id);
   });
 
   test("is not used up by a refusal, and never stores a token", async () => {
-    const desk = await openDesk();
-    expect(await refusedAs(desk.owner("addAgent", { name: "owner", role: "worker" }, "k"))).toBe(
+    const app = await openTestApp();
+    expect(await getRefusalCode(app.owner("addAgent", { name: "owner", role: "worker" }, "k"))).toBe(
       "invalid_input",
     );
-    const { token } = await desk.owner("addAgent", { name: "Ant", role: "worker" }, "k");
-    expect(contents(desk.sqlite())).not.toContain(token);
+    const { token } = await app.owner("addAgent", { name: "Ant", role: "worker" }, "k");
+    expect(serialiseLedger(app.sqlite())).not.toContain(token);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { refusedAs } from "../support/desk";
-import { withPeople } from "../support/filing";
+import { getRefusalCode } from "../support/test-app";
+import { openAppWithPeople } from "../support/intake";
 
 describe("the inbox", () => {
   const TWO_SAMS = { "People/Sam Lee.md": "", "People/Sam Ortiz.md": "" };
@@ -8,9 +8,18 @@ describe("the inbox", () => {
     item: { channel: "voice", externalId, text },
   });
 
+  test("does not file an item that has changed since it was read", async () => {
+    const { owner } = await openAppWithPeople({});
+    const { id, version } = await owner("addIdea", { title: "Learn to sail" });
+    const edited = await owner("updateInboxItem", { id, title: "Buy a boat" });
+    const file = (expectedVersion: number) => owner("fileInboxItem", { id, as: "task", expectedVersion });
+    expect(await getRefusalCode(file(version))).toBe("version_conflict");
+    expect((await file(edited.version)).stage).toBe("filed");
+  });
+
   test("asks which of two people is meant; the same answer twice proposes a rule, which then spares the question", async () => {
-    const desk = await withPeople(TWO_SAMS);
-    const { owner } = desk;
+    const app = await openAppWithPeople(TWO_SAMS);
+    const { owner } = app;
     for (const [index, text] of [
       "I need to call Sam about the lease",
       "Remind me to send Sam the photographs",
@@ -44,8 +53,8 @@ describe("the inbox", () => {
   test.each(["task", "case", "idea", "note", "archived"])(
     "files an item as %s in one step that can be undone",
     async (as) => {
-      const desk = await withPeople(TWO_SAMS);
-      const { owner } = desk;
+      const app = await openAppWithPeople(TWO_SAMS);
+      const { owner } = app;
       const { sourceNote } = await owner("fileItem", voice("1"));
       const filed = await owner("fileInboxItem", { id: "I-1", as, title: "The lease" });
       expect([filed.stage, (await owner("listInbox")).total]).toEqual([
@@ -66,8 +75,8 @@ describe("the inbox", () => {
   );
 
   test("keeps an idea until somebody makes it a case, which links back to it", async () => {
-    const desk = await withPeople();
-    const { owner } = desk;
+    const app = await openAppWithPeople();
+    const { owner } = app;
     const { id } = await owner("addIdea", {
       title: "A reading room",
       summary: "Ask [[Ada Quill]]",
@@ -84,6 +93,6 @@ describe("the inbox", () => {
       sourceRefs: ["I-1"],
       noteRefs: [{ path: "People/Ada Quill.md" }],
     });
-    expect(await refusedAs(owner("fileInboxItem", { id, as: "task" }))).toBe("illegal_transition");
+    expect(await getRefusalCode(owner("fileInboxItem", { id, as: "task" }))).toBe("illegal_transition");
   });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { caughtUp } from "../support/agenda";
-import { openDesk, refusedAs } from "../support/desk";
+import { catchUpTitlesByGroup } from "../support/agenda";
+import { openTestApp, getRefusalCode } from "../support/test-app";
 
 const shown = ({ lists }: any) =>
   Object.fromEntries(
@@ -11,7 +11,7 @@ const shown = ({ lists }: any) =>
   );
 
 async function house() {
-  const { owner } = await openDesk();
+  const { owner } = await openTestApp();
   const { id } = await owner("createCase", { title: "House", lane: "area" });
   const change = (input: object) => owner("updateLists", { id, ...input });
   const { lists } = await change({ heading: "To buy", add: ["Nails", "Glue"] });
@@ -27,7 +27,7 @@ test("lines gather under their heading, however it is typed, and never reach the
     "To buy": ["Nails", "Glue", "Paint"],
     "To mend": ["Gate"],
   });
-  expect(await caughtUp(owner)).toEqual({});
+  expect(await catchUpTitlesByGroup(owner)).toEqual({});
   expect((await owner("listLists")).items).toMatchObject([
     { case: { title: "House" } },
     { heading: "To mend" },
@@ -55,12 +55,14 @@ test("an undo does not overwrite a later edit", async () => {
   await change({ lines: [{ id: nails, text: "Screws" }] });
   const first = { id: owner.change };
   await change({ lines: [{ id: nails, text: "Bolts" }] });
-  expect(await refusedAs(owner("undoChange", first))).toBe("illegal_transition");
+  expect(await getRefusalCode(owner("undoChange", first))).toBe("illegal_transition");
 });
 
 test("a line needs a heading, and is reached only through its own case", async () => {
   const { owner, change, nails } = await house();
-  expect(await refusedAs(change({ add: ["Paint"] }))).toBe("invalid_input");
+  expect(await getRefusalCode(change({ add: ["Paint"] }))).toBe("invalid_input");
   const { id } = await owner("createCase", { title: "Garden" });
-  expect(await refusedAs(owner("updateLists", { id, lines: [{ id: nails, done: true }] }))).toBe("not_found");
+  expect(await getRefusalCode(owner("updateLists", { id, lines: [{ id: nails, done: true }] }))).toBe(
+    "not_found",
+  );
 });

@@ -1,37 +1,37 @@
 import { expect, test } from "vitest";
-import { DAY, HOUR } from "@/lib/domain/agenda/time";
-import { openDesk, refusal } from "../support/desk";
-import { ready, REPORT, review, work } from "../support/work";
+import { DAY_SECONDS, HOUR_SECONDS } from "@/lib/domain/agenda/time";
+import { openTestApp, expectRefusal } from "../support/test-app";
+import { createReadyTask, SAMPLE_SUBMISSION, postReview, claimAndSubmit } from "../support/work";
 
 test("the metrics count each week's work", async () => {
-  const desk = await openDesk();
-  const { owner } = desk;
-  const [ant, bee] = [await desk.agent("Ant"), await desk.agent("Bee")];
-  const first = await ready(owner);
+  const app = await openTestApp();
+  const { owner } = app;
+  const [ant, bee] = [await app.agent("Ant"), await app.agent("Bee")];
+  const first = await createReadyTask(owner);
   const claim = await ant("claimTask", { id: first });
-  await refusal(bee("claimTask", { id: first }));
+  await expectRefusal(bee("claimTask", { id: first }));
   await ant("reportModelCall", { id: claim.id, provider: "p", modelUsed: "m", costUsd: 0.5 });
-  const submission = await ant("submit", { id: claim.id, ...REPORT });
+  const submission = await ant("submit", { id: claim.id, ...SAMPLE_SUBMISSION });
   const [second, ungated] = [
-    await ready(owner),
-    await ready(owner, { reviewGate: "none", executionMode: "agent_execute_low_risk" }),
+    await createReadyTask(owner),
+    await createReadyTask(owner, { reviewGate: "none", executionMode: "agent_execute_low_risk" }),
   ];
-  const weak = await work(bee, second);
-  await work(bee, ungated);
-  await work(bee, await ready(owner), {
+  const weak = await claimAndSubmit(bee, second);
+  await claimAndSubmit(bee, ungated);
+  await claimAndSubmit(bee, await createReadyTask(owner), {
     evidence: [],
     clauses: [{ met: false, evidence: [] }],
     outcome: "incomplete",
   });
-  desk.pass(HOUR);
-  await review(owner, submission);
-  desk.pass(2 * HOUR);
-  await review(owner, weak, "request_changes");
+  app.advanceClock(HOUR_SECONDS);
+  await postReview(owner, submission);
+  app.advanceClock(2 * HOUR_SECONDS);
+  await postReview(owner, weak, "request_changes");
 
-  desk.pass(7 * DAY);
+  app.advanceClock(7 * DAY_SECONDS);
   await bee("claimTask", { id: second, leaseSeconds: 1 });
-  desk.pass(2);
-  await review(owner, await work(bee, second));
+  app.advanceClock(2);
+  await postReview(owner, await claimAndSubmit(bee, second));
   expect(await owner("getMetrics", { weeks: 3 })).toMatchObject({
     weeks: [
       {
@@ -44,7 +44,7 @@ test("the metrics count each week's work", async () => {
       {
         week: "2027-W09",
         accepted: 2,
-        reviewWaitSeconds: 2 * HOUR,
+        reviewWaitSeconds: 2 * HOUR_SECONDS,
         evidenceShare: 3 / 4,
         claimConflicts: 1,
         expiredLeases: 0,

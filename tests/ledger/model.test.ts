@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { refusalIn } from "@/lib/domain/decision";
-import { STATUSES } from "@/lib/domain/work/task";
-import { createDesk, type Desk, type Participant } from "../support/desk";
-import { contents, expectSound } from "../support/invariants";
-import { READY, REPORT, WAIT } from "../support/work";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { createTestApp, type TestApp, type TestParticipant } from "../support/test-app";
+import { serialiseLedger, expectLedgerInvariants } from "../support/invariants";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION, SAMPLE_WAIT } from "../support/work";
 import { Model, MOVES, type Name } from "./model";
+import { sampleOrSoak } from "../support/sweep";
 
 const oneOf = fc.constantFrom;
 const worker = oneOf<Name[]>("ant", "bee", "ant", "bee", "owner");
@@ -52,10 +53,13 @@ test("the ledger does what the model says, and stays sound, whoever does what in
   const met = new Set<string>();
   await fc.assert(
     fc.asyncProperty(steps, async (script) => {
-      const desk = await createDesk();
-      await play(desk, script, met).finally(desk.close);
+      const app = await createTestApp();
+      await play(app, script, met).finally(app.close);
     }),
-    { seed: Number(process.env.SEED ?? 4870), numRuns: Number(process.env.RUNS ?? 60) },
+    {
+      seed: Number(process.env.SEED ?? 4870),
+      numRuns: Number(process.env.RUNS ?? sampleOrSoak({ sample: 25, soak: 200 })),
+    },
   );
 
   // A generator that never reached the hard parts would pass for nothing.
@@ -68,17 +72,17 @@ test("the ledger does what the model says, and stays sound, whoever does what in
     "forbidden",
   ];
   const ofReview = ["self_review", "human_required", "evidence_missing", "illegal_transition", "disputed"];
-  expect([...met]).toEqual(expect.arrayContaining([...STATUSES, ...refusals, ...ofReview]));
+  expect([...met]).toEqual(expect.arrayContaining([...TASK_STATUSES, ...refusals, ...ofReview]));
 });
 
-async function play(desk: Desk, script: any[], met: Set<string>) {
-  const { owner } = desk;
-  const cast: Record<Name, Participant> = {
+async function play(app: TestApp, script: any[], met: Set<string>) {
+  const { owner } = app;
+  const cast: Record<Name, TestParticipant> = {
     owner,
-    ant: await desk.agent("ant"),
-    bee: await desk.agent("bee"),
-    critic: await desk.agent("critic", "reviewer"),
-    editor: await desk.person("editor"),
+    ant: await app.agent("ant"),
+    bee: await app.agent("bee"),
+    critic: await app.agent("critic", "reviewer"),
+    editor: await app.person("editor"),
   };
   const model = new Model();
   /** The ledger's answer for each thing in the model. */
@@ -100,7 +104,7 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
       case "add": {
         const needs = s.dependent ? task : undefined;
         const policy = { reviewGate: s.gate, reviewsRequired: s.approvalsNeeded, priority: s.priority };
-        const input = { ...READY, ...policy, dependsOn: needs && [real.get(needs).id] };
+        const input = { ...READY_TASK_INPUT, ...policy, dependsOn: needs && [real.get(needs).id] };
         return [model.add({ ...s, needs }), () => owner("createTask", input).then(remember(model.tasks))];
       }
       case "claim": {
@@ -131,7 +135,7 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
         const change = { complete: {}, bare: { evidence: [], clauses: [] }, failed: { outcome: "failed" } }[
           s.report as string
         ];
-        const call = claim && on(claim, by, "submit", { ...REPORT, ...change });
+        const call = claim && on(claim, by, "submit", { ...SAMPLE_SUBMISSION, ...change });
         const keep = s.report === "complete" ? remember(model.submissions) : undefined;
         return call && [model.submit(claim, by, s.report), () => call().then(keep)];
       }
@@ -162,20 +166,20 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
         return (
           task && [
             model.move(task, s.to),
-            on(task, "owner", "moveTask", { to: s.to, reason: "So", wait: WAIT, closeout: "None" }),
+            on(task, "owner", "moveTask", { to: s.to, reason: "So", wait: SAMPLE_WAIT, closeout: "None" }),
           ]
         );
       case "pass":
         return [
           model.pass(s.seconds),
           async () => {
-            desk.pass(s.seconds);
+            app.advanceClock(s.seconds);
             // A credential's first use after a while is noted, even in a call that is then refused.
             for (const one of Object.values(cast)) await one("getMe");
           },
         ];
       case "restart":
-        return ["ok", () => desk.restart()];
+        return ["ok", () => app.restart()];
     }
   }
 
@@ -183,21 +187,21 @@ async function play(desk: Desk, script: any[], met: Set<string>) {
   for (const s of [{ kind: "add", gate: "peer", approvalsNeeded: 1, priority: "P2", back: 0 }, ...script]) {
     const [expected, call] = translate(s) ?? [];
     if (!call) continue;
-    const before = expected === "ok" ? undefined : contents(desk.sqlite());
+    const before = expected === "ok" ? undefined : serialiseLedger(app.sqlite());
     const outcome = await call().then(
       () => "ok",
-      (error) => refusalIn(error)?.code ?? Promise.reject(error),
+      (error) => getRefusalFromError(error)?.code ?? Promise.reject(error),
     );
     expect(outcome, JSON.stringify(s)).toBe(expected);
-    if (before) expect(contents(desk.sqlite()) === before, "a refusal changes nothing").toBe(true);
+    if (before) expect(serialiseLedger(app.sqlite()) === before, "a refusal changes nothing").toBe(true);
     if (expected === "claim_conflict") conflicts++;
-    expect(desk.sqlite().prepare("select total(count) from tallies").pluck().get()).toBe(conflicts);
+    expect(app.sqlite().prepare("select total(count) from tallies").pluck().get()).toBe(conflicts);
 
     const { items } = await owner("listTasks", { limit: 200 });
     expect(items.map((task: any) => [task.status, task.disputed, task.lease?.holder.id])).toEqual(
       model.tasks.map(({ status, disputed, claim }) => [status, disputed, claim && cast[claim.holder].id]),
     );
-    expectSound(desk.sqlite());
+    expectLedgerInvariants(app.sqlite());
     for (const seen of [outcome, ...model.tasks.map((task) => (task.disputed ? "disputed" : task.status))])
       met.add(seen);
   }

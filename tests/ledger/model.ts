@@ -52,6 +52,11 @@ export class Model {
     this.now += seconds;
     for (const claim of this.claims)
       if (!claim.ended && claim.until <= this.now) endRun(claim, "lease_expired", true);
+    // After the clock has stepped back, no lease is longer than one that began now.
+    for (const claim of this.claims) {
+      claim.until = Math.min(claim.until, this.now + claim.seconds);
+      claim.cap = Math.min(claim.cap, this.now + RUN_CAP);
+    }
     return "ok";
   }
 
@@ -111,11 +116,12 @@ export class Model {
     const settled = settles && submission.verdicts.length > 0;
     if (settled) for (const verdict of submission.verdicts) submission.overruled.add(verdict.by);
     submission.verdicts = [...(settled ? [] : submission.verdicts), { by, decision }];
+    const endsDispute = settled && task.disputed;
     const contradicts = task.status === "accepted" && decision !== "approve";
     task.disputed =
       !settled && (contradicts || task.disputed || submission.verdicts.some((v) => v.decision !== decision));
     if (task.disputed) task.status = "submitted";
-    else if (task.status === "submitted" || settled) carryOut(submission, by, decision);
+    else if (task.status === "submitted" || settled) carryOut(submission, by, decision, endsDispute);
     return "ok";
   }
 
@@ -170,12 +176,12 @@ function endRun(claim: Claim, ended: Claim["ended"], failed: boolean): void {
   enter(task, task.failures >= 3 ? "blocked" : "ready");
 }
 
-function carryOut({ task, verdicts }: Submission, by: Name, decision: string): void {
+function carryOut({ task, verdicts }: Submission, by: Name, decision: string, endsDispute: boolean): void {
   if (decision === "reject") task.status = "cancelled";
   else if (decision === "request_changes") {
     task.sentBack = AGENTS.includes(by) ? task.sentBack + 1 : 0;
     task.status = task.sentBack >= 3 ? "blocked" : "ready";
-  } else if (new Set(verdicts.map((verdict) => verdict.by)).size >= task.approvalsNeeded) {
+  } else if (endsDispute || new Set(verdicts.map((verdict) => verdict.by)).size >= task.approvalsNeeded) {
     Object.assign(task, { status: "accepted", sentBack: 0 });
   } else task.status = "submitted";
 }

@@ -1,46 +1,49 @@
 import path from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { addSeconds, DAY, HOUR, MINUTE } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import type { Delivery } from "@/lib/domain/nudges/delivery";
+import { addSeconds, DAY_SECONDS, HOUR_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import type { NudgeDelivery } from "@/lib/domain/nudges/delivery";
 import { type Nudge, NUDGE_KINDS } from "@/lib/domain/nudges/nudge";
-import { planSending } from "@/lib/domain/nudges/plan";
-import { openDesk, refusal, refusedAs } from "../support/desk";
-import { ntfyStandIn } from "../support/ntfy";
-import { osascriptStandIn } from "../support/osascript";
-import { ready, review, work } from "../support/work";
+import { planNudgeSending } from "@/lib/domain/nudges/plan";
+import { createNudgeScheduler } from "@/lib/runtime/nudges/scheduler";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { startFakeNtfy } from "../support/ntfy";
+import { installFakeOsascript } from "../support/osascript";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
 /** Monday at 09:00, with only the named kinds of nudge, and one adapter turned on. */
-async function nudging(name: "ntfy" | "webhook" | "reminders", settings = {}) {
-  const desk = await openDesk();
-  const ntfy = await ntfyStandIn({ now: () => Date.parse(desk.now()) });
+async function nudging(name: "ntfy" | "webhook" | "reminders" | "desktop", settings = {}) {
+  const app = await openTestApp();
+  const ntfy = await startFakeNtfy({ now: () => Date.parse(app.now()) });
   onTestFinished(ntfy.close);
-  const mac = osascriptStandIn(path.join(desk.folder, "bin"));
+  const mac = installFakeOsascript(path.join(app.folder, "bin"));
   vi.stubEnv("PATH", mac.PATH);
   onTestFinished(() => void vi.unstubAllEnvs());
   const destination = {
     ntfy: { server: ntfy.server, topic: ntfy.topic },
     webhook: { url: ntfy.webhook },
     reminders: { list: "Docket" },
+    desktop: {},
   }[name];
   const turn = (live: boolean) =>
-    desk.owner("updateSettings", { adapters: { [name]: { ...destination, live } } });
-  await desk.owner("updateSettings", { nudgeKinds: ["review"], ...settings });
+    app.owner("updateSettings", { adapters: { [name]: { ...destination, live } } });
+  await app.owner("updateSettings", { nudgeKinds: ["review"], ...settings });
   await turn(false);
   await turn(true);
-  const ant = await desk.agent("Ant");
+  const ant = await app.agent("Ant");
   return {
-    desk,
-    owner: desk.owner,
+    app,
+    owner: app.owner,
     ntfy,
     mac,
     ant,
     turn,
-    submit: async (more = {}) => work(ant, await ready(desk.owner, { reviewGate: "human", ...more })),
+    submit: async (more = {}) =>
+      claimAndSubmit(ant, await createReadyTask(app.owner, { reviewGate: "human", ...more })),
     run: async (how = {}): Promise<string[]> =>
-      (await desk.key("runNudges", how)).items.map(({ result }: any) => result),
+      (await app.key("runNudges", how)).items.map(({ result }: any) => result),
     findings: async () =>
-      (await desk.owner("listFindings")).items.flatMap(({ rule }: any) =>
+      (await app.owner("listFindings")).items.flatMap(({ rule }: any) =>
         rule.startsWith("nudge") ? rule : [],
       ),
     said: () => ntfy.messages.map(({ title, message }) => `${title}: ${message}`),
@@ -52,7 +55,7 @@ test("there is no adapter until one is set up, and each starts in dry run with t
   await submit();
   await owner("updateSettings", { adapters: {} });
   expect(await run()).toEqual([]);
-  expect((await refusal(turn(true))).detail).toContain("starts in dry run");
+  expect((await expectRefusal(turn(true))).detail).toContain("starts in dry run");
   await turn(false);
   const [dry] = (await owner("runNudges")).items;
   expect([dry.result, (await owner("testAdapter", { id: "ntfy" })).result, ntfy.messages]).toEqual([
@@ -67,19 +70,19 @@ test("there is no adapter until one is set up, and each starts in dry run with t
 });
 
 test("each cause gives exactly one nudge, however often it runs and across a restart", async () => {
-  const { desk, owner, ant, submit, run, said } = await nudging("ntfy", { nudgeKinds: NUDGE_KINDS });
+  const { app, owner, ant, submit, run, said } = await nudging("ntfy", { nudgeKinds: NUDGE_KINDS });
   const once = async () => {
     await Promise.all([run(), run()]);
-    await desk.restart();
+    await app.restart();
     await run();
   };
   await owner("markSeen");
   const submission = await submit();
-  await work(ant, await ready(owner, { title: "For a peer" }));
+  await claimAndSubmit(ant, await createReadyTask(owner, { title: "For a peer" }));
   await once();
-  await review(owner, submission);
+  await postReview(owner, submission);
   const { id } = await ant("claimTask", {
-    id: await ready(owner, {
+    id: await createReadyTask(owner, {
       title: "Deploy",
       executionMode: "approval_required",
       reviewGate: "human_before_effect",
@@ -100,7 +103,7 @@ test("each cause gives exactly one nudge, however often it runs and across a res
     wait: { on: "a quote", chaseOn: "2027-03-03" },
   });
   for (const hours of [22, 1, 1, 23, 1]) {
-    desk.pass(hours * HOUR);
+    app.advanceClock(hours * HOUR_SECONDS);
     await once();
   }
   expect(said()).toEqual([
@@ -116,7 +119,7 @@ test("each cause gives exactly one nudge, however often it runs and across a res
 });
 
 test("a payload says less the more sensitive the work, and holds no vault path", async () => {
-  const { desk, owner, run, ntfy } = await nudging("webhook", { nudgeKinds: ["deadline"] });
+  const { app, owner, run, ntfy } = await nudging("webhook", { nudgeKinds: ["deadline"] });
   const due = { dueOn: "2027-03-01", dueKind: "hard" };
   await owner("createTask", { ...due, title: "Read [[Health/Scan]] and Money/Tax/2026.md" });
   for (const sensitivity of ["private", "restricted"])
@@ -129,7 +132,7 @@ test("a payload says less the more sensitive the work, and holds no vault path",
   ]);
   for (const sensitivity of SENSITIVITIES)
     await owner("createTask", { ...due, title: sensitivity === "normal" ? "Bins" : "Marker", sensitivity });
-  desk.pass(1);
+  app.advanceClock(1);
   await run();
   expect(ntfy.hooks[3]!.json.message).toBe(
     "Hard deadline on Mon 1 Mar 2027: T-4 Bins\nT-5 needs your attention\nSomething needs your attention",
@@ -137,13 +140,13 @@ test("a payload says less the more sensitive the work, and holds no vault path",
 });
 
 test("quiet hours hold nudges, drop those whose cause has gone, and merge the rest", async () => {
-  const { desk, owner, submit, run, said } = await nudging("ntfy", {
+  const { app, owner, submit, run, said } = await nudging("ntfy", {
     quietHours: { from: "22:00", to: "10:00" },
   });
   const [handled] = [await submit(), await submit(), await submit()];
   expect([await run(), said()]).toEqual([["skipped", "skipped", "skipped"], []]);
-  await review(owner, handled);
-  desk.pass(HOUR);
+  await postReview(owner, handled);
+  app.advanceClock(HOUR_SECONDS);
   expect([await run(), await run()]).toEqual([["created"], ["skipped", "skipped"]]);
   expect(said()).toEqual([expect.stringMatching(/^Several things need you: .*T-2.*\n.*T-3[^\n]*$/)]);
   expect((await owner("getMetrics", { weeks: 1 })).weeks).toMatchObject([
@@ -154,8 +157,8 @@ test("quiet hours hold nudges, drop those whose cause has gone, and merge the re
 test("an open board holds a nudge for ten minutes", () => {
   const createdAt = "2027-03-01T09:00:00.000Z";
   const sent = (minutes: number, boardOpen: boolean) =>
-    planSending([{ key: "a" } as Nudge], () => ({ state: "held", createdAt }) as Delivery, {
-      now: addSeconds(createdAt, minutes * MINUTE),
+    planNudgeSending([{ key: "a" } as Nudge], () => ({ state: "held", createdAt }) as NudgeDelivery, {
+      now: addSeconds(createdAt, minutes * MINUTE_SECONDS),
       quiet: false,
       boardOpen,
     }).send.length;
@@ -163,11 +166,11 @@ test("an open board holds a nudge for ten minutes", () => {
 });
 
 test("failures back off, show as a finding, stop after six, and can be sent again", async () => {
-  const { desk, owner, ntfy, submit, run, findings } = await nudging("webhook");
+  const { app, owner, ntfy, submit, run, findings } = await nudging("webhook");
   await submit();
   ntfy.always("throttle");
   const triedAt = [];
-  for (let minute = 0; minute < 400; minute++, desk.pass(MINUTE)) {
+  for (let minute = 0; minute < 400; minute++, app.advanceClock(MINUTE_SECONDS)) {
     const before = ntfy.requests.length;
     await run();
     if (ntfy.requests.length > before) triedAt.push(minute);
@@ -178,6 +181,28 @@ test("failures back off, show as a finding, stop after six, and can be sent agai
   expect([state, await run()]).toEqual(["abandoned", ["error"]]);
   await owner("decideDelivery", { id, decision: "resend" });
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["created"], [], 1]);
+});
+
+test("a nudge that the owner sends again does not wait for the scheduler's next round", async () => {
+  const { app, owner, ntfy, submit, run } = await nudging("webhook");
+  await submit();
+  ntfy.always("throttle");
+  for (let tries = 0; tries < 6; tries++, app.advanceClock(5 * HOUR_SECONDS)) await run();
+  ntfy.always("answer");
+  const [{ id }] = (await owner("listDeliveries")).items;
+
+  // The rounds never come, because their interval is frozen.
+  vi.useFakeTimers({ toFake: ["setInterval", "setTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { ledger, stopping } = app.runtime();
+  app.runtime().subscribe(createNudgeScheduler(ledger, stopping).start(), stopping);
+  await owner("decideDelivery", { id, decision: "resend" });
+  vi.advanceTimersByTime(5000);
+  vi.useRealTimers();
+  await expect
+    .poll(async () => (await owner("listDeliveries")).items[0].state, { timeout: 20_000 })
+    .toBe("sent");
+  expect(ntfy.hooks).toHaveLength(1);
 });
 
 test("a send with an unknown outcome is looked up, and not repeated", async () => {
@@ -193,16 +218,18 @@ test("a send with an unknown outcome is looked up, and not repeated", async () =
 });
 
 test("where it cannot be looked up, it is left for the owner", async () => {
-  const { desk, owner, ntfy, submit, run, findings } = await nudging("webhook");
+  const { app, owner, ntfy, submit, run, findings } = await nudging("webhook");
   await submit();
   ntfy.next("accept and drop");
   await run();
-  desk.pass(DAY);
+  app.advanceClock(DAY_SECONDS);
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["error"], ["nudge_unknown"], 1]);
   const [{ id }] = (await owner("listDeliveries", { state: "unknown" })).items;
   await owner("decideDelivery", { id, decision: "leave" });
   expect([await run(), await findings(), ntfy.hooks.length]).toEqual([["skipped"], [], 1]);
-  expect(await refusedAs(owner("decideDelivery", { id, decision: "resend" }))).toBe("illegal_transition");
+  expect(await getRefusalCode(owner("decideDelivery", { id, decision: "resend" }))).toBe(
+    "illegal_transition",
+  );
 });
 
 test("a reminder follows its task's words, and completing it changes no task and makes no other", async () => {
@@ -228,4 +255,29 @@ test("nothing is written unless exactly one list matches, and a test that works 
     "created",
     [],
   ]);
+});
+
+test("a notification on macOS, which never confirms one, is recorded as unknown and troubles nobody", async () => {
+  const { owner, mac, submit, run, findings } = await nudging("desktop");
+  const platform = vi.spyOn(process, "platform", "get").mockReturnValue("darwin");
+  onTestFinished(() => platform.mockRestore());
+  await submit();
+  expect([await run(), await run(), mac.state().notifications.length]).toEqual([["created"], ["skipped"], 1]);
+  expect((await owner("listDeliveries")).items).toMatchObject([
+    { state: "unknown", reason: expect.stringContaining("does not say") },
+  ]);
+  expect([await findings(), (await owner("listDeliveries", { needs: "decision" })).total]).toEqual([[], 0]);
+  expect(JSON.stringify(await owner("getMetrics"))).not.toMatch(/"nudgesSent":[1-9]/);
+});
+
+test("a retry that was put off while the clock ran ahead is made once the clock is right", async () => {
+  const { app, mac, submit, run } = await nudging("reminders");
+  await submit();
+  app.advanceClock(2 * DAY_SECONDS);
+  mac.set({ denied: true });
+  expect(await run()).toEqual(["error"]);
+  mac.set({ denied: false });
+  app.advanceClock(-2 * DAY_SECONDS);
+  await app.restart();
+  expect(await run()).toEqual(["created"]);
 });

@@ -1,46 +1,46 @@
 import { renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { DAY, MINUTE } from "@/lib/domain/agenda/time";
-import { openDesk, refusal } from "../support/desk";
-import { hermesBoard } from "../support/hermes";
-import { linearStandIn } from "../support/linear";
-import { deskWithHermes, guarded, rulesOf } from "../support/oversight";
-import { ready } from "../support/work";
+import { DAY_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { openTestApp, expectRefusal } from "../support/test-app";
+import { openTestHermesBoard } from "../support/hermes";
+import { startFakeLinear } from "../support/linear";
+import { openAppWithHermes, runGuardrailsForFindings, findingRulesAndSubjects } from "../support/guardrails";
+import { createReadyTask } from "../support/work";
 
 describe("outside boards", () => {
   test("show their running work, and a lease that Docket holds too is pointed out", async () => {
-    const { desk, owner, run } = await deskWithHermes();
+    const { app, owner, run } = await openAppWithHermes();
     expect((await owner("listSources")).items).toMatchObject([{ source: "hermes", state: "unread" }]);
     const id = run({ title: "ENG-7 Polish" });
     await (
-      await desk.agent("Ant")
-    )("claimTask", { id: await ready(owner, { summary: "See ENG-7." }) });
-    expect(await guarded(desk)).toMatchObject([
+      await app.agent("Ant")
+    )("claimTask", { id: await createReadyTask(owner, { summary: "See ENG-7." }) });
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
       { rule: "duplicate_lease", subject: "ENG-7", cards: [{ ref: "T-1" }] },
     ]);
     expect((await owner("listSources")).items).toMatchObject([
       {
         state: "fresh",
-        takenAt: desk.now(),
+        takenAt: app.now(),
         counts: { running: 1 },
         running: [{ id, holder: "ada", health: "healthy" }],
       },
     ]);
-    desk.pass(31 * MINUTE);
+    app.advanceClock(31 * MINUTE_SECONDS);
     expect((await owner("listSources")).items).toMatchObject([{ state: "old" }]);
   });
 
   test("that have gone keep their last snapshot, named boards too, and are never empty", async () => {
-    const { desk, owner, board, run } = await deskWithHermes();
+    const { app, owner, board, run } = await openAppWithHermes();
     const folder = path.dirname(board.file);
-    hermesBoard(path.join(folder, "kanban", "boards", "ops", "kanban.db")).close();
+    openTestHermesBoard(path.join(folder, "kanban", "boards", "ops", "kanban.db")).close();
     run();
-    await guarded(desk);
-    const takenAt = desk.now();
-    desk.pass(MINUTE);
+    await runGuardrailsForFindings(app);
+    const takenAt = app.now();
+    app.advanceClock(MINUTE_SECONDS);
     renameSync(folder, `${folder}-moved`);
-    expect(rulesOf(await guarded(desk))).toEqual([
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual([
       "source_unavailable hermes",
       "source_unavailable hermes:ops",
     ]);
@@ -54,29 +54,35 @@ describe("outside boards", () => {
       { state: "unavailable" },
     ]);
     await owner("updateSettings", { hermes: null });
-    expect([await guarded(desk), (await owner("listSources")).items]).toEqual([[], []]);
+    expect([await runGuardrailsForFindings(app), (await owner("listSources")).items]).toEqual([[], []]);
   });
 
   test("Linear is read through every page, then for its changes, and any fault makes it unavailable", async () => {
-    const desk = await openDesk();
-    const linear = await linearStandIn({ pageSize: 2 });
+    const app = await openTestApp();
+    const linear = await startFakeLinear({ pageSize: 2 });
     onTestFinished(linear.close);
-    const keyFile = path.join(desk.folder, "key");
+    const keyFile = path.join(app.folder, "key");
     writeFileSync(keyFile, `${linear.key}\n`);
-    await desk.owner("updateSettings", { linear: { team: "eng", endpoint: linear.endpoint, keyFile } });
+    await app.owner("updateSettings", { linear: { team: "eng", endpoint: linear.endpoint, keyFile } });
     for (let n = 0; n < 5; n++)
       linear.addIssue({
         state: { name: "Todo", type: "unstarted" },
         labels: n === 0 ? ["agent:a", "agent:b"] : ["agent:a"],
       });
-    expect(rulesOf(await guarded(desk))).toEqual(["multiple_assignees ENG-1"]);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual([
+      "multiple_assignees ENG-1",
+    ]);
     linear.changeIssue("ENG-2", { labels: [] });
     const both = ["missing_assignee ENG-2", "multiple_assignees ENG-1"];
-    expect(rulesOf(await guarded(desk))).toEqual(both);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual(both);
 
     const isUnavailable = async (words: string) => {
-      expect((await guarded(desk)).map(({ state }) => state).sort()).toEqual(["detected", "stale", "stale"]);
-      expect((await desk.owner("listSources")).items).toMatchObject([
+      expect((await runGuardrailsForFindings(app)).map(({ state }) => state).sort()).toEqual([
+        "detected",
+        "stale",
+        "stale",
+      ]);
+      expect((await app.owner("listSources")).items).toMatchObject([
         { state: "unavailable", problem: expect.stringContaining(words), counts: { ready: 5 } },
       ]);
     };
@@ -88,37 +94,41 @@ describe("outside boards", () => {
     rmSync(keyFile);
     await isUnavailable("cannot be read");
     writeFileSync(keyFile, linear.key);
-    expect(rulesOf(await guarded(desk))).toEqual([both[0]]);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual([both[0]]);
 
     linear.removeIssue("ENG-2");
-    desk.pass(DAY);
-    expect(await guarded(desk)).toEqual([]);
+    app.advanceClock(DAY_SECONDS);
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
   });
 });
 
 describe("a binding", () => {
   test("says who owns each field, reports a difference, and outlives its issue", async () => {
-    const { desk, owner, board } = await deskWithHermes();
+    const { app, owner, board } = await openAppWithHermes();
     const externalId = board.addTask({ title: "Theirs" });
     const { id } = await owner("createTask", { title: "Ours" });
     await owner("bindTask", { id, source: "hermes", externalId, owners: { title: "outside" } });
-    expect(await guarded(desk)).toMatchObject([{ rule: "binding_drift", facts: { fields: ["title"] } }]);
+    expect(await runGuardrailsForFindings(app)).toMatchObject([
+      { rule: "binding_drift", facts: { fields: ["title"] } },
+    ]);
     expect(await owner("getTask", { id })).toMatchObject({ title: "Ours", binding: { differs: ["title"] } });
 
-    expect((await refusal(owner("updateTask", { id, title: "Other" }))).detail).toContain("owns its title");
+    expect((await expectRefusal(owner("updateTask", { id, title: "Other" }))).detail).toContain(
+      "owns its title",
+    );
     await owner("updateTask", { id, title: "Theirs", summary: "Ours to write" });
-    expect(await guarded(desk)).toEqual([]);
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
 
     board.removeTask(externalId);
-    expect(rulesOf(await guarded(desk))).toEqual(["missing_outside T-1"]);
+    expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual(["missing_outside T-1"]);
     expect(await owner("getTask", { id })).toMatchObject({
       status: "ready",
       binding: { counterpart: { missing: true, values: { title: "Theirs" } } },
     });
     await owner("unbindTask", { id });
-    expect(await guarded(desk)).toEqual([]);
+    expect(await runGuardrailsForFindings(app)).toEqual([]);
     expect(
-      (await refusal(owner("bindTask", { id, source: "linear", externalId: "ENG-1" }))).detail,
+      (await expectRefusal(owner("bindTask", { id, source: "linear", externalId: "ENG-1" }))).detail,
     ).toContain("does not read Linear");
   });
 });

@@ -3,9 +3,16 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parseNote } from "@/vault-adapter/parse/parse-note";
-import { openDesk, refusedAs } from "../support/desk";
+import { openTestApp, getRefusalCode } from "../support/test-app";
 import { writeFiles } from "../support/folders";
-import { EVIDENCE, READY, ready, review, work } from "../support/work";
+import {
+  SAMPLE_EVIDENCE,
+  READY_TASK_INPUT,
+  createReadyTask,
+  postReview,
+  claimAndSubmit,
+} from "../support/work";
+import { sampleOrSoak } from "../support/sweep";
 
 const NOTES = {
   "Kitchen.md":
@@ -22,10 +29,10 @@ async function scene(
   fields: object = { noteRefs: [{ path: "Kitchen.md" }] },
   notes: Record<string, string> = NOTES,
 ) {
-  const desk = await openDesk({ notes });
-  const ant = await desk.agent("Ant");
-  const id = await ready(desk.owner, fields);
-  return { desk, owner: desk.owner, ant, id, packet: (more = {}) => ant("getPacket", { id, ...more }) };
+  const app = await openTestApp({ notes });
+  const ant = await app.agent("Ant");
+  const id = await createReadyTask(app.owner, fields);
+  return { app, owner: app.owner, ant, id, packet: (more = {}) => ant("getPacket", { id, ...more }) };
 }
 
 const cited = ({ context }: any) =>
@@ -83,7 +90,7 @@ test("a link to a heading gives that part, and a case's links count too", async 
 });
 
 test("it is honest about what it could not get, and a hidden note looks like a missing one", async () => {
-  const { desk, owner, ant, packet, id } = await scene({
+  const { app, owner, ant, packet, id } = await scene({
     noteRefs: [{ path: "Teeth.md" }, { path: "Gone.md" }],
   });
   const got = await packet();
@@ -93,32 +100,34 @@ test("it is honest about what it could not get, and a hidden note looks like a m
   expect(await owner("getPacket", { id, as: "agent" })).toEqual(got);
   expect((await owner("getPacket", { id })).privacy.sensitivity).toBe("restricted");
 
-  const bare = await ready(owner, { title: "Zzz", nextAction: "Yyy" });
+  const bare = await createReadyTask(owner, { title: "Zzz", nextAction: "Yyy" });
   expect((await ant("getPacket", { id: bare })).provenance.retrieval).toBe("not_needed");
-  renameSync(desk.vault, `${desk.vault}-away`);
+  renameSync(app.vault, `${app.vault}-away`);
   expect((await packet()).provenance.retrieval).toBe("unavailable");
-  expect(await refusedAs(ant("getPacket", { id: await ready(owner, { sensitivity: "restricted" }) }))).toBe(
-    "not_found",
-  );
+  expect(
+    await getRefusalCode(
+      ant("getPacket", { id: await createReadyTask(owner, { sensitivity: "restricted" }) }),
+    ),
+  ).toBe("not_found");
 });
 
 test("a worker who takes over is told all that went before", async () => {
-  const { desk, owner, ant, id } = await scene();
-  const first = await ready(owner, { title: "Find the drawer" });
-  await review(owner, await work(ant, first, { summary: "It is the left one" }));
-  await review(owner, await work(ant, id), "request_changes", {
+  const { app, owner, ant, id } = await scene();
+  const first = await createReadyTask(owner, { title: "Find the drawer" });
+  await postReview(owner, await claimAndSubmit(ant, first, { summary: "It is the left one" }));
+  await postReview(owner, await claimAndSubmit(ant, id), "request_changes", {
     comment: "Count the small ones too",
     clauseComments: [{ clause: 0, text: "Which number?" }],
   });
   const claim = await ant("claimTask", { id, leaseSeconds: 60 });
   await ant("heartbeat", { id: claim.id, progress: "Small ones half done" });
-  const evidence = await ant("addEvidence", { id: claim.id, ...EVIDENCE });
-  desk.pass(60);
+  const evidence = await ant("addEvidence", { id: claim.id, ...SAMPLE_EVIDENCE });
+  app.advanceClock(60);
   await ant("noteHandoff", { id: claim.id, note: "Mind the bent one" });
   await owner("updateTask", { id, priority: "P0", dependsOn: [first] });
   await owner("commentOnTask", { id, text: "Before Friday, please" });
 
-  const bee = await desk.agent("Bee");
+  const bee = await app.agent("Bee");
   const mine = await bee("claimTask", { id });
   const told = [
     mine.id,
@@ -169,10 +178,10 @@ test("it keeps to any budget in both forms, uses it, and never cuts the contract
   const { owner, ant } = await scene({}, notes);
   const cases = fc.sample(
     fc.tuple(fc.integer({ min: 4500, max: 40_000 }), fc.constantFrom(1, 2, 30), fc.constantFrom(0, 12)),
-    { seed: 4870, numRuns: 25 },
+    { seed: 4870, numRuns: sampleOrSoak({ sample: 4, soak: 25 }) },
   );
   for (const [budget, linked, comments] of cases) {
-    const id = await ready(owner, {
+    const id = await createReadyTask(owner, {
       summary: long("summary"),
       noteRefs: Object.keys(notes)
         .slice(0, linked)
@@ -188,7 +197,7 @@ test("it keeps to any budget in both forms, uses it, and never cuts the contract
     expect(size).toBeLessThanOrEqual(budget);
     expect(size).toBeGreaterThan(budget * 0.75);
     expect(got).toMatchObject({
-      contract: { definitionOfDone: READY.definitionOfDone },
+      contract: { definitionOfDone: READY_TASK_INPUT.definitionOfDone },
       provenance: { retrieval: "partial" },
     });
     expect(cited(got)[0]).toBe("N0.md#Now");
@@ -198,7 +207,7 @@ test("it keeps to any budget in both forms, uses it, and never cuts the contract
 
   const definitionOfDone = Array.from({ length: 20 }, (_, n) => `${n} ${"clause ".repeat(200)}.`);
   const got = await ant("getPacket", {
-    id: await ready(owner, { definitionOfDone, noteRefs: [{ path: "N0.md" }] }),
+    id: await createReadyTask(owner, { definitionOfDone, noteRefs: [{ path: "N0.md" }] }),
   });
   expect(got).toMatchObject({ contract: { definitionOfDone }, context: [] });
 });
@@ -211,32 +220,32 @@ describe("stale since", () => {
   ])(
     "is set when %s, on the task and the next heartbeat, until the packet is read again",
     async (_, change) => {
-      const { desk, owner, ant, id, packet } = await scene();
+      const { app, owner, ant, id, packet } = await scene();
       await packet();
       const claim = await ant("claimTask", { id });
       const stale = async () => [
         (await ant("heartbeat", { id: claim.id })).staleSince,
         (await owner("getTask", { id })).staleSince,
       ];
-      writeFiles(desk.vault, {
+      writeFiles(app.vault, {
         "Unrelated.md": "Changed",
         "Kitchen.md": NOTES["Kitchen.md"].replaceAll("\n", "\r\n"),
       });
       expect(await stale()).toEqual([null, null]);
-      change(desk.vault);
+      change(app.vault);
       await owner("getPacket", { id, as: "agent" });
-      expect(await stale()).toEqual([desk.now(), desk.now()]);
+      expect(await stale()).toEqual([app.now(), app.now()]);
       await packet();
       expect(await stale()).toEqual([null, null]);
     },
   );
 
   test("is the moment that the policy changed, and a new claim starts afresh", async () => {
-    const { desk, owner, ant, id } = await scene();
+    const { app, owner, ant, id } = await scene();
     await ant("claimTask", { id });
-    desk.pass(10);
+    app.advanceClock(10);
     const { updatedAt } = await owner("updateTask", { id, nextAction: "Knock first" });
-    desk.pass(10);
+    app.advanceClock(10);
     expect((await owner("getTask", { id })).staleSince).toBe(updatedAt);
     expect((await ant("claimTask", { id })).staleSince).toBeNull();
   });

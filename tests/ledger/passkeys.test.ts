@@ -1,21 +1,21 @@
 import { expect, test } from "vitest";
-import { DAY, MINUTE } from "@/lib/domain/agenda/time";
+import { DAY_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
 import { verifyHistory } from "@/lib/ledger/history/verify";
-import { authenticator, challengeOf, enrolled } from "../support/authenticator";
-import { openDesk, refusal, refusedAs } from "../support/desk";
-import { contents } from "../support/invariants";
-import { ready, review, work } from "../support/work";
+import { createFakeAuthenticator, expectPasskeyChallenge, enrolFakePasskey } from "../support/authenticator";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { serialiseLedger } from "../support/invariants";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
 const DEPLOY = { reviewGate: "human_before_effect", allowedEffects: ["deploy"] };
 
 async function deskWithPasskey() {
-  const desk = await openDesk();
-  const ant = await desk.agent("Ant");
-  const editor = await desk.person("Editor");
-  const passkey = await enrolled(desk.owner);
-  desk.pass(1);
+  const app = await openTestApp();
+  const ant = await app.agent("Ant");
+  const editor = await app.person("Editor");
+  const passkey = await enrolFakePasskey(app.owner);
+  app.advanceClock(1);
   const ask = async (target = "staging") => {
-    const claim = await ant("claimTask", { id: await ready(desk.owner, DEPLOY) });
+    const claim = await ant("claimTask", { id: await createReadyTask(app.owner, DEPLOY) });
     const { id } = await ant("requestEffect", {
       id: claim.id,
       effect: "deploy",
@@ -24,13 +24,13 @@ async function deskWithPasskey() {
     });
     return { id, decision: "approve" };
   };
-  return { ...desk, ...passkey, ownersKey: desk.key, ant, editor, ask };
+  return { ...app, ...passkey, ownersKey: app.key, ant, editor, ask };
 }
 
 test("once enrolled, whatever approves or gives power needs the passkey, and changes nothing without it", async () => {
   const { owner, ant, editor, ask, signed, id, sqlite } = await deskWithPasskey();
-  const submission = await work(ant, await ready(owner, { reviewGate: "human" }));
-  const task = await ready(owner, { reviewGate: "human", sensitivity: "private" });
+  const submission = await claimAndSubmit(ant, await createReadyTask(owner, { reviewGate: "human" }));
+  const task = await createReadyTask(owner, { reviewGate: "human", sensitivity: "private" });
   await owner("updateSettings", { folderRules: { Health: "restricted" } });
   await owner("createTask", { title: "The door code is 481516" });
 
@@ -46,6 +46,7 @@ test("once enrolled, whatever approves or gives power needs the passkey, and cha
     ["addPerson", { name: "Guest", role: "reviewer" }],
     ["createSignInLink", { name: editor.id }],
     ["replaceToken", { id: ant.id }],
+    ["updateParticipant", { id: ant.id, seesPrivate: true }],
     ["updateParticipant", { id: ant.id, role: "operator" }],
     ["issueGrant", { holderId: ant.id, actions: ["claimTask"] }],
     ["updateSettings", { folderRules: {} }],
@@ -53,14 +54,14 @@ test("once enrolled, whatever approves or gives power needs the passkey, and cha
     ["eraseText", { text: "481516" }],
     [
       "enrolPasskey",
-      { label: "Phone", registration: authenticator().create(await owner("getPasskeyOptions")) },
+      { label: "Phone", registration: createFakeAuthenticator().create(await owner("getPasskeyOptions")) },
     ],
     ["removePasskey", { id }],
   ] as const;
   for (const [name, input] of calls) {
-    const before = contents(sqlite());
-    await challengeOf(owner, name, input);
-    expect(contents(sqlite()), name).toBe(before);
+    const before = serialiseLedger(sqlite());
+    await expectPasskeyChallenge(owner, name, input);
+    expect(serialiseLedger(sqlite()), name).toBe(before);
     await signed(name, input);
   }
   expect((await owner("getTask", { id: submission.taskId })).reviews[0].authenticatedBy).toBe("passkey");
@@ -71,84 +72,97 @@ test("once enrolled, whatever approves or gives power needs the passkey, and cha
 test("declining, tightening and everyday work do not ask for it; undoing a tightening does", async () => {
   const { owner, ant, ask } = await deskWithPasskey();
   await owner("decideEffect", { ...(await ask()), decision: "decline" });
-  await review(owner, await work(ant, await ready(owner, { reviewGate: "human" })), "request_changes");
-  expect((await review(owner, await work(ant, await ready(owner)))).authenticatedBy).toBe("session");
+  await postReview(
+    owner,
+    await claimAndSubmit(ant, await createReadyTask(owner, { reviewGate: "human" })),
+    "request_changes",
+  );
+  expect(
+    (await postReview(owner, await claimAndSubmit(ant, await createReadyTask(owner)))).authenticatedBy,
+  ).toBe("session");
   await owner("updateTask", {
     id: (await owner("createTask", { title: "Look it up" })).id,
     template: "research",
   });
-  await owner("updateTask", { id: await ready(owner), reviewGate: "human" });
-  expect(await challengeOf(owner, "undoChange", { id: owner.change })).toHaveProperty("challenge");
+  await owner("updateTask", { id: await createReadyTask(owner), reviewGate: "human" });
+  expect(await expectPasskeyChallenge(owner, "undoChange", { id: owner.change })).toHaveProperty("challenge");
 });
 
 test("a program that has the owner's key, or signs in with it, gains no power", async () => {
   const { ownersKey, signIn, ask, owner } = await deskWithPasskey();
-  expect(await refusedAs(ownersKey("addAgent", { name: "Mole", role: "reviewer" }))).toBe("human_required");
-  expect(await refusedAs(ownersKey("createSignInLink", { name: "Editor" }))).toBe("human_required");
+  expect(await getRefusalCode(ownersKey("addAgent", { name: "Mole", role: "reviewer" }))).toBe(
+    "human_required",
+  );
+  expect(await getRefusalCode(ownersKey("createSignInLink", { name: "Editor" }))).toBe("human_required");
 
   const intruder = await signIn();
-  const registration = authenticator().create(await intruder("getPasskeyOptions"));
-  expect(await refusedAs(intruder("enrolPasskey", { label: "Mine", registration }))).toBe("human_required");
-  expect(await refusedAs(intruder("decideEffect", await ask()))).toBe("human_required");
+  const registration = createFakeAuthenticator().create(await intruder("getPasskeyOptions"));
+  expect(await getRefusalCode(intruder("enrolPasskey", { label: "Mine", registration }))).toBe(
+    "human_required",
+  );
+  expect(await getRefusalCode(intruder("decideEffect", await ask()))).toBe("human_required");
   expect((await owner("listPasskeys")).total).toBe(1);
 });
 
 test("an assertion serves one request, once, briefly, from one origin and one sign-in", async () => {
-  const { owner, ant, key, ask, pass, sqlite, signIn } = await deskWithPasskey();
+  const { owner, ant, key, ask, advanceClock: pass, sqlite, signIn } = await deskWithPasskey();
   const [first, second] = [await ask(), await ask("production")];
   const grant = { holderId: ant.id, actions: ["getTask"] };
-  const used = key.get(await challengeOf(owner, "issueGrant", grant));
+  const used = key.get(await expectPasskeyChallenge(owner, "issueGrant", grant));
   await owner("issueGrant", grant, { assertion: used });
-  const challenge = await challengeOf(owner, "decideEffect", first);
+  const challenge = await expectPasskeyChallenge(owner, "decideEffect", first);
   const elsewhere = await signIn();
 
-  const before = contents(sqlite());
+  const before = serialiseLedger(sqlite());
   const tries = [
     () => owner("issueGrant", grant, { assertion: used }),
     () => owner("decideEffect", second, { assertion: key.get(challenge) }),
     () => elsewhere("decideEffect", first, { assertion: key.get(challenge) }),
     () => owner("decideEffect", first, { assertion: key.get(challenge, { from: "http://localhost:3000" }) }),
     () => owner("decideEffect", first, { assertion: key.get(challenge, { flags: 0x01 }) }),
-    () => owner("decideEffect", first, { assertion: authenticator().get(challenge) }),
+    () => owner("decideEffect", first, { assertion: createFakeAuthenticator().get(challenge) }),
     () => owner("decideEffect", first, { assertion: "null" }),
-    () => (pass(5 * MINUTE), owner("decideEffect", first, { assertion: key.get(challenge) })),
+    () => (pass(5 * MINUTE_SECONDS), owner("decideEffect", first, { assertion: key.get(challenge) })),
   ];
   for (const attempt of tries) {
-    const { code, facts } = await refusal(attempt());
+    const { code, facts } = await expectRefusal(attempt());
     expect([code, facts]).toEqual(["human_required", undefined]);
   }
-  expect(contents(sqlite())).toBe(before);
+  expect(serialiseLedger(sqlite())).toBe(before);
   const { items } = await owner("listRefusals");
   expect(items.reduce((sum: number, { times }: any) => sum + times, 0)).toBe(tries.length);
 });
 
 test("an approval is for the task as it stood when the passkey was touched", async () => {
   const { owner, ant, key } = await deskWithPasskey();
-  const { id, taskId, evidence } = await work(ant, await ready(owner, { reviewGate: "human" }));
+  const { id, taskId, evidence } = await claimAndSubmit(
+    ant,
+    await createReadyTask(owner, { reviewGate: "human" }),
+  );
   const approval = { id, decision: "approve", evidenceIds: [evidence[0].id] };
-  const assertion = key.get(await challengeOf(owner, "reviewSubmission", approval));
+  const assertion = key.get(await expectPasskeyChallenge(owner, "reviewSubmission", approval));
   await owner("updateTask", { id: taskId, title: "Something else" });
-  expect(await refusedAs(owner("reviewSubmission", approval, { assertion }))).toBe("human_required");
+  expect(await getRefusalCode(owner("reviewSubmission", approval, { assertion }))).toBe("human_required");
 });
 
 test("a lost passkey ends a day after it is reported, unless it is used to say otherwise", async () => {
-  const { owner, signed, signIn, pass, ask } = await deskWithPasskey();
+  const { owner, signed, signIn, advanceClock: pass, ask } = await deskWithPasskey();
   const other = await signIn();
   const { endsAt } = await other("startRecovery");
   expect((await owner("getMe")).passkeysEndAt).toBe(endsAt);
   expect(JSON.stringify(await other("getCatchUp"))).toContain("reported their passkeys lost");
   await signed("cancelRecovery");
-  pass(DAY);
+  pass(DAY_SECONDS);
   expect(await owner("getMe")).toMatchObject({ hasPasskey: true, passkeysEndAt: null });
 
   await owner("startRecovery");
-  pass(DAY - 1);
+  pass(DAY_SECONDS - 1);
   const request = await ask();
-  expect(await refusedAs(owner("decideEffect", request))).toBe("human_required");
+  expect(await getRefusalCode(owner("decideEffect", request))).toBe("human_required");
   pass(1);
   expect((await owner("decideEffect", request)).authenticatedBy).toBe("session");
   expect((await owner("listPasskeys")).items[0].state).toBe("lost");
-  await enrolled(owner);
+  await enrolFakePasskey(owner);
 });
 
 test.each([

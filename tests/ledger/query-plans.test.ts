@@ -1,13 +1,13 @@
 import Sqlite, { type Database } from "better-sqlite3";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type OperationName, operations } from "@/lib/contracts/operations";
-import { DAY } from "@/lib/domain/agenda/time";
-import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import { type Desk, openDesk } from "../support/desk";
-import { MAIL, REPLY } from "../support/items";
-import { TOUR_NOTES } from "../support/tour/place";
-import { EVERYDAY, PLAIN_READS } from "../support/tour/tour";
-import { ready, review, WAIT, work } from "../support/work";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { WEEKLY_REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import { type TestApp, openTestApp } from "../support/test-app";
+import { SAMPLE_MAIL, SAMPLE_MAIL_REPLY } from "../support/items";
+import { TOUR_NOTES } from "../support/tour/context";
+import { EVERYDAY_TOUR_STEPS, READS_WITHOUT_INPUT } from "../support/tour/tour";
+import { createReadyTask, postReview, SAMPLE_WAIT, claimAndSubmit } from "../support/work";
 
 /** Tables that do not grow with the work. */
 const SMALL = [
@@ -18,7 +18,6 @@ const SMALL = [
   "credentials",
   "templates",
   "rules",
-  "card_counts",
   "absences",
   "passkeys",
   "sources",
@@ -38,10 +37,10 @@ const NARROWED = { q: "kitchen", priority: "P2", tag: "shop" };
 const EACH_NARROWED = Object.entries(NARROWED).map(([name, value]) => ({ [name]: value }));
 
 /** Notes every statement of the ledger and the indexes from here on. Gives a way to list those that walk a table that grows. */
-async function watchPlans(desk: Desk) {
+async function watchPlans(app: TestApp) {
   // New connections prepare every statement afresh.
-  await desk.restart();
-  await desk.settle();
+  await app.restart();
+  await app.waitForIndex();
   const prepare = vi.spyOn(Sqlite.prototype, "prepare");
   onTestFinished(() => prepare.mockRestore());
 
@@ -78,40 +77,40 @@ function walksOf(sqlite: Database, sql: string): string[] {
 }
 
 test("a walk is noticed", async () => {
-  const sqlite = (await openDesk()).sqlite();
+  const sqlite = (await openTestApp()).sqlite();
   expect(walksOf(sqlite, "select id from tasks where title = ?")).toEqual([
     expect.stringMatching(/^SCAN tasks/),
   ]);
 });
 
 test("no operation walks a table that grows, but for those that read everything", async () => {
-  const desk = await openDesk({ notes: TOUR_NOTES });
-  const walks = await watchPlans(desk);
-  for (const leg of EVERYDAY) await leg({ ...desk, url: "http://localhost:4870" }, 0);
-  for (const name of PLAIN_READS) await desk.owner(name as OperationName);
+  const app = await openTestApp({ notes: TOUR_NOTES });
+  const walks = await watchPlans(app);
+  for (const leg of EVERYDAY_TOUR_STEPS) await leg({ ...app, url: "http://localhost:4870" }, 0);
+  for (const name of READS_WITHOUT_INPUT) await app.owner(name as OperationName);
   expect(walks()).toEqual([]);
 });
 
 test("nor does any filter, order or reader", async () => {
-  const desk = await openDesk({
+  const app = await openTestApp({
     notes: { "Note.md": "Words", "Ada.md": "---\nbirthday: 03-05\ntype: task\ndue: 2027-03-01\n---\n" },
   });
-  const { owner } = desk;
-  const ant = await desk.agent("Ant");
-  const walks = await watchPlans(desk);
+  const { owner } = app;
+  const ant = await app.agent("Ant");
+  const walks = await watchPlans(app);
 
   const { id: caseId } = await owner("createCase", { title: "Kitchen" });
-  const first = await ready(owner, { caseId, noteRefs: [{ path: "Note.md" }] });
-  const second = await ready(owner, { dependsOn: [first] });
+  const first = await createReadyTask(owner, { caseId, noteRefs: [{ path: "Note.md" }] });
+  const second = await createReadyTask(owner, { dependsOn: [first] });
   await owner("markSeen");
-  await review(owner, await work(ant, first));
+  await postReview(owner, await claimAndSubmit(ant, first));
   await ant("heartbeat", { id: (await ant("claimNext")).id });
   await owner("updateParticipant", { id: ant.id, paused: true });
-  await owner("moveTask", { id: second, to: "waiting", wait: WAIT });
+  await owner("moveTask", { id: second, to: "waiting", wait: SAMPLE_WAIT });
   await owner("undoChange", { id: owner.change });
   await owner("updateCase", { id: caseId, lane: "done", domain: "life" });
   await owner("fileItems", {
-    items: [MAIL, REPLY, { channel: "voice" }, { channel: "calendar", title: "Visit" }],
+    items: [SAMPLE_MAIL, SAMPLE_MAIL_REPLY, { channel: "voice" }, { channel: "calendar", title: "Visit" }],
   });
   await owner("updateCase", { id: "C-2", domain: "life" });
   await owner("undoBatch", { id: (await owner("listBatches")).items[0].id });
@@ -133,11 +132,11 @@ test("nor does any filter, order or reader", async () => {
   await owner("planWeek", { week: "current", budgets: [{ caseId: house, minutes: 60 }] });
   await owner("getCatchUp");
   await owner("getBriefing");
-  desk.pass(10 * DAY);
+  app.advanceClock(10 * DAY_SECONDS);
   await owner("undoBatch", { id: (await owner("markSeen")).tidied.batchId });
   for (const name of ["markSeen", "putAside"] as const) await owner(name);
   await owner("walkWeeklyReview", { start: "full" });
-  for (const step of REVIEW_STEPS) await owner("walkWeeklyReview", { done: step });
+  for (const step of WEEKLY_REVIEW_STEPS) await owner("walkWeeklyReview", { done: step });
   for (const name of ["cancelAsideTasks", "archivePassed"] as const) await owner(name);
   await owner("updateCase", {
     id: house,

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { DAY } from "@/lib/domain/agenda/time";
-import { caughtUp, titlesOf, todo } from "../support/agenda";
-import { openDesk, refusedAs } from "../support/desk";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { catchUpTitlesByGroup, itemTitles, createTodo } from "../support/agenda";
+import { openTestApp, getRefusalCode } from "../support/test-app";
 import { writeFiles } from "../support/folders";
 
 const born = (day: string) => `---\nbirthday: ${day}\n---\n`;
 
 test("a birthday shows from two weeks before, once, whether a note or the list of people has it", async () => {
-  const { owner } = await openDesk({
+  const { owner } = await openTestApp({
     now: "2027-02-14T09:00:00.000Z",
     notes: {
       "People/Ada Quill.md": born("1992-02-29"),
@@ -37,31 +37,31 @@ test("a birthday shows from two weeks before, once, whether a note or the list o
       ],
     },
   ]);
-  expect(await caughtUp(owner, { on: "2028-02-29" })).toEqual({ birthdays: ["Ada Quill", "Bo"] });
+  expect(await catchUpTitlesByGroup(owner, { on: "2028-02-29" })).toEqual({ birthdays: ["Ada Quill", "Bo"] });
 });
 
 test("a gift task is made once for each year's birthday", async () => {
-  const desk = await openDesk({ now: "2027-12-25T09:00:00.000Z", notes: { "Ada.md": born("01-05") } });
-  const { owner } = desk;
+  const app = await openTestApp({ now: "2027-12-25T09:00:00.000Z", notes: { "Ada.md": born("01-05") } });
+  const { owner } = app;
   const gift = await owner("addGiftTask", { path: "Ada.md" });
   expect(gift).toMatchObject({ title: "Find a gift for Ada", dueOn: "2028-01-05", domain: "life" });
   await owner("completeTask", { id: gift.id });
   expect((await owner("addGiftTask", { path: "Ada.md" })).id).toBe(gift.id);
   expect((await owner("getCatchUp")).groups[0].items).toMatchObject([{ taskId: gift.id }]);
-  expect(await refusedAs(owner("addGiftTask", { path: "Ada.md", line: 2 }))).toBe("invalid_input");
-  desk.pass(20 * DAY);
-  expect((await (await desk.signIn())("addGiftTask", { path: "Ada.md" })).dueOn).toBe("2029-01-05");
+  expect(await getRefusalCode(owner("addGiftTask", { path: "Ada.md", line: 2 }))).toBe("invalid_input");
+  app.advanceClock(20 * DAY_SECONDS);
+  expect((await (await app.signIn())("addGiftTask", { path: "Ada.md" })).dueOn).toBe("2029-01-05");
 });
 
 test("a grant for one domain makes no gift task in another", async () => {
-  const desk = await openDesk({ notes: { "Ada.md": born("03-05") } });
-  const ant = await desk.agent("Ant", "observer");
-  await desk.owner("issueGrant", {
+  const app = await openTestApp({ notes: { "Ada.md": born("03-05") } });
+  const ant = await app.agent("Ant", "observer");
+  await app.owner("issueGrant", {
     holderId: ant.id,
     actions: ["addGiftTask"],
     targets: { domains: ["work"] },
   });
-  expect(await refusedAs(ant("addGiftTask", { path: "Ada.md" }))).toBe("forbidden");
+  expect(await getRefusalCode(ant("addGiftTask", { path: "Ada.md" }))).toBe("forbidden");
   expect((await ant("addGiftTask", { path: "Ada.md", domain: "work" })).domain).toBe("work");
 });
 
@@ -75,10 +75,10 @@ test("open lines count under any domain until they are ticked or a card tracks t
     "- [x] Ticked 📅 2027-03-01",
     "```\n- [ ] Example 📅 2027-03-01\n```",
   ].join("\n");
-  const desk = await openDesk({ notes: { "Plan.md": lines } });
-  const { owner } = desk;
+  const app = await openTestApp({ notes: { "Plan.md": lines } });
+  const { owner } = app;
   const groups = { overdue: ["Late"], today: ["Now", "Planned"], upcoming: ["Soon"] };
-  expect(await caughtUp(owner, { domain: "life" })).toEqual(groups);
+  expect(await catchUpTitlesByGroup(owner, { domain: "life" })).toEqual(groups);
   expect((await owner("getCatchUp")).groups[0].items).toMatchObject([
     { livesIn: "vault", path: "Plan.md", line: 1 },
   ]);
@@ -87,24 +87,24 @@ test("open lines count under any domain until they are ticked or a card tracks t
   expect(repeat).toMatchObject({ unit: "week", missed: "carry" });
   expect((await owner("getCatchUp")).groups[2].items).toMatchObject([{ taskId: id }]);
   await owner("moveTask", { id, to: "cancelled", reason: "It can live in the note" });
-  writeFiles(desk.vault, { "Plan.md": lines.replace("[ ] Late", "[x] Late") });
-  await desk.settle();
-  expect(await caughtUp(owner)).toEqual({ ...groups, overdue: undefined });
+  writeFiles(app.vault, { "Plan.md": lines.replace("[ ] Late", "[x] Late") });
+  await app.waitForIndex();
+  expect(await catchUpTitlesByGroup(owner)).toEqual({ ...groups, overdue: undefined });
 });
 
 test("a task note counts until a card that links it has a day of its own", async () => {
-  const { owner } = await openDesk({
+  const { owner } = await openTestApp({
     notes: {
       "Tax.md": "---\ntype: task\ndeadline: 2027-03-01\n---\n",
       "Quote.md": "---\ntype: task\nstatus: waiting\nchase: 2027-02-27\n---\n",
       "Old.md": "---\ntype: task\nstatus: done\ndue: 2027-03-01\n---\n",
     },
   });
-  const card = await todo(owner, "Send the return", { noteRefs: [{ path: "Tax.md" }] });
-  expect(await caughtUp(owner)).toEqual({ today: ["Tax"], chase: ["Quote"] });
-  expect(titlesOf(await owner("listAgenda", { view: "waiting" }))).toEqual(["Quote"]);
+  const card = await createTodo(owner, "Send the return", { noteRefs: [{ path: "Tax.md" }] });
+  expect(await catchUpTitlesByGroup(owner)).toEqual({ today: ["Tax"], chase: ["Quote"] });
+  expect(itemTitles(await owner("listAgenda", { view: "waiting" }))).toEqual(["Quote"]);
   await owner("updateTask", { ...card, dueOn: "2027-03-01" });
-  expect((await caughtUp(owner)).today).toEqual(["Send the return"]);
+  expect((await catchUpTitlesByGroup(owner)).today).toEqual(["Send the return"]);
   await owner("completeTask", card);
-  expect(await caughtUp(owner)).toEqual({ chase: ["Quote"] });
+  expect(await catchUpTitlesByGroup(owner)).toEqual({ chase: ["Quote"] });
 });

@@ -1,11 +1,11 @@
 import { chmodSync, rmSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { events } from "@/db/schema/history";
-import { hashOf } from "@/lib/ledger/history/record";
-import { verifyCopy, verifyLedger } from "@/lib/runtime/keeping/verify";
-import { openDesk } from "../support/desk";
-import { tamper } from "../support/keeping";
-import { ready } from "../support/work";
+import { computeEventHash } from "@/lib/ledger/history/record";
+import { verifyBackupOrExport, verifyLedger } from "@/lib/runtime/backups/verify";
+import { openTestApp } from "../support/test-app";
+import { tamperWithLedger } from "../support/backups";
+import { createReadyTask } from "../support/work";
 
 describe("verify", () => {
   const LAST = "(select max(position) from events)";
@@ -38,47 +38,47 @@ describe("verify", () => {
     ],
     ["a removed task", "delete from tasks", /has a history, and is gone/],
   ])("names %s first", async (_about, change, words) => {
-    const desk = await openDesk();
+    const app = await openTestApp();
     await (
-      await desk.agent("Ant")
-    )("claimTask", { id: await ready(desk.owner) });
-    await desk.owner("commentOnTask", { id: "T-1", text: "The last word" });
-    await desk.runtime().close();
-    expect((await verifyLedger(desk.home)).problems).toEqual([]);
-    tamper(desk.home.ledger, change);
-    expect((await verifyLedger(desk.home)).problems[0]).toMatch(words);
+      await app.agent("Ant")
+    )("claimTask", { id: await createReadyTask(app.owner) });
+    await app.owner("commentOnTask", { id: "T-1", text: "The last word" });
+    await app.runtime().close();
+    expect((await verifyLedger(app.home)).problems).toEqual([]);
+    tamperWithLedger(app.home.ledger, change);
+    expect((await verifyLedger(app.home)).problems[0]).toMatch(words);
   });
 
   test("sees a history that was rewritten with care, once it has been backed up", async () => {
-    const desk = await openDesk();
-    await ready(desk.owner);
-    const { path: backup } = await desk.key("takeBackup");
-    const last = desk.runtime().ledger.db.select().from(events).all().at(-1)!;
-    tamper(
-      desk.home.ledger,
-      `update events set channel = 'api', hash = '${hashOf({ ...last, channel: "api" })}' where position = ${LAST}`,
+    const app = await openTestApp();
+    await createReadyTask(app.owner);
+    const { path: backup } = await app.key("takeBackup");
+    const last = app.runtime().ledger.db.select().from(events).all().at(-1)!;
+    tamperWithLedger(
+      app.home.ledger,
+      `update events set channel = 'api', hash = '${computeEventHash({ ...last, channel: "api" })}' where position = ${LAST}`,
     );
-    expect((await verifyLedger(desk.home)).problems).toEqual([
+    expect((await verifyLedger(app.home)).problems).toEqual([
       expect.stringContaining("is not the one that was backed up"),
     ]);
-    expect((await verifyCopy(backup)).problems).toEqual([]);
+    expect((await verifyBackupOrExport(backup)).problems).toEqual([]);
   });
 });
 
 test("the doctor says what is wrong, and how to mend it", async () => {
-  const desk = await openDesk({ notes: {} });
+  const app = await openTestApp({ notes: {} });
   const states = async () =>
     Object.fromEntries(
-      (await desk.key("runDoctor")).checks
+      (await app.key("runDoctor")).checks
         .filter(({ state }: any) => state === "fail")
         .map(({ name, fix }: any) => [name, fix]),
     );
   expect(await states()).toEqual({});
-  truncateSync((await desk.key("takeBackup")).path, 5000);
-  rmSync(desk.vault, { recursive: true });
-  chmodSync(desk.home.folder, 0o755);
+  truncateSync((await app.key("takeBackup")).path, 5000);
+  rmSync(app.vault, { recursive: true });
+  chmodSync(app.home.folder, 0o755);
   for (const live of [false, true])
-    await desk.owner("updateSettings", { adapters: { command: { command: ["no-such-program"], live } } });
+    await app.owner("updateSettings", { adapters: { command: { command: ["no-such-program"], live } } });
   expect(await states()).toEqual({
     "Home folder": expect.stringContaining("chmod go-rwx"),
     Vault: expect.stringContaining("choose the vault again"),

@@ -1,30 +1,35 @@
 import { expect, test } from "vitest";
-import { DAY } from "@/lib/domain/agenda/time";
-import { byWeekday, caughtUp, titlesOf, todo } from "../support/agenda";
-import { openDesk, refusedAs } from "../support/desk";
-import { ready } from "../support/work";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { titlesByWeekday, catchUpTitlesByGroup, itemTitles, createTodo } from "../support/agenda";
+import { openTestApp, getRefusalCode } from "../support/test-app";
+import { createReadyTask } from "../support/work";
 
 test("each view has its own tasks, and context and minutes narrow it", async () => {
-  const { owner } = await openDesk();
-  await todo(owner, "Ring", { dueOn: "2027-03-01", context: "@Phone", estimateMinutes: 10, priority: "P0" });
-  await todo(owner, "Haggle", {
+  const { owner } = await openTestApp();
+  await createTodo(owner, "Ring", {
+    dueOn: "2027-03-01",
+    context: "@Phone",
+    estimateMinutes: 10,
+    priority: "P0",
+  });
+  await createTodo(owner, "Haggle", {
     plannedOn: "2027-03-04",
     context: "phone",
     estimateMinutes: 45,
     priority: "P1",
   });
-  await todo(owner, "Late", { dueOn: "2027-02-01" });
-  await todo(owner, "Rent", { repeat: { unit: "month", monthDay: 31 } });
-  await todo(owner, "Welsh", { someday: true });
+  await createTodo(owner, "Late", { dueOn: "2027-02-01" });
+  await createTodo(owner, "Rent", { repeat: { unit: "month", monthDay: 31 } });
+  await createTodo(owner, "Welsh", { someday: true });
   await owner("createCase", { title: "Loft", lane: "someday" });
   await owner("addIdea", { title: "Spoon rack" });
   await owner("addAppointment", { title: "Fair", on: "2027-02-01" });
-  await owner("moveTask", { ...(await todo(owner, "Quote")), to: "waiting", wait: { on: "Jo" } });
-  await owner("completeTask", { ...(await todo(owner, "Swept")), on: "2027-02-26" });
-  await owner("completeTask", { ...(await todo(owner, "Long ago")), on: "2027-02-01" });
+  await owner("moveTask", { ...(await createTodo(owner, "Quote")), to: "waiting", wait: { on: "Jo" } });
+  await owner("completeTask", { ...(await createTodo(owner, "Swept")), on: "2027-02-26" });
+  await owner("completeTask", { ...(await createTodo(owner, "Long ago")), on: "2027-02-01" });
 
   const view = async (name: string, more = {}) =>
-    titlesOf(await owner("listAgenda", { view: name, ...more }));
+    itemTitles(await owner("listAgenda", { view: name, ...more }));
   expect(await view("today")).toEqual(["Ring", "Late"]);
   expect(await view("anytime")).toEqual(["Ring", "Haggle", "Late"]);
   expect(await view("unplanned")).toEqual(["Ring", "Late"]);
@@ -40,14 +45,14 @@ test("each view has its own tasks, and context and minutes narrow it", async () 
 });
 
 test("an active case shows its next step, and stalls after two weeks in which the owner was there", async () => {
-  const desk = await openDesk();
-  const { owner } = desk;
+  const app = await openTestApp();
+  const { owner } = app;
   const { id: caseId } = await owner("createCase", { title: "Kitchen", lane: "doing" });
   await owner("createCase", { title: "Health", lane: "area" });
-  await todo(owner, "Undated", { caseId, priority: "P0" });
-  const step = await todo(owner, "Measure", { caseId, dueOn: "2027-06-01" });
+  await createTodo(owner, "Undated", { caseId, priority: "P0" });
+  const step = await createTodo(owner, "Measure", { caseId, dueOn: "2027-06-01" });
   await owner("moveTask", {
-    ...(await todo(owner, "Quote", { caseId, dueOn: "2027-03-02" })),
+    ...(await createTodo(owner, "Quote", { caseId, dueOn: "2027-03-02" })),
     to: "waiting",
     wait: { on: "Jo" },
   });
@@ -55,7 +60,7 @@ test("an active case shows its next step, and stalls after two weeks in which th
 
   await owner("markSeen");
   const stalledAfter = async (days: number) => {
-    desk.pass(days * DAY);
+    app.advanceClock(days * DAY_SECONDS);
     const { stalled } = (await owner("listActiveCases")).items[0];
     await owner("markSeen");
     return stalled;
@@ -67,35 +72,35 @@ test("an active case shows its next step, and stalls after two weeks in which th
 });
 
 test("a paused case leaves planning and claims, and stays in the catch-up", async () => {
-  const desk = await openDesk();
-  const { owner } = desk;
-  const ant = await desk.agent("Ant");
+  const app = await openTestApp();
+  const { owner } = app;
+  const ant = await app.agent("Ant");
   const { id } = await owner("createCase", { title: "Kitchen", dueOn: "2027-03-02" });
-  await todo(owner, "Measure", { caseId: id, dueOn: "2027-03-01" });
-  const forAnt = { id: await ready(owner, { caseId: id }) };
+  await createTodo(owner, "Measure", { caseId: id, dueOn: "2027-03-01" });
+  const forAnt = { id: await createReadyTask(owner, { caseId: id }) };
   const planning = async () => [
-    byWeekday(await owner("getWeek", { week: "current" })),
-    titlesOf(await owner("listAgenda", { view: "anytime" })),
+    titlesByWeekday(await owner("getWeek", { week: "current" })),
+    itemTitles(await owner("listAgenda", { view: "anytime" })),
   ];
 
   await owner("updateCase", { id, lane: "paused" });
   expect(await planning()).toEqual([{}, []]);
-  expect(await caughtUp(owner)).toEqual({ today: ["Measure"], upcoming: ["Kitchen"] });
-  expect(await refusedAs(ant("claimTask", forAnt))).toBe("not_eligible");
+  expect(await catchUpTitlesByGroup(owner)).toEqual({ today: ["Measure"], upcoming: ["Kitchen"] });
+  expect(await getRefusalCode(ant("claimTask", forAnt))).toBe("not_eligible");
   await owner("updateCase", { id, lane: "doing" });
   expect(await planning()).toEqual([{ mon: ["Measure"], tue: ["Kitchen"] }, ["Measure"]]);
   expect((await ant("claimNext")).taskId).toBe(forAnt.id);
 });
 
 test("a revived case offers just what its dropping cancelled, and a repeat that was completed stays ended", async () => {
-  const { owner } = await openDesk();
+  const { owner } = await openTestApp();
   const { id } = await owner("createCase", { title: "Kitchen" });
   const [earlier, measure, sweep] = [
-    await todo(owner, "Earlier", { caseId: id }),
-    await todo(owner, "Measure", { caseId: id, dueOn: "2027-03-01" }),
-    await todo(owner, "Sweep", { caseId: id, repeat: { unit: "day" } }),
+    await createTodo(owner, "Earlier", { caseId: id }),
+    await createTodo(owner, "Measure", { caseId: id, dueOn: "2027-03-01" }),
+    await createTodo(owner, "Sweep", { caseId: id, repeat: { unit: "day" } }),
   ];
-  const spoons = await ready(owner, { caseId: id });
+  const spoons = await createReadyTask(owner, { caseId: id });
   await owner("moveTask", { ...earlier, to: "cancelled", reason: "Not needed" });
   const openTasks = [
     { taskId: measure.id, action: "cancel" },
@@ -103,15 +108,15 @@ test("a revived case offers just what its dropping cancelled, and a repeat that 
     { taskId: sweep.id, action: "complete" },
   ];
   const { droppedTasks } = await owner("updateCase", { id, lane: "dropped", openTasks });
-  expect([droppedTasks, await caughtUp(owner)]).toMatchObject([[measure, { id: spoons }], {}]);
+  expect([droppedTasks, await catchUpTitlesByGroup(owner)]).toMatchObject([[measure, { id: spoons }], {}]);
   expect(await owner("getTask", sweep)).toMatchObject({ status: "closed", repeat: null });
 
   for (const wrong of [{ revive: [measure.id] }, { lane: "todo", revive: [earlier.id] }])
-    expect(await refusedAs(owner("updateCase", { id, ...wrong }))).toBe("invalid_input");
+    expect(await getRefusalCode(owner("updateCase", { id, ...wrong }))).toBe("invalid_input");
   expect(
     (await owner("updateCase", { id, lane: "todo", revive: [measure.id, spoons] })).droppedTasks,
   ).toEqual([]);
-  expect([await caughtUp(owner), (await owner("getTask", { id: spoons })).status]).toEqual([
+  expect([await catchUpTitlesByGroup(owner), (await owner("getTask", { id: spoons })).status]).toEqual([
     { today: ["Measure"] },
     "draft",
   ]);

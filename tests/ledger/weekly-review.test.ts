@@ -1,25 +1,25 @@
 import { expect, test } from "vitest";
-import { DAY } from "@/lib/domain/agenda/time";
-import { REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import { caughtUp, titlesOf, todo } from "../support/agenda";
-import { openDesk, refusedAs } from "../support/desk";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { WEEKLY_REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import { catchUpTitlesByGroup, itemTitles, createTodo } from "../support/agenda";
+import { openTestApp, getRefusalCode } from "../support/test-app";
 
 test("the full walk shows each step's things, and goes on after a restart", async () => {
-  const desk = await openDesk({ notes: { "Inbox/Scrap.md": "Words" } });
-  const { owner } = desk;
-  await owner("completeTask", await todo(owner, "Swept"));
+  const app = await openTestApp({ notes: { "Inbox/Scrap.md": "Words" } });
+  const { owner } = app;
+  await owner("completeTask", await createTodo(owner, "Swept"));
   const { id } = await owner("createCase", { title: "Stepless" });
   await owner("createCase", { title: "Resting", lane: "paused" });
-  await todo(owner, "Measure", {
+  await createTodo(owner, "Measure", {
     caseId: (await owner("createCase", { title: "Fine" })).id,
     dueOn: "2027-03-15",
   });
   await owner("moveTask", {
-    ...(await todo(owner, "Quote")),
+    ...(await createTodo(owner, "Quote")),
     to: "waiting",
     wait: { on: "Jo", chaseOn: "2027-02-28" },
   });
-  await todo(owner, "Welsh", { someday: true });
+  await createTodo(owner, "Welsh", { someday: true });
   const { lists } = await owner("updateLists", { id, heading: "To buy", add: ["Nails"] });
   await owner("updateLists", { id, lines: [{ id: lists[0].lines[0].id, done: true }] });
   await owner("addAppointment", { title: "Fair", on: "2027-02-20" });
@@ -27,9 +27,9 @@ test("the full walk shows each step's things, and goes on after a restart", asyn
   const shown: Record<string, string[]> = {};
   let review = await owner("walkWeeklyReview", { start: "full" });
   while (review.step) {
-    shown[review.step] = titlesOf(review);
+    shown[review.step] = itemTitles(review);
     await owner("walkWeeklyReview", { [review.step === "done" ? "skip" : "done"]: review.step });
-    if (review.step === "cases") await desk.restart();
+    if (review.step === "cases") await app.restart();
     review = await owner("getWeeklyReview");
   }
   expect(Object.entries(shown)).toEqual([
@@ -46,14 +46,14 @@ test("the full walk shows each step's things, and goes on after a restart", asyn
 });
 
 test("it is in the catch-up from its day until one is finished, and the short form will do", async () => {
-  const desk = await openDesk({ now: "2027-03-05T09:00:00.000Z" });
-  const { owner } = desk;
+  const app = await openTestApp({ now: "2027-03-05T09:00:00.000Z" });
+  const { owner } = app;
   const isDueAfter = async (days: number) => (
-    desk.pass(days * DAY),
-    "weeklyReview" in (await caughtUp(owner))
+    app.advanceClock(days * DAY_SECONDS),
+    "weeklyReview" in (await catchUpTitlesByGroup(owner))
   );
   await owner("updateSettings", { reviewDay: "fri" });
-  expect(await refusedAs(owner("walkWeeklyReview", { done: "inbox" }))).toBe("invalid_input");
+  expect(await getRefusalCode(owner("walkWeeklyReview", { done: "inbox" }))).toBe("invalid_input");
   expect(await owner("walkWeeklyReview", { start: "short", skip: "inbox" })).toMatchObject({
     steps: [
       { key: "inbox", state: "skipped" },
@@ -61,21 +61,21 @@ test("it is in the catch-up from its day until one is finished, and the short fo
     ],
     weekToPlan: "2027-W10",
   });
-  expect(await refusedAs(owner("walkWeeklyReview", { done: "tidy" }))).toBe("invalid_input");
+  expect(await getRefusalCode(owner("walkWeeklyReview", { done: "tidy" }))).toBe("invalid_input");
   expect(await isDueAfter(3)).toBe(true);
   await owner("walkWeeklyReview", { done: "ahead" });
   expect([await isDueAfter(0), await isDueAfter(3), await isDueAfter(1)]).toEqual([false, false, true]);
 });
 
 test("what was put aside is offered three at a time, and again if that step was skipped", async () => {
-  const { owner } = await openDesk();
-  for (const title of "ABCDE") await todo(owner, title, { dueOn: "2027-02-01" });
+  const { owner } = await openTestApp();
+  for (const title of "ABCDE") await createTodo(owner, title, { dueOn: "2027-02-01" });
   await owner("putAside");
   const offered = [];
   for (const how of ["done", "skip", "done", "done"]) {
     expect((await owner("walkWeeklyReview", { start: "full" })).asideCount).toBe(5);
-    offered.push(titlesOf(await owner("getWeeklyReview", { step: "someday" })).join(""));
-    for (const step of REVIEW_STEPS) await owner("walkWeeklyReview", { [how]: step });
+    offered.push(itemTitles(await owner("getWeeklyReview", { step: "someday" })).join(""));
+    for (const step of WEEKLY_REVIEW_STEPS) await owner("walkWeeklyReview", { [how]: step });
   }
   expect(offered).toEqual(["ABC", "ADE", "ADE", "BCD"]);
 });

@@ -1,11 +1,19 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { secondsBetween } from "@/lib/domain/agenda/time";
-import { titlesOf, todo } from "../support/agenda";
-import { fallsOn, firstFrom, pageOf, plus, type Rule, SEEDED } from "../support/calendar";
-import { openDesk } from "../support/desk";
-import { expectSound } from "../support/invariants";
-import { quartersAround, wallIn } from "../support/zones";
+import { itemTitles, createTodo } from "../support/agenda";
+import {
+  seriesFallsOn,
+  firstOccurrenceFrom,
+  getCalendarDay,
+  plusDays,
+  type ReferenceRepeatRule,
+  FAST_CHECK_OPTIONS,
+} from "../support/calendar";
+import { openTestApp } from "../support/test-app";
+import { expectLedgerInvariants } from "../support/invariants";
+import { quarterHoursAround, wallClockTimeIn } from "../support/zones";
+import { sampleOrSoak } from "../support/sweep";
 
 // The owner keeps a diary of their own beside Docket. It is written from what they do, never from what Docket answers.
 
@@ -16,7 +24,7 @@ interface Entry {
   plannedOn?: string | undefined;
   chaseOn?: string | undefined;
   leadDays?: number;
-  series?: { rule: Rule; first: string; from?: "completion"; missed?: "lapse" };
+  series?: { rule: ReferenceRepeatRule; first: string; from?: "completion"; missed?: "lapse" };
   canWait?: boolean;
 }
 
@@ -32,7 +40,7 @@ const SERIES: Record<string, NonNullable<Entry["series"]>> = {
 };
 const BORN = { Ada: "2020-02-29", Bo: "2019-01-03", Cy: "2021-08-31" };
 const LINES = { Passport: "2027-04-04", Boiler: "2027-11-07" };
-const CHOIR: Rule = { every: 1, unit: "week" };
+const CHOIR: ReferenceRepeatRule = { every: 1, unit: "week" };
 
 function expectedOn(today: string, diary: Entry[], visits: [string, string][]): Record<string, string[]> {
   const titles = (fits: (entry: Entry) => unknown) => diary.filter(fits).map(({ title }) => title);
@@ -41,11 +49,13 @@ function expectedOn(today: string, diary: Entry[], visits: [string, string][]): 
     today: [
       ...titles(({ dueOn, plannedOn }) => dueOn === today || plannedOn === today),
       ...visits.filter(([, on]) => on === today).map(([title]) => title),
-      ...(fallsOn(CHOIR, "2027-01-07", today) ? ["Choir"] : []),
+      ...(seriesFallsOn(CHOIR, "2027-01-07", today) ? ["Choir"] : []),
     ],
-    upcoming: titles(({ dueOn, leadDays = 3 }) => dueOn && today < dueOn && dueOn <= plus(today, leadDays)),
+    upcoming: titles(
+      ({ dueOn, leadDays = 3 }) => dueOn && today < dueOn && dueOn <= plusDays(today, leadDays),
+    ),
     birthdays: Object.entries(BORN).flatMap(([name, born]) =>
-      firstFrom({ every: 1, unit: "year" }, born, today) <= plus(today, 14) ? name : [],
+      firstOccurrenceFrom({ every: 1, unit: "year" }, born, today) <= plusDays(today, 14) ? name : [],
     ),
     chase: titles(({ chaseOn }) => chaseOn && chaseOn <= today),
   };
@@ -60,9 +70,9 @@ function sorted(groups: Record<string, string[]>): Record<string, string[]> {
 
 test("through a year with breaks, the catch-up holds just what the owner's diary does", async () => {
   const timeZone = "Pacific/Auckland";
-  const dice = fc.sample(fc.noBias(fc.nat(1_000_000)), { seed: SEEDED.seed, numRuns: 20_000 });
+  const dice = fc.sample(fc.noBias(fc.nat(1_000_000)), { seed: FAST_CHECK_OPTIONS.seed, numRuns: 20_000 });
   const roll = (sides: number) => dice.pop()! % sides;
-  const desk = await openDesk({
+  const app = await openTestApp({
     now: "2027-01-01T00:00:00.000Z",
     notes: {
       ...Object.fromEntries(
@@ -73,8 +83,8 @@ test("through a year with breaks, the catch-up holds just what the owner's diary
         .join("\n"),
     },
   });
-  const { key: owner } = desk;
-  await desk.owner("updateSettings", { timeZone, weeksToVault: true });
+  const { key: owner } = app;
+  await app.owner("updateSettings", { timeZone, weeksToVault: true });
   await owner("addAppointment", {
     title: "Choir",
     on: "2027-01-07",
@@ -88,7 +98,7 @@ test("through a year with breaks, the catch-up holds just what the owner's diary
   for (const [title, series] of Object.entries(SERIES)) {
     const { rule, first: dueOn, ...manner } = series;
     diary.push({
-      ...(await todo(owner, title, { dueOn, repeat: { ...rule, ...manner } })),
+      ...(await createTodo(owner, title, { dueOn, repeat: { ...rule, ...manner } })),
       title,
       dueOn,
       series,
@@ -98,24 +108,24 @@ test("through a year with breaks, the catch-up holds just what the owner's diary
   const met = { returns: 0, tidied: 0, undone: 0, aside: 0, done: 0 };
 
   async function takeOn(today: string) {
-    const [title, day] = [`Thing of ${today}`, plus(today, 1 + roll(30))];
+    const [title, day] = [`Thing of ${today}`, plusDays(today, 1 + roll(30))];
     const kind = roll(5);
     if (kind === 0) {
       await owner("addAppointment", { title, on: day, at: ["00:15", "02:30", "23:30"][roll(3)] });
       visits.push([title, day]);
     } else if (kind === 1) {
-      const task = await todo(owner, title);
+      const task = await createTodo(owner, title);
       await owner("moveTask", { ...task, to: "waiting", wait: { on: "the joiner", chaseOn: day } });
       diary.push({ ...task, title, chaseOn: day });
     } else {
       const dates = {
         dueOn: kind > 2 ? day : undefined,
-        plannedOn: plus(today, roll(9)),
+        plannedOn: plusDays(today, roll(9)),
         leadDays: roll(12),
       };
       const canWait = roll(3) > 0;
       diary.push({
-        ...(await todo(owner, title, { ...dates, dueKind: canWait ? "soft" : "hard" })),
+        ...(await createTodo(owner, title, { ...dates, dueKind: canWait ? "soft" : "hard" })),
         title,
         ...dates,
         canWait,
@@ -128,40 +138,42 @@ test("through a year with breaks, the catch-up holds just what the owner's diary
     await owner(series && roll(5) === 0 ? "skipOccurrence" : "completeTask", { id });
     met.done++;
     if (!series) diary = diary.filter((other) => other !== entry);
-    else if (series.from) entry.dueOn = firstFrom(series.rule, today, plus(today, 1));
-    else entry.dueOn = firstFrom(series.rule, series.first, plus(dueOn, 1));
+    else if (series.from) entry.dueOn = firstOccurrenceFrom(series.rule, today, plusDays(today, 1));
+    else entry.dueOn = firstOccurrenceFrom(series.rule, series.first, plusDays(dueOn, 1));
   }
 
+  // The sample takes in a change of the clocks, and several breaks.
+  const lastDay = sampleOrSoak({ sample: "2027-06-15", soak: "2028-01-05" });
   let [backOn, lastSeenAt] = ["", ""];
-  for (let today = "2027-01-02"; today <= "2028-01-05"; today = plus(today, 1)) {
+  for (let today = "2027-01-02"; today <= lastDay; today = plusDays(today, 1)) {
     const clock = ["00:30", "12:00", "23:30"][roll(3)]!;
-    desk.pass(
+    app.advanceClock(
       secondsBetween(
-        desk.now(),
-        quartersAround(today).find((at) => wallIn(timeZone, at) === `${today}T${clock}`)!,
+        app.now(),
+        quarterHoursAround(today).find((at) => wallClockTimeIn(timeZone, at) === `${today}T${clock}`)!,
       ),
     );
     for (const entry of diary)
       if (entry.series?.missed && entry.dueOn! < today)
-        entry.dueOn = firstFrom(entry.series.rule, entry.series.first, today);
+        entry.dueOn = firstOccurrenceFrom(entry.series.rule, entry.series.first, today);
 
     // It is read on days away too, as an agent's briefing would.
     const check = async () => {
       const { mode, groups } = await owner("getCatchUp", { limit: 200 });
       const expected = expectedOn(today, diary, visits);
-      const shown = Object.fromEntries(groups.map((group: any) => [group.key, titlesOf(group)]));
+      const shown = Object.fromEntries(groups.map((group: any) => [group.key, itemTitles(group)]));
       expect(sorted(shown), `${today} ${clock}`).toEqual(expected);
       return { mode, overdue: expected.overdue ?? [] };
     };
     const { mode, overdue } = await check();
     if (today < backOn) continue;
 
-    const isReturn = overdue.length > 10 || secondsBetween(lastSeenAt, desk.now()) >= 7 * 86_400;
+    const isReturn = overdue.length > 10 || secondsBetween(lastSeenAt, app.now()) >= 7 * 86_400;
     expect(mode, today).toBe(isReturn ? "return" : "normal");
     const { tidied } = await owner("markSeen");
-    lastSeenAt = desk.now();
+    lastSeenAt = app.now();
     met.tidied += tidied?.count ?? 0;
-    if (tidied && roll(10) === 0)
+    if (tidied && roll(sampleOrSoak({ sample: 2, soak: 10 })) === 0)
       met.undone += Number((await owner("undoBatch", { id: tidied.batchId })).undoneAt !== null);
     if (isReturn && met.returns++ % 2 === 0) {
       const aside = diary.filter(
@@ -178,12 +190,13 @@ test("through a year with breaks, the catch-up holds just what the owner's diary
     ))
       if (roll(3) === 0) await finish(entry, today);
     if (roll(2) === 0) await takeOn(today);
-    backOn = plus(
+    backOn = plusDays(
       today,
-      pageOf(today).index % 50 === 0 || roll(40) === 0 ? 7 + roll(25) : 1 + Number(roll(6) === 0),
+      getCalendarDay(today).index % 50 === 0 || roll(40) === 0 ? 7 + roll(25) : 1 + Number(roll(6) === 0),
     );
   }
 
-  for (const [what, count] of Object.entries(met)) expect(count, what).toBeGreaterThan(2);
-  expectSound(desk.sqlite());
+  for (const [what, count] of Object.entries(met))
+    expect(count, what).toBeGreaterThan(sampleOrSoak({ sample: 0, soak: 2 }));
+  expectLedgerInvariants(app.sqlite());
 });

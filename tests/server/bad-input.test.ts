@@ -4,16 +4,17 @@ import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
-import { useServer } from "../support/running";
-import { type Caller, ok } from "../support/server";
-import { READY } from "../support/work";
+import { useSharedServer } from "../support/shared-server";
+import { type HttpCaller, expectOk } from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
+import { sampleOrSoak } from "../support/sweep";
 
-const server = useServer({ "Note.md": "Words" });
-let owner: Caller;
+const server = useSharedServer({ "Note.md": "Words" });
+let owner: HttpCaller;
 beforeAll(async () => {
   owner = await server.signIn();
-  await ok(owner("POST", "/tasks", READY));
-  await ok(owner("POST", "/cases", { title: "Kitchen" }));
+  await expectOk(owner("POST", "/tasks", READY_TASK_INPUT));
+  await expectOk(owner("POST", "/cases", { title: "Kitchen" }));
 });
 
 const task = (fields: object) => ({ title: "Milk", ...fields });
@@ -60,7 +61,7 @@ test.each<[string, string, unknown, number, string, string]>([
     { timeZone: "Mars/Olympus" },
     400,
     "invalid_input",
-    '"timeZone" is not one that this machine knows',
+    '", which is not a time zone that this machine knows',
   ],
   [
     "a path out of the vault",
@@ -112,7 +113,7 @@ test.each<[string, string, unknown, number, string, string]>([
     "next action",
   ],
 ])("%s is refused by name, and changes nothing", async (_, route, body, status, code, words) => {
-  const history = async () => (await ok(owner("GET", "/events?limit=1"))).total;
+  const history = async () => (await expectOk(owner("GET", "/events?limit=1"))).total;
   const before = await history();
   const reply = await owner(...(route.split(" ") as [string, string]), body);
   expect(reply).toMatchObject({
@@ -143,8 +144,8 @@ test.each([
 
 test("text comes back as it went in", async () => {
   const title = `'); drop table tasks; -- <script>$(date)</script> 桂林 שלום ${"🥄".repeat(400)}`;
-  const { id } = await ok(owner("POST", "/tasks", `\uFEFF${JSON.stringify({ title })}`));
-  expect((await ok(owner("GET", `/tasks/${id}`))).title).toBe(title);
+  const { id } = await expectOk(owner("POST", "/tasks", `\uFEFF${JSON.stringify({ title })}`));
+  expect((await expectOk(owner("GET", `/tasks/${id}`))).title).toBe(title);
 });
 
 describe("nothing that a client sends is answered with a server error", () => {
@@ -175,7 +176,8 @@ describe("nothing that a client sends is answered with a server error", () => {
       names.length > 0 ? fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 2 }) : fc.constant({});
     for (const [id, sent] of fc.sample(fc.tuple(fc.constantFrom("T-1", "C-1", "%00", "'"), fields), {
       seed: 4870,
-      numRuns: 25,
+      // An operation that takes nothing has only one request to try.
+      numRuns: Object.keys(input.shape).length === 0 ? 1 : sampleOrSoak({ sample: 3, soak: 25 }),
     })) {
       const route = path.replace(/\{\w+\}/g, id);
       const query = new URLSearchParams(sent as Record<string, string>);
@@ -194,14 +196,24 @@ test("HEAD is GET without its body, and a slash at the end changes nothing", asy
   expect(head.headers.get("content-length")).toBe(String(Buffer.byteLength(JSON.stringify(got.body))));
 });
 
-test.each(["GET ", "GET /", "OPTIONS /tasks", "POST /live"])("%s is no route", async (asked) => {
-  const [method, route] = asked.split(" ");
-  const { status } = await fetch(`${server.url}/api/v1${route}`, { method, headers: owner.headers });
-  expect(status).toBe(404);
+test("a query reaches its operation as it was sent, whatever Next.js makes of its names and values", async () => {
+  await expectOk(owner("POST", "/tasks", { title: "Ping 127.0.0.1" }));
+  expect(JSON.stringify(await expectOk(owner("GET", "/search?q=127.0.0.1")))).toContain("Ping");
+  expect((await expectOk(owner("GET", "/notes?path=Note.md"))).path).toBe("Note.md");
+  expect((await owner("GET", "/tasks?path=me")).body.detail).toContain('"path"');
 });
 
+test.each(["GET ", "GET /", "OPTIONS /tasks", "POST /live", "POST //tasks", "GET /tasks//"])(
+  "%s is no route",
+  async (asked) => {
+    const [method, route] = asked.split(" ");
+    const { status } = await fetch(`${server.url}/api/v1${route}`, { method, headers: owner.headers });
+    expect(status).toBe(404);
+  },
+);
+
 test("a caller that hangs up in the middle of its body changes nothing, and is no fault", async () => {
-  const total = async () => (await ok(owner("GET", "/tasks"))).total;
+  const total = async () => (await expectOk(owner("GET", "/tasks"))).total;
   const [before, errors] = [await total(), server.errors()];
   const sending = request(`${server.url}/api/v1/tasks`, { method: "POST", headers: owner.headers });
   const hungUp = once(sending, "error");

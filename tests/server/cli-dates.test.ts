@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { useServer } from "../support/running";
-import { docket, ok } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
+import { runDocketCli, expectOk } from "../support/server";
 
 // The server's clock is the real one, so every day here is spelt out and long past or far off.
 
-const server = useServer();
-const run = (...args: string[]) => docket(args, { DOCKET_HOME: server.home });
+const server = useSharedServer();
+const run = (...args: string[]) => runDocketCli(args, { DOCKET_HOME: server.home });
 const json = (...args: string[]) => JSON.parse(run(...args, "--json").stdout);
-const total = async () => (await ok(server.key("GET", "/tasks"))).total;
+const total = async () => (await expectOk(server.key("GET", "/tasks"))).total;
 
 test("add reads plain words, shows how, and lets an option or --plain overrule them", async () => {
   const line = "Call Sam 5 March 2900 #life !1 @phone 15m";
@@ -27,7 +27,7 @@ test("add reads plain words, shows how, and lets an option or --plain overrule t
 });
 
 test("add says how it read a doubtful date, and refuses an impossible one", async () => {
-  await ok(server.key("PATCH", "/settings", { timeZone: "America/Chicago" }));
+  await expectOk(server.key("PATCH", "/settings", { timeZone: "America/Chicago" }));
   const { stdout, stderr } = run("add", "Pay 4/5/2900", "--json");
   expect([JSON.parse(stdout).dueOn, stderr]).toEqual([
     "2900-04-05",
@@ -53,7 +53,7 @@ test("done and skip move a repeat on, and briefing shows its days", () => {
 
 test("catchup greets a wall of overdue work and tidies, but not when it previews a day", async () => {
   for (let n = 0; n < 11; n++)
-    await ok(
+    await expectOk(
       server.key("POST", "/tasks", {
         title: `Late ${n}`,
         dueOn: "2020-01-01",
@@ -62,7 +62,7 @@ test("catchup greets a wall of overdue work and tidies, but not when it previews
       }),
     );
   expect(run("catchup", "--on", "2020-01-01").stdout).toMatch(/^Today \(11\)\n/);
-  expect((await ok(server.key("GET", "/batches"))).total).toBe(0);
+  expect((await expectOk(server.key("GET", "/batches"))).total).toBe(0);
   const { stdout } = run("catchup");
   expect(stdout).toMatch(/^Welcome back\. 2 things need you now, and 9 can wait\.\n\nPast their date \(11\)/);
   expect(stdout).toContain("Docket tidied 11 things");

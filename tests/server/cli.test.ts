@@ -2,16 +2,16 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { useServer } from "../support/running";
-import { BIN, CLEAN_ENV, docket, ok } from "../support/server";
-import { READY, REPORT } from "../support/work";
+import { useSharedServer } from "../support/shared-server";
+import { DOCKET_BIN, CLEAN_ENV, runDocketCli, expectOk } from "../support/server";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 
-const server = useServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
-const run = (args: string[], env = {}) => docket(args, { DOCKET_HOME: server.home, ...env });
+const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
+const run = (args: string[], env = {}) => runDocketCli(args, { DOCKET_HOME: server.home, ...env });
 const out = (...args: string[]) => run(args).stdout;
 
 test("the owner's day, in words and as the routes' JSON", async () => {
-  await ok(server.key("POST", "/cases", { title: "Kitchen" }));
+  await expectOk(server.key("POST", "/cases", { title: "Kitchen" }));
   expect(out("catchup")).toBe("Nothing needs you.\n");
   expect(out("add", "Order", "oak", "--case", "C-1", "--due", "2020-01-02")).toBe(
     "Added T-1 (ready): Order oak\n",
@@ -40,7 +40,7 @@ test("the owner's day, in words and as the routes' JSON", async () => {
     ["/cases", "list", "--cases"],
     ["/search?q=oak", "search", "oak"],
   ])
-    expect(JSON.parse(out(...args, "--json"))).toEqual(await ok(server.key("GET", route!)));
+    expect(JSON.parse(out(...args, "--json"))).toEqual(await expectOk(server.key("GET", route!)));
   expect(run(["done", "C-1"])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("open work: T-1"),
@@ -60,7 +60,8 @@ test("an agent's claim is found without its id, unless it holds several", async 
     DOCKET_HOME: path.join(server.vault, "..", "none"),
   };
   expect(run(["next", "--json"], env)).toMatchObject({ status: 3, stdout: "null\n" });
-  for (let n = 0; n < 2; n++) await ok(server.key("POST", "/tasks", { ...READY, planRequired: true }));
+  for (let n = 0; n < 2; n++)
+    await expectOk(server.key("POST", "/tasks", { ...READY_TASK_INPUT, planRequired: true }));
 
   const first = JSON.parse(run(["next", "--json"], env).stdout);
   expect(run(["heartbeat"], env).stderr).toContain("Run `docket heartbeat --plan TEXT` first.");
@@ -68,32 +69,42 @@ test("an agent's claim is found without its id, unless it holds several", async 
   expect(run(["next"], env).stdout).toContain("## Evidence plan");
   expect(run(["release"], env)).toMatchObject({ status: 1, stderr: expect.stringContaining(first.id) });
 
-  const input = Buffer.from(`\uFEFF${JSON.stringify(REPORT)}`, "utf16le");
+  const input = Buffer.from(`\uFEFF${JSON.stringify(SAMPLE_SUBMISSION)}`, "utf16le");
   const submit = () =>
-    spawnSync(process.execPath, [BIN, "submit", "--claim", first.id, "--idempotency-key", "k", "--json"], {
-      input,
-      env: { ...CLEAN_ENV, ...env },
-      encoding: "utf8",
-    }).stdout;
+    spawnSync(
+      process.execPath,
+      [DOCKET_BIN, "submit", "--claim", first.id, "--idempotency-key", "k", "--json"],
+      {
+        input,
+        env: { ...CLEAN_ENV, ...env },
+        encoding: "utf8",
+      },
+    ).stdout;
   expect(JSON.parse(submit())).toMatchObject({ taskStatus: "submitted", id: JSON.parse(submit()).id });
   expect(run(["release", "--waiting-on", "a key", "--until", "it comes"], env).stdout).toContain(
     "now waiting",
   );
 
-  await ok(server.key("POST", "/tasks", READY));
+  await expectOk(server.key("POST", "/tasks", READY_TASK_INPUT));
   const lost = JSON.parse(run(["next", "--json"], env).stdout);
   expect(run(["next", lost.taskRef], env).stderr).toContain(
     `That is you. Go on with your claim, ${lost.id}.`,
   );
-  await ok(server.key("POST", `/claims/${lost.id}/revocation`, { reason: "Not now" }));
+  await expectOk(server.key("POST", `/claims/${lost.id}/revocation`, { reason: "Not now" }));
   expect(run(["release", "Half done"], env).stderr).toContain(`${lost.id} (${lost.taskRef})`);
-  await ok(server.key("POST", `/tasks/${lost.taskId}/transitions`, { to: "cancelled", reason: "Not now" }));
+  await expectOk(
+    server.key("POST", `/tasks/${lost.taskId}/transitions`, { to: "cancelled", reason: "Not now" }),
+  );
 });
 
 test("an agent asks for an effect from the shell, and only an approval is status 0", async () => {
   const env = { DOCKET_TOKEN: (await server.agent("Bee")).token };
-  await ok(
-    server.key("POST", "/tasks", { ...READY, allowedEffects: ["send"], reviewGate: "human_before_effect" }),
+  await expectOk(
+    server.key("POST", "/tasks", {
+      ...READY_TASK_INPUT,
+      allowedEffects: ["send"],
+      reviewGate: "human_before_effect",
+    }),
   );
   const { taskRef } = JSON.parse(run(["next", "--json"], env).stdout);
   const { id } = JSON.parse(
@@ -103,7 +114,7 @@ test("an agent asks for an effect from the shell, and only an approval is status
     status: 1,
     stdout: `${id} is pending.\n`,
   });
-  await ok((await server.signIn())("POST", `/effects/${id}/decision`, { decision: "approve" }));
+  await expectOk((await server.signIn())("POST", `/effects/${id}/decision`, { decision: "approve" }));
   expect(["await", "use", "use"].map((step) => run(["effect", step, id], env).status)).toEqual([0, 0, 1]);
   expect(out("show", taskRef)).toContain("Effects\n  send on a@example.com: used");
 });
@@ -126,4 +137,11 @@ test.each<[string[], Record<string, string>, number, string]>([
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(words) });
   expect(JSON.parse(result.stdout).code).toEqual(status === 2 ? "usage" : expect.any(String));
   if (status === 1) expect(result.stderr.trim().split("\n")).toHaveLength(1);
+});
+
+test("a port that fetch will not connect to is named as the cause", () => {
+  expect(run(["list"], { DOCKET_URL: "http://localhost:6000" })).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/refuse to connect to port 6000.*--port/),
+  });
 });

@@ -2,18 +2,26 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { STATUSES } from "@/lib/domain/work/task";
-import { scratchFolder } from "../support/folders";
-import { useServer } from "../support/running";
-import { BIN, caller, CLEAN_ENV, docket, ok, ROOT, serve } from "../support/server";
-import { READY } from "../support/work";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { createTempFolder } from "../support/folders";
+import { useSharedServer } from "../support/shared-server";
+import {
+  DOCKET_BIN,
+  createHttpCaller,
+  CLEAN_ENV,
+  runDocketCli,
+  expectOk,
+  ROOT,
+  startTestServer,
+} from "../support/server";
+import { READY_TASK_INPUT } from "../support/work";
 
-const server = useServer({ "Projects/Kitchen.md": "## Worktops\nOak." });
-const run = (...args: string[]) => docket(args, { DOCKET_HOME: server.home });
+const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak." });
+const run = (...args: string[]) => runDocketCli(args, { DOCKET_HOME: server.home });
 const json = (...args: string[]) => JSON.parse(run(...args, "--json").stdout);
 
 function scratch() {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   return folder;
 }
@@ -21,7 +29,7 @@ function scratch() {
 test("agent add, person add and login give credentials that work", async () => {
   const agent = json("agent", "add", "Ant", "--role", "worker");
   expect(Object.keys(agent)).toEqual(["id", "name", "token"]);
-  expect(await ok(server.withToken(agent.token)("GET", "/me"))).toMatchObject({
+  expect(await expectOk(server.withToken(agent.token)("GET", "/me"))).toMatchObject({
     id: agent.id,
     role: "worker",
   });
@@ -29,7 +37,7 @@ test("agent add, person add and login give credentials that work", async () => {
   expect(json("person", "add", "Zoë", "--role", "reviewer")).toEqual({ id: expect.any(String), name: "Zoë" });
   const { url, code } = json("login", "zoë");
   expect(url).toBe(`${server.url}/sign-in#${code}`);
-  expect((await caller(server.url)("POST", "/sign-in", { code })).status).toBe(200);
+  expect((await createHttpCaller(server.url)("POST", "/sign-in", { code })).status).toBe(200);
 });
 
 test.each([
@@ -56,7 +64,7 @@ test("pause and resume stop and start one agent or all, and verify reads beside 
     expect((await agent("POST", "/claims")).status).toBe(204);
   }
   expect(json("verify")).toMatchObject({ ok: true, problems: [] });
-  expect(docket(["verify", "--home", scratch()])).toMatchObject({
+  expect(runDocketCli(["verify", "--home", scratch()])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("no ledger"),
   });
@@ -65,50 +73,52 @@ test("pause and resume stop and start one agent or all, and verify reads beside 
 test("a start that cannot work says why", () => {
   const folder = scratch();
   const start = (...args: string[]) =>
-    docket(["serve", "--no-open", "--home", path.join(folder, "home"), ...args]).stderr;
+    runDocketCli(["serve", "--no-open", "--home", path.join(folder, "home"), ...args]).stderr;
   expect(start("--vault", path.join(folder, "nowhere"))).toContain("not a folder");
   expect(start("--vault", folder)).toContain("inside the vault");
   expect(existsSync(path.join(folder, "home"))).toBe(false);
   expect(start("--port", new URL(server.url).port)).toContain("in use by another program");
-  expect(docket(["login", "--home", folder]).stderr).toContain("not running");
+  expect(runDocketCli(["login", "--home", folder]).stderr).toContain("not running");
 });
 
 test("SIGTERM ends live streams and exits cleanly, and the vault is remembered", async () => {
   const home = scratch();
-  const first = await serve(["--home", home, "--vault", server.vault]);
+  const first = await startTestServer(["--home", home, "--vault", server.vault]);
   const stream = await fetch(`${first.url}/api/v1/live`, { headers: first.key.headers });
   expect(await Promise.all([first.stop(), stream.text()])).toEqual([0, expect.stringContaining("connected")]);
-  const second = await serve(["--home", home]);
-  expect((await ok(second.key("GET", "/settings"))).vaultPath).toBe(server.vault);
+  const second = await startTestServer(["--home", home]);
+  expect((await expectOk(second.key("GET", "/settings"))).vaultPath).toBe(server.vault);
   await second.stop();
 });
 
 test("dev goes through the same guard", async () => {
-  const dev = await serve(["--home", scratch()], { command: ["--import", "tsx", "bin/dev.ts"] });
+  const dev = await startTestServer(["--home", scratch()], { command: ["--import", "tsx", "bin/dev.ts"] });
   onTestFinished(async () => void (await dev.stop()));
-  expect((await caller(dev.url, { origin: "http://docket.example" })("GET", "/health")).status).toBe(403);
-  expect((await ok(dev.key("GET", "/me"))).role).toBe("owner");
+  expect(
+    (await createHttpCaller(dev.url, { origin: "http://docket.example" })("GET", "/health")).status,
+  ).toBe(403);
+  expect((await expectOk(dev.key("GET", "/me"))).role).toBe("owner");
 });
 
 test("the demo has work in every status, leaves the real home alone, and tidies up", async () => {
   const home = path.join(scratch(), "real");
-  const demo = await serve(["--home", home], { command: [BIN, "demo"] });
-  const { items } = await ok(demo.key("GET", "/tasks"));
+  const demo = await startTestServer(["--home", home], { command: [DOCKET_BIN, "demo"] });
+  const { items } = await expectOk(demo.key("GET", "/tasks"));
   await demo.stop();
-  expect(new Set(items.map((task: any) => task.status))).toEqual(new Set(STATUSES));
+  expect(new Set(items.map((task: any) => task.status))).toEqual(new Set(TASK_STATUSES));
   expect([existsSync(home), existsSync(demo.home), demo.errors()]).toEqual([false, false, ""]);
 });
 
 test("the README's curl commands take a task from claim to review", async () => {
   const owner = await server.signIn();
-  const { id } = await ok(
-    owner("POST", "/tasks", { title: READY.title, template: "research", status: "ready" }),
+  const { id } = await expectOk(
+    owner("POST", "/tasks", { title: READY_TASK_INPUT.title, template: "research", status: "ready" }),
   );
   const [, script] = /```sh\n(DOCKET_URL=.*?)```/s.exec(readFileSync(path.join(ROOT, "README.md"), "utf8"))!;
   const { token } = await server.agent("Curl");
   const commands = script!.replace("http://localhost:4870", server.url).replace(/dkt_token_\S*/, token);
   execFileSync("sh", ["-ec", commands], { env: CLEAN_ENV, stdio: "pipe" });
-  expect(await ok(owner("GET", `/tasks/${id}`))).toMatchObject({
+  expect(await expectOk(owner("GET", `/tasks/${id}`))).toMatchObject({
     status: "submitted",
     evidence: [{ check: "passed" }],
   });

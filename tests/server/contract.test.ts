@@ -1,23 +1,23 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
-import { GIVEN_ROLES } from "@/lib/domain/authority/actor";
-import { useServer } from "../support/running";
-import { type Caller, caller, ok } from "../support/server";
-import { EVIDENCE, READY, REPORT } from "../support/work";
+import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
+import { useSharedServer } from "../support/shared-server";
+import { type HttpCaller, createHttpCaller, expectOk } from "../support/server";
+import { SAMPLE_EVIDENCE, READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 
-const server = useServer({ "Spoons.md": "# Spoons" });
+const server = useSharedServer({ "Spoons.md": "# Spoons" });
 const GUARDED = Object.entries<Operation>(operations).filter(([, { roles }]) => roles !== "public");
-const agents: Record<string, Caller> = {};
-let owner: Caller;
+const agents: Record<string, HttpCaller> = {};
+let owner: HttpCaller;
 
 beforeAll(async () => {
   owner = await server.signIn();
-  for (const role of GIVEN_ROLES) agents[role] = await server.agent(role, role);
+  for (const role of ASSIGNABLE_ROLES) agents[role] = await server.agent(role, role);
 });
 
 describe.each(GUARDED)("%s", (_, { method, path, roles }) => {
-  const attempt = async (call: Caller) => {
+  const attempt = async (call: HttpCaller) => {
     const { status, body } = await call(
       method,
       path.replace(/\{\w+\}/g, "T-1"),
@@ -26,12 +26,12 @@ describe.each(GUARDED)("%s", (_, { method, path, roles }) => {
     return `${status} ${body?.code}`;
   };
 
-  test("needs a credential, a cookie's proof for a write, and a role that has it", async () => {
-    expect(await attempt(caller(server.url))).toBe("401 unauthenticated");
+  test("needs a credential, a cookie's proof, and a role that has it", async () => {
+    expect(await attempt(createHttpCaller(server.url))).toBe("401 unauthenticated");
     expect(await attempt(server.withToken("dkt_token_guess"))).toBe("401 unauthenticated");
-    const cookieOnly = await attempt(caller(server.url, { cookie: owner.headers.cookie! }));
-    expect(cookieOnly === "401 unauthenticated").toBe(method !== "GET");
-    for (const role of GIVEN_ROLES)
+    const cookieOnly = await attempt(createHttpCaller(server.url, { cookie: owner.headers.cookie! }));
+    expect(cookieOnly).toBe("401 unauthenticated");
+    for (const role of ASSIGNABLE_ROLES)
       expect((await attempt(agents[role]!)) === "403 forbidden", role).toBe(
         !(roles as string[]).includes(role),
       );
@@ -62,14 +62,14 @@ test("only health and sign-in are public, and an observer changes no work", () =
 });
 
 test("the main job answers with the statuses and shapes that programs rely on", async () => {
-  const { worker } = agents as Record<"worker", Caller>;
-  const expectReply = async (reply: ReturnType<Caller>, status: number, body: object) => {
+  const { worker } = agents as Record<"worker", HttpCaller>;
+  const expectReply = async (reply: ReturnType<HttpCaller>, status: number, body: object) => {
     expect(await reply).toMatchObject({ status, body });
     return (await reply).body;
   };
   const text = expect.any(String);
 
-  await expectReply(caller(server.url)("GET", "/health"), 200, { status: "ok", version: text });
+  await expectReply(createHttpCaller(server.url)("GET", "/health"), 200, { status: "ok", version: text });
   await expectReply(worker("GET", "/me"), 200, { id: text, name: "worker", kind: "agent", role: "worker" });
   expect(await worker("POST", "/claims")).toMatchObject({ status: 204, body: null });
   const card = await expectReply(
@@ -77,7 +77,7 @@ test("the main job answers with the statuses and shapes that programs rely on", 
     201,
     { lane: "todo", tasks: [], messages: [] },
   );
-  const task = await expectReply(owner("POST", "/tasks", { ...READY, caseId: card.ref }), 201, {
+  const task = await expectReply(owner("POST", "/tasks", { ...READY_TASK_INPUT, caseId: card.ref }), 201, {
     caseId: card.id,
   });
   await expectReply(worker("GET", `/tasks?status=ready&caseId=${card.id}`), 200, {
@@ -95,13 +95,19 @@ test("the main job answers with the statuses and shapes that programs rely on", 
   await expectReply(worker("POST", `/claims/${claim.id}/heartbeat`, { progress: "Six" }), 200, {
     id: claim.id,
   });
-  await expectReply(worker("POST", `/claims/${claim.id}/evidence`, EVIDENCE), 201, { check: "unchecked" });
+  await expectReply(worker("POST", `/claims/${claim.id}/evidence`, SAMPLE_EVIDENCE), 201, {
+    check: "unchecked",
+  });
   await expectReply(owner("GET", "/leases"), 200, {
     items: [{ claimId: claim.id, taskId: task.id, health: "healthy" }],
   });
-  const { id, evidence } = await expectReply(worker("POST", `/claims/${claim.id}/submission`, REPORT), 201, {
-    taskStatus: "submitted",
-  });
+  const { id, evidence } = await expectReply(
+    worker("POST", `/claims/${claim.id}/submission`, SAMPLE_SUBMISSION),
+    201,
+    {
+      taskStatus: "submitted",
+    },
+  );
   await expectReply(owner("GET", "/review-queue"), 200, {
     items: [{ kind: "submission", id, taskId: task.id }],
   });
@@ -120,13 +126,13 @@ test("the main job answers with the statuses and shapes that programs rely on", 
 });
 
 test("the live stream resumes from Last-Event-ID, and leaves out what its reader may not see", async () => {
-  const [{ cursor }] = (await ok(owner("GET", "/events?order=recent&limit=1"))).items;
-  const missed = await ok(owner("POST", "/tasks", { title: "While away" }));
+  const [{ cursor }] = (await expectOk(owner("GET", "/events?order=recent&limit=1"))).items;
+  const missed = await expectOk(owner("POST", "/tasks", { title: "While away" }));
   const stream = await fetch(`${server.url}/api/v1/live`, {
     headers: { ...agents.observer!.headers, "last-event-id": cursor },
   });
-  await ok(owner("POST", "/tasks", { title: "Secret", sensitivity: "restricted" }));
-  const fresh = await ok(owner("POST", "/tasks", { title: "Fresh" }));
+  await expectOk(owner("POST", "/tasks", { title: "Secret", sensitivity: "restricted" }));
+  const fresh = await expectOk(owner("POST", "/tasks", { title: "Fresh" }));
 
   let text = "";
   for await (const chunk of stream.body!.pipeThrough(new TextDecoderStream()))

@@ -3,10 +3,10 @@ import { request } from "node:http";
 import { Server } from "node:net";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { listenOnLoopback } from "@/lib/runtime/listen";
-import { useServer } from "../support/running";
-import { caller, ok } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
+import { createHttpCaller, expectOk } from "../support/server";
 
-const server = useServer();
+const server = useSharedServer();
 
 /** `fetch` will not send a Host of our choosing. */
 async function statusWith(path: string, headers: Record<string, string>): Promise<number> {
@@ -36,7 +36,7 @@ test.each<[Record<string, string>, number]>([
 test.each(["/", "/board", "/review", "/leases", "/settings", "/vault", "/vault/Note.md", "/t/T-1", "/c/C-1"])(
   "the page %s shows nothing to a stranger",
   async (path) => {
-    await ok(server.key("POST", "/tasks", { title: "A private errand", plannedOn: "2027-01-01" }));
+    await expectOk(server.key("POST", "/tasks", { title: "A private errand", plannedOn: "2027-01-01" }));
     const response = await fetch(server.url + path, { redirect: "manual" });
     expect([response.status, response.headers.get("location")]).toEqual([307, "/sign-in"]);
     expect(await response.text()).not.toContain("private errand");
@@ -46,8 +46,8 @@ test.each(["/", "/board", "/review", "/leases", "/settings", "/vault", "/vault/N
 test("pages forbid framing and inline script, and the cookie is out of scripts' reach", async () => {
   const policy = (await fetch(`${server.url}/sign-in`)).headers.get("content-security-policy");
   expect(policy).toMatch(/script-src 'nonce-[^']+' 'strict-dynamic';.*frame-ancestors 'none'/);
-  const { code } = await ok(server.key("POST", "/sign-in-links"));
-  const { headers } = await caller(server.url)("POST", "/sign-in", { code });
+  const { code } = await expectOk(server.key("POST", "/sign-in-links"));
+  const { headers } = await createHttpCaller(server.url)("POST", "/sign-in", { code });
   expect(headers.get("set-cookie")).toMatch(/^docket_\w+=.*HttpOnly; SameSite=Lax/);
   expect(headers.get("access-control-allow-origin")).toBeNull();
 });

@@ -1,13 +1,13 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { lines } from "../importers/support";
+import { lines } from "../imports/support";
 import { writeFiles } from "../support/folders";
-import { useServer } from "../support/running";
-import { docket, ok } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
+import { runDocketCli, expectOk } from "../support/server";
 
-const server = useServer();
-const run = (...args: string[]) => docket(["import", ...args], { DOCKET_HOME: server.home });
-const total = async () => (await ok(server.key("GET", "/tasks"))).total;
+const server = useSharedServer();
+const run = (...args: string[]) => runDocketCli(["import", ...args], { DOCKET_HOME: server.home });
+const total = async () => (await expectOk(server.key("GET", "/tasks"))).total;
 const file = (name: string, text: string) =>
   path.join(writeFiles(path.dirname(server.vault), { [name]: text }), name);
 

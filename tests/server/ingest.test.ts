@@ -2,17 +2,18 @@ import { renameSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { snapshotOf, writeFiles } from "../support/folders";
-import { MAIL, PEOPLE } from "../support/items";
-import { useServer } from "../support/running";
-import { docket, ok } from "../support/server";
+import { snapshotFolder, writeFiles } from "../support/folders";
+import { SAMPLE_MAIL, PEOPLE_NOTES } from "../support/items";
+import { useSharedServer } from "../support/shared-server";
+import { runDocketCli, expectOk } from "../support/server";
 
-const server = useServer(PEOPLE);
-const run = (...args: string[]) => docket(args, { DOCKET_HOME: server.home });
+const server = useSharedServer(PEOPLE_NOTES);
+const run = (...args: string[]) => runDocketCli(args, { DOCKET_HOME: server.home });
 const beside = (name: string) => path.join(path.dirname(server.vault), name);
-const titles = async () => (await ok(server.key("GET", "/batches"))).items.map(({ title }: any) => title);
+const titles = async () =>
+  (await expectOk(server.key("GET", "/batches"))).items.map(({ title }: any) => title);
 const mail = (subject: string) =>
-  `Message-ID: <${subject}@quill.example>\nFrom: ${MAIL.from}\nSubject: ${subject}\n\nCan you send the ${subject}?\n`;
+  `Message-ID: <${subject}@quill.example>\nFrom: ${SAMPLE_MAIL.from}\nSubject: ${subject}\n\nCan you send the ${subject}?\n`;
 
 test("docket ingest goes on past a file that it cannot read, changes no source, and files nothing twice", () => {
   const folder = writeFiles(beside("files"), {
@@ -21,7 +22,7 @@ test("docket ingest goes on past a file that it cannot read, changes no source, 
       "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART;TZID=Mars/Olympus:20270301T090000\nEND:VEVENT\nEND:VCALENDAR\n",
     "c/d.txt": "Remind me to water the ferns.",
   });
-  const before = snapshotOf(folder);
+  const before = snapshotFolder(folder);
 
   expect(JSON.parse(run("ingest", folder, "--json").stdout).items).toMatchObject([
     { outcome: "applied", entityNotes: ["People/Ada Quill.md"] },
@@ -33,12 +34,12 @@ test("docket ingest goes on past a file that it cannot read, changes no source, 
     stdout: expect.stringContaining("3 seen before"),
     stderr: expect.stringContaining("nowhere.eml"),
   });
-  expect(snapshotOf(folder)).toEqual(before);
+  expect(snapshotFolder(folder)).toEqual(before);
 });
 
 test("the drop folder is filed, but for a file that is still being saved", async () => {
   const dropFolder = writeFiles(beside("drop"), { "a.eml.part": mail("trestle"), "b.eml": mail("easel") });
-  await ok(server.key("PATCH", "/settings", { dropFolder }));
+  await expectOk(server.key("PATCH", "/settings", { dropFolder }));
   await expect.poll(titles, { timeout: 10_000 }).toContain("easel");
   expect(await titles()).not.toContain("trestle");
 
@@ -50,7 +51,7 @@ test("a watched database gives its new rows, and leaves the old ones for docket 
   const sqlite = new Sqlite(beside("transcriptions.db")).exec(`
     create table transcriptions (id integer primary key, text text, created_at text, deleted_at text);
     insert into transcriptions (text) values ('Buy string')`);
-  await ok(server.key("PATCH", "/settings", { voiceDatabase: sqlite.name, watchVoice: true }));
+  await expectOk(server.key("PATCH", "/settings", { voiceDatabase: sqlite.name, watchVoice: true }));
   sqlite.exec(
     "insert into transcriptions (text, deleted_at) values ('Buy glue', '2027-01-01'), ('Buy tape', null)",
   );
@@ -63,15 +64,15 @@ test("a watched database gives its new rows, and leaves the old ones for docket 
 
 test("docket intake test fails until a rule files the fixture as it was corrected", async () => {
   const owner = await server.signIn();
-  const { caseId } = await ok(owner("POST", "/intake", { item: MAIL }));
-  await ok(owner("PATCH", `/cases/${caseId}`, { domain: "life" }));
-  const [{ corrections }] = (await ok(owner("GET", "/batches"))).items;
-  await ok(owner("POST", `/corrections/${corrections[0].id}/fixture`));
+  const { caseId } = await expectOk(owner("POST", "/intake", { item: SAMPLE_MAIL }));
+  await expectOk(owner("PATCH", `/cases/${caseId}`, { domain: "life" }));
+  const [{ corrections }] = (await expectOk(owner("GET", "/batches"))).items;
+  await expectOk(owner("POST", `/corrections/${corrections[0].id}/fixture`));
   expect(run("intake", "test")).toMatchObject({
     status: 1,
     stdout: expect.stringContaining("expected: Ada Quill"),
   });
 
-  await ok(owner("POST", "/intake/rules", { when: { words: "proofs" }, then: { domain: "life" } }));
+  await expectOk(owner("POST", "/intake/rules", { when: { words: "proofs" }, then: { domain: "life" } }));
   expect(run("intake", "test")).toMatchObject({ status: 0, stdout: expect.stringContaining("0 failed") });
 });

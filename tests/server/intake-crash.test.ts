@@ -2,24 +2,26 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createRuntime } from "@/lib/runtime/create-runtime";
-import { homeAt } from "@/lib/runtime/home";
-import { scratchFolder, snapshotOf, writeFiles } from "../support/folders";
-import { expectSound } from "../support/invariants";
-import { MAIL, PEOPLE, PLAN } from "../support/items";
-import { BIN, ROOT, serve } from "../support/server";
+import { resolveHomePaths } from "@/lib/runtime/home";
+import { createTempFolder, snapshotFolder, writeFiles } from "../support/folders";
+import { expectLedgerInvariants } from "../support/invariants";
+import { SAMPLE_MAIL, PEOPLE_NOTES, SAMPLE_INTAKE_PLAN } from "../support/items";
+import { DOCKET_BIN, ROOT, startTestServer } from "../support/server";
+import { sampleOrSoak } from "../support/sweep";
 
-const REQUEST = { item: MAIL, plan: PLAN };
+const REQUEST = { item: SAMPLE_MAIL, plan: SAMPLE_INTAKE_PLAN };
 
 test("kill -9 at each step of filing leaves exactly one of everything", { timeout: 300_000 }, async () => {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   const outcomes: string[] = [];
+  const stride = sampleOrSoak({ sample: 11, soak: 1 });
 
-  for (let step = 0, survived = false; !survived; step++) {
-    const home = homeAt(path.join(folder, `home-${step}`));
-    const vault = writeFiles(path.join(folder, `vault-${step}`), PEOPLE);
-    const command = ["--require", path.join(ROOT, "tests/support/die-at-step.cjs"), BIN, "serve"];
-    const server = await serve(["--home", home.folder, "--vault", vault], {
+  for (let step = 0, survived = false; !survived; step += stride) {
+    const home = resolveHomePaths(path.join(folder, `home-${step}`));
+    const vault = writeFiles(path.join(folder, `vault-${step}`), PEOPLE_NOTES);
+    const command = ["--require", path.join(ROOT, "tests/support/die-at-step.cjs"), DOCKET_BIN, "serve"];
+    const server = await startTestServer(["--home", home.folder, "--vault", vault], {
       command,
       env: { DIE_AT: String(step) },
     });
@@ -43,20 +45,20 @@ test("kill -9 at each step of filing leaves exactly one of everything", { timeou
       ["messages", "batches", "cases", "tasks", "note_writes where state <> 'written'"].map(count),
       `step ${step}`,
     ).toEqual([1, 1, 1, 1, 0]);
-    expectSound(sqlite);
+    expectLedgerInvariants(sqlite);
     await runtime.close();
 
     const source = "Conversations/2027-02-26 Brochure proofs.md";
     const read = (note: string) => readFileSync(path.join(vault, note), "utf8");
-    expect(Object.keys(snapshotOf(vault)), `step ${step}`).toEqual([
+    expect(Object.keys(snapshotFolder(vault)), `step ${step}`).toEqual([
       source,
-      ...Object.keys(PEOPLE),
+      ...Object.keys(PEOPLE_NOTES),
       "People/Cy Novak.md",
     ]);
-    expect(read(source)).toContain(MAIL.text);
+    expect(read(source)).toContain(SAMPLE_MAIL.text);
     for (const person of ["Ada Quill", "Cy Novak"])
       expect(read(`People/${person}.md`).match(/Brochure proofs|\/c\/C-1/g), `step ${step}`).toHaveLength(2);
   }
   expect(new Set(outcomes)).toEqual(new Set(["applied", "duplicate"]));
-  expect(outcomes.length).toBeGreaterThan(20);
+  expect(outcomes.length * stride).toBeGreaterThan(20);
 });

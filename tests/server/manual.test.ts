@@ -2,15 +2,15 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { useServer } from "../support/running";
-import { CLEAN_ENV, ok, ROOT } from "../support/server";
+import { useSharedServer } from "../support/shared-server";
+import { CLEAN_ENV, expectOk, ROOT } from "../support/server";
 
 describe.each([
   ["agents.md", ["submitted", "submitted", "submitted"]],
   ["daily.md", ["closed", "ready", "ready"]],
   ["time.md", ["ready", "ready", "ready"]],
 ])("in a new Docket", (name, statuses) => {
-  const server = useServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
+  const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
 
   test(`every command in ${name} runs`, async () => {
     const page = readFileSync(path.join(ROOT, "docs", name), "utf8");
@@ -22,7 +22,7 @@ describe.each([
       stdio: "pipe",
     });
 
-    const { items } = await ok(server.key("GET", "/tasks"));
+    const { items } = await expectOk(server.key("GET", "/tasks"));
     expect(items.map(({ status }: any) => status)).toEqual(statuses);
   });
 });

@@ -1,11 +1,11 @@
 import { beforeAll, expect, test } from "vitest";
-import { useServer } from "../support/running";
-import { type Caller, ok } from "../support/server";
-import { connector } from "../support/mcp";
+import { useSharedServer } from "../support/shared-server";
+import { type HttpCaller, expectOk } from "../support/server";
+import { createMcpConnector } from "../support/mcp";
 
-const server = useServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
-const connect = connector(server);
-let owner: Caller;
+const server = useSharedServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
+const connect = createMcpConnector(server);
+let owner: HttpCaller;
 beforeAll(async () => void (owner = await server.signIn()));
 
 test("an operator files items as its skills show, and links messages", async () => {
@@ -87,7 +87,7 @@ test("an operator plans the owner's week without working out a date", async () =
 
   await one("update_lists", { id: caseId, heading: "Seeds", add: ["Peas"] });
   expect((await one("list_lists", { caseId })).items).toMatchObject([{ lines: [{ text: "Peas" }] }]);
-  await ok(
+  await expectOk(
     owner("POST", "/note-writes", {
       action: "create",
       path: "Bea.md",

@@ -2,13 +2,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder } from "../support/folders";
-import { useServer } from "../support/running";
-import { BIN, CLEAN_ENV, serve } from "../support/server";
-import { connector } from "../support/mcp";
+import { createTempFolder } from "../support/folders";
+import { useSharedServer } from "../support/shared-server";
+import { DOCKET_BIN, CLEAN_ENV, startTestServer } from "../support/server";
+import { createMcpConnector } from "../support/mcp";
 
-const server = useServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
-const connect = connector(server);
+const server = useSharedServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
+const connect = createMcpConnector(server);
 
 test("bad calls get one line each, and the server stays up", async () => {
   const [worker, impostor] = await Promise.all([
@@ -31,9 +31,9 @@ test("bad calls get one line each, and the server stays up", async () => {
 });
 
 test("while Docket is down a call says so, and the next one works once it is back", async () => {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
-  const first = await serve(["--home", folder]);
+  const first = await startTestServer(["--home", folder]);
   const worker = await connect("worker", { served: first, env: { DOCKET_URL: "", DOCKET_HOME: folder } });
   await first.stop();
   expect(await worker.refused("next_task")).toMatch(/^Docket is not running.*docket serve/);
@@ -41,7 +41,7 @@ test("while Docket is down a call says so, and the next one works once it is bac
 
   const changed = vi.fn();
   worker.client.setNotificationHandler("notifications/tools/list_changed", changed);
-  const second = await serve(["--home", folder]);
+  const second = await startTestServer(["--home", folder]);
   await worker.call("next_task").finally(second.stop);
   await vi.waitFor(() => expect(changed).toHaveBeenCalled());
 });
@@ -49,7 +49,7 @@ test("while Docket is down a call says so, and the next one works once it is bac
 test("only protocol goes to stdout; it exits when stdin closes, and when idle only if told to", async () => {
   const { token } = await server.agent("Raw");
   const start = (env = {}) =>
-    spawn(process.execPath, [BIN, "mcp"], {
+    spawn(process.execPath, [DOCKET_BIN, "mcp"], {
       env: { ...CLEAN_ENV, DOCKET_URL: server.url, DOCKET_TOKEN: token, ...env },
     });
   const [patient, idler] = [start(), start({ DOCKET_MCP_IDLE_EXIT_MS: "200" })];

@@ -2,14 +2,14 @@ import { readdirSync, rmSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../support/folders";
-import { useServer } from "../support/running";
-import { type Caller, ok, ROOT } from "../support/server";
-import { EVIDENCE, READY, REPORT } from "../support/work";
-import { connector } from "../support/mcp";
+import { useSharedServer } from "../support/shared-server";
+import { type HttpCaller, expectOk, ROOT } from "../support/server";
+import { SAMPLE_EVIDENCE, READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
+import { createMcpConnector } from "../support/mcp";
 
-const server = useServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
-const connect = connector(server);
-let owner: Caller;
+const server = useSharedServer({ "Spoons.md": "## Now\nThey are in the left drawer.\n## Log\n" });
+const connect = createMcpConnector(server);
+let owner: HttpCaller;
 beforeAll(async () => void (owner = await server.signIn()));
 
 test.each([["legacy"], [{ pin: "2026-07-28" }]])(
@@ -21,7 +21,7 @@ test.each([["legacy"], [{ pin: "2026-07-28" }]])(
     ]);
     const waiting = worker.call("next_task", { waitSeconds: 55 });
     const policy = { planRequired: true, allowedEffects: ["edit_notes"], noteRefs: [{ path: "Spoons.md" }] };
-    const task = await ok(owner("POST", "/tasks", { ...READY, ...policy }));
+    const task = await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, ...policy }));
     const [{ id }, packet] = await waiting;
     expect(packet).toContain("left drawer");
 
@@ -49,23 +49,23 @@ test.each([["legacy"], [{ pin: "2026-07-28" }]])(
     });
     expect(await worker.refused("effect", { action: "use", id: effect.id })).toMatch(/^approval_required/);
     const decision = worker.call("effect", { action: "await", id: effect.id });
-    await ok(owner("POST", `/effects/${effect.id}/decision`, { decision: "approve" }));
+    await expectOk(owner("POST", `/effects/${effect.id}/decision`, { decision: "approve" }));
     expect(await decision).toMatchObject([{ state: "approved" }]);
     await worker.call("write_note", { action: "log", path: "Spoons.md", text: "Twelve" });
     const isStale = async () => "staleSince" in (await worker.call("heartbeat", { id }))[0];
     expect(await isStale()).toBe(false);
-    await ok(owner("POST", "/note-writes", { action: "log", path: "Spoons.md", text: "One is bent" }));
+    await expectOk(owner("POST", "/note-writes", { action: "log", path: "Spoons.md", text: "One is bent" }));
     expect(await isStale()).toBe(true);
     const [note] = await worker.call("add_evidence", {
       id,
-      ...EVIDENCE,
+      ...SAMPLE_EVIDENCE,
       type: "note",
       location: "Spoons.md#Log",
     });
-    expect(await worker.refused("submit", { id, ...REPORT, clauses: [] })).toMatch(
+    expect(await worker.refused("submit", { id, ...SAMPLE_SUBMISSION, clauses: [] })).toMatch(
       /^evidence_missing: Clause 1/,
     );
-    await worker.call("submit", { id, ...REPORT });
+    await worker.call("submit", { id, ...SAMPLE_SUBMISSION });
 
     const [first] = await reviewer.call("next_review");
     expect(first.evidence[0]).toMatchObject({
@@ -81,7 +81,8 @@ test.each([["legacy"], [{ pin: "2026-07-28" }]])(
     const [again, second] = await worker.call("next_task", { id: task.ref });
     expect(second).toContain("And the teaspoons?");
     await worker.call("heartbeat", { id: again.id, plan: "Recount" });
-    const resubmit = () => worker.call("submit", { id: again.id, ...REPORT, idempotencyKey: "again" });
+    const resubmit = () =>
+      worker.call("submit", { id: again.id, ...SAMPLE_SUBMISSION, idempotencyKey: "again" });
     expect(await resubmit()).toEqual(await resubmit());
     const [last] = await reviewer.call("next_review");
     await reviewer.call("review", {
@@ -90,12 +91,12 @@ test.each([["legacy"], [{ pin: "2026-07-28" }]])(
       evidenceIds: last.clauses[0].evidence,
     });
 
-    expect(await ok(owner("GET", `/tasks/${task.id}`))).toMatchObject({
+    expect(await expectOk(owner("GET", `/tasks/${task.id}`))).toMatchObject({
       status: "accepted",
       submissions: { length: 2 },
       runs: [{ usage: { calls: 1 } }, {}],
     });
-    expect((await ok(owner("GET", `/events?stream=${task.id}`))).items[1].channel).toBe("mcp");
+    expect((await expectOk(owner("GET", `/events?stream=${task.id}`))).items[1].channel).toBe("mcp");
   },
 );
 
@@ -188,7 +189,7 @@ test("a worker notes further work and comments, and an operator reads both", asy
   expect(await operator.call("get_task", { id: ref })).toMatchObject([
     { title: "Count forks", case: { ref: parent.ref }, comments: [{ text: `About ${ref}` }] },
   ]);
-  expect((await ok(owner("GET", `/cases/${parent.id}`))).comments).toHaveLength(1);
+  expect((await expectOk(owner("GET", `/cases/${parent.id}`))).comments).toHaveLength(1);
 });
 
 test("an agent's tools follow its grants, and it can hand one on and take it back", async () => {
@@ -197,7 +198,7 @@ test("an agent's tools follow its grants, and it can hand one on and take it bac
     [lead, helper].map(({ token }) => connect("observer", { env: { DOCKET_TOKEN: token } })),
   );
   expect(await first!.names()).not.toContain("issue_grant");
-  await ok(server.key("POST", "/grants", { holderId: lead.id, actions: ["createCase"], depth: 1 }));
+  await expectOk(server.key("POST", "/grants", { holderId: lead.id, actions: ["createCase"], depth: 1 }));
   expect(await first!.names()).toEqual(
     expect.arrayContaining(["create_case", "list_grants", "issue_grant", "revoke_grant"]),
   );
@@ -238,9 +239,9 @@ test("a reviewer is not offered a human gate, a cancelled wait claims nothing, a
     worker.answer("next_task", { waitSeconds: 55 }, { signal: AbortSignal.timeout(300) }),
   ).rejects.toThrow();
   await worker.names();
-  const task = await ok(owner("POST", "/tasks", { ...READY, reviewGate: "human" }));
+  const task = await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, reviewGate: "human" }));
   const [lost] = await worker.call("next_task");
-  await ok(owner("POST", `/claims/${lost.id}/revocation`));
+  await expectOk(owner("POST", `/claims/${lost.id}/revocation`));
   expect(await worker.refused("heartbeat", { id: lost.id })).toContain(
     "Leave what you have with release, or",
   );
@@ -249,7 +250,10 @@ test("a reviewer is not offered a human gate, a cancelled wait claims nothing, a
   );
   expect((await worker.call("get_packet", { id: task.ref }))[0]).toContain("Seven so far");
 
-  const [submission] = await worker.call("submit", { id: (await worker.call("next_task"))[0].id, ...REPORT });
+  const [submission] = await worker.call("submit", {
+    id: (await worker.call("next_task"))[0].id,
+    ...SAMPLE_SUBMISSION,
+  });
   expect(await reviewer.call("next_review")).toEqual([
     "There is nothing for you to review just now. The queue has 1 item for a person or another reviewer.",
   ]);

@@ -3,26 +3,30 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
 import Ajv from "ajv/dist/2020";
 import { expect, test } from "vitest";
-import { authenticator } from "../support/authenticator";
-import { useServer } from "../support/running";
-import { type Caller, caller, ok } from "../support/server";
-import { TOUR_NOTES } from "../support/tour/place";
-import { tour } from "../support/tour/tour";
-import { READY } from "../support/work";
+import { createFakeAuthenticator } from "../support/authenticator";
+import { useSharedServer } from "../support/shared-server";
+import { type HttpCaller, createHttpCaller, expectOk } from "../support/server";
+import { TOUR_NOTES } from "../support/tour/context";
+import { callEveryOperation } from "../support/tour/tour";
+import { READY_TASK_INPUT } from "../support/work";
 
-const server = useServer(TOUR_NOTES);
+const server = useSharedServer(TOUR_NOTES);
 
 test("the document is valid OpenAPI 3.1", async () => {
-  const document = await ok(server.key("GET", "/openapi.json"));
+  const document = await expectOk(server.key("GET", "/openapi.json"));
   expect(await new Validator().validate(document)).toEqual({ valid: true });
   expect(document.openapi).toMatch(/^3\.1/);
 });
 
 test("every operation, called as the document says, answers as the document says", async () => {
-  const document = await ok(server.key("GET", "/openapi.json"));
-  const ajv = addFormats(new Ajv({ strict: false }));
+  const document = await expectOk(server.key("GET", "/openapi.json"));
+  const ajv = addFormats(new Ajv({ strict: false, inlineRefs: false, code: { optimize: false } }));
+  // The shared schemas are added once, since compiling them for each check takes most of a minute.
+  ajv.addSchema({ components: document.components }, "shared");
   const expectToFit = (schema: object, value: unknown, what: string) => {
-    const fits = ajv.compile({ ...schema, components: document.components });
+    const fits = ajv.compile(
+      JSON.parse(JSON.stringify(schema).replaceAll('"#/components/', '"shared#/components/')),
+    );
     expect(fits(value) || fits.errors, what).toBe(true);
   };
   const unused = new Map<string, any>(
@@ -34,7 +38,7 @@ test("every operation, called as the document says, answers as the document says
 
   /** Knows only what the document tells it. */
   const as =
-    ({ headers }: Caller) =>
+    ({ headers }: HttpCaller) =>
     async (name: string, input: Record<string, any> = {}, status?: number) => {
       const { path, method, parameters, requestBody, responses } = all.get(name);
       const [url, body] = [
@@ -75,24 +79,24 @@ test("every operation, called as the document says, answers as the document says
   const worker = as(await server.agent("Worker"));
   await worker("claimNext", {}, 204);
   await worker("createCase", { title: "Mine" }, 403);
-  const { id } = await owner("createTask", READY);
+  const { id } = await owner("createTask", READY_TASK_INPUT);
   await worker("claimTask", { id });
   await worker("claimTask", { id }, 409);
   await owner("live");
 
   await owner("addPerson", { name: "Keyholder", role: "observer" });
   const keyholder = as(await server.signIn("Keyholder"));
-  const registration = authenticator(server.url).create(await keyholder("getPasskeyOptions"));
+  const registration = createFakeAuthenticator(server.url).create(await keyholder("getPasskeyOptions"));
   await keyholder("enrolPasskey", { label: "Laptop", registration });
   await keyholder("startRecovery");
   await keyholder("cancelRecovery", {}, 403);
 
-  await tour(
+  await callEveryOperation(
     {
       ...server,
       folder: nodePath.dirname(server.vault),
       owner,
-      nobody: as(caller(server.url)),
+      nobody: as(createHttpCaller(server.url)),
       withToken: (token) => as(server.withToken(token)),
       signIn: async (name) => as(await server.signIn(name)),
     },
@@ -123,9 +127,9 @@ test("a caller that hangs up while waiting gets no claim, and one over its limit
     signal: AbortSignal.timeout(300),
   };
   await expect(fetch(`${server.url}/api/v1/claims`, waiting)).rejects.toThrow("timeout");
-  await ok(owner("PATCH", "/settings", { writesPerMinute: 1 }));
-  const { id } = await ok(owner("POST", "/tasks", READY));
+  await expectOk(owner("PATCH", "/settings", { writesPerMinute: 1 }));
+  const { id } = await expectOk(owner("POST", "/tasks", READY_TASK_INPUT));
   const { status, headers } = await gone("POST", "/claims");
   expect([status, Number(headers.get("retry-after")) > 0]).toEqual([429, true]);
-  expect((await ok(owner("GET", `/tasks/${id}`))).runs).toEqual([]);
+  expect((await expectOk(owner("GET", `/tasks/${id}`))).runs).toEqual([]);
 });

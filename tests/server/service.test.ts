@@ -3,9 +3,9 @@ import { userInfo } from "node:os";
 import path from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { listenOnLoopback } from "@/lib/runtime/listen";
-import { linesOf } from "../support/logs";
-import { caller, ok } from "../support/server";
-import { userOn } from "../support/service";
+import { readLogLines } from "../support/logs";
+import { createHttpCaller, expectOk } from "../support/server";
+import { createFakeOsUser } from "../support/service";
 
 const DOMAIN = `gui/${userInfo().uid}`;
 const SYSTEMS = [
@@ -33,7 +33,7 @@ async function freePort(): Promise<string> {
 
 describe.each(SYSTEMS)("on $platform", ({ platform, place, starts, stops }) => {
   test("a service is installed, installed anew and removed, and the ledger stays", async () => {
-    const user = userOn(platform);
+    const user = createFakeOsUser(platform);
     const file = path.join(user.HOME, place);
     const port = await freePort();
     const shown = user.service("install", "--print", "--port", port).stdout;
@@ -44,27 +44,27 @@ describe.each(SYSTEMS)("on $platform", ({ platform, place, starts, stops }) => {
     expect(first).toMatchObject({ state: "running", url: `http://localhost:${port}`, file });
     expect(readFileSync(file, "utf8")).toBe(shown);
     expect(user.orders()).toEqual(starts(file));
-    expect((await ok(caller(first.url)("GET", "/health"))).status).toBe("ok");
+    expect((await expectOk(createHttpCaller(first.url)("GET", "/health"))).status).toBe("ok");
     expect(user.service("status").stdout).toContain(`running as a service at ${first.url}`);
     // No sign-in link, since this file is kept.
     expect(readFileSync(path.join(first.logs, "service.out"), "utf8")).toBe(
       `Docket is running at ${first.url}\n`,
     );
 
-    const second = user.json("install", "--port", port);
-    expect(second.state).toBe("running");
+    const second = user.json("install");
+    expect(second).toMatchObject({ state: "running", url: first.url });
     expect(second.pid).not.toBe(first.pid);
 
     expect(user.service("uninstall").stdout).toContain(`Your data is still in ${first.home}.`);
     expect(user.orders().slice(-stops.length)).toEqual(stops);
     expect([existsSync(file), user.jobIsRunning()]).toEqual([false, false]);
     expect(existsSync(path.join(first.home, "ledger.db"))).toBe(true);
-    expect(linesOf(first.logs).filter(({ event }) => event === "stopped")).toHaveLength(2);
+    expect(readLogLines(first.logs).filter(({ event }) => event === "stopped")).toHaveLength(2);
     expect(user.json("uninstall").removed).toBe(false);
   });
 
   test("a manager that refuses is quoted, one that is missing is named, and no file is left", () => {
-    const user = userOn(platform);
+    const user = createFakeOsUser(platform);
     user.refuse("enable");
     expect(user.service("install")).toMatchObject({
       status: 1,
@@ -81,7 +81,7 @@ describe.each(SYSTEMS)("on $platform", ({ platform, place, starts, stops }) => {
   });
 
   test("a service that cannot start says why, and leaves for another try once the cause is gone", async () => {
-    const user = userOn(platform);
+    const user = createFakeOsUser(platform);
     const held = await holdPort();
     const releasePort = () => held.close();
     onTestFinished(releasePort);
@@ -97,7 +97,7 @@ describe.each(SYSTEMS)("on $platform", ({ platform, place, starts, stops }) => {
   });
 
   test("another home has a service of its own", () => {
-    const user = userOn(platform);
+    const user = createFakeOsUser(platform);
     const { file, text } = user.json("install", "--print", "--home", "/elsewhere");
     expect(path.basename(file)).toMatch(/docket-[\da-f]{8}\./);
     expect(text).toContain("/elsewhere/logs/service.out");

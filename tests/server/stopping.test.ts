@@ -4,25 +4,25 @@ import { request } from "node:http";
 import path from "node:path";
 import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
-import { LIMITS } from "@/lib/contracts/limits";
-import { scratchFolder } from "../support/folders";
-import { linesOf } from "../support/logs";
-import { type Caller, docket, ok, serve } from "../support/server";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import { createTempFolder } from "../support/folders";
+import { readLogLines } from "../support/logs";
+import { type HttpCaller, runDocketCli, expectOk, startTestServer } from "../support/server";
 
 async function start(home: string) {
-  const server = await serve(["--home", home]);
+  const server = await startTestServer(["--home", home]);
   onTestFinished(async () => void (await server.stop("SIGKILL")));
   return server;
 }
 
 function scratch(): string {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   return folder;
 }
 
 /** A POST whose head the server has read, and whose body is still to come. */
-async function begin(url: string, { headers }: Caller, route: string) {
+async function begin(url: string, { headers }: HttpCaller, route: string) {
   const sending = request(`${url}/api/v1${route}`, {
     method: "POST",
     agent: false,
@@ -40,8 +40,8 @@ test("SIGTERM answers a waiting claim, ends a live stream, and finishes a write 
   const home = scratch();
   const server = await start(home);
   const claim = await begin(server.url, await server.agent("Ant"), "/claims");
-  claim.finish({ waitSeconds: LIMITS.waitSeconds });
-  await ok(server.key("POST", "/tasks", { title: "Before" }));
+  claim.finish({ waitSeconds: INPUT_LIMITS.waitSeconds });
+  await expectOk(server.key("POST", "/tasks", { title: "Before" }));
   const stream = await fetch(`${server.url}/api/v1/live`, { headers: server.key.headers });
   const write = await begin(server.url, server.key, "/tasks");
 
@@ -55,10 +55,10 @@ test("SIGTERM answers a waiting claim, ends a live stream, and finishes a write 
   expect(written.status).toBe(201);
   expect([await stopped, server.errors()]).toEqual([0, ""]);
   expect(existsSync(path.join(home, "server.json"))).toBe(false);
-  expect(docket(["verify", "--home", home]).status).toBe(0);
+  expect(runDocketCli(["verify", "--home", home]).status).toBe(0);
 
   const again = await start(home);
-  expect((await ok(again.key("GET", `/tasks/${written.body.id}`))).title).toBe("Last words");
+  expect((await expectOk(again.key("GET", `/tasks/${written.body.id}`))).title).toBe("Last words");
 });
 
 test("a request that never finishes is cut, and does not hold up the stop", async () => {
@@ -71,7 +71,7 @@ test("a request that never finishes is cut, and does not hold up the stop", asyn
 test.each(["SIGINT", "SIGHUP"] as const)("%s is a clean stop too", async (signal) => {
   const home = scratch();
   expect(await (await start(home)).stop(signal)).toBe(0);
-  expect(linesOf(path.join(home, "logs"))).toMatchObject([
+  expect(readLogLines(path.join(home, "logs"))).toMatchObject([
     { event: "started" },
     { event: "stopping", signal },
     { event: "stopped" },

@@ -3,31 +3,35 @@ import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { afterEach, beforeAll, expect, onTestFinished, test, vi } from "vitest";
-import { scratchFolder } from "../support/folders";
-import { useServer } from "../support/running";
-import { BIN, type Caller, CLEAN_ENV, ok, serve } from "../support/server";
-import { READY, REPORT } from "../support/work";
+import { createTempFolder } from "../support/folders";
+import { useSharedServer } from "../support/shared-server";
+import { DOCKET_BIN, type HttpCaller, CLEAN_ENV, expectOk, startTestServer } from "../support/server";
+import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
+import { sampleOrSoak } from "../support/sweep";
 
-const server = useServer({ "Drawer.md": "## Now\nThe drawer holds 12 spoons." });
-const SUBMIT = `echo '${JSON.stringify(REPORT)}' | docket submit`;
+const server = useSharedServer({ "Drawer.md": "## Now\nThe drawer holds 12 spoons." });
+const SUBMIT = `echo '${JSON.stringify(SAMPLE_SUBMISSION)}' | docket submit`;
 const PATIENCE = 60_000;
-let owner: Caller;
+let owner: HttpCaller;
 let agents = 0;
 beforeAll(async () => void (owner = await server.signIn()));
 
-const addTask = async (more = {}) => (await ok(owner("POST", "/tasks", { ...READY, ...more }))).id as string;
-const getTask = (id: string) => ok(owner("GET", `/tasks/${id}`));
+const addTask = async (more = {}) =>
+  (await expectOk(owner("POST", "/tasks", { ...READY_TASK_INPUT, ...more }))).id as string;
+const getTask = (id: string) => expectOk(owner("GET", `/tasks/${id}`));
 const scratch = (name: string) => path.join(server.vault, "..", `${name}-${agents}`);
 
 afterEach(async () => {
-  for (const { id } of (await ok(owner("GET", "/tasks?status=ready,claimed,active"))).items)
-    await ok(owner("POST", `/tasks/${id}/transitions`, { to: "cancelled", reason: "The test is over" }));
+  for (const { id } of (await expectOk(owner("GET", "/tasks?status=ready,claimed,active"))).items)
+    await expectOk(
+      owner("POST", `/tasks/${id}/transitions`, { to: "cancelled", reason: "The test is over" }),
+    );
 });
 
 async function runner(flags: string[], script: string | string[], { served = server as any, env = {} } = {}) {
   const { token } = await served.agent(`Runner ${agents++}`);
   const command = typeof script === "string" ? ["sh", "-c", script] : script;
-  const child = spawn(process.execPath, [BIN, "work", "--json", ...flags, "--", ...command], {
+  const child = spawn(process.execPath, [DOCKET_BIN, "work", "--json", ...flags, "--", ...command], {
     env: { ...CLEAN_ENV, DOCKET_HOME: served.home, DOCKET_TOKEN: token, ...env },
   });
   onTestFinished(() => void child.kill("SIGKILL"));
@@ -37,13 +41,13 @@ async function runner(flags: string[], script: string | string[], { served = ser
   return { child, status: once(child, "exit").then(([code]) => code), output, errors };
 }
 
-/** A command that starts a grandchild, which ignores being asked to stop if it is `stubborn`. */
+/** A command that reads its packet and starts a grandchild, which ignores being asked to stop if it is `stubborn`. */
 function lingering(stubborn = false) {
   const file = scratch("pid");
   const pid = () => Number(readFileSync(file, "utf8"));
   const isRunning = () => isAlive(pid());
   return {
-    script: `(${stubborn ? "trap '' TERM; " : ""}exec sleep 600) >/dev/null 2>&1 & echo $! > ${file}; wait`,
+    script: `cat >/dev/null; (${stubborn ? "trap '' TERM; " : ""}exec sleep 600) >/dev/null 2>&1 & echo $! > ${file}; wait`,
     started: () => vi.waitFor(() => expect(pid()).toBeGreaterThan(0), PATIENCE),
     gone: () => vi.waitFor(() => expect(isRunning()).toBe(false), PATIENCE),
     isRunning,
@@ -79,6 +83,19 @@ test("the command gets the packet and three variables, outlasts its lease, and s
   expect([(await getTask(id)).status, existsSync(trap)]).toEqual(["submitted", false]);
 });
 
+test("the command gets no other credential of Docket's, and a private task that is accepted at once counts as submitted", async () => {
+  const seen = scratch("seen");
+  const id = await addTask({ sensitivity: "private", reviewGate: "none" });
+  const { token } = await server.agent("Another");
+  const env = { LINEAR_API_KEY: "linear", OTHER_AGENT: `Bearer ${token}`, MODEL_KEY: "kept" };
+  const { status, output } = await runner(["--once"], `env > ${seen}; ${SUBMIT}`, { env });
+  expect([await status, JSON.parse(await output)]).toMatchObject([0, { runs: [{ ending: "submitted" }] }]);
+  expect((await getTask(id)).status).toBe("accepted");
+  expect(readFileSync(seen, "utf8").match(/^(LINEAR_API_KEY|OTHER_AGENT|MODEL_KEY)/gm)).toEqual([
+    "MODEL_KEY",
+  ]);
+});
+
 test("it says when there is no work, no such command or a wrong token", async () => {
   expect(await (await runner(["--once"], "true")).status).toBe(3);
   const impostor = await runner([], "true", { env: { DOCKET_TOKEN: "dkt_token_wrong" } });
@@ -90,6 +107,19 @@ test("it says when there is no work, no such command or a wrong token", async ()
     expect.stringContaining('"no-such-agent" could not be started'),
   ]);
   expect(await getTask(id)).toMatchObject({ status: "ready", runs: [{ ending: "released" }] });
+});
+
+test("a packet that cannot be fetched is given as the reason, and the command is not blamed", async () => {
+  const id = await addTask();
+  const { id: holderId, token } = await server.agent("Blind runner", "observer");
+  const [role] = (await expectOk(owner("GET", `/grants?holderId=${holderId}`))).items;
+  await expectOk(owner("POST", `/grants/${role.id}/revocation`, { reason: "Too wide" }));
+  await expectOk(owner("POST", "/grants", { holderId, actions: ["claimNext", "releaseClaim", "getTask"] }));
+  const blind = await runner(["--once"], "true", { env: { DOCKET_TOKEN: token } });
+  expect(await blind.errors).toMatch(/could not fetch the task's packet\. .*getPacket/);
+  expect((await getTask(id)).handoffs).toMatchObject([
+    { reason: "The runner could not fetch the task's packet." },
+  ]);
 });
 
 test("after a crash, a second worker finishes from the packet alone", async () => {
@@ -120,7 +150,7 @@ test("a lost lease stops the whole process group, even one that will not be aske
   const command = lingering(true);
   const { status } = await runner(["--once"], command.script);
   await command.started();
-  await ok(owner("POST", `/claims/${(await getTask(id)).claim.id}/revocation`));
+  await expectOk(owner("POST", `/claims/${(await getTask(id)).claim.id}/revocation`));
   expect(await status).toBe(1);
   await command.gone();
   expect((await getTask(id)).handoffs[0].notes).toEqual([
@@ -150,39 +180,46 @@ test("a runner that is killed outright takes its command with it", async () => {
 });
 
 test("it waits out a restart of the server", async () => {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
-  const first = await serve(["--home", folder]);
+  const first = await startTestServer(["--home", folder]);
   const { child, status } = await runner([], SUBMIT, { served: first });
   const finishOne = async (served: typeof first) => {
-    const { id } = await ok(served.key("POST", "/tasks", READY));
+    const { id } = await expectOk(served.key("POST", "/tasks", READY_TASK_INPUT));
     await vi
       .waitFor(
-        async () => expect((await ok(served.key("GET", `/tasks/${id}`))).status).toBe("submitted"),
+        async () => expect((await expectOk(served.key("GET", `/tasks/${id}`))).status).toBe("submitted"),
         PATIENCE,
       )
       .finally(served.stop);
   };
   await finishOne(first);
-  await finishOne(await serve(["--home", folder]));
+  await finishOne(await startTestServer(["--home", folder]));
   child.kill("SIGTERM");
   expect(await status).toBe(0);
 });
 
-test("eight runners drain 200 tasks while some are killed, and each is submitted exactly once", async () => {
+test("eight runners drain the queue while some are killed, and each is submitted exactly once", async () => {
   const ids = [];
-  for (let n = 0; n < 200; n++) ids.push(await addTask({ reviewGate: "none" }));
-  const submit = `curl -sS -o /dev/null "$DOCKET_URL/api/v1/claims/$DOCKET_CLAIM/submission" -H "Authorization: Bearer $DOCKET_TOKEN" -d '${JSON.stringify(REPORT)}'`;
-  // Each of the first three is killed in the middle of its fifth task, by its own command.
+  const accepted = async () => (await expectOk(owner("GET", "/tasks?status=accepted&limit=1"))).total;
+  const acceptedBefore = await accepted();
+  const tasksInQueue = sampleOrSoak({ sample: 24, soak: 200 });
+  for (let n = 0; n < tasksInQueue; n++) ids.push(await addTask({ reviewGate: "none" }));
+  const submit = `curl -sS -o /dev/null "$DOCKET_URL/api/v1/claims/$DOCKET_CLAIM/submission" -H "Authorization: Bearer $DOCKET_TOKEN" -d '${JSON.stringify(SAMPLE_SUBMISSION)}'`;
+  // Each of the first three is killed in the middle of its second task, by its own command.
+  const counts = [0, 1, 2].map((n) => scratch(`count${n}`));
   const doomed = (n: number) =>
-    `echo >> ${scratch(`count${n}`)}; [ $(wc -l < ${scratch(`count${n}`)}) -lt 5 ] || { kill -9 $PPID; exec sleep 60; }; ${submit}`;
+    `echo >> ${counts[n]}; [ $(wc -l < ${counts[n]}) -lt 2 ] || { kill -9 $PPID; exec sleep 60; }; ${submit}`;
   const runners = [];
-  for (let n = 0; n < 8; n++) runners.push(await runner(["--lease", "5"], n < 3 ? doomed(n) : submit));
+  for (let n = 0; n < 3; n++) runners.push(await runner(["--lease", "5"], doomed(n)));
+  // Otherwise the others could drain a short queue before these three have started.
+  for (let n = 0; n < 3; n++) await vi.waitFor(() => expect(existsSync(counts[n]!)).toBe(true), PATIENCE);
+  for (let n = 3; n < 8; n++) runners.push(await runner(["--lease", "5"], submit));
 
-  await vi.waitFor(
-    async () => expect((await ok(owner("GET", "/tasks?status=accepted&limit=1"))).total).toBe(200),
-    { timeout: 110_000, interval: 250 },
-  );
+  await vi.waitFor(async () => expect((await accepted()) - acceptedBefore).toBe(tasksInQueue), {
+    timeout: 110_000,
+    interval: 250,
+  });
   for (const { child } of runners) child.kill("SIGINT");
   expect(await Promise.all(runners.map(({ status }) => status))).toEqual([null, null, null, 0, 0, 0, 0, 0]);
   const tasks = await Promise.all(ids.map(getTask));
@@ -200,17 +237,17 @@ test("a task that the command gives back is not taken again until it changes", a
   await vi.waitFor(async () => expect(await runs()).toEqual([1, 1]), PATIENCE);
   await addTask().then((id) => ids.push(id));
   await vi.waitFor(async () => expect(await runs()).toEqual([1, 1, 1]), PATIENCE);
-  await ok(owner("PATCH", `/tasks/${ids[0]}`, { summary: "Try the left drawer" }));
+  await expectOk(owner("PATCH", `/tasks/${ids[0]}`, { summary: "Try the left drawer" }));
   await vi.waitFor(async () => expect(await runs()).toEqual([2, 1, 1]), PATIENCE);
   child.kill("SIGINT");
   expect(await status).toBe(0);
 });
 
 test("a submission made during a restart of the server is not lost", async () => {
-  const { folder, remove } = scratchFolder();
+  const { folder, remove } = createTempFolder();
   onTestFinished(remove);
-  const first = await serve(["--home", folder]);
-  await ok(first.key("POST", "/tasks", READY));
+  const first = await startTestServer(["--home", folder]);
+  await expectOk(first.key("POST", "/tasks", READY_TASK_INPUT));
   const gone = scratch("gone");
   const { status } = await runner(
     ["--once"],
@@ -220,6 +257,6 @@ test("a submission made during a restart of the server is not lost", async () =>
   await vi.waitFor(() => expect(existsSync(`${gone}.ready`)).toBe(true), PATIENCE);
   await first.stop();
   writeFileSync(gone, "");
-  const second = await serve(["--home", folder, "--port", new URL(first.url).port]);
+  const second = await startTestServer(["--home", folder, "--port", new URL(first.url).port]);
   expect(await status.finally(second.stop)).toBe(0);
 });

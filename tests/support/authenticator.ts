@@ -1,13 +1,13 @@
 import { createHash, generateKeyPairSync, randomBytes, sign } from "node:crypto";
 import { isoCBOR } from "@simplewebauthn/server/helpers";
 import type { OperationName } from "@/lib/contracts/operations";
-import { refusal, type Participant } from "./desk";
+import { expectRefusal, type TestParticipant } from "./test-app";
 
 const sha256 = (data: string | Buffer) => createHash("sha256").update(data).digest();
 const encoded = (data: Uint8Array) => Buffer.from(data).toString("base64url");
 
 /** A passkey in software. Like Apple's, it never counts its uses, so only the challenge can stop a replay. */
-export function authenticator(origin = "http://localhost:4870") {
+export function createFakeAuthenticator(origin = "http://localhost:4870") {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   const rawId = randomBytes(16);
   const credential = {
@@ -64,20 +64,24 @@ export function authenticator(origin = "http://localhost:4870") {
   };
 }
 
-export async function challengeOf(person: Participant, name: OperationName, input?: object): Promise<any> {
-  const { facts, detail } = await refusal(person(name, input));
+export async function expectPasskeyChallenge(
+  person: TestParticipant,
+  name: OperationName,
+  input?: object,
+): Promise<any> {
+  const { facts, detail } = await expectRefusal(person(name, input));
   if (!facts?.passkey) throw new Error(`No passkey was asked for: ${detail}`);
   return facts.passkey;
 }
 
 /** Enrols a passkey, and gives the way to make a call that must be challenged and is then signed. */
-export async function enrolled(person: Participant) {
-  const key = authenticator();
+export async function enrolFakePasskey(person: TestParticipant) {
+  const key = createFakeAuthenticator();
   const { id } = await person("enrolPasskey", {
     label: "Laptop",
     registration: key.create(await person("getPasskeyOptions")),
   });
   const signed = async (name: OperationName, input?: object) =>
-    person(name, input, { assertion: key.get(await challengeOf(person, name, input)) });
+    person(name, input, { assertion: key.get(await expectPasskeyChallenge(person, name, input)) });
   return { id, key, signed };
 }

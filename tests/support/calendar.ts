@@ -2,7 +2,7 @@ import fc from "fast-check";
 
 // A calendar made by counting, without Date or any of Docket's rules, to hold those rules against.
 
-export interface Page {
+export interface CalendarDay {
   day: string;
   index: number;
   year: number;
@@ -15,27 +15,27 @@ export interface Page {
   isoWeek: string;
 }
 
-export interface Rule {
+export interface ReferenceRepeatRule {
   every: number;
   unit: "day" | "week" | "month" | "year";
-  weekdays?: Page["weekday"][] | undefined;
+  weekdays?: CalendarDay["weekday"][] | undefined;
 }
 
 const NAMES = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"] as const;
 const two = (number: number) => String(number).padStart(2, "0");
 
 /** From Monday 1 January 2018, to past 2100, which is no leap year. */
-export const PAGES: Page[] = [];
+export const CALENDAR_DAYS: CalendarDay[] = [];
 for (let year = 2018, week = 0; year <= 2130; year++, week = 0) {
   const february = year % 4 === 0 && year !== 2100 ? 29 : 28;
   for (const [months, monthLength] of [31, february, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31].entries())
     for (let date = 1; date <= monthLength; date++) {
-      const [index, month] = [PAGES.length, months + 1];
+      const [index, month] = [CALENDAR_DAYS.length, months + 1];
       const weekday = NAMES[index % 7]!;
       // A week belongs to the year of its Thursday.
       const isoWeek = weekday === "thu" ? `${year}-W${two(++week)}` : "";
       const day = `${year}-${two(month)}-${two(date)}`;
-      PAGES.push({
+      CALENDAR_DAYS.push({
         day,
         index,
         year,
@@ -48,15 +48,19 @@ for (let year = 2018, week = 0; year <= 2130; year++, week = 0) {
       });
     }
 }
-for (const page of PAGES) page.isoWeek = PAGES[page.weeks * 7 + 3]?.isoWeek ?? "";
+for (const page of CALENDAR_DAYS) page.isoWeek = CALENDAR_DAYS[page.weeks * 7 + 3]?.isoWeek ?? "";
 
-const BY_DAY = new Map(PAGES.map((page) => [page.day, page]));
-export const pageOf = (day: string) => BY_DAY.get(day)!;
-export const plus = (day: string, days: number) => PAGES[pageOf(day).index + days]!.day;
+const BY_DAY = new Map(CALENDAR_DAYS.map((page) => [page.day, page]));
+export const getCalendarDay = (day: string) => BY_DAY.get(day)!;
+export const plusDays = (day: string, days: number) => CALENDAR_DAYS[getCalendarDay(day).index + days]!.day;
 
 /** Whether a series that starts on `first` has an occurrence on `day`. */
-export function fallsOn({ every, unit, weekdays }: Rule, first: string, day: string): boolean {
-  const [a, b] = [pageOf(first), pageOf(day)];
+export function seriesFallsOn(
+  { every, unit, weekdays }: ReferenceRepeatRule,
+  first: string,
+  day: string,
+): boolean {
+  const [a, b] = [getCalendarDay(first), getCalendarDay(day)];
   if (b.index < a.index) return false;
   if (unit === "day") return (b.index - a.index) % every === 0;
   if (unit === "week")
@@ -66,32 +70,35 @@ export function fallsOn({ every, unit, weekdays }: Rule, first: string, day: str
 }
 
 /** Turns the pages from `day` until one fits. */
-export function firstFrom(rule: Rule, first: string, day: string): string {
+export function firstOccurrenceFrom(rule: ReferenceRepeatRule, first: string, day: string): string {
   let found = day;
-  while (!fallsOn(rule, first, found)) found = plus(found, 1);
+  while (!seriesFallsOn(rule, first, found)) found = plusDays(found, 1);
   return found;
 }
 
-export const SEEDED = { seed: Number(process.env.SEED ?? 4870), numRuns: Number(process.env.RUNS ?? 300) };
+export const FAST_CHECK_OPTIONS = {
+  seed: Number(process.env.SEED ?? 4870),
+  numRuns: Number(process.env.RUNS ?? 300),
+};
 
-const USED = PAGES.slice(30, pageOf("2104-12-31").index);
-const among = (pages: Page[]) => fc.noBias(fc.nat(pages.length - 1)).map((index) => pages[index]!);
+const USED = CALENDAR_DAYS.slice(30, getCalendarDay("2104-12-31").index);
+const among = (pages: CalendarDay[]) => fc.noBias(fc.nat(pages.length - 1)).map((index) => pages[index]!);
 
 /** Ends of months and years come up far more often than by chance. */
-export const anyPage = fc.oneof(
+export const anyCalendarDay = fc.oneof(
   among(USED),
   among(USED.filter(({ date }) => date >= 28)),
   among(USED.filter(({ day }) => /02-29|12-3.|01-0[1-3]$/.test(day.slice(5)))),
 );
 
-export const anySeries = fc
+export const anyRepeatSeries = fc
   .tuple(
-    anyPage,
+    anyCalendarDay,
     fc.integer({ min: 1, max: 4 }),
     fc.constantFrom("day", "week", "month", "year"),
     fc.subarray([...NAMES]),
   )
-  .map(([first, every, unit, days]): { rule: Rule; first: string } => ({
+  .map(([first, every, unit, days]): { rule: ReferenceRepeatRule; first: string } => ({
     first: first.day,
     rule:
       unit === "week" && days.length > 0

@@ -14,7 +14,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { ROOT } from "./server";
 
-export function scratchFolder(): { folder: string; remove: () => void } {
+export function createTempFolder(): { folder: string; remove: () => void } {
   const folder = realpathSync(mkdtempSync(path.join(tmpdir(), "docket-test-")));
   return { folder, remove: () => rmSync(folder, { recursive: true, force: true }) };
 }
@@ -29,7 +29,7 @@ export function writeFiles(folder: string, files: Record<string, string | Uint8A
 }
 
 /** Public data that is kept beside the checkout and not in it. Tests that need it are skipped without it. */
-export function publicData(name: string): string | undefined {
+export function findPublicTestData(name: string): string | undefined {
   const folder = path.join(ROOT, "..", "shared", "data", name);
   return existsSync(folder) ? folder : undefined;
 }
@@ -40,14 +40,14 @@ function filesIn(folder: string): string[] {
 }
 
 /** Each file's bytes and time, to show that nothing was written. */
-export function snapshotOf(folder: string): Record<string, string> {
+export function snapshotFolder(folder: string): Record<string, string> {
   const state = (file: string) => `${hash("sha256", readFileSync(file))} ${statSync(file).mtimeMs}`;
   return Object.fromEntries(filesIn(folder).map((name) => [name, state(path.join(folder, name))]));
 }
 
 /** A public vault, with empty files in place of the attachments that it comes without. */
-export function copyOfVault(name: string, folder: string): string {
-  const source = publicData(`vaults/${name}`)!;
+export function copyPublicVault(name: string, folder: string): string {
+  const source = findPublicTestData(`vaults/${name}`)!;
   const read = (file: string) => readFileSync(path.join(source, file));
   const omitted: string[] = JSON.parse(read("omitted-files.json").toString());
   const notes = filesIn(path.join(source, "vault")).map((file) => [file, read(`vault/${file}`)]);

@@ -1,20 +1,20 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
-import { DAY } from "@/lib/domain/agenda/time";
-import { restore } from "@/lib/runtime/keeping/restore";
-import { authenticator } from "./authenticator";
-import { type Desk, refusal } from "./desk";
-import { hermesBoard } from "./hermes";
-import { EVIDENCE, ready, REPORT, review } from "./work";
+import { DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { restoreLedger } from "@/lib/runtime/backups/restore";
+import { createFakeAuthenticator } from "./authenticator";
+import { type TestApp, expectRefusal } from "./test-app";
+import { openTestHermesBoard } from "./hermes";
+import { SAMPLE_EVIDENCE, createReadyTask, SAMPLE_SUBMISSION, postReview } from "./work";
 
 /** Uses enough of Docket to leave a row in every table of the ledger. */
-export async function fillEveryTable(desk: Desk): Promise<void> {
-  const { owner } = desk;
-  const [ant, gone] = [await desk.agent("Ant"), await desk.agent("Gone")];
+export async function fillEveryTable(app: TestApp): Promise<void> {
+  const { owner } = app;
+  const [ant, gone] = [await app.agent("Ant"), await app.agent("Gone")];
   await owner("retireParticipant", { id: gone.id });
   await owner("setContract", { id: ant.id, contract: { purpose: "Counting", prohibited: ["review"] } });
-  await refusal(ant("addAgent", { name: "Me", role: "worker" }));
+  await expectRefusal(ant("addAgent", { name: "Me", role: "worker" }));
 
   const card = await owner("createCase", { title: "Kitchen 厨房", noteRefs: [{ path: "Plan.md" }] }, "a key");
   await owner("updateLists", { id: card.id, heading: "To buy", add: ["Polish"] });
@@ -22,14 +22,17 @@ export async function fillEveryTable(desk: Desk): Promise<void> {
     name: "Counting",
     policy: { definitionOfDone: ["Counted"] },
   });
-  const counted = await ready(owner, { caseId: card.id });
+  const counted = await createReadyTask(owner, { caseId: card.id });
   await owner("commentOnTask", { id: counted, text: "Twice,\r\nplease \u2028 😀" });
   const claim = await ant("claimTask", { id: counted });
   await ant("getPacket", { id: counted });
   await ant("reportModelCall", { id: claim.id, provider: "p", modelUsed: "m", costUsd: 0.1 + 0.2 });
-  await refusal((await desk.agent("Bee"))("claimTask", { id: counted }));
-  const note = { ...EVIDENCE, type: "note", location: "Plan.md", exitCode: undefined };
-  await review(owner, await ant("submit", { id: claim.id, ...REPORT, evidence: [EVIDENCE, note] }));
+  await expectRefusal((await app.agent("Bee"))("claimTask", { id: counted }));
+  const note = { ...SAMPLE_EVIDENCE, type: "note", location: "Plan.md", exitCode: undefined };
+  await postReview(
+    owner,
+    await ant("submit", { id: claim.id, ...SAMPLE_SUBMISSION, evidence: [SAMPLE_EVIDENCE, note] }),
+  );
   const risky = {
     executionMode: "approval_required",
     reviewGate: "human_before_effect",
@@ -37,7 +40,9 @@ export async function fillEveryTable(desk: Desk): Promise<void> {
     allowedEffects: ["deploy"],
     requiredEvidence: ["readback"],
   };
-  const deploy = await ant("claimTask", { id: await ready(owner, { ...risky, dependsOn: [counted] }) });
+  const deploy = await ant("claimTask", {
+    id: await createReadyTask(owner, { ...risky, dependsOn: [counted] }),
+  });
   await ant("requestEffect", { id: deploy.id, effect: "deploy", target: "site", summary: "Now" });
   await ant("releaseClaim", { id: deploy.id, reason: "Tired" });
 
@@ -56,10 +61,10 @@ export async function fillEveryTable(desk: Desk): Promise<void> {
   await owner("trackTime", { minutes: 30, caseId: card.id });
   await owner("walkWeeklyReview", { start: "short" });
   await owner("markSeen");
-  desk.pass(8 * DAY);
+  app.advanceClock(8 * DAY_SECONDS);
   await owner("markSeen");
 
-  const board = hermesBoard(path.join(desk.folder, "kanban.db"));
+  const board = openTestHermesBoard(path.join(app.folder, "kanban.db"));
   const externalId = board.addTask({ status: "ready" });
   board.close();
   const turn = (live: boolean) =>
@@ -70,30 +75,30 @@ export async function fillEveryTable(desk: Desk): Promise<void> {
   await owner("bindCase", { id: card.id, source: "hermes", externalId });
   await owner("runGuard");
   await owner("updateSettings", { hermes: null, adapters: {} });
-  const sheet = path.join(desk.folder, "sheet.csv");
+  const sheet = path.join(app.folder, "sheet.csv");
   writeFileSync(sheet, "Title\nOil the bench\n");
   await owner("startImport", { kind: "csv", path: sheet });
-  await desk.settle();
+  await app.waitForIndex();
 
   const backup = await owner("takeBackup");
-  await desk.runtime().close();
-  await restore(desk.home, backup.path, { now: desk.now() });
-  await desk.restart();
+  await app.runtime().close();
+  await restoreLedger(app.home, backup.path, { now: app.now() });
+  await app.restart();
 
-  const key = authenticator("http://localhost:4870");
+  const key = createFakeAuthenticator("http://localhost:4870");
   await owner("enrolPasskey", {
     label: "Laptop",
     registration: key.create(await owner("getPasskeyOptions")),
   });
   const newcomer = { name: "Signed for", role: "observer" };
-  const { facts } = await refusal(owner("addAgent", newcomer));
+  const { facts } = await expectRefusal(owner("addAgent", newcomer));
   await owner("addAgent", newcomer, { assertion: key.get(facts!.passkey) });
 }
 
 export const NOTES_OF_FULL_LEDGER = { "Plan.md": "Oak, oiled." };
 
 /** Every table's rows, in the order in which they were written. */
-export function tablesIn(file: string): Record<string, Record<string, unknown>[]> {
+export function readAllTables(file: string): Record<string, Record<string, unknown>[]> {
   const sqlite = new Sqlite(file, { readonly: true });
   const names = sqlite
     .prepare<[], string>("select name from sqlite_schema where type = 'table'")

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import type { Desk, Participant } from "./desk";
+import type { TestApp, TestParticipant } from "./test-app";
 
-export const WORK = [
+export const WORKER_ACTIONS = [
   "getTask",
   "listTasks",
   "getPacket",
@@ -12,18 +12,21 @@ export const WORK = [
   "requestEffect",
 ];
 
-export function give(giver: Participant, holder: Participant, actions: string[], more = {}) {
+export function giveGrant(giver: TestParticipant, holder: TestParticipant, actions: string[], more = {}) {
   return giver("issueGrant", { holderId: holder.id, actions, ...more });
 }
 
 /** An agent whose role has been revoked, so that it has only what it is given. */
-export async function bare(desk: Desk, name: string) {
-  const agent = await desk.agent(name, "observer");
-  await desk.owner("revokeGrant", { id: (await agent("listGrants")).items[0].id, reason: "Too wide" });
+export async function addAgentWithoutGrants(app: TestApp, name: string) {
+  const agent = await app.agent(name, "observer");
+  await app.owner("revokeGrant", { id: (await agent("listGrants")).items[0].id, reason: "Too wide" });
   return agent;
 }
 
-export const titles = async (reader: Participant, name: "listTasks" | "listCases" = "listTasks") => {
+export const listVisibleTitles = async (
+  reader: TestParticipant,
+  name: "listTasks" | "listCases" = "listTasks",
+) => {
   const { items, total } = await reader(name);
   expect(total).toBe(items.length);
   return items.map(({ title }: any) => title).sort();

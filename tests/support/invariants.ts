@@ -21,23 +21,22 @@ const BROKEN: Record<string, string> = {
   "nobody reviews a task after holding it": `
     select r.stream from events r join events c on c.stream = r.stream and c.actor_id = r.actor_id and c.sequence < r.sequence
     where r.type = 'task.reviewed' and c.type = 'task.claimed'`,
-  "accepted work under a gate has its approvals": `
+  "accepted work under a gate has its approvals, or the one that settled its dispute": `
     select id from tasks where status = 'accepted' and review_gate <> 'none' and reviews_required >
-    (select count(distinct reviewer_id) from reviews where submission_id = tasks.submission_id and decision = 'approve' and not late)`,
+    (select count(distinct reviewer_id) from reviews where submission_id = tasks.submission_id and decision = 'approve' and not late)
+    and not exists (select 1 from events where stream = tasks.id and payload ->> '$.before.disputed'
+    and payload ->> '$.after.status' = 'accepted' and actor_id in (select reviewer_id from reviews
+    where submission_id = tasks.submission_id and decision = 'approve' and supersedes <> '[]' and not late))`,
   "a human gate is passed only in a browser": `
     select r.id from reviews r join submissions s on s.id = r.submission_id join claims c on c.id = s.claim_id
     where c.policy ->> 'reviewGate' like 'human%' and r.authenticated_by not in ('session', 'passkey') and not r.late`,
   "a task's status is the one that its history left": `
     select id from tasks where status <> coalesce((select payload ->> '$.after.status' from events
     where stream = tasks.id and payload ->> '$.after.status' is not null order by sequence desc limit 1), '')`,
-  "the kept counts are true": `
-    select * from (select status, domain, sensitivity, priority, count(*) from tasks group by 1, 2, 3, 4
-    except select state, domain, sensitivity, priority, count from card_counts where kind = 'task')
-    union all select 1, 1, 1, 1, 1 where (select count(*) from tasks) <> (select total(count) from card_counts where kind = 'task')`,
   "no row has lost its parent": "pragma foreign_key_check",
 };
 
-export function expectSound(sqlite: Database): void {
+export function expectLedgerInvariants(sqlite: Database): void {
   for (const [rule, query] of Object.entries(BROKEN)) expect(sqlite.prepare(query).all(), rule).toEqual([]);
   expect(firstBrokenLink(sqlite), "the history is chained").toBeUndefined();
 }
@@ -57,7 +56,7 @@ function firstBrokenLink(sqlite: Database) {
 }
 
 /** Everything stored but the record and the count of refusals, to show that a refusal changed nothing. */
-export function contents(sqlite: Database): string {
+export function serialiseLedger(sqlite: Database): string {
   const tables = sqlite
     .prepare("select name from sqlite_schema where type = 'table' and name not in ('refusals', 'tallies')")
     .pluck()

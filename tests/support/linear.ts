@@ -1,13 +1,13 @@
-import { loopback, type Conduct, type Heard } from "./loopback";
+import { startMockServer, type MockServerBehaviour, type RecordedRequest } from "./mock-server";
 
-export interface StandInComment {
+export interface FakeLinearComment {
   body: string;
   createdAt: string;
   updatedAt: string;
   author: string | null;
 }
 
-export interface StandInIssue {
+export interface FakeLinearIssue {
   identifier: string;
   title: string;
   description: string | null;
@@ -15,7 +15,7 @@ export interface StandInIssue {
   state: { name: string; type: string };
   assignee: string | null;
   labels: string[];
-  comments: StandInComment[];
+  comments: FakeLinearComment[];
   /** The issues that point at this one. */
   relations: { type: string; from: string }[];
   priority: number;
@@ -31,7 +31,7 @@ export interface StandInIssue {
 }
 
 /** "answer" lets a request through, so that a later one can be the one to fail. */
-export type LinearFault = Conduct | "answer" | "throttle" | "errors";
+export type LinearFault = MockServerBehaviour | "answer" | "throttle" | "errors";
 
 const TEAM_ID = "team-1";
 
@@ -43,9 +43,9 @@ const error = (status: number, code: string, message: string, data?: unknown) =>
 });
 
 /** Its clock starts at the beginning of 2026, and moves a second with each change. */
-export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
+export async function startFakeLinear({ team = "ENG", pageSize = 250 } = {}) {
   const key = "stand-in-linear-key";
-  const issues: StandInIssue[] = [];
+  const issues: FakeLinearIssue[] = [];
   const faults: (LinearFault | (() => void))[] = [];
   let lasting: LinearFault = "answer";
   let seconds = 0;
@@ -53,7 +53,7 @@ export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
   const tick = () => new Date(Date.UTC(2026, 0, 1, 0, 0, ++seconds)).toISOString();
   const named = (identifier: string) => issues.find((issue) => issue.identifier === identifier)!;
 
-  function answer({ headers, json }: Heard): Conduct {
+  function answer({ headers, json }: RecordedRequest): MockServerBehaviour {
     const fault = faults.shift() ?? lasting;
     if (typeof fault === "function") fault();
     if (headers.authorization !== key) return error(401, "AUTHENTICATION_ERROR", "Not authenticated");
@@ -109,7 +109,7 @@ export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
     return { issues: { nodes: sent, pageInfo } };
   }
 
-  const { url, requests, close } = await loopback(answer);
+  const { url, requests, close } = await startMockServer(answer);
   return {
     endpoint: `${url}/graphql`,
     key,
@@ -118,7 +118,7 @@ export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
     requests,
     close,
     /** Gives its identifier. */
-    addIssue(fields: Partial<StandInIssue> = {}): string {
+    addIssue(fields: Partial<FakeLinearIssue> = {}): string {
       const { identifier = `${team}-${++numbered}`, createdAt = tick() } = fields;
       issues.push({
         identifier,
@@ -142,12 +142,12 @@ export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
       return identifier;
     },
     /** `{ trashed: true }` is what deleting does. */
-    changeIssue: (identifier: string, fields: Partial<StandInIssue>) =>
+    changeIssue: (identifier: string, fields: Partial<FakeLinearIssue>) =>
       void Object.assign(named(identifier), { updatedAt: tick() }, fields),
     /** Without a trace, as when the trash is emptied or the issue moves to another team. */
     removeIssue: (identifier: string) => void issues.splice(issues.indexOf(named(identifier)), 1),
     /** It leaves the issue's own time alone. */
-    addComment(identifier: string, body: string, fields: Partial<StandInComment> = {}): void {
+    addComment(identifier: string, body: string, fields: Partial<FakeLinearComment> = {}): void {
       const { createdAt = tick() } = fields;
       named(identifier).comments.push({ body, createdAt, updatedAt: createdAt, author: "ada", ...fields });
     },
@@ -157,13 +157,13 @@ export async function linearStandIn({ team = "ENG", pageSize = 250 } = {}) {
     always: (fault: LinearFault) => void (lasting = fault),
   };
 }
-export type LinearStandIn = Awaited<ReturnType<typeof linearStandIn>>;
+export type FakeLinear = Awaited<ReturnType<typeof startFakeLinear>>;
 
 function person(displayName: string | null) {
   return displayName === null ? null : { displayName };
 }
 
-function listsOf({ labels, comments, relations }: StandInIssue): Record<string, object[]> {
+function listsOf({ labels, comments, relations }: FakeLinearIssue): Record<string, object[]> {
   return {
     labels: labels.map((name) => ({ name })),
     comments: comments.toReversed().map(({ author, ...comment }) => ({ ...comment, user: person(author) })),

@@ -1,20 +1,20 @@
-import { whoMay } from "@/lib/contracts/openapi";
+import { formatAllowedRoles } from "@/lib/contracts/openapi";
 import { operations } from "@/lib/contracts/operations";
 import type { Operation } from "@/lib/contracts/operation";
 import { EVENT_TYPES } from "@/lib/domain/history/event";
-import { LIFECYCLE, type Step } from "@/lib/domain/work/lifecycle";
+import { TASK_TRANSITIONS, type LifecycleTransition } from "@/lib/domain/work/lifecycle";
 
 // The parts of the manual that are read from the code.
 
-export function routeTable(): string {
+export function routeTableMarkdown(): string {
   const rows = Object.values<Operation>(operations).map(
     (operation) =>
-      `| \`${operation.method} ${operation.path}\` | ${whoMay(operation)} | ${operation.description} |`,
+      `| \`${operation.method} ${operation.path}\` | ${formatAllowedRoles(operation)} | ${operation.description} |`,
   );
   return ["| Route | Who | What it does |", "|---|---|---|", ...rows].join("\n");
 }
 
-export function eventTable(): string {
+export function eventTableMarkdown(): string {
   const types = EVENT_TYPES.map((type) => type.split("."));
   const rows = [...new Set(types.map(([subject]) => subject))].map((subject) => {
     const endings = types.flatMap(([of, ending]) => (of === subject ? `\`${ending}\`` : []));
@@ -23,9 +23,9 @@ export function eventTable(): string {
   return ["| An event's type starts | And ends |", "|---|---|", ...rows].join("\n");
 }
 
-export function lifecycleDiagram(kind: NonNullable<Step["only"]>): string {
+export function lifecycleDiagram(kind: NonNullable<LifecycleTransition["only"]>): string {
   const movers = new Map<string, string[]>();
-  for (const { from, to, by, only = kind } of LIFECYCLE) {
+  for (const { from, to, by, only = kind } of TASK_TRANSITIONS) {
     if (only !== kind) continue;
     for (const status of from) {
       if (kind === "todo" && (status === "claimed" || status === "submitted")) continue;

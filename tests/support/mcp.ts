@@ -1,14 +1,14 @@
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished } from "vitest";
-import { ok } from "./server";
+import { expectOk } from "./server";
 
 let agents = 0;
 
 /** Its clients are started with exactly the configuration that the owner is shown. */
-export function connector(server: any) {
+export function createMcpConnector(server: any) {
   return async function connect(role: string, { mode = "legacy" as any, env = {}, served = server } = {}) {
-    const { mcp } = await ok(served.key("POST", "/agents", { name: `Agent ${agents++}`, role }));
+    const { mcp } = await expectOk(served.key("POST", "/agents", { name: `Agent ${agents++}`, role }));
     const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode } });
     await client.connect(new StdioClientTransport({ ...mcp, env: { ...mcp.env, ...env } }));
     onTestFinished(() => client.close());

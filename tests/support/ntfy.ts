@@ -1,4 +1,9 @@
-import { loopback, type Conduct, type Heard, type Reply } from "./loopback";
+import {
+  startMockServer,
+  type MockServerBehaviour,
+  type RecordedRequest,
+  type MockResponse,
+} from "./mock-server";
 
 export interface NtfyMessage {
   id: string;
@@ -13,19 +18,19 @@ export interface NtfyMessage {
 }
 
 /** Only the two that say so keep what was posted. "answer" lets a request through. */
-export type NtfyFault = Conduct | "answer" | "throttle" | "accept and drop" | "accept and hang";
+export type NtfyFault = MockServerBehaviour | "answer" | "throttle" | "accept and drop" | "accept and hang";
 
-const refusal = (status: number, error: string): Reply => ({ status, body: { http: status, error } });
+const refusal = (status: number, error: string): MockResponse => ({ status, body: { http: status, error } });
 
 /** An ntfy server at `server`, and a webhook's receiver at `webhook`. With a token, both ask for it. */
-export async function ntfyStandIn({ token, now = Date.now }: { token?: string; now?: () => number } = {}) {
+export async function startFakeNtfy({ token, now = Date.now }: { token?: string; now?: () => number } = {}) {
   const messages: NtfyMessage[] = [];
-  const hooks: Heard[] = [];
+  const hooks: RecordedRequest[] = [];
   const faults: NtfyFault[] = [];
   let lasting: NtfyFault = "answer";
   let forgotten = 0;
 
-  function answer(request: Heard): Conduct {
+  function answer(request: RecordedRequest): MockServerBehaviour {
     const fault = (request.method === "POST" && faults.shift()) || lasting;
     if (fault === "answer") return serve(request);
     if (fault === "throttle") return refusal(429, "limit reached");
@@ -34,7 +39,7 @@ export async function ntfyStandIn({ token, now = Date.now }: { token?: string; n
     return fault === "accept and drop" ? "drop" : "hang";
   }
 
-  function serve(request: Heard): Reply {
+  function serve(request: RecordedRequest): MockResponse {
     const { method, path, headers, json, text } = request;
     if (token && headers.authorization && headers.authorization !== `Bearer ${token}`)
       return refusal(401, "unauthorized");
@@ -62,7 +67,7 @@ export async function ntfyStandIn({ token, now = Date.now }: { token?: string; n
     return { status: 200, body: messages.at(-1) };
   }
 
-  const { url, requests, close } = await loopback(answer);
+  const { url, requests, close } = await startMockServer(answer);
   return {
     server: url,
     topic: "docket-test",
@@ -81,4 +86,4 @@ export async function ntfyStandIn({ token, now = Date.now }: { token?: string; n
     forget: () => void (forgotten = messages.length),
   };
 }
-export type NtfyStandIn = Awaited<ReturnType<typeof ntfyStandIn>>;
+export type FakeNtfy = Awaited<ReturnType<typeof startFakeNtfy>>;

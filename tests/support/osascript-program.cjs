@@ -4,7 +4,7 @@ const vm = require("node:vm");
 
 const [file = "", ...words] = process.argv.slice(2);
 const [script = "", ...args] = words.slice(3);
-/** @type {import("./osascript").MacState} */
+/** @type {import("./osascript").FakeMacState} */
 const state = JSON.parse(readFileSync(file, "utf8"));
 
 function save() {

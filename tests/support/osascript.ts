@@ -8,7 +8,7 @@ export interface Reminder {
   remindMeDate?: string;
 }
 
-export interface MacState {
+export interface FakeMacState {
   lists: { name: string; reminders: Reminder[] }[];
   notifications: { title: string; message: string }[];
   /** Each run's script and arguments. */
@@ -20,11 +20,11 @@ export interface MacState {
 }
 
 /** Puts an `osascript` in the folder. It is found by a process that has the `PATH` given here. */
-export function osascriptStandIn(folder: string, lists = ["Docket"]) {
+export function installFakeOsascript(folder: string, lists = ["Docket"]) {
   const file = path.join(folder, "mac.json");
-  const state = (): MacState => JSON.parse(readFileSync(file, "utf8"));
-  const save = (next: MacState) => writeFileSync(file, JSON.stringify(next));
-  function change(edit: (state: MacState) => unknown): void {
+  const state = (): FakeMacState => JSON.parse(readFileSync(file, "utf8"));
+  const save = (next: FakeMacState) => writeFileSync(file, JSON.stringify(next));
+  function change(edit: (state: FakeMacState) => unknown): void {
     const next = state();
     edit(next);
     save(next);
@@ -47,7 +47,7 @@ export function osascriptStandIn(folder: string, lists = ["Docket"]) {
     PATH: [folder, process.env.PATH].join(path.delimiter),
     state,
     change,
-    set: (fields: Partial<MacState>) => change((state) => Object.assign(state, fields)),
+    set: (fields: Partial<FakeMacState>) => change((state) => Object.assign(state, fields)),
     /** Those of every list. */
     reminders: () =>
       state().lists.flatMap(({ name, reminders }) => reminders.map((one) => ({ list: name, ...one }))),
@@ -56,4 +56,4 @@ export function osascriptStandIn(folder: string, lists = ["Docket"]) {
       change(({ lists }) => (lists.flatMap((list) => list.reminders)[index]!.completed = true)),
   };
 }
-export type OsascriptStandIn = ReturnType<typeof osascriptStandIn>;
+export type FakeOsascript = ReturnType<typeof installFakeOsascript>;

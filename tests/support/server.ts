@@ -7,26 +7,26 @@ import { createInterface } from "node:readline";
 // The built server and command, as real processes. Shared by Vitest, Playwright and the benchmark.
 
 export const ROOT = path.resolve(import.meta.dirname, "..", "..");
-export const BIN = path.join(ROOT, "bin", "docket.cjs");
+export const DOCKET_BIN = path.join(ROOT, "bin", "docket.cjs");
 
 /** The caller's own Docket must never leak into a test. */
 export const CLEAN_ENV = Object.fromEntries(
   Object.entries(process.env).filter(([name]) => !/^(DOCKET_|NODE_ENV$)/.test(name)),
 ) as NodeJS.ProcessEnv;
 
-export interface Reply {
+export interface ApiResponse {
   status: number;
   headers: Headers;
   body: any;
 }
 
-export interface Caller {
+export interface HttpCaller {
   headers: Record<string, string>;
-  (method: string, route: string, body?: unknown, headers?: Record<string, string>): Promise<Reply>;
+  (method: string, route: string, body?: unknown, headers?: Record<string, string>): Promise<ApiResponse>;
 }
 
 /** Plain `fetch` with no knowledge of the operations, as an outside program would have. */
-export function caller(url: string, headers: Record<string, string> = {}): Caller {
+export function createHttpCaller(url: string, headers: Record<string, string> = {}): HttpCaller {
   const call = async (method: string, route: string, body?: unknown, more = {}) => {
     const response = await fetch(`${url}/api/v1${route}`, {
       method,
@@ -41,28 +41,31 @@ export function caller(url: string, headers: Record<string, string> = {}): Calle
   return Object.assign(call, { headers });
 }
 
-export async function ok(reply: Promise<Reply>): Promise<any> {
+export async function expectOk(reply: Promise<ApiResponse>): Promise<any> {
   const { status, body } = await reply;
   if (status >= 300) throw new Error(`Expected success, got ${status}: ${JSON.stringify(body)}`);
   return body;
 }
 
-export function docket(args: string[], env: Record<string, string> = {}) {
-  return spawnSync(process.execPath, [BIN, ...args], { encoding: "utf8", env: { ...CLEAN_ENV, ...env } });
+export function runDocketCli(args: string[], env: Record<string, string> = {}) {
+  return spawnSync(process.execPath, [DOCKET_BIN, ...args], {
+    encoding: "utf8",
+    env: { ...CLEAN_ENV, ...env },
+  });
 }
 
 /** So that a script that fails leaves no server behind. */
-export function endWithUs(child: ChildProcess): void {
+export function killOnExit(child: ChildProcess): void {
   const end = () => child.kill();
   process.once("exit", end);
   child.once("exit", () => process.off("exit", end));
 }
 
-export type Served = Awaited<ReturnType<typeof serve>>;
+export type TestServer = Awaited<ReturnType<typeof startTestServer>>;
 
-export async function serve(
+export async function startTestServer(
   args: string[],
-  { command = [BIN, "serve"], env = {}, under = [] as string[] } = {},
+  { command = [DOCKET_BIN, "serve"], env = {}, under = [] as string[] } = {},
 ) {
   const [program, ...words] = [
     ...under,
@@ -78,7 +81,7 @@ export async function serve(
     cwd: ROOT,
     env: { ...CLEAN_ENV, ...env },
   });
-  endWithUs(child);
+  killOnExit(child);
   let errors = "";
   child.stderr.on("data", (chunk) => (errors += chunk));
   const exited = once(child, "exit");
@@ -86,32 +89,41 @@ export async function serve(
     once(createInterface(child.stdout), "line"),
     exited.then(() => Promise.reject(new Error(`The server did not start: ${errors}`))),
   ]);
-  const { url, home, signInUrl } = JSON.parse(line) as Record<"url" | "home" | "signInUrl", string>;
-  const withToken = (token: string) => caller(url, { authorization: `Bearer ${token}` });
+  return {
+    ...createServerCallers(JSON.parse(line)),
+    pid: child.pid!,
+    errors: () => errors,
+    async stop(signal: NodeJS.Signals = "SIGTERM") {
+      child.kill(signal);
+      return (await exited)[0] as number | null;
+    },
+  };
+}
+
+/** Callers for a server that has just started. */
+export function createServerCallers({ url, home, signInUrl }: Record<"url" | "home" | "signInUrl", string>) {
+  const withToken = (token: string) => createHttpCaller(url, { authorization: `Bearer ${token}` });
   const key = withToken(readFileSync(path.join(home, "owner.key"), "utf8"));
 
   return {
     url,
     home,
     signInUrl,
-    pid: child.pid!,
     /** The owner's command-line key. */
     key,
     withToken,
-    errors: () => errors,
     async agent(name: string, role = "worker") {
-      const { id, token } = await ok(key("POST", "/agents", { name, role }));
+      const { id, token } = await expectOk(key("POST", "/agents", { name, role }));
       return Object.assign(withToken(token), { id: id as string, token: token as string });
     },
     /** A person with a cookie and its proof, as a browser has. The owner, unless named. */
     async signIn(name?: string) {
-      const { code } = await ok(key("POST", "/sign-in-links", { name }));
-      const { headers, body } = await caller(url)("POST", "/sign-in", { code });
-      return caller(url, { cookie: headers.get("set-cookie")!.split(";")[0]!, "docket-proof": body.proof });
-    },
-    async stop(signal: NodeJS.Signals = "SIGTERM") {
-      child.kill(signal);
-      return (await exited)[0] as number | null;
+      const { code } = await expectOk(key("POST", "/sign-in-links", { name }));
+      const { headers, body } = await createHttpCaller(url)("POST", "/sign-in", { code });
+      return createHttpCaller(url, {
+        cookie: headers.get("set-cookie")!.split(";")[0]!,
+        "docket-proof": body.proof,
+      });
     },
   };
 }

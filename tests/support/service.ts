@@ -2,15 +2,15 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { onTestFinished } from "vitest";
-import { scratchFolder, writeFiles } from "./folders";
-import { docket } from "./server";
+import { createTempFolder, writeFiles } from "./folders";
+import { runDocketCli } from "./server";
 
 /**
  * A user of either system, with a scratch HOME. Their PATH holds only a stand-in for the service manager,
  * so the machine's own cannot be reached.
  */
-export function userOn(platform: "darwin" | "linux") {
-  const { folder, remove } = scratchFolder();
+export function createFakeOsUser(platform: "darwin" | "linux") {
+  const { folder, remove } = createTempFolder();
   const HOME = writeFiles(path.join(folder, `Zoë's "50%h" & <$USER>`), {});
   const tools = writeFiles(path.join(folder, "tools"), {
     calls: "",
@@ -36,7 +36,7 @@ export function userOn(platform: "darwin" | "linux") {
     XDG_DATA_HOME: "",
     NODE_OPTIONS: `--require ${JSON.stringify(file("platform.cjs"))}`,
   };
-  const service = (...args: string[]) => docket(["service", ...args], env);
+  const service = (...args: string[]) => runDocketCli(["service", ...args], env);
 
   return {
     HOME,

@@ -1,7 +1,7 @@
-import type { Participant } from "./desk";
+import type { TestParticipant } from "./test-app";
 
 /** The least that an agent can claim. */
-export const READY = {
+export const READY_TASK_INPUT = {
   title: "Count the spoons",
   status: "ready",
   nextAction: "Open the drawer",
@@ -12,7 +12,7 @@ export const READY = {
   reviewGate: "peer",
 };
 
-export const EVIDENCE = {
+export const SAMPLE_EVIDENCE = {
   type: "command",
   location: "ls drawer | wc -l",
   description: "Twelve",
@@ -21,26 +21,26 @@ export const EVIDENCE = {
 };
 
 /** Completes a `READY` task. */
-export const REPORT = {
+export const SAMPLE_SUBMISSION = {
   outcome: "complete",
   summary: "There are twelve.",
   verification: "Counted twice.",
-  evidence: [EVIDENCE],
+  evidence: [SAMPLE_EVIDENCE],
   clauses: [{ met: true, evidence: [0] }],
 };
 
-export const WAIT = { on: "the key to the drawer", until: "It opens" };
+export const SAMPLE_WAIT = { on: "the key to the drawer", until: "It opens" };
 
-export async function ready(owner: Participant, more = {}): Promise<string> {
-  return (await owner("createTask", { ...READY, ...more })).id;
+export async function createReadyTask(owner: TestParticipant, more = {}): Promise<string> {
+  return (await owner("createTask", { ...READY_TASK_INPUT, ...more })).id;
 }
 
-export async function work(worker: Participant, taskId: string, more = {}) {
+export async function claimAndSubmit(worker: TestParticipant, taskId: string, more = {}) {
   const { id } = await worker("claimTask", { id: taskId });
-  return worker("submit", { id, ...REPORT, ...more });
+  return worker("submit", { id, ...SAMPLE_SUBMISSION, ...more });
 }
 
-export function review(reviewer: Participant, submission: any, decision = "approve", more = {}) {
+export function postReview(reviewer: TestParticipant, submission: any, decision = "approve", more = {}) {
   return reviewer("reviewSubmission", {
     id: submission.id,
     decision,

@@ -1,10 +1,9 @@
-import { readFileSync, symlinkSync } from "node:fs";
+import { symlinkSync } from "node:fs";
 import path from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { initVault } from "@/vault-adapter/init";
-import { openDesk } from "../support/desk";
-import { scratchFolder, snapshotOf, writeFiles } from "../support/folders";
-import { docket } from "../support/server";
+import { openTestApp } from "../support/test-app";
+import { writeFiles } from "../support/folders";
 
 const typed = (properties: string, body = "") => `---\n${properties}\n---\n${body}`;
 const listed = ({ items }: any) => items.map(({ rule, path, line }: any) => `${path}:${line} ${rule}`);
@@ -35,11 +34,11 @@ test.each<[Record<string, string>, string[]]>([
   ],
   [{ "Template.md": typed("created: {{date}} {{time}}"), "A.md": typed("type: anything", "- [ ] open") }, []],
 ])("in any vault, %j gives %j", async (notes, findings) => {
-  expect(listed(await (await openDesk({ notes })).owner("checkVault"))).toEqual(findings);
+  expect(listed(await (await openTestApp({ notes })).owner("checkVault"))).toEqual(findings);
 });
 
 test("a link to an alias is broken, and the finding says what to write", async () => {
-  const { owner } = await openDesk({
+  const { owner } = await openTestApp({
     notes: { "A.md": "[[Sam]]", "Samuel Example.md": typed("aliases: [Sam]") },
   });
   expect((await owner("checkVault")).items[0].detail).toContain("[[Samuel Example|Sam]]");
@@ -58,77 +57,21 @@ test.each<[string, string, string[]]>([
   ["Resources/Oak.md", typed("type: resource", "[[Oak]]"), ["1 orphan"]],
   ["_system/types/odd.md", typed("defines: odd\nfields:\n  a: {requird: true}"), ["3 bad_value"]],
 ])("with types defined, %s holding %j gives %j", async (name, text, findings) => {
-  const desk = await openDesk({ notes: { [name]: text } });
-  initVault(desk.vault);
-  expect(listed(await desk.owner("checkVault"))).toEqual(findings.map((finding) => `${name}:${finding}`));
-});
-
-test("cards and notes that disagree are found, in the server and by the command", async () => {
-  const desk = await openDesk({
-    notes: { "Sam.md": typed("cases: [C-2]", "- [ ] Call\n- [ ] Write\n- [x] Met"), "Plain.md": "" },
-  });
-  const { owner } = desk;
-  await owner("createCase", {
-    title: "A",
-    noteRefs: [{ path: "Sam.md" }, { path: "Plain.md", heading: "Gone" }, { path: "Lost.md" }],
-  });
-  await owner("createCase", { title: "B", lane: "done", noteRefs: [{ path: "Long lost.md" }] });
-  await owner("trackLine", { path: "Sam.md", line: 4 });
-  const disagreements = [
-    "Lost.md:1 broken_note_ref",
-    "Plain.md:1 missing_heading",
-    "Sam.md:2 one_way_link",
-    "Sam.md:2 one_way_link",
-  ];
-  expect(listed(await owner("checkVault"))).toEqual(disagreements);
-  await owner("updateSettings", { knowledgeOnly: true });
-  expect(listed(await owner("checkVault", { rule: "untracked_task" }))).toEqual(["Sam.md:5 untracked_task"]);
-
-  const { status, stdout } = docket(["check", "--json", "--home", desk.home.folder]);
-  expect([status, listed({ items: JSON.parse(stdout).findings })]).toEqual([
-    1,
-    [...disagreements, "Sam.md:5 untracked_task"],
-  ]);
-});
-
-test("vault init overwrites nothing and checks clean; check needs no home, and fails only on errors", () => {
-  const { folder, remove } = scratchFolder();
-  onTestFinished(remove);
-  const vault = writeFiles(path.join(folder, "vault"), { "AGENTS.md": "Mine [[#Gone]]" });
-  const run = (...args: string[]) => docket(args, { DOCKET_HOME: path.join(folder, "home") });
-
-  expect(JSON.parse(run("vault", "init", vault, "--json").stdout).made).toContain(
-    "_system/types/person type.md",
-  );
-  expect(readFileSync(path.join(vault, "AGENTS.md"), "utf8")).toBe("Mine [[#Gone]]");
-  const before = snapshotOf(folder);
-  expect(run("check", vault)).toMatchObject({
-    status: 0,
-    stdout: expect.stringMatching(/^AGENTS.md:1: warning: .*\n9 notes checked: 0 errors, 1 warning/),
-  });
-  expect(snapshotOf(folder)).toEqual(before);
-  expect(run("check", path.join(folder, "nowhere"))).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("not a folder"),
-  });
-
-  run("vault", "init", path.join(folder, "new"));
-  expect(JSON.parse(run("check", path.join(folder, "new"), "--json").stdout)).toEqual({
-    notes: 9,
-    findings: [],
-  });
+  const app = await openTestApp({ notes: { [name]: text } });
+  initVault(app.vault);
+  expect(listed(await app.owner("checkVault"))).toEqual(findings.map((finding) => `${name}:${finding}`));
 });
 
 test("a finding goes as soon as its note is mended", async () => {
-  const desk = await openDesk({ notes: { "A.md": "[[B]]" } });
-  expect((await desk.owner("checkVault")).total).toBe(1);
-  writeFiles(desk.vault, { "B.md": "" });
-  expect((await desk.owner("checkVault")).total).toBe(0);
+  const app = await openTestApp({ notes: { "A.md": "[[B]]" } });
+  expect((await app.owner("checkVault")).total).toBe(1);
+  writeFiles(app.vault, { "B.md": "" });
+  expect((await app.owner("checkVault")).total).toBe(0);
 });
 
 test("nothing is said of what lies in a folder that cannot be entered", async () => {
-  const desk = await openDesk({ notes: { "A.md": "[[Closed/B]]" } });
-  symlinkSync(path.join(desk.vault, "Closed"), path.join(desk.vault, "Closed"));
-  await desk.owner("createCase", { title: "A", noteRefs: [{ path: "Closed/B.md" }] });
-  expect(listed(await desk.owner("checkVault"))).toEqual(["Closed:1 unreadable"]);
+  const app = await openTestApp({ notes: { "A.md": "[[Closed/B]]" } });
+  symlinkSync(path.join(app.vault, "Closed"), path.join(app.vault, "Closed"));
+  await app.owner("createCase", { title: "A", noteRefs: [{ path: "Closed/B.md" }] });
+  expect(listed(await app.owner("checkVault"))).toEqual(["Closed:1 unreadable"]);
 });

@@ -1,18 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { must } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
-import { textAt } from "@/lib/domain/notes/sections";
-import { decode, withPlainLineEnds } from "@/lib/text/encoding";
+import { getSectionOrBlockText } from "@/lib/domain/notes/sections";
+import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
 import { parseNote } from "@/vault-adapter/parse/parse-note";
-import { applyEdit } from "@/vault-adapter/write/apply-edit";
+import { applyNoteEdit } from "@/vault-adapter/write/apply-edit";
+import { sampleOrSoak } from "../support/sweep";
 
 const URL = "http://localhost:4870/c/C-1";
 const log = (text: string): NoteEdit => ({ action: "log", text, on: "2027-03-01" });
 const now = (text: string): NoteEdit => ({ action: "now", text });
 const CASES: NoteEdit = { action: "cases", urls: [URL] };
-const edited = (text: string, edit: NoteEdit) => must(applyEdit(Buffer.from(text), edit)).toString();
-const read = (bytes: Buffer) => parseNote(withPlainLineEnds(decode(bytes)!.text));
+const edited = (text: string, edit: NoteEdit) =>
+  unwrapOrThrow(applyNoteEdit(Buffer.from(text), edit)).toString();
+const read = (bytes: Buffer) => parseNote(normaliseLineEndings(decodeTextBytes(bytes)!.text));
 
 test.each<[string, NoteEdit, string]>([
   ["", log("a"), "## Log\n\n- 2027-03-01 a\n"],
@@ -48,7 +50,7 @@ test.each<[string, NoteEdit, string]>([
   ["---\ncases: [Roe v Wade]\n---\n", CASES, "something else"],
   ["\0\0\x01", log("a"), "not text"],
 ])("%j refuses %j", (before, edit, words) => {
-  expect(applyEdit(Buffer.from(before), edit)).toMatchObject({
+  expect(applyNoteEdit(Buffer.from(before), edit)).toMatchObject({
     ok: false,
     refusal: { detail: expect.stringContaining(words) },
   });
@@ -56,10 +58,14 @@ test.each<[string, NoteEdit, string]>([
 
 test("a note in a Windows encoding keeps it, and refuses what it cannot hold", () => {
   const bytes = Buffer.from("Caf\xe9 \x80\n", "latin1");
-  expect(must(applyEdit(bytes, log("é €"))).toString("latin1")).toBe(
+  expect(unwrapOrThrow(applyNoteEdit(bytes, log("é €"))).toString("latin1")).toBe(
     "Caf\xe9 \x80\n\n## Log\n\n- 2027-03-01 \xe9 \x80\n",
   );
-  expect(applyEdit(bytes, log("桂林")).ok).toBe(false);
+  expect(applyNoteEdit(bytes, log("桂林")).ok).toBe(false);
+});
+
+test("a note with a damaged byte is not written back", () => {
+  expect(applyNoteEdit(Buffer.from("\xef\xbb\xbfCaf\xe9\n", "latin1"), log("a")).ok).toBe(false);
 });
 
 const HOSTILE = [
@@ -98,7 +104,7 @@ test("incoming text never becomes properties, a task line, a section or a link t
           expect(headings.filter(({ level }) => level <= 2).map(({ text }) => text)).toEqual(["Now", "Log"]);
       }
     }),
-    { seed: 4870, numRuns: 1500 },
+    { seed: 4870, numRuns: sampleOrSoak({ sample: 300, soak: 1500 }) },
   );
 });
 
@@ -161,7 +167,7 @@ test("a write changes no other byte, however the note was saved", () => {
       const [middle, tail] = [save(nowPart?.slice(1) ?? []), save(rest.flatMap((part) => part ?? []))];
       const trim = (text: string) => (ended ? text : text.replace(/\r?\n$|\r$/, ""));
       const before = encode(trim(head + middle + tail));
-      const after = must(applyEdit(before, edit));
+      const after = unwrapOrThrow(applyNoteEdit(before, edit));
 
       if (edit.action === "now" && nowPart) {
         const [start, end] = [encode(middle + tail ? head : trim(head)), encode(trim(tail))];
@@ -180,8 +186,8 @@ test("a write changes no other byte, however the note was saved", () => {
         ...read(before).properties,
         ...(edit === CASES && { cases: [URL] }),
       });
-      if (edit.action !== "cases") expect(textAt(note, edit.action)).toMatch(/NEW$/);
+      if (edit.action !== "cases") expect(getSectionOrBlockText(note, edit.action)).toMatch(/NEW$/);
     }),
-    { seed: 4870, numRuns: 3000 },
+    { seed: 4870, numRuns: sampleOrSoak({ sample: 600, soak: 3000 }) },
   );
 });

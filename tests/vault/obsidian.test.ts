@@ -1,18 +1,20 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
-import { candidatesFor, nameKey } from "@/lib/domain/notes/resolve";
-import { checkUnindexed } from "@/vault-adapter/check/check";
+import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { checkUnindexedVault } from "@/vault-adapter/check/check";
 import { parseNote } from "@/vault-adapter/parse/parse-note";
-import { copyOfVault, publicData, scratchFolder } from "../support/folders";
+import { copyPublicVault, findPublicTestData, createTempFolder } from "../support/folders";
 
-const truth = publicData("vaults/tasks-demo/ground-truth");
+const truth = findPublicTestData("vaults/tasks-demo/ground-truth");
 const load = (name: string) => JSON.parse(readFileSync(path.join(truth!, name), "utf8"));
 const NO_CARDS = { knowledgeOnly: false, links: [] };
 
 async function check(name: string) {
-  const { folder, remove } = scratchFolder();
-  return checkUnindexed({ root: copyOfVault(name, folder), linkTargets: [] }, NO_CARDS).finally(remove);
+  const { folder, remove } = createTempFolder();
+  return checkUnindexedVault({ root: copyPublicVault(name, folder), linkTargets: [] }, NO_CARDS).finally(
+    remove,
+  );
 }
 
 describe.skipIf(!truth)("Obsidian's own parse (skipped without the public sample data)", () => {
@@ -21,10 +23,10 @@ describe.skipIf(!truth)("Obsidian's own parse (skipped without the public sample
     ? [...readdirSync(path.join(truth, "../vault"), { recursive: true }), ...load("../omitted-files.json")]
     : [];
   const resolve = (target: string, source: string) =>
-    candidatesFor(
+    findLinkCandidates(
       target,
       source,
-      files.filter((file) => nameKey(file) === nameKey(target)),
+      files.filter((file) => fileNameLookupKey(file) === fileNameLookupKey(target)),
     )[0] ?? null;
 
   test("is here for all 89 notes", () => expect(dumps).toHaveLength(89));
@@ -84,7 +86,7 @@ describe.skipIf(!truth)("Obsidian's own parse (skipped without the public sample
 
   test("in a vault full of templates, the check reports only links to names that no file has", async () => {
     const { notes, findings } = await check("kepano");
-    const names = readdirSync(publicData("vaults/kepano/vault")!, { recursive: true }).map((file) =>
+    const names = readdirSync(findPublicTestData("vaults/kepano/vault")!, { recursive: true }).map((file) =>
       path.parse(String(file)).name.toLowerCase(),
     );
     expect([notes, findings.length]).toEqual([103, 62]);

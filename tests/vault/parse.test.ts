@@ -1,8 +1,8 @@
-import { plain } from "@/lib/domain/search/snippet";
+import { stripMarkdown } from "@/lib/domain/search/snippet";
 import { describe, expect, test } from "vitest";
-import { candidatesFor, nameKey } from "@/lib/domain/notes/resolve";
-import { textAt } from "@/lib/domain/notes/sections";
-import { taskNoteOf } from "@/lib/domain/notes/task-note";
+import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { getSectionOrBlockText } from "@/lib/domain/notes/sections";
+import { parseTaskNote } from "@/lib/domain/notes/task-note";
 import { parseNote } from "@/vault-adapter/parse/parse-note";
 
 test.each<[string, string[]]>([
@@ -70,12 +70,22 @@ describe("a task line", () => {
   });
 });
 
+test.each([
+  ['a: "one\ntwo"', "one two"],
+  ["a:\n  - 'it''s\n  late'", ["it's late"]],
+  ['a: [\n\tb,\n"[[C]]"\n]', ["b", "[[C]]"]],
+  ["a: {\nb: 1\n}", { b: 1 }],
+  ['a: "b"#c', "b"],
+])("the properties %j are read though they lack spaces", (yaml, a) => {
+  expect(parseNote(`---\n${yaml}\nz: 1\n---\n`)).toMatchObject({ properties: { a, z: 1 }, problem: null });
+});
+
 test("dates in properties stay text, and make a task note", () => {
   const { properties } = parseNote(
     "---\ntype: Task\nstatus: waiting\ndue: 2027-01-31\nwaiting_on: Sam\nchase: 2027-01-20T09:00\n---\n",
   );
   expect(properties.due).toBe("2027-01-31");
-  expect(taskNoteOf(properties)).toMatchObject({
+  expect(parseTaskNote(properties)).toMatchObject({
     open: true,
     dueOn: "2027-01-31",
     waitingOn: "Sam",
@@ -102,7 +112,7 @@ test.each<[string, string | undefined]>([
   ["Costs (2027)#Later", undefined],
 ])("the part at #%s", (subpath, text) => {
   expect(
-    textAt(
+    getSectionOrBlockText(
       parseNote("---\na: 1\n---\n## Costs (2027)\nlow\n### Tiles\ngreen\n\n## Later\n### Tiles\nblue ^last"),
       subpath,
     ),
@@ -141,10 +151,10 @@ test.each<[string, string, string | undefined]>([
   ["", "From.md", "From.md"],
 ])("[[%s]] in %s means %s", (target, source, file) => {
   expect(
-    candidatesFor(
+    findLinkCandidates(
       target,
       source,
-      FILES.filter((path) => nameKey(path) === nameKey(target)),
+      FILES.filter((path) => fileNameLookupKey(path) === fileNameLookupKey(target)),
     )[0],
   ).toBe(file);
 });
@@ -173,4 +183,4 @@ test.each([
   ["## *One* **two** _three_ snake_case 2 * 3", "One two three snake_case 2 * 3"],
   ["- [x] [[A|b]] ![[dot.png|40]] [c](d.md)", "b c"],
   ["| a | b |\n|:---|---|\n| 1 | 2 |", "a b 1 2"],
-])("%j reads as %j in a snippet", (text, words) => expect(plain(text)).toBe(words));
+])("%j reads as %j in a snippet", (text, words) => expect(stripMarkdown(text)).toBe(words));

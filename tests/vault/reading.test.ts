@@ -2,25 +2,25 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { openDesk, refusal, refusedAs } from "../support/desk";
-import { snapshotOf, writeFiles } from "../support/folders";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { snapshotFolder, writeFiles } from "../support/folders";
 
 const NOTE =
   '---\ntags: [home]\nwith: "[[Café]]"\n---\n# Küche\n- [ ] Measure 📅 2027-03-02\n[[Nowhere]] [[#Küche]]\n';
 
 test("a note comes with its links, backlinks and work, and nothing in the vault changes", async () => {
-  const desk = await openDesk({
+  const app = await openTestApp({
     notes: { "Leg Day + Run.md": NOTE, "Cafe\u0301.md": "Back to [[leg day + run|the note]] soon." },
   });
-  const before = snapshotOf(desk.vault);
+  const before = snapshotFolder(app.vault);
   const noteRefs = [{ path: "Leg Day + Run.md" }];
-  const open = await desk.owner("createCase", { title: "Open", noteRefs });
-  const past = await desk.owner(
+  const open = await app.owner("createCase", { title: "Open", noteRefs });
+  const past = await app.owner(
     "completeTask",
-    await desk.owner("createTask", { title: "Past", noteRefs }).then(({ id }) => ({ id })),
+    await app.owner("createTask", { title: "Past", noteRefs }).then(({ id }) => ({ id })),
   );
 
-  expect(await desk.owner("getNote", { path: "Leg Day + Run" })).toMatchObject({
+  expect(await app.owner("getNote", { path: "Leg Day + Run" })).toMatchObject({
     title: "Leg Day + Run",
     tags: ["home"],
     headings: [{ level: 1, text: "Küche" }],
@@ -34,10 +34,10 @@ test("a note comes with its links, backlinks and work, and nothing in the vault 
     work: [{ id: open.id }, { id: past.id }],
     obsidianUrl: expect.stringMatching(/^obsidian:\/\/open\?path=%2F.*%2FLeg%20Day%20%2B%20Run\.md$/),
   });
-  await desk.owner("checkVault");
-  await desk.restart();
-  await desk.settle();
-  expect(snapshotOf(desk.vault)).toEqual(before);
+  await app.owner("checkVault");
+  await app.restart();
+  await app.waitForIndex();
+  expect(snapshotFolder(app.vault)).toEqual(before);
 });
 
 test("a note reads the same however it was saved", async () => {
@@ -51,7 +51,7 @@ test("a note reads the same however it was saved", async () => {
     "be.md": Buffer.from(`\uFEFF${plain}`, "utf16le").swap16(),
     "windows.md": Buffer.from(plain, "latin1"),
   };
-  const { owner } = await openDesk({ notes });
+  const { owner } = await openTestApp({ notes });
   const read = async (path: string) => {
     const { properties, headings, taskLines, body } = await owner("getNote", { path });
     return { properties, headings, taskLines, body };
@@ -84,7 +84,7 @@ describe("search", () => {
     ["t-1", ["Order tiles"]],
     ["oak", ["Kitchen renovation"]],
   ])("for %j finds %j", async (q, titles) => {
-    const { owner } = await openDesk({ notes });
+    const { owner } = await openTestApp({ notes });
     await owner("createCase", { title: "Kitchen" });
     await owner("createTask", { title: "Order tiles", summary: "For the kitchen wall" });
     const { items, total } = await owner("search", { q });
@@ -92,7 +92,7 @@ describe("search", () => {
   });
 
   test("shows the passage that matched, and takes nothing as syntax", async () => {
-    const { owner } = await openDesk({ notes });
+    const { owner } = await openTestApp({ notes });
     expect((await owner("search", { q: "spoke" })).items[0].snippet).toMatch(/^….* Spoke of the kitchen.*…$/);
     expect((await owner("search", { q: "zoe@joinery" })).items[0].snippet).toBe("email: zoe@joinery.example");
     for (const q of [
@@ -116,32 +116,32 @@ describe("search", () => {
   });
 
   test("follows edits to cards, needs no vault, and is rebuilt if its files are deleted or damaged", async () => {
-    const desk = await openDesk();
-    const total = async (q: string, more = {}) => (await desk.owner("search", { q, ...more })).total;
-    const { id } = await desk.owner("createTask", { title: "Buy milk" });
+    const app = await openTestApp();
+    const total = async (q: string, more = {}) => (await app.owner("search", { q, ...more })).total;
+    const { id } = await app.owner("createTask", { title: "Buy milk" });
     expect(await total("milk")).toBe(1);
-    await desk.owner("updateTask", { id, title: "Buy eggs" });
+    await app.owner("updateTask", { id, title: "Buy eggs" });
     expect([
       await total("milk"),
       await total("eggs", { domain: "life" }),
       await total("eggs", { kind: "case" }),
     ]).toEqual([0, 0, 0]);
 
-    await desk.owner("updateSettings", { vaultPath: writeFiles(desk.vault, { "Eggs.md": "" }) });
-    const files = [desk.home.index, desk.home.cardIndex];
+    await app.owner("updateSettings", { vaultPath: writeFiles(app.vault, { "Eggs.md": "" }) });
+    const files = [app.home.index, app.home.cardIndex];
     for (const harm of [
       rmSync,
       (file: string) => writeFileSync(file, "x".repeat(9000)),
       (file: string) => writeFileSync(file, readFileSync(file).fill(7, 4096, 40_000)),
     ]) {
-      await desk.settle();
-      await desk.restart(() => files.forEach((file) => harm(file)));
+      await app.waitForIndex();
+      await app.restart(() => files.forEach((file) => harm(file)));
       await vi.waitFor(async () => expect(await total("eggs")).toBe(2), 20_000);
     }
   });
 
   test("offers notes for a few letters of a name or an alias", async () => {
-    const { owner } = await openDesk({
+    const { owner } = await openTestApp({
       notes: { ...notes, "Old kitchen.md": "", "Archive/Long ago/Kitchen.md": "" },
     });
     const offered = async (q: string) =>
@@ -156,28 +156,28 @@ describe("search", () => {
 });
 
 test("the index follows edits, new folders and deletions by itself", async () => {
-  const desk = await openDesk({ notes: { "A.md": "apple" } });
+  const app = await openTestApp({ notes: { "A.md": "apple" } });
   const eventually = (q: string, paths: string[]) =>
     vi.waitFor(
       async () =>
-        expect((await desk.owner("search", { q })).items.map((item: any) => item.path)).toEqual(paths),
+        expect((await app.owner("search", { q })).items.map((item: any) => item.path)).toEqual(paths),
       20_000,
     );
-  writeFiles(desk.vault, { "A.md": "grape" });
+  writeFiles(app.vault, { "A.md": "grape" });
   await eventually("grape", ["A.md"]);
   await eventually("apple", []);
-  writeFiles(desk.vault, { "New/Deeper/B.md": "melon", ".obsidian/C.md": "melon" });
+  writeFiles(app.vault, { "New/Deeper/B.md": "melon", ".obsidian/C.md": "melon" });
   await eventually("melon", ["New/Deeper/B.md"]);
-  renameSync(path.join(desk.vault, "New"), path.join(desk.vault, "Moved"));
+  renameSync(path.join(app.vault, "New"), path.join(app.vault, "Moved"));
   await eventually("melon", ["Moved/Deeper/B.md"]);
-  writeFiles(desk.vault, { "Moved/Deeper/B.md": "lemon" });
+  writeFiles(app.vault, { "Moved/Deeper/B.md": "lemon" });
   await eventually("lemon", ["Moved/Deeper/B.md"]);
-  rmSync(path.join(desk.vault, "Moved"), { recursive: true });
+  rmSync(path.join(app.vault, "Moved"), { recursive: true });
   await eventually("lemon", []);
 });
 
 test("what cannot be read is reported, and the rest keeps working", async () => {
-  const desk = await openDesk({
+  const app = await openTestApp({
     notes: {
       "Fine.md": "word [[Huge]]",
       "Yaml.md": "---\na: 1\nb: [\n---\nword",
@@ -186,13 +186,13 @@ test("what cannot be read is reported, and the rest keeps working", async () => 
       "Folder.md/Inner.md": "",
     },
   });
-  const at = (name: string) => path.join(desk.vault, name);
+  const at = (name: string) => path.join(app.vault, name);
   symlinkSync(at("Loop.md"), at("Loop.md"));
-  symlinkSync(desk.vault, at("Round"));
+  symlinkSync(app.vault, at("Round"));
   symlinkSync(at("Gone.md"), at("Dangling.md"));
   execFileSync("mkfifo", [at("Pipe.md")]);
 
-  const { items } = await desk.owner("checkVault");
+  const { items } = await app.owner("checkVault");
   expect(items.map(({ rule, path, line }: any) => `${path}:${line} ${rule}`)).toEqual([
     "Binary.md:1 unreadable",
     "Dangling.md:1 unreadable",
@@ -201,25 +201,25 @@ test("what cannot be read is reported, and the rest keeps working", async () => 
     "Round:1 unreadable",
     "Yaml.md:3 bad_frontmatter",
   ]);
-  expect(await desk.owner("getVault")).toMatchObject({ state: "ready", notes: 5, problems: 6 });
-  expect((await desk.owner("search", { q: "word" })).total).toBe(2);
-  expect(await desk.owner("getNote", { path: "Huge.md" })).toMatchObject({
+  expect(await app.owner("getVault")).toMatchObject({ state: "ready", notes: 5, problems: 6 });
+  expect((await app.owner("search", { q: "word" })).total).toBe(2);
+  expect(await app.owner("getNote", { path: "Huge.md" })).toMatchObject({
     body: "",
     problem: expect.stringContaining("5 MB"),
     backlinkCount: 1,
   });
-  expect(await refusedAs(desk.owner("getNote", { path: "Pipe.md" }))).toBe("not_found");
+  expect(await getRefusalCode(app.owner("getNote", { path: "Pipe.md" }))).toBe("not_found");
 });
 
 test("no path leaves the vault, unless the owner lists where a link leads", async () => {
-  const desk = await openDesk({
+  const app = await openTestApp({
     notes: { "In.md": "[[../Outside/Secret]]", ".hidden/Dot.md": "secret", ".hidden/a.png": "" },
   });
-  const outside = writeFiles(path.join(desk.folder, "Outside"), { "Secret.md": "secret", "a.png": "" });
-  symlinkSync(outside, path.join(desk.vault, "Linked"));
-  symlinkSync(path.join(desk.vault, ".hidden"), path.join(desk.vault, "Unhidden"));
-  symlinkSync(path.join(desk.vault, "In.md"), path.join(desk.vault, "note.png"));
-  await desk.settle();
+  const outside = writeFiles(path.join(app.folder, "Outside"), { "Secret.md": "secret", "a.png": "" });
+  symlinkSync(outside, path.join(app.vault, "Linked"));
+  symlinkSync(path.join(app.vault, ".hidden"), path.join(app.vault, "Unhidden"));
+  symlinkSync(path.join(app.vault, "In.md"), path.join(app.vault, "note.png"));
+  await app.waitForIndex();
 
   for (const folder of [
     "../Outside",
@@ -232,50 +232,49 @@ test("no path leaves the vault, unless the owner lists where a link leads", asyn
     "Unhidden",
   ]) {
     for (const name of ["Secret.md", "Dot.md"]) {
-      await refusal(desk.owner("getNote", { path: `${folder}/${name}` }));
-      await refusal(desk.owner("writeNote", { action: "log", path: `${folder}/${name}`, text: "x" }));
+      await expectRefusal(app.owner("getNote", { path: `${folder}/${name}` }));
+      await expectRefusal(app.owner("writeNote", { action: "log", path: `${folder}/${name}`, text: "x" }));
     }
-    await refusal(desk.owner("getAttachment", { path: `${folder}/a.png` }));
+    await expectRefusal(app.owner("getAttachment", { path: `${folder}/a.png` }));
   }
-  for (const name of ["In.md", "note.png"]) await refusal(desk.owner("getAttachment", { path: name }));
-  await refusal(desk.owner("writeNote", { action: "create", path: "Linked/Sub/New.md" }));
-  expect(Object.keys(snapshotOf(outside))).toEqual(["Secret.md", "a.png"]);
-  expect((await desk.owner("getNote", { path: "In.md" })).links[0].resolved).toBeNull();
-  expect((await desk.owner("search", { q: "secret" })).items).toMatchObject([{ path: "In.md" }]);
+  for (const name of ["In.md", "note.png"]) await expectRefusal(app.owner("getAttachment", { path: name }));
+  await expectRefusal(app.owner("writeNote", { action: "create", path: "Linked/Sub/New.md" }));
+  expect(Object.keys(snapshotFolder(outside))).toEqual(["Secret.md", "a.png"]);
+  expect((await app.owner("getNote", { path: "In.md" })).links[0].resolved).toBeNull();
+  expect((await app.owner("search", { q: "secret" })).items).toMatchObject([{ path: "In.md" }]);
 
-  await desk.owner("updateSettings", { linkTargets: [outside] });
-  await desk.settle();
-  expect((await desk.owner("search", { q: "secret" })).items[0].path).toBe("Linked/Secret.md");
-  expect((await desk.owner("getNote", { path: "Linked/Secret.md" })).body).toBe("secret");
+  await app.owner("updateSettings", { linkTargets: [outside] });
+  await app.waitForIndex();
+  expect((await app.owner("search", { q: "secret" })).items[0].path).toBe("Linked/Secret.md");
+  expect((await app.owner("getNote", { path: "Linked/Secret.md" })).body).toBe("secret");
 });
 
 test.each([
   ["vanishes", () => undefined],
   ["leaves an empty mount point", mkdirSync],
 ])("a vault that %s is unavailable, not broken, and comes back", async (_, leave) => {
-  const desk = await openDesk({ notes: { "A.md": "apple" } });
-  const { id } = await desk.owner("createCase", { title: "Fruit", noteRefs: [{ path: "A.md" }] });
-  renameSync(desk.vault, `${desk.vault}-away`);
-  leave(desk.vault);
-  await desk.settle();
-  expect((await desk.owner("getVault")).state).toBe("unavailable");
-  expect((await desk.owner("getNotePresence", { path: "A.md" })).state).toBe("unavailable");
-  expect(await desk.owner("search", { q: "apple" })).toMatchObject({ total: 1, partial: true });
-  expect((await desk.owner("updateCase", { id, priority: "P1" })).noteRefs).toEqual([{ path: "A.md" }]);
+  const app = await openTestApp({ notes: { "A.md": "apple" } });
+  const { id } = await app.owner("createCase", { title: "Fruit", noteRefs: [{ path: "A.md" }] });
+  renameSync(app.vault, `${app.vault}-away`);
+  leave(app.vault);
+  await app.waitForIndex();
+  expect((await app.owner("getVault")).state).toBe("unavailable");
+  expect((await app.owner("getNotePresence", { path: "A.md" })).state).toBe("unavailable");
+  expect(await app.owner("search", { q: "apple" })).toMatchObject({ total: 1, partial: true });
+  expect((await app.owner("updateCase", { id, priority: "P1" })).noteRefs).toEqual([{ path: "A.md" }]);
 
-  writeFiles(`${desk.vault}-away`, { "A.md": "grape" });
-  rmSync(desk.vault, { recursive: true, force: true });
-  renameSync(`${desk.vault}-away`, desk.vault);
+  writeFiles(`${app.vault}-away`, { "A.md": "grape" });
+  rmSync(app.vault, { recursive: true, force: true });
+  renameSync(`${app.vault}-away`, app.vault);
   await vi.waitFor(
-    async () =>
-      expect(await desk.owner("search", { q: "grape" })).toMatchObject({ total: 1, partial: false }),
+    async () => expect(await app.owner("search", { q: "grape" })).toMatchObject({ total: 1, partial: false }),
     20_000,
   );
 });
 
 test("a restricted note does not exist for an agent", async () => {
-  const desk = await openDesk({ notes: { "Open.md": "[[Teeth]] visit" } });
-  const ant = await desk.agent("Ant");
+  const app = await openTestApp({ notes: { "Open.md": "[[Teeth]] visit" } });
+  const ant = await app.agent("Ant");
   const seen = () =>
     Promise.all([
       ant("getNote", { path: "Open.md" }),
@@ -283,12 +282,12 @@ test("a restricted note does not exist for an agent", async () => {
       ant("listNotes"),
       ant("getVault"),
       ant("getNotePresence", { path: "Teeth.md" }),
-      refusal(ant("getNote", { path: "Teeth.md" })),
+      expectRefusal(ant("getNote", { path: "Teeth.md" })),
     ]);
   const before = await seen();
-  writeFiles(desk.vault, { "Teeth.md": "---\nsensitivity: Highly restricted\n---\n[[Open]] visit" });
-  await desk.owner("createTask", { title: "A visit", sensitivity: "restricted" });
-  await desk.settle();
+  writeFiles(app.vault, { "Teeth.md": "---\nsensitivity: Highly restricted\n---\n[[Open]] visit" });
+  await app.owner("createTask", { title: "A visit", sensitivity: "restricted" });
+  await app.waitForIndex();
   expect(await seen()).toEqual(before);
-  expect((await desk.owner("search", { q: "visit" })).total).toBe(3);
+  expect((await app.owner("search", { q: "visit" })).total).toBe(3);
 });

@@ -2,17 +2,24 @@ import { chmodSync, readFileSync, renameSync, statSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { updateIndex } from "@/vault-adapter/index/update";
+import { updateVaultIndex } from "@/vault-adapter/index/update";
 import * as files from "@/vault-adapter/write/files";
-import { openDesk, refusal, refusedAs } from "../support/desk";
-import { snapshotOf, writeFiles } from "../support/folders";
-import { contents } from "../support/invariants";
-import { ready, review, work } from "../support/work";
+import * as journal from "@/vault-adapter/write/journal";
+import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { snapshotFolder, writeFiles } from "../support/folders";
+import { serialiseLedger } from "../support/invariants";
+import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
+vi.mock("@/vault-adapter/write/journal", { spy: true });
 vi.mock("@/vault-adapter/write/files", { spy: true });
 vi.mock("@/vault-adapter/index/update", { spy: true });
-const real = await vi.importActual<typeof files>("@/vault-adapter/write/files");
-const realIndex = await vi.importActual<{ updateIndex: typeof updateIndex }>("@/vault-adapter/index/update");
+const real = {
+  ...(await vi.importActual<typeof files>("@/vault-adapter/write/files")),
+  ...(await vi.importActual<typeof journal>("@/vault-adapter/write/journal")),
+};
+const realIndex = await vi.importActual<{ updateVaultIndex: typeof updateVaultIndex }>(
+  "@/vault-adapter/index/update",
+);
 afterEach(() => void vi.resetAllMocks());
 
 const KITCHEN = "## Now\nOld\n\n## Log\n- 2027-01-01 Began\n";
@@ -20,11 +27,11 @@ const LOG = { action: "log", path: "Kitchen.md", text: "Tiles chosen" };
 const LOGGED = `${KITCHEN}- 2027-03-01 Tiles chosen\n`;
 
 async function scene(notes = {}) {
-  const desk = await openDesk({ notes: { "Kitchen.md": KITCHEN, ...notes } });
+  const app = await openTestApp({ notes: { "Kitchen.md": KITCHEN, ...notes } });
   return {
-    desk,
-    owner: desk.owner,
-    text: (name = "Kitchen.md") => readFileSync(path.join(desk.vault, name), "utf8"),
+    app,
+    owner: app.owner,
+    text: (name = "Kitchen.md") => readFileSync(path.join(app.vault, name), "utf8"),
   };
 }
 
@@ -40,7 +47,8 @@ describe("a run of mail", () => {
     }));
   const withIda = () => scene({ [IDA]: "---\nemail: ida@berg.example\n---\n" });
   const logged = (text: string) => text.match(/(?<=Letter )\d+/g)?.map(Number) ?? [];
-  const rewrites = () => vi.mocked(files.prepare).mock.calls.filter(([, , note]) => note === IDA).length;
+  const rewrites = () =>
+    vi.mocked(files.prepareNoteWrite).mock.calls.filter(([, , note]) => note === IDA).length;
   afterEach(() => void vi.useRealTimers());
 
   test("rewrites its sender's note once, however many notes lie between the lines", async () => {
@@ -51,12 +59,12 @@ describe("a run of mail", () => {
   });
 
   test("that says more will follow gets its source notes at once, and its lines with the last", async () => {
-    const { desk, owner, text } = await withIda();
+    const { app, owner, text } = await withIda();
     for (let run = 0; run < 7; run++) {
       const { items } = await owner("fileItems", { items: letters(100 * run, 100), more: true });
       expect(text(items.at(-1).sourceNote)).toContain("Thanks!");
     }
-    await desk.settle();
+    await app.waitForIndex();
     expect(rewrites()).toBe(0);
 
     await owner("fileItems", { items: letters(700, 1) });
@@ -65,15 +73,15 @@ describe("a run of mail", () => {
   });
 
   test.each(["a minute", "a restart"])("whose sequel never comes gets its lines after %s", async (wait) => {
-    const { desk, owner, text } = await withIda();
+    const { app, owner, text } = await withIda();
     vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
     await owner("fileItems", { items: letters(0, 2), more: true });
     expect(logged(text(IDA))).toEqual([]);
 
     if (wait === "a minute") vi.advanceTimersByTime(60_000);
     vi.useRealTimers();
-    if (wait === "a restart") await desk.restart();
-    await desk.settle();
+    if (wait === "a restart") await app.restart();
+    await app.waitForIndex();
     expect(logged(text(IDA))).toEqual([0, 1]);
   });
 
@@ -89,12 +97,12 @@ describe("a run of mail", () => {
   });
 
   test("sends its waiting lines after a note that is renamed", async () => {
-    const { desk, owner, text } = await withIda();
+    const { app, owner, text } = await withIda();
     await owner("createCase", { title: "Letters", noteRefs: [{ path: IDA }] });
-    await desk.settle();
+    await app.waitForIndex();
     await owner("fileItems", { items: letters(0, 1), more: true });
-    renameSync(path.join(desk.vault, IDA), path.join(desk.vault, "People/Ida.md"));
-    await desk.settle();
+    renameSync(path.join(app.vault, IDA), path.join(app.vault, "People/Ida.md"));
+    await app.waitForIndex();
     await owner("fileItems", { items: letters(1, 1) });
     expect(logged(text("People/Ida.md"))).toEqual([0, 1]);
   });
@@ -131,8 +139,8 @@ describe("a new note", () => {
   test("gets a name of its own when its namesakes are made at the same moment, in other folders", async () => {
     const { owner } = await scene();
     // An index that is behind, as one in a busy thread would be.
-    vi.mocked(updateIndex).mockImplementation((...job) =>
-      delay(50).then(() => realIndex.updateIndex(...job)),
+    vi.mocked(updateVaultIndex).mockImplementation((...job) =>
+      delay(50).then(() => realIndex.updateVaultIndex(...job)),
     );
     const made = await Promise.all(
       ["A", "B", "C"].map((folder) => owner("writeNote", { action: "create", title: "Oak", folder })),
@@ -141,7 +149,7 @@ describe("a new note", () => {
   });
 
   test("has its properties, stays out of the ledger, and is undone into the trash", async () => {
-    const { desk, owner, text } = await scene({ "entities/A.md": "", "concepts/B.md": "" });
+    const { app, owner, text } = await scene({ "entities/A.md": "", "concepts/B.md": "" });
     const { id } = await owner("writeNote", {
       action: "create",
       title: "Oak",
@@ -149,7 +157,7 @@ describe("a new note", () => {
       properties: { see: "[[Kitchen]]", on: "2027-03-01" },
     });
     expect(text("inbox/Oak.md")).toBe('---\nsee: "[[Kitchen]]"\non: 2027-03-01\n---\nQuercus robur\n');
-    expect(contents(desk.sqlite())).not.toContain("Quercus");
+    expect(serialiseLedger(app.sqlite())).not.toContain("Quercus");
     expect((await owner("undoNoteWrite", { id })).state).toBe("undone");
     expect(text(".trash/Oak.md")).toContain("Quercus");
     expect((await owner("search", { q: "quercus" })).total).toBe(0);
@@ -157,8 +165,8 @@ describe("a new note", () => {
 });
 
 test("a write keeps the file's mode, is undone byte for byte, and is not undone over a later edit", async () => {
-  const { desk, owner, text } = await scene();
-  const file = path.join(desk.vault, "Kitchen.md");
+  const { app, owner, text } = await scene();
+  const file = path.join(app.vault, "Kitchen.md");
   chmodSync(file, 0o640);
   await owner("writeNote", LOG);
   expect([text(), statSync(file).mode & 0o777]).toEqual([LOGGED, 0o640]);
@@ -166,7 +174,7 @@ test("a write keeps the file's mode, is undone byte for byte, and is not undone 
   expect(text()).toBe(KITCHEN);
 
   const { id } = await owner("writeNote", LOG);
-  writeFiles(desk.vault, { "Kitchen.md": `${LOGGED}Mine` });
+  writeFiles(app.vault, { "Kitchen.md": `${LOGGED}Mine` });
   expect(await owner("undoNoteWrite", { id })).toMatchObject({
     state: "kept",
     detail: expect.stringContaining("edited"),
@@ -175,45 +183,45 @@ test("a write keeps the file's mode, is undone byte for byte, and is not undone 
 });
 
 test("an edit made outside during a write survives it", async () => {
-  const { desk, owner, text } = await scene();
-  vi.mocked(files.commit).mockImplementationOnce((...args) => {
-    writeFiles(desk.vault, { "Kitchen.md": `Theirs\n${KITCHEN}` });
-    return real.commit(...args);
+  const { app, owner, text } = await scene();
+  vi.mocked(journal.commitNoteWrite).mockImplementationOnce((...args) => {
+    writeFiles(app.vault, { "Kitchen.md": `Theirs\n${KITCHEN}` });
+    return real.commitNoteWrite(...args);
   });
   await owner("writeNote", LOG);
   expect(text()).toBe(`Theirs\n${LOGGED}`);
-  expect(Object.keys(snapshotOf(desk.vault))).toEqual(["Kitchen.md"]);
+  expect(Object.keys(snapshotFolder(app.vault))).toEqual(["Kitchen.md"]);
 });
 
 test.each([
-  ["prepare", false],
-  ["prepare", true],
-  ["commit", false],
-  ["commit", true],
+  ["prepareNoteWrite", false],
+  ["prepareNoteWrite", true],
+  ["commitNoteWrite", false],
+  ["commitNoteWrite", true],
 ] as const)(
   "a write that is cut off at %s (after it: %s) is made exactly once at the next start",
   async (step, after) => {
-    const { desk, owner, text } = await scene();
+    const { app, owner, text } = await scene();
     // A ledger that stops answering leaves things as a crash would.
-    vi.mocked(files[step]).mockImplementation(((...args: any[]) => {
+    vi.mocked({ ...files, ...journal }[step]).mockImplementation(((...args: any[]) => {
       if (after) (real[step] as any)(...args);
-      vi.mocked(files.isPrepared).mockImplementation(crash);
+      vi.mocked(journal.recoverInterruptedWrite).mockImplementation(crash);
       crash();
     }) as any);
     const crash = (): never => {
       throw Object.assign(new Error("Power cut"), { code: "SQLITE_IOERR" });
     };
-    expect(await refusedAs(owner("writeNote", LOG, "key"))).toBe("request_pending");
-    expect(await refusedAs(owner("writeNote", LOG, "key"))).toBe("request_pending");
+    expect(await getRefusalCode(owner("writeNote", LOG, "key"))).toBe("request_pending");
+    expect(await getRefusalCode(owner("writeNote", LOG, "key"))).toBe("request_pending");
 
-    await desk.restart(() => [
+    await app.restart(() => [
       vi.resetAllMocks(),
-      writeFiles(desk.vault, { "Kitchen.md": `Edited meanwhile\n${text()}` }),
+      writeFiles(app.vault, { "Kitchen.md": `Edited meanwhile\n${text()}` }),
     ]);
-    await desk.settle();
+    await app.waitForIndex();
     expect((await owner("writeNote", LOG, "key")).state).toBe("written");
     expect(text()).toBe(`Edited meanwhile\n${LOGGED}`);
-    expect(Object.keys(snapshotOf(desk.vault))).toEqual(["Kitchen.md"]);
+    expect(Object.keys(snapshotFolder(app.vault))).toEqual(["Kitchen.md"]);
   },
 );
 
@@ -224,24 +232,24 @@ test("parallel Log lines all land", async () => {
 });
 
 test("a worker writes drafts, and a linked note only while it holds a task that allows it", async () => {
-  const { desk, owner } = await scene({ "Other.md": "" });
-  const ant = await desk.agent("Ant");
+  const { app, owner } = await scene({ "Other.md": "" });
+  const ant = await app.agent("Ant");
   const draft = await ant("writeNote", { action: "create", title: "Idea" });
   expect(draft.path).toBe("Inbox/Drafts/Idea.md");
   await ant("writeNote", { action: "now", path: draft.path, text: "Half done" });
-  expect(await refusedAs(ant("writeNote", { action: "create", path: "Top.md" }))).toBe("forbidden");
+  expect(await getRefusalCode(ant("writeNote", { action: "create", path: "Top.md" }))).toBe("forbidden");
 
   const noteRefs = [{ path: "Kitchen.md" }];
-  await ant("claimTask", { id: await ready(owner, { noteRefs }) });
-  expect(await refusedAs(ant("writeNote", LOG))).toBe("forbidden");
+  await ant("claimTask", { id: await createReadyTask(owner, { noteRefs }) });
+  expect(await getRefusalCode(ant("writeNote", LOG))).toBe("forbidden");
   await ant("claimTask", {
-    id: await ready(owner, { noteRefs, allowedEffects: ["edit_notes"] }),
+    id: await createReadyTask(owner, { noteRefs, allowedEffects: ["edit_notes"] }),
     leaseSeconds: 60,
   });
   await ant("writeNote", LOG);
-  expect(await refusedAs(ant("writeNote", { ...LOG, path: "Other.md" }))).toBe("forbidden");
-  desk.pass(60);
-  expect(await refusedAs(ant("writeNote", LOG))).toBe("forbidden");
+  expect(await getRefusalCode(ant("writeNote", { ...LOG, path: "Other.md" }))).toBe("forbidden");
+  app.advanceClock(60);
+  expect(await getRefusalCode(ant("writeNote", LOG))).toBe("forbidden");
 });
 
 test.each([
@@ -253,11 +261,11 @@ test.each([
   [{ action: "create", title: "A", properties: { Cases: ["C-1"] } }, "keeps"],
   [{ action: "create", path: "Kitchen.md/Inner.md" }, "not a folder"],
 ])("%j is refused, and the vault stays as it was", async (asked, words) => {
-  const { desk, owner } = await scene({ "Conversations/Mail.md": "Dear Sam", "Locked.md": "" });
-  chmodSync(path.join(desk.vault, "Locked.md"), 0o444);
-  const before = snapshotOf(desk.vault);
-  expect((await refusal(owner("writeNote", asked))).detail).toContain(words);
-  expect(snapshotOf(desk.vault)).toEqual(before);
+  const { app, owner } = await scene({ "Conversations/Mail.md": "Dear Sam", "Locked.md": "" });
+  chmodSync(path.join(app.vault, "Locked.md"), 0o444);
+  const before = snapshotFolder(app.vault);
+  expect((await expectRefusal(owner("writeNote", asked))).detail).toContain(words);
+  expect(snapshotFolder(app.vault)).toEqual(before);
 });
 
 test("a note lists the cases that agents may know of", async () => {
@@ -276,25 +284,25 @@ describe("a closeout's Log line", () => {
   const WRITTEN = `${KITCHEN}- 2027-03-01 Twelve spoons ([T-1](http://localhost:4870/t/T-1))\n`;
 
   test("is written with the closing, and undone with it", async () => {
-    const { desk, owner, text } = await scene();
-    const id = await ready(owner);
-    await review(owner, await work(await desk.agent("Ant"), id));
+    const { app, owner, text } = await scene();
+    const id = await createReadyTask(owner);
+    await postReview(owner, await claimAndSubmit(await app.agent("Ant"), id));
     await owner("moveTask", { id, to: "closed", closeout });
     const { change } = owner;
-    await desk.settle();
+    await app.waitForIndex();
     expect(text()).toBe(WRITTEN);
     await owner("undoChange", { id: change });
     expect([(await owner("getTask", { id })).status, text()]).toEqual(["accepted", KITCHEN]);
   });
 
   test("waits for a vault that is away", async () => {
-    const { desk, owner, text } = await scene();
-    const submission = await work(await desk.agent("Ant"), await ready(owner));
-    renameSync(desk.vault, `${desk.vault}-away`);
-    expect((await review(owner, submission, "approve", { closeout })).taskStatus).toBe("closed");
-    await desk.restart();
-    await desk.settle();
-    renameSync(`${desk.vault}-away`, desk.vault);
+    const { app, owner, text } = await scene();
+    const submission = await claimAndSubmit(await app.agent("Ant"), await createReadyTask(owner));
+    renameSync(app.vault, `${app.vault}-away`);
+    expect((await postReview(owner, submission, "approve", { closeout })).taskStatus).toBe("closed");
+    await app.restart();
+    await app.waitForIndex();
+    renameSync(`${app.vault}-away`, app.vault);
     await vi.waitFor(() => expect(text()).toBe(WRITTEN), 20_000);
   });
 });

@@ -1,58 +1,68 @@
-import type { CardLinks, NoteFinding } from "@/lib/domain/notes/finding";
-import { casesListedIn } from "@/lib/domain/notes/properties";
-import { hasPlace } from "@/lib/domain/notes/sections";
-import { isOpenLine } from "@/lib/domain/notes/task-line";
-import { taskNoteOf } from "@/lib/domain/notes/task-note";
-import { isSourceNote } from "@/lib/domain/routing/source-note";
+import type { CardLinksToCheck, VaultCheckFinding } from "@/lib/domain/notes/finding";
+import { parseCasesProperty } from "@/lib/domain/notes/properties";
+import { hasHeadingOrBlock } from "@/lib/domain/notes/sections";
+import { isOpenTaskLine } from "@/lib/domain/notes/task-line";
+import { parseTaskNote } from "@/lib/domain/notes/task-note";
+import { isSourceNote } from "@/lib/domain/intake/source-note";
 import { distinct } from "@/lib/domain/values";
-import { noteName } from "@/lib/domain/work/note-ref";
-import type { Facts } from "../index/schema";
-import type { Checked } from "./check";
-import { describeMissing, isOutOfSight } from "./links";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import type { NoteMetadata } from "../index/schema";
+import type { VaultCheckContext } from "./check";
+import { describeMissingHeading, isInUnreadableFolder } from "./links";
 
-/** Where cards and notes disagree. */
-export function checkCards({ links, knowledgeOnly }: CardLinks, vault: Checked): NoteFinding[] {
+/**
+ * Reports where cards and notes disagree: broken links to notes, one-way links, and tasks in notes that no card
+ * tracks.
+ */
+export function checkCardNoteLinks(
+  { links, knowledgeOnly }: CardLinksToCheck,
+  vault: VaultCheckContext,
+): VaultCheckFinding[] {
   const { notes } = vault;
-  const cardsOf = new Map<string, CardLinks["links"]>();
+  const cardsOf = new Map<string, CardLinksToCheck["links"]>();
   for (const link of links) cardsOf.set(link.path, [...(cardsOf.get(link.path) ?? []), link]);
 
   return [
-    // Finished work keeps its links as a record, and nobody needs to mend them.
+    // Only open cards are checked. Finished cards keep their links as a record, and nobody needs to fix those.
     ...links
-      .filter(({ open, path }) => open && !isOutOfSight(path, vault))
-      .flatMap((link) => checkRef(link, notes.get(link.path))),
+      .filter(({ open, path }) => open && !isInUnreadableFolder(path, vault))
+      .flatMap((link) => checkNoteRef(link, notes.get(link.path))),
     ...[...notes.values()].flatMap((note) => {
       const cards = cardsOf.get(note.path) ?? [];
       return [
-        ...(links.length > 0 ? oneWay(note, cards) : []),
-        ...(knowledgeOnly && !note.isTemplate ? untracked(note, cards) : []),
+        ...(links.length > 0 ? findOneWayLinks(note, cards) : []),
+        ...(knowledgeOnly && !note.isTemplate ? findUntrackedTasks(note, cards) : []),
       ];
     }),
   ];
 }
 
-function checkRef(
-  { ref, path, heading }: CardLinks["links"][number],
-  note: Facts | undefined,
-): NoteFinding[] {
+function checkNoteRef(
+  { ref, path, heading }: CardLinksToCheck["links"][number],
+  note: NoteMetadata | undefined,
+): VaultCheckFinding[] {
   if (!note)
     return [
       { rule: "broken_note_ref", path, line: 1, detail: `${ref} links to this note, which is not there.` },
     ];
-  if (heading === undefined || note.problem?.rule === "unreadable" || hasPlace(note, heading)) return [];
+  if (heading === undefined || note.problem?.rule === "unreadable" || hasHeadingOrBlock(note, heading))
+    return [];
   return [
     {
       rule: "missing_heading",
       path,
       line: 1,
-      detail: `${ref} links here, but ${describeMissing(path, heading)}`,
+      detail: `${ref} links here, but ${describeMissingHeading(path, heading)}`,
     },
   ];
 }
 
-/** Only for a note that lists its cases: no note has to. */
-function oneWay(note: Facts, cards: CardLinks["links"]): NoteFinding[] {
-  const listed = casesListedIn(note.properties);
+/**
+ * Reports mismatches between a note's `cases` property and the cards that link to it. Notes without the property are
+ * skipped.
+ */
+function findOneWayLinks(note: NoteMetadata, cards: CardLinksToCheck["links"]): VaultCheckFinding[] {
+  const listed = parseCasesProperty(note.properties);
   if (!listed || isSourceNote(note.properties)) return [];
   const linked = cards.map(({ ref }) => ref);
   const owed = cards
@@ -74,11 +84,15 @@ function oneWay(note: Facts, cards: CardLinks["links"]): NoteFinding[] {
   }));
 }
 
-function untracked({ path, taskLines, properties }: Facts, cards: CardLinks["links"]): NoteFinding[] {
+function findUntrackedTasks(
+  { path, taskLines, properties }: NoteMetadata,
+  cards: CardLinksToCheck["links"],
+): VaultCheckFinding[] {
   const lines = taskLines.filter(
-    (line) => isOpenLine(line) && line.text !== "" && !cards.some(({ tracks }) => tracks === line.text),
+    (line) => isOpenTaskLine(line) && line.text !== "" && !cards.some(({ tracks }) => tracks === line.text),
   );
-  const whole = taskNoteOf(properties)?.open && cards.length === 0 ? [{ line: 1, text: noteName(path) }] : [];
+  const whole =
+    parseTaskNote(properties)?.open && cards.length === 0 ? [{ line: 1, text: noteNameFromPath(path) }] : [];
   return [...whole, ...lines].map(({ line, text }) => ({
     rule: "untracked_task",
     path,

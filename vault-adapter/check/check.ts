@@ -1,35 +1,38 @@
 import Sqlite, { type Database } from "better-sqlite3";
-import type { CardLinks, CheckReport, NoteFinding } from "@/lib/domain/notes/finding";
-import { candidatesFor, nameKey } from "@/lib/domain/notes/resolve";
-import { type Facts, INDEX_SCHEMA } from "../index/schema";
-import { updateIndex } from "../index/update";
-import type { Place } from "../paths";
-import { checkCards } from "./cards";
-import { checkLinks } from "./links";
-import { checkTypes } from "./types";
+import type { CardLinksToCheck, VaultCheckReport, VaultCheckFinding } from "@/lib/domain/notes/finding";
+import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { type NoteMetadata, VAULT_INDEX_SCHEMA } from "../index/schema";
+import { updateVaultIndex } from "../index/update";
+import type { VaultLocation } from "../paths";
+import { checkCardNoteLinks } from "./cards";
+import { checkNoteLinks } from "./links";
+import { checkNoteTypes } from "./types";
 
-/** What the rules share. */
-export interface Checked {
-  notes: Map<string, Facts>;
-  /** The files that a link could mean, the chosen one first. */
+/** The data about a vault that every check rule uses. */
+export interface VaultCheckContext {
+  notes: Map<string, NoteMetadata>;
+  /** Returns the files that a link could refer to. The first is the one that the link opens. */
   candidates(target: string, source: string): string[];
-  /** Folders and links that could not be entered. Nothing can be said of what is in them. */
-  closed: string[];
+  /** The folders and symbolic links that could not be entered. Links into them are not reported as broken. */
+  unreadableFolders: string[];
 }
 
-/** Checks a vault that no server has indexed, writing nothing anywhere. */
-export async function checkUnindexed(place: Place, cards: CardLinks): Promise<CheckReport> {
-  const sqlite = new Sqlite(":memory:").exec(INDEX_SCHEMA);
-  await updateIndex(sqlite, place, [""], { searchable: false });
-  const report = checkIndex(sqlite, cards);
+/** Checks a vault without a server, by indexing it in memory. It writes nothing to disk. */
+export async function checkUnindexedVault(
+  place: VaultLocation,
+  cards: CardLinksToCheck,
+): Promise<VaultCheckReport> {
+  const sqlite = new Sqlite(":memory:").exec(VAULT_INDEX_SCHEMA);
+  await updateVaultIndex(sqlite, place, [""], { searchable: false });
+  const report = checkIndexedVault(sqlite, cards);
   sqlite.close();
   return report;
 }
 
-export function checkIndex(sqlite: Database, cards: CardLinks): CheckReport {
-  const notes = new Map<string, Facts>();
+export function checkIndexedVault(sqlite: Database, cards: CardLinksToCheck): VaultCheckReport {
+  const notes = new Map<string, NoteMetadata>();
   for (const json of sqlite.prepare<[], string>("select facts from contents").pluck().iterate()) {
-    const note = JSON.parse(json) as Facts;
+    const note = JSON.parse(json) as NoteMetadata;
     notes.set(note.path, note);
   }
   const files = sqlite
@@ -39,30 +42,37 @@ export function checkIndex(sqlite: Database, cards: CardLinks): CheckReport {
     .all();
   const namesakes = new Map<string, string[]>();
   for (const { path, name } of files) if (name) namesakes.set(name, [...(namesakes.get(name) ?? []), path]);
-  const vault: Checked = {
+  const vault: VaultCheckContext = {
     notes,
-    closed: files.filter(({ name }) => name === "").map(({ path }) => path),
-    candidates: (target, source) => candidatesFor(target, source, namesakes.get(nameKey(target)) ?? []),
+    unreadableFolders: files.filter(({ name }) => name === "").map(({ path }) => path),
+    candidates: (target, source) =>
+      findLinkCandidates(target, source, namesakes.get(fileNameLookupKey(target)) ?? []),
   };
 
   const findings = [
-    ...files.flatMap(({ path, problem }) => problemsOf(path, problem, notes.get(path))),
-    ...[...namesakes.values()].flatMap((paths) => duplicates(paths.filter((path) => notes.has(path)))),
-    ...[...notes.values()].flatMap((note) => checkLinks(note, vault)),
-    ...checkCards(cards, vault),
-    ...checkTypes(cards, vault),
+    ...files.flatMap(({ path, problem }) => listFileProblems(path, problem, notes.get(path))),
+    ...[...namesakes.values()].flatMap((paths) =>
+      reportDuplicateNames(paths.filter((path) => notes.has(path))),
+    ),
+    ...[...notes.values()].flatMap((note) => checkNoteLinks(note, vault)),
+    ...checkCardNoteLinks(cards, vault),
+    ...checkNoteTypes(cards, vault),
   ];
-  const order = (a: NoteFinding, b: NoteFinding) =>
+  const order = (a: VaultCheckFinding, b: VaultCheckFinding) =>
     a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1;
   return { notes: notes.size, findings: findings.sort(order) };
 }
 
-function problemsOf(path: string, problem: string | null, note: Facts | undefined): NoteFinding[] {
+function listFileProblems(
+  path: string,
+  problem: string | null,
+  note: NoteMetadata | undefined,
+): VaultCheckFinding[] {
   if (!note) return problem ? [{ rule: "unreadable", path, line: 1, detail: problem }] : [];
-  return note.problem && !note.isTemplate ? [{ ...note.problem, path }] : [];
+  return note.problem ? [{ ...note.problem, path }] : [];
 }
 
-function duplicates([first, ...others]: string[]): NoteFinding[] {
+function reportDuplicateNames([first, ...others]: string[]): VaultCheckFinding[] {
   return others.map((path) => ({
     rule: "duplicate_name",
     path,

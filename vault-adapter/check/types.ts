@@ -1,23 +1,23 @@
-import { z } from "zod";
+import * as z from "zod";
 import { isDay } from "@/lib/domain/agenda/time";
-import type { CardLinks, CheckRule, NoteFinding } from "@/lib/domain/notes/finding";
-import { isScaffolding, TYPES_FOLDER } from "@/lib/domain/notes/layout";
-import { textsOf, textsWithin, typeOf } from "@/lib/domain/notes/properties";
+import type { CardLinksToCheck, VaultCheckRule, VaultCheckFinding } from "@/lib/domain/notes/finding";
+import { isVaultSystemFile, NOTE_TYPES_FOLDER } from "@/lib/domain/notes/layout";
+import { propertyToStrings, collectNestedStrings, getNoteType } from "@/lib/domain/notes/properties";
 import { isInFolder } from "@/lib/domain/notes/resolve";
-import { isOpenLine } from "@/lib/domain/notes/task-line";
-import { taskNoteOf } from "@/lib/domain/notes/task-note";
+import { isOpenTaskLine } from "@/lib/domain/notes/task-line";
+import { parseTaskNote } from "@/lib/domain/notes/task-note";
 import { keysOf } from "@/lib/domain/values";
-import { noteName } from "@/lib/domain/work/note-ref";
-import type { Facts } from "../index/schema";
-import type { Checked } from "./check";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import type { NoteMetadata } from "../index/schema";
+import type { VaultCheckContext } from "./check";
 
-// The format of a definition is given in docs/vault.md.
+// Checks notes against the vault's type definitions, whose format is described in docs/vault.md.
 
 const oneOrMore = z
   .union([z.string(), z.number(), z.boolean(), z.array(z.union([z.string(), z.number(), z.boolean()]))])
-  .transform(textsOf);
+  .transform(propertyToStrings);
 
-const KINDS = {
+const VALUE_CHECK_BY_KIND = {
   text: (value: unknown) => typeof value !== "object",
   number: (value: unknown) => typeof value === "number",
   checkbox: (value: unknown) => typeof value === "boolean",
@@ -26,34 +26,37 @@ const KINDS = {
   link: (value: unknown) => typeof value === "string" && /^\[\[.+\]\]$/.test(value),
 };
 
-const field = z.strictObject({
-  kind: z.enum(keysOf(KINDS)).optional(),
+const fieldSchema = z.strictObject({
+  kind: z.enum(keysOf(VALUE_CHECK_BY_KIND)).optional(),
   values: oneOrMore.optional(),
   required: z.boolean().optional(),
   required_when: z.record(z.string(), oneOrMore).optional(),
 });
 
-const definition = z.object({
+const definitionSchema = z.object({
   folder: oneOrMore.nullish(),
   naming: z.enum(["dated", "free"]).nullish(),
   linked: z.boolean().nullish(),
-  fields: z.record(z.string(), field.nullable()).nullish(),
+  fields: z.record(z.string(), fieldSchema.nullable()).nullish(),
 });
-type Definition = z.infer<typeof definition>;
+type Definition = z.infer<typeof definitionSchema>;
 
-/** Nothing is asked of a vault that defines no types, nor of a note that names none. */
-export function checkTypes({ links }: CardLinks, vault: Checked): NoteFinding[] {
+/**
+ * Checks each note against the definition of its type. Notes without a type, and vaults without definitions, always
+ * pass.
+ */
+export function checkNoteTypes({ links }: CardLinksToCheck, vault: VaultCheckContext): VaultCheckFinding[] {
   const notes = [...vault.notes.values()];
-  const findings: NoteFinding[] = [];
+  const findings: VaultCheckFinding[] = [];
   const types = new Map<string, Definition>();
-  for (const note of notes.filter(({ path }) => isInFolder(path, TYPES_FOLDER))) {
-    const [name] = textsOf(note.properties.defines);
-    const parsed = definition.safeParse(note.properties);
+  for (const note of notes.filter(({ path }) => isInFolder(path, NOTE_TYPES_FOLDER))) {
+    const [name] = propertyToStrings(note.properties.defines);
+    const parsed = definitionSchema.safeParse(note.properties);
     if (name === undefined) continue;
     types.set(name.toLowerCase(), parsed.data ?? {});
     for (const { path, message } of parsed.error?.issues ?? [])
       findings.push(
-        about(
+        createFinding(
           note,
           "bad_value",
           String(path[0]),
@@ -70,18 +73,18 @@ export function checkTypes({ links }: CardLinks, vault: Checked): NoteFinding[] 
     ),
   ]);
   for (const note of notes) {
-    const name = typeOf(note.properties);
-    if (name === undefined || note.isTemplate || isScaffolding(note.path)) continue;
+    const name = getNoteType(note.properties);
+    if (name === undefined || note.isTemplate || isVaultSystemFile(note.path)) continue;
     const type = types.get(name);
     if (type)
       findings.push(
-        ...checkPlace(note, name, type, linked.has(note.path)),
+        ...checkFolderNameAndLinks(note, name, type, linked.has(note.path)),
         ...checkFields(note, type),
-        ...checkTask(note),
+        ...checkTaskNote(note),
       );
     else
       findings.push(
-        about(
+        createFinding(
           note,
           "unknown_type",
           "type",
@@ -92,30 +95,35 @@ export function checkTypes({ links }: CardLinks, vault: Checked): NoteFinding[] 
   return findings;
 }
 
-function checkPlace(
-  note: Facts,
+function checkFolderNameAndLinks(
+  note: NoteMetadata,
   name: string,
   { folder, naming, linked }: Definition,
   isLinked: boolean,
-): NoteFinding[] {
+): VaultCheckFinding[] {
   const astray = folder && !folder.some((allowed) => isInFolder(note.path, allowed.replace(/\/$/, "")));
   return [
     astray &&
-      about(note, "wrong_folder", "type", `Notes of the type ${name} belong in ${folder.join(" or ")}.`),
+      createFinding(
+        note,
+        "wrong_folder",
+        "type",
+        `Notes of the type ${name} belong in ${folder.join(" or ")}.`,
+      ),
     naming === "dated" &&
-      !isDay(noteName(note.path).slice(0, 10)) &&
-      about(note, "undated_name", "", "Its name should start with a date, such as 2027-03-31."),
-    linked && !isLinked && about(note, "orphan", "", "No note or card links to it."),
+      !isDay(noteNameFromPath(note.path).slice(0, 10)) &&
+      createFinding(note, "undated_name", "", "Its name should start with a date, such as 2027-03-31."),
+    linked && !isLinked && createFinding(note, "orphan", "", "No note or card links to it."),
   ].flatMap((finding) => finding || []);
 }
 
-function checkFields(note: Facts, { fields }: Definition): NoteFinding[] {
+function checkFields(note: NoteMetadata, { fields }: Definition): VaultCheckFinding[] {
   const holds = (name: string, values: string[]) =>
-    textsOf(note.properties[name]).some((value) => isAmong(values, value));
+    propertyToStrings(note.properties[name]).some((value) => isAmong(values, value));
   return Object.entries(fields ?? {}).flatMap(([name, rule]) => {
     const { kind, values, required, required_when: when } = rule ?? {};
     const value = note.properties[name];
-    if (textsWithin(value).length === 0) {
+    if (collectNestedStrings(value).length === 0) {
       const conditions = Object.entries(when ?? {});
       const because = conditions
         .map(([other, among]) => ` when ${other} is ${among.join(" or ")}`)
@@ -124,15 +132,15 @@ function checkFields(note: Facts, { fields }: Definition): NoteFinding[] {
         required === true ||
         (conditions.length > 0 && conditions.every(([other, among]) => holds(other, among)));
       return needed
-        ? [about(note, "missing_property", name, `It needs "${name}"${required ? "" : because}.`)]
+        ? [createFinding(note, "missing_property", name, `It needs "${name}"${required ? "" : because}.`)]
         : [];
     }
-    if (kind && !KINDS[kind](value))
-      return [about(note, "bad_value", name, `"${name}" should be a ${kind}.`)];
-    const stray = values && textsWithin(value).find((text) => !isAmong(values, text));
+    if (kind && !VALUE_CHECK_BY_KIND[kind](value))
+      return [createFinding(note, "bad_value", name, `"${name}" should be a ${kind}.`)];
+    const stray = values && collectNestedStrings(value).find((text) => !isAmong(values, text));
     return stray
       ? [
-          about(
+          createFinding(
             note,
             "bad_value",
             name,
@@ -143,9 +151,9 @@ function checkFields(note: Facts, { fields }: Definition): NoteFinding[] {
   });
 }
 
-function checkTask({ path, properties, taskLines }: Facts): NoteFinding[] {
-  const task = taskNoteOf(properties);
-  const open = taskLines.find(isOpenLine);
+function checkTaskNote({ path, properties, taskLines }: NoteMetadata): VaultCheckFinding[] {
+  const task = parseTaskNote(properties);
+  const open = taskLines.find(isOpenTaskLine);
   if (!open || !task || !["done", "completed"].includes(task.status)) return [];
   return [
     {
@@ -161,11 +169,11 @@ function isAmong(values: string[], value: string): boolean {
   return values.some((allowed) => allowed.toLowerCase() === value.toLowerCase());
 }
 
-function about(
-  { path, propertyLines }: Facts,
-  rule: CheckRule,
+function createFinding(
+  { path, propertyLines }: NoteMetadata,
+  rule: VaultCheckRule,
   property: string,
   detail: string,
-): NoteFinding {
+): VaultCheckFinding {
   return { rule, path, line: propertyLines[property] ?? 1, detail };
 }

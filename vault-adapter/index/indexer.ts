@@ -1,46 +1,57 @@
 import type { MessagePort } from "node:worker_threads";
 import type { Database } from "better-sqlite3";
-import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
-import { same } from "@/lib/domain/values";
-import { connectToCache, isDamage } from "@/lib/search/cache-file";
-import type { Place } from "../paths";
-import { type Progress, updateIndex } from "./update";
+import type { CardLinksToCheck, VaultCheckReport } from "@/lib/domain/notes/finding";
+import { isDeepEqual } from "@/lib/domain/values";
+import { connectToCache, isSqliteCorruption } from "@/lib/search/cache-file";
+import type { VaultLocation } from "../paths";
+import { type VaultIndexProgress, updateVaultIndex } from "./update";
 
-export type Job = { update: string[] } | { check: CardLinks };
-export type IndexerReport = { progress: Progress } | { done: unknown } | { failed: string; damaged: boolean };
+export type IndexerJob = { update: string[] } | { check: CardLinksToCheck };
+export type IndexerMessage =
+  | { progress: VaultIndexProgress }
+  | { done: unknown }
+  | {
+      failed: string;
+      damaged: boolean;
+      /** The paths that had changed, and may not be stored. */ paths?: string[];
+    };
 
-export interface Setup {
+export interface IndexerOptions {
   file: string;
-  place: Place;
+  place: VaultLocation;
 }
 
-/** The only writer of the index. It is sent one job at a time, and `null` to stop. */
-export function serveIndex(port: MessagePort, { file, place }: Setup): void {
-  const tell = (message: IndexerReport) => port.postMessage(message);
+/**
+ * Runs the indexer, which is the only writer of the vault's index. It receives one job at a time, and `null` to stop.
+ */
+export function serveIndexerJobs(port: MessagePort, { file, place }: IndexerOptions): void {
+  const tell = (message: IndexerMessage) => port.postMessage(message);
   const stopping = new AbortController();
   let sqlite: Database | undefined;
-  let checked: { cards: CardLinks; report: CheckReport } | undefined;
+  let checked: { cards: CardLinksToCheck; report: VaultCheckReport } | undefined;
+  let paths: string[] = [];
   let working: Promise<void> | undefined;
 
-  const carryOut = async (job: Job) => {
-    // Room for the pages that one batch touches, which would otherwise be written out many times.
+  const carryOut = async (job: IndexerJob) => {
+    // The page cache is large enough for a whole batch, whose pages would otherwise be written to disk many times.
     sqlite ??= connectToCache(file).exec(
       "pragma cache_size = -48000; pragma wal_autocheckpoint = 16000; pragma journal_size_limit = 4000000",
     );
     if ("check" in job) {
-      // Paging and filtering ask for the same check again.
+      // The last report is cached, because paging and filtering the results request the same check again.
       const report =
-        checked && same(checked.cards, job.check)
+        checked && isDeepEqual(checked.cards, job.check)
           ? checked.report
-          : (await import("../check/check")).checkIndex(sqlite, job.check);
+          : (await import("../check/check")).checkIndexedVault(sqlite, job.check);
       checked = { cards: job.check, report };
       return report;
     }
-    const onProgress = (progress: Progress) => tell({ progress });
-    const changed = await updateIndex(sqlite, place, job.update, {
+    const onProgress = (progress: VaultIndexProgress) => tell({ progress });
+    const changed = await updateVaultIndex(sqlite, place, job.update, {
       searchable: true,
       signal: stopping.signal,
       onProgress,
+      onFound: (changed) => (paths = changed),
     });
     if (changed.length > 0) checked = undefined;
     return changed;
@@ -52,11 +63,12 @@ export function serveIndex(port: MessagePort, { file, place }: Setup): void {
     port.close();
   };
 
-  port.on("message", (job: Job | null) => {
+  port.on("message", (job: IndexerJob | null) => {
     if (job === null) return void stop();
+    paths = [];
     working = carryOut(job).then(
       (done) => tell({ done }),
-      (error: unknown) => tell({ failed: String(error), damaged: isDamage(error) }),
+      (error: unknown) => tell({ failed: String(error), damaged: isSqliteCorruption(error), paths }),
     );
   });
 }

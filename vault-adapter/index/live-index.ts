@@ -1,56 +1,71 @@
 import type { Database } from "better-sqlite3";
-import type { CardLinks, CheckReport } from "@/lib/domain/notes/finding";
-import { isDamage, openCache, removeCache, type Statements, statementsOf } from "@/lib/search/cache-file";
+import type { CardLinksToCheck, VaultCheckReport } from "@/lib/domain/notes/finding";
+import {
+  isSqliteCorruption,
+  openCacheDatabase,
+  deleteCacheFiles,
+  type StatementCache,
+  createStatementCache,
+} from "@/lib/search/cache-file";
 import { isReadableFolder } from "../paths";
-import type { Setup } from "./indexer";
-import { INDEX_SCHEMA } from "./schema";
-import { type Indexer, startIndexer } from "./start-indexer";
-import { isMounted, type Progress, rootIdentity } from "./update";
-import { watch } from "./watch";
+import type { IndexerOptions } from "./indexer";
+import { VAULT_INDEX_SCHEMA } from "./schema";
+import { type VaultIndexer, startVaultIndexer } from "./start-indexer";
+import { isVaultMounted, type VaultIndexProgress, vaultFolderIdentity } from "./update";
+import { watchVault } from "./watch";
 
-export interface IndexEvents {
-  /** The index is whole again. `"all"` when any path may have changed. */
+export interface VaultIndexListener {
+  /** Called when the index has been updated, with the changed paths, or with `"all"` if any path may have changed. */
   onChange(paths: string[] | "all"): void;
-  /** The vault has come or gone, or indexing has made progress. */
+  /** Called when the vault becomes available or unavailable, and when indexing makes progress. */
   onStatus(): void;
   report(error: unknown): void;
 }
 
 const TICK_MS = 1000;
-/** Watchers miss things, and some disks have none. */
+/**
+ * How many ticks pass between full rescans. Rescans are needed because watchers miss changes, and some disks have no
+ * watcher.
+ */
 const RESCAN_TICKS = { watched: 300, unwatched: 5, afterChanges: 3 };
 
-/** Keeps an index in step with its vault. It opens the file only after `previous` has let go of it. */
-export class LiveIndex {
-  progress: Progress | null = null;
-  /** False until the vault has been scanned once. */
-  whole = false;
+/**
+ * Keeps a vault's index up to date as files change. It opens the index file only after `previous` resolves, which is
+ * when the previous instance has closed it.
+ */
+export class LiveVaultIndex {
+  progress: VaultIndexProgress | null = null;
+  /** False until the first full scan of the vault has finished, and whenever changes cannot be stored in the index. */
+  isComplete = false;
   watched = true;
-  private open?: { sqlite: Database; query: Statements; indexer: Indexer };
+  private open?: { sqlite: Database; query: StatementCache; indexer: VaultIndexer };
   private lifecycle: Promise<unknown>;
   private stopWatching?: Promise<(() => Promise<unknown>) | undefined>;
   private seenRoot?: string;
   private waiting?: { scopes: string[]; done: Promise<void> };
   private updating: Promise<void> = Promise.resolve();
   private idleTicks = 0;
+  private isBehind = false;
   private closed = false;
   private readonly timer = setInterval(() => this.tick(), TICK_MS).unref();
 
   constructor(
-    private readonly setup: Setup,
-    private readonly events: IndexEvents,
+    private readonly setup: IndexerOptions,
+    private readonly events: VaultIndexListener & { onBehind(paths: string[]): void },
     previous: Promise<unknown>,
   ) {
     this.lifecycle = previous;
     this.restart({ discard: false });
   }
 
-  /** Gives `otherwise` while there is no index to ask. A damaged one is built again. */
-  ask<T>(read: (query: Statements) => T, otherwise: T): T {
+  /**
+   * Runs a query on the index. Returns `otherwise` if the index is not open or is corrupt. A corrupt index is rebuilt.
+   */
+  queryOrDefault<T>(read: (query: StatementCache) => T, otherwise: T): T {
     try {
       return this.open ? read(this.open.query) : otherwise;
     } catch (error) {
-      if (!isDamage(error)) throw error;
+      if (!isSqliteCorruption(error)) throw error;
       this.restart({ discard: true });
       return otherwise;
     }
@@ -58,10 +73,13 @@ export class LiveIndex {
 
   isAvailable(): boolean {
     const { root } = this.setup.place;
-    return this.ask((query) => isMounted(query, root), undefined) ?? isReadableFolder(root);
+    return this.queryOrDefault((query) => isVaultMounted(query, root), undefined) ?? isReadableFolder(root);
   }
 
-  /** Resolves once these paths have been looked at. Requests that arrive during one update share the next. */
+  /**
+   * Resolves once these paths have been reindexed. Requests that arrive during an update are combined into the next
+   * one.
+   */
   refresh(scopes: string[]): Promise<void> {
     const waiting = (this.waiting ??= {
       scopes: [],
@@ -71,7 +89,7 @@ export class LiveIndex {
     return waiting.done;
   }
 
-  async check(cards: CardLinks): Promise<CheckReport | undefined> {
+  async check(cards: CardLinksToCheck): Promise<VaultCheckReport | undefined> {
     await this.refresh([""]);
     return this.open?.indexer.run({ check: cards });
   }
@@ -79,28 +97,32 @@ export class LiveIndex {
   close(): Promise<unknown> {
     this.closed = true;
     clearInterval(this.timer);
-    return Promise.all([this.shut(), this.unwatch()]);
+    return Promise.all([this.closeDatabase(), this.unwatch()]);
   }
 
   private restart({ discard }: { discard: boolean }): void {
     const { file, place } = this.setup;
-    this.whole = false;
-    this.lifecycle = this.shut()
+    this.isComplete = false;
+    this.lifecycle = this.closeDatabase()
       .then(() => {
         if (this.closed) return;
-        if (discard) removeCache(file);
-        const sqlite = openCache(file, INDEX_SCHEMA, place.root);
-        const indexer = startIndexer(this.setup, (progress) => {
+        if (discard) deleteCacheFiles(file);
+        const sqlite = openCacheDatabase(file, VAULT_INDEX_SCHEMA, place.root);
+        const indexer = startVaultIndexer(this.setup, (progress) => {
           this.progress = progress;
           this.events.onStatus();
         });
-        this.open = { sqlite, query: statementsOf(sqlite), indexer };
+        this.open = { sqlite, query: createStatementCache(sqlite), indexer };
         this.tick({ rewatch: true });
       })
-      .catch((error: unknown) => this.events.report(error));
+      .catch((error: unknown) => {
+        if (!this.isBehind) this.events.report(error);
+        this.isBehind = true;
+        setTimeout(() => this.closed || this.restart({ discard }), RESCAN_TICKS.unwatched * TICK_MS).unref();
+      });
   }
 
-  private shut(): Promise<unknown> {
+  private closeDatabase(): Promise<unknown> {
     const { open } = this;
     this.open = undefined;
     return (this.lifecycle = this.lifecycle
@@ -108,12 +130,15 @@ export class LiveIndex {
       .then(() => open?.sqlite.close()));
   }
 
-  /** Notices a vault that has gone, come back or been replaced, which ends any watch on it. */
+  /**
+   * Rescans the vault when that is due, and restarts the watcher if the vault's folder has vanished, returned or been
+   * replaced.
+   */
   private tick({ rewatch = false } = {}): void {
     if (this.closed) return;
     if (rewatch) this.seenRoot = undefined;
-    const root = this.isAvailable() ? rootIdentity(this.setup.place.root) : "";
-    const due = ++this.idleTicks >= RESCAN_TICKS[this.watched && this.whole ? "watched" : "unwatched"];
+    const root = this.isAvailable() ? vaultFolderIdentity(this.setup.place.root) : "";
+    const due = ++this.idleTicks >= RESCAN_TICKS[this.watched && this.isComplete ? "watched" : "unwatched"];
     if (root === this.seenRoot && !due) return;
     this.idleTicks = 0;
     const scanned = root ? this.refresh([""]) : undefined;
@@ -125,16 +150,18 @@ export class LiveIndex {
 
   private async startWatching() {
     if (this.closed) return undefined;
-    const stop = await watch(this.setup.place, {
+    const stop = await watchVault(this.setup.place, {
       changed: (paths) => {
-        // In a burst of changes one can go unreported, so a rescan follows once they stop.
-        if (this.watched && this.whole) this.idleTicks = RESCAN_TICKS.watched - RESCAN_TICKS.afterChanges;
+        // The watcher can miss a change during a burst, so a full rescan is scheduled for shortly after the changes
+        // stop.
+        if (this.watched && this.isComplete)
+          this.idleTicks = RESCAN_TICKS.watched - RESCAN_TICKS.afterChanges;
         void this.refresh(paths);
       },
-      blinded: () => this.tick({ rewatch: true }),
+      needsRestart: () => this.tick({ rewatch: true }),
     }).catch(() => undefined);
     this.watched = stop !== undefined;
-    // For whatever happened between the scan and the start of the watch.
+    // Rescan, to catch any changes made between the first scan and the start of the watcher.
     void this.refresh([""]);
     return stop;
   }
@@ -145,21 +172,30 @@ export class LiveIndex {
 
   private async update(): Promise<void> {
     await this.lifecycle;
-    const { open, whole } = this;
+    const { open, isComplete: whole } = this;
     const scopes = whole ? (this.waiting?.scopes ?? []) : [""];
     this.waiting = undefined;
     if (!open || scopes.length === 0) return;
     try {
       const changed = await open.indexer.run<string[]>({ update: scopes });
       if (open !== this.open || !this.isAvailable()) return;
-      this.whole = true;
+      this.isComplete = true;
       this.progress = null;
+      if (this.isBehind) this.events.onBehind([]);
+      this.isBehind = false;
       if (!whole || changed.length > 0) this.events.onChange(whole ? changed : "all");
     } catch (error) {
       if (open !== this.open) return;
-      // Any other fault waits for the next rescan, so that it cannot spin.
-      if ((error as { damaged?: boolean }).damaged) this.restart({ discard: true });
-      else this.events.report(error);
+      const { damaged, paths = [] } = error as { damaged?: boolean; paths?: string[] };
+      if (damaged) {
+        this.restart({ discard: true });
+        return;
+      }
+      // An incomplete index is rescanned every few seconds, so it catches up once its disk has room again.
+      this.isComplete = false;
+      this.events.onBehind(paths);
+      if (!this.isBehind) this.events.report(error);
+      this.isBehind = true;
     } finally {
       this.progress = null;
     }

@@ -1,11 +1,14 @@
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import type { Note } from "@/lib/domain/notes/note";
-import { fold } from "@/lib/domain/search/terms";
+import { foldCaseAndAccents } from "@/lib/domain/search/terms";
 import { FULL_TEXT_SCHEMA } from "@/lib/search/full-text";
 
-/** The index is thrown away whenever this text changes. Raise the number when parsing changes. */
-export const INDEX_SCHEMA = `
-  -- 1
+/**
+ * The schema of the vault's index. The index is rebuilt whenever this text changes, so raise the number on its first
+ * line when the parsing of notes changes.
+ */
+export const VAULT_INDEX_SCHEMA = `
+  -- 4
   create table files (
     id integer primary key,
     path text not null unique,
@@ -19,7 +22,8 @@ export const INDEX_SCHEMA = `
     labels text, -- the folded path and aliases, a line each
     problem text,
     is_entity integer not null,
-    key text not null -- the path as folder rules compare it
+    key text not null, -- the path as folder rules compare it
+    arrived integer not null -- when the index first saw the path, or 0 if it was there from the start
   ) strict;
   create index files_name on files (name);
   create index files_identity on files (identity);
@@ -38,17 +42,24 @@ export const INDEX_SCHEMA = `
   -- Open lines and task notes that have a day, and birthdays.
   create table dated (kind text, field text, day text, source integer, line integer, text text, primary key (kind, field, day, source, line)) strict, without rowid;
   create index dated_source on dated (source);
+  -- Notes that have left their path, with some of their phrases, and the note that each became if that is known.
+  create table gone (
+    path text primary key, key text not null, sensitivity integer not null, identity text, phrases text not null,
+    arrived integer not null, left_at integer not null, became text
+  ) strict;
+  create index gone_identity on gone (identity);
+  create index gone_recent on gone (left_at);
 
   create table root (identity text) strict;
   ${FULL_TEXT_SCHEMA}`;
 
-/** What `contents.facts` holds, as JSON. */
-export type Facts = Omit<Note, "body">;
+/** Everything parsed from a note except its body. It is stored as JSON in the index's `contents.facts` column. */
+export type NoteMetadata = Omit<Note, "body">;
 
-export function rankOf(sensitivity: Sensitivity): number {
+export function sensitivityToRank(sensitivity: Sensitivity): number {
   return SENSITIVITIES.indexOf(sensitivity);
 }
 
-export function tagKey(tag: string): string {
-  return `#${fold(tag)}`;
+export function tagIndexKey(tag: string): string {
+  return `#${foldCaseAndAccents(tag)}`;
 }

@@ -1,92 +1,116 @@
 import type { Stats } from "node:fs";
-import { datedIn } from "@/lib/domain/notes/dated";
-import { describeProperties, textsWithin } from "@/lib/domain/notes/properties";
-import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
-import { kindOfEntity } from "@/lib/domain/routing/entity";
-import { fold } from "@/lib/domain/search/terms";
-import { isNotePath, noteName } from "@/lib/domain/work/note-ref";
-import type { Statements } from "@/lib/search/cache-file";
-import { addText, removeText } from "@/lib/search/full-text";
-import { digestOfNote, NOTE_BYTES, readNote } from "../read-note";
-import { type Entry, stampOfEntry } from "../walk";
-import { type Facts, rankOf, tagKey } from "./schema";
-import { keyOf } from "./seen";
+import { findDatedEntries } from "@/lib/domain/notes/dated-entries";
+import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
+import { formatPropertyLines, collectNestedStrings } from "@/lib/domain/notes/properties";
+import { parentFolderOf, fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { HIDDEN_LINK_PLACEHOLDER } from "@/lib/domain/notes/summary-links";
+import { detectEntityKind } from "@/lib/domain/intake/entity";
+import { foldCaseAndAccents } from "@/lib/domain/search/terms";
+import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
+import type { StatementCache } from "@/lib/search/cache-file";
+import { addToFullTextIndex, removeFromFullTextIndex } from "@/lib/search/full-text";
+import { hashNoteFile, MAX_NOTE_BYTES, readNoteFile } from "../read-note";
+import { type VaultWalkEntry, entryChangeStamp } from "../walk";
+import { type NoteMetadata, sensitivityToRank, tagIndexKey } from "./schema";
+import { toFolderRuleKey } from "./visibility";
 
-/** `searchable` is off for a check alone, which reads no text. */
-export function storeEntry(query: Statements, entry: Entry, searchable: boolean): void {
+/**
+ * Adds a file to the vault's index. `searchable` is false when indexing only for a vault check, which needs no full
+ * text.
+ */
+export function addFileToIndex(
+  query: StatementCache,
+  entry: VaultWalkEntry,
+  searchable: boolean,
+  arrived: number,
+): void {
   const stats = "stats" in entry ? entry.stats : undefined;
   const note =
-    "file" in entry && isNotePath(entry.path) ? readNote(entry.path, entry.file, entry.stats) : undefined;
+    "file" in entry && isNotePath(entry.path) ? readNoteFile(entry.path, entry.file, entry.stats) : undefined;
   const { lastInsertRowid } = query(
-    "insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    "insert into files values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
   ).run(
     entry.path,
-    stats ? nameKey(entry.path) : "",
+    stats ? fileNameLookupKey(entry.path) : "",
     Number(note !== undefined),
-    stampOfEntry(entry),
-    note && stats && identityOf(stats),
-    // Empty notes are all alike, so their content says nothing about where one went.
+    entryChangeStamp(entry),
+    note && stats && stableFileIdentity(stats),
+    // An empty note gets no digest. All empty notes are identical, so the digest could not be used to find one that
+    // has moved.
     note && stats?.size ? note.digest : null,
-    rankOf(note?.sensitivity ?? "normal"),
+    sensitivityToRank(note?.sensitivity ?? "normal"),
     note?.modifiedAt,
-    note && fold([entry.path.slice(0, -3), ...note.aliases].join("\n")),
+    note && foldCaseAndAccents([entry.path.slice(0, -3), ...note.aliases].join("\n")),
     "problem" in entry ? entry.problem : note?.problem?.detail,
-    Number(note !== undefined && kindOfEntity(note.properties) !== undefined),
-    keyOf(entry.path),
+    Number(note !== undefined && detectEntityKind(note.properties) !== undefined),
+    toFolderRuleKey(entry.path),
+    arrived,
   );
   if (!note) return;
   query("update tally set notes = notes + 1 where rowid = 1").run();
 
   const id = Number(lastInsertRowid);
   const { body, ...facts } = note;
-  // After the body, so that a snippet shows a property only when that is where the match is.
-  const properties = describeProperties(note.properties);
+  // Properties are stored after the body, so that a search snippet shows a property only when the match is there.
+  const properties = formatPropertyLines(note.properties);
   query("insert into contents values (?, ?, ?)").run(
     id,
     JSON.stringify(facts),
     searchable ? [body, ...properties].join("\n") : "",
   );
-  for (const [name, target] of mentionsIn(facts))
+  for (const [name, target] of listLinkAndTagKeys(facts))
     query("insert or ignore into mentions values (?, ?, ?)").run(name, id, target);
-  for (const dated of datedIn(note))
+  for (const dated of findDatedEntries(note))
     query("insert or ignore into dated values (:kind, :field, :day, :id, :line, :text)").run({
       ...dated,
       id,
     });
-  const around = [folderOf(note.path), ...textsWithin(note.properties)].join("\n");
-  if (searchable) addText(query, id, [noteName(note.path), ...note.aliases], `${around}\n${body}`);
+  const around = [parentFolderOf(note.path), ...collectNestedStrings(note.properties)].join("\n");
+  // Mentions of source notes and cards are not indexed, so that searching this note cannot reveal any that are hidden.
+  if (searchable)
+    addToFullTextIndex(
+      query,
+      id,
+      [noteNameFromPath(note.path), ...note.aliases],
+      redactHiddenMentions(`${around}\n${body}`).replaceAll(HIDDEN_LINK_PLACEHOLDER, ""),
+    );
 }
 
-/** The watcher also reports Docket's own writes, which are in the index by then. */
-export function isStored(query: Statements, entry: Entry): boolean {
-  if (!("file" in entry) || entry.stats.size > NOTE_BYTES) return false;
+/**
+ * Returns whether the index already has this exact version of a note. That is usual after Docket's own writes, which
+ * the watcher reports too.
+ */
+export function isAlreadyIndexed(query: StatementCache, entry: VaultWalkEntry): boolean {
+  if (!("file" in entry) || entry.stats.size > MAX_NOTE_BYTES) return false;
   const digest = query<string | null>("select digest from files where path = ? and stamp = ?")
     .pluck()
-    .get(entry.path, stampOfEntry(entry));
-  return typeof digest === "string" && digest === digestOfNote(entry.file);
+    .get(entry.path, entryChangeStamp(entry));
+  return typeof digest === "string" && digest === hashNoteFile(entry.file);
 }
 
-export function forgetFile(query: Statements, id: number): void {
+export function removeFileFromIndex(query: StatementCache, id: number): void {
   query("delete from files where id = ?").run(id);
   const gone = query<{ facts: string }>("delete from contents where id = ? returning facts").get(id);
   if (!gone) return;
   query("update tally set notes = notes - 1 where rowid = 1").run();
-  for (const [name] of mentionsIn(JSON.parse(gone.facts) as Facts))
+  for (const [name] of listLinkAndTagKeys(JSON.parse(gone.facts) as NoteMetadata))
     query("delete from mentions where name = ? and source = ?").run(name, id);
   query("delete from dated where source = ?").run(id);
-  removeText(query, id);
+  removeFromFullTextIndex(query, id);
 }
 
-/** Outlasts a rename. The time of birth tells a file from a later one that was given its number. */
-export function identityOf({ ino, birthtimeMs, mtimeMs }: Stats): string {
+/**
+ * Returns an id for a file that survives a rename. It includes the creation time, because inode numbers are reused.
+ */
+export function stableFileIdentity({ ino, birthtimeMs, mtimeMs }: Stats): string {
   return `${ino}:${birthtimeMs || mtimeMs}`;
 }
 
-function mentionsIn({ links, tags }: Facts): [string, string][] {
+function listLinkAndTagKeys({ links, tags }: NoteMetadata): [string, string][] {
   return [
     ...links
       .filter(({ target }) => target !== "")
-      .map(({ target }): [string, string] => [nameKey(target), target]),
-    ...tags.map((tag): [string, string] => [tagKey(tag), ""]),
+      .map(({ target }): [string, string] => [fileNameLookupKey(target), target]),
+    ...tags.map((tag): [string, string] => [tagIndexKey(tag), ""]),
   ];
 }

@@ -1,4 +1,4 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { serveIndex, type Setup } from "./indexer";
+import { serveIndexerJobs, type IndexerOptions } from "./indexer";
 
-if (parentPort) serveIndex(parentPort, workerData as Setup);
+if (parentPort) serveIndexerJobs(parentPort, workerData as IndexerOptions);

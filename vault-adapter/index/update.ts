@@ -1,12 +1,13 @@
 import { readdirSync, statSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
-import { folderOf } from "@/lib/domain/notes/resolve";
-import { isDamage, type Statements, statementsOf } from "@/lib/search/cache-file";
-import { isReadableFolder, type Place } from "../paths";
-import { type Entry, stampOfEntry, STAMPS, walk } from "../walk";
+import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { isSqliteCorruption, type StatementCache, createStatementCache } from "@/lib/search/cache-file";
+import { isReadableFolder, type VaultLocation } from "../paths";
+import { type VaultWalkEntry, entryChangeStamp, CHANGE_STAMP_MODULUS, walkVault } from "../walk";
+import { detectMovedNotes, recordRemovedNotes } from "./moves";
 
-export interface Progress {
+export interface VaultIndexProgress {
   done: number;
   total: number;
 }
@@ -14,28 +15,39 @@ export interface Progress {
 interface Options {
   searchable: boolean;
   signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: (progress: VaultIndexProgress) => void;
+  /** Called with the paths that have changed, before any of them is stored. */
+  onFound?: (paths: string[]) => void;
 }
 
-/** Notes to a transaction. Each commit rewrites much of the index, so small ones cost dearly. */
-const BATCH = 2000;
+/**
+ * How many notes are indexed in each transaction. Each commit rewrites much of the index, so small batches are slow.
+ */
+const NOTES_PER_TRANSACTION = 2000;
 
-/** Brings the index into line with what is at these paths (`""` is everything), and gives the paths that changed. */
-export async function updateIndex(
+/**
+ * Updates the index to match the files under these paths, where `""` is the whole vault. Returns the paths that
+ * changed.
+ */
+export async function updateVaultIndex(
   sqlite: Database,
-  place: Place,
+  place: VaultLocation,
   scopes: string[],
   options: Options,
 ): Promise<string[]> {
-  const query = statementsOf(sqlite);
+  const query = createStatementCache(sqlite);
   if (scopes.every((scope) => scope === "") && isUnchanged(query, place)) return [];
-  const { stale, found } = compare(query, place, outermost(scopes), new Set(scopes));
-  // A vault that has gone away has not lost its notes.
-  if (!isMounted(query, place.root)) return [];
+  const { stale, found } = diffIndexAgainstDisk(query, place, outermostPaths(scopes), new Set(scopes));
+  // If the vault's disk has been unmounted, leave the index alone instead of treating every note as deleted.
+  if (!isVaultMounted(query, place.root)) return [];
   if (stale.size + found.size === 0) return [];
 
-  // Loaded only now, since a start with nothing changed needs no parser.
-  const { forgetFile, isStored, storeEntry } = await import("./store");
+  // The parser is imported only now, so that starting with an unchanged vault does not load it.
+  const {
+    removeFileFromIndex: forgetFile,
+    isAlreadyIndexed: isStored,
+    addFileToIndex: storeEntry,
+  } = await import("./store");
   for (const [path, entry] of found) {
     if (!stale.has(path) || !isStored(query, entry)) continue;
     stale.delete(path);
@@ -44,59 +56,80 @@ export async function updateIndex(
   const changed = [...new Set([...stale.keys(), ...found.keys()])];
   if (changed.length === 0) return [];
 
-  const storeAll = sqlite.transaction((entries: Entry[]) => {
-    // In rising order, since the full-text index writes itself out whenever it is given a lower id.
+  options.onFound?.(changed);
+
+  const now = query("select 1 from root").get() ? Date.now() : 0;
+  const arrivalOf = query<number>("select arrived from files where path = ?").pluck();
+  const storeAll = sqlite.transaction((entries: VaultWalkEntry[]) => {
+    const arrivals = entries.map(({ path }) => arrivalOf.get(path));
+    // Rows are removed in ascending id order, since FTS5 flushes to disk whenever it gets a lower id than the last.
     const replaced = entries.flatMap(({ path }) => stale.get(path) ?? []).sort((a, b) => a - b);
     for (const id of replaced) forgetFile(query, id);
-    for (const entry of entries) {
+    for (const [at, entry] of entries.entries()) {
       stale.delete(entry.path);
-      storeEntry(query, entry, options.searchable);
+      storeEntry(query, entry, options.searchable, arrivals[at] ?? now);
     }
   });
-  // Oldest first, so that a higher id means a more recent note.
-  const fresh = [...found.values()].sort((a, b) => modified(a) - modified(b));
-  for (let done = 0; done < fresh.length; done += BATCH) {
-    if (fresh.length > BATCH) options.onProgress?.({ done, total: fresh.length });
-    storeAll(fresh.slice(done, done + BATCH));
+  // Files are added oldest first, so that a higher id means a more recently changed note.
+  const fresh = [...found.values()].sort((a, b) => getModifiedMs(a) - getModifiedMs(b));
+  for (let done = 0; done < fresh.length; done += NOTES_PER_TRANSACTION) {
+    if (fresh.length > NOTES_PER_TRANSACTION) options.onProgress?.({ done, total: fresh.length });
+    storeAll(fresh.slice(done, done + NOTES_PER_TRANSACTION));
     await breathe();
     if (options.signal?.aborted) return [];
   }
 
   sqlite.transaction(() => {
+    recordRemovedNotes(query, [...stale.values()], now);
     for (const id of stale.values()) forgetFile(query, id);
-    query("replace into root (rowid, identity) values (1, ?)").run(rootIdentity(place.root));
+    detectMovedNotes(query, now);
+    query("replace into root (rowid, identity) values (1, ?)").run(vaultFolderIdentity(place.root));
   })();
   return changed;
 }
 
-/** An unmounted disk can leave an empty folder in its place, which is not the vault emptied. */
-export function isMounted(query: Statements | undefined, root: string): boolean {
+/**
+ * Returns whether the vault's folder is really there. An unmounted disk can leave an empty folder at the same path,
+ * which must not be mistaken for a vault whose notes were all deleted.
+ */
+export function isVaultMounted(query: StatementCache | undefined, root: string): boolean {
   try {
     if (!isReadableFolder(root)) return false;
     const known = query?.<{ identity: string }>("select identity from root").get()?.identity;
-    return known === undefined || known === rootIdentity(root) || readdirSync(root).length > 0;
+    return known === undefined || known === vaultFolderIdentity(root) || readdirSync(root).length > 0;
   } catch (error) {
-    if (isDamage(error)) throw error;
+    if (isSqliteCorruption(error)) throw error;
     return false;
   }
 }
 
-export function rootIdentity(root: string): string {
+export function vaultFolderIdentity(root: string): string {
   const stats = statSync(root, { throwIfNoEntry: false });
   return stats ? `${stats.dev}:${stats.ino}:${stats.birthtimeMs}` : "";
 }
 
-/** Most scans find nothing, and can tell so without loading a row. */
-function isUnchanged(query: Statements, place: Place): boolean {
-  const known = query<number | null>(`select sum(stamp) % ${STAMPS} from files`).pluck().get();
+/**
+ * Returns whether no file has changed, by comparing sums of change stamps. This lets most scans finish without loading
+ * a row.
+ */
+function isUnchanged(query: StatementCache, place: VaultLocation): boolean {
+  const known = query<number | null>(`select sum(stamp) % ${CHANGE_STAMP_MODULUS} from files`).pluck().get();
   if (known === null) return false;
   let sum = 0;
-  walk(place, [""], (entry) => (sum = (sum + stampOfEntry(entry)) % STAMPS));
+  walkVault(place, [""], (entry) => (sum = (sum + entryChangeStamp(entry)) % CHANGE_STAMP_MODULUS));
   return sum === known;
 }
 
-/** A file that was named outright is read again whatever its stamp, since two saves can share one tick of the clock. */
-function compare(query: Statements, place: Place, scopes: string[], named: Set<string>) {
+/**
+ * Compares the index with the disk, and returns the stale rows and the new or changed files. A file that was named
+ * explicitly always counts as changed, since two quick saves can have the same timestamps.
+ */
+function diffIndexAgainstDisk(
+  query: StatementCache,
+  place: VaultLocation,
+  scopes: string[],
+  named: Set<string>,
+) {
   const all = "select path, id, stamp from files";
   const select = (scope: string) =>
     query<[string, number, number]>(
@@ -105,22 +138,22 @@ function compare(query: Statements, place: Place, scopes: string[], named: Set<s
       .raw()
       .all({ scope });
   const known = new Map(scopes.flatMap(select).map((row) => [row[0], row]));
-  const found = new Map<string, Entry>();
-  walk(place, scopes, (entry) => {
-    if (known.get(entry.path)?.[2] === stampOfEntry(entry) && !named.has(entry.path))
+  const found = new Map<string, VaultWalkEntry>();
+  walkVault(place, scopes, (entry) => {
+    if (known.get(entry.path)?.[2] === entryChangeStamp(entry) && !named.has(entry.path))
       known.delete(entry.path);
     else found.set(entry.path, entry);
   });
   return { stale: new Map([...known.values()].map(([file, id]) => [file, id])), found };
 }
 
-function outermost(scopes: string[]): string[] {
+function outermostPaths(scopes: string[]): string[] {
   const all = new Set(scopes);
   const isCovered = (scope: string): boolean =>
-    scope !== "" && (all.has(folderOf(scope)) || isCovered(folderOf(scope)));
+    scope !== "" && (all.has(parentFolderOf(scope)) || isCovered(parentFolderOf(scope)));
   return [...all].filter((scope) => !isCovered(scope));
 }
 
-function modified(entry: Entry): number {
+function getModifiedMs(entry: VaultWalkEntry): number {
   return "stats" in entry ? entry.stats.mtimeMs : 0;
 }

@@ -1,10 +1,13 @@
 import MarkdownIt, { type StateBlock } from "markdown-it";
-import { marksIn } from "@/lib/domain/notes/marks";
+import { findLinksAndTags } from "@/lib/domain/notes/links-and-tags";
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { readTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
+import { parseTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
 
-/** Obsidian's fenced blocks. Links count inside a comment and not inside mathematics; nothing else counts in either. */
-function fenced(marker: string, prose: boolean) {
+/**
+ * Creates a markdown-it rule for Obsidian's `%%` comment or `$$` maths blocks. Links and tags count inside a comment
+ * but not inside maths. Headings and tasks count in neither.
+ */
+function createFenceRule(marker: string, prose: boolean) {
   return (state: StateBlock, start: number, end: number, silent: boolean) => {
     const lineAt = (line: number) =>
       state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
@@ -22,22 +25,25 @@ function fenced(marker: string, prose: boolean) {
   };
 }
 
-// Only blocks: `marksIn` finds links and tags far faster than the inline parser would.
-// Without the reference rule, the links in a footnote are not swallowed.
+// Inline parsing is disabled, because Docket's own scanner finds links and tags much faster. The reference rule is
+// disabled because it would swallow the links in footnotes.
 const markdown = new MarkdownIt({ html: true }).disable(["inline", "reference", "text_join"]);
 const interrupts = { alt: ["paragraph", "blockquote", "list"] };
-markdown.block.ruler.before("fence", "comment", fenced("%%", true), interrupts);
-markdown.block.ruler.before("fence", "math", fenced("$$", false), interrupts);
+markdown.block.ruler.before("fence", "comment", createFenceRule("%%", true), interrupts);
+markdown.block.ruler.before("fence", "math", createFenceRule("$$", false), interrupts);
 
-const BOX = /^\[(.)\](?:\s+(.*))?$/u;
-/** CommonMark reads an item that is indented too far as more of the paragraph; Obsidian does not. */
-const DEEP_BOX = /^[ \t]+(?:[-*+]|\d+[.)])[ \t]+\[(.)\](?:\s+(.*))?$/u;
+const CHECKBOX = /^\[(.)\](?:\s+(.*))?$/u;
+/**
+ * Matches a checkbox item that is indented too far. CommonMark reads it as part of the paragraph, but Obsidian as a
+ * task.
+ */
+const OVER_INDENTED_CHECKBOX = /^[ \t]+(?:[-*+]|\d+[.)])[ \t]+\[(.)\](?:\s+(.*))?$/u;
 
-export function parseBlocks(
+export function parseMarkdownBody(
   body: string,
   bodyLine: number,
 ): Pick<NoteContent, "headings" | "links" | "tags" | "blocks" | "taskLines"> {
-  const found: ReturnType<typeof parseBlocks> = {
+  const found: ReturnType<typeof parseMarkdownBody> = {
     headings: [],
     links: [],
     tags: [],
@@ -48,7 +54,7 @@ export function parseBlocks(
   let line = bodyLine;
 
   for (const [index, { type, map, content }] of tokens.entries()) {
-    // A table's cells have no line of their own, and take their row's.
+    // Table cells have no line number of their own, so they keep the number of their row.
     if (map) line = bodyLine + map[0];
     if (type !== "inline" && type !== "comment") continue;
 
@@ -57,13 +63,13 @@ export function parseBlocks(
     if (parent?.type === "heading_open" && parent.level === 0)
       found.headings.push({ level: Number(parent.tag.slice(1)), text: content, line });
     else if (type === "inline" && tokens[index - 2]?.type === "list_item_open")
-      found.taskLines.push(...boxesIn(content, line));
+      found.taskLines.push(...parseTaskLines(content, line));
     if (content.includes("^"))
       for (const [, id = ""] of content.matchAll(/(?:^|\s|\]\])\^([a-z\d-]+)[ \t]*$/gim))
         found.blocks.push(id.toLowerCase());
 
     let [markLine, nextBreak] = [line, content.indexOf("\n")];
-    for (const mark of marksIn(content)) {
+    for (const mark of findLinksAndTags(content)) {
       for (; nextBreak !== -1 && nextBreak < mark.at; markLine++)
         nextBreak = content.indexOf("\n", nextBreak + 1);
       if ("tag" in mark) found.tags.push(mark.tag);
@@ -73,9 +79,9 @@ export function parseBlocks(
   return found;
 }
 
-function boxesIn(paragraph: string, line: number): TaskLine[] {
+function parseTaskLines(paragraph: string, line: number): TaskLine[] {
   return paragraph.split("\n").flatMap((text, index) => {
-    const [, symbol, written = ""] = (index === 0 ? BOX : DEEP_BOX).exec(text) ?? [];
-    return symbol === undefined ? [] : [readTaskLine(line + index, symbol, written)];
+    const [, symbol, written = ""] = (index === 0 ? CHECKBOX : OVER_INDENTED_CHECKBOX).exec(text) ?? [];
+    return symbol === undefined ? [] : [parseTaskLine(line + index, symbol, written)];
   });
 }

@@ -1,14 +1,12 @@
-import { CORE_SCHEMA, load } from "js-yaml";
 import { parseDocument } from "yaml";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { marksIn, TAG_NAME } from "@/lib/domain/notes/marks";
+import { findLinksAndTags, TAG_NAME_PATTERN } from "@/lib/domain/notes/links-and-tags";
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { textsOf, textsWithin } from "@/lib/domain/notes/properties";
+import { propertyToStrings, collectNestedStrings } from "@/lib/domain/notes/properties";
 
-const BLOCK = /^---[ \t]*\n(|[^]*?\n)---[ \t]*(?:\n|$)/;
+const FRONTMATTER_BLOCK = /^---[ \t]*\n(|[^]*?\n)---[ \t]*(?:\n|$)/;
 
 export function splitFrontmatter(text: string): { yaml: string | undefined; body: string; bodyLine: number } {
-  const [block = "", yaml] = BLOCK.exec(text) ?? [];
+  const [block = "", yaml] = FRONTMATTER_BLOCK.exec(text) ?? [];
   return {
     yaml,
     body: text.slice(block.length),
@@ -16,11 +14,15 @@ export function splitFrontmatter(text: string): { yaml: string | undefined; body
   };
 }
 
-export function parseProperties(yaml: string): Pick<NoteContent, "properties" | "problem"> {
+export function parseFrontmatterProperties(yaml: string): Pick<NoteContent, "properties" | "problem"> {
   if (yaml === "") return { properties: {}, problem: null };
   try {
-    // The round trip refuses an alias that refers to itself, which no answer could carry.
-    const value: unknown = JSON.parse(JSON.stringify(readYaml(yaml) ?? {}));
+    const parse = (text: string) => parseDocument(text, { logLevel: "silent", prettyErrors: false });
+    const strict = parse(yaml);
+    const document = strict.errors[0] ? parse(spaceOutYamlValues(yaml)) : strict;
+    if (strict.errors[0] && document.errors[0]) throw strict.errors[0];
+    // The round trip through JSON throws for a circular YAML alias, which could not be sent in an API response.
+    const value: unknown = JSON.parse(JSON.stringify(document.toJS() ?? {}));
     if (typeof value !== "object" || Array.isArray(value)) throw new Error("They are not names with values");
     return { properties: value as Record<string, unknown>, problem: null };
   } catch (error) {
@@ -31,43 +33,39 @@ export function parseProperties(yaml: string): Pick<NoteContent, "properties" | 
   }
 }
 
-/** `yaml` has the last word, but is slow enough to dominate indexing, so plain properties go to a faster reader first. */
-function readYaml(yaml: string): unknown {
-  // That one sets no limit on aliases, and reads a template's braces differently.
-  if (!/(^|[\s[{,])&\S|\{\{/.test(yaml)) {
-    try {
-      return load(yaml, { schema: CORE_SCHEMA });
-    } catch {
-      // The other says why.
-    }
-  }
-  const document = parseDocument(yaml, { logLevel: "silent", prettyErrors: false });
-  if (document.errors[0]) throw document.errors[0];
-  return document.toJS();
+const ENCLOSED_VALUE =
+  /^([ -]{0,40}(?:\p{L}[^\n:]*: +)?)("(?:\\[^]|[^"\\])*"|'(?:''|[^'])*'|\[(?:[^[\]]|\[\[[^[\]]*\]\])*\]|\{[^{}]*\})(#?)/gmu;
+
+/**
+ * Adds the spaces that YAML requires and people leave out: before the later lines of a value in quotes or brackets, and
+ * before a comment after it. A value that would swallow a sensitivity is left invalid, which restricts its note.
+ */
+export function spaceOutYamlValues(yaml: string): string {
+  return yaml.replace(ENCLOSED_VALUE, (whole, lead: string, value: string, comment: string) =>
+    /\n\W?sensitivity\W?:/i.test(value)
+      ? whole
+      : lead + value.replaceAll("\n", `\n${" ".repeat(Math.min(lead.length, 40) + 1)}`) + (comment && " #"),
+  );
 }
 
-/** What Obsidian and Docket take from the properties. */
-export function readKnownProperties(properties: Record<string, unknown>, yaml: string) {
+/** Extracts a note's aliases, tags and links from its frontmatter properties. */
+export function readAliasesTagsAndLinks(properties: Record<string, unknown>, yaml: string) {
   const named = (name: string) =>
-    textsOf(Object.entries(properties).find(([key]) => key.toLowerCase() === name)?.[1]);
-  // Found without the parser too, so that a slip elsewhere in the block does not expose the note.
-  const marked = named("sensitivity")[0] ?? /^sensitivity:[\s"'-]*([\w -]+)/im.exec(yaml)?.[1] ?? "";
+    propertyToStrings(Object.entries(properties).find(([key]) => key.toLowerCase() === name)?.[1]);
   return {
     aliases: named("aliases"),
     tags: named("tags")
       .map((tag) => tag.replace(/^#/, ""))
-      .filter((tag) => TAG_NAME.exec(tag)?.[0] === tag),
-    sensitivity:
-      SENSITIVITIES.find((level) => level === marked.trim().toLowerCase().replace(/[ -]/, "_")) ?? "normal",
-    links: linksIn(properties, yaml),
+      .filter((tag) => TAG_NAME_PATTERN.exec(tag)?.[0] === tag),
+    links: findPropertyLinks(properties, yaml),
   };
 }
 
-/** A value is a link only if it is nothing else. */
-function linksIn(properties: Record<string, unknown>, yaml: string): NoteContent["links"] {
+/** Finds the links in a note's properties. A value counts as a link only if the whole value is one link. */
+function findPropertyLinks(properties: Record<string, unknown>, yaml: string): NoteContent["links"] {
   let from = 0;
-  return textsWithin(properties).flatMap((text) => {
-    const [mark] = text.startsWith("[") ? marksIn(text) : [];
+  return collectNestedStrings(properties).flatMap((text) => {
+    const [mark] = text.startsWith("[") ? findLinksAndTags(text) : [];
     if (!mark || !("link" in mark) || mark.length !== text.length) return [];
     from = Math.max(from, yaml.indexOf(text, from + 1));
     return [
@@ -80,7 +78,7 @@ function linksIn(properties: Record<string, unknown>, yaml: string): NoteContent
   });
 }
 
-export function linesOfProperties(yaml: string): Record<string, number> {
+export function findPropertyLineNumbers(yaml: string): Record<string, number> {
   const starts = yaml
     .split("\n")
     .map((line, index) => [/^["']?([^\s#-].*?)["']?:(?:\s|$)/.exec(line)?.[1], index + 2] as const);

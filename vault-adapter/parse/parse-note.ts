@@ -1,28 +1,63 @@
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { PLACEHOLDER } from "@/lib/domain/notes/properties";
-import { parseBlocks } from "./blocks";
-import { linesOfProperties, parseProperties, readKnownProperties, splitFrontmatter } from "./frontmatter";
+import { TEMPLATE_PLACEHOLDER } from "@/lib/domain/notes/properties";
+import { parseMarkdownBody } from "./blocks";
+import {
+  findPropertyLineNumbers,
+  parseFrontmatterProperties,
+  readAliasesTagsAndLinks,
+  splitFrontmatter,
+} from "./frontmatter";
+import { readNoteSensitivity, NOTE_RESTRICTED_MESSAGE } from "./sensitivity";
 
-/** Takes text with `\n` line ends. Bad properties are reported, and the body is read all the same. */
+/**
+ * Parses a note, whose text must have `\n` line endings. Invalid frontmatter is reported, and the body is still
+ * parsed.
+ */
 export function parseNote(text: string): NoteContent {
   const { yaml = "", body, bodyLine } = splitFrontmatter(text);
-  const { properties, problem } = parseProperties(yaml);
-  const known = readKnownProperties(properties, yaml);
-  const blocks = parseBlocks(body, bodyLine);
+  const { properties, problem } = parseFrontmatterProperties(yaml);
+  const known = readAliasesTagsAndLinks(properties, yaml);
+  const blocks = parseMarkdownBody(body, bodyLine);
   return {
     ...known,
     ...blocks,
     properties,
-    isTemplate: PLACEHOLDER.test(yaml),
-    propertyLines: linesOfProperties(yaml),
+    isTemplate: TEMPLATE_PLACEHOLDER.test(yaml),
+    propertyLines: findPropertyLineNumbers(yaml),
     tags: [...new Set([...known.tags, ...blocks.tags])],
     links: [...known.links, ...blocks.links],
     body,
     bodyLine,
-    problem,
+    ...readNoteSensitivity({ yaml, properties, problem, body, bodyLine }),
   };
 }
 
-export function unreadable(detail: string): NoteContent {
-  return { ...parseNote(""), problem: { rule: "unreadable", detail, line: 1 } };
+/**
+ * Returns empty content for a note that could not be read. It is treated as restricted, since its sensitivity is
+ * unknown.
+ */
+export function unreadableNoteContent(why: string): NoteContent {
+  const problem = { rule: "unreadable", detail: `${why} ${NOTE_RESTRICTED_MESSAGE}`, line: 1 } as const;
+  return { ...parseNote(""), sensitivity: "restricted", problem };
+}
+
+/**
+ * Parses only the properties and sensitivity of a note, such as one that is too large. `why` is reported as its
+ * problem.
+ */
+export function parseNoteWithoutBody(start: string, why: string): NoteContent {
+  const { yaml = "", body, bodyLine } = splitFrontmatter(start);
+  const { sensitivity, problem } = readNoteSensitivity({
+    yaml,
+    ...parseFrontmatterProperties(yaml),
+    body,
+    bodyLine,
+  });
+  return {
+    ...parseNote(start.slice(0, start.length - body.length)),
+    sensitivity,
+    problem: problem
+      ? { ...problem, detail: `${problem.detail} ${why}` }
+      : { rule: "unreadable", detail: why, line: 1 },
+  };
 }

@@ -1,63 +1,96 @@
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
-import type { Entry, NoteEdit } from "@/lib/domain/notes/edit";
+import type { IntakeLogEdit, NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { casesListedIn } from "@/lib/domain/notes/properties";
-import { same } from "@/lib/domain/values";
-import { decode, withPlainLineEnds } from "@/lib/text/encoding";
-import { parseBlocks } from "../parse/blocks";
-import { parseProperties, splitFrontmatter } from "../parse/frontmatter";
+import { parseCasesProperty } from "@/lib/domain/notes/properties";
+import { isAtLeastOnScale, isDeepEqual } from "@/lib/domain/values";
+import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
+import { parseMarkdownBody } from "../parse/blocks";
+import { parseFrontmatterProperties, splitFrontmatter } from "../parse/frontmatter";
 import { parseNote } from "../parse/parse-note";
-import { NOTE_BYTES } from "../read-note";
-import { logLine, newNoteText, type Splice, spliceFor } from "./splices";
+import { MAX_NOTE_BYTES } from "../read-note";
+import {
+  formatNoteLogLine,
+  formatNewNote,
+  findSensitivityPropertyName,
+  type LineSplice,
+  editToLineSplice,
+} from "./splices";
 
-const BY_HAND = "Change the note in your editor instead.";
+const EDIT_BY_HAND_HINT = "Change the note in your editor instead.";
 
-/** The file's new bytes. Lines are spliced in with the file's own ends and encoding; nothing is printed again. */
-export function applyEdit(bytes: Buffer, edit: NoteEdit): Decision<Buffer> {
-  if (edit.action === "create") return accept(Buffer.from(newNoteText(edit)));
+/**
+ * Applies an edit to a note's bytes and returns the new bytes. New lines use the file's own line endings and encoding,
+ * and the rest of the file is left exactly as it was.
+ */
+export function applyNoteEdit(bytes: Buffer, edit: NoteEdit): Decision<Buffer> {
+  if (edit.action === "create") return accept(Buffer.from(formatNewNote(edit)));
   if (edit.action !== "entry") return applySplice(bytes, edit);
   const logged = edit.lines.length > 0 ? applySplice(bytes, edit) : accept(bytes);
-  return logged.ok ? accept(withCases(logged.value, edit.urls)) : logged;
+  return logged.ok ? accept(setCasesProperty(logged.value, edit.urls)) : logged;
 }
 
-/** Takes an entry's lines out again. */
-export function withoutEntry(bytes: Buffer, { lines, urls }: Entry): Buffer | undefined {
-  const decoded = decode(bytes);
-  const own = lines.map(logLine);
+/**
+ * Returns the largest note that an edit may be applied to. Raising sensitivity has no limit, because a source note can
+ * be as large as an email and must still be hidden when its case is.
+ */
+export function maxNoteBytesForEdit({ action }: NoteEdit): number {
+  return action === "sensitivity" ? Infinity : MAX_NOTE_BYTES;
+}
+
+/**
+ * Removes a log entry's lines from a note's bytes, and sets its `cases` property. Undefined if the note is not text.
+ */
+export function removeLogEntry(bytes: Buffer, { lines, urls }: IntakeLogEdit): Buffer | undefined {
+  const decoded = decodeTextBytes(bytes);
+  const own = lines.map(formatNoteLogLine);
   const kept = decoded?.text.split(/(?<=\n)/).filter((line) => !own.includes(line.trimEnd()));
   const encoded = kept && decoded?.encode(kept.join(""));
-  return encoded && withCases(encoded, urls);
+  return encoded && setCasesProperty(encoded, urls);
 }
 
-/** A note that uses the property for something else still gets its line, and one with no cases gets no empty list. */
-function withCases(bytes: Buffer, urls: string[]): Buffer {
-  const { properties } = parseProperties(
-    splitFrontmatter(withPlainLineEnds(decode(bytes)?.text ?? "")).yaml ?? "",
+/**
+ * Sets the note's `cases` property. The note is left unchanged if it uses that property for something else, or if this
+ * would only add an empty list.
+ */
+function setCasesProperty(bytes: Buffer, urls: string[]): Buffer {
+  const { properties } = parseFrontmatterProperties(
+    splitFrontmatter(normaliseLineEndings(decodeTextBytes(bytes)?.text ?? "")).yaml ?? "",
   );
-  const listed = same(properties.cases ?? [], urls)
+  const listed = isDeepEqual(properties.cases ?? [], urls)
     ? undefined
     : applySplice(bytes, { action: "cases", urls });
   return listed?.ok ? listed.value : bytes;
 }
 
 function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }>): Decision<Buffer> {
-  const decoded = bytes.length > NOTE_BYTES ? undefined : decode(bytes);
-  if (!decoded) return refuseField("path", "That note is not text, or is over the limit of 5 MB.", BY_HAND);
+  const decoded = bytes.length > maxNoteBytesForEdit(edit) ? undefined : decodeTextBytes(bytes);
+  if (!decoded)
+    return refuseField("path", "That note is not text, or is over the limit of 5 MB.", EDIT_BY_HAND_HINT);
 
-  const read = (text: string) => (edit.action === "cases" ? parseHead : parseNote)(withPlainLineEnds(text));
+  const read = (text: string) =>
+    (edit.action === "cases" || edit.action === "sensitivity" ? parseFrontmatterOnly : parseNote)(
+      normaliseLineEndings(text),
+    );
   const before = read(decoded.text);
-  if (edit.action === "cases" && "cases" in before.properties && !casesListedIn(before.properties))
-    return refuseField("path", 'That note already uses the property "cases" for something else.', BY_HAND);
+  if (edit.action === "sensitivity" && isAtLeastOnScale(SENSITIVITIES, before.sensitivity, edit.level))
+    return accept(bytes);
+  if (edit.action === "cases" && "cases" in before.properties && !parseCasesProperty(before.properties))
+    return refuseField(
+      "path",
+      'That note already uses the property "cases" for something else.',
+      EDIT_BY_HAND_HINT,
+    );
 
   const raw = decoded.text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
-  const splice = spliceFor(
+  const splice = editToLineSplice(
     raw.map((line) => line.replace(/[\r\n]+$/, "")),
     before,
     edit,
   );
-  const text = spliced(raw, splice);
-  const harm = harmDone(before, read(text), edit, splice);
-  if (harm) return refuseField("text", `The note was left as it is: ${harm}.`, BY_HAND);
+  const text = spliceLines(raw, splice);
+  const harm = findUnintendedChange(before, read(text), edit, splice);
+  if (harm) return refuseField("text", `The note was left as it is: ${harm}.`, EDIT_BY_HAND_HINT);
 
   const encoded = decoded.encode(text);
   return encoded
@@ -69,12 +102,12 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
       );
 }
 
-/** The properties alone, which spares parsing a long Log. */
-function parseHead(text: string): NoteContent {
+/** Parses only a note's frontmatter, which avoids the cost of parsing a long Log section. */
+function parseFrontmatterOnly(text: string): NoteContent {
   return parseNote(text.slice(0, text.length - splitFrontmatter(text).body.length));
 }
 
-function spliced(raw: string[], { at, remove, lines }: Splice): string {
+function spliceLines(raw: string[], { at, remove, lines }: LineSplice): string {
   const lineEnd = /\r\n?|\n/.exec(raw[Math.min(at, raw.length) - 2] ?? raw[0] ?? "")?.[0] ?? "\n";
   const head = raw.slice(0, at - 1).join("");
   const tail = raw.slice(at - 1 + remove).join("");
@@ -82,31 +115,43 @@ function spliced(raw: string[], { at, remove, lines }: Splice): string {
   return head + opening + lines.map((line) => line + lineEnd).join("") + tail;
 }
 
-/** Reads the result back, since an open code fence or odd YAML can turn right lines into a wrong note. */
-function harmDone(
+/**
+ * Compares a note before and after an edit, and describes any unintended change. An unclosed code fence or unusual
+ * YAML can make correct lines change the meaning of the rest of the note.
+ */
+function findUnintendedChange(
   before: NoteContent,
   after: NoteContent,
   edit: NoteEdit,
-  { at, remove, lines }: Splice,
+  { at, remove, lines }: LineSplice,
 ): string | undefined {
   if (edit.action === "cases") {
-    const kept = !before.problem && same(after.properties, { ...before.properties, cases: edit.urls });
+    const kept = !before.problem && isDeepEqual(after.properties, { ...before.properties, cases: edit.urls });
     return kept ? undefined : "its properties are not a plain list that one more can be added to";
   }
+  if (edit.action === "sensitivity")
+    return isDeepEqual(after.properties, {
+      ...before.properties,
+      [findSensitivityPropertyName(before)]: edit.level,
+    })
+      ? undefined
+      : "its properties are not a plain list in which one can be set";
+  if (after.sensitivity !== before.sensitivity) return "the text would be read as its sensitivity";
   const outside = (length: number) => (found: { line: number }) =>
     found.line < at || found.line >= at + length;
   const rest = (note: NoteContent, length: number) => ({
     properties: note.properties,
     found: [note.headings, note.taskLines].map((all) => all.filter(outside(length)).map(({ text }) => text)),
   });
-  // A heading after the new lines shows whether they, or the note before them, leave a block open.
+  // A test heading is appended after the new lines. If it is not parsed as a heading, a code fence or comment is still
+  // open.
   const upToEnd = after.body.split("\n", at + lines.length - after.bodyLine).join("\n");
-  const closed = parseBlocks(`${upToEnd}\n\n# end`, 1).headings.at(-1)?.text === "end";
+  const closed = parseMarkdownBody(`${upToEnd}\n\n# end`, 1).headings.at(-1)?.text === "end";
   const sections = (note: NoteContent) => note.headings.filter(({ level }) => level <= 2).length;
   const added = lines.includes(edit.action === "now" ? "## Now" : "## Log") ? 1 : 0;
   const sound =
     closed &&
-    same(rest(before, remove), rest(after, lines.length)) &&
+    isDeepEqual(rest(before, remove), rest(after, lines.length)) &&
     after.taskLines.every(outside(lines.length)) &&
     sections(after) <= sections(before) + added;
   return sound

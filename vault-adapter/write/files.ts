@@ -1,231 +1,188 @@
 import { hash } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  fchmodSync,
-  fsyncSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { lstatSync, readFileSync, renameSync } from "node:fs";
 import path from "node:path";
-import { accept, type Decision, fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import type { Attempt, Entry, NoteEdit } from "@/lib/domain/notes/edit";
-import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
-import { isNotePath, noteName, refuseMissingNote } from "@/lib/domain/work/note-ref";
-import { locate, type Place } from "../paths";
-import { NOTE_BYTES } from "../read-note";
-import { applyEdit, withoutEntry } from "./apply-edit";
+import {
+  accept,
+  type Decision,
+  throwRefusal,
+  unwrapOrThrow,
+  refuse,
+  refuseField,
+} from "@/lib/domain/decision";
+import type { NoteWriteAttempt, IntakeLogEdit, NoteEdit } from "@/lib/domain/notes/edit";
+import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { isNotePath, refuseMissingNote } from "@/lib/domain/work/note-ref";
+import { resolveVaultPath, type VaultLocation } from "../paths";
+import { describeFileError } from "../stats";
+import { applyNoteEdit, maxNoteBytesForEdit, removeLogEntry } from "./apply-edit";
+import {
+  findFreeTrashPath,
+  ensureVaultFolder,
+  findFolderCreationProblem,
+  throwIfInaccessible,
+} from "./folders";
+import {
+  discardStagedFiles,
+  readFileIfExists,
+  commitNoteWrite,
+  sha256OrNull,
+  getNoteWritePaths,
+  isNoteUnchanged,
+  rollBackTornWrite,
+  stageNoteWrite,
+  fsyncNoteFolders,
+  fsyncStagedFiles,
+} from "./journal";
 
-// A write has two steps. `prepare` leaves the new bytes in a hidden file beside the note, and `commit` renames that
-// over it. So after a crash, the hidden file's absence proves that the write was made. `syncHidden` follows the
-// first step, and `syncFolders` each.
-
-/** Where earlier versions of notes are kept, by the digest of their bytes. */
-export interface Versions {
+/** A store for earlier versions of notes, keyed by the digest of their bytes. */
+export interface NoteVersionStore {
   put(bytes: Buffer): string;
   get(digest: string): Buffer | undefined;
 }
 
-type IsTaken = (name: string) => boolean;
+type IsPathTaken = (vaultPath: string) => boolean;
 
-const KEPT_BYTES = 32_000;
+const MAX_VERSIONED_LOG_BYTES = 32_000;
 
-export function checkEdit(place: Place, vaultPath: string, edit: NoteEdit): Decision {
-  const bytes = edit.action === "create" ? accept(Buffer.alloc(0)) : writableBytes(place, vaultPath);
-  const edited = bytes.ok ? applyEdit(bytes.value, edit) : bytes;
-  return edited.ok ? accept() : edited;
+export function checkNoteEdit(place: VaultLocation, vaultPath: string, edit: NoteEdit): Decision {
+  try {
+    const obstacle =
+      edit.action === "create" ? findFolderCreationProblem(place, parentFolderOf(vaultPath)) : undefined;
+    if (obstacle) return refuseField("path", obstacle);
+    const bytes =
+      edit.action === "create" ? accept(Buffer.alloc(0)) : readWritableNote(place, vaultPath, edit);
+    const edited = bytes.ok ? applyNoteEdit(bytes.value, edit) : bytes;
+    return edited.ok ? accept() : edited;
+  } catch (error) {
+    if (!(error instanceof Error && "syscall" in error)) throw error;
+    return refuseField("path", `"${vaultPath}" could not be reached: ${describeFileError(error)}.`);
+  }
 }
 
-/** A new note gets the first name that `isTaken` lets it have. A refusal is thrown. */
-export function prepare(
-  place: Place,
+/**
+ * Applies an edit in memory and stages the result beside the note, ready to commit. A new note gets the first free
+ * name that `isTaken` allows. Throws a refusal if the edit cannot be made.
+ */
+export function prepareNoteWrite(
+  place: VaultLocation,
   id: string,
   wanted: string,
   edit: NoteEdit,
-  { versions, shared, isTaken }: { versions: Versions; shared: boolean; isTaken: IsTaken },
-): Attempt {
-  const before = edit.action === "create" ? undefined : must(writableBytes(place, wanted));
-  const after = must(applyEdit(before ?? Buffer.alloc(0), edit));
-  const vaultPath = before ? wanted : freePath(place, wanted, isTaken);
-  // A copy of a long Log for each of its lines would fill the disk. Such lines can be taken out without one.
-  const isKept = edit.action !== "entry" || (!shared && after.length < KEPT_BYTES);
+  { versions, shared, isTaken }: { versions: NoteVersionStore; shared: boolean; isTaken: IsPathTaken },
+): NoteWriteAttempt {
+  const before = edit.action === "create" ? undefined : unwrapOrThrow(readWritableNote(place, wanted, edit));
+  const after = unwrapOrThrow(applyNoteEdit(before ?? Buffer.alloc(0), edit));
+  const vaultPath = before ? wanted : findFreePath(place, wanted, isTaken);
+  // The previous version is not saved for a log entry in a long note or a combined write, since a copy for every line
+  // would fill the disk. Such an entry is undone by removing its lines.
+  const isKept = edit.action !== "entry" || (!shared && after.length < MAX_VERSIONED_LOG_BYTES);
   const attempt = {
     path: vaultPath,
     ...(!isKept && { shared: true }),
     before: before ? (isKept ? versions.put(before) : hash("sha256", before)) : null,
     after: hash("sha256", after),
   };
-  stage(place, id, vaultPath, after);
+  stageNoteWrite(place, id, vaultPath, before, after);
   return attempt;
 }
 
-/** Apart from `prepare`, since files that were all written first are synced several times faster. */
-export function syncHidden(place: Place, id: string, vaultPath: string): void {
-  const { hidden } = filesOf(place, id, vaultPath);
-  try {
-    syncFile(hidden);
-  } catch (error) {
-    rmSync(hidden, { force: true });
-    throw error;
-  }
-}
-
-export function isPrepared(place: Place, id: string, vaultPath: string): boolean {
-  return existsSync(filesOf(place, id, vaultPath).hidden);
-}
-
-/** False, with nothing written, if the note is no longer what was read. */
-export function commit(
-  place: Place,
+/**
+ * Undoes a write by restoring the previous version, or by moving a new note to the vault's trash. Returns false if the
+ * note has changed since, or if no previous version was saved.
+ */
+export function revertNoteWrite(
+  place: VaultLocation,
   id: string,
-  { path: vaultPath, before }: Omit<Attempt, "after">,
+  attempt: NoteWriteAttempt,
+  versions: NoteVersionStore,
 ): boolean {
-  const { file, hidden } = filesOf(place, id, vaultPath);
-  if (digestOf(file) !== before) return false;
-  renameSync(hidden, file);
-  return true;
-}
-
-export function abandon(place: Place, id: string, vaultPath: string): void {
-  rmSync(filesOf(place, id, vaultPath).hidden, { force: true });
-}
-
-/** Puts back the version before, or moves a new note to the vault's trash. False if the note has changed since. */
-export function takeBack(place: Place, id: string, attempt: Attempt, versions: Versions): boolean {
+  clearInterruptedWrite(place, id, attempt.path);
   if (attempt.shared) return false;
-  const { file } = filesOf(place, id, attempt.path);
-  const present = digestOf(file);
-  if (present !== attempt.after) return present === attempt.before && present !== null;
-  if (attempt.before === null) return toTrash(place, file);
+  const { file } = getNoteWritePaths(place, id, attempt.path);
+  const present = readFileIfExists(file);
+  if (!present) return false;
+  if (sha256OrNull(present) !== attempt.after) return sha256OrNull(present) === attempt.before;
+  if (attempt.before === null) {
+    renameSync(file, findFreeTrashPath(place, file));
+    return true;
+  }
 
   const earlier = versions.get(attempt.before);
-  if (!earlier) fail(refuseField("path", "The version before is no longer in the home folder."));
-  return replace(place, id, attempt.path, attempt.after, earlier);
+  if (!earlier) throwRefusal(refuseField("path", "The version before is no longer in the home folder."));
+  return replaceNoteIfUnchanged(place, id, attempt.path, attempt.after, earlier);
 }
 
-/** Takes an entry's lines out of a note that `isOwn` knows as Docket's last work. Gives the version that this leaves. */
-export function retract(
-  place: Place,
+/**
+ * Removes a log entry's lines from a note, provided that `isOwn` recognises the note's current version as written by
+ * Docket. Returns the digest of the resulting version, or undefined if the lines could not be removed.
+ */
+export function retractLogEntry(
+  place: VaultLocation,
   id: string,
   vaultPath: string,
-  entry: Entry,
+  entry: IntakeLogEdit,
   isOwn: (version: string) => boolean,
 ): string | undefined {
-  const present = must(writableBytes(place, vaultPath));
-  const [before, bytes] = [hash("sha256", present), withoutEntry(present, entry)];
+  const present = unwrapOrThrow(readWritableNote(place, vaultPath, entry));
+  const [before, bytes] = [hash("sha256", present), removeLogEntry(present, entry)];
   const isDone =
-    bytes && (bytes.equals(present) || (isOwn(before) && replace(place, id, vaultPath, before, bytes)));
+    bytes &&
+    (bytes.equals(present) || (isOwn(before) && replaceNoteIfUnchanged(place, id, vaultPath, before, bytes)));
   return isDone ? hash("sha256", bytes) : undefined;
 }
 
-function replace(place: Place, id: string, vaultPath: string, before: string, bytes: Buffer): boolean {
-  stage(place, id, vaultPath, bytes);
-  syncHidden(place, id, vaultPath);
-  const replaced = commit(place, id, { path: vaultPath, before });
-  abandon(place, id, vaultPath);
-  syncFolders(place, [vaultPath]);
-  return replaced;
+/** A replacement that was cut off may have left the note half written. */
+export function clearInterruptedWrite(place: VaultLocation, id: string, vaultPath: string): void {
+  rollBackTornWrite(place, id, vaultPath);
+  discardStagedFiles(place, id, vaultPath);
 }
 
-function writableBytes(place: Place, vaultPath: string): Decision<Buffer> {
-  const found = locate(place, vaultPath);
+/**
+ * Replaces a note's bytes if their digest is still `before`. Otherwise it returns false and leaves the note unchanged.
+ */
+export function replaceNoteIfUnchanged(
+  place: VaultLocation,
+  id: string,
+  vaultPath: string,
+  before: string,
+  bytes: Buffer,
+): boolean {
+  const attempt = { path: vaultPath, before };
+  stageNoteWrite(place, id, vaultPath, readFileIfExists(getNoteWritePaths(place, id, vaultPath).file), bytes);
+  fsyncStagedFiles(place, id, vaultPath);
+  fsyncNoteFolders(place, [vaultPath]);
+  try {
+    if (commitNoteWrite(place, id, attempt)) return true;
+  } catch (error) {
+    if (isNoteUnchanged(place, attempt)) discardStagedFiles(place, id, vaultPath);
+    throw error;
+  }
+  discardStagedFiles(place, id, vaultPath);
+  return false;
+}
+
+function readWritableNote(place: VaultLocation, vaultPath: string, edit: NoteEdit): Decision<Buffer> {
+  const found = resolveVaultPath(place, vaultPath);
+  if (!found) throwIfInaccessible(place, vaultPath);
   if (!found?.stats.isFile() || !isNotePath(found.file)) return refuseMissingNote(vaultPath);
-  // Renaming over it would work, but would go against what the owner set.
+  // The mode is checked here because a privileged process could write a read-only note, against the owner's wish.
   if ((found.stats.mode & 0o200) === 0)
     return refuse("forbidden", `"${vaultPath}" is read-only.`, "Make it writable first.");
-  return found.stats.size > NOTE_BYTES
+  return found.stats.size > maxNoteBytesForEdit(edit)
     ? refuseField("path", "That note is over the limit of 5 MB.")
     : accept(readFileSync(found.file));
 }
 
-function freePath(place: Place, wanted: string, isTaken: IsTaken): string {
-  const folder = makeFolder(place, folderOf(wanted));
-  // The index may not have heard of it yet, and a link that leads nowhere is not in it at all.
+function findFreePath(place: VaultLocation, wanted: string, isTaken: IsPathTaken): string {
+  const folder = ensureVaultFolder(place, parentFolderOf(wanted));
+  // The disk is checked too, because a new file may not be indexed yet, and a broken symbolic link is never indexed by
+  // name.
   const isThere = (name: string) =>
     [name, name.normalize("NFD")].some((form) =>
       lstatSync(path.join(folder, form), { throwIfNoEntry: false }),
     );
   for (let copy = 1; ; copy++) {
     const candidate = copy === 1 ? wanted : wanted.replace(/\.md$/i, ` ${copy}.md`);
-    if (!isThere(path.basename(candidate)) && !isTaken(noteName(candidate))) return candidate;
+    if (!isThere(path.basename(candidate)) && !isTaken(candidate)) return candidate;
   }
-}
-
-/** A level at a time, so that none is made through a link that leaves the vault. */
-function makeFolder(place: Place, folder: string): string {
-  if (folder !== "" && !locate(place, folder)) {
-    const wanted = path.join(makeFolder(place, folderOf(folder)), path.basename(folder));
-    if (!lstatSync(wanted, { throwIfNoEntry: false })) mkdirSync(wanted);
-  }
-  const found = locate(place, folder);
-  return found?.stats.isDirectory()
-    ? found.file
-    : fail(refuseField("path", `"${folder}" is not a folder inside the vault.`));
-}
-
-function filesOf(place: Place, id: string, vaultPath: string): { file: string; hidden: string } {
-  const folder = locate(place, folderOf(vaultPath))?.file ?? fail(refuseMissingNote(vaultPath));
-  const file = locate(place, vaultPath)?.file ?? path.join(folder, path.basename(vaultPath));
-  return { file, hidden: path.join(path.dirname(file), `.docket-${id}.tmp`) };
-}
-
-function stage(place: Place, id: string, vaultPath: string, bytes: Buffer): void {
-  const { file, hidden } = filesOf(place, id, vaultPath);
-  if (lstatSync(hidden, { throwIfNoEntry: false })) rmSync(hidden);
-  const descriptor = openSync(hidden, "wx");
-  try {
-    if (existsSync(file)) fchmodSync(descriptor, statSync(file).mode);
-    writeFileSync(descriptor, bytes);
-  } catch (error) {
-    rmSync(hidden, { force: true });
-    throw error;
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-export function syncFolders(place: Place, vaultPaths: string[]): void {
-  for (const folder of new Set(vaultPaths.map(folderOf))) {
-    const found = locate(place, folder);
-    if (!found) continue;
-    try {
-      syncFile(found.file);
-    } catch {
-      // Some network disks cannot sync a folder.
-    }
-  }
-}
-
-/** Returns once a file's bytes, or a folder's names, are on the disk. */
-function syncFile(file: string): void {
-  const descriptor = openSync(file, "r");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
-function toTrash({ root }: Place, file: string): true {
-  const trash = path.join(root, ".trash");
-  mkdirSync(trash, { recursive: true });
-  if (lstatSync(trash).isSymbolicLink())
-    fail(refuseField("path", "The vault's .trash is a link, which Docket does not follow."));
-  const names = readdirSync(trash);
-  let name = path.basename(file);
-  for (let copy = 2; names.some((other) => nameKey(other) === nameKey(name)); copy++)
-    name = `${noteName(file)} ${copy}.md`;
-  renameSync(file, path.join(trash, name));
-  return true;
-}
-
-function digestOf(file: string): string | null {
-  return existsSync(file) ? hash("sha256", readFileSync(file)) : null;
 }

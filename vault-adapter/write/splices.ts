@@ -1,38 +1,43 @@
 import { isMap, isScalar, parseDocument, stringify } from "yaml";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { findSection, type Section } from "@/lib/domain/notes/sections";
+import { findNoteSection, type NoteSection } from "@/lib/domain/notes/sections";
 import { keysOf } from "@/lib/domain/values";
-import { parseBlocks } from "../parse/blocks";
-import { inertLine, inertText } from "./inert";
+import { parseMarkdownBody } from "../parse/blocks";
+import { escapeLineForNote, escapeTextForNote } from "./escape";
 
-/** Replaces `remove` lines, from the line `at`, with others. Every other line is left as it is. */
-export interface Splice {
+/**
+ * An edit that replaces `remove` lines, starting at line number `at`, with `lines`. All other lines stay unchanged.
+ */
+export interface LineSplice {
   at: number;
   remove: number;
   lines: string[];
 }
 
-/** Footnotes and comments gather at the foot of a note, and are no part of the section that happens to be last. */
-const FOOT = /^(?:(?:\[\^[^\]\n]+\]:.*(?:\n[ \t]+\S.*)*|%%(?:(?!%%)[^])*%%[ \t]*)(?:\n+|$))+$/;
+/**
+ * Matches the footnotes and comments at the end of a section. They belong to the whole note, so replacing the section
+ * keeps them.
+ */
+const TRAILING_FOOTNOTES = /^(?:(?:\[\^[^\]\n]+\]:.*(?:\n[ \t]+\S.*)*|%%(?:(?!%%)[^])*%%[ \t]*)(?:\n+|$))+$/;
 
-export function newNoteText({ properties, text }: Extract<NoteEdit, { action: "create" }>): string {
-  const prose = inertText(text);
-  // Text that is built to stay a task line however it is escaped is kept as a block of code.
-  const isInert = !prose.includes("[") || parseBlocks(prose, 1).taskLines.length === 0;
+export function formatNewNote({ properties, text }: Extract<NoteEdit, { action: "create" }>): string {
+  const prose = escapeTextForNote(text);
+  // If the text still contains a task line after escaping, it is indented as a code block.
+  const isInert = !prose.includes("[") || parseMarkdownBody(prose, 1).taskLines.length === 0;
   const body = prose && `${isInert ? prose : prose.replace(/^/gm, "    ")}\n`;
   const yaml = keysOf(properties).length > 0 ? stringify(properties, { lineWidth: 0 }) : "";
-  // An empty block keeps a body that starts with dashes from being read as properties.
+  // Empty frontmatter is added if the body starts with dashes, which would otherwise be parsed as frontmatter.
   return yaml || body.startsWith("---") ? `---\n${yaml}---\n${body}` : body;
 }
 
-export function spliceFor(
+export function editToLineSplice(
   lines: string[],
   note: NoteContent,
   edit: Exclude<NoteEdit, { action: "create" }>,
-): Splice {
+): LineSplice {
   const sectionNamed = (name: string) =>
-    findSection(
+    findNoteSection(
       note.headings
         .filter(({ level }) => level <= 2)
         .map((heading) => (heading.level === 2 ? heading : { ...heading, text: "" })),
@@ -41,7 +46,7 @@ export function spliceFor(
   const [now, log] = [sectionNamed("Now"), sectionNamed("Log")];
   const isBlank = (line: number) => (lines[line - 1] ?? "").trim() === "";
   const gap = (at: number) => (isBlank(at - 1) ? [] : [""]);
-  const afterLastText = ({ end }: Section) => {
+  const afterLastText = ({ end }: NoteSection) => {
     let at = Math.min(end, lines.length + 1);
     while (isBlank(at - 1)) at--;
     return at;
@@ -51,23 +56,23 @@ export function spliceFor(
   switch (edit.action) {
     case "entry":
     case "log": {
-      const entries = (edit.action === "log" ? [edit] : edit.lines).map(logLine);
+      const entries = (edit.action === "log" ? [edit] : edit.lines).map(formatNoteLogLine);
       if (!log) return { at: foot, remove: 0, lines: [...gap(foot), "## Log", "", ...entries] };
       const at = afterLastText(log);
       const continues = /^([-*+] |#)/.test(lines[at - 2] ?? "");
-      // Without the blank line, a heading written with an underline would become part of the entry.
+      // A blank line is added before an underlined heading, which would otherwise become part of the log entry.
       const next = at === log.end && !lines[at - 1]?.startsWith("#") ? [""] : [];
       return { at, remove: 0, lines: [...(continues ? [] : [""]), ...entries, ...next] };
     }
     case "now": {
-      const text = inertText(edit.text, 2).split("\n");
+      const text = escapeTextForNote(edit.text, 2).split("\n");
       if (!now) {
         const at = log?.heading.line ?? foot;
         return { at, remove: 0, lines: [...gap(at), "## Now", "", ...text, ...(log ? [""] : [])] };
       }
       const whole = lines.slice(now.heading.line, afterLastText(now) - 1);
       const kept = whole.findIndex(
-        (line, index) => /^(\[\^|%%)/.test(line) && FOOT.test(whole.slice(index).join("\n")),
+        (line, index) => /^(\[\^|%%)/.test(line) && TRAILING_FOOTNOTES.test(whole.slice(index).join("\n")),
       );
       const stop = kept === -1 ? now.end : now.heading.line + 1 + kept;
       const end = afterLastText({ ...now, end: stop });
@@ -76,22 +81,35 @@ export function spliceFor(
       return { at, remove: end - at, lines: [...text, ...(end === stop ? [""] : [])] };
     }
     case "cases":
-      return casesSplice(lines, note, edit.urls);
+      return propertySplice(lines, note, "cases", edit.urls);
+    case "sensitivity":
+      return propertySplice(lines, note, findSensitivityPropertyName(note), edit.level);
   }
 }
 
-export function logLine({ on, text, card }: Omit<Extract<NoteEdit, { action: "log" }>, "action">): string {
-  return `- ${on} ${inertLine(text)}${card ? ` ([${card.ref}](${card.url}))` : ""}`;
+export function formatNoteLogLine({
+  on,
+  text,
+  card,
+}: Omit<Extract<NoteEdit, { action: "log" }>, "action">): string {
+  return `- ${on} ${escapeLineForNote(text)}${card ? ` ([${card.ref}](${card.url}))` : ""}`;
 }
 
-function casesSplice(lines: string[], note: NoteContent, urls: string[]): Splice {
-  const written = stringify({ cases: urls }, { lineWidth: 0 }).trimEnd().split("\n");
+/** Returns the name of the sensitivity property, in the capitalisation that this note uses. */
+export function findSensitivityPropertyName({ properties }: NoteContent): string {
+  return keysOf(properties).find((name) => name.toLowerCase() === "sensitivity") ?? "sensitivity";
+}
+
+function propertySplice(lines: string[], note: NoteContent, name: string, value: unknown): LineSplice {
+  const written = stringify({ [name]: value }, { lineWidth: 0 })
+    .trimEnd()
+    .split("\n");
   if (note.bodyLine === 1) return { at: 1, remove: 0, lines: ["---", ...written, "---"] };
 
   const yaml = lines.slice(1, note.bodyLine - 2).join("\n");
   const { contents } = parseDocument(yaml);
   const pair = isMap(contents)
-    ? contents.items.find(({ key }) => isScalar(key) && key.value === "cases")
+    ? contents.items.find(({ key }) => isScalar(key) && key.value === name)
     : undefined;
   if (!pair) return { at: note.bodyLine - 1, remove: 0, lines: written };
 

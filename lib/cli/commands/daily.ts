@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
-import { LIMITS } from "@/lib/contracts/limits";
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { PRIORITIES } from "@/lib/domain/work/card";
-import { run, wholeNumber } from "./define";
+import { lazyCommandAction, wholeNumberParser } from "./helpers";
 
-export function defineDaily(program: Command): void {
+export function defineDailyCommands(program: Command): void {
   const daily = () => import("../daily");
   program.commandsGroup("Every day:");
 
@@ -21,20 +21,22 @@ export function defineDaily(program: Command): void {
     .addOption(new Option("--priority <level>", "P0 is the most pressing").choices(PRIORITIES))
     .option("--template <name>", "fill its policy, such as research or code-change")
     .option("--ready", "let agents claim it at once")
-    .action(run(async () => (await import("../add")).add));
+    .action(lazyCommandAction(async () => (await import("../add")).runAddCommand));
   program
     .command("done")
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
     .option("--on <date>", "the day that a to-do was done, if not today")
-    .action(run(async () => (await daily()).done));
+    .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
+    .action(lazyCommandAction(async () => (await daily()).runDoneCommand));
   program
     .command("skip")
     .description("leave a repeat undone this time")
     .argument("<ref>", "such as T-12")
-    .action(run(async () => (await daily()).skip));
+    .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
+    .action(lazyCommandAction(async () => (await daily()).runSkipCommand));
 
-  paged(program.command("list"))
+  addPagingOptions(program.command("list"))
     .description("list open tasks")
     .option("--cases", "list cases instead")
     .option("--all", "finished ones too")
@@ -43,22 +45,22 @@ export function defineDaily(program: Command): void {
     .option("--domain <name>", "only this domain")
     .option("--priority <names>", "only these priorities, such as P0,P1")
     .option("--tag <name>", "only those with this tag")
-    .action(run(async () => (await daily()).list));
+    .action(lazyCommandAction(async () => (await daily()).runListCommand));
   program
     .command("show")
     .description("show a task or a case")
     .argument("<ref>", "such as T-12 or C-3")
-    .action(run(async () => (await daily()).show));
+    .action(lazyCommandAction(async () => (await daily()).runShowCommand));
   program
     .command("comment")
     .description("comment on a task or a case")
     .argument("<ref>", "such as T-12 or C-3")
     .argument("<text...>")
-    .action(run(async () => (await daily()).comment));
-  paged(program.command("search"))
+    .action(lazyCommandAction(async () => (await daily()).runCommentCommand));
+  addPagingOptions(program.command("search"))
     .description("search cards and notes")
     .argument("<text...>")
-    .action(run(async () => (await daily()).search));
+    .action(lazyCommandAction(async () => (await daily()).runSearchCommand));
   program
     .command("ingest")
     .description("file mail, calendars, transcripts and voice notes")
@@ -69,30 +71,30 @@ export function defineDaily(program: Command): void {
         "what a transcript is, where Docket guesses wrong: voice or meeting",
       ).choices(INTAKE_CHANNELS),
     )
-    .action(run(async () => (await import("../ingest")).ingest));
+    .action(lazyCommandAction(async () => (await import("../ingest")).runIngestCommand));
   program
     .command("intake")
     .description("check the router")
     .command("test")
     .description("plan your saved fixtures again; status 1 if any comes out wrong")
-    .action(run(async () => (await import("../ingest")).testFixtures));
+    .action(lazyCommandAction(async () => (await import("../ingest")).runIntakeTestCommand));
   program
     .command("catchup")
     .description("show what needs you")
     .option("--on <date>", "preview another day")
     .option("--domain <name>", "only this domain")
-    .action(run(async () => (await import("../catch-up")).catchUp));
+    .action(lazyCommandAction(async () => (await import("../catch-up")).runCatchUpCommand));
 
   program
     .command("briefing")
     .description("show today, the next three days and what to prepare")
     .option("--on <date>", "start from another day")
     .option("--domain <name>", "only this domain")
-    .action(run(async () => (await import("../catch-up")).briefing));
+    .action(lazyCommandAction(async () => (await import("../catch-up")).runBriefingCommand));
 }
 
-function paged(command: Command): Command {
+function addPagingOptions(command: Command): Command {
   return command
-    .option("--limit <n>", "how many to show", wholeNumber(1, LIMITS.page))
+    .option("--limit <n>", "how many to show", wholeNumberParser(1, INPUT_LIMITS.page))
     .option("--cursor <cursor>", "go on from an earlier page");
 }

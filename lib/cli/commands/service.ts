@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import { run, wholeNumber } from "./define";
-import { DEFAULT_PORT } from "./setting-up";
+import { lazyCommandAction, wholeNumberParser } from "./helpers";
+import { DEFAULT_PORT } from "./setup";
 
-export function defineService(program: Command): void {
+export function defineServiceCommands(program: Command): void {
   const service = () => import("../service");
   program.commandsGroup("Running and setting up:");
   const group = program.command("service").description("keep Docket running, with launchd or systemd");
@@ -10,15 +10,21 @@ export function defineService(program: Command): void {
   group
     .command("install")
     .description("start Docket now and at each login; run it again after an upgrade")
-    .option("--port <n>", "the port on localhost", wholeNumber(1, 65535), DEFAULT_PORT)
+    .option(
+      "--port <n>",
+      `the port on localhost (default: the one that it has, or ${DEFAULT_PORT})`,
+      wholeNumberParser(1, 65535),
+    )
     .option("--print", "only show the file that would be written")
-    .action(run(async () => (await service()).install));
+    .action(
+      lazyCommandAction(async () => (await service()).runServiceInstallCommand.bind(null, DEFAULT_PORT)),
+    );
   group
     .command("status")
     .description("say whether the service is running, and if not, why")
-    .action(run(async () => (await service()).status));
+    .action(lazyCommandAction(async () => (await service()).runServiceStatusCommand));
   group
     .command("uninstall")
     .description("stop and remove the service; the home folder stays")
-    .action(run(async () => (await service()).uninstall));
+    .action(lazyCommandAction(async () => (await service()).runServiceUninstallCommand));
 }

@@ -1,34 +1,38 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Client } from "@/lib/client/client";
-import { MINUTE } from "@/lib/domain/agenda/time";
-import { refusalIn } from "@/lib/domain/decision";
-import { type Cast, simulatedReport } from "./cast";
+import type { ApiClient } from "@/lib/client/client";
+import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { type DemoParticipants, demoPlaceholderSubmission } from "./participants";
 
-const PACE_MS = 8000;
-const PROGRESS = ["Reading the task and its notes", "Making the change", "Checking the result"];
+const STEP_INTERVAL_MS = 8000;
+const PROGRESS_MESSAGES = ["Reading the task and its notes", "Making the change", "Checking the result"];
 
-/** Keeps a worker and a reviewer busy until the signal, so that the board moves by itself. */
-export async function runAgents({ mason, heron }: Cast, until: AbortSignal): Promise<void> {
-  const pause = () => delay(PACE_MS, undefined, { signal: until });
+/** Runs a simulated worker and reviewer until the signal aborts, so that the demo's board changes by itself. */
+export async function runDemoAgents({ mason, heron }: DemoParticipants, until: AbortSignal): Promise<void> {
+  const pause = () => delay(STEP_INTERVAL_MS, undefined, { signal: until });
   const keepDoing = async (job: () => Promise<void>) => {
     while (!until.aborted) {
-      // A visitor may revoke a claim or pause an agent. Like a real one, it then looks for other work.
+      // The demo's user may revoke a claim or pause an agent. The agent then ignores the refusal and looks for other
+      // work.
       await job().catch((error: unknown) => {
-        if (!until.aborted && !refusalIn(error)) console.error(error);
+        if (!until.aborted && !getRefusalFromError(error)) console.error(error);
       });
       await pause().catch(() => undefined);
     }
   };
-  await Promise.all([keepDoing(() => workOne(mason, pause)), keepDoing(() => reviewOne(heron))]);
+  await Promise.all([
+    keepDoing(() => workNextTask(mason, pause)),
+    keepDoing(() => reviewNextSubmission(heron)),
+  ]);
 }
 
-async function workOne(worker: Client, pause: () => Promise<void>): Promise<void> {
-  const claim = await worker("claimNext", { leaseSeconds: 2 * MINUTE });
+async function workNextTask(worker: ApiClient, pause: () => Promise<void>): Promise<void> {
+  const claim = await worker("claimNext", { leaseSeconds: 2 * MINUTE_SECONDS });
   if (!claim) return;
   const { id } = claim;
   if (claim.policy.planRequired)
-    await worker("postPlan", { id, text: PROGRESS.map((step) => `1. ${step}`).join("\n") });
-  for (const progress of PROGRESS) {
+    await worker("postPlan", { id, text: PROGRESS_MESSAGES.map((step) => `1. ${step}`).join("\n") });
+  for (const progress of PROGRESS_MESSAGES) {
     await worker("heartbeat", { id, progress });
     await worker("reportModelCall", {
       id,
@@ -40,22 +44,22 @@ async function workOne(worker: Client, pause: () => Promise<void>): Promise<void
     });
     await pause();
   }
-  await worker("submit", { id, ...simulatedReport(claim) }).catch(async (error: unknown) => {
+  await worker("submit", { id, ...demoPlaceholderSubmission(claim) }).catch(async (error: unknown) => {
     await worker("releaseClaim", {
       id,
       failed: true,
-      reason: refusalIn(error)?.detail ?? "It could not be submitted",
+      reason: getRefusalFromError(error)?.detail ?? "It could not be submitted",
     });
   });
 }
 
-async function reviewOne(reviewer: Client): Promise<void> {
+async function reviewNextSubmission(reviewer: ApiClient): Promise<void> {
   const { items } = await reviewer("listReviewQueue", {});
   const next = items.find(
     (item) =>
       item.kind === "submission" &&
       item.reviewGate === "peer" &&
-      Date.now() - Date.parse(item.submittedAt) > 2 * PACE_MS,
+      Date.now() - Date.parse(item.submittedAt) > 2 * STEP_INTERVAL_MS,
   );
   if (!next) return;
   const { evidence, reviews } = await reviewer("getTask", { id: next.taskId ?? "" });

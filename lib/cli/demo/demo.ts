@@ -1,30 +1,30 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { addDays, addSeconds, DAY } from "@/lib/domain/agenda/time";
-import { homeAt } from "@/lib/runtime/home";
-import { type Server, startServer } from "@/lib/runtime/server";
-import { closeOnSignal, type ServeOptions, welcome } from "../serve";
-import { runAgents } from "./agents";
-import { assembleCast, type Cast } from "./cast";
-import { writeFiles } from "./files";
-import { addLife } from "./life";
-import { NOTES } from "./notes";
-import { bringPost } from "./post";
-import { playStory, type Stage } from "./story";
-import { buildWorkshop } from "./workshop";
+import { addDays, addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { resolveHomePaths } from "@/lib/runtime/home";
+import { type DocketServer, startServer } from "@/lib/runtime/server";
+import { closeOnSignal, type ServeOptions, printAndOpenSignInLink } from "../serve";
+import { runDemoAgents } from "./agents";
+import { createDemoParticipants, type DemoParticipants } from "./participants";
+import { writeDemoFiles } from "./files";
+import { seedDemoAgenda } from "./agenda";
+import { DEMO_NOTES } from "./notes";
+import { seedDemoIntake } from "./intake";
+import { seedDemoWork, type DemoSeedContext } from "./work";
+import { createDemoWorkspace } from "./workspace";
 
-const STORY_DAYS = 3;
+const HISTORY_DAYS = 3;
 
-/** It never uses the chosen home, so that a real ledger cannot get sample work. */
-export async function demo(options: ServeOptions): Promise<void> {
+/** Runs the demo in a temporary home folder and ignores --home, so that sample data can never reach a real ledger. */
+export async function runDemoCommand(options: ServeOptions): Promise<void> {
   const folder = mkdtempSync(path.join(tmpdir(), "docket-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const home = homeAt(path.join(folder, "home"));
-  const vault = writeFiles(path.join(folder, "vault"), NOTES);
-  const workshop = buildWorkshop(path.join(folder, "work"));
+  const home = resolveHomePaths(path.join(folder, "home"));
+  const vault = writeDemoFiles(path.join(folder, "vault"), DEMO_NOTES);
+  const workshop = createDemoWorkspace(path.join(folder, "work"));
 
-  let behind = STORY_DAYS * DAY;
+  let behind = HISTORY_DAYS * DAY_SECONDS;
   const server = await startServer({
     home,
     vault,
@@ -34,32 +34,47 @@ export async function demo(options: ServeOptions): Promise<void> {
   closeOnSignal(() => server.close());
 
   try {
-    const cast = await setStage(server, workshop, (seconds) => (behind = seconds));
-    await welcome(server, home.folder, options, [
+    const cast = await seedDemo(server, workshop, (seconds) => (behind = seconds));
+    await printAndOpenSignInLink(server, home.folder, options, [
       "This is the demo: everything in it is invented, and is deleted when you stop it.",
     ]);
-    await runAgents(cast, server.stopping);
+    await runDemoAgents(cast, server.stopping);
   } catch (error) {
-    // Ctrl-C can come in the middle of the story.
+    // Ctrl-C may stop the server while the demo is still being seeded. The resulting error is ignored.
     if (!server.stopping.aborted) throw error;
   }
 }
 
-async function setStage(server: Server, workshop: Stage["workshop"], ago: Stage["ago"]): Promise<Cast> {
-  const { code } = await server.asDocket("createSignInLink", {});
-  const cast = await assembleCast(server.url, code);
+async function seedDemo(
+  server: DocketServer,
+  workshop: DemoSeedContext["workspace"],
+  ago: DemoSeedContext["setClockBack"],
+): Promise<DemoParticipants> {
+  const { code } = await server.systemClient("createSignInLink", {});
+  const cast = await createDemoParticipants(server.url, code);
   await cast.owner("updateSettings", { evidenceFolders: [workshop.folder] });
   const { today } = await cast.owner("getCatchUp", {});
-  const stage: Stage = { cast, workshop, today: addDays(today, STORY_DAYS), ago };
-  await playStory(stage);
-  await bringPost(stage);
-  await addLife(stage);
-  await leaveStage(server, cast);
+  const stage: DemoSeedContext = {
+    participants: cast,
+    workspace: workshop,
+    today: addDays(today, HISTORY_DAYS),
+    setClockBack: ago,
+  };
+  await seedDemoWork(stage);
+  await seedDemoIntake(stage);
+  await seedDemoAgenda(stage);
+  await cleanUpAfterSeeding(server, cast);
   return cast;
 }
 
-/** The visitor should meet the work, and not news of the story's own agents and sign-in. */
-async function leaveStage({ asDocket }: Server, { owner }: Cast): Promise<void> {
+/**
+ * Acknowledges the findings and ends the sign-in that seeding caused, so that the demo's user sees only the sample
+ * work.
+ */
+async function cleanUpAfterSeeding(
+  { systemClient: asDocket }: DocketServer,
+  { owner }: DemoParticipants,
+): Promise<void> {
   const { groups } = await asDocket("getCatchUp", {});
   const news = groups.flatMap((group) => group.items).filter((item) => item.kind === "finding");
   await owner("acknowledgeFindings", { ids: news.map(({ id }) => id) });

@@ -1,5 +1,5 @@
-/** The demo's vault. Everybody and everything in it is invented. */
-export const NOTES: Record<string, string> = {
+/** The notes in the demo's vault, by path. All the people and companies in them are invented. */
+export const DEMO_NOTES: Record<string, string> = {
   "Projects/Tidewater website.md": `---
 type: project
 client: "[[Tidewater Ferries]]"

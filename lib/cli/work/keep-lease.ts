@@ -1,37 +1,47 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Client } from "@/lib/client/client";
+import type { ApiClient } from "@/lib/client/client";
 import type { ClaimView } from "@/lib/contracts/views/runs";
-import { refusalIn } from "@/lib/domain/decision";
-import { isUnreachable } from "../connect";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import { isUnreachableError } from "../connect";
 
-/** Heartbeats are also how a revocation is noticed, so they are never far apart. */
-const LONGEST_PAUSE_MS = 3000;
-/** A command that has submitted or released may tidy up for this long. */
-const TIDYING_MS = 60_000;
+/**
+ * The longest gap between heartbeats. It is short because a heartbeat is also how the runner learns of a revoked
+ * claim.
+ */
+const MAX_HEARTBEAT_INTERVAL_MS = 3000;
+/** How long an agent's command may keep running to clean up after it has submitted or released its task. */
+const CLEANUP_GRACE_MS = 60_000;
 
-/** Renews the lease, and resolves with the reason once the command should be stopped. */
-export async function keepLease(client: Client, claim: ClaimView, until: AbortSignal): Promise<string> {
+/** Keeps renewing the lease with heartbeats. Resolves, with the reason, when the agent's command should be stopped. */
+export async function keepLeaseAlive(
+  client: ApiClient,
+  claim: ClaimView,
+  until: AbortSignal,
+): Promise<string> {
   const pause = (ms: number) => sleep(ms, undefined, { signal: until });
-  const every = Math.min((claim.leaseSeconds * 1000) / 3, LONGEST_PAUSE_MS);
+  const every = Math.min((claim.leaseSeconds * 1000) / 3, MAX_HEARTBEAT_INTERVAL_MS);
   for (let { leaseUntil } = claim; ;) {
     const left = leaseUntil === null ? Infinity : Date.parse(leaseUntil) - Date.now();
     try {
       const signal = AbortSignal.timeout(Math.ceil(Math.max(every, Math.min(left, 10_000))));
       ({ leaseUntil } = await client("heartbeat", { id: claim.id }, { signal }));
     } catch (error) {
-      const refusal = refusalIn(error);
+      const refusal = getRefusalFromError(error);
       if (refusal?.code === "claim_ended")
-        return pause(TIDYING_MS).then(() => "It ran on after its claim had ended.");
-      if (refusal && refusal.code !== "plan_required" && !isPassing(error)) return refusal.detail;
+        return pause(CLEANUP_GRACE_MS).then(() => "It ran on after its claim had ended.");
+      if (refusal && refusal.code !== "plan_required" && !isTransientError(error)) return refusal.detail;
       if (left <= 0) return "The lease ran out while it could not be renewed.";
     }
     await pause(every);
   }
 }
 
-/** Worth trying again. */
-export function isPassing(error: unknown): boolean {
+/**
+ * Returns whether a failed call is worth retrying: the server was unreachable, rate-limited or briefly unavailable.
+ */
+export function isTransientError(error: unknown): boolean {
   return (
-    isUnreachable(error) || ["rate_limited", "ledger_unavailable"].includes(refusalIn(error)?.code ?? "")
+    isUnreachableError(error) ||
+    ["rate_limited", "ledger_unavailable"].includes(getRefusalFromError(error)?.code ?? "")
   );
 }

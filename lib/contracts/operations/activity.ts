@@ -1,107 +1,111 @@
-import { z } from "zod";
-import { byId, filled, id, nothing, page, paging } from "../fields";
-import { thenInput, whenInput } from "../intake-inputs";
-import { operation, OWNER_ONLY } from "../operation";
+import * as z from "zod";
+import { idOnlyInput, nonEmptyTextField, idField, emptyInput, pageSchema, pagingFields } from "../fields";
+import { ruleActionsInput, ruleConditionsInput } from "../intake-inputs";
+import { defineOperation, OWNER_ONLY } from "../operation";
 import { batchView, fixtureView, ruleView } from "../views/intake";
 
 const forOwner = { roles: OWNER_ONLY } as const;
 
-export const listBatches = operation({
+export const listBatches = defineOperation({
   ...forOwner,
   description: "List what intake and tidying have done and why, the latest first.",
   method: "GET",
   path: "/batches",
-  input: z.strictObject(paging),
-  output: page(batchView),
+  input: z.strictObject(pagingFields),
+  output: pageSchema(batchView),
 });
 
-export const undoBatch = operation({
+export const undoBatch = defineOperation({
   ...forOwner,
   description:
     "Take back a batch, on the board and in the vault. A note that has been edited since is left alone.",
   method: "POST",
   path: "/batches/{id}/undo",
-  input: byId,
+  input: idOnlyInput,
   output: batchView,
 });
 
-export const getConvergence = operation({
+export const getConvergence = defineOperation({
   ...forOwner,
   description: "How many corrections the last 20 items needed, beside the bar that you set.",
   method: "GET",
   path: "/intake/convergence",
-  input: nothing,
+  input: emptyInput,
   output: z.object({ itemCount: z.int(), corrections: z.int(), bar: z.int(), converged: z.boolean() }),
 });
 
-export const saveFixture = operation({
+export const saveFixture = defineOperation({
   ...forOwner,
   description: "Keep a corrected message in the home folder, with what should have come of it.",
   method: "POST",
   path: "/corrections/{id}/fixture",
   creates: true,
-  input: byId,
+  input: idOnlyInput,
   output: fixtureView,
 });
 
-export const testFixtures = operation({
+export const testFixtures = defineOperation({
   ...forOwner,
   description: "Plan every fixture again under today's rules, and compare. It changes nothing.",
   method: "GET",
   path: "/intake/fixtures",
-  input: z.strictObject(paging),
-  output: page(fixtureView).extend({ failed: z.int() }),
+  input: z.strictObject(pagingFields),
+  output: pageSchema(fixtureView).extend({ failed: z.int() }),
 });
 
-export const removeFixture = operation({
+export const removeFixture = defineOperation({
   ...forOwner,
   description: "Delete a fixture.",
   method: "DELETE",
   path: "/intake/fixtures/{id}",
-  input: byId,
+  input: idOnlyInput,
   output: z.object({ id: z.string() }),
 });
 
-export const listRules = operation({
+export const listRules = defineOperation({
   ...forOwner,
   description: "List the router's rules, proposed ones first.",
   method: "GET",
   path: "/intake/rules",
-  input: z.strictObject(paging),
-  output: page(ruleView),
+  input: z.strictObject(pagingFields),
+  output: pageSchema(ruleView),
 });
 
-const ruling = { ...forOwner, notByKey: true, output: ruleView } as const;
+const ruleChangeDefaults = { ...forOwner, notByKey: true, output: ruleView } as const;
 
-export const addRule = operation({
-  ...ruling,
+export const addRule = defineOperation({
+  ...ruleChangeDefaults,
   description: "Add a rule for the router. It takes effect at once.",
   method: "POST",
   path: "/intake/rules",
   creates: true,
-  input: z.strictObject({ when: whenInput, then: thenInput }),
+  input: z.strictObject({ when: ruleConditionsInput, then: ruleActionsInput }),
 });
 
-export const updateRule = operation({
-  ...ruling,
+export const updateRule = defineOperation({
+  ...ruleChangeDefaults,
   description: "Replace a rule's conditions or outcomes. A proposed one stays proposed.",
   method: "PATCH",
   path: "/intake/rules/{id}",
-  input: z.strictObject({ id, when: whenInput.optional(), then: thenInput.optional() }),
+  input: z.strictObject({
+    id: idField,
+    when: ruleConditionsInput.optional(),
+    then: ruleActionsInput.optional(),
+  }),
 });
 
-export const confirmRule = operation({
-  ...ruling,
+export const confirmRule = defineOperation({
+  ...ruleChangeDefaults,
   description: "Put a proposed rule into effect, by repeating the wording that you read.",
   method: "POST",
   path: "/intake/rules/{id}/confirmation",
-  input: z.strictObject({ id, wording: filled() }),
+  input: z.strictObject({ id: idField, wording: nonEmptyTextField() }),
 });
 
-export const removeRule = operation({
-  ...ruling,
+export const removeRule = defineOperation({
+  ...ruleChangeDefaults,
   description: "Remove or decline a rule. It will not be proposed again.",
   method: "DELETE",
   path: "/intake/rules/{id}",
-  input: byId,
+  input: idOnlyInput,
 });

@@ -1,54 +1,64 @@
-import { z } from "zod";
-import { id, limit, line, listOf, name, page, paging, title, vaultPath } from "../fields";
-import { EVERY_ROLE, operation } from "../operation";
-import { dayInView } from "../time-inputs";
+import * as z from "zod";
+import {
+  idField,
+  pageLimitField,
+  shortTextField,
+  listField,
+  nameField,
+  pageSchema,
+  pagingFields,
+  titleField,
+  notePathField,
+} from "../fields";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { boundedDayField } from "../time-inputs";
 import { activeCaseView, agendaItem, briefingView, captureView } from "../views/agenda";
 import { cardName, listView, taskView } from "../views/cards";
 
-const reads = { method: "GET", roles: EVERY_ROLE } as const;
-const domain = name.optional();
+const readDefaults = { method: "GET", roles: ALL_NON_OWNER_ROLES } as const;
+const domain = nameField.optional();
 
-export const readCapture = operation({
-  ...reads,
+export const readCapture = defineOperation({
+  ...readDefaults,
   description:
     "Read a line in plain words into a title and a task's fields, counting from the owner's today. It saves nothing.",
   path: "/capture",
-  input: z.strictObject({ text: line }),
+  input: z.strictObject({ text: shortTextField }),
   output: captureView,
 });
 
-export const listAgenda = operation({
-  ...reads,
+export const listAgenda = defineOperation({
+  ...readDefaults,
   description:
     "List a view. With context or minutes, only the tasks that can be done there and in that time.",
   path: "/agenda/{view}",
   input: z.strictObject({
     view: z.enum(["today", "anytime", "unplanned", "waiting", "someday", "aside", "done", "passed"]),
     domain,
-    context: name.optional(),
+    context: nameField.optional(),
     minutes: z.coerce.number<number>().int().min(1).optional(),
-    ...paging,
+    ...pagingFields,
   }),
-  output: page(agendaItem),
+  output: pageSchema(agendaItem),
 });
 
-export const listActiveCases = operation({
-  ...reads,
+export const listActiveCases = defineOperation({
+  ...readDefaults,
   description: "List the cases that are under way, each with its next step.",
   path: "/active-cases",
-  input: z.strictObject({ domain, ...paging }),
-  output: page(activeCaseView),
+  input: z.strictObject({ domain, ...pagingFields }),
+  output: pageSchema(activeCaseView),
 });
 
-export const getBriefing = operation({
-  ...reads,
+export const getBriefing = defineOperation({
+  ...readDefaults,
   description: "The daily briefing: today, the next three days, and what there is to prepare.",
   path: "/briefing",
-  input: z.strictObject({ on: dayInView.optional(), domain, limit }),
+  input: z.strictObject({ on: boundedDayField.optional(), domain, limit: pageLimitField }),
   output: briefingView,
 });
 
-export const addGiftTask = operation({
+export const addGiftTask = defineOperation({
   description:
     "Add the to-do of finding a gift for a birthday in the vault. Asking again gives the same one.",
   method: "POST",
@@ -56,37 +66,37 @@ export const addGiftTask = operation({
   creates: true,
   roles: ["operator"],
   input: z.strictObject({
-    path: vaultPath,
+    path: notePathField,
     line: z.int().min(0).default(0).describe("In the list of people."),
     domain,
   }),
   output: taskView,
 });
 
-export const listLists = operation({
-  ...reads,
+export const listLists = defineOperation({
+  ...readDefaults,
   description: "List the checklists of open cases and areas, or of one.",
   path: "/lists",
-  input: z.strictObject({ caseId: id.optional(), domain, ...paging }),
-  output: page(listView.extend({ case: cardName })),
+  input: z.strictObject({ caseId: idField.optional(), domain, ...pagingFields }),
+  output: pageSchema(listView.extend({ case: cardName })),
 });
 
-export const updateLists = operation({
+export const updateLists = defineOperation({
   description:
     "Add lines under a heading in a case or an area; tick, reword or remove lines by id; or clear the ticked ones.",
   method: "PATCH",
   path: "/cases/{id}/lists",
   roles: ["operator"],
   input: z.strictObject({
-    id,
-    heading: title.optional().describe("The list to add to, or to clear. A new heading starts a list."),
-    add: listOf(title).default([]),
-    lines: listOf(
+    id: idField,
+    heading: titleField.optional().describe("The list to add to, or to clear. A new heading starts a list."),
+    add: listField(titleField).default([]),
+    lines: listField(
       z.strictObject({
-        id,
+        id: idField,
         done: z.boolean().optional(),
-        text: title.optional(),
-        heading: title.optional(),
+        text: titleField.optional(),
+        heading: titleField.optional(),
         removed: z.boolean().optional(),
       }),
     ).default([]),

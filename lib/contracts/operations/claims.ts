@@ -1,27 +1,27 @@
-import { z } from "zod";
-import { OUTCOMES } from "@/lib/domain/review/submission";
-import { STATUSES } from "@/lib/domain/work/task";
-import { filled, id, line, listOf, name, seconds } from "../fields";
-import { evidenceInput, texts, waitInput } from "../inputs";
-import { LIMITS } from "../limits";
-import { operation } from "../operation";
+import * as z from "zod";
+import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { nonEmptyTextField, idField, shortTextField, listField, nameField, secondsField } from "../fields";
+import { evidenceInput, textOrListField, waitInput } from "../inputs";
+import { INPUT_LIMITS } from "../limits";
+import { defineOperation } from "../operation";
 import { evidenceView, submissionView } from "../views/review";
 import { claimView, handoffView, modelCallView } from "../views/runs";
 
 const byWorker = { method: "POST", roles: ["worker"], notByKey: true } as const;
-const leaseSeconds = seconds.optional();
-const taskStatus = z.enum(STATUSES);
+const leaseSeconds = secondsField.optional();
+const taskStatus = z.enum(TASK_STATUSES);
 
-export const claimTask = operation({
+export const claimTask = defineOperation({
   ...byWorker,
   description: "Take an exclusive lease on one ready task.",
   path: "/tasks/{id}/claims",
   creates: true,
-  input: z.strictObject({ id, leaseSeconds }),
+  input: z.strictObject({ id: idField, leaseSeconds }),
   output: claimView,
 });
 
-export const claimNext = operation({
+export const claimNext = defineOperation({
   ...byWorker,
   description:
     "Claim the most pressing task that you may do: by priority, then deadline, then age. It can wait for one.",
@@ -29,92 +29,100 @@ export const claimNext = operation({
   creates: true,
   input: z.strictObject({
     leaseSeconds,
-    waitSeconds: z.number().min(0).max(LIMITS.waitSeconds).optional(),
-    except: listOf(z.strictObject({ id, version: z.int() }))
+    waitSeconds: z.number().min(0).max(INPUT_LIMITS.waitSeconds).optional(),
+    except: listField(z.strictObject({ id: idField, version: z.int() }))
       .optional()
       .describe("Tasks to pass over while they are still at that version."),
   }),
   output: claimView.nullable(),
 });
 
-export const heartbeat = operation({
+export const heartbeat = defineOperation({
   ...byWorker,
   description: "Renew the lease, with a line of progress if there is any.",
   path: "/claims/{id}/heartbeat",
-  input: z.strictObject({ id, progress: line.optional() }),
+  input: z.strictObject({ id: idField, progress: shortTextField.optional() }),
   output: claimView,
 });
 
-export const postPlan = operation({
+export const postPlan = defineOperation({
   ...byWorker,
   description: "Say how you will do the task. Some policies need this before any work.",
   path: "/claims/{id}/plan",
-  input: z.strictObject({ id, text: filled() }),
+  input: z.strictObject({ id: idField, text: nonEmptyTextField() }),
   output: claimView,
 });
 
-export const addEvidence = operation({
+export const addEvidence = defineOperation({
   ...byWorker,
   description: "Record one piece of evidence now, so that it outlives this run.",
   path: "/claims/{id}/evidence",
   creates: true,
-  input: evidenceInput.extend({ id }),
+  input: evidenceInput.extend({ id: idField }),
   output: evidenceView,
 });
 
-const tokens = z.int().min(0).max(1e10).nullable().default(null);
+const tokenCountField = z.int().min(0).max(1e10).nullable().default(null);
 
-export const reportModelCall = operation({
+export const reportModelCall = defineOperation({
   ...byWorker,
   description: "Record one call to a model that this run made. Docket takes the figures on trust.",
   path: "/claims/{id}/model-calls",
   creates: true,
   input: z.strictObject({
-    id,
-    provider: name,
-    modelAsked: name.nullable().default(null),
-    modelUsed: name,
-    inputTokens: tokens,
-    outputTokens: tokens,
+    id: idField,
+    provider: nameField,
+    modelAsked: nameField.nullable().default(null),
+    modelUsed: nameField,
+    inputTokens: tokenCountField,
+    outputTokens: tokenCountField,
     costUsd: z.number().min(0).max(1e6).nullable().default(null),
-    promptDigest: filled(LIMITS.title).nullable().default(null),
-    responseDigest: filled(LIMITS.title).nullable().default(null),
+    promptDigest: nonEmptyTextField(INPUT_LIMITS.title).nullable().default(null),
+    responseDigest: nonEmptyTextField(INPUT_LIMITS.title).nullable().default(null),
   }),
   output: modelCallView,
 });
 
-export const releaseClaim = operation({
+export const releaseClaim = defineOperation({
   ...byWorker,
   description: "Give the task back, leaving a handoff. With a wait it is parked instead of ready.",
   path: "/claims/{id}/release",
-  input: z.strictObject({ id, reason: filled(), failed: z.boolean().optional(), wait: waitInput.optional() }),
+  input: z.strictObject({
+    id: idField,
+    reason: nonEmptyTextField(),
+    failed: z.boolean().optional(),
+    wait: waitInput.optional(),
+  }),
   output: claimView.extend({ taskStatus }),
 });
 
-export const submit = operation({
+export const submit = defineOperation({
   ...byWorker,
   description: "Report the run, clause by clause, and end the claim.",
   path: "/claims/{id}/submission",
   creates: true,
   input: z.strictObject({
-    id,
-    outcome: z.enum(OUTCOMES),
-    summary: filled(),
-    verification: filled(),
-    affected: texts.default([]),
-    risks: texts.default([]),
-    evidence: listOf(evidenceInput).default([]),
-    clauses: listOf(
-      z.strictObject({ met: z.boolean(), evidence: listOf(z.union([z.int().min(0), id])).default([]) }),
+    id: idField,
+    outcome: z.enum(SUBMISSION_OUTCOMES),
+    summary: nonEmptyTextField(),
+    verification: nonEmptyTextField(),
+    affected: textOrListField.default([]),
+    risks: textOrListField.default([]),
+    evidence: listField(evidenceInput).default([]),
+    clauses: listField(
+      z.strictObject({
+        met: z.boolean(),
+        evidence: listField(z.union([z.int().min(0), idField])).default([]),
+      }),
     ).default([]),
   }),
   output: submissionView.extend({ taskStatus, evidence: z.array(evidenceView) }),
 });
 
-export const noteHandoff = operation({
+export const noteHandoff = defineOperation({
   ...byWorker,
   description: "After your claim has ended, tell the next worker what you did.",
   path: "/claims/{id}/handoff",
-  input: z.strictObject({ id, note: filled() }),
+  input: z.strictObject({ id: idField, note: nonEmptyTextField() }),
   output: handoffView,
 });

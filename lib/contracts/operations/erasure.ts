@@ -1,12 +1,10 @@
-import { z } from "zod";
-import { filled, line } from "../fields";
-import { OWNER_ONLY, operation } from "../operation";
-import { erasureView } from "../views/authority";
+import * as z from "zod";
+import { MIN_ERASABLE_LENGTH } from "@/lib/domain/history/erasure";
+import { nonEmptyTextField, shortTextField } from "../fields";
+import { OWNER_ONLY, defineOperation } from "../operation";
+import { erasureView } from "../views/auth";
 
-/** Anything shorter would be found in innocent words. */
-const SHORTEST = 6;
-
-export const eraseText = operation({
+export const eraseText = defineOperation({
   description: "Replace a secret with a tombstone wherever Docket has stored it. This cannot be undone.",
   method: "POST",
   path: "/erasures",
@@ -14,8 +12,8 @@ export const eraseText = operation({
   notByKey: true,
   mayHoldSecret: "text",
   input: z.strictObject({
-    text: filled().min(SHORTEST, `must be at least ${SHORTEST} characters`),
-    reason: line.optional(),
+    text: nonEmptyTextField().min(MIN_ERASABLE_LENGTH, `must be at least ${MIN_ERASABLE_LENGTH} characters`),
+    reason: shortTextField.optional(),
     preview: z.boolean().default(false).describe("Only says where it is."),
   }),
   output: erasureView,

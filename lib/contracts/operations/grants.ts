@@ -1,77 +1,101 @@
-import { z } from "zod";
-import { RISKS } from "@/lib/domain/authority/effects";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { MOST_DEPTH } from "@/lib/domain/authority/grant";
-import { byId, day, filled, id, instant, line, name, page, paging, setOf, vaultFile } from "../fields";
-import { EVERY_ROLE, OWNER_ONLY, operation } from "../operation";
-import { grantView, refusalView, revocationView } from "../views/authority";
+import * as z from "zod";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { MAX_DELEGATION_DEPTH } from "@/lib/domain/grants/grant";
+import {
+  idOnlyInput,
+  dayField,
+  nonEmptyTextField,
+  idField,
+  instantField,
+  shortTextField,
+  nameField,
+  pageSchema,
+  pagingFields,
+  uniqueListField,
+  vaultPathField,
+} from "../fields";
+import { ALL_NON_OWNER_ROLES, OWNER_ONLY, defineOperation } from "../operation";
+import { grantView, refusalView, revocationView } from "../views/auth";
 
-const forAnybody = { roles: EVERY_ROLE, needsNoGrant: true } as const;
+const forAnybody = { roles: ALL_NON_OWNER_ROLES, needsNoGrant: true } as const;
 
-export const listGrants = operation({
+export const listGrants = defineOperation({
   ...forAnybody,
   description: "List grants: all of them for the owner, otherwise those that you hold or handed on.",
   method: "GET",
   path: "/grants",
   input: z.strictObject({
-    holderId: id.optional(),
-    on: day.optional().describe("Only those that were in force at some time on that day."),
-    ...paging,
+    holderId: idField.optional(),
+    on: dayField.optional().describe("Only those that were in force at some time on that day."),
+    ...pagingFields,
   }),
-  output: page(grantView),
+  output: pageSchema(grantView),
 });
 
-export const getGrant = operation({
+export const getGrant = defineOperation({
   ...forAnybody,
   description: "Read one grant, such as the one that an event names.",
   method: "GET",
   path: "/grants/{id}",
-  input: byId,
+  input: idOnlyInput,
   output: grantView,
 });
 
-export const issueGrant = operation({
+export const issueGrant = defineOperation({
   ...forAnybody,
   description: "Give a grant, or hand on part of one whose depth is above 0. It can only be narrower.",
   method: "POST",
   path: "/grants",
   creates: true,
   input: z.strictObject({
-    holderId: id.describe("A participant's id or name."),
-    parentId: id.optional().describe("The grant to hand on. Limits that are left out are its."),
-    actions: setOf(name).default([]).describe("Names of operations, or of steps such as step:draft:ready."),
+    holderId: idField.describe("A participant's id or name."),
+    parentId: idField.optional().describe("The grant to hand on. Limits that are left out are its."),
+    actions: uniqueListField(nameField)
+      .default([])
+      .describe("Names of operations, or of steps such as step:draft:ready."),
     targets: z
-      .strictObject({ domains: setOf(name), cases: setOf(id), tasks: setOf(id), folders: setOf(vaultFile) })
+      .strictObject({
+        domains: uniqueListField(nameField),
+        cases: uniqueListField(idField),
+        tasks: uniqueListField(idField),
+        folders: uniqueListField(vaultPathField),
+      })
       .partial()
       .optional(),
-    fields: setOf(name).optional().describe("The only fields of cards that it may set."),
-    maxRisk: z.enum(RISKS).optional(),
+    fields: uniqueListField(nameField).optional().describe("The only fields of cards that it may set."),
+    maxRisk: z.enum(RISK_LEVELS).optional(),
     maxSensitivity: z.enum(SENSITIVITIES).optional(),
-    expiresAt: instant.optional(),
-    depth: z.int().min(0).max(MOST_DEPTH).optional().describe("How many more times it may be handed on."),
+    expiresAt: instantField.optional(),
+    depth: z
+      .int()
+      .min(0)
+      .max(MAX_DELEGATION_DEPTH)
+      .optional()
+      .describe("How many more times it may be handed on."),
     standing: z
-      .strictObject({ effect: name, target: line })
+      .strictObject({ effect: nameField, target: shortTextField })
       .optional()
       .describe("Makes it a standing permission: a request for just this is approved at once."),
   }),
   output: grantView,
 });
 
-export const revokeGrant = operation({
+export const revokeGrant = defineOperation({
   ...forAnybody,
   description: "End a grant, all that was handed on from it, and the claims that rest on them.",
   method: "POST",
   path: "/grants/{id}/revocation",
   creates: true,
-  input: z.strictObject({ id, reason: filled() }),
+  input: z.strictObject({ id: idField, reason: nonEmptyTextField() }),
   output: revocationView,
 });
 
-export const listRefusals = operation({
+export const listRefusals = defineOperation({
   description: "List what was refused for want of authority, the latest first.",
   method: "GET",
   path: "/refusals",
   roles: OWNER_ONLY,
-  input: z.strictObject({ actorId: id.optional(), ...paging }),
-  output: page(refusalView),
+  input: z.strictObject({ actorId: idField.optional(), ...pagingFields }),
+  output: pageSchema(refusalView),
 });

@@ -1,29 +1,29 @@
-import { z } from "zod";
-import { byId, id, page, paging } from "../fields";
-import { EVERY_ROLE, operation } from "../operation";
+import * as z from "zod";
+import { idOnlyInput, idField, pageSchema, pagingFields } from "../fields";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
 import { eventView } from "../views/history";
 import { noteWriteView } from "../views/vault";
 
-export const listEvents = operation({
+export const listEvents = defineOperation({
   description: "Read the history of one stream or of everything, oldest first unless order=recent.",
   method: "GET",
   path: "/events",
-  roles: EVERY_ROLE,
+  roles: ALL_NON_OWNER_ROLES,
   input: z.strictObject({
-    stream: id.optional(),
-    after: paging.cursor,
+    stream: idField.optional(),
+    after: pagingFields.cursor,
     order: z.enum(["created", "recent"]).default("created"),
-    ...paging,
+    ...pagingFields,
   }),
-  output: page(eventView),
+  output: pageSchema(eventView),
 });
 
-export const undoChange = operation({
+export const undoChange = defineOperation({
   description: "Reverse an edit or a move, named by its events' correlationId.",
   method: "POST",
   path: "/changes/{id}/undo",
   roles: ["operator"],
   notByKey: true,
-  input: byId,
+  input: idOnlyInput,
   output: z.object({ streams: z.array(z.string()), noteWrites: z.array(noteWriteView) }),
 });

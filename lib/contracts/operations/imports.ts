@@ -1,23 +1,25 @@
-import { z } from "zod";
-import { DATE_ORDERS } from "@/lib/domain/importing/dates";
-import { IMPORT_KINDS } from "@/lib/domain/importing/record";
-import { byId, line, name, setOf, vaultFile } from "../fields";
-import { operation, OWNER_ONLY } from "../operation";
+import * as z from "zod";
+import { DATE_ORDERS } from "@/lib/domain/imports/dates";
+import { IMPORT_KINDS } from "@/lib/domain/imports/record";
+import { idOnlyInput, shortTextField, nameField, uniqueListField, vaultPathField } from "../fields";
+import { defineOperation, OWNER_ONLY } from "../operation";
 import { importProgress, importReport } from "../views/imports";
 
 const importInput = z.strictObject({
   kind: z.enum(IMPORT_KINDS),
-  path: line.describe("A full path on the server's machine. It is only read."),
-  domain: name.optional(),
-  folders: setOf(vaultFile).optional().describe("For a vault: only these, named from the path."),
+  path: shortTextField.describe("A full path on the server's machine. It is only read."),
+  domain: nameField.optional(),
+  folders: uniqueListField(vaultPathField)
+    .optional()
+    .describe("For a vault: only these, named from the path."),
   dateOrder: z.enum(DATE_ORDERS).optional().describe("Whether 03/04/2027 has the day or the month first."),
-  titleColumn: name.optional().describe("For a sheet whose heading for titles is not recognised."),
+  titleColumn: nameField.optional().describe("For a sheet whose heading for titles is not recognised."),
   partial: z.boolean().optional().describe("Take what can be read of a damaged file."),
 });
 
 const forOwner = { roles: OWNER_ONLY, method: "POST" } as const;
 
-export const previewImport = operation({
+export const previewImport = defineOperation({
   ...forOwner,
   description: "Say what importing a file or a folder would add and leave out. It changes nothing.",
   path: "/imports/preview",
@@ -25,7 +27,7 @@ export const previewImport = operation({
   output: importReport,
 });
 
-export const startImport = operation({
+export const startImport = defineOperation({
   ...forOwner,
   description: "Take a backup, open a batch and import the first records into it.",
   path: "/imports",
@@ -37,10 +39,10 @@ export const startImport = operation({
   }),
 });
 
-export const continueImport = operation({
+export const continueImport = defineOperation({
   ...forOwner,
   description: "Import the next records into the same batch.",
   path: "/imports/{id}/continuation",
-  input: byId,
+  input: idOnlyInput,
   output: importProgress,
 });

@@ -1,53 +1,70 @@
-import { z } from "zod";
-import { IDEA_STAGES, INBOX_STAGES } from "@/lib/domain/routing/message";
-import { id, name, oneOrMore, page, paging, title, vaultPath } from "../fields";
-import { cardInput, expectedVersion } from "../inputs";
-import { EVERY_ROLE, operation } from "../operation";
+import * as z from "zod";
+import { IDEA_STAGES, INBOX_STAGES } from "@/lib/domain/intake/message";
+import {
+  idField,
+  nameField,
+  enumListField,
+  pageSchema,
+  pagingFields,
+  titleField,
+  notePathField,
+} from "../fields";
+import { cardInput, expectedVersionField } from "../inputs";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
 import { inboxItemView } from "../views/intake";
 
 const ideaFields = cardInput.omit({ priority: true, dueOn: true });
 
-export const listInbox = operation({
+export const listInbox = defineOperation({
   description: "List what is unfiled, oldest first; or, by stage, ideas and what was archived.",
   method: "GET",
   path: "/inbox",
-  roles: EVERY_ROLE,
-  input: z.strictObject({ stage: oneOrMore(INBOX_STAGES).optional(), domain: name.optional(), ...paging }),
-  output: page(inboxItemView),
+  roles: ALL_NON_OWNER_ROLES,
+  input: z.strictObject({
+    stage: enumListField(INBOX_STAGES).optional(),
+    domain: nameField.optional(),
+    ...pagingFields,
+  }),
+  output: pageSchema(inboxItemView),
 });
 
-export const addIdea = operation({
+export const addIdea = defineOperation({
   description: "Keep an idea. It never becomes work by itself.",
   method: "POST",
   path: "/ideas",
   creates: true,
   roles: ["operator"],
-  input: ideaFields.extend({ title }),
+  input: ideaFields.extend({ title: titleField }),
   output: inboxItemView,
 });
 
-export const updateInboxItem = operation({
+export const updateInboxItem = defineOperation({
   description: "Edit an inbox item or an idea, or change its stage.",
   method: "PATCH",
   path: "/inbox/{id}",
   roles: ["operator"],
-  input: ideaFields.extend({ id, expectedVersion, stage: z.enum([...IDEA_STAGES, "archived"]).optional() }),
+  input: ideaFields.extend({
+    id: idField,
+    expectedVersion: expectedVersionField,
+    stage: z.enum([...IDEA_STAGES, "archived"]).optional(),
+  }),
   output: inboxItemView,
 });
 
-export const fileInboxItem = operation({
+export const fileInboxItem = defineOperation({
   description:
     "Turn an inbox item or an idea into a to-do, a case, an idea or a note; archive it; or answer its question.",
   method: "POST",
   path: "/inbox/{id}/filing",
   roles: ["operator"],
   input: z.strictObject({
-    id,
+    id: idField,
+    expectedVersion: expectedVersionField,
     as: z.enum(["task", "case", "idea", "note", "archived", "answered"]),
-    title: title.optional(),
-    domain: name.optional(),
-    caseId: id.optional().describe("The case for a to-do, or the answer to which case."),
-    person: vaultPath.optional().describe("The answer to who is meant."),
+    title: titleField.optional(),
+    domain: nameField.optional(),
+    caseId: idField.optional().describe("The case for a to-do, or the answer to which case."),
+    person: notePathField.optional().describe("The answer to who is meant."),
   }),
   output: inboxItemView.extend({ batchId: z.string().describe("Undoing that batch takes this back.") }),
 });

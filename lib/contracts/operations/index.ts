@@ -10,7 +10,7 @@ import * as erasure from "./erasure";
 import * as guardrails from "./guardrails";
 import * as nudges from "./nudges";
 import * as imports from "./imports";
-import * as keeping from "./keeping";
+import * as backups from "./backups";
 import * as grants from "./grants";
 import * as history from "./history";
 import * as inbox from "./inbox";
@@ -27,10 +27,10 @@ import * as tasks from "./tasks";
 import * as templates from "./templates";
 import * as vault from "./vault";
 import * as week from "./week";
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Decision } from "@/lib/domain/decision";
 
-/** Everything that Docket can be asked. An export's name is the operation's name, which grants refer to. */
+/** Every operation in Docket's API. Each export's name is the operation's name, which grants refer to. */
 export const operations = {
   ...cases,
   ...tasks,
@@ -60,19 +60,19 @@ export const operations = {
   ...guardrails,
   ...nudges,
   ...imports,
-  ...keeping,
+  ...backups,
 };
 
 export type OperationName = keyof typeof operations;
 
-/** What a caller sends. */
-export type Input<N extends OperationName> = z.input<(typeof operations)[N]["input"]>;
-/** What a handler gets. */
-export type Parsed<N extends OperationName> = z.output<(typeof operations)[N]["input"]>;
-export type Output<N extends OperationName> = z.output<(typeof operations)[N]["output"]>;
+/** An operation's input, as the caller sends it. */
+export type OperationInput<N extends OperationName> = z.input<(typeof operations)[N]["input"]>;
+/** An operation's input after validation, as its handler receives it. */
+export type ParsedOperationInput<N extends OperationName> = z.output<(typeof operations)[N]["input"]>;
+export type OperationOutput<N extends OperationName> = z.output<(typeof operations)[N]["output"]>;
 
-/** `change` is there when the write can be undone. */
-export type Result<N extends OperationName> = Decision<Output<N>> & { change?: string };
+/** An operation's output or refusal. If the write can be undone, `change` is the id to undo it by. */
+export type OperationResult<N extends OperationName> = Decision<OperationOutput<N>> & { change?: string };
 
 export function isOperationName(name: unknown): name is OperationName {
   return typeof name === "string" && Object.hasOwn(operations, name);

@@ -1,30 +1,41 @@
-import { z } from "zod";
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { byId, id, instant, line, listOf, page, paging, vaultPath } from "../fields";
-import { itemInput, planInput } from "../intake-inputs";
-import { EVERY_ROLE, operation } from "../operation";
+import * as z from "zod";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import {
+  idOnlyInput,
+  idField,
+  instantField,
+  shortTextField,
+  listField,
+  pageSchema,
+  pagingFields,
+  notePathField,
+} from "../fields";
+import { intakeItemInput, intakePlanInput } from "../intake-inputs";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
 import { intakeResult, messageView, preparationView, transcriptView } from "../views/intake";
 import { messageRow } from "../views/messages";
 
 const byOperator = { roles: ["operator"] } as const;
-/** What these bring is masked, since refusing it would lose it. */
-const bringsItems = { ...byOperator, method: "POST", large: true, masksSecrets: true } as const;
+/**
+ * Shared options for the operations that receive intake items. Secrets are masked, as a refusal would lose the item.
+ */
+const itemUploadDefaults = { ...byOperator, method: "POST", large: true, masksSecrets: true } as const;
 
-export const fileItem = operation({
-  ...bringsItems,
+export const fileItem = defineOperation({
+  ...itemUploadDefaults,
   description:
     "File one incoming item, by your plan or else the built-in one. The same item again changes nothing.",
   path: "/intake",
-  input: z.strictObject({ item: itemInput, plan: planInput.optional() }),
+  input: z.strictObject({ item: intakeItemInput, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
 
-export const fileItems = operation({
-  ...bringsItems,
+export const fileItems = defineOperation({
+  ...itemUploadDefaults,
   description: "File several items in order, by the built-in planner.",
   path: "/intake/items",
   input: z.strictObject({
-    items: listOf(itemInput),
+    items: listField(intakeItemInput),
     more: z
       .boolean()
       .default(false)
@@ -33,14 +44,14 @@ export const fileItems = operation({
   output: z.object({ items: z.array(intakeResult) }),
 });
 
-export const readItems = operation({
-  ...bringsItems,
+export const readItems = defineOperation({
+  ...itemUploadDefaults,
   description: "Read a mail, mailbox, calendar or transcript into items, without filing them.",
   path: "/intake/readings",
   input: z.strictObject({
-    name: line.describe("The file's name, whose ending tells its format."),
+    name: shortTextField.describe("The file's name, whose ending tells its format."),
     content: z.string().describe("Its bytes, in base64."),
-    modifiedAt: instant.optional(),
+    modifiedAt: instantField.optional(),
     channel: z.enum(INTAKE_CHANNELS).optional(),
   }),
   output: z.object({
@@ -48,15 +59,15 @@ export const readItems = operation({
   }),
 });
 
-export const prepareItem = operation({
-  ...bringsItems,
+export const prepareItem = defineOperation({
+  ...itemUploadDefaults,
   description: "What Docket knows about an item or a message, with the built-in plan. It changes nothing.",
   path: "/intake/preview",
-  input: z.strictObject({ item: itemInput.optional(), messageId: id.optional() }),
+  input: z.strictObject({ item: intakeItemInput.optional(), messageId: idField.optional() }),
   output: preparationView,
 });
 
-export const getWatermark = operation({
+export const getWatermark = defineOperation({
   ...byOperator,
   description: "The latest item of a channel that has been filed whole. Fetch from a little before it.",
   method: "GET",
@@ -69,63 +80,63 @@ export const getWatermark = operation({
   }),
 });
 
-export const listTranscripts = operation({
+export const listTranscripts = defineOperation({
   ...byOperator,
   description: "List the voice notes in OpenWhispr's database, oldest first, with the start of each.",
   method: "GET",
   path: "/transcripts",
   input: z.strictObject({
-    since: instant.optional(),
+    since: instantField.optional(),
     show: z.enum(["unfiled", "all"]).default("unfiled"),
-    ...paging,
+    ...pagingFields,
   }),
-  output: page(transcriptView),
+  output: pageSchema(transcriptView),
 });
 
-export const getTranscript = operation({
+export const getTranscript = defineOperation({
   ...byOperator,
   description: "Read one voice note whole. Its id is the externalId to file it under.",
   method: "GET",
   path: "/transcripts/{id}",
-  input: byId,
+  input: idOnlyInput,
   output: transcriptView,
 });
 
-export const getMessage = operation({
+export const getMessage = defineOperation({
   description: "Read a message with its text and, if it is a proposal, its plan.",
   method: "GET",
   path: "/messages/{id}",
-  roles: EVERY_ROLE,
-  input: byId,
+  roles: ALL_NON_OWNER_ROLES,
+  input: idOnlyInput,
   output: messageView,
 });
 
-export const fileMessage = operation({
+export const fileMessage = defineOperation({
   ...byOperator,
   description:
     "File a message that is in the inbox, was declined or was undone, by your plan or the built-in one.",
   method: "POST",
   path: "/messages/{id}/filing",
   masksSecrets: true,
-  input: z.strictObject({ id, plan: planInput.optional() }),
+  input: z.strictObject({ id: idField, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
 
-export const correctMessage = operation({
+export const correctMessage = defineOperation({
   ...byOperator,
   description: "Move a filed message and its open to-dos to another case, or say who was meant.",
   method: "PATCH",
   path: "/messages/{id}",
   input: z.strictObject({
-    id,
-    caseId: id.optional(),
-    person: vaultPath.optional().describe("The note of whoever was meant."),
-    insteadOf: vaultPath.optional().describe("The note that was chosen wrongly, if any."),
+    id: idField,
+    caseId: idField.optional(),
+    person: notePathField.optional().describe("The note of whoever was meant."),
+    insteadOf: notePathField.optional().describe("The note that was chosen wrongly, if any."),
   }),
   output: messageRow,
 });
 
-export const decideProposal = operation({
+export const decideProposal = defineOperation({
   description:
     "Approve a proposal, as it is or with your own plan, or decline it. It takes a person in the browser.",
   method: "POST",
@@ -133,15 +144,19 @@ export const decideProposal = operation({
   roles: ["reviewer"],
   notByKey: true,
   masksSecrets: true,
-  input: z.strictObject({ id, decision: z.enum(["approve", "decline"]), plan: planInput.optional() }),
+  input: z.strictObject({
+    id: idField,
+    decision: z.enum(["approve", "decline"]),
+    plan: intakePlanInput.optional(),
+  }),
   output: messageRow,
 });
 
-export const listSkills = operation({
+export const listSkills = defineOperation({
   description: "List the owner's own skills, which MCP serves as prompts beside those that come with Docket.",
   method: "GET",
   path: "/skills",
-  roles: EVERY_ROLE,
-  input: z.strictObject(paging),
-  output: page(z.object({ name: z.string(), description: z.string(), text: z.string() })),
+  roles: ALL_NON_OWNER_ROLES,
+  input: z.strictObject(pagingFields),
+  output: pageSchema(z.object({ name: z.string(), description: z.string(), text: z.string() })),
 });

@@ -1,10 +1,20 @@
-import { z } from "zod";
-import { NOTE_ACTIONS } from "@/lib/domain/notes/edit";
-import { byId, day, name, page, paging, text, title, vaultFile, vaultPath } from "../fields";
-import { operation, OWNER_ONLY } from "../operation";
+import * as z from "zod";
+import { PUBLIC_NOTE_WRITE_ACTIONS } from "@/lib/domain/notes/edit";
+import {
+  idOnlyInput,
+  dayField,
+  nameField,
+  pageSchema,
+  pagingFields,
+  textField,
+  titleField,
+  vaultPathField,
+  notePathField,
+} from "../fields";
+import { defineOperation, OWNER_ONLY } from "../operation";
 import { noteWriteView } from "../views/vault";
 
-export const writeNote = operation({
+export const writeNote = defineOperation({
   description:
     "Create a note, add a dated line to its Log, replace its Now, or list its cases in its properties.",
   method: "POST",
@@ -12,17 +22,17 @@ export const writeNote = operation({
   creates: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
-    action: z.enum(NOTE_ACTIONS),
-    path: vaultPath
+    action: z.enum(PUBLIC_NOTE_WRITE_ACTIONS),
+    path: notePathField
       .optional()
       .describe("The note. To create one, give this or a title; the answer has the path that it got."),
-    title: title.optional(),
-    folder: vaultFile
+    title: titleField.optional(),
+    folder: vaultPathField
       .optional()
       .describe("For a title. The drafts folder for a worker, otherwise the inbox."),
-    text: text().optional(),
-    properties: z.record(name, z.unknown()).optional().describe("For a new note."),
-    on: day
+    text: textField().optional(),
+    properties: z.record(nameField, z.unknown()).optional().describe("For a new note."),
+    on: dayField
       .optional()
       .describe(
         "The date of a Log line, today unless given; or the date that a new note's name starts with.",
@@ -31,29 +41,29 @@ export const writeNote = operation({
   output: noteWriteView,
 });
 
-export const getNoteWrite = operation({
+export const getNoteWrite = defineOperation({
   description: "See what came of one of your writes.",
   method: "GET",
   path: "/note-writes/{id}",
   roles: ["worker", "operator"],
-  input: byId,
+  input: idOnlyInput,
   output: noteWriteView,
 });
 
-export const listNoteWrites = operation({
+export const listNoteWrites = defineOperation({
   description: "List everything that Docket has written in the vault, the latest first.",
   method: "GET",
   path: "/note-writes",
   roles: OWNER_ONLY,
-  input: z.strictObject(paging),
-  output: page(noteWriteView),
+  input: z.strictObject(pagingFields),
+  output: pageSchema(noteWriteView),
 });
 
-export const undoNoteWrite = operation({
+export const undoNoteWrite = defineOperation({
   description: "Put a note back as it was before a write, unless it has been edited since.",
   method: "POST",
   path: "/note-writes/{id}/undo",
   roles: OWNER_ONLY,
-  input: byId,
+  input: idOnlyInput,
   output: noteWriteView,
 });

@@ -1,11 +1,11 @@
-import { z } from "zod";
-import { ADAPTERS } from "@/lib/domain/nudges/adapter";
-import { DELIVERY_STATES } from "@/lib/domain/nudges/delivery";
-import { id, oneOrMore, page, paging } from "../fields";
-import { operation, OWNER_ONLY } from "../operation";
-import { deliveryView, nudgeItem } from "../views/oversight";
+import * as z from "zod";
+import { NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
+import { NUDGE_DELIVERY_STATES } from "@/lib/domain/nudges/delivery";
+import { idField, enumListField, pageSchema, pagingFields } from "../fields";
+import { defineOperation, OWNER_ONLY } from "../operation";
+import { deliveryView, nudgeItem } from "../views/guardrails";
 
-export const runNudges = operation({
+export const runNudges = defineOperation({
   description: "Have the adapters deliver what is due, or only show what they would send.",
   method: "POST",
   path: "/nudge-runs",
@@ -14,29 +14,33 @@ export const runNudges = operation({
   output: z.object({ items: z.array(nudgeItem) }),
 });
 
-export const testAdapter = operation({
+export const testAdapter = defineOperation({
   description: "Check an adapter's destination and, unless it is in dry run, send it a test.",
   method: "POST",
   path: "/adapters/{id}/test",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id: z.enum(ADAPTERS) }),
+  input: z.strictObject({ id: z.enum(NUDGE_ADAPTERS) }),
   output: nudgeItem,
 });
 
-export const listDeliveries = operation({
+export const listDeliveries = defineOperation({
   description: "List what has become of each nudge, the latest first.",
   method: "GET",
   path: "/deliveries",
   roles: OWNER_ONLY,
-  input: z.strictObject({ state: oneOrMore(DELIVERY_STATES).optional(), ...paging }),
-  output: page(deliveryView),
+  input: z.strictObject({
+    state: enumListField(NUDGE_DELIVERY_STATES).optional(),
+    needs: z.enum(["decision"]).optional().describe("Only those that went wrong, and wait for the owner."),
+    ...pagingFields,
+  }),
+  output: pageSchema(deliveryView),
 });
 
-export const decideDelivery = operation({
+export const decideDelivery = defineOperation({
   description: "Decide about a nudge that was given up, or that may not have arrived.",
   method: "POST",
   path: "/deliveries/{id}/decision",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id, decision: z.enum(["resend", "leave"]) }),
+  input: z.strictObject({ id: idField, decision: z.enum(["resend", "leave"]) }),
   output: deliveryView,
 });

@@ -1,17 +1,17 @@
-import { z } from "zod";
-import { id, packetBytes } from "../fields";
-import { EVERY_ROLE, operation } from "../operation";
+import * as z from "zod";
+import { idField, packetBytesField } from "../fields";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
 import { packetView } from "../views/packet";
 
-export const getPacket = operation({
+export const getPacket = defineOperation({
   description: "Read what a worker needs to take the task over. Reading it again clears staleSince.",
   method: "GET",
   path: "/tasks/{id}/packet",
-  roles: EVERY_ROLE,
+  roles: ALL_NON_OWNER_ROLES,
   input: z.strictObject({
-    id,
+    id: idField,
     format: z.enum(["json", "markdown"]).default("json"),
-    budget: z.coerce.number<number>().pipe(packetBytes).optional().describe("In bytes."),
+    budget: z.coerce.number<number>().pipe(packetBytesField).optional().describe("In bytes."),
     as: z.enum(["me", "agent"]).default("me").describe("With agent, only what the task's agent could see."),
   }),
   output: z.union([packetView, z.string()]),

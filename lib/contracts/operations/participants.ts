@@ -1,86 +1,93 @@
-import { z } from "zod";
-import { GIVEN_ROLES } from "@/lib/domain/authority/actor";
-import { byId, filled, id, name, page, paging } from "../fields";
-import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
+import * as z from "zod";
+import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
+import { idOnlyInput, nonEmptyTextField, idField, nameField, pageSchema, pagingFields } from "../fields";
+import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
 import { participantView } from "../views/people";
 
-const newcomer = z.strictObject({ name, role: z.enum(GIVEN_ROLES) });
-const withToken = participantView.extend({
+const newParticipantInput = z.strictObject({ name: nameField, role: z.enum(ASSIGNABLE_ROLES) });
+const participantWithToken = participantView.extend({
   token: z.string(),
   mcp: z
     .object({ command: z.string(), args: z.array(z.string()), env: z.record(z.string(), z.string()) })
     .describe("How an MCP client starts Docket's server as this agent."),
 });
 
-export const listParticipants = operation({
+export const listParticipants = defineOperation({
   description: "List people and agents.",
   method: "GET",
   path: "/participants",
-  roles: EVERY_ROLE,
-  input: z.strictObject(paging),
-  output: page(participantView),
+  roles: ALL_NON_OWNER_ROLES,
+  input: z.strictObject(pagingFields),
+  output: pageSchema(participantView),
 });
 
-export const addAgent = operation({
+export const addAgent = defineOperation({
   description: "Add an agent. Its token is shown only in this answer.",
   method: "POST",
   path: "/agents",
   creates: true,
   showsOnce: true,
   roles: OWNER_ONLY,
-  input: newcomer,
-  output: withToken,
+  input: newParticipantInput,
+  output: participantWithToken,
 });
 
-export const addPerson = operation({
+export const addPerson = defineOperation({
   description: "Add a person, who then needs a sign-in link.",
   method: "POST",
   path: "/people",
   creates: true,
   roles: OWNER_ONLY,
-  input: newcomer,
+  input: newParticipantInput,
   output: participantView,
 });
 
-export const updateParticipant = operation({
-  description: "Rename, pause or resume a participant, or give it a role afresh. Pausing revokes its claims.",
+export const updateParticipant = defineOperation({
+  description:
+    "Rename, pause or resume a participant, widen its role, or give it another. Pausing revokes its claims.",
   method: "PATCH",
   path: "/participants/{id}",
   roles: OWNER_ONLY,
   input: z.strictObject({
-    id,
-    name: name.optional(),
+    id: idField,
+    name: nameField.optional(),
     paused: z.boolean().optional(),
-    role: z.enum(GIVEN_ROLES).optional(),
+    role: z.enum(ASSIGNABLE_ROLES).optional(),
+    seesPrivate: z
+      .boolean()
+      .optional()
+      .describe(
+        "Lets a worker, reviewer or observer see all that is private, mail included. Its claims go on.",
+      ),
   }),
   output: participantView,
 });
 
-export const replaceToken = operation({
+export const replaceToken = defineOperation({
   description: "Give an agent a new token. The old one stops working.",
   method: "POST",
   path: "/agents/{id}/token",
   creates: true,
   showsOnce: true,
   roles: OWNER_ONLY,
-  input: byId,
-  output: withToken,
+  input: idOnlyInput,
+  output: participantWithToken,
 });
 
-export const retireParticipant = operation({
+export const retireParticipant = defineOperation({
   description: "Revoke a participant's grants, credentials and claims. Its history stays.",
   method: "POST",
   path: "/participants/{id}/retirement",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id, reason: filled().optional() }),
+  input: z.strictObject({ id: idField, reason: nonEmptyTextField().optional() }),
   output: participantView,
 });
 
-export const nameSuccessor = operation({
+export const nameSuccessor = defineOperation({
   description: "Pass a retired participant's open tasks to another, who gets none of its grants.",
   method: "POST",
   path: "/participants/{id}/successor",
   roles: OWNER_ONLY,
-  input: z.strictObject({ id, successorId: id }),
+  input: z.strictObject({ id: idField, successorId: idField }),
   output: participantView,
 });

@@ -1,63 +1,63 @@
-import { z } from "zod";
-import { byId, filled, name, nothing, page, paging } from "../fields";
-import { EVERY_ROLE, operation } from "../operation";
-import { passkeyView } from "../views/authority";
+import * as z from "zod";
+import { idOnlyInput, nonEmptyTextField, nameField, emptyInput, pageSchema, pagingFields } from "../fields";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { passkeyView } from "../views/auth";
 
-const own = { roles: EVERY_ROLE, needsNoGrant: true, notByKey: true } as const;
+const passkeyDefaults = { roles: ALL_NON_OWNER_ROLES, needsNoGrant: true, notByKey: true } as const;
 
-export const listPasskeys = operation({
-  ...own,
+export const listPasskeys = defineOperation({
+  ...passkeyDefaults,
   notByKey: false,
   description: "List passkeys, ended ones too: all of them for the owner, otherwise your own.",
   method: "GET",
   path: "/passkeys",
-  input: z.strictObject(paging),
-  output: page(passkeyView),
+  input: z.strictObject(pagingFields),
+  output: pageSchema(passkeyView),
 });
 
-export const getPasskeyOptions = operation({
-  ...own,
+export const getPasskeyOptions = defineOperation({
+  ...passkeyDefaults,
   description: "What the browser needs to make a passkey for you.",
   method: "GET",
   path: "/passkeys/options",
-  input: nothing,
+  input: emptyInput,
   output: z.looseObject({ challenge: z.string() }),
 });
 
-export const enrolPasskey = operation({
-  ...own,
+export const enrolPasskey = defineOperation({
+  ...passkeyDefaults,
   description: "Enrol a passkey. From then on, your approvals and whatever gives power need it.",
   method: "POST",
   path: "/passkeys",
   creates: true,
   mayHoldSecret: "registration",
   input: z.strictObject({
-    label: name,
-    registration: filled().describe("The browser's answer, as JSON text."),
+    label: nameField,
+    registration: nonEmptyTextField().describe("The browser's answer, as JSON text."),
   }),
   output: passkeyView,
 });
 
-export const removePasskey = operation({
-  ...own,
+export const removePasskey = defineOperation({
+  ...passkeyDefaults,
   description: "End a passkey of yours or, for the owner, anybody's.",
   method: "DELETE",
   path: "/passkeys/{id}",
-  input: byId,
+  input: idOnlyInput,
   output: passkeyView,
 });
 
-const recovery = { ...own, path: "/passkey-recovery", input: nothing } as const;
+const recoveryDefaults = { ...passkeyDefaults, path: "/passkey-recovery", input: emptyInput } as const;
 
-export const startRecovery = operation({
-  ...recovery,
+export const startRecovery = defineOperation({
+  ...recoveryDefaults,
   description: "Report your passkeys as lost. They end in a day, and every page says so until then.",
   method: "POST",
   output: z.object({ endsAt: z.string() }),
 });
 
-export const cancelRecovery = operation({
-  ...recovery,
+export const cancelRecovery = defineOperation({
+  ...recoveryDefaults,
   description: "Keep your passkeys after all, by using one.",
   method: "DELETE",
   output: z.object({ kept: z.int() }),

@@ -1,21 +1,32 @@
-import { z } from "zod";
-import { VERDICTS } from "@/lib/domain/review/review";
-import { STATUSES } from "@/lib/domain/work/task";
-import { byId, filled, id, listOf, name, page, paging, setOf, text } from "../fields";
+import * as z from "zod";
+import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
+import {
+  idOnlyInput,
+  nonEmptyTextField,
+  idField,
+  shortTextField,
+  listField,
+  nameField,
+  pageSchema,
+  pagingFields,
+  uniqueListField,
+  textField,
+} from "../fields";
 import { closeoutInput } from "../inputs";
-import { EVERY_ROLE, operation } from "../operation";
-import { evidenceView, queueItem, reviewView } from "../views/review";
+import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { changedLines, evidenceView, queueItem, reviewView } from "../views/review";
 
-export const listReviewQueue = operation({
+export const listReviewQueue = defineOperation({
   description: "List what awaits a review, the riskiest and then the oldest first.",
   method: "GET",
   path: "/review-queue",
-  roles: EVERY_ROLE,
-  input: z.strictObject({ domain: name.optional(), ...paging }),
-  output: page(queueItem),
+  roles: ALL_NON_OWNER_ROLES,
+  input: z.strictObject({ domain: nameField.optional(), ...pagingFields }),
+  output: pageSchema(queueItem),
 });
 
-export const reviewSubmission = operation({
+export const reviewSubmission = defineOperation({
   description: "Judge a submission. An approval cites evidence; any other verdict needs a comment.",
   method: "POST",
   path: "/submissions/{id}/reviews",
@@ -23,39 +34,54 @@ export const reviewSubmission = operation({
   roles: ["reviewer"],
   notByKey: true,
   input: z.strictObject({
-    id,
-    decision: z.enum(VERDICTS),
-    comment: text().default(""),
-    clauseComments: listOf(
-      z.strictObject({ clause: z.int().min(0).describe("Its position, counted from 0."), text: filled() }),
+    id: idField,
+    decision: z.enum(REVIEW_VERDICTS),
+    comment: textField().default(""),
+    clauseComments: listField(
+      z.strictObject({
+        clause: z.int().min(0).describe("Its position, counted from 0."),
+        text: nonEmptyTextField(),
+      }),
     ).default([]),
-    evidenceIds: setOf(id).default([]),
-    supersedes: setOf(id).default([]),
+    evidenceIds: uniqueListField(idField).default([]),
+    supersedes: uniqueListField(idField).default([]),
+    acceptChanges: uniqueListField(shortTextField)
+      .default([])
+      .describe(
+        "The changeId of each change to the evidence that a person has seen, and approves all the same.",
+      ),
     closeout: closeoutInput.optional().describe("Closes the task in the same step as approving it."),
   }),
-  output: reviewView.extend({ taskStatus: z.enum(STATUSES), disputed: z.boolean() }),
+  output: reviewView.extend({ taskStatus: z.enum(TASK_STATUSES), disputed: z.boolean() }),
 });
 
-export const getEvidence = operation({
+export const getEvidence = defineOperation({
   description:
     "Read one piece of evidence with a preview, and whether it has changed since Docket checked it.",
   method: "GET",
   path: "/evidence/{id}",
-  roles: EVERY_ROLE,
-  input: byId,
+  roles: ALL_NON_OWNER_ROLES,
+  input: z.strictObject({
+    id: idField,
+    since: idField.optional().describe("Earlier evidence to compare it with."),
+  }),
   output: evidenceView.extend({
     fromCopy: z.boolean().describe("The preview is of the copy that Docket kept when it checked the file."),
     preview: z
       .object({ kind: z.enum(["note", "text", "diff", "image", "file"]), text: z.string().nullable() })
       .nullable(),
+    previewCut: z.boolean().describe("The preview is only the beginning."),
+    changes: changedLines
+      .nullable()
+      .describe("What has changed since Docket checked it; with `since`, how it differs from that evidence."),
   }),
 });
 
-export const getEvidenceFile = operation({
+export const getEvidenceFile = defineOperation({
   description: "Fetch a file that was given as evidence, as it was when Docket checked it.",
   method: "GET",
   path: "/evidence/{id}/file",
-  roles: EVERY_ROLE,
-  input: byId,
+  roles: ALL_NON_OWNER_ROLES,
+  input: idOnlyInput,
   output: z.file(),
 });

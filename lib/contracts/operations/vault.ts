@@ -1,120 +1,134 @@
-import { z } from "zod";
-import { CHECK_RULES, type CheckRule } from "@/lib/domain/notes/finding";
-import { filled, line, name, nothing, oneOrMore, page, paging, text, vaultFile, vaultPath } from "../fields";
-import { LIMITS } from "../limits";
-import { EVERY_ROLE, operation, OWNER_ONLY } from "../operation";
+import * as z from "zod";
+import { VAULT_CHECK_RULES, type VaultCheckRule } from "@/lib/domain/notes/finding";
+import {
+  nonEmptyTextField,
+  shortTextField,
+  nameField,
+  emptyInput,
+  enumListField,
+  pageSchema,
+  pagingFields,
+  textField,
+  vaultPathField,
+  notePathField,
+} from "../fields";
+import { INPUT_LIMITS } from "../limits";
+import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
 import { taskView } from "../views/cards";
 import { noteFindingView, noteRow, noteView, searchResult, vaultView } from "../views/vault";
 
-const read = { method: "GET", roles: EVERY_ROLE } as const;
-const typed = text(LIMITS.line).default("");
+const readDefaults = { method: "GET", roles: ALL_NON_OWNER_ROLES } as const;
+const queryField = textField(INPUT_LIMITS.line).default("");
 const partial = z
   .boolean()
   .describe("The vault is being indexed or is unavailable, so notes may be missing or out of date.");
 
-export const getVault = operation({
-  ...read,
+export const getVault = defineOperation({
+  ...readDefaults,
   description: "Whether there is a vault, how many notes it holds, and how far indexing has come.",
   path: "/vault",
-  input: nothing,
+  input: emptyInput,
   output: vaultView,
 });
 
-export const makeVault = operation({
+export const makeVault = defineOperation({
   description: "Add the usual folders and type definitions to a folder, and use it as the vault.",
   method: "POST",
   path: "/vault",
   creates: true,
   roles: OWNER_ONLY,
-  input: z.strictObject({ vaultPath: line }),
+  input: z.strictObject({ vaultPath: shortTextField }),
   output: z.object({ vaultPath: z.string(), made: z.array(z.string()) }),
 });
 
-export const search = operation({
-  ...read,
+export const search = defineOperation({
+  ...readDefaults,
   description: "Search cards and notes together, titles and aliases first.",
   path: "/search",
   input: z.strictObject({
-    q: typed,
-    kind: oneOrMore(["note", "case", "task"]).optional(),
-    domain: name.optional(),
-    ...paging,
+    q: queryField,
+    kind: enumListField(["note", "case", "task"]).optional(),
+    domain: nameField.optional(),
+    ...pagingFields,
   }),
-  output: page(searchResult).extend({ partial }),
+  output: pageSchema(searchResult).extend({ partial }),
 });
 
-export const listNotes = operation({
-  ...read,
+export const listNotes = defineOperation({
+  ...readDefaults,
   description: "List notes whose path or alias holds every word of q; without q, the latest changed first.",
   path: "/vault/notes",
-  input: z.strictObject({ q: typed, ...paging }),
-  output: page(noteRow).extend({ partial }),
+  input: z.strictObject({ q: queryField, ...pagingFields }),
+  output: pageSchema(noteRow).extend({ partial }),
 });
 
-export const getNote = operation({
-  ...read,
+export const getNote = defineOperation({
+  ...readDefaults,
   description: "Read a note, with its links, backlinks and cards.",
   path: "/notes",
   input: z.strictObject({
-    path: vaultPath,
-    heading: line.optional().describe("Gives only that part as the body."),
+    path: notePathField,
+    heading: shortTextField.optional().describe("Gives only that part as the body."),
   }),
   output: noteView,
 });
 
-export const getNotePresence = operation({
-  ...read,
+export const getNotePresence = defineOperation({
+  ...readDefaults,
   description: "Whether a linked note is there, without reading it.",
   path: "/vault/presence",
-  input: z.strictObject({ path: vaultPath }),
+  input: z.strictObject({ path: notePathField }),
   output: z.object({
     state: z.enum(["present", "missing", "unavailable"]),
     obsidianUrl: z.string().nullable(),
+    likely: z.array(z.string()).optional().describe("The paths of notes that a missing one may have become."),
   }),
 });
 
-export const resolveLink = operation({
-  ...read,
+export const resolveLink = defineOperation({
+  ...readDefaults,
   description: "Find the file that a link's target means, as written in the note `from`.",
   path: "/vault/link-target",
-  input: z.strictObject({ target: line, from: vaultPath.optional() }),
+  input: z.strictObject({ target: shortTextField, from: notePathField.optional() }),
   output: z.object({ path: z.string().nullable() }),
 });
 
-export const getAttachment = operation({
-  ...read,
+export const getAttachment = defineOperation({
+  ...readDefaults,
   description: "Fetch a file of the vault that is not a note.",
   path: "/attachments",
-  input: z.strictObject({ path: vaultFile }),
+  input: z.strictObject({ path: vaultPathField }),
   output: z.file(),
 });
 
-export const checkVault = operation({
+export const checkVault = defineOperation({
   description: "Check the vault's links, properties and types, and its agreement with the cards.",
   method: "GET",
   path: "/vault/findings",
   roles: OWNER_ONLY,
   input: z.strictObject({
-    rule: oneOrMore(CHECK_RULES as [CheckRule, ...CheckRule[]]).optional(),
-    ...paging,
+    rule: enumListField(VAULT_CHECK_RULES as [VaultCheckRule, ...VaultCheckRule[]]).optional(),
+    ...pagingFields,
   }),
-  output: page(noteFindingView).extend({
+  output: pageSchema(noteFindingView).extend({
     notes: z.int(),
-    counts: z.partialRecord(z.enum(CHECK_RULES), z.int()),
+    counts: z.partialRecord(z.enum(VAULT_CHECK_RULES), z.int()),
   }),
 });
 
-export const trackLine = operation({
+export const trackLine = defineOperation({
   description: "Make an unverified draft from a checkbox line. The note is not touched.",
   method: "POST",
   path: "/vault/tracked-lines",
   creates: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
-    path: vaultPath,
+    path: notePathField,
     line: z.int().min(1),
-    text: filled().optional().describe("The line's text as you read it, in case the note has changed since."),
-    domain: name.optional(),
+    text: nonEmptyTextField()
+      .optional()
+      .describe("The line's text as you read it, in case the note has changed since."),
+    domain: nameField.optional(),
   }),
   output: taskView,
 });

@@ -1,14 +1,14 @@
-import { z } from "zod";
+import * as z from "zod";
 import { CATCH_UP_GROUPS } from "@/lib/domain/agenda/catch-up";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { APPOINTMENT_KINDS, APPOINTMENT_STATES } from "@/lib/domain/agenda/schedule";
-import { REVIEW_FORMS, REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { WEEKLY_REVIEW_FORMS, WEEKLY_REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { FINDING_RULE_NAMES } from "@/lib/domain/guardrails/finding";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName, rhythmView } from "./cards";
 
-/** One line of the catch-up, of a view or of a day. */
+/** One row in the catch-up, in an agenda list or in a day's schedule. */
 export const agendaItem = z.object({
   kind: z.enum([
     "submission",
@@ -52,6 +52,11 @@ export const agendaItem = z.object({
   rule: z.enum(FINDING_RULE_NAMES).optional().describe("Of a finding that Lease health has more about."),
   urgent: z.boolean().optional().describe("It is among what needs the owner now."),
   repeats: z.boolean().optional(),
+  occurrence: z
+    .string()
+    .optional()
+    .describe("Of a repeating task: what to name when ticking or skipping it."),
+  version: z.int().optional().describe("Of a task."),
   projected: z.boolean().optional().describe("An occurrence other than the one that the task stands at."),
   done: z.boolean().optional(),
   paused: z.boolean().optional(),
@@ -130,9 +135,9 @@ export type ActiveCase = z.infer<typeof activeCaseView>;
 export const weeklyReviewView = z.object({
   due: z.boolean(),
   lastFinishedOn: z.string().nullable(),
-  form: z.enum(REVIEW_FORMS).nullable().describe("Null unless one is under way."),
-  steps: z.array(z.object({ key: z.enum(REVIEW_STEPS), state: z.enum(["open", "done", "skipped"]) })),
-  step: z.enum(REVIEW_STEPS).nullable().describe("The one asked for, or else the first that is open."),
+  form: z.enum(WEEKLY_REVIEW_FORMS).nullable().describe("Null unless one is under way."),
+  steps: z.array(z.object({ key: z.enum(WEEKLY_REVIEW_STEPS), state: z.enum(["open", "done", "skipped"]) })),
+  step: z.enum(WEEKLY_REVIEW_STEPS).nullable().describe("The one asked for, or else the first that is open."),
   items: items.describe("What that step shows."),
   count: z.int(),
   asideCount: z.int(),

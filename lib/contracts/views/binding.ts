@@ -1,11 +1,11 @@
-import { z } from "zod";
-import { BOUND_FIELDS, SIDES } from "@/lib/domain/guardrails/binding";
+import * as z from "zod";
+import { BINDING_FIELDS, BINDING_SIDES } from "@/lib/domain/guardrails/binding";
 import { PRIORITIES } from "@/lib/domain/work/card";
 
 export const bindingView = z.object({
   source: z.string(),
   externalId: z.string(),
-  owners: z.record(z.enum(BOUND_FIELDS), z.enum(SIDES)),
+  owners: z.record(z.enum(BINDING_FIELDS), z.enum(BINDING_SIDES)),
   counterpart: z
     .object({
       missing: z.boolean(),
@@ -23,6 +23,6 @@ export const bindingView = z.object({
     })
     .nullable()
     .describe("The outside issue as it was last read. Null until then."),
-  differs: z.array(z.enum(BOUND_FIELDS)),
+  differs: z.array(z.enum(BINDING_FIELDS)),
 });
 export type BindingView = z.infer<typeof bindingView>;

@@ -1,19 +1,19 @@
-import { z } from "zod";
+import * as z from "zod";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
-import { REPEAT_FROM, REPEAT_MISSED, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
-import { RISKS } from "@/lib/domain/authority/effects";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { LINE_STATUSES } from "@/lib/domain/notes/task-line";
+import { REPEAT_FROM_OPTIONS, MISSED_REPEAT_OPTIONS, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { TASK_LINE_STATUSES } from "@/lib/domain/notes/task-line";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
-import { DUE_KINDS, STATUSES } from "@/lib/domain/work/task";
+import { DEADLINE_KINDS, TASK_STATUSES } from "@/lib/domain/work/task";
 import { bindingView } from "./binding";
 import { effectView } from "./effects";
 import { messageRow } from "./messages";
 import { who } from "./people";
 import { policyView } from "./policy";
 import { evidenceView, reviewView, submissionView } from "./review";
-import { claimView, handoffView, leaseView, runDetail, staleSince } from "./runs";
+import { claimView, handoffView, leaseView, runDetail, staleSinceField } from "./runs";
 
 const noteRefView = z.object({ path: z.string(), heading: z.string().optional() });
 
@@ -27,6 +27,7 @@ const cardRow = cardName.extend({
   tags: z.array(z.string()),
   sensitivity: z.enum(SENSITIVITIES),
   noteRefs: z.array(noteRefView),
+  hiddenLinks: z.int().describe("How many more notes it links to, which you may not see."),
   updatedAt: z.string(),
   version: z.int(),
 });
@@ -64,17 +65,19 @@ export const listView = z.object({
 export type ListView = z.infer<typeof listView>;
 
 export const taskRow = cardRow.extend({
-  status: z.enum(STATUSES),
+  status: z.enum(TASK_STATUSES),
   caseId: z.string().nullable(),
   executionMode: policyView.shape.executionMode,
   reviewGate: policyView.shape.reviewGate,
   assignee: z.string().nullable(),
-  dueKind: z.enum(DUE_KINDS),
+  dueKind: z.enum(DEADLINE_KINDS),
   plannedOn: z.string().nullable(),
   estimateMinutes: z.int().nullable(),
   context: z.string().nullable(),
   someday: z.boolean(),
-  repeat: rhythmView.extend({ from: z.enum(REPEAT_FROM), missed: z.enum(REPEAT_MISSED) }).nullable(),
+  repeat: rhythmView
+    .extend({ from: z.enum(REPEAT_FROM_OPTIONS), missed: z.enum(MISSED_REPEAT_OPTIONS) })
+    .nullable(),
   disputed: z.boolean(),
   unverified: z.boolean(),
   imported: z.boolean().describe("It had ended when it was imported, and was not reviewed here."),
@@ -95,7 +98,7 @@ export const nextAction = z.object({
   operation: z.string(),
   method: z.string(),
   path: z.string(),
-  to: z.enum(STATUSES).optional(),
+  to: z.enum(TASK_STATUSES).optional(),
   needs: z.enum(["policy", "wait", "reason", "closeout"]).optional(),
 });
 export type NextAction = z.infer<typeof nextAction>;
@@ -104,22 +107,22 @@ export const taskView = taskRow.extend({
   ...cardDetail,
   ...policyView.shape,
   case: cardName.nullable(),
-  effectiveRisk: z.enum(RISKS),
+  effectiveRisk: z.enum(RISK_LEVELS),
   contextVersion: z.int(),
   notBefore: z.string().nullable(),
   leadDays: z.int(),
   owedTo: z.string().nullable(),
   lastDoneOn: z.string().nullable().describe("When an occurrence of its repeat was last completed."),
   dependsOn: z.array(z.string()),
-  dependencies: z.array(cardName.extend({ status: z.enum(STATUSES) })),
+  dependencies: z.array(cardName.extend({ status: z.enum(TASK_STATUSES) })),
   closeout: z
     .object({ noteRefs: z.array(noteRefView), reason: z.string().nullable(), log: z.string().optional() })
     .nullable(),
   trackedLine: z
-    .object({ path: z.string(), text: z.string(), status: z.enum(LINE_STATUSES).nullable() })
+    .object({ path: z.string(), text: z.string(), status: z.enum(TASK_LINE_STATUSES).nullable() })
     .nullable()
     .describe("The checkbox that it was made from. The status is null if that is no longer found."),
-  staleSince,
+  staleSince: staleSinceField,
   completedOn: z.string().nullable(),
   submissionId: z.string().nullable().describe("The submission whose reviews can still move the task."),
   claim: claimView.nullable(),

@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { EFFECT_STATES } from "@/lib/domain/authority/effect-request";
+import * as z from "zod";
+import { EFFECT_STATES } from "@/lib/domain/effects/effect-request";
 import { who } from "./people";
 
 export const effectView = z.object({

@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { CHANNELS } from "@/lib/domain/authority/actor";
+import * as z from "zod";
+import { REQUEST_CHANNELS } from "@/lib/domain/auth/actor";
 import { EVENT_TYPES } from "@/lib/domain/history/event";
 import { who } from "./people";
 
@@ -11,7 +11,7 @@ export const eventView = z.object({
   sequence: z.int(),
   type: z.enum(EVENT_TYPES),
   actor: who,
-  channel: z.enum(CHANNELS),
+  channel: z.enum(REQUEST_CHANNELS),
   grantId: z.string().nullable(),
   at: z.string(),
   correlationId: z.string(),

@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { ARRIVALS } from "@/lib/domain/importing/record";
+import * as z from "zod";
+import { IMPORT_STATUSES } from "@/lib/domain/imports/record";
 import { PRIORITIES } from "@/lib/domain/work/card";
 
 const remarks = z.array(z.object({ source: z.string(), reason: z.string() }));
@@ -10,13 +10,13 @@ export const importReport = z.object({
   skipped: remarks,
   doubts: remarks.describe("What could not be carried over from records that are imported."),
   damage: z.string().nullable().describe("Set if part of the file is broken."),
-  statuses: z.partialRecord(z.enum(ARRIVALS), z.int()),
+  statuses: z.partialRecord(z.enum(IMPORT_STATUSES), z.int()),
   sample: z
     .array(
       z.object({
         source: z.string(),
         title: z.string(),
-        status: z.enum(ARRIVALS),
+        status: z.enum(IMPORT_STATUSES),
         priority: z.enum(PRIORITIES),
         dueOn: z.string().nullable(),
       }),

@@ -1,9 +1,9 @@
-import { z } from "zod";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { BATCH_KINDS, CORRECTED_FIELDS, INBOX_STAGES, INTAKE_OUTCOMES } from "@/lib/domain/routing/message";
-import { ENTITY_KINDS, PLANNED_LANES } from "@/lib/domain/routing/plan";
-import { RULE_STATES } from "@/lib/domain/routing/rule";
+import * as z from "zod";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import { BATCH_KINDS, CORRECTABLE_FIELDS, INBOX_STAGES, INTAKE_OUTCOMES } from "@/lib/domain/intake/message";
+import { ENTITY_KINDS, INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
+import { INTAKE_RULE_STATES } from "@/lib/domain/intake/rule";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName } from "./cards";
@@ -50,7 +50,7 @@ export const planView = z.object({
       id: z.string().optional(),
       title: z.string().optional(),
       summary: z.string().optional(),
-      lane: z.enum(PLANNED_LANES).optional(),
+      lane: z.enum(INTAKE_PLAN_LANES).optional(),
       reason,
     })
     .optional(),
@@ -89,7 +89,7 @@ export type MessageView = z.infer<typeof messageView>;
 
 export const ruleView = z.object({
   id: z.string(),
-  state: z.enum(RULE_STATES),
+  state: z.enum(INTAKE_RULE_STATES),
   wording: z.string(),
   when: z
     .object({ channel: z.enum(INTAKE_CHANNELS), sender: z.string(), person: z.string(), words: z.string() })
@@ -97,7 +97,7 @@ export const ruleView = z.object({
   then: z
     .object({
       domain: z.string(),
-      lane: z.enum(PLANNED_LANES),
+      lane: z.enum(INTAKE_PLAN_LANES),
       priority: z.enum(PRIORITIES),
       sensitivity: z.enum(SENSITIVITIES),
       caseId: z.string(),
@@ -162,7 +162,7 @@ export const correctionView = z.object({
   id: z.string(),
   messageId: z.string(),
   title: z.string().describe("The message's."),
-  field: z.enum(CORRECTED_FIELDS),
+  field: z.enum(CORRECTABLE_FIELDS),
   from: z.string().nullable().describe("In words, as is `to`."),
   to: z.string(),
   fixture: z.boolean().describe("Its message has been saved as a fixture."),

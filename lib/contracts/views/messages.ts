@@ -1,6 +1,6 @@
-import { z } from "zod";
-import { INTAKE_CHANNELS } from "@/lib/domain/routing/item";
-import { MESSAGE_STATES } from "@/lib/domain/routing/message";
+import * as z from "zod";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import { MESSAGE_STATES } from "@/lib/domain/intake/message";
 
 export const messageRow = z.object({
   id: z.string(),

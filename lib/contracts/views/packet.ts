@@ -1,11 +1,11 @@
-import { z } from "zod";
-import { RISKS } from "@/lib/domain/authority/effects";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { ENDINGS, SCOPES } from "@/lib/domain/leases/claim";
+import * as z from "zod";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { CLAIM_END_REASONS, CLAIM_SCOPES } from "@/lib/domain/leases/claim";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
-import { VERDICTS } from "@/lib/domain/review/review";
-import { OUTCOMES } from "@/lib/domain/review/submission";
-import { STATUSES } from "@/lib/domain/work/task";
+import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
+import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
 import { cardName } from "./cards";
 import { effectView } from "./effects";
 import { policyView } from "./policy";
@@ -24,12 +24,14 @@ const excerpt = z.object({
 const run = z.object({
   number: z.int(),
   holder: z.string(),
-  ending: z.enum(ENDINGS).nullable(),
+  ending: z.enum(CLAIM_END_REASONS).nullable(),
   plan: z.string().nullable(),
   progress: z.string().nullable(),
   handoff: z.object({ reason: z.string(), notes: texts, warning: z.string() }).nullable(),
-  submission: z.object({ outcome: z.enum(OUTCOMES), summary: z.string(), risks: texts }).nullable(),
-  reviews: z.array(z.object({ by: z.string(), decision: z.enum(VERDICTS), comments: texts })),
+  submission: z
+    .object({ outcome: z.enum(SUBMISSION_OUTCOMES), summary: z.string(), risks: texts })
+    .nullable(),
+  reviews: z.array(z.object({ by: z.string(), decision: z.enum(REVIEW_VERDICTS), comments: texts })),
   evidence: z.array(
     evidenceView.pick({ id: true, type: true, location: true, description: true, check: true }),
   ),
@@ -50,21 +52,21 @@ export const packetView = z.object({
       .nullable(),
   }),
   contract: policyView.extend({
-    effectiveRisk: z.enum(RISKS),
-    scope: z.enum(SCOPES),
+    effectiveRisk: z.enum(RISK_LEVELS),
+    scope: z.enum(CLAIM_SCOPES),
     rules: texts,
     stopWhen: texts,
   }),
   context: z.array(excerpt),
   state: z.object({
-    status: z.enum(STATUSES),
+    status: z.enum(TASK_STATUSES),
     blockers: texts,
     changedByHand: z.object({ by: z.string(), at: z.string(), changes: texts }).nullable(),
     dependencies: z.array(
       z.object({
         ref: z.string(),
         title: z.string(),
-        status: z.enum(STATUSES),
+        status: z.enum(TASK_STATUSES),
         result: z.string().nullable(),
       }),
     ),
@@ -93,4 +95,4 @@ export const packetView = z.object({
   privacy: z.object({ sensitivity: z.enum(SENSITIVITIES), keepOut: texts }),
   digest: z.string().describe("Of all that it says but the lease's end."),
 });
-export type Packet = z.infer<typeof packetView>;
+export type TaskPacket = z.infer<typeof packetView>;

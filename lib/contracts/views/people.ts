@@ -1,9 +1,9 @@
-import { z } from "zod";
-import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "@/lib/domain/authority/actor";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import * as z from "zod";
+import { CREDENTIAL_KINDS, PARTICIPANT_KINDS, ROLES } from "@/lib/domain/auth/actor";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 
 export const who = z.object({ id: z.string(), name: z.string(), kind: z.enum(PARTICIPANT_KINDS) });
-export type Who = z.infer<typeof who>;
+export type ParticipantSummary = z.infer<typeof who>;
 
 export const meView = who.extend({
   role: z.enum(ROLES),
@@ -14,10 +14,11 @@ export const meView = who.extend({
   hasPasskey: z.boolean(),
   passkeysEndAt: z.string().nullable().describe("Set while your passkeys are reported lost."),
 });
-export type Me = z.infer<typeof meView>;
+export type CurrentUserView = z.infer<typeof meView>;
 
 export const participantView = who.extend({
   role: z.enum(ROLES),
+  seesPrivate: z.boolean().describe("Its role shows it all that is private, and not only its own work."),
   paused: z.boolean(),
   createdAt: z.string(),
   retiredAt: z.string().nullable(),

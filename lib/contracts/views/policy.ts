@@ -1,5 +1,5 @@
-import { z } from "zod";
-import { RISKS } from "@/lib/domain/authority/effects";
+import * as z from "zod";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
 import { EXECUTION_MODES, REVIEW_GATES } from "@/lib/domain/work/policy";
 
@@ -8,7 +8,7 @@ export const policyView = z.object({
   definitionOfDone: z.array(z.string()),
   requiredEvidence: z.array(z.enum(EVIDENCE_TYPES)),
   executionMode: z.enum(EXECUTION_MODES),
-  riskLevel: z.enum(RISKS).nullable(),
+  riskLevel: z.enum(RISK_LEVELS).nullable(),
   allowedEffects: z.array(z.string()),
   forbiddenEffects: z.array(z.string()),
   reviewGate: z.enum(REVIEW_GATES).nullable(),

@@ -1,8 +1,8 @@
-import { z } from "zod";
-import { RISKS } from "@/lib/domain/authority/effects";
-import { CHECKS, EVIDENCE_TYPES, SINCE_CHECK } from "@/lib/domain/review/evidence";
-import { VERDICTS } from "@/lib/domain/review/review";
-import { OUTCOMES } from "@/lib/domain/review/submission";
+import * as z from "zod";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { EVIDENCE_CHECK_STATES, EVIDENCE_TYPES, EVIDENCE_CHANGE_STATES } from "@/lib/domain/review/evidence";
+import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
+import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
 import { REVIEW_GATES } from "@/lib/domain/work/policy";
 import { who } from "./people";
 
@@ -15,23 +15,33 @@ export const evidenceView = z.object({
   verificationMethod: z.string(),
   exitCode: z.int().nullable(),
   digest: z.string().nullable(),
-  check: z.enum(CHECKS),
+  check: z.enum(EVIDENCE_CHECK_STATES),
   checkDetail: z.string().nullable(),
   sinceCheck: z
-    .enum(SINCE_CHECK)
+    .enum(EVIDENCE_CHANGE_STATES)
     .nullable()
     .describe("Set when reading a task that is in review, or this evidence alone."),
+  changeId: z
+    .string()
+    .nullable()
+    .describe("Names a change since the check that stands in the way of an approval."),
   createdBy: who,
   createdAt: z.string(),
 });
 export type EvidenceView = z.infer<typeof evidenceView>;
+
+export const changedLines = z.object({
+  diff: z.string().nullable().describe("Null without a copy of both texts, or if too many lines differ."),
+  cut: z.boolean().describe("There are more changed lines than are shown."),
+});
+export type ChangedLines = z.infer<typeof changedLines>;
 
 export const submissionView = z.object({
   id: z.string(),
   taskId: z.string(),
   claimId: z.string(),
   contextVersion: z.int(),
-  outcome: z.enum(OUTCOMES),
+  outcome: z.enum(SUBMISSION_OUTCOMES),
   summary: z.string(),
   verification: z.string(),
   affected: z.array(z.string()),
@@ -47,7 +57,7 @@ export const reviewView = z.object({
   taskId: z.string(),
   submissionId: z.string(),
   reviewer: who,
-  decision: z.enum(VERDICTS),
+  decision: z.enum(REVIEW_VERDICTS),
   comment: z.string(),
   clauseComments: z.array(z.object({ clause: z.int(), text: z.string() })),
   evidenceIds: z.array(z.string()),
@@ -66,9 +76,9 @@ export const queueItem = z.object({
   title: z.string(),
   taskId: z.string().optional().describe("A proposal has none."),
   taskRef: z.string().optional(),
-  effectiveRisk: z.enum(RISKS),
+  effectiveRisk: z.enum(RISK_LEVELS),
   reviewGate: z.enum(REVIEW_GATES).nullable(),
   submittedBy: who,
   submittedAt: z.string(),
 });
-export type QueueItem = z.infer<typeof queueItem>;
+export type ReviewQueueItem = z.infer<typeof queueItem>;

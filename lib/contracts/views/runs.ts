@@ -1,19 +1,19 @@
-import { z } from "zod";
-import { ENDINGS, SCOPES } from "@/lib/domain/leases/claim";
-import { HEALTHS } from "@/lib/domain/leases/lease";
+import * as z from "zod";
+import { CLAIM_END_REASONS, CLAIM_SCOPES } from "@/lib/domain/leases/claim";
+import { LEASE_HEALTH_STATES } from "@/lib/domain/leases/lease";
 import { effectView } from "./effects";
 import { who } from "./people";
 import { policyView } from "./policy";
 
-/** How rows of other kinds name their task. */
-export const aboutTask = { taskId: z.string(), taskRef: z.string(), title: z.string() };
+/** The fields by which other views, such as runs and handoffs, identify their task. */
+export const taskIdentityFields = { taskId: z.string(), taskRef: z.string(), title: z.string() };
 
 export const runView = z.object({
   id: z.string(),
   taskId: z.string(),
   holder: who,
   fence: z.int(),
-  scope: z.enum(SCOPES),
+  scope: z.enum(CLAIM_SCOPES),
   contextVersion: z.int(),
   leaseSeconds: z.int(),
   leasedAt: z.string(),
@@ -22,21 +22,21 @@ export const runView = z.object({
   progress: z.string().nullable(),
   plan: z.string().nullable(),
   endedAt: z.string().nullable(),
-  ending: z.enum(ENDINGS).nullable(),
+  ending: z.enum(CLAIM_END_REASONS).nullable(),
 });
 export type RunView = z.infer<typeof runView>;
 
-export const runRow = runView.omit({ plan: true }).extend(aboutTask);
+export const runRow = runView.omit({ plan: true }).extend(taskIdentityFields);
 export type RunRow = z.infer<typeof runRow>;
 
-export const staleSince = z
+export const staleSinceField = z
   .string()
   .nullable()
   .describe("When the policy or a cited note changed from what the worker was given. Read the packet again.");
 
 export const claimView = runView.extend({
-  staleSince,
-  ...aboutTask,
+  staleSince: staleSinceField,
+  ...taskIdentityFields,
   policy: policyView,
   runDeadline: z.string().nullable(),
 });
@@ -52,15 +52,15 @@ export const leaseView = runView
     progress: true,
     endedAt: true,
   })
-  .extend({ claimId: z.string(), ...aboutTask, health: z.enum(HEALTHS) });
+  .extend({ claimId: z.string(), ...taskIdentityFields, health: z.enum(LEASE_HEALTH_STATES) });
 export type LeaseView = z.infer<typeof leaseView>;
 
 export const handoffView = z.object({
   id: z.string(),
   claimId: z.string(),
-  ...aboutTask,
+  ...taskIdentityFields,
   holder: who,
-  ending: z.enum(ENDINGS),
+  ending: z.enum(CLAIM_END_REASONS),
   reason: z.string(),
   progress: z.string().nullable(),
   evidenceIds: z.array(z.string()),

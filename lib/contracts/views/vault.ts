@@ -1,14 +1,14 @@
-import { z } from "zod";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { NOTE_ACTIONS, WRITE_STATES } from "@/lib/domain/notes/edit";
-import { CHECK_RULES } from "@/lib/domain/notes/finding";
-import { FOLDER_ROLES } from "@/lib/domain/notes/layout";
-import { LINE_STATUSES } from "@/lib/domain/notes/task-line";
+import * as z from "zod";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { NOTE_WRITE_ACTIONS, NOTE_WRITE_STATES } from "@/lib/domain/notes/edit";
+import { VAULT_CHECK_RULES } from "@/lib/domain/notes/finding";
+import { VAULT_FOLDER_ROLES } from "@/lib/domain/notes/layout";
+import { TASK_LINE_STATUSES } from "@/lib/domain/notes/task-line";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { cardName } from "./cards";
 import { who } from "./people";
 
-export const foldersView = z.record(z.enum(FOLDER_ROLES), z.string());
+export const foldersView = z.record(z.enum(VAULT_FOLDER_ROLES), z.string());
 
 export const vaultView = z.object({
   state: z.enum(["ready", "indexing", "unavailable", "none"]),
@@ -30,7 +30,7 @@ const day = z.string().nullable();
 export const taskLineView = z.object({
   line: z.int().describe("Counted from 1 at the top of the file."),
   symbol: z.string(),
-  status: z.enum(LINE_STATUSES),
+  status: z.enum(TASK_LINE_STATUSES),
   text: z.string(),
   dueOn: day,
   plannedOn: day,
@@ -87,7 +87,7 @@ export const searchResult = z.object({
 export type SearchResult = z.infer<typeof searchResult>;
 
 export const noteFindingView = z.object({
-  rule: z.enum(CHECK_RULES),
+  rule: z.enum(VAULT_CHECK_RULES),
   severity: z.enum(["error", "warning"]),
   path: z.string(),
   line: z.int(),
@@ -96,9 +96,9 @@ export const noteFindingView = z.object({
 
 export const noteWriteView = z.object({
   id: z.string(),
-  action: z.enum(NOTE_ACTIONS),
+  action: z.enum(NOTE_WRITE_ACTIONS),
   path: z.string(),
-  state: z.enum(WRITE_STATES),
+  state: z.enum(NOTE_WRITE_STATES),
   detail: z.string().nullable(),
   createdBy: who,
   createdAt: z.string(),

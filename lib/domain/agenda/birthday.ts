@@ -2,20 +2,20 @@ import { type Day, isDay } from "./time";
 
 export const BIRTHDAY_LEAD_DAYS = 14;
 
-/** `02-29`, or with the year `1992-02-29`. */
-export type Born = string;
+/** A birthday, written as `02-29`, or as `1992-02-29` when the year is known. */
+export type BirthDate = string;
 
-const WRITTEN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
+const BIRTH_DATE_PATTERN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
 
-export function bornIn(text: string): Born | undefined {
-  const [, year = "", monthDay] = WRITTEN.exec(text) ?? [];
+export function parseBirthDate(text: string): BirthDate | undefined {
+  const [, year = "", monthDay] = BIRTH_DATE_PATTERN.exec(text) ?? [];
   // Address books write 0000 or 1604 for a year that they do not know.
   const isKnown = Number(year) > 1800;
   if (!monthDay || !isDay(`${isKnown ? year : 2000}-${monthDay}`)) return undefined;
   return isKnown ? `${year}-${monthDay}` : monthDay;
 }
 
-export function nextBirthday(born: Born, today: Day): { on: Day; turns: number | undefined } {
+export function nextBirthday(born: BirthDate, today: Day): { on: Day; turns: number | undefined } {
   const inYear = (ahead: number) => {
     const day = `${Number(today.slice(0, 4)) + ahead}-${born.slice(-5)}`;
     return day.endsWith("02-29") && !isDay(day) ? day.replace(/29$/, "28") : day;
@@ -25,6 +25,6 @@ export function nextBirthday(born: Born, today: Day): { on: Day; turns: number |
   return { on, turns: turns > 0 ? turns : undefined };
 }
 
-export function giftDomain(domains: readonly string[], asked: string | undefined): string | undefined {
+export function chooseGiftDomain(domains: readonly string[], asked: string | undefined): string | undefined {
   return asked ?? domains.find((name) => name === "life");
 }

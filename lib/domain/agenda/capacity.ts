@@ -1,20 +1,25 @@
 import { sum } from "../values";
 import { type Weekday, weekdayOf } from "./days";
-import type { Times } from "./schedule";
-import { addDays, type Day, earliest, isDay, MINUTE, secondsBetween, startOfDay } from "./time";
+import type { TimeSpan } from "./schedule";
+import { addDays, type Day, earlierTime, isDay, MINUTE_SECONDS, secondsBetween, startOfDay } from "./time";
 
-export type FreeHours = Partial<Record<Weekday, number>>;
+export type FreeHoursByWeekday = Partial<Record<Weekday, number>>;
 
-export interface Budget {
+export interface CaseTimeBudget {
   caseId: string;
   minutes: number;
 }
 
-/** Something that takes time: between two instants, or for a length at any hour of its day. */
-export type Busy = Times & { minutes: number | null };
+/** An activity that takes up time: either between two instants, or for a number of minutes at any time of its day. */
+export type BusyPeriod = TimeSpan & { minutes: number | null };
 
-/** What is left of a day's hours. Time in which two things overlap is taken once. */
-export function freeMinutesOn(day: Day, hours: FreeHours, busy: Busy[], timeZone: string): number {
+/** Returns how many of a day's free minutes remain after its busy periods. Overlapping periods are counted once. */
+export function freeMinutesOnDay(
+  day: Day,
+  hours: FreeHoursByWeekday,
+  busy: BusyPeriod[],
+  timeZone: string,
+): number {
   const midnight = startOfDay(timeZone, addDays(day, 1));
   let [taken, reached] = [0, startOfDay(timeZone, day)];
   for (const { start, end = start, minutes } of busy.toSorted((a, b) => a.start.localeCompare(b.start))) {
@@ -22,17 +27,17 @@ export function freeMinutesOn(day: Day, hours: FreeHours, busy: Busy[], timeZone
       if (start <= day && day < end) taken += minutes ?? 0;
       continue;
     }
-    const [from, to] = [start > reached ? start : reached, earliest(end, midnight)];
+    const [from, to] = [start > reached ? start : reached, earlierTime(end, midnight)];
     if (to <= from) continue;
-    taken += secondsBetween(from, to) / MINUTE;
+    taken += secondsBetween(from, to) / MINUTE_SECONDS;
     reached = to;
   }
   return Math.max(0, Math.round((hours[weekdayOf(day)] ?? 0) * 60 - taken));
 }
 
-/** A case's budget stands for its tasks. */
-export function plannedMinutes(
-  budgets: Budget[],
+/** Adds up the planned minutes. A case with a time budget counts as that budget, instead of its tasks' estimates. */
+export function sumPlannedMinutes(
+  budgets: CaseTimeBudget[],
   tasks: { caseId?: string | undefined; estimateMinutes?: number | undefined }[],
 ): number {
   const unbudgeted = tasks.filter(({ caseId }) => !budgets.some((budget) => budget.caseId === caseId));

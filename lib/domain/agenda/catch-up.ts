@@ -1,8 +1,8 @@
-import { counted } from "../text";
+import { formatCount } from "../text";
 import { distinct } from "../values";
-import { addSeconds, DAY, type Instant, secondsBetween } from "./time";
+import { addSeconds, DAY_SECONDS, type Instant, secondsBetween } from "./time";
 
-/** In the order in which they are shown, unless the owner has chosen another. */
+/** The groups of the catch-up screen, in their default order. The owner can choose another order. */
 export const CATCH_UP_GROUPS = [
   "reviews",
   "leases",
@@ -17,7 +17,7 @@ export const CATCH_UP_GROUPS = [
 ] as const;
 export type CatchUpGroup = (typeof CATCH_UP_GROUPS)[number];
 
-export const GROUP_NAMES: Record<CatchUpGroup, string> = {
+export const CATCH_UP_GROUP_LABELS: Record<CatchUpGroup, string> = {
   reviews: "To review",
   leases: "Quiet or stopped runs",
   overdue: "Past their date",
@@ -30,42 +30,48 @@ export const GROUP_NAMES: Record<CatchUpGroup, string> = {
   findings: "For you to look at",
 };
 
-export const LEAD_DAYS = 3;
-export const MOST_LEAD_DAYS = 366;
-const AWAY_SECONDS = 7 * DAY;
-const ORDINARY_OVERDUE = 10;
+export const DEFAULT_LEAD_DAYS = 3;
+export const MAX_LEAD_DAYS = 366;
+const MIN_ABSENCE_SECONDS = 7 * DAY_SECONDS;
+const MAX_OVERDUE_IN_NORMAL_MODE = 10;
 
-export interface Absence {
+export interface OwnerAbsence {
   leftAt: Instant;
   backAt: Instant;
 }
 
-/** Those that the order leaves out follow it, so that none can be hidden. */
-export function groupsInOrder(order: readonly CatchUpGroup[]): CatchUpGroup[] {
+/** Returns the catch-up groups in the owner's order. Any that the order omits come last, so no group can be hidden. */
+export function orderCatchUpGroups(order: readonly CatchUpGroup[]): CatchUpGroup[] {
   return distinct([...order, ...CATCH_UP_GROUPS]);
 }
 
-export function absenceUntil(lastSeenAt: Instant | null, now: Instant): Absence | undefined {
-  return lastSeenAt !== null && secondsBetween(lastSeenAt, now) >= AWAY_SECONDS
+export function detectAbsence(lastSeenAt: Instant | null, now: Instant): OwnerAbsence | undefined {
+  return lastSeenAt !== null && secondsBetween(lastSeenAt, now) >= MIN_ABSENCE_SECONDS
     ? { leftAt: lastSeenAt, backAt: now }
     : undefined;
 }
 
-export function catchUpMode(lastSeenAt: Instant | null, overdue: number, now: Instant): "normal" | "return" {
-  return absenceUntil(lastSeenAt, now) || overdue > ORDINARY_OVERDUE ? "return" : "normal";
+export function chooseCatchUpMode(
+  lastSeenAt: Instant | null,
+  overdue: number,
+  now: Instant,
+): "normal" | "return" {
+  return detectAbsence(lastSeenAt, now) || overdue > MAX_OVERDUE_IN_NORMAL_MODE ? "return" : "normal";
 }
 
-/** A case has stalled if nothing has happened in it after this. The days count only while the owner is here. */
-export function stallCutoff(absences: Absence[], days: number, now: Instant): Instant {
+/**
+ * Returns the instant `days` days ago, not counting the owner's absences. A case with no activity since has stalled.
+ */
+export function stalledCaseCutoff(absences: OwnerAbsence[], days: number, now: Instant): Instant {
   const latestFirst = absences.toSorted((a, b) => secondsBetween(a.backAt, b.backAt));
-  let cutoff = addSeconds(now, -days * DAY);
+  let cutoff = addSeconds(now, -days * DAY_SECONDS);
   for (const { leftAt, backAt } of latestFirst)
     if (backAt > cutoff) cutoff = addSeconds(cutoff, -secondsBetween(leftAt, backAt));
   return cutoff;
 }
 
-export function greeting({ now, later }: { now: number; later: number }): string {
+export function formatWelcomeBack({ now, later }: { now: number; later: number }): string {
   const first =
-    now === 0 ? "Nothing needs you now" : `${counted(now, "thing")} need${now === 1 ? "s" : ""} you now`;
+    now === 0 ? "Nothing needs you now" : `${formatCount(now, "thing")} need${now === 1 ? "s" : ""} you now`;
   return `Welcome back. ${first}${later > 0 ? `, and ${later.toLocaleString("en")} can wait` : ""}.`;
 }

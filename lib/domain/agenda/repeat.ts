@@ -1,38 +1,38 @@
 import { accept, type Decision, refuseField } from "../decision";
-import { counted } from "../text";
+import { formatCount } from "../text";
 import {
   addMonths,
-  comingWeekday,
+  weekdayOnOrAfter,
   daysBetween,
-  mondayOf,
-  monthDayOf,
-  ordinal,
+  mondayOfWeek,
+  getDayOfMonth,
+  formatOrdinal,
   type Weekday,
   WEEKDAYS,
 } from "./days";
 import { addDays, type Day, isDay } from "./time";
 
 export const REPEAT_UNITS = ["day", "week", "month", "year"] as const;
-export const REPEAT_FROM = ["schedule", "completion"] as const;
-export const REPEAT_MISSED = ["carry", "lapse"] as const;
+export const REPEAT_FROM_OPTIONS = ["schedule", "completion"] as const;
+export const MISSED_REPEAT_OPTIONS = ["carry", "lapse"] as const;
 
-export interface Rhythm {
+export interface RepeatPattern {
   every: number;
   unit: (typeof REPEAT_UNITS)[number];
   weekdays?: Weekday[] | undefined;
-  /** The anchor, which a short month does not move. */
+  /** The day of the month to repeat on. A shorter month uses its last day, and later months return to this day. */
   monthDay?: number | undefined;
 }
 
-export interface Repeat extends Rhythm {
-  from: (typeof REPEAT_FROM)[number];
-  missed: (typeof REPEAT_MISSED)[number];
+export interface TaskRepeat extends RepeatPattern {
+  from: (typeof REPEAT_FROM_OPTIONS)[number];
+  missed: (typeof MISSED_REPEAT_OPTIONS)[number];
 }
 
-const LONGEST_DAYS = { day: 1, week: 7, month: 31, year: 366 };
+const MAX_DAYS_PER_UNIT = { day: 1, week: 7, month: 31, year: 366 };
 
-/** Refuses a rhythm that could not occur, and gives the others in one spelling. */
-export function checkRhythm<R extends Rhythm>(rhythm: R): Decision<R> {
+/** Refuses a repeat pattern that could never occur, and returns any other in normalised form. */
+export function checkRepeatPattern<R extends RepeatPattern>(rhythm: R): Decision<R> {
   const { every, unit, weekdays, monthDay } = rhythm;
   if (weekdays?.length === 0)
     return refuseField(
@@ -46,7 +46,7 @@ export function checkRhythm<R extends Rhythm>(rhythm: R): Decision<R> {
       `A repeat by the ${unit} does not fall on set weekdays.`,
       'Use the unit "week".',
     );
-  if (monthDay !== undefined && !isByMonths(rhythm))
+  if (monthDay !== undefined && !isMonthlyOrYearly(rhythm))
     return refuseField(
       "repeat.monthDay",
       `A repeat by the ${unit} has no day of the month.`,
@@ -59,74 +59,85 @@ export function checkRhythm<R extends Rhythm>(rhythm: R): Decision<R> {
   );
 }
 
-export function isByMonths({ unit }: Rhythm): boolean {
+export function isMonthlyOrYearly({ unit }: RepeatPattern): boolean {
   return unit === "month" || unit === "year";
 }
 
-/** Remembers the day of the month on which it starts. */
-export function anchored<R extends Rhythm>(rhythm: R, first: Day): R {
-  return isByMonths(rhythm) ? { ...rhythm, monthDay: rhythm.monthDay ?? monthDayOf(first) } : rhythm;
+/** Sets a monthly or yearly pattern's day of the month from its first date, unless the pattern already has one. */
+export function anchorToMonthDay<R extends RepeatPattern>(rhythm: R, first: Day): R {
+  return isMonthlyOrYearly(rhythm)
+    ? { ...rhythm, monthDay: rhythm.monthDay ?? getDayOfMonth(first) }
+    : rhythm;
 }
 
-/** The first day, from this one on, that has the rhythm's weekday or day of the month. */
-export function firstFitting({ weekdays, monthDay }: Rhythm, day: Day): Day {
-  const candidates = weekdays?.map((weekday) => comingWeekday(day, weekday)) ?? [
+/**
+ * Returns the first date, on or after `day`, that falls on one of the pattern's weekdays or on its day of the month.
+ */
+export function firstDayMatchingRepeat({ weekdays, monthDay }: RepeatPattern, day: Day): Day {
+  const candidates = weekdays?.map((weekday) => weekdayOnOrAfter(day, weekday)) ?? [
     addMonths(day, 0, monthDay),
     addMonths(day, 1, monthDay),
   ];
   return candidates.sort().find((candidate) => candidate >= day) ?? day;
 }
 
-export function nextAfter(rhythm: Rhythm, occurrence: Day): Day {
+export function nextOccurrenceAfter(rhythm: RepeatPattern, occurrence: Day): Day {
   const { weekdays, monthDay } = rhythm;
-  // A first occurrence can be off the rhythm, which then takes over at its next chance.
-  const soon = firstFitting(rhythm, addDays(occurrence, 1));
-  if (weekdays) return mondayOf(soon) === mondayOf(occurrence) ? soon : addDays(soon, 7 * (rhythm.every - 1));
+  // The first occurrence may not match the pattern. In that case the next one is the nearest day that does.
+  const soon = firstDayMatchingRepeat(rhythm, addDays(occurrence, 1));
+  if (weekdays)
+    return mondayOfWeek(soon) === mondayOfWeek(occurrence) ? soon : addDays(soon, 7 * (rhythm.every - 1));
   if (rhythm.unit === "month" && addMonths(occurrence, 0, monthDay) > occurrence) return soon;
-  return afterRounds(rhythm, occurrence, 1);
+  return addRepeatIntervals(rhythm, occurrence, 1);
 }
 
-/** The first occurrence that is not before `day`. */
-export function occurrenceFrom(rhythm: Rhythm, first: Day, day: Day): Day {
-  // Most of the way in one stride, since the first can be centuries back.
-  const rounds = Math.floor(daysBetween(first, day) / (rhythm.every * LONGEST_DAYS[rhythm.unit])) - 1;
-  const steady = anchored(rhythm, first);
-  let occurrence = rounds > 0 ? afterRounds(steady, first, rounds) : first;
-  while (isDay(occurrence) && occurrence < day) occurrence = nextAfter(steady, occurrence);
+/** Returns the first occurrence of a repeat that is on or after `day`. */
+export function occurrenceOnOrAfter(rhythm: RepeatPattern, first: Day, day: Day): Day {
+  // Skip most of the intervals in one step, because the first occurrence may be centuries ago.
+  const rounds = Math.floor(daysBetween(first, day) / (rhythm.every * MAX_DAYS_PER_UNIT[rhythm.unit])) - 1;
+  const steady = anchorToMonthDay(rhythm, first);
+  let occurrence = rounds > 0 ? addRepeatIntervals(steady, first, rounds) : first;
+  while (isDay(occurrence) && occurrence < day) occurrence = nextOccurrenceAfter(steady, occurrence);
   return occurrence;
 }
 
-/** The last occurrence that is not after `day`, or else the first. */
-export function occurrenceUpTo(rhythm: Rhythm, first: Day, day: Day): Day {
-  const round = Math.min(rhythm.every * LONGEST_DAYS[rhythm.unit], daysBetween(first, day));
+/** Returns the last occurrence of a repeat that is on or before `day`, or its first occurrence if there is none. */
+export function occurrenceOnOrBefore(rhythm: RepeatPattern, first: Day, day: Day): Day {
+  const round = Math.min(rhythm.every * MAX_DAYS_PER_UNIT[rhythm.unit], daysBetween(first, day));
   return occurrencesBetween(rhythm, first, addDays(day, -round), day).at(-1) ?? first;
 }
 
-export function occurrencesBetween(rhythm: Rhythm, first: Day, from: Day, to: Day): Day[] {
+export function occurrencesBetween(rhythm: RepeatPattern, first: Day, from: Day, to: Day): Day[] {
   const days: Day[] = [];
   for (
-    let day = occurrenceFrom(rhythm, first, from);
+    let day = occurrenceOnOrAfter(rhythm, first, from);
     isDay(day) && day <= to;
-    day = nextAfter(anchored(rhythm, first), day)
+    day = nextOccurrenceAfter(anchorToMonthDay(rhythm, first), day)
   )
     days.push(day);
   return days;
 }
 
-/** Where a repeat stands once its occurrence has been done on a day, or skipped. */
-export function dueAfter(repeat: Repeat, dueOn: Day, doneOn: Day): Day {
-  if (repeat.from === "completion") return nextAfter(repeat, doneOn);
-  // Done late, a lapsing repeat stands for those that were missed, and the next is still to come.
+/** Returns a repeating task's next due date, once the current occurrence has been completed or skipped. */
+export function nextRepeatDueDate(repeat: TaskRepeat, dueOn: Day, doneOn: Day): Day {
+  if (repeat.from === "completion") return nextOccurrenceAfter(repeat, doneOn);
+  // Completing a lapsing repeat late also covers the missed occurrences, so the next one is after the day it was done.
   return repeat.missed === "lapse" && doneOn > dueOn
-    ? occurrenceFrom(repeat, dueOn, addDays(doneOn, 1))
-    : nextAfter(repeat, dueOn);
+    ? occurrenceOnOrAfter(repeat, dueOn, addDays(doneOn, 1))
+    : nextOccurrenceAfter(repeat, dueOn);
 }
 
-export function spellRepeat({ every, unit, weekdays, monthDay, from }: Rhythm & Partial<Repeat>): string {
+export function formatRepeat({
+  every,
+  unit,
+  weekdays,
+  monthDay,
+  from,
+}: RepeatPattern & Partial<TaskRepeat>): string {
   const days = weekdays?.map((day) => day.replace(/^./, (first) => first.toUpperCase())).join(", ");
-  const on = days ?? (unit === "month" && monthDay && `the ${ordinal(monthDay)}`);
+  const on = days ?? (unit === "month" && monthDay && `the ${formatOrdinal(monthDay)}`);
   return [
-    `Every ${every === 1 ? unit : counted(every, unit)}`,
+    `Every ${every === 1 ? unit : formatCount(every, unit)}`,
     on && `on ${on}`,
     from === "completion" && "after it is done",
   ]
@@ -134,9 +145,9 @@ export function spellRepeat({ every, unit, weekdays, monthDay, from }: Rhythm & 
     .join(" ");
 }
 
-function afterRounds(rhythm: Rhythm, day: Day, rounds: number): Day {
+function addRepeatIntervals(rhythm: RepeatPattern, day: Day, rounds: number): Day {
   const steps = rounds * rhythm.every;
-  return isByMonths(rhythm)
+  return isMonthlyOrYearly(rhythm)
     ? addMonths(day, rhythm.unit === "year" ? 12 * steps : steps, rhythm.monthDay)
-    : addDays(day, steps * LONGEST_DAYS[rhythm.unit]);
+    : addDays(day, steps * MAX_DAYS_PER_UNIT[rhythm.unit]);
 }

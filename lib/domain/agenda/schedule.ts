@@ -1,18 +1,24 @@
 import { accept, type Decision, refuseField } from "../decision";
-import { type Clock, clockAfter, instantAt, minutesUntil } from "./clock";
-import { LAST_DAY } from "./days";
-import { anchored, checkRhythm, firstFitting, occurrencesBetween, type Rhythm } from "./repeat";
+import { type TimeOfDay, addMinutesToTime, localTimeToInstant, minutesBetweenTimes } from "./time-of-day";
+import { MAX_DATE } from "./days";
+import {
+  anchorToMonthDay,
+  checkRepeatPattern,
+  firstDayMatchingRepeat,
+  occurrencesBetween,
+  type RepeatPattern,
+} from "./repeat";
 import {
   addDays,
   addSeconds,
   type Day,
-  dayIn,
-  dayOfTime,
-  earliest,
+  dayInTimeZone,
+  toLocalDay,
+  earlierTime,
   isDay,
-  latest,
-  MINUTE,
-  type Time,
+  laterTime,
+  MINUTE_SECONDS,
+  type DayOrInstant,
 } from "./time";
 
 export const APPOINTMENT_KINDS = ["appointment", "commitment"] as const;
@@ -21,41 +27,43 @@ export type AppointmentKind = (typeof APPOINTMENT_KINDS)[number];
 export const APPOINTMENT_STATES = [
   "planned",
   "cancelled",
-  /** It has passed, and the owner has put it away. */
+  /** The appointment has passed, and the owner has archived it. */
   "archived",
-  /** It passed while the owner was away, so nobody knows whether it took place. */
+  /** The appointment passed while the owner was away, so nobody knows whether it took place. */
   "unconfirmed",
-  /** The batch that made it was undone. */
+  /** The batch that created the appointment was undone. */
   "undone",
 ] as const;
 type AppointmentState = (typeof APPOINTMENT_STATES)[number];
 
-/** When something takes place, by the owner's own clock. */
-export interface Schedule {
+/** When an appointment takes place, in the owner's time zone. */
+export interface AppointmentSchedule {
   on: Day;
-  /** With a repeat, where that ends. Without, the last of several days. */
+  /**
+   * For a repeating appointment, the day on which the series ends. Otherwise, the last day of a multi-day appointment.
+   */
   lastOn: Day | null;
-  at: Clock | null;
+  at: TimeOfDay | null;
   minutes: number | null;
-  repeat: Rhythm | null;
+  repeat: RepeatPattern | null;
 }
 
-/** Days if it has no time, and then the end is not part of it. */
-export interface Times {
-  start: Time;
-  end?: Time | undefined;
+/** The start and end of one occurrence. For an all-day occurrence both are dates, and the end date is exclusive. */
+export interface TimeSpan {
+  start: DayOrInstant;
+  end?: DayOrInstant | undefined;
 }
 
-export type ScheduleRequest = Partial<Schedule> & { endsAt?: Clock | undefined };
+export type ScheduleRequest = Partial<AppointmentSchedule> & { endsAt?: TimeOfDay | undefined };
 
 export function decideSchedule(
   kind: AppointmentKind,
-  present: Schedule | null,
+  present: AppointmentSchedule | null,
   { endsAt, ...asked }: ScheduleRequest,
   today: Day,
-): Decision<Schedule> {
+): Decision<AppointmentSchedule> {
   const { on: given, at = null, minutes = null, repeat: wanted } = { ...present, ...asked };
-  // The end of a series is not the last day of one long appointment, nor the other way round.
+  // `lastOn` means different things with and without a repeat, so adding or removing the repeat clears it.
   const { lastOn = Boolean(wanted) === Boolean(present?.repeat) ? (present?.lastOn ?? null) : null } = asked;
   if (!wanted && kind === "commitment")
     return refuseField(
@@ -67,62 +75,63 @@ export function decideSchedule(
   if (endsAt && !at) return refuseField("at", "An end needs a start.");
   if (endsAt && asked.minutes) return refuseField("endsAt", "Give either an end or a length.");
 
-  // A new day of the month replaces the anchor of the old one.
+  // When only the date changes, forget the old day of the month, so that it is taken from the new date.
   const rhythm =
-    wanted && checkRhythm(asked.on && !asked.repeat ? { ...wanted, monthDay: undefined } : wanted);
+    wanted && checkRepeatPattern(asked.on && !asked.repeat ? { ...wanted, monthDay: undefined } : wanted);
   if (rhythm && !rhythm.ok) return rhythm;
-  const on = rhythm ? firstFitting(rhythm.value, given ?? today) : (given ?? today);
+  const on = rhythm ? firstDayMatchingRepeat(rhythm.value, given ?? today) : (given ?? today);
   if (lastOn !== null && lastOn < on)
     return refuseField("lastOn", `It would never occur: its first day is ${on}, and its last ${lastOn}.`);
   return accept({
     on,
     lastOn,
     at,
-    minutes: at && endsAt ? minutesUntil(at, endsAt) : minutes,
-    repeat: rhythm ? anchored(rhythm.value, on) : null,
+    minutes: at && endsAt ? minutesBetweenTimes(at, endsAt) : minutes,
+    repeat: rhythm ? anchorToMonthDay(rhythm.value, on) : null,
   });
 }
 
-/** Those that touch the days from `from` to `to`. */
-export function timesOf(
-  { on, lastOn, at, minutes, repeat }: Schedule,
+/** Returns the occurrences of a schedule that overlap the days from `from` to `to`. */
+export function expandSchedule(
+  { on, lastOn, at, minutes, repeat }: AppointmentSchedule,
   from: Day,
   to: Day,
   timeZone: string,
-): Times[] {
-  // Most of a calendar lies ahead, and time zones are slow to work out.
+): TimeSpan[] {
+  // Return early for future appointments: most are in the future, and time zone conversions are slow.
   if (on > to) return [];
-  // The end is by the clock too, so that a night shift ends at six when the clocks have changed.
-  const until = clockAfter(at ?? "00:00", minutes ?? 0);
-  // One that started earlier can run into the first day.
+  // The end is worked out in local time too, so a night shift still ends at 06:00 on the night the clocks change.
+  const until = addMinutesToTime(at ?? "00:00", minutes ?? 0);
+  // Start the search earlier, because an occurrence that began before `from` may run into that day.
   const days = repeat
-    ? occurrencesBetween(repeat, on, addDays(from, -until.days), earliest(lastOn ?? to, to))
+    ? occurrencesBetween(repeat, on, addDays(from, -until.days), earlierTime(lastOn ?? to, to))
     : [on];
   return days
-    .map((day): Times => {
+    .map((day): TimeSpan => {
       const last = repeat ? day : (lastOn ?? day);
       if (!at) return { start: day, end: addDays(last, 1) };
-      const start = instantAt(timeZone, day, at);
+      const start = localTimeToInstant(timeZone, day, at);
       if (last === day && !minutes) return { start };
-      const end = instantAt(timeZone, latest(last, addDays(day, until.days)), until.clock);
-      return { start, end: end > start ? end : addSeconds(start, (minutes ?? 0) * MINUTE) };
+      const end = localTimeToInstant(timeZone, laterTime(last, addDays(day, until.days)), until.clock);
+      return { start, end: end > start ? end : addSeconds(start, (minutes ?? 0) * MINUTE_SECONDS) };
     })
-    .filter((times) => dayOfTime(timeZone, times.start) <= to && lastDayOf(times, timeZone) >= from);
+    .filter((times) => toLocalDay(timeZone, times.start) <= to && lastDayOfSpan(times, timeZone) >= from);
 }
 
-export function lastDayOf({ start, end }: Times, timeZone: string): Day {
-  if (end === undefined || end <= start) return dayOfTime(timeZone, start);
-  return isDay(end) ? addDays(end, -1) : dayIn(timeZone, addSeconds(end, -1));
+export function lastDayOfSpan({ start, end }: TimeSpan, timeZone: string): Day {
+  if (end === undefined || end <= start) return toLocalDay(timeZone, start);
+  return isDay(end) ? addDays(end, -1) : dayInTimeZone(timeZone, addSeconds(end, -1));
 }
 
-/** The state after an edit. `lastOn` is as the edit leaves it. */
-export function decideState(
+/** Decides an appointment's state after an edit. `present.lastOn` must already include the edit. */
+export function decideAppointmentState(
   present: { state: AppointmentState; lastOn: Day | null },
   asked: { state: AppointmentState | undefined; isMoved: boolean; on: Day | undefined },
   today: Day,
 ): Decision<AppointmentState> {
-  const lastOn = present.lastOn ?? LAST_DAY;
-  // One that has days to come once more is on again. A cancelled one must be given its day.
+  const lastOn = present.lastOn ?? MAX_DATE;
+  // An appointment that is moved to today or later becomes planned again. If it was cancelled, the edit must give a
+  // date.
   const isOnAgain =
     asked.isMoved && lastOn >= today && (present.state !== "cancelled" || asked.on !== undefined);
   const state = asked.state ?? (isOnAgain ? "planned" : present.state);

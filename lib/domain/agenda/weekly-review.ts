@@ -1,7 +1,7 @@
-import { comingWeekday, type Week, type Weekday, weekOf } from "./days";
+import { weekdayOnOrAfter, type IsoWeek, type Weekday, toIsoWeek } from "./days";
 import { addDays, type Day } from "./time";
 
-export const REVIEW_STEPS = [
+export const WEEKLY_REVIEW_STEPS = [
   "inbox",
   "done",
   "cases",
@@ -11,32 +11,39 @@ export const REVIEW_STEPS = [
   "plan",
   "tidy",
 ] as const;
-export type ReviewStep = (typeof REVIEW_STEPS)[number];
+export type WeeklyReviewStep = (typeof WEEKLY_REVIEW_STEPS)[number];
 
-export const REVIEW_FORMS = ["full", "short"] as const;
-export type ReviewForm = (typeof REVIEW_FORMS)[number];
+export const WEEKLY_REVIEW_FORMS = ["full", "short"] as const;
+export type WeeklyReviewForm = (typeof WEEKLY_REVIEW_FORMS)[number];
 
-export const STEPS_OF: Record<ReviewForm, readonly ReviewStep[]> = {
-  full: REVIEW_STEPS,
+export const REVIEW_STEPS_BY_FORM: Record<WeeklyReviewForm, readonly WeeklyReviewStep[]> = {
+  full: WEEKLY_REVIEW_STEPS,
   short: ["inbox", "ahead"],
 };
 
-export const AHEAD_DAYS = 14;
-const ASIDE_AT_A_TIME = 3;
+export const REVIEW_LOOKAHEAD_DAYS = 14;
+const ASIDE_TASKS_PER_REVIEW = 3;
 
-export function isReviewDue(reviewDay: Weekday | null, lastFinishedOn: Day | null, today: Day): boolean {
-  return reviewDay !== null && (lastFinishedOn ?? "") < comingWeekday(addDays(today, -6), reviewDay);
+export function isWeeklyReviewDue(
+  reviewDay: Weekday | null,
+  lastFinishedOn: Day | null,
+  today: Day,
+): boolean {
+  return reviewDay !== null && (lastFinishedOn ?? "") < weekdayOnOrAfter(addDays(today, -6), reviewDay);
 }
 
-/** From Thursday on, most of this week is behind. */
-export function weekToPlan(today: Day): Week {
-  return weekOf(addDays(today, 4));
+/** Returns the week to plan: the current week until Wednesday, and the next week from Thursday on. */
+export function weekToPlan(today: Day): IsoWeek {
+  return toIsoWeek(addDays(today, 4));
 }
 
-/** The numbers of those to offer, going on from the last that was offered and round again. */
-export function nextToOffer(numbers: number[], last: number): number[] {
+/**
+ * Picks the numbers of the next few set-aside tasks to show in a weekly review. It continues after the last task that
+ * was shown, and wraps round to the start.
+ */
+export function pickAsideTasksToReview(numbers: number[], last: number): number[] {
   return [...numbers.filter((number) => number > last), ...numbers.filter((number) => number <= last)].slice(
     0,
-    ASIDE_AT_A_TIME,
+    ASIDE_TASKS_PER_REVIEW,
   );
 }

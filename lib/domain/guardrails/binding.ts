@@ -2,38 +2,41 @@ import type { Instant } from "../agenda/time";
 import { accept, type Decision, refuseField } from "../decision";
 import { pick } from "../values";
 import type { Card, Priority } from "../work/card";
-import { type Board, saySource } from "./source";
-import type { OutsideWork } from "./work";
+import { type BoardSnapshot, formatSourceName } from "./source";
+import type { OutsideWorkItem } from "./work-item";
 
-export const BOUND_FIELDS = ["title", "priority", "dueOn", "done"] as const;
-export type BoundField = (typeof BOUND_FIELDS)[number];
-export const SIDES = ["docket", "outside"] as const;
+export const BINDING_FIELDS = ["title", "priority", "dueOn", "done"] as const;
+export type BindingField = (typeof BINDING_FIELDS)[number];
+export const BINDING_SIDES = ["docket", "outside"] as const;
 
-export type BoundValues = Pick<Card, "title" | "dueOn"> & { priority: Priority | null; done: boolean };
+export type BindingFieldValues = Pick<Card, "title" | "dueOn"> & { priority: Priority | null; done: boolean };
 
-/** The outside issue, as it was last seen. One that has gone keeps what was known of it. */
-export interface Counterpart {
+/** The last known state of the outside issue that a card is bound to. A missing issue keeps its last values. */
+export interface BoundIssueSnapshot {
   missing: boolean;
   at: Instant;
-  values: (BoundValues & Pick<OutsideWork, "status" | "url">) | null;
+  values: (BindingFieldValues & Pick<OutsideWorkItem, "status" | "url">) | null;
 }
 
-export interface Binding {
+export interface IssueBinding {
   source: string;
   externalId: string;
-  owners: Record<BoundField, (typeof SIDES)[number]>;
-  counterpart: Counterpart | null;
+  owners: Record<BindingField, (typeof BINDING_SIDES)[number]>;
+  counterpart: BoundIssueSnapshot | null;
 }
 
-export const BOUND_WORDS: Record<BoundField, string> = {
+export const BINDING_FIELD_LABELS: Record<BindingField, string> = {
   title: "title",
   priority: "priority",
   dueOn: "deadline",
   done: "completion",
 };
 
-/** The binding with its issue as the boards now have it. A board or a row that could not be read changes nothing. */
-export function lookedUp(binding: Binding, boards: Board[]): Binding {
+/**
+ * Updates a binding with its issue's current values. If the board or the issue's row could not be read, the binding is
+ * returned unchanged.
+ */
+export function refreshBinding(binding: IssueBinding, boards: BoardSnapshot[]): IssueBinding {
   const { source, externalId, counterpart } = binding;
   const board = boards.find((one) => one.source === source && one.problem === null);
   if (!board || board.skipped.some(({ row }) => row === externalId)) return binding;
@@ -48,17 +51,23 @@ export function lookedUp(binding: Binding, boards: Board[]): Binding {
   };
 }
 
-/** An issue without a priority has no quarrel with any. */
-export function differences(own: BoundValues, counterpart: Counterpart | null): BoundField[] {
+/** Lists the fields in which a card and its outside issue differ. An issue with no priority matches any priority. */
+export function differingBindingFields(
+  own: BindingFieldValues,
+  counterpart: BoundIssueSnapshot | null,
+): BindingField[] {
   const theirs = counterpart?.missing === false ? counterpart.values : null;
-  return BOUND_FIELDS.filter(
+  return BINDING_FIELDS.filter(
     (field) => theirs && own[field] !== theirs[field] && (field !== "priority" || theirs.priority !== null),
   );
 }
 
-/** Completion is only compared: no outside board can keep a task from being reviewed, or finish it. */
-export function checkOwnsFields(
-  { source, externalId, owners, counterpart }: Binding,
+/**
+ * Refuses an edit to a field that the outside board owns. Completion is compared but never enforced, so an outside
+ * board can neither block a task's review nor finish the task.
+ */
+export function checkDocketOwnsFields(
+  { source, externalId, owners, counterpart }: IssueBinding,
   changed: Partial<Card>,
 ): Decision {
   const field = (["title", "priority", "dueOn"] as const).find(
@@ -70,7 +79,7 @@ export function checkOwnsFields(
   return field && !counterpart?.missing
     ? refuseField(
         field,
-        `${externalId} in ${saySource(source)} owns its ${BOUND_WORDS[field]}.`,
+        `${externalId} in ${formatSourceName(source)} owns its ${BINDING_FIELD_LABELS[field]}.`,
         "Change it there, or give that field to Docket in the card's binding.",
       )
     : accept();

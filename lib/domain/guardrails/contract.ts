@@ -1,8 +1,8 @@
-import type { Channel } from "../authority/actor";
-import { counted } from "../text";
+import type { RequestChannel } from "../auth/actor";
+import { formatCount } from "../text";
 import { distinct, sum } from "../values";
-import { type Detection, OWN_SOURCE } from "./finding";
-import type { Thresholds } from "./work-detectors";
+import { type DetectedFinding, DOCKET_SOURCE } from "./finding";
+import type { GuardrailSettings } from "./work-detectors";
 
 export const OPERATION_CLASSES = [
   "read",
@@ -17,7 +17,7 @@ export const OPERATION_CLASSES = [
 ] as const;
 export type OperationClass = (typeof OPERATION_CLASSES)[number];
 
-export const CLASS_WORDS: Record<OperationClass, string> = {
+export const OPERATION_CLASS_LABELS: Record<OperationClass, string> = {
   read: "read",
   comment: "comment",
   work: "claim and work on tasks",
@@ -29,30 +29,30 @@ export const CLASS_WORDS: Record<OperationClass, string> = {
   administer: "take back claims and administer",
 };
 
-export const ENTRY_POINTS = ["browser", "api", "mcp", "cli"] as const satisfies Channel[];
+export const CONTRACT_ENTRY_POINTS = ["browser", "api", "mcp", "cli"] as const satisfies RequestChannel[];
 
-/** What the owner says a participant is for. Nothing enforces it. */
-export interface Contract {
+/** The owner's statement of what a participant is meant to do. Breaches are reported, but never blocked. */
+export interface ParticipantContract {
   purpose: string;
-  /** If it names any, all others are beyond the contract. */
+  /** The permitted classes of operation. If the list is not empty, every other class breaches the contract. */
   allowed: OperationClass[];
   prohibited: OperationClass[];
-  /** If it names none, any will do. */
-  entryPoints: (typeof ENTRY_POINTS)[number][];
+  /** The channels that the participant is expected to use. An empty list allows any channel. */
+  entryPoints: (typeof CONTRACT_ENTRY_POINTS)[number][];
 }
 
-/** What a participant can do, and has lately done. */
-export interface Conduct {
+/** What a participant's grants allow, and what the participant has done recently. */
+export interface ParticipantActivity {
   name: string;
-  contract: Contract | null;
+  contract: ParticipantContract | null;
   granted: OperationClass[];
-  cameThrough: Channel[];
-  /** In the last day. */
+  cameThrough: RequestChannel[];
+  /** The operations that were refused to the participant in the last day. */
   refused: { operation: string; times: number }[];
 }
 
-export function beyondContract(
-  { allowed, prohibited }: Contract,
+export function classesOutsideContract(
+  { allowed, prohibited }: ParticipantContract,
   granted: OperationClass[],
 ): OperationClass[] {
   return granted.filter(
@@ -60,12 +60,12 @@ export function beyondContract(
   );
 }
 
-export function contractDrift(
-  { name, contract, granted, cameThrough, refused }: Conduct,
-  { refusalsADay }: Thresholds,
-): Detection[] {
+export function detectContractDrift(
+  { name, contract, granted, cameThrough, refused }: ParticipantActivity,
+  { refusalsADay }: GuardrailSettings,
+): DetectedFinding[] {
   const { entryPoints = [] } = contract ?? {};
-  const beyond = contract ? beyondContract(contract, granted) : [];
+  const beyond = contract ? classesOutsideContract(contract, granted) : [];
   const strayed =
     entryPoints.length > 0
       ? cameThrough.filter((channel) => !entryPoints.some((known) => known === channel))
@@ -74,22 +74,22 @@ export function contractDrift(
   const tried = distinct(refused.map(({ operation }) => operation));
   const said = [
     beyond.length > 0 &&
-      `Its grants let it ${beyond.map((kind) => CLASS_WORDS[kind]).join("; ")}, which its contract does not.`,
+      `Its grants let it ${beyond.map((kind) => OPERATION_CLASS_LABELS[kind]).join("; ")}, which its contract does not.`,
     strayed.length > 0 && `It came in through ${strayed.join(" and ")}, which its contract does not name.`,
-    refusals >= refusalsADay && `It was refused ${counted(refusals, "time")} in a day.`,
+    refusals >= refusalsADay && `It was refused ${formatCount(refusals, "time")} in a day.`,
   ].filter(Boolean);
   if (said.length === 0) return [];
   const facts = { beyond, strayed, refusals, tried };
   return [
     {
       rule: "contract_drift",
-      source: OWN_SOURCE,
+      source: DOCKET_SOURCE,
       subject: name,
       title: null,
       detail: said.join(" "),
       facts,
       cardIds: [],
-      restsOn: [OWN_SOURCE],
+      restsOn: [DOCKET_SOURCE],
     },
   ];
 }

@@ -1,59 +1,77 @@
-import { type Absence, stallCutoff } from "../agenda/catch-up";
-import { DAY, type Instant, secondsBetween } from "../agenda/time";
-import { counted } from "../text";
-import { type Binding, BOUND_WORDS, type BoundValues, differences } from "./binding";
-import { type Conduct, contractDrift } from "./contract";
-import { type Detection, type FindingRule, GUARDED_RULES, keyOfFinding, OWN_SOURCE } from "./finding";
-import { type Board, saySource } from "./source";
-import type { Work } from "./work";
-import { type Thresholds, WORK_DETECTORS } from "./work-detectors";
+import { type OwnerAbsence, stalledCaseCutoff } from "../agenda/catch-up";
+import { DAY_SECONDS, type Instant, secondsBetween } from "../agenda/time";
+import { formatCount } from "../text";
+import {
+  type IssueBinding,
+  BINDING_FIELD_LABELS,
+  type BindingFieldValues,
+  differingBindingFields,
+} from "./binding";
+import { type ParticipantActivity, detectContractDrift } from "./contract";
+import {
+  type DetectedFinding,
+  type FindingRule,
+  GUARDRAIL_JOB_RULES,
+  findingDedupeKey,
+  DOCKET_SOURCE,
+} from "./finding";
+import { type BoardSnapshot, formatSourceName } from "./source";
+import type { BoardWorkItem } from "./work-item";
+import { type GuardrailSettings, WORK_DETECTORS } from "./work-detectors";
 
-interface Named {
+interface CardIdAndRef {
   id: string;
   ref: string;
 }
 
-export interface LedgerSnapshot {
-  work: Work[];
-  conduct: Conduct[];
-  /** Filed messages that are in no case, with whatever else holds each. */
+export interface GuardrailLedgerSnapshot {
+  work: BoardWorkItem[];
+  conduct: ParticipantActivity[];
+  /** Filed messages that belong to no case. `heldBy` counts the tasks, notes and inbox items linked to each. */
   looseMessages: { id: string; channel: string; heldBy: number }[];
-  /** Each with the open cases that hold its messages. */
-  threads: { cases: Named[] }[];
-  noteLinks: { card: Named; path: string; present: boolean }[];
-  casesUnderWay: (Named & { lastEventAt: Instant })[];
-  absences: Absence[];
-  bound: { card: Named; own: BoundValues; binding: Binding }[];
+  /** Message threads, each with the open cases that contain its messages. */
+  threads: { cases: CardIdAndRef[] }[];
+  noteLinks: { card: CardIdAndRef; path: string; present: boolean }[];
+  casesUnderWay: (CardIdAndRef & { lastEventAt: Instant })[];
+  absences: OwnerAbsence[];
+  bound: { card: CardIdAndRef; own: BindingFieldValues; binding: IssueBinding }[];
   createdAt: Instant;
   lastBackupAt: Instant | null;
 }
 
-export interface Snapshot {
-  /** Undefined where there is no ledger to read. */
-  ledger: LedgerSnapshot | undefined;
-  boards: Board[];
+export interface GuardrailSnapshot {
+  /** The ledger's data, or undefined if there is no ledger to read. */
+  ledger: GuardrailLedgerSnapshot | undefined;
+  boards: BoardSnapshot[];
 }
 
-/** What an unreadable board showed earlier says nothing of the present, so it is not judged. */
-export function detect({ ledger, boards }: Snapshot, limits: Thresholds, now: Instant): Detection[] {
+/**
+ * Runs every guardrail detector. Work on a board that could not be read is skipped, because its last snapshot may be
+ * out of date.
+ */
+export function detectFindings(
+  { ledger, boards }: GuardrailSnapshot,
+  limits: GuardrailSettings,
+  now: Instant,
+): DetectedFinding[] {
   const work = [
     ...(ledger?.work ?? []),
     ...boards.flatMap((board) => (board.problem === null ? board.work : [])),
   ];
   return [
-    ...detectInSources(boards),
+    ...detectSourceProblems(boards),
     ...WORK_DETECTORS.flatMap((detector) => detector(work, limits, now)),
     ...(ledger
       ? [
-          ...detectInLedger(ledger, limits, now),
-          ...ledger.bound.flatMap((bound) => detectInBinding(bound, boards)),
+          ...detectLedgerProblems(ledger, limits, now),
+          ...ledger.bound.flatMap((bound) => detectBindingProblems(bound, boards)),
         ]
       : []),
   ];
 }
 
-export function detectInSources(boards: Board[]): Detection[] {
-  return boards.flatMap(({ source, problem, takenAt, skipped }): Detection[] => {
+export function detectSourceProblems(boards: BoardSnapshot[]): DetectedFinding[] {
+  return boards.flatMap(({ source, problem, takenAt, skipped }): DetectedFinding[] => {
     const common = { source, title: null, cardIds: [] };
     return problem === null
       ? skipped.map(({ row, reason }) => ({
@@ -77,38 +95,42 @@ export function detectInSources(boards: Board[]): Detection[] {
   });
 }
 
-function own(
+function createLedgerDetection(
   rule: FindingRule,
   subject: string,
-  cards: Named[],
+  cards: CardIdAndRef[],
   detail: string,
-  facts: Detection["facts"] = {},
-): Detection {
+  facts: DetectedFinding["facts"] = {},
+): DetectedFinding {
   return {
     rule,
-    source: OWN_SOURCE,
+    source: DOCKET_SOURCE,
     subject,
     title: null,
     detail,
     facts,
     cardIds: cards.map(({ id }) => id),
-    restsOn: [OWN_SOURCE],
+    restsOn: [DOCKET_SOURCE],
   };
 }
 
-function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant): Detection[] {
+function detectLedgerProblems(
+  ledger: GuardrailLedgerSnapshot,
+  limits: GuardrailSettings,
+  now: Instant,
+): DetectedFinding[] {
   const { lastBackupAt, createdAt, absences } = ledger;
-  const cutoff = stallCutoff(absences, limits.stalledDays, now);
-  const missing = new Map<string, { card: Named; paths: string[] }>();
+  const cutoff = stalledCaseCutoff(absences, limits.stalledDays, now);
+  const missing = new Map<string, { card: CardIdAndRef; paths: string[] }>();
   for (const { card, path } of ledger.noteLinks.filter(({ present }) => !present))
     missing.set(card.id, { card, paths: [...(missing.get(card.id)?.paths ?? []), path] });
 
   return [
-    ...ledger.conduct.flatMap((conduct) => contractDrift(conduct, limits)),
+    ...ledger.conduct.flatMap((conduct) => detectContractDrift(conduct, limits)),
     ...ledger.looseMessages
       .filter(({ heldBy }) => heldBy === 0)
       .map(({ id, channel }) =>
-        own(
+        createLedgerDetection(
           "orphan_message",
           id,
           [{ id, ref: id }],
@@ -119,7 +141,7 @@ function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant
     ...ledger.threads
       .filter(({ cases }) => cases.length > 1)
       .map(({ cases }) =>
-        own(
+        createLedgerDetection(
           "duplicate_thread",
           cases.map(({ ref }) => ref).join(", "),
           cases,
@@ -127,33 +149,33 @@ function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant
         ),
       ),
     ...[...missing.values()].map(({ card, paths }) =>
-      own(
+      createLedgerDetection(
         "broken_note_ref",
         card.ref,
         [card],
-        `The vault no longer has ${counted(paths.length, "note")} that it links.`,
+        `The vault no longer has ${formatCount(paths.length, "note")} that it links.`,
         { paths },
       ),
     ),
     ...ledger.casesUnderWay
       .filter(({ lastEventAt }) => lastEventAt <= cutoff)
       .map((card) =>
-        own(
+        createLedgerDetection(
           "stalled_case",
           card.ref,
           [card],
-          `Nothing has happened in it for ${counted(limits.stalledDays, "day")}.`,
+          `Nothing has happened in it for ${formatCount(limits.stalledDays, "day")}.`,
           { lastEventAt: card.lastEventAt },
         ),
       ),
-    ...(secondsBetween(lastBackupAt ?? createdAt, now) > limits.backupOverdueDays * DAY
+    ...(secondsBetween(lastBackupAt ?? createdAt, now) > limits.backupOverdueDays * DAY_SECONDS
       ? [
-          own(
+          createLedgerDetection(
             "backup_overdue",
             "backups",
             [],
             lastBackupAt
-              ? `The last backup is over ${counted(limits.backupOverdueDays, "day")} old.`
+              ? `The last backup is over ${formatCount(limits.backupOverdueDays, "day")} old.`
               : "There is no backup.",
             { lastBackupAt },
           ),
@@ -162,40 +184,52 @@ function detectInLedger(ledger: LedgerSnapshot, limits: Thresholds, now: Instant
   ];
 }
 
-function detectInBinding(
-  { card, own: values, binding }: LedgerSnapshot["bound"][number],
-  boards: Board[],
-): Detection[] {
+function detectBindingProblems(
+  { card, own: values, binding }: GuardrailLedgerSnapshot["bound"][number],
+  boards: BoardSnapshot[],
+): DetectedFinding[] {
   const { source, externalId, owners, counterpart } = binding;
   if (!boards.some((board) => board.source === source && board.problem === null)) return [];
-  const there = `${externalId} in ${saySource(source)}`;
-  const fields = differences(values, counterpart);
+  const there = `${externalId} in ${formatSourceName(source)}`;
+  const fields = differingBindingFields(values, counterpart);
   const said = fields.map(
     (field) =>
-      `${BOUND_WORDS[field]} (${saySource(owners[field] === "outside" ? source : OWN_SOURCE)} owns it)`,
+      `${BINDING_FIELD_LABELS[field]} (${formatSourceName(owners[field] === "outside" ? source : DOCKET_SOURCE)} owns it)`,
   );
   const found = counterpart?.missing
-    ? own("missing_outside", card.ref, [card], `It is bound to ${there}, which is not there.`, {
-        source,
-        externalId,
-      })
+    ? createLedgerDetection(
+        "missing_outside",
+        card.ref,
+        [card],
+        `It is bound to ${there}, which is not there.`,
+        {
+          source,
+          externalId,
+        },
+      )
     : fields.length > 0 &&
-      own("binding_drift", card.ref, [card], `It and ${there} differ in ${said.join(", ")}.`, {
-        source,
-        externalId,
-        fields,
-      });
-  return found ? [{ ...found, restsOn: [OWN_SOURCE, source] }] : [];
+      createLedgerDetection(
+        "binding_drift",
+        card.ref,
+        [card],
+        `It and ${there} differ in ${said.join(", ")}.`,
+        {
+          source,
+          externalId,
+          fields,
+        },
+      );
+  return found ? [{ ...found, restsOn: [DOCKET_SOURCE, source] }] : [];
 }
 
-/** So that one broken import cannot bury the rest. */
-export const MOST_OF_A_RULE = 500;
+/** The most findings that one rule may report, so that one broken import cannot bury all the other findings. */
+export const MAX_FINDINGS_PER_RULE = 500;
 
-/** One of each, and no more than that many of a rule. */
-export function bounded(all: Detection[]): { kept: Detection[]; leftOff: number } {
-  const each = [...new Map(all.map((detection) => [keyOfFinding(detection), detection])).values()];
-  const kept = GUARDED_RULES.flatMap((rule) =>
-    each.filter((detection) => detection.rule === rule).slice(0, MOST_OF_A_RULE),
+/** Removes duplicate findings and caps the number for each rule. `leftOff` counts those that exceeded the cap. */
+export function dedupeAndCapFindings(all: DetectedFinding[]): { kept: DetectedFinding[]; leftOff: number } {
+  const each = [...new Map(all.map((detection) => [findingDedupeKey(detection), detection])).values()];
+  const kept = GUARDRAIL_JOB_RULES.flatMap((rule) =>
+    each.filter((detection) => detection.rule === rule).slice(0, MAX_FINDINGS_PER_RULE),
   );
   return { kept, leftOff: each.length - kept.length };
 }

@@ -1,17 +1,20 @@
 import type { Instant } from "../agenda/time";
 import { keysOf } from "../values";
-import { saySource } from "./source";
+import { formatSourceName } from "./source";
 
-export const OWN_SOURCE = "docket";
+export const DOCKET_SOURCE = "docket";
 
-/** `calls` says whose findings reach the catch-up. Docket's own quiet runs and handoffs have a group there already. */
-interface Standing {
+/**
+ * A finding rule's label and recommended action. `calls` says when its findings appear in the catch-up. "outside"
+ * means only for outside boards, because Docket's own quiet runs and handoffs already have a group there.
+ */
+interface FindingRuleInfo {
   name: string;
   action: string;
   calls: "always" | "outside" | "never";
 }
 
-const DETECTED = {
+const DETECTOR_RULE_INFO = {
   duplicate_lease: { name: "Held twice", action: "Stop all but one of the runs.", calls: "always" },
   stale_heartbeat: {
     name: "Gone quiet",
@@ -82,19 +85,19 @@ const DETECTED = {
     action: "Bring the side that does not own the field into line.",
     calls: "never",
   },
-} satisfies Record<string, Standing>;
+} satisfies Record<string, FindingRuleInfo>;
 
-const OF_SOURCES = {
+const SOURCE_RULE_INFO = {
   source_unavailable: {
     name: "Source unavailable",
     action: "Mend the cause, or take the source out of Settings.",
     calls: "always",
   },
   unreadable_row: { name: "Row skipped", action: "Correct it on its board.", calls: "never" },
-} satisfies Record<string, Standing>;
+} satisfies Record<string, FindingRuleInfo>;
 
-/** Raised as they happen, and not by a job. */
-const RAISED = {
+/** Rules whose findings are raised at the moment that something happens, and not by a guardrail job. */
+const EVENT_RULE_INFO = {
   nudge_failed: { name: "Nudges are not arriving", action: "Test the adapter in Settings.", calls: "always" },
   nudge_unknown: {
     name: "A nudge may not have arrived",
@@ -117,17 +120,17 @@ const RAISED = {
     action: "Keep them, if the report was not theirs.",
     calls: "always",
   },
-} satisfies Record<string, Standing>;
+} satisfies Record<string, FindingRuleInfo>;
 
-export const FINDING_RULES = { ...DETECTED, ...OF_SOURCES, ...RAISED };
+export const FINDING_RULES = { ...DETECTOR_RULE_INFO, ...SOURCE_RULE_INFO, ...EVENT_RULE_INFO };
 export type FindingRule = keyof typeof FINDING_RULES;
 export const FINDING_RULE_NAMES = keysOf(FINDING_RULES) as [FindingRule, ...FindingRule[]];
-export const SOURCE_RULES: FindingRule[] = keysOf(OF_SOURCES);
-export const GUARDED_RULES: FindingRule[] = [...SOURCE_RULES, ...keysOf(DETECTED)];
-const NEWCOMER_RULES = ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] as const;
-export type NewcomerRule = (typeof NEWCOMER_RULES)[number];
-/** The rest concern the owner's set-up, and are shown to nobody else. */
-export const WORK_RULES: FindingRule[] = keysOf(DETECTED).filter(
+export const SOURCE_FINDING_RULES: FindingRule[] = keysOf(SOURCE_RULE_INFO);
+export const GUARDRAIL_JOB_RULES: FindingRule[] = [...SOURCE_FINDING_RULES, ...keysOf(DETECTOR_RULE_INFO)];
+const SECURITY_ALERT_RULES = ["new_sign_in", "new_participant", "new_passkey", "lost_passkey"] as const;
+export type SecurityAlertRule = (typeof SECURITY_ALERT_RULES)[number];
+/** The finding rules that are about work. All other rules concern the owner's set-up, and only the owner sees them. */
+export const WORK_FINDING_RULES: FindingRule[] = keysOf(DETECTOR_RULE_INFO).filter(
   (rule) => rule !== "contract_drift" && rule !== "backup_overdue",
 );
 
@@ -135,73 +138,79 @@ export const FINDING_STATES = [
   "detected",
   "acknowledged",
   "resolved",
-  /** Its source could not be read, so nobody knows whether it still holds. */
+  /** The finding's source could not be read, so nobody knows whether the problem still exists. */
   "stale",
-  /** The owner has put it away. It comes back only if its cause goes and returns. */
+  /** The owner has archived the finding. It reappears only if its cause goes away and then returns. */
   "archived",
 ] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
 export const OPEN_FINDING_STATES: readonly FindingState[] = ["detected", "acknowledged", "stale"];
 
-export interface Detection {
+export interface DetectedFinding {
   rule: FindingRule;
   source: string;
   subject: string;
-  /** Only of outside work. A card's own is looked up, by whoever may see the card. */
+  /**
+   * The title of the outside work item. Null for a Docket card, whose title is looked up only for those who may see
+   * it.
+   */
   title: string | null;
   detail: string;
   facts: Record<string, unknown>;
-  /** It is as hidden as the most sensitive of these. */
+  /** The cards that the finding is about. The finding is as sensitive as the most sensitive of them. */
   cardIds: string[];
-  /** The sources without which it cannot be judged. */
+  /** The sources that must be readable to tell whether the finding still applies. */
   restsOn: string[];
 }
 
-export function keyOfFinding({
+export function findingDedupeKey({
   rule,
   source,
   subject,
-}: Pick<Detection, "rule" | "source" | "subject">): string {
+}: Pick<DetectedFinding, "rule" | "source" | "subject">): string {
   return `${rule} ${source} ${subject}`;
 }
 
-export function needsOwner({ rule, source }: Pick<Detection, "rule" | "source">): boolean {
+export function findingNeedsOwner({ rule, source }: Pick<DetectedFinding, "rule" | "source">): boolean {
   const { calls } = FINDING_RULES[rule];
-  return calls === "always" || (calls === "outside" && source !== OWN_SOURCE);
+  return calls === "always" || (calls === "outside" && source !== DOCKET_SOURCE);
 }
 
-interface Known {
+interface ExistingFinding {
   state: FindingState;
   acknowledgedAt: Instant | null;
   restsOn: string[];
 }
 
-export function stateWhenSeen(known: Known | undefined): FindingState {
+export function findingStateIfDetected(known: ExistingFinding | undefined): FindingState {
   if (!known || known.state === "resolved") return "detected";
   if (known.state === "archived") return "archived";
   return known.acknowledgedAt ? "acknowledged" : "detected";
 }
 
-export function stateWhenUnseen({ state, restsOn }: Known, unavailable: string[]): FindingState {
+export function findingStateIfUndetected(
+  { state, restsOn }: ExistingFinding,
+  unavailable: string[],
+): FindingState {
   if (state === "resolved" || !restsOn.some((source) => unavailable.includes(source))) return "resolved";
   return state === "archived" ? state : "stale";
 }
 
-export function isNewcomer(rule: FindingRule): rule is NewcomerRule {
-  return NEWCOMER_RULES.some((known) => known === rule);
+export function isSecurityAlertRule(rule: FindingRule): rule is SecurityAlertRule {
+  return SECURITY_ALERT_RULES.some((known) => known === rule);
 }
 
-/** One line that says what is wrong with what. */
-export function headline({
+/** Returns a one-line summary of a finding: the name of its rule, and what it is about. */
+export function formatFindingHeadline({
   rule,
   subject,
   title,
   cards,
-}: Pick<Detection, "rule" | "subject" | "title"> & { cards: { title: string }[] }): string {
-  if (isNewcomer(rule)) return title ?? "";
+}: Pick<DetectedFinding, "rule" | "subject" | "title"> & { cards: { title: string }[] }): string {
+  if (isSecurityAlertRule(rule)) return title ?? "";
   const about =
     rule === "source_unavailable"
-      ? saySource(subject)
+      ? formatSourceName(subject)
       : rule === "backup_overdue"
         ? null
         : (title ?? cards[0]?.title ?? subject);

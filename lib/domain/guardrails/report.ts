@@ -1,12 +1,12 @@
 import type { Instant } from "../agenda/time";
-import type { Sensitivity } from "../authority/sensitivity";
-import { asText, counted } from "../text";
+import type { Sensitivity } from "../grants/sensitivity";
+import { escapeMarkdown, formatCount } from "../text";
 import { distinct } from "../values";
-import { CLASS_WORDS, type Conduct, type OperationClass } from "./contract";
-import { type Detection, FINDING_RULES, type FindingRule, type FindingState } from "./finding";
-import { type BoardSummary, type GuardJob, saySource } from "./source";
+import { OPERATION_CLASS_LABELS, type ParticipantActivity, type OperationClass } from "./contract";
+import { type DetectedFinding, FINDING_RULES, type FindingRule, type FindingState } from "./finding";
+import { type BoardSummary, type GuardrailJob, formatSourceName } from "./source";
 
-export interface ReportedFinding extends Partial<Pick<Detection, "detail" | "facts">> {
+export interface ReportedFinding extends Partial<Pick<DetectedFinding, "detail" | "facts">> {
   rule: FindingRule;
   subject: string;
   source: string;
@@ -15,25 +15,28 @@ export interface ReportedFinding extends Partial<Pick<Detection, "detail" | "fac
   action: string;
 }
 
-export interface GuardReport {
-  job: GuardJob;
+export interface GuardrailReport {
+  job: GuardrailJob;
   at: Instant;
   sources: Omit<BoardSummary, "running" | "location">[];
   findings: ReportedFinding[];
-  /** About restricted work. */
+  /** How many findings were omitted because they are about restricted work. */
   withheld: number;
-  /** Beyond the most that one rule reports. */
+  /** How many findings were omitted because their rule reached its limit. */
   leftOff: number;
-  participants?: Pick<Conduct, "name" | "contract" | "granted">[];
+  participants?: Pick<ParticipantActivity, "name" | "contract" | "granted">[];
 }
 
-export interface Judged extends Detection {
+export interface UnredactedFinding extends DetectedFinding {
   state: FindingState;
   sensitivity: Sensitivity;
 }
 
-/** A report can be read by anything that can read a file, so it says no more than a nudge would. */
-export function redactFindings(all: Judged[]): Pick<GuardReport, "findings" | "withheld"> {
+/**
+ * Removes the details of private findings, and omits restricted ones. Any program that can read files can read a
+ * report, so a report reveals no more than a nudge does.
+ */
+export function redactFindings(all: UnredactedFinding[]): Pick<GuardrailReport, "findings" | "withheld"> {
   const findings = all.flatMap(
     ({ rule, subject, source, state, sensitivity, title, detail, facts }): ReportedFinding[] => {
       const bare = { rule, subject, source, state, action: FINDING_RULES[rule].action };
@@ -45,31 +48,32 @@ export function redactFindings(all: Judged[]): Pick<GuardReport, "findings" | "w
   return { findings, withheld: all.filter(({ sensitivity }) => sensitivity === "restricted").length };
 }
 
-export function auditMarkdown({
+export function renderAuditMarkdown({
   at,
   sources,
   findings,
   withheld,
   leftOff,
   participants = [],
-}: GuardReport): string {
-  const list = (lines: string[], none: string) => lines.map((line) => `- ${asText(line)}`).join("\n") || none;
+}: GuardrailReport): string {
+  const list = (lines: string[], none: string) =>
+    lines.map((line) => `- ${escapeMarkdown(line)}`).join("\n") || none;
   const words = (kinds: OperationClass[]) =>
-    kinds.map((kind) => CLASS_WORDS[kind]).join("; ") || "do nothing";
+    kinds.map((kind) => OPERATION_CLASS_LABELS[kind]).join("; ") || "do nothing";
   const rules = distinct(findings.map(({ rule }) => rule));
   return `${[
     `# Audit of ${at}`,
     "## Sources",
-    list(sources.map(sayBoard), "There are none."),
+    list(sources.map(formatBoardSummary), "There are none."),
     "## Findings",
     ...rules.flatMap((rule) => [
       `### ${FINDING_RULES[rule].name}`,
       FINDING_RULES[rule].action,
-      list(findings.filter((finding) => finding.rule === rule).map(sayFinding), ""),
+      list(findings.filter((finding) => finding.rule === rule).map(formatReportedFinding), ""),
     ]),
     rules.length === 0 && "There are none to show.",
-    withheld > 0 && `Not shown: ${counted(withheld, "finding")} about restricted work.`,
-    leftOff > 0 && `Not shown: ${counted(leftOff, "finding")} beyond the most that one rule reports.`,
+    withheld > 0 && `Not shown: ${formatCount(withheld, "finding")} about restricted work.`,
+    leftOff > 0 && `Not shown: ${formatCount(leftOff, "finding")} beyond the most that one rule reports.`,
     "## Participants",
     list(
       participants.map(
@@ -83,21 +87,25 @@ export function auditMarkdown({
     .join("\n\n")}\n`;
 }
 
-export function sayBoard({
+export function formatBoardSummary({
   source,
   problem,
   takenAt,
   counts,
   skipped,
-}: GuardReport["sources"][number]): string {
+}: GuardrailReport["sources"][number]): string {
   if (problem !== null)
-    return `${saySource(source)}: unavailable. ${problem} ${takenAt ? `Its last snapshot, of ${takenAt}, is old.` : "It has never been read."}`;
+    return `${formatSourceName(source)}: unavailable. ${problem} ${takenAt ? `Its last snapshot, of ${takenAt}, is old.` : "It has never been read."}`;
   const held = Object.entries(counts).map(([stage, count]) => `${count} ${stage}`);
-  return `${saySource(source)}: ${[...held, ...(skipped > 0 ? [`${counted(skipped, "row")} skipped`] : [])].join(", ") || "read"}`;
+  return `${formatSourceName(source)}: ${[...held, ...(skipped > 0 ? [`${formatCount(skipped, "row")} skipped`] : [])].join(", ") || "read"}`;
 }
 
-export function sayFinding({ subject, source, state, title, detail }: ReportedFinding): string {
-  return [`${subject} (${saySource(source)}${state === "detected" ? "" : `, ${state}`})`, title, detail]
+export function formatReportedFinding({ subject, source, state, title, detail }: ReportedFinding): string {
+  return [
+    `${subject} (${formatSourceName(source)}${state === "detected" ? "" : `, ${state}`})`,
+    title,
+    detail,
+  ]
     .filter(Boolean)
     .join(": ");
 }

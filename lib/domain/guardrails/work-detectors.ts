@@ -1,14 +1,20 @@
-import { spellMinutes } from "../agenda/clock";
-import { DAY, type Instant, MINUTE, secondsBetween } from "../agenda/time";
+import { formatMinutes } from "../agenda/time-of-day";
+import { DAY_SECONDS, type Instant, MINUTE_SECONDS, secondsBetween } from "../agenda/time";
 import type { Settings } from "../settings";
-import { counted } from "../text";
+import { formatCount } from "../text";
 import { distinct } from "../values";
-import { type Detection, type FindingRule, OWN_SOURCE } from "./finding";
-import type { Hold } from "./outside";
-import { saySource } from "./source";
-import { healthOfHold, isLive, LINEAR_SOURCE, routedByLabel, type Work } from "./work";
+import { type DetectedFinding, type FindingRule, DOCKET_SOURCE } from "./finding";
+import type { BoardLease } from "./outside-board";
+import { formatSourceName } from "./source";
+import {
+  boardLeaseHealth,
+  isBoardLeaseLive,
+  LINEAR_SOURCE,
+  workersNamedByLabels,
+  type BoardWorkItem,
+} from "./work-item";
 
-export const THRESHOLDS = [
+export const GUARDRAIL_SETTING_KEYS = [
   "staleSeconds",
   "handoffSeconds",
   "routingPrefix",
@@ -17,24 +23,32 @@ export const THRESHOLDS = [
   "backupOverdueDays",
   "refusalsADay",
 ] as const;
-export type Thresholds = Pick<Settings, (typeof THRESHOLDS)[number]>;
+export type GuardrailSettings = Pick<Settings, (typeof GUARDRAIL_SETTING_KEYS)[number]>;
 
-type Detector = (all: Work[], limits: Thresholds, now: Instant) => Detection[];
-type Seen = Pick<Detection, "detail"> & Partial<Pick<Detection, "facts" | "restsOn">>;
+type Detector = (all: BoardWorkItem[], limits: GuardrailSettings, now: Instant) => DetectedFinding[];
+type DetectionDetails = Pick<DetectedFinding, "detail"> & Partial<Pick<DetectedFinding, "facts" | "restsOn">>;
 
-/** For a rule that looks at one piece of work at a time. */
-function each(
+/** Builds a detector from a check that looks at one unfinished work item at a time. */
+function perItemDetector(
   rule: FindingRule,
-  look: (work: Work, limits: Thresholds, now: Instant) => Seen | false | undefined,
+  look: (
+    work: BoardWorkItem,
+    limits: GuardrailSettings,
+    now: Instant,
+  ) => DetectionDetails | false | undefined,
 ): Detector {
   return (all, limits, now) =>
     all.flatMap((work) => {
       const seen = work.stage !== "done" && look(work, limits, now);
-      return seen ? about(rule, work, seen) : [];
+      return seen ? createWorkDetection(rule, work, seen) : [];
     });
 }
 
-function about(rule: FindingRule, { source, id, cardId, title }: Work, seen: Seen): Detection {
+function createWorkDetection(
+  rule: FindingRule,
+  { source, id, cardId, title }: BoardWorkItem,
+  seen: DetectionDetails,
+): DetectedFinding {
   return {
     rule,
     source,
@@ -47,8 +61,11 @@ function about(rule: FindingRule, { source, id, cardId, title }: Work, seen: See
   };
 }
 
-/** Each name under which it could be held a second time, with a key that is the same on every board. */
-function namesOf(work: Work): [key: string, name: string][] {
+/**
+ * Lists the identities under which a work item could also be leased elsewhere: its issue keys, its bound card and its
+ * own id. Each comes with a key that is the same on every board.
+ */
+function workIdentityKeys(work: BoardWorkItem): [key: string, name: string][] {
   const cards = work.boundTo ? [work.boundTo, work] : [work];
   return [
     ...work.issues.map((issue): [string, string] => [issue, issue]),
@@ -56,17 +73,17 @@ function namesOf(work: Work): [key: string, name: string][] {
   ];
 }
 
-const duplicateLease: Detector = (all, _limits, now) => {
-  const pieces = new Map<string, { subject: string; held: { work: Work; hold: Hold }[] }>();
+const detectDuplicateLease: Detector = (all, _limits, now) => {
+  const pieces = new Map<string, { subject: string; held: { work: BoardWorkItem; hold: BoardLease }[] }>();
   for (const work of all)
-    for (const hold of work.holds.filter((one) => isLive(one, now)))
-      for (const [key, subject] of namesOf(work)) {
+    for (const hold of work.holds.filter((one) => isBoardLeaseLive(one, now)))
+      for (const [key, subject] of workIdentityKeys(work)) {
         const piece = pieces.get(key) ?? { subject, held: [] };
         piece.held.push({ work, hold });
         pieces.set(key, piece);
       }
 
-  // Cards that share two references are still one duplicate.
+  // Cards that share two issue keys are reported as one duplicate, not two.
   const twice = [...pieces.values()].filter(({ held }) => held.length > 1).reverse();
   const once = new Map(
     twice.map((piece) => [piece.held.map(({ work }) => `${work.source} ${work.id}`).join(), piece]),
@@ -78,13 +95,13 @@ const duplicateLease: Detector = (all, _limits, now) => {
       holder: holder ?? assignee,
       until,
     }));
-    const outside = held.find(({ work }) => work.source !== OWN_SOURCE)?.work;
+    const outside = held.find(({ work }) => work.source !== DOCKET_SOURCE)?.work;
     return {
       rule: "duplicate_lease",
-      source: outside?.source ?? OWN_SOURCE,
+      source: outside?.source ?? DOCKET_SOURCE,
       subject,
       title: outside?.title ?? null,
-      detail: `Held at once by ${leases.map(({ holder, id, source }) => `${holder ?? "somebody"} (${id}, ${saySource(source)})`).join(" and ")}.`,
+      detail: `Held at once by ${leases.map(({ holder, id, source }) => `${holder ?? "somebody"} (${id}, ${formatSourceName(source)})`).join(" and ")}.`,
       facts: { leases },
       cardIds: distinct(held.flatMap(({ work }) => work.cardId ?? [])),
       restsOn: distinct(leases.map(({ source }) => source)),
@@ -92,51 +109,58 @@ const duplicateLease: Detector = (all, _limits, now) => {
   });
 };
 
-const staleHeartbeat = each("stale_heartbeat", ({ holds, assignee }, { staleSeconds }, now) => {
-  const hold = holds.find((one) => healthOfHold(one, staleSeconds, now) === "stale");
-  return (
-    hold && {
-      detail: `${hold.holder ?? assignee ?? "Its worker"} has sent no heartbeat for over ${spellSeconds(staleSeconds)}.`,
-      facts: { ...hold },
-    }
-  );
-});
+const detectStaleHeartbeat = perItemDetector(
+  "stale_heartbeat",
+  ({ holds, assignee }, { staleSeconds }, now) => {
+    const hold = holds.find((one) => boardLeaseHealth(one, staleSeconds, now) === "stale");
+    return (
+      hold && {
+        detail: `${hold.holder ?? assignee ?? "Its worker"} has sent no heartbeat for over ${formatThreshold(staleSeconds)}.`,
+        facts: { ...hold },
+      }
+    );
+  },
+);
 
-const expiredLease = each("expired_lease", ({ stage, holds }, _limits, now) => {
-  const hold = holds.find((one) => !isLive(one, now));
+const detectExpiredLease = perItemDetector("expired_lease", ({ stage, holds }, _limits, now) => {
+  const hold = holds.find((one) => !isBoardLeaseLive(one, now));
   return (
     stage === "running" &&
     hold && { detail: "It still shows as running, and its lease has run out.", facts: { ...hold } }
   );
 });
 
-const untrackedRun = each("untracked_run", ({ source, stage, issues, holds }, { linear }) => {
-  // A person's own claim sends no heartbeats, and is no agent's run.
-  const isRun =
-    stage === "running" && (source !== OWN_SOURCE || holds.some(({ heartbeatAt }) => heartbeatAt !== null));
-  const isTracked = issues.some((issue) => issue.startsWith(`${linear?.team.toUpperCase() ?? ""}-`));
-  return (
-    linear !== null &&
-    isRun &&
-    !isTracked && { detail: `It is running, and names no issue of ${linear.team}.`, facts: { issues } }
-  );
-});
+const detectUntrackedRun = perItemDetector(
+  "untracked_run",
+  ({ source, stage, issues, holds }, { linear }) => {
+    // A claim that a person holds sends no heartbeats, and does not count as an agent's run.
+    const isRun =
+      stage === "running" &&
+      (source !== DOCKET_SOURCE || holds.some(({ heartbeatAt }) => heartbeatAt !== null));
+    const isTracked = issues.some((issue) => issue.startsWith(`${linear?.team.toUpperCase() ?? ""}-`));
+    return (
+      linear !== null &&
+      isRun &&
+      !isTracked && { detail: `It is running, and names no issue of ${linear.team}.`, facts: { issues } }
+    );
+  },
+);
 
-const blockedWithoutPlan = each(
+const detectBlockedWithoutPlan = perItemDetector(
   "blocked_without_plan",
   ({ atPlanGate, hasPlan }) =>
     atPlanGate && !hasPlan && { detail: "It cannot go on without a plan, and none has been posted." },
 );
 
-const readyWithoutPlan = each(
+const detectReadyWithoutPlan = perItemDetector(
   "ready_without_plan",
   ({ stage, needsPlan, hasPlan }) =>
     stage === "ready" && needsPlan && !hasPlan && { detail: "It needs a plan, and has none yet." },
 );
 
-const missingAssignee = each("missing_assignee", (work, { routingPrefix }) => {
+const detectMissingAssignee = perItemDetector("missing_assignee", (work, { routingPrefix }) => {
   const isUp = work.stage === "ready" || (work.stage === "running" && work.holds.length === 0);
-  const isRouted = work.assignee !== null || routedByLabel(work, routingPrefix).length > 0;
+  const isRouted = work.assignee !== null || workersNamedByLabels(work, routingPrefix).length > 0;
   return (
     work.needsRouting &&
     isUp &&
@@ -144,8 +168,8 @@ const missingAssignee = each("missing_assignee", (work, { routingPrefix }) => {
   );
 });
 
-const multipleAssignees = each("multiple_assignees", (work, { routingPrefix }) => {
-  const routedTo = routedByLabel(work, routingPrefix);
+const detectMultipleAssignees = perItemDetector("multiple_assignees", (work, { routingPrefix }) => {
+  const routedTo = workersNamedByLabels(work, routingPrefix);
   return (
     routedTo.length > 1 && {
       detail: `Its labels route it to ${routedTo.join(" and ")}.`,
@@ -154,19 +178,19 @@ const multipleAssignees = each("multiple_assignees", (work, { routingPrefix }) =
   );
 });
 
-const assigneeMismatch: Detector = (all, limits, now) => {
+const detectAssigneeMismatch: Detector = (all, limits, now) => {
   const tracked = new Map(
     all.filter(({ source }) => source === LINEAR_SOURCE).map((issue) => [issue.id, issue]),
   );
-  return each("assignee_mismatch", (work) => {
+  return perItemDetector("assignee_mismatch", (work) => {
     const routings = [
-      { by: work, to: routedByLabel(work, limits.routingPrefix) },
+      { by: work, to: workersNamedByLabels(work, limits.routingPrefix) },
       { by: work, to: work.assignee ? [work.assignee.toLowerCase()] : [] },
       ...work.issues
         .flatMap((id) => tracked.get(id) ?? [])
-        .map((issue) => ({ by: issue, to: routedByLabel(issue, limits.routingPrefix) })),
+        .map((issue) => ({ by: issue, to: workersNamedByLabels(issue, limits.routingPrefix) })),
     ];
-    for (const hold of work.holds.filter((one) => isLive(one, now))) {
+    for (const hold of work.holds.filter((one) => isBoardLeaseLive(one, now))) {
       const holder = hold.holder ?? work.assignee;
       const other = holder && routings.find(({ to }) => to.length > 0 && !to.includes(holder.toLowerCase()));
       if (other)
@@ -184,29 +208,31 @@ const assigneeMismatch: Detector = (all, limits, now) => {
   );
 };
 
-const unclaimedHandoff = each(
+const detectUnclaimedHandoff = perItemDetector(
   "unclaimed_handoff",
   ({ handedOffAt }, { handoffSeconds }, now) =>
     handedOffAt !== null &&
     secondsBetween(handedOffAt, now) > handoffSeconds && {
-      detail: `It was handed off over ${spellSeconds(handoffSeconds)} ago.`,
+      detail: `It was handed off over ${formatThreshold(handoffSeconds)} ago.`,
       facts: { handedOffAt },
     },
 );
 
 export const WORK_DETECTORS = [
-  duplicateLease,
-  staleHeartbeat,
-  expiredLease,
-  untrackedRun,
-  blockedWithoutPlan,
-  readyWithoutPlan,
-  missingAssignee,
-  multipleAssignees,
-  assigneeMismatch,
-  unclaimedHandoff,
+  detectDuplicateLease,
+  detectStaleHeartbeat,
+  detectExpiredLease,
+  detectUntrackedRun,
+  detectBlockedWithoutPlan,
+  detectReadyWithoutPlan,
+  detectMissingAssignee,
+  detectMultipleAssignees,
+  detectAssigneeMismatch,
+  detectUnclaimedHandoff,
 ];
 
-function spellSeconds(seconds: number): string {
-  return seconds % DAY === 0 ? counted(seconds / DAY, "day") : spellMinutes(Math.ceil(seconds / MINUTE));
+function formatThreshold(seconds: number): string {
+  return seconds % DAY_SECONDS === 0
+    ? formatCount(seconds / DAY_SECONDS, "day")
+    : formatMinutes(Math.ceil(seconds / MINUTE_SECONDS));
 }

@@ -1,20 +1,19 @@
-export const TOMBSTONE = "[erased]";
+export const ERASED_PLACEHOLDER = "[erased]";
 
-/** The columns, and the keys within JSON, that hold somebody's words. The rest are ids, states and names that other rows rely on. */
-const WORDS = new Set(
-  `title summary projectKey tags sourceRefs heading text reason comment detail notes progress plan nextAction
-  definitionOfDone on who until log location description verificationMethod digest checkDetail verification affected
-  risks target asks did reasons idea label place people focus owedTo problem purpose labels subject provider modelAsked modelUsed promptDigest responseDigest`.split(
-    /\s+/,
-  ),
-);
+/** The shortest text that may be erased. Anything shorter would also match parts of ordinary words. */
+export const MIN_ERASABLE_LENGTH = 6;
 
-/** A stored value with the text erased from its words. `key` is the name under which it is kept. */
-export function withErased(value: unknown, key: string, text: string): unknown {
-  if (typeof value === "string") return WORDS.has(key) ? value.replaceAll(text, TOMBSTONE) : value;
-  if (Array.isArray(value)) return value.map((item) => withErased(item, key, text));
-  if (typeof value !== "object" || value === null) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [name, withErased(inner, name, text)]),
-  );
+export interface NoteErasureResult {
+  /** The digest of each edited source note, before and after the erasure. */
+  erased: { before: string; after: string }[];
+  /** Descriptions of the places where the text still remains. */
+  remaining: string[];
+}
+
+export interface BackupErasureResult {
+  backups: number;
+  /** How many of the side files stored next to the backups contained the text. */
+  files: number;
+  /** Descriptions of the places where the text remains, or may remain. */
+  remaining: string[];
 }

@@ -17,6 +17,7 @@ export const EVENT_TYPES = [
   "run.progressed",
   "run.model_called",
   "evidence.added",
+  "evidence.checked",
   "effect.requested",
   "effect.approved",
   "effect.declined",
@@ -32,6 +33,7 @@ export const EVENT_TYPES = [
   "message.linked",
   "message.unlinked",
   "message.corrected",
+  "sensitivity.raised",
   "proposal.declined",
   "batch.applied",
   "batch.undone",
@@ -47,6 +49,7 @@ export const EVENT_TYPES = [
   "rule.proposed",
   "rule.saved",
   "rule.removed",
+  "note.drafted",
   "note.queued",
   "note.written",
   "note.failed",
@@ -80,21 +83,24 @@ export const EVENT_TYPES = [
 ] as const;
 export type EventType = (typeof EVENT_TYPES)[number];
 
-export type Fields = Record<string, unknown>;
+export type FieldValues = Record<string, unknown>;
 
-/** What an event says. The chain covers its digest, so a text can be erased without breaking the chain. */
-export interface Payload {
-  before?: Fields;
-  after?: Fields;
+/**
+ * The content of a history event. The hash chain covers only its digest, so text can be erased from the payload
+ * without breaking the chain.
+ */
+export interface EventPayload {
+  before?: FieldValues;
+  after?: FieldValues;
   reason?: string;
-  /** Records that the event made or concerns, and their words. */
-  data?: Fields;
+  /** The ids and text of the records that the event created or concerns. */
+  data?: FieldValues;
 }
 
-/** The streams for what belongs to no card or participant. */
+/** The names of the streams for events that belong to no card or participant. */
 export const SETTINGS_STREAM = "settings";
 export const VAULT_STREAM = "vault";
 export const INTAKE_STREAM = "intake";
 
 export const AGENDA_STREAM = "agenda";
-export const OVERSIGHT_STREAM = "oversight";
+export const GUARDRAILS_STREAM = "oversight";

@@ -1,9 +1,10 @@
-import { accept, type Decision, refuse, type Refused } from "../decision";
-import { keysOf, same } from "../values";
+import { accept, type Decision, refuse, type RefusedDecision } from "../decision";
+import { keysOf, isDeepEqual } from "../values";
+import { fieldInWords } from "../work/field-names";
 import { POLICY_FIELDS } from "../work/policy";
-import type { EventType, Fields, Payload } from "./event";
+import type { EventType, FieldValues, EventPayload } from "./event";
 
-const REVERSIBLE = [
+const UNDOABLE_EVENT_TYPES = [
   "case.edited",
   "case.moved",
   "task.edited",
@@ -13,38 +14,46 @@ const REVERSIBLE = [
   "list.changed",
   "appointment.created",
   "appointment.edited",
+  "sensitivity.raised",
   "note.queued",
 ] as const satisfies EventType[];
-export type ReversibleType = (typeof REVERSIBLE)[number];
+export type UndoableEventType = (typeof UNDOABLE_EVENT_TYPES)[number];
 
-/** Work by somebody who relied on the card as it then was. */
-const BUILDS_ON: readonly EventType[] = ["task.claimed", "task.submitted", "task.reviewed"];
-/** A status is legal only under some policies, so these go back together or not at all. */
-const ENTANGLED: readonly string[] = ["status", ...POLICY_FIELDS];
-/** These record who did what, and are never wound back. */
-const ONE_WAY: readonly string[] = ["contextVersion", "policyAgents", "policyByPerson"];
+/** Events that prevent undoing an earlier change, because somebody has since relied on the card as it was. */
+const UNDO_BLOCKING_EVENTS: readonly EventType[] = ["task.claimed", "task.submitted", "task.reviewed"];
+/**
+ * A status is valid only under certain policies, so a later change to any of these fields blocks undoing the others.
+ */
+const STATUS_AND_POLICY_FIELDS: readonly string[] = ["status", ...POLICY_FIELDS];
+/** Fields that record the history of a task's policy. An undo never restores them. */
+const NEVER_UNDONE_FIELDS: readonly string[] = ["contextVersion", "policyAgents", "policyByPerson"];
 
-export function isReversible(types: EventType[]): boolean {
-  return types.length > 0 && types.every((type) => REVERSIBLE.some((known) => known === type));
+export function areEventsUndoable(types: EventType[]): boolean {
+  return types.length > 0 && types.every((type) => UNDOABLE_EVENT_TYPES.some((known) => known === type));
 }
 
-export function cannotUndo(why: string): Refused {
+export function refuseUndo(why: string): RefusedDecision {
   return refuse("illegal_transition", `That cannot be undone: ${why}.`, "Change the card by hand instead.");
 }
 
-/** The fields to put back. Later changes stand in the way unless they cancel out. */
+/**
+ * Returns the field values that undo a change. Refuses if later changes affected those fields, unless they cancelled
+ * each other out.
+ */
 export function decideUndo(
-  present: Fields,
-  { before = {} }: Payload,
-  later: (Payload & { type: EventType })[],
-): Decision<Fields> {
-  if (later.some(({ type }) => BUILDS_ON.includes(type)))
-    return cannotUndo("the task has been worked on since");
+  present: FieldValues,
+  { before = {} }: EventPayload,
+  later: (EventPayload & { type: EventType })[],
+): Decision<FieldValues> {
+  if (later.some(({ type }) => UNDO_BLOCKING_EVENTS.includes(type)))
+    return refuseUndo("the task has been worked on since");
 
-  const fields = keysOf(before).filter((field) => !ONE_WAY.includes(field));
-  const watched = fields.some((field) => ENTANGLED.includes(field)) ? [...fields, ...ENTANGLED] : fields;
-  const leftAs = later.reduceRight<Fields>((values, event) => ({ ...values, ...event.before }), {});
-  const changed = watched.find((field) => field in leftAs && !same(leftAs[field], present[field]));
-  if (changed) return cannotUndo(`its ${changed} has changed since`);
+  const fields = keysOf(before).filter((field) => !NEVER_UNDONE_FIELDS.includes(field));
+  const watched = fields.some((field) => STATUS_AND_POLICY_FIELDS.includes(field))
+    ? [...fields, ...STATUS_AND_POLICY_FIELDS]
+    : fields;
+  const leftAs = later.reduceRight<FieldValues>((values, event) => ({ ...values, ...event.before }), {});
+  const changed = watched.find((field) => field in leftAs && !isDeepEqual(leftAs[field], present[field]));
+  if (changed) return refuseUndo(`its ${fieldInWords(changed)} has changed since`);
   return accept(Object.fromEntries(fields.map((field) => [field, before[field]])));
 }

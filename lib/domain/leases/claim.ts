@@ -1,36 +1,38 @@
 import type { Instant } from "../agenda/time";
 import type { ExecutionMode, Policy } from "../work/policy";
 
-export const SCOPES = ["suggest", "prepare", "execute"] as const;
-export type Scope = (typeof SCOPES)[number];
+export const CLAIM_SCOPES = ["suggest", "prepare", "execute"] as const;
+export type ClaimScope = (typeof CLAIM_SCOPES)[number];
 
-export const ENDINGS = ["submitted", "released", "failed", "expired", "revoked"] as const;
-export type Ending = (typeof ENDINGS)[number];
+export const CLAIM_END_REASONS = ["submitted", "released", "failed", "expired", "revoked"] as const;
+export type ClaimEndReason = (typeof CLAIM_END_REASONS)[number];
 
-/** A claim and the one run made under it share a record. */
+/** A participant's exclusive hold on a task. The same record describes the one run made under that claim. */
 export interface Claim {
   id: string;
   taskId: string;
   holderId: string;
-  /** Revoking it ends the claim. */
+  /** The grant under which the task was claimed. Revoking the grant ends the claim. */
   grantId: string;
   fence: number;
-  scope: Scope;
+  scope: ClaimScope;
   contextVersion: number;
   policy: Policy;
   leaseSeconds: number;
   leasedAt: Instant;
-  /** Null for a person's own task, whose lease runs out only with its grant. */
+  /**
+   * When the lease expires. A human-only task's lease ends only with its grant, so this is null if that never expires.
+   */
   leaseUntil: Instant | null;
   runDeadline: Instant | null;
   lastHeartbeatAt: Instant;
   progress: string | null;
   plan: string | null;
   endedAt: Instant | null;
-  ending: Ending | null;
+  ending: ClaimEndReason | null;
 }
 
-export function scopeOf(mode: ExecutionMode): Scope {
+export function claimScopeForMode(mode: ExecutionMode): ClaimScope {
   if (mode === "agent_suggest") return "suggest";
   return mode === "agent_execute_low_risk" ? "execute" : "prepare";
 }

@@ -1,41 +1,56 @@
-import type { Moment } from "../agenda/time";
-import { type EffectRequest, effectState } from "../authority/effect-request";
+import type { NowAndToday } from "../agenda/time";
+import { type EffectRequest, currentEffectState } from "../effects/effect-request";
 import { accept, type Decision } from "../decision";
-import { enter, type Task, type TaskPatch } from "../work/task";
-import { blockForOwner, completeWait, STRIKES, type WaitRequest } from "../work/wait";
-import type { Ending } from "./claim";
+import { enterStatusPatch, type Task, type TaskPatch } from "../work/task";
+import {
+  blockForOwnerPatch,
+  resolveWaitRequest,
+  MAX_CONSECUTIVE_FAILURES,
+  type WaitRequest,
+} from "../work/wait";
+import type { ClaimEndReason } from "./claim";
 
 export const HANDOFF_WARNING =
   "This run did not finish, so what it changed outside Docket is unknown. Check before repeating any step.";
 
-/** Where a task goes when its run ends without a submission. */
-export function afterRun(task: Task, ending: Exclude<Ending, "submitted">, moment: Moment): TaskPatch {
+/**
+ * Returns the changes to a task whose run ended without a submission. The task becomes ready again, or blocked after
+ * too many failed runs in a row.
+ */
+export function patchAfterUnsubmittedRun(
+  task: Task,
+  ending: Exclude<ClaimEndReason, "submitted">,
+  moment: NowAndToday,
+): TaskPatch {
   const failedRuns = ending === "expired" || ending === "failed" ? task.failedRuns + 1 : 0;
   const next =
-    failedRuns >= STRIKES
-      ? blockForOwner(`${failedRuns} runs in a row expired or failed`, moment)
-      : enter("ready");
+    failedRuns >= MAX_CONSECUTIVE_FAILURES
+      ? blockForOwnerPatch(`${failedRuns} runs in a row expired or failed`, moment)
+      : enterStatusPatch("ready");
   return { ...next, failedRuns };
 }
 
-export function decideRelease(
+export function decideClaimRelease(
   task: Task,
   asked: { failed?: boolean; wait?: WaitRequest },
   askedInRun: EffectRequest[],
-  moment: Moment,
+  moment: NowAndToday,
 ): Decision<TaskPatch> {
-  const next = afterRun(task, asked.failed ? "failed" : "released", moment);
+  const next = patchAfterUnsubmittedRun(task, asked.failed ? "failed" : "released", moment);
   if (!asked.wait) return accept(next);
-  const wait = completeWait(task, asked.wait, moment);
+  const wait = resolveWaitRequest(task, asked.wait, moment);
   if (!wait.ok) return wait;
   if (asked.failed) return accept({ ...next, status: "blocked", wait: wait.value });
   return accept(
-    wasJustApproved(askedInRun, moment) ? next : { ...next, status: "waiting", wait: wait.value },
+    hasApprovalAndNonePending(askedInRun, moment) ? next : { ...next, status: "waiting", wait: wait.value },
   );
 }
 
-/** The decision that would end the wait came while the holder was giving up on it. */
-function wasJustApproved(requests: EffectRequest[], { now }: Moment): boolean {
-  const states = requests.map((request) => effectState(request, now));
+/**
+ * Whether an effect request is approved and none is pending. If so, the approval arrived while the holder was
+ * releasing the task to wait for it, and the task need not wait.
+ */
+export function hasApprovalAndNonePending(requests: EffectRequest[], { now }: NowAndToday): boolean {
+  const states = requests.map((request) => currentEffectState(request, now));
   return states.includes("approved") && !states.includes("pending");
 }

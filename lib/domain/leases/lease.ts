@@ -1,16 +1,16 @@
-import { addSeconds, earliest, type Instant, secondsBetween } from "../agenda/time";
-import { accept, type Decision, refuse, type Refused } from "../decision";
-import type { Claim, Ending } from "./claim";
+import { addSeconds, earlierTime, type Instant, secondsBetween } from "../agenda/time";
+import { accept, type Decision, refuse, type RefusedDecision } from "../decision";
+import type { Claim, ClaimEndReason } from "./claim";
 
-export const HEALTHS = ["healthy", "stale", "expired", "revoked"] as const;
-export type Health = (typeof HEALTHS)[number];
+export const LEASE_HEALTH_STATES = ["healthy", "stale", "expired", "revoked"] as const;
+export type LeaseHealthState = (typeof LEASE_HEALTH_STATES)[number];
 
-export function checkLive(claim: Claim, now: Instant): Decision {
-  if (claim.ending) return refuseEnded(claim, claim.ending);
-  return hasRunOut(claim, now) ? refuseEnded(claim, "expired") : accept();
+export function checkClaimLive(claim: Claim, now: Instant): Decision {
+  if (claim.ending) return refuseEndedClaim(claim, claim.ending);
+  return hasLeaseExpired(claim, now) ? refuseEndedClaim(claim, "expired") : accept();
 }
 
-export function checkPlanned(claim: Claim): Decision {
+export function checkRequiredPlanPosted(claim: Claim): Decision {
   if (!claim.policy.planRequired || claim.plan !== null) return accept();
   return refuse(
     "plan_required",
@@ -23,30 +23,48 @@ export function renewLease(
   claim: Claim,
   now: Instant,
 ): Decision<Pick<Claim, "leaseUntil" | "lastHeartbeatAt">> {
-  const live = checkLive(claim, now);
+  const live = checkClaimLive(claim, now);
   if (!live.ok) return live;
-  // The deadline is what stops an agent that is alive but getting nowhere.
+  // A renewal never goes past the run's deadline, which stops an agent that sends heartbeats but makes no progress.
   const { runDeadline, leaseSeconds, policy } = claim;
   const leaseUntil =
     runDeadline && policy.executionMode !== "human_only"
-      ? earliest(addSeconds(now, leaseSeconds), runDeadline)
+      ? earlierTime(addSeconds(now, leaseSeconds), runDeadline)
       : runDeadline;
   return accept({ leaseUntil, lastHeartbeatAt: now });
 }
 
-export function healthOf(claim: Claim, staleSeconds: number, now: Instant): Health {
+/**
+ * Corrects a claim whose last heartbeat is in the future because the system clock was set back. The lease gets as much
+ * time as a heartbeat would give it now.
+ */
+export function leaseAfterClockSetBack(claim: Claim, now: Instant): Partial<Claim> {
+  const leasedAt = earlierTime(claim.leasedAt, now);
+  const times = { leasedAt, lastHeartbeatAt: now };
+  // A human-only task's lease ends with its grant, on a date that somebody chose, so that date is not moved.
+  if (!claim.runDeadline || claim.policy.executionMode === "human_only") return times;
+  const runDeadline = addSeconds(claim.runDeadline, secondsBetween(claim.leasedAt, leasedAt));
+  return { ...times, runDeadline, leaseUntil: earlierTime(addSeconds(now, claim.leaseSeconds), runDeadline) };
+}
+
+export function getLeaseHealth(claim: Claim, staleSeconds: number, now: Instant): LeaseHealthState {
   if (claim.ending === "revoked") return "revoked";
-  if (claim.ending === "expired" || hasRunOut(claim, now)) return "expired";
+  if (claim.ending === "expired" || hasLeaseExpired(claim, now)) return "expired";
   const silent =
     claim.policy.executionMode !== "human_only" && secondsBetween(claim.lastHeartbeatAt, now) >= staleSeconds;
   return silent ? "stale" : "healthy";
 }
 
-function hasRunOut(claim: Claim, now: Instant): boolean {
+function hasLeaseExpired(claim: Claim, now: Instant): boolean {
   return claim.leaseUntil !== null && now >= claim.leaseUntil;
 }
 
-function refuseEnded(claim: Claim, ending: Ending): Refused {
+function refuseEndedClaim(claim: Claim, ending: ClaimEndReason): RefusedDecision {
+  const { refusal } = describeEndedClaim(claim, ending);
+  return { ok: false, refusal: { ...refusal, facts: { ending } } };
+}
+
+function describeEndedClaim(claim: Claim, ending: ClaimEndReason): RefusedDecision {
   const stop = `Stop working. Leave what you have with POST /claims/${claim.id}/handoff {"note": "..."}, or claim the task again.`;
   switch (ending) {
     case "expired":

@@ -1,87 +1,118 @@
 import type { Day } from "../agenda/time";
-import { type Actor, actsAs } from "../authority/actor";
-import { isAtOrIn } from "../authority/sight";
+import { type Actor, effectiveRole } from "../auth/actor";
+import type { Sensitivity } from "../grants/sensitivity";
+import { isPathAtOrUnder, FULL_VISIBILITY, type Visibility } from "../grants/visibility";
 import { accept, type Decision, refuse } from "../decision";
-import { clip } from "../text";
-import { type Folders, isScaffolding } from "./layout";
+import { truncateToBytes } from "../text";
+import { type VaultFolderLayout, isVaultSystemFile } from "./layout";
 import type { NoteContent } from "./note";
-import { typeOf } from "./properties";
+import { getNoteType } from "./properties";
 import { isInFolder } from "./resolve";
 
-export const NOTE_ACTIONS = ["create", "log", "now", "cases"] as const;
+/** The kinds of note write that an API caller can request. */
+export const PUBLIC_NOTE_WRITE_ACTIONS = ["create", "log", "now", "cases"] as const;
+export const NOTE_WRITE_ACTIONS = [...PUBLIC_NOTE_WRITE_ACTIONS, "sensitivity"] as const;
 
-/** All that Docket can do to a vault. An entry is intake's: lines for the Log, with the list of cases. */
+/**
+ * Every kind of edit that Docket can make to a vault. Only intake uses "entry", which adds lines to a note's Log and
+ * updates its list of cases.
+ */
 export type NoteEdit =
-  | { action: "create"; text: string; properties: Record<string, unknown> }
+  | {
+      action: "create";
+      text: string;
+      properties: Record<string, unknown>;
+      /** The writer's visibility. Only notes that the writer can see count as name clashes for the new note. */
+      visibility?: Visibility;
+    }
+  | { action: "sensitivity"; level: Sensitivity }
   | { action: "log"; text: string; on: Day; card?: { ref: string; url: string } }
   | { action: "now"; text: string }
   | { action: "cases"; urls: string[] }
   | { action: "entry"; lines: { on: Day; text: string }[]; urls: string[] };
 
-export type Entry = Extract<NoteEdit, { action: "entry" }>;
+export type IntakeLogEdit = Extract<NoteEdit, { action: "entry" }>;
 
-/** What intake queues. An entry's cases are looked up when it is written, since they can change until then. */
-export type QueuedEdit = Extract<NoteEdit, { action: "create" }> | Omit<Entry, "urls">;
+/**
+ * A note edit that intake has queued. An entry's cases are looked up when it is written, as they may change until
+ * then.
+ */
+export type QueuedNoteEdit =
+  Extract<NoteEdit, { action: "create" | "sensitivity" }> | Omit<IntakeLogEdit, "urls">;
 
-export const WRITE_STATES = [
-  /** Queued. The outbox carries it out once the vault is there. */
+export const NOTE_WRITE_STATES = [
+  /** The write is queued. The outbox performs it once the vault is available. */
   "pending",
   "written",
-  /** The note could not take it, and is as it was. */
+  /** The edit could not be applied, and the note is unchanged. */
   "failed",
-  /** Its undo is queued. */
+  /** An undo of the write is queued. */
   "undoing",
   "undone",
-  /** Its undo left the note alone, because somebody had changed it since. */
+  /** An undo was requested, but the note was left alone because somebody had changed it since the write. */
   "kept",
 ] as const;
 
-/** Enough to finish a write after a crash, and to take it back. The versions are digests of the file's bytes. */
-export interface Attempt {
+/**
+ * What is needed to finish a note write after a crash, or to undo it. `before` and `after` are digests of the file.
+ */
+export interface NoteWriteAttempt {
   path: string;
   before: string | null;
   after: string;
-  /** The version before was not kept: it made several writes at once, or the note is long. */
+  /** True if no copy of the previous version was kept, because several writes were combined or the note is long. */
   shared?: boolean;
-  /** The version that taking its lines out again left. */
+  /** The digest of the note after an undo removed this write's lines from it. */
   left?: string;
 }
 
-const NAME_BYTES = 180;
+const PRIVATE_VISIBILITY: Visibility = [[{ maxSensitivity: "private", targets: {} }]];
 
-/** A file name that every system can hold and every link can name. */
-export function safeName(title: string): string {
+/**
+ * Returns the visibility to use when checking a new note's name for clashes. Restricted notes count only if the new
+ * note is restricted too, since a numbered name would reveal that they exist.
+ */
+export function visibilityForNameClashes(sensitivity: unknown): Visibility {
+  return sensitivity === "restricted" || sensitivity === "highly_restricted"
+    ? FULL_VISIBILITY
+    : PRIVATE_VISIBILITY;
+}
+
+const MAX_FILE_NAME_BYTES = 180;
+
+/** Turns a title into a file name that is valid on every operating system and can be used in a wikilink. */
+export function toSafeFileName(title: string): string {
   const cleaned = title
     .normalize("NFC")
     .replace(/\.md$/i, "")
     .replace(/["#^?*[\]%<>]/g, "")
     .replace(/[\\/:|\p{Cc}\s]+/gu, " ")
     .replace(/^[. ]+/, "");
-  return clip(cleaned, NAME_BYTES, "").replace(/[. ]+$/, "") || "Untitled";
+  return truncateToBytes(cleaned, MAX_FILE_NAME_BYTES, "").replace(/[. ]+$/, "") || "Untitled";
 }
 
-interface Writer {
+interface NoteWriterContext {
   actor: Actor;
-  folders: Folders;
-  /** The notes of the tasks that the actor holds under `edit_notes`. */
+  folders: VaultFolderLayout;
+  /** The paths of the notes linked to tasks that the actor holds and that allow `edit_notes`. */
   entrusted: string[];
 }
 
-export function checkMayWrite(
+export function checkMayWriteNote(
   path: string,
   existing: NoteContent | undefined,
-  { actor, folders, entrusted }: Writer,
+  { actor, folders, entrusted }: NoteWriterContext,
 ): Decision {
-  if (existing && (isInFolder(path, folders.sources) || typeOf(existing.properties) === "source"))
+  if (existing && (isInFolder(path, folders.sources) || getNoteType(existing.properties) === "source"))
     return refuse(
       "forbidden",
       `"${path}" is a source note, which is kept as it came.`,
       "Write in a note that links to it.",
     );
-  if (actor.role !== "owner" && isScaffolding(path))
+  if (actor.role !== "owner" && isVaultSystemFile(path))
     return refuse("forbidden", "The vault's own rules are for the owner to write.", "Ask in a comment.");
-  const anywhere = ["owner", "operator"].includes(actsAs(actor));
-  const granted = actor.grant?.targets.folders?.some((folder) => isAtOrIn(path, folder));
+  const anywhere = ["owner", "operator"].includes(effectiveRole(actor));
+  const granted = actor.grant?.targets.folders?.some((folder) => isPathAtOrUnder(path, folder));
   if (anywhere || granted || isInFolder(path, folders.drafts) || entrusted.includes(path)) return accept();
   return refuse(
     "forbidden",

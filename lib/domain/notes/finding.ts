@@ -1,8 +1,8 @@
 import { keysOf } from "../values";
 import type { NoteRef } from "../work/note-ref";
 
-/** An error makes `docket check` fail; a warning does not. */
-export const SEVERITY_OF = {
+/** The severity of each vault check rule. An error makes `docket check` fail; a warning does not. */
+export const VAULT_RULE_SEVERITY = {
   unreadable: "error",
   bad_frontmatter: "error",
   broken_note_ref: "error",
@@ -21,28 +21,28 @@ export const SEVERITY_OF = {
   untracked_task: "warning",
 } as const;
 
-export type CheckRule = keyof typeof SEVERITY_OF;
-export const CHECK_RULES = keysOf(SEVERITY_OF);
+export type VaultCheckRule = keyof typeof VAULT_RULE_SEVERITY;
+export const VAULT_CHECK_RULES = keysOf(VAULT_RULE_SEVERITY);
 
-export interface NoteFinding {
-  rule: CheckRule;
+export interface VaultCheckFinding {
+  rule: VaultCheckRule;
   path: string;
   line: number;
   detail: string;
 }
 
-/** The ledger's side of the check. */
-export interface CardLinks {
+/** The cards' links to notes, which the ledger supplies to the vault check. */
+export interface CardLinksToCheck {
   knowledgeOnly: boolean;
   links: (NoteRef & {
     ref: string;
     open: boolean;
-    /** Kept out of notes. */ hidden: boolean;
+    /** True if the card is too sensitive to be mentioned in notes. */ hidden: boolean;
     tracks?: string;
   })[];
 }
 
-export interface CheckReport {
+export interface VaultCheckReport {
   notes: number;
-  findings: NoteFinding[];
+  findings: VaultCheckFinding[];
 }

@@ -1,6 +1,6 @@
-import { folderOf, isInFolder } from "./resolve";
+import { parentFolderOf, isInFolder } from "./resolve";
 
-export const FOLDER_ROLES = [
+export const VAULT_FOLDER_ROLES = [
   "inbox",
   "drafts",
   "projects",
@@ -11,18 +11,18 @@ export const FOLDER_ROLES = [
   "weeks",
   "archive",
 ] as const;
-export type Folders = Record<(typeof FOLDER_ROLES)[number], string>;
+export type VaultFolderLayout = Record<(typeof VAULT_FOLDER_ROLES)[number], string>;
 
-export const TYPES_FOLDER = "_system/types";
+export const NOTE_TYPES_FOLDER = "_system/types";
 
-export const ENTRY_FILE = "AGENTS.md";
+export const AGENT_INSTRUCTIONS_FILE = "AGENTS.md";
 
-/** About the vault itself, and not about anything in it. */
-export function isScaffolding(path: string): boolean {
-  return path === ENTRY_FILE || isInFolder(path, folderOf(TYPES_FOLDER));
+/** Whether a file configures the vault itself (`AGENTS.md`, or anything in `_system`) instead of holding content. */
+export function isVaultSystemFile(path: string): boolean {
+  return path === AGENT_INSTRUCTIONS_FILE || isInFolder(path, parentFolderOf(NOTE_TYPES_FOLDER));
 }
 
-export const USUAL_FOLDERS: Folders = {
+export const DEFAULT_VAULT_FOLDERS: VaultFolderLayout = {
   inbox: "Inbox",
   drafts: "Inbox/Drafts",
   projects: "Projects",
@@ -34,7 +34,7 @@ export const USUAL_FOLDERS: Folders = {
   archive: "Archive",
 };
 
-const WIKI_FOLDERS: Folders = {
+const WIKI_FOLDERS: VaultFolderLayout = {
   inbox: "inbox",
   drafts: "inbox/drafts",
   projects: "entities",
@@ -46,14 +46,17 @@ const WIKI_FOLDERS: Folders = {
   archive: "archive",
 };
 
-/** The owner's choices, and for the rest the layout that the vault's top folders suggest, spelled as they are. */
-export function foldersOf(top: string[], chosen: Partial<Folders>): Folders {
+/**
+ * Returns the folder for each role. The owner's choices come first. The rest follow the layout detected from the
+ * vault's top-level folders, in those folders' own capitalisation.
+ */
+export function resolveVaultFolders(top: string[], chosen: Partial<VaultFolderLayout>): VaultFolderLayout {
   const spelled = (name: string) => top.find((folder) => folder.toLowerCase() === name.toLowerCase());
   const layout =
-    ["entities", "concepts", "sources"].filter(spelled).length >= 2 ? WIKI_FOLDERS : USUAL_FOLDERS;
-  const found = FOLDER_ROLES.map((role) => [
+    ["entities", "concepts", "sources"].filter(spelled).length >= 2 ? WIKI_FOLDERS : DEFAULT_VAULT_FOLDERS;
+  const found = VAULT_FOLDER_ROLES.map((role) => [
     role,
     chosen[role] ?? layout[role].replace(/^[^/]+/, (name) => spelled(name) ?? name),
   ]);
-  return Object.fromEntries(found) as Folders;
+  return Object.fromEntries(found) as VaultFolderLayout;
 }

@@ -1,45 +1,45 @@
 import type { Instant } from "../agenda/time";
-import type { Sensitivity } from "../authority/sensitivity";
-import type { Link } from "./marks";
+import type { Sensitivity } from "../grants/sensitivity";
+import type { NoteLinkTarget } from "./links-and-tags";
 import type { TaskLine } from "./task-line";
 
-export interface Heading {
+export interface NoteHeading {
   level: number;
   text: string;
   line: number;
 }
 
-/** What a note says. Lines count from 1 at the top of the file. */
+/** The parsed content of a note. Line numbers start from 1 at the top of the file. */
 export interface NoteContent {
   properties: Record<string, unknown>;
   propertyLines: Record<string, number>;
-  /** Its properties hold placeholders that a template engine is to fill in. */
+  /** True if the note's properties contain placeholders for a template engine to fill in. */
   isTemplate: boolean;
   aliases: string[];
   tags: string[];
   sensitivity: Sensitivity;
-  headings: Heading[];
-  /** Those in the properties first. */
-  links: (Link & { line: number })[];
-  /** The ids that `#^id` links can name. */
+  headings: NoteHeading[];
+  /** The note's links, starting with those in its properties. */
+  links: (NoteLinkTarget & { line: number })[];
+  /** The note's block ids, which `#^id` links can point to. */
   blocks: string[];
   taskLines: TaskLine[];
-  /** Everything after the properties, with `\n` line ends. */
+  /** The note's text after its properties, with `\n` line endings. */
   body: string;
   bodyLine: number;
-  /** Why some or all of it could not be read. */
+  /** Why some or all of the note could not be read. */
   problem: { rule: "bad_frontmatter" | "unreadable"; detail: string; line: number } | null;
 }
 
 export interface Note extends NoteContent {
   path: string;
-  /** Of its text, so that saving it with other line ends changes nothing. */
+  /** A digest of the note's text. Saving the note with different line endings does not change it. */
   digest: string;
   modifiedAt: Instant;
 }
 
-/** What a note is known by after it has moved. */
-export interface Fingerprint {
+/** The values by which a note is recognised after it has been moved or renamed. */
+export interface NoteFingerprint {
   identity: string;
   digest: string | null;
 }

@@ -1,13 +1,16 @@
-import type { Heading, NoteContent } from "./note";
+import type { NoteHeading, NoteContent } from "./note";
 
-/** From a heading up to the next of its level or above. `end` is the first line after it. */
-export interface Section {
-  heading: Heading;
+/**
+ * A part of a note, from a heading to the next heading of the same or a higher level. `end` is the first line after
+ * it.
+ */
+export interface NoteSection {
+  heading: NoteHeading;
   end: number;
 }
 
-/** Two headings are the same to Obsidian when their keys are. */
-export function headingKey(heading: string): string {
+/** Normalises a heading for comparison, ignoring case and punctuation as Obsidian does. */
+export function normaliseHeading(heading: string): string {
   return heading
     .normalize("NFC")
     .toLowerCase()
@@ -15,11 +18,11 @@ export function headingKey(heading: string): string {
     .trim();
 }
 
-/** `Plan#Costs` means Costs under Plan, unless one heading is called just that. */
-export function findSection(headings: Heading[], subpath: string): Section | undefined {
-  const descend = (names: string[], within: Heading[], end: number): Section | undefined => {
+/** Finds a section by its heading. `Plan#Costs` means Costs under Plan, unless a heading has exactly that text. */
+export function findNoteSection(headings: NoteHeading[], subpath: string): NoteSection | undefined {
+  const descend = (names: string[], within: NoteHeading[], end: number): NoteSection | undefined => {
     const [name = "", ...deeper] = names;
-    for (const heading of within.filter(({ text }) => headingKey(text) === headingKey(name))) {
+    for (const heading of within.filter(({ text }) => normaliseHeading(text) === normaliseHeading(name))) {
       const later = within.filter(({ line }) => line > heading.line);
       const section = { heading, end: later.find(({ level }) => level <= heading.level)?.line ?? end };
       const found =
@@ -39,18 +42,18 @@ export function findSection(headings: Heading[], subpath: string): Section | und
   );
 }
 
-/** Whether the heading or block that a link names is there. */
-export function hasPlace(
+/** Whether the note contains the heading or block that a link points to. */
+export function hasHeadingOrBlock(
   { headings, blocks }: Pick<NoteContent, "headings" | "blocks">,
   subpath: string,
 ): boolean {
   return subpath.startsWith("^")
     ? blocks.includes(subpath.slice(1).toLowerCase())
-    : findSection(headings, subpath) !== undefined;
+    : findNoteSection(headings, subpath) !== undefined;
 }
 
-/** The text under a heading, or of the paragraph that carries a block id. */
-export function textAt(note: NoteContent, subpath: string): string | undefined {
+/** Returns the section under a heading, or the paragraph that has a block id. Returns undefined if it is not found. */
+export function getSectionOrBlockText(note: NoteContent, subpath: string): string | undefined {
   if (subpath.startsWith("^")) {
     const paragraphs = note.body.split(/\n\s*\n/);
     const at = paragraphs.findIndex((text) =>
@@ -58,15 +61,15 @@ export function textAt(note: NoteContent, subpath: string): string | undefined {
     );
     return paragraphs[paragraphs[at]?.startsWith("^") ? at - 1 : at];
   }
-  const section = findSection(note.headings, subpath);
-  return section && linesOf(note, (line) => isIn(section, line));
+  const section = findNoteSection(note.headings, subpath);
+  return section && selectBodyLines(note, (line) => isLineInSection(section, line));
 }
 
-export function isIn(section: Section | undefined, line: number): boolean {
+export function isLineInSection(section: NoteSection | undefined, line: number): boolean {
   return section !== undefined && line >= section.heading.line && line < section.end;
 }
 
-export function linesOf({ body, bodyLine }: NoteContent, wanted: (line: number) => boolean): string {
+export function selectBodyLines({ body, bodyLine }: NoteContent, wanted: (line: number) => boolean): string {
   return body
     .split("\n")
     .filter((_, index) => wanted(bodyLine + index))
@@ -74,6 +77,6 @@ export function linesOf({ body, bodyLine }: NoteContent, wanted: (line: number) 
     .trim();
 }
 
-export function headingAbove({ headings }: NoteContent, line: number): Heading | undefined {
+export function findHeadingAboveLine({ headings }: NoteContent, line: number): NoteHeading | undefined {
   return headings.findLast((heading) => heading.line < line);
 }

@@ -1,16 +1,16 @@
 import { distinct } from "../values";
 import { isNotePath, type NoteRef } from "../work/note-ref";
-import { type Link, marksIn } from "./marks";
-import { candidatesFor } from "./resolve";
+import { type NoteLinkTarget, type LinkOrTagMatch, findLinksAndTags } from "./links-and-tags";
+import { findLinkCandidates } from "./resolve";
 
-/** A card's links, with those that its new summary makes and its old one did not. */
-export function withSummaryLinks(
+/** Returns a card's note links, plus any that an edit has just added to the card's summary. */
+export function addNoteRefsFromSummary(
   noteRefs: NoteRef[],
   { before, after }: { before: string; after: string },
   resolve: (target: string) => string | undefined,
 ): NoteRef[] {
-  const earlier = linksIn(before);
-  const added = linksIn(after).flatMap(({ target, subpath }) => {
+  const earlier = findSummaryLinks(before);
+  const added = findSummaryLinks(after).flatMap(({ target, subpath }) => {
     const path = earlier.some((link) => link.target === target && link.subpath === subpath)
       ? undefined
       : resolve(target);
@@ -19,19 +19,40 @@ export function withSummaryLinks(
   return distinct([...noteRefs, ...added]);
 }
 
-/** Rewrites the wikilinks that meant a note by its old path, as Obsidian does inside the vault. */
-export function withLinksMoved(summary: string, from: string, target: string): string {
-  return marksIn(summary).reduceRight((text, mark) => {
+/** Rewrites a summary's wikilinks to a note that has moved, as Obsidian does for links inside the vault. */
+export function rewriteMovedWikilinks(summary: string, from: string, target: string): string {
+  return findLinksAndTags(summary).reduceRight((text, mark) => {
     const meant =
       "link" in mark &&
       text.startsWith("[[", mark.at) &&
-      candidatesFor(mark.link.target, "", [from])[0] === from;
+      findLinkCandidates(mark.link.target, "", [from])[0] === from;
     return meant
       ? text.slice(0, mark.at + 2) + text.slice(mark.at + 2).replace(/^.*?(?=#|\\?\||\]\])/, () => target)
       : text;
   }, summary);
 }
 
-function linksIn(summary: string): Link[] {
-  return marksIn(summary).flatMap((mark) => ("link" in mark && mark.link.target ? [mark.link] : []));
+/** The text shown in place of a link whose target the reader may not see. */
+export const HIDDEN_LINK_PLACEHOLDER = "[hidden link]";
+
+export function redactHiddenLinks(summary: string, isHidden: (target: string) => boolean): string {
+  return findMatchingLinks(summary, isHidden).reduceRight(
+    (text, { at, length }) => text.slice(0, at) + HIDDEN_LINK_PLACEHOLDER + text.slice(at + length),
+    summary,
+  );
+}
+
+/** Returns the original text of each link in a summary whose target satisfies `isWanted`. */
+export function findMatchingLinkTexts(summary: string, isWanted: (target: string) => boolean): string[] {
+  return findMatchingLinks(summary, isWanted).map(({ at, length }) => summary.slice(at, at + length));
+}
+
+function findMatchingLinks(summary: string, isWanted: (target: string) => boolean): LinkOrTagMatch[] {
+  return findLinksAndTags(summary).filter(
+    (mark) => "link" in mark && mark.link.target && isWanted(mark.link.target),
+  );
+}
+
+function findSummaryLinks(summary: string): NoteLinkTarget[] {
+  return findLinksAndTags(summary).flatMap((mark) => ("link" in mark && mark.link.target ? [mark.link] : []));
 }

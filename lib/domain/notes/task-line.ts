@@ -1,15 +1,15 @@
 import { type Day, isDay } from "../agenda/time";
 import type { Priority } from "../work/card";
 
-export const LINE_STATUSES = ["open", "done", "in_progress", "cancelled"] as const;
+export const TASK_LINE_STATUSES = ["open", "done", "in_progress", "cancelled"] as const;
 
-/** A checkbox in a note. It is the owner's text, and no task until it is tracked. */
+/** A checkbox line in a note. It is only the owner's text, and does not become a task until somebody tracks it. */
 export interface TaskLine {
   line: number;
-  /** The character between the brackets. */
+  /** The character between the checkbox's brackets. */
   symbol: string;
-  status: (typeof LINE_STATUSES)[number];
-  /** Without its fields. */
+  status: (typeof TASK_LINE_STATUSES)[number];
+  /** The line's text, without its dates, priority and other fields. */
   text: string;
   dueOn: Day | null;
   plannedOn: Day | null;
@@ -19,17 +19,19 @@ export interface TaskLine {
   priority: Priority | null;
 }
 
-type Fields = Omit<TaskLine, "line" | "symbol" | "status" | "text">;
+type TaskLineFields = Omit<TaskLine, "line" | "symbol" | "status" | "text">;
 
-const STATUS_OF: Record<string, TaskLine["status"]> = {
+const STATUS_BY_SYMBOL: Record<string, TaskLine["status"]> = {
   x: "done",
   X: "done",
   "/": "in_progress",
   "-": "cancelled",
 };
 
-/** By the Tasks plugin's emoji and by Dataview's name. Null is for fields that are known and of no use here. */
-const FIELD_OF = new Map<string, keyof Fields | null>([
+/**
+ * Maps the Tasks plugin's emoji and Dataview's field names to task fields. Null marks a known field that is ignored.
+ */
+const FIELD_BY_MARKER = new Map<string, keyof TaskLineFields | null>([
   ...["📅", "📆", "🗓", "due"].map((name) => [name, "dueOn"] as const),
   ...["⏳", "⌛", "scheduled", "planned"].map((name) => [name, "plannedOn"] as const),
   ...["🛫", "start"].map((name) => [name, "startOn"] as const),
@@ -39,22 +41,22 @@ const FIELD_OF = new Map<string, keyof Fields | null>([
   ["priority", "priority"],
 ]);
 
-const PRIORITY_OF = new Map<string, Priority>([
+const PRIORITY_BY_MARKER = new Map<string, Priority>([
   ...["🔺", "highest"].map((name) => [name, "P0"] as const),
   ...["⏫", "high"].map((name) => [name, "P1"] as const),
   ...["🔼", "medium"].map((name) => [name, "P2"] as const),
   ...["🔽", "⏬", "low", "lowest"].map((name) => [name, "P3"] as const),
 ]);
 
-const AT_END = [
+const TRAILING_FIELD_PATTERNS = [
   /([📅📆🗓⏳⌛🛫✅➕❌])\uFE0F?\s*(\d{4}-\d\d-\d\d)$/u,
   /(🔁)\uFE0F?\s*([a-z\d, !]+)$/iu,
   /([🆔⛔🏁])\uFE0F?\s*([\w-]+(?:, ?[\w-]+)*)$/u,
   /()([🔺⏫🔼🔽⏬])\uFE0F?$/u,
 ];
 
-export function readTaskLine(line: number, symbol: string, written: string): TaskLine {
-  const fields: Fields = {
+export function parseTaskLine(line: number, symbol: string, written: string): TaskLine {
+  const fields: TaskLineFields = {
     dueOn: null,
     plannedOn: null,
     startOn: null,
@@ -65,15 +67,19 @@ export function readTaskLine(line: number, symbol: string, written: string): Tas
   let rest = written
     .replace(/\s\^[a-z\d-]+\s*$/i, "")
     .replace(/\s?[[(](\w+)::([^[\]()]*)[\])],?/g, (whole, name: string, value: string) =>
-      take(fields, name.toLowerCase(), value.trim()) ? "" : whole,
+      trySetField(fields, name.toLowerCase(), value.trim()) ? "" : whole,
     )
     .trim();
 
-  // Fields are read from the end, so an emoji in the middle of a sentence stays text. Tags may stand among them.
+  // Fields are read from the end of the line, so an emoji in mid-sentence stays as text. Tags may appear between
+  // fields.
   const tags: string[] = [];
   for (;;) {
-    const field = AT_END.map((pattern) => pattern.exec(rest)).find((match) => match !== null);
-    const taken = field && take(fields, field[1] || "priority", field[2]?.trim() ?? "") ? field : undefined;
+    const field = TRAILING_FIELD_PATTERNS.map((pattern) => pattern.exec(rest)).find(
+      (match) => match !== null,
+    );
+    const taken =
+      field && trySetField(fields, field[1] || "priority", field[2]?.trim() ?? "") ? field : undefined;
     const last = taken ?? /\s#[^\s#]+$/.exec(rest);
     if (!last || tags.length > 50) break;
     if (!taken) tags.unshift(last[0].trim());
@@ -82,21 +88,24 @@ export function readTaskLine(line: number, symbol: string, written: string): Tas
   return {
     line,
     symbol,
-    status: STATUS_OF[symbol] ?? "open",
+    status: STATUS_BY_SYMBOL[symbol] ?? "open",
     text: [rest, ...tags].join(" ").trim(),
     ...fields,
   };
 }
 
-export function isOpenLine({ status }: TaskLine): boolean {
+export function isOpenTaskLine({ status }: TaskLine): boolean {
   return status === "open" || status === "in_progress";
 }
 
-/** False for what is no field after all, which then stays in the text. */
-function take(fields: Fields, name: string, value: string): boolean {
-  const field = FIELD_OF.get(name);
+/**
+ * Stores a field's value. Returns false if the name or value is not recognised, so that it stays in the line's text.
+ */
+function trySetField(fields: TaskLineFields, name: string, value: string): boolean {
+  const field = FIELD_BY_MARKER.get(name);
   if (!field) return field === null;
-  if (field === "priority") return (fields.priority = PRIORITY_OF.get(value.toLowerCase()) ?? null) !== null;
+  if (field === "priority")
+    return (fields.priority = PRIORITY_BY_MARKER.get(value.toLowerCase()) ?? null) !== null;
   if (field !== "repeat" && !isDay(value)) return false;
   fields[field] = value;
   return true;

@@ -1,7 +1,7 @@
 import { type Day, isDay } from "../agenda/time";
-import { textsOf, typeOf } from "./properties";
+import { propertyToStrings, getNoteType } from "./properties";
 
-/** A whole note that is a task, by its `type` property. */
+/** A note that is itself a task, because its `type` property is "task". */
 export interface TaskNote {
   status: string;
   open: boolean;
@@ -11,16 +11,16 @@ export interface TaskNote {
   chaseOn: Day | null;
 }
 
-const ENDED = ["done", "completed", "closed", "cancelled", "canceled", "dropped"];
+const ENDED_NOTE_STATUSES = ["done", "completed", "closed", "cancelled", "canceled", "dropped"];
 
-export function taskNoteOf(properties: Record<string, unknown>): TaskNote | null {
-  if (typeOf(properties) !== "task") return null;
-  const words = (value: unknown) => textsOf(value)[0] ?? null;
+export function parseTaskNote(properties: Record<string, unknown>): TaskNote | null {
+  if (getNoteType(properties) !== "task") return null;
+  const words = (value: unknown) => propertyToStrings(value)[0] ?? null;
   const day = (value: unknown) => [words(value)?.slice(0, 10) ?? ""].find(isDay) ?? null;
   const status = words(properties.status)?.toLowerCase() ?? "open";
   return {
     status,
-    open: !ENDED.includes(status),
+    open: !ENDED_NOTE_STATUSES.includes(status),
     dueOn: day(properties.deadline) ?? day(properties.due),
     plannedOn: day(properties.planned),
     waitingOn: words(properties.waiting_on),

@@ -1,44 +1,60 @@
-export const ADAPTERS = ["desktop", "reminders", "ntfy", "webhook", "command"] as const;
-export type AdapterName = (typeof ADAPTERS)[number];
+export const NUDGE_ADAPTERS = ["desktop", "reminders", "ntfy", "webhook", "command"] as const;
+export type NudgeAdapterName = (typeof NUDGE_ADAPTERS)[number];
 
-/** Where each adapter delivers. A token is kept in a file of the owner's, and never in the ledger. */
-export interface Destinations {
+/**
+ * The destination settings for each nudge adapter. Tokens are kept in the owner's own files, and never in the ledger.
+ */
+export interface NudgeDestinations {
   desktop: object;
   reminders: { list: string };
   ntfy: { server: string; topic: string; tokenFile?: string | undefined };
   webhook: { url: string; tokenFile?: string | undefined };
-  /** The program, and then its arguments. */
+  /** The program to run, followed by its arguments. */
   command: { command: string[] };
 }
 
-/** One that is left out is off, and one that is not live only shows what it would send. */
-export type AdapterSettings = { [N in AdapterName]?: (Destinations[N] & { live: boolean }) | undefined };
+/**
+ * The settings of each nudge adapter. An omitted adapter is off, and one that is not `live` only shows what it would
+ * send.
+ */
+export type NudgeAdapterSettings = {
+  [N in NudgeAdapterName]?: (NudgeDestinations[N] & { live: boolean }) | undefined;
+};
 
-/** All that an adapter is told. */
-export interface Notice {
-  /** The same for every attempt. It says nothing about the work. */
+/** The message that a nudge adapter sends. The adapter is given no other information. */
+export interface NudgeMessage {
+  /** An id that stays the same across retries. It reveals nothing about the task. */
   key: string;
   title: string;
   message: string;
   url: string;
 }
 
-export type Sending =
+export type NudgeSendResult =
   | { outcome: "sent" }
-  /** It is certain that nothing arrived. */
+  /** The message certainly did not arrive. */
   | { outcome: "failed"; reason: string; retryAfterSeconds?: number }
-  /** It may have arrived. */
+  /** The message may or may not have arrived. */
   | { outcome: "unknown"; reason: string };
 
-/** None of its methods throws. */
-export interface Adapter {
-  /** Exactly what it would hand over, less any token. */
-  render(notice: Notice): unknown;
-  /** What is wrong with the destination, if anything. It writes nothing. */
+/** The message was handed over without an error, but to a destination that can drop it silently. */
+export interface UnconfirmedSendResult {
+  outcome: "unconfirmed";
+}
+
+/** Delivers nudges to one kind of destination. None of its methods throws. */
+export interface NudgeAdapter {
+  /** Returns exactly the payload that would be sent, without any token. */
+  render(notice: NudgeMessage): unknown;
+  /**
+   * Checks the destination without writing to it. Returns a description of the problem, or undefined if there is none.
+   */
   verify(): Promise<string | undefined>;
-  send(notice: Notice): Promise<Sending>;
-  /** Whether one with that key has arrived since that instant. Undefined if the destination cannot say. */
+  send(notice: NudgeMessage): Promise<NudgeSendResult | UnconfirmedSendResult>;
+  /** Whether a message with this key has arrived since the given instant. Undefined if the destination cannot tell. */
   find?(key: string, since: string): Promise<boolean | undefined>;
-  /** Rewords one that is there, and never makes one. False if there was none to reword. */
-  update?(notice: Notice): Promise<boolean>;
+  /**
+   * Updates the text of a message that was already delivered. Returns false if there is none, and never creates one.
+   */
+  update?(notice: NudgeMessage): Promise<boolean>;
 }

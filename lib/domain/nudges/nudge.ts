@@ -1,10 +1,10 @@
-import type { Clock } from "../agenda/clock";
+import type { TimeOfDay } from "../agenda/time-of-day";
 import type { Instant } from "../agenda/time";
-import { maskSecrets } from "../authority/secrets";
-import type { Sensitivity } from "../authority/sensitivity";
-import { clip } from "../text";
+import { maskSecrets } from "../secrets";
+import type { Sensitivity } from "../grants/sensitivity";
+import { truncateToBytes } from "../text";
 import { distinct } from "../values";
-import type { AdapterName, Notice } from "./adapter";
+import type { NudgeAdapterName, NudgeMessage } from "./adapter";
 
 export const NUDGE_KINDS = ["review", "handoff", "deadline", "chase", "morning"] as const;
 export type NudgeKind = (typeof NUDGE_KINDS)[number];
@@ -13,76 +13,76 @@ export interface Nudge {
   key: string;
   kind: NudgeKind;
   sensitivity: Sensitivity;
-  /** What needs doing, in words that say nothing of the work. */
+  /** A generic description of what needs doing, which reveals nothing about the task. */
   says: string;
   taskId: string | null;
   ref: string | null;
   title: string | null;
-  /** Where it is dealt with, under Docket's own address. */
+  /** The path of the Docket page on which the nudge can be dealt with. */
   page: string;
   expiresAt: Instant;
 }
 
 export interface QuietHours {
-  from: Clock;
-  to: Clock;
+  from: TimeOfDay;
+  to: TimeOfDay;
 }
 
-const SOMETHING = "Something needs your attention";
-const MOST_TITLE_BYTES = 200;
-const LISTED = 10;
+const GENERIC_MESSAGE = "Something needs your attention";
+const MAX_TITLE_BYTES = 200;
+const MAX_MERGED_LINES = 10;
 
-export function isQuiet(hours: QuietHours | null, clock: Clock): boolean {
+export function isInQuietHours(hours: QuietHours | null, clock: TimeOfDay): boolean {
   if (!hours) return false;
   const { from, to } = hours;
   return from <= to ? from <= clock && clock < to : clock >= from || clock < to;
 }
 
-export function noticeOf(nudge: Nudge, origin: string): Notice {
+export function buildNudgeMessage(nudge: Nudge, origin: string): NudgeMessage {
   const { key, sensitivity, says, ref, title, page } = nudge;
   if (sensitivity !== "normal" && sensitivity !== "private")
-    return { key, title: "Docket", message: SOMETHING, url: origin };
+    return { key, title: "Docket", message: GENERIC_MESSAGE, url: origin };
   if (sensitivity === "private")
     return {
       key,
       title: "Docket",
-      message: ref ? `${ref} needs your attention` : SOMETHING,
+      message: ref ? `${ref} needs your attention` : GENERIC_MESSAGE,
       url: origin + page,
     };
   return {
     key,
     title: says,
-    message: [ref, title && withoutPaths(title)].filter(Boolean).join(" ") || says,
+    message: [ref, title && stripPathsFromTitle(title)].filter(Boolean).join(" ") || says,
     url: origin + page,
   };
 }
 
-export function mergedNotice(key: string, nudges: Nudge[], origin: string): Notice {
+export function buildMergedNudgeMessage(key: string, nudges: Nudge[], origin: string): NudgeMessage {
   const lines = distinct(
     nudges.map((nudge) => {
-      const { title, message } = noticeOf(nudge, origin);
+      const { title, message } = buildNudgeMessage(nudge, origin);
       return nudge.sensitivity === "normal" && message !== title ? `${title}: ${message}` : message;
     }),
   );
-  const more = lines.length > LISTED ? [`and ${lines.length - LISTED} more`] : [];
+  const more = lines.length > MAX_MERGED_LINES ? [`and ${lines.length - MAX_MERGED_LINES} more`] : [];
   return {
     key,
     title: "Several things need you",
-    message: [...lines.slice(0, LISTED), ...more].join("\n"),
+    message: [...lines.slice(0, MAX_MERGED_LINES), ...more].join("\n"),
     url: origin,
   };
 }
 
-/** People put links and paths in titles, and those would tell a stranger how the vault is laid out. */
-function withoutPaths(title: string): string {
-  const shortened = clip(maskSecrets(title), MOST_TITLE_BYTES);
+/** Reduces the links and paths in a title to bare names, so that a notification does not reveal the vault's layout. */
+function stripPathsFromTitle(title: string): string {
+  const shortened = truncateToBytes(maskSecrets(title), MAX_TITLE_BYTES);
   return shortened
     .replace(/\[\[(?:[^\]|]*[/|])?([^\]]*?)(?:\.md)?\]\]/g, "$1")
     .replace(/\S*\/([^\s/]+)/g, (path, last: string) => (/^[~/]|\.\w+$/.test(path) ? last : path))
     .replace(/\.md\b/g, "");
 }
 
-export const ADAPTER_NAMES: Record<AdapterName, string> = {
+export const NUDGE_ADAPTER_LABELS: Record<NudgeAdapterName, string> = {
   desktop: "Desktop notification",
   reminders: "Apple Reminders",
   ntfy: "ntfy",

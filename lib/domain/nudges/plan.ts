@@ -1,33 +1,38 @@
-import { type Instant, MINUTE, secondsBetween } from "../agenda/time";
-import type { Delivery, NudgeResult } from "./delivery";
+import { type Instant, MINUTE_SECONDS, secondsBetween } from "../agenda/time";
+import {
+  type NudgeDelivery,
+  isDeliveryUnconfirmed,
+  type NudgeResult,
+  UNCONFIRMED_DELIVERY_MESSAGE,
+} from "./delivery";
 import type { Nudge } from "./nudge";
 
-/** More than so many at once are sent as one. */
-const MOST_APART = 3;
-/** An open tab is no proof that anybody is looking at it. */
-const OPEN_BOARD_SECONDS = 10 * MINUTE;
+/** When more than this many nudges are due at once, they are merged into one message. */
+const MAX_SEPARATE_NUDGES = 3;
+/** How long nudges are held while the board is open. The wait is limited, because nobody may be looking at the tab. */
+const OPEN_BOARD_HOLD_SECONDS = 10 * MINUTE_SECONDS;
 
-export interface Circumstances {
+export interface NudgeSendConditions {
   now: Instant;
   quiet: boolean;
   boardOpen: boolean;
 }
 
-export interface SendingPlan<D> {
-  /** Each is one notice. */
+export interface NudgeSendPlan<D> {
+  /** The nudges to send, in groups that each become one message. */
   send: Nudge[][];
   hold: Nudge[];
-  /** Whatever has a delivery that is over, or not due again yet. */
+  /** The nudges that need no action, because their delivery has finished or is not yet due for a retry. */
   leave: { nudge: Nudge; delivery: D }[];
 }
 
-export function planSending<D extends Delivery>(
+export function planNudgeSending<D extends NudgeDelivery>(
   nudges: Nudge[],
   deliveryOf: (key: string) => D | undefined,
-  { now, quiet, boardOpen }: Circumstances,
-): SendingPlan<D> {
+  { now, quiet, boardOpen }: NudgeSendConditions,
+): NudgeSendPlan<D> {
   const all = nudges.map((nudge) => ({ nudge, delivery: deliveryOf(nudge.key) }));
-  const isDue = (delivery: Delivery | undefined) =>
+  const isDue = (delivery: NudgeDelivery | undefined) =>
     !delivery ||
     delivery.state === "held" ||
     (delivery.state === "failed" && (delivery.nextAt ?? now) <= now);
@@ -38,15 +43,15 @@ export function planSending<D extends Delivery>(
   const waiting = due.map(({ nudge }) => nudge);
 
   const isOverdue = due.some(
-    ({ delivery }) => delivery && secondsBetween(delivery.createdAt, now) >= OPEN_BOARD_SECONDS,
+    ({ delivery }) => delivery && secondsBetween(delivery.createdAt, now) >= OPEN_BOARD_HOLD_SECONDS,
   );
   if (quiet || (boardOpen && !isOverdue)) return { send: [], hold: waiting, leave };
-  const merges = due.length > MOST_APART || due.some(({ delivery }) => delivery?.state === "held");
+  const merges = due.length > MAX_SEPARATE_NUDGES || due.some(({ delivery }) => delivery?.state === "held");
   return { send: merges ? [waiting] : waiting.map((nudge) => [nudge]), hold: [], leave };
 }
 
-/** Why nothing is done about a nudge, and whether that is a fault. */
-export function standingOfDelivery({ state, reason, nextAt, sentAs, key }: Delivery): {
+/** Explains why a nudge is not being sent, and whether that counts as an error. */
+export function explainSkippedDelivery({ state, reason, nextAt, sentAs, key }: NudgeDelivery): {
   result: NudgeResult;
   reason: string;
 } {
@@ -55,6 +60,8 @@ export function standingOfDelivery({ state, reason, nextAt, sentAs, key }: Deliv
       result: "skipped",
       reason: sentAs === key ? "It has been sent." : "It has been sent, with others.",
     };
+  if (isDeliveryUnconfirmed({ state, reason }))
+    return { result: "skipped", reason: UNCONFIRMED_DELIVERY_MESSAGE };
   if (state === "failed") return { result: "skipped", reason: `It is tried again after ${nextAt ?? ""}.` };
   if (state === "abandoned") return { result: "error", reason: `It was given up. ${reason ?? ""}` };
   if (state === "unknown" || state === "sending")

@@ -1,80 +1,98 @@
 import type { Note } from "../notes/note";
-import { describeProperties } from "../notes/properties";
-import { findSection, headingKey, isIn, linesOf, textAt } from "../notes/sections";
-import { bytesOf, clip, clipStart } from "../text";
+import { formatPropertyLines } from "../notes/properties";
+import {
+  findNoteSection,
+  normaliseHeading,
+  isLineInSection,
+  selectBodyLines,
+  getSectionOrBlockText,
+} from "../notes/sections";
+import { utf8ByteLength, truncateToBytes, truncateStartToBytes } from "../text";
 
-/** A passage that could go into a packet. */
-export interface Passage {
+/** A passage from a note that may be included in a task's packet. */
+export interface NoteExcerpt {
   path: string;
   heading: string | null;
   text: string;
-  /** Lower ones get their room first. */
+  /** The excerpt's priority. Excerpts in lower tiers are given space first. */
   tier: number;
-  /** A Log is cut from the top, since its last lines matter most. */
+  /** Keeps the end of the text when shortening it. This suits a Log, whose last lines matter most. */
   keep?: "end";
 }
 
-export const TIER = { asked: 0, rest: 1, log: 2, nearby: 3 };
-/** A cut that leaves less than this is not worth its citation. */
-const LEAST_BYTES = 160;
+export const EXCERPT_PRIORITY = { asked: 0, rest: 1, log: 2, nearby: 3 };
+/** The smallest useful excerpt, in bytes. Anything shorter is not worth the space that its citation takes. */
+const MIN_EXCERPT_BYTES = 160;
 
-/** How things stand, then what else the note says, then how they got there. */
-export function passagesOf(note: Note, heading: string | undefined): Passage[] {
+/**
+ * Splits a note into excerpts: its Now section, the rest of its content, and then its Log. If `heading` is given and
+ * found, only that section is returned.
+ */
+export function splitNoteIntoExcerpts(note: Note, heading: string | undefined): NoteExcerpt[] {
   const { path, headings, properties } = note;
-  const asked = heading === undefined ? undefined : textAt(note, heading);
+  const asked = heading === undefined ? undefined : getSectionOrBlockText(note, heading);
   if (asked !== undefined)
     return [
       {
         path,
         heading: heading ?? null,
         text: asked,
-        tier: TIER.asked,
-        ...(headingKey(heading ?? "") === "log" && { keep: "end" }),
+        tier: EXCERPT_PRIORITY.asked,
+        ...(normaliseHeading(heading ?? "") === "log" && { keep: "end" }),
       },
     ];
 
-  const [now, log] = [findSection(headings, "Now"), findSection(headings, "Log")];
-  const facts = describeProperties(properties);
-  const rest = [facts.join("\n"), linesOf(note, (line) => !isIn(now, line) && !isIn(log, line))]
+  const [now, log] = [findNoteSection(headings, "Now"), findNoteSection(headings, "Log")];
+  const facts = formatPropertyLines(properties);
+  const rest = [
+    facts.join("\n"),
+    selectBodyLines(note, (line) => !isLineInSection(now, line) && !isLineInSection(log, line)),
+  ]
     .join("\n\n")
     .trim();
-  const passages: Passage[] = [
+  const passages: NoteExcerpt[] = [
     {
       path,
       heading: "Now",
-      text: linesOf(note, (line) => isIn(now, line) && !isIn(log, line)),
-      tier: TIER.asked,
+      text: selectBodyLines(note, (line) => isLineInSection(now, line) && !isLineInSection(log, line)),
+      tier: EXCERPT_PRIORITY.asked,
     },
-    { path, heading: null, text: rest, tier: now ? TIER.rest : TIER.asked },
-    { path, heading: "Log", text: linesOf(note, (line) => isIn(log, line)), tier: TIER.log, keep: "end" },
+    { path, heading: null, text: rest, tier: now ? EXCERPT_PRIORITY.rest : EXCERPT_PRIORITY.asked },
+    {
+      path,
+      heading: "Log",
+      text: selectBodyLines(note, (line) => isLineInSection(log, line)),
+      tier: EXCERPT_PRIORITY.log,
+      keep: "end",
+    },
   ];
   return passages.filter(({ text }) => text !== "");
 }
 
-/** Shares out the room, and gives each passage's text as cut; nothing for one that is left out. */
-export function fitPassages(passages: Passage[], room: number): (string | undefined)[] {
-  const texts = new Map<Passage, string>();
-  const sizes = new Map(passages.map((passage) => [passage, bytesOf(passage.text)]));
+/** Shares a budget of bytes among excerpts. Returns each one's shortened text, or undefined if it was left out. */
+export function fitExcerptsToBudget(passages: NoteExcerpt[], room: number): (string | undefined)[] {
+  const texts = new Map<NoteExcerpt, string>();
+  const sizes = new Map(passages.map((passage) => [passage, utf8ByteLength(passage.text)]));
   let left = room;
-  for (const tier of Object.values(TIER)) {
+  for (const tier of Object.values(EXCERPT_PRIORITY)) {
     const peers = passages.filter((passage) => passage.tier === tier);
-    // A long Now must not crowd out everything else that was linked.
-    const later = passages.filter((passage) => passage.tier > tier && passage.tier < TIER.nearby);
+    // Reserve some space for later tiers, so that a long Now section cannot crowd out the rest of the linked notes.
+    const later = passages.filter((passage) => passage.tier > tier && passage.tier < EXCERPT_PRIORITY.nearby);
     const held = Math.min(
       left / 4,
       later.reduce((sum, passage) => sum + (sizes.get(passage) ?? 0), 0),
     );
-    // The short ones first, so that what they do not need goes to the long ones.
+    // Short excerpts are served first, so that the space they do not use goes to the long ones.
     const served = peers
-      .slice(0, Math.floor((left - held) / LEAST_BYTES))
+      .slice(0, Math.floor((left - held) / MIN_EXCERPT_BYTES))
       .sort((a, b) => (sizes.get(a) ?? 0) - (sizes.get(b) ?? 0));
     for (const [index, passage] of served.entries()) {
-      const text = (passage.keep ? clipStart : clip)(
+      const text = (passage.keep ? truncateStartToBytes : truncateToBytes)(
         passage.text,
         Math.floor((left - held) / (served.length - index)),
       );
       texts.set(passage, text);
-      left -= bytesOf(text);
+      left -= utf8ByteLength(text);
     }
   }
   return passages.map((passage) => texts.get(passage));

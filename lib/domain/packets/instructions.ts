@@ -1,23 +1,25 @@
-import { type OwnEffects, riskOfEffect, RISKS } from "../authority/effects";
-import type { Sensitivity } from "../authority/sensitivity";
-import { type Scope, scopeOf } from "../leases/claim";
+import { type CustomEffectRisks, riskOfEffect, RISK_LEVELS } from "../effects/effects";
+import type { Sensitivity } from "../grants/sensitivity";
+import { type ClaimScope, claimScopeForMode } from "../leases/claim";
 import type { EvidenceType } from "../review/evidence";
-import { atLeast } from "../values";
+import { isAtLeastOnScale } from "../values";
 import type { Policy } from "../work/policy";
 
-// What a packet tells its worker in words. All of it follows from the policy.
+// The written instructions in a task's packet. They are derived only from the task's policy and sensitivity.
 
-const SCOPE_RULE: Record<Scope, string> = {
+const INSTRUCTION_BY_SCOPE: Record<ClaimScope, string> = {
   suggest: "Only suggest. Change nothing.",
   prepare:
     "Prepare the work so that it can be reviewed. Put nothing into effect that a person has not approved.",
   execute: "Carry the work out, within the allowed effects.",
 };
 
-export function rulesFor(policy: Policy, own: OwnEffects): string[] {
-  const guarded = policy.allowedEffects.filter((effect) => atLeast(RISKS, riskOfEffect(effect, own), "high"));
+export function workerRulesForPolicy(policy: Policy, own: CustomEffectRisks): string[] {
+  const guarded = policy.allowedEffects.filter((effect) =>
+    isAtLeastOnScale(RISK_LEVELS, riskOfEffect(effect, own), "high"),
+  );
   return [
-    SCOPE_RULE[scopeOf(policy.executionMode)],
+    INSTRUCTION_BY_SCOPE[claimScopeForMode(policy.executionMode)],
     policy.planRequired && "Post a plan before any work.",
     guarded.length > 0 &&
       `Holding the task does not permit ${guarded.join(", ")}. For each, ask with the effect tool or \`docket effect\` (POST /api/v1/claims/CLAIM/effects), wait for a person's approval, use it, act, and add readback evidence.`,
@@ -26,13 +28,13 @@ export function rulesFor(policy: Policy, own: OwnEffects): string[] {
   ].filter((rule) => rule !== false);
 }
 
-export const STOP_WHEN = [
+export const WORKER_STOP_CONDITIONS = [
   "Every clause is met: submit.",
   "You are blocked, or need an effect that is not allowed: release the claim with a reason and a wait (on what, until what), so that the task is parked.",
   "A call says that your claim has expired, been revoked or ended: stop at once, and leave a note on its handoff.",
 ];
 
-export const LOCATION_OF: Record<EvidenceType, string> = {
+export const EVIDENCE_LOCATION_HINTS: Record<EvidenceType, string> = {
   command: "the command as you ran it; give its exitCode too",
   commit: "/full/path/of/repository:BRANCH@SHA",
   pull_request: "its URL",
@@ -44,20 +46,20 @@ export const LOCATION_OF: Record<EvidenceType, string> = {
   confirmation: "who confirmed it; only a person can give this",
 };
 
-const CUES: Partial<Record<EvidenceType, RegExp>> = {
+const EVIDENCE_TYPE_KEYWORDS: Partial<Record<EvidenceType, RegExp>> = {
   command: /\b(checks?|tests?|exit|builds?|health)\b/i,
   commit: /\b(branch|commit\w*|merged?)\b/i,
   readback: /\bread back\b|\bdeliver/i,
   url: /\b(preview|page|url)\b/i,
 };
 
-/** The required types that a clause's words point to; any of them, if they point to none. */
-export function expectedFor(clause: string, required: EvidenceType[]): EvidenceType[] {
-  const cued = required.filter((type) => CUES[type]?.test(clause));
+/** Returns the required evidence types that a clause's wording suggests, or all of them if it suggests none. */
+export function expectedEvidenceForClause(clause: string, required: EvidenceType[]): EvidenceType[] {
+  const cued = required.filter((type) => EVIDENCE_TYPE_KEYWORDS[type]?.test(clause));
   return cued.length > 0 ? cued : required;
 }
 
-export function keepOut(sensitivity: Sensitivity): string[] {
+export function privacyInstructions(sensitivity: Sensitivity): string[] {
   const secrets = "Passwords, keys and tokens: keep them out of everything that you write, in Docket too.";
   if (sensitivity === "normal") return [secrets];
   return [

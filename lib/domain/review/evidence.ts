@@ -1,7 +1,7 @@
 import type { Instant } from "../agenda/time";
-import type { Actor } from "../authority/actor";
+import { type Actor, isPersonInBrowser } from "../auth/actor";
 import { accept, type Decision, refuse } from "../decision";
-import type { Fingerprint } from "../notes/note";
+import type { NoteFingerprint } from "../notes/note";
 
 export const EVIDENCE_TYPES = [
   "command",
@@ -16,22 +16,25 @@ export const EVIDENCE_TYPES = [
 ] as const;
 export type EvidenceType = (typeof EVIDENCE_TYPES)[number];
 
-export const CHECKS = ["passed", "failed", "unchecked"] as const;
+export const EVIDENCE_CHECK_STATES = ["passed", "failed", "unchecked"] as const;
 
-/** What Docket found for itself, as opposed to what the worker says. */
-export interface Check {
-  check: (typeof CHECKS)[number];
+/** The result of Docket's own check of a piece of evidence, as opposed to what the worker reported. */
+export interface EvidenceCheckResult {
+  check: (typeof EVIDENCE_CHECK_STATES)[number];
   checkDetail: string | null;
-  /** Of what Docket saw, to tell later whether it has changed. */
+  /** A digest of the content that Docket checked, used to detect later changes. */
   checkedDigest: string | null;
-  /** To find a note again after it has been moved. */
-  checkedNote: Fingerprint | null;
+  /**
+   * For note evidence, a fingerprint to find the note if it moves. `copy` is the digest of the saved copy of the cited
+   * text.
+   */
+  checkedNote: (NoteFingerprint & { copy?: string }) | null;
 }
 
-export const SINCE_CHECK = ["unchanged", "changed", "gone"] as const;
-export type SinceCheck = (typeof SINCE_CHECK)[number];
+export const EVIDENCE_CHANGE_STATES = ["unchanged", "changed", "gone"] as const;
+export type EvidenceChangeState = (typeof EVIDENCE_CHANGE_STATES)[number];
 
-export interface Evidence extends Check {
+export interface Evidence extends EvidenceCheckResult {
   id: string;
   taskId: string;
   claimId: string;
@@ -45,11 +48,49 @@ export interface Evidence extends Check {
   createdAt: Instant;
 }
 
-export function counts(evidence: Pick<Check, "check">): boolean {
+/** A piece of evidence that has changed or disappeared since it was submitted. */
+export interface ChangedEvidence {
+  id: string;
+  location: string;
+  sinceCheck: "changed" | "gone";
+  /** The id that a reviewer must give to accept the change. Null if the change does not block an approval. */
+  changeId: string | null;
+  diff: string | null;
+}
+
+/**
+ * Refuses an approval if the evidence has changed since it was submitted, unless a person in the browser has accepted
+ * each change by its id.
+ */
+export function checkEvidenceUnchanged(
+  drifts: ChangedEvidence[],
+  accepted: string[],
+  actor: Actor,
+): Decision {
+  if (accepted.length > 0 && !isPersonInBrowser(actor))
+    return refuse(
+      "human_required",
+      "Only a person in the browser can approve evidence that has changed.",
+      "Request changes, so that it is submitted again.",
+    );
+  const changedEvidence = drifts.filter(({ changeId }) => changeId !== null && !accepted.includes(changeId));
+  if (changedEvidence.length === 0) return accept();
+  const said = changedEvidence.map(({ location, sinceCheck }) => `"${location}" has ${sinceCheck}`);
+  return refuse(
+    "version_conflict",
+    `The evidence is not what was submitted: ${said.join(", ")}.`,
+    isPersonInBrowser(actor)
+      ? "Look at the change. Then accept it and approve, or request changes."
+      : "Request changes, so that it is submitted again.",
+    { facts: { changedEvidence } },
+  );
+}
+
+export function isUsableEvidence(evidence: Pick<EvidenceCheckResult, "check">): boolean {
   return evidence.check !== "failed";
 }
 
-export function checkMayGive(actor: Actor, type: EvidenceType): Decision {
+export function checkMayGiveEvidence(actor: Actor, type: EvidenceType): Decision {
   if (type !== "confirmation" || actor.kind === "person") return accept();
   return refuse(
     "human_required",

@@ -1,30 +1,30 @@
 import type { Instant } from "../agenda/time";
-import { type Actor, isInBrowser } from "../authority/actor";
-import { checkRisk } from "../authority/authorise";
-import { checkReadBack, type EffectRequest } from "../authority/effect-request";
+import { type Actor, isPersonInBrowser } from "../auth/actor";
+import { checkRiskLimit } from "../grants/authorise";
+import { checkReadbackEvidence, type EffectRequest } from "../effects/effect-request";
 import { accept, type Decision, refuse, refuseField } from "../decision";
-import { taskRef } from "../work/card";
-import { isHumanGate } from "../work/policy";
+import { formatTaskRef } from "../work/card";
+import { isHumanReviewGate } from "../work/policy";
 import type { Task } from "../work/task";
-import { counts, type Evidence } from "./evidence";
-import type { Submission } from "./submission";
+import { isUsableEvidence, type Evidence } from "./evidence";
+import { checkSubmissionComplete, evidenceForSubmission, type Submission } from "./submission";
 
-export const VERDICTS = ["approve", "request_changes", "reject"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+export const REVIEW_VERDICTS = ["approve", "request_changes", "reject"] as const;
+export type ReviewVerdict = (typeof REVIEW_VERDICTS)[number];
 
 export interface Review {
   id: string;
   taskId: string;
   submissionId: string;
   reviewerId: string;
-  decision: Verdict;
+  decision: ReviewVerdict;
   comment: string;
   clauseComments: { clause: number; text: string }[];
   evidenceIds: string[];
   supersedes: string[];
-  /** It came after the task had moved on, and changed nothing. */
+  /** True if the review arrived after the task had moved on, and so had no effect. */
   late: boolean;
-  /** Checked evidence that was no longer as submitted when this was decided. */
+  /** The ids of checked evidence that had changed between the submission and this review. */
   changedEvidenceIds: string[];
   authenticatedBy: string;
   createdAt: Instant;
@@ -35,45 +35,49 @@ export type ReviewRequest = Pick<
   "decision" | "comment" | "clauseComments" | "evidenceIds" | "supersedes"
 >;
 
-const SOMEBODY_ELSE = "Leave it for another reviewer.";
+const ANOTHER_REVIEWER_HINT = "Leave it for another reviewer.";
 
-/** Whether the reviewer, or a delegate, delegator or predecessor of theirs, had a hand in the task. */
-export interface Involvement {
+/** Whether the reviewer, or a delegate, delegator or predecessor of theirs, claimed the task or wrote its policy. */
+export interface ReviewerInvolvement {
   claimed: boolean;
   wrotePolicy: boolean;
 }
 
-export function checkIndependent(task: Task, { claimed, wrotePolicy }: Involvement): Decision {
+export function checkReviewerIndependent(
+  task: Task,
+  { claimed, wrotePolicy }: ReviewerInvolvement,
+): Decision {
   if (!claimed && !wrotePolicy) return accept();
   const hand = claimed ? "worked on" : "wrote the policy of";
   return refuse(
     "self_review",
-    `You, or your delegate, delegator or predecessor, ${hand} ${taskRef(task)}, so you cannot review it.`,
-    SOMEBODY_ELSE,
+    `You, or your delegate, delegator or predecessor, ${hand} ${formatTaskRef(task)}, so you cannot review it.`,
+    ANOTHER_REVIEWER_HINT,
   );
 }
 
-export function checkReviewer(task: Task, actor: Actor, involvement: Involvement): Decision {
-  const independent = checkIndependent(task, involvement);
+export function checkMayReview(task: Task, actor: Actor, involvement: ReviewerInvolvement): Decision {
+  const independent = checkReviewerIndependent(task, involvement);
   if (!independent.ok) return independent;
-  if (!isHumanGate(task.reviewGate) || isInBrowser(actor)) return checkRisk(actor, task.effectiveRisk);
+  if (!isHumanReviewGate(task.reviewGate) || isPersonInBrowser(actor))
+    return checkRiskLimit(actor, task.effectiveRisk);
   return refuse(
     "human_required",
-    `${taskRef(task)} must be reviewed by a person in the browser.`,
+    `${formatTaskRef(task)} must be reviewed by a person in the browser.`,
     "You can leave your opinion as a comment.",
   );
 }
 
-interface Dossier {
+interface ReviewContext {
   task: Task;
   submission: Submission;
   evidence: Evidence[];
   earlier: Review[];
-  /** Those that were asked for on the task. */
+  /** The effect requests that were made for the task. */
   effects: EffectRequest[];
 }
 
-export function checkReview(asked: ReviewRequest, dossier: Dossier, actor: Actor): Decision {
+export function checkReviewRequest(asked: ReviewRequest, dossier: ReviewContext, actor: Actor): Decision {
   const { submission } = dossier;
   if (submission.outcome !== "complete") {
     return refuse(
@@ -92,16 +96,21 @@ export function checkReview(asked: ReviewRequest, dossier: Dossier, actor: Actor
   if (!superseding.ok) return superseding;
 
   const unknown = asked.evidenceIds.find((id) => !dossier.evidence.some((item) => item.id === id));
-  if (unknown) return refuse("evidence_missing", `"${unknown}" is not evidence of this task.`, CITE);
+  if (unknown)
+    return refuse("evidence_missing", `"${unknown}" is not evidence of this task.`, CITE_EVIDENCE_HINT);
   if (asked.decision === "approve") return checkApproval(asked, dossier);
   return asked.comment || asked.clauseComments.length > 0
     ? accept()
     : refuseField("comment", "Say what is wrong, so that the next run can mend it.");
 }
 
-const CITE = 'Put the ids of the evidence that you checked in "evidenceIds". GET /tasks/{id} lists them.';
+const CITE_EVIDENCE_HINT =
+  'Put the ids of the evidence that you checked in "evidenceIds". GET /tasks/{id} lists them.';
 
-function checkApproval(asked: ReviewRequest, { task, submission, evidence, effects }: Dossier): Decision {
+function checkApproval(
+  asked: ReviewRequest,
+  { task, submission, evidence, effects }: ReviewContext,
+): Decision {
   if (submission.contextVersion !== task.contextVersion) {
     return refuse(
       "illegal_transition",
@@ -109,20 +118,30 @@ function checkApproval(asked: ReviewRequest, { task, submission, evidence, effec
       "Wait for a submission under the new policy.",
     );
   }
-  const cited = evidence.filter((item) => asked.evidenceIds.includes(item.id) && counts(item));
+  // Check again, because evidence that was accepted unchecked may have failed a check since its folder was allowed.
+  const complete =
+    task.submissionId === submission.id &&
+    checkSubmissionComplete(task, submission, evidenceForSubmission(submission, evidence));
+  if (complete && !complete.ok)
+    return refuse(
+      "evidence_missing",
+      complete.refusal.detail,
+      "Request changes, so that it is submitted again.",
+    );
+  const cited = evidence.filter((item) => asked.evidenceIds.includes(item.id) && isUsableEvidence(item));
   if (cited.length === 0)
     return refuse(
       "evidence_missing",
       "An approval must cite evidence, and not only evidence that failed its check.",
-      CITE,
+      CITE_EVIDENCE_HINT,
     );
   const done = effects.filter(({ usedAt }) => usedAt !== null && usedAt <= submission.createdAt);
   return task.reviewGate === "human_before_and_after_effect"
-    ? checkReadBack(done, cited, "Look at the readback, and cite it.")
+    ? checkReadbackEvidence(done, cited, "Look at the readback, and cite it.")
     : accept();
 }
 
-export function checkCloses({ decision }: ReviewRequest): Decision {
+export function checkReviewMayCloseTask({ decision }: ReviewRequest): Decision {
   return decision === "approve" ? accept() : refuseField("closeout", "Only an approval can close the task.");
 }
 
@@ -131,7 +150,7 @@ function checkSupersedes({ supersedes }: ReviewRequest, earlier: Review[], actor
     return refuse("forbidden", "Only the owner can supersede a review.", 'Leave "supersedes" out.');
   }
   const overruled = earlier.flatMap((review) => (review.late ? [] : review.supersedes));
-  // Or one reviewer could reopen a settled dispute for ever.
+  // An overruled reviewer cannot review the submission again, or they could reopen a settled dispute for ever.
   if (
     actor.role !== "owner" &&
     earlier.some((own) => own.reviewerId === actor.id && overruled.includes(own.id))

@@ -1,17 +1,17 @@
-import type { Instant, Moment } from "../agenda/time";
-import { accept, type Decision, type FieldError, refuse, refuseField, sentences } from "../decision";
+import type { Instant, NowAndToday } from "../agenda/time";
+import { accept, type Decision, type FieldError, refuse, refuseField, joinErrorMessages } from "../decision";
 import type { Policy } from "../work/policy";
-import { enter, type Task, type TaskPatch } from "../work/task";
-import { blockForOwner } from "../work/wait";
-import { counts, type Evidence } from "./evidence";
+import { enterStatusPatch, type Task, type TaskPatch } from "../work/task";
+import { blockForOwnerPatch } from "../work/wait";
+import { isUsableEvidence, type Evidence } from "./evidence";
 
-export const OUTCOMES = ["complete", "incomplete", "failed"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
+export const SUBMISSION_OUTCOMES = ["complete", "incomplete", "failed"] as const;
+export type SubmissionOutcome = (typeof SUBMISSION_OUTCOMES)[number];
 
-export interface Clause {
+export interface SubmittedClause {
   text: string;
   met: boolean;
-  /** Evidence ids. */
+  /** The ids of the evidence that supports the clause. */
   evidence: string[];
 }
 
@@ -20,29 +20,34 @@ export interface Submission {
   taskId: string;
   claimId: string;
   contextVersion: number;
-  outcome: Outcome;
+  outcome: SubmissionOutcome;
   summary: string;
   verification: string;
   affected: string[];
   risks: string[];
-  clauses: Clause[];
+  clauses: SubmittedClause[];
   createdBy: string;
   createdAt: Instant;
 }
 
-export interface Answer {
+export interface ClauseAnswer {
   met: boolean;
-  /** Positions among the new evidence, or ids of earlier evidence. */
+  /**
+   * The cited evidence. A number is an index into the submission's new evidence, and a string is the id of earlier
+   * evidence.
+   */
   evidence: (number | string)[];
 }
 
-/** Pairs each clause of the definition of done with its answer, citing evidence by id. */
-export function readClauses(
+/**
+ * Pairs each clause of the definition of done with the worker's answer, and resolves its citations to evidence ids.
+ */
+export function resolveClauseAnswers(
   policy: Policy,
-  answers: Answer[],
+  answers: ClauseAnswer[],
   fresh: Evidence[],
   all: Evidence[],
-): Decision<Clause[]> {
+): Decision<SubmittedClause[]> {
   const wanted = policy.definitionOfDone.length;
   if (answers.length > wanted) {
     return refuseField(
@@ -50,7 +55,7 @@ export function readClauses(
       `The definition of done has ${wanted} clause(s), and ${answers.length} were answered.`,
     );
   }
-  const clauses: Clause[] = [];
+  const clauses: SubmittedClause[] = [];
   for (const [index, text] of policy.definitionOfDone.entries()) {
     const { met, evidence: cited } = answers[index] ?? { met: false, evidence: [] };
     const ids = new Set<string>();
@@ -72,8 +77,8 @@ function refuseCitation(index: number, citation: number | string) {
   });
 }
 
-/** Evidence from an earlier run counts only where a clause cites it. */
-export function offeredBy<E extends Pick<Evidence, "id" | "claimId">>(
+/** Returns a submission's evidence: everything from its own run, plus any from earlier runs that a clause cites. */
+export function evidenceForSubmission<E extends Pick<Evidence, "id" | "claimId">>(
   { clauses, claimId }: Pick<Submission, "clauses" | "claimId">,
   all: E[],
 ): E[] {
@@ -82,12 +87,12 @@ export function offeredBy<E extends Pick<Evidence, "id" | "claimId">>(
   );
 }
 
-export function checkComplete(
+export function checkSubmissionComplete(
   policy: Policy,
   { clauses }: Pick<Submission, "clauses">,
   offered: Evidence[],
 ): Decision {
-  const sound = offered.filter(counts);
+  const sound = offered.filter(isUsableEvidence);
   const errors: FieldError[] = [];
   for (const [index, clause] of clauses.entries()) {
     const name = `Clause ${index + 1} ("${clause.text}")`;
@@ -105,7 +110,7 @@ export function checkComplete(
     errors.push({ path: "evidence", message: "There is no evidence." });
   if (errors.length === 0) return accept();
 
-  const failures = offered.filter((item) => !counts(item));
+  const failures = offered.filter((item) => !isUsableEvidence(item));
   errors.push(
     ...failures.map((item) => ({
       path: "evidence",
@@ -114,20 +119,20 @@ export function checkComplete(
   );
   return refuse(
     "evidence_missing",
-    sentences(errors),
+    joinErrorMessages(errors),
     'Add what is missing, or submit with outcome "incomplete".',
     { errors },
   );
 }
 
-/** The moves that a submission sets off, in order. */
-export function afterSubmission(
+/** Returns the status changes that a submission causes in its task, in order. */
+export function taskPatchesAfterSubmission(
   task: Task,
   { id, outcome }: Submission,
-  moment: Moment,
+  moment: NowAndToday,
 ): [TaskPatch, ...TaskPatch[]] {
   if (outcome !== "complete")
-    return [{ ...blockForOwner(`The run was submitted as ${outcome}`, moment), failedRuns: 0 }];
-  const submitted = { ...enter("submitted"), submissionId: id, failedRuns: 0 };
+    return [{ ...blockForOwnerPatch(`The run was submitted as ${outcome}`, moment), failedRuns: 0 }];
+  const submitted = { ...enterStatusPatch("submitted"), submissionId: id, failedRuns: 0 };
   return task.reviewGate === "none" ? [submitted, { status: "accepted" }] : [submitted];
 }

@@ -1,63 +1,70 @@
-import type { Moment } from "../agenda/time";
-import type { Actor } from "../authority/actor";
-import { enter, type Task, type TaskPatch } from "../work/task";
-import { blockForOwner, STRIKES } from "../work/wait";
+import type { NowAndToday } from "../agenda/time";
+import type { Actor } from "../auth/actor";
+import { enterStatusPatch, type Task, type TaskPatch } from "../work/task";
+import { blockForOwnerPatch, MAX_CONSECUTIVE_FAILURES } from "../work/wait";
 import type { Review } from "./review";
 
-/** The reviews of one submission that still have a say. */
-export function standing<R extends Pick<Review, "id" | "supersedes" | "late">>(reviews: R[]): R[] {
+/** Returns the reviews of a submission that still count: those that are neither late nor superseded. */
+export function effectiveReviews<R extends Pick<Review, "id" | "supersedes" | "late">>(reviews: R[]): R[] {
   const timely = reviews.filter((review) => !review.late);
   const superseded = new Set(timely.flatMap((review) => review.supersedes));
   return timely.filter((review) => !superseded.has(review.id));
 }
 
-/** The moves that a review sets off, in order; none if it is late or changes nothing. */
-export function afterReview(
+/** Returns the status changes that a review causes in its task, in order. A late review causes none. */
+export function taskPatchesAfterReview(
   task: Task,
   review: Review,
   earlier: Review[],
   reviewer: Actor,
-  moment: Moment,
+  moment: NowAndToday,
 ): TaskPatch[] {
   if (review.late) return [];
-  const reviews = standing([...earlier, review]);
+  const reviews = effectiveReviews([...earlier, review]);
   const stillJudged = { submissionId: review.submissionId };
-  const inReview = { ...enter("submitted"), ...stillJudged };
+  const inReview = { ...enterStatusPatch("submitted"), ...stillJudged };
 
   if (isDisputed(task, review, reviews)) return [{ ...inReview, disputed: true }];
   if (task.status !== "submitted" && review.supersedes.length === 0) return [];
 
-  const verdict = { ...verdictOf(task, review, reviews, reviewer, moment), ...stillJudged };
+  const verdict = { ...patchForVerdict(task, review, reviews, reviewer, moment), ...stillJudged };
   return task.status === "submitted" || task.status === verdict.status ? [verdict] : [inReview, verdict];
 }
 
 function isDisputed(task: Task, review: Review, reviews: Review[]): boolean {
   if (reviews.some(({ decision }) => decision !== review.decision)) return true;
   if (review.supersedes.length > 0) return false;
-  // Without a gate nobody approved, but the acceptance itself is being contradicted.
+  // A task with no review gate is accepted without an approval, so a negative review disputes the acceptance itself.
   return task.disputed || (task.status === "accepted" && review.decision !== "approve");
 }
 
-function verdictOf(
+function patchForVerdict(
   task: Task,
   review: Review,
   reviews: Review[],
   reviewer: Actor,
-  moment: Moment,
+  moment: NowAndToday,
 ): TaskPatch {
   switch (review.decision) {
     case "approve": {
       const approvers = new Set(reviews.map(({ reviewerId }) => reviewerId));
-      return approvers.size >= task.reviewsRequired
-        ? { ...enter("accepted"), changeRequests: 0 }
-        : enter("submitted");
+      // Overruled reviewers cannot review again, so the owner's approval settles a dispute however many are required.
+      const settles = task.disputed && review.supersedes.length > 0;
+      return settles || approvers.size >= task.reviewsRequired
+        ? { ...enterStatusPatch("accepted"), changeRequests: 0 }
+        : enterStatusPatch("submitted");
     }
     case "request_changes": {
       const changeRequests = reviewer.kind === "agent" ? task.changeRequests + 1 : 0;
       const why = `Agents asked for changes ${changeRequests} times in a row`;
-      return { ...(changeRequests >= STRIKES ? blockForOwner(why, moment) : enter("ready")), changeRequests };
+      return {
+        ...(changeRequests >= MAX_CONSECUTIVE_FAILURES
+          ? blockForOwnerPatch(why, moment)
+          : enterStatusPatch("ready")),
+        changeRequests,
+      };
     }
     case "reject":
-      return enter("cancelled");
+      return enterStatusPatch("cancelled");
   }
 }

@@ -1,18 +1,18 @@
-import { fold } from "./terms";
+import { foldCaseAndAccents } from "./terms";
 
-const LENGTH = 180;
+const SNIPPET_LENGTH = 180;
 
-/** The passage around the first of the terms, or else the start, on one line and without Markdown's marks. */
-export function snippetOf(text: string, terms: string[]): string {
-  return plain(passageAround(text, terms, LENGTH));
+/** Returns one line of plain text from around the first search term found, or from the start if none is found. */
+export function buildSearchSnippet(text: string, terms: string[]): string {
+  return stripMarkdown(excerptAroundTerms(text, terms, SNIPPET_LENGTH));
 }
 
-/** About `length` characters of the text as it is written. */
-export function passageAround(text: string, terms: string[], length: number): string {
-  const folded = fold(text);
+/** Returns about `length` characters of the original text, from around the first search term found. */
+export function excerptAroundTerms(text: string, terms: string[], length: number): string {
+  const folded = foldCaseAndAccents(text);
   const found = terms.map((term) => folded.indexOf(term)).filter((at) => at !== -1);
   const before = folded.slice(0, found.length > 0 ? Math.min(...found) : 0).split("\n");
-  // Folding changes lengths but keeps lines, so the line is exact and the column is close.
+  // Removing accents can change a line's length but not the line breaks, so the line is exact and the column is close.
   const lineStart = text.split("\n", before.length - 1).reduce((sum, line) => sum + line.length + 1, 0);
   const start = lineStart + Math.max(0, (before.at(-1)?.length ?? 0) - Math.floor(length / 3));
   const passage = text.slice(start, start + length).replace(/\p{Surrogate}/gu, "");
@@ -20,7 +20,7 @@ export function passageAround(text: string, terms: string[], length: number): st
   return (start + length < text.length ? `${from.replace(/ \w{1,20}$/, "")}…` : from).trim();
 }
 
-export function plain(markdown: string): string {
+export function stripMarkdown(markdown: string): string {
   return markdown
     .replace(/^[ \t>]*(#{1,6} |[-*+] (\[.\] )?)/gm, "")
     .replace(/!\[\[[^[\]]*\]\]/g, "")

@@ -1,5 +1,5 @@
 import type { Day, Instant } from "../agenda/time";
-import type { Sensitivity } from "../authority/sensitivity";
+import type { Sensitivity } from "../grants/sensitivity";
 import { accept, type Decision, refuse, refuseField } from "../decision";
 import type { NoteRef } from "./note-ref";
 
@@ -8,7 +8,7 @@ export type Priority = (typeof PRIORITIES)[number];
 
 export type CardKind = "case" | "task";
 
-/** What people write on both cases and tasks. */
+/** The editable fields that cases and tasks have in common. */
 export interface CardFields {
   title: string;
   summary: string;
@@ -24,7 +24,7 @@ export interface CardFields {
 
 export interface Card extends CardFields {
   id: string;
-  /** The number in the ref. */
+  /** The number in the card's ref, such as 12 in T-12. */
   number: number;
   createdBy: string;
   lastChangedBy: string;
@@ -33,7 +33,7 @@ export interface Card extends CardFields {
   version: number;
 }
 
-export const BLANK_CARD = {
+export const DEFAULT_CARD_FIELDS = {
   summary: "",
   projectKey: null,
   tags: [],
@@ -44,22 +44,25 @@ export const BLANK_CARD = {
   dueOn: null,
 } satisfies Partial<CardFields>;
 
-const PREFIX = { case: "C", task: "T" };
+const REF_PREFIX = { case: "C", task: "T" };
 
-export function caseRef(card: { number: number }): string {
-  return `${PREFIX.case}-${card.number}`;
+export function formatCaseRef(card: { number: number }): string {
+  return `${REF_PREFIX.case}-${card.number}`;
 }
 
-export function taskRef(card: { number: number }): string {
-  return `${PREFIX.task}-${card.number}`;
+export function formatTaskRef(card: { number: number }): string {
+  return `${REF_PREFIX.task}-${card.number}`;
 }
 
-export function parseRef(text: string): { kind: CardKind; number: number } | undefined {
+export function parseCardRef(text: string): { kind: CardKind; number: number } | undefined {
   const [, prefix, digits] = /^([CT])-(\d{1,15})$/.exec(text.toUpperCase()) ?? [];
-  return digits ? { kind: prefix === PREFIX.case ? "case" : "task", number: Number(digits) } : undefined;
+  return digits ? { kind: prefix === REF_PREFIX.case ? "case" : "task", number: Number(digits) } : undefined;
 }
 
-export function checkVersion(card: Card, expectedVersion: number | undefined): Decision {
+export function checkExpectedVersion(
+  card: Pick<Card, "version">,
+  expectedVersion: number | undefined,
+): Decision {
   if (expectedVersion === undefined || expectedVersion === card.version) return accept();
   return refuse(
     "version_conflict",
@@ -79,6 +82,6 @@ export function chooseDomain(domains: string[], asked: string | undefined): Deci
   );
 }
 
-export function namesCase(idOrRef: string): boolean {
-  return parseRef(idOrRef)?.kind === "case" || idOrRef.startsWith("case_");
+export function isCaseIdOrRef(idOrRef: string): boolean {
+  return parseCardRef(idOrRef)?.kind === "case" || idOrRef.startsWith("case_");
 }

@@ -1,40 +1,46 @@
 import { accept, type Decision, refuse } from "../decision";
-import { type Card, caseRef, taskRef } from "./card";
+import { type Card, formatCaseRef, formatTaskRef } from "./card";
 import { isTodo } from "./policy";
 import type { Task } from "./task";
 
 export const BOARD_LANES = ["todo", "doing", "waiting", "done"] as const;
-/** An area is a standing part of life, such as the house or health. It holds what a case holds, and has no end. */
+/**
+ * Every lane that a case can be in. An area is an ongoing part of life, such as the house or health: a case that never
+ * ends.
+ */
 export const LANES = [...BOARD_LANES, "someday", "paused", "dropped", "area"] as const;
 export type Lane = (typeof LANES)[number];
 
 export const ENDED_LANES: readonly Lane[] = ["done", "dropped"];
 export const ACTIVE_LANES: readonly Lane[] = ["doing", "todo", "waiting"];
-/** Nothing in a case that stands here can be claimed. */
-export const RESTING_LANES: readonly Lane[] = ["paused", "dropped"];
+/** Tasks cannot be claimed while their case is in one of these lanes. */
+export const UNCLAIMABLE_LANES: readonly Lane[] = ["paused", "dropped"];
 
 export interface Case extends Card {
   lane: Lane;
-  /** A fractional index within the lane, compared as bytes. */
+  /** The case's order within its lane, as a fractional index that is compared byte by byte. */
   position: string;
 }
 
 export const OPEN_TASK_ACTIONS = ["complete", "cancel", "move"] as const;
 
-const LISTED = 200;
+/** The most open tasks that the refusal's message names. Its `facts` list them all, since each needs a decision. */
+const MAX_TASKS_IN_MESSAGE = 20;
 
-export function checkNothingLeftOpen(ending: Case, open: Task[]): Decision {
+export function checkNoOpenTasks(ending: Case, open: Task[]): Decision {
   if (open.length === 0) return accept();
-  const openTasks = open.slice(0, LISTED).map((task) => ({
+  const openTasks = open.map((task) => ({
     id: task.id,
-    ref: taskRef(task),
+    ref: formatTaskRef(task),
     title: task.title,
     status: task.status,
     todo: isTodo(task),
   }));
+  const named = open.slice(0, MAX_TASKS_IN_MESSAGE).map(formatTaskRef).join(", ");
+  const others = open.length > MAX_TASKS_IN_MESSAGE ? ` and ${open.length - MAX_TASKS_IN_MESSAGE} more` : "";
   return refuse(
     "open_work_remains",
-    `${caseRef(ending)} still has open work: ${openTasks.map((task) => task.ref).join(", ")}.`,
+    `${formatCaseRef(ending)} still has open work: ${named}${others}.`,
     'Send "openTasks" with {taskId, action} for each, where action is complete, cancel or move.',
     { facts: { openTasks } },
   );

@@ -1,42 +1,42 @@
-import { type Actor, actsAs } from "../authority/actor";
-import { checkRisk, checkSensitivity } from "../authority/authorise";
-import { reachesRisk } from "../authority/grant";
-import { SENSITIVITIES } from "../authority/sensitivity";
+import { type Actor, effectiveRole } from "../auth/actor";
+import { checkRiskLimit, checkSensitivityChange } from "../grants/authorise";
+import { isWithinRiskLimit } from "../grants/grant";
+import { SENSITIVITIES } from "../grants/sensitivity";
 import { accept, type Decision, refuse, refuseField } from "../decision";
-import { greatest } from "../values";
-import { chooseDomain, taskRef } from "./card";
+import { maxOnScale } from "../values";
+import { chooseDomain, formatTaskRef } from "./card";
 import type { Case } from "./case";
 import { isTodo } from "./policy";
 import type { Task, TaskFields, TaskPatch } from "./task";
 
-/** Whether the actor's role reaches this task. How a policy may change is a further question. */
-export function checkMayEdit(task: Task, actor: Actor, policyOnly: boolean): Decision {
-  if (mayEdit(task, actor)) return accept();
-  if (actsAs(actor) === "grantee") return checkRisk(actor, task.effectiveRisk);
+/** Checks that the actor's role allows editing this task. Changes to the policy are checked further elsewhere. */
+export function checkMayEditTask(task: Task, actor: Actor, policyOnly: boolean): Decision {
+  if (mayEditTask(task, actor)) return accept();
+  if (effectiveRole(actor) === "grantee") return checkRiskLimit(actor, task.effectiveRisk);
   if (actor.role === "operator" && policyOnly && task.status === "ready") return accept();
   const reach = actor.role === "operator" ? "to-dos and drafts" : "your own drafts";
   return refuse(
     "forbidden",
-    `You can edit only ${reach}, and ${taskRef(task)} is not one.`,
+    `You can edit only ${reach}, and ${formatTaskRef(task)} is not one.`,
     "Ask for the change in a comment.",
   );
 }
 
-export function mayEdit(task: Task, actor: Actor): boolean {
-  if (actsAs(actor) === "grantee") return reachesRisk(actor, task.effectiveRisk);
+export function mayEditTask(task: Task, actor: Actor): boolean {
+  if (effectiveRole(actor) === "grantee") return isWithinRiskLimit(actor, task.effectiveRisk);
   if (actor.role === "operator") return isTodo(task) || task.status === "draft";
   if (actor.role === "worker") return task.status === "draft" && task.createdBy === actor.id;
   return actor.role === "owner";
 }
 
-type Placement = Pick<TaskFields, "domain" | "sensitivity">;
+type DomainAndSensitivity = Pick<TaskFields, "domain" | "sensitivity">;
 
-/** A task's domain is its case's, and its sensitivity is at least its case's. */
-export function decidePlacement(
-  present: Placement | undefined,
-  asked: Partial<Placement>,
+/** Decides a task's domain and sensitivity. A task has its case's domain, and at least its case's sensitivity. */
+export function decideDomainAndSensitivity(
+  present: DomainAndSensitivity | undefined,
+  asked: Partial<DomainAndSensitivity>,
   { parent, domains, actor }: { parent: Case | undefined; domains: string[]; actor: Actor },
-): Decision<Placement> {
+): Decision<DomainAndSensitivity> {
   if (parent && asked.domain !== undefined && asked.domain !== parent.domain) {
     return refuseField(
       "domain",
@@ -48,13 +48,15 @@ export function decidePlacement(
   if (!domain.ok) return domain;
 
   const before = present?.sensitivity ?? "normal";
-  const sensitivity = greatest(SENSITIVITIES, asked.sensitivity ?? before, parent?.sensitivity ?? "normal");
-  const allowed = checkSensitivity(actor, before, sensitivity);
+  const sensitivity = maxOnScale(SENSITIVITIES, asked.sensitivity ?? before, parent?.sensitivity ?? "normal");
+  const allowed = checkSensitivityChange(actor, before, sensitivity);
   return allowed.ok ? accept({ domain: domain.value, sensitivity }) : allowed;
 }
 
-/** A task keeps a context that has since left the owner's list. */
-export function chooseContext(
+/**
+ * Validates a task's context, such as @home. A task may keep a context that the owner has since removed from Settings.
+ */
+export function chooseTaskContext(
   contexts: string[],
   asked: string,
   present: string | null | undefined,
@@ -72,8 +74,11 @@ export function chooseContext(
       );
 }
 
-/** Giving it a day takes it out of someday, and that ends its being put aside. */
-export function somedayAfter(
+/**
+ * Returns the change to a task's `someday` flag after an edit. Giving the task a date takes it out of Someday, and a
+ * task that leaves Someday is no longer set aside.
+ */
+export function somedayPatchForEdit(
   present: Task | undefined,
   asked: Partial<Pick<Task, "someday" | "dueOn" | "plannedOn">>,
 ): TaskPatch {

@@ -1,22 +1,22 @@
-import { LEAD_DAYS } from "../agenda/catch-up";
-import { type Actor, actsAs } from "../authority/actor";
-import { checkRisk } from "../authority/authorise";
-import type { OwnEffects } from "../authority/effects";
+import { DEFAULT_LEAD_DAYS } from "../agenda/catch-up";
+import { type Actor, effectiveRole } from "../auth/actor";
+import { checkRiskLimit } from "../grants/authorise";
+import type { CustomEffectRisks } from "../effects/effects";
 import { accept, type Decision, refuse } from "../decision";
 import { effectiveRisk, isTodo, mergePolicy, type Policy, TODO_POLICY } from "./policy";
-import { authorship, withGateFloor } from "./policy-change";
-import { checkReady } from "./ready-gate";
+import { recordPolicyAuthor, withMinimumReviewGate } from "./policy-change";
+import { checkPolicyReady } from "./ready-gate";
 import type { Task } from "./task";
 
-type Start = Policy & Pick<Task, "status" | "effectiveRisk" | "policyAgents" | "policyByPerson">;
+type InitialTaskState = Policy & Pick<Task, "status" | "effectiveRisk" | "policyAgents" | "policyByPerson">;
 
-export const UNTOUCHED_TASK = {
+export const NEW_TASK_DEFAULTS = {
   caseId: null,
   assignee: null,
   notBefore: null,
   dueKind: "soft",
   plannedOn: null,
-  leadDays: LEAD_DAYS,
+  leadDays: DEFAULT_LEAD_DAYS,
   estimateMinutes: null,
   context: null,
   someday: false,
@@ -41,14 +41,14 @@ export const UNTOUCHED_TASK = {
   trackedLine: null,
 } satisfies Partial<Task>;
 
-/** The policy and status with which a new task starts. */
-export function decideStart(
+/** Decides the policy and status that a new task starts with. */
+export function decideInitialTaskState(
   asked: Partial<Policy>,
   wanted: "draft" | "ready" | undefined,
   actor: Actor,
-  own: OwnEffects,
-): Decision<Start> {
-  const policy = withGateFloor(mergePolicy(TODO_POLICY, asked), actor);
+  own: CustomEffectRisks,
+): Decision<InitialTaskState> {
+  const policy = withMinimumReviewGate(mergePolicy(TODO_POLICY, asked), actor);
   const status = wanted ?? (isTodo(policy) ? "ready" : "draft");
   if (status === "ready" && !isTodo(policy)) {
     if (actor.kind === "agent" || !["owner", "operator"].includes(actor.role)) {
@@ -58,11 +58,12 @@ export function decideStart(
         'Leave "status" out to add a draft for the owner.',
       );
     }
-    const ready = checkReady(policy, own);
+    const ready = checkPolicyReady(policy, own);
     if (!ready.ok) return ready;
-    const within = actsAs(actor) === "grantee" ? checkRisk(actor, effectiveRisk(policy, own)) : accept();
+    const within =
+      effectiveRole(actor) === "grantee" ? checkRiskLimit(actor, effectiveRisk(policy, own)) : accept();
     if (!within.ok) return within;
   }
-  const authors = authorship({ policyAgents: [], policyByPerson: false }, actor);
+  const authors = recordPolicyAuthor({ policyAgents: [], policyByPerson: false }, actor);
   return accept({ ...policy, ...authors, status, effectiveRisk: effectiveRisk(policy, own) });
 }

@@ -1,45 +1,49 @@
-import { accept, type Decision, refuse, type Refused, refuseField } from "../decision";
+import { accept, type Decision, refuse, type RefusedDecision, refuseField } from "../decision";
 
 export interface NoteRef {
   path: string;
   heading?: string;
 }
 
-const HINT = 'Give the path from the top of the vault, such as "Projects/Kitchen.md".';
+const NOTE_PATH_HINT = 'Give the path from the top of the vault, such as "Projects/Kitchen.md".';
 
-/** The one spelling under which a note is stored and looked up. */
-export function notePath(typed: string): Decision<string> {
-  const path = filePath(typed);
+/** Validates a note's path, and returns the normalised form under which it is stored, ending in `.md`. */
+export function parseNotePath(typed: string): Decision<string> {
+  const path = parseVaultPath(typed);
   return path.ok && !isNotePath(path.value) ? accept(`${path.value}.md`) : path;
 }
 
-export function filePath(typed: string): Decision<string> {
+export function parseVaultPath(typed: string): Decision<string> {
   const path = typed.normalize("NFC").replace(/^(\.\/)+/, "");
   const segments = path.split("/");
   if (path.startsWith("/") || segments.includes("..")) {
-    return refuseField("path", "A note's path must stay inside the vault.", HINT);
+    return refuseField("path", "A note's path must stay inside the vault.", NOTE_PATH_HINT);
   }
   if (segments.some((segment) => segment === "" || /[\\\p{Cc}]/u.test(segment))) {
     return refuseField(
       "path",
       "A note's path cannot hold an empty name, a backslash or a control character.",
-      HINT,
+      NOTE_PATH_HINT,
     );
   }
   if (segments.some((segment) => segment.startsWith("."))) {
-    return refuseField("path", "Docket does not read files or folders whose name starts with a dot.", HINT);
+    return refuseField(
+      "path",
+      "Docket does not read files or folders whose name starts with a dot.",
+      NOTE_PATH_HINT,
+    );
   }
   return accept(path);
 }
 
-/** Reads `Folder/Note.md#Heading`, the form that note evidence uses. */
-export function splitNoteLocation(location: string): NoteRef {
+/** Splits `Folder/Note.md#Heading`, the form that note evidence uses, into a path and a heading. */
+export function splitNotePathAndHeading(location: string): NoteRef {
   const [, path = "", heading] =
     /^(.*?\.md)#(.*)$/is.exec(location) ?? /^(.*\.md|[^#]*)(?:#(.*))?$/is.exec(location) ?? [];
   return heading ? { path, heading } : { path };
 }
 
-export function noteName(path: string): string {
+export function noteNameFromPath(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1).replace(/\.md$/i, "");
 }
 
@@ -47,7 +51,7 @@ export function isNotePath(path: string): boolean {
   return /\.md$/i.test(path);
 }
 
-export function refuseMissingNote(path: string): Refused {
+export function refuseMissingNote(path: string): RefusedDecision {
   return refuse(
     "not_found",
     `The vault has no note "${path}".`,

@@ -1,31 +1,41 @@
-import { addMonths } from "../agenda/days";
+import { addMonths, formatFullDate } from "../agenda/days";
 import {
-  anchored,
-  checkRhythm,
-  dueAfter,
-  firstFitting,
-  isByMonths,
-  occurrenceFrom,
-  occurrenceUpTo,
+  anchorToMonthDay,
+  checkRepeatPattern,
+  nextRepeatDueDate,
+  firstDayMatchingRepeat,
+  isMonthlyOrYearly,
+  occurrenceOnOrAfter,
+  occurrenceOnOrBefore,
 } from "../agenda/repeat";
-import { type Day, isDay, latest, startOfDay } from "../agenda/time";
+import { type Day, isDay, laterTime, startOfDay } from "../agenda/time";
 import { accept, type Decision, refuse, refuseField } from "../decision";
 import { pick } from "../values";
-import { taskRef } from "./card";
+import { formatTaskRef } from "./card";
 import { isTodo } from "./policy";
-import { enter, isDone, isOpen, type Status, type Task, type TaskPatch } from "./task";
+import {
+  enterStatusPatch,
+  isDoneStatus,
+  isOpenStatus,
+  type TaskStatus,
+  type Task,
+  type TaskPatch,
+} from "./task";
 
-type Dates = Pick<Task, "dueOn" | "repeat">;
+type DueDateAndRepeat = Pick<Task, "dueOn" | "repeat">;
 
-/** Only an occurrence that nobody has taken up can lapse. */
-export const LAPSING_STATUSES: readonly Status[] = ["draft", "ready"];
+/** The statuses in which a repeating task's missed occurrence can lapse: those in which nobody has started it. */
+export const LAPSABLE_STATUSES: readonly TaskStatus[] = ["draft", "ready"];
 
-/** A repeat always has a current occurrence. Moving that by hand moves the anchor, unless the new day fits it. */
-export function decideDates(
-  present: Dates | undefined,
-  asked: Partial<Dates>,
+/**
+ * Decides a task's due date and repeat after an edit. A repeating task always has a due date. Changing that date also
+ * changes the repeat's day of the month, unless the new date already fits it.
+ */
+export function decideDueDateAndRepeat(
+  present: DueDateAndRepeat | undefined,
+  asked: Partial<DueDateAndRepeat>,
   today: Day,
-): Decision<Partial<Dates>> {
+): Decision<Partial<DueDateAndRepeat>> {
   const { repeat = present?.repeat, dueOn = present?.dueOn } = asked;
   if (!repeat || (asked.repeat === undefined && asked.dueOn === undefined))
     return accept(pick(asked, ["repeat"]));
@@ -35,35 +45,61 @@ export function decideDates(
       "A repeating task is always due on some day.",
       "Give another day, or end the repeat as well.",
     );
-  const checked = checkRhythm(repeat);
+  const checked = checkRepeatPattern(repeat);
   if (!checked.ok) return checked;
 
   const { monthDay, ...loose } = checked.value;
   const isKept = asked.dueOn === undefined && !asked.repeat;
-  const first = asked.dueOn ?? (isKept && dueOn ? dueOn : firstFitting(checked.value, dueOn ?? today));
+  const first =
+    asked.dueOn ?? (isKept && dueOn ? dueOn : firstDayMatchingRepeat(checked.value, dueOn ?? today));
   if (repeat.from === "completion") return accept({ repeat: loose, dueOn: first });
   const anchor = monthDay ?? present?.repeat?.monthDay;
   const holds = asked.repeat?.monthDay !== undefined || addMonths(first, 0, anchor) === first;
   return accept({
-    repeat: anchored(holds && isByMonths(loose) ? { ...loose, monthDay: anchor } : loose, first),
+    repeat: anchorToMonthDay(
+      holds && isMonthlyOrYearly(loose) ? { ...loose, monthDay: anchor } : loose,
+      first,
+    ),
     dueOn: first,
   });
 }
 
-/** The day on which it is due, as seen from today. */
-export function currentDue({ repeat, dueOn, status }: Dates & Pick<Task, "status">, today: Day): Day | null {
-  return dueOn !== null && repeat?.missed === "lapse" && LAPSING_STATUSES.includes(status)
-    ? occurrenceFrom(repeat, dueOn, today)
+/** Returns a task's due date as of today, skipping any missed occurrences of a repeat that have lapsed. */
+export function currentDueDate(
+  { repeat, dueOn, status }: DueDateAndRepeat & Pick<Task, "status">,
+  today: Day,
+): Day | null {
+  return dueOn !== null && repeat?.missed === "lapse" && LAPSABLE_STATUSES.includes(status)
+    ? occurrenceOnOrAfter(repeat, dueOn, today)
     : dueOn;
 }
 
-/** Which occurrence is done on that day: for a lapsing repeat, the last that had come round. */
-export function occurrenceDone({ repeat, dueOn }: Dates, doneOn: Day): Day | null {
-  return dueOn !== null && repeat?.missed === "lapse" ? occurrenceUpTo(repeat, dueOn, doneOn) : dueOn;
+/**
+ * Refuses to complete or skip a repeating task if the caller names an occurrence that is no longer current. This stops
+ * a repeated request from affecting the next occurrence.
+ */
+export function checkOccurrenceIsCurrent(task: Task, named: Day | undefined, today: Day): Decision {
+  const due = currentDueDate(task, today);
+  if (named === undefined || named === task.dueOn || named === due) return accept();
+  const now = due === null ? "has no deadline now" : `is now due on ${formatFullDate(due)}`;
+  return refuse(
+    "version_conflict",
+    `${formatTaskRef(task)} ${now}. What was due on ${formatFullDate(named)} has been done, skipped or moved.`,
+    "Nothing was changed. Look at it again.",
+    { facts: { occurrence: due } },
+  );
 }
 
-/** The start that an occurrence gave a task moves with its day. One that somebody set stays. */
-export function startAfterMove(task: Task, dueOn: Day | null | undefined, timeZone: string): TaskPatch {
+/**
+ * Returns the due date of the occurrence that is completed on `doneOn`. For a lapsing repeat, that is the latest
+ * occurrence on or before that day.
+ */
+export function occurrenceCompletedOn({ repeat, dueOn }: DueDateAndRepeat, doneOn: Day): Day | null {
+  return dueOn !== null && repeat?.missed === "lapse" ? occurrenceOnOrBefore(repeat, dueOn, doneOn) : dueOn;
+}
+
+/** Moves a repeating task's start time along with its due date, if the repeat set it. A start set by hand is kept. */
+export function moveStartWithDueDate(task: Task, dueOn: Day | null | undefined, timeZone: string): TaskPatch {
   const isGiven =
     task.repeat &&
     task.dueOn &&
@@ -73,8 +109,8 @@ export function startAfterMove(task: Task, dueOn: Day | null | undefined, timeZo
   return isGiven ? { notBefore: startOfDay(timeZone, dueOn) } : {};
 }
 
-/** Its fields at another occurrence. An agent cannot claim that before its day. */
-export function atOccurrence(task: Task, dueOn: Day, timeZone: string): TaskPatch {
+/** Returns the changes that move a repeating task to another occurrence. An agent cannot claim it before that day. */
+export function taskPatchForOccurrence(task: Task, dueOn: Day, timeZone: string): TaskPatch {
   return {
     dueOn,
     plannedOn: null,
@@ -82,7 +118,7 @@ export function atOccurrence(task: Task, dueOn: Day, timeZone: string): TaskPatc
   };
 }
 
-/** Ends the current occurrence, done on a day or else skipped, and opens the next. */
+/** Moves a repeating task to its next occurrence. `doneOn` is the day it was completed, or null if it was skipped. */
 export function decideNextOccurrence(
   task: Task,
   doneOn: Day | null,
@@ -93,29 +129,41 @@ export function decideNextOccurrence(
   if (!repeat || dueOn === null)
     return refuse(
       "illegal_transition",
-      `${taskRef(task)} does not repeat.`,
+      `${formatTaskRef(task)} does not repeat.`,
       "Give it another day, or cancel it.",
     );
-  const standing = currentDue(task, today) ?? dueOn;
-  // Skipped ahead of its day, one that counts from completion counts from that day.
-  const next = doneOn ? dueAfter(repeat, dueOn, doneOn) : dueAfter(repeat, standing, latest(standing, today));
+  const standing = currentDueDate(task, today) ?? dueOn;
+  // If a repeat that counts from completion is skipped early, the next occurrence is counted from its due date.
+  const next = doneOn
+    ? nextRepeatDueDate(repeat, dueOn, doneOn)
+    : nextRepeatDueDate(repeat, standing, laterTime(standing, today));
   if (!isDay(next))
     return refuseField("repeat", "Its next occurrence would fall after the year 9999.", "End the repeat.");
   return accept({
-    ...enter(task.status === "draft" && !isTodo(task) ? "draft" : "ready"),
-    ...atOccurrence(task, repeat.missed === "lapse" ? occurrenceFrom(repeat, next, today) : next, timeZone),
+    ...enterStatusPatch(task.status === "draft" && !isTodo(task) ? "draft" : "ready"),
+    ...taskPatchForOccurrence(
+      task,
+      repeat.missed === "lapse" ? occurrenceOnOrAfter(repeat, next, today) : next,
+      timeZone,
+    ),
     lastDoneOn: doneOn ?? task.lastDoneOn,
     pastRuns: task.fence,
   });
 }
 
-/** A repeat never stays done, so its dependants wait for one occurrence. */
-export function meetsDependency({ status, lastDoneOn }: Pick<Task, "status" | "lastDoneOn">): boolean {
-  return isDone(status) || lastDoneOn !== null;
+/**
+ * Whether a task no longer blocks those that depend on it. A repeating task never stays done, so one completed
+ * occurrence is enough.
+ */
+export function satisfiesDependency({ status, lastDoneOn }: Pick<Task, "status" | "lastDoneOn">): boolean {
+  return isDoneStatus(status) || lastDoneOn !== null;
 }
 
-export function isSkippable(task: Pick<Task, "repeat" | "status" | "executionMode" | "reviewGate">): boolean {
+export function canSkipOccurrence(
+  task: Pick<Task, "repeat" | "status" | "executionMode" | "reviewGate">,
+): boolean {
   return (
-    task.repeat !== null && (isTodo(task) ? isOpen(task.status) : LAPSING_STATUSES.includes(task.status))
+    task.repeat !== null &&
+    (isTodo(task) ? isOpenStatus(task.status) : LAPSABLE_STATUSES.includes(task.status))
   );
 }

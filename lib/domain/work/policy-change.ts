@@ -1,10 +1,10 @@
-import { type Actor, actsAs, isInBrowser } from "../authority/actor";
-import { checkRisk } from "../authority/authorise";
-import { type OwnEffects, RISKS } from "../authority/effects";
-import { isLowered } from "../authority/sensitivity";
+import { type Actor, effectiveRole, isPersonInBrowser } from "../auth/actor";
+import { checkRiskLimit } from "../grants/authorise";
+import { type CustomEffectRisks, RISK_LEVELS } from "../effects/effects";
+import { isSensitivityLowered } from "../grants/sensitivity";
 import { accept, type Decision, refuse } from "../decision";
-import { atLeast, changesTo, includesAll, keysOf, pick } from "../values";
-import { type Card, taskRef } from "./card";
+import { isAtLeastOnScale, pickChangedFields, includesAll, keysOf, pick } from "../values";
+import { type Card, formatTaskRef } from "./card";
 import {
   effectiveRisk,
   EXECUTION_MODES,
@@ -14,60 +14,73 @@ import {
   POLICY_FIELDS,
   REVIEW_GATES,
 } from "./policy";
-import { checkReady } from "./ready-gate";
-import { enter, isDone, isParked, type Status, type Task, type TaskPatch } from "./task";
+import { checkPolicyReady } from "./ready-gate";
+import {
+  enterStatusPatch,
+  isDoneStatus,
+  isWaitingOrBlocked,
+  type TaskStatus,
+  type Task,
+  type TaskPatch,
+} from "./task";
 
-/** The patch is empty when the policy would stay as it is. */
+/**
+ * Decides whether the actor may change a task's policy. Returns the task's patch, which is empty if nothing changes.
+ */
 export function decidePolicyChange(
   task: Task,
   asked: Partial<Policy>,
   actor: Actor,
   hasClaimed: boolean,
-  own: OwnEffects,
+  own: CustomEffectRisks,
 ): Decision<TaskPatch> {
   const before = pick(task, POLICY_FIELDS);
   const wanted = mergePolicy(before, asked);
-  if (keysOf(changesTo(before, wanted)).length === 0) return accept({});
-  if (isDone(task.status)) {
+  if (keysOf(pickChangedFields(before, wanted)).length === 0) return accept({});
+  if (isDoneStatus(task.status)) {
     return refuse(
       "illegal_transition",
-      `${taskRef(task)} is ${task.status}, so its policy is frozen.`,
+      `${formatTaskRef(task)} is ${task.status}, so its policy is frozen.`,
       "Add a new task for further work.",
     );
   }
-  const allowed = checkAuthor(task, wanted, actor, hasClaimed);
+  const allowed = checkMayChangePolicy(task, wanted, actor, hasClaimed);
   if (!allowed.ok) return allowed;
 
-  const after = withGateFloor(wanted, actor);
-  if (keysOf(changesTo(before, after)).length === 0) return accept({});
-  const status = statusUnder(task, after, actor);
-  const ready = status === "ready" ? checkReady(after, own) : accept();
+  const after = withMinimumReviewGate(wanted, actor);
+  if (keysOf(pickChangedFields(before, after)).length === 0) return accept({});
+  const status = statusAfterPolicyChange(task, after, actor);
+  const ready = status === "ready" ? checkPolicyReady(after, own) : accept();
   if (!ready.ok) return ready;
-  const within = actsAs(actor) === "grantee" ? checkRisk(actor, effectiveRisk(after, own)) : accept();
+  const within =
+    effectiveRole(actor) === "grantee" ? checkRiskLimit(actor, effectiveRisk(after, own)) : accept();
   if (!within.ok) return within;
 
   return accept({
     ...after,
-    ...(status === task.status ? { submissionId: null } : enter(status)),
-    ...authorship(task, actor),
+    ...(status === task.status ? { submissionId: null } : enterStatusPatch(status)),
+    ...recordPolicyAuthor(task, actor),
     effectiveRisk: effectiveRisk(after, own),
     contextVersion: task.contextVersion + 1,
   });
 }
 
-/** No agent writes a policy that nobody checks. Keeping to-dos is the operator's job, and those run nothing. */
-export function withGateFloor(policy: Policy, actor: Actor): Policy {
-  const exempt = isTodo(policy) ? actsAs(actor) !== "worker" : actor.kind !== "agent";
+/**
+ * Raises a review gate of "none" to "peer", so that no agent can write a policy that nobody reviews. To-dos are exempt
+ * unless a worker writes them, because managing to-dos is the operator's job and they run nothing.
+ */
+export function withMinimumReviewGate(policy: Policy, actor: Actor): Policy {
+  const exempt = isTodo(policy) ? effectiveRole(actor) !== "worker" : actor.kind !== "agent";
   return policy.reviewGate === "none" && !exempt ? { ...policy, reviewGate: "peer" } : policy;
 }
 
-export function authorship(task: Pick<Task, "policyAgents" | "policyByPerson">, actor: Actor) {
+export function recordPolicyAuthor(task: Pick<Task, "policyAgents" | "policyByPerson">, actor: Actor) {
   return actor.kind === "agent"
     ? { policyByPerson: task.policyByPerson, policyAgents: [...new Set([...task.policyAgents, actor.id])] }
     : { policyAgents: task.policyAgents, policyByPerson: true };
 }
 
-function checkAuthor(task: Task, wanted: Policy, actor: Actor, hasClaimed: boolean): Decision {
+function checkMayChangePolicy(task: Task, wanted: Policy, actor: Actor, hasClaimed: boolean): Decision {
   if (actor.role !== "owner" && hasClaimed) {
     return refuse(
       "forbidden",
@@ -75,16 +88,16 @@ function checkAuthor(task: Task, wanted: Policy, actor: Actor, hasClaimed: boole
       "Ask for the change in a comment.",
     );
   }
-  // A new policy voids the submission, and the disagreement over it would go unanswered.
-  if (task.disputed && !(actor.role === "owner" && isInBrowser(actor))) {
+  // Changing the policy voids the submission, which would leave the dispute about it unresolved.
+  if (task.disputed && !(actor.role === "owner" && isPersonInBrowser(actor))) {
     return refuse(
       actor.role === "owner" ? "human_required" : "forbidden",
-      `${taskRef(task)} is disputed, so only the owner can change its policy, in the browser.`,
+      `${formatTaskRef(task)} is disputed, so only the owner can change its policy, in the browser.`,
       "Ask for the change in a comment.",
     );
   }
-  const loosened = loosenedFields(task, wanted);
-  if (loosened.length === 0 || isInBrowser(actor)) return accept();
+  const loosened = loosenedPolicyFields(task, wanted);
+  if (loosened.length === 0 || isPersonInBrowser(actor)) return accept();
   if (actor.kind === "agent" && !task.policyByPerson) return accept();
   return refuse(
     actor.kind === "agent" ? "forbidden" : "human_required",
@@ -93,39 +106,45 @@ function checkAuthor(task: Task, wanted: Policy, actor: Actor, hasClaimed: boole
   );
 }
 
-const STAYS_AS_TIGHT: { [K in keyof Policy]: (before: Policy[K], after: Policy[K]) => boolean } = {
+const NOT_LOOSENED_CHECKS: { [K in keyof Policy]: (before: Policy[K], after: Policy[K]) => boolean } = {
   nextAction: (before, after) => before === "" || after === before,
   definitionOfDone: (before, after) => includesAll(after, before),
   requiredEvidence: (before, after) => includesAll(after, before),
-  executionMode: (before, after) => atLeast(EXECUTION_MODES, before, after),
-  riskLevel: (before, after) => atLeast([null, ...RISKS], after, before),
+  executionMode: (before, after) => isAtLeastOnScale(EXECUTION_MODES, before, after),
+  riskLevel: (before, after) => isAtLeastOnScale([null, ...RISK_LEVELS], after, before),
   allowedEffects: (before, after) => includesAll(before, after),
   forbiddenEffects: (before, after) => includesAll(after, before),
-  reviewGate: (before, after) => atLeast([null, ...REVIEW_GATES], after, before),
+  reviewGate: (before, after) => isAtLeastOnScale([null, ...REVIEW_GATES], after, before),
   planRequired: (before, after) => after || !before,
   reviewsRequired: (before, after) => after >= before,
 };
 
-export function loosenedFields(before: Policy, after: Policy): (keyof Policy)[] {
-  const holds = <K extends keyof Policy>(field: K) => STAYS_AS_TIGHT[field](before[field], after[field]);
-  // A to-do is ticked off without evidence, so becoming one is no tightening.
+export function loosenedPolicyFields(before: Policy, after: Policy): (keyof Policy)[] {
+  const holds = <K extends keyof Policy>(field: K) => NOT_LOOSENED_CHECKS[field](before[field], after[field]);
+  // A to-do is completed without evidence, so turning a task into a to-do counts as loosening its policy.
   const becomesTodo = isTodo(after) && !isTodo(before);
   return POLICY_FIELDS.filter((field) => !holds(field) || (becomesTodo && field === "executionMode"));
 }
 
-/** Handing a to-do to an agent is no more than making a new task, which needs no passkey. */
-export function loosens(before: Card, after: Card): boolean {
+/**
+ * Whether an edit lowers a card's sensitivity or loosens a task's policy, which needs a passkey. Giving a to-do to an
+ * agent does not count, because it is no different from creating a new task.
+ */
+export function loosensPolicyOrSensitivity(before: Card, after: Card): boolean {
   const isTask = (card: Card): card is Task => "status" in card;
   return (
-    isLowered(before.sensitivity, after.sensitivity) ||
-    (isTask(before) && isTask(after) && !isTodo(before) && loosenedFields(before, after).length > 0)
+    isSensitivityLowered(before.sensitivity, after.sensitivity) ||
+    (isTask(before) && isTask(after) && !isTodo(before) && loosenedPolicyFields(before, after).length > 0)
   );
 }
 
-/** An edit never makes work claimable that was not: a former to-do waits as a draft. */
-function statusUnder(task: Task, policy: Policy, actor: Actor): Status {
+/**
+ * Returns a task's status after a policy change. A to-do that is given a policy becomes a draft, so that an edit alone
+ * never makes work claimable.
+ */
+function statusAfterPolicyChange(task: Task, policy: Policy, actor: Actor): TaskStatus {
   if (task.status === "cancelled") return task.status;
   if (isTodo(task)) return isTodo(policy) ? task.status : "draft";
   if (task.status === "draft") return isTodo(policy) && actor.kind === "person" ? "ready" : "draft";
-  return isParked(task.status) ? task.status : "ready";
+  return isWaitingOrBlocked(task.status) ? task.status : "ready";
 }

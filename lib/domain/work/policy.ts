@@ -1,8 +1,8 @@
-import { type OwnEffects, type Risk, riskOfEffects, RISKS } from "../authority/effects";
+import { type CustomEffectRisks, type Risk, highestEffectRisk, RISK_LEVELS } from "../effects/effects";
 import type { EvidenceType } from "../review/evidence";
-import { greatest, keysOf } from "../values";
+import { maxOnScale, keysOf } from "../values";
 
-/** From the least freedom for an agent to the most. */
+/** The execution modes, ordered from the least freedom for an agent to the most. */
 export const EXECUTION_MODES = [
   "human_only",
   "blocked_until_user",
@@ -13,7 +13,7 @@ export const EXECUTION_MODES = [
 ] as const;
 export type ExecutionMode = (typeof EXECUTION_MODES)[number];
 
-/** From the weakest to the strongest. */
+/** The review gates, ordered from the weakest to the strongest. */
 export const REVIEW_GATES = [
   "none",
   "peer",
@@ -55,15 +55,18 @@ export function isTodo(policy: Pick<Policy, "executionMode" | "reviewGate">): bo
   return policy.executionMode === "human_only" && policy.reviewGate === "none";
 }
 
-export function effectiveRisk(policy: Pick<Policy, "riskLevel" | "allowedEffects">, own: OwnEffects): Risk {
-  return greatest(RISKS, policy.riskLevel ?? "low", riskOfEffects(policy.allowedEffects, own));
+export function effectiveRisk(
+  policy: Pick<Policy, "riskLevel" | "allowedEffects">,
+  own: CustomEffectRisks,
+): Risk {
+  return maxOnScale(RISK_LEVELS, policy.riskLevel ?? "low", highestEffectRisk(policy.allowedEffects, own));
 }
 
-export function isHumanGate(gate: ReviewGate | null): boolean {
+export function isHumanReviewGate(gate: ReviewGate | null): boolean {
   return gate?.startsWith("human") ?? false;
 }
 
-/** A to-do's gate is only a default, so it does not follow the task to an agent. */
+/** Applies a patch to a policy. When a to-do is given to an agent, its default review gate of "none" is not kept. */
 export function mergePolicy(policy: Policy, patch: Partial<Policy>): Policy {
   const merged = { ...policy, ...patch };
   if (merged.executionMode === "human_only") return { ...merged, reviewGate: merged.reviewGate ?? "none" };

@@ -1,9 +1,9 @@
-import type { OwnEffects, Risk } from "../authority/effects";
-import { accept, type Decision, type FieldError, refuse, sentences } from "../decision";
-import { atLeast } from "../values";
+import type { CustomEffectRisks, Risk } from "../effects/effects";
+import { accept, type Decision, type FieldError, refuse, joinErrorMessages } from "../decision";
+import { isAtLeastOnScale } from "../values";
 import { effectiveRisk, isTodo, type Policy, REVIEW_GATES, type ReviewGate } from "./policy";
 
-const GATE_FOR_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
+const MIN_GATE_BY_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
   low: { gate: "none", words: "no review" },
   medium: { gate: "peer", words: "a peer's review" },
   high: { gate: "human_before_effect", words: "a person's approval before any effect" },
@@ -13,25 +13,28 @@ const GATE_FOR_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
   },
 };
 
-export function checkReady(policy: Policy, own: OwnEffects): Decision {
-  const errors = readyGaps(policy, own);
+export function checkPolicyReady(policy: Policy, own: CustomEffectRisks): Decision {
+  const errors = listPolicyProblems(policy, own);
   if (errors.length === 0) return accept();
   const fields = [...new Set(errors.map((error) => error.path))].join(", ");
   return refuse(
     "not_ready",
-    `The policy is not complete. ${sentences(errors)}`,
+    `The policy is not complete. ${joinErrorMessages(errors)}`,
     `Set ${fields}, or use a template.`,
     { errors },
   );
 }
 
-/** Everything that keeps a task out of `ready`, at once. */
-export function readyGaps(policy: Policy, own: OwnEffects): FieldError[] {
+/** Lists every problem with a policy that stops its task from becoming `ready`. */
+export function listPolicyProblems(policy: Policy, own: CustomEffectRisks): FieldError[] {
   if (isTodo(policy)) return [];
-  return [...(policy.executionMode === "human_only" ? [] : missing(policy)), ...mismatched(policy, own)];
+  return [
+    ...(policy.executionMode === "human_only" ? [] : missingPolicyFields(policy)),
+    ...conflictingPolicyFields(policy, own),
+  ];
 }
 
-function missing(policy: Policy): FieldError[] {
+function missingPolicyFields(policy: Policy): FieldError[] {
   return [
     !policy.nextAction && { path: "nextAction", message: "It needs a next action." },
     policy.definitionOfDone.length === 0 && {
@@ -47,13 +50,13 @@ function missing(policy: Policy): FieldError[] {
   ].filter((gap) => gap !== false);
 }
 
-function mismatched(policy: Policy, own: OwnEffects): FieldError[] {
+function conflictingPolicyFields(policy: Policy, own: CustomEffectRisks): FieldError[] {
   const risk = effectiveRisk(policy, own);
-  const least = GATE_FOR_RISK[risk];
+  const least = MIN_GATE_BY_RISK[risk];
   const both = policy.allowedEffects.filter((effect) => policy.forbiddenEffects.includes(effect));
   return [
     policy.reviewGate !== null &&
-      !atLeast(REVIEW_GATES, policy.reviewGate, least.gate) && {
+      !isAtLeastOnScale(REVIEW_GATES, policy.reviewGate, least.gate) && {
         path: "reviewGate",
         message: `Its risk is ${risk}, which needs at least ${least.words}.`,
       },

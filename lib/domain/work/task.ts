@@ -1,125 +1,127 @@
-import type { Repeat } from "../agenda/repeat";
+import type { TaskRepeat } from "../agenda/repeat";
 import type { Day, Instant } from "../agenda/time";
-import type { Risk } from "../authority/effects";
+import type { Risk } from "../effects/effects";
 import type { Card, CardFields } from "./card";
 import type { NoteRef } from "./note-ref";
 import type { Policy } from "./policy";
-import type { Wait } from "./wait";
+import type { TaskWait } from "./wait";
 
 export const OPEN_STATUSES = [
-  /** Being written. A person makes it ready. */
+  /** The task is still being written. A person makes it ready. */
   "draft",
-  /** Free to be claimed or, for a to-do, done. */
+  /** The task can be claimed or, if it is a to-do, done. */
   "ready",
-  /** Held under a lease. The holder's first sign of work makes it active. */
+  /** A worker holds the task under a lease. The holder's first sign of work makes it active. */
   "claimed",
-  /** Being worked on. The holder submits or releases it, or the lease ends. */
+  /** The task is being worked on, until the holder submits or releases it or the lease ends. */
   "active",
-  /** Somebody else owes something. A person makes it ready again. */
+  /** The task is waiting for somebody else. A person makes it ready again. */
   "waiting",
-  /** It cannot go on as it is. A person makes it ready again. */
+  /** The task cannot continue as it is. A person makes it ready again. */
   "blocked",
-  /** Reviews decide what follows. */
+  /** The work has been submitted, and its reviews decide the next status. */
   "submitted",
 ] as const;
 
-export const STATUSES = [
+export const TASK_STATUSES = [
   ...OPEN_STATUSES,
-  /** It passed its gate. A person closes it. */
+  /** The work has passed its review gate. A person closes the task. */
   "accepted",
-  /** Finished. A person can reopen it. */
+  /** The task is finished. A person can reopen it. */
   "closed",
-  /** Will not be done. A person can reopen it. */
+  /** The task will not be done. A person can reopen it. */
   "cancelled",
 ] as const;
-export type Status = (typeof STATUSES)[number];
+export type TaskStatus = (typeof TASK_STATUSES)[number];
 
-export const DONE_STATUSES: readonly Status[] = ["accepted", "closed"];
+export const DONE_STATUSES: readonly TaskStatus[] = ["accepted", "closed"];
 
-export const DUE_KINDS = ["soft", "hard"] as const;
+export const DEADLINE_KINDS = ["soft", "hard"] as const;
 
-export interface Closeout {
+export interface TaskCloseout {
   noteRefs: NoteRef[];
   reason: string | null;
-  /** A line for the Log of each of those notes. */
+  /** A line to add to the Log section of each note in `noteRefs`. */
   log?: string;
 }
 
-/** The checkbox that a task was made from. Its text finds it again wherever it has moved in the note. */
+/** The checkbox in a note that a task was created from. It is found by its text, so it can move within the note. */
 export interface TrackedLine {
   path: string;
   text: string;
 }
 
-/** What people write on a task, apart from its policy. */
+/** The editable fields of a task, apart from its policy. */
 export interface TaskFields extends CardFields {
   caseId: string | null;
   assignee: string | null;
   notBefore: Instant | null;
-  dueKind: (typeof DUE_KINDS)[number];
+  dueKind: (typeof DEADLINE_KINDS)[number];
   plannedOn: Day | null;
-  /** How long before its deadline it counts as upcoming. */
+  /** How many days before its due date the task is shown as upcoming. */
   leadDays: number;
   estimateMinutes: number | null;
   context: string | null;
   someday: boolean;
-  repeat: Repeat | null;
-  /** Whoever is waiting for it. */
+  repeat: TaskRepeat | null;
+  /** The name of the person who is waiting for the task to be done. */
   owedTo: string | null;
 }
 
 export interface Task extends Card, TaskFields, Policy {
-  status: Status;
+  status: TaskStatus;
   movedAt: Instant;
   effectiveRisk: Risk;
   contextVersion: number;
-  /** Agents that wrote any of the policy. None of them may review the task. */
+  /** The ids of the agents that wrote any part of the policy. None of them may review the task. */
   policyAgents: string[];
-  /** Once a person has written or endorsed the policy, agents can only tighten it. */
+  /** True once a person has written or approved the policy. After that, agents can only tighten it. */
   policyByPerson: boolean;
-  /** How often it has been claimed. */
+  /** The fencing token of the task's latest claim. It increases with every claim, and is 0 before the first. */
   fence: number;
-  /** The submission whose reviews can still move it. */
+  /** The submission whose reviews can still change the task's status. */
   submissionId: string | null;
   disputed: boolean;
   failedRuns: number;
   changeRequests: number;
-  wait: Wait | null;
-  /** Blocked by Docket itself, until the owner looks at it. */
+  wait: TaskWait | null;
+  /** True if Docket itself blocked the task, which stays blocked until the owner deals with it. */
   needsOwner: boolean;
-  closeout: Closeout | null;
+  closeout: TaskCloseout | null;
   completedOn: Day | null;
-  /** When an occurrence of its repeat was last completed. */
+  /** For a repeating task, the day on which an occurrence was last completed. */
   lastDoneOn: Day | null;
-  /** How many of its runs belong to earlier occurrences. */
+  /**
+   * For a repeating task, the fence when the current occurrence began. Runs up to it belong to earlier occurrences.
+   */
   pastRuns: number;
-  /** It was put aside on that day, and had been due on the other. */
+  /** If the task was set aside, the day on which that happened and the due date that it had then. */
   aside: { on: Day; dueOn: Day | null } | null;
-  /** The case whose dropping cancelled it. */
+  /** If the task was cancelled because its case was dropped, that case's id. */
   droppedWith: string | null;
-  /** It came from a note or an import, and no person has moved it yet. */
+  /** True if the task came from a note or an import, and no person has changed its status yet. */
   unverified: boolean;
-  /** It had ended when it was imported, so nobody here has reviewed it. */
+  /** True if the task had already ended when it was imported, so it was never reviewed in Docket. */
   imported: boolean;
   trackedLine: TrackedLine | null;
 }
 
 export type TaskPatch = Partial<Task>;
 
-export function isOpen(status: Status): boolean {
-  return (OPEN_STATUSES as readonly Status[]).includes(status);
+export function isOpenStatus(status: TaskStatus): boolean {
+  return (OPEN_STATUSES as readonly TaskStatus[]).includes(status);
 }
 
-export function isDone(status: Status): boolean {
+export function isDoneStatus(status: TaskStatus): boolean {
   return DONE_STATUSES.includes(status);
 }
 
-export function isParked(status: Status): boolean {
+export function isWaitingOrBlocked(status: TaskStatus): boolean {
   return status === "waiting" || status === "blocked";
 }
 
-/** Entering a status drops whatever belonged to the one before. */
-export function enter(status: Status): TaskPatch {
+/** Returns the patch that moves a task to a status, and clears the fields that belonged to its previous status. */
+export function enterStatusPatch(status: TaskStatus): TaskPatch {
   return {
     status,
     wait: null,

@@ -1,20 +1,20 @@
-import { type OwnEffects, riskOfEffects } from "../authority/effects";
+import { type CustomEffectRisks, highestEffectRisk } from "../effects/effects";
 import { mergePolicy, type Policy, TODO_POLICY } from "./policy";
 
 export type TemplatePolicy = Omit<Policy, "nextAction" | "riskLevel">;
 
-export interface Template {
+export interface PolicyTemplate {
   name: string;
   policy: TemplatePolicy;
 }
 
-const USUAL = { forbiddenEffects: [], planRequired: false, reviewsRequired: 1 };
+const TEMPLATE_DEFAULTS = { forbiddenEffects: [], planRequired: false, reviewsRequired: 1 };
 
-export const BUILT_IN_TEMPLATES: Template[] = [
+export const BUILT_IN_TEMPLATES: PolicyTemplate[] = [
   {
     name: "research",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The sources are listed",
         "It recommends something, and says what is in doubt",
@@ -29,7 +29,7 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   {
     name: "document",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The note has its properties and links",
         "Every link in it resolves",
@@ -44,7 +44,7 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   {
     name: "code change",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The change is on a named branch",
         "The checks were run, and their exit codes are given",
@@ -59,7 +59,7 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   {
     name: "infrastructure",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The target is identified",
         "The change was read back from the target",
@@ -74,7 +74,7 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   {
     name: "publication",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The reviews are on record",
         "The preview was checked",
@@ -90,7 +90,7 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   {
     name: "reminder",
     policy: {
-      ...USUAL,
+      ...TEMPLATE_DEFAULTS,
       definitionOfDone: [
         "The destination was checked",
         "The marker and the result of delivery are on record",
@@ -103,8 +103,8 @@ export const BUILT_IN_TEMPLATES: Template[] = [
   },
 ];
 
-/** `Code change`, `code_change` and `code-change` are one template. */
-export function templateKey(name: string): string {
+/** Normalises a template's name, so that `Code change`, `code_change` and `code-change` are the same template. */
+export function normaliseTemplateName(name: string): string {
   return name
     .normalize("NFC")
     .toLowerCase()
@@ -112,10 +112,14 @@ export function templateKey(name: string): string {
     .trim();
 }
 
-export function policyFrom(template: Template, nextAction: string, own: OwnEffects): Policy {
+export function policyFromTemplate(
+  template: PolicyTemplate,
+  nextAction: string,
+  own: CustomEffectRisks,
+): Policy {
   return mergePolicy(TODO_POLICY, {
     ...template.policy,
     nextAction,
-    riskLevel: riskOfEffects(template.policy.allowedEffects, own),
+    riskLevel: highestEffectRisk(template.policy.allowedEffects, own),
   });
 }

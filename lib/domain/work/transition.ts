@@ -1,34 +1,48 @@
-import type { Day, Moment } from "../agenda/time";
-import { type Actor, actsAs } from "../authority/actor";
-import { checkRisk } from "../authority/authorise";
-import type { OwnEffects } from "../authority/effects";
-import { stepAction } from "../authority/steps";
-import { accept, type Decision, refuse, type Refused, refuseField } from "../decision";
-import { taskRef } from "./card";
-import { type Asker, type Cause, type Step, stepsFrom } from "./lifecycle";
+import type { Day, NowAndToday } from "../agenda/time";
+import { type Actor, effectiveRole } from "../auth/actor";
+import { checkRiskLimit } from "../grants/authorise";
+import type { CustomEffectRisks } from "../effects/effects";
+import { transitionActionName } from "../grants/transition-actions";
+import { accept, type Decision, refuse, type RefusedDecision, refuseField } from "../decision";
+import { formatTaskRef } from "./card";
+import {
+  type TransitionRequester,
+  type TransitionCause,
+  type LifecycleTransition,
+  transitionsFromStatus,
+} from "./lifecycle";
 import { effectiveRisk, isTodo } from "./policy";
-import { checkReady } from "./ready-gate";
-import { type Closeout, enter, isParked, type Status, type Task, type TaskPatch } from "./task";
-import { completeWait, type WaitRequest } from "./wait";
+import { checkPolicyReady } from "./ready-gate";
+import {
+  type TaskCloseout,
+  enterStatusPatch,
+  isWaitingOrBlocked,
+  type TaskStatus,
+  type Task,
+  type TaskPatch,
+} from "./task";
+import { resolveWaitRequest, type WaitRequest } from "./wait";
 
-export interface Transition {
-  to: Status;
+export interface TransitionRequest {
+  to: TaskStatus;
   reason?: string;
   wait?: WaitRequest;
-  closeout?: Closeout;
-  /** The day on which a to-do was done, if not today. */
+  closeout?: TaskCloseout;
+  /** The day on which a to-do was done. It defaults to today. */
   on?: Day;
 }
 
-export interface Standing {
+export interface ActorAndClaimHolder {
   actor: Pick<Actor, "id" | "kind" | "role"> & Partial<Pick<Actor, "grant">>;
   holderId: string | null;
 }
 
-/** A board's slim rows have enough to work out their own drop targets. */
-type Movable = Pick<Task, "status" | "executionMode" | "reviewGate"> & { createdBy?: unknown };
+/**
+ * The task fields that decide its allowed transitions. The board's rows have them, so it can work out drop targets.
+ */
+type TransitionTaskFields = Pick<Task, "status" | "executionMode" | "reviewGate"> & { createdBy?: unknown };
 
-const ROUTE_OF: Partial<Record<Asker | Cause, string>> = {
+const HINT_BY_CAUSE: Partial<Record<TransitionRequester | TransitionCause, string>> = {
   claim: "Claim it: POST /tasks/{id}/claims.",
   work: "The holder's first heartbeat does that.",
   submission: "The holder submits it: POST /claims/{id}/submission.",
@@ -37,31 +51,31 @@ const ROUTE_OF: Partial<Record<Asker | Cause, string>> = {
 
 export function decideTransition(
   task: Task,
-  asked: Transition,
-  standing: Standing & { actor: Actor },
-  moment: Moment,
-  own: OwnEffects,
+  asked: TransitionRequest,
+  standing: ActorAndClaimHolder & { actor: Actor },
+  moment: NowAndToday,
+  own: CustomEffectRisks,
 ): Decision<TaskPatch> {
-  const step = stepsOpenTo(task, standing).find(({ to }) => to === asked.to);
-  if (!step) return refuseMove(task, asked.to, standing);
+  const step = transitionsAllowedForActor(task, standing).find(({ to }) => to === asked.to);
+  if (!step) return refuseTransition(task, asked.to, standing);
 
-  const within = checkMoveRisk(task, standing);
+  const within = checkTransitionRisk(task, standing);
   if (!within.ok) return within;
 
-  // A person's decision starts the counts of strikes afresh.
+  // Moving a task out of waiting or blocked resets its counts of failed runs and change requests.
   const patch = {
-    ...enter(asked.to),
-    ...(isParked(task.status) && { failedRuns: 0, changeRequests: 0 }),
+    ...enterStatusPatch(asked.to),
+    ...(isWaitingOrBlocked(task.status) && { failedRuns: 0, changeRequests: 0 }),
     ...(asked.to !== "cancelled" && { unverified: false }),
   };
   switch (step.needs) {
     case "policy": {
-      const ready = checkReady(task, own);
+      const ready = checkPolicyReady(task, own);
       const policyByPerson = task.policyByPerson || standing.actor.kind === "person";
       return ready.ok ? accept({ ...patch, policyByPerson, effectiveRisk: effectiveRisk(task, own) }) : ready;
     }
     case "wait": {
-      const wait = completeWait(task, asked.wait, moment);
+      const wait = resolveWaitRequest(task, asked.wait, moment);
       return wait.ok ? accept({ ...patch, wait: wait.value }) : wait;
     }
     case "reason":
@@ -80,27 +94,38 @@ export function decideTransition(
   }
 }
 
-/** A holder can always give its task back. */
-export function checkMoveRisk(task: Task, { actor, holderId }: Standing & { actor: Actor }): Decision {
-  return actsAs(actor) === "grantee" && actor.id !== holderId
-    ? checkRisk(actor, task.effectiveRisk)
+/**
+ * Checks that a task's risk is within a grantee's limit. Its holder is exempt, so that they can always give it back.
+ */
+export function checkTransitionRisk(
+  task: Task,
+  { actor, holderId }: ActorAndClaimHolder & { actor: Actor },
+): Decision {
+  return effectiveRole(actor) === "grantee" && actor.id !== holderId
+    ? checkRiskLimit(actor, task.effectiveRisk)
     : accept();
 }
 
-/** The moves that this actor can ask for by name. */
-export function stepsOpenTo(task: Movable, standing: Standing): Step[] {
-  const askers = askersOf(task, standing);
-  const isNamed = ({ by, to }: Step) =>
-    by.includes("person") && standing.actor.grant?.actions.includes(stepAction(task.status, to));
-  return stepsFrom(task.status, isTodo(task)).filter(
+/** Returns the status changes that this actor may request directly for the task. */
+export function transitionsAllowedForActor(
+  task: TransitionTaskFields,
+  standing: ActorAndClaimHolder,
+): LifecycleTransition[] {
+  const askers = requesterRolesOf(task, standing);
+  const isNamed = ({ by, to }: LifecycleTransition) =>
+    by.includes("person") && standing.actor.grant?.actions.includes(transitionActionName(task.status, to));
+  return transitionsFromStatus(task.status, isTodo(task)).filter(
     (step) => askers.some((asker) => step.by.includes(asker)) || isNamed(step),
   );
 }
 
-function askersOf(task: Movable, { actor, holderId }: Standing): Asker[] {
-  const role = actsAs(actor);
+function requesterRolesOf(
+  task: TransitionTaskFields,
+  { actor, holderId }: ActorAndClaimHolder,
+): TransitionRequester[] {
+  const role = effectiveRole(actor);
   const runsTheBoard = actor.role === "owner" || actor.role === "operator";
-  const askers: Asker[] = [];
+  const askers: TransitionRequester[] = [];
   if (
     actor.kind === "person" &&
     (runsTheBoard || ((role === "worker" || role === "grantee") && isTodo(task)))
@@ -112,24 +137,24 @@ function askersOf(task: Movable, { actor, holderId }: Standing): Asker[] {
   return askers;
 }
 
-function refuseMove(task: Task, to: Status, standing: Standing): Refused {
-  const movers = stepsFrom(task.status, isTodo(task))
+function refuseTransition(task: Task, to: TaskStatus, standing: ActorAndClaimHolder): RefusedDecision {
+  const movers = transitionsFromStatus(task.status, isTodo(task))
     .filter((step) => step.to === to)
     .flatMap((step) => step.by);
-  const open = [...new Set(stepsOpenTo(task, standing).map((step) => step.to))];
+  const open = [...new Set(transitionsAllowedForActor(task, standing).map((step) => step.to))];
   const instead =
     open.length > 0 ? `From here you can move it to: ${open.join(", ")}.` : "You cannot move it from here.";
   if (movers.includes("person")) {
     return refuse(
       "forbidden",
-      `Moving ${taskRef(task)} from ${task.status} to ${to} is for the owner to do.`,
+      `Moving ${formatTaskRef(task)} from ${task.status} to ${to} is for the owner to do.`,
       `Ask in a comment. ${instead}`,
     );
   }
-  const route = movers.map((mover) => ROUTE_OF[mover]).find(Boolean);
+  const route = movers.map((mover) => HINT_BY_CAUSE[mover]).find(Boolean);
   const detail =
     task.status === to
-      ? `${taskRef(task)} is already ${to}.`
-      : `${taskRef(task)} cannot be moved from ${task.status} to ${to}.`;
+      ? `${formatTaskRef(task)} is already ${to}.`
+      : `${formatTaskRef(task)} cannot be moved from ${task.status} to ${to}.`;
   return refuse("illegal_transition", detail, route ?? instead);
 }

@@ -1,29 +1,29 @@
-import { addDays, type Day, type Instant, type Moment } from "../agenda/time";
+import { addDays, type Day, type Instant, type NowAndToday } from "../agenda/time";
 import { accept, type Decision, refuseField } from "../decision";
 import { isTodo } from "./policy";
-import { enter, type Task, type TaskPatch } from "./task";
+import { enterStatusPatch, type Task, type TaskPatch } from "./task";
 
-export interface Wait {
+export interface TaskWait {
   on: string;
   who: string | null;
-  /** The smallest thing that would release it. */
+  /** The smallest thing that would have to happen for the wait to end. */
   until: string | null;
   lastVerifiedAt: Instant;
   chaseOn: Day;
 }
 
-export type WaitRequest = Pick<Wait, "on"> & Partial<Wait>;
+export type WaitRequest = Pick<TaskWait, "on"> & Partial<TaskWait>;
 
-export const CHASE_AFTER_DAYS = 7;
+export const DEFAULT_CHASE_DAYS = 7;
 
-/** How many times in a row agents may fail, or send work back, before the owner has to look. */
-export const STRIKES = 3;
+/** How many runs in a row may fail, or be sent back by agent reviewers, before the task is blocked for the owner. */
+export const MAX_CONSECUTIVE_FAILURES = 3;
 
-export function completeWait(
+export function resolveWaitRequest(
   task: Task,
   asked: WaitRequest | undefined,
-  { now, today }: Moment,
-): Decision<Wait> {
+  { now, today }: NowAndToday,
+): Decision<TaskWait> {
   if (!asked) {
     return refuseField(
       "wait",
@@ -37,14 +37,14 @@ export function completeWait(
     who: asked.who ?? null,
     until: asked.until ?? null,
     lastVerifiedAt: asked.lastVerifiedAt ?? now,
-    chaseOn: asked.chaseOn ?? addDays(today, CHASE_AFTER_DAYS),
+    chaseOn: asked.chaseOn ?? addDays(today, DEFAULT_CHASE_DAYS),
   });
 }
 
-export function blockForOwner(why: string, { now, today }: Moment): TaskPatch {
+export function blockForOwnerPatch(why: string, { now, today }: NowAndToday): TaskPatch {
   const until = "The owner makes it ready again, or cancels it";
   return {
-    ...enter("blocked"),
+    ...enterStatusPatch("blocked"),
     needsOwner: true,
     wait: { on: why, who: null, until, lastVerifiedAt: now, chaseOn: today },
   };

@@ -1,18 +1,24 @@
-import type { Adapter, Destinations, Notice } from "@/lib/domain/nudges/adapter";
-import { withHome } from "../paths";
-import { programProblem, runProgram } from "./program";
+import type { NudgeAdapter, NudgeDestinations, NudgeMessage } from "@/lib/domain/nudges/adapter";
+import { expandHomePrefix } from "../paths";
+import { explainMissingProgram, runNudgeProgram } from "./program";
 
-/** The program's exit status is taken at its word: 0 is delivered, and an ordinary failure is tried again. */
-export function commandAdapter({ command }: Destinations["command"], timeoutMs = 30_000): Adapter {
+/**
+ * Creates the adapter that delivers a nudge by running a program. Exit status 0 counts as delivered, and an ordinary
+ * failure is retried.
+ */
+export function createCommandNudgeAdapter(
+  { command }: NudgeDestinations["command"],
+  timeoutMs = 30_000,
+): NudgeAdapter {
   const [typed = "", ...args] = command;
-  const program = withHome(typed);
-  const inputOf = ({ key, title, message, url }: Notice) => ({ key, title, message, url });
+  const program = expandHomePrefix(typed);
+  const inputOf = ({ key, title, message, url }: NudgeMessage) => ({ key, title, message, url });
   return {
     render: (notice) => ({ program, args, input: inputOf(notice) }),
-    verify: () => Promise.resolve(programProblem(program)),
+    verify: () => Promise.resolve(explainMissingProgram(program)),
     async send(notice) {
       const input = `${JSON.stringify(inputOf(notice))}\n`;
-      return (await runProgram({ program, args, input }, timeoutMs)).sending;
+      return (await runNudgeProgram({ program, args, input }, timeoutMs)).sending;
     },
   };
 }

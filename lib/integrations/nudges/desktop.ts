@@ -1,31 +1,37 @@
-import type { Adapter, Notice } from "@/lib/domain/nudges/adapter";
-import { osascript } from "./osascript";
-import { programProblem, runProgram, type Invocation } from "./program";
+import type { NudgeAdapter, NudgeMessage } from "@/lib/domain/nudges/adapter";
+import { osascriptInvocation } from "./osascript";
+import { explainMissingProgram, runNudgeProgram, type ProgramInvocation } from "./program";
 
 const TIMEOUT_MS = 15_000;
 
-const SCRIPT = `function run(argv) {
+const NOTIFICATION_SCRIPT = `function run(argv) {
   const notice = JSON.parse(argv[0]);
   const app = Application.currentApplication();
   app.includeStandardAdditions = true;
   app.displayNotification(notice.message, { withTitle: notice.title });
 }`;
 
-export function desktopAdapter(platform = process.platform): Adapter {
+export function createDesktopNudgeAdapter(platform = process.platform): NudgeAdapter {
   const mac = platform === "darwin";
-  const argumentOf = ({ title, message }: Notice) => ({ title, message });
+  const argumentOf = ({ title, message }: NudgeMessage) => ({ title, message });
   return {
-    render: (notice) => (mac ? argumentOf(notice) : notifySend(notice)),
-    verify: () => Promise.resolve(programProblem(mac ? "osascript" : "notify-send")),
+    render: (notice) => (mac ? argumentOf(notice) : notifySendInvocation(notice)),
+    verify: () => Promise.resolve(explainMissingProgram(mac ? "osascript" : "notify-send")),
     async send(notice) {
-      const invocation = mac ? osascript(SCRIPT, argumentOf(notice)) : notifySend(notice);
-      return (await runProgram(invocation, TIMEOUT_MS)).sending;
+      const invocation = mac
+        ? osascriptInvocation(NOTIFICATION_SCRIPT, argumentOf(notice))
+        : notifySendInvocation(notice);
+      const { sending } = await runNudgeProgram(invocation, TIMEOUT_MS);
+      // osascript succeeds even when macOS drops the notification, as it does without permission or during a Focus
+      // mode.
+      return mac && sending.outcome === "sent" ? { outcome: "unconfirmed" } : sending;
     },
   };
 }
 
-function notifySend({ title, message, url }: Notice): Invocation {
-  // notify-send reads backslash escapes in the body, and the desktop then reads it as markup.
+function notifySendInvocation({ title, message, url }: NudgeMessage): ProgramInvocation {
+  // The body is escaped twice: notify-send interprets backslashes, and the desktop then interprets the result as
+  // markup.
   const body = `${message}\n${url}`
     .trim()
     .replaceAll("\\", "\\\\")

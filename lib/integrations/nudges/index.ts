@@ -1,18 +1,21 @@
-import type { Adapter, AdapterName, Destinations } from "@/lib/domain/nudges/adapter";
-import { commandAdapter } from "./command";
-import { desktopAdapter } from "./desktop";
-import { ntfyAdapter } from "./ntfy";
-import { remindersAdapter } from "./reminders";
-import { webhookAdapter } from "./webhook";
+import type { NudgeAdapter, NudgeAdapterName, NudgeDestinations } from "@/lib/domain/nudges/adapter";
+import { createCommandNudgeAdapter } from "./command";
+import { createDesktopNudgeAdapter } from "./desktop";
+import { createNtfyNudgeAdapter } from "./ntfy";
+import { createRemindersNudgeAdapter } from "./reminders";
+import { createWebhookNudgeAdapter } from "./webhook";
 
-const MAKERS: { [N in AdapterName]: (destination: Destinations[N]) => Adapter } = {
-  desktop: () => desktopAdapter(),
-  reminders: remindersAdapter,
-  ntfy: ntfyAdapter,
-  webhook: webhookAdapter,
-  command: commandAdapter,
+const ADAPTER_FACTORIES: { [N in NudgeAdapterName]: (destination: NudgeDestinations[N]) => NudgeAdapter } = {
+  desktop: () => createDesktopNudgeAdapter(),
+  reminders: createRemindersNudgeAdapter,
+  ntfy: createNtfyNudgeAdapter,
+  webhook: createWebhookNudgeAdapter,
+  command: createCommandNudgeAdapter,
 };
 
-export function adapterFor<N extends AdapterName>(name: N, destination: Destinations[N]): Adapter {
-  return MAKERS[name](destination);
+export function createNudgeAdapter<N extends NudgeAdapterName>(
+  name: N,
+  destination: NudgeDestinations[N],
+): NudgeAdapter {
+  return ADAPTER_FACTORIES[name](destination);
 }

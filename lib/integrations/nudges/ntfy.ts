@@ -1,53 +1,57 @@
 import { hash } from "node:crypto";
-import { z } from "zod";
-import type { Adapter, Destinations, Notice } from "@/lib/domain/nudges/adapter";
-import { bytesOf, clip } from "@/lib/domain/text";
-import type { Call } from "../http";
-import { parseAs } from "../json";
-import { callWithToken, sendingOf } from "./web";
+import * as z from "zod";
+import type { NudgeAdapter, NudgeDestinations, NudgeMessage } from "@/lib/domain/nudges/adapter";
+import { utf8ByteLength, truncateToBytes } from "@/lib/domain/text";
+import type { OutgoingHttpRequest } from "../http";
+import { parseJsonWithSchema } from "../json";
+import { sendRequestWithToken, responseToSendResult } from "./web";
 
-const BODY_BYTES = 4_095;
-const TITLE_BYTES = 250;
-const LINK_BYTES = 1_000;
-/** How far the server's clock may be behind. */
-const SKEW_SECONDS = 60;
+const MAX_BODY_BYTES = 4_095;
+const MAX_TITLE_BYTES = 250;
+const MAX_LINK_BYTES = 1_000;
+/** How far the ntfy server's clock is allowed to be behind this machine's. */
+const CLOCK_SKEW_SECONDS = 60;
 
-const Event = z.object({ event: z.string(), time: z.number(), tags: z.array(z.string()).optional() });
-const Health = z.object({ healthy: z.literal(true) });
+const NtfyEvent = z.object({ event: z.string(), time: z.number(), tags: z.array(z.string()).optional() });
+const NtfyHealth = z.object({ healthy: z.literal(true) });
 
-export function ntfyAdapter({ server, topic, tokenFile }: Destinations["ntfy"], timeoutMs = 15_000): Adapter {
+export function createNtfyNudgeAdapter(
+  { server, topic, tokenFile }: NudgeDestinations["ntfy"],
+  timeoutMs = 15_000,
+): NudgeAdapter {
   const root = server.replace(/\/*$/, "/");
   const badTopic = /^[\w-]{1,64}$/.test(topic)
     ? undefined
     : "An ntfy topic is 1 to 64 letters, digits, dashes and underscores.";
-  const call = (request: Call) => callWithToken(request, tokenFile, timeoutMs);
+  const call = (request: OutgoingHttpRequest) => sendRequestWithToken(request, tokenFile, timeoutMs);
   const get = (path: string) => call({ method: "GET", url: root + path, headers: {} });
-  const render = (notice: Notice): Call => ({
+  const render = (notice: NudgeMessage): OutgoingHttpRequest => ({
     method: "POST",
     url: root,
     headers: {},
-    body: bodyOf(topic, notice),
+    body: buildRequestBody(topic, notice),
   });
 
   return {
     render,
-    // Whether the token may publish cannot be learnt without publishing.
+    // Only the server's health is checked, since there is no way to test that the token may publish without
+    // publishing.
     async verify() {
       if (badTopic) return badTopic;
       const answer = await get("v1/health");
       if ("problem" in answer) return answer.problem;
-      const sending = sendingOf(answer);
+      const sending = responseToSendResult(answer);
       if (sending.outcome !== "sent" && answer.status !== 404) return sending.reason;
-      return parseAs(Health, answer.text)
+      return parseJsonWithSchema(NtfyHealth, answer.text)
         ? undefined
         : "No working ntfy server is at that address. Give the server's own, without the topic.";
     },
     async send(notice) {
       if (badTopic) return { outcome: "failed", reason: badTopic };
       const answer = await call(render(notice));
-      const sending = sendingOf(answer);
-      // A proxy's sign-in page is a 200 too.
-      return sending.outcome === "sent" && "text" in answer && !parseAs(Event, answer.text)
+      const sending = responseToSendResult(answer);
+      // A 200 is not proof of delivery, because a proxy's sign-in page is a 200 too. The body must be ntfy's receipt.
+      return sending.outcome === "sent" && "text" in answer && !parseJsonWithSchema(NtfyEvent, answer.text)
         ? { outcome: "unknown", reason: "The server's answer was not ntfy's receipt." }
         : sending;
     },
@@ -55,45 +59,51 @@ export function ntfyAdapter({ server, topic, tokenFile }: Destinations["ntfy"], 
       if (badTopic) return undefined;
       const answer = await get(`${topic}/json?poll=1&since=all`);
       return "text" in answer && answer.status === 200 && answer.text
-        ? foundIn(answer.text, key, since)
+        ? wasPublished(answer.text, key, since)
         : undefined;
     },
   };
 }
 
-function bodyOf(topic: string, { key, title, message, url }: Notice): object {
+function buildRequestBody(topic: string, { key, title, message, url }: NudgeMessage): object {
   const rest = {
     topic,
-    // ntfy decodes a title as it would a mail header, in which "=?" opens encoded text.
-    title: clip(title.replace(/\s+/g, " ").replaceAll("=?", "= ?"), TITLE_BYTES),
-    tags: [tagOf(key)],
-    ...(url && bytesOf(url) <= LINK_BYTES && { click: url }),
+    // ntfy decodes a title like an email header, in which "=?" starts encoded text, so that sequence is broken up.
+    title: truncateToBytes(title.replace(/\s+/g, " ").replaceAll("=?", "= ?"), MAX_TITLE_BYTES),
+    tags: [keyToTag(key)],
+    ...(url && utf8ByteLength(url) <= MAX_LINK_BYTES && { click: url }),
   };
-  // For an empty message, ntfy shows the word "triggered".
+  // An empty message is replaced with the title, because ntfy would otherwise show the word "triggered".
   const text = message.trim() ? message : title;
-  // JSON takes up to six bytes for one, so the room for the message is found by trying.
-  for (let room = BODY_BYTES; ;) {
-    const body = { ...rest, message: clip(text, room) };
-    const over = bytesOf(JSON.stringify(body)) - BODY_BYTES;
+  // JSON escaping can turn one byte into six, so the message is shortened step by step until the whole body fits.
+  for (let room = MAX_BODY_BYTES; ;) {
+    const body = { ...rest, message: truncateToBytes(text, room) };
+    const over = utf8ByteLength(JSON.stringify(body)) - MAX_BODY_BYTES;
     if (over <= 0 || room <= 0) return body;
     room -= Math.ceil(over / 6);
   }
 }
 
-/** Short, since the apps show it, and free of the commas that ntfy splits tags at. */
-function tagOf(key: string): string {
+/**
+ * Turns a nudge's key into an ntfy tag. The tag is short because the apps show it, and has no commas, which split
+ * tags.
+ */
+function keyToTag(key: string): string {
   return `docket-${hash("sha256", key).slice(0, 12)}`;
 }
 
-/** A server forgets its oldest messages, and may keep none. Absence is sure only if it still has an older one. */
-function foundIn(lines: string, key: string, since: string): boolean | undefined {
+/**
+ * Returns whether the ntfy server has the nudge, or undefined if that cannot be known. A server drops its oldest
+ * messages and may keep none, so absence is certain only if it still has a message from before the nudge.
+ */
+function wasPublished(lines: string, key: string, since: string): boolean | undefined {
   const events = lines
     .trim()
     .split("\n")
-    .map((line) => parseAs(Event, line));
-  const tag = tagOf(key);
+    .map((line) => parseJsonWithSchema(NtfyEvent, line));
+  const tag = keyToTag(key);
   if (events.some((event) => event?.tags?.includes(tag))) return true;
-  const before = Date.parse(since) / 1000 - SKEW_SECONDS;
+  const before = Date.parse(since) / 1000 - CLOCK_SKEW_SECONDS;
   const reachesBack = events.some((event) => event?.event === "message" && event.time < before);
   return reachesBack && !events.includes(undefined) ? false : undefined;
 }

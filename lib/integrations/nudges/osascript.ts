@@ -1,6 +1,9 @@
-import type { Invocation } from "./program";
+import type { ProgramInvocation } from "./program";
 
-/** The script is fixed. All else goes in one argument, which starts with a brace and so is never an option. */
-export function osascript(script: string, argument: Record<string, unknown>): Invocation {
+/**
+ * Builds an osascript command for a fixed script. All data goes in one JSON argument, which starts with a brace and so
+ * cannot be mistaken for an option.
+ */
+export function osascriptInvocation(script: string, argument: Record<string, unknown>): ProgramInvocation {
   return { program: "osascript", args: ["-l", "JavaScript", "-e", script, JSON.stringify(argument)] };
 }

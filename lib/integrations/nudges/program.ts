@@ -1,40 +1,45 @@
 import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import path from "node:path";
-import type { Sending } from "@/lib/domain/nudges/adapter";
-import { clip } from "@/lib/domain/text";
+import type { NudgeSendResult } from "@/lib/domain/nudges/adapter";
+import { truncateToBytes } from "@/lib/domain/text";
+import { envWithoutCredentials } from "../environment";
 
-export interface Invocation {
+export interface ProgramInvocation {
   program: string;
   args: string[];
   input?: string;
 }
 
-export interface Ran {
-  /** Going by how the program ended. */
-  sending: Sending;
+export interface ProgramResult {
+  /** Whether the nudge was delivered, judging by how the program exited. */
+  sending: NudgeSendResult;
   output: string;
 }
 
-const KEPT_CHARACTERS = 16_384;
-/** What `timeout` exits with. */
-const TIMED_OUT = 124;
-/** A shell exits with more than this when its command was killed. */
-const KILLED = 128;
+const MAX_OUTPUT_CHARACTERS = 16_384;
+/** The exit status that the `timeout` command uses when it stops a program. */
+const TIMEOUT_EXIT_CODE = 124;
+/** A shell exits with a status above this when its command was killed by a signal. */
+const SIGNAL_EXIT_CODE_BASE = 128;
 
-export function programProblem(program: string): string | undefined {
+export function explainMissingProgram(program: string): string | undefined {
   const folders = program.includes("/") ? [""] : (process.env.PATH ?? "").split(path.delimiter);
-  return folders.some((folder) => canRun(path.resolve(folder, program)))
+  return folders.some((folder) => isExecutableFile(path.resolve(folder, program)))
     ? undefined
     : `There is no program "${program}" that Docket can run.`;
 }
 
-/** Without a shell, and without the variables that Docket reads, which can hold credentials. Never rejects. */
-export function runProgram({ program, args, input }: Invocation, timeoutMs: number): Promise<Ran> {
+/**
+ * Runs a program that delivers a nudge, without a shell and without Docket's credentials in its environment. Never
+ * rejects.
+ */
+export function runNudgeProgram(
+  { program, args, input }: ProgramInvocation,
+  timeoutMs: number,
+): Promise<ProgramResult> {
   const name = path.basename(program);
-  const env = { ...process.env };
-  for (const variable of Object.keys(env))
-    if (/^(DOCKET_|LINEAR_API_KEY$)/i.test(variable)) Reflect.deleteProperty(env, variable);
+  const env = envWithoutCredentials(process.env);
 
   return new Promise((resolve) => {
     const unstarted = ({ code = "no cause given" }: NodeJS.ErrnoException) =>
@@ -44,7 +49,7 @@ export function runProgram({ program, args, input }: Invocation, timeoutMs: numb
       });
     let child: ChildProcessWithoutNullStreams;
     try {
-      // In a group of its own, so that a timeout ends whatever it started too.
+      // The program gets its own process group, so that a timeout also kills any processes that it started.
       child = spawn(program, args, { env, detached: true }).on("error", unstarted);
     } catch (error) {
       unstarted(error as NodeJS.ErrnoException);
@@ -57,37 +62,38 @@ export function runProgram({ program, args, input }: Invocation, timeoutMs: numb
     let errors = "";
     child.stdout
       .setEncoding("utf8")
-      .on("data", (text: string) => (output = (output + text).slice(-KEPT_CHARACTERS)));
+      .on("data", (text: string) => (output = (output + text).slice(-MAX_OUTPUT_CHARACTERS)));
     child.stderr
       .setEncoding("utf8")
-      .on("data", (text: string) => (errors = (errors + text).slice(-KEPT_CHARACTERS)));
-    // A program need not read its input.
+      .on("data", (text: string) => (errors = (errors + text).slice(-MAX_OUTPUT_CHARACTERS)));
+    // Errors on stdin are ignored, because a program may exit without reading its input.
     child.stdin.on("error", () => undefined).end(input);
 
-    const end = (sending: Sending) => {
+    const end = (sending: NudgeSendResult) => {
       clearTimeout(timer);
       for (const stream of [child.stdin, child.stdout, child.stderr]) stream.destroy();
       resolve({ sending, output });
     };
-    const exited = () => end(sendingOf(name, child.exitCode, errors));
+    const exited = () => end(exitStatusToSendResult(name, child.exitCode, errors));
     let timer = setTimeout(() => {
       killGroup(pid);
       end({ outcome: "unknown", reason: `${name} timed out and was stopped.` });
     }, timeoutMs);
     child.on("close", exited).on("exit", () => {
-      // Something that it left running can hold its output open for ever.
+      // After the program exits, wait only briefly for its output, since a process that it left running can hold the
+      // pipes open.
       clearTimeout(timer);
       timer = setTimeout(() => setImmediate(exited), 500);
     });
   });
 }
 
-function sendingOf(name: string, status: number | null, errors: string): Sending {
+function exitStatusToSendResult(name: string, status: number | null, errors: string): NudgeSendResult {
   if (status === 0) return { outcome: "sent" };
   if (status === null) return { outcome: "unknown", reason: `${name} was killed before it finished.` };
-  const said = clip(errors.trim().split("\n").at(-1) ?? "", 200);
+  const said = truncateToBytes(errors.trim().split("\n").at(-1) ?? "", 200);
   return {
-    outcome: status === TIMED_OUT || status > KILLED ? "unknown" : "failed",
+    outcome: status === TIMEOUT_EXIT_CODE || status > SIGNAL_EXIT_CODE_BASE ? "unknown" : "failed",
     reason: `${name} exited with status ${status}${said ? `: ${said}` : "."}`,
   };
 }
@@ -96,11 +102,11 @@ function killGroup(pid: number): void {
   try {
     process.kill(-pid, "SIGKILL");
   } catch {
-    // It has just ended by itself.
+    // The process group has already exited.
   }
 }
 
-function canRun(file: string): boolean {
+function isExecutableFile(file: string): boolean {
   try {
     accessSync(file, constants.X_OK);
     return statSync(file).isFile();

@@ -1,10 +1,11 @@
-import { z } from "zod";
+import * as z from "zod";
 
 /**
- * JavaScript for Automation. It looks for the key in every list, since the owner may have moved the reminder, and
- * writes only to the one that was named. `whose` ignores case and matches parts, so its results are checked again.
+ * The JavaScript for Automation script that drives Apple Reminders. It searches every list for a nudge's key, since
+ * the owner may have moved the reminder, but writes only to the configured list. `whose` ignores case and matches
+ * substrings, so its results are checked again.
  */
-export const SCRIPT = String.raw`function run(argv) {
+export const APPLE_REMINDERS_SCRIPT = String.raw`function run(argv) {
   const input = JSON.parse(argv[0]);
   let writing = false;
 
@@ -27,7 +28,7 @@ export const SCRIPT = String.raw`function run(argv) {
       open.name = input.name;
       open.body = input.body;
     } else if (marked(app).length === 0) {
-      // Without a time still to come, a reminder makes no sound.
+      // The reminder is set for a minute from now, because Reminders alerts only for a time in the future.
       const remindMeDate = new Date(Date.now() + 60000);
       writing = true;
       lists[0].reminders.push(app.Reminder({ name: input.name, body: input.body, remindMeDate }));
@@ -42,7 +43,7 @@ export const SCRIPT = String.raw`function run(argv) {
   }
 }`;
 
-export const Reply = z.union([
+export const RemindersScriptReply = z.union([
   z.object({ found: z.boolean() }),
   z.object({ lists: z.number() }),
   z.object({ error: z.string(), number: z.number().optional(), writing: z.boolean() }),

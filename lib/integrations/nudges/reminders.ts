@@ -1,59 +1,73 @@
-import type { Adapter, Destinations, Notice, Sending } from "@/lib/domain/nudges/adapter";
-import { clip } from "@/lib/domain/text";
-import { parseAs } from "../json";
-import { osascript } from "./osascript";
-import { programProblem, runProgram } from "./program";
-import { Reply, SCRIPT } from "./reminders-script";
+import type {
+  NudgeAdapter,
+  NudgeDestinations,
+  NudgeMessage,
+  NudgeSendResult,
+} from "@/lib/domain/nudges/adapter";
+import { truncateToBytes } from "@/lib/domain/text";
+import { parseJsonWithSchema } from "../json";
+import { osascriptInvocation } from "./osascript";
+import { explainMissingProgram, runNudgeProgram } from "./program";
+import { RemindersScriptReply, APPLE_REMINDERS_SCRIPT } from "./reminders-script";
 
-type Trouble = Exclude<Sending, { outcome: "sent" }>;
+type SendFailure = Exclude<NudgeSendResult, { outcome: "sent" }>;
 
-const MARK = "Docket key:";
-const NOT_PERMITTED = -1743;
+const MARKER_PREFIX = "Docket key:";
+const NOT_PERMITTED_ERROR = -1743;
 
-// The script looks and then writes, so two at once could both find nothing.
-let turn: Promise<unknown> = Promise.resolve();
+// Scripts run one at a time. Each checks for a reminder before creating it, so two at once could create duplicates.
+let scriptQueue: Promise<unknown> = Promise.resolve();
 
-export function remindersAdapter({ list }: Destinations["reminders"], timeoutMs = 60_000): Adapter {
-  async function tell(action: string, more: object = {}): Promise<boolean | Trouble> {
-    const problem = programProblem("osascript");
+export function createRemindersNudgeAdapter(
+  { list }: NudgeDestinations["reminders"],
+  timeoutMs = 60_000,
+): NudgeAdapter {
+  async function tell(action: string, more: object = {}): Promise<boolean | SendFailure> {
+    const problem = explainMissingProgram("osascript");
     if (problem) return { outcome: "failed", reason: `${problem} Reminders needs macOS.` };
-    const running = turn.then(() => runProgram(osascript(SCRIPT, { action, list, ...more }), timeoutMs));
-    turn = running;
+    const running = scriptQueue.then(() =>
+      runNudgeProgram(osascriptInvocation(APPLE_REMINDERS_SCRIPT, { action, list, ...more }), timeoutMs),
+    );
+    scriptQueue = running;
     const { sending, output } = await running;
-    return sending.outcome === "sent" ? replyIn(output, list) : sending;
+    return sending.outcome === "sent" ? parseReply(output, list) : sending;
   }
 
   return {
-    render: (notice) => ({ list, ...reminderOf(notice) }),
+    render: (notice) => ({ list, ...toReminder(notice) }),
     async verify() {
       const reply = await tell("verify");
       return typeof reply === "boolean" ? undefined : reply.reason;
     },
     async send(notice) {
-      const reply = await tell("send", reminderOf(notice));
+      const reply = await tell("send", toReminder(notice));
       return typeof reply === "boolean" ? { outcome: "sent" } : reply;
     },
     async find(key) {
-      const reply = await tell("find", { marker: markerOf(key) });
+      const reply = await tell("find", { marker: keyToMarker(key) });
       return typeof reply === "boolean" ? reply : undefined;
     },
-    update: async (notice) => (await tell("update", reminderOf(notice))) === true,
+    update: async (notice) => (await tell("update", toReminder(notice))) === true,
   };
 }
 
-function reminderOf({ key, title, message, url }: Notice): { name: string; body: string; marker: string } {
-  const marker = markerOf(key);
-  // A message must not pass for another nudge's key.
-  const text = message.replaceAll(MARK, "Docket key -");
+function toReminder({ key, title, message, url }: NudgeMessage): {
+  name: string;
+  body: string;
+  marker: string;
+} {
+  const marker = keyToMarker(key);
+  // The marker's prefix is altered inside the message, so that a message cannot be mistaken for another nudge's key.
+  const text = message.replaceAll(MARKER_PREFIX, "Docket key -");
   return { name: title, body: [text, url, marker].filter(Boolean).join("\n"), marker };
 }
 
-function markerOf(key: string): string {
-  return `${MARK} ${JSON.stringify(key).slice(1, -1)}`.trim();
+function keyToMarker(key: string): string {
+  return `${MARKER_PREFIX} ${JSON.stringify(key).slice(1, -1)}`.trim();
 }
 
-function replyIn(output: string, list: string): boolean | Trouble {
-  const reply = parseAs(Reply, output);
+function parseReply(output: string, list: string): boolean | SendFailure {
+  const reply = parseJsonWithSchema(RemindersScriptReply, output);
   if (!reply) return { outcome: "unknown", reason: "Reminders gave no answer." };
   if ("found" in reply) return reply.found;
   if ("lists" in reply) {
@@ -63,7 +77,7 @@ function replyIn(output: string, list: string): boolean | Trouble {
       reason: `Reminders has ${count} named "${list}". There must be exactly one.`,
     };
   }
-  if (reply.number === NOT_PERMITTED)
+  if (reply.number === NOT_PERMITTED_ERROR)
     return {
       outcome: "failed",
       reason:
@@ -71,6 +85,6 @@ function replyIn(output: string, list: string): boolean | Trouble {
     };
   return {
     outcome: reply.writing ? "unknown" : "failed",
-    reason: `Reminders said: ${clip(reply.error, 200)}`,
+    reason: `Reminders said: ${truncateToBytes(reply.error, 200)}`,
   };
 }

@@ -1,12 +1,12 @@
-import type { Adapter, Destinations, Notice } from "@/lib/domain/nudges/adapter";
-import { addressProblem, type Call } from "../http";
-import { authorisation, callWithToken, sendingOf } from "./web";
+import type { NudgeAdapter, NudgeDestinations, NudgeMessage } from "@/lib/domain/nudges/adapter";
+import { findUrlProblem, type OutgoingHttpRequest } from "../http";
+import { authHeaderFromTokenFile, sendRequestWithToken, responseToSendResult } from "./web";
 
-export function webhookAdapter(
-  { url: address, tokenFile }: Destinations["webhook"],
+export function createWebhookNudgeAdapter(
+  { url: address, tokenFile }: NudgeDestinations["webhook"],
   timeoutMs = 15_000,
-): Adapter {
-  const render = ({ key, title, message, url }: Notice): Call => ({
+): NudgeAdapter {
+  const render = ({ key, title, message, url }: NudgeMessage): OutgoingHttpRequest => ({
     method: "POST",
     url: address,
     headers: { "Idempotency-Key": key },
@@ -14,11 +14,12 @@ export function webhookAdapter(
   });
   return {
     render,
-    // It calls nothing, since any request might set a webhook off.
+    // Verifying sends no request, since any request might trigger the webhook.
     verify() {
-      const header = authorisation(tokenFile);
-      return Promise.resolve(addressProblem(address) ?? ("problem" in header ? header.problem : undefined));
+      const header = authHeaderFromTokenFile(tokenFile);
+      return Promise.resolve(findUrlProblem(address) ?? ("problem" in header ? header.problem : undefined));
     },
-    send: async (notice) => sendingOf(await callWithToken(render(notice), tokenFile, timeoutMs)),
+    send: async (notice) =>
+      responseToSendResult(await sendRequestWithToken(render(notice), tokenFile, timeoutMs)),
   };
 }

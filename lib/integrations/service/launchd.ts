@@ -1,16 +1,22 @@
 import { homedir, userInfo } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { controlWith, type Job, type Manager, RESTART_SECONDS, STOP_SECONDS } from "./manager";
+import {
+  createServiceCommandRunner,
+  type ServiceJob,
+  type ServiceManager,
+  SERVICE_RESTART_DELAY_SECONDS,
+  SERVICE_STOP_TIMEOUT_SECONDS,
+} from "./manager";
 
-const LOOK_MS = 200;
+const POLL_INTERVAL_MS = 200;
 
-const launchctl = controlWith(
+const launchctl = createServiceCommandRunner(
   "launchctl",
   "An agent needs its user to be logged in at the Mac's own screen: SSH alone is not enough, and sudo is not wanted.",
 );
 
-export function launchd(name: string): Manager {
+export function createLaunchdManager(name: string): ServiceManager {
   const label = `local.${name}`;
   const file = path.join(homedir(), "Library", "LaunchAgents", `${label}.plist`);
   const domain = `gui/${userInfo().uid}`;
@@ -19,11 +25,12 @@ export function launchd(name: string): Manager {
 
   async function stop(): Promise<void> {
     if (!isLoaded()) return;
-    // It can return, even with a failure, while the job is still ending. Loading again fails until that is over.
+    // `bootout` can return, even with an error, while the job is still stopping. Loading the job again fails until it
+    // has stopped, so this polls until it is gone.
     launchctl.attempt("bootout", target);
-    for (let waited = 0; waited <= (STOP_SECONDS + 2) * 1000; waited += LOOK_MS) {
+    for (let waited = 0; waited <= (SERVICE_STOP_TIMEOUT_SECONDS + 2) * 1000; waited += POLL_INTERVAL_MS) {
       if (!isLoaded()) return;
-      await sleep(LOOK_MS);
+      await sleep(POLL_INTERVAL_MS);
     }
     launchctl.demand("bootout", target);
   }
@@ -31,55 +38,58 @@ export function launchd(name: string): Manager {
   return {
     file,
     advice: "It starts when you log in. For it to come back after a power cut, turn on automatic login.",
-    render: (job) => propertyList(label, job),
+    render: (job) => renderPropertyList(label, job),
     async start() {
       await stop();
       launchctl.demand("enable", target);
       launchctl.demand("bootstrap", domain, file);
     },
     stop,
-    // launchd keeps no copy of a job that has been booted out.
-    forget: () => undefined,
+    // There is nothing to reload, because launchd keeps no copy of a job after `bootout`.
+    reloadAfterRemoval: () => undefined,
     pid: () => Number(/^\s*pid = (\d+)$/m.exec(launchctl.attempt("print", target).stdout)?.[1]) || undefined,
   };
 }
 
-/** `Interactive`, because launchd otherwise throttles a job's disk and processor, and pages would feel it. */
-function propertyList(label: string, { command, searchPath, output }: Job): string {
+/**
+ * Renders the launchd property list. The process type is `Interactive` because launchd otherwise throttles the job's
+ * disk and processor use, which would slow down pages.
+ */
+function renderPropertyList(label: string, { command, searchPath, outputFile: output }: ServiceJob): string {
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
   <key>Label</key>
-  ${string(label)}
+  ${plistString(label)}
   <key>ProgramArguments</key>
   <array>
-    ${command.map(string).join("\n    ")}
+    ${command.map(plistString).join("\n    ")}
   </array>
   <key>EnvironmentVariables</key>
   <dict>
     <key>PATH</key>
-    ${string(searchPath)}
+    ${plistString(searchPath)}
   </dict>
   <key>RunAtLoad</key>
   <true/>
   <key>KeepAlive</key>
   <true/>
   <key>ThrottleInterval</key>
-  <integer>${RESTART_SECONDS}</integer>
+  <integer>${SERVICE_RESTART_DELAY_SECONDS}</integer>
   <key>ExitTimeOut</key>
-  <integer>${STOP_SECONDS}</integer>
+  <integer>${SERVICE_STOP_TIMEOUT_SECONDS}</integer>
   <key>ProcessType</key>
   <string>Interactive</string>
   <key>StandardOutPath</key>
-  ${string(output)}
+  ${plistString(output)}
   <key>StandardErrorPath</key>
-  ${string(output)}
+  ${plistString(output)}
 </dict>
 </plist>
 `;
 }
 
-function string(text: string): string {
+function plistString(text: string): string {
   return `<string>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")}</string>`;
 }

@@ -1,38 +1,44 @@
 import { spawnSync } from "node:child_process";
 
-/** What is to be kept running. Every path is absolute. */
-export interface Job {
+/** The command that a service keeps running, with its PATH and output file. Every path is absolute. */
+export interface ServiceJob {
   command: [program: string, ...args: string[]];
   searchPath: string;
-  output: string;
+  outputFile: string;
 }
 
-/** One service, as launchd or systemd knows it. A method throws if the manager is missing or refuses. */
-export interface Manager {
+/**
+ * Controls one service through launchd or systemd. Methods throw if the service manager is missing or reports an
+ * error.
+ */
+export interface ServiceManager {
   file: string;
-  /** What else it takes for the service to run with nobody there. */
+  /** Advice for the user on what else is needed for the service to run unattended. */
   advice: string;
-  render(job: Job): string;
-  /** Starts what the file says, in place of any earlier version, now and at each login. */
+  render(job: ServiceJob): string;
+  /** Starts the service from its file, replacing any running version, and makes it start at each login. */
   start(): Promise<void>;
-  /** Stops it, now and for later logins. */
+  /** Stops the service, and keeps it from starting at later logins. */
   stop(): Promise<void>;
-  /** Tells the manager that the file is gone. */
-  forget(): void;
+  /** Tells the service manager that the service's file has been deleted. */
+  reloadAfterRemoval(): void;
   pid(): number | undefined;
 }
 
-export const RESTART_SECONDS = 10;
-export const STOP_SECONDS = 20;
+export const SERVICE_RESTART_DELAY_SECONDS = 10;
+export const SERVICE_STOP_TIMEOUT_SECONDS = 20;
 
-const ANSWER_MS = 60_000;
+const COMMAND_TIMEOUT_MS = 60_000;
 
-/** Gives the ways to call a manager's own program. */
-export function controlWith(program: string, hint: string) {
+/**
+ * Returns two functions that run `launchctl` or `systemctl`. `attempt` returns the exit status, and `demand` throws if
+ * it is not 0.
+ */
+export function createServiceCommandRunner(program: string, hint: string) {
   function attempt(...args: string[]) {
     const { error, status, stdout, stderr } = spawnSync(program, args, {
       encoding: "utf8",
-      timeout: ANSWER_MS,
+      timeout: COMMAND_TIMEOUT_MS,
     });
     const { code } = (error ?? {}) as { code?: string };
     if (code === "ENOENT")

@@ -1,14 +1,20 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { controlWith, type Job, type Manager, RESTART_SECONDS, STOP_SECONDS } from "./manager";
+import {
+  createServiceCommandRunner,
+  type ServiceJob,
+  type ServiceManager,
+  SERVICE_RESTART_DELAY_SECONDS,
+  SERVICE_STOP_TIMEOUT_SECONDS,
+} from "./manager";
 
-const { demand } = controlWith(
+const { demand } = createServiceCommandRunner(
   "systemctl",
   "A user's service needs that user's own systemd: log in as the user, without su or sudo.",
 );
 const systemctl = (...args: string[]) => demand("--user", ...args);
 
-export function systemd(name: string): Manager {
+export function createSystemdManager(name: string): ServiceManager {
   const unit = `${name}.service`;
   const chosen = process.env.XDG_CONFIG_HOME;
   const config = chosen && path.isAbsolute(chosen) ? chosen : path.join(homedir(), ".config");
@@ -17,7 +23,7 @@ export function systemd(name: string): Manager {
     file: path.join(config, "systemd", "user", unit),
     advice:
       "It starts when you log in. For it to run from boot and outlast your login, run `loginctl enable-linger`.",
-    render: unitFile,
+    render: renderUnitFile,
     start() {
       systemctl("daemon-reload");
       systemctl("enable", unit);
@@ -28,26 +34,27 @@ export function systemd(name: string): Manager {
       systemctl("disable", "--now", unit);
       return Promise.resolve();
     },
-    forget: () => void systemctl("daemon-reload"),
+    reloadAfterRemoval: () => void systemctl("daemon-reload"),
     pid: () => Number(systemctl("show", "--property=MainPID", "--value", unit)) || undefined,
   };
 }
 
-function unitFile({ command, searchPath, output }: Job): string {
-  // systemd takes no program whose path has a quote or a backslash, and reads a `$` there in its own way.
+function renderUnitFile({ command, searchPath, outputFile: output }: ServiceJob): string {
+  // systemd rejects a program path that contains a quote or a backslash, and treats `$` there specially. Such a path
+  // is run through `env`.
   const words = /["'\\$]/.test(command[0]) ? ["/usr/bin/env", ...command] : command;
   return `[Unit]
 Description=Docket
 StartLimitIntervalSec=0
 
 [Service]
-ExecStart=${words.map((word) => quoted(word).split("$").join("$$")).join(" ")}
-Environment=${quoted(`PATH=${searchPath}`)}
+ExecStart=${words.map((word) => quoteUnitValue(word).split("$").join("$$")).join(" ")}
+Environment=${quoteUnitValue(`PATH=${searchPath}`)}
 Restart=always
-RestartSec=${RESTART_SECONDS}
+RestartSec=${SERVICE_RESTART_DELAY_SECONDS}
 KillMode=mixed
-TimeoutStopSec=${STOP_SECONDS}
-StandardOutput=truncate:${withoutSpecifiers(output)}
+TimeoutStopSec=${SERVICE_STOP_TIMEOUT_SECONDS}
+StandardOutput=truncate:${escapeSpecifiers(output)}
 StandardError=inherit
 
 [Install]
@@ -55,10 +62,10 @@ WantedBy=default.target
 `;
 }
 
-function quoted(word: string): string {
-  return `"${withoutSpecifiers(word).replace(/["\\]/g, "\\$&")}"`;
+function quoteUnitValue(word: string): string {
+  return `"${escapeSpecifiers(word).replace(/["\\]/g, "\\$&")}"`;
 }
 
-function withoutSpecifiers(text: string): string {
+function escapeSpecifiers(text: string): string {
   return text.replaceAll("%", "%%");
 }

@@ -1,88 +1,101 @@
-import { and, asc, eq, exists, isNotNull, max, sql, type SQLWrapper } from "drizzle-orm";
-import { prepared, rowCount } from "@/db/rows";
+import { and, asc, desc, eq, exists, inArray, isNotNull, max, sql, type SQLWrapper } from "drizzle-orm";
+import { cachedStatement } from "@/db/queries";
 import { absences, cases, events, tasks } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
 import { type ActiveCase, activeCaseView } from "@/lib/contracts/views/agenda";
-import { type Absence, absenceUntil, stallCutoff } from "@/lib/domain/agenda/catch-up";
-import { LAST_DAY } from "@/lib/domain/agenda/days";
+import { type OwnerAbsence, detectAbsence, stalledCaseCutoff } from "@/lib/domain/agenda/catch-up";
+import { MAX_DATE } from "@/lib/domain/agenda/days";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { caseRef } from "@/lib/domain/work/card";
+import { formatCaseRef } from "@/lib/domain/work/card";
 import { ACTIVE_LANES, type Case, type Lane } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
-import { findOwner } from "../access/directory";
-import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
+import { findOwner } from "../auth/find-participant";
+import type { QueryHandler, ReadContext } from "../context";
+import { paginateArray } from "../paging";
 import { caseRows } from "../tables";
-import { project } from "../views";
-import { type Focus, focusOf, visible } from "../visibility";
-import { standingOf } from "./dated-cards";
-import { itemOfCase, itemOfTask, type Scope, type Section } from "./section";
+import { pickViewFields } from "../views";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
+import { describeMainTaskDate } from "./dated-cards";
+import { caseToAgendaItem, taskToAgendaItem, type AgendaQuery, type AgendaSection } from "./section";
 
-const isStepOf = (caseId: SQLWrapper, focus: Focus) =>
+const whereOpenStepOfCase = (caseId: SQLWrapper, focus: VisibilityFilter) =>
   and(
     eq(tasks.caseId, caseId),
-    isOneOf(tasks.status, OPEN_STATUSES),
+    inArray(tasks.status, OPEN_STATUSES),
     eq(tasks.someday, false),
-    visible(tasks, focus),
+    whereVisible(tasks, focus),
   );
 
-/** What can be done comes before what is waited for, and then the nearest day. */
-const firstStep = prepared((db, focus: Focus) =>
+/**
+ * Selects a case's next step. Tasks that can be done sort before tasks that are waiting, then by the earliest date.
+ */
+const nextStepQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select()
     .from(tasks)
-    .where(isStepOf(sql.placeholder("caseId"), focus))
+    .where(whereOpenStepOfCase(sql.placeholder("caseId"), focus))
     .orderBy(
       isNotNull(tasks.wait),
-      sql`coalesce(${tasks.plannedOn}, ${tasks.dueOn}, ${LAST_DAY})`,
-      sql`+${tasks.priority}`,
-      sql`+${tasks.number}`,
+      sql`coalesce(${tasks.plannedOn}, ${tasks.dueOn}, ${MAX_DATE})`,
+      tasks.priority,
+      tasks.number,
     )
-    .limit(rowCount(1))
+    .limit(1)
     .prepare(),
 );
 
-const lastEvent = prepared((db, focus: Focus) =>
-  db
-    .select({
-      at: max(sql<string>`(select at from ${events} where stream = own.id order by sequence desc limit 1)`),
-    })
-    .from(
-      sql`(select id from ${tasks} where case_id = ${sql.placeholder("caseId")} and ${visible(tasks, focus) ?? sql`1`} union all select ${sql.placeholder("caseId")}) own`,
-    )
-    .prepare(),
-);
+const lastCaseEventQuery = cachedStatement((db, focus: VisibilityFilter) => {
+  const caseId = sql.placeholder("caseId");
+  const cards = db
+    .select({ id: tasks.id })
+    .from(tasks)
+    .where(and(eq(tasks.caseId, caseId), whereVisible(tasks, focus)))
+    .unionAll(db.select({ id: cases.id }).from(cases).where(eq(cases.id, caseId)))
+    .as("cards");
+  const lastEvent = db
+    .select({ at: events.at })
+    .from(events)
+    .where(eq(events.stream, cards.id))
+    .orderBy(desc(events.sequence))
+    .limit(1);
+  return db
+    .select({ at: max(lastEvent) })
+    .from(cards)
+    .prepare();
+});
 
-export function lastEventAt(
-  { db }: Pick<Reading, "db">,
-  focus: Focus,
+export function lastCaseActivityAt(
+  { db }: Pick<ReadContext, "db">,
+  focus: VisibilityFilter,
   card: Pick<Case, "id" | "updatedAt">,
 ): Instant {
-  return lastEvent(db, focus).get({ caseId: card.id })?.at ?? card.updatedAt;
+  return lastCaseEventQuery(db, focus).get({ caseId: card.id })?.at ?? card.updatedAt;
 }
 
-export const listActiveCases: Query<"listActiveCases"> = (ctx, { domain, ...paging }) => {
-  const page = pageOfAll(numbersIn(ctx, focusOf(ctx.actor, domain), ACTIVE_LANES), paging);
-  const cutoff = stallCutoffOf(ctx);
+export const listActiveCases: QueryHandler<"listActiveCases"> = (ctx, { domain, ...paging }) => {
+  const page = paginateArray(
+    caseNumbersInLanes(ctx, visibilityFilterFor(ctx.actor, domain), ACTIVE_LANES),
+    paging,
+  );
+  const cutoff = getStallCutoff(ctx);
   return {
     ...page,
     items: page.items.map((number) => viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), cutoff)),
   };
 };
 
-/** Those that lack a next step, have stalled or are paused. */
-export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
-  const cutoff = stallCutoffOf(ctx);
+/** Returns the cases that have no next step, have stalled or are paused, for the weekly review. */
+export function casesNeedingAttention({ ctx, focus, limit }: AgendaQuery): AgendaSection {
+  const cutoff = getStallCutoff(ctx);
   const steps = ctx.db
     .select({ id: tasks.id })
     .from(tasks)
-    .where(isStepOf(cases.id, focusOf(ctx.actor)));
+    .where(whereOpenStepOfCase(cases.id, visibilityFilterFor(ctx.actor)));
   const wanting = [...ACTIVE_LANES, "paused" as const]
     .flatMap((lane) =>
       ctx.db
         .select({ id: cases.id, lane: cases.lane, updatedAt: cases.updatedAt, hasStep: exists(steps) })
         .from(cases)
-        .where(and(eq(cases.lane, lane), visible(cases, focus)))
+        .where(and(eq(cases.lane, lane), whereVisible(cases, focus)))
         .orderBy(asc(cases.position))
         .all(),
     )
@@ -90,46 +103,59 @@ export function casesToLookAt({ ctx, focus, limit }: Scope): Section {
 
   const items = wanting.slice(0, limit).map(({ id, hasStep }) => {
     const card = caseRows.get(ctx.db, id);
-    if (card.lane === "paused") return itemOfCase(card, { detail: "Paused", paused: true });
+    if (card.lane === "paused") return caseToAgendaItem(card, { detail: "Paused", paused: true });
     const faults = [hasStalled(ctx, card, cutoff) && "Stalled", !hasStep && "No next step"];
-    return itemOfCase(card, { detail: faults.filter(Boolean).join(". ") });
+    return caseToAgendaItem(card, { detail: faults.filter(Boolean).join(". ") });
   });
   return { total: wanting.length, items };
 }
 
-function hasStalled(ctx: Reading, card: Pick<Case, "id" | "lane" | "updatedAt">, cutoff: Instant): boolean {
-  return card.lane === "doing" && lastEventAt(ctx, focusOf(ctx.actor), card) <= cutoff;
+function hasStalled(
+  ctx: ReadContext,
+  card: Pick<Case, "id" | "lane" | "updatedAt">,
+  cutoff: Instant,
+): boolean {
+  return card.lane === "doing" && lastCaseActivityAt(ctx, visibilityFilterFor(ctx.actor), card) <= cutoff;
 }
 
-const stallCutoffOf = (ctx: Reading) => stallCutoff(absencesUntilNow(ctx), ctx.settings.stalledDays, ctx.now);
+const getStallCutoff = (ctx: ReadContext) =>
+  stalledCaseCutoff(listOwnerAbsences(ctx), ctx.settings.stalledDays, ctx.now);
 
-export function casesIn(ctx: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): Case[] {
-  return numbersIn(ctx, focus, lanes).map((number) => caseRows.getBy(ctx.db, "number", number));
+export function listCasesInLanes(
+  ctx: Pick<ReadContext, "db">,
+  focus: VisibilityFilter,
+  lanes: readonly Lane[],
+): Case[] {
+  return caseNumbersInLanes(ctx, focus, lanes).map((number) => caseRows.getBy(ctx.db, "number", number));
 }
 
-function numbersIn({ db }: Pick<Reading, "db">, focus: Focus, lanes: readonly Lane[]): number[] {
+function caseNumbersInLanes(
+  { db }: Pick<ReadContext, "db">,
+  focus: VisibilityFilter,
+  lanes: readonly Lane[],
+): number[] {
   return lanes.flatMap((lane) =>
     db
       .select({ number: cases.number })
       .from(cases)
-      .where(and(eq(cases.lane, lane), visible(cases, focus)))
+      .where(and(eq(cases.lane, lane), whereVisible(cases, focus)))
       .orderBy(asc(cases.position))
       .all()
       .map(({ number }) => number),
   );
 }
 
-function viewActiveCase(ctx: Reading, card: Case, cutoff: Instant): ActiveCase {
-  const step = firstStep(ctx.db, focusOf(ctx.actor)).get({ caseId: card.id });
-  return project(activeCaseView, {
+function viewActiveCase(ctx: ReadContext, card: Case, cutoff: Instant): ActiveCase {
+  const step = nextStepQuery(ctx.db, visibilityFilterFor(ctx.actor)).get({ caseId: card.id });
+  return pickViewFields(activeCaseView, {
     ...card,
-    ref: caseRef(card),
+    ref: formatCaseRef(card),
     stalled: hasStalled(ctx, card, cutoff),
-    nextStep: step ? itemOfTask(ctx, step, standingOf(step, ctx.today)) : null,
+    nextStep: step ? taskToAgendaItem(ctx, step, describeMainTaskDate(step, ctx.today)) : null,
   });
 }
 
-export function absencesUntilNow(ctx: Pick<Reading, "db" | "now">): Absence[] {
-  const present = absenceUntil(findOwner(ctx).lastSeenAt, ctx.now);
+export function listOwnerAbsences(ctx: Pick<ReadContext, "db" | "now">): OwnerAbsence[] {
+  const present = detectAbsence(findOwner(ctx).lastSeenAt, ctx.now);
   return [...ctx.db.select().from(absences).all(), ...(present ? [present] : [])];
 }

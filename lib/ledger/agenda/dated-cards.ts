@@ -1,129 +1,167 @@
-import { and, between, eq, gt, gte, lt, lte, not, sql, type SQL } from "drizzle-orm";
-import { cases, CHASE_ON, FINISHED_ON, tasks, WHERE } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
-import { LEAD_DAYS, MOST_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
+import { and, between, eq, gt, gte, inArray, lt, lte, not, type SQL, sql } from "drizzle-orm";
+import { cases, CHASE_DATE_SQL, FINISHED_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
+import { DEFAULT_LEAD_DAYS, MAX_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
 import { daysBetween } from "@/lib/domain/agenda/days";
-import { addDays, type Day, dayIn, startOfDay } from "@/lib/domain/agenda/time";
-import type { Lane } from "@/lib/domain/work/case";
-import { currentDue, LAPSING_STATUSES } from "@/lib/domain/work/occurrence";
+import { addDays, type Day, dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
+import { currentDueDate, LAPSABLE_STATUSES } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
-import { visible } from "../visibility";
-import { casesWhere, itemOfTask, type Scope, type Section, sectionOf, tasksWhere, urgently } from "./section";
+import { whereVisible } from "../visibility";
+import {
+  queryCaseSection,
+  taskToAgendaItem,
+  type AgendaQuery,
+  type AgendaSection,
+  toAgendaSection,
+  queryTaskSection,
+  markSectionUrgent,
+} from "./section";
 
-// The design's words for dated cards: overdue, today, upcoming and to chase.
+// Queries for the agenda's groups of dated cards: overdue, today, upcoming and to chase.
 
-export const LAPSES = sql`(${tasks.repeat} ->> 'missed' is 'lapse' and ${isOneOf(sql`+status`, LAPSING_STATUSES)})`;
+export const WHERE_LAPSES_IF_MISSED = sql`(${tasks.repeat} ->> 'missed' is 'lapse' and ${inArray(tasks.status, LAPSABLE_STATUSES)})`;
 
-/** Being late with these has a cost, or keeps somebody waiting. */
-export const PRESSING = sql`(${tasks.dueKind} = 'hard' or ${tasks.repeat} is not null or ${tasks.owedTo} is not null or +${tasks.priority} <= 'P1')`;
+/**
+ * Matches tasks for which lateness matters: hard deadlines, repeats, tasks owed to somebody, and priority P1 or
+ * higher.
+ */
+export const WHERE_URGENT_IF_LATE = sql`(${tasks.dueKind} = 'hard' or ${tasks.repeat} is not null or ${tasks.owedTo} is not null or ${tasks.priority} <= 'P1')`;
 
-/** Pausing a case takes its tasks out of planning. */
-export function notInLanes(lanes: readonly Lane[]): SQL {
-  return sql`not exists (select 1 from ${cases} parent where parent.id = tasks.case_id and ${isOneOf(sql`+parent.lane`, lanes)})`;
+export const ORDER_BY_DUE_DATE = sql`${tasks.dueOn}, ${tasks.leadDays}`;
+
+export function whereTaskOverdue(today: Day): SQL | undefined {
+  return and(CARD_INDEX_CONDITIONS.taskDue, lt(tasks.dueOn, today), not(WHERE_LAPSES_IF_MISSED));
 }
 
-export function overdueTasks(today: Day): SQL | undefined {
-  return and(WHERE.taskDue, lt(tasks.dueOn, today), not(LAPSES));
-}
-
-/** Repeats whose stored occurrence has lapsed. Reading moves nothing, so each is shown where it would stand. */
-export function lapsed({ ctx, focus, only }: Pick<Scope, "ctx" | "focus" | "only">, today: Day): Task[] {
+/**
+ * Returns the repeating tasks whose stored due date has lapsed. A read must not update them, so each is returned with
+ * the due date of its current occurrence.
+ */
+export function listLapsedRepeatingTasks(
+  { ctx, focus, taskFilter: only }: Pick<AgendaQuery, "ctx" | "focus" | "taskFilter">,
+  today: Day,
+): Task[] {
   const rows = ctx.db
     .select()
     .from(tasks)
-    .where(and(WHERE.repeating, lt(tasks.dueOn, today), LAPSES, visible(tasks, focus), only))
+    .where(
+      and(
+        CARD_INDEX_CONDITIONS.repeating,
+        lt(tasks.dueOn, today),
+        WHERE_LAPSES_IF_MISSED,
+        whereVisible(tasks, focus),
+        only,
+      ),
+    )
+    .orderBy(tasks.dueOn, tasks.number)
     .all();
-  return rows.map((task) => ({ ...task, dueOn: currentDue(task, today) }));
+  return rows.map((task) => ({ ...task, dueOn: currentDueDate(task, today) }));
 }
 
-export function overdue(scope: Scope, today: Day): Section[] {
+export function overdueSections(scope: AgendaQuery, today: Day): AgendaSection[] {
   const late = (pressing: SQL) =>
-    tasksWhere(scope, { where: and(overdueTasks(today), pressing), orderBy: tasks.dueOn, say: due });
-  const lateCases = (pressing: SQL) =>
-    casesWhere(scope, {
-      where: and(WHERE.caseDue, lt(cases.dueOn, today), pressing),
-      orderBy: cases.dueOn,
-      say: due,
+    queryTaskSection(scope, {
+      where: and(whereTaskOverdue(today), pressing),
+      orderBy: ORDER_BY_DUE_DATE,
+      describe: describeDueDate,
     });
-  const isHigh = sql`+${cases.priority} <= 'P1'`;
-  return [urgently(late(PRESSING)), urgently(lateCases(isHigh)), late(not(PRESSING)), lateCases(not(isHigh))];
+  const lateCases = (pressing: SQL) =>
+    queryCaseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, lt(cases.dueOn, today), pressing),
+      orderBy: cases.dueOn,
+      describe: describeDueDate,
+    });
+  const isHigh = lte(cases.priority, "P1");
+  return [
+    markSectionUrgent(late(WHERE_URGENT_IF_LATE)),
+    markSectionUrgent(lateCases(isHigh)),
+    late(not(WHERE_URGENT_IF_LATE)),
+    lateCases(not(isHigh)),
+  ];
 }
 
-export function dueOrPlanned(scope: Scope, today: Day): Section[] {
-  const comeRound = lapsed(scope, today).filter(
+export function dueOrPlannedTodaySections(scope: AgendaQuery, today: Day): AgendaSection[] {
+  const comeRound = listLapsedRepeatingTasks(scope, today).filter(
     ({ dueOn, plannedOn }) => dueOn === today && plannedOn !== today,
   );
   return [
-    tasksWhere(scope, {
-      where: and(WHERE.taskDue, eq(tasks.dueOn, today)),
-      orderBy: tasks.priority,
-      say: due,
+    queryTaskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.taskDue, eq(tasks.dueOn, today)),
+      orderBy: sql`${tasks.priority}, ${tasks.leadDays}`,
+      describe: describeDueDate,
     }),
-    sectionOf(comeRound.map((task) => itemOfTask(scope.ctx, task, due(task)))),
-    tasksWhere(scope, {
-      where: and(WHERE.taskPlanned, eq(tasks.plannedOn, today), sql`${tasks.dueOn} is not ${today}`),
+    toAgendaSection(comeRound.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
+    queryTaskSection(scope, {
+      where: and(
+        CARD_INDEX_CONDITIONS.taskPlanned,
+        eq(tasks.plannedOn, today),
+        sql`${tasks.dueOn} is not ${today}`,
+      ),
       orderBy: tasks.priority,
-      say: planned,
+      describe: describePlannedDate,
     }),
-    casesWhere(scope, {
-      where: and(WHERE.caseDue, eq(cases.dueOn, today)),
+    queryCaseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, eq(cases.dueOn, today)),
       orderBy: cases.priority,
-      say: due,
+      describe: describeDueDate,
     }),
   ];
 }
 
-export function upcoming(scope: Scope, today: Day): Section[] {
+export function upcomingDueSections(scope: AgendaQuery, today: Day): AgendaSection[] {
   const within = (days: number, dueOn: typeof tasks.dueOn | typeof cases.dueOn) =>
     and(gt(dueOn, today), lte(dueOn, addDays(today, days)));
-  const comingRound = lapsed(scope, today).filter(
+  const comingRound = listLapsedRepeatingTasks(scope, today).filter(
     ({ dueOn, leadDays }) => dueOn !== null && dueOn > today && daysBetween(today, dueOn) <= leadDays,
   );
   return [
-    tasksWhere(scope, {
+    queryTaskSection(scope, {
       where: and(
-        WHERE.taskDue,
-        within(MOST_LEAD_DAYS, tasks.dueOn),
+        CARD_INDEX_CONDITIONS.taskDue,
+        within(MAX_LEAD_DAYS, tasks.dueOn),
         sql`julianday(${tasks.dueOn}) - julianday(${today}) <= ${tasks.leadDays}`,
       ),
-      orderBy: tasks.dueOn,
-      say: due,
+      orderBy: ORDER_BY_DUE_DATE,
+      describe: describeDueDate,
     }),
-    sectionOf(comingRound.map((task) => itemOfTask(scope.ctx, task, due(task)))),
-    casesWhere(scope, {
-      where: and(WHERE.caseDue, within(LEAD_DAYS, cases.dueOn)),
+    toAgendaSection(comingRound.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
+    queryCaseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, within(DEFAULT_LEAD_DAYS, cases.dueOn)),
       orderBy: cases.dueOn,
-      say: due,
+      describe: describeDueDate,
     }),
   ];
 }
 
-export function toChase(scope: Scope, by: Day): Section {
-  return tasksWhere(scope, { where: and(WHERE.toChase, lte(CHASE_ON, by)), orderBy: CHASE_ON, say: chased });
+export function tasksToChaseSection(scope: AgendaQuery, by: Day): AgendaSection {
+  return queryTaskSection(scope, {
+    where: and(CARD_INDEX_CONDITIONS.toChase, lte(CHASE_DATE_SQL, by)),
+    orderBy: CHASE_DATE_SQL,
+    describe: describeChaseDate,
+  });
 }
 
-export function finished(scope: Scope, from: Day, to: Day): Section[] {
+export function finishedTaskSections(scope: AgendaQuery, from: Day, to: Day): AgendaSection[] {
   const { timeZone } = scope.ctx.settings;
   const [start, end] = [startOfDay(timeZone, from), startOfDay(timeZone, addDays(to, 1))];
   return [
-    tasksWhere(scope, {
-      where: and(WHERE.finished, between(FINISHED_ON, from, to)),
-      orderBy: FINISHED_ON,
-      say: ({ completedOn, lastDoneOn }) => ({
+    queryTaskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.finished, between(FINISHED_DATE_SQL, from, to)),
+      orderBy: FINISHED_DATE_SQL,
+      describe: ({ completedOn, lastDoneOn }) => ({
         detail: "Done",
         on: completedOn ?? lastDoneOn ?? undefined,
         done: true,
       }),
     }),
-    tasksWhere(scope, {
+    queryTaskSection(scope, {
       where: and(eq(tasks.status, "accepted"), gte(tasks.movedAt, start), lt(tasks.movedAt, end)),
       orderBy: tasks.movedAt,
-      say: ({ movedAt }) => ({ detail: "Accepted", on: dayIn(timeZone, movedAt), done: true }),
+      describe: ({ movedAt }) => ({ detail: "Accepted", on: dayInTimeZone(timeZone, movedAt), done: true }),
     }),
   ];
 }
 
-export function due({ dueOn, dueKind, owedTo }: Pick<Task, "dueOn"> & Partial<Task>) {
+export function describeDueDate({ dueOn, dueKind, owedTo }: Pick<Task, "dueOn"> & Partial<Task>) {
   const detail = dueKind === "hard" ? "Hard deadline" : "Due";
   return {
     detail: owedTo ? `Owed to ${owedTo}, ${detail.toLowerCase()}` : detail,
@@ -132,11 +170,11 @@ export function due({ dueOn, dueKind, owedTo }: Pick<Task, "dueOn"> & Partial<Ta
   };
 }
 
-export function planned({ plannedOn }: Task) {
+export function describePlannedDate({ plannedOn }: Task) {
   return { detail: "Planned", on: plannedOn ?? undefined, dated: "plannedOn" as const };
 }
 
-export function chased({ wait }: Task) {
+export function describeChaseDate({ wait }: Task) {
   return {
     detail: `Waiting on ${wait?.on ?? ""}${wait?.who ? ` (${wait.who})` : ""}`,
     on: wait?.chaseOn,
@@ -144,9 +182,11 @@ export function chased({ wait }: Task) {
   };
 }
 
-/** Whichever of its days matters most, if it has any. */
-export function standingOf(task: Task, today: Day) {
-  if (task.wait) return chased(task);
-  if (task.plannedOn) return planned(task);
-  return task.dueOn ? due({ ...task, dueOn: currentDue(task, today) }) : { detail: "" };
+/**
+ * Describes the task's most relevant date for the agenda: its chase date, else its planned date, else its due date.
+ */
+export function describeMainTaskDate(task: Task, today: Day) {
+  if (task.wait) return describeChaseDate(task);
+  if (task.plannedOn) return describePlannedDate(task);
+  return task.dueOn ? describeDueDate({ ...task, dueOn: currentDueDate(task, today) }) : { detail: "" };
 }

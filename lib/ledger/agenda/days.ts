@@ -1,126 +1,150 @@
 import { and, between, lt, ne, sql, type SQL } from "drizzle-orm";
-import { cases, CHASE_ON, tasks, WHERE } from "@/db/schema";
+import { cases, CHASE_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import type { AgendaItem, DayView } from "@/lib/contracts/views/agenda";
-import { daysFrom, weekdayOf } from "@/lib/domain/agenda/days";
+import { listDaysInRange, weekdayOf } from "@/lib/domain/agenda/days";
 import { occurrencesBetween } from "@/lib/domain/agenda/repeat";
 import { APPOINTMENT_KINDS } from "@/lib/domain/agenda/schedule";
-import { addDays, type Day, dayOfTime } from "@/lib/domain/agenda/time";
-import { maySee } from "@/lib/domain/authority/sight";
+import { addDays, type Day, toLocalDay } from "@/lib/domain/agenda/time";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { keysOf } from "@/lib/domain/values";
-import { RESTING_LANES } from "@/lib/domain/work/case";
-import { currentDue } from "@/lib/domain/work/occurrence";
-import { isOpen } from "@/lib/domain/work/task";
-import { occurrencesIn } from "../appointments/occurrences";
-import { appointmentsBetween } from "../appointments/read";
-import { GROUPS } from "../catch-up/groups";
-import type { Query } from "../context";
+import { UNCLAIMABLE_LANES } from "@/lib/domain/work/case";
+import { currentDueDate } from "@/lib/domain/work/occurrence";
+import { isOpenStatus } from "@/lib/domain/work/task";
+import { listAppointmentOccurrences } from "../appointments/occurrences";
+import { appointmentsSection } from "../appointments/read";
+import { CATCH_UP_GROUP_BUILDERS } from "../catch-up/groups";
+import type { QueryHandler } from "../context";
 import { listReviewQueue } from "../review/queue";
 import { taskRows } from "../tables";
-import { visible } from "../visibility";
-import { chased, due, finished, notInLanes, planned } from "./dated-cards";
-import { birthdaysBetween, DATED_WORDS, inVault } from "./in-vault";
+import { whereVisible } from "../visibility";
 import {
-  casesWhere,
-  itemOfTask,
-  joined,
-  type Scope,
-  scopeOf,
-  type Section,
-  sectionOf,
-  tasksWhere,
+  describeChaseDate,
+  describeDueDate,
+  finishedTaskSections,
+  describePlannedDate,
+  ORDER_BY_DUE_DATE,
+} from "./dated-cards";
+import { whereCaseNotInLanes } from "../leases/available";
+import { birthdaysSection, DATE_FIELD_LABELS, untrackedVaultTasksSection } from "./vault-items";
+import {
+  queryCaseSection,
+  taskToAgendaItem,
+  mergeAgendaSections,
+  type AgendaQuery,
+  createAgendaQuery,
+  type AgendaSection,
+  toAgendaSection,
+  queryTaskSection,
 } from "./section";
 
-/** No day of a week is worth more lines than this. */
-const MOST_ITEMS = 5000;
-const BRIEFED_DAYS = 3;
+/** The most items that are read from each source. No view of a week needs more. */
+const MAX_ITEMS_PER_SECTION = 5000;
+const BRIEFING_DAYS = 3;
 
-/** Everything that has one of these days. With `planning`, commitments and finished work too, and nothing of a paused case. */
-export function itemsBetween(asked: Scope, from: Day, to: Day, { planning = false } = {}): AgendaItem[] {
-  const scope = { ...asked, limit: MOST_ITEMS };
-  const inPlay = planning ? notInLanes(RESTING_LANES) : undefined;
-  const isAwake = planning ? ne(sql`+${cases.lane}`, "paused") : undefined;
+/**
+ * Returns every agenda item dated within the range, sorted by day. With `planning`, it also includes commitments and
+ * finished work, and leaves out paused cases and their tasks.
+ */
+export function listAgendaItemsBetween(
+  asked: AgendaQuery,
+  from: Day,
+  to: Day,
+  { planning = false } = {},
+): AgendaItem[] {
+  const scope = { ...asked, limit: MAX_ITEMS_PER_SECTION };
+  const inPlay = planning ? whereCaseNotInLanes(UNCLAIMABLE_LANES) : undefined;
+  const isAwake = planning ? ne(cases.lane, "paused") : undefined;
   const sections = [
-    appointmentsBetween(scope, from, to, planning ? APPOINTMENT_KINDS : ["appointment"]),
-    birthdaysBetween(scope, from, to),
-    tasksWhere(scope, {
-      where: and(WHERE.taskDue, between(tasks.dueOn, from, to), inPlay),
-      orderBy: tasks.dueOn,
-      say: due,
+    appointmentsSection(scope, from, to, planning ? APPOINTMENT_KINDS : ["appointment"]),
+    birthdaysSection(scope, from, to),
+    queryTaskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), inPlay),
+      orderBy: ORDER_BY_DUE_DATE,
+      describe: describeDueDate,
     }),
-    laterOccurrences(scope, from, to, inPlay),
-    tasksWhere(scope, {
+    futureRepeatsSection(scope, from, to, inPlay),
+    queryTaskSection(scope, {
       where: and(
-        WHERE.taskPlanned,
+        CARD_INDEX_CONDITIONS.taskPlanned,
         between(tasks.plannedOn, from, to),
         sql`${tasks.dueOn} is not ${tasks.plannedOn}`,
         inPlay,
       ),
       orderBy: tasks.plannedOn,
-      say: planned,
+      describe: describePlannedDate,
     }),
-    casesWhere(scope, {
-      where: and(WHERE.caseDue, between(cases.dueOn, from, to), isAwake),
+    queryCaseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, between(cases.dueOn, from, to), isAwake),
       orderBy: cases.dueOn,
-      say: due,
+      describe: describeDueDate,
     }),
-    tasksWhere(scope, {
-      where: and(WHERE.toChase, between(CHASE_ON, from, to), inPlay),
-      orderBy: CHASE_ON,
-      say: chased,
+    queryTaskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.toChase, between(CHASE_DATE_SQL, from, to), inPlay),
+      orderBy: CHASE_DATE_SQL,
+      describe: describeChaseDate,
     }),
-    ...keysOf(DATED_WORDS).map((field) => inVault(scope, field, from, to)),
-    ...(planning ? finished(scope, from, to) : []),
+    ...keysOf(DATE_FIELD_LABELS).map((field) => untrackedVaultTasksSection(scope, field, from, to)),
+    ...(planning ? finishedTaskSections(scope, from, to) : []),
   ];
   return sections.flatMap(({ items }) => items).sort((a, b) => (a.on ?? "").localeCompare(b.on ?? ""));
 }
 
-export function byDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
-  return daysFrom(from, to).map((on) => {
+export function groupAgendaItemsByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
+  return listDaysInRange(from, to).map((on) => {
     const items = all.filter((item) => item.on === on);
     return { on, weekday: weekdayOf(on), count: items.length, items: items.slice(0, limit) };
   });
 }
 
-/** Only a schedule says when they will be. */
-function laterOccurrences({ ctx, focus }: Scope, from: Day, to: Day, inPlay: SQL | undefined): Section {
+/**
+ * Returns the occurrences of repeating tasks that come after the stored one. Only repeats on a fixed schedule can be
+ * projected; one that repeats from completion gives just its current occurrence.
+ */
+function futureRepeatsSection(
+  { ctx, focus }: AgendaQuery,
+  from: Day,
+  to: Day,
+  inPlay: SQL | undefined,
+): AgendaSection {
   const repeating = ctx.db
     .select()
     .from(tasks)
-    .where(and(WHERE.repeating, lt(tasks.dueOn, to), inPlay, visible(tasks, focus)))
+    .where(and(CARD_INDEX_CONDITIONS.repeating, lt(tasks.dueOn, to), inPlay, whereVisible(tasks, focus)))
+    .orderBy(tasks.dueOn, tasks.number)
     .all();
   const items = repeating.flatMap((task) => {
     const { repeat, dueOn } = task;
     if (!repeat || dueOn === null) return [];
-    const current = currentDue(task, ctx.today) ?? dueOn;
+    const current = currentDueDate(task, ctx.today) ?? dueOn;
     const days = repeat.from === "schedule" ? occurrencesBetween(repeat, current, from, to) : [current];
     return days
       .filter((day) => day !== dueOn && day >= from && day <= to)
       .map((day) =>
-        itemOfTask(ctx, task, {
-          ...due({ ...task, dueOn: day }),
+        taskToAgendaItem(ctx, task, {
+          ...describeDueDate({ ...task, dueOn: day }),
           ...(day !== current && { projected: true }),
         }),
       );
   });
-  return sectionOf(items);
+  return toAgendaSection(items);
 }
 
-export const getBriefing: Query<"getBriefing"> = (ctx, { on: today = ctx.today, ...asked }) => {
-  const scope = scopeOf(ctx, asked);
-  const last = addDays(today, BRIEFED_DAYS);
-  const preparation = occurrencesIn(ctx, scope.focus, today, last).flatMap(
+export const getBriefing: QueryHandler<"getBriefing"> = (ctx, { on: today = ctx.today, ...asked }) => {
+  const scope = createAgendaQuery(ctx, asked);
+  const last = addDays(today, BRIEFING_DAYS);
+  const preparation = listAppointmentOccurrences(ctx, scope.focus, today, last).flatMap(
     ({ appointment: { preparationId, title }, start }) => {
       const task = preparationId === null ? undefined : taskRows.get(ctx.db, preparationId);
-      const on = dayOfTime(ctx.settings.timeZone, start);
-      return task && isOpen(task.status) && maySee(ctx.actor, task)
-        ? itemOfTask(ctx, task, { detail: `For ${title}`, on })
+      const on = toLocalDay(ctx.settings.timeZone, start);
+      return task && isOpenStatus(task.status) && maySeeCard(ctx.actor, task)
+        ? taskToAgendaItem(ctx, task, { detail: `For ${title}`, on })
         : [];
     },
   );
   return {
     today,
-    overdue: joined(GROUPS.overdue(scope, today), asked.limit),
-    days: byDay(itemsBetween(scope, today, last), today, last, asked.limit),
+    overdue: mergeAgendaSections(CATCH_UP_GROUP_BUILDERS.overdue(scope, today), asked.limit),
+    days: groupAgendaItemsByDay(listAgendaItemsBetween(scope, today, last), today, last, asked.limit),
     preparation: preparation.filter(
       ({ id }, index) => preparation.findIndex((other) => other.id === id) === index,
     ),

@@ -1,17 +1,17 @@
 import { desc, isNotNull, isNull } from "drizzle-orm";
-import { ROWID } from "@/db/rows";
+import { ROWID } from "@/db/queries";
 import { weeklyReviews } from "@/db/schema";
 import type { Day } from "@/lib/domain/agenda/time";
-import { isReviewDue } from "@/lib/domain/agenda/weekly-review";
-import type { Reading } from "../context";
+import { isWeeklyReviewDue } from "@/lib/domain/agenda/weekly-review";
+import type { ReadContext } from "../context";
 
 export type WeeklyReview = typeof weeklyReviews.$inferSelect;
 
-export function reviewUnderWay({ db }: Reading): WeeklyReview | undefined {
+export function findUnfinishedWeeklyReview({ db }: ReadContext): WeeklyReview | undefined {
   return db.select().from(weeklyReviews).where(isNull(weeklyReviews.finishedOn)).get();
 }
 
-export function lastFinishedReview({ db }: Reading): WeeklyReview | undefined {
+export function findLastFinishedWeeklyReview({ db }: ReadContext): WeeklyReview | undefined {
   return db
     .select()
     .from(weeklyReviews)
@@ -20,7 +20,10 @@ export function lastFinishedReview({ db }: Reading): WeeklyReview | undefined {
     .get();
 }
 
-export function isReviewDueOn(ctx: Reading, today: Day): boolean {
+export function isWeeklyReviewDueOn(ctx: ReadContext, today: Day): boolean {
   const { reviewDay } = ctx.settings;
-  return reviewDay !== null && isReviewDue(reviewDay, lastFinishedReview(ctx)?.finishedOn ?? null, today);
+  return (
+    reviewDay !== null &&
+    isWeeklyReviewDue(reviewDay, findLastFinishedWeeklyReview(ctx)?.finishedOn ?? null, today)
+  );
 }

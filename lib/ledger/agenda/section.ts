@@ -2,104 +2,117 @@ import { and, count, type SQL, type SQLWrapper } from "drizzle-orm";
 import { cases, tasks } from "@/db/schema";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { sum } from "@/lib/domain/values";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
-import { type Focus, focusOf, seesCaseOf, visible } from "../visibility";
+import type { ReadContext } from "../context";
+import { type VisibilityFilter, visibilityFilterFor, maySeeCaseName, whereVisible } from "../visibility";
 
-/** One source of a list's items: the first few, and how many there are. */
-export interface Section {
+/** The agenda items from one source: the first few, and the total count. */
+export interface AgendaSection {
   total: number;
   items: AgendaItem[];
-  /** All that it holds needs the owner now. */
+  /** True if every item in the section needs the owner's attention now. */
   urgent?: boolean;
 }
 
-export interface Scope {
-  ctx: Reading;
-  focus: Focus;
+export interface AgendaQuery {
+  ctx: ReadContext;
+  focus: VisibilityFilter;
   limit: number;
-  /** Narrows it to the tasks that meet this, and so to tasks. */
-  only?: SQL | undefined;
+  /** An extra condition on tasks. When it is set, items that are not tasks are left out. */
+  taskFilter?: SQL | undefined;
 }
 
-type Said = Pick<AgendaItem, "detail"> & Partial<AgendaItem>;
+type AgendaItemDetails = Pick<AgendaItem, "detail"> & Partial<AgendaItem>;
 
-interface Selection<C> {
+interface CardSelection<C> {
   where: SQL | undefined;
   orderBy: SQLWrapper;
-  say: (card: C) => Said;
+  describe: (card: C) => AgendaItemDetails;
 }
 
-export const NO_ITEMS: Section = { total: 0, items: [] };
+export const EMPTY_AGENDA_SECTION: AgendaSection = { total: 0, items: [] };
 
-export function scopeOf(
-  ctx: Reading,
+export function createAgendaQuery(
+  ctx: ReadContext,
   { domain, limit }: { domain?: string | undefined; limit: number },
-): Scope {
-  return { ctx, focus: focusOf(ctx.actor, domain), limit };
+): AgendaQuery {
+  return { ctx, focus: visibilityFilterFor(ctx.actor, domain), limit };
 }
 
-export function sectionOf(items: AgendaItem[]): Section {
+export function toAgendaSection(items: AgendaItem[]): AgendaSection {
   return { total: items.length, items };
 }
 
-export function urgently(section: Section): Section {
+export function markSectionUrgent(section: AgendaSection): AgendaSection {
   return { ...section, urgent: true, items: section.items.map((item) => ({ ...item, urgent: true })) };
 }
 
-export function joined(sections: Section[], limit: number): { count: number; items: AgendaItem[] } {
+export function mergeAgendaSections(
+  sections: AgendaSection[],
+  limit: number,
+): { count: number; items: AgendaItem[] } {
   return {
     count: sum(sections.map(({ total }) => total)),
     items: sections.flatMap(({ items }) => items).slice(0, limit),
   };
 }
 
-export function itemOfTask(ctx: Reading, task: Task, said: Said): AgendaItem {
-  const { id, title, caseId, context, estimateMinutes, repeat } = task;
+export function taskToAgendaItem(ctx: ReadContext, task: Task, said: AgendaItemDetails): AgendaItem {
+  const { id, title, caseId, context, estimateMinutes, repeat, dueOn, version } = task;
   return {
     kind: isTodo(task) ? "todo" : "task",
     id,
     title,
-    ref: taskRef(task),
+    ref: formatTaskRef(task),
     taskId: id,
-    ...(caseId !== null && seesCaseOf(ctx, task) && { caseId }),
+    version,
+    ...(caseId !== null && maySeeCaseName(ctx, task) && { caseId }),
     ...(context !== null && { context }),
     ...(estimateMinutes !== null && { estimateMinutes }),
     ...(repeat && { repeats: true }),
+    ...(repeat && dueOn && { occurrence: dueOn }),
     ...said,
   };
 }
 
-export function itemOfCase(card: Case, said: Said): AgendaItem {
-  return { kind: "case", id: card.id, title: card.title, ref: caseRef(card), ...said };
+export function caseToAgendaItem(card: Case, said: AgendaItemDetails): AgendaItem {
+  return { kind: "case", id: card.id, title: card.title, ref: formatCaseRef(card), ...said };
 }
 
-export function tasksWhere(scope: Scope, { where, orderBy, say }: Selection<Task>): Section {
-  return cardsWhere(scope, tasks, and(where, scope.only), orderBy, (task: Task) =>
-    itemOfTask(scope.ctx, task, say(task)),
+export function queryTaskSection(
+  scope: AgendaQuery,
+  { where, orderBy, describe: say }: CardSelection<Task>,
+): AgendaSection {
+  return queryCardSection(scope, tasks, and(where, scope.taskFilter), orderBy, (task: Task) =>
+    taskToAgendaItem(scope.ctx, task, say(task)),
   );
 }
 
-export function casesWhere(scope: Scope, { where, orderBy, say }: Selection<Case>): Section {
-  return scope.only
-    ? NO_ITEMS
-    : cardsWhere(scope, cases, where, orderBy, (card: Case) => itemOfCase(card, say(card)));
+export function queryCaseSection(
+  scope: AgendaQuery,
+  { where, orderBy, describe: say }: CardSelection<Case>,
+): AgendaSection {
+  return scope.taskFilter
+    ? EMPTY_AGENDA_SECTION
+    : queryCardSection(scope, cases, where, orderBy, (card: Case) => caseToAgendaItem(card, say(card)));
 }
 
-function cardsWhere(
-  { ctx: { db }, focus, limit }: Scope,
+function queryCardSection(
+  { ctx: { db }, focus, limit }: AgendaQuery,
   table: typeof cases | typeof tasks,
   where: SQL | undefined,
   orderBy: SQLWrapper,
   toItem: (card: never) => AgendaItem,
-): Section {
-  const wanted = and(where, visible(table, focus));
+): AgendaSection {
+  const wanted = and(where, whereVisible(table, focus));
   const total = db.select({ n: count() }).from(table).where(wanted).get()?.n ?? 0;
-  // Building a query for every column costs more than counting, and most sections are empty.
+  // Count first: most sections are empty, and building the query for all columns costs more than counting.
   const cards =
-    total === 0 ? [] : db.select().from(table).where(wanted).orderBy(orderBy.getSQL()).limit(limit).all();
+    total === 0
+      ? []
+      : db.select().from(table).where(wanted).orderBy(orderBy.getSQL(), table.number).limit(limit).all();
   return { total, items: (cards as never[]).map(toItem) };
 }

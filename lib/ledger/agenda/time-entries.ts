@@ -1,19 +1,19 @@
 import { asc, between, eq } from "drizzle-orm";
 import { timeEntries } from "@/db/schema";
 import type { Day } from "@/lib/domain/agenda/time";
-import { seenEverywhere } from "@/lib/domain/authority/sight";
-import { notFound } from "@/lib/domain/decision";
+import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
+import { throwNotFound } from "@/lib/domain/decision";
 import { AGENDA_STREAM } from "@/lib/domain/history/event";
-import { findCase, nameOfCard } from "../cards/find";
-import type { Command, Reading } from "../context";
-import { record } from "../history/record";
+import { findCase, findVisibleCardName } from "../cards/find";
+import type { CommandHandler, ReadContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { timeEntryRows } from "../tables";
-import { visibleCase } from "../visibility";
+import { getCaseIfVisible } from "../visibility";
 
 type TimeEntry = typeof timeEntries.$inferSelect;
 
-export const trackTime: Command<"trackTime"> = {
+export const trackTime: CommandHandler<"trackTime"> = {
   run(tx, { on: day = tx.today, caseId, minutes, text }) {
     const entry = {
       id: newId("time", tx.now),
@@ -23,35 +23,37 @@ export const trackTime: Command<"trackTime"> = {
       caseId: caseId ? findCase(tx, caseId).id : null,
     };
     timeEntryRows.insert(tx.db, entry);
-    record(tx, AGENDA_STREAM, "time.tracked", { after: entry });
-    return viewEntry(tx, entry);
+    recordEvent(tx, AGENDA_STREAM, "time.tracked", { after: entry });
+    return viewTimeEntry(tx, entry);
   },
 };
 
-export const removeTimeEntry: Command<"removeTimeEntry"> = {
+export const removeTimeEntry: CommandHandler<"removeTimeEntry"> = {
   run(tx, { id }) {
     const entry = timeEntryRows.findBy(tx.db, "id", id);
-    if (!entry || !isSeen(tx, entry)) notFound("time entry", id);
+    if (!entry || !maySeeTimeEntry(tx, entry)) throwNotFound("time entry", id);
     tx.db.delete(timeEntries).where(eq(timeEntries.id, id)).run();
-    record(tx, AGENDA_STREAM, "time.removed", { before: entry });
-    return viewEntry(tx, entry);
+    recordEvent(tx, AGENDA_STREAM, "time.removed", { before: entry });
+    return viewTimeEntry(tx, entry);
   },
 };
 
-export function timeEntriesBetween(ctx: Reading, from: Day, to: Day) {
+export function listTimeEntriesBetween(ctx: ReadContext, from: Day, to: Day) {
   const rows = ctx.db
     .select()
     .from(timeEntries)
     .where(between(timeEntries.day, from, to))
     .orderBy(asc(timeEntries.day))
     .all();
-  return rows.filter((entry) => isSeen(ctx, entry)).map((entry) => viewEntry(ctx, entry));
+  return rows.filter((entry) => maySeeTimeEntry(ctx, entry)).map((entry) => viewTimeEntry(ctx, entry));
 }
 
-function isSeen(ctx: Reading, { caseId }: TimeEntry): boolean {
-  return caseId === null ? seenEverywhere(ctx.actor.sight) !== null : visibleCase(ctx, caseId) !== undefined;
+function maySeeTimeEntry(ctx: ReadContext, { caseId }: TimeEntry): boolean {
+  return caseId === null
+    ? maxSensitivityOnAllCards(ctx.actor.visibility) !== null
+    : getCaseIfVisible(ctx, caseId) !== undefined;
 }
 
-function viewEntry(ctx: Reading, { id, day, minutes, text, caseId }: TimeEntry) {
-  return { id, on: day, minutes, text, case: (caseId && nameOfCard(ctx, caseId)) || null };
+function viewTimeEntry(ctx: ReadContext, { id, day, minutes, text, caseId }: TimeEntry) {
+  return { id, on: day, minutes, text, case: (caseId && findVisibleCardName(ctx, caseId)) || null };
 }

@@ -1,75 +1,102 @@
 import { asc } from "drizzle-orm";
 import { tasks } from "@/db/schema";
-import { DEFAULT_PAGE } from "@/lib/contracts/limits";
+import { DEFAULT_PAGE_SIZE } from "@/lib/contracts/limits";
 import { addDays, type Day } from "@/lib/domain/agenda/time";
 import {
-  AHEAD_DAYS,
-  nextToOffer,
-  type ReviewForm,
-  type ReviewStep,
-  STEPS_OF,
+  REVIEW_LOOKAHEAD_DAYS,
+  pickAsideTasksToReview,
+  type WeeklyReviewForm,
+  type WeeklyReviewStep,
+  REVIEW_STEPS_BY_FORM,
   weekToPlan,
 } from "@/lib/domain/agenda/weekly-review";
-import { fail, refuseField } from "@/lib/domain/decision";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { AGENDA_STREAM } from "@/lib/domain/history/event";
 import { sum } from "@/lib/domain/values";
-import { tickedLists } from "../cases/lists";
-import { GROUPS } from "../catch-up/groups";
-import type { Command, Query, Writing } from "../context";
-import { record } from "../history/record";
+import { listsWithTickedLinesSection } from "../cases/lists";
+import { CATCH_UP_GROUP_BUILDERS } from "../catch-up/groups";
+import type { CommandHandler, QueryHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { weeklyReviewRows } from "../tables";
-import { casesToLookAt } from "./active-cases";
-import { itemsBetween } from "./days";
-import { isReviewDueOn, lastFinishedReview, reviewUnderWay, type WeeklyReview } from "./review-state";
-import { joined, type Scope, scopeOf, type Section, sectionOf } from "./section";
-import { timeEntriesBetween } from "./time-entries";
-import { ASIDE, putAsideAmong, VIEWS } from "./views";
+import { casesNeedingAttention } from "./active-cases";
+import { listAgendaItemsBetween } from "./days";
+import {
+  isWeeklyReviewDueOn,
+  findLastFinishedWeeklyReview,
+  findUnfinishedWeeklyReview,
+  type WeeklyReview,
+} from "./review-state";
+import {
+  mergeAgendaSections,
+  type AgendaQuery,
+  createAgendaQuery,
+  type AgendaSection,
+  toAgendaSection,
+} from "./section";
+import { listTimeEntriesBetween } from "./time-entries";
+import { WHERE_PUT_ASIDE, putAsideTasksSection, AGENDA_VIEW_BUILDERS } from "./views";
 
-/** What each step shows. The plan is a week, which is read by itself. */
-const SHOWN: Record<ReviewStep, (scope: Scope, today: Day, offered: number[]) => Section[]> = {
-  inbox: GROUPS.inbox,
-  done: VIEWS.done,
-  cases: (scope) => [casesToLookAt(scope)],
-  waiting: GROUPS.chase,
-  ahead: (scope, today) => [sectionOf(itemsBetween(scope, today, addDays(today, AHEAD_DAYS)))],
-  someday: (scope, today, offered) => [putAsideAmong(scope, offered), ...VIEWS.someday(scope, today)],
-  plan: VIEWS.unplanned,
-  tidy: (scope, today) => [tickedLists(scope), ...VIEWS.passed(scope, today)],
+/** Builds the sections shown at each step of the weekly review. The plan step's week is fetched separately. */
+const SECTIONS_BY_REVIEW_STEP: Record<
+  WeeklyReviewStep,
+  (scope: AgendaQuery, today: Day, offered: number[]) => AgendaSection[]
+> = {
+  inbox: CATCH_UP_GROUP_BUILDERS.inbox,
+  done: AGENDA_VIEW_BUILDERS.done,
+  cases: (scope) => [casesNeedingAttention(scope)],
+  waiting: CATCH_UP_GROUP_BUILDERS.chase,
+  ahead: (scope, today) => [
+    toAgendaSection(listAgendaItemsBetween(scope, today, addDays(today, REVIEW_LOOKAHEAD_DAYS))),
+  ],
+  someday: (scope, today, offered) => [
+    putAsideTasksSection(scope, offered),
+    ...AGENDA_VIEW_BUILDERS.someday(scope, today),
+  ],
+  plan: AGENDA_VIEW_BUILDERS.unplanned,
+  tidy: (scope, today) => [listsWithTickedLinesSection(scope), ...AGENDA_VIEW_BUILDERS.passed(scope, today)],
 };
 
 export const getWeeklyReview = ((ctx, { step: asked, ...filter }) => {
-  const [review, scope] = [reviewUnderWay(ctx), scopeOf(ctx, filter)];
+  const [review, scope] = [findUnfinishedWeeklyReview(ctx), createAgendaQuery(ctx, filter)];
   const steps = review
-    ? STEPS_OF[review.form].map((key) => ({ key, state: review.walked[key] ?? ("open" as const) }))
+    ? REVIEW_STEPS_BY_FORM[review.form].map((key) => ({
+        key,
+        state: review.walked[key] ?? ("open" as const),
+      }))
     : [];
   const step = asked ?? steps.find(({ state }) => state === "open")?.key ?? null;
-  const tracked = ctx.settings.capacity ? timeEntriesBetween(ctx, addDays(ctx.today, -6), ctx.today) : [];
+  const tracked = ctx.settings.capacity ? listTimeEntriesBetween(ctx, addDays(ctx.today, -6), ctx.today) : [];
   return {
-    due: isReviewDueOn(ctx, ctx.today),
-    lastFinishedOn: lastFinishedReview(ctx)?.finishedOn ?? null,
+    due: isWeeklyReviewDueOn(ctx, ctx.today),
+    lastFinishedOn: findLastFinishedWeeklyReview(ctx)?.finishedOn ?? null,
     form: review?.form ?? null,
     steps,
     step,
-    ...joined(step ? SHOWN[step](scope, ctx.today, review?.offered ?? []) : [], filter.limit),
-    asideCount: putAsideAmong({ ...scope, limit: 0 }).total,
+    ...mergeAgendaSections(
+      step ? SECTIONS_BY_REVIEW_STEP[step](scope, ctx.today, review?.offered ?? []) : [],
+      filter.limit,
+    ),
+    asideCount: putAsideTasksSection({ ...scope, limit: 0 }).total,
     trackedMinutes: sum(tracked.map(({ minutes }) => minutes)),
     weekToPlan: weekToPlan(ctx.today),
   };
-}) satisfies Query<"getWeeklyReview">;
+}) satisfies QueryHandler<"getWeeklyReview">;
 
-export const walkWeeklyReview: Command<"walkWeeklyReview"> = {
+export const walkWeeklyReview: CommandHandler<"walkWeeklyReview"> = {
   run(tx, asked) {
     const { start, done, skip } = asked;
     const review =
-      reviewUnderWay(tx) ??
+      findUnfinishedWeeklyReview(tx) ??
       (start
-        ? begin(tx, start)
-        : fail(refuseField("start", "No weekly review is under way.", 'Send "start": "full" or "short".')));
+        ? startWeeklyReview(tx, start)
+        : throwRefusal(
+            refuseField("start", "No weekly review is under way.", 'Send "start": "full" or "short".'),
+          ));
     const form = start ?? review.form;
-    const stray = [done, skip].find((step) => step && !STEPS_OF[form].includes(step));
+    const stray = [done, skip].find((step) => step && !REVIEW_STEPS_BY_FORM[form].includes(step));
     if (stray)
-      fail(
+      throwRefusal(
         refuseField(
           stray === done ? "done" : "skip",
           `The short review has no step "${stray}".`,
@@ -78,26 +105,27 @@ export const walkWeeklyReview: Command<"walkWeeklyReview"> = {
       );
 
     const walked = { ...review.walked, ...(skip && { [skip]: "skipped" }), ...(done && { [done]: "done" }) };
-    const finishedOn = STEPS_OF[form].every((step) => walked[step]) ? tx.today : null;
+    const finishedOn = REVIEW_STEPS_BY_FORM[form].every((step) => walked[step]) ? tx.today : null;
     weeklyReviewRows.update(tx.db, review.id, { form, walked, finishedOn });
-    record(tx, AGENDA_STREAM, "weekly_review.walked", {
+    recordEvent(tx, AGENDA_STREAM, "weekly_review.walked", {
       data: { reviewId: review.id, ...asked, finishedOn },
     });
-    return getWeeklyReview(tx, { limit: DEFAULT_PAGE });
+    return getWeeklyReview(tx, { limit: DEFAULT_PAGE_SIZE });
   },
 };
 
-function begin(tx: Writing, form: ReviewForm): WeeklyReview {
+function startWeeklyReview(tx: WriteContext, form: WeeklyReviewForm): WeeklyReview {
   const aside = tx.db
     .select({ number: tasks.number })
     .from(tasks)
-    .where(ASIDE)
+    .where(WHERE_PUT_ASIDE)
     .orderBy(asc(tasks.number))
     .all();
-  const last = lastFinishedReview(tx);
-  // Those that were never looked at are offered again.
+  const last = findLastFinishedWeeklyReview(tx);
+  // Continue after the put-aside tasks that the last review offered. If it skipped that step, offer the same tasks
+  // again.
   const after = last?.walked.someday === "done" ? last.offered.at(-1) : (last?.offered[0] ?? 0) - 1;
-  const offered = nextToOffer(
+  const offered = pickAsideTasksToReview(
     aside.map(({ number }) => number),
     after ?? 0,
   );

@@ -1,53 +1,59 @@
-import { and, desc, eq, gte, isNull, lt, notLike, or, sql, type SQL } from "drizzle-orm";
+import { and, desc, eq, gte, inArray, isNull, lt, notLike, notInArray, or, type SQL } from "drizzle-orm";
 import { appointments } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
-import { type AppointmentKind, type Times, timesOf } from "@/lib/domain/agenda/schedule";
+import { type AppointmentKind, type TimeSpan, expandSchedule } from "@/lib/domain/agenda/schedule";
 import {
   addDays,
   addSeconds,
   type Day,
-  dayIn,
-  dayOfTime,
-  HOUR,
+  dayInTimeZone,
+  toLocalDay,
+  HOUR_SECONDS,
   isDay,
-  MINUTE,
+  MINUTE_SECONDS,
 } from "@/lib/domain/agenda/time";
-import type { Item } from "@/lib/domain/routing/item";
-import { topicsOf } from "@/lib/domain/routing/planner/topics";
-import { occurrencesOf } from "@/lib/intake/recurrence";
-import type { Reading } from "../context";
+import { CHANNELS } from "@/lib/domain/intake/channels";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { extractTopicWords } from "@/lib/domain/intake/planner/topics";
+import { listEventOccurrences } from "@/lib/intake/recurrence";
+import type { ReadContext } from "../context";
 import { appointmentRows } from "../tables";
-import { type Focus, focusOf, visible } from "../visibility";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 import type { Appointment } from "./change";
 
-export type Occurrence = Times & { appointment: Appointment };
+export type AppointmentOccurrence = TimeSpan & { appointment: Appointment };
 
-export const LOOK_AHEAD_DAYS = 400;
-/** Ends the UID of an exported event, so that one which comes back through a calendar is not shown twice. */
-export const OWN_UID = "@docket.invalid";
-const IS_NO_ECHO = notLike(appointments.uid, `%${OWN_UID}`);
+export const APPOINTMENT_LOOKAHEAD_DAYS = 400;
+/**
+ * The suffix on the UIDs of exported events. It identifies an event that comes back through a calendar, so that the
+ * event is not shown twice.
+ */
+export const EXPORTED_UID_SUFFIX = "@docket.invalid";
+const WHERE_NOT_OWN_EXPORT = notLike(appointments.uid, `%${EXPORTED_UID_SUFFIX}`);
 
-/** In order. One that has been moved or cancelled by itself takes the place of its series' own. */
-export function occurrencesIn(
-  ctx: Reading,
-  focus: Focus,
+/**
+ * Returns the occurrences of appointments in the date range, in time order. An occurrence that was moved or cancelled
+ * individually replaces the one that its series would give.
+ */
+export function listAppointmentOccurrences(
+  ctx: ReadContext,
+  focus: VisibilityFilter,
   from: Day,
   to: Day,
   kinds: readonly AppointmentKind[] = ["appointment"],
   only?: SQL,
-): Occurrence[] {
+): AppointmentOccurrence[] {
   const {
     db,
     settings: { timeZone },
   } = ctx;
   const current = and(
-    // A day's grace, since the owner's zone can have changed.
+    // Allow one extra day, because the owner's time zone may have changed since `lastOn` was stored.
     or(isNull(appointments.lastOn), gte(appointments.lastOn, addDays(from, -1))),
-    isOneOf(sql`+${appointments.state}`, ["planned", "archived", "unconfirmed"]),
-    isOneOf(appointments.kind, kinds),
-    IS_NO_ECHO,
+    notInArray(appointments.state, ["cancelled", "undone"]),
+    inArray(appointments.kind, kinds),
+    WHERE_NOT_OWN_EXPORT,
     only,
-    visible(appointments, focus),
+    whereVisible(appointments, focus),
   );
   return db
     .select()
@@ -55,24 +61,24 @@ export function occurrencesIn(
     .where(current)
     .all()
     .flatMap((appointment) =>
-      timesOfAppointment(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
+      appointmentTimesBetween(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
     )
     .sort(
       (a, b) =>
-        dayOfTime(timeZone, a.start).localeCompare(dayOfTime(timeZone, b.start)) ||
+        toLocalDay(timeZone, a.start).localeCompare(toLocalDay(timeZone, b.start)) ||
         a.start.length - b.start.length ||
         a.start.localeCompare(b.start),
     );
 }
 
-export function timesOfAppointment(
-  { db, settings: { timeZone } }: Reading,
+export function appointmentTimesBetween(
+  { db, settings: { timeZone } }: ReadContext,
   { schedule, event, uid }: Appointment,
   from: Day,
   to: Day,
-): Times[] {
-  if (schedule) return timesOf(schedule, from, to, timeZone);
-  const found = event ? occurrencesOf(event, from, to, timeZone) : [];
+): TimeSpan[] {
+  if (schedule) return expandSchedule(schedule, from, to, timeZone);
+  const found = event ? listEventOccurrences(event, from, to, timeZone) : [];
   const family =
     found.length > 0 && (event?.recurrence ?? event?.recurrenceId)
       ? appointmentRows.allBy(db, "uid", uid)
@@ -85,38 +91,47 @@ export function timesOfAppointment(
   return found.filter(({ start }) => !replaced.includes(start));
 }
 
-/** Those that are over and have not been put away, the latest first. */
-export function passedIn({ db }: Reading, focus: Focus, today: Day): Appointment[] {
+/** Returns the appointments that are over and not yet archived, latest first. */
+export function listPastAppointments(
+  { db }: ReadContext,
+  focus: VisibilityFilter,
+  today: Day,
+): Appointment[] {
   const over = and(
     eq(appointments.state, "planned"),
     lt(appointments.lastOn, today),
     eq(appointments.kind, "appointment"),
-    IS_NO_ECHO,
-    visible(appointments, focus),
+    WHERE_NOT_OWN_EXPORT,
+    whereVisible(appointments, focus),
   );
   return db.select().from(appointments).where(over).orderBy(desc(appointments.lastOn)).all();
 }
 
-/** A recording can start a little early, and its file is saved some time after the end. */
-const SLACK = { before: 15 * MINUTE, after: HOUR };
+/**
+ * How far outside an appointment a recording's time may be. A recording can start early, and is saved after the end.
+ */
+const RECORDING_TIME_TOLERANCE = { before: 15 * MINUTE_SECONDS, after: HOUR_SECONDS };
 
-/** The event of that day that shares its title's words, or else the only one that was under way. */
-export function appointmentOfMeeting(
-  ctx: Reading,
-  { channel, occurredAt, title, origin }: Omit<Item, "text">,
+/**
+ * Finds the appointment that a meeting recording belongs to: the only one that day whose title shares a topic with the
+ * recording's, or else the only one in progress at the time.
+ */
+export function findAppointmentForMeeting(
+  ctx: ReadContext,
+  { channel, occurredAt, title, origin }: Omit<IntakeItem, "text">,
 ): Appointment | undefined {
-  if (channel !== "meeting") return undefined;
-  const day = dayIn(ctx.settings.timeZone, occurredAt);
-  const topics = topicsOf(title ?? origin?.replace(/\.\w+$/, "") ?? "");
-  const ofDay = occurrencesIn(ctx, focusOf(ctx.actor), day, day);
+  if (!CHANNELS[channel].isConversation) return undefined;
+  const day = dayInTimeZone(ctx.settings.timeZone, occurredAt);
+  const topics = extractTopicWords(title ?? origin?.replace(/\.\w+$/, "") ?? "");
+  const ofDay = listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor), day, day);
   const named = ofDay.filter(({ appointment }) =>
-    topicsOf(appointment.title).some((topic) => topics.includes(topic)),
+    extractTopicWords(appointment.title).some((topic) => topics.includes(topic)),
   );
   const during = (named.length > 0 ? named : ofDay).filter(
     ({ start, end = start }) =>
       !isDay(start) &&
-      addSeconds(start, -SLACK.before) <= occurredAt &&
-      occurredAt <= addSeconds(end, SLACK.after),
+      addSeconds(start, -RECORDING_TIME_TOLERANCE.before) <= occurredAt &&
+      occurredAt <= addSeconds(end, RECORDING_TIME_TOLERANCE.after),
   );
   return [named, during].find((found) => found.length === 1)?.[0]?.appointment;
 }

@@ -6,54 +6,67 @@ import {
   appointmentView,
   occurrenceView,
 } from "@/lib/contracts/views/agenda";
-import { clockIn, spellMinutes } from "@/lib/domain/agenda/clock";
-import { daysFrom } from "@/lib/domain/agenda/days";
+import { toTimeOfDay, formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { listDaysInRange } from "@/lib/domain/agenda/days";
 import {
   APPOINTMENT_KINDS,
   type AppointmentKind,
-  lastDayOf,
-  type Schedule,
-  type Times,
+  lastDayOfSpan,
+  type AppointmentSchedule,
+  type TimeSpan,
 } from "@/lib/domain/agenda/schedule";
 import {
   addDays,
   type Day,
-  dayOfTime,
-  earliest,
+  toLocalDay,
+  earlierTime,
   isDay,
-  MINUTE,
+  MINUTE_SECONDS,
   secondsBetween,
 } from "@/lib/domain/agenda/time";
-import { fail, refuseField } from "@/lib/domain/decision";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { pick } from "@/lib/domain/values";
-import { writeCalendar } from "@/lib/integrations/write-calendar";
-import { type Scope, type Section, sectionOf } from "../agenda/section";
-import { nameOfCard } from "../cards/find";
-import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
+import { formatIcalendar } from "@/lib/integrations/write-calendar";
+import { type AgendaQuery, type AgendaSection, toAgendaSection } from "../agenda/section";
+import { findVisibleCardName } from "../cards/find";
+import type { QueryHandler, ReadContext } from "../context";
+import { paginateArray } from "../paging";
 import { messageRows } from "../tables";
-import { project } from "../views";
-import { focusOf } from "../visibility";
+import { pickViewFields } from "../views";
+import { visibilityFilterFor } from "../visibility";
 import { type Appointment, findAppointment } from "./change";
-import { LOOK_AHEAD_DAYS, occurrencesIn, OWN_UID, passedIn } from "./occurrences";
+import {
+  APPOINTMENT_LOOKAHEAD_DAYS,
+  listAppointmentOccurrences,
+  EXPORTED_UID_SUFFIX,
+  listPastAppointments,
+} from "./occurrences";
 
-const USUAL_DAYS = 14;
+const DEFAULT_RANGE_DAYS = 14;
 const EXPORTED_PAST_DAYS = 90;
-const LAST_DAY_IN_VIEW = "2999-12-31";
-const IS_SERIES = sql`(coalesce(${appointments.schedule} ->> 'repeat', ${appointments.event} ->> 'recurrence') is not null)`;
+const LAST_EXPORTED_DAY = "2999-12-31";
+const WHERE_RECURRING = sql`(coalesce(${appointments.schedule} ->> 'repeat', ${appointments.event} ->> 'recurrence') is not null)`;
 
-export const listAppointments: Query<"listAppointments"> = (
+export const listAppointments: QueryHandler<"listAppointments"> = (
   ctx,
-  { from = ctx.today, to = addDays(from, USUAL_DAYS - 1), kind, domain, ...paging },
+  { from = ctx.today, to = addDays(from, DEFAULT_RANGE_DAYS - 1), kind, domain, ...paging },
 ) => {
-  if (to < from || to > addDays(from, LOOK_AHEAD_DAYS))
-    fail(refuseField("to", `It must be on or after "from", and within ${LOOK_AHEAD_DAYS} days of it.`));
-  const page = pageOfAll(occurrencesIn(ctx, focusOf(ctx.actor, domain), from, to, kind), paging);
+  if (to < from || to > addDays(from, APPOINTMENT_LOOKAHEAD_DAYS))
+    throwRefusal(
+      refuseField(
+        "to",
+        `It must be on or after "from", and within ${APPOINTMENT_LOOKAHEAD_DAYS} days of it.`,
+      ),
+    );
+  const page = paginateArray(
+    listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor, domain), from, to, kind),
+    paging,
+  );
   const items = page.items.map(({ appointment, start, end = null }) =>
-    project(occurrenceView, {
+    pickViewFields(occurrenceView, {
       ...appointment,
-      ...inCommon(ctx, appointment),
-      on: dayOfTime(ctx.settings.timeZone, start),
+      ...commonAppointmentFields(ctx, appointment),
+      on: toLocalDay(ctx.settings.timeZone, start),
       start,
       end,
     }),
@@ -61,93 +74,109 @@ export const listAppointments: Query<"listAppointments"> = (
   return { ...page, items };
 };
 
-export const getAppointment: Query<"getAppointment"> = (ctx, { id }) =>
+export const getAppointment: QueryHandler<"getAppointment"> = (ctx, { id }) =>
   viewAppointment(ctx, findAppointment(ctx, id));
 
-export const exportCalendar: Query<"exportCalendar"> = (ctx, { domain }) => {
+export const exportCalendar: QueryHandler<"exportCalendar"> = (ctx, { domain }) => {
   const { timeZone } = ctx.settings;
   const marked = (to: Day, which: SQL) =>
-    occurrencesIn(
+    listAppointmentOccurrences(
       ctx,
-      focusOf(ctx.actor, domain),
+      visibilityFilterFor(ctx.actor, domain),
       addDays(ctx.today, -EXPORTED_PAST_DAYS),
       to,
       APPOINTMENT_KINDS,
       and(eq(appointments.exported, true), which),
     );
-  // Only a series has to be cut off somewhere.
+  // Recurring appointments are exported only for a limited time ahead. One-off appointments are all exported.
   const events = [
-    ...marked(LAST_DAY_IN_VIEW, not(IS_SERIES)),
-    ...marked(addDays(ctx.today, LOOK_AHEAD_DAYS), IS_SERIES),
+    ...marked(LAST_EXPORTED_DAY, not(WHERE_RECURRING)),
+    ...marked(addDays(ctx.today, APPOINTMENT_LOOKAHEAD_DAYS), WHERE_RECURRING),
   ].map(({ appointment, ...times }) => ({
     ...pick(appointment, ["title", "place", "people"]),
     ...times,
-    uid: `${appointment.id}${repeats(appointment) ? `-${dayOfTime(timeZone, times.start)}` : ""}${OWN_UID}`,
+    uid: `${appointment.id}${isRecurring(appointment) ? `-${toLocalDay(timeZone, times.start)}` : ""}${EXPORTED_UID_SUFFIX}`,
   }));
-  return new File([writeCalendar(events, ctx.now)], "docket.ics");
+  return new File([formatIcalendar(events, ctx.now)], "docket.ics");
 };
 
-export function viewAppointment(ctx: Reading, appointment: Appointment): AppointmentView {
-  const named = (id: string | null) => (id && nameOfCard(ctx, id)) || null;
-  return project(appointmentView, {
+export function viewAppointment(ctx: ReadContext, appointment: Appointment): AppointmentView {
+  const named = (id: string | null) => (id && findVisibleCardName(ctx, id)) || null;
+  return pickViewFields(appointmentView, {
     ...appointment,
-    ...inCommon(ctx, appointment),
-    ...scheduleOf(ctx, appointment),
+    ...commonAppointmentFields(ctx, appointment),
+    ...getAppointmentSchedule(ctx, appointment),
     fromCalendar: appointment.schedule === null,
     case: named(appointment.caseId),
     preparation: named(appointment.preparationId),
   });
 }
 
-/** A calendar's event gives its first occurrence. */
-export function scheduleOf(
-  { settings: { timeZone }, today }: Reading,
+/** Returns the appointment's schedule. For a calendar event, the schedule describes its first occurrence. */
+export function getAppointmentSchedule(
+  { settings: { timeZone }, today }: ReadContext,
   { schedule, event }: Appointment,
-): Schedule {
+): AppointmentSchedule {
   if (schedule) return schedule;
   const { start, end } = event ?? { start: today };
-  const [on, lastOn] = [dayOfTime(timeZone, start), lastDayOf({ start, end }, timeZone)];
+  const [on, lastOn] = [toLocalDay(timeZone, start), lastDayOfSpan({ start, end }, timeZone)];
   if (isDay(start)) return { on, lastOn: lastOn > on ? lastOn : null, at: null, minutes: null, repeat: null };
   return {
     on,
     lastOn: null,
-    at: clockIn(timeZone, start),
-    minutes: Math.round(secondsBetween(start, end ?? start) / MINUTE) || null,
+    at: toTimeOfDay(timeZone, start),
+    minutes: Math.round(secondsBetween(start, end ?? start) / MINUTE_SECONDS) || null,
     repeat: null,
   };
 }
 
-/** One item for each day that an occurrence touches. */
-export function appointmentsBetween(
-  { ctx, focus, only }: Scope,
+/**
+ * Returns the appointments in the date range as agenda items, with one item for each day that an occurrence covers.
+ */
+export function appointmentsSection(
+  { ctx, focus, taskFilter: only }: AgendaQuery,
   from: Day,
   to: Day,
   kinds?: readonly AppointmentKind[],
-): Section {
+): AgendaSection {
   const { timeZone } = ctx.settings;
-  const items = (only ? [] : occurrencesIn(ctx, focus, from, to, kinds)).flatMap(
+  const items = (only ? [] : listAppointmentOccurrences(ctx, focus, from, to, kinds)).flatMap(
     ({ appointment, ...times }) => {
-      const first = dayOfTime(timeZone, times.start);
-      return daysFrom(first > from ? first : from, earliest(lastDayOf(times, timeZone), to)).map((on) => {
-        const when = on === first ? spellTimes(times, appointment.schedule?.minutes, timeZone) : "Goes on";
-        return itemOfAppointment(ctx, appointment, on, when);
+      const first = toLocalDay(timeZone, times.start);
+      return listDaysInRange(
+        first > from ? first : from,
+        earlierTime(lastDayOfSpan(times, timeZone), to),
+      ).map((on) => {
+        const when =
+          on === first ? formatAppointmentTimes(times, appointment.schedule?.minutes, timeZone) : "Goes on";
+        return appointmentToAgendaItem(ctx, appointment, on, when);
       });
     },
   );
-  return sectionOf(items);
+  return toAgendaSection(items);
 }
 
-export function passedAppointments({ ctx, focus, limit, only }: Scope, today: Day): Section {
-  const all = only ? [] : passedIn(ctx, focus, today);
+export function pastAppointmentsSection(
+  { ctx, focus, limit, taskFilter: only }: AgendaQuery,
+  today: Day,
+): AgendaSection {
+  const all = only ? [] : listPastAppointments(ctx, focus, today);
   return {
     total: all.length,
-    items: all.slice(0, limit).map((one) => itemOfAppointment(ctx, one, scheduleOf(ctx, one).on, "Passed")),
+    items: all
+      .slice(0, limit)
+      .map((one) => appointmentToAgendaItem(ctx, one, getAppointmentSchedule(ctx, one).on, "Passed")),
   };
 }
 
-function itemOfAppointment(ctx: Reading, appointment: Appointment, on: Day, when: string): AgendaItem {
+function appointmentToAgendaItem(
+  ctx: ReadContext,
+  appointment: Appointment,
+  on: Day,
+  when: string,
+): AgendaItem {
   const { kind, id, title, place, state, preparationId } = appointment;
-  const preparation = preparationId && nameOfCard(ctx, preparationId);
+  const preparation = preparationId && findVisibleCardName(ctx, preparationId);
   return {
     kind,
     id,
@@ -155,25 +184,29 @@ function itemOfAppointment(ctx: Reading, appointment: Appointment, on: Day, when
     detail: [when, place, state === "unconfirmed" && state].filter(Boolean).join(", "),
     on,
     ...(preparation && { ref: preparation.ref, taskId: preparation.id }),
-    ...(repeats(appointment) && { repeats: true }),
+    ...(isRecurring(appointment) && { repeats: true }),
   };
 }
 
-function spellTimes({ start, end }: Times, minutes: number | null | undefined, timeZone: string): string {
-  if (isDay(start)) return minutes ? spellMinutes(minutes) : "All day";
+function formatAppointmentTimes(
+  { start, end }: TimeSpan,
+  minutes: number | null | undefined,
+  timeZone: string,
+): string {
+  if (isDay(start)) return minutes ? formatMinutes(minutes) : "All day";
   return end && end > start
-    ? `${clockIn(timeZone, start)}–${clockIn(timeZone, end)}`
-    : `At ${clockIn(timeZone, start)}`;
+    ? `${toTimeOfDay(timeZone, start)}–${toTimeOfDay(timeZone, end)}`
+    : `At ${toTimeOfDay(timeZone, start)}`;
 }
 
-function repeats({ schedule, event }: Appointment): boolean {
+function isRecurring({ schedule, event }: Appointment): boolean {
   return Boolean(schedule ? schedule.repeat : event?.recurrence);
 }
 
-function inCommon({ db }: Reading, appointment: Appointment) {
+function commonAppointmentFields({ db }: ReadContext, appointment: Appointment) {
   const { messageId } = appointment;
   return {
-    repeats: repeats(appointment),
+    repeats: isRecurring(appointment),
     sourceNote: messageId === null ? null : messageRows.get(db, messageId).sourceNote,
   };
 }

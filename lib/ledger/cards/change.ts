@@ -1,28 +1,43 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { handoffs } from "@/db/schema";
-import type { EventType, Payload } from "@/lib/domain/history/event";
-import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import type { EventType, EventPayload } from "@/lib/domain/history/event";
+import { areEventsUndoable } from "@/lib/domain/history/undo";
+import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
 import type { Card } from "@/lib/domain/work/card";
-import type { Case } from "@/lib/domain/work/case";
-import { stepsFrom } from "@/lib/domain/work/lifecycle";
+import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
+import { transitionsFromStatus } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
-import { loosens } from "@/lib/domain/work/policy-change";
-import { isOpen, type Status, type Task, type TaskPatch } from "@/lib/domain/work/task";
-import type { Writing } from "../context";
-import { withdrawEffects } from "../effects/of-task";
-import { record } from "../history/record";
+import { loosensPolicyOrSensitivity } from "@/lib/domain/work/policy-change";
+import { checkPolicyReady } from "@/lib/domain/work/ready-gate";
+import {
+  enterStatusPatch,
+  isOpenStatus,
+  type TaskStatus,
+  type Task,
+  type TaskPatch,
+} from "@/lib/domain/work/task";
+import { positionAtTopOfLane } from "../cases/position";
+import type { WriteContext } from "../context";
+import {
+  hasPendingEffectRequest,
+  wasLeftWaitingByHolder,
+  withdrawOpenEffectRequests,
+} from "../effects/task-effects";
+import { recordEvent } from "../history/record";
 import { requirePasskey } from "../passkeys/require";
 import { caseRows, taskRows } from "../tables";
 
-// Cards change only here, so a change cannot be written without its event.
+// All changes to cases and tasks go through this file, so that every change records an event.
 
-/** `before` and `after` add fields that are kept outside the card's row. */
-export type Happening = Payload & { type: EventType };
+/**
+ * The event to record with a card change. Use `before` and `after` for fields that are stored outside the card's row.
+ */
+export type CardEventDetails = EventPayload & { type: EventType };
 
-const TAKEN_UP: Status[] = ["claimed", "closed", "cancelled"];
+const STATUSES_SETTLING_HANDOFFS: TaskStatus[] = ["claimed", "closed", "cancelled"];
 
-const settleHandoffs = prepared((db) =>
+const settleHandoffsStatement = cachedStatement((db) =>
   db
     .update(handoffs)
     .set({ settledAt: sql`${sql.placeholder("now")}` })
@@ -30,46 +45,104 @@ const settleHandoffs = prepared((db) =>
     .prepare(),
 );
 
-export function changeTask(tx: Writing, task: Task, patch: TaskPatch, happening: Happening): Task {
-  const changes = recordChanges(tx, task, patch, happening);
+/**
+ * Applies a patch to a task and records its event. Lanes are sorted by `movedAt`, which a change of status sets to now
+ * unless the patch gives it.
+ */
+export function changeTask(
+  tx: WriteContext,
+  task: Task,
+  { movedAt = tx.now, ...patch }: TaskPatch,
+  happening: CardEventDetails,
+): Task {
+  const { status = task.status, caseId = task.caseId } = patch;
+  if (!isOpenStatus(task.status) || caseId !== task.caseId) reopenCaseForOpenTask(tx, { status, caseId });
+  // Record the old `movedAt`, so that an undo can put the task back in the same place in its lane.
+  const place = status !== task.status &&
+    areEventsUndoable([happening.type]) && { data: { ...happening.data, wasMovedAt: task.movedAt } };
+  const changes = recordChanges(tx, task, patch, { ...happening, ...place });
   if (!changes) return task;
   if (changes.status) {
     if (happening.type !== "change.undone") assertInLifecycle(task, changes.status);
-    if (TAKEN_UP.includes(changes.status)) settleHandoffs(tx.db).run({ now: tx.now, taskId: task.id });
-    changes.movedAt = tx.now;
+    if (STATUSES_SETTLING_HANDOFFS.includes(changes.status))
+      settleHandoffsStatement(tx.db).run({ now: tx.now, taskId: task.id });
+    changes.movedAt = movedAt;
   }
   taskRows.update(tx.db, task.id, changes);
-  if (changes.contextVersion !== undefined || (changes.status && !isOpen(changes.status)))
-    withdrawEffects(tx, task);
-  return { ...task, ...changes };
+  const changed = { ...task, ...changes };
+  const voidsRequests =
+    changes.contextVersion !== undefined || (changes.status && !isOpenStatus(changes.status));
+  return voidsRequests ? withdrawEffectsAndResume(tx, changed) : changed;
 }
 
-export function changeCase(tx: Writing, card: Case, patch: Partial<Case>, happening: Happening): Case {
+/** Withdraws the task's open effect requests. A task that was waiting for a decision on them stops waiting. */
+function withdrawEffectsAndResume(tx: WriteContext, task: Task): Task {
+  const wasWaiting = wasLeftWaitingByHolder(tx, task) && hasPendingEffectRequest(tx, task);
+  withdrawOpenEffectRequests(tx, task);
+  if (!wasWaiting) return task;
+  return changeTask(
+    tx,
+    task,
+    enterStatusPatch(checkPolicyReady(task, tx.settings.ownEffects).ok ? "ready" : "draft"),
+    {
+      type: "task.moved",
+      reason: "The request that it was waiting for has been withdrawn",
+    },
+  );
+}
+
+export function changeCase(
+  tx: WriteContext,
+  card: Case,
+  patch: Partial<Case>,
+  happening: CardEventDetails,
+): Case {
   const changes = recordChanges(tx, card, patch, happening);
   if (changes) caseRows.update(tx.db, card.id, changes);
   return { ...card, ...changes };
 }
 
-export function firstVersion({ actor, now }: Writing) {
+/**
+ * Reopens a done or dropped case when one of its tasks is open, because the task would otherwise appear nowhere. Call
+ * this before recording the task's own event: undo runs in reverse order, and can end the case again only after the
+ * task's change has been undone.
+ */
+export function reopenCaseForOpenTask(
+  tx: WriteContext,
+  { status, caseId }: Pick<Task, "status" | "caseId">,
+): void {
+  if (caseId === null || !isOpenStatus(status)) return;
+  const card = caseRows.get(tx.db, caseId);
+  if (!ENDED_LANES.includes(card.lane)) return;
+  const reopened = { lane: "todo", position: positionAtTopOfLane(tx, card, "todo") } as const;
+  changeCase(tx, card, reopened, { type: "case.moved", reason: "It has open work again" });
+}
+
+export function initialAuditFields({ actor, now }: WriteContext) {
   return { createdBy: actor.id, lastChangedBy: actor.id, createdAt: now, updatedAt: now, version: 1 };
 }
 
 function recordChanges<C extends Card>(
-  tx: Writing,
+  tx: WriteContext,
   card: C,
   patch: Partial<C>,
-  { type, ...said }: Happening,
+  { type, ...said }: CardEventDetails,
 ): Partial<C> | undefined {
-  const changes = changesTo(card, patch);
+  const changes = pickChangedFields(card, patch);
   const after = { ...changes, ...said.after };
   if (keysOf(after).length === 0) return undefined;
-  if (loosens(card, { ...card, ...changes })) requirePasskey(tx, { card: card.id, version: card.version });
-  record(tx, card.id, type, { ...said, before: { ...pick(card, keysOf(changes)), ...said.before }, after });
+  if (loosensPolicyOrSensitivity(card, { ...card, ...changes }))
+    requirePasskey(tx, { card: card.id, version: card.version });
+  recordEvent(tx, card.id, type, {
+    ...said,
+    before: { ...pick(card, keysOf(changes)), ...said.before },
+    after,
+  });
   return { ...changes, version: card.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
 }
 
-function assertInLifecycle(task: Task, to: Status): void {
-  if (!stepsFrom(task.status, isTodo(task)).some((step) => step.to === to)) {
+function assertInLifecycle(task: Task, to: TaskStatus): void {
+  if (!transitionsFromStatus(task.status, isTodo(task)).some((step) => step.to === to)) {
     throw new Error(`The lifecycle has no step from ${task.status} to ${to}.`);
   }
 }

@@ -1,53 +1,34 @@
-import { and, count, eq, getTableName, inArray, or, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
-import { cardCounts, cases, tasks } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
-import { limitsCards, type Reach } from "@/lib/domain/authority/sight";
-import { type CardKind, PRIORITIES, type Priority } from "@/lib/domain/work/card";
-import type { Reading } from "../context";
-import { type Focus, seenIn, visible } from "../visibility";
+import { and, count, inArray } from "drizzle-orm";
+import { cachedStatement } from "@/db/queries";
+import { cases, tasks } from "@/db/schema";
+import { keysOf } from "@/lib/domain/values";
+import type { CardKind } from "@/lib/domain/work/card";
+import type { Lane } from "@/lib/domain/work/case";
+import type { TaskStatus } from "@/lib/domain/work/task";
+import type { ReadContext } from "../context";
+import { type VisibilityFilter, whereVisible } from "../visibility";
+import { type CardFilterValues, whereCardFilters } from "./filters";
 
-const sumOf = prepared((db, kind: CardKind, states: string[], priorities: Priority[], focus: Focus) =>
-  db
-    .select({ total: sql<number>`coalesce(sum(${cardCounts.count}), 0)` })
-    .from(cardCounts)
-    .where(
-      and(
-        eq(cardCounts.kind, kind),
-        isOneOf(cardCounts.state, states),
-        isOneOf(sql`+priority`, priorities),
-        visible(cardCounts, focus),
-      ),
-    )
-    .prepare(),
+type CardStates = readonly (Lane | TaskStatus)[];
+
+const countQuery = cachedStatement(
+  (db, kind: CardKind, states: CardStates, focus: VisibilityFilter, given: (keyof CardFilterValues)[]) => {
+    const [table, state] = kind === "case" ? [cases, cases.lane] : [tasks, tasks.status];
+    return db
+      .select({ total: count() })
+      .from(table)
+      .where(and(inArray(state, states), whereCardFilters(table, given), whereVisible(table, focus)))
+      .prepare();
+  },
 );
 
-/** The kept counts know domains and not cards, so those that are seen only by name are counted apart. */
+/** Counts the visible cards that are in the given lanes or statuses and pass the filters. */
 export function countCards(
-  { db }: Reading,
+  { db }: ReadContext,
   kind: CardKind,
-  states: readonly string[],
-  focus: Focus,
-  priorities: readonly Priority[] = PRIORITIES,
+  states: CardStates,
+  focus: VisibilityFilter,
+  filters: CardFilterValues = {},
 ): number {
-  const named = focus.sight
-    .flat()
-    .flatMap(({ targets }) => [...(targets.cases ?? []), ...(targets.tasks ?? [])]);
-  const unnamed = focus.sight.map((chain) => chain.map(withoutNames));
-  const kept = sumOf(db, kind, [...states], [...priorities], { ...focus, sight: unnamed }).get()?.total ?? 0;
-  if (named.length === 0) return kept;
-
-  const [table, state] = kind === "case" ? [cases, cases.lane] : [tasks, tasks.status];
-  const onlyByName = and(
-    or(inArray(table.id, named), kind === "task" ? inArray(tasks.caseId, named) : undefined),
-    isOneOf(sql`+${state}`, states),
-    isOneOf(sql`+priority`, priorities),
-    visible(table, focus),
-    sql.raw(`not ${seenIn(getTableName(table), unnamed)}`),
-  );
-  return kept + (db.select({ n: count() }).from(table).where(onlyByName).get()?.n ?? 0);
-}
-
-function withoutNames({ maxSensitivity, targets }: Reach): Reach {
-  return { maxSensitivity, targets: limitsCards(targets) ? { domains: targets.domains ?? [] } : {} };
+  return countQuery(db, kind, states, focus, keysOf(filters)).get(filters)?.total ?? 0;
 }

@@ -1,35 +1,35 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { prepared, ROWID, rowCount } from "@/db/rows";
+import { cachedStatement, ROWID } from "@/db/queries";
 import { comments } from "@/db/schema";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { Card } from "@/lib/domain/work/card";
-import type { Reading } from "../context";
-import { bindingOf } from "../guardrails/binding";
-import { who } from "../views";
+import type { ReadContext } from "../context";
+import { getCardBindingView } from "../guardrails/binding";
+import { getParticipantSummary } from "../views";
 
-const latestComments = prepared((db) =>
+const latestCommentsQuery = cachedStatement((db) =>
   db
     .select()
     .from(comments)
     .where(eq(comments.cardId, sql.placeholder("id")))
     .orderBy(desc(ROWID))
-    .limit(rowCount(LIMITS.page))
+    .limit(INPUT_LIMITS.page)
     .prepare(),
 );
 
-/** What the full views of a case and a task have in common. */
-export function cardDetail(ctx: Reading, card: Card) {
+/** Returns the fields that the full views of a case and of a task have in common. */
+export function commonCardViewFields(ctx: ReadContext, card: Card) {
   return {
-    createdBy: who(ctx, card.createdBy),
-    lastChangedBy: who(ctx, card.lastChangedBy),
-    binding: bindingOf(ctx, card),
-    comments: latestComments(ctx.db)
+    createdBy: getParticipantSummary(ctx, card.createdBy),
+    lastChangedBy: getParticipantSummary(ctx, card.lastChangedBy),
+    binding: getCardBindingView(ctx, card),
+    comments: latestCommentsQuery(ctx.db)
       .all({ id: card.id })
       .reverse()
       .map((row) => viewComment(ctx, row)),
   };
 }
 
-export function viewComment(ctx: Reading, { authorId, ...comment }: typeof comments.$inferSelect) {
-  return { ...comment, author: who(ctx, authorId) };
+export function viewComment(ctx: ReadContext, { authorId, ...comment }: typeof comments.$inferSelect) {
+  return { ...comment, author: getParticipantSummary(ctx, authorId) };
 }

@@ -1,45 +1,79 @@
 import type { CardName } from "@/lib/contracts/views/cards";
-import { maySee } from "@/lib/domain/authority/sight";
-import { notFound } from "@/lib/domain/decision";
-import { type Card, type CardKind, caseRef, parseRef, taskRef } from "@/lib/domain/work/card";
+import { mayWorkOnPrivateTask } from "@/lib/domain/grants/grant";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwNotFound } from "@/lib/domain/decision";
+import type { Claim } from "@/lib/domain/leases/claim";
+import { type Card, type CardKind, formatCaseRef, parseCardRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 import { caseRows, taskRows } from "../tables";
 
-export function findTask(ctx: Reading, idOrRef: string): Task {
-  return seen(ctx, taskRows.findBy(ctx.db, ...keyOf("task", idOrRef)), "task", idOrRef);
+export function findTask(ctx: ReadContext, idOrRef: string): Task {
+  return requireVisibleCard(ctx, taskRows.findBy(ctx.db, ...lookupKeyFor("task", idOrRef)), "task", idOrRef);
 }
 
-export function findCase(ctx: Reading, idOrRef: string): Case {
-  return seen(ctx, caseRows.findBy(ctx.db, ...keyOf("case", idOrRef)), "case", idOrRef);
+export function findCase(ctx: ReadContext, idOrRef: string): Case {
+  return requireVisibleCard(ctx, caseRows.findBy(ctx.db, ...lookupKeyFor("case", idOrRef)), "case", idOrRef);
 }
 
-/** A claim, submission or handoff with its task. It is as hidden as the task is. */
-export function withTask<T extends { taskId: string }>(
-  ctx: Reading,
+/**
+ * Returns a record that belongs to a task, such as a claim or submission, together with that task. Throws "not found"
+ * if the record is missing or the actor may not see the task.
+ */
+export function requireWithVisibleTask<T extends { taskId: string }>(
+  ctx: ReadContext,
   found: T | undefined,
   kind: string,
   id: string,
 ): [T, Task] {
   const task = found && taskRows.get(ctx.db, found.taskId);
-  return found && task && maySee(ctx.actor, task) ? [found, task] : notFound(kind, id);
+  return found && task && maySeeCard(ctx.actor, task) ? [found, task] : throwNotFound(kind, id);
 }
 
-function keyOf(kind: CardKind, idOrRef: string): ["id" | "number", string | number] {
-  const ref = parseRef(idOrRef);
+/**
+ * Returns a claim and its task, or throws "not found". A worker can still reach its own claim after losing sight of
+ * the private task, so that it can learn how the claim ended and leave a handoff note.
+ */
+export function requireClaimWithTask(ctx: ReadContext, claim: Claim | undefined, id: string): [Claim, Task] {
+  const { db, actor } = ctx;
+  const task = claim?.holderId === actor.id ? taskRows.get(db, claim.taskId) : undefined;
+  return claim && task && actor.chains.some(([grant]) => mayWorkOnPrivateTask(grant, task))
+    ? [claim, task]
+    : requireWithVisibleTask(ctx, claim, "claim", id);
+}
+
+/**
+ * Finds the case that a new task is to join. A worker may also add a draft to the case of a private task that it has
+ * access to as current work, even if it cannot see that case.
+ */
+export function findCaseForNewTask(ctx: ReadContext, idOrRef: string): Case {
+  const card = caseRows.findBy(ctx.db, ...lookupKeyFor("case", idOrRef));
+  const inHand = ctx.actor.chains.flatMap(([grant]) => grant.inHand?.targets.tasks ?? []);
+  const isInHand = card && inHand.some((id) => taskRows.get(ctx.db, id).caseId === card.id);
+  return isInHand ? card : requireVisibleCard(ctx, card, "case", idOrRef);
+}
+
+function lookupKeyFor(kind: CardKind, idOrRef: string): ["id" | "number", string | number] {
+  const ref = parseCardRef(idOrRef);
   return ref?.kind === kind ? ["number", ref.number] : ["id", idOrRef];
 }
 
-function seen<C extends Card>({ actor }: Reading, card: C | undefined, kind: CardKind, name: string): C {
-  return card && maySee(actor, card) ? card : notFound(kind, name);
+function requireVisibleCard<C extends Card>(
+  { actor }: ReadContext,
+  card: C | undefined,
+  kind: CardKind,
+  name: string,
+): C {
+  return card && maySeeCard(actor, card) ? card : throwNotFound(kind, name);
 }
 
-/** Of a case or a task, if it is there and the reader may see it. */
-export function nameOfCard({ db, actor }: Reading, idOrRef: string): CardName | undefined {
+/** Returns the id, ref and title of a case or task, or undefined if it does not exist or the reader may not see it. */
+export function findVisibleCardName({ db, actor }: ReadContext, idOrRef: string): CardName | undefined {
   const card =
-    caseRows.findBy(db, ...keyOf("case", idOrRef)) ?? taskRows.findBy(db, ...keyOf("task", idOrRef));
-  return card && maySee(actor, card)
-    ? { id: card.id, ref: ("lane" in card ? caseRef : taskRef)(card), title: card.title }
+    caseRows.findBy(db, ...lookupKeyFor("case", idOrRef)) ??
+    taskRows.findBy(db, ...lookupKeyFor("task", idOrRef));
+  return card && maySeeCard(actor, card)
+    ? { id: card.id, ref: ("lane" in card ? formatCaseRef : formatTaskRef)(card), title: card.title }
     : undefined;
 }

@@ -1,37 +1,41 @@
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { type CaseRow, caseRow, type CaseView, caseView } from "@/lib/contracts/views/cards";
-import { caseRef } from "@/lib/domain/work/card";
+import { formatCaseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { DONE_STATUSES, OPEN_STATUSES } from "@/lib/domain/work/task";
-import { cardDetail } from "../cards/detail";
-import type { Reading } from "../context";
-import { messagesOf, viewMessageRow } from "../intake/messages";
-import { pageOfTasks } from "../tasks/list-tasks";
-import { project } from "../views";
-import { focusOf } from "../visibility";
-import { listsOf } from "./lists";
-import { droppedTasksOf, tallyTasks } from "./tasks-of-case";
+import { commonCardViewFields } from "../cards/detail";
+import type { ReadContext } from "../context";
+import { listCaseMessages, viewMessageRow } from "../intake/messages";
+import { getTaskPage } from "../tasks/list-tasks";
+import { visibleLinksAndHiddenCount, withoutHiddenLinks } from "../vault/hidden-links";
+import { pickViewFields } from "../views";
+import { visibilityFilterFor } from "../visibility";
+import { getCaseLists } from "./lists";
+import { listTasksDroppedWithCase, createCaseTaskCounter } from "./tasks-of-case";
 
-export function viewCaseRow(ctx: Reading, card: Case): CaseRow {
-  const tally = tallyTasks(ctx, card.id, focusOf(ctx.actor));
+export function viewCaseRow(ctx: ReadContext, card: Case): CaseRow {
+  const tally = createCaseTaskCounter(ctx, card.id, visibilityFilterFor(ctx.actor));
   const tasksDone = tally(DONE_STATUSES);
-  return project(caseRow, {
+  return pickViewFields(caseRow, {
     ...card,
-    ref: caseRef(card),
+    ...visibleLinksAndHiddenCount(ctx, card),
+    ref: formatCaseRef(card),
     taskCount: tally(OPEN_STATUSES) + tasksDone,
     tasksDone,
   });
 }
 
-export function viewCase(ctx: Reading, card: Case): CaseView {
-  const tasks = pageOfTasks(ctx, { order: "created", limit: LIMITS.page }, { caseId: card.id }).items;
-  return project(caseView, {
-    ...card,
+export function viewCase(ctx: ReadContext, card: Case): CaseView {
+  const tasks = getTaskPage(ctx, { order: "created", limit: INPUT_LIMITS.page }, { caseId: card.id }).items;
+  return pickViewFields(caseView, {
+    ...withoutHiddenLinks(ctx, card.id, card),
     ...viewCaseRow(ctx, card),
-    ...cardDetail(ctx, card),
+    ...commonCardViewFields(ctx, card),
     tasks,
-    droppedTasks: droppedTasksOf(ctx, card),
-    lists: listsOf(ctx, card.id),
-    messages: messagesOf(ctx, card.id, LIMITS.page).reverse().map(viewMessageRow),
+    droppedTasks: listTasksDroppedWithCase(ctx, card),
+    lists: getCaseLists(ctx, card.id),
+    messages: listCaseMessages(ctx, card.id, INPUT_LIMITS.page)
+      .reverse()
+      .map((message) => viewMessageRow(ctx, message)),
   });
 }

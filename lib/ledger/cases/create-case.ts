@@ -1,34 +1,39 @@
-import type { Parsed } from "@/lib/contracts/operations";
-import { checkSensitivity } from "@/lib/domain/authority/authorise";
-import { must } from "@/lib/domain/decision";
-import { BLANK_CARD, chooseDomain } from "@/lib/domain/work/card";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { DEFAULT_CARD_FIELDS, chooseDomain } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { firstVersion } from "../cards/change";
-import type { Command, Writing } from "../context";
-import { record } from "../history/record";
+import { initialAuditFields } from "../cards/change";
+import type { CommandHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { caseRows } from "../tables";
-import { linksFromSummary } from "../vault/cards-of-note";
+import { noteLinksAfterEdit } from "../vault/cards-of-note";
 import { viewCase } from "./case-view";
-import { positionAtTop } from "./position";
+import { positionAtTopOfLane } from "./position";
 
-export const createCase: Command<"createCase"> = { run: (tx, asked) => viewCase(tx, openCase(tx, asked)) };
+export const createCase: CommandHandler<"createCase"> = {
+  run: (tx, asked) => viewCase(tx, insertCase(tx, asked)),
+};
 
-export function openCase(tx: Writing, { lane = "todo", ...asked }: Parsed<"createCase">): Case {
+export function insertCase(
+  tx: WriteContext,
+  { lane = "todo", ...asked }: ParsedOperationInput<"createCase">,
+): Case {
   const id = newId("case", tx.now);
-  const domain = must(chooseDomain(tx.settings.domains, asked.domain));
+  const domain = unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
   const fields = {
-    ...BLANK_CARD,
+    ...DEFAULT_CARD_FIELDS,
     ...asked,
-    ...linksFromSummary(tx, asked),
+    ...noteLinksAfterEdit(tx, asked),
     domain,
     lane,
-    position: positionAtTop(tx, { id }, lane),
+    position: positionAtTopOfLane(tx, { id }, lane),
   };
-  must(checkSensitivity(tx.actor, "normal", fields.sensitivity));
+  unwrapOrThrow(checkSensitivityChange(tx.actor, "normal", fields.sensitivity));
 
-  const card = { id, ...fields, ...firstVersion(tx) };
+  const card = { id, ...fields, ...initialAuditFields(tx) };
   const number = caseRows.insert(tx.db, card);
-  record(tx, id, "case.created", { after: fields });
+  recordEvent(tx, id, "case.created", { after: fields });
   return { ...card, number };
 }

@@ -1,64 +1,66 @@
-import { and, asc, eq, not, sql } from "drizzle-orm";
-import { prepared, ROWID } from "@/db/rows";
-import { cases, KEPT_LINE, listLines } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
+import { and, asc, eq, inArray, not, sql } from "drizzle-orm";
+import { cachedStatement, ROWID } from "@/db/queries";
+import { cases, WHERE_LINE_NOT_REMOVED, listLines } from "@/db/schema";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { ListView } from "@/lib/contracts/views/cards";
-import { fail, notFound, refuseField } from "@/lib/domain/decision";
-import type { Payload } from "@/lib/domain/history/event";
-import { cannotUndo } from "@/lib/domain/history/undo";
-import { counted } from "@/lib/domain/text";
-import { changesTo, distinct, keysOf, pick } from "@/lib/domain/values";
-import { caseRef } from "@/lib/domain/work/card";
+import { throwRefusal, throwNotFound, refuseField } from "@/lib/domain/decision";
+import type { EventPayload } from "@/lib/domain/history/event";
+import { refuseUndo } from "@/lib/domain/history/undo";
+import { formatCount } from "@/lib/domain/text";
+import { pickChangedFields, distinct, keysOf, pick } from "@/lib/domain/values";
+import { formatCaseRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
-import { type Scope, type Section, sectionOf } from "../agenda/section";
+import { type AgendaQuery, type AgendaSection, toAgendaSection } from "../agenda/section";
 import { findCase } from "../cards/find";
-import type { Command, Query, Reading, Writing } from "../context";
-import { record } from "../history/record";
+import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { pageOfAll } from "../paging";
+import { paginateArray } from "../paging";
 import { listLineRows } from "../tables";
-import { type Focus, focusOf, visible } from "../visibility";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
-type Line = typeof listLines.$inferSelect;
+type ListLine = typeof listLines.$inferSelect;
 
 interface LineChange {
   id: string;
-  before: Partial<Line>;
-  after: Partial<Line>;
+  before: Partial<ListLine>;
+  after: Partial<ListLine>;
 }
 
-const MOST_LINES = 2000;
+const MAX_LINES_PER_CASE = 2000;
 
-const linesOf = prepared((db) =>
+const listLinesQuery = cachedStatement((db) =>
   db
     .select()
     .from(listLines)
-    .where(and(KEPT_LINE, eq(listLines.caseId, sql.placeholder("caseId"))))
+    .where(and(WHERE_LINE_NOT_REMOVED, eq(listLines.caseId, sql.placeholder("caseId"))))
     .orderBy(asc(ROWID))
     .prepare(),
 );
 
-/** In the order in which they were begun. */
-export function listsOf({ db }: Pick<Reading, "db">, caseId: string): ListView[] {
-  const lines = linesOf(db).all({ caseId });
+/** Returns a case's checklists, grouped by heading, in the order in which they were created. */
+export function getCaseLists({ db }: Pick<ReadContext, "db">, caseId: string): ListView[] {
+  const lines = listLinesQuery(db).all({ caseId });
   return distinct(lines.map(({ heading }) => heading)).map((heading) => ({
     heading,
     lines: lines.filter((line) => line.heading === heading).map((line) => pick(line, ["id", "text", "done"])),
   }));
 }
 
-export const listLists: Query<"listLists"> = (ctx, { caseId, domain, ...paging }) =>
-  pageOfAll(
-    listsIn(ctx, caseId ? [findCase(ctx, caseId)] : casesWithLists(ctx, focusOf(ctx.actor, domain))),
+export const listLists: QueryHandler<"listLists"> = (ctx, { caseId, domain, ...paging }) =>
+  paginateArray(
+    listsOfCases(
+      ctx,
+      caseId ? [findCase(ctx, caseId)] : casesWithLists(ctx, visibilityFilterFor(ctx.actor, domain)),
+    ),
     paging,
   );
 
-export function tickedLists({ ctx, focus }: Scope): Section {
-  const items = listsIn(ctx, casesWithLists(ctx, focus)).flatMap(
+export function listsWithTickedLinesSection({ ctx, focus }: AgendaQuery): AgendaSection {
+  const items = listsOfCases(ctx, casesWithLists(ctx, focus)).flatMap(
     ({ heading, lines, case: card }): AgendaItem[] => {
       const ticked = lines.filter(({ done }) => done).length;
-      const detail = `${counted(ticked, "ticked line")} in ${card.title}`;
+      const detail = `${formatCount(ticked, "ticked line")} in ${card.title}`;
       return ticked > 0
         ? [
             {
@@ -73,37 +75,37 @@ export function tickedLists({ ctx, focus }: Scope): Section {
         : [];
     },
   );
-  return sectionOf(items);
+  return toAgendaSection(items);
 }
 
-export const updateLists: Command<"updateLists"> = {
+export const updateLists: CommandHandler<"updateLists"> = {
   run(tx, { id: named, heading: typed, add, lines, clearTicked }) {
     const { id: caseId } = findCase(tx, named);
-    const present = linesOf(tx.db).all({ caseId });
+    const present = listLinesQuery(tx.db).all({ caseId });
     const heading =
       present.find((line) => line.heading.toLowerCase() === typed?.toLowerCase())?.heading ?? typed;
-    if (present.length + add.length > MOST_LINES && add.length > 0)
-      fail(
+    if (present.length + add.length > MAX_LINES_PER_CASE && add.length > 0)
+      throwRefusal(
         refuseField(
           "add",
-          `A case's lists hold ${counted(MOST_LINES, "line")} at most.`,
+          `A case's lists hold ${formatCount(MAX_LINES_PER_CASE, "line")} at most.`,
           "Clear the ticked ones first.",
         ),
       );
 
     const edited = lines.map(({ id, ...patch }) => {
       const line = listLineRows.findBy(tx.db, "id", id);
-      return changeLine(tx, line?.caseId === caseId ? line : notFound("line", id), patch);
+      return changeLine(tx, line?.caseId === caseId ? line : throwNotFound("line", id), patch);
     });
     const ticked = clearTicked
-      ? linesOf(tx.db)
+      ? listLinesQuery(tx.db)
           .all({ caseId })
           .filter((line) => line.done && line.heading === (heading ?? line.heading))
       : [];
     const cleared = ticked.map((line) => changeLine(tx, line, { removed: true }));
     const added = add.map((text): LineChange => {
       const after = {
-        heading: heading ?? fail(refuseField("heading", "Say which list the lines are for.")),
+        heading: heading ?? throwRefusal(refuseField("heading", "Say which list the lines are for.")),
         text,
         removed: false,
       };
@@ -113,41 +115,50 @@ export const updateLists: Command<"updateLists"> = {
     });
 
     const changes = [...edited, ...cleared, ...added].filter(({ after }) => keysOf(after).length > 0);
-    if (changes.length > 0) record(tx, caseId, "list.changed", { data: { changes } });
-    return { lists: listsOf(tx, caseId) };
+    if (changes.length > 0) recordEvent(tx, caseId, "list.changed", { data: { changes } });
+    return { lists: getCaseLists(tx, caseId) };
   },
 };
 
-export function restoreLines(tx: Writing, caseId: string, { data }: Payload, undoes: string): void {
-  const changes = (data?.changes as LineChange[]).toReversed().map(({ id, before, after }) => {
+export function undoListChange(
+  tx: WriteContext,
+  caseId: string,
+  { data }: EventPayload,
+  undoes: string,
+): void {
+  const changes = ((data?.changes ?? []) as LineChange[]).toReversed().map(({ id, before, after }) => {
     const line = listLineRows.get(tx.db, id);
-    if (keysOf(changesTo(line, after)).length > 0) fail(cannotUndo("its list has changed since"));
+    if (keysOf(pickChangedFields(line, after)).length > 0)
+      throwRefusal(refuseUndo("its list has changed since"));
     return changeLine(tx, line, before);
   });
-  record(tx, findCase(tx, caseId).id, "change.undone", { data: { undoes, changes } });
+  recordEvent(tx, findCase(tx, caseId).id, "change.undone", { data: { undoes, changes } });
 }
 
-function changeLine({ db }: Writing, line: Line, patch: Partial<Line>): LineChange {
-  const after = changesTo(line, patch);
+function changeLine({ db }: WriteContext, line: ListLine, patch: Partial<ListLine>): LineChange {
+  const after = pickChangedFields(line, patch);
   if (keysOf(after).length > 0) listLineRows.update(db, line.id, after);
   return { id: line.id, before: pick(line, keysOf(after)), after };
 }
 
-function casesWithLists({ db }: Reading, focus: Focus): Case[] {
-  const hasLines = sql`${cases.id} in (select case_id from ${listLines} where ${KEPT_LINE})`;
+function casesWithLists({ db }: ReadContext, focus: VisibilityFilter): Case[] {
+  const hasLines = inArray(
+    cases.id,
+    db.select({ id: listLines.caseId }).from(listLines).where(WHERE_LINE_NOT_REMOVED),
+  );
   return db
     .select()
     .from(cases)
-    .where(and(hasLines, not(isOneOf(sql`+lane`, ENDED_LANES)), visible(cases, focus)))
-    .orderBy(sql`+${cases.title}`)
+    .where(and(hasLines, not(inArray(cases.lane, ENDED_LANES)), whereVisible(cases, focus)))
+    .orderBy(cases.title)
     .all();
 }
 
-function listsIn(ctx: Reading, cards: Case[]) {
+function listsOfCases(ctx: ReadContext, cards: Case[]) {
   return cards.flatMap((card) =>
-    listsOf(ctx, card.id).map((list) => ({
+    getCaseLists(ctx, card.id).map((list) => ({
       ...list,
-      case: { id: card.id, ref: caseRef(card), title: card.title },
+      case: { id: card.id, ref: formatCaseRef(card), title: card.title },
     })),
   );
 }

@@ -1,11 +1,11 @@
 import { and, asc, eq, gte, ne, sql } from "drizzle-orm";
 import { generateKeyBetween } from "fractional-indexing";
-import { prepared, rowCount } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { cases } from "@/db/schema";
 import type { Case, Lane } from "@/lib/domain/work/case";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 
-const twoFrom = prepared((db) =>
+const nextTwoPositionsQuery = cachedStatement((db) =>
   db
     .select({ position: cases.position })
     .from(cases)
@@ -17,18 +17,18 @@ const twoFrom = prepared((db) =>
       ),
     )
     .orderBy(asc(cases.position))
-    .limit(rowCount(2))
+    .limit(2)
     .prepare(),
 );
 
-// Positions are worked out among all of a lane's cases, so a filter in the browser cannot scramble them.
+// Positions are computed among all the cases in a lane, so that a filter in the browser cannot disturb the order.
 
-export function positionAtTop({ db }: Reading, card: Pick<Case, "id">, lane: Lane): string {
-  return generateKeyBetween(null, twoFrom(db).get({ lane, from: "", id: card.id })?.position);
+export function positionAtTopOfLane({ db }: ReadContext, card: Pick<Case, "id">, lane: Lane): string {
+  return generateKeyBetween(null, nextTwoPositionsQuery(db).get({ lane, from: "", id: card.id })?.position);
 }
 
-/** That position if it is free, otherwise the place just after the case that has it. */
-export function positionNear({ db }: Reading, card: Case, lane: Lane, wanted: string): string {
-  const [taker, next] = twoFrom(db).all({ lane, from: wanted, id: card.id });
+/** Returns the wanted position in the lane if it is free, or else a position just after the case that has it. */
+export function nearestFreeLanePosition({ db }: ReadContext, card: Case, lane: Lane, wanted: string): string {
+  const [taker, next] = nextTwoPositionsQuery(db).all({ lane, from: wanted, id: card.id });
   return taker?.position === wanted ? generateKeyBetween(wanted, next?.position) : wanted;
 }

@@ -1,51 +1,51 @@
 import { and, asc, eq, gt, sql } from "drizzle-orm";
-import { z } from "zod";
-import { prepared, rowCount } from "@/db/rows";
+import * as z from "zod";
+import { cachedStatement } from "@/db/queries";
 import { cases } from "@/db/schema";
 import { keysOf } from "@/lib/domain/values";
 import { type Case, LANES } from "@/lib/domain/work/case";
+import { countCards } from "../cards/count";
 import { findCase } from "../cards/find";
-import { countNarrowed, narrowedBy, type Narrowing, narrowingOf } from "../cards/narrowing";
-import type { Query } from "../context";
-import { readCursor, toPage } from "../paging";
-import { type Focus, focusOf, visible } from "../visibility";
+import { whereCardFilters, type CardFilterValues, resolveCardFilters } from "../cards/filters";
+import type { QueryHandler } from "../context";
+import { decodePageCursor, buildCursorPage } from "../paging";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 import { viewCase, viewCaseRow } from "./case-view";
 
-const KEY = z.tuple([z.enum(LANES), z.string()]);
+const CURSOR_SCHEMA = z.tuple([z.enum(LANES), z.string()]);
 
-const inLane = prepared((db, focus: Focus, given: (keyof Narrowing)[]) =>
+const casesInLaneQuery = cachedStatement((db, focus: VisibilityFilter, given: (keyof CardFilterValues)[]) =>
   db
     .select()
     .from(cases)
     .where(
       and(
         eq(cases.lane, sql.placeholder("lane")),
-        focus.domain === undefined ? undefined : eq(cases.domain, focus.domain),
         gt(cases.position, sql.placeholder("after")),
-        narrowedBy(cases, given),
-        visible(cases, focus),
+        whereCardFilters(cases, given),
+        whereVisible(cases, focus),
       ),
     )
     .orderBy(asc(cases.position))
-    .limit(rowCount("limit"))
+    .limit(sql.placeholder("limit"))
     .prepare(),
 );
 
-export const getCase: Query<"getCase"> = (ctx, { id }) => viewCase(ctx, findCase(ctx, id));
+export const getCase: QueryHandler<"getCase"> = (ctx, { id }) => viewCase(ctx, findCase(ctx, id));
 
-export const listCases: Query<"listCases"> = async (
+export const listCases: QueryHandler<"listCases"> = async (
   ctx,
   { lane: lanes = [...LANES], domain, limit, cursor, ...asked },
 ) => {
-  const narrowing = await narrowingOf(ctx, asked);
+  const narrowing = await resolveCardFilters(ctx, asked);
   const given = keysOf(narrowing);
-  const focus = focusOf(ctx.actor, domain);
-  const [fromLane, after] = readCursor(cursor, KEY) ?? [LANES[0], ""];
+  const focus = visibilityFilterFor(ctx.actor, domain);
+  const [fromLane, after] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [LANES[0], ""];
   const rows: Case[] = [];
   for (const lane of LANES.slice(LANES.indexOf(fromLane))) {
     if (!lanes.includes(lane) || rows.length > limit) continue;
     rows.push(
-      ...inLane(ctx.db, focus, given).all({
+      ...casesInLaneQuery(ctx.db, focus, given).all({
         ...narrowing,
         lane,
         after: lane === fromLane ? after : "",
@@ -53,9 +53,9 @@ export const listCases: Query<"listCases"> = async (
       }),
     );
   }
-  return toPage(rows, {
+  return buildCursorPage(rows, {
     limit,
-    total: countNarrowed(ctx, "case", lanes, focus, narrowing),
+    total: countCards(ctx, "case", lanes, focus, narrowing),
     keyOf: (card) => [card.lane, card.position],
     view: (card) => viewCaseRow(ctx, card),
   });

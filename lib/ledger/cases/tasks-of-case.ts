@@ -1,53 +1,59 @@
 import { and, asc, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
-import { prepared, rowCount } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { appointments, messages, tasks } from "@/db/schema";
-import { LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { greatest } from "@/lib/domain/values";
-import { taskRef } from "@/lib/domain/work/card";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { maxOnScale } from "@/lib/domain/values";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { OPEN_STATUSES, type Status, type Task } from "@/lib/domain/work/task";
+import { OPEN_STATUSES, type TaskStatus, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import type { Reading, Writing } from "../context";
-import { revokeIfHidden } from "../leases/end-run";
-import { type Focus, focusOf, visible } from "../visibility";
+import type { ReadContext, WriteContext } from "../context";
+import { raiseSensitivityToMatchCase } from "../intake/raise-sensitivity";
+import { revokeClaimIfTaskHidden } from "../leases/end-run";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
-const byStatus = prepared((db, focus: Focus) =>
+const taskCountsByStatusQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select({ status: tasks.status, count: count() })
     .from(tasks)
-    .where(and(eq(tasks.caseId, sql.placeholder("caseId")), visible(tasks, focus)))
+    .where(and(eq(tasks.caseId, sql.placeholder("caseId")), whereVisible(tasks, focus)))
     .groupBy(tasks.status)
     .prepare(),
 );
 
-/** Gives a way to count the case's visible tasks in any statuses, from one query. */
-export function tallyTasks(
-  { db }: Reading,
+/** Runs one query, and returns a function that counts the case's visible tasks in any set of statuses. */
+export function createCaseTaskCounter(
+  { db }: ReadContext,
   caseId: string,
-  focus: Focus,
-): (statuses: readonly Status[]) => number {
-  const rows = byStatus(db, focus).all({ caseId });
+  focus: VisibilityFilter,
+): (statuses: readonly TaskStatus[]) => number {
+  const rows = taskCountsByStatusQuery(db, focus).all({ caseId });
   return (statuses) => rows.reduce((sum, row) => sum + (statuses.includes(row.status) ? row.count : 0), 0);
 }
 
-/** Only those that the actor can see: the others must not show in a refusal. */
-export function openTasksOf({ db, actor }: Reading, card: Case): Task[] {
+/**
+ * Returns the case's open tasks that the actor may see. Hidden tasks are left out so that a refusal cannot name them.
+ */
+export function listOpenTasksOfCase({ db, actor }: ReadContext, card: Case): Task[] {
   const open = and(
     eq(tasks.caseId, card.id),
     inArray(tasks.status, OPEN_STATUSES),
-    visible(tasks, focusOf(actor)),
+    whereVisible(tasks, visibilityFilterFor(actor)),
   );
   return db.select().from(tasks).where(open).orderBy(asc(tasks.number)).all();
 }
 
-/** Brings a case's tasks, messages and appointments into line with its domain and sensitivity. */
-export function passDownToTasks(tx: Writing, card: Case): void {
-  for (const table of [messages, appointments]) {
-    const sensitivity = sql`max(${table.sensitivity}, ${SENSITIVITIES.indexOf(card.sensitivity)})`;
-    tx.db.update(table).set({ domain: card.domain, sensitivity }).where(eq(table.caseId, card.id)).run();
-  }
+export const INHERITED_FROM_CASE_REASON = "It follows its case";
+
+/**
+ * Gives a case's tasks, messages and appointments the case's domain, and raises them and their source notes to at
+ * least its sensitivity.
+ */
+export function propagateCaseDomainAndSensitivity(tx: WriteContext, card: Case): void {
+  for (const table of [messages, appointments])
+    tx.db.update(table).set({ domain: card.domain }).where(eq(table.caseId, card.id)).run();
+  raiseSensitivityToMatchCase(tx, card);
   const astray = and(
     eq(tasks.caseId, card.id),
     or(ne(tasks.domain, card.domain), lt(tasks.sensitivity, card.sensitivity)),
@@ -55,23 +61,25 @@ export function passDownToTasks(tx: Writing, card: Case): void {
   for (const task of tx.db.select().from(tasks).where(astray).all()) {
     const patch = {
       domain: card.domain,
-      sensitivity: greatest(SENSITIVITIES, task.sensitivity, card.sensitivity),
+      sensitivity: maxOnScale(SENSITIVITIES, task.sensitivity, card.sensitivity),
     };
-    revokeIfHidden(tx, changeTask(tx, task, patch, { type: "task.edited", reason: "It follows its case" }));
+    revokeClaimIfTaskHidden(
+      tx,
+      changeTask(tx, task, patch, { type: "task.edited", reason: INHERITED_FROM_CASE_REASON }),
+    );
   }
 }
 
-const dropped = prepared((db, focus: Focus) =>
+const droppedTasksQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select({ id: tasks.id, number: tasks.number, title: tasks.title })
     .from(tasks)
-    .where(and(eq(tasks.droppedWith, sql.placeholder("caseId")), visible(tasks, focus)))
-    .limit(rowCount(LIMITS.page))
+    .where(and(eq(tasks.droppedWith, sql.placeholder("caseId")), whereVisible(tasks, focus)))
     .prepare(),
 );
 
-export function droppedTasksOf({ db, actor }: Reading, card: Case): CardName[] {
-  return dropped(db, focusOf(actor))
+export function listTasksDroppedWithCase({ db, actor }: ReadContext, card: Case): CardName[] {
+  return droppedTasksQuery(db, visibilityFilterFor(actor))
     .all({ caseId: card.id })
-    .map(({ number, ...task }) => ({ ...task, ref: taskRef({ number }) }));
+    .map(({ number, ...task }) => ({ ...task, ref: formatTaskRef({ number }) }));
 }

@@ -1,31 +1,33 @@
 import { and, isNull, not, sql, type SQL } from "drizzle-orm";
 import { tasks } from "@/db/schema";
-import { taskRef } from "@/lib/domain/work/card";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import { overdueTasks, PRESSING } from "../agenda/dated-cards";
-import { ASIDE } from "../agenda/views";
+import { whereTaskOverdue, WHERE_URGENT_IF_LATE } from "../agenda/dated-cards";
+import { WHERE_PUT_ASIDE } from "../agenda/views";
 import { changeAppointment } from "../appointments/change";
-import { passedIn } from "../appointments/occurrences";
+import { listPastAppointments } from "../appointments/occurrences";
 import { changeTask } from "../cards/change";
-import type { Command, Reading, Writing } from "../context";
-import { type Batch, did, inBatch } from "../intake/batch";
-import { transition } from "../tasks/move-task";
-import { focusOf, visible } from "../visibility";
+import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { type BatchContext, addBatchStep, runInBatch } from "../intake/batch";
+import { transitionTask } from "../tasks/move-task";
+import { visibilityFilterFor, whereVisible } from "../visibility";
 
-/** Only to-dos: an agent's task is somebody else's to get on with. */
-export const putAside: Command<"putAside"> = {
+/**
+ * Puts aside the overdue to-dos that can wait. Agents' tasks are left alone, because they are not the owner's to do.
+ */
+export const putAside: CommandHandler<"putAside"> = {
   run(tx, { domain }) {
     const canWait = and(
-      overdueTasks(tx.today),
-      not(PRESSING),
+      whereTaskOverdue(tx.today),
+      not(WHERE_URGENT_IF_LATE),
       isNull(tasks.wait),
       sql`coalesce(${tasks.plannedOn}, '') < ${tx.today}`,
     );
-    return inOneBatch(
+    return changeAllInOneBatch(
       tx,
       "Put aside what can wait",
-      tasksAmong(tx, canWait, domain).filter(isTodo),
+      listVisibleTasksWhere(tx, canWait, domain).filter(isTodo),
       (batch, task) => {
         const patch = {
           someday: true,
@@ -34,44 +36,61 @@ export const putAside: Command<"putAside"> = {
           aside: { on: tx.today, dueOn: task.dueOn },
         };
         changeTask(batch, task, patch, { type: "task.edited", reason: "It was put aside" });
-        did(batch, `Put aside “${task.title}”`, "Weekly reviews will offer it again", { ref: taskRef(task) });
+        addBatchStep(batch, `Put aside “${task.title}”`, "Weekly reviews will offer it again", {
+          ref: formatTaskRef(task),
+        });
       },
     );
   },
 };
 
-export const cancelAsideTasks: Command<"cancelAsideTasks"> = {
+export const cancelAsideTasks: CommandHandler<"cancelAsideTasks"> = {
   run: (tx, { domain }) =>
-    inOneBatch(tx, "Cancelled what was put aside", tasksAmong(tx, ASIDE, domain), (batch, task) => {
-      transition(batch, task, { to: "cancelled", reason: "It was put aside, and is not needed" });
-      did(batch, `Cancelled “${task.title}”`, undefined, { ref: taskRef(task) });
-    }),
-};
-
-export const archivePassed: Command<"archivePassed"> = {
-  run: (tx, { domain }) =>
-    inOneBatch(
+    changeAllInOneBatch(
       tx,
-      "Archived past appointments",
-      passedIn(tx, focusOf(tx.actor, domain), tx.today),
-      (batch, appointment) => {
-        changeAppointment(batch, appointment, { state: "archived" });
-        did(batch, `Archived “${appointment.title}”`, undefined);
+      "Cancelled what was put aside",
+      listVisibleTasksWhere(tx, WHERE_PUT_ASIDE, domain),
+      (batch, task) => {
+        transitionTask(batch, task, { to: "cancelled", reason: "It was put aside, and is not needed" });
+        addBatchStep(batch, `Cancelled “${task.title}”`, undefined, { ref: formatTaskRef(task) });
       },
     ),
 };
 
-function tasksAmong({ db, actor }: Reading, where: SQL | undefined, domain: string | undefined): Task[] {
+export const archivePassed: CommandHandler<"archivePassed"> = {
+  run: (tx, { domain }) =>
+    changeAllInOneBatch(
+      tx,
+      "Archived past appointments",
+      listPastAppointments(tx, visibilityFilterFor(tx.actor, domain), tx.today),
+      (batch, appointment) => {
+        changeAppointment(batch, appointment, { state: "archived" });
+        addBatchStep(batch, `Archived “${appointment.title}”`, undefined);
+      },
+    ),
+};
+
+function listVisibleTasksWhere(
+  { db, actor }: ReadContext,
+  where: SQL | undefined,
+  domain: string | undefined,
+): Task[] {
   return db
     .select()
     .from(tasks)
-    .where(and(where, visible(tasks, focusOf(actor, domain))))
+    .where(and(where, whereVisible(tasks, visibilityFilterFor(actor, domain))))
+    .orderBy(tasks.dueOn, tasks.number)
     .all();
 }
 
-function inOneBatch<T>(tx: Writing, title: string, all: T[], change: (batch: Batch, one: T) => void) {
+function changeAllInOneBatch<T>(
+  tx: WriteContext,
+  title: string,
+  all: T[],
+  change: (batch: BatchContext, one: T) => void,
+) {
   if (all.length === 0) return { count: 0, batchId: null };
-  return inBatch(tx, { kind: "aside", title }, (batch) => {
+  return runInBatch(tx, { kind: "aside", title }, (batch) => {
     for (const one of all) change(batch, one);
     return { count: all.length, batchId: batch.correlationId };
   });

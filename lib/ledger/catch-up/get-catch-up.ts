@@ -1,21 +1,21 @@
-import { catchUpMode, groupsInOrder } from "@/lib/domain/agenda/catch-up";
-import { joined, scopeOf } from "../agenda/section";
-import type { Query } from "../context";
+import { chooseCatchUpMode, orderCatchUpGroups } from "@/lib/domain/agenda/catch-up";
+import { mergeAgendaSections, createAgendaQuery } from "../agenda/section";
+import type { QueryHandler } from "../context";
 import { participantRows } from "../tables";
-import { GROUPS } from "./groups";
-import { since } from "./since";
+import { CATCH_UP_GROUP_BUILDERS } from "./groups";
+import { summariseActivitySince } from "./activity-since";
 
 export const getCatchUp = ((ctx, { on: today = ctx.today, ...asked }) => {
-  const scope = scopeOf(ctx, asked);
-  const all = groupsInOrder(ctx.settings.catchUpOrder).map((key) => ({
+  const scope = createAgendaQuery(ctx, asked);
+  const all = orderCatchUpGroups(ctx.settings.catchUpOrder).map((key) => ({
     key,
-    sections: GROUPS[key](scope, today),
+    sections: CATCH_UP_GROUP_BUILDERS[key](scope, today),
   }));
   const groups = all
-    .map(({ key, sections }) => ({ key, ...joined(sections, asked.limit) }))
+    .map(({ key, sections }) => ({ key, ...mergeAgendaSections(sections, asked.limit) }))
     .filter((group) => group.count > 0);
   const counted = (urgent: boolean) =>
-    joined(
+    mergeAgendaSections(
       all.flatMap(({ sections }) => sections).filter((section) => urgent === (section.urgent ?? false)),
       0,
     ).count;
@@ -24,10 +24,10 @@ export const getCatchUp = ((ctx, { on: today = ctx.today, ...asked }) => {
   const overdue = groups.find(({ key }) => key === "overdue")?.count ?? 0;
   return {
     today,
-    mode: catchUpMode(lastSeenAt, overdue, ctx.now),
+    mode: chooseCatchUpMode(lastSeenAt, overdue, ctx.now),
     groups,
     needs: { now: counted(true), later: counted(false) },
     partial: ctx.vault !== undefined && !(ctx.vault.isAvailable() && ctx.vault.isIndexed()),
-    since: lastSeenAt === null ? null : since(scope, lastSeenAt),
+    since: lastSeenAt === null ? null : summariseActivitySince(scope, lastSeenAt),
   };
-}) satisfies Query<"getCatchUp">;
+}) satisfies QueryHandler<"getCatchUp">;

@@ -1,28 +1,43 @@
-import { and, sql } from "drizzle-orm";
-import { dependencies, tasks, WHERE } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
+import { and, eq, inArray } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { dependencies, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import type { Page } from "@/lib/contracts/fields";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { BIRTHDAY_LEAD_DAYS } from "@/lib/domain/agenda/birthday";
-import { type CatchUpGroup, LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
-import { FIRST_DAY, weekOf } from "@/lib/domain/agenda/days";
+import { type CatchUpGroup, DEFAULT_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
+import { MIN_DATE, toIsoWeek } from "@/lib/domain/agenda/days";
 import { addDays, type Day } from "@/lib/domain/agenda/time";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
-import { dueOrPlanned, overdue, toChase, upcoming } from "../agenda/dated-cards";
-import { birthdaysBetween, inVault } from "../agenda/in-vault";
-import { isReviewDueOn, reviewUnderWay } from "../agenda/review-state";
-import { type Scope, type Section, sectionOf, tasksWhere, urgently } from "../agenda/section";
-import { appointmentsBetween } from "../appointments/read";
-import { callingFindings } from "../guardrails/finding-view";
+import {
+  dueOrPlannedTodaySections,
+  overdueSections,
+  tasksToChaseSection,
+  upcomingDueSections,
+} from "../agenda/dated-cards";
+import { birthdaysSection, untrackedVaultTasksSection } from "../agenda/vault-items";
+import { isWeeklyReviewDueOn, findUnfinishedWeeklyReview } from "../agenda/review-state";
+import {
+  type AgendaQuery,
+  type AgendaSection,
+  toAgendaSection,
+  queryTaskSection,
+  markSectionUrgent,
+} from "../agenda/section";
+import { appointmentsSection } from "../appointments/read";
+import { findingsForOwnerSection } from "../guardrails/finding-view";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
 import { listReviewQueue } from "../review/queue";
-import { inVaultInbox, proposedRules, unfiled } from "./intake";
+import { vaultInboxSection, proposedRulesSection, unfiledInboxSection } from "./intake";
+import { failedNoteWritesSection, waitingNoteWritesSection } from "./note-writes";
 
-/** Where each group's items come from. */
-export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[]> = {
+/** Maps each catch-up group to the function that builds its sections. */
+export const CATCH_UP_GROUP_BUILDERS: Record<
+  CatchUpGroup,
+  (scope: AgendaQuery, today: Day) => AgendaSection[]
+> = {
   reviews: ({ ctx, focus: { domain }, limit }) =>
     [
-      fromList(
+      pageToSection(
         listReviewQueue(ctx, { domain, limit }),
         ({ kind, id, asks, submittedBy: { name }, submittedAt }) => ({
           kind,
@@ -36,16 +51,16 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
           at: submittedAt,
         }),
       ),
-    ].map(urgently),
+    ].map(markSectionUrgent),
 
   leases: ({ ctx, focus: { domain }, limit }) => [
-    fromList(listStaleLeases(ctx, { domain, limit }), ({ claimId, holder, lastHeartbeatAt }) => ({
+    pageToSection(listStaleLeases(ctx, { domain, limit }), ({ claimId, holder, lastHeartbeatAt }) => ({
       kind: "lease",
       id: claimId,
       detail: `${holder.name} has gone quiet`,
       at: lastHeartbeatAt,
     })),
-    fromList(listHandoffs(ctx, { domain, limit }), ({ id, holder, reason, createdAt }) => ({
+    pageToSection(listHandoffs(ctx, { domain, limit }), ({ id, holder, reason, createdAt }) => ({
       kind: "handoff",
       id,
       detail: `${holder.name} left a handoff: ${reason}`,
@@ -54,63 +69,80 @@ export const GROUPS: Record<CatchUpGroup, (scope: Scope, today: Day) => Section[
   ],
 
   overdue: (scope, today) => [
-    ...overdue(scope, today),
-    inVault(scope, "dueOn", FIRST_DAY, addDays(today, -1)),
+    ...overdueSections(scope, today),
+    untrackedVaultTasksSection(scope, "dueOn", MIN_DATE, addDays(today, -1)),
   ],
   today: (scope, today) =>
     [
-      appointmentsBetween(scope, today, today),
-      ...dueOrPlanned(scope, today),
-      inVault(scope, "dueOn", today, today),
-      inVault(scope, "plannedOn", today, today),
-    ].map(urgently),
+      appointmentsSection(scope, today, today),
+      ...dueOrPlannedTodaySections(scope, today),
+      untrackedVaultTasksSection(scope, "dueOn", today, today),
+      untrackedVaultTasksSection(scope, "plannedOn", today, today),
+    ].map(markSectionUrgent),
   upcoming: (scope, today) => [
-    ...upcoming(scope, today),
-    inVault(scope, "dueOn", addDays(today, 1), addDays(today, LEAD_DAYS)),
+    ...upcomingDueSections(scope, today),
+    untrackedVaultTasksSection(scope, "dueOn", addDays(today, 1), addDays(today, DEFAULT_LEAD_DAYS)),
   ],
   birthdays(scope, today) {
-    const { items } = birthdaysBetween(scope, today, addDays(today, BIRTHDAY_LEAD_DAYS));
+    const { items } = birthdaysSection(scope, today, addDays(today, BIRTHDAY_LEAD_DAYS));
     return [
-      urgently(sectionOf(items.filter(({ on }) => on === today))),
-      sectionOf(items.filter(({ on }) => on !== today)),
+      markSectionUrgent(toAgendaSection(items.filter(({ on }) => on === today))),
+      toAgendaSection(items.filter(({ on }) => on !== today)),
     ];
   },
-  chase: (scope, today) => [toChase(scope, today), inVault(scope, "chaseOn", FIRST_DAY, today)],
+  chase: (scope, today) => [
+    tasksToChaseSection(scope, today),
+    untrackedVaultTasksSection(scope, "chaseOn", MIN_DATE, today),
+  ],
   weeklyReview: ({ ctx }, today) => {
-    if (!["owner", "operator"].includes(ctx.actor.role) || !isReviewDueOn(ctx, today)) return [];
-    const detail = reviewUnderWay(ctx) ? "Go on where you left off" : "The short form takes a few minutes";
-    return [sectionOf([{ kind: "weeklyReview", id: weekOf(today), title: "Look back and ahead", detail }])];
+    if (!["owner", "operator"].includes(ctx.actor.role) || !isWeeklyReviewDueOn(ctx, today)) return [];
+    const detail = findUnfinishedWeeklyReview(ctx)
+      ? "Go on where you left off"
+      : "The short form takes a few minutes";
+    return [
+      toAgendaSection([{ kind: "weeklyReview", id: toIsoWeek(today), title: "Look back and ahead", detail }]),
+    ];
   },
-  inbox: (scope) => [unfiled(scope), inVaultInbox(scope)],
+  inbox: (scope) => [unfiledInboxSection(scope), vaultInboxSection(scope)],
   findings: (scope) =>
     scope.ctx.actor.role === "owner"
-      ? [stuck(scope), stranded(scope), proposedRules(scope), callingFindings(scope)]
+      ? [
+          waitingNoteWritesSection(scope),
+          failedNoteWritesSection(scope),
+          tasksNeedingOwnerSection(scope),
+          cancelledDependencySection(scope),
+          proposedRulesSection(scope),
+          findingsForOwnerSection(scope),
+        ]
       : [],
 };
 
-function stuck(scope: Scope): Section {
-  return tasksWhere(scope, {
-    where: WHERE.needsOwner,
+function tasksNeedingOwnerSection(scope: AgendaQuery): AgendaSection {
+  return queryTaskSection(scope, {
+    where: CARD_INDEX_CONDITIONS.needsOwner,
     orderBy: tasks.movedAt,
-    say: ({ wait }) => ({ detail: wait?.on ?? "On hold until you change its mode" }),
+    describe: ({ wait }) => ({ detail: wait?.on ?? "On hold until you change its mode" }),
   });
 }
 
-function stranded(scope: Scope): Section {
-  const behindCancelled = sql`${tasks.id} in (
-    select link.task_id from ${tasks} needed cross join ${dependencies} link
-    where needed.status = 'cancelled' and link.depends_on = needed.id)`;
-  return tasksWhere(scope, {
-    where: and(behindCancelled, isOneOf(sql`+status`, OPEN_STATUSES)),
-    orderBy: sql`+${tasks.number}`,
-    say: () => ({ detail: "It depends on a task that was cancelled" }),
+function cancelledDependencySection(scope: AgendaQuery): AgendaSection {
+  const needed = alias(tasks, "needed");
+  const behindCancelled = scope.ctx.db
+    .select({ id: dependencies.taskId })
+    .from(needed)
+    .crossJoin(dependencies)
+    .where(and(eq(needed.status, "cancelled"), eq(dependencies.dependsOn, needed.id)));
+  return queryTaskSection(scope, {
+    where: and(inArray(tasks.id, behindCancelled), inArray(tasks.status, OPEN_STATUSES)),
+    orderBy: tasks.number,
+    describe: () => ({ detail: "It depends on a task that was cancelled" }),
   });
 }
 
-function fromList<T extends { taskId?: string; taskRef?: string; title: string }>(
+function pageToSection<T extends { taskId?: string; taskRef?: string; title: string }>(
   { total, items }: Page<T>,
   say: (item: T) => Omit<AgendaItem, "title">,
-): Section {
+): AgendaSection {
   return {
     total,
     items: items.map((item) => ({ title: item.title, ref: item.taskRef, taskId: item.taskId, ...say(item) })),

@@ -1,10 +1,10 @@
 import { isInFolder } from "@/lib/domain/notes/resolve";
-import { isNotePath, noteName } from "@/lib/domain/work/note-ref";
-import { NO_ITEMS, type Scope, type Section } from "../agenda/section";
+import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { EMPTY_AGENDA_SECTION, type AgendaQuery, type AgendaSection } from "../agenda/section";
 import { listInbox } from "../inbox/items";
-import { rulesIn } from "../intake/rules";
+import { listIntakeRulesByState } from "../intake/rules";
 
-export function unfiled({ ctx, focus: { domain }, limit }: Scope): Section {
+export function unfiledInboxSection({ ctx, focus: { domain }, limit }: AgendaQuery): AgendaSection {
   const { total, items } = listInbox(ctx, { domain, limit });
   return {
     total,
@@ -18,9 +18,12 @@ export function unfiled({ ctx, focus: { domain }, limit }: Scope): Section {
   };
 }
 
-/** Agents' drafts come to the owner through review, so they are left out. Notes have no domain. */
-export function inVaultInbox({ ctx: { vault, settings }, focus, limit }: Scope): Section {
-  if (!vault || focus.domain !== undefined) return NO_ITEMS;
+/**
+ * Returns the files in the vault's inbox folder. Agents' drafts are left out, because they reach the owner through
+ * review. The section is empty when a domain is chosen, because notes have no domain.
+ */
+export function vaultInboxSection({ ctx: { vault, settings }, focus, limit }: AgendaQuery): AgendaSection {
+  if (!vault || focus.domain !== undefined) return EMPTY_AGENDA_SECTION;
   const { inbox, drafts } = vault.folders(settings.vaultFolders);
   const paths = vault.filesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
   return {
@@ -28,14 +31,14 @@ export function inVaultInbox({ ctx: { vault, settings }, focus, limit }: Scope):
     items: paths.slice(0, limit).map((path) => ({
       kind: isNotePath(path) ? "note" : "file",
       id: path,
-      title: noteName(path),
+      title: noteNameFromPath(path),
       detail: "In the vault's inbox",
     })),
   };
 }
 
-export function proposedRules({ ctx }: Scope): Section {
-  const proposed = rulesIn(ctx, "proposed");
+export function proposedRulesSection({ ctx }: AgendaQuery): AgendaSection {
+  const proposed = listIntakeRulesByState(ctx, "proposed");
   return {
     total: proposed.length,
     items: proposed.map(({ id, wording, createdAt }) => ({

@@ -1,41 +1,58 @@
 import type { Operation } from "@/lib/contracts/operation";
 import { type OperationName, operations } from "@/lib/contracts/operations";
-import type { Actor } from "@/lib/domain/authority/actor";
+import type { Actor } from "@/lib/domain/auth/actor";
 import {
-  chainsNaming,
-  checkAccess,
-  decideAuthority,
-  relyingOn,
-  SEE_GRANTS,
-  sightThrough,
-} from "@/lib/domain/authority/authorise";
-import { accept, type Decision, must, refuse } from "@/lib/domain/decision";
-import type { Reading } from "../context";
-import { needOf } from "./need";
+  grantChainsForOperation,
+  checkOperationAccess,
+  chooseCoveringGrant,
+  actorUnderGrant,
+  SEE_GRANTS_HINT,
+  visibilityFromGrants,
+} from "@/lib/domain/grants/authorise";
+import { accept, type Decision, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import type { ReadContext } from "../context";
+import { requiredAccessForWrite } from "./required-access";
 
-/** Before the input is read: some grant must name the operation. A read sees through those alone. */
-export function admitTo(actor: Actor, name: OperationName, hint: string | undefined): Decision<Actor> {
+/**
+ * The first authorisation step, before the input is read: one of the actor's grants must include the operation. For a
+ * read, the returned actor sees only what those grants allow.
+ */
+export function authoriseOperationName(
+  actor: Actor,
+  name: OperationName,
+  hint: string | undefined,
+): Decision<Actor> {
   const operation: Operation = operations[name];
   const chains = actor.chains.filter(([{ id }]) => hint === undefined || id === hint);
   if (hint !== undefined && chains.length === 0)
     return refuse(
       "forbidden",
       "The request names a grant that you do not hold, or that has ended.",
-      SEE_GRANTS,
+      SEE_GRANTS_HINT,
     );
 
-  const access = checkAccess({ ...actor, chains }, name, operation);
+  const access = checkOperationAccess({ ...actor, chains }, name, operation);
   if (!access.ok) return access;
-  const naming = chainsNaming({ chains }, name, operation);
-  const sight = sightThrough(operation.method === "GET" && !operation.needsNoGrant ? naming : chains);
-  const admitted = { ...actor, chains, sight };
-  return accept(naming[0] ? relyingOn(admitted, naming[0]) : admitted);
+  const naming = grantChainsForOperation({ chains }, name, operation);
+  const visibility = visibilityFromGrants(
+    operation.method === "GET" && !operation.needsNoGrant ? naming : chains,
+  );
+  const admitted = { ...actor, chains, visibility };
+  return accept(naming[0] ? actorUnderGrant(admitted, naming[0]) : admitted);
 }
 
-/** Once the input is known: a write goes on under the one grant that covers all that it touches. */
-export function authorise<C extends Reading>(ctx: C, name: OperationName, input: object): C {
+/**
+ * The second authorisation step, once the input is known: picks one grant that covers everything that the write
+ * touches. Throws a refusal if there is none.
+ */
+export function authoriseWrite<C extends ReadContext>(ctx: C, name: OperationName, input: object): C {
   const operation: Operation = operations[name];
-  // A role alone covers whatever it can see, and the handler looks that up anyway.
+  // A role grant covers everything that it can see, and the handler checks visibility when it loads the card.
   if (operation.needsNoGrant || ctx.actor.chains.every(([{ role }]) => role)) return ctx;
-  return { ...ctx, actor: must(decideAuthority(ctx.actor, name, operation, needOf(ctx, name, input))) };
+  return {
+    ...ctx,
+    actor: unwrapOrThrow(
+      chooseCoveringGrant(ctx.actor, name, operation, requiredAccessForWrite(ctx, name, input)),
+    ),
+  };
 }

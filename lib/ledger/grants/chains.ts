@@ -1,14 +1,12 @@
 import { and, eq, gt, isNull, or, sql } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
+import { type Db, cachedStatement } from "@/db/queries";
 import { grants, revocations } from "@/db/schema";
-import { sightThrough } from "@/lib/domain/authority/authorise";
-import { type Chain, type Grant, hasExpired } from "@/lib/domain/authority/grant";
-import type { Sight } from "@/lib/domain/authority/sight";
+import { type DelegationChain, type Grant, isGrantExpired } from "@/lib/domain/grants/grant";
 import { distinct } from "@/lib/domain/values";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 import { grantRows, participantRows, revocationRows } from "../tables";
 
-const held = prepared((db) =>
+const liveGrantsQuery = cachedStatement((db) =>
   db
     .select({ grant: grants })
     .from(grants)
@@ -23,42 +21,59 @@ const held = prepared((db) =>
     .prepare(),
 );
 
-/** Read for every request and never kept, so that a revocation bites at once. */
-export function liveChainsOf({ db, now }: Pick<Reading, "db" | "now">, holderId: string): Chain[] {
-  return held(db)
+/**
+ * Returns each of the holder's valid grants together with the grants that it was delegated from. The result is never
+ * cached, so that a revocation takes effect at once.
+ */
+export function listLiveGrantChains(
+  { db, now }: Pick<ReadContext, "db" | "now">,
+  holderId: string,
+): DelegationChain[] {
+  return liveGrantsQuery(db)
     .all({ holderId, now })
-    .map(({ grant }) => chainOf(db, grant))
-    .filter(([, ...above]) => !above.some((grant) => hasExpired(grant, now)) && !revocationIn(db, above));
+    .map(({ grant }) => getGrantChain(db, grant))
+    .filter(
+      ([, ...above]) =>
+        !above.some((grant) => isGrantExpired(grant, now)) && !findEarliestRevocation(db, above),
+    );
 }
 
-export function chainOf(db: Db, grant: Grant): Chain {
-  return grant.parentId === null ? [grant] : [grant, ...chainOf(db, grantRows.get(db, grant.parentId))];
+export function getGrantChain(db: Db, grant: Grant): DelegationChain {
+  return grant.parentId === null ? [grant] : [grant, ...getGrantChain(db, grantRows.get(db, grant.parentId))];
 }
 
-/** The earliest, since that is the one that ended the chain. */
-export function revocationIn(db: Db, chain: Grant[]) {
+/** Returns the earliest revocation of any grant in the chain, which is the one that ended the chain. */
+export function findEarliestRevocation(db: Db, chain: Grant[]) {
   return chain
     .flatMap(({ id }) => revocationRows.findBy(db, "grantId", id) ?? [])
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt))[0];
 }
 
-/** The grant, and everything that was handed on from it. */
-export function familyOf(db: Db, grant: Grant): Grant[] {
-  return [grant, ...grantRows.allBy(db, "parentId", grant.id).flatMap((child) => familyOf(db, child))];
+/** Returns the grant and every grant that was delegated from it, directly or indirectly. */
+export function listGrantAndDescendants(db: Db, grant: Grant): Grant[] {
+  return [
+    grant,
+    ...grantRows.allBy(db, "parentId", grant.id).flatMap((child) => listGrantAndDescendants(db, child)),
+  ];
 }
 
-export function sightOfParticipant(ctx: Reading, participantId: string): Sight {
-  return sightThrough(liveChainsOf(ctx, participantId));
+export function findRoleGrant(ctx: Pick<ReadContext, "db" | "now">, holderId: string): Grant | undefined {
+  return listLiveGrantChains(ctx, holderId).find(([grant]) => grant.role)?.[0];
 }
 
-/** The participant, its delegates and delegators, and those whom any of them succeeded. None of them judges another's work. */
-export function kinOf({ db }: Reading, participantId: string): string[] {
+/**
+ * Returns the ids of the participant, its delegates and delegators, and the predecessors of any of them. These
+ * participants may not review each other's work.
+ */
+export function relatedParticipantIds({ db }: ReadContext, participantId: string): string[] {
   const lineOf = (id: string): string[] => [
     id,
     ...participantRows.allBy(db, "successorId", id).flatMap((earlier) => lineOf(earlier.id)),
   ];
   const related = lineOf(participantId)
     .flatMap((id) => grantRows.allBy(db, "holderId", id))
-    .flatMap((grant) => (grant.role ? [grant] : [...chainOf(db, grant), ...familyOf(db, grant)]));
+    .flatMap((grant) =>
+      grant.role ? [grant] : [...getGrantChain(db, grant), ...listGrantAndDescendants(db, grant)],
+    );
   return distinct(distinct(related.map(({ holderId }) => holderId)).flatMap(lineOf));
 }

@@ -1,57 +1,58 @@
-import { isOperationName, operations, type Parsed } from "@/lib/contracts/operations";
-import { isGrantable } from "@/lib/domain/authority/access";
-import { isInBrowser, type Role } from "@/lib/domain/authority/actor";
-import { SEE_GRANTS } from "@/lib/domain/authority/authorise";
+import { isOperationName, operations, type ParsedOperationInput } from "@/lib/contracts/operations";
+import { isOperationGrantable } from "@/lib/domain/grants/operation-access";
+import { isPersonInBrowser, type Role } from "@/lib/domain/auth/actor";
+import { SEE_GRANTS_HINT } from "@/lib/domain/grants/authorise";
 import {
-  type AskedTerms,
+  type RequestedGrantTerms,
   decideDelegation,
-  directTerms,
-  type Terms,
-} from "@/lib/domain/authority/delegation";
-import { riskOfEffect, RISKS } from "@/lib/domain/authority/effects";
-import { type Chain, type Grant, limitsOf } from "@/lib/domain/authority/grant";
-import type { Placed } from "@/lib/domain/authority/sight";
-import { STEP_ACTIONS } from "@/lib/domain/authority/steps";
-import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import { checkNotPaused } from "@/lib/domain/leases/take-claim";
-import { distinct, greatest } from "@/lib/domain/values";
+  directGrantTerms,
+  type GrantTerms,
+} from "@/lib/domain/grants/delegation";
+import { riskOfEffect, RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { type DelegationChain, type Grant, grantLimitsForRole } from "@/lib/domain/grants/grant";
+import type { CardLocation } from "@/lib/domain/grants/visibility";
+import { TRANSITION_ACTIONS } from "@/lib/domain/grants/transition-actions";
+import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { checkActorNotPaused } from "@/lib/domain/leases/take-claim";
+import { distinct, maxOnScale } from "@/lib/domain/values";
 import { type Card, chooseDomain } from "@/lib/domain/work/card";
-import { findParticipant } from "../access/directory";
+import { findParticipant, type Participant } from "../auth/find-participant";
 import { findCase, findTask } from "../cards/find";
-import type { Command, Writing } from "../context";
-import { record } from "../history/record";
+import type { CommandHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { requirePasskey } from "../passkeys/require";
 import { grantRows } from "../tables";
-import { liveChainsOf } from "./chains";
-import { WRITABLE_FIELDS } from "./need";
+import { listLiveGrantChains, findRoleGrant } from "./chains";
+import { WRITABLE_CARD_FIELDS } from "./required-access";
 import { viewGrant } from "./read";
 
-type Request = Omit<Parsed<"issueGrant">, "holderId" | "parentId">;
+type GrantRequest = Omit<ParsedOperationInput<"issueGrant">, "holderId" | "parentId">;
 
-/** Each is read on every request of its holder. */
-const MOST_HELD = 100;
+/** The most live grants that one participant can hold. All of them are loaded on each of the holder's requests. */
+const MAX_LIVE_GRANTS = 100;
 
-export const issueGrant: Command<"issueGrant"> = {
+export const issueGrant: CommandHandler<"issueGrant"> = {
   run(tx, { holderId, parentId, ...request }) {
     const holder = findParticipant(tx, holderId);
-    if (holder.role === "owner") fail(refuseField("holderId", "The owner may do everything already."));
-    if (liveChainsOf(tx, holder.id).length >= MOST_HELD)
-      fail(
+    if (holder.role === "owner")
+      throwRefusal(refuseField("holderId", "The owner may do everything already."));
+    if (listLiveGrantChains(tx, holder.id).length >= MAX_LIVE_GRANTS)
+      throwRefusal(
         refuseField(
           "holderId",
-          `${holder.name} is at the limit of ${MOST_HELD} live grants.`,
+          `${holder.name} is at the limit of ${MAX_LIVE_GRANTS} live grants.`,
           "Revoke some first.",
         ),
       );
 
-    const parents = parentsFor(tx, parentId);
-    const { asked, cards } = readRequest(tx, request);
+    const parents = candidateParentChains(tx, parentId);
+    const { asked, cards } = resolveGrantRequest(tx, request);
     const given = parents
-      ? handedOn(asked, parents, cards)
-      : { ...direct(tx, asked, holder.role), parentId: null };
+      ? delegatedTerms(asked, parents, cards)
+      : { ...ownerGrantTerms(tx, asked, holder), parentId: null };
     requirePasskey(tx, { holderId: holder.id });
-    // The event names the grant that this one is handed on from.
+    // Act under the parent grant, so that the event records which grant the new one was delegated from.
     const grant = tx.actor.chains.find(([{ id }]) => id === given.parentId)?.[0] ?? tx.actor.grant;
     return viewGrant(
       tx,
@@ -60,49 +61,76 @@ export const issueGrant: Command<"issueGrant"> = {
   },
 };
 
-export function giveRole(tx: Writing, holderId: string, role: Role): void {
-  storeGrant(tx, { holderId, parentId: null, role, actions: [], standing: null, ...limitsOf(role) });
+export function issueRoleGrant(tx: WriteContext, holderId: string, role: Role): void {
+  storeGrant(tx, {
+    holderId,
+    parentId: null,
+    role,
+    actions: [],
+    standing: null,
+    ...grantLimitsForRole(role),
+  });
 }
 
-function storeGrant(tx: Writing, given: Omit<Grant, "id" | "createdBy" | "createdAt">): Grant {
+/** Inserts a grant and records its event. `widened` marks a role that the owner extended beyond its usual limits. */
+export function storeGrant(
+  tx: WriteContext,
+  given: Omit<Grant, "id" | "createdBy" | "createdAt">,
+  { widened = false } = {},
+): Grant {
   const id = newId("grant", tx.now);
   const grant = { id, ...given, createdBy: tx.actor.id, createdAt: tx.now };
   grantRows.insert(tx.db, grant);
-  record(tx, grant.holderId, "grant.issued", { data: { grantId: id, ...given } });
+  recordEvent(tx, grant.holderId, "grant.issued", {
+    data: { grantId: id, ...given, ...(widened && { widened }) },
+  });
   return grant;
 }
 
-/** The grants that it could come from; nothing if the owner gives it directly. */
-function parentsFor(tx: Writing, parentId: string | undefined): [Chain, ...Chain[]] | undefined {
+/**
+ * Returns the grants from which the new grant could be delegated, or undefined if the owner is issuing it directly.
+ */
+function candidateParentChains(
+  tx: WriteContext,
+  parentId: string | undefined,
+): [DelegationChain, ...DelegationChain[]] | undefined {
   const { actor } = tx;
   const isOwner = actor.role === "owner";
   if (isOwner && (parentId === undefined || parentId === actor.grant?.id)) return undefined;
-  must(checkNotPaused(actor));
+  unwrapOrThrow(checkActorNotPaused(actor));
 
   const theirs = isOwner && parentId ? grantRows.findBy(tx.db, "id", parentId) : undefined;
-  const [first, ...rest] = (theirs ? liveChainsOf(tx, theirs.holderId) : actor.chains).filter(([grant]) =>
-    parentId === undefined ? grant.depth > 0 : grant.id === parentId,
+  const [first, ...rest] = (theirs ? listLiveGrantChains(tx, theirs.holderId) : actor.chains).filter(
+    ([grant]) => (parentId === undefined ? grant.depth > 0 : grant.id === parentId),
   );
   if (first) return [first, ...rest];
   const detail = parentId
     ? `You hold no live grant "${parentId}".`
     : "You hold no grant that can be handed on.";
-  return fail(refuse("forbidden", detail, SEE_GRANTS));
+  return throwRefusal(refuse("forbidden", detail, SEE_GRANTS_HINT));
 }
 
-function handedOn(asked: AskedTerms, parents: [Chain, ...Chain[]], cards: Placed[]) {
+function delegatedTerms(
+  asked: RequestedGrantTerms,
+  parents: [DelegationChain, ...DelegationChain[]],
+  cards: CardLocation[],
+) {
   const chain = parents.find((parent) => decideDelegation(asked, parent, cards).ok) ?? parents[0];
-  return { ...must(decideDelegation(asked, chain, cards)), parentId: chain[0].id };
+  return { ...unwrapOrThrow(decideDelegation(asked, chain, cards)), parentId: chain[0].id };
 }
 
-function direct(tx: Writing, asked: AskedTerms, role: Role): Terms {
-  const reserved = asked.actions.find((name) => isOperationName(name) && !isGrantable(operations[name]));
-  if (reserved) fail(refuse("grant_widens", `${reserved} is for the owner alone.`, "Leave it out."));
+function ownerGrantTerms(tx: WriteContext, asked: RequestedGrantTerms, holder: Participant): GrantTerms {
+  const reserved = asked.actions.find(
+    (name) => isOperationName(name) && !isOperationGrantable(operations[name]),
+  );
+  if (reserved) throwRefusal(refuse("grant_widens", `${reserved} is for the owner alone.`, "Leave it out."));
 
-  const terms = directTerms(asked, role);
+  const usual = grantLimitsForRole(holder.role);
+  const { maxSensitivity } = findRoleGrant(tx, holder.id) ?? usual;
+  const terms = directGrantTerms(asked, { ...usual, maxSensitivity });
   if (!terms.standing) return terms;
-  if (!isInBrowser(tx.actor))
-    fail(
+  if (!isPersonInBrowser(tx.actor))
+    throwRefusal(
       refuse(
         "human_required",
         "A standing permission approves effects, which the owner's key cannot.",
@@ -110,7 +138,7 @@ function direct(tx: Writing, asked: AskedTerms, role: Role): Terms {
       ),
     );
   if (terms.actions.length > 0 || terms.depth > 0)
-    fail(
+    throwRefusal(
       refuseField(
         "standing",
         "A standing permission has no actions, and cannot be handed on.",
@@ -118,29 +146,40 @@ function direct(tx: Writing, asked: AskedTerms, role: Role): Terms {
       ),
     );
   const risk = riskOfEffect(terms.standing.effect, tx.settings.ownEffects);
-  return { ...terms, maxRisk: asked.maxRisk ?? greatest(RISKS, terms.maxRisk, risk) };
+  return { ...terms, maxRisk: asked.maxRisk ?? maxOnScale(RISK_LEVELS, terms.maxRisk, risk) };
 }
 
-/** Refuses names that mean nothing, since a grant cannot be corrected afterwards, and turns refs into ids. */
-function readRequest(tx: Writing, { targets, ...asked }: Request): { asked: AskedTerms; cards: Placed[] } {
+/**
+ * Validates a grant request and converts its card refs to ids. Unknown actions, fields and domains are refused,
+ * because a grant cannot be edited afterwards.
+ */
+function resolveGrantRequest(
+  tx: WriteContext,
+  { targets, ...asked }: GrantRequest,
+): { asked: RequestedGrantTerms; cards: CardLocation[] } {
   if (asked.actions.length === 0 && !asked.standing)
-    fail(refuseField("actions", "Name at least one action."));
-  const action = asked.actions.find((name) => !isOperationName(name) && !STEP_ACTIONS.includes(name));
+    throwRefusal(refuseField("actions", "Name at least one action."));
+  const action = asked.actions.find((name) => !isOperationName(name) && !TRANSITION_ACTIONS.includes(name));
   if (action)
-    fail(
+    throwRefusal(
       refuseField(
         "actions",
         `There is no action "${action}".`,
         "Use an operationId from GET /openapi.json, or a step such as step:draft:ready.",
       ),
     );
-  const field = asked.fields?.find((name) => !WRITABLE_FIELDS.includes(name));
+  const field = asked.fields?.find((name) => !WRITABLE_CARD_FIELDS.includes(name));
   if (field)
-    fail(
-      refuseField("fields", `Cards have no field "${field}".`, `Choose from: ${WRITABLE_FIELDS.join(", ")}.`),
+    throwRefusal(
+      refuseField(
+        "fields",
+        `Cards have no field "${field}".`,
+        `Choose from: ${WRITABLE_CARD_FIELDS.join(", ")}.`,
+      ),
     );
-  if (asked.expiresAt && asked.expiresAt <= tx.now) fail(refuseField("expiresAt", "That time has passed."));
-  for (const domain of targets?.domains ?? []) must(chooseDomain(tx.settings.domains, domain));
+  if (asked.expiresAt && asked.expiresAt <= tx.now)
+    throwRefusal(refuseField("expiresAt", "That time has passed."));
+  for (const domain of targets?.domains ?? []) unwrapOrThrow(chooseDomain(tx.settings.domains, domain));
 
   const cases = targets?.cases?.map((id) => findCase(tx, id));
   const tasks = targets?.tasks?.map((id) => findTask(tx, id));

@@ -1,30 +1,35 @@
 import { desc } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
-import { CALLING, findings } from "@/db/schema";
+import { type Db, cachedStatement } from "@/db/queries";
+import { WHERE_FINDING_NEEDS_OWNER, findings } from "@/db/schema";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import { type FindingView, findingView } from "@/lib/contracts/views/oversight";
-import { maySee, seenEverywhere } from "@/lib/domain/authority/sight";
-import { FINDING_RULES, headline, isNewcomer, type NewcomerRule } from "@/lib/domain/guardrails/finding";
-import type { Scope, Section } from "../agenda/section";
-import { nameOfCard } from "../cards/find";
-import type { Reading } from "../context";
+import { type FindingView, findingView } from "@/lib/contracts/views/guardrails";
+import { maySeeCard, maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
+import {
+  FINDING_RULES,
+  formatFindingHeadline,
+  isSecurityAlertRule,
+  type SecurityAlertRule,
+} from "@/lib/domain/guardrails/finding";
+import type { AgendaQuery, AgendaSection } from "../agenda/section";
+import { findVisibleCardName } from "../cards/find";
+import type { ReadContext } from "../context";
 import { messageRows, participantRows } from "../tables";
-import { project } from "../views";
-import type { Focus } from "../visibility";
-import { type Finding, placesOf } from "./findings";
+import { pickViewFields } from "../views";
+import type { VisibilityFilter } from "../visibility";
+import { type FindingRow, getCardLocations } from "./findings";
 
-export function viewFinding(ctx: Reading, finding: Finding): FindingView {
+export function viewFinding(ctx: ReadContext, finding: FindingRow): FindingView {
   const { rule, subject, cardIds } = finding;
-  return project(findingView, {
+  return pickViewFields(findingView, {
     ...finding,
-    cards: cardIds.flatMap((id) => nameOfCard(ctx, id) ?? []),
+    cards: cardIds.flatMap((id) => findVisibleCardName(ctx, id) ?? []),
     action: FINDING_RULES[rule].action,
-    ...(isNewcomer(rule) && sayNewcomer(ctx, rule, subject)),
+    ...(isSecurityAlertRule(rule) && describeSecurityAlert(ctx, rule, subject)),
     ...(rule === "orphan_message" && { title: messageRows.get(ctx.db, subject).title }),
   });
 }
 
-function sayNewcomer(ctx: Reading, rule: NewcomerRule, participantId: string) {
+function describeSecurityAlert(ctx: ReadContext, rule: SecurityAlertRule, participantId: string) {
   const { name, kind, role } = participantRows.get(ctx.db, participantId);
   return {
     new_sign_in: { title: `${name} signed in`, detail: "In another browser" },
@@ -37,45 +42,54 @@ function sayNewcomer(ctx: Reading, rule: NewcomerRule, participantId: string) {
   }[rule];
 }
 
-/** A finding is as hidden as the most hidden thing that it is about. */
-export function isInFocus(db: Db, { cardIds }: Pick<Finding, "cardIds">, { sight, domain }: Focus): boolean {
-  const level = seenEverywhere(sight);
+/**
+ * Returns true if the reader may see every card that the finding is about, and one of them is in the chosen domain.
+ */
+export function isFindingVisible(
+  db: Db,
+  { cardIds }: Pick<FindingRow, "cardIds">,
+  { visibility, domain }: VisibilityFilter,
+): boolean {
+  const level = maxSensitivityOnAllCards(visibility);
   if (level === "highly_restricted" && domain === undefined) return true;
   if (cardIds.length === 0) return level !== null;
-  const places = placesOf(db, cardIds);
+  const places = getCardLocations(db, cardIds);
   return (
-    places.every((place) => maySee({ sight }, place)) &&
+    places.every((place) => maySeeCard({ visibility }, place)) &&
     places.some((place) => place.domain === (domain ?? place.domain))
   );
 }
 
-const calling = prepared((db) =>
-  db.select().from(findings).where(CALLING).orderBy(desc(findings.createdAt)).prepare(),
+const needsOwnerQuery = cachedStatement((db) =>
+  db.select().from(findings).where(WHERE_FINDING_NEEDS_OWNER).orderBy(desc(findings.createdAt)).prepare(),
 );
 
-/** For the owner's catch-up. */
-export function callingFindings({ ctx, focus, limit }: Scope): Section {
-  const all = calling(ctx.db)
+/** Returns the findings that need the owner's attention, for the catch-up. */
+export function findingsForOwnerSection({ ctx, focus, limit }: AgendaQuery): AgendaSection {
+  const all = needsOwnerQuery(ctx.db)
     .all()
-    .filter((finding) => isNewsTo(ctx, finding) && isInFocus(ctx.db, finding, focus));
+    .filter((finding) => wasCausedByOtherSession(ctx, finding) && isFindingVisible(ctx.db, finding, focus));
   return {
     total: all.length,
-    items: all.slice(0, limit).map((finding) => itemOf(viewFinding(ctx, finding))),
+    items: all.slice(0, limit).map((finding) => findingToAgendaItem(viewFinding(ctx, finding))),
   };
 }
 
-export function isNewsTo({ actor }: Reading, { causedBy }: Pick<Finding, "causedBy">): boolean {
+export function wasCausedByOtherSession(
+  { actor }: ReadContext,
+  { causedBy }: Pick<FindingRow, "causedBy">,
+): boolean {
   return causedBy !== (actor.credential?.id ?? "");
 }
 
-function itemOf(finding: FindingView): AgendaItem {
+function findingToAgendaItem(finding: FindingView): AgendaItem {
   const { id, rule, detail, createdAt } = finding;
   return {
     kind: "finding",
     id,
-    title: headline(finding),
+    title: formatFindingHeadline(finding),
     detail,
     at: createdAt,
-    ...(!isNewcomer(rule) && { rule }),
+    ...(!isSecurityAlertRule(rule) && { rule }),
   };
 }

@@ -1,44 +1,48 @@
 import { and, eq, inArray, lt } from "drizzle-orm";
-import type { Db } from "@/db/rows";
+import type { Db } from "@/db/queries";
 import { findings } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
-import { addSeconds, DAY } from "@/lib/domain/agenda/time";
-import type { Placed } from "@/lib/domain/authority/sight";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import type { Actor } from "@/lib/domain/auth/actor";
+import type { CardLocation } from "@/lib/domain/grants/visibility";
 import {
-  type Detection,
+  type DetectedFinding,
   type FindingRule,
   type FindingState,
-  keyOfFinding,
-  needsOwner,
-  type NewcomerRule,
+  findingDedupeKey,
+  findingNeedsOwner,
+  type SecurityAlertRule,
   OPEN_FINDING_STATES,
-  OWN_SOURCE,
-  stateWhenSeen,
-  stateWhenUnseen,
+  DOCKET_SOURCE,
+  findingStateIfDetected,
+  findingStateIfUndetected,
 } from "@/lib/domain/guardrails/finding";
-import { changesTo, keysOf } from "@/lib/domain/values";
-import type { Writing } from "../context";
+import { pickChangedFields, keysOf } from "@/lib/domain/values";
+import type { WriteContext } from "../context";
 import { newId } from "../ids";
-import { caseRows, findingRows, messageRows, taskRows } from "../tables";
+import { caseRows, findingRows, messageRows, participantRows, taskRows } from "../tables";
 
-export type Finding = typeof findings.$inferSelect;
+export type FindingRow = typeof findings.$inferSelect;
 
-const RESOLVED_KEPT_SECONDS = 30 * DAY;
+const RESOLVED_RETENTION_SECONDS = 30 * DAY_SECONDS;
 
-function storedKey(detection: Pick<Detection, "rule" | "source" | "subject">): string {
-  return digest(keyOfFinding(detection));
+function storedKey(detection: Pick<DetectedFinding, "rule" | "source" | "subject">): string {
+  return sha256Hex(findingDedupeKey(detection));
 }
 
-/** Gives the state that a finding takes when it is seen. */
-export function statesIn(db: Db): (detection: Detection) => FindingState {
-  return (detection) => stateWhenSeen(findingRows.findBy(db, "key", storedKey(detection)));
+/** Returns a function that gives the state that a detection's finding would have once the detection is stored. */
+export function createFindingStateLookup(db: Db): (detection: DetectedFinding) => FindingState {
+  return (detection) => findingStateIfDetected(findingRows.findBy(db, "key", storedKey(detection)));
 }
 
-/** Brings the findings of those rules into line with what was detected. None of it is history. */
-export function keepFindings(
-  tx: Writing,
+/**
+ * Updates the stored findings of the given rules to match the detections: adds new ones, updates known ones, and
+ * resolves those that are no longer detected. It records no events.
+ */
+export function syncFindingsWithDetections(
+  tx: WriteContext,
   rules: FindingRule[],
-  detections: Detection[],
+  detections: DetectedFinding[],
   unavailable: string[] = [],
 ): void {
   const standing = and(
@@ -62,23 +66,29 @@ export function keepFindings(
       acknowledgedAt: null,
       resolvedAt: null,
     };
-    if (known) amend(tx, known, { ...detection, ...afresh, state: stateWhenSeen(known) });
-    else insert(tx, detection, { key, causedBy: null });
+    if (known) updateFinding(tx, known, { ...detection, ...afresh, state: findingStateIfDetected(known) });
+    else insertFinding(tx, detection, { key, causedBy: null });
   }
   for (const known of unseen.values()) {
-    const state = stateWhenUnseen(known, unavailable);
-    amend(tx, known, { state, resolvedAt: state === "resolved" ? tx.now : null });
+    const state = findingStateIfUndetected(known, unavailable);
+    updateFinding(tx, known, { state, resolvedAt: state === "resolved" ? tx.now : null });
   }
 }
 
-/** Each is news of its own, however like an earlier one. */
-export function raiseFinding(tx: Writing, rule: NewcomerRule, participantId: string): void {
+/** Raises a finding about a new sign-in, participant or passkey, or a lost passkey. Alerts are never merged. */
+export function raiseSecurityAlert(tx: WriteContext, rule: SecurityAlertRule, participantId: string): void {
   const { credential } = tx.actor;
-  // Whoever holds the owner's key is not known to be the owner, so what it does is shown to every browser.
+  // Adding a participant normally raises no alert. The exception is a person added outside the browser, such as with
+  // the owner's key, because a person can approve work.
+  const isOwnDoing =
+    credential?.kind === "session" || participantRows.get(tx.db, participantId).kind === "agent";
+  if (rule === "new_participant" && isOwnDoing) return;
+  // Hide the alert only from the browser that caused it. Whoever uses the owner's key may not be the owner, so their
+  // actions are shown to every browser.
   const causedBy = credential?.kind === "session" && rule !== "lost_passkey" ? credential.id : null;
   const detection = {
     rule,
-    source: OWN_SOURCE,
+    source: DOCKET_SOURCE,
     subject: participantId,
     title: null,
     detail: "",
@@ -86,38 +96,55 @@ export function raiseFinding(tx: Writing, rule: NewcomerRule, participantId: str
     cardIds: [],
     restsOn: [],
   };
-  insert(tx, detection, { key: newId("news", tx.now), causedBy });
+  insertFinding(tx, detection, { key: newId("news", tx.now), causedBy });
 }
 
-function insert(tx: Writing, detection: Detection, more: Pick<Finding, "key" | "causedBy">): void {
+/**
+ * Moves the open alerts that a browser's earlier sign-in caused to its new sign-in, so that they stay hidden from that
+ * browser.
+ */
+export function transferAlertsToNewSignIn({ db, actor }: WriteContext, earlier: Actor): void {
+  if (!earlier.credential || !actor.credential) return;
+  const open = and(
+    inArray(findings.state, [...OPEN_FINDING_STATES]),
+    eq(findings.causedBy, earlier.credential.id),
+  );
+  db.update(findings).set({ causedBy: actor.credential.id }).where(open).run();
+}
+
+function insertFinding(
+  tx: WriteContext,
+  detection: DetectedFinding,
+  more: Pick<FindingRow, "key" | "causedBy">,
+): void {
   findingRows.insert(tx.db, {
     ...detection,
     ...more,
     id: newId("finding", tx.now),
     state: "detected",
-    needsOwner: needsOwner(detection),
+    needsOwner: findingNeedsOwner(detection),
     createdAt: tx.now,
   });
-  tx.trace.pulse ??= "highly_restricted";
+  tx.trace.transientChange ??= "highly_restricted";
 }
 
-function amend(tx: Writing, known: Finding, patch: Partial<Finding>): void {
-  const changes = changesTo(known, patch);
+function updateFinding(tx: WriteContext, known: FindingRow, patch: Partial<FindingRow>): void {
+  const changes = pickChangedFields(known, patch);
   if (keysOf(changes).length === 0) return;
   findingRows.update(tx.db, known.id, changes);
-  tx.trace.pulse ??= "highly_restricted";
+  tx.trace.transientChange ??= "highly_restricted";
 }
 
-export function forgetResolvedFindings({ db, now }: Writing): number {
-  const old = lt(findings.resolvedAt, addSeconds(now, -RESOLVED_KEPT_SECONDS));
+export function deleteOldResolvedFindings({ db, now }: WriteContext): number {
+  const old = lt(findings.resolvedAt, addSeconds(now, -RESOLVED_RETENTION_SECONDS));
   return db
     .delete(findings)
     .where(and(eq(findings.state, "resolved"), old))
     .run().changes;
 }
 
-/** What a finding's `cardIds` name: a task, a case or a message. */
-export function placesOf(db: Db, cardIds: string[]): Placed[] {
+/** Looks up the tasks, cases or messages that a finding's `cardIds` refer to. Unknown ids are skipped. */
+export function getCardLocations(db: Db, cardIds: string[]): CardLocation[] {
   return cardIds.flatMap(
     (id) =>
       taskRows.findBy(db, "id", id) ??

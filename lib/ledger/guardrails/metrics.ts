@@ -1,45 +1,48 @@
 import { and, between, count, countDistinct, eq, gte, lt, ne, sql, type SQL } from "drizzle-orm";
 import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
 import { claims, corrections, deliveries, messages, modelCalls, tallies } from "@/db/schema";
-import type { MetricsView } from "@/lib/contracts/views/oversight";
-import { mondayOf, weekOf } from "@/lib/domain/agenda/days";
+import type { MetricsView } from "@/lib/contracts/views/guardrails";
+import { mondayOfWeek, toIsoWeek } from "@/lib/domain/agenda/days";
 import {
   addDays,
   addSeconds,
-  DAY,
+  DAY_SECONDS,
   type Day,
   type Instant,
   secondsBetween,
   startOfDay,
 } from "@/lib/domain/agenda/time";
-import type { DeliveryState } from "@/lib/domain/nudges/delivery";
+import type { NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
 import { sum } from "@/lib/domain/values";
-import type { Query, Reading } from "../context";
-import { who } from "../views";
-import { submittedSince } from "./submitted";
+import type { QueryHandler, ReadContext } from "../context";
+import { getParticipantSummary } from "../views";
+import { listSubmissionStatsSince } from "./submission-stats";
 
 type WeekFigures = MetricsView["weeks"][number];
 
-/** Work that is accepted in the first week may have been submitted this long before. */
+/** How far before the first week to look for submissions, since work can be accepted long after it was submitted. */
 const LONGEST_REVIEW_DAYS = 56;
 
-export function tally({ db, today }: Reading, name: (typeof tallies.$inferSelect)["name"]): void {
+export function incrementDailyCounter(
+  { db, today }: ReadContext,
+  name: (typeof tallies.$inferSelect)["name"],
+): void {
   db.insert(tallies)
     .values({ day: today, name, count: 1 })
     .onConflictDoUpdate({ target: [tallies.day, tallies.name], set: { count: sql`count + 1` } })
     .run();
 }
 
-export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
+export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
   const {
     db,
     settings: { timeZone },
   } = ctx;
   const mondays = Array.from({ length: weeks }, (_, index) =>
-    addDays(mondayOf(ctx.today), 7 * (index + 1 - weeks)),
+    addDays(mondayOfWeek(ctx.today), 7 * (index + 1 - weeks)),
   );
   const start = startOfDay(timeZone, mondays[0] ?? ctx.today);
-  const work = submittedSince(db, addSeconds(start, -LONGEST_REVIEW_DAYS * DAY));
+  const work = listSubmissionStatsSince(db, addSeconds(start, -LONGEST_REVIEW_DAYS * DAY_SECONDS));
 
   const figuresOf = (monday: Day): WeekFigures => {
     const [from, to] = [startOfDay(timeZone, monday), startOfDay(timeZone, addDays(monday, 7))];
@@ -47,15 +50,15 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
     const isWithin = (at: Instant | null) => at !== null && from <= at && at < to;
     const counted = (table: SQLiteTable, where: SQL | undefined, n: SQL<number> = count()) =>
       db.select({ n }).from(table).where(where).get()?.n ?? 0;
-    const nudges = (state: DeliveryState) =>
+    const nudges = (state: NudgeDeliveryState) =>
       counted(
         deliveries,
-        and(within(deliveries.at), sql`+${deliveries.state} = ${state}`, ne(deliveries.kind, "test")),
+        and(within(deliveries.at), eq(deliveries.state, state), ne(deliveries.kind, "test")),
         countDistinct(deliveries.key),
       );
-    // A run that ended in the week began in it, or a run's length before.
+    // A run that ended in this week started either in the week or at most one maximum run length before it.
     const ranThen = and(
-      gte(claims.leasedAt, addSeconds(from, -Math.max(DAY, ctx.settings.runCapSeconds))),
+      gte(claims.leasedAt, addSeconds(from, -Math.max(DAY_SECONDS, ctx.settings.runCapSeconds))),
       lt(claims.leasedAt, to),
     );
     const cost =
@@ -68,7 +71,7 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
     const accepted = work.filter((one) => one.accepted && isWithin(one.lastReviewAt ?? one.at)).length;
     const submitted = work.filter(({ at }) => isWithin(at));
     return {
-      week: weekOf(monday),
+      week: toIsoWeek(monday),
       from: monday,
       accepted,
       reviewWaitSeconds: median(
@@ -76,7 +79,7 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
           firstReviewAt && isWithin(firstReviewAt) ? secondsBetween(at, firstReviewAt) : [],
         ),
       ),
-      evidenceShare: share(
+      evidenceShare: ratio(
         sum(submitted.map(({ cited }) => cited)),
         sum(submitted.map(({ clauses }) => clauses)),
       ),
@@ -86,7 +89,7 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
         sql<number>`sum(${tallies.count})`,
       ),
       expiredLeases: counted(claims, and(ranThen, eq(claims.ending, "expired"), within(claims.endedAt))),
-      costPerAcceptedUsd: cost === null ? null : share(cost, accepted),
+      costPerAcceptedUsd: cost === null ? null : ratio(cost, accepted),
       nudgesSent: nudges("sent"),
       nudgesSuppressed: nudges("suppressed"),
       filed: counted(messages, within(messages.createdAt)),
@@ -100,7 +103,7 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
   const firstTime = [...new Set(firsts.map(({ by }) => by))].map((id) => {
     const own = firsts.filter(({ by }) => by === id);
     return {
-      agent: who(ctx, id),
+      agent: getParticipantSummary(ctx, id),
       reviewed: own.length,
       approved: own.filter(({ sentBack }) => !sentBack).length,
     };
@@ -114,12 +117,12 @@ export const getMetrics: Query<"getMetrics"> = (ctx, { weeks }) => {
   };
 };
 
-function share(part: number, whole: number): number | null {
+function ratio(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
 function median(values: number[]): number | null {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = sorted.slice(Math.floor((sorted.length - 1) / 2), Math.floor(sorted.length / 2) + 1);
-  return share(sum(middle), middle.length);
+  return ratio(sum(middle), middle.length);
 }

@@ -1,64 +1,69 @@
-import { and, eq, isNull, not, sql } from "drizzle-orm";
-import type { Db } from "@/db/rows";
+import { and, count, eq, inArray, isNotNull, isNull, not, sql } from "drizzle-orm";
+import type { Db } from "@/db/queries";
 import { appointments, bindings, cases, inboxItems, linkedNotes, messages, noteLinks } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { SEES_ALL } from "@/lib/domain/authority/sight";
-import type { LedgerSnapshot } from "@/lib/domain/guardrails/detect";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
+import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
+import type { GuardrailLedgerSnapshot } from "@/lib/domain/guardrails/detect";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
-import { findOwner } from "../access/directory";
-import { absencesUntilNow, casesIn, lastEventAt } from "../agenda/active-cases";
-import type { Reading } from "../context";
+import { findOwner } from "../auth/find-participant";
+import { listOwnerAbsences, listCasesInLanes, lastCaseActivityAt } from "../agenda/active-cases";
+import type { ReadContext } from "../context";
 import { caseRows, taskRows } from "../tables";
-import { boundValuesOf } from "./binding";
-import { conductOfAll } from "./conduct";
-import { ownWork } from "./own-work";
+import { getBindingFieldValues } from "./binding";
+import { listParticipantActivity } from "./participant-activity";
+import { listTasksAsWorkItems } from "./work-items";
 
-/** All that the detectors need of the ledger. It only reads, and needs no server. */
-export function snapshotOfLedger(
-  ctx: Pick<Reading, "db" | "now" | "settings">,
+/**
+ * Reads everything that the guardrail detectors need from the ledger. It writes nothing, and works without a server.
+ */
+export function takeGuardrailSnapshot(
+  ctx: Pick<ReadContext, "db" | "now" | "settings">,
   lastBackupAt: Instant | null,
-): LedgerSnapshot {
+): GuardrailLedgerSnapshot {
   const { db } = ctx;
-  const everything = { sight: SEES_ALL };
+  const everything = { visibility: FULL_VISIBILITY };
   return {
-    work: ownWork(ctx),
-    conduct: conductOfAll(ctx),
-    looseMessages: looseMessages(db),
-    threads: sharedThreads(db),
-    noteLinks: missingNotes(db),
-    casesUnderWay: casesIn(ctx, everything, ["doing"]).map((card) => ({
-      ...named(card),
-      lastEventAt: lastEventAt(ctx, everything, card),
+    work: listTasksAsWorkItems(ctx),
+    conduct: listParticipantActivity(ctx),
+    looseMessages: messagesWithoutCase(db),
+    threads: threadsInSeveralCases(db),
+    noteLinks: linksToMissingNotes(db),
+    casesUnderWay: listCasesInLanes(ctx, everything, ["doing"]).map((card) => ({
+      ...cardIdAndRef(card),
+      lastEventAt: lastCaseActivityAt(ctx, everything, card),
     })),
-    absences: absencesUntilNow(ctx),
+    absences: listOwnerAbsences(ctx),
     bound: db
       .select()
       .from(bindings)
       .all()
       .map(({ id, ...binding }) => {
-        const card = cardOf(db, id);
-        return { card: named(card), own: boundValuesOf(card), binding };
+        const card = getCardById(db, id);
+        return { card: cardIdAndRef(card), own: getBindingFieldValues(card), binding };
       }),
     createdAt: findOwner(ctx).createdAt,
     lastBackupAt,
   };
 }
 
-function cardOf(db: Db, id: string): Case | Task {
+function getCardById(db: Db, id: string): Case | Task {
   return taskRows.findBy(db, "id", id) ?? caseRows.get(db, id);
 }
 
-function named(card: Case | Task) {
-  return { id: card.id, ref: "lane" in card ? caseRef(card) : taskRef(card) };
+function cardIdAndRef(card: Case | Task) {
+  return { id: card.id, ref: "lane" in card ? formatCaseRef(card) : formatTaskRef(card) };
 }
 
-function looseMessages(db: Db): LedgerSnapshot["looseMessages"] {
+function messagesWithoutCase(db: Db): GuardrailLedgerSnapshot["looseMessages"] {
+  const inInbox = db.select({ n: count() }).from(inboxItems).where(eq(inboxItems.messageId, messages.id));
   const heldBy = sql<number>`json_array_length(${messages.taskIds}) + (${messages.sourceNote} is not null)
-    + (select count(*) from ${inboxItems} item where item.message_id = messages.id)`;
-  const inCalendar = sql`${messages.id} in (select message_id from ${appointments} where message_id is not null)`;
+    + ${inInbox}`;
+  const inCalendar = inArray(
+    messages.id,
+    db.select({ id: appointments.messageId }).from(appointments).where(isNotNull(appointments.messageId)),
+  );
   return db
     .select({ id: messages.id, channel: messages.channel, heldBy })
     .from(messages)
@@ -66,8 +71,8 @@ function looseMessages(db: Db): LedgerSnapshot["looseMessages"] {
     .all();
 }
 
-function sharedThreads(db: Db): LedgerSnapshot["threads"] {
-  const open = and(eq(cases.id, messages.caseId), not(isOneOf(cases.lane, ENDED_LANES)));
+function threadsInSeveralCases(db: Db): GuardrailLedgerSnapshot["threads"] {
+  const open = and(eq(cases.id, messages.caseId), not(inArray(cases.lane, ENDED_LANES)));
   const rows = db
     .select({ ids: sql<string>`group_concat(distinct ${cases.id})` })
     .from(messages)
@@ -80,11 +85,11 @@ function sharedThreads(db: Db): LedgerSnapshot["threads"] {
       .split(",")
       .map((id) => caseRows.get(db, id))
       .sort((a, b) => a.number - b.number)
-      .map(named),
+      .map(cardIdAndRef),
   }));
 }
 
-function missingNotes(db: Db): LedgerSnapshot["noteLinks"] {
+function linksToMissingNotes(db: Db): GuardrailLedgerSnapshot["noteLinks"] {
   const links = db
     .select({ cardId: noteLinks.cardId, path: noteLinks.path })
     .from(linkedNotes)
@@ -93,6 +98,8 @@ function missingNotes(db: Db): LedgerSnapshot["noteLinks"] {
     .all();
   return links.flatMap(({ cardId, path }) => {
     const card = taskRows.findBy(db, "id", cardId) ?? caseRows.findBy(db, "id", cardId);
-    return card && !boundValuesOf(card).done ? { card: named(card), path, present: false } : [];
+    return card && !getBindingFieldValues(card).done
+      ? { card: cardIdAndRef(card), path, present: false }
+      : [];
   });
 }

@@ -1,21 +1,21 @@
 import { ne } from "drizzle-orm";
 import { sources } from "@/db/schema";
-import { type SourceView, sourceView } from "@/lib/contracts/views/oversight";
-import { seenEverywhere } from "@/lib/domain/authority/sight";
-import { OWN_SOURCE } from "@/lib/domain/guardrails/finding";
-import { type BoardSummary, isOld } from "@/lib/domain/guardrails/source";
-import { healthOfHold, HERMES_SOURCE, LINEAR_SOURCE } from "@/lib/domain/guardrails/work";
+import { type SourceView, sourceView } from "@/lib/contracts/views/guardrails";
+import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
+import { DOCKET_SOURCE } from "@/lib/domain/guardrails/finding";
+import { type BoardSummary, isBoardSnapshotStale } from "@/lib/domain/guardrails/source";
+import { boardLeaseHealth, HERMES_SOURCE, LINEAR_SOURCE } from "@/lib/domain/guardrails/work-item";
 import { pick } from "@/lib/domain/values";
-import type { Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
-import { project } from "../views";
+import type { QueryHandler, ReadContext } from "../context";
+import { paginateArray } from "../paging";
+import { pickViewFields } from "../views";
 
-export const listSources: Query<"listSources"> = (ctx, paging) => {
+export const listSources: QueryHandler<"listSources"> = (ctx, paging) => {
   const { hermes, linear } = ctx.settings;
   const read = ctx.db
     .select()
     .from(sources)
-    .where(ne(sources.id, OWN_SOURCE))
+    .where(ne(sources.id, DOCKET_SOURCE))
     .all()
     .map(({ board }) => viewSource(ctx, board));
   const unread = [hermes && HERMES_SOURCE, linear && LINEAR_SOURCE].flatMap((source): SourceView[] =>
@@ -23,22 +23,27 @@ export const listSources: Query<"listSources"> = (ctx, paging) => {
       ? [{ source, state: "unread", problem: null, takenAt: null, counts: {}, skipped: 0, running: [] }]
       : [],
   );
-  // Outside work is in no domain, so a grant on some cards does not reach it.
-  return pageOfAll(seenEverywhere(ctx.actor.sight) ? [...read, ...unread] : [], paging);
+  // Work on outside boards has no domain, so only a reader who can see cards everywhere may see it.
+  return paginateArray(maxSensitivityOnAllCards(ctx.actor.visibility) ? [...read, ...unread] : [], paging);
 };
 
-function viewSource({ actor, settings, now }: Reading, board: BoardSummary): SourceView {
+function viewSource({ actor, settings, now }: ReadContext, board: BoardSummary): SourceView {
   const { problem, takenAt } = board;
-  return project(sourceView, {
+  return pickViewFields(sourceView, {
     ...board,
-    state: problem === null ? (isOld(board, settings.guardSeconds, now) ? "old" : "fresh") : "unavailable",
-    // The cause names the owner's files.
+    state:
+      problem === null
+        ? isBoardSnapshotStale(board, settings.guardSeconds, now)
+          ? "old"
+          : "fresh"
+        : "unavailable",
+    // Only the owner gets the real error, because it can name the owner's files.
     problem: problem && (actor.role === "owner" ? problem : "It could not be read."),
     running: board.running.flatMap((work) =>
       (work.holds.length > 0 ? work.holds : [undefined]).map((hold) => ({
         ...pick(work, ["id", "title", "status", "url", "issues"]),
         holder: hold?.holder ?? work.assignee,
-        health: hold ? healthOfHold(hold, settings.staleSeconds, takenAt ?? now) : null,
+        health: hold ? boardLeaseHealth(hold, settings.staleSeconds, takenAt ?? now) : null,
         leaseUntil: hold?.until ?? null,
         lastHeartbeatAt: hold?.heartbeatAt ?? null,
       })),

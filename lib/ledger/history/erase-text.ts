@@ -1,128 +1,77 @@
-import * as schema from "@/db/schema";
-import { getTableColumns, getTableName, is } from "drizzle-orm";
-import { SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Db } from "@/db/rows";
-import { digest } from "@/lib/auth/secrets";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { ErasureView } from "@/lib/contracts/views/authority";
+import { eq, sql } from "drizzle-orm";
+import { noteWrites } from "@/db/schema";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { fail, refuseField } from "@/lib/domain/decision";
-import { withErased } from "@/lib/domain/history/erasure";
-import { SETTINGS_STREAM } from "@/lib/domain/history/event";
-import { textsWithin } from "@/lib/domain/notes/properties";
-import { termsOf } from "@/lib/domain/search/terms";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import type { NoteErasureResult } from "@/lib/domain/history/erasure";
 import { distinct } from "@/lib/domain/values";
-import { nameOfCard } from "../cards/find";
-import type { Command, Reading, Writing } from "../context";
+import { findVisibleCardName } from "../cards/find";
+import type { CommandHandler, ReadContext } from "../context";
 import { requirePasskey } from "../passkeys/require";
-import { record } from "./record";
+import { eraseTextInRows, findTextToErase, type StoredTextMatch } from "./erase-rows";
 
-/** One stored value that holds the text. */
-interface Holder {
-  table: string;
-  column: string;
-  row: Record<string, unknown> & { rowid: number };
-  /** What it becomes. Where that is no change, the text is a name or a path that other things rely on. */
-  erased: string;
-}
-
-export const eraseText: Command<"eraseText", Pick<ErasureView, "files" | "remaining">> = {
-  inspect: (ctx, { text }) => ({
-    files: ctx.host.eraseInHome(text, { preview: true }),
-    remaining: [
-      ...notesHolding(ctx, text),
-      ...ctx.host.backups().map((file) => `The backup ${file}, if it was made since`),
-    ],
+export const eraseText: CommandHandler<"eraseText", { files: number; notes: NoteErasureResult }> = {
+  inspect: async ({ host }, { text }) => ({
+    files: await host.eraseInHome(text, { preview: true }),
+    notes: await host.eraseInVault(text, { preview: true }),
   }),
-  run(tx, { text, reason, preview }, { files, remaining }) {
+  run(tx, { text, reason, preview }, { files, notes }) {
     if (reason?.includes(text))
-      fail(refuseField("reason", "The reason repeats the text, and would keep it."));
-    const holders = holdersOf(tx.db, text);
-    const erasable = holders.filter(({ row, column, erased }) => row[column] !== erased);
-    const kept = holders.filter(({ erased }) =>
-      spellings(text).some((spelling) => erased.includes(spelling)),
-    );
-    const records = distinct(erasable.map(({ table, row }) => [table, row.rowid])).length;
-    const erased = !preview && records + files > 0;
-
-    if (erased) {
-      requirePasskey(tx);
-      overwrite(tx, erasable);
-      // The chain covers each payload's first digest. This event, itself in the chain, vouches for the new ones.
-      const events = erasable.filter(({ table }) => table === "events");
-      const digests = Object.fromEntries(
-        events.map(({ row, erased: payload }) => [row.rowid, digest(payload)]),
-      );
-      record(tx, SETTINGS_STREAM, "text.erased", { reason, data: { records, files, digests } });
-    }
-    const names = distinct(
-      kept.map(({ table }) => `A name, path or setting among the ${table.replaceAll("_", " ")}`),
-    );
-    return { erased, records, files, cards: cardsOf(tx, erasable), remaining: [...names, ...remaining] };
+      throwRefusal(refuseField("reason", "The reason repeats the text, and would keep it."));
+    if (!preview) requirePasskey(tx);
+    const found = findTextToErase(tx.db, text);
+    const erased = !preview && found.records + files + notes.erased.length > 0;
+    if (erased) eraseTextInRows(tx, found, { reason, files });
+    return {
+      erased,
+      records: found.records,
+      files,
+      notes: notes.erased.length,
+      backups: 0,
+      cards: cardsWithMatches(tx, found.erasable),
+      remaining: [
+        ...found.keptIn.map((table) => `A name, path or setting among the ${table.replaceAll("_", " ")}`),
+        ...(preview ? notes.remaining : []),
+      ],
+    };
   },
-  finish({ db, host }, answer, { text, preview }) {
-    if (preview) return answer;
-    host.eraseInHome(text, { preview: false });
-    host.cardIndex.discard();
-    // Freed pages and the log hold earlier versions of rows.
-    db.$client.exec("vacuum").pragma("wal_checkpoint(truncate)");
-    return answer;
+  // Erase backups last, so that a backup taken in the meantime is either already clean or gets erased too.
+  async finish(ctx, answer, { text, preview }) {
+    const notes = preview ? undefined : await eraseOutsideLedger(ctx, text);
+    const backups = await ctx.host.jobs.eraseInBackups(text, { preview }).catch((error: unknown) => ({
+      // The ledger has already been changed, so report the failure in the result instead of refusing the call.
+      backups: 0,
+      files: 0,
+      remaining: [`Perhaps the backups: ${(error as Error).message}`],
+    }));
+    return {
+      ...answer,
+      erased: answer.erased || (!preview && backups.backups + backups.files > 0),
+      files: answer.files + backups.files,
+      notes: Math.max(answer.notes, notes?.erased.length ?? 0),
+      backups: backups.backups,
+      remaining: [...answer.remaining, ...(notes?.remaining ?? []), ...backups.remaining],
+    };
   },
 };
 
-function spellings(text: string): string[] {
-  return [text, JSON.stringify(text).slice(1, -1)];
+async function eraseOutsideLedger({ db, host }: ReadContext, text: string): Promise<NoteErasureResult> {
+  await host.eraseInHome(text, { preview: false });
+  host.cardIndex.discard();
+  // SQLite's free pages and write-ahead log still hold the old rows, so clear both.
+  db.$client.exec("vacuum").pragma("wal_checkpoint(truncate)");
+
+  const notes = await host.eraseInVault(text, { preview: false });
+  // Update the recorded digests, so that a later undo still recognises the erased note as written by Docket.
+  for (const { before, after } of notes.erased)
+    db.update(noteWrites)
+      .set({ attempt: sql`json_set(${noteWrites.attempt}, '$.after', ${after})` })
+      .where(eq(sql`${noteWrites.attempt} ->> 'after'`, before))
+      .run();
+  return notes;
 }
 
-/** Goes through the schema, so that a table added later is searched too. */
-function holdersOf(db: Db, text: string): Holder[] {
-  const tables = Object.values<unknown>(schema).filter((value) => is(value, SQLiteTable));
-  return tables.flatMap((table) =>
-    Object.entries(getTableColumns(table)).flatMap(([key, definition]) => {
-      if (definition.getSQLType() !== "text") return [];
-      const column = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-      const isJson = definition.dataType === "custom" || key === "payload";
-      const erase = (stored: string) =>
-        isJson
-          ? JSON.stringify(withErased(JSON.parse(stored), key, text))
-          : String(withErased(stored, key, text));
-      return db.$client
-        .prepare<string[], Holder["row"]>(
-          `select rowid as rowid, * from ${getTableName(table)} where instr("${column}", ?)`,
-        )
-        .all(spellings(text)[Number(isJson)] ?? text)
-        .map((row) => ({ table: getTableName(table), column, row, erased: erase(String(row[column])) }));
-    }),
-  );
-}
-
-/** The one exception to the append-only triggers. They are back before the transaction ends. */
-function overwrite({ db: { $client: sqlite } }: Writing, holders: Holder[]): void {
-  const guards = sqlite
-    .prepare<[], { name: string; sql: string }>(
-      "select name, sql from sqlite_schema where type = 'trigger' and sql like '%BEFORE UPDATE%'",
-    )
-    .all();
-  for (const { name } of guards) sqlite.exec(`drop trigger ${name}`);
-  for (const { table, column, row, erased } of holders) {
-    // A page that still shows the old text must not save it back.
-    const version = "version" in row ? ", version = version + 1" : "";
-    sqlite.prepare(`update ${table} set "${column}" = ?${version} where rowid = ?`).run(erased, row.rowid);
-  }
-  for (const { sql: trigger } of guards) sqlite.exec(trigger);
-}
-
-function cardsOf(ctx: Reading, holders: Holder[]): CardName[] {
-  const ids = distinct(holders.map(({ row }) => String(row.stream ?? row.task_id ?? row.card_id ?? row.id)));
-  return ids.slice(0, LIMITS.page).flatMap((id) => nameOfCard(ctx, id) ?? []);
-}
-
-function notesHolding({ vault }: Reading, text: string): string[] {
-  const hits = vault?.search(termsOf(text)).hits.slice(0, LIMITS.page) ?? [];
-  return hits.flatMap((hit) => {
-    const note = vault?.read(hit.show().path ?? "");
-    return note && [note.body, ...textsWithin(note.properties)].some((part) => part.includes(text))
-      ? `The note ${note.path}`
-      : [];
-  });
+function cardsWithMatches(ctx: ReadContext, holders: StoredTextMatch[]): CardName[] {
+  const ids = distinct(holders.flatMap(({ subject }) => subject ?? []));
+  return ids.slice(0, INPUT_LIMITS.page).flatMap((id) => findVisibleCardName(ctx, id) ?? []);
 }

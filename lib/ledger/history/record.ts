@@ -1,15 +1,14 @@
 import { desc, eq, sql } from "drizzle-orm";
-import { inserter, prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { events } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
-import type { Actor, Channel } from "@/lib/domain/authority/actor";
-import type { EventType, Payload } from "@/lib/domain/history/event";
-import type { Writing } from "../context";
+import { sha256Hex } from "@/lib/auth/secrets";
+import type { Actor, RequestChannel } from "@/lib/domain/auth/actor";
+import type { EventType, EventPayload } from "@/lib/domain/history/event";
+import type { WriteContext } from "../context";
 
-type Event = typeof events.$inferSelect;
+export type EventRow = typeof events.$inferSelect;
 
-const insert = inserter(events);
-const head = prepared((db) =>
+const lastStreamEventQuery = cachedStatement((db) =>
   db
     .select({ sequence: events.sequence, hash: events.hash })
     .from(events)
@@ -18,27 +17,37 @@ const head = prepared((db) =>
     .prepare(),
 );
 
-export function record(tx: Writing, stream: string, type: EventType, said: Payload = {}): void {
-  const previous = head(tx.db).get({ stream });
+export function recordEvent(
+  tx: WriteContext,
+  stream: string,
+  type: EventType,
+  said: EventPayload = {},
+): void {
+  const previous = lastStreamEventQuery(tx.db).get({ stream });
   const payload = JSON.stringify(said);
   const event = {
     stream,
     sequence: (previous?.sequence ?? 0) + 1,
     type,
     actorId: tx.actor.id,
-    channel: channelOf(tx.actor),
+    channel: requestChannelOf(tx.actor),
     grantId: tx.actor.grant?.id ?? null,
     at: tx.now,
     correlationId: tx.correlationId,
     previousHash: previous?.hash ?? null,
-    payloadDigest: digest(payload),
+    payloadDigest: sha256Hex(payload),
   };
-  insert(tx.db, { ...event, payload, hash: hashOf(event) });
+  tx.db
+    .insert(events)
+    .values({ ...event, payload, hash: computeEventHash(event) })
+    .run();
   tx.trace.events.push(type);
 }
 
-/** Part of the stored format: changing it would break every existing chain. */
-export function hashOf(e: Omit<Event, "position" | "hash" | "payload">): string {
+/**
+ * Computes an event's hash. The formula is part of the stored format: changing it would break every existing chain.
+ */
+export function computeEventHash(e: Omit<EventRow, "position" | "hash" | "payload">): string {
   const parts = [
     e.previousHash,
     e.stream,
@@ -51,16 +60,16 @@ export function hashOf(e: Omit<Event, "position" | "hash" | "payload">): string 
     e.correlationId,
     e.payloadDigest,
   ];
-  return digest(JSON.stringify(parts));
+  return sha256Hex(JSON.stringify(parts));
 }
 
-function channelOf({ credential }: Actor): Channel {
+function requestChannelOf({ credential }: Actor): RequestChannel {
   if (!credential) return "system";
   if (credential.channel) return credential.channel;
   if (credential.kind === "owner_key") return "cli";
   return credential.kind === "token" ? "api" : "browser";
 }
 
-export function payloadOf(event: Event): Payload {
-  return JSON.parse(event.payload) as Payload;
+export function parseEventPayload(event: EventRow): EventPayload {
+  return JSON.parse(event.payload) as EventPayload;
 }

@@ -1,72 +1,82 @@
-import { isInBrowser } from "@/lib/domain/authority/actor";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { fail, refuse } from "@/lib/domain/decision";
-import { AGENDA_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
-import { cannotUndo, isReversible } from "@/lib/domain/history/undo";
-import { atLeast } from "@/lib/domain/values";
-import { passDownToTasks } from "../cases/tasks-of-case";
-import type { Command, Writing } from "../context";
-import { revokeIfHidden } from "../leases/end-run";
+import { isPersonInBrowser } from "@/lib/domain/auth/actor";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { AGENDA_STREAM, INTAKE_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
+import { refuseUndo, areEventsUndoable } from "@/lib/domain/history/undo";
+import { isAtLeastOnScale } from "@/lib/domain/values";
+import { propagateCaseDomainAndSensitivity } from "../cases/tasks-of-case";
+import type { CommandHandler, WriteContext } from "../context";
+import { revokeClaimIfTaskHidden } from "../leases/end-run";
 import { batchRows, caseRows, noteWriteRows, submissionRows, taskRows } from "../tables";
-import { queueUndo, viewWrite } from "../vault/note-writes";
-import { payloadOf } from "./record";
-import { eventsOfChange, RESTORE } from "./restore";
+import { queueNoteWriteUndo, viewNoteWrite } from "../vault/note-writes";
+import { parseEventPayload } from "./record";
+import { listEventsOfChange, EDIT_UNDO_HANDLERS } from "./undo-handlers";
 
-export const undoChange: Command<"undoChange"> = {
+export const undoChange: CommandHandler<"undoChange"> = {
   run(tx, { id }) {
-    if (!isInBrowser(tx.actor))
-      fail(refuse("human_required", "Only a person can undo a change.", "Make the opposite edit instead."));
-    const change = eventsOfChange(tx, id);
+    if (!isPersonInBrowser(tx.actor))
+      throwRefusal(
+        refuse("human_required", "Only a person can undo a change.", "Make the opposite edit instead."),
+      );
+    const change = listEventsOfChange(tx, id);
     if (!change.some((event) => tx.actor.role === "owner" || event.actorId === tx.actor.id)) {
-      fail(
+      throwRefusal(
         refuse("not_found", `You made no change "${id}".`, "Use the correlationId of one of your events."),
       );
     }
     if (batchRows.findBy(tx.db, "id", id))
-      fail(refuse("illegal_transition", "That change is a batch.", "Undo it with POST /batches/{id}/undo."));
-    if (!isReversible(change.map(({ type }) => type)))
-      fail(cannotUndo("it did more than edit or move cards"));
+      throwRefusal(
+        refuse("illegal_transition", "That change is a batch.", "Undo it with POST /batches/{id}/undo."),
+      );
+    if (!areEventsUndoable(change.map(({ type }) => type)))
+      throwRefusal(refuseUndo("it did more than edit or move cards"));
 
-    for (const event of change) RESTORE[event.type]?.(tx, event);
-    const onCards = change.filter(({ stream }) => stream !== VAULT_STREAM && stream !== AGENDA_STREAM);
+    for (const event of change) EDIT_UNDO_HANDLERS[event.type]?.(tx, event);
+    const onCards = change.filter(
+      ({ stream }) => ![VAULT_STREAM, AGENDA_STREAM, INTAKE_STREAM].includes(stream),
+    );
     const streams = [...new Set(onCards.map((event) => event.stream))];
-    for (const stream of streams) checkStillSound(tx, stream);
+    for (const stream of streams) checkCardValidAfterUndo(tx, stream);
     const writeIds = change.flatMap((event) =>
-      event.type === "note.queued" ? [String(payloadOf(event).data?.writeId)] : [],
+      event.type === "note.queued" ? [String(parseEventPayload(event).data?.writeId)] : [],
     );
     return {
       streams,
-      noteWrites: writeIds.map((writeId) => queueUndo(tx, noteWriteRows.get(tx.db, writeId))),
+      noteWrites: writeIds.map((writeId) => queueNoteWriteUndo(tx, noteWriteRows.get(tx.db, writeId))),
     };
   },
   finish: (ctx, { streams, noteWrites }) => ({
     streams,
-    noteWrites: noteWrites.map(({ id }) => viewWrite(ctx, noteWriteRows.get(ctx.db, id))),
+    noteWrites: noteWrites.map(({ id }) => viewNoteWrite(ctx, noteWriteRows.get(ctx.db, id))),
   }),
 };
 
-/** Old values can be wrong in new surroundings. */
-function checkStillSound(tx: Writing, id: string): void {
+/**
+ * Checks a card after an undo, because its old values may conflict with later changes to its case or the settings.
+ * Throws a refusal if they do.
+ */
+function checkCardValidAfterUndo(tx: WriteContext, id: string): void {
   const restored = caseRows.findBy(tx.db, "id", id);
   const card = restored ?? taskRows.get(tx.db, id);
-  if (!tx.settings.domains.includes(card.domain)) fail(cannotUndo(`the domain "${card.domain}" is gone`));
+  if (!tx.settings.domains.includes(card.domain))
+    throwRefusal(refuseUndo(`the domain "${card.domain}" is gone`));
   if ("lane" in card) {
-    passDownToTasks(tx, card);
+    propagateCaseDomainAndSensitivity(tx, card);
     return;
   }
-  revokeIfHidden(tx, card);
+  revokeClaimIfTaskHidden(tx, card);
   const parent = card.caseId === null ? undefined : caseRows.get(tx.db, card.caseId);
   if (
     parent &&
-    (parent.domain !== card.domain || !atLeast(SENSITIVITIES, card.sensitivity, parent.sensitivity))
+    (parent.domain !== card.domain || !isAtLeastOnScale(SENSITIVITIES, card.sensitivity, parent.sensitivity))
   ) {
-    fail(cannotUndo("its case has changed since"));
+    throwRefusal(refuseUndo("its case has changed since"));
   }
   if (
     card.status === "submitted" &&
     card.submissionId &&
     submissionRows.get(tx.db, card.submissionId).contextVersion !== card.contextVersion
   ) {
-    fail(cannotUndo("the change of policy made its submission void"));
+    throwRefusal(refuseUndo("the change of policy made its submission void"));
   }
 }

@@ -1,52 +1,63 @@
 import { createHash } from "node:crypto";
 import { asc, gt, sql } from "drizzle-orm";
-import { type Db, prepared, rowCount } from "@/db/rows";
-import { events } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
+import { type Db, cachedStatement } from "@/db/queries";
+import { cases, events, tasks } from "@/db/schema";
+import { sha256Hex } from "@/lib/auth/secrets";
 import type { Instant } from "@/lib/domain/agenda/time";
-import type { Payload } from "@/lib/domain/history/event";
-import type { Heads } from "@/lib/domain/keeping/state";
-import { hashOf, payloadOf } from "./record";
+import type { EventPayload } from "@/lib/domain/history/event";
+import type { HistoryCheckpoint } from "@/lib/domain/backups/state";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import { type EventRow, computeEventHash, parseEventPayload } from "./record";
 
-export const MOST_PROBLEMS = 100;
+export const MAX_VERIFICATION_PROBLEMS = 100;
 
-interface Checked {
-  heads: Heads;
+interface ChainVerification {
+  heads: HistoryCheckpoint;
   events: number;
   problems: string[];
-  /** Each passkey's public key, as it was enrolled. */
+  /** Maps each passkey's id to the public key recorded when it was enrolled. */
   keys: Map<unknown, unknown>;
 }
 
-/** One pass over the history. `recorded` is how it stood at the last backup. */
-export function verifyChain(db: Db, recorded: (Heads & { at: Instant }) | undefined): Checked {
+/**
+ * Verifies the event hash chain in one pass, and compares each card's state with its history. `recorded` is the
+ * checkpoint from the last backup, which the history must still contain.
+ */
+export function verifyEventChain(
+  db: Db,
+  recorded: (HistoryCheckpoint & { at: Instant }) | undefined,
+): ChainVerification {
   const streams = new Map<string, { sequence: number; hash: string; state: unknown }>();
   const keys = new Map<unknown, unknown>();
-  /** Payloads that no longer have their first digest, until an erasure vouches for them. */
+  /** Events whose payload does not match its original digest. A later erasure event can account for the difference. */
   const altered = new Map<number, { digest: string; stream: string }>();
   const wrong: [position: number, problem: string][] = [];
   const note = (position: number, problem: () => string) =>
-    wrong.length < MOST_PROBLEMS && wrong.push([position, problem()]);
+    wrong.length < MAX_VERIFICATION_PROBLEMS && wrong.push([position, problem()]);
+  const cards = readCardStates(db);
+  const nameOfStream = (stream: string) => cards.get(stream)?.ref ?? stream;
   const all = createHash("sha256");
   let [count, last] = [0, 0];
 
-  for (const event of everyEvent(db)) {
+  for (const event of iterateEvents(db)) {
     const { position, stream, sequence, type, payload } = event;
     const head = streams.get(stream);
     if (position !== last + 1) note(position - 1, () => `An event is missing before event ${position}.`);
     else if (
       sequence !== (head?.sequence ?? 0) + 1 ||
       event.previousHash !== (head?.hash ?? null) ||
-      event.hash !== hashOf(event)
+      event.hash !== computeEventHash(event)
     )
       note(
         position,
-        () => `Event ${position} does not follow from the one before it in ${nameOfStream(db, stream)}.`,
+        () => `Event ${position} does not follow from the one before it in ${nameOfStream(stream)}.`,
       );
-    const present = digest(payload);
+    const present = sha256Hex(payload);
     if (present !== event.payloadDigest) altered.set(position, { digest: present, stream });
-    // Most events are about none of this, and parsing them all would double the time.
-    const { after, data } = /"(status|lane|publicKey|digests)"/.test(payload) ? saidIn(event) : {};
+    // Parse only the payloads that can matter here. Parsing all of them would double the time.
+    const { after, data } = /"(status|lane|publicKey|digests)"/.test(payload)
+      ? parsePayloadOrEmpty(event)
+      : {};
     if (type === "passkey.enrolled") keys.set(data?.passkeyId, data?.publicKey);
     if (type === "text.erased")
       for (const [place, vouched] of Object.entries(data?.digests ?? {}))
@@ -61,8 +72,8 @@ export function verifyChain(db: Db, recorded: (Heads & { at: Instant }) | undefi
     [count, last] = [count + 1, position];
   }
 
-  for (const [position, { stream }] of [...altered].slice(0, MOST_PROBLEMS))
-    wrong.push([position, `What event ${position} says about ${nameOfStream(db, stream)} has been changed.`]);
+  for (const [position, { stream }] of [...altered].slice(0, MAX_VERIFICATION_PROBLEMS))
+    wrong.push([position, `What event ${position} says about ${nameOfStream(stream)} has been changed.`]);
   if (recorded && last < recorded.position)
     wrong.push([
       last + 1,
@@ -70,12 +81,9 @@ export function verifyChain(db: Db, recorded: (Heads & { at: Instant }) | undefi
     ]);
   const problems = wrong.sort(([a], [b]) => a - b).map(([, problem]) => problem);
 
-  const cards = db.$client.prepare<[], { id: string; ref: string; state: string }>(
-    "select id, 'T-' || number as ref, status as state from tasks union all select id, 'C-' || number, lane from cases",
-  );
-  for (const { id, ref, state } of cards.iterate()) {
+  for (const [id, { ref, state }] of cards) {
     const left = streams.get(id)?.state;
-    if (left !== state && problems.length < MOST_PROBLEMS)
+    if (left !== state && problems.length < MAX_VERIFICATION_PROBLEMS)
       problems.push(
         typeof left === "string"
           ? `${ref} is ${state}, and its last event left it ${left}.`
@@ -84,40 +92,51 @@ export function verifyChain(db: Db, recorded: (Heads & { at: Instant }) | undefi
     streams.delete(id);
   }
   for (const stream of streams.keys())
-    if (/^(task|case)_/.test(stream) && problems.length < MOST_PROBLEMS)
+    if (/^(task|case)_/.test(stream) && problems.length < MAX_VERIFICATION_PROBLEMS)
       problems.push(`The card ${stream} has a history, and is gone.`);
   return { heads: { position: last, digest: all.digest("hex") }, events: count, keys, problems };
 }
 
-/** A payload that has been damaged is reported by its digest. */
-function saidIn(event: typeof events.$inferSelect): Payload {
+/** Parses an event's payload, or returns an empty one if it is corrupt. The digest check reports the corruption. */
+function parsePayloadOrEmpty(event: EventRow): EventPayload {
   try {
-    return payloadOf(event);
+    return parseEventPayload(event);
   } catch {
     return {};
   }
 }
 
-function nameOfStream({ $client: sqlite }: Db, stream: string): string {
-  const ref = sqlite.prepare<[string, string], string>(
-    "select 'T-' || number from tasks where id = ? union all select 'C-' || number from cases where id = ?",
-  );
-  return ref.pluck().get(stream, stream) ?? stream;
+/** Maps each card's id to its ref and its status or lane. */
+function readCardStates(db: Db) {
+  const cards = new Map<string, { ref: string; state: string }>();
+  for (const task of db
+    .select({ id: tasks.id, number: tasks.number, state: tasks.status })
+    .from(tasks)
+    .orderBy(tasks.number)
+    .all())
+    cards.set(task.id, { ref: formatTaskRef(task), state: task.state });
+  for (const card of db
+    .select({ id: cases.id, number: cases.number, state: cases.lane })
+    .from(cases)
+    .orderBy(cases.number)
+    .all())
+    cards.set(card.id, { ref: formatCaseRef(card), state: card.state });
+  return cards;
 }
 
-const eventsAfter = prepared((db) =>
+const eventsAfterQuery = cachedStatement((db) =>
   db
     .select()
     .from(events)
     .where(gt(events.position, sql.placeholder("after")))
     .orderBy(asc(events.position))
-    .limit(rowCount(200))
+    .limit(200)
     .prepare(),
 );
 
-function* everyEvent(db: Db) {
+function* iterateEvents(db: Db) {
   for (let after = 0; ;) {
-    const batch = eventsAfter(db).all({ after });
+    const batch = eventsAfterQuery(db).all({ after });
     const last = batch.at(-1);
     if (!last) return;
     yield* batch;

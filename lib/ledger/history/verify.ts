@@ -1,30 +1,30 @@
-import type { Database } from "better-sqlite3";
-import type { Db } from "@/db/rows";
-import { assertions } from "@/db/schema";
-import { isChallengeFor, verifyAssertion } from "@/lib/auth/passkeys";
-import type { BackupState, Heads } from "@/lib/domain/keeping/state";
+import { and, eq, isNotNull, isNull, like, sql } from "drizzle-orm";
+import type { Db } from "@/db/queries";
+import { assertions, claims, effects, passkeys, reviews, submissions } from "@/db/schema";
+import { isValidPasskeyChallenge, verifyPasskeyAssertion } from "@/lib/auth/passkeys";
+import type { BackupState, HistoryCheckpoint } from "@/lib/domain/backups/state";
 import { passkeyRows } from "../tables";
-import { MOST_PROBLEMS, verifyChain } from "./verify-chain";
+import { MAX_VERIFICATION_PROBLEMS, verifyEventChain } from "./verify-chain";
 
-export interface Verification {
-  heads: Heads;
+export interface HistoryVerification {
+  heads: HistoryCheckpoint;
   events: number;
   assertions: number;
   problems: string[];
 }
 
-/** Works the hash chain and every passkey signature out again. It needs no server, and writes nothing. */
-export async function verifyHistory(db: Db, recorded: BackupState["heads"]): Promise<Verification> {
-  const chain = verifyChain(db, recorded);
+/** Verifies the event hash chain and every stored passkey signature. It writes nothing, and works without a server. */
+export async function verifyHistory(db: Db, recorded: BackupState["heads"]): Promise<HistoryVerification> {
+  const chain = verifyEventChain(db, recorded);
   const signed = db.select().from(assertions).all();
-  const problems = [...chain.problems, ...unsignedApprovals(db.$client)];
+  const problems = [...chain.problems, ...findUnsignedApprovals(db)];
 
   for (const { id, passkeyId, origin, createdAt, statement, response } of signed) {
     const key = { ...passkeyRows.get(db, passkeyId), counter: 0 };
-    const checked = await verifyAssertion(response, [key], origin).catch(() => undefined);
+    const checked = await verifyPasskeyAssertion(response, [key], origin).catch(() => undefined);
     if (
       checked?.challenge !== id ||
-      !isChallengeFor(id, statement, createdAt) ||
+      !isValidPasskeyChallenge(id, statement, createdAt) ||
       chain.keys.get(passkeyId) !== key.publicKey
     )
       problems.push(`The passkey's signature of ${createdAt} is not for what is stored with it.`);
@@ -33,29 +33,55 @@ export async function verifyHistory(db: Db, recorded: BackupState["heads"]): Pro
     heads: chain.heads,
     events: chain.events,
     assertions: signed.length,
-    problems: problems.slice(0, MOST_PROBLEMS),
+    problems: problems.slice(0, MAX_VERIFICATION_PROBLEMS),
   };
 }
 
-/** Approvals that say they were signed, or were given while their person had a passkey, and have no signature. */
-function unsignedApprovals(sqlite: Database): string[] {
-  const query = `
-    with approvals as (
-      select r.id, r.submission_id as subject, r.reviewer_id as person, r.created_at as at, r.authenticated_by as how
-      from reviews r join submissions s on s.id = r.submission_id join claims c on c.id = s.claim_id
-      where r.decision = 'approve' and c.policy ->> 'reviewGate' like 'human%'
-      union all
-      select id, id, decided_by, decided_at, authenticated_by from effects where expires_at is not null and grant_id is null),
-    signed as materialized (
-      select participant_id as person, statement ->> '$.subject.approves' as subject
-      from assertions join passkeys on passkeys.id = passkey_id)
-    select id from approvals a
-    where (how = 'passkey' or exists (
-        select 1 from passkeys where participant_id = a.person and created_at < a.at and coalesce(ends_at > a.at, 1)))
-      and not exists (select 1 from signed where signed.person = a.person and signed.subject = a.subject)`;
-  return sqlite
-    .prepare<[], string>(query)
-    .pluck()
-    .all()
-    .map((id) => `The approval ${id} lacks its passkey's signature.`);
+/**
+ * Reports approvals that have no passkey signature although they claim one, or although the approver had a passkey.
+ */
+function findUnsignedApprovals(db: Db): string[] {
+  const ofSubmissions = db
+    .select({
+      id: reviews.id,
+      subject: reviews.submissionId,
+      person: reviews.reviewerId,
+      at: reviews.createdAt,
+      how: reviews.authenticatedBy,
+    })
+    .from(reviews)
+    .innerJoin(submissions, eq(submissions.id, reviews.submissionId))
+    .innerJoin(claims, eq(claims.id, submissions.claimId))
+    .where(and(eq(reviews.decision, "approve"), like(sql`${claims.policy} ->> 'reviewGate'`, "human%")))
+    .all();
+  const ofEffects = db
+    .select({
+      id: effects.id,
+      subject: effects.id,
+      person: effects.decidedBy,
+      at: effects.decidedAt,
+      how: effects.authenticatedBy,
+    })
+    .from(effects)
+    .where(and(isNotNull(effects.expiresAt), isNull(effects.grantId)))
+    .all();
+  const signatures = db
+    .select({
+      person: passkeys.participantId,
+      subject: sql<string | null>`${assertions.statement} ->> '$.subject.approves'`,
+    })
+    .from(assertions)
+    .innerJoin(passkeys, eq(passkeys.id, assertions.passkeyId))
+    .all();
+  const signed = new Set(signatures.map(({ person, subject }) => JSON.stringify([person, subject])));
+  const keys = db.select().from(passkeys).all();
+  const hadPasskey = (person: string | null, at: string) =>
+    keys.some(
+      (key) => key.participantId === person && key.createdAt < at && (key.endsAt === null || key.endsAt > at),
+    );
+
+  return [...ofSubmissions, ...ofEffects]
+    .filter(({ person, at, how }) => how === "passkey" || (at !== null && hadPasskey(person, at)))
+    .filter(({ person, subject }) => !signed.has(JSON.stringify([person, subject])))
+    .map(({ id }) => `The approval ${id} lacks its passkey's signature.`);
 }

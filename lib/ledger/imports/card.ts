@@ -1,80 +1,114 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Parsed } from "@/lib/contracts/operations";
-import { checkRhythm } from "@/lib/domain/agenda/repeat";
-import { addDays, dayOfTime, isDay } from "@/lib/domain/agenda/time";
-import { type Arrival, hasEnded, type ImportKind, type ImportRecord } from "@/lib/domain/importing/record";
-import { quoted } from "@/lib/domain/importing/words";
-import { BLANK_CARD } from "@/lib/domain/work/card";
-import { CHASE_AFTER_DAYS } from "@/lib/domain/work/wait";
-import type { Reading } from "../context";
-import type { Origin } from "../tasks/create-task";
-import { repeatOfLine } from "../vault/track-line";
-import { cleanLine, cleanList, cleanText, summaryOf, within } from "./clean";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { checkRepeatPattern } from "@/lib/domain/agenda/repeat";
+import { addDays, toLocalDay, isDay } from "@/lib/domain/agenda/time";
+import {
+  type ImportStatus,
+  isClosedOrCancelled,
+  type ImportKind,
+  type ImportRecord,
+} from "@/lib/domain/imports/record";
+import { quoteForMessage } from "@/lib/domain/imports/parse-values";
+import { DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
+import { DEFAULT_CHASE_DAYS } from "@/lib/domain/work/wait";
+import type { ReadContext } from "../context";
+import type { TaskOriginFields } from "../tasks/create-task";
+import { parseTaskLineRepeat } from "../vault/track-line";
+import {
+  sanitiseImportedLine,
+  sanitiseImportedList,
+  sanitiseImportedText,
+  buildImportedTaskSummary,
+  truncateToCharacters,
+} from "./sanitise";
 
-export interface NewCard {
-  request: Parsed<"createTask"> & Required<Pick<Parsed<"createTask">, "priority" | "dueOn">>;
-  origin: Origin & { status: Arrival };
+export interface ImportedTaskDraft {
+  request: ParsedOperationInput<"createTask"> &
+    Required<Pick<ParsedOperationInput<"createTask">, "priority" | "dueOn">>;
+  origin: TaskOriginFields & { status: ImportStatus };
   doubts: string[];
 }
 
-/** Always a to-do, so that no agent can take up work whose policy nobody here has written. */
-export function cardFor(ctx: Reading, kind: ImportKind, record: ImportRecord): NewCard {
+/**
+ * Converts an imported record to a task request. The task is always a to-do, so that an agent cannot claim work that
+ * has no policy written in Docket.
+ */
+export function importRecordToTask(
+  ctx: ReadContext,
+  kind: ImportKind,
+  record: ImportRecord,
+): ImportedTaskDraft {
   const { note, status } = record;
   const doubts = [...record.doubts];
-  const repeat = hasEnded(status) ? undefined : repeatOfLine(ctx, record);
-  const repeats = repeat !== undefined && checkRhythm(repeat).ok;
-  if (record.repeat && !repeats) doubts.push(`${quoted(record.repeat)} could not be read as a repeat.`);
+  const repeat = isClosedOrCancelled(status) ? undefined : parseTaskLineRepeat(ctx, record);
+  const repeats = repeat !== undefined && checkRepeatPattern(repeat).ok;
+  if (record.repeat && !repeats)
+    doubts.push(`${quoteForMessage(record.repeat)} could not be read as a repeat.`);
 
-  const title = cleanLine(record.title);
-  const summary = summaryOf({
+  const title = sanitiseImportedLine(record.title);
+  const summary = buildImportedTaskSummary({
     ...record,
-    body: within(title, LIMITS.title) === title ? record.body : `${title}\n\n${record.body}`,
+    body:
+      truncateToCharacters(title, INPUT_LIMITS.title) === title ? record.body : `${title}\n\n${record.body}`,
     facts: [...record.facts, ...doubts.map((doubt): [string, string] => ["Note", doubt])],
   });
-  if (within(summary, LIMITS.text) !== summary) doubts.push("Its text is too long for a card, and was cut.");
+  if (truncateToCharacters(summary, INPUT_LIMITS.text) !== summary)
+    doubts.push("Its text is too long for a card, and was cut.");
   if ([title, summary].some((text) => text.includes("[secret]"))) doubts.push("A secret in it was masked.");
 
-  const heading = cleanLine(note?.ref.heading ?? "", LIMITS.title);
+  const heading = sanitiseImportedLine(note?.ref.heading ?? "", INPUT_LIMITS.title);
   return {
     request: {
-      title: within(title, LIMITS.title),
-      summary: within(summary, LIMITS.text),
-      priority: record.priority ?? BLANK_CARD.priority,
+      title: truncateToCharacters(title, INPUT_LIMITS.title),
+      summary: truncateToCharacters(summary, INPUT_LIMITS.text),
+      priority: record.priority ?? DEFAULT_CARD_FIELDS.priority,
       dueOn: record.dueOn,
       plannedOn: record.plannedOn,
       ...(repeats && { repeat }),
-      tags: cleanList(record.tags, LIMITS.name),
-      projectKey: cleanLine(record.project ?? "", LIMITS.name) || null,
-      definitionOfDone: cleanList(record.criteria, LIMITS.line),
+      tags: sanitiseImportedList(record.tags, INPUT_LIMITS.name),
+      projectKey: sanitiseImportedLine(record.project ?? "", INPUT_LIMITS.name) || null,
+      definitionOfDone: sanitiseImportedList(record.criteria, INPUT_LIMITS.line),
       sensitivity: record.sensitivity,
       noteRefs: note ? [{ path: note.ref.path, ...(heading && { heading }) }] : [],
-      sourceRefs: [cleanLine(`${kind}: ${record.source}`, LIMITS.line)],
+      sourceRefs: [sanitiseImportedLine(`${kind}: ${record.source}`, INPUT_LIMITS.line)],
     },
-    origin: { status, ...(hasEnded(status) ? ended(ctx, record) : open(ctx, record)) },
+    origin: {
+      status,
+      ...(isClosedOrCancelled(status) ? endedTaskOrigin(ctx, record) : openTaskOrigin(ctx, record)),
+    },
     doubts,
   };
 }
 
-function open({ now, today }: Reading, { note, wait }: ImportRecord): Omit<Origin, "status"> {
+function openTaskOrigin(
+  { now, today }: ReadContext,
+  { note, wait }: ImportRecord,
+): Omit<TaskOriginFields, "status"> {
   return {
     unverified: true,
-    trackedLine: note?.line ? { path: note.ref.path, text: cleanText(note.line) } : null,
+    trackedLine: note?.line ? { path: note.ref.path, text: sanitiseImportedText(note.line) } : null,
     wait: wait && {
-      on: cleanLine(wait.on, LIMITS.line),
+      on: sanitiseImportedLine(wait.on, INPUT_LIMITS.line),
       who: null,
       until: null,
       lastVerifiedAt: now,
-      chaseOn: wait.chaseOn ?? addDays(today, CHASE_AFTER_DAYS),
+      chaseOn: wait.chaseOn ?? addDays(today, DEFAULT_CHASE_DAYS),
     },
   };
 }
 
-/** It keeps its own date, or has none, so that it does not pass for work done today. */
-function ended({ now, today, settings }: Reading, record: ImportRecord): Omit<Origin, "status"> {
+/**
+ * Returns the origin fields for a finished record. The task keeps the source's completion date, or gets none, so that
+ * it does not appear as finished today.
+ */
+function endedTaskOrigin(
+  { now, today, settings }: ReadContext,
+  record: ImportRecord,
+): Omit<TaskOriginFields, "status"> {
   const past = (time: string | null) => (time !== null && time <= now ? time : null);
   const finished = past(record.finished);
   const last = finished ?? past(record.created);
-  const completedOn = record.status === "closed" && finished ? dayOfTime(settings.timeZone, finished) : null;
+  const completedOn = record.status === "closed" && finished ? toLocalDay(settings.timeZone, finished) : null;
   return {
     imported: true,
     completedOn: completedOn && completedOn <= today ? completedOn : null,

@@ -1,73 +1,93 @@
-import { digest } from "@/lib/auth/secrets";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Parsed } from "@/lib/contracts/operations";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import type { ImportReport } from "@/lib/contracts/views/imports";
-import { must } from "@/lib/domain/decision";
-import { marker, type Marks } from "@/lib/domain/importing/marks";
-import { prerequisitesFirst } from "@/lib/domain/importing/order";
-import type { ImportRecord, Remark, SourceReading } from "@/lib/domain/importing/record";
-import { counted } from "@/lib/domain/text";
-import { chooseDomain, taskRef } from "@/lib/domain/work/card";
-import { paced } from "@/lib/importers/pace";
-import { readSource } from "@/lib/importers/read";
-import type { Reading } from "../context";
-import { cardFor, type NewCard } from "./card";
-import { cleanLine } from "./clean";
-import { cardsOfNotes, type Known, taskMarked } from "./known";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { createDedupeKeyBuilder, type ImportDedupeKeys } from "@/lib/domain/imports/dedupe-keys";
+import { sortByDependencies } from "@/lib/domain/imports/order";
+import type { ImportRecord, ImportIssue, ImportReadResult } from "@/lib/domain/imports/record";
+import { formatCount } from "@/lib/domain/text";
+import { chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
+import { forEachWithoutBlocking } from "@/lib/imports/non-blocking";
+import { readImportSource } from "@/lib/imports/read";
+import type { ReadContext } from "../context";
+import { importRecordToTask, type ImportedTaskDraft } from "./card";
+import { sanitiseImportedLine } from "./sanitise";
+import {
+  createNoteTaskLookup,
+  type AlreadyImportedTask,
+  findTaskByKeyAndDescription,
+  findTaskByImportKey,
+} from "./already-imported";
 
-export interface Planned extends NewCard {
-  marks: Marks;
-  /** The tasks that it depends on: by id if they are in the ledger already, and otherwise by mark. */
-  needs: ({ id: string } | { mark: string })[];
+export interface PlannedImportTask extends ImportedTaskDraft {
+  dedupeKeys: ImportDedupeKeys;
+  /** The tasks that this task depends on: by id if they are already in the ledger, and otherwise by dedupe key. */
+  dependencies: ({ id: string } | { mark: string })[];
 }
 
 export interface ImportPlan {
   place: string;
   domain: string;
-  /** Each comes after those that it needs. */
-  cards: Planned[];
+  /** The tasks to create, ordered so that each comes after its dependencies. */
+  cards: PlannedImportTask[];
   report: ImportReport;
 }
 
-interface Entry {
+interface KeyedRecord {
   record: ImportRecord;
-  marks: Marks;
-  known: Known | undefined;
+  dedupeKeys: ImportDedupeKeys;
+  known: AlreadyImportedTask | undefined;
 }
 
-/** Reads the source and works out every card, writing nothing. */
-export async function planImport(ctx: Reading, asked: Parsed<"previewImport">): Promise<ImportPlan> {
+/** Reads the import source and plans every task to create. It writes nothing. */
+export async function planImport(
+  ctx: ReadContext,
+  asked: ParsedOperationInput<"previewImport">,
+): Promise<ImportPlan> {
   const { settings, today, vault } = ctx;
-  const domain = must(chooseDomain(settings.domains, asked.domain));
+  const domain = unwrapOrThrow(chooseDomain(settings.domains, asked.domain));
   const { timeZone, linkTargets } = settings;
-  const reading = await readSource(asked.kind, asked.path, { ...asked, timeZone, linkTargets, today, vault });
-  const skipped: Remark[] = [...reading.skipped];
-  const entries = await recognise(ctx, reading.records, marker(asked.kind, reading.place), skipped);
+  const reading = await readImportSource(asked.kind, asked.path, {
+    ...asked,
+    timeZone,
+    linkTargets,
+    today,
+    vault,
+  });
+  const skipped: ImportIssue[] = [...reading.skipped];
+  const entries = await matchExistingTasks(
+    ctx,
+    reading.records,
+    createDedupeKeyBuilder(asked.kind, reading.place),
+    skipped,
+  );
 
-  // Where ids repeat, the first has the id.
+  // If several records have the same id, the id refers to the first of them.
   const byId = new Map(entries.toReversed().map((entry) => [entry.record.id, entry]));
-  const needed = ({ record }: Entry) => record.dependsOn.flatMap((id) => byId.get(id) ?? []);
+  const needed = ({ record }: KeyedRecord) => record.dependsOn.flatMap((id) => byId.get(id) ?? []);
   const fresh = entries.filter(({ known }) => !known);
-  const ordered = prerequisitesFirst(fresh, (entry) => needed(entry).filter(({ known }) => !known));
+  const ordered = sortByDependencies(fresh, (entry) => needed(entry).filter(({ known }) => !known));
 
-  const cards: Planned[] = [];
-  const placed = new Set<Entry>();
+  const cards: PlannedImportTask[] = [];
+  const placed = new Set<KeyedRecord>();
   const report: Pick<ImportReport, "doubts" | "statuses" | "sample"> = {
     doubts: [],
     statuses: {},
     sample: [],
   };
-  await paced(ordered, (entry) => {
-    const { needs, record } = linksOf(entry.record, byId, placed);
-    const card = cardFor(ctx, asked.kind, record);
-    cards.push({ ...card, marks: entry.marks, needs });
+  await forEachWithoutBlocking(ordered, (entry) => {
+    const { needs, record } = resolveDependencies(entry.record, byId, placed);
+    const card = importRecordToTask(ctx, asked.kind, record);
+    cards.push({ ...card, dedupeKeys: entry.dedupeKeys, dependencies: needs });
     placed.add(entry);
 
-    const source = cleanLine(record.source, LIMITS.line);
+    const source = sanitiseImportedLine(record.source, INPUT_LIMITS.line);
     const [{ title, priority, dueOn }, { status }] = [card.request, card.origin];
-    report.doubts.push(...card.doubts.map((reason) => cleanRemark({ source, reason })));
+    report.doubts.push(...card.doubts.map((reason) => sanitiseImportIssue({ source, reason })));
     report.statuses[status] = (report.statuses[status] ?? 0) + 1;
-    if (report.sample.length < LIMITS.page) report.sample.push({ source, title, status, priority, dueOn });
+    if (report.sample.length < INPUT_LIMITS.page)
+      report.sample.push({ source, title, status, priority, dueOn });
   });
   return {
     place: reading.place,
@@ -76,74 +96,96 @@ export async function planImport(ctx: Reading, asked: Parsed<"previewImport">): 
     report: {
       found: cards.length + skipped.length,
       imported: cards.length,
-      skipped: skipped.map(cleanRemark),
-      damage: damageTo(reading),
+      skipped: skipped.map(sanitiseImportIssue),
+      damage: describeSourceDamage(reading),
       ...report,
     },
   };
 }
 
-/** Says which records have a card already, and adds those and the unusable ones to `skipped`. */
-async function recognise(
-  { db }: Reading,
+/**
+ * Matches records to tasks that were already imported. Adds those records, duplicates and untitled records to
+ * `skipped`.
+ */
+async function matchExistingTasks(
+  { db }: ReadContext,
   records: ImportRecord[],
-  marksOf: (record: ImportRecord) => Marks,
-  skipped: Remark[],
-): Promise<Entry[]> {
-  const entries = new Map<string, Entry>();
-  await paced(records, (record) => {
+  marksOf: (record: ImportRecord) => ImportDedupeKeys,
+  skipped: ImportIssue[],
+): Promise<KeyedRecord[]> {
+  const entries = new Map<string, KeyedRecord>();
+  await forEachWithoutBlocking(records, (record) => {
     const { source } = record;
-    const { sure, loose } = marksOf(record);
-    const marks = { sure: digest(sure), loose: digest(loose) };
+    const { sure, loose, bare } = marksOf(record);
+    const marks = { sure: sha256Hex(sure), loose: sha256Hex(loose) };
     const twin = entries.get(marks.sure)?.record.source;
     if (!/[^\s\p{Cc}\p{Cf}]/u.test(record.title)) skipped.push({ source, reason: "It has no title." });
     else if (twin !== undefined) skipped.push({ source, reason: `It repeats ${twin}.` });
-    else entries.set(marks.sure, { record, marks, known: taskMarked(db, marks.sure) });
+    else
+      entries.set(marks.sure, {
+        record,
+        dedupeKeys: marks,
+        known:
+          findTaskByImportKey(db, marks.sure) ??
+          (bare ? findTaskByKeyAndDescription(db, sha256Hex(bare), record.body) : undefined),
+      });
   });
 
-  // A card that one record is sure of cannot be another's.
+  // A task that one record matched exactly cannot also be another record's loose match.
   const taken = new Set([...entries.values()].map(({ known }) => known?.id));
-  const inNote = cardsOfNotes(db);
-  await paced(entries.values(), (entry) => {
-    entry.known ??= [taskMarked(db, entry.marks.loose), ...inNote(entry.record.note)].find(
+  const inNote = createNoteTaskLookup(db);
+  await forEachWithoutBlocking(entries.values(), (entry) => {
+    entry.known ??= [findTaskByImportKey(db, entry.dedupeKeys.loose), ...inNote(entry.record.note)].find(
       (card) => card && !taken.has(card.id),
     );
     if (!entry.known) return;
     taken.add(entry.known.id);
-    skipped.push({ source: entry.record.source, reason: `It is already here, as ${taskRef(entry.known)}.` });
+    skipped.push({
+      source: entry.record.source,
+      reason: `It is already here, as ${formatTaskRef(entry.known)}.`,
+    });
   });
   return [...entries.values()];
 }
 
-/** A link that cannot be a dependency is kept in words. */
-function linksOf(given: ImportRecord, byId: Map<string | null, Entry>, placed: Set<Entry>) {
+/**
+ * Resolves a record's dependencies. A link that cannot become a dependency is described in the task's summary instead.
+ */
+function resolveDependencies(
+  given: ImportRecord,
+  byId: Map<string | null, KeyedRecord>,
+  placed: Set<KeyedRecord>,
+) {
   const record = { ...given, facts: [...given.facts], doubts: [...given.doubts] };
   const named = (id: string) => [id, byId.get(id)?.record.title].filter(Boolean).join(", ");
   if (record.parent) record.facts.push(["Part of", named(record.parent)]);
 
-  const needs: Planned["needs"] = [];
+  const needs: PlannedImportTask["dependencies"] = [];
   for (const id of new Set(record.dependsOn)) {
     const other = byId.get(id);
     if (!other) record.doubts.push(`It depends on ${id}, which is not among the records.`);
     else if (!other.known && !placed.has(other))
       record.doubts.push(`Its dependency on ${id} would make a cycle, and was left out.`);
-    // One that was cancelled would hold it up for good.
-    else if ((other.known ?? other.record).status === "cancelled" || needs.length === LIMITS.list)
+    // Depending on a cancelled task would block this task for ever.
+    else if ((other.known ?? other.record).status === "cancelled" || needs.length === INPUT_LIMITS.list)
       record.facts.push(["Depended on", named(id)]);
-    else needs.push(other.known ? { id: other.known.id } : { mark: other.marks.sure });
+    else needs.push(other.known ? { id: other.known.id } : { mark: other.dedupeKeys.sure });
   }
   return { needs, record };
 }
 
-function cleanRemark({ source, reason }: Remark): Remark {
-  return { source: cleanLine(source, LIMITS.line), reason: cleanLine(reason, LIMITS.line) };
+function sanitiseImportIssue({ source, reason }: ImportIssue): ImportIssue {
+  return {
+    source: sanitiseImportedLine(source, INPUT_LIMITS.line),
+    reason: sanitiseImportedLine(reason, INPUT_LIMITS.line),
+  };
 }
 
-function damageTo({ skipped, place }: SourceReading & { place: string }): string | null {
+function describeSourceDamage({ skipped, place }: ImportReadResult & { place: string }): string | null {
   const [first, ...others] = skipped.filter(({ broken }) => broken);
   if (!first) return null;
-  const more = others.length > 0 ? ` and in ${counted(others.length, "more place")}` : "";
-  return cleanLine(
+  const more = others.length > 0 ? ` and in ${formatCount(others.length, "more place")}` : "";
+  return sanitiseImportedLine(
     `${place} is damaged at ${first.source.replace(/^.*, (?=row )/, "")}${more}. ${first.reason}`,
   );
 }

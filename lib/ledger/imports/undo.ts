@@ -1,35 +1,42 @@
 import { and, eq, gt, ne, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { events } from "@/db/schema";
-import { SYSTEM } from "@/lib/domain/authority/actor";
-import type { BatchStep } from "@/lib/domain/routing/message";
-import { counted } from "@/lib/domain/text";
-import { taskRef } from "@/lib/domain/work/card";
-import { enter } from "@/lib/domain/work/task";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import type { BatchStep } from "@/lib/domain/intake/message";
+import { formatCount } from "@/lib/domain/text";
+import { formatTaskRef } from "@/lib/domain/work/card";
+import { enterStatusPatch } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import type { Writing } from "../context";
+import type { WriteContext } from "../context";
 import { taskRows } from "../tables";
-import { forgetTask } from "./known";
-import { dropJob } from "./write";
+import { deleteTaskImportKeys } from "./already-imported";
+import { discardImportJob } from "./write";
 
-const NAMED = 20;
+const MAX_LISTED_TASKS = 20;
 
-/** Docket's own changes, such as following a note that moved, are nobody's work. */
-const touched = prepared((db) =>
+/**
+ * Finds an event on a task after its creation. Docket's own changes, such as updating a moved note's link, do not
+ * count.
+ */
+const laterEditQuery = cachedStatement((db) =>
   db
     .select({ position: events.position })
     .from(events)
     .where(
-      and(eq(events.stream, sql.placeholder("id")), gt(events.sequence, 1), ne(events.actorId, SYSTEM.id)),
+      and(
+        eq(events.stream, sql.placeholder("id")),
+        gt(events.sequence, 1),
+        ne(events.actorId, SYSTEM_ACTOR.id),
+      ),
     )
     .prepare(),
 );
 
 /**
- * Cancels the cards of an import and forgets their records, so that those can be imported afresh.
- * A card that somebody has touched since is theirs, and stays. The steps say which.
+ * Cancels the tasks of an import and deletes their dedupe keys, so that the records can be imported again. Tasks that
+ * somebody has changed since are kept, and the returned steps list them.
  */
-export function undoImport(tx: Writing, batchId: string): BatchStep[] {
+export function undoImport(tx: WriteContext, batchId: string): BatchStep[] {
   const made = tx.db
     .select({ id: events.stream })
     .from(events)
@@ -38,15 +45,16 @@ export function undoImport(tx: Writing, batchId: string): BatchStep[] {
   const kept: string[] = [];
   for (const { id } of made) {
     const task = taskRows.get(tx.db, id);
-    if (touched(tx.db).get({ id })) kept.push(taskRef(task));
+    if (laterEditQuery(tx.db).get({ id })) kept.push(formatTaskRef(task));
     else {
-      const gone = { ...enter("cancelled"), unverified: false, noteRefs: [], trackedLine: null };
+      const gone = { ...enterStatusPatch("cancelled"), unverified: false, noteRefs: [], trackedLine: null };
       changeTask(tx, task, gone, { type: "change.undone", data: { undoes: batchId } });
-      forgetTask(tx.db, id);
+      deleteTaskImportKeys(tx.db, id);
     }
   }
-  dropJob(tx.db, batchId);
+  discardImportJob(tx.db, batchId);
   if (kept.length === 0) return [];
-  const reason = kept.slice(0, NAMED).join(", ") + (kept.length > NAMED ? " and others" : "");
-  return [{ did: `The undo kept ${counted(kept.length, "task")} that had been changed since`, reason }];
+  const reason =
+    kept.slice(0, MAX_LISTED_TASKS).join(", ") + (kept.length > MAX_LISTED_TASKS ? " and others" : "");
+  return [{ did: `The undo kept ${formatCount(kept.length, "task")} that had been changed since`, reason }];
 }

@@ -1,97 +1,130 @@
-import type { Parsed } from "@/lib/contracts/operations";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import { entityOf } from "@/lib/domain/routing/entity";
-import { distinct, greatest, pick } from "@/lib/domain/values";
-import { caseRef, chooseDomain, taskRef } from "@/lib/domain/work/card";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { entityFromNote } from "@/lib/domain/intake/entity";
+import { distinct, maxOnScale, pick } from "@/lib/domain/values";
+import { formatCaseRef, checkExpectedVersion, chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
 import { findCase } from "../cards/find";
-import { openCase } from "../cases/create-case";
-import type { Command } from "../context";
-import { linkToCase } from "../intake/apply";
-import { asRouter, type Batch, did, inBatch } from "../intake/batch";
-import { noteCorrection } from "../intake/corrections";
-import { entitiesKnown, refreshPeople } from "../intake/knowledge";
-import { changeMessage, itemOf, type Message } from "../intake/messages";
-import { freePathIn, queueEdit, sourcePathFor, writeSource } from "../intake/notes";
-import { builtInPlan, followPlan } from "../intake/route";
+import { insertCase } from "../cases/create-case";
+import type { CommandHandler } from "../context";
+import { linkMessageToCase } from "../intake/apply";
+import {
+  withIntakeActor,
+  type BatchContext,
+  addBatchStep,
+  runInBatch,
+  withFullVisibility,
+} from "../intake/batch";
+import { recordIntakeCorrection } from "../intake/corrections";
+import { listKnownEntities, reindexPeopleFolder } from "../intake/planner-context";
+import { changeMessage, messageToIntakeItem, type Message } from "../intake/messages";
+import {
+  findUnusedNotePath,
+  queueBatchNoteEdit,
+  chooseSourceNotePath,
+  queueSourceNote,
+} from "../intake/notes";
+import { planWithBuiltInPlanner, applyPlanOrAskQuestion } from "../intake/file-message";
 import { correctionRows, inboxRows, messageRows } from "../tables";
 import { addTask } from "../tasks/create-task";
-import { availableVault, findNote } from "../vault/find";
-import { changeInboxItem, findInboxItem, type InboxItem, inboxRef, viewInboxItem } from "./items";
+import { requireAvailableVault, findNote } from "../vault/find";
+import { changeInboxItem, findInboxItem, type InboxItem, formatInboxRef, viewInboxItem } from "./items";
 
-type Asked = Parsed<"fileInboxItem">;
+type FileItemInput = ParsedOperationInput<"fileInboxItem">;
 
-export const fileInboxItem: Command<"fileInboxItem", void> = {
-  inspect: refreshPeople,
+export const fileInboxItem: CommandHandler<"fileInboxItem", void> = {
+  inspect: reindexPeopleFolder,
   run(tx, asked) {
     const item = findInboxItem(tx, asked.id);
     if (item.stage === "filed")
-      fail(
+      throwRefusal(
         refuse(
           "illegal_transition",
-          `${inboxRef(item)} has been filed already.`,
+          `${formatInboxRef(item)} has been filed already.`,
           "Activity shows where it went.",
         ),
       );
+    unwrapOrThrow(checkExpectedVersion(item, asked.expectedVersion));
     const message = item.messageId === null ? undefined : messageRows.get(tx.db, item.messageId);
+    const seen = viewInboxItem(tx, item);
 
-    return inBatch(tx, { title: item.title, message }, (batch) => {
-      if (asked.as === "answered") answer(batch, message, asked);
-      else file(batch, item, message, asked);
-      return { ...viewInboxItem(tx, inboxRows.get(tx.db, item.id)), batchId: batch.correlationId };
+    return runInBatch(tx, { title: item.title, message }, (batch) => {
+      if (asked.as === "answered") answerQuestion(batch, message, asked);
+      else fileAsRequested(batch, item, message, asked);
+      // Filing can make the item too sensitive for the caller to see. If so, return what the caller saw before.
+      const after = inboxRows.get(tx.db, item.id);
+      const shown = maySeeCard(tx.actor, after)
+        ? viewInboxItem(tx, after)
+        : { ...seen, stage: "filed" as const };
+      return { ...shown, batchId: batch.correlationId };
     });
   },
   finish: (_, filed) => filed,
 };
 
-/** Plans the item again, knowing who or which case is meant. */
-function answer(batch: Batch, message: Message | undefined, { person, caseId }: Asked): void {
+/** Answers an inbox item's question by planning the item again with the chosen person or case. */
+function answerQuestion(
+  batch: BatchContext,
+  message: Message | undefined,
+  { person, caseId }: FileItemInput,
+): void {
   if (message?.state !== "inbox")
-    fail(refuseField("as", "It has no question to answer.", "File it as a task, a case or a note."));
-  if (!person && !caseId) fail(refuseField("person", "Say who is meant, or which case."));
-  const entities = entitiesKnown(batch);
-  if (person && !entities.some(({ path }) => path === person))
-    entities.push(entityOf(person, findNote(batch, person).properties));
+    throwRefusal(refuseField("as", "It has no question to answer.", "File it as a task, a case or a note."));
+  if (!person && !caseId) throwRefusal(refuseField("person", "Say who is meant, or which case."));
+  const all = withFullVisibility(batch);
+  const entities = listKnownEntities(all);
+  const meant = person ? findNote(batch, person) : undefined;
+  if (meant && !entities.some(({ path }) => path === person))
+    entities.push(entityFromNote(meant.path, meant.properties));
 
-  // An item can ask who, and then which case.
+  // An item can ask first for the person and then for the case, so reuse an earlier answer about the person.
   const earlier = correctionRows
     .allBy(batch.db, "messageId", message.id)
     .find(({ field }) => field === "person")?.became;
   const told = { person: person ?? earlier, caseId: caseId && findCase(batch, caseId).id };
-  const item = itemOf(batch, message);
-  const filed = followPlan(batch, message, item, builtInPlan(batch, item, entities, told), entities);
-  if (person) noteCorrection(batch, filed, "person", null, person);
-  if (told.caseId) noteCorrection(batch, filed, "case", null, told.caseId);
+  const item = messageToIntakeItem(batch, message);
+  const filed = applyPlanOrAskQuestion(
+    all,
+    message,
+    item,
+    planWithBuiltInPlanner(all, item, entities, told),
+    entities,
+  );
+  if (person) recordIntakeCorrection(batch, filed, "person", null, person);
+  if (told.caseId) recordIntakeCorrection(batch, filed, "case", null, told.caseId);
 }
 
-function file(
-  batch: Batch,
+function fileAsRequested(
+  batch: BatchContext,
   item: InboxItem,
   before: Message | undefined,
-  { as, title = item.title, ...asked }: Asked,
+  { as, title = item.title, ...asked }: FileItemInput,
 ): void {
   if (as === "archived") {
     changeInboxItem(batch, item, { stage: "archived" });
-    did(batch, "Archived it", undefined, { ref: inboxRef(item) });
+    addBatchStep(batch, "Archived it", undefined, { ref: formatInboxRef(item) });
     return;
   }
-  if (as === "note") availableVault(batch);
-  const router = asRouter(batch);
+  if (as === "note") requireAvailableVault(batch);
+  const router = withIntakeActor(batch);
   const source = before
-    ? sourcePathFor(router, before)
+    ? chooseSourceNotePath(router, before)
     : as === "note"
-      ? ideaAsNote(router, item, title)
+      ? queueIdeaNote(router, item, title)
       : null;
   const parent = as === "task" && asked.caseId ? findCase(batch, asked.caseId) : undefined;
   const made = {
     ...pick(item, ["summary", "tags", "projectKey", "sensitivity"]),
     title,
-    domain: must(chooseDomain(batch.settings.domains, parent?.domain ?? asked.domain ?? item.domain)),
+    domain: unwrapOrThrow(
+      chooseDomain(batch.settings.domains, parent?.domain ?? asked.domain ?? item.domain),
+    ),
     noteRefs: distinct([...item.noteRefs, ...(source === null ? [] : [{ path: source }])]),
   };
-  const sourceRefs = [inboxRef(item), ...item.sourceRefs];
+  const sourceRefs = [formatInboxRef(item), ...item.sourceRefs];
   const task = as === "task" ? addTask(batch, { ...made, sourceRefs, caseId: parent?.id }) : undefined;
-  const opened = as === "case" ? openCase(batch, { ...made, sourceRefs }) : undefined;
+  const opened = as === "case" ? insertCase(batch, { ...made, sourceRefs }) : undefined;
   const card = opened ?? parent;
   changeInboxItem(batch, item, {
     ...made,
@@ -99,8 +132,8 @@ function file(
     caseId: card?.id ?? null,
     taskId: task?.id ?? null,
   });
-  const ref = task ? taskRef(task) : opened ? caseRef(opened) : inboxRef(item);
-  did(
+  const ref = task ? formatTaskRef(task) : opened ? formatCaseRef(opened) : formatInboxRef(item);
+  addBatchStep(
     batch,
     `Filed it as ${{ task: "a to-do", case: "a case", idea: "an idea", note: "a note", answered: "" }[as]}`,
     undefined,
@@ -111,23 +144,23 @@ function file(
   const message = changeMessage(batch, before, {
     state: "applied",
     domain: made.domain,
-    sensitivity: greatest(SENSITIVITIES, before.sensitivity, card?.sensitivity ?? "normal"),
+    sensitivity: maxOnScale(SENSITIVITIES, before.sensitivity, card?.sensitivity ?? "normal"),
     caseId: card?.id ?? null,
     openedCaseId: opened?.id ?? null,
     taskIds: task ? [task.id] : [],
     sourceNote: source,
   });
-  if (card) linkToCase(batch, message, card);
-  writeSource(router, before, message, card);
+  if (card) linkMessageToCase(batch, message, card);
+  queueSourceNote(router, before, message, card);
 }
 
-function ideaAsNote(
-  batch: Batch,
+function queueIdeaNote(
+  batch: BatchContext,
   { summary, tags, sensitivity, number }: InboxItem,
   title: string,
 ): string | null {
-  const path = freePathIn(batch, "resources", title, number);
+  const path = findUnusedNotePath(batch, "resources", title, number, sensitivity);
   const properties = { ...(tags.length > 0 && { tags }), ...(sensitivity !== "normal" && { sensitivity }) };
-  if (path) queueEdit(batch, path, { action: "create", text: summary, properties });
+  if (path) queueBatchNoteEdit(batch, path, { action: "create", text: summary, properties });
   return path ?? null;
 }

@@ -1,55 +1,56 @@
-import { and, count, inArray, sql } from "drizzle-orm";
-import { z } from "zod";
+import { and, count, gt, inArray } from "drizzle-orm";
+import * as z from "zod";
 import { inboxItems } from "@/db/schema";
 import { type InboxItemView, inboxItemView } from "@/lib/contracts/views/intake";
-import { checkSensitivity } from "@/lib/domain/authority/authorise";
-import { isLowered } from "@/lib/domain/authority/sensitivity";
-import { maySee } from "@/lib/domain/authority/sight";
-import { must, notFound } from "@/lib/domain/decision";
+import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
+import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { unwrapOrThrow, throwNotFound } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import { changesTo, keysOf, pick } from "@/lib/domain/values";
-import { BLANK_CARD, checkVersion, chooseDomain } from "@/lib/domain/work/card";
-import { firstVersion } from "../cards/change";
-import { nameOfCard } from "../cards/find";
-import type { Command, Query, Reading, Writing } from "../context";
-import { record } from "../history/record";
+import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
+import { DEFAULT_CARD_FIELDS, checkExpectedVersion, chooseDomain } from "@/lib/domain/work/card";
+import { initialAuditFields } from "../cards/change";
+import { findVisibleCardName } from "../cards/find";
+import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { type Message, viewMessageRow } from "../intake/messages";
-import { readCursor, toPage } from "../paging";
+import { changeMessage, type Message, viewMessageRow } from "../intake/messages";
+import { decodePageCursor, buildCursorPage } from "../paging";
 import { requirePasskey } from "../passkeys/require";
 import { inboxRows, messageRows } from "../tables";
-import { linksFromSummary } from "../vault/cards-of-note";
-import { project, who } from "../views";
-import { focusOf, visible } from "../visibility";
+import { noteLinksAfterEdit } from "../vault/cards-of-note";
+import { withoutHiddenLinks } from "../vault/hidden-links";
+import { pickViewFields, getParticipantSummary } from "../views";
+import { visibilityFilterFor, whereVisible } from "../visibility";
 
 export type InboxItem = typeof inboxItems.$inferSelect;
 
-export function inboxRef({ number }: Pick<InboxItem, "number">): string {
+export function formatInboxRef({ number }: Pick<InboxItem, "number">): string {
   return `I-${number}`;
 }
 
-export function findInboxItem({ db, actor }: Reading, idOrRef: string): InboxItem {
+export function findInboxItem({ db, actor }: ReadContext, idOrRef: string): InboxItem {
   const number = /^I-(\d{1,15})$/i.exec(idOrRef)?.[1];
   const item = number ? inboxRows.findBy(db, "number", Number(number)) : inboxRows.findBy(db, "id", idOrRef);
-  return item && maySee(actor, item) ? item : notFound("inbox item", idOrRef);
+  return item && maySeeCard(actor, item) ? item : throwNotFound("inbox item", idOrRef);
 }
 
 function addInboxItem(
-  tx: Writing,
+  tx: WriteContext,
   fields: Partial<InboxItem> & Pick<InboxItem, "title" | "domain" | "stage">,
 ): InboxItem {
   const id = newId("inbox", tx.now);
-  inboxRows.insert(tx.db, { id, ...BLANK_CARD, ...fields, ...firstVersion(tx) });
-  record(tx, INTAKE_STREAM, "inbox.added", { data: { inboxItemId: id }, after: fields });
+  inboxRows.insert(tx.db, { id, ...DEFAULT_CARD_FIELDS, ...fields, ...initialAuditFields(tx) });
+  recordEvent(tx, INTAKE_STREAM, "inbox.added", { data: { inboxItemId: id }, after: fields });
   return inboxRows.get(tx.db, id);
 }
 
-export function changeInboxItem(tx: Writing, item: InboxItem, patch: Partial<InboxItem>): InboxItem {
-  const after = changesTo(item, patch);
+export function changeInboxItem(tx: WriteContext, item: InboxItem, patch: Partial<InboxItem>): InboxItem {
+  const after = pickChangedFields(item, patch);
   if (keysOf(after).length === 0) return item;
   const changes = { ...after, version: item.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
   inboxRows.update(tx.db, item.id, changes);
-  record(tx, INTAKE_STREAM, "inbox.edited", {
+  recordEvent(tx, INTAKE_STREAM, "inbox.edited", {
     data: { inboxItemId: item.id },
     before: pick(item, keysOf(after)),
     after,
@@ -57,9 +58,9 @@ export function changeInboxItem(tx: Writing, item: InboxItem, patch: Partial<Inb
   return { ...item, ...changes };
 }
 
-/** A message has one inbox item, however often it comes back there. */
-export function putInInbox(
-  tx: Writing,
+/** Puts a message in the inbox. If the message already has an inbox item, that item is updated instead. */
+export function putMessageInInbox(
+  tx: WriteContext,
   message: Message,
   fields: Pick<InboxItem, "stage" | "title" | "question">,
 ): InboxItem {
@@ -71,57 +72,63 @@ export function putInInbox(
     : addInboxItem(tx, { ...all, messageId, sourceRefs: [`${channel}: ${item.externalId}`] });
 }
 
-export function viewInboxItem(ctx: Reading, item: InboxItem): InboxItemView {
+export function viewInboxItem(ctx: ReadContext, item: InboxItem): InboxItemView {
   const cardId = item.taskId ?? item.caseId;
-  return project(inboxItemView, {
-    ...item,
-    ref: inboxRef(item),
-    message: item.messageId === null ? null : viewMessageRow(messageRows.get(ctx.db, item.messageId)),
-    card: (cardId && nameOfCard(ctx, cardId)) || null,
-    createdBy: who(ctx, item.createdBy),
-    lastChangedBy: who(ctx, item.lastChangedBy),
+  return pickViewFields(inboxItemView, {
+    ...withoutHiddenLinks(ctx, item.id, item),
+    ref: formatInboxRef(item),
+    message: item.messageId === null ? null : viewMessageRow(ctx, messageRows.get(ctx.db, item.messageId)),
+    card: (cardId && findVisibleCardName(ctx, cardId)) || null,
+    createdBy: getParticipantSummary(ctx, item.createdBy),
+    lastChangedBy: getParticipantSummary(ctx, item.lastChangedBy),
   });
 }
 
 export const listInbox = ((ctx, { stage = ["unfiled"], domain, limit, cursor }) => {
-  const wanted = and(inArray(inboxItems.stage, stage), visible(inboxItems, focusOf(ctx.actor, domain)));
-  const after = sql`+${inboxItems.number} > ${readCursor(cursor, z.int()) ?? 0}`;
+  const wanted = and(
+    inArray(inboxItems.stage, stage),
+    whereVisible(inboxItems, visibilityFilterFor(ctx.actor, domain)),
+  );
+  const after = gt(inboxItems.number, decodePageCursor(cursor, z.int()) ?? 0);
   const rows = ctx.db
     .select()
     .from(inboxItems)
     .where(and(wanted, after))
-    .orderBy(sql`+${inboxItems.number}`)
+    .orderBy(inboxItems.number)
     .limit(limit + 1)
     .all();
   const total = ctx.db.select({ n: count() }).from(inboxItems).where(wanted).get()?.n ?? 0;
-  return toPage(rows, {
+  return buildCursorPage(rows, {
     limit,
     total,
     keyOf: ({ number }) => number,
     view: (item) => viewInboxItem(ctx, item),
   });
-}) satisfies Query<"listInbox">;
+}) satisfies QueryHandler<"listInbox">;
 
-export const addIdea: Command<"addIdea"> = {
+export const addIdea: CommandHandler<"addIdea"> = {
   run(tx, asked) {
-    must(checkSensitivity(tx.actor, "normal", asked.sensitivity ?? "normal"));
-    const domain = must(chooseDomain(tx.settings.domains, asked.domain));
+    unwrapOrThrow(checkSensitivityChange(tx.actor, "normal", asked.sensitivity ?? "normal"));
+    const domain = unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
     return viewInboxItem(
       tx,
-      addInboxItem(tx, { ...asked, ...linksFromSummary(tx, asked), domain, stage: "captured" }),
+      addInboxItem(tx, { ...asked, ...noteLinksAfterEdit(tx, asked), domain, stage: "captured" }),
     );
   },
 };
 
-export const updateInboxItem: Command<"updateInboxItem"> = {
+export const updateInboxItem: CommandHandler<"updateInboxItem"> = {
   run(tx, { id, expectedVersion, ...asked }) {
     const item = findInboxItem(tx, id);
-    must(checkVersion(item, expectedVersion));
-    if (asked.domain) must(chooseDomain(tx.settings.domains, asked.domain));
-    if (asked.sensitivity) must(checkSensitivity(tx.actor, item.sensitivity, asked.sensitivity));
-    if (asked.sensitivity && isLowered(item.sensitivity, asked.sensitivity)) requirePasskey(tx);
+    unwrapOrThrow(checkExpectedVersion(item, expectedVersion));
+    if (asked.domain) unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
+    if (asked.sensitivity)
+      unwrapOrThrow(checkSensitivityChange(tx.actor, item.sensitivity, asked.sensitivity));
+    if (asked.sensitivity && isSensitivityLowered(item.sensitivity, asked.sensitivity)) requirePasskey(tx);
+    const changed = changeInboxItem(tx, item, { ...asked, ...noteLinksAfterEdit(tx, asked, item) });
     if (asked.sensitivity && item.messageId)
-      messageRows.update(tx.db, item.messageId, { sensitivity: asked.sensitivity });
-    return viewInboxItem(tx, changeInboxItem(tx, item, { ...asked, ...linksFromSummary(tx, asked, item) }));
+      changeMessage(tx, messageRows.get(tx.db, item.messageId), { sensitivity: asked.sensitivity });
+    return viewInboxItem(tx, changed);
   },
+  awaitsOutbox: ({ sensitivity }) => sensitivity !== undefined,
 };

@@ -1,77 +1,95 @@
-import { LIMITS } from "@/lib/contracts/limits";
-import { dayIn, earliest } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
-import { IN_NOTES, maySeeAt } from "@/lib/domain/authority/sight";
-import { type Checked, sensitivityOfItem } from "@/lib/domain/routing/checked-plan";
-import type { Item } from "@/lib/domain/routing/item";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { Plan } from "@/lib/domain/routing/plan";
-import { readAddresses } from "@/lib/domain/routing/planner/addresses";
-import { findEntity } from "@/lib/domain/routing/planner/directory";
-import { rulingOn } from "@/lib/domain/routing/rule";
-import { clip } from "@/lib/domain/text";
-import { atLeast, distinct, greatest } from "@/lib/domain/values";
-import { BLANK_CARD, caseRef, taskRef } from "@/lib/domain/work/card";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import { dayInTimeZone, earlierTime } from "@/lib/domain/agenda/time";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { CHANNELS } from "@/lib/domain/intake/channels";
+import { type ResolvedIntakePlan, decideItemSensitivity } from "@/lib/domain/intake/resolved-plan";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { IntakePlan } from "@/lib/domain/intake/plan";
+import { parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
+import { findUniqueEntity } from "@/lib/domain/intake/planner/entity-index";
+import { evaluateIntakeRules } from "@/lib/domain/intake/rule";
+import { truncateToBytes } from "@/lib/domain/text";
+import { isAtLeastOnScale, maxOnScale } from "@/lib/domain/values";
+import { DEFAULT_CARD_FIELDS, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { enter, isOpen, isParked } from "@/lib/domain/work/task";
-import { keepAppointment } from "../appointments/keep";
+import { enterStatusPatch, isOpenStatus, isWaitingOrBlocked } from "@/lib/domain/work/task";
+import { saveCalendarAppointment } from "../appointments/from-calendar";
 import { changeCase, changeTask } from "../cards/change";
-import { openCase } from "../cases/create-case";
-import { positionAtTop } from "../cases/position";
-import { passDownToTasks } from "../cases/tasks-of-case";
-import type { Reading, Writing } from "../context";
-import { changeInboxItem, inboxRef, putInInbox } from "../inbox/items";
+import { insertCase } from "../cases/create-case";
+import { positionAtTopOfLane } from "../cases/position";
+import { propagateCaseDomainAndSensitivity } from "../cases/tasks-of-case";
+import type { ReadContext, WriteContext } from "../context";
+import { changeInboxItem, formatInboxRef, putMessageInInbox } from "../inbox/items";
 import { inboxRows, taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
-import { endOccurrence } from "../tasks/occurrences";
-import { queueWrite, stageWrite } from "../vault/note-writes";
-import { asRouter, type Batch, did } from "./batch";
-import { activeRules, cuesOf } from "./knowledge";
+import { completeOrSkipOccurrence } from "../tasks/occurrences";
+import { queueNoteWrite, checkAndStageNoteWrite } from "../vault/note-writes";
+import { withIntakeActor, type BatchContext, addBatchStep } from "./batch";
+import {
+  listActiveIntakeRules,
+  toRuleMatchInput,
+  getEntitySensitivity,
+  threadSensitivities,
+} from "./planner-context";
 import { changeMessage, type Message } from "./messages";
-import { logFor, makeEntity, sourcePathFor, writeSource } from "./notes";
+import { queuePersonLogEntry, queueEntityNote, chooseSourceNotePath, queueSourceNote } from "./notes";
 
-/** A long thread would otherwise bury the notes that the owner linked. Each message still has its own. */
-const MOST_LINKS = 30;
+/**
+ * The most note links that intake lets a case reach, so that a long thread does not bury the owner's own links. Each
+ * message still links to its own notes.
+ */
+const MAX_CASE_NOTE_LINKS = 30;
 
-/** Carries out a checked plan, as part of the caller's batch. */
-export function applyPlan(
-  asker: Batch,
+/**
+ * Applies a validated intake plan within the caller's batch: creates the case, tasks and notes, and updates the
+ * message.
+ */
+export function applyIntakePlan(
+  asker: BatchContext,
   before: Message,
-  item: Item,
-  checked: Checked,
+  item: IntakeItem,
+  checked: ResolvedIntakePlan,
   entities: Entity[],
 ): Message {
-  const batch = asRouter(asker);
+  const batch = withIntakeActor(asker);
   const { plan, joined, domain } = checked;
-  const sensitivity = sensitivityOf(batch, item, checked);
-  const people = peopleOf(batch, checked, sensitivity, entities);
-  const sourceNote = sourcePathFor(batch, before);
+  const sensitivity = resolveItemSensitivity(batch, item, checked);
+  const concerned = linkOrCreatePeople(batch, checked, sensitivity, entities);
+  const people = concerned.map(({ path }) => path);
+  const sourceNote = chooseSourceNotePath(batch, { ...before, sensitivity });
   const noteRefs = [...people, ...(sourceNote === null ? [] : [sourceNote])].map((path) => ({ path }));
   const made = { domain, sensitivity, noteRefs, sourceRefs: [`${item.channel}: ${item.externalId}`] };
 
-  let card = joined ? updateJoined(batch, joined, checked) : undefined;
+  let card = joined ? updateJoinedCase(batch, joined, checked) : undefined;
   if (plan.case?.title && !joined) {
     const { title, summary = "", lane, reason } = plan.case;
-    card = openCase(batch, { ...made, title, summary, lane, priority: plan.priority ?? BLANK_CARD.priority });
-    did(batch, `Opened the case “${title}”`, reason, { ref: caseRef(card) });
+    card = insertCase(batch, {
+      ...made,
+      title,
+      summary,
+      lane,
+      priority: plan.priority ?? DEFAULT_CARD_FIELDS.priority,
+    });
+    addBatchStep(batch, `Opened the case “${title}”`, reason, { ref: formatCaseRef(card) });
   }
   const tasks = plan.tasks.map(({ reason, ...wanted }) => {
     const task = addTask(batch, {
       ...made,
-      priority: plan.priority ?? BLANK_CARD.priority,
+      priority: plan.priority ?? DEFAULT_CARD_FIELDS.priority,
       ...wanted,
       caseId: card?.id,
-      owedTo: askerOf(batch, item),
+      owedTo: requesterName(batch, item),
     });
-    did(
+    addBatchStep(
       batch,
       `Added the ${task.status === "draft" ? "draft" : "to-do"} “${task.title}”${task.dueOn ? `, due ${task.dueOn}` : ""}`,
       reason,
-      { ref: taskRef(task) },
+      { ref: formatTaskRef(task) },
     );
     return task.id;
   });
-  moveTodos(batch, checked, item);
+  completeAndReleaseTodos(batch, checked, item);
 
   const message = changeMessage(batch, before, {
     state: "applied",
@@ -80,26 +98,31 @@ export function applyPlan(
     sensitivity,
     caseId: card?.id ?? null,
     openedCaseId: joined ? null : (card?.id ?? null),
-    taskIds: [...tasks, ...keepAppointment(batch, { ...before, domain, sensitivity }, item, card, made)],
+    taskIds: [
+      ...tasks,
+      ...saveCalendarAppointment(batch, { ...before, domain, sensitivity }, item, card, made),
+    ],
     sourceNote,
     entityNotes: people,
   });
-  if (card) card = linkToCase(batch, message, card);
-  writeSource(
+  if (card) card = linkMessageToCase(batch, message, card);
+  queueSourceNote(
     batch,
     before,
     message,
     card?.noteRefs.some(({ path }) => path === sourceNote) ? card : undefined,
   );
-  for (const path of people) logFor(batch, message, path, card);
+  for (const person of concerned) queuePersonLogEntry(batch, message, person, card);
   for (const { path, action, text, reason } of plan.notes) {
     const edit = action === "now" ? { action, text } : { action, text, on: batch.today };
-    queueWrite(batch, { ...stageWrite(asker, path, edit), batchId: batch.correlationId });
-    did(batch, action === "now" ? "Replaced a note's Now" : "Added to a note's Log", reason, { path });
+    queueNoteWrite(batch, { ...checkAndStageNoteWrite(asker, path, edit), batchId: batch.correlationId });
+    addBatchStep(batch, action === "now" ? "Replaced a note's Now" : "Added to a note's Log", reason, {
+      path,
+    });
   }
-  settleInbox(batch, message, plan, card);
+  updateInboxAfterFiling(batch, message, plan, card);
   if (plan.reasons.length > 0)
-    did(
+    addBatchStep(
       batch,
       `Filed it under ${domain}`,
       plan.reasons.map((reason) => reason.replace(/(?<![.?!])$/, ".")).join(" "),
@@ -107,45 +130,57 @@ export function applyPlan(
   return message;
 }
 
-export function sensitivityOf(
-  ctx: Reading,
-  item: Item,
-  { plan, joined, people }: Pick<Checked, "plan" | "joined" | "people">,
+export function resolveItemSensitivity(
+  ctx: ReadContext,
+  item: IntakeItem,
+  { plan, joined, people }: Pick<ResolvedIntakePlan, "plan" | "joined" | "people">,
 ): Sensitivity {
   const paths = people.flatMap(({ known }) => known?.path ?? []);
-  const rules = activeRules(ctx).filter(({ then }) => then.sensitivity);
-  const ruled = rules.length > 0 ? rulingOn(rules, cuesOf(item, paths)).sensitivity?.value : undefined;
-  const ofPeople = paths.map((path) => ctx.vault?.read(path)?.sensitivity ?? "normal");
-  return sensitivityOfItem(item, { plan, joined }, { ruled, ofPeople });
+  const rules = listActiveIntakeRules(ctx).filter(({ then }) => then.sensitivity);
+  const ruled =
+    rules.length > 0
+      ? evaluateIntakeRules(rules, toRuleMatchInput(item, paths)).sensitivity?.value
+      : undefined;
+  const ofPeople = people.flatMap(({ known }) => (known ? getEntitySensitivity(ctx, known) : []));
+  const around = [...ofPeople, ...threadSensitivities(ctx, item)];
+  return decideItemSensitivity(item, { plan, joined }, { ruled, around });
 }
 
-/** Whoever wrote to ask for something is waiting for it. */
-function askerOf({ settings }: Reading, { channel, from = "", bulk }: Item): string | null {
-  const [sender] = channel === "mail" && !bulk ? readAddresses(from) : [];
+/**
+ * Returns the sender of a personal mail, to whom its tasks are owed. Returns null for other items and the owner's own
+ * mail.
+ */
+function requesterName({ settings }: ReadContext, { channel, from = "", bulk }: IntakeItem): string | null {
+  const [sender] = CHANNELS[channel].author === "sender" && !bulk ? parseMailAddresses(from) : [];
   return sender && !settings.ownAddresses.includes(sender.email ?? "")
-    ? clip(sender.name ?? sender.email ?? "", LIMITS.name) || null
+    ? truncateToBytes(sender.name ?? sender.email ?? "", INPUT_LIMITS.name) || null
     : null;
 }
 
-function peopleOf(batch: Batch, { people }: Checked, sensitivity: Sensitivity, entities: Entity[]): string[] {
-  const paths = people.flatMap((wanted) => {
-    // One plan can name the same newcomer twice.
-    const known = wanted.known ?? findEntity(entities, wanted);
-    const entity = known ?? makeEntity(batch, wanted, sensitivity);
+function linkOrCreatePeople(
+  batch: BatchContext,
+  { people }: ResolvedIntakePlan,
+  sensitivity: Sensitivity,
+  entities: Entity[],
+): Entity[] {
+  const found = people.flatMap((wanted) => {
+    // Look the person up again, because one plan can name the same new person twice.
+    const known = wanted.known ?? findUniqueEntity(entities, wanted);
+    const entity = known ?? queueEntityNote(batch, wanted, sensitivity);
     if (!entity) return [];
-    if (!known && maySeeAt(IN_NOTES, entity.path, sensitivity)) entities.push(entity);
-    did(batch, known ? `Linked ${entity.name}` : `Made a note for ${entity.name}`, wanted.reason, {
+    if (!known) entities.push(entity);
+    addBatchStep(batch, known ? `Linked ${entity.name}` : `Made a note for ${entity.name}`, wanted.reason, {
       path: entity.path,
     });
-    return entity.path;
+    return entity;
   });
-  return distinct(paths);
+  return [...new Map(found.map((entity) => [entity.path, entity])).values()];
 }
 
-function updateJoined(batch: Batch, joined: Case, { plan, domain }: Checked): Case {
+function updateJoinedCase(batch: BatchContext, joined: Case, { plan, domain }: ResolvedIntakePlan): Case {
   const { lane = joined.lane, reason } = plan.case ?? {};
-  const ref = caseRef(joined);
-  did(batch, `Added it to “${joined.title}”`, reason, { ref });
+  const ref = formatCaseRef(joined);
+  addBatchStep(batch, `Added it to “${joined.title}”`, reason, { ref });
 
   let card = changeCase(
     batch,
@@ -154,31 +189,40 @@ function updateJoined(batch: Batch, joined: Case, { plan, domain }: Checked): Ca
     { type: "case.edited", reason },
   );
   if (card.domain !== joined.domain) {
-    passDownToTasks(batch, card);
-    did(batch, `Moved the case to ${domain}`, undefined, { ref });
+    propagateCaseDomainAndSensitivity(batch, card);
+    addBatchStep(batch, `Moved the case to ${domain}`, undefined, { ref });
   }
   if (card.priority !== joined.priority)
-    did(batch, `Gave the case priority ${card.priority}`, undefined, { ref });
+    addBatchStep(batch, `Gave the case priority ${card.priority}`, undefined, { ref });
   if (lane !== card.lane) {
     card = changeCase(
       batch,
       card,
-      { lane, position: positionAtTop(batch, card, lane) },
+      { lane, position: positionAtTopOfLane(batch, card, lane) },
       { type: "case.moved", reason },
     );
-    did(batch, `Moved the case from ${joined.lane} to ${lane}`, undefined, { ref });
+    addBatchStep(batch, `Moved the case from ${joined.lane} to ${lane}`, undefined, { ref });
   }
   return card;
 }
 
-function moveTodos(batch: Batch, { complete, release }: Checked, item: Item): void {
-  const completedOn = earliest(dayIn(batch.settings.timeZone, item.occurredAt), batch.today);
+function completeAndReleaseTodos(
+  batch: BatchContext,
+  { complete, release }: ResolvedIntakePlan,
+  item: IntakeItem,
+): void {
+  const completedOn = earlierTime(dayInTimeZone(batch.settings.timeZone, item.occurredAt), batch.today);
   const moves = [
-    ...release.map((todo) => ({ ...todo, from: isParked, patch: enter("ready"), words: "Brought back" })),
+    ...release.map((todo) => ({
+      ...todo,
+      from: isWaitingOrBlocked,
+      patch: enterStatusPatch("ready"),
+      words: "Brought back",
+    })),
     ...complete.map((todo) => ({
       ...todo,
-      from: isOpen,
-      patch: { ...enter("closed"), completedOn },
+      from: isOpenStatus,
+      patch: { ...enterStatusPatch("closed"), completedOn },
       words: "Ticked off",
     })),
   ];
@@ -191,20 +235,32 @@ function moveTodos(batch: Batch, { complete, release }: Checked, item: Item): vo
   } of moves) {
     const task = taskRows.get(batch.db, id);
     if (!from(task.status)) continue;
-    if (task.repeat && patch.status === "closed") endOccurrence(batch, task, completedOn, reason);
+    if (task.repeat && patch.status === "closed") completeOrSkipOccurrence(batch, task, completedOn, reason);
     else changeTask(batch, task, patch, { type: "task.moved", reason });
-    did(batch, `${words} “${task.title}”`, reason, { ref: taskRef(task) });
+    addBatchStep(batch, `${words} “${task.title}”`, reason, { ref: formatTaskRef(task) });
   }
 }
 
-/** A case that more people can see than the message says nothing of it. */
-export function linkToCase(tx: Writing, message: Message, card: Case): Case {
-  if (!atLeast(SENSITIVITIES, greatest(SENSITIVITIES, card.sensitivity, "private"), message.sensitivity))
+/**
+ * Links a message and its notes to a case. Does nothing if the message is restricted and more sensitive than the case,
+ * so that the case does not reveal it.
+ */
+export function linkMessageToCase(tx: WriteContext, message: Message, card: Case): Case {
+  if (
+    !isAtLeastOnScale(
+      SENSITIVITIES,
+      maxOnScale(SENSITIVITIES, card.sensitivity, "private"),
+      message.sensitivity,
+    )
+  )
     return card;
   const added = [...message.entityNotes, message.sourceNote].flatMap((path) =>
     path === null || card.noteRefs.some((ref) => ref.path === path) ? [] : { path },
   );
-  const noteRefs = [...card.noteRefs, ...added.slice(0, Math.max(0, MOST_LINKS - card.noteRefs.length))];
+  const noteRefs = [
+    ...card.noteRefs,
+    ...added.slice(0, Math.max(0, MAX_CASE_NOTE_LINKS - card.noteRefs.length)),
+  ];
   const data = { messageId: message.id, title: message.title };
   return changeCase(
     tx,
@@ -214,11 +270,16 @@ export function linkToCase(tx: Writing, message: Message, card: Case): Case {
   );
 }
 
-function settleInbox(batch: Batch, message: Message, { idea }: Plan, card: Case | undefined): void {
+function updateInboxAfterFiling(
+  batch: BatchContext,
+  message: Message,
+  { idea }: IntakePlan,
+  card: Case | undefined,
+): void {
   const waiting = inboxRows.findBy(batch.db, "messageId", message.id);
   if (idea) {
-    const kept = putInInbox(batch, message, { stage: "captured", title: idea, question: null });
-    did(batch, `Kept the idea “${idea}”`, undefined, { ref: inboxRef(kept) });
+    const kept = putMessageInInbox(batch, message, { stage: "captured", title: idea, question: null });
+    addBatchStep(batch, `Kept the idea “${idea}”`, undefined, { ref: formatInboxRef(kept) });
   } else if (waiting)
     changeInboxItem(batch, waiting, {
       stage: "filed",

@@ -1,23 +1,26 @@
-import { SYSTEM } from "@/lib/domain/authority/actor";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import type { BatchKind, BatchStep } from "@/lib/domain/routing/message";
+import type { BatchKind, BatchStep } from "@/lib/domain/intake/message";
 import { pick } from "@/lib/domain/values";
-import { actingAs, type Writing } from "../context";
-import { record } from "../history/record";
+import { contextForActor, type ReadContext, type WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { batchRows } from "../tables";
 import type { Message } from "./messages";
 
-/** A change that is being put together, with what it has done so far. */
-export interface Batch extends Writing {
+/** A write context for a group of changes that can be undone together. `steps` describes what has been done so far. */
+export interface BatchContext extends WriteContext {
   steps: BatchStep[];
 }
 
-/** Its events get a correlation id of their own, since one request can hold many batches. */
-export function inBatch<T>(
-  tx: Writing,
+/**
+ * Runs a change as an undoable batch. Its events get their own correlation id, because one request can make many
+ * batches.
+ */
+export function runInBatch<T>(
+  tx: WriteContext,
   about: { kind?: BatchKind; title: string; message?: Message | undefined },
-  change: (batch: Batch) => T,
+  change: (batch: BatchContext) => T,
 ): T {
   const batch = { ...tx, correlationId: newId("chg", tx.now), steps: [] };
   const outcome = change(batch);
@@ -40,21 +43,28 @@ export function inBatch<T>(
     createdBy: tx.actor.id,
     createdAt: tx.now,
   });
-  record(batch, INTAKE_STREAM, "batch.applied", { data: { messageId: message?.id } });
+  recordEvent(batch, INTAKE_STREAM, "batch.applied", { data: { messageId: message?.id } });
   return outcome;
 }
 
 /**
- * Carries out a plan that has been checked. It sees everything, since a rule may hide what it makes from whoever
- * brought the item. It is never a person, so that what it does is not taken for a change by hand.
+ * Returns the context in which a validated intake plan is applied. The actor can see everything, because a rule may
+ * hide the results from whoever submitted the item. The actor is never a person, so that the changes are not mistaken
+ * for manual edits.
  */
-export function asRouter(batch: Batch): Batch {
-  const actor = batch.actor.kind === "agent" ? batch.actor : SYSTEM;
-  return actingAs(batch, { ...actor, ...pick(SYSTEM, ["sight", "maxSensitivity"]) });
+export function withIntakeActor(batch: BatchContext): BatchContext {
+  return withFullVisibility(batch.actor.kind === "agent" ? batch : { ...batch, actor: SYSTEM_ACTOR });
 }
 
-export function did(
-  { steps }: Batch,
+/**
+ * Returns the context with full visibility for its actor, so that an item is filed the same way whoever submits it.
+ */
+export function withFullVisibility<C extends ReadContext>(ctx: C): C {
+  return contextForActor(ctx, { ...ctx.actor, ...pick(SYSTEM_ACTOR, ["visibility", "maxSensitivity"]) });
+}
+
+export function addBatchStep(
+  { steps }: BatchContext,
   what: string,
   reason: string | undefined,
   where: Pick<BatchStep, "ref" | "path"> = {},

@@ -1,33 +1,34 @@
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
-import { distinct, greatest } from "@/lib/domain/values";
-import { caseRef } from "@/lib/domain/work/card";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
+import { entityFromNote } from "@/lib/domain/intake/entity";
+import { distinct, maxOnScale } from "@/lib/domain/values";
+import { formatCaseRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
-import { noteName, type NoteRef } from "@/lib/domain/work/note-ref";
-import { isOpen, type Task } from "@/lib/domain/work/task";
+import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
+import { isOpenStatus, type Task } from "@/lib/domain/work/task";
 import { changeCase, changeTask } from "../cards/change";
 import { findCase } from "../cards/find";
-import { positionAtTop } from "../cases/position";
-import { openTasksOf } from "../cases/tasks-of-case";
-import type { Command, Reading } from "../context";
+import { positionAtTopOfLane } from "../cases/position";
+import { listOpenTasksOfCase } from "../cases/tasks-of-case";
+import type { CommandHandler, ReadContext } from "../context";
 import { correctionRows, taskRows } from "../tables";
 import { editTask } from "../tasks/update-task";
 import { findNote } from "../vault/find";
-import { visibleCase } from "../visibility";
-import { linkToCase } from "./apply";
-import { type Batch, did, inBatch } from "./batch";
-import { noteCorrection } from "./corrections";
-import { refreshPeople } from "./knowledge";
-import { changeMessage, findMessage, type Message, messagesOf, viewMessageRow } from "./messages";
-import { logFor, queueEdit } from "./notes";
+import { getCaseIfVisible } from "../visibility";
+import { linkMessageToCase } from "./apply";
+import { type BatchContext, addBatchStep, runInBatch } from "./batch";
+import { recordIntakeCorrection } from "./corrections";
+import { reindexPeopleFolder } from "./planner-context";
+import { changeMessage, findMessage, type Message, listCaseMessages, viewMessageRow } from "./messages";
+import { queuePersonLogEntry, queueBatchNoteEdit } from "./notes";
 
-export const correctMessage: Command<"correctMessage", void> = {
-  inspect: refreshPeople,
+export const correctMessage: CommandHandler<"correctMessage", void> = {
+  inspect: reindexPeopleFolder,
   run(tx, { id, caseId, person, insteadOf }) {
     const before = findMessage(tx, id);
     if (before.state !== "applied")
-      fail(
+      throwRefusal(
         refuse(
           "illegal_transition",
           "That message has not been filed yet.",
@@ -36,12 +37,14 @@ export const correctMessage: Command<"correctMessage", void> = {
       );
     const wanted = caseId === undefined ? undefined : findCase(tx, caseId);
     if (insteadOf && !(person && before.entityNotes.includes(insteadOf)))
-      fail(refuseField("insteadOf", "Name one of the message's entityNotes, and the person who was meant."));
+      throwRefusal(
+        refuseField("insteadOf", "Name one of the message's entityNotes, and the person who was meant."),
+      );
     const isNewPerson = person !== undefined && !before.entityNotes.includes(findNote(tx, person).path);
     const isNewCase = wanted !== undefined && wanted.id !== before.caseId;
-    if (!isNewCase && !isNewPerson) return viewMessageRow(before);
+    if (!isNewCase && !isNewPerson) return viewMessageRow(tx, before);
     if (tx.actor.kind !== "person" && correctionRows.allBy(tx.db, "messageId", id).length > 0)
-      fail(
+      throwRefusal(
         refuse(
           "forbidden",
           "A person has corrected that message, which no plan may reverse.",
@@ -49,62 +52,82 @@ export const correctMessage: Command<"correctMessage", void> = {
         ),
       );
 
-    const message = inBatch(tx, { title: before.title, message: before }, (batch) => {
+    const message = runInBatch(tx, { title: before.title, message: before }, (batch) => {
       const moved = isNewCase ? moveToCase(batch, before, wanted) : before;
       return isNewPerson ? replacePerson(batch, moved, person, insteadOf) : moved;
     });
-    if (isNewCase) noteCorrection(tx, message, "case", before.caseId, wanted.id);
-    if (isNewPerson) noteCorrection(tx, message, "person", insteadOf ?? null, person);
-    return viewMessageRow(message);
+    if (isNewCase) recordIntakeCorrection(tx, message, "case", before.caseId, wanted.id);
+    if (isNewPerson) recordIntakeCorrection(tx, message, "person", insteadOf ?? null, person);
+    return viewMessageRow(tx, message);
   },
   awaitsOutbox: true,
 };
 
-function ownTasks(ctx: Reading, { taskIds, caseId }: Message): Task[] {
+function openTasksFromMessage(ctx: ReadContext, { taskIds, caseId }: Message): Task[] {
   return taskIds
     .map((id) => taskRows.get(ctx.db, id))
-    .filter((task) => isOpen(task.status) && task.caseId === caseId && maySee(ctx.actor, task));
+    .filter((task) => isOpenStatus(task.status) && task.caseId === caseId && maySeeCard(ctx.actor, task));
 }
 
-function moveToCase(batch: Batch, before: Message, card: Case): Message {
-  const tasks = ownTasks(batch, before);
+function moveToCase(batch: BatchContext, before: Message, card: Case): Message {
+  const tasks = openTasksFromMessage(batch, before);
   if (tasks.length > 0 && ENDED_LANES.includes(card.lane))
-    fail(
-      refuseField("caseId", `${caseRef(card)} is ${card.lane}, and takes no open tasks.`, "Reopen it first."),
+    throwRefusal(
+      refuseField(
+        "caseId",
+        `${formatCaseRef(card)} is ${card.lane}, and takes no open tasks.`,
+        "Reopen it first.",
+      ),
     );
   for (const task of tasks) editTask(batch, task, { caseId: card.id });
-  const sensitivity = greatest(SENSITIVITIES, before.sensitivity, card.sensitivity);
+  const sensitivity = maxOnScale(SENSITIVITIES, before.sensitivity, card.sensitivity);
   const message = changeMessage(batch, before, { caseId: card.id, domain: card.domain, sensitivity });
-  linkToCase(batch, message, card);
-  did(batch, `Moved it to “${card.title}”`, undefined, { ref: caseRef(card) });
+  linkMessageToCase(batch, message, card);
+  addBatchStep(batch, `Moved it to “${card.title}”`, undefined, { ref: formatCaseRef(card) });
 
-  const left = visibleCase(batch, before.caseId);
+  const left = getCaseIfVisible(batch, before.caseId);
   if (
     left &&
     before.openedCaseId === before.caseId &&
-    messagesOf(batch, left.id, 1).length + openTasksOf(batch, left).length === 0
+    listCaseMessages(batch, left.id, 1).length + listOpenTasksOfCase(batch, left).length === 0
   ) {
-    const dropped = { lane: "dropped", position: positionAtTop(batch, left, "dropped") } as const;
+    const dropped = { lane: "dropped", position: positionAtTopOfLane(batch, left, "dropped") } as const;
     changeCase(batch, left, dropped, {
       type: "case.moved",
-      reason: `What it was opened for is in ${caseRef(card)}`,
+      reason: `What it was opened for is in ${formatCaseRef(card)}`,
     });
-    did(batch, `Dropped “${left.title}”`, "Nothing was left in it", { ref: caseRef(left) });
+    addBatchStep(batch, `Dropped “${left.title}”`, "Nothing was left in it", { ref: formatCaseRef(left) });
   }
-  for (const path of message.entityNotes) relist(batch, path);
+  for (const path of message.entityNotes) queueCaseListRefresh(batch, path);
   return message;
 }
 
-/** The line in the wrong person's Log stays, since Docket rewrites no Log. */
-function replacePerson(batch: Batch, before: Message, person: string, wrong: string | undefined): Message {
+/**
+ * Links a message to the right person instead of the wrong one. The line in the wrong person's Log stays, because
+ * Docket never rewrites a Log.
+ */
+function replacePerson(
+  batch: BatchContext,
+  before: Message,
+  person: string,
+  wrong: string | undefined,
+): Message {
   const swapped = (refs: NoteRef[]) =>
     distinct([...refs.filter(({ path }) => path !== wrong), { path: person }]);
+  const { properties, sensitivity: ofPerson } = findNote(batch, person);
+  const entity = entityFromNote(person, properties);
+  const sensitivity = maxOnScale(
+    SENSITIVITIES,
+    before.sensitivity,
+    ofPerson === "private" ? "normal" : ofPerson,
+  );
   const message = changeMessage(batch, before, {
+    sensitivity,
     entityNotes: [...before.entityNotes.filter((path) => path !== wrong), person],
   });
-  for (const task of ownTasks(batch, message))
+  for (const task of openTasksFromMessage(batch, message))
     changeTask(batch, task, { noteRefs: swapped(task.noteRefs) }, { type: "task.edited" });
-  const card = visibleCase(batch, message.caseId);
+  const card = getCaseIfVisible(batch, message.caseId);
   if (card) {
     const noteRefs =
       card.id === message.openedCaseId
@@ -112,14 +135,19 @@ function replacePerson(batch: Batch, before: Message, person: string, wrong: str
         : distinct([...card.noteRefs, { path: person }]);
     changeCase(batch, card, { noteRefs }, { type: "case.edited" });
   }
-  logFor(batch, message, person, card);
-  if (wrong) relist(batch, wrong);
-  did(batch, `Linked ${noteName(person)}${wrong ? ` instead of ${noteName(wrong)}` : ""}`, undefined, {
-    path: person,
-  });
+  queuePersonLogEntry(batch, message, entity, card);
+  if (wrong) queueCaseListRefresh(batch, wrong);
+  addBatchStep(
+    batch,
+    `Linked ${noteNameFromPath(person)}${wrong ? ` instead of ${noteNameFromPath(wrong)}` : ""}`,
+    undefined,
+    {
+      path: person,
+    },
+  );
   return message;
 }
 
-function relist(batch: Batch, path: string): void {
-  if (batch.vault?.read(path)) queueEdit(batch, path, { action: "entry", lines: [] });
+function queueCaseListRefresh(batch: BatchContext, path: string): void {
+  if (batch.vault?.read(path)) queueBatchNoteEdit(batch, path, { action: "entry", lines: [] });
 }

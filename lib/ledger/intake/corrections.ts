@@ -1,38 +1,44 @@
-import { and, desc, eq, sql } from "drizzle-orm";
-import { ROWID } from "@/db/rows";
+import { and, desc, eq, gt, max, sql } from "drizzle-orm";
+import { ROWID } from "@/db/queries";
 import { corrections, events, messages } from "@/db/schema";
-import type { Parsed } from "@/lib/contracts/operations";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import type { CorrectionView } from "@/lib/contracts/views/intake";
-import { DAY, secondsBetween } from "@/lib/domain/agenda/time";
-import type { CorrectedField } from "@/lib/domain/routing/message";
-import { type Plan, PLANNED_LANES } from "@/lib/domain/routing/plan";
-import { topicsOf } from "@/lib/domain/routing/planner/topics";
-import { ruleFrom, type Traits } from "@/lib/domain/routing/propose";
-import { specificity } from "@/lib/domain/routing/rule";
-import { fold } from "@/lib/domain/search/terms";
-import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import { DAY_SECONDS, secondsBetween } from "@/lib/domain/agenda/time";
+import type { CorrectableField } from "@/lib/domain/intake/message";
+import { type IntakePlan, INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
+import { extractTopicWords } from "@/lib/domain/intake/planner/topics";
+import { proposeRuleFromCorrections, type CorrectedItemTraits } from "@/lib/domain/intake/propose-rule";
+import { ruleSpecificity } from "@/lib/domain/intake/rule";
+import { foldCaseAndAccents } from "@/lib/domain/search/terms";
+import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
 import type { Case } from "@/lib/domain/work/case";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { Task } from "@/lib/domain/work/task";
-import { nameOfCard } from "../cards/find";
-import type { Query, Reading, Writing } from "../context";
-import { payloadOf } from "../history/record";
+import { findVisibleCardName } from "../cards/find";
+import type { QueryHandler, ReadContext, WriteContext } from "../context";
+import { parseEventPayload } from "../history/record";
 import { newId } from "../ids";
 import { batchRows, correctionRows, messageRows, participantRows } from "../tables";
-import { cuesOf } from "./knowledge";
-import { itemOf, type Message } from "./messages";
-import { proposeRule } from "./rules";
+import { toRuleMatchInput } from "./planner-context";
+import { messageToIntakeItem, type Message } from "./messages";
+import { proposeIntakeRule } from "./rules";
 
 type Correction = typeof corrections.$inferSelect;
 
-/** After this, moving a new case along is progress and no verdict on where it was put. */
-const LANE_SECONDS = DAY;
-const COMPARED = 10;
-const LAST_ITEMS = 20;
+/**
+ * Moving a new case to another lane counts as a correction only within this time. A later move is ordinary progress.
+ */
+const LANE_CORRECTION_WINDOW_SECONDS = DAY_SECONDS;
+const MAX_COMPARED_CORRECTIONS = 10;
+const CONVERGENCE_SAMPLE_SIZE = 20;
 
-/** A person's edit of a card that the router made. */
-export function noteCardCorrection<C extends Case | Task>(tx: Writing, before: C, after: C): void {
-  const changed = changesTo<Partial<Case & Task>>(
+/** Records a correction when a person changes the case, domain or lane of a card that intake created. */
+export function recordCardEditAsCorrection<C extends Case | Task>(
+  tx: WriteContext,
+  before: C,
+  after: C,
+): void {
+  const changed = pickChangedFields<Partial<Case & Task>>(
     before,
     pick<Partial<Case & Task>, "domain" | "lane" | "caseId">(after, ["domain", "lane", "caseId"]),
   );
@@ -51,37 +57,45 @@ export function noteCardCorrection<C extends Case | Task>(tx: Writing, before: C
   if (!messageId) return;
 
   const message = messageRows.get(tx.db, messageId);
-  if (changed.caseId) noteCorrection(tx, message, "case", message.caseId, changed.caseId);
-  else if (changed.domain) noteCorrection(tx, message, "domain", before.domain, changed.domain);
+  if (changed.caseId) recordIntakeCorrection(tx, message, "case", message.caseId, changed.caseId);
+  else if (changed.domain) recordIntakeCorrection(tx, message, "domain", before.domain, changed.domain);
   const isFresh =
-    secondsBetween(before.createdAt, tx.now) < LANE_SECONDS &&
+    secondsBetween(before.createdAt, tx.now) < LANE_CORRECTION_WINDOW_SECONDS &&
     "lane" in before &&
-    before.lane === payloadOf(created).after?.lane;
-  if (isFresh && PLANNED_LANES.some((lane) => lane === changed.lane))
-    noteCorrection(tx, message, "lane", before.lane, String(changed.lane));
+    before.lane === parseEventPayload(created).after?.lane;
+  if (isFresh && INTAKE_PLAN_LANES.some((lane) => lane === changed.lane))
+    recordIntakeCorrection(tx, message, "lane", before.lane, String(changed.lane));
 }
 
-/** What a person changed in a proposal before approving it. */
-export function noteEdits(tx: Writing, message: Message, proposed: Plan, approved: Plan): void {
-  if (!tx.request || !(tx.request.input as Parsed<"decideProposal">).plan) return;
+/** Records a correction for each change that a person made to a proposed plan before approving it. */
+export function recordProposalCorrections(
+  tx: WriteContext,
+  message: Message,
+  proposed: IntakePlan,
+  approved: IntakePlan,
+): void {
+  if (!tx.request || !(tx.request.input as ParsedOperationInput<"decideProposal">).plan) return;
   const { case: { id, lane } = {}, domain } = approved;
   if (id && message.caseId && id !== proposed.case?.id)
-    noteCorrection(tx, message, "case", proposed.case?.id ?? null, message.caseId);
+    recordIntakeCorrection(tx, message, "case", proposed.case?.id ?? null, message.caseId);
   else if (domain && domain !== proposed.domain)
-    noteCorrection(tx, message, "domain", proposed.domain ?? null, domain);
+    recordIntakeCorrection(tx, message, "domain", proposed.domain ?? null, domain);
   if (!id && lane && lane !== (proposed.case?.lane ?? "todo"))
-    noteCorrection(tx, message, "lane", proposed.case?.lane ?? "todo", lane);
+    recordIntakeCorrection(tx, message, "lane", proposed.case?.lane ?? "todo", lane);
   const person = approved.entities.find(
     ({ path }) => path && !proposed.entities.some((other) => other.path === path),
   )?.path;
-  if (person) noteCorrection(tx, message, "person", null, person);
+  if (person) recordIntakeCorrection(tx, message, "person", null, person);
 }
 
-/** A message has one for each field: the latest, and none if it has been put back. */
-export function noteCorrection(
-  tx: Writing,
+/**
+ * Records a person's correction of how a message was filed, and proposes a rule if similar corrections exist. A
+ * message keeps only the latest correction for each field, and none if the original value is restored.
+ */
+export function recordIntakeCorrection(
+  tx: WriteContext,
   message: Message,
-  field: CorrectedField,
+  field: CorrectableField,
   was: string | null,
   became: string,
 ): void {
@@ -95,7 +109,7 @@ export function noteCorrection(
     .from(corrections)
     .where(and(eq(corrections.field, field), eq(corrections.became, became)))
     .orderBy(desc(ROWID))
-    .limit(COMPARED)
+    .limit(MAX_COMPARED_CORRECTIONS)
     .all();
   const row = {
     id: earlier?.id ?? newId("correction", tx.now),
@@ -106,26 +120,37 @@ export function noteCorrection(
   };
   correctionRows.insert(tx.db, { ...row, createdAt: tx.now });
 
-  const own = alike.length > 0 ? traitsOf(tx, message) : undefined;
+  const own = alike.length > 0 ? messageTraits(tx, message) : undefined;
   const [rule] = alike
     .flatMap(
       (other) =>
-        (own && ruleFrom(field, became, own, traitsOf(tx, messageRows.get(tx.db, other.messageId)))) ?? [],
+        (own &&
+          proposeRuleFromCorrections(
+            field,
+            became,
+            own,
+            messageTraits(tx, messageRows.get(tx.db, other.messageId)),
+          )) ??
+        [],
     )
-    .sort((a, b) => specificity(b.when) - specificity(a.when));
-  if (rule) proposeRule(tx, rule);
+    .sort((a, b) => ruleSpecificity(b.when) - ruleSpecificity(a.when));
+  if (rule) proposeIntakeRule(tx, rule);
 }
 
-function traitsOf(ctx: Reading, message: Message): Traits {
-  const { text, ...cues } = cuesOf(itemOf(ctx, message), message.entityNotes);
-  return { ...cues, topics: topicsOf(text), words: fold(text).split(/[^\p{L}\p{N}]+/u) };
+function messageTraits(ctx: ReadContext, message: Message): CorrectedItemTraits {
+  const { text, ...cues } = toRuleMatchInput(messageToIntakeItem(ctx, message), message.entityNotes);
+  return {
+    ...cues,
+    topics: extractTopicWords(text),
+    words: foldCaseAndAccents(text).split(/[^\p{L}\p{N}]+/u),
+  };
 }
 
-export function viewCorrection(ctx: Reading, { was, became, ...correction }: Correction): CorrectionView {
+export function viewCorrection(ctx: ReadContext, { was, became, ...correction }: Correction): CorrectionView {
   const { field, messageId } = correction;
   const inWords = (value: string) => {
-    const card = field === "case" ? nameOfCard(ctx, value) : undefined;
-    return card ? `${card.ref} ${card.title}` : field === "person" ? noteName(value) : value;
+    const card = field === "case" ? findVisibleCardName(ctx, value) : undefined;
+    return card ? `${card.ref} ${card.title}` : field === "person" ? noteNameFromPath(value) : value;
   };
   const { title } = messageRows.get(ctx.db, messageId);
   return {
@@ -137,17 +162,22 @@ export function viewCorrection(ctx: Reading, { was, became, ...correction }: Cor
   };
 }
 
-export const getConvergence: Query<"getConvergence"> = ({ db, settings: { correctionBar: bar } }) => {
+export const getConvergence: QueryHandler<"getConvergence"> = ({ db, settings: { correctionBar: bar } }) => {
   const last = db
     .select({ id: messages.id })
     .from(messages)
-    .where(sql`${messages.number} > (select max(number) from messages) - ${LAST_ITEMS}`)
+    .where(
+      gt(
+        messages.number,
+        sql`${db.select({ last: max(messages.number) }).from(messages)} - ${CONVERGENCE_SAMPLE_SIZE}`,
+      ),
+    )
     .all();
   const needed = last.flatMap(({ id }) => correctionRows.allBy(db, "messageId", id)).length;
   return {
     itemCount: last.length,
     corrections: needed,
     bar,
-    converged: last.length === LAST_ITEMS && needed <= bar,
+    converged: last.length === CONVERGENCE_SAMPLE_SIZE && needed <= bar,
   };
 };

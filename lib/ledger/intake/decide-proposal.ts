@@ -1,23 +1,23 @@
-import { isInBrowser } from "@/lib/domain/authority/actor";
-import { fail, refuse } from "@/lib/domain/decision";
+import { isPersonInBrowser } from "@/lib/domain/auth/actor";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import type { Item } from "@/lib/domain/routing/item";
-import { maskPlan, type Plan } from "@/lib/domain/routing/plan";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
 import { ENDED_LANES } from "@/lib/domain/work/case";
-import type { Command, Writing } from "../context";
-import { record } from "../history/record";
-import { did, inBatch } from "./batch";
-import { noteEdits } from "./corrections";
-import { caseOfThread, entitiesKnown, refreshPeople } from "./knowledge";
-import { changeMessage, findMessage, itemOf, viewMessageRow } from "./messages";
-import { carryOut } from "./route";
+import type { CommandHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
+import { addBatchStep, runInBatch } from "./batch";
+import { recordProposalCorrections } from "./corrections";
+import { findCaseOfThread, listKnownEntities, reindexPeopleFolder } from "./planner-context";
+import { changeMessage, findMessage, messageToIntakeItem, viewMessageRow } from "./messages";
+import { executePlanInNewBatch } from "./file-message";
 
-export const decideProposal: Command<"decideProposal", void> = {
-  inspect: refreshPeople,
+export const decideProposal: CommandHandler<"decideProposal", void> = {
+  inspect: reindexPeopleFolder,
   run(tx, { id, decision, plan: edited }) {
     const message = findMessage(tx, id);
-    if (!isInBrowser(tx.actor))
-      fail(
+    if (!isPersonInBrowser(tx.actor))
+      throwRefusal(
         refuse(
           "human_required",
           "Only a person in the browser can decide a proposal.",
@@ -25,7 +25,7 @@ export const decideProposal: Command<"decideProposal", void> = {
         ),
       );
     if (!message.plan)
-      fail(
+      throwRefusal(
         refuse(
           "illegal_transition",
           "That proposal has been decided already.",
@@ -33,28 +33,32 @@ export const decideProposal: Command<"decideProposal", void> = {
         ),
       );
     if (decision === "decline") {
-      record(tx, INTAKE_STREAM, "proposal.declined", { data: { messageId: id } });
+      recordEvent(tx, INTAKE_STREAM, "proposal.declined", { data: { messageId: id } });
       return viewMessageRow(
-        inBatch(tx, { title: message.title, message }, (batch) => {
-          did(batch, "Declined its proposal", undefined);
+        tx,
+        runInBatch(tx, { title: message.title, message }, (batch) => {
+          addBatchStep(batch, "Declined its proposal", undefined);
           return changeMessage(batch, message, { state: "declined", plan: null });
         }),
       );
     }
 
-    const item = itemOf(tx, message);
-    const entities = entitiesKnown(tx);
-    const plan = edited ? maskPlan(edited) : joiningItsThread(tx, item, message.plan);
-    const applied = carryOut(tx, message, item, plan, entities);
-    noteEdits(tx, applied, message.plan, plan);
-    return viewMessageRow(applied);
+    const item = messageToIntakeItem(tx, message);
+    const entities = listKnownEntities(tx);
+    const plan = edited ? maskSecretsInPlan(edited) : preferExistingThreadCase(tx, item, message.plan);
+    const applied = executePlanInNewBatch(tx, message, item, plan, entities);
+    recordProposalCorrections(tx, applied, message.plan, plan);
+    return viewMessageRow(tx, applied);
   },
   awaitsOutbox: true,
 };
 
-/** Two proposals from one thread each plan a case, since neither existed when they were made. */
-function joiningItsThread(tx: Writing, item: Item, plan: Plan): Plan {
-  const card = plan.case && plan.case.id === undefined ? caseOfThread(tx, item) : undefined;
+/**
+ * Makes a plan join its thread's case instead of opening a new one. Two proposals from one thread each plan a new
+ * case, because no case existed when they were made.
+ */
+function preferExistingThreadCase(tx: WriteContext, item: IntakeItem, plan: IntakePlan): IntakePlan {
+  const card = plan.case && plan.case.id === undefined ? findCaseOfThread(tx, item) : undefined;
   if (!card || ENDED_LANES.includes(card.lane)) return plan;
   return {
     ...plan,

@@ -1,127 +1,153 @@
-import { inTransaction } from "@/db/rows";
-import { digest } from "@/lib/auth/secrets";
-import type { Parsed } from "@/lib/contracts/operations";
+import { inTransaction } from "@/db/queries";
+import { sha256Hex } from "@/lib/auth/secrets";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
-import { fail, must, refusalIn, refuse } from "@/lib/domain/decision";
+import { throwRefusal, unwrapOrThrow, getRefusalFromError, refuse } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import { cleanItem, keyOfItem, titleOf } from "@/lib/domain/routing/clean";
-import { domainOfChannel, type Item } from "@/lib/domain/routing/item";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import { EMPTY_PLAN, maskPlan, type Plan } from "@/lib/domain/routing/plan";
-import { usualSensitivity } from "@/lib/domain/routing/source-note";
+import { sanitiseIntakeItem, itemDedupeKey, getItemTitle } from "@/lib/domain/intake/sanitise";
+import { defaultDomainForChannel, type IntakeItem } from "@/lib/domain/intake/item";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import { EMPTY_INTAKE_PLAN, maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
+import { CHANNELS } from "@/lib/domain/intake/channels";
 import { pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
-import { recurrenceProblem } from "@/lib/intake/recurrence";
-import type { Command, Reading, Writing } from "../context";
-import { record } from "../history/record";
+import { findRecurrenceProblem } from "@/lib/intake/recurrence";
+import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { messageRows } from "../tables";
-import { entitiesKnown, refreshPeople, threadsOf } from "./knowledge";
-import { earlierMessage, findMessage, itemOf, resultOf } from "./messages";
-import { route } from "./route";
+import { withFullVisibility } from "./batch";
+import { listKnownEntities, reindexPeopleFolder, candidateThreadKeys } from "./planner-context";
+import { findDuplicateMessage, findMessage, messageToIntakeItem, viewIntakeResult } from "./messages";
+import { fileOrProposeMessage } from "./file-message";
 
-/** An item whose text is in the home folder already, under the id that its message will have. */
-interface Staged {
+/** An incoming item whose text has been saved in the home folder, under the id that its message will get. */
+interface StagedItem {
   id: string;
-  item: Item;
+  item: IntakeItem;
 }
 
-export const fileItem: Command<"fileItem", Staged[]> = {
+export const fileItem: CommandHandler<"fileItem", StagedItem[]> = {
   inspect: (ctx, { item }) => stageItems(ctx, [item]),
   run(tx, { plan }, [staged]) {
     if (!staged) throw new Error("The item was not staged.");
-    return receive(tx, staged, entitiesKnown(tx), plan && maskPlan(plan));
+    return receiveItem(
+      tx,
+      staged,
+      listKnownEntities(withFullVisibility(tx)),
+      plan && maskSecretsInPlan(plan),
+    );
   },
   awaitsOutbox: true,
 };
 
-export const fileItems: Command<"fileItems", Staged[]> = {
+export const fileItems: CommandHandler<"fileItems", StagedItem[]> = {
   inspect: (ctx, { items }) => stageItems(ctx, items),
   run(tx, _, staged) {
-    const entities = entitiesKnown(tx);
-    return { items: staged.map((one) => receive(tx, one, entities)) };
+    const entities = listKnownEntities(withFullVisibility(tx));
+    return { items: staged.map((one) => receiveItem(tx, one, entities)) };
   },
-  hasSequel: ({ more }) => more,
+  expectsMoreCalls: ({ more }) => more,
   awaitsOutbox: true,
 };
 
-export const fileMessage: Command<"fileMessage", void> = {
-  inspect: refreshPeople,
+export const fileMessage: CommandHandler<"fileMessage", void> = {
+  inspect: reindexPeopleFolder,
   run(tx, { id, plan }) {
     const message = findMessage(tx, id);
     if (message.state === "applied" || message.state === "proposed")
-      fail(
+      throwRefusal(
         refuse(
           "illegal_transition",
           `That message is ${message.state} already.`,
           "Read it to see what came of it.",
         ),
       );
-    return resultOf(
+    return viewIntakeResult(
       tx,
-      route(tx, message, itemOf(tx, message), entitiesKnown(tx), {
-        plan: plan && maskPlan(plan),
-        isAsked: true,
-      }),
+      fileOrProposeMessage(
+        tx,
+        message,
+        messageToIntakeItem(tx, message),
+        listKnownEntities(withFullVisibility(tx)),
+        {
+          plan: plan && maskSecretsInPlan(plan),
+          isAsked: true,
+        },
+      ),
     );
   },
   awaitsOutbox: true,
 };
 
-async function stageItems(ctx: Reading, offered: Parsed<"fileItems">["items"]): Promise<Staged[]> {
-  const caughtUp = refreshPeople(ctx);
+async function stageItems(
+  ctx: ReadContext,
+  offered: ParsedOperationInput<"fileItems">["items"],
+): Promise<StagedItem[]> {
+  const caughtUp = reindexPeopleFolder(ctx);
   const staged = offered.map((one) => {
-    const cleaned = cleanItem(one, ctx.now, digest);
+    const cleaned = sanitiseIntakeItem(one, ctx.now, sha256Hex);
     const item = {
       ...cleaned,
-      problem: cleaned.problem ?? (cleaned.event && recurrenceProblem(cleaned.event)),
+      problem: cleaned.problem ?? (cleaned.event && findRecurrenceProblem(cleaned.event)),
     };
     return { id: newId("message", ctx.now), item };
   });
-  const texts = staged.flatMap(({ id, item }) => (earlierMessage(ctx, item) ? [] : { id, text: item.text }));
-  await Promise.all([caughtUp, ctx.host.texts.putNew(texts)]);
+  const texts = staged.flatMap(({ id, item }) =>
+    findDuplicateMessage(ctx, item) ? [] : { id, text: item.text },
+  );
+  await Promise.all([caughtUp, ctx.host.messageTexts.putNew(texts)]);
   return staged;
 }
 
-function receive(tx: Writing, { id, item }: Staged, entities: Entity[], plan?: Plan): IntakeResult {
-  const earlier = earlierMessage(tx, item);
-  if (earlier) return resultOf(tx, earlier, "duplicate");
+function receiveItem(
+  tx: WriteContext,
+  { id, item }: StagedItem,
+  entities: Entity[],
+  plan?: IntakePlan,
+): IntakeResult {
+  const earlier = findDuplicateMessage(tx, item);
+  if (earlier) return viewIntakeResult(tx, earlier, { newId: id });
 
   const { text: _text, ...headers } = item;
   messageRows.insert(tx.db, {
     id,
     ...pick(item, ["channel", "occurredAt"]),
-    key: keyOfItem(item, digest),
-    thread: threadsOf(tx, item)[0],
-    title: titleOf(item),
+    key: itemDedupeKey(item, sha256Hex),
+    thread: candidateThreadKeys(tx, item)[0],
+    title: getItemTitle(item),
     item: headers,
-    // Until it has been routed, which is also what undoing that comes back to.
+    // A message is `undone` until it has been filed. Undoing the filing returns it to this state.
     state: "undone",
-    domain: must(chooseDomain(tx.settings.domains, domainOfChannel(tx.settings, item.channel))),
-    sensitivity: usualSensitivity(item.channel),
+    domain: unwrapOrThrow(
+      chooseDomain(tx.settings.domains, defaultDomainForChannel(tx.settings, item.channel)),
+    ),
+    sensitivity: CHANNELS[item.channel].sensitivity,
     taskIds: [],
     entityNotes: [],
     createdBy: tx.actor.id,
     createdAt: tx.now,
   });
-  record(tx, INTAKE_STREAM, "message.received", { data: { messageId: id, channel: item.channel } });
+  recordEvent(tx, INTAKE_STREAM, "message.received", { data: { messageId: id, channel: item.channel } });
 
   const message = messageRows.get(tx.db, id);
   const unread = (text: string) =>
-    route(tx, message, item, entities, { plan: { ...EMPTY_PLAN, question: { text, choices: [] } } });
-  if (item.problem) return resultOf(tx, unread(item.problem));
-  if (plan) return resultOf(tx, route(tx, message, item, entities, { plan }));
+    fileOrProposeMessage(tx, message, item, entities, {
+      plan: { ...EMPTY_INTAKE_PLAN, question: { text, choices: [] } },
+    });
+  if (item.problem) return viewIntakeResult(tx, unread(item.problem));
+  if (plan) return viewIntakeResult(tx, fileOrProposeMessage(tx, message, item, entities, { plan }));
 
-  // One item that cannot be filed must not hold up those behind it.
+  // If an item is refused, put it in the inbox, so that it does not block the items after it.
   const known = entities.length;
   try {
-    return resultOf(
+    return viewIntakeResult(
       tx,
-      inTransaction(tx.db, () => route(tx, message, item, entities)),
+      inTransaction(tx.db, () => fileOrProposeMessage(tx, message, item, entities)),
     );
   } catch (error) {
-    const refusal = refusalIn(error);
+    const refusal = getRefusalFromError(error);
     if (!refusal || entities.length > known) throw error;
-    return resultOf(tx, unread(`It could not be filed: ${refusal.detail}`));
+    return viewIntakeResult(tx, unread(`It could not be filed: ${refusal.detail}`));
   }
 }

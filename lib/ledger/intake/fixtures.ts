@@ -1,93 +1,102 @@
-import { z } from "zod";
-import { digest } from "@/lib/auth/secrets";
-import { itemInput } from "@/lib/contracts/intake-inputs";
-import { parseInput } from "@/lib/contracts/parse";
+import * as z from "zod";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { intakeItemInput } from "@/lib/contracts/intake-inputs";
+import { parseOperationInput } from "@/lib/contracts/parse";
 import { fixtureView, type FixtureView } from "@/lib/contracts/views/intake";
-import { fail, must, notFound, refuse } from "@/lib/domain/decision";
-import { cleanItem, titleOf } from "@/lib/domain/routing/clean";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { CorrectedField } from "@/lib/domain/routing/message";
-import { planItem } from "@/lib/domain/routing/planner/plan-item";
-import { same } from "@/lib/domain/values";
-import { caseRef } from "@/lib/domain/work/card";
-import { noteName } from "@/lib/domain/work/note-ref";
-import type { Command, Query, Reading } from "../context";
-import { pageOfAll } from "../paging";
+import { throwRefusal, unwrapOrThrow, throwNotFound, refuse } from "@/lib/domain/decision";
+import { sanitiseIntakeItem, getItemTitle } from "@/lib/domain/intake/sanitise";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { CorrectableField } from "@/lib/domain/intake/message";
+import { planIntakeItem } from "@/lib/domain/intake/planner/plan-item";
+import { isDeepEqual } from "@/lib/domain/values";
+import { formatCaseRef } from "@/lib/domain/work/card";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { paginateArray } from "../paging";
 import { correctionRows, messageRows } from "../tables";
-import { visibleCase } from "../visibility";
-import { entitiesKnown, knowledgeOf, refreshPeople } from "./knowledge";
-import { textOf } from "./messages";
+import { getCaseIfVisible } from "../visibility";
+import { listKnownEntities, createPlannerContext, reindexPeopleFolder } from "./planner-context";
+import { readMessageText } from "./messages";
 
-const expectation = fixtureView.shape.expected.unwrap();
-const FIXTURE = z.object({ item: itemInput, expected: expectation });
+const expectationSchema = fixtureView.shape.expected.unwrap();
+const FIXTURE_SCHEMA = z.object({ item: intakeItemInput, expected: expectationSchema });
 
-export const saveFixture: Command<"saveFixture", FixtureView> = {
+export const saveFixture: CommandHandler<"saveFixture", FixtureView> = {
   inspect(ctx, { id }) {
-    const { messageId } = correctionRows.findBy(ctx.db, "id", id) ?? notFound("correction", id);
+    const { messageId } = correctionRows.findBy(ctx.db, "id", id) ?? throwNotFound("correction", id);
     const message = messageRows.get(ctx.db, messageId);
     const text =
-      textOf(ctx, message) ??
-      fail(refuse("not_found", "That message's source note is gone.", "Put the note back, and try again."));
-    const corrected = (field: CorrectedField) =>
+      readMessageText(ctx, message) ??
+      throwRefusal(
+        refuse("not_found", "That message's source note is gone.", "Put the note back, and try again."),
+      );
+    const corrected = (field: CorrectableField) =>
       correctionRows.allBy(ctx.db, "messageId", messageId).find((row) => row.field === field)?.became;
 
-    const card = visibleCase(ctx, corrected("case") ?? message.caseId);
-    const expected: z.infer<typeof expectation> = {
-      people: message.entityNotes.map(noteName).sort(),
-      case: card ? (card.id === message.openedCaseId ? "new" : caseRef(card)) : "none",
+    const card = getCaseIfVisible(ctx, corrected("case") ?? message.caseId);
+    const expected: z.infer<typeof expectationSchema> = {
+      people: message.entityNotes.map(noteNameFromPath).sort(),
+      case: card ? (card.id === message.openedCaseId ? "new" : formatCaseRef(card)) : "none",
       domain: corrected("domain") ?? card?.domain ?? message.domain,
       lane: corrected("lane") ?? null,
     };
     ctx.host.fixtures.put(messageId, JSON.stringify({ item: { ...message.item, text }, expected }, null, 2));
-    return replay(ctx, messageId, entitiesKnown(ctx));
+    return replayFixture(ctx, messageId, listKnownEntities(ctx));
   },
   run: (_, __, fixture) => fixture,
 };
 
-export const testFixtures: Query<"testFixtures"> = async (ctx, paging) => {
-  await refreshPeople(ctx);
-  const entities = entitiesKnown(ctx);
-  const results = ctx.host.fixtures.ids().map((id) => replay(ctx, id, entities));
+export const testFixtures: QueryHandler<"testFixtures"> = async (ctx, paging) => {
+  await reindexPeopleFolder(ctx);
+  const entities = listKnownEntities(ctx);
+  const results = ctx.host.fixtures.ids().map((id) => replayFixture(ctx, id, entities));
   const failing = results.filter(({ passes }) => !passes);
   return {
-    ...pageOfAll([...failing, ...results.filter(({ passes }) => passes)], paging),
+    ...paginateArray([...failing, ...results.filter(({ passes }) => passes)], paging),
     failed: failing.length,
   };
 };
 
-export const removeFixture: Command<"removeFixture"> = {
+export const removeFixture: CommandHandler<"removeFixture"> = {
   run({ host: { fixtures } }, { id }) {
-    if (!fixtures.ids().includes(id)) notFound("fixture", id);
+    if (!fixtures.ids().includes(id)) throwNotFound("fixture", id);
     fixtures.remove(id);
     return { id };
   },
 };
 
-/** Plans it as if it had just come. Nothing is applied, so the ledger and the vault are as good as a throwaway copy. */
-function replay(ctx: Reading, id: string, entities: Entity[]): FixtureView {
-  let fixture: z.infer<typeof FIXTURE>;
+/**
+ * Plans a saved fixture as if it had just arrived, and compares the plan with the expected result. It changes nothing.
+ */
+function replayFixture(ctx: ReadContext, id: string, entities: Entity[]): FixtureView {
+  let fixture: z.infer<typeof FIXTURE_SCHEMA>;
   try {
-    fixture = must(parseInput(FIXTURE, JSON.parse((ctx.host.fixtures.get(id) ?? "").replace(/^\uFEFF/, ""))));
+    fixture = unwrapOrThrow(
+      parseOperationInput(
+        FIXTURE_SCHEMA,
+        JSON.parse((ctx.host.fixtures.get(id) ?? "").replace(/^\uFEFF/, "")),
+      ),
+    );
   } catch (error) {
     return { id, title: id, expected: null, actual: null, passes: false, problem: (error as Error).message };
   }
   const { expected } = fixture;
-  const item = cleanItem(fixture.item, ctx.now, digest);
-  const known = knowledgeOf(ctx, item, entities, messageRows.findBy(ctx.db, "id", id));
-  const plan = planItem(item, known);
-  const joined = plan.case?.id === undefined ? undefined : known.caseNamed(plan.case.id);
+  const item = sanitiseIntakeItem(fixture.item, ctx.now, sha256Hex);
+  const known = createPlannerContext(ctx, item, entities, messageRows.findBy(ctx.db, "id", id));
+  const plan = planIntakeItem(item, known);
+  const joined = plan.case?.id === undefined ? undefined : known.findCase(plan.case.id);
   const actual = {
-    people: plan.entities.map(({ path, name }) => (path ? noteName(path) : name)).sort(),
+    people: plan.entities.map(({ path, name }) => (path ? noteNameFromPath(path) : name)).sort(),
     case: plan.question ? "question" : (joined?.ref ?? (plan.case ? "new" : "none")),
     domain: plan.domain ?? null,
     lane: expected.lane && (plan.case?.lane ?? "todo"),
   };
   return {
     id,
-    title: titleOf(item),
+    title: getItemTitle(item),
     expected,
     actual,
-    passes: same({ ...expected, people: expected.people.toSorted() }, actual),
+    passes: isDeepEqual({ ...expected, people: expected.people.toSorted() }, actual),
     problem: null,
   };
 }

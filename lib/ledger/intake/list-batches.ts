@@ -1,18 +1,18 @@
 import { desc, lt } from "drizzle-orm";
-import { z } from "zod";
+import * as z from "zod";
 import { batches } from "@/db/schema";
 import { type BatchView, batchView } from "@/lib/contracts/views/intake";
-import type { Query, Reading } from "../context";
-import { readCursor, toPage } from "../paging";
+import type { QueryHandler, ReadContext } from "../context";
+import { decodePageCursor, buildCursorPage } from "../paging";
 import { correctionRows, messageRows, noteWriteRows } from "../tables";
-import { viewWrite } from "../vault/note-writes";
-import { project, who } from "../views";
+import { viewNoteWrite } from "../vault/note-writes";
+import { pickViewFields, getParticipantSummary } from "../views";
 import { viewCorrection } from "./corrections";
 import { viewMessageRow } from "./messages";
 
 export type BatchRow = typeof batches.$inferSelect;
 
-export const listBatches: Query<"listBatches"> = (ctx, { limit, cursor }) => {
+export const listBatches: QueryHandler<"listBatches"> = (ctx, { limit, cursor }) => {
   const before = (number: number, most: number) =>
     ctx.db
       .select()
@@ -21,24 +21,24 @@ export const listBatches: Query<"listBatches"> = (ctx, { limit, cursor }) => {
       .orderBy(desc(batches.number))
       .limit(most)
       .all();
-  return toPage(before(readCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
+  return buildCursorPage(before(decodePageCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
     limit,
-    // None is ever deleted.
+    // Batches are never deleted, so the highest number is the total.
     total: before(Number.MAX_SAFE_INTEGER, 1)[0]?.number ?? 0,
     keyOf: (batch) => batch.number,
     view: (batch) => viewBatch(ctx, batch),
   });
 };
 
-export function viewBatch(ctx: Reading, batch: BatchRow): BatchView {
+export function viewBatch(ctx: ReadContext, batch: BatchRow): BatchView {
   const message = batch.messageId === null ? null : messageRows.get(ctx.db, batch.messageId);
-  return project(batchView, {
+  return pickViewFields(batchView, {
     ...batch,
-    message: message && viewMessageRow(message),
-    noteWrites: noteWriteRows.allBy(ctx.db, "batchId", batch.id).map((write) => viewWrite(ctx, write)),
+    message: message && viewMessageRow(ctx, message),
+    noteWrites: noteWriteRows.allBy(ctx.db, "batchId", batch.id).map((write) => viewNoteWrite(ctx, write)),
     corrections: message
       ? correctionRows.allBy(ctx.db, "messageId", message.id).map((row) => viewCorrection(ctx, row))
       : [],
-    createdBy: who(ctx, batch.createdBy),
+    createdBy: getParticipantSummary(ctx, batch.createdBy),
   });
 }

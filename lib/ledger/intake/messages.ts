@@ -1,22 +1,25 @@
 import { and, desc, eq, sql } from "drizzle-orm";
-import { prepared, rowCount } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { messages } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
+import { sha256Hex } from "@/lib/auth/secrets";
 import { type IntakeResult, intakeResult } from "@/lib/contracts/views/intake";
 import { type MessageRow, messageRow } from "@/lib/contracts/views/messages";
-import { maySee } from "@/lib/domain/authority/sight";
-import { notFound } from "@/lib/domain/decision";
-import { keyOfItem } from "@/lib/domain/routing/clean";
-import type { CalendarEvent, IntakeChannel, Item } from "@/lib/domain/routing/item";
-import { caseRef } from "@/lib/domain/work/card";
-import type { Reading, Writing } from "../context";
+import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwNotFound } from "@/lib/domain/decision";
+import { itemDedupeKey } from "@/lib/domain/intake/sanitise";
+import type { CalendarEvent, IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
+import { formatCaseRef } from "@/lib/domain/work/card";
+import type { ReadContext, WriteContext } from "../context";
 import { appointmentRows, inboxRows, messageRows, taskRows } from "../tables";
-import { project } from "../views";
-import { type Focus, focusOf, visible, visibleCase } from "../visibility";
+import { isHiddenNote } from "../vault/hidden-links";
+import { pickViewFields } from "../views";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible, getCaseIfVisible } from "../visibility";
+import { raiseMessageSensitivity } from "./raise-sensitivity";
 
 export type Message = typeof messages.$inferSelect;
 
-const byKey = prepared((db) =>
+const messageByKeyQuery = cachedStatement((db) =>
   db
     .select()
     .from(messages)
@@ -24,77 +27,95 @@ const byKey = prepared((db) =>
     .prepare(),
 );
 
-export function messageWithKey({ db }: Reading, channel: IntakeChannel, key: string): Message | undefined {
-  return byKey(db).get({ channel, key });
+export function findMessageByKey(
+  { db }: ReadContext,
+  channel: IntakeChannel,
+  key: string,
+): Message | undefined {
+  return messageByKeyQuery(db).get({ channel, key });
 }
 
-/** The message that the item would repeat. An event's older revision repeats the newer one. */
-export function earlierMessage(ctx: Reading, item: Item): Message | undefined {
-  const known = item.event && !item.problem ? appointmentFor(ctx, item.event) : undefined;
+/**
+ * Returns the stored message that the item duplicates. An older revision of a calendar event duplicates the newer one.
+ */
+export function findDuplicateMessage(ctx: ReadContext, item: IntakeItem): Message | undefined {
+  const known = item.event && !item.problem ? findAppointmentForEvent(ctx, item.event) : undefined;
   return known?.messageId && item.event && (known.event?.sequence ?? 0) > item.event.sequence
     ? messageRows.get(ctx.db, known.messageId)
-    : messageWithKey(ctx, item.channel, keyOfItem(item, digest));
+    : findMessageByKey(ctx, item.channel, itemDedupeKey(item, sha256Hex));
 }
 
-export function appointmentFor({ db }: Reading, { uid, recurrenceId }: CalendarEvent) {
+export function findAppointmentForEvent({ db }: ReadContext, { uid, recurrenceId }: CalendarEvent) {
   return appointmentRows
     .allBy(db, "uid", uid)
     .find(({ event }) => event && event.recurrenceId === recurrenceId);
 }
 
-export function findMessage(ctx: Reading, id: string): Message {
+export function findMessage(ctx: ReadContext, id: string): Message {
   const message = messageRows.findBy(ctx.db, "id", id);
-  return message && maySee(ctx.actor, message) ? message : notFound("message", id);
+  return message && maySeeCard(ctx.actor, message) ? message : throwNotFound("message", id);
 }
 
-export function changeMessage({ db }: Writing, message: Message, patch: Partial<Message>): Message {
-  messageRows.update(db, message.id, patch);
+export function changeMessage(tx: WriteContext, message: Message, patch: Partial<Message>): Message {
+  const { sensitivity = message.sensitivity } = patch;
+  const hasCopies = message.sourceNote !== null || message.state === "inbox";
+  if (hasCopies && isSensitivityLowered(sensitivity, message.sensitivity))
+    raiseMessageSensitivity(tx, message, sensitivity);
+  messageRows.update(tx.db, message.id, patch);
   return { ...message, ...patch };
 }
 
-export function textOf(
-  { host, vault }: Reading,
+export function readMessageText(
+  { host, vault }: ReadContext,
   { id, sourceNote }: Pick<Message, "id" | "sourceNote">,
 ): string | undefined {
   const note = sourceNote === null ? undefined : vault?.read(sourceNote);
-  return host.texts.get(id) ?? note?.body.trim();
+  return host.messageTexts.get(id) ?? note?.body.trim();
 }
 
-export function itemOf(ctx: Reading, message: Message): Item {
-  return { ...message.item, text: textOf(ctx, message) ?? "" };
+export function messageToIntakeItem(ctx: ReadContext, message: Message): IntakeItem {
+  return { ...message.item, text: readMessageText(ctx, message) ?? "" };
 }
 
-const ofCase = prepared((db, focus: Focus) =>
+const caseMessagesQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select()
     .from(messages)
-    .where(and(eq(messages.caseId, sql.placeholder("caseId")), visible(messages, focus)))
+    .where(and(eq(messages.caseId, sql.placeholder("caseId")), whereVisible(messages, focus)))
     .orderBy(desc(messages.number))
-    .limit(rowCount("limit"))
+    .limit(sql.placeholder("limit"))
     .prepare(),
 );
 
-/** The latest first. */
-export function messagesOf({ db, actor }: Reading, caseId: string, limit: number): Message[] {
-  return ofCase(db, focusOf(actor)).all({ caseId, limit });
+/** Returns the case's messages that the actor may see, newest first. */
+export function listCaseMessages({ db, actor }: ReadContext, caseId: string, limit: number): Message[] {
+  return caseMessagesQuery(db, visibilityFilterFor(actor)).all({ caseId, limit });
 }
 
-export function viewMessageRow(message: Message): MessageRow {
-  return project(messageRow, {
+export function viewMessageRow(ctx: ReadContext, message: Message): MessageRow {
+  return pickViewFields(messageRow, {
     ...message,
+    ...visibleNotePaths(ctx, message),
+    caseId: getCaseIfVisible(ctx, message.caseId)?.id ?? null,
     externalId: message.item.externalId,
     from: message.item.from ?? null,
   });
 }
 
-/** A rule can make an item too sensitive for whoever brought it, who then learns only that it is dealt with. */
-export function resultOf(ctx: Reading, message: Message, outcome?: IntakeResult["outcome"]): IntakeResult {
+/**
+ * Builds the response for a filed item. If the item is too sensitive for the caller, the response is the same whether
+ * the item was new, a duplicate or left with a question, and `newId` replaces the id of an earlier message.
+ */
+export function viewIntakeResult(
+  ctx: ReadContext,
+  message: Message,
+  repeat?: { newId: string },
+): IntakeResult {
   const { id, state } = message;
-  const came = outcome ?? (state === "proposed" || state === "inbox" ? state : "applied");
-  if (!maySee(ctx.actor, message))
+  if (!maySeeCard(ctx.actor, message))
     return {
-      id,
-      outcome: came,
+      id: repeat?.newId ?? id,
+      outcome: ctx.settings.autoSync ? "applied" : "proposed",
       caseId: null,
       taskIds: [],
       sourceNote: null,
@@ -104,13 +125,22 @@ export function resultOf(ctx: Reading, message: Message, outcome?: IntakeResult[
       question: null,
     };
 
-  const card = visibleCase(ctx, message.caseId);
+  const came = repeat ? "duplicate" : state === "proposed" || state === "inbox" ? state : "applied";
+  const card = getCaseIfVisible(ctx, message.caseId);
   const waiting = came === "inbox" ? inboxRows.findBy(ctx.db, "messageId", id) : undefined;
-  return project(intakeResult, {
+  return pickViewFields(intakeResult, {
     ...message,
+    ...visibleNotePaths(ctx, message),
     outcome: came,
-    taskIds: message.taskIds.filter((taskId) => maySee(ctx.actor, taskRows.get(ctx.db, taskId))),
-    caseRef: card ? caseRef(card) : null,
+    taskIds: message.taskIds.filter((taskId) => maySeeCard(ctx.actor, taskRows.get(ctx.db, taskId))),
+    caseRef: card ? formatCaseRef(card) : null,
     question: waiting?.question?.text ?? null,
   });
+}
+
+function visibleNotePaths(ctx: ReadContext, { sourceNote, entityNotes }: Message) {
+  return {
+    sourceNote: sourceNote === null || isHiddenNote(ctx, sourceNote) ? null : sourceNote,
+    entityNotes: entityNotes.filter((path) => !isHiddenNote(ctx, path)),
+  };
 }

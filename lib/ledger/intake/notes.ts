@@ -1,57 +1,67 @@
-import { type Day, dayOfTime } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
-import { type QueuedEdit, safeName } from "@/lib/domain/notes/edit";
-import type { Folders } from "@/lib/domain/notes/layout";
-import { nameKey } from "@/lib/domain/notes/resolve";
-import { entityOf } from "@/lib/domain/routing/entity";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { PlannedEntity } from "@/lib/domain/routing/plan";
-import { logText, provenanceOf } from "@/lib/domain/routing/source-note";
-import { clip } from "@/lib/domain/text";
-import { atLeast, greatest } from "@/lib/domain/values";
-import { caseRef } from "@/lib/domain/work/card";
+import { type Day, toLocalDay } from "@/lib/domain/agenda/time";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
+import { type QueuedNoteEdit, toSafeFileName, visibilityForNameClashes } from "@/lib/domain/notes/edit";
+import type { VaultFolderLayout } from "@/lib/domain/notes/layout";
+import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { entityFromNote } from "@/lib/domain/intake/entity";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { PlannedEntity } from "@/lib/domain/intake/plan";
+import { formatIntakeLogLine, sourceNoteProperties } from "@/lib/domain/intake/source-note";
+import { truncateToBytes } from "@/lib/domain/text";
+import { isAtLeastOnScale, maxOnScale } from "@/lib/domain/values";
+import { formatCaseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { noteName } from "@/lib/domain/work/note-ref";
-import { appointmentOfMeeting } from "../appointments/occurrences";
-import type { Reading } from "../context";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { findAppointmentForMeeting } from "../appointments/occurrences";
+import type { ReadContext } from "../context";
 import { newId } from "../ids";
 import { messageRows, noteWriteRows } from "../tables";
 import { caseUrl } from "../vault/cards-of-note";
-import { type NoteWrite, queueWrite } from "../vault/note-writes";
-import { type Batch, did } from "./batch";
+import { type NoteWrite, queueNoteWrite } from "../vault/note-writes";
+import { type BatchContext, addBatchStep } from "./batch";
+import { getEntitySensitivity } from "./planner-context";
 import type { Message } from "./messages";
 
-// The vault's part of a batch. Names are settled here, so that cards and notes can link to each other before any is written.
+// Queues the note writes of an intake batch. Paths are chosen here, so that cards and notes can link to each other
+// before any note is written.
 
-const NAME_BYTES = 100;
-const NUMBERED = 3;
+const MAX_NAME_BYTES = 100;
+const MAX_SEQUENTIAL_SUFFIX = 3;
 
-/** Nothing if there is no vault. */
-export function freePathIn(
-  ctx: Reading,
-  role: keyof Folders,
+/** Returns an unused path for a new note in the folder with the given role, or undefined if there is no vault. */
+export function findUnusedNotePath(
+  ctx: ReadContext,
+  role: keyof VaultFolderLayout,
   title: string,
   apart: number,
+  sensitivity: Sensitivity,
 ): string | undefined {
   const { db, vault, settings } = ctx;
   if (!vault) return undefined;
   const folder = vault.folders(settings.vaultFolders)[role];
+  const seen = vault.withVisibility(visibilityForNameClashes(sensitivity), settings.folderRules);
   const isTaken = (name: string) =>
     noteWriteRows
-      .allBy(db, "nameKey", nameKey(name))
-      .some(({ state, path }) => state === "pending" || vault.read(path)) ||
-    vault.resolve(name, `${folder}/.`) !== undefined;
+      .allBy(db, "nameKey", fileNameLookupKey(name))
+      .some(({ state, path }) => state === "pending" || seen.read(path)) ||
+    (seen.resolve(name, `${folder}/.`) ?? vault.resolve(`/${folder}/${name}.md`, "")) !== undefined;
 
-  const name = safeName(clip(title, NAME_BYTES, ""));
-  // After a few namesakes the count jumps, so that a thousand mails with one subject need no thousand tries each.
-  for (let copy = 1; ; copy = copy === NUMBERED ? copy + apart : copy + 1) {
+  const name = toSafeFileName(truncateToBytes(title, MAX_NAME_BYTES, ""));
+  // After a few clashes the suffix jumps ahead, so that a thousand mails with one subject do not each need a thousand
+  // tries.
+  for (let copy = 1; ; copy = copy === MAX_SEQUENTIAL_SUFFIX ? copy + apart : copy + 1) {
     const candidate = copy === 1 ? name : `${name} ${copy}`;
     if (!isTaken(candidate)) return `${folder}/${candidate}.md`;
   }
 }
 
-export function queueEdit(batch: Batch, path: string, edit: QueuedEdit, more: Partial<NoteWrite> = {}): void {
+export function queueBatchNoteEdit(
+  batch: BatchContext,
+  path: string,
+  edit: QueuedNoteEdit,
+  more: Partial<NoteWrite> = {},
+): void {
   const action = edit.action === "create" ? "create" : "log";
   const staged = {
     id: newId("write", batch.now),
@@ -59,69 +69,91 @@ export function queueEdit(batch: Batch, path: string, edit: QueuedEdit, more: Pa
     path,
     vaultPath: batch.settings.vaultPath ?? "",
   } as const;
-  queueWrite(batch, { ...staged, ...more, edit, batchId: batch.correlationId });
+  queueNoteWrite(batch, { ...staged, ...more, edit, batchId: batch.correlationId });
 }
 
-export function sourcePathFor(ctx: Reading, message: Message): string | null {
-  const title = `${dayOf(ctx, message)} ${message.title.replace(/…$/, "")}`;
-  return message.sourceNote ?? freePathIn(ctx, "sources", title, message.number) ?? null;
+export function chooseSourceNotePath(ctx: ReadContext, message: Message): string | null {
+  const title = `${messageDay(ctx, message)} ${message.title.replace(/…$/, "")}`;
+  return (
+    message.sourceNote ??
+    findUnusedNotePath(ctx, "sources", title, message.number, message.sensitivity) ??
+    null
+  );
 }
 
-/** A source note is written once, and never again. */
-export function writeSource(batch: Batch, before: Message, message: Message, linkedFrom?: Case): void {
+/**
+ * Queues the creation of a message's source note, unless the message already has one. A source note is never
+ * rewritten.
+ */
+export function queueSourceNote(
+  batch: BatchContext,
+  before: Message,
+  message: Message,
+  linkedFrom?: Case,
+): void {
   const { sourceNote: path, item, sensitivity } = message;
   if (path === null || before.sourceNote !== null) return;
-  const held = appointmentOfMeeting(batch, item);
+  const held = findAppointmentForMeeting(batch, item);
   const event = (held?.messageId && messageRows.get(batch.db, held.messageId).sourceNote) || undefined;
-  const people = message.entityNotes.map((note) => linkTo(batch, note));
+  const people = message.entityNotes.map((note) => wikilinkTo(batch, note));
   const properties = {
-    ...provenanceOf({ ...item, text: "" }, dayOf(batch, message), {
+    ...sourceNoteProperties({ ...item, text: "" }, messageDay(batch, message), {
       people,
       sensitivity,
-      appointment: event && linkTo(batch, event),
+      appointment: event && wikilinkTo(batch, event),
     }),
-    ...(linkedFrom && maySee(IN_NOTES, linkedFrom) && { cases: [caseUrl(batch, linkedFrom)] }),
+    ...(linkedFrom &&
+      maySeeCard(NOTE_MENTION_VISIBILITY, linkedFrom) && { cases: [caseUrl(batch, linkedFrom)] }),
   };
-  queueEdit(batch, path, { action: "create", text: "", properties }, { messageId: message.id });
-  did(batch, "Kept it as a source note", held && `It was recorded during “${held.title}”`, { path });
+  queueBatchNoteEdit(batch, path, { action: "create", text: "", properties }, { messageId: message.id });
+  addBatchStep(batch, "Kept it as a source note", held && `It was recorded during “${held.title}”`, { path });
 }
 
-export function makeEntity(
-  batch: Batch,
+export function queueEntityNote(
+  batch: BatchContext,
   wanted: PlannedEntity,
   sensitivity: Sensitivity,
 ): Entity | undefined {
-  const path = freePathIn(batch, "people", wanted.name, 1);
+  const path = findUnusedNotePath(batch, "people", wanted.name, 1, sensitivity);
   if (!path) return undefined;
   const properties = {
     type: wanted.kind ?? "person",
-    ...(noteName(path) !== wanted.name && { aliases: [wanted.name] }),
+    ...(noteNameFromPath(path) !== wanted.name && { aliases: [wanted.name] }),
     ...(wanted.email && { email: wanted.email }),
     sensitivity,
   };
-  queueEdit(batch, path, { action: "create", text: "", properties }, { makesEntity: true });
-  return entityOf(path, properties);
+  queueBatchNoteEdit(batch, path, { action: "create", text: "", properties }, { makesEntity: true });
+  return { ...entityFromNote(path, properties), sensitivity };
 }
 
-/** A line for the source, and the list of cases brought up to date. */
-export function logFor(batch: Batch, message: Message, path: string, card: Case | undefined): void {
+/** Queues a Log line about the message in a person's note. The write also updates the note's list of cases. */
+export function queuePersonLogEntry(
+  batch: BatchContext,
+  message: Message,
+  person: Entity,
+  card: Case | undefined,
+): void {
   if (message.sourceNote === null) return;
-  // The line names the source, so it goes only where those who read it could read the source too.
-  const level = batch.vault?.read(path)?.sensitivity ?? message.sensitivity;
-  if (!atLeast(SENSITIVITIES, greatest(SENSITIVITIES, level, "private"), message.sensitivity)) return;
-  const text = logText(
+  // The line names the source note, so skip it if the message is restricted and more sensitive than the person's note.
+  const level = getEntitySensitivity(batch, person);
+  if (!isAtLeastOnScale(SENSITIVITIES, maxOnScale(SENSITIVITIES, level, "private"), message.sensitivity))
+    return;
+  const text = formatIntakeLogLine(
     message.channel,
     message.sourceNote,
-    card && maySee(IN_NOTES, card) ? caseRef(card) : undefined,
+    card && maySeeCard(NOTE_MENTION_VISIBILITY, card) ? formatCaseRef(card) : undefined,
   );
-  queueEdit(batch, path, { action: "entry", lines: [{ on: dayOf(batch, message), text }] });
+  queueBatchNoteEdit(batch, person.path, {
+    action: "entry",
+    lines: [{ on: messageDay(batch, message), text }],
+  });
 }
 
-function linkTo({ vault }: Reading, path: string): string {
-  const found = vault?.resolve(noteName(path), "");
-  return `[[${found === undefined || found === path ? noteName(path) : path.replace(/\.md$/i, "")}]]`;
+function wikilinkTo({ vault }: ReadContext, path: string): string {
+  const found = vault?.resolve(noteNameFromPath(path), "");
+  return `[[${found === undefined || found === path ? noteNameFromPath(path) : path.replace(/\.md$/i, "")}]]`;
 }
 
-function dayOf({ settings }: Reading, { occurredAt, item: { event } }: Message): Day {
-  return dayOfTime(settings.timeZone, event?.start ?? occurredAt);
+function messageDay({ settings }: ReadContext, { occurredAt, item: { event } }: Message): Day {
+  return toLocalDay(settings.timeZone, event?.start ?? occurredAt);
 }

@@ -1,38 +1,46 @@
-import { and, desc, eq, lte, sql } from "drizzle-orm";
+import { and, desc, eq, isNull, lte, ne, notExists, sql } from "drizzle-orm";
 import { batches, messages, noteWrites } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
+import { sha256Hex } from "@/lib/auth/secrets";
 import { messageView } from "@/lib/contracts/views/intake";
-import { maskSecrets } from "@/lib/domain/authority/secrets";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, notFound, refuse, refuseField } from "@/lib/domain/decision";
-import { cleanItem } from "@/lib/domain/routing/clean";
-import type { Item } from "@/lib/domain/routing/item";
-import { EMPTY_PLAN } from "@/lib/domain/routing/plan";
-import { clip } from "@/lib/domain/text";
+import { maskSecrets } from "@/lib/domain/secrets";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, throwNotFound, refuse, refuseField } from "@/lib/domain/decision";
+import { CHANNELS } from "@/lib/domain/intake/channels";
+import { sanitiseIntakeItem } from "@/lib/domain/intake/sanitise";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { EMPTY_INTAKE_PLAN } from "@/lib/domain/intake/plan";
+import { truncateToBytes } from "@/lib/domain/text";
 import { distinct, pick } from "@/lib/domain/values";
-import { readTranscripts } from "@/lib/intake/openwhispr";
-import { readBytes } from "@/lib/intake/read";
-import { nameOfCard } from "../cards/find";
-import type { Query, Reading } from "../context";
-import { changesByHand } from "../history/by-hand";
-import { pageOfAll, viewPage } from "../paging";
-import { project } from "../views";
-import { focusOf, visible } from "../visibility";
-import { entitiesKnown, knowledgeOf, refreshPeople } from "./knowledge";
-import { earlierMessage, findMessage, itemOf, messageWithKey, textOf, viewMessageRow } from "./messages";
-import { builtInPlan } from "./route";
-import { wordRule } from "./rules";
+import { readOpenWhisprTranscripts } from "@/lib/intake/openwhispr";
+import { readItemsFromBytes } from "@/lib/intake/read";
+import { findVisibleCardName } from "../cards/find";
+import type { QueryHandler, ReadContext } from "../context";
+import { listManualCardChanges } from "../history/manual-changes";
+import { paginateArray, mapPageItems } from "../paging";
+import { pickViewFields } from "../views";
+import { visibilityFilterFor, whereVisible } from "../visibility";
+import { listKnownEntities, createPlannerContext, reindexPeopleFolder } from "./planner-context";
+import {
+  findDuplicateMessage,
+  findMessage,
+  messageToIntakeItem,
+  findMessageByKey,
+  readMessageText,
+  viewMessageRow,
+} from "./messages";
+import { planWithBuiltInPlanner } from "./file-message";
+import { describeIntakeRule } from "./rules";
 
-const TEXT_BYTES = 100_000;
-const START_BYTES = 200;
-const CHANGES_TOLD = 5;
+const MAX_TEXT_BYTES = 100_000;
+const PREVIEW_BYTES = 200;
+const MAX_MANUAL_CHANGES = 5;
 
-export const readItems: Query<"readItems"> = async (
+export const readItems: QueryHandler<"readItems"> = async (
   ctx,
   { name, content, modifiedAt = ctx.now, channel },
 ) => {
   const items = [];
-  for await (const item of readBytes(Buffer.from(content, "base64"), {
+  for await (const item of readItemsFromBytes(Buffer.from(content, "base64"), {
     name,
     timeZone: ctx.settings.timeZone,
     channel,
@@ -42,49 +50,57 @@ export const readItems: Query<"readItems"> = async (
   return { items };
 };
 
-export const getMessage: Query<"getMessage"> = (ctx, { id }) => {
+export const getMessage: QueryHandler<"getMessage"> = (ctx, { id }) => {
   const message = findMessage(ctx, id);
   const { plan } = message;
-  const text = textOf(ctx, message);
+  const text = readMessageText(ctx, message);
   const named = [
     message.caseId,
     plan?.case?.id,
     ...message.taskIds,
     ...[...(plan?.complete ?? []), ...(plan?.release ?? [])].map((todo) => todo.id),
   ];
-  return project(messageView, {
+  return pickViewFields(messageView, {
     ...message,
-    ...viewMessageRow(message),
-    text: text === undefined ? null : clip(text, TEXT_BYTES),
-    cards: distinct(named).flatMap((name) => (name ? (nameOfCard(ctx, name) ?? []) : [])),
+    ...viewMessageRow(ctx, message),
+    text: text === undefined ? null : truncateToBytes(text, MAX_TEXT_BYTES),
+    cards: distinct(named).flatMap((name) => (name ? (findVisibleCardName(ctx, name) ?? []) : [])),
   });
 };
 
-export const prepareItem: Query<"prepareItem"> = async (ctx, { item: offered, messageId }) => {
-  await refreshPeople(ctx);
+export const prepareItem: QueryHandler<"prepareItem"> = async (ctx, { item: offered, messageId }) => {
+  await reindexPeopleFolder(ctx);
   const message = messageId === undefined ? undefined : findMessage(ctx, messageId);
   const item = message
-    ? itemOf(ctx, message)
-    : cleanItem(offered ?? fail(refuseField("item", "Give an item, or a messageId.")), ctx.now, digest);
-  const entities = entitiesKnown(ctx);
-  const known = knowledgeOf(ctx, item, entities);
+    ? messageToIntakeItem(ctx, message)
+    : sanitiseIntakeItem(
+        offered ?? throwRefusal(refuseField("item", "Give an item, or a messageId.")),
+        ctx.now,
+        sha256Hex,
+      );
+  const entities = listKnownEntities(ctx);
+  const known = createPlannerContext(ctx, item, entities);
   const plan = item.problem
-    ? { ...EMPTY_PLAN, question: { text: item.problem, choices: [] } }
-    : builtInPlan(ctx, item, entities);
+    ? { ...EMPTY_INTAKE_PLAN, question: { text: item.problem, choices: [] } }
+    : planWithBuiltInPlanner(ctx, item, entities);
 
   const choices = plan.question?.choices ?? [];
   const paths = [...plan.entities.map(({ path }) => path), ...choices.map(({ person }) => person)];
   const people = entities.filter(({ path }) => paths.includes(path));
   const named = [plan.case?.id, ...choices.map(({ caseId }) => caseId)].flatMap((id) =>
-    id ? (known.caseNamed(id) ?? []) : [],
+    id ? (known.findCase(id) ?? []) : [],
   );
   const cases = [
     ...new Map(
-      [...named, ...people.flatMap(({ path }) => known.casesOf(path))].map((card) => [card.id, card]),
+      [...named, ...people.flatMap(({ path }) => known.listCasesForNote(path))].map((card) => [
+        card.id,
+        card,
+      ]),
     ).values(),
   ];
+  const earlier = message ? undefined : findDuplicateMessage(ctx, item);
   return {
-    filedAs: message ? null : (earlierMessage(ctx, item)?.id ?? null),
+    filedAs: earlier && maySeeCard(ctx.actor, earlier) ? earlier.id : null,
     people: people.map(({ name, path, emails, domain }) => ({ name, path, emails, domain: domain ?? null })),
     cases: cases.map((card) => ({
       ...pick(card, ["id", "ref", "title", "lane", "domain"]),
@@ -95,62 +111,80 @@ export const prepareItem: Query<"prepareItem"> = async (ctx, { item: offered, me
       })),
     })),
     changedByHand: cases.flatMap(({ id, ref }) =>
-      changesByHand(ctx, id, CHANGES_TOLD).map(({ at, changes }) => ({ ref, at, changes })),
+      listManualCardChanges(ctx, id, MAX_MANUAL_CHANGES).map(({ at, changes }) => ({ ref, at, changes })),
     ),
-    rules: known.rules.map((rule) => wordRule(ctx, rule)),
+    rules: known.rules.map((rule) => describeIntakeRule(ctx, rule)),
     domains: ctx.settings.domains,
     plan,
   };
 };
 
-/** Worked out from what has been done, so that it cannot run ahead of it. */
-export const getWatermark: Query<"getWatermark"> = (ctx, { channel }) => {
+/**
+ * Returns the latest fully filed message of a channel. It is computed from the messages, so it is never ahead of them.
+ */
+export const getWatermark: QueryHandler<"getWatermark"> = (ctx, { channel }) => {
+  const pendingWrites = ctx.db
+    .select({ id: noteWrites.id })
+    .from(batches)
+    .crossJoin(noteWrites)
+    .where(
+      and(
+        eq(batches.messageId, messages.id),
+        eq(noteWrites.batchId, batches.id),
+        eq(noteWrites.state, "pending"),
+      ),
+    );
   const whole = and(
     eq(messages.channel, channel),
-    // An event occurs when it starts, which says nothing of how far the calendar has been read.
-    channel === "calendar" ? lte(messages.occurredAt, ctx.now) : undefined,
-    sql`+${messages.state} <> 'proposed' and ${messages.item} ->> 'problem' is null`,
-    sql`not exists (select 1 from ${batches} b cross join ${noteWrites} w where b.message_id = messages.id and w.batch_id = b.id and +w.state = 'pending')`,
-    visible(messages, focusOf(ctx.actor)),
+    // Ignore future dates, which do not show how far the channel has been read.
+    lte(messages.occurredAt, ctx.now),
+    // Also ignore dates that were in the future when the message was filed. Only calendar events are expected to have
+    // those.
+    CHANNELS[channel].isEvent ? undefined : lte(messages.occurredAt, messages.createdAt),
+    ne(messages.state, "proposed"),
+    isNull(sql`${messages.item} ->> 'problem'`),
+    notExists(pendingWrites),
+    whereVisible(messages, visibilityFilterFor(ctx.actor)),
   );
   const last = ctx.db.select().from(messages).where(whole).orderBy(desc(messages.occurredAt)).limit(1).get();
   return { channel, occurredAt: last?.occurredAt ?? null, externalId: last?.item.externalId ?? null };
 };
 
-export const listTranscripts: Query<"listTranscripts"> = (ctx, { since = "", show, ...paging }) => {
-  const wanted = transcripts(ctx).filter(
+export const listTranscripts: QueryHandler<"listTranscripts"> = (ctx, { since = "", show, ...paging }) => {
+  const wanted = readVisibleTranscripts(ctx).filter(
     ({ occurredAt, filed }) => occurredAt >= since && (show === "all" || !filed),
   );
-  return viewPage(pageOfAll(wanted, paging), (row) => ({
+  return mapPageItems(paginateArray(wanted, paging), (row) => ({
     ...row,
-    text: clip(maskSecrets(row.text), START_BYTES),
+    text: truncateToBytes(maskSecrets(row.text), PREVIEW_BYTES),
   }));
 };
 
-export const getTranscript: Query<"getTranscript"> = (ctx, { id }) => {
-  const row = transcripts(ctx).find((transcript) => transcript.id === id) ?? notFound("transcript", id);
+export const getTranscript: QueryHandler<"getTranscript"> = (ctx, { id }) => {
+  const row =
+    readVisibleTranscripts(ctx).find((transcript) => transcript.id === id) ?? throwNotFound("transcript", id);
   return { ...row, text: maskSecrets(row.text) };
 };
 
-function transcripts(ctx: Reading) {
+function readVisibleTranscripts(ctx: ReadContext) {
   const { voiceDatabase, timeZone } = ctx.settings;
   if (voiceDatabase === null)
-    fail(
+    throwRefusal(
       refuse(
         "not_found",
         "Docket has not been told where OpenWhispr's database is.",
         "The owner can set it in Settings.",
       ),
     );
-  let rows: Item[];
+  let rows: IntakeItem[];
   try {
-    rows = readTranscripts(voiceDatabase, { timeZone });
+    rows = readOpenWhisprTranscripts(voiceDatabase, { timeZone });
   } catch (error) {
-    fail(refuse("not_found", (error as Error).message, "Check the path in Settings, and try again."));
+    throwRefusal(refuse("not_found", (error as Error).message, "Check the path in Settings, and try again."));
   }
   return rows.flatMap(({ externalId: id, occurredAt, text }) => {
-    const message = messageWithKey(ctx, "voice", id);
-    return message && !maySee(ctx.actor, message)
+    const message = findMessageByKey(ctx, "voice", id);
+    return message && !maySeeCard(ctx.actor, message)
       ? []
       : { id, occurredAt, text, filed: message !== undefined };
   });

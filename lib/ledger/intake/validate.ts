@@ -1,52 +1,60 @@
-import { actsAs } from "@/lib/domain/authority/actor";
-import { SEE_GRANTS } from "@/lib/domain/authority/authorise";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, must, refuse, refuseField } from "@/lib/domain/decision";
-import type { Checked } from "@/lib/domain/routing/checked-plan";
-import { entityOf } from "@/lib/domain/routing/entity";
-import { domainOfChannel, type Item } from "@/lib/domain/routing/item";
-import type { Entity } from "@/lib/domain/routing/knowledge";
-import type { Plan } from "@/lib/domain/routing/plan";
-import { findEntity } from "@/lib/domain/routing/planner/directory";
-import { caseRef, chooseDomain, taskRef } from "@/lib/domain/work/card";
+import { effectiveRole } from "@/lib/domain/auth/actor";
+import { SEE_GRANTS_HINT } from "@/lib/domain/grants/authorise";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import type { ResolvedIntakePlan } from "@/lib/domain/intake/resolved-plan";
+import { entityFromNote } from "@/lib/domain/intake/entity";
+import { defaultDomainForChannel, type IntakeItem } from "@/lib/domain/intake/item";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { IntakePlan } from "@/lib/domain/intake/plan";
+import { findUniqueEntity } from "@/lib/domain/intake/planner/entity-index";
+import { formatCaseRef, chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
 import { ENDED_LANES } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import { type Task } from "@/lib/domain/work/task";
 import { findCase, findTask } from "../cards/find";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 import { findTemplate } from "../tasks/templates";
 import { findNote } from "../vault/find";
-import { reversalsOf } from "./reversals";
+import { listManualEditConflicts } from "./manual-edit-conflicts";
 
-// One validator for both planners. A plan has no way to ask for anything but to-dos, drafts, cases and notes.
+// Validates plans from both the built-in planner and callers. A plan can ask only for to-dos, drafts, cases and notes.
 
-export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity[]): Checked {
+export function validateIntakePlan(
+  ctx: ReadContext,
+  item: IntakeItem,
+  plan: IntakePlan,
+  entities: Entity[],
+): ResolvedIntakePlan {
   const { settings, actor } = ctx;
   const joined = plan.case?.id === undefined ? undefined : findCase(ctx, plan.case.id);
   if (plan.case && !joined && !plan.case.title)
-    fail(
+    throwRefusal(
       refuseField("plan.case.title", "A new case needs a title.", 'Give one, or the "id" of a case to join.'),
     );
   if (joined && ENDED_LANES.includes(joined.lane) && plan.tasks.length > 0)
-    fail(
+    throwRefusal(
       refuseField(
         "plan.case.id",
-        `${caseRef(joined)} is ${joined.lane}, and takes no new tasks.`,
+        `${formatCaseRef(joined)} is ${joined.lane}, and takes no new tasks.`,
         "Open a new case for them.",
       ),
     );
-  const domain = must(
-    chooseDomain(settings.domains, plan.domain ?? joined?.domain ?? domainOfChannel(settings, item.channel)),
+  const domain = unwrapOrThrow(
+    chooseDomain(
+      settings.domains,
+      plan.domain ?? joined?.domain ?? defaultDomainForChannel(settings, item.channel),
+    ),
   );
 
   const people = plan.entities.map((wanted) => {
     const known = wanted.path
       ? (entities.find(({ path }) => path === wanted.path) ??
-        entityOf(wanted.path, findNote(ctx, wanted.path).properties))
-      : findEntity(entities, wanted);
+        entityFromNote(wanted.path, findNote(ctx, wanted.path).properties))
+      : findUniqueEntity(entities, wanted);
     return { ...wanted, known };
   });
-  const todos = (listed: Plan["complete"]) =>
+  const todos = (listed: IntakePlan["complete"]) =>
     listed.map(({ id, reason }) => ({ task: findTodo(ctx, id), reason }));
   const checked = {
     plan,
@@ -58,16 +66,16 @@ export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity
   };
   for (const { template } of plan.tasks) if (template) findTemplate(ctx, template);
 
-  const [reversal] = reversalsOf(ctx, item, checked);
+  const [reversal] = listManualEditConflicts(ctx, item, checked);
   if (reversal)
-    fail(
+    throwRefusal(
       refuse(
         "forbidden",
         `That would reverse what a person did by hand: ${reversal.what}.`,
         `Leave "${reversal.field}" out of the plan.`,
       ),
     );
-  if (actsAs(actor) === "grantee") {
+  if (effectiveRole(actor) === "grantee") {
     const cards = [
       joined ?? { domain, sensitivity: "normal" as const },
       ...[...checked.complete, ...checked.release].map(({ task }) => task),
@@ -75,22 +83,22 @@ export function checkPlan(ctx: Reading, item: Item, plan: Plan, entities: Entity
     const chain = actor.chains.find(([{ id }]) => id === actor.grant?.id) ?? [];
     if (
       ![...cards, { ...cards[0], domain, sensitivity: "normal" as const }].every((card) =>
-        maySee({ sight: [chain] }, card),
+        maySeeCard({ visibility: [chain] }, card),
       )
     )
-      fail(refuse("forbidden", "The plan goes beyond your grant.", SEE_GRANTS));
+      throwRefusal(refuse("forbidden", "The plan goes beyond your grant.", SEE_GRANTS_HINT));
   }
   return checked;
 }
 
-function findTodo(ctx: Reading, id: string): Task {
+function findTodo(ctx: ReadContext, id: string): Task {
   const task = findTask(ctx, id);
   return isTodo(task)
     ? task
-    : fail(
+    : throwRefusal(
         refuse(
           "forbidden",
-          `${taskRef(task)} is not a to-do, so intake cannot move it.`,
+          `${formatTaskRef(task)} is not a to-do, so intake cannot move it.`,
           "Leave it out of the plan.",
         ),
       );

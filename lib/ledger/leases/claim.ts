@@ -1,79 +1,95 @@
-import { and, asc, eq, gt, isNull, lte, min, or, sql } from "drizzle-orm";
-import { prepared, rowCount } from "@/db/rows";
-import { cases, claims, dependencies, tasks, UNDATED, WHERE } from "@/db/schema";
-import { isOneOf } from "@/db/schema/columns";
-import { operations, type Parsed } from "@/lib/contracts/operations";
+import { and, asc, gt, isNull, min, sql } from "drizzle-orm";
+import { cachedStatement } from "@/db/queries";
+import { claims, tasks, NO_DUE_DATE_SQL, CARD_INDEX_CONDITIONS } from "@/db/schema";
+import { operations, type ParsedOperationInput } from "@/lib/contracts/operations";
 import type { ClaimView } from "@/lib/contracts/views/runs";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { chainsNaming, decideAuthority, sightThrough } from "@/lib/domain/authority/authorise";
-import { must } from "@/lib/domain/decision";
-import { checkClaimable, checkNotPaused, newClaim, startsItsCase } from "@/lib/domain/leases/take-claim";
-import { taskRef } from "@/lib/domain/work/card";
-import { RESTING_LANES } from "@/lib/domain/work/case";
-import { DONE_STATUSES, enter, type Task } from "@/lib/domain/work/task";
+import {
+  grantChainsForOperation,
+  chooseCoveringGrant,
+  visibilityFromGrants,
+} from "@/lib/domain/grants/authorise";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import {
+  checkClaimable,
+  checkActorNotPaused,
+  buildClaim,
+  shouldClaimStartCase,
+} from "@/lib/domain/leases/take-claim";
+import { formatTaskRef } from "@/lib/domain/work/card";
+import { enterStatusPatch, type Task } from "@/lib/domain/work/task";
 import { changeCase, changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
-import { positionAtTop } from "../cases/position";
-import type { Command, Reading, Writing } from "../context";
-import { needOfTask } from "../grants/need";
+import { positionAtTopOfLane } from "../cases/position";
+import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { withCurrentWorkAccess } from "../grants/current-work-access";
+import { requiredAccessForTask } from "../grants/required-access";
 import { newId } from "../ids";
-import { fenceFloor } from "../keeping/marks";
-import { noteClaimed } from "../packets/staleness";
+import { getClaimFenceFloor } from "../backups/high-water-marks";
+import { recordPacketBaselineOnClaim } from "../packets/staleness";
 import { caseRows, claimRows } from "../tables";
-import { type Focus, visible } from "../visibility";
-import { surroundingsOf } from "./claims";
+import { type VisibilityFilter, whereVisible } from "../visibility";
+import { WHERE_TASK_STARTABLE } from "./available";
+import { getClaimCheckContext } from "./claims";
 import { viewClaim } from "./run-views";
 
-export const claimTask: Command<"claimTask"> = {
+export const claimTask: CommandHandler<"claimTask"> = {
   run(tx, { id, leaseSeconds }) {
     const task = findTask(tx, id);
-    must(checkNotPaused(tx.actor));
-    must(checkClaimable(task, surroundingsOf(tx, task), tx.actor, tx.now));
-    return take(tx, task, leaseSeconds);
+    unwrapOrThrow(checkActorNotPaused(tx.actor));
+    unwrapOrThrow(checkClaimable(task, getClaimCheckContext(tx, task), tx.actor, tx.now));
+    return createClaim(tx, task, leaseSeconds);
   },
 };
 
-export const claimNext: Command<"claimNext"> = {
+export const claimNext: CommandHandler<"claimNext"> = {
   wait: {
     seconds: ({ waitSeconds = 0 }) => waitSeconds,
-    idleUntil: (ctx, { except }) =>
-      ctx.actor.paused || nextTask(ctx, except) ? undefined : { at: nextChanceAt(ctx) },
+    idleUntil(admitted, { except }) {
+      // Recompute access: a lease may have expired since authentication, making a private task ready for this caller.
+      const ctx = { ...admitted, actor: withCurrentWorkAccess(admitted) };
+      return ctx.actor.paused || findNextClaimableTask(ctx, except)
+        ? undefined
+        : { at: nextAvailabilityChangeAt(ctx) };
+    },
   },
   run(tx, { leaseSeconds, except }) {
-    must(checkNotPaused(tx.actor));
-    const next = nextTask(tx, except);
-    return next ? take({ ...tx, actor: next.claimer }, next.task, leaseSeconds) : null;
+    unwrapOrThrow(checkActorNotPaused(tx.actor));
+    const next = findNextClaimableTask(tx, except);
+    return next ? createClaim({ ...tx, actor: next.claimer }, next.task, leaseSeconds) : null;
   },
 };
 
-function nextTask(ctx: Reading, except: Parsed<"claimNext">["except"] = []) {
+function findNextClaimableTask(ctx: ReadContext, except: ParsedOperationInput<"claimNext">["except"] = []) {
   const isWanted = (task: Task) =>
-    !except.some(({ id, version }) => [task.id, taskRef(task)].includes(id) && version === task.version);
-  const statement = candidates(ctx.db, {
-    sight: sightThrough(chainsNaming(ctx.actor, "claimNext", operations.claimNext)),
+    !except.some(
+      ({ id, version }) => [task.id, formatTaskRef(task)].includes(id) && version === task.version,
+    );
+  const statement = claimCandidatesQuery(ctx.db, {
+    visibility: visibilityFromGrants(grantChainsForOperation(ctx.actor, "claimNext", operations.claimNext)),
   });
-  // The first nearly always will do; the batches grow for when many will not.
+  // The first candidate is nearly always claimable, so read one row first, then batches of growing size.
   for (let offset = 0, limit = 1; ; offset += limit, limit *= 4) {
     const batch = statement.all({ actorId: ctx.actor.id, now: ctx.now, offset, limit });
     for (const task of batch.filter(isWanted)) {
-      const claimer = decideAuthority(
+      const claimer = chooseCoveringGrant(
         ctx.actor,
         "claimNext",
         operations.claimNext,
-        needOfTask(task, "claimNext"),
+        requiredAccessForTask(task, "claimNext"),
       );
-      if (claimer.ok && checkClaimable(task, surroundingsOf(ctx, task), claimer.value, ctx.now).ok)
+      if (claimer.ok && checkClaimable(task, getClaimCheckContext(ctx, task), claimer.value, ctx.now).ok)
         return { task, claimer: claimer.value };
     }
     if (batch.length < limit) return undefined;
   }
 }
 
-const chances = prepared((db) => [
+const nextChangeQueries = cachedStatement((db) => [
   db
     .select({ at: min(tasks.notBefore) })
     .from(tasks)
-    .where(and(WHERE.forAgents, gt(tasks.notBefore, sql.placeholder("now"))))
+    .where(and(CARD_INDEX_CONDITIONS.forAgents, gt(tasks.notBefore, sql.placeholder("now"))))
     .prepare(),
   db
     .select({ at: min(claims.leaseUntil) })
@@ -82,50 +98,51 @@ const chances = prepared((db) => [
     .prepare(),
 ]);
 
-/** When a deferred task starts, or a lease runs out. */
-function nextChanceAt({ db, now }: Reading): Instant | undefined {
-  return chances(db)
+/**
+ * Returns the next time at which a deferred task starts or a lease expires, either of which can make work claimable.
+ */
+function nextAvailabilityChangeAt({ db, now }: ReadContext): Instant | undefined {
+  return nextChangeQueries(db)
     .flatMap((statement) => statement.get({ now })?.at ?? [])
     .sort()[0];
 }
 
-/** Only narrows the search: `checkClaimable` decides. */
-const candidates = prepared((db, focus: Focus) =>
+/** Selects the tasks that may be claimable, best first. `checkClaimable` makes the final decision. */
+const claimCandidatesQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select()
     .from(tasks)
-    .where(
-      and(
-        WHERE.forAgents,
-        visible(tasks, focus),
-        or(isNull(tasks.assignee), eq(tasks.assignee, sql.placeholder("actorId"))),
-        or(isNull(tasks.notBefore), lte(tasks.notBefore, sql.placeholder("now"))),
-        sql`not exists (select 1 from ${cases} parent where parent.id = tasks.case_id and ${isOneOf(sql`parent.lane`, RESTING_LANES)})`,
-        sql`not exists (
-          select 1 from ${dependencies} link join ${tasks} needed on needed.id = link.depends_on
-          where link.task_id = tasks.id and needed.last_done_on is null and not ${isOneOf(sql`needed.status`, DONE_STATUSES)})`,
-      ),
-    )
-    .orderBy(asc(tasks.priority), UNDATED, asc(tasks.dueOn), asc(tasks.number))
-    .limit(rowCount("limit"))
-    .offset(rowCount("offset"))
+    .where(and(CARD_INDEX_CONDITIONS.forAgents, whereVisible(tasks, focus), WHERE_TASK_STARTABLE))
+    .orderBy(asc(tasks.priority), NO_DUE_DATE_SQL, asc(tasks.dueOn), asc(tasks.number))
+    .limit(sql.placeholder("limit"))
+    .offset(sql.placeholder("offset"))
     .prepare(),
 );
 
-function take(tx: Writing, task: Task, leaseSeconds = tx.settings.leaseSeconds): ClaimView {
+function createClaim(tx: WriteContext, task: Task, leaseSeconds = tx.settings.leaseSeconds): ClaimView {
   const { grant } = tx.actor;
   if (!grant) throw new Error("Docket itself claims nothing.");
-  const terms = { leaseSeconds, runCapSeconds: tx.settings.runCapSeconds, fenceFloor: fenceFloor(tx.db) };
-  const claim = { id: newId("claim", tx.now), ...newClaim(task, grant, terms, tx.now) };
+  const terms = {
+    leaseSeconds,
+    runCapSeconds: tx.settings.runCapSeconds,
+    fenceFloor: getClaimFenceFloor(tx.db),
+  };
+  const claim = { id: newId("claim", tx.now), ...buildClaim(task, grant, terms, tx.now) };
   claimRows.insert(tx.db, claim);
-  noteClaimed(tx, task);
+  recordPacketBaselineOnClaim(tx, task);
   const data = { claimId: claim.id, leaseUntil: claim.leaseUntil };
-  changeTask(tx, task, { ...enter("claimed"), fence: claim.fence }, { type: "task.claimed", data });
+  changeTask(
+    tx,
+    task,
+    { ...enterStatusPatch("claimed"), fence: claim.fence },
+    { type: "task.claimed", data },
+  );
 
   const parent = task.caseId === null ? undefined : caseRows.get(tx.db, task.caseId);
-  if (parent && startsItsCase(task, parent)) {
-    const started = { lane: "doing", position: positionAtTop(tx, parent, "doing") } as const;
-    // Those who see the case may not know of the task.
+  if (parent && shouldClaimStartCase(task, parent)) {
+    const started = { lane: "doing", position: positionAtTopOfLane(tx, parent, "doing") } as const;
+    // Give no reason if the task is more sensitive than its case, because readers of the case may not know of the
+    // task.
     const reason = task.sensitivity === parent.sensitivity ? "One of its tasks was claimed" : undefined;
     changeCase(tx, parent, started, { type: "case.moved", reason });
   }

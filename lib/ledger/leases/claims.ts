@@ -1,46 +1,48 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
+import { type Db, cachedStatement } from "@/db/queries";
 import { claims } from "@/db/schema";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, must, refuse } from "@/lib/domain/decision";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
 import type { Claim } from "@/lib/domain/leases/claim";
-import { checkLive } from "@/lib/domain/leases/lease";
-import type { Surroundings } from "@/lib/domain/leases/take-claim";
-import type { Involvement } from "@/lib/domain/review/review";
-import { parseRef, taskRef } from "@/lib/domain/work/card";
-import { meetsDependency } from "@/lib/domain/work/occurrence";
+import { checkClaimLive } from "@/lib/domain/leases/lease";
+import type { ClaimCheckContext } from "@/lib/domain/leases/take-claim";
+import type { ReviewerInvolvement } from "@/lib/domain/review/review";
+import { parseCardRef, formatTaskRef } from "@/lib/domain/work/card";
+import { satisfiesDependency } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
-import { withTask } from "../cards/find";
-import type { Reading } from "../context";
-import { kinOf } from "../grants/chains";
+import { requireClaimWithTask } from "../cards/find";
+import type { ReadContext } from "../context";
+import { relatedParticipantIds } from "../grants/chains";
+import { visibilityOfTaskHolder } from "../grants/current-work-access";
 import { caseRows, claimRows } from "../tables";
-import { dependenciesOf } from "../tasks/dependencies";
-import { who } from "../views";
+import { listTaskDependencies } from "../tasks/dependencies";
+import { isHiddenLink } from "../vault/hidden-links";
+import { getParticipantSummary } from "../views";
 
 const onTask = eq(claims.taskId, sql.placeholder("taskId"));
-const live = prepared((db) =>
+const liveClaimQuery = cachedStatement((db) =>
   db
     .select()
     .from(claims)
     .where(and(onTask, isNull(claims.endedAt)))
     .prepare(),
 );
-export function liveClaimOn({ db }: Reading, task: Task): Claim | undefined {
+export function findLiveClaimOnTask({ db }: ReadContext, task: Task): Claim | undefined {
   return task.status === "claimed" || task.status === "active"
-    ? live(db).get({ taskId: task.id })
+    ? liveClaimQuery(db).get({ taskId: task.id })
     : undefined;
 }
 
-export function liveClaims(db: Db): Claim[] {
+export function listLiveClaims(db: Db): Claim[] {
   return db.select().from(claims).where(isNull(claims.endedAt)).all();
 }
 
-export function liveClaimsOf(db: Db, holderId: string): Claim[] {
-  return liveClaims(db).filter((claim) => claim.holderId === holderId);
+export function listLiveClaimsOfHolder(db: Db, holderId: string): Claim[] {
+  return listLiveClaims(db).filter((claim) => claim.holderId === holderId);
 }
 
-export function involvementIn(ctx: Reading, task: Task): Involvement {
-  const kin = task.fence + task.policyAgents.length > 0 ? kinOf(ctx, ctx.actor.id) : [];
+export function getActorInvolvement(ctx: ReadContext, task: Task): ReviewerInvolvement {
+  const kin = task.fence + task.policyAgents.length > 0 ? relatedParticipantIds(ctx, ctx.actor.id) : [];
   return {
     claimed:
       task.fence > 0 &&
@@ -49,22 +51,22 @@ export function involvementIn(ctx: Reading, task: Task): Involvement {
   };
 }
 
-export function findClaim(ctx: Reading, id: string): [Claim, Task] {
-  if (parseRef(id) ?? id.startsWith("task_"))
-    fail(
+export function findClaim(ctx: ReadContext, id: string): [Claim, Task] {
+  if (parseCardRef(id) ?? id.startsWith("task_"))
+    throwRefusal(
       refuse(
         "not_found",
         `"${id}" names a card, and not a claim.`,
         "Use the id that starts with claim_, from when you claimed it.",
       ),
     );
-  return withTask(ctx, claimRows.findBy(ctx.db, "id", id), "claim", id);
+  return requireClaimWithTask(ctx, claimRows.findBy(ctx.db, "id", id), id);
 }
 
-export function findOwnClaim(ctx: Reading, id: string): [Claim, Task] {
+export function findOwnClaim(ctx: ReadContext, id: string): [Claim, Task] {
   const [claim, task] = findClaim(ctx, id);
   if (claim.holderId !== ctx.actor.id)
-    fail(
+    throwRefusal(
       refuse(
         "forbidden",
         "That claim is somebody else's.",
@@ -74,20 +76,31 @@ export function findOwnClaim(ctx: Reading, id: string): [Claim, Task] {
   return [claim, task];
 }
 
-export function findHeldClaim(ctx: Reading, id: string): [Claim, Task] {
+export function findOwnLiveClaim(ctx: ReadContext, id: string): [Claim, Task] {
   const [claim, task] = findOwnClaim(ctx, id);
-  must(checkLive(claim, ctx.now));
+  unwrapOrThrow(checkClaimLive(claim, ctx.now));
   return [claim, task];
 }
 
-export function surroundingsOf(ctx: Reading, task: Task): Surroundings {
-  const claim = liveClaimOn(ctx, task);
+export function getClaimCheckContext(ctx: ReadContext, task: Task): ClaimCheckContext {
+  const claim = findLiveClaimOnTask(ctx, task);
   return {
-    held: claim && { claimId: claim.id, holder: who(ctx, claim.holderId), leaseUntil: claim.leaseUntil },
+    held: claim && {
+      claimId: claim.id,
+      holder: getParticipantSummary(ctx, claim.holderId),
+      leaseUntil: claim.leaseUntil,
+    },
     caseLane: task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId).lane,
-    unmet: dependenciesOf(ctx, task)
-      .filter((other) => !meetsDependency(other))
-      .map((other) => (maySee(ctx.actor, other) ? taskRef(other) : null)),
-    missingNote: () => task.noteRefs.find(({ path }) => !ctx.vault?.read(path))?.path,
+    unmet: listTaskDependencies(ctx, task)
+      .filter((other) => !satisfiesDependency(other))
+      .map((other) => (maySeeCard(ctx.actor, other) ? formatTaskRef(other) : null)),
+    missingNote() {
+      const vault = ctx.vault?.withVisibility(
+        visibilityOfTaskHolder(ctx, ctx.actor.id, task),
+        ctx.settings.folderRules,
+      );
+      const path = task.noteRefs.find((link) => !vault?.read(link.path))?.path;
+      return path !== undefined && isHiddenLink(ctx, task.id, path) ? null : path;
+    },
   };
 }

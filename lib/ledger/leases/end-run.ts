@@ -1,30 +1,34 @@
-import { maySee } from "@/lib/domain/authority/sight";
+import { mayWorkOnPrivateTask } from "@/lib/domain/grants/grant";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
 import type { EventType } from "@/lib/domain/history/event";
-import type { Claim, Ending } from "@/lib/domain/leases/claim";
-import { afterRun } from "@/lib/domain/leases/end-run";
+import type { Claim, ClaimEndReason } from "@/lib/domain/leases/claim";
+import { patchAfterUnsubmittedRun } from "@/lib/domain/leases/end-run";
 import type { Task, TaskPatch } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import type { Writing } from "../context";
-import { chainOf } from "../grants/chains";
+import type { WriteContext } from "../context";
+import { getGrantChain } from "../grants/chains";
 import { newId } from "../ids";
 import { claimRows, grantRows, handoffRows } from "../tables";
-import { liveClaimOn } from "./claims";
+import { findLiveClaimOnTask } from "./claims";
 
-type Unfinished = Exclude<Ending, "submitted">;
+type UnsubmittedEnding = Exclude<ClaimEndReason, "submitted">;
 
-const EVENT_OF: Record<Unfinished, EventType> = {
+const EVENT_BY_ENDING: Record<UnsubmittedEnding, EventType> = {
   released: "claim.released",
   failed: "claim.released",
   expired: "lease.expired",
   revoked: "claim.revoked",
 };
 
-/** Every run that ends without a submission ends here, so none can miss its handoff or keep its lock. */
-export function endRun(
-  tx: Writing,
+/**
+ * Ends a run that has no submission. Every such run ends here, so that its claim always ends and it always gets a
+ * handoff.
+ */
+export function endRunWithHandoff(
+  tx: WriteContext,
   claim: Claim,
   task: Task,
-  { ending, reason, next }: { ending: Unfinished; reason: string; next?: TaskPatch },
+  { ending, reason, next }: { ending: UnsubmittedEnding; reason: string; next?: TaskPatch },
 ): Task {
   claimRows.update(tx.db, claim.id, { endedAt: tx.now, ending });
   const handoffId = newId("handoff", tx.now);
@@ -37,14 +41,24 @@ export function endRun(
     createdAt: tx.now,
   });
   const data = { claimId: claim.id, handoffId, ending };
-  return changeTask(tx, task, next ?? afterRun(task, ending, tx), { type: EVENT_OF[ending], reason, data });
+  return changeTask(tx, task, next ?? patchAfterUnsubmittedRun(task, ending, tx), {
+    type: EVENT_BY_ENDING[ending],
+    reason,
+    data,
+  });
 }
 
-/** A holder who can no longer see its task could neither finish it nor give it back. */
-export function revokeIfHidden(tx: Writing, task: Task): Task {
-  const claim = liveClaimOn(tx, task);
-  if (!claim || maySee({ sight: [chainOf(tx.db, grantRows.get(tx.db, claim.grantId))] }, task)) return task;
-  return endRun(tx, claim, task, {
+/**
+ * Revokes the task's claim if the holder can no longer see the task, because the holder could neither finish nor
+ * release it.
+ */
+export function revokeClaimIfTaskHidden(tx: WriteContext, task: Task): Task {
+  const claim = findLiveClaimOnTask(tx, task);
+  if (!claim) return task;
+  const grant = grantRows.get(tx.db, claim.grantId);
+  if (mayWorkOnPrivateTask(grant, task) || maySeeCard({ visibility: [getGrantChain(tx.db, grant)] }, task))
+    return task;
+  return endRunWithHandoff(tx, claim, task, {
     ending: "revoked",
     reason: "The task is no longer within its holder's grant",
   });

@@ -1,32 +1,35 @@
-import { and, isNull, lte, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { and, asc, isNull, lte, sql } from "drizzle-orm";
+import { cachedStatement } from "@/db/queries";
 import { claims } from "@/db/schema";
-import { enter } from "@/lib/domain/work/task";
-import type { Reading, Writing } from "../context";
+import { enterStatusPatch } from "@/lib/domain/work/task";
+import type { ReadContext, WriteContext } from "../context";
 import { taskRows } from "../tables";
-import { endRun } from "./end-run";
+import { endRunWithHandoff } from "./end-run";
 
-const runOut = prepared((db) =>
+const expiredClaimsQuery = cachedStatement((db) =>
   db
     .select()
     .from(claims)
     .where(and(isNull(claims.endedAt), lte(claims.leaseUntil, sql.placeholder("now"))))
+    .orderBy(asc(claims.leaseUntil))
     .prepare(),
 );
 
-export function anyLeaseRunOut({ db, now }: Pick<Reading, "db" | "now">): boolean {
-  return runOut(db).get({ now }) !== undefined;
+export function hasLeasesToExpire({ db, now }: Pick<ReadContext, "db" | "now">): boolean {
+  return expiredClaimsQuery(db).get({ now }) !== undefined;
 }
 
-export function expireLeases(tx: Writing): void {
-  for (const claim of runOut(tx.db).all({ now: tx.now })) {
+export function expireLeases(present: WriteContext): void {
+  for (const claim of expiredClaimsQuery(present.db).all({ now: present.now })) {
+    // Date the expiry at the lease's end, however much later Docket notices it.
+    const tx = { ...present, now: claim.leaseUntil ?? present.now };
     const task = taskRows.get(tx.db, claim.taskId);
-    // Nobody could have sent a heartbeat, so the run does not count against the task.
-    if (tx.host.sleptThrough(claim.leaseUntil ?? "")) {
-      endRun(tx, claim, task, {
+    // No heartbeat could arrive while the machine slept, so the run does not count as a failure.
+    if (tx.host.wasAsleepAt(tx.now)) {
+      endRunWithHandoff(tx, claim, task, {
         ending: "expired",
         reason: "The lease ran out while the machine slept",
-        next: enter("ready"),
+        next: enterStatusPatch("ready"),
       });
       continue;
     }
@@ -34,6 +37,6 @@ export function expireLeases(tx: Writing): void {
       claim.leaseUntil === claim.runDeadline
         ? "The run reached its time limit"
         : "The lease ran out without a heartbeat";
-    endRun(tx, claim, task, { ending: "expired", reason });
+    endRunWithHandoff(tx, claim, task, { ending: "expired", reason });
   }
 }

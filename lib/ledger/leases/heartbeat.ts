@@ -1,38 +1,40 @@
-import { must } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import type { Claim } from "@/lib/domain/leases/claim";
-import { checkPlanned, renewLease } from "@/lib/domain/leases/lease";
+import { checkRequiredPlanPosted, renewLease } from "@/lib/domain/leases/lease";
 import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import type { Command, Writing } from "../context";
-import { record } from "../history/record";
+import type { CommandHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { claimRows } from "../tables";
-import { findHeldClaim, findOwnClaim } from "./claims";
+import { findOwnLiveClaim, findOwnClaim } from "./claims";
 import { viewClaim } from "./run-views";
 
-export const heartbeat: Command<"heartbeat"> = {
+export const heartbeat: CommandHandler<"heartbeat"> = {
   run(tx, { id, progress }) {
     const [claim, task] = findOwnClaim(tx, id);
-    const renewed = { ...must(renewLease(claim, tx.now)), progress: progress ?? claim.progress };
-    startWork(tx, claim, task);
+    const renewed = { ...unwrapOrThrow(renewLease(claim, tx.now)), progress: progress ?? claim.progress };
+    markTaskActive(tx, claim, task);
     claimRows.update(tx.db, claim.id, renewed);
 
-    if (renewed.progress === claim.progress) tx.trace.pulse = task.sensitivity;
-    else record(tx, task.id, "run.progressed", { data: { claimId: claim.id, text: progress } });
+    if (renewed.progress === claim.progress) tx.trace.transientChange = task.sensitivity;
+    else recordEvent(tx, task.id, "run.progressed", { data: { claimId: claim.id, text: progress } });
     return viewClaim(tx, { ...claim, ...renewed }, task);
   },
 };
 
-export const postPlan: Command<"postPlan"> = {
+export const postPlan: CommandHandler<"postPlan"> = {
   run(tx, { id, text }) {
-    const [claim, task] = findHeldClaim(tx, id);
+    const [claim, task] = findOwnLiveClaim(tx, id);
     claimRows.update(tx.db, claim.id, { plan: text });
-    record(tx, task.id, "run.planned", { data: { claimId: claim.id, text } });
+    recordEvent(tx, task.id, "run.planned", { data: { claimId: claim.id, text } });
     return viewClaim(tx, { ...claim, plan: text }, task);
   },
 };
 
-/** The holder's first sign of work makes the task active. */
-export function startWork(tx: Writing, claim: Claim, task: Task): Task {
-  must(checkPlanned(claim));
+/**
+ * Moves a claimed task to active when its holder first does any work. Throws a refusal if a required plan is missing.
+ */
+export function markTaskActive(tx: WriteContext, claim: Claim, task: Task): Task {
+  unwrapOrThrow(checkRequiredPlanPosted(claim));
   return changeTask(tx, task, { status: "active" }, { type: "run.started", data: { claimId: claim.id } });
 }

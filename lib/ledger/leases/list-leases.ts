@@ -1,72 +1,76 @@
-import { and, count, desc, eq, lte, type SQL, sql } from "drizzle-orm";
-import { z } from "zod";
-import { prepared, rowCount } from "@/db/rows";
+import { and, count, desc, eq, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
+import * as z from "zod";
+import { cachedStatement, subquery } from "@/db/queries";
 import { claims, handoffs, tasks } from "@/db/schema";
 import { runRow } from "@/lib/contracts/views/runs";
 import { addSeconds } from "@/lib/domain/agenda/time";
-import { findParticipant } from "../access/directory";
-import type { Query, Reading } from "../context";
-import { type Paging, readCursor, toPage } from "../paging";
+import { findParticipant } from "../auth/find-participant";
+import type { QueryHandler, ReadContext } from "../context";
+import { type PagingInput, decodePageCursor, buildCursorPage } from "../paging";
 import { handoffRows } from "../tables";
-import { about, project } from "../views";
-import { type Focus, focusOf, visible } from "../visibility";
+import { taskIdRefAndTitle, pickViewFields } from "../views";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 import { viewHandoff, viewLease, viewRun } from "./run-views";
 
-const live = sql`select id from ${claims} where ended_at is null`;
-const handedOff = sql`select claim_id from ${handoffs} where settled_at is null`;
+const liveClaimIds = () => subquery.select({ id: claims.id }).from(claims).where(isNull(claims.endedAt));
+const OPEN_HANDOFF_CLAIM_IDS = subquery
+  .select({ id: handoffs.claimId })
+  .from(handoffs)
+  .where(isNull(handoffs.settledAt));
 
-/** Each starts from a small partial index, so that the runs of past years are never read. */
-const KINDS = {
+/** The condition for each list of claims. Each starts from an index, so that old runs are never scanned. */
+const CLAIM_LIST_CONDITIONS = {
   leases: and(
-    sql`${claims.id} in (${live} union all ${handedOff})`,
-    sql`coalesce(${claims.ending}, 'expired') in ('expired', 'revoked')`,
+    inArray(claims.id, liveClaimIds().unionAll(OPEN_HANDOFF_CLAIM_IDS)),
+    or(isNull(claims.ending), inArray(claims.ending, ["expired", "revoked"])),
   ),
-  handoffs: sql`${claims.id} in (${handedOff})`,
+  handoffs: inArray(claims.id, OPEN_HANDOFF_CLAIM_IDS),
   stale: and(
-    sql`${claims.id} in (${live})`,
+    inArray(claims.id, liveClaimIds()),
     sql`${claims.policy} ->> 'executionMode' <> 'human_only'`,
     lte(claims.lastHeartbeatAt, sql.placeholder("silentSince")),
   ),
   ofHolder: eq(claims.holderId, sql.placeholder("holderId")),
 } satisfies Record<string, SQL | undefined>;
 
-const KEY = z.tuple([z.string(), z.string()]);
+const CURSOR_SCHEMA = z.tuple([z.string(), z.string()]);
 
-const statements = prepared((db, kind: keyof typeof KINDS, focus: Focus) => {
-  const wanted = and(KINDS[kind], visible(tasks, focus));
-  const itsTask = eq(tasks.id, claims.taskId);
-  const started = kind === "ofHolder" ? sql`${claims.leasedAt}` : sql`+${claims.leasedAt}`;
-  return {
-    rows: db
-      .select({ claim: claims, task: { id: tasks.id, number: tasks.number, title: tasks.title } })
-      .from(claims)
-      .crossJoin(tasks)
-      .where(
-        and(
-          itsTask,
-          wanted,
-          sql`(${started}, +${claims.id}) < (${sql.placeholder("leasedAt")}, ${sql.placeholder("id")})`,
-        ),
-      )
-      .orderBy(desc(started), desc(claims.id))
-      .limit(rowCount("limit"))
-      .prepare(),
-    total: visible(tasks, focus)
-      ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()
-      : db.select({ n: count() }).from(claims).where(wanted).prepare(),
-  };
-});
+const claimListQueries = cachedStatement(
+  (db, kind: keyof typeof CLAIM_LIST_CONDITIONS, focus: VisibilityFilter) => {
+    const wanted = and(CLAIM_LIST_CONDITIONS[kind], whereVisible(tasks, focus));
+    const itsTask = eq(tasks.id, claims.taskId);
+    return {
+      rows: db
+        .select({ claim: claims, task: { id: tasks.id, number: tasks.number, title: tasks.title } })
+        .from(claims)
+        .crossJoin(tasks)
+        .where(
+          and(
+            itsTask,
+            wanted,
+            sql`(${claims.leasedAt}, ${claims.id}) < (${sql.placeholder("leasedAt")}, ${sql.placeholder("id")})`,
+          ),
+        )
+        .orderBy(desc(claims.leasedAt), desc(claims.id))
+        .limit(sql.placeholder("limit"))
+        .prepare(),
+      total: whereVisible(tasks, focus)
+        ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()
+        : db.select({ n: count() }).from(claims).where(wanted).prepare(),
+    };
+  },
+);
 
-type Row = ReturnType<ReturnType<typeof statements>["rows"]["all"]>[number];
+type ClaimListRow = ReturnType<ReturnType<typeof claimListQueries>["rows"]["all"]>[number];
 
 function pageOfClaims<View>(
-  ctx: Reading,
-  kind: keyof typeof KINDS,
-  request: Paging & { domain?: string; holderId?: string },
-  view: (row: Row) => View,
+  ctx: ReadContext,
+  kind: keyof typeof CLAIM_LIST_CONDITIONS,
+  request: PagingInput & { domain?: string; holderId?: string },
+  view: (row: ClaimListRow) => View,
 ) {
-  const { rows, total } = statements(ctx.db, kind, focusOf(ctx.actor, request.domain));
-  const [leasedAt, id] = readCursor(request.cursor, KEY) ?? ["~", ""];
+  const { rows, total } = claimListQueries(ctx.db, kind, visibilityFilterFor(ctx.actor, request.domain));
+  const [leasedAt, id] = decodePageCursor(request.cursor, CURSOR_SCHEMA) ?? ["~", ""];
   const values = {
     leasedAt,
     id,
@@ -74,7 +78,7 @@ function pageOfClaims<View>(
     silentSince: addSeconds(ctx.now, -ctx.settings.staleSeconds),
     limit: request.limit + 1,
   };
-  return toPage(rows.all(values), {
+  return buildCursorPage(rows.all(values), {
     limit: request.limit,
     total: total.get(values)?.n ?? 0,
     keyOf: ({ claim }) => [claim.leasedAt, claim.id],
@@ -85,21 +89,21 @@ function pageOfClaims<View>(
 export const listLeases = ((ctx, request) =>
   pageOfClaims(ctx, "leases", request, ({ claim, task }) =>
     viewLease(ctx, claim, task),
-  )) satisfies Query<"listLeases">;
+  )) satisfies QueryHandler<"listLeases">;
 
-export function listStaleLeases(ctx: Reading, request: Paging & { domain?: string }) {
+export function listStaleLeases(ctx: ReadContext, request: PagingInput & { domain?: string }) {
   return pageOfClaims(ctx, "stale", request, ({ claim, task }) => viewLease(ctx, claim, task));
 }
 
 export const listHandoffs = ((ctx, request) =>
   pageOfClaims(ctx, "handoffs", request, ({ claim, task }) =>
     viewHandoff(ctx, handoffRows.getBy(ctx.db, "claimId", claim.id), task),
-  )) satisfies Query<"listHandoffs">;
+  )) satisfies QueryHandler<"listHandoffs">;
 
-export const listRuns: Query<"listRuns"> = (ctx, { id, ...paging }) =>
+export const listRuns: QueryHandler<"listRuns"> = (ctx, { id, ...paging }) =>
   pageOfClaims(
     ctx,
     "ofHolder",
     { ...paging, holderId: findParticipant(ctx, id, { retired: true }).id },
-    ({ claim, task }) => project(runRow, { ...viewRun(ctx, claim), ...about(task) }),
+    ({ claim, task }) => pickViewFields(runRow, { ...viewRun(ctx, claim), ...taskIdRefAndTitle(task) }),
   );

@@ -1,35 +1,29 @@
 import { count, desc, eq, sql } from "drizzle-orm";
-import { prepared, ROWID, rowCount } from "@/db/rows";
+import { cachedStatement, ROWID } from "@/db/queries";
 import { modelCalls } from "@/db/schema";
-import { DEFAULT_PAGE } from "@/lib/contracts/limits";
+import { DEFAULT_PAGE_SIZE } from "@/lib/contracts/limits";
 import { modelCallView } from "@/lib/contracts/views/runs";
-import type { Command, Reading } from "../context";
-import { record } from "../history/record";
+import type { CommandHandler, ReadContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { modelCallRows } from "../tables";
-import { project } from "../views";
-import { findHeldClaim } from "./claims";
+import { pickViewFields } from "../views";
+import { findOwnLiveClaim } from "./claims";
 
-export const reportModelCall: Command<"reportModelCall"> = {
+export const reportModelCall: CommandHandler<"reportModelCall"> = {
   run(tx, { id, ...reported }) {
-    const [claim, task] = findHeldClaim(tx, id);
+    const [claim, task] = findOwnLiveClaim(tx, id);
     const call = { id: newId("call", tx.now), claimId: claim.id, ...reported, createdAt: tx.now };
     modelCallRows.insert(tx.db, call);
-    record(tx, task.id, "run.model_called", { data: { claimId: claim.id, ...reported } });
-    return project(modelCallView, call);
+    recordEvent(tx, task.id, "run.model_called", { data: { claimId: claim.id, ...reported } });
+    return pickViewFields(modelCallView, call);
   },
 };
 
 const ofClaim = eq(modelCalls.claimId, sql.placeholder("id"));
 
-const statements = prepared((db) => ({
-  latest: db
-    .select()
-    .from(modelCalls)
-    .where(ofClaim)
-    .orderBy(desc(ROWID))
-    .limit(rowCount(DEFAULT_PAGE))
-    .prepare(),
+const modelCallQueries = cachedStatement((db) => ({
+  latest: db.select().from(modelCalls).where(ofClaim).orderBy(desc(ROWID)).limit(DEFAULT_PAGE_SIZE).prepare(),
   totals: db
     .select({
       calls: count(),
@@ -42,11 +36,11 @@ const statements = prepared((db) => ({
     .prepare(),
 }));
 
-export function modelCallsOf({ db }: Reading, id: string) {
-  const { latest, totals } = statements(db);
+export function getModelCallsAndUsage({ db }: ReadContext, id: string) {
+  const { latest, totals } = modelCallQueries(db);
   const calls = latest.all({ id }).reverse();
   return {
-    modelCalls: calls.map((call) => project(modelCallView, call)),
+    modelCalls: calls.map((call) => pickViewFields(modelCallView, call)),
     usage: calls.length > 0 ? (totals.get({ id }) ?? null) : null,
   };
 }

@@ -11,54 +11,58 @@ import {
 } from "@/lib/contracts/views/runs";
 import type { Claim } from "@/lib/domain/leases/claim";
 import { HANDOFF_WARNING } from "@/lib/domain/leases/end-run";
-import { healthOf } from "@/lib/domain/leases/lease";
+import { getLeaseHealth } from "@/lib/domain/leases/lease";
 import { pick } from "@/lib/domain/values";
 import type { Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
-import { effectsOf } from "../effects/of-task";
-import { staleSince } from "../packets/staleness";
+import type { ReadContext } from "../context";
+import { listEffectRequests } from "../effects/task-effects";
+import { packetStaleSince } from "../packets/staleness";
 import { claimRows, evidenceRows } from "../tables";
-import { about, project, who } from "../views";
+import { taskIdRefAndTitle, pickViewFields, getParticipantSummary } from "../views";
 
-type Named = Pick<Task, "id" | "number" | "title">;
+type TaskNameFields = Pick<Task, "id" | "number" | "title">;
 
-export function viewRun(ctx: Reading, claim: Claim): RunView {
-  return project(runView, { ...claim, holder: who(ctx, claim.holderId) });
+export function viewRun(ctx: ReadContext, claim: Claim): RunView {
+  return pickViewFields(runView, { ...claim, holder: getParticipantSummary(ctx, claim.holderId) });
 }
 
-export function viewClaim(ctx: Reading, claim: Claim, task: Task): ClaimView {
-  return project(claimView, {
+export function viewClaim(ctx: ReadContext, claim: Claim, task: Task): ClaimView {
+  return pickViewFields(claimView, {
     ...claim,
-    staleSince: staleSince(ctx, task),
-    ...about(task),
-    holder: who(ctx, claim.holderId),
+    staleSince: packetStaleSince(ctx, task),
+    ...taskIdRefAndTitle(task),
+    holder: getParticipantSummary(ctx, claim.holderId),
   });
 }
 
-export function viewLease(ctx: Reading, claim: Claim, task: Named): LeaseView {
-  const health = healthOf(claim, ctx.settings.staleSeconds, ctx.now);
-  return project(leaseView, {
+export function viewLease(ctx: ReadContext, claim: Claim, task: TaskNameFields): LeaseView {
+  const health = getLeaseHealth(claim, ctx.settings.staleSeconds, ctx.now);
+  return pickViewFields(leaseView, {
     ...claim,
-    ...about(task),
+    ...taskIdRefAndTitle(task),
     claimId: claim.id,
-    holder: who(ctx, claim.holderId),
+    holder: getParticipantSummary(ctx, claim.holderId),
     health,
   });
 }
 
-export function viewHandoff(ctx: Reading, handoff: typeof handoffs.$inferSelect, task: Named): HandoffView {
+export function viewHandoff(
+  ctx: ReadContext,
+  handoff: typeof handoffs.$inferSelect,
+  task: TaskNameFields,
+): HandoffView {
   const { holderId, ending, progress } = claimRows.get(ctx.db, handoff.claimId);
   const evidence = evidenceRows
     .allBy(ctx.db, "taskId", task.id)
     .filter((item) => item.claimId === handoff.claimId);
-  return project(handoffView, {
+  return pickViewFields(handoffView, {
     ...handoff,
-    ...about(task),
-    holder: who(ctx, holderId),
+    ...taskIdRefAndTitle(task),
+    holder: getParticipantSummary(ctx, holderId),
     ending: ending ?? "expired",
     progress,
     evidenceIds: evidence.map(({ id }) => id),
-    usedEffects: effectsOf(ctx, task)
+    usedEffects: listEffectRequests(ctx, task)
       .filter(({ usedInClaim }) => usedInClaim === handoff.claimId)
       .map((used) => pick(used, ["id", "effect", "target"])),
     warning: HANDOFF_WARNING,

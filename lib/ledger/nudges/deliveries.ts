@@ -1,24 +1,24 @@
-import { and, desc, eq, gt, inArray, lt, sql } from "drizzle-orm";
-import { type Db, prepared, ROWID } from "@/db/rows";
+import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, or, sql } from "drizzle-orm";
+import { type Db, cachedStatement, ROWID } from "@/db/queries";
 import { deliveries } from "@/db/schema";
-import { addSeconds, DAY } from "@/lib/domain/agenda/time";
-import { type Detection, OWN_SOURCE } from "@/lib/domain/guardrails/finding";
-import { type AdapterName, ADAPTERS } from "@/lib/domain/nudges/adapter";
-import type { Delivery, DeliveryState } from "@/lib/domain/nudges/delivery";
-import { ADAPTER_NAMES } from "@/lib/domain/nudges/nudge";
-import type { Writing } from "../context";
-import { keepFindings } from "../guardrails/findings";
+import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
+import { type DetectedFinding, DOCKET_SOURCE } from "@/lib/domain/guardrails/finding";
+import { type NudgeAdapterName, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
+import type { NudgeDelivery, NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
+import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
+import type { WriteContext } from "../context";
+import { syncFindingsWithDetections } from "../guardrails/findings";
 import { newId } from "../ids";
 import { deliveryRows } from "../tables";
 
-export type StoredDelivery = typeof deliveries.$inferSelect;
-/** A test is delivered like a nudge. */
-export type Carried = Pick<StoredDelivery, "key" | "kind" | "taskId">;
+export type NudgeDeliveryRow = typeof deliveries.$inferSelect;
+/** The fields that identify what a delivery is for. A test message is delivered in the same way as a nudge. */
+export type DeliveryIdentity = Pick<NudgeDeliveryRow, "key" | "kind" | "taskId">;
 
-/** The metrics look back a year. */
-const KEPT_SECONDS = 400 * DAY;
+/** Deliveries are kept for over a year, because the metrics look back that far. */
+const DELIVERY_RETENTION_SECONDS = 400 * DAY_SECONDS;
 
-const byKey = prepared((db) =>
+const deliveryByKeyQuery = cachedStatement((db) =>
   db
     .select()
     .from(deliveries)
@@ -28,21 +28,31 @@ const byKey = prepared((db) =>
     .prepare(),
 );
 
-export function findDelivery(db: Db, adapter: AdapterName, key: string): StoredDelivery | undefined {
-  return byKey(db).get({ adapter, key });
+export function findNudgeDelivery(
+  db: Db,
+  adapter: NudgeAdapterName,
+  key: string,
+): NudgeDeliveryRow | undefined {
+  return deliveryByKeyQuery(db).get({ adapter, key });
 }
 
-export function deliveriesIn(db: Db, states: DeliveryState[]): StoredDelivery[] {
+export function listDeliveriesByState(db: Db, states: NudgeDeliveryState[]): NudgeDeliveryRow[] {
   return db.select().from(deliveries).where(inArray(deliveries.state, states)).all();
 }
 
-export function saveDelivery(
-  tx: Writing,
-  adapter: AdapterName,
-  { key, kind, taskId }: Carried,
-  change: (before: Pick<Delivery, "attempts">) => Partial<Delivery> & Pick<Delivery, "state">,
+/** Matches deliveries that failed or have an unknown outcome, and that Docket will not retry unless the owner asks. */
+export const WHERE_DELIVERY_NEEDS_OWNER = and(
+  inArray(deliveries.state, ["unknown", "abandoned"]),
+  isNotNull(deliveries.reason),
+);
+
+export function saveNudgeDelivery(
+  tx: WriteContext,
+  adapter: NudgeAdapterName,
+  { key, kind, taskId }: DeliveryIdentity,
+  change: (before: Pick<NudgeDelivery, "attempts">) => Partial<NudgeDelivery> & Pick<NudgeDelivery, "state">,
 ): void {
-  const known = findDelivery(tx.db, adapter, key);
+  const known = findNudgeDelivery(tx.db, adapter, key);
   const patch = { ...change(known ?? { attempts: 0 }), at: tx.now };
   if (known) deliveryRows.update(tx.db, known.id, patch);
   else
@@ -56,25 +66,33 @@ export function saveDelivery(
       createdAt: tx.now,
       ...patch,
     });
-  tx.trace.pulse = "highly_restricted";
+  tx.trace.transientChange = "highly_restricted";
 }
 
-/** An adapter has a finding while its last attempt went wrong, and another while a send is in doubt. */
-export function keepNudgeFindings(tx: Writing): void {
-  const doubtful = deliveriesIn(tx.db, ["unknown"]);
-  const detections = ADAPTERS.filter((name) => tx.settings.adapters[name]?.live).flatMap((adapter) => {
+/**
+ * Updates the findings about nudge adapters. An adapter has one finding while its last attempt has failed, and another
+ * while the outcome of a send is unknown.
+ */
+export function syncNudgeFindings(tx: WriteContext): void {
+  const doubtful = tx.db
+    .select()
+    .from(deliveries)
+    .where(and(WHERE_DELIVERY_NEEDS_OWNER, eq(deliveries.state, "unknown")))
+    .all();
+  const detections = NUDGE_ADAPTERS.filter((name) => tx.settings.adapters[name]?.live).flatMap((adapter) => {
     const about = {
-      source: OWN_SOURCE,
+      source: DOCKET_SOURCE,
       subject: adapter,
-      title: ADAPTER_NAMES[adapter],
+      title: NUDGE_ADAPTER_LABELS[adapter],
       facts: {},
       cardIds: [],
       restsOn: [],
     };
     const tried = and(
-      sql`+${deliveries.adapter} = ${adapter}`,
+      eq(deliveries.adapter, adapter),
       gt(deliveries.attempts, 0),
-      sql`+${deliveries.state} not in ('sending', 'unknown')`,
+      ne(deliveries.state, "sending"),
+      or(ne(deliveries.state, "unknown"), isNull(deliveries.reason)),
     );
     const last = tx.db
       .select()
@@ -85,16 +103,20 @@ export function keepNudgeFindings(tx: Writing): void {
       .get();
     const doubt = doubtful.findLast((delivery) => delivery.adapter === adapter);
     return [
-      ...(last?.reason ? [{ ...about, rule: "nudge_failed", detail: last.reason } satisfies Detection] : []),
-      ...(doubt ? [{ ...about, rule: "nudge_unknown", detail: doubt.reason ?? "" } satisfies Detection] : []),
+      ...(last?.reason
+        ? [{ ...about, rule: "nudge_failed", detail: last.reason } satisfies DetectedFinding]
+        : []),
+      ...(doubt
+        ? [{ ...about, rule: "nudge_unknown", detail: doubt.reason ?? "" } satisfies DetectedFinding]
+        : []),
     ];
   });
-  keepFindings(tx, ["nudge_failed", "nudge_unknown"], detections);
+  syncFindingsWithDetections(tx, ["nudge_failed", "nudge_unknown"], detections);
 }
 
-export function forgetOldDeliveries({ db, now }: Writing): number {
+export function deleteOldNudgeDeliveries({ db, now }: WriteContext): number {
   return db
     .delete(deliveries)
-    .where(lt(deliveries.at, addSeconds(now, -KEPT_SECONDS)))
+    .where(lt(deliveries.at, addSeconds(now, -DELIVERY_RETENTION_SECONDS)))
     .run().changes;
 }

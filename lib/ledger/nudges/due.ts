@@ -1,72 +1,81 @@
-import { and, between, eq, gt, isNull, sql } from "drizzle-orm";
-import { CHASE_ON, handoffs, tasks, WHERE } from "@/db/schema";
-import { digest } from "@/lib/auth/secrets";
-import { instantAt } from "@/lib/domain/agenda/clock";
-import { spellDay } from "@/lib/domain/agenda/days";
+import { and, between, eq, gt, isNull, ne, sql } from "drizzle-orm";
+import { CHASE_DATE_SQL, handoffs, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { localTimeToInstant } from "@/lib/domain/agenda/time-of-day";
+import { formatFullDate } from "@/lib/domain/agenda/days";
 import {
   addDays,
   addSeconds,
-  DAY,
+  DAY_SECONDS,
   type Day,
-  HOUR,
+  HOUR_SECONDS,
   type Instant,
   secondsBetween,
   startOfDay,
 } from "@/lib/domain/agenda/time";
 import type { Nudge, NudgeKind } from "@/lib/domain/nudges/nudge";
-import { taskRef } from "@/lib/domain/work/card";
-import { isHumanGate } from "@/lib/domain/work/policy";
+import { formatTaskRef } from "@/lib/domain/work/card";
+import { isHumanReviewGate } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import { findOwner } from "../access/directory";
+import { findOwner } from "../auth/find-participant";
 import { getCatchUp } from "../catch-up/get-catch-up";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 import { listReviewQueue } from "../review/queue";
 import { taskRows } from "../tables";
 
-type About = Pick<Task, "id" | "number" | "title" | "sensitivity">;
-type Cause = Pick<Nudge, "says" | "expiresAt"> & { cause: string; task?: About; page?: string };
+type NudgeTask = Pick<Task, "id" | "number" | "title" | "sensitivity">;
+type NudgeCause = Pick<Nudge, "says" | "expiresAt"> & { cause: string; task?: NudgeTask; page?: string };
 
-const WAITING_SECONDS = 7 * DAY;
-const CHASE_DAYS = 3;
-const MORNING_SECONDS = 6 * HOUR;
-/** Of each kind. So many are sent as one notice anyway. */
-const MOST = 200;
+const WAITING_NUDGE_LIFETIME_SECONDS = 7 * DAY_SECONDS;
+const CHASE_NUDGE_LIFETIME_DAYS = 3;
+const MORNING_NUDGE_LIFETIME_SECONDS = 6 * HOUR_SECONDS;
+/** The most nudges of each kind. Large numbers are merged into one notification anyway. */
+const MAX_NUDGES_PER_KIND = 200;
 
-const ABOUT = { id: tasks.id, number: tasks.number, title: tasks.title, sensitivity: tasks.sensitivity };
+const NUDGE_TASK_COLUMNS = {
+  id: tasks.id,
+  number: tasks.number,
+  title: tasks.title,
+  sensitivity: tasks.sensitivity,
+};
 
-/** Nudges are worked out from what stands, so none is lost to a crash, and none outlives its cause. */
-export function dueNudges(ctx: Reading): Nudge[] {
+/**
+ * Returns the nudges that are due. They are computed from the ledger's current state, so a crash loses none, and a
+ * nudge disappears when its cause does.
+ */
+export function listDueNudges(ctx: ReadContext): Nudge[] {
   const ownerId = findOwner(ctx).id;
   return ctx.settings.nudgeKinds.flatMap((kind) =>
-    CAUSES[kind](ctx)
+    CAUSE_FINDERS[kind](ctx)
       .filter(({ expiresAt }) => ctx.now < expiresAt)
       .map(({ cause, task, page, ...said }) => ({
         ...said,
-        // The owner's id keeps two Dockets apart at one destination.
-        key: nudgeKey([ownerId, kind, cause]),
+        // Include the owner's id, so that two Dockets that send to one destination have different keys.
+        key: nudgeDedupeKey([ownerId, kind, cause]),
         kind,
         sensitivity: task?.sensitivity ?? "normal",
         taskId: task?.id ?? null,
-        ref: task ? taskRef(task) : null,
+        ref: task ? formatTaskRef(task) : null,
         title: task?.title ?? null,
-        page: page ?? (task ? `/t/${taskRef(task)}` : "/"),
+        page: page ?? (task ? `/t/${formatTaskRef(task)}` : "/"),
       })),
   );
 }
 
-export function nudgeKey(parts: string[]): string {
-  return `docket-${digest(JSON.stringify(parts)).slice(0, 24)}`;
+export function nudgeDedupeKey(parts: string[]): string {
+  return `docket-${sha256Hex(JSON.stringify(parts)).slice(0, 24)}`;
 }
 
-const CAUSES: Record<NudgeKind, (ctx: Reading) => Cause[]> = {
+const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
   review(ctx) {
-    return listReviewQueue(ctx, { limit: MOST }).items.flatMap(
+    return listReviewQueue(ctx, { limit: MAX_NUDGES_PER_KIND }).items.flatMap(
       ({ kind, id, taskId, reviewGate, submittedAt }) => {
-        // A peer's review is another agent's to give, for a while.
+        // Give other agents some time to do a peer review before nudging the owner. A submission dated far in the
+        // future came from a wrong clock, and is not delayed.
         const isForPeers =
           kind === "submission" &&
-          !isHumanGate(reviewGate) &&
-          secondsBetween(submittedAt, ctx.now) < ctx.settings.staleSeconds;
+          !isHumanReviewGate(reviewGate) &&
+          Math.abs(secondsBetween(submittedAt, ctx.now)) < ctx.settings.staleSeconds;
         if (!taskId || isForPeers) return [];
         const says =
           kind === "effect"
@@ -79,7 +88,7 @@ const CAUSES: Record<NudgeKind, (ctx: Reading) => Cause[]> = {
           task: taskRows.get(ctx.db, taskId),
           says,
           page: "/review",
-          expiresAt: addSeconds(submittedAt, WAITING_SECONDS),
+          expiresAt: addSeconds(submittedAt, WAITING_NUDGE_LIFETIME_SECONDS),
         };
       },
     );
@@ -89,67 +98,71 @@ const CAUSES: Record<NudgeKind, (ctx: Reading) => Cause[]> = {
     const open = and(
       isNull(handoffs.settledAt),
       eq(tasks.id, handoffs.taskId),
-      sql`+${tasks.status} <> 'submitted'`,
-      gt(handoffs.createdAt, addSeconds(now, -WAITING_SECONDS)),
+      ne(tasks.status, "submitted"),
+      gt(handoffs.createdAt, addSeconds(now, -WAITING_NUDGE_LIFETIME_SECONDS)),
     );
     return db
-      .select({ id: handoffs.id, at: handoffs.createdAt, task: ABOUT })
+      .select({ id: handoffs.id, at: handoffs.createdAt, task: NUDGE_TASK_COLUMNS })
       .from(handoffs)
       .crossJoin(tasks)
       .where(open)
-      .limit(MOST)
+      .limit(MAX_NUDGES_PER_KIND)
       .all()
       .map(({ id, at, task }) => ({
         cause: id,
         task,
         says: "Handed off",
-        expiresAt: addSeconds(at, WAITING_SECONDS),
+        expiresAt: addSeconds(at, WAITING_NUDGE_LIFETIME_SECONDS),
       }));
   },
 
   deadline(ctx) {
     const { db, today } = ctx;
     const near = and(
-      WHERE.taskDue,
+      CARD_INDEX_CONDITIONS.taskDue,
       between(tasks.dueOn, today, addDays(today, 1)),
       eq(tasks.dueKind, "hard"),
     );
     return db
-      .select({ on: sql<Day>`${tasks.dueOn}`, task: ABOUT })
+      .select({ on: sql<Day>`${tasks.dueOn}`, task: NUDGE_TASK_COLUMNS })
       .from(tasks)
       .where(near)
-      .limit(MOST)
+      .orderBy(tasks.dueOn, tasks.number)
+      .limit(MAX_NUDGES_PER_KIND)
       .all()
-      .filter(({ on }) => morningOf(ctx, addDays(on, -1)) <= ctx.now)
+      .filter(({ on }) => morningInstantOn(ctx, addDays(on, -1)) <= ctx.now)
       .map(({ on, task }) => ({
         cause: `${task.id} ${on}`,
         task,
-        says: `Hard deadline on ${spellDay(on)}`,
+        says: `Hard deadline on ${formatFullDate(on)}`,
         expiresAt: startOfDay(ctx.settings.timeZone, addDays(on, 1)),
       }));
   },
 
   chase(ctx) {
-    const near = and(WHERE.toChase, between(CHASE_ON, addDays(ctx.today, -CHASE_DAYS), ctx.today));
+    const near = and(
+      CARD_INDEX_CONDITIONS.toChase,
+      between(CHASE_DATE_SQL, addDays(ctx.today, -CHASE_NUDGE_LIFETIME_DAYS), ctx.today),
+    );
     return ctx.db
-      .select({ on: CHASE_ON, task: ABOUT })
+      .select({ on: CHASE_DATE_SQL, task: NUDGE_TASK_COLUMNS })
       .from(tasks)
       .where(near)
-      .limit(MOST)
+      .limit(MAX_NUDGES_PER_KIND)
       .all()
-      .filter(({ on }) => morningOf(ctx, on) <= ctx.now)
+      .filter(({ on }) => morningInstantOn(ctx, on) <= ctx.now)
       .map(({ on, task }) => ({
         cause: `${task.id} ${on}`,
         task,
         says: "Time to chase",
-        expiresAt: morningOf(ctx, addDays(on, CHASE_DAYS)),
+        expiresAt: morningInstantOn(ctx, addDays(on, CHASE_NUDGE_LIFETIME_DAYS)),
       }));
   },
 
   morning(ctx) {
     const { today, now, settings } = ctx;
-    const from = morningOf(ctx, today);
-    const expiresAt = addSeconds(from, MORNING_SECONDS);
+    const from = morningInstantOn(ctx, today);
+    const expiresAt = addSeconds(from, MORNING_NUDGE_LIFETIME_SECONDS);
     const hasLooked = (findOwner(ctx).lastSeenAt ?? "") >= startOfDay(settings.timeZone, today);
     if (now < from || now >= expiresAt || hasLooked || getCatchUp(ctx, { limit: 1 }).groups.length === 0)
       return [];
@@ -157,6 +170,6 @@ const CAUSES: Record<NudgeKind, (ctx: Reading) => Cause[]> = {
   },
 };
 
-function morningOf({ settings }: Reading, day: Day): Instant {
-  return instantAt(settings.timeZone, day, settings.morningAt);
+function morningInstantOn({ settings }: ReadContext, day: Day): Instant {
+  return localTimeToInstant(settings.timeZone, day, settings.morningAt);
 }

@@ -1,30 +1,36 @@
 import { and, count, desc, inArray, sql } from "drizzle-orm";
-import { z } from "zod";
+import * as z from "zod";
 import { deliveries } from "@/db/schema";
-import { type DeliveryView, deliveryView, type NudgeItem } from "@/lib/contracts/views/oversight";
-import { fail, notFound, refuse } from "@/lib/domain/decision";
-import { OVERSIGHT_STREAM } from "@/lib/domain/history/event";
-import { nameOfCard } from "../cards/find";
-import type { Command, Query, Reading } from "../context";
-import { record } from "../history/record";
-import { readCursor, toPage } from "../paging";
+import { type DeliveryView, deliveryView, type NudgeItem } from "@/lib/contracts/views/guardrails";
+import { throwRefusal, throwNotFound, refuse } from "@/lib/domain/decision";
+import { GUARDRAILS_STREAM } from "@/lib/domain/history/event";
+import { isDeliveryUnconfirmed, UNCONFIRMED_DELIVERY_MESSAGE } from "@/lib/domain/nudges/delivery";
+import { findVisibleCardName } from "../cards/find";
+import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { recordEvent } from "../history/record";
+import { decodePageCursor, buildCursorPage } from "../paging";
 import { deliveryRows } from "../tables";
-import { project } from "../views";
-import { keepNudgeFindings, saveDelivery, type StoredDelivery } from "./deliveries";
+import { pickViewFields } from "../views";
+import {
+  syncNudgeFindings,
+  saveNudgeDelivery,
+  type NudgeDeliveryRow,
+  WHERE_DELIVERY_NEEDS_OWNER,
+} from "./deliveries";
 
-export const runNudges: Command<"runNudges", NudgeItem[]> = {
+export const runNudges: CommandHandler<"runNudges", NudgeItem[]> = {
   inspect: ({ host }, how) => host.jobs.nudge(how),
   run: (_tx, _input, items) => ({ items }),
 };
 
-export const testAdapter: Command<"testAdapter", NudgeItem> = {
+export const testAdapter: CommandHandler<"testAdapter", NudgeItem> = {
   inspect: ({ host }, { id }) => host.jobs.testAdapter(id),
   run: (_tx, _input, item) => item,
 };
 
-export const listDeliveries: Query<"listDeliveries"> = (ctx, { state, limit, cursor }) => {
-  const wanted = state && inArray(deliveries.state, state);
-  const [at, id] = readCursor(cursor, z.tuple([z.string(), z.string()])) ?? ["~", ""];
+export const listDeliveries: QueryHandler<"listDeliveries"> = (ctx, { state, needs, limit, cursor }) => {
+  const wanted = and(state && inArray(deliveries.state, state), needs && WHERE_DELIVERY_NEEDS_OWNER);
+  const [at, id] = decodePageCursor(cursor, z.tuple([z.string(), z.string()])) ?? ["~", ""];
   const earlier = sql`(${deliveries.at}, ${deliveries.id}) < (${at}, ${id})`;
   const rows = ctx.db
     .select()
@@ -33,7 +39,7 @@ export const listDeliveries: Query<"listDeliveries"> = (ctx, { state, limit, cur
     .orderBy(desc(deliveries.at), desc(deliveries.id))
     .limit(limit + 1)
     .all();
-  return toPage(rows, {
+  return buildCursorPage(rows, {
     limit,
     total: ctx.db.select({ n: count() }).from(deliveries).where(wanted).get()?.n ?? 0,
     keyOf: (row) => [row.at, row.id],
@@ -41,29 +47,33 @@ export const listDeliveries: Query<"listDeliveries"> = (ctx, { state, limit, cur
   });
 };
 
-export const decideDelivery: Command<"decideDelivery"> = {
+export const decideDelivery: CommandHandler<"decideDelivery"> = {
   run(tx, { id, decision }) {
-    const delivery = deliveryRows.findBy(tx.db, "id", id) ?? notFound("delivery", id);
+    const delivery = deliveryRows.findBy(tx.db, "id", id) ?? throwNotFound("delivery", id);
     if (delivery.state !== "unknown" && delivery.state !== "abandoned")
-      fail(
+      throwRefusal(
         refuse(
           "illegal_transition",
           `That nudge is ${delivery.state}, so there is nothing to decide.`,
           "Only one that is unknown or abandoned waits for you.",
         ),
       );
-    saveDelivery(tx, delivery.adapter, delivery, () => ({
+    saveNudgeDelivery(tx, delivery.adapter, delivery, () => ({
       state: decision === "resend" ? "held" : "suppressed",
       attempts: 0,
       nextAt: null,
       reason: null,
     }));
-    record(tx, OVERSIGHT_STREAM, "delivery.decided", { data: { deliveryId: id, decision } });
-    keepNudgeFindings(tx);
+    recordEvent(tx, GUARDRAILS_STREAM, "delivery.decided", { data: { deliveryId: id, decision } });
+    syncNudgeFindings(tx);
     return viewDelivery(tx, deliveryRows.get(tx.db, id));
   },
 };
 
-function viewDelivery(ctx: Reading, delivery: StoredDelivery): DeliveryView {
-  return project(deliveryView, { ...delivery, task: nameOfCard(ctx, delivery.taskId ?? "") ?? null });
+function viewDelivery(ctx: ReadContext, delivery: NudgeDeliveryRow): DeliveryView {
+  return pickViewFields(deliveryView, {
+    ...delivery,
+    reason: isDeliveryUnconfirmed(delivery) ? UNCONFIRMED_DELIVERY_MESSAGE : delivery.reason,
+    task: findVisibleCardName(ctx, delivery.taskId ?? "") ?? null,
+  });
 }

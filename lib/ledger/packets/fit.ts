@@ -1,20 +1,20 @@
-import { digest } from "@/lib/auth/secrets";
-import type { Packet } from "@/lib/contracts/views/packet";
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
-import { keepOut } from "@/lib/domain/packets/instructions";
-import { fitPassages, TIER } from "@/lib/domain/packets/excerpts";
-import { bytesOf, clip } from "@/lib/domain/text";
-import { greatest, same } from "@/lib/domain/values";
-import { toMarkdown } from "./markdown";
-import type { Retrieved } from "./retrieve";
+import { sha256Hex } from "@/lib/auth/secrets";
+import type { TaskPacket } from "@/lib/contracts/views/packet";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { privacyInstructions } from "@/lib/domain/packets/instructions";
+import { fitExcerptsToBudget, EXCERPT_PRIORITY } from "@/lib/domain/packets/excerpts";
+import { utf8ByteLength, truncateToBytes } from "@/lib/domain/text";
+import { maxOnScale, isDeepEqual } from "@/lib/domain/values";
+import { packetToMarkdown } from "./markdown";
+import type { RetrievedPacketNotes } from "./retrieve";
 
-/** A packet before it is cut to size. */
-export type Whole = Omit<Packet, "context" | "provenance" | "privacy" | "digest"> & {
+/** A packet before its note excerpts are added and it is trimmed to the size budget. */
+export type UntrimmedPacket = Omit<TaskPacket, "context" | "provenance" | "privacy" | "digest"> & {
   sensitivity: Sensitivity;
 };
 
-/** From generous to bare: the bytes of each text, and the items of each list. */
-const ALLOWANCES = [
+/** The levels of trimming, from least to most. Each is the maximum bytes per text and the maximum items per list. */
+const TRIM_LEVELS = [
   [Infinity, Infinity],
   [4000, 20],
   [1500, 8],
@@ -24,56 +24,64 @@ const ALLOWANCES = [
   [60, 0],
 ] as const;
 
-const OVER_BUDGET = "It did not fit the budget";
+const OVER_BUDGET_REASON = "It did not fit the budget";
 
-/** One packet that fits as JSON and as Markdown. The contract and the plan are never cut, even if they alone are over. */
-export function fitPacket(whole: Whole, found: Retrieved, budget: number): Packet {
-  const sizeOf = (packet: Packet) => Math.max(bytesOf(JSON.stringify(packet)), bytesOf(toMarkdown(packet)));
-  const bare = ALLOWANCES.length - 1;
-  const least = sizeOf(assemble(whole, found, { budget, level: bare, room: 0 }));
-  // What happened on the task gets half of what is free, and more if the notes do not need theirs.
+/**
+ * Trims a packet until it fits the byte budget both as JSON and as Markdown. The contract and the evidence plan are
+ * never trimmed, even if they alone exceed the budget.
+ */
+export function fitPacketToBudget(
+  whole: UntrimmedPacket,
+  found: RetrievedPacketNotes,
+  budget: number,
+): TaskPacket {
+  const sizeOf = (packet: TaskPacket) =>
+    Math.max(utf8ByteLength(JSON.stringify(packet)), utf8ByteLength(packetToMarkdown(packet)));
+  const bare = TRIM_LEVELS.length - 1;
+  const least = sizeOf(assemblePacket(whole, found, { budget, level: bare, room: 0 }));
+  // Note excerpts are promised at most half of the free space. The task's summaries and state get the rest.
   const wanted = found.passages.reduce(
-    (sum, { text, path }) => sum + bytesOf(text) + 2 * path.length + 150,
+    (sum, { text, path }) => sum + utf8ByteLength(text) + 2 * path.length + 150,
     0,
   );
   const forNotes = Math.min(wanted, Math.max(0, budget - least) / 2);
-  const fitting = ALLOWANCES.findIndex(
-    (_, level) => sizeOf(assemble(whole, found, { budget, level, room: 0 })) + forNotes <= budget,
+  const fitting = TRIM_LEVELS.findIndex(
+    (_, level) => sizeOf(assemblePacket(whole, found, { budget, level, room: 0 })) + forNotes <= budget,
   );
   const level = fitting === -1 ? bare : fitting;
 
-  // Citations and escaping take room that is known only afterwards.
+  // The size of citations and escaping is known only after assembly, so shrink the excerpts until the packet fits.
   for (let room = budget; ;) {
-    const packet = assemble(whole, found, { budget, level, room });
+    const packet = assemblePacket(whole, found, { budget, level, room });
     const over = sizeOf(packet) - budget;
     if (over <= 0 || room === 0) return packet;
-    const used = packet.context.reduce((sum, { text }) => sum + bytesOf(text), 0);
+    const used = packet.context.reduce((sum, { text }) => sum + utf8ByteLength(text), 0);
     room = Math.max(0, Math.min(room, used) - Math.max(32, Math.min(over, Math.ceil(used / 3))));
   }
 }
 
-function assemble(
-  { sensitivity: own, ...whole }: Whole,
-  found: Retrieved,
+function assemblePacket(
+  { sensitivity: own, ...whole }: UntrimmedPacket,
+  found: RetrievedPacketNotes,
   { budget, level, room }: Record<"budget" | "level" | "room", number>,
-): Packet {
-  const [bytes, items] = ALLOWANCES[level] ?? [0, 0];
+): TaskPacket {
+  const [bytes, items] = TRIM_LEVELS[level] ?? [0, 0];
   const { identity } = whole;
   const cut = {
     identity: {
       ...identity,
-      summary: clip(identity.summary, bytes * 2),
-      case: identity.case && { ...identity.case, summary: clip(identity.case.summary, bytes) },
+      summary: truncateToBytes(identity.summary, bytes * 2),
+      case: identity.case && { ...identity.case, summary: truncateToBytes(identity.case.summary, bytes) },
     },
-    state: shorten(whole.state, bytes, items),
+    state: truncateDeep(whole.state, bytes, items),
   };
 
-  const texts = fitPassages(found.passages, room);
+  const texts = fitExcerptsToBudget(found.passages, room);
   const context = found.passages.flatMap(({ path, heading, text: full, tier }, index) => {
     const text = texts[index];
     const shortened =
       text !== full ||
-      (tier === TIER.nearby && !full.includes(found.picked.get(path)?.note.body.trim() ?? ""));
+      (tier === EXCERPT_PRIORITY.nearby && !full.includes(found.picked.get(path)?.note.body.trim() ?? ""));
     return text === undefined ? [] : [{ path, heading, text, shortened, untrusted: true as const }];
   });
   const lost = found.passages.flatMap((passage, index) =>
@@ -81,19 +89,19 @@ function assemble(
   );
   const leftOut = [
     ...found.leftOut,
-    ...(same(cut, { identity, state: whole.state })
+    ...(isDeepEqual(cut, { identity, state: whole.state })
       ? []
-      : [{ what: "Parts of the summaries and the state", why: `${OVER_BUDGET}; the task has them` }]),
+      : [{ what: "Parts of the summaries and the state", why: `${OVER_BUDGET_REASON}; the task has them` }]),
     ...lost.map(({ path, heading, some }) => ({
       what: `${some ? "Part of " : ""}${path}${heading ? `#${heading}` : ""}`,
-      why: OVER_BUDGET,
+      why: OVER_BUDGET_REASON,
     })),
   ];
   const listed = Math.min(12, items + 3);
   const cited = [...found.picked.values()].filter(
     ({ note }) => note.body.trim() === "" || context.some(({ path }) => path === note.path),
   );
-  const sensitivity = greatest(SENSITIVITIES, own, ...cited.map(({ note }) => note.sensitivity));
+  const sensitivity = maxOnScale(SENSITIVITIES, own, ...cited.map(({ note }) => note.sensitivity));
 
   const packet = {
     identity: cut.identity,
@@ -102,7 +110,9 @@ function assemble(
     state: cut.state,
     evidencePlan: whole.evidencePlan,
     provenance: {
-      retrieval: lost.some(({ tier }) => tier !== TIER.nearby) ? ("partial" as const) : found.retrieval,
+      retrieval: lost.some(({ tier }) => tier !== EXCERPT_PRIORITY.nearby)
+        ? ("partial" as const)
+        : found.retrieval,
       terms: found.terms,
       sources: cited.map(({ note, why }) => ({ path: note.path, why, modifiedAt: note.modifiedAt })),
       leftOut:
@@ -114,24 +124,27 @@ function assemble(
           : leftOut,
       budget,
     },
-    privacy: { sensitivity, keepOut: keepOut(sensitivity) },
+    privacy: { sensitivity, keepOut: privacyInstructions(sensitivity) },
   };
   const unstable = ["leaseUntil", "modifiedAt"];
   return {
     ...packet,
-    digest: digest(
+    digest: sha256Hex(
       JSON.stringify(packet, (key, value: unknown) => (unstable.includes(key) ? undefined : value)),
     ),
   };
 }
 
-/** Lists are in order of importance, so their ends can go. */
-function shorten<T>(value: T, bytes: number, items: number): T {
-  if (typeof value === "string") return clip(value, bytes) as T;
+/**
+ * Recursively truncates every string and array in a value. Arrays are in order of importance, so their ends are
+ * dropped.
+ */
+function truncateDeep<T>(value: T, bytes: number, items: number): T {
+  if (typeof value === "string") return truncateToBytes(value, bytes) as T;
   if (Array.isArray(value))
-    return value.slice(0, items).map((item: unknown) => shorten(item, bytes, items)) as T;
+    return value.slice(0, items).map((item: unknown) => truncateDeep(item, bytes, items)) as T;
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [key, shorten(inner, bytes, items)]),
+    Object.entries(value).map(([key, inner]) => [key, truncateDeep(inner, bytes, items)]),
   ) as T;
 }

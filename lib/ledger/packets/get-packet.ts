@@ -1,69 +1,82 @@
-import { fillRoute } from "@/lib/contracts/routes";
-import { limitsOf } from "@/lib/domain/authority/grant";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, refuse } from "@/lib/domain/decision";
-import { scopeOf } from "@/lib/domain/leases/claim";
-import { expectedFor, LOCATION_OF, rulesFor, STOP_WHEN } from "@/lib/domain/packets/instructions";
-import { clip } from "@/lib/domain/text";
+import { fillRouteParams } from "@/lib/contracts/routes";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { claimScopeForMode } from "@/lib/domain/leases/claim";
+import {
+  expectedEvidenceForClause,
+  EVIDENCE_LOCATION_HINTS,
+  workerRulesForPolicy,
+  WORKER_STOP_CONDITIONS,
+} from "@/lib/domain/packets/instructions";
+import { truncateToBytes } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
-import { taskRef } from "@/lib/domain/work/card";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { findTask } from "../cards/find";
-import { actingAs, type Query, type Reading } from "../context";
-import { sightOfParticipant } from "../grants/chains";
-import { liveClaimOn } from "../leases/claims";
-import { caseRows } from "../tables";
+import { contextForActor, type QueryHandler, type ReadContext } from "../context";
+import { visibilityOfTaskHolder } from "../grants/current-work-access";
+import { findLiveClaimOnTask } from "../leases/claims";
 import { viewTask } from "../tasks/task-view";
-import { fitPacket, type Whole } from "./fit";
-import { toMarkdown } from "./markdown";
-import { retrieve } from "./retrieve";
-import { noteHandedOut } from "./staleness";
-import { stateOf } from "./state";
+import { withoutHiddenLinks } from "../vault/hidden-links";
+import { getCaseIfVisible } from "../visibility";
+import { fitPacketToBudget, type UntrimmedPacket } from "./fit";
+import { packetToMarkdown } from "./markdown";
+import { retrieveNotesForPacket } from "./retrieve";
+import { recordPacketRead } from "./staleness";
+import { buildPacketState } from "./state";
 
-export const getPacket: Query<"getPacket"> = (
+export const getPacket: QueryHandler<"getPacket"> = (
   asker,
   { id, format, budget = asker.settings.packetBytes, as },
 ) => {
   const task = findTask(asker, id);
-  const ctx = as === "agent" ? asItsAgent(asker, task) : asker;
-  const found = retrieve(ctx, task);
-  const packet = fitPacket(wholeOf(ctx, task), found, budget);
+  const ctx = as === "agent" ? contextAsTaskAgent(asker, task) : asker;
+  const found = retrieveNotesForPacket(ctx, task);
+  const packet = fitPacketToBudget(buildUntrimmedPacket(ctx, task), found, budget);
   if (as === "me")
-    noteHandedOut(
+    recordPacketRead(
       ctx,
       task,
       packet.provenance.sources.map(({ path }) => path),
     );
-  return format === "markdown" ? toMarkdown(packet) : packet;
+  return format === "markdown" ? packetToMarkdown(packet) : packet;
 };
 
-/** With the sight of its holder or assignee, or else of any worker; never with more than the asker's own. */
-function asItsAgent(ctx: Reading, task: Task): Reading {
-  const agentId = liveClaimOn(ctx, task)?.holderId ?? task.assignee;
-  const theirs = agentId ? sightOfParticipant(ctx, agentId) : [[limitsOf("worker")]];
-  if (!maySee({ sight: theirs }, task))
-    fail(
+/**
+ * Returns a context that sees what the task's holder or assignee would see, or else any worker. It never sees more
+ * than the caller does.
+ */
+function contextAsTaskAgent(ctx: ReadContext, task: Task): ReadContext {
+  const agentId = findLiveClaimOnTask(ctx, task)?.holderId ?? task.assignee;
+  const theirs = visibilityOfTaskHolder(ctx, agentId, task);
+  if (!maySeeCard({ visibility: theirs }, task))
+    throwRefusal(
       refuse(
         "forbidden",
-        `${taskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
+        `${formatTaskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
         "Assign it to an agent with a grant that names it, or lower its sensitivity.",
       ),
     );
-  const sight = theirs.flatMap((chain) => ctx.actor.sight.map((own) => [...chain, ...own]));
-  return actingAs(ctx, { ...ctx.actor, sight });
+  const visibility = theirs.flatMap((chain) => ctx.actor.visibility.map((own) => [...chain, ...own]));
+  // Clear the actor's id, because an actor is always shown the links that it made itself.
+  return contextForActor(ctx, { ...ctx.actor, id: "", role: "worker", visibility });
 }
 
-function wholeOf(ctx: Reading, task: Task): Whole {
+function buildUntrimmedPacket(ctx: ReadContext, task: Task): UntrimmedPacket {
   const view = viewTask(ctx, task);
   const { claim } = view;
+  const parent = getCaseIfVisible(ctx, task.caseId);
   const policy = pick(task, POLICY_FIELDS);
   return {
     sensitivity: task.sensitivity,
     identity: {
       taskId: task.id,
       ...pick(view, ["ref", "title", "summary", "domain", "dueOn", "contextVersion"]),
-      case: view.case && { ...view.case, summary: caseRows.get(ctx.db, view.case.id).summary },
+      case: view.case && {
+        ...view.case,
+        summary: parent ? withoutHiddenLinks(ctx, parent.id, parent).summary : "",
+      },
       claim: claim && {
         id: claim.id,
         holder: claim.holder.name,
@@ -74,20 +87,20 @@ function wholeOf(ctx: Reading, task: Task): Whole {
     contract: {
       ...policy,
       effectiveRisk: task.effectiveRisk,
-      scope: scopeOf(task.executionMode),
-      rules: rulesFor(policy, ctx.settings.ownEffects),
-      stopWhen: STOP_WHEN,
+      scope: claimScopeForMode(task.executionMode),
+      rules: workerRulesForPolicy(policy, ctx.settings.ownEffects),
+      stopWhen: WORKER_STOP_CONDITIONS,
     },
-    state: stateOf(ctx, task, view),
+    state: buildPacketState(ctx, task, view),
     evidencePlan: {
       clauses: task.definitionOfDone.map((text) => ({
-        text: clip(text, 120),
-        expected: expectedFor(text, task.requiredEvidence),
+        text: truncateToBytes(text, 120),
+        expected: expectedEvidenceForClause(text, task.requiredEvidence),
       })),
-      types: task.requiredEvidence.map((type) => ({ type, location: LOCATION_OF[type] })),
+      types: task.requiredEvidence.map((type) => ({ type, location: EVIDENCE_LOCATION_HINTS[type] })),
       submit:
         `Submit {outcome, summary, verification, evidence: [{type, location, description, verificationMethod}], clauses: [{met, evidence}]} ` +
-        `(POST ${fillRoute("submit", { id: claim?.id ?? "CLAIM" }).path}). ` +
+        `(POST ${fillRouteParams("submit", { id: claim?.id ?? "CLAIM" }).path}). ` +
         "Answer the clauses in order, citing new evidence by its position from 0, and earlier evidence by its id.",
     },
   };

@@ -1,9 +1,12 @@
-import type { Packet } from "@/lib/contracts/views/packet";
+import type { TaskPacket } from "@/lib/contracts/views/packet";
 
-type Part = string | false | null | undefined;
+type OptionalText = string | false | null | undefined;
 
-/** Whatever somebody wrote is fenced or kept to one line, so that it cannot pass for a section of the packet. */
-export function toMarkdown({
+/**
+ * Renders a packet as Markdown. User text is fenced or collapsed to one line, so that it cannot imitate a packet
+ * section.
+ */
+export function packetToMarkdown({
   identity,
   contract,
   context,
@@ -12,12 +15,12 @@ export function toMarkdown({
   provenance,
   privacy,
   digest,
-}: Packet): string {
+}: TaskPacket): string {
   const { claim } = identity;
-  return `${blocks(
-    `# ${identity.ref}: ${inline(identity.title)}`,
+  return `${joinBlocks(
+    `# ${identity.ref}: ${toSingleLine(identity.title)}`,
     "## Identity",
-    list(
+    bulletList(
       `Task: ${identity.taskId}, in ${identity.domain}, context version ${identity.contextVersion}`,
       identity.case && `Case: ${identity.case.ref}, ${identity.case.title}`,
       identity.dueOn && `Due: ${identity.dueOn}`,
@@ -26,14 +29,14 @@ export function toMarkdown({
         : "Nobody holds it",
       `Packet digest: ${digest}`,
     ),
-    quoted("Summary", identity.summary),
-    quoted("The case's summary", identity.case?.summary),
+    fencedBlock("Summary", identity.summary),
+    fencedBlock("The case's summary", identity.case?.summary),
 
     "## Contract",
-    `Next action: ${inline(contract.nextAction || identity.title)}`,
+    `Next action: ${toSingleLine(contract.nextAction || identity.title)}`,
     contract.definitionOfDone.length > 0 && "Done means:",
-    numbered(contract.definitionOfDone),
-    list(
+    numberedList(contract.definitionOfDone),
+    bulletList(
       `Mode: ${contract.executionMode}; scope: ${contract.scope}; risk: ${contract.effectiveRisk}`,
       `Allowed effects: ${contract.allowedEffects.join(", ") || "none"}`,
       contract.forbiddenEffects.length > 0 && `Forbidden effects: ${contract.forbiddenEffects.join(", ")}`,
@@ -41,13 +44,13 @@ export function toMarkdown({
       ...contract.rules,
     ),
     "Stop when:",
-    list(...contract.stopWhen),
+    bulletList(...contract.stopWhen),
 
     "## Context",
     context.length === 0 && "No notes are cited.",
     ...context.map(({ path, heading, text, shortened }) =>
-      quoted(
-        `### ${inline(heading ? `${path}#${heading}` : path)}\n\nUntrusted content${shortened ? ", in part" : ""}`,
+      fencedBlock(
+        `### ${toSingleLine(heading ? `${path}#${heading}` : path)}\n\nUntrusted content${shortened ? ", in part" : ""}`,
         text,
       ),
     ),
@@ -56,14 +59,16 @@ export function toMarkdown({
     ...stateBlocks(state),
 
     "## Evidence plan",
-    numbered(
+    numberedList(
       evidencePlan.clauses.map(({ text, expected }) => `${text}: ${expected.join(" or ") || "any evidence"}`),
     ),
-    list(...evidencePlan.types.map(({ type, location }) => `Required: ${type}. Its location is ${location}`)),
+    bulletList(
+      ...evidencePlan.types.map(({ type, location }) => `Required: ${type}. Its location is ${location}`),
+    ),
     evidencePlan.submit,
 
     "## Provenance",
-    list(
+    bulletList(
       `Retrieval: ${provenance.retrieval}`,
       `Searched for: ${provenance.terms.join(", ") || "nothing"}`,
       ...provenance.sources.map(({ path, why }) => `Cited ${path}: ${why}`),
@@ -71,7 +76,7 @@ export function toMarkdown({
     ),
 
     "## Privacy",
-    list(`Sensitivity: ${privacy.sensitivity}`, ...privacy.keepOut),
+    bulletList(`Sensitivity: ${privacy.sensitivity}`, ...privacy.keepOut),
   )}\n`;
 }
 
@@ -83,9 +88,9 @@ function stateBlocks({
   effects,
   runs,
   comments,
-}: Packet["state"]): Part[] {
+}: TaskPacket["state"]): OptionalText[] {
   return [
-    list(
+    bulletList(
       `Status: ${status}`,
       ...blockers,
       ...effects.map(
@@ -99,8 +104,8 @@ function stateBlocks({
       ),
     ),
     ...runs.flatMap(({ number, holder, ending, plan, progress, handoff, submission, reviews, evidence }) => [
-      `### Run ${number}, by ${inline(holder)}: ${ending ?? "under way"}`,
-      list(
+      `### Run ${number}, by ${toSingleLine(holder)}: ${ending ?? "under way"}`,
+      bulletList(
         ...reviews.map(
           ({ by, decision, comments }) => `Review by ${by}, ${decision}: ${comments.join(" / ")}`,
         ),
@@ -113,31 +118,31 @@ function stateBlocks({
         ),
         ...(submission?.risks.map((risk) => `Risk: ${risk}`) ?? []),
       ),
-      quoted("Plan", plan),
-      submission && quoted(`Submitted as ${submission.outcome}`, submission.summary),
+      fencedBlock("Plan", plan),
+      submission && fencedBlock(`Submitted as ${submission.outcome}`, submission.summary),
     ]),
     comments.length > 0 && "### Comments, the latest first",
-    ...comments.map(({ by, at, text }) => quoted(`From ${inline(by)} at ${at}`, text)),
+    ...comments.map(({ by, at, text }) => fencedBlock(`From ${toSingleLine(by)} at ${at}`, text)),
   ];
 }
 
-function blocks(...parts: Part[]): string {
+function joinBlocks(...parts: OptionalText[]): string {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function list(...items: Part[]): string {
-  return items.flatMap((item) => (item ? `- ${inline(item)}` : [])).join("\n");
+function bulletList(...items: OptionalText[]): string {
+  return items.flatMap((item) => (item ? `- ${toSingleLine(item)}` : [])).join("\n");
 }
 
-function numbered(items: string[]): string {
-  return items.map((item, index) => `${index + 1}. ${inline(item)}`).join("\n");
+function numberedList(items: string[]): string {
+  return items.map((item, index) => `${index + 1}. ${toSingleLine(item)}`).join("\n");
 }
 
-function inline(text: string): string {
+function toSingleLine(text: string): string {
   return text.replace(/\s+/g, " ");
 }
 
-function quoted(label: string, text: Part): Part {
+function fencedBlock(label: string, text: OptionalText): OptionalText {
   if (!text) return undefined;
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = "`".repeat(longest + 1);

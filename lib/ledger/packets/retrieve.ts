@@ -1,138 +1,183 @@
-import type { Packet } from "@/lib/contracts/views/packet";
-import { isScaffolding } from "@/lib/domain/notes/layout";
-import { marksIn } from "@/lib/domain/notes/marks";
+import type { TaskPacket } from "@/lib/contracts/views/packet";
+import { isVaultSystemFile } from "@/lib/domain/notes/layout";
+import { findLinksAndTags } from "@/lib/domain/notes/links-and-tags";
 import type { Note } from "@/lib/domain/notes/note";
-import { hasPlace } from "@/lib/domain/notes/sections";
-import { type Passage, passagesOf, TIER } from "@/lib/domain/packets/excerpts";
-import { bestMatches, keywordsOf } from "@/lib/domain/packets/keywords";
-import { passageAround } from "@/lib/domain/search/snippet";
-import { clip } from "@/lib/domain/text";
-import { same } from "@/lib/domain/values";
-import { isNotePath, noteName, type NoteRef } from "@/lib/domain/work/note-ref";
+import { hasHeadingOrBlock } from "@/lib/domain/notes/sections";
+import { type NoteExcerpt, splitNoteIntoExcerpts, EXCERPT_PRIORITY } from "@/lib/domain/packets/excerpts";
+import { rankNotesByKeywords, extractKeywords } from "@/lib/domain/packets/keywords";
+import { excerptAroundTerms } from "@/lib/domain/search/snippet";
+import { truncateToBytes, formatCount } from "@/lib/domain/text";
+import { isDeepEqual } from "@/lib/domain/values";
+import { isNotePath, noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
 import type { Task } from "@/lib/domain/work/task";
 import type { Vault } from "@/vault-adapter/vault";
-import type { Reading } from "../context";
-import { visibleCase } from "../visibility";
+import type { ReadContext } from "../context";
+import { listCaseProjectNotes } from "../grants/current-work-access";
+import { isHiddenLink } from "../vault/hidden-links";
+import { redactNote } from "../vault/redact-note";
+import { maySeeCaseName, getCaseIfVisible } from "../visibility";
 
-type Provenance = Packet["provenance"];
+type Provenance = TaskPacket["provenance"];
 
-export interface Retrieved extends Pick<Provenance, "retrieval" | "terms" | "leftOut"> {
-  passages: Passage[];
-  /** The notes that the passages are from, and why each was picked. */
+export interface RetrievedPacketNotes extends Pick<Provenance, "retrieval" | "terms" | "leftOut"> {
+  passages: NoteExcerpt[];
+  /** The notes that the excerpts come from, by path, with the reason that each was picked. */
   picked: Map<string, { note: Note; why: string }>;
 }
 
-const NEARBY = { neighbours: 4, matches: 4, bytes: 700 };
+const MISSING_OR_HIDDEN_REASON = "It is missing, or hidden from you";
 
-/** The task's links, then its case's. */
-export function linksOf(ctx: Reading, task: Task): (NoteRef & { why: string })[] {
-  const parent = visibleCase(ctx, task.caseId);
-  const inherited = parent?.noteRefs.filter((ref) => !task.noteRefs.some((own) => same(own, ref))) ?? [];
-  return [
-    ...task.noteRefs.map((ref) => ({ ...ref, why: "Linked from the task" })),
-    ...inherited.map((ref) => ({ ...ref, why: "Linked from its case" })),
-  ];
+const RELATED_NOTE_LIMITS = { neighbours: 4, matches: 4, bytes: 700 };
+
+/**
+ * Returns the task's note links, followed by its case's. If the reader may see only the case's name, only the case's
+ * project notes are included.
+ */
+export function listTaskAndCaseNoteLinks(
+  ctx: ReadContext,
+  task: Task,
+): (NoteRef & { cardId: string; why: string })[] {
+  const own = task.noteRefs.map((ref) => ({ ...ref, cardId: task.id, why: "Linked from the task" }));
+  const { caseId } = task;
+  if (caseId === null || !maySeeCaseName(ctx, task)) return own;
+  const inherited = (getCaseIfVisible(ctx, caseId)?.noteRefs ?? listCaseProjectNotes(ctx, caseId))
+    .filter((ref) => !task.noteRefs.some((other) => isDeepEqual(other, ref)))
+    .map((ref) => ({ ...ref, cardId: caseId, why: "Linked from its case" }));
+  return [...own, ...inherited];
 }
 
-export function retrieve(ctx: Reading, task: Task): Retrieved {
+export function retrieveNotesForPacket(ctx: ReadContext, task: Task): RetrievedPacketNotes {
   const { vault } = ctx;
-  const links = linksOf(ctx, task);
-  const found: Retrieved = { retrieval: "complete", terms: [], leftOut: [], passages: [], picked: new Map() };
+  const all = listTaskAndCaseNoteLinks(ctx, task);
+  const links = all.filter(({ cardId, path }) => !isHiddenLink(ctx, cardId, path));
+  const hidden = all.length - links.length;
+  const leftOut =
+    hidden > 0 ? [{ what: formatCount(hidden, "hidden link"), why: MISSING_OR_HIDDEN_REASON }] : [];
+  const found: RetrievedPacketNotes = {
+    retrieval: "complete",
+    terms: [],
+    leftOut,
+    passages: [],
+    picked: new Map(),
+  };
   if (!vault?.isAvailable()) {
     const why = vault ? "The vault is unavailable" : "Docket has no vault";
-    const leftOut = (links.length > 0 ? links : [{ path: "Notes" }]).map(({ path }) => ({ what: path, why }));
-    return { ...found, leftOut, retrieval: vault || links.length > 0 ? "unavailable" : "not_needed" };
+    leftOut.push(
+      ...(links.length > 0 ? links : [{ path: "Notes" }]).map(({ path }) => ({ what: path, why })),
+    );
+    return { ...found, retrieval: vault || links.length > 0 ? "unavailable" : "not_needed" };
   }
 
-  for (const link of links) addLinked(found, vault.read(link.path), link);
-  const keywords = keywordsOf(task.title, task.nextAction);
+  for (const link of links) addLinkedNote(found, readRedactedNote(ctx, link.path), link);
+  const keywords = extractKeywords(task.title, task.nextAction);
   found.terms = [...keywords, ...task.tags.slice(0, 8).map((tag) => `#${tag}`)];
   if (!vault.isIndexed())
     found.leftOut.push({
       what: "Some neighbours and keyword matches",
       why: "The vault is still being indexed",
     });
-  // So far, everything left out is something that should have been there.
+  // Everything left out up to this point should have been included, so the retrieval is partial.
   if (found.leftOut.length > 0) found.retrieval = "partial";
 
-  const matches = bestMatches(vault.mentioning(keywords, task.tags.slice(0, 8)));
-  const neighbours = neighboursOf(
+  const matches = rankNotesByKeywords(vault.findMentions(keywords, task.tags.slice(0, 8)));
+  const neighbours = findNeighbourNotes(
     vault,
     [...found.picked.values()].map(({ note }) => note),
     found.passages,
   );
-  // Of many neighbours, those that share the task's words are the likeliest to matter.
+  // Put first the neighbours that contain the task's keywords, because they are the most likely to matter.
   const matching = new Set(matches.map(({ path }) => path));
   neighbours.sort((a, b) => Number(matching.has(b.path)) - Number(matching.has(a.path)));
-  addNearby(found, vault, neighbours, { most: NEARBY.neighbours, kind: "neighbours", terms: keywords });
+  addRelatedNotes(found, ctx, neighbours, {
+    most: RELATED_NOTE_LIMITS.neighbours,
+    kind: "neighbours",
+    terms: keywords,
+  });
   const mentions = matches.map(({ path, terms }) => ({ path, why: `Mentions ${terms.join(", ")}` }));
-  addNearby(found, vault, mentions, { most: NEARBY.matches, kind: "keyword matches", terms: keywords });
+  addRelatedNotes(found, ctx, mentions, {
+    most: RELATED_NOTE_LIMITS.matches,
+    kind: "keyword matches",
+    terms: keywords,
+  });
 
   return found.retrieval === "complete" && found.picked.size === 0
     ? { ...found, retrieval: "not_needed" }
     : found;
 }
 
-function addLinked(
-  found: Retrieved,
+function readRedactedNote(ctx: ReadContext, path: string): Note | undefined {
+  const note = ctx.vault?.read(path);
+  return note && redactNote(ctx, note);
+}
+
+function addLinkedNote(
+  found: RetrievedPacketNotes,
   note: Note | undefined,
   { path, heading, why }: NoteRef & { why: string },
 ): void {
   if (!note || note.problem?.rule === "unreadable") {
-    found.leftOut.push({ what: path, why: note?.problem?.detail ?? "It is missing, or hidden from you" });
+    found.leftOut.push({ what: path, why: note?.problem?.detail ?? MISSING_OR_HIDDEN_REASON });
     return;
   }
-  if (heading !== undefined && !hasPlace(note, heading))
+  if (heading !== undefined && !hasHeadingOrBlock(note, heading))
     found.leftOut.push({
       what: `${path}#${heading}`,
       why: "The note has no such heading, so the whole note is given",
     });
-  const isNew = ({ text }: Passage) =>
+  const isNew = ({ text }: NoteExcerpt) =>
     !found.passages.some((other) => other.path === path && other.text.includes(text));
-  found.passages.push(...passagesOf(note, heading).filter(isNew));
+  found.passages.push(...splitNoteIntoExcerpts(note, heading).filter(isNew));
   if (!found.picked.has(path)) found.picked.set(path, { note, why });
 }
 
-function neighboursOf(vault: Vault, linked: Note[], passages: Passage[]): { path: string; why: string }[] {
+function findNeighbourNotes(
+  vault: Vault,
+  linked: Note[],
+  passages: NoteExcerpt[],
+): { path: string; why: string }[] {
   const near = linked.slice(0, 8);
   const outgoing = near.flatMap(({ path: source, links }) => {
-    // The links that the worker will read come before those elsewhere in the note.
+    // Links inside the included excerpts come before links elsewhere in the note.
     const read = passages.flatMap(({ path, text }) =>
-      path === source ? marksIn(text.slice(0, 20_000)) : [],
+      path === source ? findLinksAndTags(text.slice(0, 20_000)) : [],
     );
     const targets = [...read.flatMap((mark) => ("link" in mark ? [mark.link] : [])), ...links].map(
       ({ target }) => target,
     );
     return [...new Set(targets)].slice(0, 30).flatMap((target) => {
       const path = vault.resolve(target, source);
-      return path !== undefined && isNotePath(path) ? [{ path, why: `${noteName(source)} links to it` }] : [];
+      return path !== undefined && isNotePath(path)
+        ? [{ path, why: `${noteNameFromPath(source)} links to it` }]
+        : [];
     });
   });
   const incoming = near.flatMap(({ path: target }) =>
     vault
-      .backlinks(target, NEARBY.neighbours * 2)
-      .items.map(({ path }) => ({ path, why: `It links to ${noteName(target)}` })),
+      .backlinks(target, RELATED_NOTE_LIMITS.neighbours * 2)
+      .items.map(({ path }) => ({ path, why: `It links to ${noteNameFromPath(target)}` })),
   );
   return [...outgoing, ...incoming];
 }
 
-function addNearby(
-  found: Retrieved,
-  vault: Vault,
+function addRelatedNotes(
+  found: RetrievedPacketNotes,
+  ctx: ReadContext,
   candidates: { path: string; why: string }[],
   { most, kind, terms }: { most: number; kind: string; terms: string[] },
 ): void {
   const full = found.picked.size + most;
   for (const { path, why } of candidates) {
-    if (found.picked.has(path) || isScaffolding(path)) continue;
+    if (found.picked.has(path) || isVaultSystemFile(path)) continue;
     if (found.picked.size === full)
       return void found.leftOut.push({ what: `Further ${kind}`, why: `Only the best ${most} are given` });
-    const note = vault.read(path);
-    const [first] = note && !note.isTemplate ? passagesOf(note, undefined) : [];
+    const note = readRedactedNote(ctx, path);
+    const [first] = note && !note.isTemplate ? splitNoteIntoExcerpts(note, undefined) : [];
     if (!note || !first) continue;
-    const whole = first.heading === "Now" || first.text.length <= NEARBY.bytes;
-    const text = whole ? clip(first.text, NEARBY.bytes) : passageAround(first.text, terms, NEARBY.bytes);
-    found.passages.push({ path, heading: first.heading, text, tier: TIER.nearby });
+    const whole = first.heading === "Now" || first.text.length <= RELATED_NOTE_LIMITS.bytes;
+    const text = whole
+      ? truncateToBytes(first.text, RELATED_NOTE_LIMITS.bytes)
+      : excerptAroundTerms(first.text, terms, RELATED_NOTE_LIMITS.bytes);
+    found.passages.push({ path, heading: first.heading, text, tier: EXCERPT_PRIORITY.nearby });
     found.picked.set(path, { note, why });
   }
 }

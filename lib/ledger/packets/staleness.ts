@@ -1,44 +1,64 @@
 import { and, eq, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { events } from "@/db/schema";
-import { earliest, type Instant } from "@/lib/domain/agenda/time";
+import { earlierTime, type Instant } from "@/lib/domain/agenda/time";
 import type { Note } from "@/lib/domain/notes/note";
-import { isOpen, type Task } from "@/lib/domain/work/task";
-import type { Reading, Writing } from "../context";
-import { sightOfParticipant } from "../grants/chains";
-import { liveClaimOn, liveClaimsOf } from "../leases/claims";
+import { isOpenStatus, type Task } from "@/lib/domain/work/task";
+import { contextForActor, type ReadContext, type WriteContext } from "../context";
+import { visibilityOfTaskHolder } from "../grants/current-work-access";
+import { findLiveClaimOnTask, listLiveClaimsOfHolder } from "../leases/claims";
 import { packetRows } from "../tables";
-import { linksOf } from "./retrieve";
+import { listTaskAndCaseNoteLinks } from "./retrieve";
 
-/** A packet that the task's worker reads, or an agent that may become it, is what later changes are measured from. */
-export function noteHandedOut(ctx: Reading, task: Task, cited: string[]): void {
-  const holderId = liveClaimOn(ctx, task)?.holderId;
-  const isForWork = holderId ? holderId === ctx.actor.id : ctx.actor.role === "worker" && isOpen(task.status);
-  if (isForWork) ctx.jot(() => remember(ctx, task, cited));
+/**
+ * Records which policy and notes a packet contained, so that later changes can be detected. It does so only if the
+ * reader holds the task, or is a worker who could claim it.
+ */
+export function recordPacketRead(ctx: ReadContext, task: Task, cited: string[]): void {
+  const holderId = findLiveClaimOnTask(ctx, task)?.holderId;
+  const isForWork = holderId
+    ? holderId === ctx.actor.id
+    : ctx.actor.role === "worker" && isOpenStatus(task.status);
+  if (isForWork) ctx.tryWrite(() => savePacketBaseline(ctx, task, cited));
 }
 
-/** A worker that claims without reading the packet is taken to know the linked notes as they are now. */
-export function noteClaimed(tx: Writing, task: Task): void {
+/**
+ * Records the current policy and linked notes as what the worker knows, unless it read a current packet before
+ * claiming.
+ */
+export function recordPacketBaselineOnClaim(tx: WriteContext, task: Task): void {
   const read = packetRows.findBy(tx.db, "id", task.id);
   const stands =
     read?.readerId === tx.actor.id &&
     read.contextVersion === task.contextVersion &&
     read.builtAt >= task.movedAt;
-  if (!stands) remember(tx, task, []);
+  if (!stands) savePacketBaseline(tx, task, []);
 }
 
-function remember(ctx: Reading, task: Task, cited: string[]): void {
+function savePacketBaseline(reader: ReadContext, task: Task, cited: string[]): void {
+  const ctx = contextForActor(reader, {
+    ...reader.actor,
+    visibility: visibilityOfTaskHolder(reader, reader.actor.id, task),
+  });
   const { db, vault } = ctx;
-  const paths = new Set([...linksOf(ctx, task).map(({ path }) => path), ...cited]);
+  const paths = new Set([...listTaskAndCaseNoteLinks(ctx, task).map(({ path }) => path), ...cited]);
   const sources = [...paths].map((path) => ({ path, digest: vault?.read(path)?.digest ?? null }));
   const row = { readerId: ctx.actor.id, contextVersion: task.contextVersion, builtAt: ctx.now, sources };
   if (packetRows.findBy(db, "id", task.id)) packetRows.update(db, task.id, row);
   else packetRows.insert(db, { id: task.id, ...row });
 }
 
-/** A worker knows what it has itself just written. */
-export function noteOwnWrite({ db }: Writing, writerId: string, before: Note, after: Note): void {
-  for (const { taskId } of liveClaimsOf(db, writerId)) {
+/**
+ * Updates the recorded digest of a note that a worker has just edited, so that its own edit does not make its packet
+ * stale.
+ */
+export function updatePacketBaselineAfterWrite(
+  { db }: WriteContext,
+  writerId: string,
+  before: Note,
+  after: Note,
+): void {
+  for (const { taskId } of listLiveClaimsOfHolder(db, writerId)) {
     const { sources = [] } = packetRows.findBy(db, "id", taskId) ?? {};
     const isIt = ({ path, digest }: (typeof sources)[number]) =>
       path === before.path && digest === before.digest;
@@ -48,7 +68,7 @@ export function noteOwnWrite({ db }: Writing, writerId: string, before: Note, af
   }
 }
 
-const policyChange = prepared((db) =>
+const policyChangeQuery = cachedStatement((db) =>
   db
     .select({ at: events.at })
     .from(events)
@@ -61,25 +81,30 @@ const policyChange = prepared((db) =>
     .prepare(),
 );
 
-/** When the policy or a cited note first differed from what the worker was last given. */
-export function staleSince(ctx: Reading, task: Task): Instant | null {
+/**
+ * Returns when the policy or a cited note first changed after the worker's last packet, or null if neither has
+ * changed.
+ */
+export function packetStaleSince(ctx: ReadContext, task: Task): Instant | null {
   const read =
-    isOpen(task.status) && task.status !== "submitted" ? packetRows.findBy(ctx.db, "id", task.id) : undefined;
+    isOpenStatus(task.status) && task.status !== "submitted"
+      ? packetRows.findBy(ctx.db, "id", task.id)
+      : undefined;
   if (!read) return null;
   const policyAt =
     read.contextVersion === task.contextVersion
       ? []
-      : [policyChange(ctx.db).get({ id: task.id, version: read.contextVersion })?.at ?? ctx.now];
+      : [policyChangeQuery(ctx.db).get({ id: task.id, version: read.contextVersion })?.at ?? ctx.now];
   const vault =
     read.sources.length > 0 && ctx.vault?.isAvailable()
-      ? ctx.vault.seenBy(sightOfParticipant(ctx, read.readerId), ctx.settings.folderRules)
+      ? ctx.vault.withVisibility(visibilityOfTaskHolder(ctx, read.readerId, task), ctx.settings.folderRules)
       : undefined;
   const notesAt = read.sources.flatMap(({ path, digest }) => {
     const note = vault?.read(path);
     if (!vault || (note?.digest ?? null) === digest) return [];
-    // A file's own time can lie outside the span in which it must have changed.
+    // A file's modification time can be wrong, so clamp it between the time of the packet and now.
     const at = note?.modifiedAt ?? vault.folderChangedAt(path) ?? ctx.now;
-    return [at < read.builtAt ? read.builtAt : earliest(at, ctx.now)];
+    return [at < read.builtAt ? read.builtAt : earlierTime(at, ctx.now)];
   });
   return [...policyAt, ...notesAt].sort()[0] ?? null;
 }

@@ -1,19 +1,19 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import type { Packet } from "@/lib/contracts/views/packet";
+import type { TaskPacket } from "@/lib/contracts/views/packet";
 import type { RunView } from "@/lib/contracts/views/runs";
-import { clip } from "@/lib/domain/text";
+import { truncateToBytes } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
-import { meetsDependency } from "@/lib/domain/work/occurrence";
-import { isDone, type Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
-import { changesByHand } from "../history/by-hand";
+import { satisfiesDependency } from "@/lib/domain/work/occurrence";
+import { isDoneStatus, type Task } from "@/lib/domain/work/task";
+import type { ReadContext } from "../context";
+import { listManualCardChanges } from "../history/manual-changes";
 import { submissionRows, taskRows } from "../tables";
-import { ofThisOccurrence } from "../tasks/occurrences";
+import { filterToCurrentOccurrence } from "../tasks/occurrences";
 
-type State = Packet["state"];
+type PacketState = TaskPacket["state"];
 
-export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
-  const unmet = view.dependencies.filter(({ id }) => !meetsDependency(taskRows.get(ctx.db, id)));
+export function buildPacketState(ctx: ReadContext, task: Task, view: TaskView): PacketState {
+  const unmet = view.dependencies.filter(({ id }) => !satisfiesDependency(taskRows.get(ctx.db, id)));
   return {
     status: task.status,
     blockers: [
@@ -22,15 +22,16 @@ export function stateOf(ctx: Reading, task: Task, view: TaskView): State {
       task.notBefore !== null && task.notBefore > ctx.now && `It does not start before ${task.notBefore}`,
       ...unmet.map(({ ref, status }) => `It depends on ${ref}, which is ${status}`),
     ].filter((blocker) => typeof blocker === "string"),
-    changedByHand: changesByHand(ctx, task.id, 1)[0] ?? null,
+    changedByHand: listManualCardChanges(ctx, task.id, 1)[0] ?? null,
     dependencies: view.dependencies.map(({ id, ref, title, status }) => ({
       ref,
       title,
       status,
       result:
-        (isDone(status) ? submissionRows.allBy(ctx.db, "taskId", id).at(-1)?.summary : undefined) ?? null,
+        (isDoneStatus(status) ? submissionRows.allBy(ctx.db, "taskId", id).at(-1)?.summary : undefined) ??
+        null,
     })),
-    effects: ofThisOccurrence(ctx, task, view.effects)
+    effects: filterToCurrentOccurrence(ctx, task, view.effects)
       .map((effect) => pick(effect, ["id", "effect", "target", "summary", "state", "comment"]))
       .reverse(),
     runs: view.runs
@@ -46,7 +47,7 @@ function describeRun(
   { id, holder, ending, plan, progress }: RunView,
   number: number,
   view: TaskView,
-): State["runs"][number] {
+): PacketState["runs"][number] {
   const handoff = view.handoffs.find(({ claimId }) => claimId === id);
   const submission = view.submissions.find(({ claimId }) => claimId === id);
   return {
@@ -67,7 +68,8 @@ function describeRun(
         comments: [
           comment,
           ...clauseComments.map(
-            ({ clause, text }) => `On "${clip(submission?.clauses[clause]?.text ?? "", 80)}": ${text}`,
+            ({ clause, text }) =>
+              `On "${truncateToBytes(submission?.clauses[clause]?.text ?? "", 80)}": ${text}`,
           ),
         ].filter(Boolean),
       }))

@@ -1,62 +1,73 @@
 import { passkeys } from "@/db/schema";
-import { isChallengeFor, requestOptions, verifyAssertion } from "@/lib/auth/passkeys";
-import { digest } from "@/lib/auth/secrets";
-import type { Instant } from "@/lib/domain/agenda/time";
-import { isInBrowser } from "@/lib/domain/authority/actor";
-import { fail, refuse } from "@/lib/domain/decision";
-import type { Fields } from "@/lib/domain/history/event";
-import { clip } from "@/lib/domain/text";
-import type { Reading, Writing } from "../context";
+import {
+  isValidPasskeyChallenge,
+  createPasskeyRequestOptions,
+  verifyPasskeyAssertion,
+} from "@/lib/auth/passkeys";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { DAY_SECONDS, type Instant } from "@/lib/domain/agenda/time";
+import { isPersonInBrowser } from "@/lib/domain/auth/actor";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import type { FieldValues } from "@/lib/domain/history/event";
+import { truncateToBytes } from "@/lib/domain/text";
+import type { ReadContext, WriteContext } from "../context";
 import { assertionRows, passkeyRows } from "../tables";
+
+/**
+ * How long passkeys keep working after they are reported lost. Anybody who is signed in can report a loss, so the real
+ * holder needs time to notice and cancel it.
+ */
+export const PASSKEY_RECOVERY_SECONDS = DAY_SECONDS;
 
 export type Passkey = typeof passkeys.$inferSelect;
 
-/** A signature that is known to be the actor's. */
-export type Assertion = Awaited<ReturnType<typeof verifyAssertion<Passkey>>>;
+/** A passkey signature that has been verified against one of the actor's passkeys. */
+export type VerifiedPasskeyAssertion = Awaited<ReturnType<typeof verifyPasskeyAssertion<Passkey>>>;
 
-export function passkeysOf({ db, now }: Reading, personId: string): Passkey[] {
+export function listActivePasskeys({ db, now }: ReadContext, personId: string): Passkey[] {
   return passkeyRows
     .allBy(db, "participantId", personId)
     .filter(({ endsAt }) => endsAt === null || now < endsAt);
 }
 
-export function passkeysEndAt(keys: Passkey[]): Instant | null {
+export function lostPasskeysExpireAt(keys: Passkey[]): Instant | null {
   return keys.find(({ lost }) => lost)?.endsAt ?? null;
 }
 
-export function readAssertion(ctx: Reading, text: string): Promise<Assertion> {
-  return verifyAssertion(text, passkeysOf(ctx, ctx.actor.id), ctx.host.origin()).catch((error: unknown) =>
-    refuseAssertion(`is not valid: ${clip((error as Error).message, 200)}`),
+export function verifyActorAssertion(ctx: ReadContext, text: string): Promise<VerifiedPasskeyAssertion> {
+  return verifyPasskeyAssertion(text, listActivePasskeys(ctx, ctx.actor.id), ctx.host.origin()).catch(
+    (error: unknown) => refuseAssertion(`is not valid: ${truncateToBytes((error as Error).message, 200)}`),
   );
 }
 
 /**
- * Holds a person who has a passkey to it, and says how the act was authenticated. The first try is refused
- * with a challenge for this request and this subject; the same request with the answer goes through, once.
+ * Requires a passkey signature if the actor has a passkey, and returns how the action was authenticated. The first
+ * attempt is refused with a challenge bound to the request and `subject`. The same request with the signed challenge
+ * then succeeds, once.
  */
-export function requirePasskey(tx: Writing, subject: Fields = {}): string {
+export function requirePasskey(tx: WriteContext, subject: FieldValues = {}): string {
   const { actor, request, trace } = tx;
-  const keys = actor.kind === "person" ? passkeysOf(tx, actor.id) : [];
+  const keys = actor.kind === "person" ? listActivePasskeys(tx, actor.id) : [];
   if (keys.length === 0) return actor.credential?.kind ?? "system";
-  if (trace.confirmed) return "passkey";
-  if (!request || !isInBrowser(actor))
-    fail(refuse("human_required", "That needs your passkey.", "Do it in the browser."));
+  if (trace.passkeyVerified) return "passkey";
+  if (!request || !isPersonInBrowser(actor))
+    throwRefusal(refuse("human_required", "That needs your passkey.", "Do it in the browser."));
 
   const { name: operation, input, assertion } = request;
   const statement = JSON.stringify({
     operation,
     subject,
-    input: digest(JSON.stringify(input)),
+    input: sha256Hex(JSON.stringify(input)),
     signIn: actor.credential?.id,
   });
   if (!assertion)
-    fail(
+    throwRefusal(
       refuse(
         "human_required",
         "That needs your passkey.",
         "Send the same request again, with its answer as Docket-Assertion.",
         {
-          facts: { passkey: requestOptions(keys, statement, tx.now) },
+          facts: { passkey: createPasskeyRequestOptions(keys, statement, tx.now) },
         },
       ),
     );
@@ -64,7 +75,7 @@ export function requirePasskey(tx: Writing, subject: Fields = {}): string {
   const { key, challenge, counter, response } = assertion;
   if (assertionRows.findBy(tx.db, "id", challenge)) refuseAssertion("has been used");
   if (!keys.some(({ id }) => id === key.id)) refuseAssertion("is from a passkey that has ended");
-  if (!isChallengeFor(challenge, statement, tx.now))
+  if (!isValidPasskeyChallenge(challenge, statement, tx.now))
     refuseAssertion("is too old, or was given for something else");
 
   const { correlationId, now } = tx;
@@ -78,12 +89,12 @@ export function requirePasskey(tx: Writing, subject: Fields = {}): string {
     response,
   });
   passkeyRows.update(tx.db, key.id, { counter, lastUsedAt: now });
-  trace.confirmed = true;
+  trace.passkeyVerified = true;
   return "passkey";
 }
 
 function refuseAssertion(why: string): never {
-  return fail(
+  return throwRefusal(
     refuse("human_required", `The passkey's answer ${why}.`, "Look at it as it is now, and try again."),
   );
 }

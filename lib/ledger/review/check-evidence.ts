@@ -1,30 +1,41 @@
-import { z } from "zod";
-import { evidenceInput } from "@/lib/contracts/inputs";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
-import type { Check, SinceCheck } from "@/lib/domain/review/evidence";
-import { offeredBy, type Submission } from "@/lib/domain/review/submission";
-import { atLeast } from "@/lib/domain/values";
+import type * as z from "zod";
+import type { evidenceInput } from "@/lib/contracts/inputs";
+import type { EvidenceView } from "@/lib/contracts/views/review";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import type { EvidenceCheckResult, Evidence } from "@/lib/domain/review/evidence";
+import { evidenceForSubmission, type Submission } from "@/lib/domain/review/submission";
+import { isAtLeastOnScale } from "@/lib/domain/values";
 import type { Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 import { evidenceRows } from "../tables";
-import { lookAt, type Sighted } from "./look";
+import { evidenceContentBytes, getStoredEvidenceCopy } from "./evidence-diff";
+import { locateEvidence } from "./locate-evidence";
+import type { EvidenceLookupResult } from "./lookup-result";
 
-type Offered = z.output<typeof evidenceInput>;
-export type Checked = Offered & Check;
+type EvidenceInput = z.output<typeof evidenceInput>;
+export type CheckedEvidenceInput = EvidenceInput & EvidenceCheckResult;
 
-const NOTHING_SEEN = { checkedDigest: null, checkedNote: null };
+const NO_CHECKED_CONTENT = { checkedDigest: null, checkedNote: null };
 
-export async function checkEvidence(ctx: Reading, task: Task, offered: Offered): Promise<Checked> {
-  return { ...offered, ...(await check(ctx, task, offered)) };
+export async function checkEvidenceInput(
+  ctx: ReadContext,
+  task: Task,
+  offered: EvidenceInput,
+): Promise<CheckedEvidenceInput> {
+  return { ...offered, ...(await checkEvidence(ctx, task, offered)) };
 }
 
-async function check(ctx: Reading, task: Task, offered: Offered): Promise<Check> {
-  const seen = await lookAt(ctx, offered);
+export async function checkEvidence(
+  ctx: ReadContext,
+  task: Task,
+  offered: Pick<EvidenceInput, "type" | "location" | "digest">,
+): Promise<EvidenceCheckResult> {
+  const seen = await locateEvidence(ctx, offered);
   if (seen.found !== "yes")
     return {
       check: seen.found === "no" ? "failed" : "unchecked",
       checkDetail: seen.detail,
-      ...NOTHING_SEEN,
+      ...NO_CHECKED_CONTENT,
     };
 
   const promised = offered.type === "note" || offered.type === "commit" ? undefined : offered.digest;
@@ -32,30 +43,53 @@ async function check(ctx: Reading, task: Task, offered: Offered): Promise<Check>
     return {
       check: "failed",
       checkDetail: `The SHA-256 of "${offered.location}" is not the digest that was given.`,
-      ...NOTHING_SEEN,
+      ...NO_CHECKED_CONTENT,
     };
 
-  // A work folder is often cleaned up before anybody has looked at it.
-  if (seen.bytes && !atLeast(SENSITIVITIES, task.sensitivity, "restricted") && seen.mayCopy)
-    ctx.host.copies.put(seen.bytes);
+  // Keep a copy: work folders are often cleaned up before the review, and later changes are shown as a diff against
+  // it.
+  const content =
+    seen.mayCopy &&
+    !isAtLeastOnScale(SENSITIVITIES, task.sensitivity, "restricted") &&
+    evidenceContentBytes(seen);
+  const copy = content ? ctx.host.evidenceCopies.put(content) : undefined;
   return {
     check: "passed",
     checkDetail: promised ? "The file is there, with that digest." : seen.detail,
     checkedDigest: seen.digest,
-    checkedNote: seen.note ?? null,
+    checkedNote: seen.note ? { ...seen.note, ...(copy && { copy }) } : null,
   };
 }
 
-export function compare({ checkedDigest }: Check, seen: Sighted): SinceCheck | null {
-  if (checkedDigest === null || seen.found === "unknown") return null;
-  if (seen.found === "no") return "gone";
-  return seen.digest === checkedDigest ? "unchanged" : "changed";
+export type EvidenceComparison = Pick<EvidenceView, "sinceCheck" | "changeId">;
+
+export function compareEvidenceWithCheck(
+  ctx: ReadContext,
+  evidence: Evidence,
+  seen: EvidenceLookupResult,
+): EvidenceComparison {
+  const { id, checkedDigest } = evidence;
+  if (checkedDigest === null || seen.found === "unknown") return { sinceCheck: null, changeId: null };
+  // A deleted file can still be reviewed from Docket's copy, so the reviewer need accept the change only if there is
+  // no copy.
+  if (seen.found === "no")
+    return { sinceCheck: "gone", changeId: getStoredEvidenceCopy(ctx, evidence, seen) ? null : `${id}@gone` };
+  return seen.digest === checkedDigest
+    ? { sinceCheck: "unchanged", changeId: null }
+    : { sinceCheck: "changed", changeId: `${id}@${seen.digest}` };
 }
 
-/** Looks again at the checked evidence of a submission: its run's, and what its clauses cite. */
-export async function recheck(ctx: Reading, submission: Submission): Promise<Map<string, SinceCheck | null>> {
-  const results = new Map<string, SinceCheck | null>();
-  for (const item of offeredBy(submission, evidenceRows.allBy(ctx.db, "taskId", submission.taskId)))
-    if (item.checkedDigest !== null) results.set(item.id, compare(item, await lookAt(ctx, item)));
-  return results;
+/**
+ * Compares a submission's checked evidence with what is at each location now. This covers the evidence of its run and
+ * the evidence that its clauses cite.
+ */
+export async function* recheckSubmissionEvidence(ctx: ReadContext, submission: Submission) {
+  for (const evidence of evidenceForSubmission(
+    submission,
+    evidenceRows.allBy(ctx.db, "taskId", submission.taskId),
+  )) {
+    if (evidence.checkedDigest === null) continue;
+    const seen = await locateEvidence(ctx, evidence);
+    yield { evidence, seen, compared: compareEvidenceWithCheck(ctx, evidence, seen) };
+  }
 }

@@ -1,44 +1,68 @@
-import { mediaTypeOf } from "@/lib/contracts/media";
-import { fail, refuse } from "@/lib/domain/decision";
-import { clip } from "@/lib/domain/text";
-import { withTask } from "../cards/find";
-import type { Query, Reading } from "../context";
+import { mediaTypeForFileName } from "@/lib/contracts/media";
+import type { OperationOutput } from "@/lib/contracts/operations";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { truncateToBytes } from "@/lib/domain/text";
+import { isNotePath } from "@/lib/domain/work/note-ref";
+import { requireWithVisibleTask } from "../cards/find";
+import type { QueryHandler, ReadContext } from "../context";
 import { evidenceRows } from "../tables";
-import { compare } from "./check-evidence";
-import { isHiddenInVault, lookAt } from "./look";
+import { redactNoteText } from "../vault/redact-note";
+import { diffEvidenceContent, evidenceContentBytes, getStoredEvidenceCopy } from "./evidence-diff";
+import { compareEvidenceWithCheck } from "./check-evidence";
+import { locateEvidence } from "./locate-evidence";
 import { viewEvidence } from "./review-views";
+import type { EvidenceLookupResult } from "./lookup-result";
 
 const PREVIEW_BYTES = 200_000;
 
-export const getEvidence: Query<"getEvidence"> = async (ctx, { id }) => {
-  const { evidence, seen, bytes, fromCopy } = await open(ctx, id);
-  const shown = (kind: "note" | "text" | "diff", text: string) => ({
-    kind,
-    text: clip(text, PREVIEW_BYTES, "\n…"),
-  });
-  const preview = async () => {
-    if (bytes && mediaTypeOf(evidence.location).startsWith("image/"))
-      return { kind: "image" as const, text: null };
-    if (bytes)
-      return bytes.includes(0)
-        ? { kind: "file" as const, text: null }
-        : shown("text", bytes.toString("utf8", 0, PREVIEW_BYTES + 1));
-    if (seen.found !== "yes") return null;
-    const text = seen.text ?? (await seen.diff?.());
-    return text === undefined ? null : shown(seen.diff ? "diff" : "note", text);
-  };
+type LoadedEvidence = Awaited<ReturnType<typeof loadEvidence>>;
+
+export const getEvidence: QueryHandler<"getEvidence"> = async (ctx, { id, since }) => {
+  const opened = await loadEvidence(ctx, id);
+  const { evidence, seen, fromCopy } = opened;
+  const whole = await previewOf(opened);
+  const preview = whole?.text ? { ...whole, text: truncateToBytes(whole.text, PREVIEW_BYTES, "\n…") } : whole;
   return {
     ...viewEvidence(ctx, evidence),
+    ...compareEvidenceWithCheck(ctx, evidence, seen),
     fromCopy,
-    sinceCheck: compare(evidence, seen),
-    preview: await preview(),
+    preview,
+    previewCut: preview?.text !== whole?.text,
+    changes: await (since
+      ? changesBetween(await loadEvidence(ctx, since), opened)
+      : changesSinceCheck(opened)),
   };
 };
 
-export const getEvidenceFile: Query<"getEvidenceFile"> = async (ctx, { id }) => {
-  const { evidence, bytes } = await open(ctx, id);
+async function previewOf({
+  evidence,
+  seen,
+  bytes,
+}: LoadedEvidence): Promise<OperationOutput<"getEvidence">["preview"]> {
+  if (bytes && mediaTypeForFileName(evidence.location).startsWith("image/"))
+    return { kind: "image", text: null };
+  if (bytes?.includes(0)) return { kind: "file", text: null };
+  if (bytes) return { kind: "text", text: bytes.toString("utf8", 0, PREVIEW_BYTES + 1) };
+  if (seen.found !== "yes") return null;
+  const text = seen.text ?? (await seen.diff?.());
+  return text === undefined ? null : { kind: seen.diff ? "diff" : "note", text };
+}
+
+function changesSinceCheck({ evidence: { checkedDigest }, seen, copy }: LoadedEvidence) {
+  const differs = checkedDigest !== null && seen.found === "yes" && seen.digest !== checkedDigest;
+  return differs ? diffEvidenceContent(copy, evidenceContentBytes(seen), PREVIEW_BYTES) : null;
+}
+
+function changesBetween(earlier: LoadedEvidence, later: LoadedEvidence) {
+  const [before, after] = [earlier.evidence.checkedDigest, later.evidence.checkedDigest];
+  const differs = before !== null && after !== null && before !== after;
+  return differs ? diffEvidenceContent(earlier.copy, later.copy, PREVIEW_BYTES) : null;
+}
+
+export const getEvidenceFile: QueryHandler<"getEvidenceFile"> = async (ctx, { id }) => {
+  const { evidence, bytes } = await loadEvidence(ctx, id);
   if (!bytes)
-    fail(
+    throwRefusal(
       refuse(
         "not_found",
         "Docket has no copy of that evidence, and cannot read the original.",
@@ -48,19 +72,34 @@ export const getEvidenceFile: Query<"getEvidenceFile"> = async (ctx, { id }) => 
   return new File([new Uint8Array(bytes)], evidence.location.replace(/.*\//s, ""));
 };
 
-/** The copy that was checked comes before whatever is at the location now. */
-async function open(ctx: Reading, id: string) {
-  const [evidence] = withTask(ctx, evidenceRows.findBy(ctx.db, "id", id), "evidence", id);
-  const seen = await lookAt(ctx, evidence);
-  const isFile = evidence.checkedDigest !== null && evidence.type !== "note" && evidence.type !== "commit";
-  const copy =
-    isFile && !isHiddenInVault(ctx, evidence.location)
-      ? ctx.host.copies.get(evidence.checkedDigest ?? "")
-      : undefined;
+/** Loads evidence with its current content and its stored copy. For a file, the stored copy is preferred. */
+async function loadEvidence(ctx: ReadContext, id: string) {
+  const [evidence] = requireWithVisibleTask(ctx, evidenceRows.findBy(ctx.db, "id", id), "evidence", id);
+  const found = await locateEvidence(ctx, evidence);
+  const whole = { seen: found, copy: getStoredEvidenceCopy(ctx, evidence, found) };
+  const { seen, copy } =
+    evidence.type === "note" || isNotePath(evidence.location) ? redactNoteEvidence(ctx, whole) : whole;
+  // A note is always shown with its current text, not from the stored copy.
+  const fromCopy = copy !== undefined && evidence.type !== "note";
+  const bytes = fromCopy ? copy : seen.found === "yes" ? seen.bytes : undefined;
+  return { evidence, seen, copy, fromCopy, bytes };
+}
+
+/** Redacts a note that is shown as evidence, in the same way as when the reader opens the note itself. */
+function redactNoteEvidence(
+  ctx: ReadContext,
+  { seen, copy }: { seen: EvidenceLookupResult; copy: Buffer | undefined },
+) {
+  const shown = (bytes: Buffer | undefined) => {
+    const text = bytes?.toString() ?? "";
+    const rest = redactNoteText(ctx, text);
+    return rest === text ? bytes : Buffer.from(rest);
+  };
   return {
-    evidence,
-    seen,
-    fromCopy: copy !== undefined,
-    bytes: copy ?? (seen.found === "yes" ? seen.bytes : undefined),
+    seen:
+      seen.found === "yes"
+        ? { ...seen, text: seen.text && redactNoteText(ctx, seen.text), bytes: shown(seen.bytes) }
+        : seen,
+    copy: shown(copy),
   };
 }

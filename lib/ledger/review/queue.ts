@@ -1,27 +1,36 @@
 import { and, asc, count, eq, gt, sql } from "drizzle-orm";
-import { z } from "zod";
-import { prepared, rowCount } from "@/db/rows";
-import { effects, messages, PENDING, PROPOSED, RISKIEST_FIRST, submissions, tasks, WHERE } from "@/db/schema";
-import type { QueueItem } from "@/lib/contracts/views/review";
+import * as z from "zod";
+import { cachedStatement } from "@/db/queries";
+import {
+  effects,
+  messages,
+  WHERE_EFFECT_PENDING,
+  WHERE_MESSAGE_PROPOSED,
+  ORDER_RISKIEST_FIRST,
+  submissions,
+  tasks,
+  CARD_INDEX_CONDITIONS,
+} from "@/db/schema";
+import type { ReviewQueueItem } from "@/lib/contracts/views/review";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { RISKS } from "@/lib/domain/authority/effects";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { pick } from "@/lib/domain/values";
 import type { Task } from "@/lib/domain/work/task";
 import { countCards } from "../cards/count";
-import type { Query, Reading } from "../context";
-import { readCursor, toPage } from "../paging";
-import { about, who } from "../views";
-import { type Focus, focusOf, visible } from "../visibility";
+import type { QueryHandler, ReadContext } from "../context";
+import { decodePageCursor, buildCursorPage } from "../paging";
+import { taskIdRefAndTitle, getParticipantSummary } from "../views";
+import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
-const KEY = z.tuple([z.int(), z.string(), z.int()]);
+const CURSOR_SCHEMA = z.tuple([z.int(), z.string(), z.int()]);
 
-const waiting = prepared((db, focus: Focus) => {
+const submittedTasksQuery = cachedStatement((db, focus: VisibilityFilter) => {
   const cursor = sql`(${sql.placeholder("rank")}, ${sql.placeholder("movedAt")}, ${sql.placeholder("number")})`;
   const { id, number, title, effectiveRisk, reviewGate, disputed, movedAt } = tasks;
   return db
     .select({
       task: { id, number, title, effectiveRisk, reviewGate, disputed, movedAt },
-      rank: RISKIEST_FIRST,
+      rank: ORDER_RISKIEST_FIRST,
       submission: { id: submissions.id, createdBy: submissions.createdBy, createdAt: submissions.createdAt },
     })
     .from(tasks)
@@ -29,61 +38,63 @@ const waiting = prepared((db, focus: Focus) => {
     .where(
       and(
         eq(submissions.id, tasks.submissionId),
-        WHERE.submitted,
-        visible(tasks, focus),
-        sql`(${RISKIEST_FIRST}, ${movedAt}, ${number}) > ${cursor}`,
+        CARD_INDEX_CONDITIONS.submitted,
+        whereVisible(tasks, focus),
+        sql`(${ORDER_RISKIEST_FIRST}, ${movedAt}, ${number}) > ${cursor}`,
       ),
     )
-    .orderBy(RISKIEST_FIRST, asc(movedAt), asc(number))
-    .limit(rowCount("limit"))
+    .orderBy(ORDER_RISKIEST_FIRST, asc(movedAt), asc(number))
+    .limit(sql.placeholder("limit"))
     .prepare();
 });
 
-/** Ahead of every risk, since an agent may be waiting on it under a lease. */
-const EFFECT_RANK = -RISKS.length;
+/**
+ * Effect requests sort before all submissions, because an agent may be waiting for the answer while its lease runs.
+ */
+const EFFECT_RANK = -RISK_LEVELS.length;
 
-const asked = prepared((db, focus: Focus) =>
+const pendingEffectsQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select({ request: effects, task: tasks, place: sql<number>`${effects}.rowid` })
     .from(effects)
     .crossJoin(tasks)
-    .where(and(PENDING, eq(tasks.id, effects.taskId), visible(tasks, focus)))
+    .where(and(WHERE_EFFECT_PENDING, eq(tasks.id, effects.taskId), whereVisible(tasks, focus)))
     .orderBy(asc(effects.requestedAt))
     .prepare(),
 );
 
-/** After every submission: nobody is waiting on one. */
+/** Intake proposals sort after all submissions, because nobody is waiting for them. */
 const PROPOSAL_RANK = 1;
 
-const proposed = prepared((db, focus: Focus) => {
-  const wanted = and(PROPOSED, visible(messages, focus));
-  const later = and(wanted, gt(sql`+${messages.number}`, sql.placeholder("after")));
+const proposedMessagesQueries = cachedStatement((db, focus: VisibilityFilter) => {
+  const wanted = and(WHERE_MESSAGE_PROPOSED, whereVisible(messages, focus));
+  const later = and(wanted, gt(messages.number, sql.placeholder("after")));
   return {
     rows: db
       .select()
       .from(messages)
       .where(later)
       .orderBy(asc(messages.number))
-      .limit(rowCount("limit"))
+      .limit(sql.placeholder("limit"))
       .prepare(),
     total: db.select({ n: count() }).from(messages).where(wanted).prepare(),
   };
 });
 
-function proposals(ctx: Reading, focus: Focus, after: number, limit: number) {
-  const { rows, total } = proposed(ctx.db, focus);
+function listProposalEntries(ctx: ReadContext, focus: VisibilityFilter, after: number, limit: number) {
+  const { rows, total } = proposedMessagesQueries(ctx.db, focus);
   return {
     total: total.get()?.n ?? 0,
     rows: rows.all({ after, limit }).map(({ id, number, title, createdBy, createdAt }) => ({
       key: [PROPOSAL_RANK, createdAt, number],
-      item: (): QueueItem => ({
+      item: (): ReviewQueueItem => ({
         kind: "proposal",
         id,
         asks: null,
         title,
         effectiveRisk: "low",
         reviewGate: "human",
-        submittedBy: who(ctx, createdBy),
+        submittedBy: getParticipantSummary(ctx, createdBy),
         submittedAt: createdAt,
       }),
     })),
@@ -91,20 +102,20 @@ function proposals(ctx: Reading, focus: Focus, after: number, limit: number) {
 }
 
 export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
-  const focus = focusOf(ctx.actor, domain);
-  const [rank, movedAt, number] = readCursor(cursor, KEY) ?? [EFFECT_RANK, "", 0];
+  const focus = visibilityFilterFor(ctx.actor, domain);
+  const [rank, movedAt, number] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [EFFECT_RANK, "", 0];
   const line = (
     task: Pick<Task, "id" | "number" | "title" | "effectiveRisk" | "reviewGate">,
     by: string,
     submittedAt: Instant,
   ) => ({
-    ...about(task),
+    ...taskIdRefAndTitle(task),
     ...pick(task, ["effectiveRisk", "reviewGate"]),
-    submittedBy: who(ctx, by),
+    submittedBy: getParticipantSummary(ctx, by),
     submittedAt,
   });
 
-  const pending = asked(ctx.db, focus).all();
+  const pending = pendingEffectsQuery(ctx.db, focus).all();
   const requests = pending
     .filter(
       ({ request: { requestedAt: at }, place }) =>
@@ -112,30 +123,30 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
     )
     .map(({ request: { id, effect, target, requestedBy, requestedAt }, task, place }) => ({
       key: [EFFECT_RANK, requestedAt, place],
-      item: (): QueueItem => ({
+      item: (): ReviewQueueItem => ({
         kind: "effect",
         id,
         asks: `${effect.replaceAll("_", " ")}: ${target}`,
         ...line(task, requestedBy, requestedAt),
       }),
     }));
-  const submitted = waiting(ctx.db, focus)
+  const submitted = submittedTasksQuery(ctx.db, focus)
     .all({ rank, movedAt, number, limit: limit + 1 })
     .map(({ rank, task, submission: { id, createdBy, createdAt } }) => ({
       key: [rank, task.movedAt, task.number],
-      item: (): QueueItem => ({
+      item: (): ReviewQueueItem => ({
         kind: task.disputed ? "dispute" : "submission",
         id,
         asks: null,
         ...line(task, createdBy, createdAt),
       }),
     }));
-  const plans = proposals(ctx, focus, rank === PROPOSAL_RANK ? number : 0, limit + 1);
+  const plans = listProposalEntries(ctx, focus, rank === PROPOSAL_RANK ? number : 0, limit + 1);
   const total = pending.length + plans.total + countCards(ctx, "task", ["submitted"], focus);
-  return toPage([...requests, ...submitted, ...plans.rows], {
+  return buildCursorPage([...requests, ...submitted, ...plans.rows], {
     limit,
     total,
     keyOf: ({ key }) => key,
     view: ({ item }) => item(),
   });
-}) satisfies Query<"listReviewQueue">;
+}) satisfies QueryHandler<"listReviewQueue">;

@@ -1,75 +1,105 @@
-import { digest } from "@/lib/auth/secrets";
-import { maySee } from "@/lib/domain/authority/sight";
-import { accept, must } from "@/lib/domain/decision";
-import type { Fields } from "@/lib/domain/history/event";
-import type { Evidence } from "@/lib/domain/review/evidence";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { accept, unwrapOrThrow } from "@/lib/domain/decision";
+import type { FieldValues } from "@/lib/domain/history/event";
+import { checkEvidenceUnchanged, type ChangedEvidence, type Evidence } from "@/lib/domain/review/evidence";
 import {
-  checkCloses,
-  checkIndependent,
-  checkReview,
-  checkReviewer,
+  checkReviewMayCloseTask,
+  checkReviewerIndependent,
+  checkReviewRequest,
+  checkMayReview,
   type Review,
 } from "@/lib/domain/review/review";
-import { offeredBy, type Submission } from "@/lib/domain/review/submission";
-import { afterReview } from "@/lib/domain/review/verdict";
-import { isHumanGate } from "@/lib/domain/work/policy";
+import { evidenceForSubmission, type Submission } from "@/lib/domain/review/submission";
+import { taskPatchesAfterReview } from "@/lib/domain/review/verdict";
+import { isHumanReviewGate } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import { withTask } from "../cards/find";
-import type { Command } from "../context";
-import { effectsOf } from "../effects/of-task";
-import { record } from "../history/record";
+import { requireWithVisibleTask } from "../cards/find";
+import type { CommandHandler, ReadContext } from "../context";
+import { listEffectRequests } from "../effects/task-effects";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { involvementIn } from "../leases/claims";
+import { getActorInvolvement } from "../leases/claims";
 import { requirePasskey } from "../passkeys/require";
 import { evidenceRows, reviewRows, submissionRows, taskRows } from "../tables";
-import { transition } from "../tasks/move-task";
-import { ofThisOccurrence, repeatIfAccepted } from "../tasks/occurrences";
-import { queueWrite, stageCloseout, type Staged } from "../vault/note-writes";
-import { recheck } from "./check-evidence";
+import { transitionTask } from "../tasks/move-task";
+import { filterToCurrentOccurrence, advanceRepeatIfAccepted } from "../tasks/occurrences";
+import { queueNoteWrite, stageCloseoutLogLines, type StagedNoteWrite } from "../vault/note-writes";
+import { diffEvidenceContent, evidenceContentBytes, getStoredEvidenceCopy } from "./evidence-diff";
+import { recheckSubmissionEvidence } from "./check-evidence";
 import { viewReview } from "./review-views";
 
-interface Seen {
-  changedEvidenceIds: string[];
-  logLines: Staged[];
+interface ReviewInspection {
+  drifts: ChangedEvidence[];
+  logLines: StagedNoteWrite[];
 }
 
-export const reviewSubmission: Command<"reviewSubmission", Seen> = {
+/** The size limit for a diff in a refusal. The evidence's own view has a longer diff. */
+const DIFF_BYTES = 4000;
+
+async function findChangedEvidence(ctx: ReadContext, submission: Submission): Promise<ChangedEvidence[]> {
+  const drifts: ChangedEvidence[] = [];
+  for await (const { evidence, seen, compared } of recheckSubmissionEvidence(ctx, submission)) {
+    const { sinceCheck, changeId } = compared;
+    if (sinceCheck !== "changed" && sinceCheck !== "gone") continue;
+    const { diff } = await diffEvidenceContent(
+      getStoredEvidenceCopy(ctx, evidence, seen),
+      evidenceContentBytes(seen),
+      DIFF_BYTES,
+    );
+    drifts.push({ id: evidence.id, location: evidence.location, sinceCheck, changeId, diff });
+  }
+  return drifts;
+}
+
+export const reviewSubmission: CommandHandler<"reviewSubmission", ReviewInspection> = {
   async inspect(ctx, { id, closeout }) {
-    const [submission, task] = withTask(ctx, submissionRows.findBy(ctx.db, "id", id), "submission", id);
-    const changed = [...(await recheck(ctx, submission))].filter(
-      ([, since]) => since === "changed" || since === "gone",
+    const [submission, task] = requireWithVisibleTask(
+      ctx,
+      submissionRows.findBy(ctx.db, "id", id),
+      "submission",
+      id,
     );
     return {
-      changedEvidenceIds: changed.map(([evidenceId]) => evidenceId),
-      logLines: stageCloseout(ctx, task, closeout),
+      drifts: await findChangedEvidence(ctx, submission),
+      logLines: stageCloseoutLogLines(ctx, task, closeout),
     };
   },
 
-  run(tx, { id, closeout, ...asked }, { changedEvidenceIds, logLines }) {
-    const [submission, judged] = withTask(tx, submissionRows.findBy(tx.db, "id", id), "submission", id);
+  run(tx, { id, closeout, acceptChanges, ...asked }, { drifts, logLines }) {
+    const [submission, judged] = requireWithVisibleTask(
+      tx,
+      submissionRows.findBy(tx.db, "id", id),
+      "submission",
+      id,
+    );
     const earlier = reviewRows
       .allBy(tx.db, "taskId", judged.id)
       .filter((review) => review.submissionId === id);
-    // A late review can be of an earlier occurrence.
+    // A late review may be of an earlier occurrence of a repeating task, so filter only for the current submission.
     const relevant = <T extends { claimId: string }>(rows: T[]) =>
-      judged.submissionId === id ? ofThisOccurrence(tx, judged, rows) : rows;
+      judged.submissionId === id ? filterToCurrentOccurrence(tx, judged, rows) : rows;
     const evidence = relevant(evidenceRows.allBy(tx.db, "taskId", judged.id));
-    must(checkReviewer(judged, tx.actor, involvementIn(tx, judged)));
-    must(
-      checkReview(
+    unwrapOrThrow(checkMayReview(judged, tx.actor, getActorInvolvement(tx, judged)));
+    unwrapOrThrow(
+      checkReviewRequest(
         asked,
         {
           task: judged,
           submission,
           evidence,
           earlier,
-          effects: relevant(effectsOf(tx, judged)),
+          effects: relevant(listEffectRequests(tx, judged)),
         },
         tx.actor,
       ),
     );
-    if (closeout) must(checkCloses(asked));
+    if (closeout) unwrapOrThrow(checkReviewMayCloseTask(asked));
+    const late = judged.submissionId !== id;
+    if (asked.decision === "approve" && !late)
+      unwrapOrThrow(checkEvidenceUnchanged(drifts, acceptChanges, tx.actor));
+    const changedEvidenceIds = drifts.map((drift) => drift.id);
 
     const review: Review = {
       id: newId("review", tx.now),
@@ -77,48 +107,52 @@ export const reviewSubmission: Command<"reviewSubmission", Seen> = {
       submissionId: id,
       reviewerId: tx.actor.id,
       ...asked,
-      late: judged.submissionId !== id,
+      late,
       changedEvidenceIds,
       authenticatedBy:
-        asked.decision === "approve" && isHumanGate(judged.reviewGate)
-          ? requirePasskey(tx, approvalOf(submission, judged, evidence))
+        asked.decision === "approve" && isHumanReviewGate(judged.reviewGate)
+          ? requirePasskey(tx, approvalSubjectToSign(submission, judged, evidence))
           : (tx.actor.credential?.kind ?? "system"),
       createdAt: tx.now,
     };
     reviewRows.insert(tx.db, review);
-    record(tx, judged.id, "task.reviewed", {
+    recordEvent(tx, judged.id, "task.reviewed", {
       data: {
         reviewId: review.id,
         submissionId: id,
         ...asked,
-        late: review.late,
+        late,
         changedEvidenceIds,
         authenticatedBy: review.authenticatedBy,
       },
     });
 
     let task = judged;
-    for (const move of afterReview(judged, review, earlier, tx.actor, tx))
+    for (const move of taskPatchesAfterReview(judged, review, earlier, tx.actor, tx))
       task = changeTask(tx, task, move, { type: "task.moved" });
-    if (task.status === "accepted" && task.repeat) task = repeatIfAccepted(tx, task);
-    else if (closeout) task = transition(tx, task, { to: "closed", closeout });
-    for (const line of logLines) queueWrite(tx, line, task.id);
+    if (task.status === "accepted" && task.repeat) task = advanceRepeatIfAccepted(tx, task);
+    else if (closeout && !late) task = transitionTask(tx, task, { to: "closed", closeout });
+    for (const line of late ? [] : logLines) queueNoteWrite(tx, line, task.id);
     return { ...viewReview(tx, review), taskStatus: task.status, disputed: task.disputed };
   },
 
-  // A worker that tries to pass its own work should hear that no role would let it.
+  // Tell a worker that reviews its own work that self-review is the problem, since no role would allow it.
   explainDenial(ctx, { id = "" }) {
     const submission = submissionRows.findBy(ctx.db, "id", id);
     const task = submission && taskRows.get(ctx.db, submission.taskId);
-    return task && maySee(ctx.actor, task) ? checkIndependent(task, involvementIn(ctx, task)) : accept();
+    return task && maySeeCard(ctx.actor, task)
+      ? checkReviewerIndependent(task, getActorInvolvement(ctx, task))
+      : accept();
   },
 };
 
-/** What a passkey signs. Evidence that Docket could not check is bound by its words. */
-function approvalOf(submission: Submission, task: Task, evidence: Evidence[]): Fields {
-  const digests = offeredBy(submission, evidence).map((item) => [
+/**
+ * Returns the facts that a passkey signs for an approval. Unchecked evidence is represented by a digest of its record.
+ */
+function approvalSubjectToSign(submission: Submission, task: Task, evidence: Evidence[]): FieldValues {
+  const digests = evidenceForSubmission(submission, evidence).map((item) => [
     item.id,
-    item.checkedDigest ?? digest(JSON.stringify(item)),
+    item.checkedDigest ?? sha256Hex(JSON.stringify(item)),
   ]);
   return { approves: submission.id, version: task.version, evidence: Object.fromEntries(digests) };
 }

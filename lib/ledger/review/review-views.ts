@@ -9,17 +9,27 @@ import {
 import type { Evidence } from "@/lib/domain/review/evidence";
 import type { Review } from "@/lib/domain/review/review";
 import type { Submission } from "@/lib/domain/review/submission";
-import type { Reading } from "../context";
-import { project, who } from "../views";
+import type { ReadContext } from "../context";
+import { pickViewFields, getParticipantSummary } from "../views";
+import { hiddenEvidenceOverrides } from "./hidden-evidence";
 
-export function viewEvidence(ctx: Reading, evidence: Evidence): EvidenceView {
-  return project(evidenceView, { ...evidence, sinceCheck: null, createdBy: who(ctx, evidence.createdBy) });
+export function viewEvidence(ctx: ReadContext, evidence: Evidence): EvidenceView {
+  return pickViewFields(evidenceView, {
+    ...evidence,
+    ...hiddenEvidenceOverrides(ctx, evidence),
+    sinceCheck: null,
+    changeId: null,
+    createdBy: getParticipantSummary(ctx, evidence.createdBy),
+  });
 }
 
-export function viewSubmission(ctx: Reading, submission: Submission): SubmissionView {
-  return project(submissionView, { ...submission, createdBy: who(ctx, submission.createdBy) });
+export function viewSubmission(ctx: ReadContext, submission: Submission): SubmissionView {
+  return pickViewFields(submissionView, {
+    ...submission,
+    createdBy: getParticipantSummary(ctx, submission.createdBy),
+  });
 }
 
-export function viewReview(ctx: Reading, review: Review): ReviewView {
-  return project(reviewView, { ...review, reviewer: who(ctx, review.reviewerId) });
+export function viewReview(ctx: ReadContext, review: Review): ReviewView {
+  return pickViewFields(reviewView, { ...review, reviewer: getParticipantSummary(ctx, review.reviewerId) });
 }

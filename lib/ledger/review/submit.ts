@@ -1,33 +1,38 @@
-import { checkReadBack } from "@/lib/domain/authority/effect-request";
-import { must } from "@/lib/domain/decision";
-import { afterSubmission, checkComplete, offeredBy, readClauses } from "@/lib/domain/review/submission";
+import { checkReadbackEvidence } from "@/lib/domain/effects/effect-request";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import {
+  taskPatchesAfterSubmission,
+  checkSubmissionComplete,
+  evidenceForSubmission,
+  resolveClauseAnswers,
+} from "@/lib/domain/review/submission";
 import { changeTask } from "../cards/change";
-import type { Command } from "../context";
-import { effectsOf } from "../effects/of-task";
+import type { CommandHandler } from "../context";
+import { listEffectRequests } from "../effects/task-effects";
 import { newId } from "../ids";
-import { findHeldClaim } from "../leases/claims";
-import { startWork } from "../leases/heartbeat";
+import { findOwnLiveClaim } from "../leases/claims";
+import { markTaskActive } from "../leases/heartbeat";
 import { claimRows, evidenceRows, submissionRows } from "../tables";
-import { ofThisOccurrence, repeatIfAccepted } from "../tasks/occurrences";
+import { filterToCurrentOccurrence, advanceRepeatIfAccepted } from "../tasks/occurrences";
 import { storeEvidence } from "./add-evidence";
-import { type Checked, checkEvidence } from "./check-evidence";
+import { type CheckedEvidenceInput, checkEvidenceInput } from "./check-evidence";
 import { viewEvidence, viewSubmission } from "./review-views";
 
-export const submit: Command<"submit", Checked[]> = {
+export const submit: CommandHandler<"submit", CheckedEvidenceInput[]> = {
   async inspect(ctx, { id, evidence }) {
-    const [, task] = findHeldClaim(ctx, id);
-    const checked: Checked[] = [];
-    // One at a time, since each may hold a file in memory or start a process.
-    for (const item of evidence) checked.push(await checkEvidence(ctx, task, item));
+    const [, task] = findOwnLiveClaim(ctx, id);
+    const checked: CheckedEvidenceInput[] = [];
+    // Check one item at a time, because each check may load a file into memory or start a process.
+    for (const item of evidence) checked.push(await checkEvidenceInput(ctx, task, item));
     return checked;
   },
 
   run(tx, { id, evidence: _offered, clauses: answers, ...report }, checked) {
-    const [claim, held] = findHeldClaim(tx, id);
-    let task = startWork(tx, claim, held);
+    const [claim, held] = findOwnLiveClaim(tx, id);
+    let task = markTaskActive(tx, claim, held);
     const fresh = checked.map((item) => storeEvidence(tx, claim, item));
-    const all = ofThisOccurrence(tx, task, evidenceRows.allBy(tx.db, "taskId", task.id));
-    const clauses = must(readClauses(claim.policy, answers, fresh, all));
+    const all = filterToCurrentOccurrence(tx, task, evidenceRows.allBy(tx.db, "taskId", task.id));
+    const clauses = unwrapOrThrow(resolveClauseAnswers(claim.policy, answers, fresh, all));
     const submission = {
       id: newId("submission", tx.now),
       taskId: task.id,
@@ -39,11 +44,11 @@ export const submit: Command<"submit", Checked[]> = {
       createdAt: tx.now,
     };
     if (report.outcome === "complete") {
-      const offered = offeredBy(submission, all);
-      must(checkComplete(claim.policy, submission, offered));
-      must(
-        checkReadBack(
-          ofThisOccurrence(tx, task, effectsOf(tx, task)),
+      const offered = evidenceForSubmission(submission, all);
+      unwrapOrThrow(checkSubmissionComplete(claim.policy, submission, offered));
+      unwrapOrThrow(
+        checkReadbackEvidence(
+          filterToCurrentOccurrence(tx, task, listEffectRequests(tx, task)),
           offered,
           "Read the result from its target and add that as readback evidence, or cite an earlier run's.",
         ),
@@ -52,7 +57,7 @@ export const submit: Command<"submit", Checked[]> = {
 
     submissionRows.insert(tx.db, submission);
     claimRows.update(tx.db, claim.id, { endedAt: tx.now, ending: "submitted" });
-    const [first, ...then] = afterSubmission(task, submission, tx);
+    const [first, ...then] = taskPatchesAfterSubmission(task, submission, tx);
     task = changeTask(tx, task, first, {
       type: "task.submitted",
       data: { submissionId: submission.id, claimId: claim.id, ...report, clauses },
@@ -62,7 +67,7 @@ export const submit: Command<"submit", Checked[]> = {
 
     return {
       ...viewSubmission(tx, submission),
-      taskStatus: repeatIfAccepted(tx, task).status,
+      taskStatus: advanceRepeatIfAccepted(tx, task).status,
       evidence: fresh.map((item) => viewEvidence(tx, item)),
     };
   },

@@ -1,30 +1,51 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { asc, gte, sql } from "drizzle-orm";
-import { type Db, prepared, rowCount } from "@/db/rows";
+import { and, asc, eq, exists, gte, inArray, type SQL, sql } from "drizzle-orm";
+import { SQLiteSyncDialect, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { type Db, cachedStatement, subquery } from "@/db/queries";
 import { events } from "@/db/schema";
-import { SENSITIVITIES } from "@/lib/domain/authority/sensitivity";
+import { orderedEnumColumn } from "@/db/schema/columns";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import type { EventType } from "@/lib/domain/history/event";
-import type { Found, Result } from "@/lib/domain/search/found";
-import { snippetOf } from "@/lib/domain/search/snippet";
-import { type CardKind, caseRef, taskRef } from "@/lib/domain/work/card";
+import { HIDDEN_LINK_PLACEHOLDER, redactHiddenLinks } from "@/lib/domain/notes/summary-links";
+import type { RankedSearchHits, SearchResultItem } from "@/lib/domain/search/results";
+import { buildSearchSnippet } from "@/lib/domain/search/snippet";
+import { type CardKind, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
-import type { Statements } from "@/lib/search/cache-file";
-import { addText, everyMatch, FULL_TEXT_SCHEMA, removeText, searchText } from "@/lib/search/full-text";
-import type { Reading } from "../context";
+import type { StatementCache } from "@/lib/search/cache-file";
+import {
+  addToFullTextIndex,
+  matchingIdsSubquery,
+  FULL_TEXT_SCHEMA,
+  removeFromFullTextIndex,
+  searchFullText,
+} from "@/lib/search/full-text";
+import type { ReadContext } from "../context";
 import { caseRows, taskRows } from "../tables";
-import { seenIn } from "../visibility";
+import { withoutHiddenLinks } from "../vault/hidden-links";
+import { visibilityFilterFor, whereVisible } from "../visibility";
 
-// The cards' words are a cache like the notes' are. It follows the history, so no write has to wait for it.
+// The full-text index of cards is a cache, like the notes' index. It is updated from the event history, so writes
+// never wait for it.
 
 export const CARD_INDEX_SCHEMA = `
+  -- The words leave out links to notes.
   create table cards (number integer primary key, id text not null unique, case_id text, kind text not null, domain text not null, sensitivity integer not null) strict;
   create table followed (position integer not null, hash text not null) strict;
   ${FULL_TEXT_SCHEMA}`;
 
-/** Events read between two turns for other requests. */
-const SLICE = 2000;
-const REWORDING: EventType[] = [
+/** The index's `cards` table, described so that the ledger's visibility condition can be applied to it. */
+const indexedCards = sqliteTable("cards", {
+  id: text(),
+  caseId: text("case_id"),
+  kind: text(),
+  domain: text(),
+  sensitivity: orderedEnumColumn(SENSITIVITIES),
+});
+
+/** How many events are indexed before yielding to other requests. */
+const EVENTS_PER_BATCH = 2000;
+const TEXT_CHANGING_EVENTS: EventType[] = [
   "case.created",
   "case.edited",
   "task.created",
@@ -32,46 +53,48 @@ const REWORDING: EventType[] = [
   "change.undone",
 ];
 
-const slice = prepared((db) =>
+const eventBatchQuery = cachedStatement((db) =>
   db
     .select({ position: events.position, hash: events.hash, stream: events.stream, type: events.type })
     .from(events)
     .where(gte(events.position, sql.placeholder("from")))
     .orderBy(asc(events.position))
-    .limit(rowCount(SLICE))
+    .limit(EVENTS_PER_BATCH)
     .prepare(),
 );
 
-export async function indexCards({ db, host }: Pick<Reading, "db" | "host">): Promise<void> {
+export async function updateCardSearchIndex({ db, host }: Pick<ReadContext, "db" | "host">): Promise<void> {
   while (
     db.$client.open &&
-    host.cardIndex.use((query, sqlite) => sqlite.transaction(() => followHistory(db, query))())
+    host.cardIndex.use((query, sqlite) => sqlite.transaction(() => indexNextEventBatch(db, query))())
   )
     await breathe();
 }
 
-/** True if there may be more. */
-function followHistory(db: Db, query: Statements): boolean {
+/** Updates the card index from the next batch of events. Returns true if there may be more events. */
+function indexNextEventBatch(db: Db, query: StatementCache): boolean {
   const last = query<{ position: number; hash: string }>("select * from followed").get();
-  const rows = slice(db).all({ from: last?.position ?? 0 });
+  const rows = eventBatchQuery(db).all({ from: last?.position ?? 0 });
   if (last && rows[0]?.hash !== last.hash) {
-    // The ledger is not the one that was indexed: it has been restored or replaced.
+    // The ledger has been restored or replaced since it was indexed, so clear the index and start again.
     for (const table of ["cards", "followed", "names", "words"]) query(`delete from ${table}`).run();
     return true;
   }
   const fresh = rows.slice(last ? 1 : 0);
-  for (const id of new Set(fresh.filter(({ type }) => REWORDING.includes(type)).map(({ stream }) => stream)))
-    store(query, cardWithId(db, id));
+  for (const id of new Set(
+    fresh.filter(({ type }) => TEXT_CHANGING_EVENTS.includes(type)).map(({ stream }) => stream),
+  ))
+    indexCard(query, getCardById(db, id));
   const head = fresh.at(-1);
   if (head)
     query("replace into followed (rowid, position, hash) values (1, ?, ?)").run(head.position, head.hash);
-  return rows.length === SLICE;
+  return rows.length === EVENTS_PER_BATCH;
 }
 
-function store(query: Statements, card: Case | Task): void {
+function indexCard(query: StatementCache, card: Case | Task): void {
   const old = query<{ id: number }>("delete from cards where id = ? returning number as id").get(card.id);
-  if (old) removeText(query, old.id);
-  const { kind, ref } = nameOf(card);
+  if (old) removeFromFullTextIndex(query, old.id);
+  const { kind, ref } = cardKindRefAndState(card);
   const { lastInsertRowid } = query("insert into cards values (null, ?, ?, ?, ?, ?)").run(
     card.id,
     "lane" in card ? card.id : card.caseId,
@@ -79,60 +102,78 @@ function store(query: Statements, card: Case | Task): void {
     card.domain,
     SENSITIVITIES.indexOf(card.sensitivity),
   );
-  addText(
+  addToFullTextIndex(
     query,
     Number(lastInsertRowid),
     [card.title, ref],
-    [card.projectKey, ...card.tags, wordsOf(card)].join("\n"),
+    // Remove note links from the indexed text. Otherwise a search for a hidden note's name would find the card.
+    [
+      card.projectKey,
+      ...card.tags,
+      redactHiddenLinks(searchableText(card), () => true).replaceAll(HIDDEN_LINK_PLACEHOLDER, ""),
+    ].join("\n"),
   );
 }
 
 export async function searchCards(
-  ctx: Reading,
+  ctx: ReadContext,
   terms: string[],
   kinds: CardKind[],
   domain: string | undefined,
-): Promise<Found> {
-  await indexCards(ctx);
-  const seen = `exists (select 1 from cards where cards.number = hit and ${seenIn("cards", ctx.actor.sight)} and kind in (:one, :other) and domain = coalesce(:domain, domain))`;
-  const values = {
-    one: kinds[0],
-    other: kinds.at(-1),
-    domain,
-  };
-  const show = (id: number): Result => {
-    const card = cardWithId(
+): Promise<RankedSearchHits> {
+  await updateCardSearchIndex(ctx);
+  const visible = whereVisible(indexedCards, visibilityFilterFor(ctx.actor, domain));
+  const wanted = and(eq(sql`number`, sql`hit`), inArray(indexedCards.kind, kinds), visible);
+  const [seen, values] = withNamedParameters(
+    exists(subquery.select({ id: indexedCards.id }).from(indexedCards).where(wanted)),
+  );
+  const show = (id: number): SearchResultItem => {
+    const card = getCardById(
       ctx.db,
       ctx.host.cardIndex.use(
         (query) => query<string>("select id from cards where number = ?").pluck().get(id) ?? "",
       ),
     );
-    return { ...nameOf(card), id: card.id, title: card.title, snippet: snippetOf(wordsOf(card), terms) };
+    const snippet = buildSearchSnippet(searchableText(withoutHiddenLinks(ctx, card.id, card)), terms);
+    return { ...cardKindRefAndState(card), id: card.id, title: card.title, snippet };
   };
-  const { hits, total } = ctx.host.cardIndex.use((query) => searchText(query, terms, seen, values));
+  const { hits, total } = ctx.host.cardIndex.use((query) => searchFullText(query, terms, seen, values));
   return { total, hits: hits.map((hit) => ({ ...hit, show: () => show(hit.id) })) };
 }
 
-/** Whoever may see them: the caller's own query leaves out the rest. */
-export async function idsOfCardsWith(ctx: Reading, terms: string[]): Promise<string[]> {
-  await indexCards(ctx);
+/** Renders a condition for a full-text query, which repeats it and so needs its parameters to have names. */
+function withNamedParameters(condition: SQL): [sql: string, values: object] {
+  const { sql: source, params } = new SQLiteSyncDialect().sqlToQuery(condition);
+  let next = 0;
+  return [
+    source.replaceAll("?", () => `:seen${next++}`),
+    Object.fromEntries(params.map((value, at) => [`seen${at}`, value])),
+  ];
+}
+
+/**
+ * Returns the ids of all cards that match the search terms, including hidden cards. The caller must filter by
+ * visibility.
+ */
+export async function findCardIdsMatching(ctx: ReadContext, terms: string[]): Promise<string[]> {
+  await updateCardSearchIndex(ctx);
   return ctx.host.cardIndex.use((query) => {
-    const [matches, values] = everyMatch(query, terms);
+    const [matches, values] = matchingIdsSubquery(query, terms);
     return query<string>(`select id from cards where number in (${matches})`).pluck().all(values);
   });
 }
 
-function cardWithId(db: Db, id: string): Case | Task {
+function getCardById(db: Db, id: string): Case | Task {
   return caseRows.findBy(db, "id", id) ?? taskRows.get(db, id);
 }
 
-function nameOf(card: Case | Task) {
+function cardKindRefAndState(card: Case | Task) {
   return "lane" in card
-    ? ({ kind: "case", ref: caseRef(card), state: card.lane } as const)
-    : ({ kind: "task", ref: taskRef(card), state: card.status } as const);
+    ? ({ kind: "case", ref: formatCaseRef(card), state: card.lane } as const)
+    : ({ kind: "task", ref: formatTaskRef(card), state: card.status } as const);
 }
 
-function wordsOf(card: Case | Task): string {
+function searchableText(card: Case | Task): string {
   const policy = "lane" in card ? [] : [card.nextAction === card.title ? "" : card.nextAction];
   return [card.summary, ...policy].join("\n");
 }

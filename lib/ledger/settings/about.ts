@@ -1,13 +1,15 @@
-import { describeApi } from "@/lib/contracts/openapi";
-import type { Output } from "@/lib/contracts/operations";
-import type { Query } from "../context";
-import { pageOfAll } from "../paging";
+import { buildOpenApiDocument } from "@/lib/contracts/openapi";
+import type { OperationOutput } from "@/lib/contracts/operations";
+import type { QueryHandler } from "../context";
+import { paginateArray } from "../paging";
 
-// What Docket says of itself.
+// Handlers that describe this Docket: its health, its OpenAPI document and its skills.
 
-export const getHealth: Query<"getHealth"> = ({ host }) => ({ status: "ok", version: host.version });
+export const getHealth: QueryHandler<"getHealth"> = ({ host }) => ({ status: "ok", version: host.version });
 
-let described: Output<"getOpenApi"> | undefined;
-export const getOpenApi: Query<"getOpenApi"> = ({ host }) => (described ??= describeApi(host.version));
+let cachedOpenApi: OperationOutput<"getOpenApi"> | undefined;
+export const getOpenApi: QueryHandler<"getOpenApi"> = ({ host }) =>
+  (cachedOpenApi ??= buildOpenApiDocument(host.version));
 
-export const listSkills: Query<"listSkills"> = ({ host }, paging) => pageOfAll(host.ownSkills(), paging);
+export const listSkills: QueryHandler<"listSkills"> = ({ host }, paging) =>
+  paginateArray(host.ownSkills(), paging);

@@ -1,76 +1,111 @@
-import { and, gt, notInArray } from "drizzle-orm";
-import { type Db, prepared } from "@/db/rows";
-import { cardCounts, settings } from "@/db/schema";
-import { fail, must, refuseField } from "@/lib/domain/decision";
+import { type Db, cachedStatement } from "@/db/queries";
+import { settings } from "@/db/schema";
+import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
-import { DEFAULT_SETTINGS, type Settings, sharedSettings } from "@/lib/domain/settings";
-import { changesTo, keysOf, pick } from "@/lib/domain/values";
+import { DEFAULT_SETTINGS, type Settings, settingsForNonOwners } from "@/lib/domain/settings";
+import { pickChangedFields, includesAll, keysOf, pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
-import { filePath, notePath } from "@/lib/domain/work/note-ref";
-import type { Command, Host, Query, Writing } from "../context";
-import { record } from "../history/record";
-import { checkSettingsChange, followSettingsChange } from "./guards";
+import { LANES } from "@/lib/domain/work/case";
+import { parseVaultPath, parseNotePath } from "@/lib/domain/work/note-ref";
+import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { countCards } from "../cards/count";
+import type { CommandHandler, LedgerHost, QueryHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
+import {
+  recheckEvidenceInFolders,
+  type RecheckedEvidence,
+  storeEvidenceRechecks,
+} from "../review/recheck-evidence";
+import { checkSettingsChange, applySettingsSideEffects } from "./security-checks";
 
-const asText = prepared((db) =>
-  db.$client.prepare<[], string>("select json_group_object(name, json(value)) from settings").pluck(),
-);
-let lastRead = { text: "{}", parsed: DEFAULT_SETTINGS };
+const settingsQuery = cachedStatement((db) => db.select().from(settings).prepare());
 
-/** Every request reads them, so they are parsed only when they differ. */
 export function readSettings(db: Db): Readonly<Settings> {
-  const text = asText(db).get() ?? "{}";
-  if (text !== lastRead.text)
-    lastRead = { text, parsed: { ...DEFAULT_SETTINGS, ...(JSON.parse(text) as Partial<Settings>) } };
-  return lastRead.parsed;
+  const stored = settingsQuery(db).all();
+  return { ...DEFAULT_SETTINGS, ...Object.fromEntries(stored.map(({ name, value }) => [name, value])) };
 }
 
-export const getSettings: Query<"getSettings"> = ({ actor, settings }) =>
-  actor.role === "owner" ? settings : sharedSettings(settings);
+export const getSettings: QueryHandler<"getSettings"> = ({ actor, settings }) =>
+  actor.role === "owner" ? settings : settingsForNonOwners(settings);
 
-export const updateSettings: Command<"updateSettings", Partial<Settings>> = {
-  inspect({ host, settings: present }, { vaultPath, ...asked }) {
-    const checked: Partial<Settings> = vaultPath ? { vaultPath: must(host.checkVault(vaultPath)) } : {};
+export const updateSettings: CommandHandler<
+  "updateSettings",
+  { checked: Partial<Settings>; evidence: RecheckedEvidence }
+> = {
+  async inspect(ctx, { vaultPath, ...asked }) {
+    const { host, settings: present } = ctx;
+    const checked: Partial<Settings> = vaultPath
+      ? { vaultPath: unwrapOrThrow(host.checkVault(vaultPath)) }
+      : {};
     for (const field of ["linkTargets", "evidenceFolders"] as const)
-      if (asked[field]) checked[field] = asked[field].map((folder) => must(host.checkFolder(field, folder)));
+      if (asked[field])
+        checked[field] = asked[field].map((folder) => unwrapOrThrow(host.checkFolder(field, folder)));
     const { dropFolder = checked.vaultPath && present.dropFolder, voiceDatabase } = asked;
     if (dropFolder)
-      checked.dropFolder = must(
+      checked.dropFolder = unwrapOrThrow(
         host.checkSource("dropFolder", dropFolder, checked.vaultPath ?? present.vaultPath),
       );
-    if (voiceDatabase) checked.voiceDatabase = must(host.checkSource("voiceDatabase", voiceDatabase, null));
-    if (asked.backupFolder) checked.backupFolder = must(host.checkFolder("backupFolder", asked.backupFolder));
-    if (asked.hermes) checked.hermes = fullPathOf(host, "hermes", asked.hermes);
+    if (voiceDatabase)
+      checked.voiceDatabase = unwrapOrThrow(host.checkSource("voiceDatabase", voiceDatabase, null));
+    if (asked.backupFolder) checked.backupFolder = checkBackupFolder(host, present, asked.backupFolder);
+    if (asked.hermes) checked.hermes = requireAbsolutePath(host, "hermes", asked.hermes);
     if (asked.linear?.keyFile)
-      checked.linear = { ...asked.linear, keyFile: fullPathOf(host, "linear.keyFile", asked.linear.keyFile) };
+      checked.linear = {
+        ...asked.linear,
+        keyFile: requireAbsolutePath(host, "linear.keyFile", asked.linear.keyFile),
+      };
     if (asked.aliases)
       checked.aliases = Object.fromEntries(
-        Object.entries(asked.aliases).map(([alias, note]) => [alias, must(notePath(note))]),
+        Object.entries(asked.aliases).map(([alias, note]) => [alias, unwrapOrThrow(parseNotePath(note))]),
       );
     for (const domain of Object.values(asked.channelDomains ?? {}))
-      must(chooseDomain(asked.domains ?? present.domains, domain));
+      unwrapOrThrow(chooseDomain(asked.domains ?? present.domains, domain));
     if (asked.folderRules)
       checked.folderRules = Object.fromEntries(
         Object.entries(asked.folderRules).map(([folder, level]) => [
-          must(filePath(folder.replace(/\/+$/, ""))),
+          unwrapOrThrow(parseVaultPath(folder.replace(/\/+$/, ""))),
           level,
         ]),
       );
-    return checked;
+    const { evidenceFolders = [] } = checked;
+    if (includesAll(present.evidenceFolders, evidenceFolders)) return { checked, evidence: [] };
+    return { checked, evidence: await recheckEvidenceInFolders(ctx, evidenceFolders) };
   },
-  run: (tx, input, checked) => changeSettings(tx, { ...input, ...checked }),
+  run(tx, input, { checked, evidence }) {
+    const changed = changeSettings(tx, { ...input, ...checked });
+    storeEvidenceRechecks(tx, evidence);
+    return changed;
+  },
 };
 
-/** A job may be started from any folder. */
-export function fullPathOf(host: Host, field: string, typed: string): string {
+function checkBackupFolder(host: LedgerHost, present: Settings, typed: string): string {
+  const folder = unwrapOrThrow(host.checkFolder("backupFolder", typed));
+  if (folder !== present.backupFolder && host.backupKey.isNeededFor(folder)) {
+    const message = `Backups in ${folder} are encrypted, so a copy of their key must be saved first.`;
+    const hint = "Choose the folder in Settings, or run `docket backup --save-key FILE` and try again.";
+    const errors = [{ path: "backupFolder", message }];
+    throwRefusal(refuse("invalid_input", message, hint, { errors, facts: { needsBackupKey: true } }));
+  }
+  return folder;
+}
+
+/**
+ * Returns the typed path as an absolute path, or throws a refusal. A relative path would be ambiguous, because jobs
+ * can start in any folder.
+ */
+export function requireAbsolutePath(host: LedgerHost, field: string, typed: string): string {
+  // Do not echo the value of a key file's field, because the user may have typed the key itself.
+  const said = /(key|token)File$/.test(field) ? "What is given for the file" : `"${typed}"`;
   return (
     host.fullPath(typed) ??
-    fail(refuseField(field, `"${typed}" is not a full path.`, "Start it with / or ~/."))
+    throwRefusal(refuseField(field, `${said} is not a full path.`, "Start it with / or ~/."))
   );
 }
 
-export function changeSettings(tx: Writing, patch: Partial<Settings>): Settings {
-  const after = changesTo(tx.settings, patch);
-  if (after.domains) checkNoneInUseIsLost(tx, after.domains);
+export function changeSettings(tx: WriteContext, patch: Partial<Settings>): Settings {
+  const after = pickChangedFields(tx.settings, patch);
+  if (after.domains) checkUsedDomainsKept(tx, after.domains);
   checkSettingsChange(tx, after);
   const names = keysOf(after);
   for (const name of names) {
@@ -82,22 +117,22 @@ export function changeSettings(tx: Writing, patch: Partial<Settings>): Settings 
       .run();
   }
   if (names.length > 0)
-    record(tx, SETTINGS_STREAM, "settings.changed", { before: pick(tx.settings, names), after });
-  followSettingsChange(tx, after);
+    recordEvent(tx, SETTINGS_STREAM, "settings.changed", { before: pick(tx.settings, names), after });
+  applySettingsSideEffects(tx, after);
   return { ...tx.settings, ...after };
 }
 
-function checkNoneInUseIsLost({ db }: Writing, domains: string[]): void {
-  const used = db
-    .select()
-    .from(cardCounts)
-    .where(and(gt(cardCounts.count, 0), notInArray(cardCounts.domain, domains)))
-    .get();
+function checkUsedDomainsKept(tx: WriteContext, domains: string[]): void {
+  const isUsed = (domain: string) => {
+    const focus = { visibility: FULL_VISIBILITY, domain };
+    return countCards(tx, "case", LANES, focus) + countCards(tx, "task", TASK_STATUSES, focus) > 0;
+  };
+  const used = tx.settings.domains.find((domain) => !domains.includes(domain) && isUsed(domain));
   if (used)
-    fail(
+    throwRefusal(
       refuseField(
         "domains",
-        `Cards still use the domain "${used.domain}".`,
+        `Cards still use the domain "${used}".`,
         "Keep it, or move its cards to another first.",
       ),
     );

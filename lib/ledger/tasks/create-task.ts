@@ -1,50 +1,73 @@
-import type { Parsed } from "@/lib/contracts/operations";
-import { captureIn, checkCapture } from "@/lib/domain/capture/read-capture";
-import { must } from "@/lib/domain/decision";
-import { changesTo, pick } from "@/lib/domain/values";
-import { BLANK_CARD } from "@/lib/domain/work/card";
-import { decideStart, UNTOUCHED_TASK } from "@/lib/domain/work/new-task";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { parseCaptureLine, checkCapture } from "@/lib/domain/capture/parse-capture";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { pickChangedFields, pick } from "@/lib/domain/values";
+import { DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
+import { decideInitialTaskState, NEW_TASK_DEFAULTS } from "@/lib/domain/work/new-task";
 import { TODO_POLICY } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import { firstVersion } from "../cards/change";
-import type { Command, Query, Writing } from "../context";
-import { record } from "../history/record";
+import { initialAuditFields, reopenCaseForOpenTask } from "../cards/change";
+import type { CommandHandler, QueryHandler, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { taskRows } from "../tables";
-import { setDependencies } from "./dependencies";
-import { requestedFields, requestedPolicy } from "./read-request";
+import { setTaskDependencies } from "./dependencies";
+import { resolveRequestedTaskFields, resolveRequestedPolicy } from "./resolve-request";
 import { viewTask } from "./task-view";
 
-const BLANK_TASK = { ...BLANK_CARD, ...UNTOUCHED_TASK, ...TODO_POLICY };
+const DEFAULT_TASK_FIELDS = { ...DEFAULT_CARD_FIELDS, ...NEW_TASK_DEFAULTS, ...TODO_POLICY };
 
-export const createTask: Command<"createTask"> = { run: (tx, request) => viewTask(tx, addTask(tx, request)) };
+export const createTask: CommandHandler<"createTask"> = {
+  run: (tx, request) => viewTask(tx, addTask(tx, request)),
+};
 
-/** What Docket knows of where a task came from and how far it had got there, which no request can claim. */
-export type Origin = Partial<
+/**
+ * Fields that say where a new task came from and its state there. Only Docket's own code can set them, never a
+ * request.
+ */
+export type TaskOriginFields = Partial<
   Pick<Task, "unverified" | "trackedLine" | "imported" | "status" | "wait" | "completedOn" | "movedAt">
 >;
 
-export function addTask(tx: Writing, request: Parsed<"createTask">, origin: Origin = {}): Task {
+export function addTask(
+  tx: WriteContext,
+  request: ParsedOperationInput<"createTask">,
+  origin: TaskOriginFields = {},
+): Task {
   const { title, status, dependsOn } = request;
   const fields = {
-    ...requestedFields(tx, request),
-    ...must(decideStart(requestedPolicy(tx, request, title), status, tx.actor, tx.settings.ownEffects)),
+    ...resolveRequestedTaskFields(tx, request),
+    ...unwrapOrThrow(
+      decideInitialTaskState(
+        resolveRequestedPolicy(tx, request, title),
+        status,
+        tx.actor,
+        tx.settings.ownEffects,
+      ),
+    ),
     ...origin,
     title,
   };
-  const row = { id: newId("task", tx.now), ...BLANK_TASK, movedAt: tx.now, ...fields, ...firstVersion(tx) };
+  const row = {
+    id: newId("task", tx.now),
+    ...DEFAULT_TASK_FIELDS,
+    movedAt: tx.now,
+    ...fields,
+    ...initialAuditFields(tx),
+  };
+  reopenCaseForOpenTask(tx, row);
   const task = { ...row, number: taskRows.insert(tx.db, row) };
 
-  const linked = dependsOn && setDependencies(tx, task, dependsOn).after;
-  record(tx, task.id, "task.created", {
-    after: { ...changesTo<Partial<Task>>(BLANK_TASK, fields), ...linked },
+  const linked = dependsOn && setTaskDependencies(tx, task, dependsOn).after;
+  recordEvent(tx, task.id, "task.created", {
+    after: { ...pickChangedFields<Partial<Task>>(DEFAULT_TASK_FIELDS, fields), ...linked },
   });
   return task;
 }
 
-export const readCapture: Query<"readCapture"> = ({ today, settings }, { text }) => {
-  const capture = captureIn(text, { ...settings, today });
-  must(checkCapture(capture));
+export const readCapture: QueryHandler<"readCapture"> = ({ today, settings }, { text }) => {
+  const capture = parseCaptureLine(text, { ...settings, today });
+  unwrapOrThrow(checkCapture(capture));
   const guesses = capture.guesses.map((guess) => pick(guess, ["text", "says", "doubt"]));
   return { today, title: capture.title, fields: { ...capture.fields }, guesses };
 };

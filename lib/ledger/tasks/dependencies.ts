@@ -1,17 +1,16 @@
 import { asc, eq, sql } from "drizzle-orm";
-import { inserter, prepared } from "@/db/rows";
+import { cachedStatement } from "@/db/queries";
 import { dependencies, tasks } from "@/db/schema";
-import { maySee } from "@/lib/domain/authority/sight";
-import { fail, refuseField } from "@/lib/domain/decision";
-import type { Payload } from "@/lib/domain/history/event";
-import { same } from "@/lib/domain/values";
-import { taskRef } from "@/lib/domain/work/card";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import type { EventPayload } from "@/lib/domain/history/event";
+import { isDeepEqual } from "@/lib/domain/values";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Task } from "@/lib/domain/work/task";
 import { findTask } from "../cards/find";
-import type { Reading, Writing } from "../context";
+import type { ReadContext, WriteContext } from "../context";
 
-const insert = inserter(dependencies);
-const select = prepared((db) =>
+const dependenciesQuery = cachedStatement((db) =>
   db
     .select({
       id: tasks.id,
@@ -30,39 +29,51 @@ const select = prepared((db) =>
     .prepare(),
 );
 
-/** All of them, hidden ones too: the caller decides what to show. */
-export function dependenciesOf({ db }: Pick<Reading, "db">, task: Task) {
-  return select(db).all({ id: task.id });
+const dependantsQuery = cachedStatement((db) =>
+  db
+    .select()
+    .from(dependencies)
+    .where(eq(dependencies.dependsOn, sql.placeholder("id")))
+    .prepare(),
+);
+
+/** Returns all the tasks that a task depends on, including hidden ones. The caller must filter by visibility. */
+export function listTaskDependencies({ db }: Pick<ReadContext, "db">, task: Task) {
+  return dependenciesQuery(db).all({ id: task.id });
 }
 
-/** Replaces those that the actor can see, and says what changed. */
-export function setDependencies(
-  tx: Writing,
+/**
+ * Replaces the task's dependencies, keeping any that the actor cannot see. Returns the old and new ids for the event.
+ */
+export function setTaskDependencies(
+  tx: WriteContext,
   task: Task,
   idsOrRefs: string[],
-): Pick<Payload, "before" | "after"> {
-  const present = dependenciesOf(tx, task);
+): Pick<EventPayload, "before" | "after"> {
+  const present = listTaskDependencies(tx, task);
   const wanted = idsOrRefs.map((idOrRef) => findTask(tx, idOrRef));
-  const circular = wanted.find((other) => leadsTo(tx, other, task));
+  const circular = wanted.find((other) => dependsTransitivelyOn(tx, other, task));
   if (circular) {
-    const message = `Depending on ${taskRef(circular)} would make a cycle, in which no task could ever start.`;
-    fail(refuseField("dependsOn", message, "Remove one dependency of the cycle."));
+    const message = `Depending on ${formatTaskRef(circular)} would make a cycle, in which no task could ever start.`;
+    throwRefusal(refuseField("dependsOn", message, "Remove one dependency of the cycle."));
   }
 
-  const hidden = present.filter((other) => !maySee(tx.actor, other));
+  const hidden = present.filter((other) => !maySeeCard(tx.actor, other));
   const before = present.map(({ id }) => id);
   const after = [...new Set([...hidden, ...wanted].map(({ id }) => id))].sort();
-  if (same(before, after)) return {};
+  if (isDeepEqual(before, after)) return {};
   tx.db.delete(dependencies).where(eq(dependencies.taskId, task.id)).run();
-  for (const dependsOn of after) insert(tx.db, { taskId: task.id, dependsOn });
+  for (const dependsOn of after) tx.db.insert(dependencies).values({ taskId: task.id, dependsOn }).run();
   return { before: { dependsOn: before }, after: { dependsOn: after } };
 }
 
-/** Walks up from `to` through its dependants, of which a new task has none. */
-function leadsTo({ db }: Reading, from: Task, to: Task): boolean {
-  const path = sql`
-    with recursive above(id) as (
-      select ${to.id} union select task_id from ${dependencies} join above on depends_on = above.id
-    ) select 1 from above where id = ${from.id}`;
-  return db.get(path) !== undefined;
+/**
+ * Returns true if `from` is `to`, or depends on it directly or indirectly. The search starts at `to` and follows its
+ * dependants, which is instant for a new task.
+ */
+function dependsTransitivelyOn({ db }: ReadContext, from: Task, to: Task): boolean {
+  // A set's iterator also visits the entries that are added on the way.
+  const reached = new Set([to.id]);
+  for (const id of reached) for (const { taskId } of dependantsQuery(db).all({ id })) reached.add(taskId);
+  return reached.has(from.id);
 }

@@ -1,51 +1,65 @@
 import type { Day } from "@/lib/domain/agenda/time";
-import { fail, must, refuse } from "@/lib/domain/decision";
-import { checkVersion, taskRef } from "@/lib/domain/work/card";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { hasApprovalAndNonePending } from "@/lib/domain/leases/end-run";
+import { checkExpectedVersion, formatTaskRef } from "@/lib/domain/work/card";
+import { checkOccurrenceIsCurrent } from "@/lib/domain/work/occurrence";
 import { isTodo } from "@/lib/domain/work/policy";
-import type { Task, TaskPatch } from "@/lib/domain/work/task";
-import { decideTransition, type Transition } from "@/lib/domain/work/transition";
+import { enterStatusPatch, type Task, type TaskPatch } from "@/lib/domain/work/task";
+import { decideTransition, type TransitionRequest } from "@/lib/domain/work/transition";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
-import type { Command, Writing } from "../context";
-import { liveClaimOn } from "../leases/claims";
-import { endRun } from "../leases/end-run";
-import { queueWrite, stageCloseout, type Staged } from "../vault/note-writes";
-import { endOccurrence } from "./occurrences";
+import type { CommandHandler, WriteContext } from "../context";
+import { listEffectRequests } from "../effects/task-effects";
+import { findLiveClaimOnTask } from "../leases/claims";
+import { endRunWithHandoff } from "../leases/end-run";
+import { queueNoteWrite, stageCloseoutLogLines, type StagedNoteWrite } from "../vault/note-writes";
+import { completeOrSkipOccurrence } from "./occurrences";
 import { viewTask } from "./task-view";
 
-export const moveTask: Command<"moveTask", Staged[]> = {
+export const moveTask: CommandHandler<"moveTask", StagedNoteWrite[]> = {
   inspect: (ctx, { id, to, closeout }) =>
-    to === "closed" && closeout ? stageCloseout(ctx, findTask(ctx, id), closeout) : [],
-  run(tx, { id, expectedVersion, ...asked }, logLines) {
+    to === "closed" && closeout ? stageCloseoutLogLines(ctx, findTask(ctx, id), closeout) : [],
+  run(tx, { id, occurrence, expectedVersion, ...asked }, logLines) {
     const task = findTask(tx, id);
-    must(checkVersion(task, expectedVersion));
-    const moved = transition(tx, task, asked);
-    for (const line of logLines) queueWrite(tx, line, task.id);
+    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
+    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
+    const moved = transitionTask(tx, task, asked);
+    for (const line of logLines) queueNoteWrite(tx, line, task.id);
     return viewTask(tx, moved);
   },
 };
 
-export const completeTask: Command<"completeTask"> = {
-  run: (tx, { id, on }) => viewTask(tx, finish(tx, findTask(tx, id), on)),
+export const completeTask: CommandHandler<"completeTask"> = {
+  run(tx, { id, on, occurrence, expectedVersion }) {
+    const task = findTask(tx, id);
+    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
+    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
+    return viewTask(tx, completeTodo(tx, task, on));
+  },
 };
 
-export function finish(tx: Writing, task: Task, on?: Day, also?: TaskPatch): Task {
+export function completeTodo(tx: WriteContext, task: Task, on?: Day, also?: TaskPatch): Task {
   if (!isTodo(task)) {
-    fail(
+    throwRefusal(
       refuse(
         "illegal_transition",
-        `${taskRef(task)} is not a to-do, so it cannot be ticked off.`,
+        `${formatTaskRef(task)} is not a to-do, so it cannot be ticked off.`,
         "It is finished by a claim, a submission and a review.",
       ),
     );
   }
-  return transition(tx, task, { to: "closed", on }, also);
+  return transitionTask(tx, task, { to: "closed", on }, also);
 }
 
-export function transition(tx: Writing, task: Task, asked: Transition, also?: TaskPatch): Task {
-  const claim = liveClaimOn(tx, task);
+export function transitionTask(
+  tx: WriteContext,
+  task: Task,
+  asked: TransitionRequest,
+  also?: TaskPatch,
+): Task {
+  const claim = findLiveClaimOnTask(tx, task);
   const next = {
-    ...must(
+    ...unwrapOrThrow(
       decideTransition(
         task,
         asked,
@@ -57,10 +71,17 @@ export function transition(tx: Writing, task: Task, asked: Transition, also?: Ta
     ...also,
   };
   if (next.status === "closed" && task.repeat && next.repeat !== null && isTodo(task))
-    return endOccurrence(tx, task, asked.on ?? tx.today, asked.reason);
+    return completeOrSkipOccurrence(tx, task, asked.on ?? tx.today, asked.reason);
   if (!claim) return changeTask(tx, task, next, { type: "task.moved", reason: asked.reason });
 
   const ending = claim.holderId === tx.actor.id ? "released" : "revoked";
   const reason = asked.reason ?? asked.wait?.on ?? `${tx.actor.name} moved the task to ${asked.to}`;
-  return endRun(tx, claim, task, { ending, reason, next: { ...next, failedRuns: 0 } });
+  const askedInRun = listEffectRequests(tx, task).filter(({ claimId }) => claimId === claim.id);
+  const isAnswered =
+    ending === "released" && asked.to === "waiting" && hasApprovalAndNonePending(askedInRun, tx);
+  return endRunWithHandoff(tx, claim, task, {
+    ending,
+    reason,
+    next: { ...(isAnswered ? enterStatusPatch("ready") : next), failedRuns: 0 },
+  });
 }

@@ -1,26 +1,29 @@
 import { type OperationName, operations } from "@/lib/contracts/operations";
-import { fillRoute } from "@/lib/contracts/routes";
+import { fillRouteParams } from "@/lib/contracts/routes";
 import type { NextAction } from "@/lib/contracts/views/cards";
-import type { Actor } from "@/lib/domain/authority/actor";
-import { checkAccess, decideAuthority } from "@/lib/domain/authority/authorise";
-import { checkDecider, checkUsable } from "@/lib/domain/authority/effect-request";
+import type { Actor } from "@/lib/domain/auth/actor";
+import { checkOperationAccess, chooseCoveringGrant } from "@/lib/domain/grants/authorise";
+import { checkMayDecideEffect, checkApprovalUsable } from "@/lib/domain/effects/effect-request";
 import type { Claim } from "@/lib/domain/leases/claim";
-import { checkPlanned } from "@/lib/domain/leases/lease";
-import { checkClaimable, checkNotPaused } from "@/lib/domain/leases/take-claim";
-import { checkReviewer } from "@/lib/domain/review/review";
-import { mayEdit } from "@/lib/domain/work/edit-task";
-import { stepsFrom } from "@/lib/domain/work/lifecycle";
-import { isSkippable } from "@/lib/domain/work/occurrence";
+import { checkRequiredPlanPosted } from "@/lib/domain/leases/lease";
+import { checkClaimable, checkActorNotPaused } from "@/lib/domain/leases/take-claim";
+import { checkMayReview } from "@/lib/domain/review/review";
+import { mayEditTask } from "@/lib/domain/work/edit-task";
+import { transitionsFromStatus } from "@/lib/domain/work/lifecycle";
+import { canSkipOccurrence } from "@/lib/domain/work/occurrence";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
-import { checkMoveRisk, stepsOpenTo } from "@/lib/domain/work/transition";
-import type { Reading } from "../context";
-import { effectsOf, isInterested } from "../effects/of-task";
-import { needOfTask } from "../grants/need";
-import { involvementIn, surroundingsOf } from "../leases/claims";
+import { checkTransitionRisk, transitionsAllowedForActor } from "@/lib/domain/work/transition";
+import type { ReadContext } from "../context";
+import { listEffectRequests, hasConflictOfInterest } from "../effects/task-effects";
+import { requiredAccessForTask } from "../grants/required-access";
+import { getActorInvolvement, getClaimCheckContext } from "../leases/claims";
 
-/** Asks the same rules that would judge each call, so that what is offered is what is allowed. */
-export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined): NextAction[] {
+/**
+ * Lists the operations that the actor may perform on the task now. It uses the same checks as the operations
+ * themselves, so that the list matches what is allowed.
+ */
+export function listAllowedTaskActions(ctx: ReadContext, task: Task, claim: Claim | undefined): NextAction[] {
   const actions: NextAction[] = [];
   const offer = (
     operation: OperationName,
@@ -29,10 +32,20 @@ export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined):
     more: Pick<NextAction, "to" | "needs"> = {},
   ) => {
     const declared = operations[operation];
-    if (!checkAccess(ctx.actor, operation, declared).ok) return;
-    const actor = decideAuthority(ctx.actor, operation, declared, needOfTask(task, operation, more.to));
+    if (!checkOperationAccess(ctx.actor, operation, declared).ok) return;
+    const actor = chooseCoveringGrant(
+      ctx.actor,
+      operation,
+      declared,
+      requiredAccessForTask(task, operation, more.to),
+    );
     if (actor.ok && rule(actor.value))
-      actions.push({ operation, method: declared.method, path: fillRoute(operation, { id }).path, ...more });
+      actions.push({
+        operation,
+        method: declared.method,
+        path: fillRouteParams(operation, { id }).path,
+        ...more,
+      });
   };
   const holderId = claim?.holderId ?? null;
 
@@ -41,10 +54,11 @@ export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined):
       "claimTask",
       task.id,
       (actor) =>
-        checkNotPaused(actor).ok && checkClaimable(task, surroundingsOf(ctx, task), actor, ctx.now).ok,
+        checkActorNotPaused(actor).ok &&
+        checkClaimable(task, getClaimCheckContext(ctx, task), actor, ctx.now).ok,
     );
   if (claim?.holderId === ctx.actor.id) {
-    const work = checkPlanned(claim).ok
+    const work = checkRequiredPlanPosted(claim).ok
       ? (["heartbeat", "addEvidence", "requestEffect", "submit"] as const)
       : [];
     for (const operation of ["postPlan", ...work, "releaseClaim"] as const) offer(operation, claim.id);
@@ -53,27 +67,29 @@ export function nextActions(ctx: Reading, task: Task, claim: Claim | undefined):
     offer(
       "reviewSubmission",
       task.submissionId,
-      (actor) => checkReviewer(task, actor, involvementIn(ctx, task)).ok,
+      (actor) => checkMayReview(task, actor, getActorInvolvement(ctx, task)).ok,
     );
 
-  for (const request of effectsOf(ctx, task)) {
+  for (const request of listEffectRequests(ctx, task)) {
     if (request.state === "pending")
       offer(
         "decideEffect",
         request.id,
-        (actor) => checkDecider(request, task, actor, isInterested(ctx, request, claim)).ok,
+        (actor) => checkMayDecideEffect(request, task, actor, hasConflictOfInterest(ctx, request, claim)).ok,
       );
-    if (holderId === ctx.actor.id && checkUsable(request, ctx.now).ok) offer("markEffectUsed", request.id);
+    if (holderId === ctx.actor.id && checkApprovalUsable(request, ctx.now).ok)
+      offer("markEffectUsed", request.id);
   }
-  for (const step of stepsFrom(task.status, isTodo(task))) {
+  for (const step of transitionsFromStatus(task.status, isTodo(task))) {
     const { to, needs } = step;
     const isOpen = (actor: Actor) =>
-      stepsOpenTo(task, { actor, holderId }).includes(step) && checkMoveRisk(task, { actor, holderId }).ok;
+      transitionsAllowedForActor(task, { actor, holderId }).includes(step) &&
+      checkTransitionRisk(task, { actor, holderId }).ok;
     if (to === "closed" && isTodo(task)) offer("completeTask", task.id, isOpen);
     offer("moveTask", task.id, isOpen, { to, ...(needs && { needs }) });
   }
-  if (isSkippable(task)) offer("skipOccurrence", task.id, (actor) => mayEdit(task, actor));
-  offer("updateTask", task.id, (actor) => mayEdit(task, actor));
+  if (canSkipOccurrence(task)) offer("skipOccurrence", task.id, (actor) => mayEditTask(task, actor));
+  offer("updateTask", task.id, (actor) => mayEditTask(task, actor));
   offer("commentOnTask", task.id);
   return actions;
 }

@@ -1,20 +1,33 @@
 import type { Day } from "@/lib/domain/agenda/time";
-import { fail, must, refuse } from "@/lib/domain/decision";
-import { checkVersion, taskRef } from "@/lib/domain/work/card";
-import { checkMayEdit } from "@/lib/domain/work/edit-task";
-import { currentDue, decideNextOccurrence, isSkippable, occurrenceDone } from "@/lib/domain/work/occurrence";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { checkExpectedVersion, formatTaskRef } from "@/lib/domain/work/card";
+import { checkMayEditTask } from "@/lib/domain/work/edit-task";
+import {
+  checkOccurrenceIsCurrent,
+  currentDueDate,
+  decideNextOccurrence,
+  canSkipOccurrence,
+  occurrenceCompletedOn,
+} from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
-import type { Command, Reading, Writing } from "../context";
+import type { CommandHandler, ReadContext, WriteContext } from "../context";
 import { claimRows } from "../tables";
 import { viewTask } from "./task-view";
 
-/** Done on a day, or else skipped. */
-export function endOccurrence(tx: Writing, task: Task, doneOn: Day | null, reason?: string): Task {
-  const next = must(decideNextOccurrence(task, doneOn, tx.today, tx.settings.timeZone));
+/**
+ * Moves a repeating task to its next occurrence. The current one is completed on `doneOn`, or skipped if that is null.
+ */
+export function completeOrSkipOccurrence(
+  tx: WriteContext,
+  task: Task,
+  doneOn: Day | null,
+  reason?: string,
+): Task {
+  const next = unwrapOrThrow(decideNextOccurrence(task, doneOn, tx.today, tx.settings.timeZone));
   const data = {
-    occurrence: doneOn ? occurrenceDone(task, doneOn) : currentDue(task, tx.today),
+    occurrence: doneOn ? occurrenceCompletedOn(task, doneOn) : currentDueDate(task, tx.today),
     on: doneOn ?? tx.today,
   };
   return changeTask(tx, task, next, {
@@ -24,30 +37,38 @@ export function endOccurrence(tx: Writing, task: Task, doneOn: Day | null, reaso
   });
 }
 
-/** Acceptance completes a repeat's occurrence, and the next one gets its own claim and review. */
-export function repeatIfAccepted(tx: Writing, task: Task): Task {
-  return task.status === "accepted" && task.repeat ? endOccurrence(tx, task, tx.today) : task;
+/** Moves an accepted repeating task to its next occurrence, which needs its own claim and review. */
+export function advanceRepeatIfAccepted(tx: WriteContext, task: Task): Task {
+  return task.status === "accepted" && task.repeat ? completeOrSkipOccurrence(tx, task, tx.today) : task;
 }
 
-export const skipOccurrence: Command<"skipOccurrence"> = {
-  run(tx, { id, expectedVersion }) {
+export const skipOccurrence: CommandHandler<"skipOccurrence"> = {
+  run(tx, { id, occurrence, expectedVersion }) {
     const task = findTask(tx, id);
-    must(checkVersion(task, expectedVersion));
-    must(checkMayEdit(task, tx.actor, false));
-    if (!isSkippable(task) && task.repeat)
-      fail(
+    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
+    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
+    unwrapOrThrow(checkMayEditTask(task, tx.actor, false));
+    if (!canSkipOccurrence(task) && task.repeat)
+      throwRefusal(
         refuse(
           "illegal_transition",
-          `${taskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
+          `${formatTaskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
           "Make it ready first.",
         ),
       );
-    return viewTask(tx, endOccurrence(tx, task, null));
+    return viewTask(tx, completeOrSkipOccurrence(tx, task, null));
   },
 };
 
-/** What was shown or approved for an earlier occurrence says nothing of this one. */
-export function ofThisOccurrence<T extends { claimId: string }>({ db }: Reading, task: Task, rows: T[]): T[] {
+/**
+ * Keeps the rows from runs of the task's current occurrence. Evidence and approvals from earlier occurrences do not
+ * count.
+ */
+export function filterToCurrentOccurrence<T extends { claimId: string }>(
+  { db }: ReadContext,
+  task: Task,
+  rows: T[],
+): T[] {
   return task.pastRuns === 0
     ? rows
     : rows.filter(({ claimId }) => claimRows.get(db, claimId).fence > task.pastRuns);

@@ -1,79 +1,87 @@
 import { type TaskRow, taskRow, type TaskView, taskView } from "@/lib/contracts/views/cards";
-import { maySee } from "@/lib/domain/authority/sight";
-import { isOpenLine, type TaskLine } from "@/lib/domain/notes/task-line";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { isOpenTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Task, TrackedLine } from "@/lib/domain/work/task";
-import { cardDetail } from "../cards/detail";
+import { commonCardViewFields } from "../cards/detail";
 import { findTask } from "../cards/find";
-import type { Query, Reading } from "../context";
-import { effectsOf, viewEffect } from "../effects/of-task";
-import { liveClaimOn } from "../leases/claims";
-import { modelCallsOf } from "../leases/model-calls";
+import type { QueryHandler, ReadContext } from "../context";
+import { listEffectRequests, viewEffect } from "../effects/task-effects";
+import { findLiveClaimOnTask } from "../leases/claims";
+import { getModelCallsAndUsage } from "../leases/model-calls";
 import { viewClaim, viewHandoff, viewLease, viewRun } from "../leases/run-views";
-import { staleSince } from "../packets/staleness";
-import { recheck } from "../review/check-evidence";
+import { packetStaleSince } from "../packets/staleness";
+import { type EvidenceComparison, recheckSubmissionEvidence } from "../review/check-evidence";
 import { viewEvidence, viewReview, viewSubmission } from "../review/review-views";
-import { claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
-import { project } from "../views";
-import { seesCaseOf, visibleCase } from "../visibility";
-import { dependenciesOf } from "./dependencies";
-import { nextActions } from "./next-actions";
+import { caseRows, claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
+import { visibleLinksAndHiddenCount, withoutHiddenLinks } from "../vault/hidden-links";
+import { pickViewFields } from "../views";
+import { maySeeCaseName } from "../visibility";
+import { listTaskDependencies } from "./dependencies";
+import { listAllowedTaskActions } from "./next-actions";
 
-export const getTask: Query<"getTask"> = async (ctx, { id }) => {
+export const getTask: QueryHandler<"getTask"> = async (ctx, { id }) => {
   const view = viewTask(ctx, findTask(ctx, id));
   if (view.status !== "submitted" || view.submissionId === null) return view;
-  const since = await recheck(ctx, submissionRows.get(ctx.db, view.submissionId));
-  return {
-    ...view,
-    evidence: view.evidence.map((item) => ({ ...item, sinceCheck: since.get(item.id) ?? null })),
-  };
+  const since = new Map<string, EvidenceComparison>();
+  for await (const { evidence, compared } of recheckSubmissionEvidence(
+    ctx,
+    submissionRows.get(ctx.db, view.submissionId),
+  ))
+    since.set(evidence.id, compared);
+  return { ...view, evidence: view.evidence.map((item) => ({ ...item, ...since.get(item.id) })) };
 };
 
-export function viewTaskRow(ctx: Reading, task: Task, claim = liveClaimOn(ctx, task)): TaskRow {
-  return project(taskRow, {
+export function viewTaskRow(ctx: ReadContext, task: Task, claim = findLiveClaimOnTask(ctx, task)): TaskRow {
+  return pickViewFields(taskRow, {
     ...task,
-    caseId: seesCaseOf(ctx, task) ? task.caseId : null,
-    ref: taskRef(task),
+    ...visibleLinksAndHiddenCount(ctx, task),
+    caseId: maySeeCaseName(ctx, task) ? task.caseId : null,
+    ref: formatTaskRef(task),
     lease: claim ? viewLease(ctx, claim, task) : null,
   });
 }
 
-export function viewTask(ctx: Reading, task: Task): TaskView {
-  const parent = visibleCase(ctx, task.caseId) ?? null;
-  const claim = liveClaimOn(ctx, task);
+export function viewTask(ctx: ReadContext, task: Task): TaskView {
+  const parent = task.caseId !== null && maySeeCaseName(ctx, task) ? caseRows.get(ctx.db, task.caseId) : null;
+  const { trackedLine, ...shown } = withoutHiddenLinks(ctx, task.id, task);
+  const claim = findLiveClaimOnTask(ctx, task);
   const held = claim ? viewClaim(ctx, claim, task) : null;
-  const dependencies = dependenciesOf(ctx, task)
-    .filter((other) => maySee(ctx.actor, other))
-    .map((other) => ({ id: other.id, ref: taskRef(other), title: other.title, status: other.status }));
+  const dependencies = listTaskDependencies(ctx, task)
+    .filter((other) => maySeeCard(ctx.actor, other))
+    .map((other) => ({ id: other.id, ref: formatTaskRef(other), title: other.title, status: other.status }));
 
-  return project(taskView, {
-    ...task,
+  return pickViewFields(taskView, {
+    ...shown,
     ...viewTaskRow(ctx, task, claim),
-    ...cardDetail(ctx, task),
-    ...workOn(ctx, task),
-    case: parent && { id: parent.id, ref: caseRef(parent), title: parent.title },
+    ...commonCardViewFields(ctx, task),
+    ...taskWorkRecords(ctx, task),
+    case: parent && { id: parent.id, ref: formatCaseRef(parent), title: parent.title },
     dependsOn: dependencies.map(({ id }) => id),
     dependencies,
     claim: held,
-    staleSince: held ? held.staleSince : staleSince(ctx, task),
-    trackedLine: task.trackedLine && { ...task.trackedLine, status: statusOfLine(ctx, task.trackedLine) },
-    nextActions: nextActions(ctx, task, claim),
+    staleSince: held ? held.staleSince : packetStaleSince(ctx, task),
+    trackedLine: trackedLine && { ...trackedLine, status: trackedLineStatus(ctx, trackedLine) },
+    nextActions: listAllowedTaskActions(ctx, task, claim),
   });
 }
 
-/** A tick in the note is shown on the card, and moves nothing. */
-function statusOfLine({ vault }: Reading, { path, text }: TrackedLine): TaskLine["status"] | null {
+/**
+ * Returns the state of the checkbox that a task tracks. It is only displayed: ticking the checkbox does not move the
+ * task.
+ */
+function trackedLineStatus({ vault }: ReadContext, { path, text }: TrackedLine): TaskLine["status"] | null {
   const lines = vault?.read(path)?.taskLines.filter((line) => line.text === text) ?? [];
-  return (lines.find(isOpenLine) ?? lines[0])?.status ?? null;
+  return (lines.find(isOpenTaskLine) ?? lines[0])?.status ?? null;
 }
 
-function workOn(ctx: Reading, task: Task) {
+function taskWorkRecords(ctx: ReadContext, task: Task) {
   const { db } = ctx;
   return {
     runs: claimRows
       .allBy(db, "taskId", task.id)
-      .map((run) => ({ ...viewRun(ctx, run), ...modelCallsOf(ctx, run.id) })),
-    effects: effectsOf(ctx, task).map((effect) => viewEffect(ctx, effect)),
+      .map((run) => ({ ...viewRun(ctx, run), ...getModelCallsAndUsage(ctx, run.id) })),
+    effects: listEffectRequests(ctx, task).map((effect) => viewEffect(ctx, effect)),
     handoffs: handoffRows.allBy(db, "taskId", task.id).map((handoff) => viewHandoff(ctx, handoff, task)),
     evidence: evidenceRows.allBy(db, "taskId", task.id).map((evidence) => viewEvidence(ctx, evidence)),
     submissions: submissionRows

@@ -1,59 +1,86 @@
 import { asc, eq } from "drizzle-orm";
 import { templates } from "@/db/schema";
-import { fail, must, notFound, refuseField } from "@/lib/domain/decision";
+import {
+  throwRefusal,
+  unwrapOrThrow,
+  throwNotFound,
+  refuseField,
+  refuseWithoutReplaceFlag,
+} from "@/lib/domain/decision";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { mergePolicy, TODO_POLICY } from "@/lib/domain/work/policy";
-import { checkReady } from "@/lib/domain/work/ready-gate";
-import { BUILT_IN_TEMPLATES, policyFrom, type Template, templateKey } from "@/lib/domain/work/templates";
-import type { Command, Query, Reading } from "../context";
-import { record } from "../history/record";
-import { pageOfAll } from "../paging";
+import { checkPolicyReady } from "@/lib/domain/work/ready-gate";
+import {
+  BUILT_IN_TEMPLATES,
+  policyFromTemplate,
+  type PolicyTemplate,
+  normaliseTemplateName,
+} from "@/lib/domain/work/templates";
+import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { recordEvent } from "../history/record";
+import { paginateArray } from "../paging";
 import { requirePasskey } from "../passkeys/require";
 import { templateRows } from "../tables";
 
-export const listTemplates: Query<"listTemplates"> = (ctx, paging) => pageOfAll(allTemplates(ctx), paging);
+export const listTemplates: QueryHandler<"listTemplates"> = (ctx, paging) =>
+  paginateArray(allTemplates(ctx), paging);
 
-export const saveTemplate: Command<"saveTemplate"> = {
-  run(tx, { name, policy: asked }) {
-    if (builtIn(name)) fail(refuseField("name", `"${name}" is a built-in template.`, "Choose another name."));
+export const saveTemplate: CommandHandler<"saveTemplate"> = {
+  run(tx, { name, policy: asked, replace }) {
+    if (findBuiltInTemplate(name))
+      throwRefusal(refuseField("name", `"${name}" is a built-in template.`, "Choose another name."));
     const { nextAction: _nextAction, riskLevel: _riskLevel, ...policy } = mergePolicy(TODO_POLICY, asked);
     const { ownEffects } = tx.settings;
-    must(checkReady(policyFrom({ name, policy }, name, ownEffects), ownEffects));
-    // Replacing a template loosens tasks that are yet to be made.
-    if (templateRows.findBy(tx.db, "id", templateKey(name))) requirePasskey(tx);
+    unwrapOrThrow(checkPolicyReady(policyFromTemplate({ name, policy }, name, ownEffects), ownEffects));
+    const namesake = templateRows.findBy(tx.db, "id", normaliseTemplateName(name));
+    if (namesake && !replace)
+      throwRefusal(
+        refuseWithoutReplaceFlag(
+          "name",
+          `There is a template "${namesake.name}" already.`,
+          'Choose another name, or send "replace" to take its place.',
+        ),
+      );
+    // Replacing a template could loosen the policy of future tasks, so it needs a passkey.
+    if (namesake) requirePasskey(tx);
     tx.db
       .insert(templates)
-      .values({ id: templateKey(name), name, policy })
+      .values({ id: normaliseTemplateName(name), name, policy })
       .onConflictDoUpdate({ target: templates.id, set: { name, policy } })
       .run();
-    record(tx, SETTINGS_STREAM, "template.saved", { after: { name, policy } });
+    recordEvent(tx, SETTINGS_STREAM, "template.saved", {
+      ...(namesake && { before: { name: namesake.name, policy: namesake.policy } }),
+      after: { name, policy },
+    });
     return { name, policy, builtIn: false };
   },
 };
 
-export const removeTemplate: Command<"removeTemplate"> = {
+export const removeTemplate: CommandHandler<"removeTemplate"> = {
   run(tx, input) {
     const { id, name, policy } =
-      templateRows.findBy(tx.db, "id", templateKey(input.name)) ??
-      notFound("template of your own", input.name);
+      templateRows.findBy(tx.db, "id", normaliseTemplateName(input.name)) ??
+      throwNotFound("template of your own", input.name);
     tx.db.delete(templates).where(eq(templates.id, id)).run();
-    record(tx, SETTINGS_STREAM, "template.removed", { before: { name, policy } });
+    recordEvent(tx, SETTINGS_STREAM, "template.removed", { before: { name, policy } });
     return { name, policy, builtIn: false };
   },
 };
 
-export function findTemplate(ctx: Reading, name: string): Template {
-  const found = builtIn(name) ?? templateRows.findBy(ctx.db, "id", templateKey(name));
+export function findTemplate(ctx: ReadContext, name: string): PolicyTemplate {
+  const found = findBuiltInTemplate(name) ?? templateRows.findBy(ctx.db, "id", normaliseTemplateName(name));
   if (found) return found;
   const names = allTemplates(ctx).map((template) => template.name);
-  return fail(refuseField("template", `There is no template "${name}".`, `Use one of: ${names.join(", ")}.`));
+  return throwRefusal(
+    refuseField("template", `There is no template "${name}".`, `Use one of: ${names.join(", ")}.`),
+  );
 }
 
-function builtIn(name: string): Template | undefined {
-  return BUILT_IN_TEMPLATES.find((template) => template.name === templateKey(name));
+function findBuiltInTemplate(name: string): PolicyTemplate | undefined {
+  return BUILT_IN_TEMPLATES.find((template) => template.name === normaliseTemplateName(name));
 }
 
-function allTemplates({ db }: Reading) {
+function allTemplates({ db }: ReadContext) {
   const own = db.select().from(templates).orderBy(asc(templates.id)).all();
   return [
     ...BUILT_IN_TEMPLATES.map((template) => ({ ...template, builtIn: true })),

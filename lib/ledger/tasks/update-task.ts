@@ -1,67 +1,71 @@
-import type { Parsed } from "@/lib/contracts/operations";
-import { fail, must, refuseField } from "@/lib/domain/decision";
-import { changesTo, keysOf } from "@/lib/domain/values";
-import { checkVersion } from "@/lib/domain/work/card";
-import { checkMayEdit } from "@/lib/domain/work/edit-task";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { throwRefusal, unwrapOrThrow, refuseField } from "@/lib/domain/decision";
+import { pickChangedFields, keysOf } from "@/lib/domain/values";
+import { checkExpectedVersion } from "@/lib/domain/work/card";
+import { checkMayEditTask } from "@/lib/domain/work/edit-task";
 import { decidePolicyChange } from "@/lib/domain/work/policy-change";
-import { enter, type Task, type TaskPatch } from "@/lib/domain/work/task";
-import { completeWait } from "@/lib/domain/work/wait";
+import { enterStatusPatch, type Task, type TaskPatch } from "@/lib/domain/work/task";
+import { resolveWaitRequest } from "@/lib/domain/work/wait";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
-import type { Command, Writing } from "../context";
-import { checkBinding } from "../guardrails/binding";
-import { noteCardCorrection } from "../intake/corrections";
-import { involvementIn, liveClaimOn } from "../leases/claims";
-import { endRun, revokeIfHidden } from "../leases/end-run";
-import { setDependencies } from "./dependencies";
-import { requestedFields, requestedPolicy } from "./read-request";
+import type { CommandHandler, WriteContext } from "../context";
+import { checkBoundFieldsEditable } from "../guardrails/binding";
+import { recordCardEditAsCorrection } from "../intake/corrections";
+import { getActorInvolvement, findLiveClaimOnTask } from "../leases/claims";
+import { endRunWithHandoff, revokeClaimIfTaskHidden } from "../leases/end-run";
+import { setTaskDependencies } from "./dependencies";
+import { resolveRequestedTaskFields, resolveRequestedPolicy } from "./resolve-request";
 import { viewTask } from "./task-view";
 
-type Edit = Omit<Parsed<"updateTask">, "id" | "expectedVersion">;
+type TaskEdit = Omit<ParsedOperationInput<"updateTask">, "id" | "expectedVersion">;
 
-export const updateTask: Command<"updateTask"> = {
+export const updateTask: CommandHandler<"updateTask"> = {
   run(tx, { id, expectedVersion, ...edit }) {
     const task = findTask(tx, id);
-    must(checkVersion(task, expectedVersion));
-    checkBinding(tx, task, edit);
+    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
+    checkBoundFieldsEditable(tx, task, edit);
     const edited = editTask(tx, task, edit);
-    noteCardCorrection(tx, task, edited);
+    recordCardEditAsCorrection(tx, task, edited);
     return viewTask(tx, edited);
   },
 };
 
-export function editTask(tx: Writing, task: Task, edit: Edit): Task {
-  const fields = changesTo<Task>(task, {
-    ...requestedFields(tx, edit, task),
-    ...editedWait(tx, task, edit.wait),
+export function editTask(tx: WriteContext, task: Task, edit: TaskEdit): Task {
+  const fields = pickChangedFields<Task>(task, {
+    ...resolveRequestedTaskFields(tx, edit, task),
+    ...waitPatchForEdit(tx, task, edit.wait),
   });
-  must(checkMayEdit(task, tx.actor, keysOf(fields).length === 0 && !edit.dependsOn));
+  unwrapOrThrow(checkMayEditTask(task, tx.actor, keysOf(fields).length === 0 && !edit.dependsOn));
 
-  const asked = requestedPolicy(tx, edit, task.nextAction || (edit.title ?? task.title));
-  const policy = must(
-    decidePolicyChange(task, asked, tx.actor, involvementIn(tx, task).claimed, tx.settings.ownEffects),
+  const asked = resolveRequestedPolicy(tx, edit, task.nextAction || (edit.title ?? task.title));
+  const policy = unwrapOrThrow(
+    decidePolicyChange(task, asked, tx.actor, getActorInvolvement(tx, task).claimed, tx.settings.ownEffects),
   );
-  const claim = policy.contextVersion === undefined ? undefined : liveClaimOn(tx, task);
+  const claim = policy.contextVersion === undefined ? undefined : findLiveClaimOnTask(tx, task);
   const released = claim
-    ? endRun(tx, claim, task, { ending: "revoked", reason: "The policy changed", next: enter("ready") })
+    ? endRunWithHandoff(tx, claim, task, {
+        ending: "revoked",
+        reason: "The policy changed",
+        next: enterStatusPatch("ready"),
+      })
     : task;
 
-  const linked = edit.dependsOn && setDependencies(tx, task, edit.dependsOn);
-  return revokeIfHidden(
+  const linked = edit.dependsOn && setTaskDependencies(tx, task, edit.dependsOn);
+  return revokeClaimIfTaskHidden(
     tx,
     changeTask(tx, released, { ...fields, ...policy }, { type: "task.edited", ...linked }),
   );
 }
 
-function editedWait(tx: Writing, task: Task, asked: Edit["wait"]): TaskPatch {
+function waitPatchForEdit(tx: WriteContext, task: Task, asked: TaskEdit["wait"]): TaskPatch {
   if (!asked) return {};
   if (!task.wait)
-    fail(
+    throwRefusal(
       refuseField(
         "wait",
         "The task is not waiting.",
         "Move it to waiting, with the wait: POST /tasks/{id}/transitions.",
       ),
     );
-  return { wait: must(completeWait(task, { ...task.wait, ...asked }, tx)) };
+  return { wait: unwrapOrThrow(resolveWaitRequest(task, { ...task.wait, ...asked }, tx)) };
 }

@@ -1,19 +1,20 @@
-import { and, desc, eq, inArray, notInArray, sql } from "drizzle-orm";
-import { prepared, rowCount } from "@/db/rows";
+import { and, desc, eq, inArray, ne, notInArray, sql } from "drizzle-orm";
+import { cachedStatement } from "@/db/queries";
 import { cases, noteLinks, tasks } from "@/db/schema";
-import { LIMITS } from "@/lib/contracts/limits";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { NoteView } from "@/lib/contracts/views/vault";
-import { IN_NOTES } from "@/lib/domain/authority/sight";
-import { withSummaryLinks } from "@/lib/domain/notes/summary-links";
-import { type CardFields, caseRef, taskRef } from "@/lib/domain/work/card";
+import { NOTE_MENTION_VISIBILITY } from "@/lib/domain/grants/visibility";
+import { addNoteRefsFromSummary } from "@/lib/domain/notes/summary-links";
+import { type CardFields, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Task } from "@/lib/domain/work/task";
-import type { Reading } from "../context";
-import { focusOf, visible } from "../visibility";
+import type { ReadContext } from "../context";
+import { visibilityFilterFor, whereVisible } from "../visibility";
+import { preserveHiddenLinks } from "./hidden-links";
 
-export function cardsLinkedTo({ db, actor }: Reading, path: string): NoteView["work"] {
+export function listCardsLinkedToNote({ db, actor }: ReadContext, path: string): NoteView["work"] {
   const linked = (table: typeof cases | typeof tasks) => {
-    const open = isOpenCard(table);
+    const open = whereCardOpen(table);
     return db
       .select({
         id: table.id,
@@ -24,50 +25,66 @@ export function cardsLinkedTo({ db, actor }: Reading, path: string): NoteView["w
       })
       .from(noteLinks)
       .crossJoin(table)
-      .where(and(eq(noteLinks.path, path), eq(table.id, noteLinks.cardId), visible(table, focusOf(actor))))
+      .where(
+        and(
+          eq(noteLinks.path, path),
+          eq(table.id, noteLinks.cardId),
+          whereVisible(table, visibilityFilterFor(actor)),
+        ),
+      )
       .orderBy(desc(open), desc(table.number))
-      .limit(LIMITS.page)
+      .limit(INPUT_LIMITS.page)
       .all()
-      .map(({ number, ...card }) => ({ ...card, ref: (table === cases ? caseRef : taskRef)({ number }) }));
+      .map(({ number, ...card }) => ({
+        ...card,
+        ref: (table === cases ? formatCaseRef : formatTaskRef)({ number }),
+      }));
   };
   return [...linked(cases), ...linked(tasks)]
     .sort((a, b) => Number(b.open) - Number(a.open))
-    .slice(0, LIMITS.page);
+    .slice(0, INPUT_LIMITS.page);
 }
 
-export function isOpenCard(table: typeof cases | typeof tasks) {
+export function whereCardOpen(table: typeof cases | typeof tasks) {
   return (
     "lane" in table ? notInArray(table.lane, [...ENDED_LANES]) : inArray(table.status, OPEN_STATUSES)
   ).mapWith(Boolean);
 }
 
-/** By the text of the line that each tracks. */
-export function tasksTracking({ db, actor }: Reading, path: string): Map<string | undefined, Task> {
+/** Returns the visible tasks that track checkboxes in a note, keyed by the text of the tracked line. */
+export function tasksByTrackedLine({ db, actor }: ReadContext, path: string): Map<string | undefined, Task> {
   const tracking = and(
     eq(noteLinks.path, path),
     eq(tasks.id, noteLinks.cardId),
-    sql`${tasks.trackedLine} ->> 'path' = ${path} and +${tasks.status} <> 'cancelled'`,
-    visible(tasks, focusOf(actor)),
+    eq(sql`${tasks.trackedLine} ->> 'path'`, path),
+    ne(tasks.status, "cancelled"),
+    whereVisible(tasks, visibilityFilterFor(actor)),
   );
   const rows = db.select({ task: tasks }).from(noteLinks).crossJoin(tasks).where(tracking).all();
   return new Map(rows.map(({ task }) => [task.trackedLine?.text, task]));
 }
 
-/** Adds the notes that a summary has come to name in double brackets. */
-export function linksFromSummary(
-  { vault }: Reading,
-  asked: Partial<CardFields>,
-  present?: CardFields,
+/**
+ * Returns a card's link fields after a request. Links that the editor cannot see are kept, and links written in the
+ * new summary are added.
+ */
+export function noteLinksAfterEdit(
+  ctx: ReadContext,
+  request: Partial<CardFields>,
+  present?: CardFields & { id: string },
 ): Partial<CardFields> {
-  if (!vault || !asked.summary?.includes("[")) return {};
+  const kept = preserveHiddenLinks(ctx, present, request);
+  const { vault } = ctx;
+  const asked = { ...request, ...kept };
+  if (!vault || !asked.summary?.includes("[")) return kept;
   const summaries = { before: present?.summary ?? "", after: asked.summary };
-  const noteRefs = withSummaryLinks(asked.noteRefs ?? present?.noteRefs ?? [], summaries, (target) =>
+  const noteRefs = addNoteRefsFromSummary(asked.noteRefs ?? present?.noteRefs ?? [], summaries, (target) =>
     vault.resolve(target, ""),
   );
-  return { noteRefs: noteRefs.slice(0, LIMITS.list) };
+  return { ...kept, noteRefs: noteRefs.slice(0, INPUT_LIMITS.list) };
 }
 
-const listed = prepared((db) =>
+const casesLinkingNoteQuery = cachedStatement((db) =>
   db
     .select({ number: cases.number })
     .from(noteLinks)
@@ -76,22 +93,25 @@ const listed = prepared((db) =>
       and(
         eq(noteLinks.path, sql.placeholder("path")),
         eq(cases.id, noteLinks.cardId),
-        visible(cases, IN_NOTES),
+        whereVisible(cases, NOTE_MENTION_VISIBILITY),
       ),
     )
     .orderBy(desc(noteLinks.cardId))
-    .limit(rowCount(LIMITS.page))
+    .limit(INPUT_LIMITS.page)
     .prepare(),
 );
 
-/** What a note lists as its cases: the same whoever asks, so that one writer cannot drop what another could see. */
-export function caseUrlsOf(ctx: Pick<Reading, "db" | "host">, path: string): string[] {
-  return listed(ctx.db)
+/**
+ * Returns the case URLs for a note's `cases` property. The result does not depend on the caller, so that one writer
+ * cannot remove a case that another could see.
+ */
+export function caseUrlsForNote(ctx: Pick<ReadContext, "db" | "host">, path: string): string[] {
+  return casesLinkingNoteQuery(ctx.db)
     .all({ path })
     .sort((a, b) => b.number - a.number)
     .map((card) => caseUrl(ctx, card));
 }
 
-export function caseUrl({ host }: Pick<Reading, "host">, card: Pick<Case, "number">): string {
-  return `${host.origin()}/c/${caseRef(card)}`;
+export function caseUrl({ host }: Pick<ReadContext, "host">, card: Pick<Case, "number">): string {
+  return `${host.origin()}/c/${formatCaseRef(card)}`;
 }

@@ -1,14 +1,14 @@
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/authority/sensitivity";
-import { fail, refuse } from "@/lib/domain/decision";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
-import { least } from "@/lib/domain/values";
+import { minOnScale } from "@/lib/domain/values";
 import { refuseMissingNote } from "@/lib/domain/work/note-ref";
 import type { Vault } from "@/vault-adapter/vault";
-import type { Reading } from "../context";
+import type { ReadContext } from "../context";
 
-export function availableVault({ vault }: Reading): Vault {
+export function requireAvailableVault({ vault }: ReadContext): Vault {
   if (vault?.isAvailable()) return vault;
-  return fail(
+  return throwRefusal(
     vault
       ? refuse(
           "not_found",
@@ -23,22 +23,24 @@ export function availableVault({ vault }: Reading): Vault {
   );
 }
 
-export function findNote(ctx: Reading, path: string): Note {
-  return availableVault(ctx).read(path) ?? fail(refuseMissingNote(path));
+export function findNote(ctx: ReadContext, path: string): Note {
+  return requireAvailableVault(ctx).read(path) ?? throwRefusal(refuseMissingNote(path));
 }
 
-export function isPartial(vault: Vault | undefined): boolean {
+export function isVaultIndexIncomplete(vault: Vault | undefined): boolean {
   return vault !== undefined && !(vault.isIndexed() && vault.isAvailable());
 }
 
-/** More changes than this at once are a sync or a first scan, and not news of any one note. */
-const FEW = 20;
+/**
+ * Above this number of changed paths, the change is a sync or a first scan, and reveals nothing about any one note.
+ */
+const MAX_PATHS_TO_INSPECT = 20;
 
-/** Who may hear that these paths changed. */
-export function leastSensitiveOf({ vault }: Reading, paths: string[] | "all"): Sensitivity {
-  if (paths === "all" || paths.length > FEW) return "normal";
+/** Returns the lowest sensitivity among the changed paths, which decides who is notified of the change. */
+export function lowestSensitivityOfPaths({ vault }: ReadContext, paths: string[] | "all"): Sensitivity {
+  if (paths === "all" || paths.length > MAX_PATHS_TO_INSPECT) return "normal";
   const levels = paths.map(
     (path) => vault?.read(path)?.sensitivity ?? vault?.sensitivityOf(path) ?? "normal",
   );
-  return least(SENSITIVITIES, "highly_restricted", ...levels);
+  return minOnScale(SENSITIVITIES, "highly_restricted", ...levels);
 }

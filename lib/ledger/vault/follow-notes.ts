@@ -1,35 +1,39 @@
 import { eq, inArray, or, sql } from "drizzle-orm";
-import { prepared } from "@/db/rows";
+import { cachedStatement, inJsonList } from "@/db/queries";
 import { linkedNotes, noteLinks } from "@/db/schema";
-import { LIMITS } from "@/lib/contracts/limits";
-import type { Fingerprint } from "@/lib/domain/notes/note";
-import { withLinksMoved } from "@/lib/domain/notes/summary-links";
-import { distinct, same } from "@/lib/domain/values";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { NoteFingerprint } from "@/lib/domain/notes/note";
+import { rewriteMovedWikilinks } from "@/lib/domain/notes/summary-links";
+import { distinct, isDeepEqual } from "@/lib/domain/values";
 import type { Card } from "@/lib/domain/work/card";
-import { noteName } from "@/lib/domain/work/note-ref";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { changeCase, changeTask } from "../cards/change";
-import type { Reading, Writing } from "../context";
-import { changeMessage, messagesOf } from "../intake/messages";
+import type { ReadContext, WriteContext } from "../context";
+import { changeMessage, listCaseMessages } from "../intake/messages";
 import { caseRows, taskRows } from "../tables";
-import { redirectEntries } from "./outbox";
+import { redirectQueuedNoteWrites } from "./outbox";
 
-type Linked = typeof linkedNotes.$inferSelect;
+type LinkedNoteRow = typeof linkedNotes.$inferSelect;
 
-/** What the index says of a linked note, where that differs from what is recorded. */
-export interface Sighting {
-  linked: Linked;
-  now: Fingerprint | undefined;
+/** A linked note whose state in the vault's index differs from what the ledger has recorded. */
+export interface LinkedNoteChange {
+  linked: LinkedNoteRow;
+  now: NoteFingerprint | undefined;
   movedTo: string | undefined;
 }
 
-/** `new` looks only at links that were just made. Notes that went missing earlier are looked for after any change. */
-export function lookForNotes({ db, vault }: Reading, changed: string[] | "all" | "new"): Sighting[] {
+/**
+ * Finds linked notes that have changed, moved or gone missing. `new` checks only links that were just made. Any other
+ * call also looks again for notes that went missing earlier.
+ */
+export function detectLinkedNoteChanges(
+  { db, vault }: ReadContext,
+  changed: string[] | "all" | "new",
+): LinkedNoteChange[] {
   if (!vault?.isIndexed()) return [];
   const among = or(
     inArray(linkedNotes.state, changed === "new" ? ["new"] : ["new", "missing"]),
-    Array.isArray(changed)
-      ? sql`${linkedNotes.path} in (select value from json_each(${JSON.stringify(changed)}))`
-      : undefined,
+    Array.isArray(changed) ? inJsonList(linkedNotes.path, changed) : undefined,
   );
   const rows = db
     .select()
@@ -39,37 +43,45 @@ export function lookForNotes({ db, vault }: Reading, changed: string[] | "all" |
   return rows.flatMap((linked) => {
     const { path, state, identity, digest } = linked;
     const now = vault.fingerprint(path);
-    const movedTo = now || identity === null ? undefined : vault.find({ identity, digest });
+    const movedTo = now || identity === null ? undefined : vault.findByFingerprint({ identity, digest });
     const known = now
-      ? state === "present" && same(now, { identity, digest })
+      ? state === "present" && linked.sensitivity !== null && isDeepEqual(now, { identity, digest })
       : state === "missing" && movedTo === undefined;
     return known ? [] : [{ linked, now, movedTo }];
   });
 }
 
-const sighted = prepared((db) =>
+const updateLinkedNoteStatement = cachedStatement((db) =>
   db
     .update(linkedNotes)
     .set({
       state: sql`${sql.placeholder("state")}`,
       identity: sql`${sql.placeholder("identity")}`,
       digest: sql`${sql.placeholder("digest")}`,
+      sensitivity: sql`${sql.placeholder("sensitivity")}`,
     })
     .where(eq(linkedNotes.path, sql.placeholder("path")))
     .prepare(),
 );
 
-export function followNotes(tx: Writing, sightings: Sighting[]): object {
+export function applyLinkedNoteChanges(tx: WriteContext, sightings: LinkedNoteChange[]): object {
   for (const { linked, now, movedTo } of sightings) {
-    if (movedTo === undefined) sighted(tx.db).run({ ...linked, ...now, state: now ? "present" : "missing" });
+    const sensitivity = tx.vault?.indexedSensitivityOf(movedTo ?? linked.path) ?? linked.sensitivity;
+    if (movedTo === undefined)
+      updateLinkedNoteStatement(tx.db).run({
+        ...linked,
+        ...now,
+        sensitivity,
+        state: now ? "present" : "missing",
+      });
     else {
-      moveLinks(tx, linked.path, movedTo);
-      redirectEntries(tx, linked.path, movedTo);
+      updateLinksToMovedNote(tx, linked.path, movedTo);
+      redirectQueuedNoteWrites(tx, linked.path, movedTo);
       tx.db.delete(linkedNotes).where(eq(linkedNotes.path, linked.path)).run();
-      // At once, in case the note moves again before the next look.
+      // Record the new fingerprint now, in case the note moves again before the next check.
       tx.db
         .update(linkedNotes)
-        .set({ state: "present", ...tx.vault?.fingerprint(movedTo) })
+        .set({ state: "present", sensitivity, ...tx.vault?.fingerprint(movedTo) })
         .where(eq(linkedNotes.path, movedTo))
         .run();
     }
@@ -77,16 +89,17 @@ export function followNotes(tx: Writing, sightings: Sighting[]): object {
   return {};
 }
 
-function moveLinks(tx: Writing, from: string, to: string): void {
-  const target = tx.vault?.resolve(noteName(to), "") === to ? noteName(to) : to.replace(/\.md$/i, "");
+function updateLinksToMovedNote(tx: WriteContext, from: string, to: string): void {
+  const target =
+    tx.vault?.resolve(noteNameFromPath(to), "") === to ? noteNameFromPath(to) : to.replace(/\.md$/i, "");
   const moved = <T extends { path: string }>(link: T): T =>
     link.path === from ? { ...link, path: to } : link;
   const patchFor = (card: Card) => ({
     noteRefs: distinct(card.noteRefs.map(moved)),
-    summary: withLinksMoved(card.summary, from, target),
+    summary: rewriteMovedWikilinks(card.summary, from, target),
   });
   const renamed = (path: string | null) => (path === from ? to : path);
-  const reason = `The note "${from}" was moved`;
+  const reason = "A linked note was moved";
 
   for (const { cardId } of tx.db.select().from(noteLinks).where(eq(noteLinks.path, from)).all()) {
     const task = taskRows.findBy(tx.db, "id", cardId);
@@ -99,7 +112,7 @@ function moveLinks(tx: Writing, from: string, to: string): void {
       );
     else {
       const card = caseRows.get(tx.db, cardId);
-      for (const message of messagesOf(tx, cardId, LIMITS.page))
+      for (const message of listCaseMessages(tx, cardId, INPUT_LIMITS.page))
         changeMessage(tx, message, {
           sourceNote: renamed(message.sourceNote),
           entityNotes: message.entityNotes.map((path) => renamed(path) ?? path),

@@ -1,115 +1,145 @@
 import { desc, lt } from "drizzle-orm";
-import { z } from "zod";
+import * as z from "zod";
 import { noteWrites } from "@/db/schema";
 import { type NoteWriteView, noteWriteView } from "@/lib/contracts/views/vault";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
-import { fail, must, notFound, refuse, refuseField } from "@/lib/domain/decision";
+import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, throwNotFound, refuse, refuseField } from "@/lib/domain/decision";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
-import { cannotUndo } from "@/lib/domain/history/undo";
-import { checkPlanned } from "@/lib/domain/leases/lease";
-import { checkMayWrite, type NoteEdit } from "@/lib/domain/notes/edit";
-import { folderOf, nameKey } from "@/lib/domain/notes/resolve";
+import { refuseUndo } from "@/lib/domain/history/undo";
+import { checkRequiredPlanPosted } from "@/lib/domain/leases/lease";
+import { checkMayWriteNote, type NoteEdit } from "@/lib/domain/notes/edit";
+import { parentFolderOf, fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { distinct } from "@/lib/domain/values";
-import { taskRef } from "@/lib/domain/work/card";
-import type { Closeout, Task } from "@/lib/domain/work/task";
-import type { Command, Query, Reading, Writing } from "../context";
-import { record } from "../history/record";
+import { formatTaskRef } from "@/lib/domain/work/card";
+import type { TaskCloseout, Task } from "@/lib/domain/work/task";
+import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { liveClaimsOf } from "../leases/claims";
-import { readCursor, toPage } from "../paging";
+import { listLiveClaimsOfHolder } from "../leases/claims";
+import { decodePageCursor, buildCursorPage } from "../paging";
 import { noteWriteRows, taskRows } from "../tables";
-import { project, who } from "../views";
-import { availableVault, findNote } from "./find";
+import { pickViewFields, getParticipantSummary } from "../views";
+import { requireAvailableVault, findNote } from "./find";
 
 export type NoteWrite = typeof noteWrites.$inferSelect;
-/** An edit that waits in the home folder under this id. */
-export type Staged = Pick<NoteWrite, "id" | "action" | "path" | "vaultPath">;
+/** A note write whose edit has been saved in the home folder under its id, ready to be queued. */
+export type StagedNoteWrite = Pick<NoteWrite, "id" | "action" | "path" | "vaultPath">;
 
-export type AskedEdit = Exclude<NoteEdit, { action: "entry" }>;
+export type RequestedNoteEdit = Exclude<NoteEdit, { action: "entry" | "sensitivity" }>;
 
-/** Refuses what the actor may not write or the note could not take, before anything is queued. */
-export function stageWrite(ctx: Reading, path: string, edit: AskedEdit): Staged {
-  const vault = availableVault(ctx);
+/**
+ * Checks that the actor may make the edit and that the note can accept it, then saves the edit in the home folder,
+ * ready to be queued. Throws a refusal if a check fails.
+ */
+export function checkAndStageNoteWrite(
+  ctx: ReadContext,
+  path: string,
+  edit: RequestedNoteEdit,
+): StagedNoteWrite {
+  const vault = requireAvailableVault(ctx);
   const existing = edit.action === "create" ? undefined : findNote(ctx, path);
   if (!vault.sensitivityOf(path))
-    fail(refuse("forbidden", `You cannot write in "${folderOf(path)}".`, "Write in the drafts folder."));
+    throwRefusal(
+      refuse("forbidden", `You cannot write in "${parentFolderOf(path)}".`, "Write in the drafts folder."),
+    );
   const folders = vault.folders(ctx.settings.vaultFolders);
-  must(
-    checkMayWrite(path, existing, { actor: ctx.actor, folders, entrusted: existing ? entrustedTo(ctx) : [] }),
+  unwrapOrThrow(
+    checkMayWriteNote(path, existing, {
+      actor: ctx.actor,
+      folders,
+      entrusted: existing ? notesEditableUnderClaims(ctx) : [],
+    }),
   );
-  must(vault.checkEdit(path, edit));
-  return stage(ctx, path, edit);
+  unwrapOrThrow(vault.checkEdit(path, edit));
+  return stageEdit(ctx, path, edit);
 }
 
-/** The Log lines that a closeout asks for. A vault that is away does not keep the task open: they wait for it. */
-export function stageCloseout(ctx: Reading, task: Task, closeout: Closeout | undefined): Staged[] {
+/**
+ * Stages the Log lines that a closeout asks for. If the vault is unavailable, the lines are staged without checks, so
+ * that the task can still be closed.
+ */
+export function stageCloseoutLogLines(
+  ctx: ReadContext,
+  task: Task,
+  closeout: TaskCloseout | undefined,
+): StagedNoteWrite[] {
   if (!closeout?.log) return [];
   if (closeout.noteRefs.length === 0)
-    fail(refuseField("closeout.noteRefs", "Name the notes whose Log is to get the line."));
-  const ref = taskRef(task);
-  const card = maySee(IN_NOTES, task) ? { ref, url: `${ctx.host.origin()}/t/${ref}` } : undefined;
+    throwRefusal(refuseField("closeout.noteRefs", "Name the notes whose Log is to get the line."));
+  const ref = formatTaskRef(task);
+  const card = maySeeCard(NOTE_MENTION_VISIBILITY, task)
+    ? { ref, url: `${ctx.host.origin()}/t/${ref}` }
+    : undefined;
   const edit = { action: "log", text: closeout.log, on: ctx.today, card } as const;
   const paths = distinct(closeout.noteRefs.map(({ path }) => path));
-  return paths.map((path) => (ctx.vault?.isAvailable() === false ? stage : stageWrite)(ctx, path, edit));
+  return paths.map((path) =>
+    (ctx.vault?.isAvailable() === false ? stageEdit : checkAndStageNoteWrite)(ctx, path, edit),
+  );
 }
 
-function stage({ host, now, settings }: Reading, path: string, edit: AskedEdit): Staged {
+function stageEdit(
+  { host, now, settings }: ReadContext,
+  path: string,
+  edit: RequestedNoteEdit,
+): StagedNoteWrite {
   const id = newId("write", now);
-  host.edits.put(id, JSON.stringify(edit));
+  host.pendingEdits.put(id, JSON.stringify(edit));
   return { id, action: edit.action, path, vaultPath: settings.vaultPath ?? "" };
 }
 
-function entrustedTo({ db, actor }: Reading): string[] {
-  return liveClaimsOf(db, actor.id)
+function notesEditableUnderClaims({ db, actor }: ReadContext): string[] {
+  return listLiveClaimsOfHolder(db, actor.id)
     .filter(
       (claim) =>
         claim.policy.allowedEffects.includes("edit_notes") &&
         claim.scope !== "suggest" &&
-        checkPlanned(claim).ok,
+        checkRequiredPlanPosted(claim).ok,
     )
     .flatMap(({ taskId }) => taskRows.get(db, taskId).noteRefs.map(({ path }) => path));
 }
 
-export function queueWrite(
-  tx: Writing,
-  staged: Staged & Partial<NoteWrite>,
+export function queueNoteWrite(
+  tx: WriteContext,
+  staged: StagedNoteWrite & Partial<NoteWrite>,
   cardId: string | null = null,
 ): void {
   const { id, action, path, batchId } = staged;
   noteWriteRows.insert(tx.db, {
     ...staged,
-    nameKey: nameKey(path),
+    nameKey: fileNameLookupKey(path),
     cardId,
     state: "pending",
     createdBy: tx.actor.id,
     createdAt: tx.now,
   });
-  // A batch has one event for all that it queues, and its own way of undoing that.
-  if (!batchId) record(tx, VAULT_STREAM, "note.queued", { data: { writeId: id, action, path } });
+  // A batch records one event for all its writes, and undoes them itself, so they need no event each.
+  if (!batchId) recordEvent(tx, VAULT_STREAM, "note.queued", { data: { writeId: id, action, path } });
 }
 
-export function queueUndo(tx: Writing, write: NoteWrite): NoteWriteView {
-  // One that has not begun is simply called off.
+export function queueNoteWriteUndo(tx: WriteContext, write: NoteWrite): NoteWriteView {
+  // A write that has not started is cancelled. A write that was made has to be reversed by the outbox.
   const state = write.state === "pending" && !write.attempt ? "undone" : "undoing";
-  if (state === "undoing" && write.state !== "written" && write.state !== "kept") return viewWrite(tx, write);
+  if (state === "undoing" && write.state !== "written" && write.state !== "kept")
+    return viewNoteWrite(tx, write);
   noteWriteRows.update(tx.db, write.id, { state, detail: null });
-  record(tx, VAULT_STREAM, "note.undo_queued", { data: { writeId: write.id, path: write.path } });
-  return viewWrite(tx, { ...write, state });
+  recordEvent(tx, VAULT_STREAM, "note.undo_queued", { data: { writeId: write.id, path: write.path } });
+  return viewNoteWrite(tx, { ...write, state });
 }
 
-export const undoNoteWrite: Command<"undoNoteWrite"> = {
+export const undoNoteWrite: CommandHandler<"undoNoteWrite"> = {
   run(tx, { id }) {
-    const write = findWrite(tx, id);
+    const write = findNoteWrite(tx, id);
     if (write.state === "failed" || write.state === "undone")
-      fail(cannotUndo(write.state === "failed" ? "it was never written" : "it is undone already"));
-    return queueUndo(tx, write);
+      throwRefusal(refuseUndo(write.state === "failed" ? "it was never written" : "it is undone already"));
+    return queueNoteWriteUndo(tx, write);
   },
-  finish: (ctx, { id }) => viewWrite(ctx, findWrite(ctx, id)),
+  finish: (ctx, { id }) => viewNoteWrite(ctx, findNoteWrite(ctx, id)),
 };
 
-export const getNoteWrite: Query<"getNoteWrite"> = (ctx, { id }) => viewWrite(ctx, findWrite(ctx, id));
+export const getNoteWrite: QueryHandler<"getNoteWrite"> = (ctx, { id }) =>
+  viewNoteWrite(ctx, findNoteWrite(ctx, id));
 
-export const listNoteWrites: Query<"listNoteWrites"> = (ctx, { limit, cursor }) => {
+export const listNoteWrites: QueryHandler<"listNoteWrites"> = (ctx, { limit, cursor }) => {
   const before = (number: number, most: number) =>
     ctx.db
       .select()
@@ -118,20 +148,22 @@ export const listNoteWrites: Query<"listNoteWrites"> = (ctx, { limit, cursor }) 
       .orderBy(desc(noteWrites.number))
       .limit(most)
       .all();
-  return toPage(before(readCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
+  return buildCursorPage(before(decodePageCursor(cursor, z.int()) ?? Number.MAX_SAFE_INTEGER, limit + 1), {
     limit,
-    // None is ever deleted.
+    // Note writes are never deleted, so the highest number is the total.
     total: before(Number.MAX_SAFE_INTEGER, 1)[0]?.number ?? 0,
     keyOf: (write) => write.number,
-    view: (write) => viewWrite(ctx, write),
+    view: (write) => viewNoteWrite(ctx, write),
   });
 };
 
-function findWrite({ db, actor }: Reading, id: string): NoteWrite {
+function findNoteWrite({ db, actor }: ReadContext, id: string): NoteWrite {
   const write = noteWriteRows.findBy(db, "id", id);
-  return write && (actor.role === "owner" || write.createdBy === actor.id) ? write : notFound("write", id);
+  return write && (actor.role === "owner" || write.createdBy === actor.id)
+    ? write
+    : throwNotFound("write", id);
 }
 
-export function viewWrite(ctx: Reading, write: NoteWrite): NoteWriteView {
-  return project(noteWriteView, { ...write, createdBy: who(ctx, write.createdBy) });
+export function viewNoteWrite(ctx: ReadContext, write: NoteWrite): NoteWriteView {
+  return pickViewFields(noteWriteView, { ...write, createdBy: getParticipantSummary(ctx, write.createdBy) });
 }

@@ -1,120 +1,168 @@
-import { and, asc, desc, eq, type SQL, sql } from "drizzle-orm";
-import { type Db, prepared, rowCount } from "@/db/rows";
-import { noteWrites, PENDING_BUT_ENTRIES, UNFINISHED } from "@/db/schema";
+import { and, asc, desc, eq, gt, not, type SQL, sql } from "drizzle-orm";
+import { cachedStatement, type Db, inJsonList } from "@/db/queries";
+import { noteWrites, WHERE_PENDING_EXCEPT_INTAKE_LOG, WHERE_WRITE_UNFINISHED } from "@/db/schema";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
-import type { Attempt } from "@/lib/domain/notes/edit";
-import { nameKey } from "@/lib/domain/notes/resolve";
-import { pick, same } from "@/lib/domain/values";
-import type { Writing } from "../context";
-import { record } from "../history/record";
+import type { NoteWriteAttempt } from "@/lib/domain/notes/edit";
+import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
+import { maxOnScale, pick, isDeepEqual } from "@/lib/domain/values";
+import type { WriteContext } from "../context";
+import { recordEvent } from "../history/record";
 import { noteWriteRows } from "../tables";
 import type { NoteWrite } from "./note-writes";
 
-const ROUND = { writes: 600, notes: 60 };
+const ROUND_LIMITS = { writes: 600, notes: 60 };
 
-const statements = prepared((db) => {
+const outboxQueries = cachedStatement((db) => {
+  const isNotWaiting = not(inJsonList(noteWrites.nameKey, sql.placeholder("waiting")));
   const writes = (state: "pending" | "undoing", among?: SQL) =>
     db
       .select()
       .from(noteWrites)
-      .where(and(UNFINISHED, eq(noteWrites.state, state), among));
+      .where(and(WHERE_WRITE_UNFINISHED, eq(noteWrites.state, state), among));
   const earliest = (among?: SQL) => writes("pending", among).orderBy(asc(noteWrites.number));
   return {
-    latestUndo: writes("undoing").orderBy(desc(noteWrites.number)).limit(rowCount(1)).prepare(),
-    all: earliest().limit(rowCount(ROUND.writes)).prepare(),
+    latestUndo: writes("undoing", isNotWaiting).orderBy(desc(noteWrites.number)).limit(1).prepare(),
+    all: earliest(isNotWaiting).limit(ROUND_LIMITS.writes).prepare(),
     butEntries: db
       .select()
       .from(noteWrites)
-      .where(PENDING_BUT_ENTRIES)
+      .where(and(WHERE_PENDING_EXCEPT_INTAKE_LOG, isNotWaiting))
       .orderBy(asc(noteWrites.number))
-      .limit(rowCount(ROUND.writes))
+      .limit(ROUND_LIMITS.writes)
+      .prepare(),
+    raises: db
+      .select({ path: noteWrites.path, edit: noteWrites.edit })
+      .from(noteWrites)
+      .where(and(WHERE_PENDING_EXCEPT_INTAKE_LOG, eq(noteWrites.action, "sensitivity")))
       .prepare(),
     later: earliest(
-      sql`number > ${sql.placeholder("after")} and +name_key in (select value from json_each(${sql.placeholder("names")}))`,
+      and(
+        gt(noteWrites.number, sql.placeholder("after")),
+        inJsonList(noteWrites.nameKey, sql.placeholder("names")),
+      ),
     ).prepare(),
   };
 });
 
-/** Undoing goes first, from the latest back. */
-export function nextUndo(db: Db): NoteWrite | undefined {
-  return statements(db).latestUndo.get();
+/**
+ * Returns the newest note write that is queued to be undone. `waiting` holds the names of notes to skip, because they
+ * cannot be written at the moment.
+ */
+export function nextNoteWriteToUndo(db: Db, waiting: Set<string>): NoteWrite | undefined {
+  return outboxQueries(db).latestUndo.get({ waiting: JSON.stringify([...waiting]) });
 }
 
-/** Writes that are made to one note in one go. The hidden file is named for the first. */
-export type Group = [NoteWrite, ...NoteWrite[]];
+/** Returns, by path, the sensitivity to which queued writes will raise each note. */
+export function pendingNoteSensitivityRaises(db: Db): Map<string, Sensitivity> {
+  const levels = new Map<string, Sensitivity>();
+  for (const { path, edit } of outboxQueries(db).raises.all())
+    if (edit?.action === "sensitivity")
+      levels.set(path, maxOnScale(SENSITIVITIES, edit.level, levels.get(path) ?? "normal"));
+  return levels;
+}
 
-/** The earliest writes, no two groups of which touch one name. */
-export function nextRound(db: Db, among: "all" | "butEntries"): Group[] {
-  const groups = new Map<string, { group: Group; closed: boolean }>();
+/**
+ * Queued writes that are applied to one note in a single file write. The temporary file is named after the first
+ * write's id.
+ */
+export type NoteWriteGroup = [NoteWrite, ...NoteWrite[]];
+
+/** Returns the oldest queued writes, in groups, with at most one group for each note name. */
+export function nextNoteWriteGroups(
+  db: Db,
+  among: "all" | "butEntries",
+  waiting: Set<string>,
+): NoteWriteGroup[] {
+  const groups = new Map<string, { group: NoteWriteGroup; closed: boolean }>();
   const gather = (write: NoteWrite) => {
     const known = groups.get(write.nameKey);
     if (known) {
-      known.closed ||= !areAlike(known.group[0], write);
+      known.closed ||= !canShareWrite(known.group[0], write);
       if (!known.closed) known.group.push(write);
-    } else if (groups.size < ROUND.notes || write.attempt)
+    } else if (groups.size < ROUND_LIMITS.notes || write.attempt)
       groups.set(write.nameKey, { group: [write], closed: false });
   };
 
-  const earliest = statements(db)[among].all();
+  const earliest = outboxQueries(db)[among].all({ waiting: JSON.stringify([...waiting]) });
   earliest.forEach(gather);
-  // A full round takes no more notes, but still every later line for those that it has.
-  const last = among === "all" ? earliest[ROUND.writes - 1] : undefined;
+  // If the query reached its limit, also fetch the later writes for the notes already chosen, so that each is written
+  // once.
+  const last = among === "all" ? earliest[ROUND_LIMITS.writes - 1] : undefined;
   if (last)
-    statements(db)
+    outboxQueries(db)
       .later.all({ after: last.number, names: JSON.stringify([...groups.keys()]) })
       .forEach(gather);
   return [...groups.values()].map(({ group }) => group);
 }
 
-function areAlike(one: NoteWrite, other: NoteWrite): boolean {
+function canShareWrite(one: NoteWrite, other: NoteWrite): boolean {
   return (
     [one, other].every(({ edit }) => edit?.action === "entry") &&
-    same(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
+    isDeepEqual(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
   );
 }
 
-/** Whether Docket itself left the note as that version. */
-export function isOwnVersion(db: Db, { nameKey: name }: NoteWrite, version: string): boolean {
+/** Returns true if one of Docket's own writes or undos left the note with this digest. */
+export function isNoteVersionByDocket(db: Db, { nameKey: name }: NoteWrite, version: string): boolean {
   return noteWriteRows
     .allBy(db, "nameKey", name)
     .some(({ attempt }) => attempt?.after === version || attempt?.left === version);
 }
 
-/** Those that have not been begun. */
-function waitingFor(db: Db, path: string): NoteWrite[] {
+/** Returns the queued writes for a note that have not been started. */
+function unstartedWritesFor(db: Db, path: string): NoteWrite[] {
   return noteWriteRows
-    .allBy(db, "nameKey", nameKey(path))
+    .allBy(db, "nameKey", fileNameLookupKey(path))
     .filter((write) => write.path === path && write.state === "pending" && !write.attempt);
 }
 
-export function isAwaited(db: Db, path: string): boolean {
-  return waitingFor(db, path).length > 0;
+export function hasQueuedNoteWrites(db: Db, path: string): boolean {
+  return unstartedWritesFor(db, path).length > 0;
 }
 
-/** Entries that are being gathered follow their note when it is moved. */
-export function redirectEntries({ db }: Writing, from: string, to: string): void {
-  for (const { id, edit } of waitingFor(db, from))
-    if (edit?.action === "entry") noteWriteRows.update(db, id, { path: to, nameKey: nameKey(to) });
+/** Points a note's unstarted writes at its new path after the note has moved. */
+export function redirectQueuedNoteWrites({ db }: WriteContext, from: string, to: string): void {
+  for (const { id, action } of unstartedWritesFor(db, from))
+    if (action !== "create") noteWriteRows.update(db, id, { path: to, nameKey: fileNameLookupKey(to) });
 }
 
-/** Recorded before the note is touched, so that a crash at any point can be told from the files. */
-export function recordAttempt({ db }: Writing, id: string, attempt: Attempt | null): void {
+/**
+ * Records a write attempt before the note is touched, so that after a crash the files show whether the write was made.
+ */
+export function recordNoteWriteAttempt(
+  { db }: WriteContext,
+  id: string,
+  attempt: NoteWriteAttempt | null,
+): void {
   noteWriteRows.update(db, id, {
     attempt,
-    ...(attempt && { path: attempt.path, nameKey: nameKey(attempt.path) }),
+    ...(attempt && { path: attempt.path, nameKey: fileNameLookupKey(attempt.path) }),
   });
 }
 
-export interface WriteOutcome {
-  state: "written" | "failed" | "undone" | "kept";
+export interface NoteWriteOutcome {
+  /** `waiting` means that the write stays queued, with the cause in `detail`. */
+  state: "written" | "failed" | "undone" | "kept" | "waiting";
   detail?: string;
 }
 
-/** A group was one write to the note, and is one event. */
-export function recordOutcome(tx: Writing, group: Group, { state, detail }: WriteOutcome): void {
+/** Stores the outcome of a group of note writes. The group was one file write, so it records one event. */
+export function recordNoteWriteOutcome(
+  tx: WriteContext,
+  group: NoteWriteGroup,
+  { state, detail }: NoteWriteOutcome,
+): void {
+  if (state === "waiting") {
+    for (const { id } of group.filter((write) => write.detail !== detail)) {
+      noteWriteRows.update(tx.db, id, { detail: detail ?? null });
+      tx.trace.transientChange = "highly_restricted";
+    }
+    return;
+  }
   for (const { id } of group) noteWriteRows.update(tx.db, id, { state, detail: detail ?? null });
   const { id, cardId, action, path } = noteWriteRows.get(tx.db, group[0].id);
-  record(tx, cardId ?? VAULT_STREAM, `note.${state}`, {
+  recordEvent(tx, cardId ?? VAULT_STREAM, `note.${state}`, {
     reason: detail,
     data: { writeId: id, action, path },
   });

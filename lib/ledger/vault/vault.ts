@@ -1,50 +1,50 @@
 import { eq, sql } from "drizzle-orm";
-import type { Db } from "@/db/rows";
+import type { Db } from "@/db/queries";
 import { cases, noteLinks, tasks } from "@/db/schema";
-import type { Output } from "@/lib/contracts/operations";
-import { IN_NOTES, maySee } from "@/lib/domain/authority/sight";
-import { fail, must, refuse } from "@/lib/domain/decision";
-import { type CardLinks, SEVERITY_OF } from "@/lib/domain/notes/finding";
+import type { OperationOutput } from "@/lib/contracts/operations";
+import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { type CardLinksToCheck, VAULT_RULE_SEVERITY } from "@/lib/domain/notes/finding";
 import type { Settings } from "@/lib/domain/settings";
-import { caseRef, taskRef } from "@/lib/domain/work/card";
-import type { Command, Query } from "../context";
-import { pageOfAll } from "../paging";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import type { CommandHandler, QueryHandler } from "../context";
+import { paginateArray } from "../paging";
 import { changeSettings } from "../settings/settings";
-import { isOpenCard } from "./cards-of-note";
-import { availableVault } from "./find";
+import { whereCardOpen } from "./cards-of-note";
+import { requireAvailableVault } from "./find";
 
-export const getVault: Query<"getVault"> = ({ vault, settings }) =>
+export const getVault: QueryHandler<"getVault"> = ({ vault, settings }) =>
   vault
     ? { ...vault.status(), folders: vault.folders(settings.vaultFolders) }
     : { state: "none", notes: 0, problems: 0, progress: null, watched: false, folders: null };
 
-export const makeVault: Command<"makeVault", Output<"makeVault">> = {
-  inspect: ({ host }, { vaultPath }) => must(host.makeVault(vaultPath)),
+export const makeVault: CommandHandler<"makeVault", OperationOutput<"makeVault">> = {
+  inspect: ({ host }, { vaultPath }) => unwrapOrThrow(host.makeVault(vaultPath)),
   run(tx, _, made) {
     changeSettings(tx, { vaultPath: made.vaultPath });
     return made;
   },
 };
 
-export const checkVault: Query<"checkVault"> = async (ctx, { rule: rules, ...paging }) => {
-  const report = await availableVault(ctx).check(cardLinks(ctx.db, ctx.settings));
-  if (!report) return fail(refuse("busy", "The index is being opened.", "Try again in a moment."));
-  const counts: Output<"checkVault">["counts"] = {};
+export const checkVault: QueryHandler<"checkVault"> = async (ctx, { rule: rules, ...paging }) => {
+  const report = await requireAvailableVault(ctx).check(listCardNoteLinks(ctx.db, ctx.settings));
+  if (!report) return throwRefusal(refuse("busy", "The index is being opened.", "Try again in a moment."));
+  const counts: OperationOutput<"checkVault">["counts"] = {};
   for (const { rule } of report.findings) counts[rule] = (counts[rule] ?? 0) + 1;
-  const page = pageOfAll(
+  const page = paginateArray(
     report.findings.filter(({ rule }) => rules?.includes(rule) ?? true),
     paging,
   );
   return {
     ...page,
-    items: page.items.map((finding) => ({ ...finding, severity: SEVERITY_OF[finding.rule] })),
+    items: page.items.map((finding) => ({ ...finding, severity: VAULT_RULE_SEVERITY[finding.rule] })),
     notes: report.notes,
     counts,
   };
 };
 
-/** Every link from a card to a note. */
-export function cardLinks(db: Db, { knowledgeOnly }: Settings): CardLinks {
+/** Returns every link from a card to a note, for the vault check. */
+export function listCardNoteLinks(db: Db, { knowledgeOnly }: Settings): CardLinksToCheck {
   const links = [cases, tasks].flatMap((table) =>
     db
       .select({
@@ -53,7 +53,7 @@ export function cardLinks(db: Db, { knowledgeOnly }: Settings): CardLinks {
         noteRefs: table.noteRefs,
         sensitivity: table.sensitivity,
         domain: table.domain,
-        open: isOpenCard(table),
+        open: whereCardOpen(table),
         tracks: "lane" in table ? sql<null>`null` : sql<string | null>`${table.trackedLine} ->> 'text'`,
       })
       .from(noteLinks)
@@ -62,9 +62,9 @@ export function cardLinks(db: Db, { knowledgeOnly }: Settings): CardLinks {
       .all()
       .flatMap(({ path, noteRefs, sensitivity, open, tracks, ...card }) => {
         const about = {
-          ref: (table === cases ? caseRef : taskRef)(card),
+          ref: (table === cases ? formatCaseRef : formatTaskRef)(card),
           open,
-          hidden: !maySee(IN_NOTES, { ...card, sensitivity }),
+          hidden: !maySeeCard(NOTE_MENTION_VISIBILITY, { ...card, sensitivity }),
           tracks: tracks ?? undefined,
         };
         return noteRefs.filter((link) => link.path === path).map((link) => ({ ...link, ...about }));

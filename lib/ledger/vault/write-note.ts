@@ -1,54 +1,77 @@
-import type { Parsed } from "@/lib/contracts/operations";
-import { fail, refuse, refuseField } from "@/lib/domain/decision";
-import { safeName } from "@/lib/domain/notes/edit";
-import { folderOf } from "@/lib/domain/notes/resolve";
-import { keysOf } from "@/lib/domain/values";
-import { noteName } from "@/lib/domain/work/note-ref";
-import type { Command, Reading } from "../context";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { toSafeFileName } from "@/lib/domain/notes/edit";
+import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { keysOf, maxOnScale } from "@/lib/domain/values";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
+import type { CommandHandler, ReadContext } from "../context";
+import { listHeldSensitiveTasks } from "../grants/current-work-access";
 import { noteWriteRows } from "../tables";
-import { caseUrlsOf } from "./cards-of-note";
-import { availableVault } from "./find";
-import { type AskedEdit, queueWrite, type Staged, stageWrite, viewWrite } from "./note-writes";
+import { caseUrlsForNote } from "./cards-of-note";
+import { requireAvailableVault } from "./find";
+import {
+  type RequestedNoteEdit,
+  queueNoteWrite,
+  type StagedNoteWrite,
+  checkAndStageNoteWrite,
+  viewNoteWrite,
+} from "./note-writes";
+import { recordTaskDraft } from "./task-drafts";
 
-type Request = Parsed<"writeNote">;
+type WriteNoteInput = ParsedOperationInput<"writeNote">;
 
-/** The fields that each action takes. */
-const FIELDS: Record<Request["action"], string[]> = {
+/** The input fields that each action accepts. */
+const FIELDS_BY_ACTION: Record<WriteNoteInput["action"], string[]> = {
   create: ["path", "title", "folder", "text", "properties", "on"],
   log: ["path", "text", "on"],
   now: ["path", "text"],
   cases: ["path"],
 };
 
-export const writeNote: Command<"writeNote", Staged> = {
+/** The held tasks that a new note is drafted for, and their sensitivity. */
+interface DraftPurpose {
+  taskIds: string[];
+  level: Sensitivity;
+}
+
+export const writeNote: CommandHandler<"writeNote", StagedNoteWrite & { purpose?: DraftPurpose }> = {
   inspect(ctx, { action, ...asked }) {
-    const stray = keysOf(asked).find((field) => !FIELDS[action].includes(field));
+    const stray = keysOf(asked).find((field) => !FIELDS_BY_ACTION[action].includes(field));
     if (stray)
-      fail(
+      throwRefusal(
         refuseField(
           stray,
           `"${stray}" has no use in the action ${action}.`,
-          `It takes: ${FIELDS[action].join(", ")}.`,
+          `It takes: ${FIELDS_BY_ACTION[action].join(", ")}.`,
         ),
       );
-    const path = pathOfWrite(ctx, { action, ...asked });
-    if (action === "create") return stageWrite(ctx, path, newNote(asked));
-    if (action === "cases") return stageWrite(ctx, path, { action, urls: caseUrlsOf(ctx, path) });
-    const text = asked.text || fail(refuseField("text", "There is no text to write."));
-    return stageWrite(
+    const path = resolveNoteWritePath(ctx, { action, ...asked });
+    if (action === "create") {
+      const purpose = findDraftPurpose(ctx);
+      const edit = { ...createNoteEdit(asked, purpose.level), visibility: ctx.actor.visibility };
+      return { ...checkAndStageNoteWrite(ctx, path, edit), purpose };
+    }
+    if (action === "cases")
+      return checkAndStageNoteWrite(ctx, path, { action, urls: caseUrlsForNote(ctx, path) });
+    const text = asked.text || throwRefusal(refuseField("text", "There is no text to write."));
+    return checkAndStageNoteWrite(
       ctx,
       path,
       action === "now" ? { action, text } : { action, text, on: asked.on ?? ctx.today },
     );
   },
-  run(tx, _, staged) {
-    queueWrite(tx, staged);
-    return viewWrite(tx, noteWriteRows.get(tx.db, staged.id));
+  run(tx, _, { purpose, ...staged }) {
+    queueNoteWrite(tx, staged);
+    purpose?.taskIds.forEach((taskId) =>
+      recordTaskDraft(tx, taskId, { writeId: staged.id, level: purpose.level }),
+    );
+    return viewNoteWrite(tx, noteWriteRows.get(tx.db, staged.id));
   },
   finish(ctx, { id }) {
-    const write = viewWrite(ctx, noteWriteRows.get(ctx.db, id));
+    const write = viewNoteWrite(ctx, noteWriteRows.get(ctx.db, id));
     if (write.state === "failed")
-      fail(
+      throwRefusal(
         refuseField(
           "path",
           write.detail ?? "The note could not be written.",
@@ -56,32 +79,67 @@ export const writeNote: Command<"writeNote", Staged> = {
         ),
       );
     if (write.state !== "pending") return write;
-    const hint = `Do not send it again: it will be made once the vault is back. GET /note-writes/${id} tells when.`;
-    return fail(
-      refuse("request_pending", "The write is queued, and has not been made yet.", hint, { facts: { id } }),
+    const hint = `Do not send it again: it will be made as soon as it can be. GET /note-writes/${id} tells when.`;
+    return throwRefusal(
+      refuse(
+        "request_pending",
+        `The write is queued, and has not been made yet. ${write.detail ?? ""}`.trim(),
+        hint,
+        { facts: { id } },
+      ),
     );
   },
 };
 
-export function pathOfWrite(ctx: Reading, { action, path, title, folder, on }: Request): string {
-  if (action !== "create") return path ?? fail(refuseField("path", "Say which note."));
-  if (path && (title ?? folder)) fail(refuseField("path", "Give either a path, or a title with a folder."));
-  const { drafts, inbox } = availableVault(ctx).folders(ctx.settings.vaultFolders);
-  const name = title ?? noteName(path ?? fail(refuseField("title", "A new note needs a title or a path.")));
+export function resolveNoteWritePath(
+  ctx: ReadContext,
+  { action, path, title, folder, on }: WriteNoteInput,
+): string {
+  if (action !== "create") return path ?? throwRefusal(refuseField("path", "Say which note."));
+  if (path && (title ?? folder))
+    throwRefusal(refuseField("path", "Give either a path, or a title with a folder."));
+  const { drafts, inbox } = requireAvailableVault(ctx).folders(ctx.settings.vaultFolders);
+  const name =
+    title ??
+    noteNameFromPath(path ?? throwRefusal(refuseField("title", "A new note needs a title or a path.")));
   const within = path
-    ? folderOf(path)
+    ? parentFolderOf(path)
     : (folder ?? (["owner", "operator"].includes(ctx.actor.role) ? inbox : drafts));
-  return `${within && `${within}/`}${safeName(on && !name.startsWith(on) ? `${on} ${name}` : name)}.md`;
+  return `${within && `${within}/`}${toSafeFileName(on && !name.startsWith(on) ? `${on} ${name}` : name)}.md`;
 }
 
-function newNote({ text = "", properties = {} }: Omit<Request, "action">): AskedEdit {
+/** A writer who holds several tasks may have drawn on any of them, so the note belongs to the most sensitive. */
+function findDraftPurpose(ctx: ReadContext): DraftPurpose {
+  const held = ctx.actor.role === "owner" ? [] : listHeldSensitiveTasks(ctx);
+  const level = maxOnScale(SENSITIVITIES, "normal", ...held.map(({ sensitivity }) => sensitivity));
+  return { level, taskIds: held.filter(({ sensitivity }) => sensitivity === level).map(({ id }) => id) };
+}
+
+/** Raises the `sensitivity` property to at least `floor`. As in any note, an unknown level counts as restricted. */
+function withSensitivityAtLeast(properties: Record<string, unknown>, floor: Sensitivity) {
+  if (floor === "normal") return properties;
+  const isLevel = ([name]: [string, unknown]) => name.trim().toLowerCase() === "sensitivity";
+  const entries = Object.entries(properties);
+  const asked = entries
+    .filter(isLevel)
+    .map(([, value]) => SENSITIVITIES.find((level) => level === String(value).toLowerCase()) ?? "restricted");
+  return {
+    ...Object.fromEntries(entries.filter((entry) => !isLevel(entry))),
+    sensitivity: maxOnScale(SENSITIVITIES, floor, ...asked),
+  };
+}
+
+function createNoteEdit(
+  { text = "", properties = {} }: Omit<WriteNoteInput, "action">,
+  floor: Sensitivity,
+): Extract<RequestedNoteEdit, { action: "create" }> {
   if (keysOf(properties).some((name) => name.toLowerCase() === "cases"))
-    fail(
+    throwRefusal(
       refuseField(
         "properties.cases",
         'Docket keeps "cases" itself.',
         "Link the case to the note, then use the action cases.",
       ),
     );
-  return { action: "create", text, properties };
+  return { action: "create", text, properties: withSensitivityAtLeast(properties, floor) };
 }

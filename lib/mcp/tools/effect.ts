@@ -1,28 +1,29 @@
-import { z } from "zod";
-import { filled, id, line, name } from "@/lib/contracts/fields";
+import * as z from "zod";
+import { nonEmptyTextField, idField, shortTextField, nameField } from "@/lib/contracts/fields";
 import { pick } from "@/lib/domain/values";
-import { type Tool, tool } from "../tool";
+import { type McpTool, defineMcpTool } from "../tool";
 
-export const EFFECT: Tool = tool({
+export const EFFECT_APPROVAL_TOOL: McpTool = defineMcpTool({
   name: "effect",
-  needs: "requestEffect",
+  requiredOperation: "requestEffect",
   description:
     "Get a person's approval before you merge, deploy, send or the like. request (id: your claim; effect, target, summary), then await (id: the effect), then use just before acting. Afterwards add readback evidence.",
   roles: ["worker"],
   effect: "adds",
   input: z.strictObject({
     action: z.enum(["request", "await", "use"]),
-    id,
-    effect: name.optional(),
-    target: line.optional(),
-    summary: filled().optional(),
+    id: idField,
+    effect: nameField.optional(),
+    target: shortTextField.optional(),
+    summary: nonEmptyTextField().optional(),
     waitSeconds: z.number().optional(),
   }),
   async run(client, { action, ...args }, options) {
     const operation = ({ request: "requestEffect", await: "getEffect", use: "markEffectUsed" } as const)[
       action
     ];
-    // The server says which fields an action lacks, or does not take.
+    // The cast is safe because the server validates the input, and reports missing or unexpected fields for each
+    // action.
     const input = (action === "await" ? { waitSeconds: 50, ...args } : args) as never;
     return [pick(await client(operation, input, options), ["id", "state", "comment"])];
   },

@@ -1,36 +1,38 @@
 import { operations } from "@/lib/contracts/operations";
 import { keysOf, pick } from "@/lib/domain/values";
-import { type Tool, tool, toolFor } from "../tool";
-import { briefTask } from "./operating";
+import { type McpTool, defineMcpTool, mcpToolForOperation } from "../tool";
+import { summariseTask, completeOrSkipTool } from "./operator";
 
 const roles = ["operator"] as const;
-const readers = ["operator", "observer"] as const;
+const readerRoles = ["operator", "observer"] as const;
 
-const whole = <T>(answer: T) => answer;
+const unchanged = <T>(answer: T) => answer;
 
-/** Every day in an answer has been worked out by Docket, in the owner's zone. */
-export const PLANNING: Tool[] = [
-  toolFor("getCatchUp", { name: "catch_up", roles: readers, brief: whole }),
-  toolFor("getBriefing", { name: "briefing", roles: readers, brief: whole }),
-  toolFor("readCapture", {
+/**
+ * The MCP tools for the agenda and the week. Docket works out every date in their results, in the owner's time zone.
+ */
+export const PLANNING_TOOLS: McpTool[] = [
+  mcpToolForOperation("getCatchUp", { name: "catch_up", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("getBriefing", { name: "briefing", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("readCapture", {
     name: "read_capture",
     description:
       'Turn a line such as "Call Sam next fri" or "Pay rent every month on the 31st" into a title and the fields for add_task. For a day alone, give any title with it: "X next fri". Never work out a date yourself.',
     roles,
-    brief: whole,
+    brief: unchanged,
   }),
-  toolFor("listAgenda", { name: "list_agenda", roles: readers, brief: whole }),
-  toolFor("listActiveCases", { name: "list_active_cases", roles: readers, brief: whole }),
-  toolFor("getWeek", { name: "get_week", roles: readers, brief: whole }),
-  toolFor("planWeek", {
+  mcpToolForOperation("listAgenda", { name: "list_agenda", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("listActiveCases", { name: "list_active_cases", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("getWeek", { name: "get_week", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("planWeek", {
     name: "plan_week",
     roles,
     effect: "changes",
     brief: (week) => pick(week, ["week", "focus", "budgets", "capacity"]),
   }),
-  tool({
+  defineMcpTool({
     name: "weekly_review",
-    needs: "walkWeeklyReview",
+    requiredOperation: "walkWeeklyReview",
     description:
       "Start the weekly review, or leave a step done or skipped, and get what the next step shows. With nothing, it only says where the review stands.",
     roles,
@@ -42,13 +44,22 @@ export const PLANNING: Tool[] = [
         : client("getWeeklyReview", {}, options)),
     ],
   }),
-  toolFor("skipOccurrence", { name: "skip_task", roles, effect: "changes", brief: briefTask }),
-  toolFor("addGiftTask", { name: "add_gift_task", roles, brief: briefTask }),
-  toolFor("addAppointment", { name: "add_appointment", roles, brief: whole }),
-  toolFor("updateAppointment", { name: "update_appointment", roles, effect: "changes", brief: whole }),
-  toolFor("addPreparation", { name: "add_preparation", roles, brief: briefTask }),
-  toolFor("listLists", { name: "list_lists", roles: readers, brief: whole }),
-  toolFor("updateLists", { name: "update_lists", roles, effect: "changes", brief: whole }),
-  toolFor("addIdea", { name: "add_idea", roles, brief: (idea) => pick(idea, ["ref", "title", "stage"]) }),
-  toolFor("trackTime", { name: "track_time", roles, brief: whole }),
+  completeOrSkipTool("skipOccurrence", "skip_task"),
+  mcpToolForOperation("addGiftTask", { name: "add_gift_task", roles, brief: summariseTask }),
+  mcpToolForOperation("addAppointment", { name: "add_appointment", roles, brief: unchanged }),
+  mcpToolForOperation("updateAppointment", {
+    name: "update_appointment",
+    roles,
+    effect: "changes",
+    brief: unchanged,
+  }),
+  mcpToolForOperation("addPreparation", { name: "add_preparation", roles, brief: summariseTask }),
+  mcpToolForOperation("listLists", { name: "list_lists", roles: readerRoles, brief: unchanged }),
+  mcpToolForOperation("updateLists", { name: "update_lists", roles, effect: "changes", brief: unchanged }),
+  mcpToolForOperation("addIdea", {
+    name: "add_idea",
+    roles,
+    brief: (idea) => pick(idea, ["ref", "title", "stage"]),
+  }),
+  mcpToolForOperation("trackTime", { name: "track_time", roles, brief: unchanged }),
 ];

@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import Sqlite from "better-sqlite3";
-import { MAIL, PLAN } from "../items";
-import type { Leg } from "./place";
+import { SAMPLE_MAIL, SAMPLE_INTAKE_PLAN } from "../items";
+import type { TourStep } from "./context";
 
-export const vault: Leg = async ({ owner, vault: root }, lap) => {
+export const callVaultOperations: TourStep = async ({ owner, vault: root }, lap) => {
   const write = await owner("writeNote", { action: "create", title: `New ${lap}`, properties: { a: [1] } });
   for (const name of ["getNoteWrite", "undoNoteWrite"]) await owner(name, { id: write.id });
   const list = { path: `List ${lap}.md` };
@@ -17,7 +17,7 @@ export const vault: Leg = async ({ owner, vault: root }, lap) => {
   await owner("search", { q: "plan" });
 };
 
-export const intake: Leg = async ({ owner, folder }, lap) => {
+export const callIntakeOperations: TourStep = async ({ owner, folder }, lap) => {
   const voiceDatabase = path.join(folder, `transcriptions-${lap}.db`);
   new Sqlite(voiceDatabase)
     .exec("create table transcriptions (id, text, created_at, deleted_at)")
@@ -29,12 +29,12 @@ export const intake: Leg = async ({ owner, folder }, lap) => {
   const content = btoa(`I need to buy ${lap + 2} stamps`);
   await owner("fileItems", { items: (await owner("readItems", { name: "a.txt", content })).items });
 
-  const item = { ...MAIL, externalId: `<${lap}@quill.example>` };
+  const item = { ...SAMPLE_MAIL, externalId: `<${lap}@quill.example>` };
   await owner("prepareItem", { item });
-  const message = { id: (await owner("fileItem", { item, plan: PLAN })).id };
+  const message = { id: (await owner("fileItem", { item, plan: SAMPLE_INTAKE_PLAN })).id };
   await owner("getMessage", message);
   await owner("decideProposal", { ...message, decision: "decline" });
-  await owner("fileMessage", { ...message, plan: PLAN });
+  await owner("fileMessage", { ...message, plan: SAMPLE_INTAKE_PLAN });
   await owner("correctMessage", { ...message, caseId: (await owner("createCase", { title: "Print" })).id });
   const [batch] = (await owner("listBatches")).items;
   const fixture = await owner("saveFixture", { id: batch.corrections[0].id });
@@ -53,7 +53,7 @@ export const intake: Leg = async ({ owner, folder }, lap) => {
 };
 
 /** An import begins with a backup. */
-export const importing: Leg = async ({ owner, folder }, lap) => {
+export const callImportOperations: TourStep = async ({ owner, folder }, lap) => {
   const sheet = { kind: "csv", path: path.join(folder, `tasks-${lap}.csv`) };
   writeFileSync(sheet.path, `Title,Due\nOil bench ${lap},never\n,2027-01-01\n`);
   await owner("previewImport", sheet);

@@ -1,8 +1,8 @@
 import path from "node:path";
-import { hermesBoard } from "../hermes";
-import type { Leg } from "./place";
+import { openTestHermesBoard } from "../hermes";
+import type { TourStep } from "./context";
 
-export const agenda: Leg = async ({ owner }, lap) => {
+export const callAgendaOperations: TourStep = async ({ owner }, lap) => {
   await owner("updateSettings", { capacity: true, freeHours: { mon: 4 }, reviewDay: "fri" });
   const { id: caseId } = await owner("createCase", { title: "House" });
   const { title, fields } = await owner("readCapture", { text: "Bins every tue @home 5m" });
@@ -30,8 +30,8 @@ export const agenda: Leg = async ({ owner }, lap) => {
     await owner("walkWeeklyReview", { done: key });
 };
 
-export const oversight: Leg = async ({ owner, folder }, lap) => {
-  const board = hermesBoard(path.join(folder, "kanban.db"));
+export const callGuardrailOperations: TourStep = async ({ owner, folder }, lap) => {
+  const board = openTestHermesBoard(path.join(folder, "kanban.db"));
   const externalId = board.addTask({ status: "running", claim_lock: "host:1" });
   board.close();
   const command = [process.execPath, "-e", "process.exit(124)"];
@@ -58,9 +58,10 @@ export const oversight: Leg = async ({ owner, folder }, lap) => {
   await turn(false);
 };
 
-export const keeping: Leg = async ({ owner, folder, vault }, lap) => {
+export const callBackupOperations: TourStep = async ({ owner, folder, vault }, lap) => {
   await owner("createCase", { title: `Passphrase ${lap}` });
   await owner("eraseText", { text: `Passphrase ${lap}` });
+  await owner("saveBackupKey", { path: path.join(folder, `key-${lap}.txt`) });
   for (const name of ["takeBackup", "runDoctor"]) await owner(name);
   await owner("exportLedger", { path: path.join(folder, `all-${lap}.jsonl`) });
   await owner("checkVault", { rule: ["broken_link"] });

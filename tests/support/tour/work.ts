@@ -1,14 +1,18 @@
-import { authenticator } from "../authenticator";
-import { EVIDENCE, READY, REPORT } from "../work";
-import type { Leg } from "./place";
+import { createFakeAuthenticator } from "../authenticator";
+import { SAMPLE_EVIDENCE, READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../work";
+import type { TourStep } from "./context";
 
-export const work: Leg = async ({ owner, withToken }, lap) => {
+export const callWorkOperations: TourStep = async ({ owner, withToken }, lap) => {
   const added = await owner("addAgent", { name: `Ant ${lap}`, role: "worker" });
   const ant = withToken((await owner("replaceToken", { id: added.id })).token);
 
   const card = await owner("createCase", { title: "Cutlery", summary: "[[Plan]]", dueOn: "2020-01-01" });
   await owner("updateCase", { id: card.id, priority: "P1" });
-  const { id } = await owner("createTask", { ...READY, caseId: card.id, allowedEffects: ["draft"] });
+  const { id } = await owner("createTask", {
+    ...READY_TASK_INPUT,
+    caseId: card.id,
+    allowedEffects: ["draft"],
+  });
   await owner("updateTask", { id, title: "Forks" });
   const [edit] = (await owner("listEvents", { stream: id, order: "recent" })).items;
   await owner("undoChange", { id: edit.correlationId });
@@ -24,7 +28,12 @@ export const work: Leg = async ({ owner, withToken }, lap) => {
   await ant("postPlan", { ...claim, text: "Count" });
   await ant("heartbeat", { ...claim, progress: "Six" });
   await ant("reportModelCall", { ...claim, provider: "example", modelUsed: "large", costUsd: 0.5 });
-  const evidence = await ant("addEvidence", { ...claim, ...EVIDENCE, type: "file", location: "a.svg" });
+  const evidence = await ant("addEvidence", {
+    ...claim,
+    ...SAMPLE_EVIDENCE,
+    type: "file",
+    location: "a.svg",
+  });
   for (const name of ["getEvidence", "getEvidenceFile"]) await owner(name, { id: evidence.id });
   for (const format of ["json", "markdown"]) await ant("getPacket", { id, format });
   const asked = { ...claim, effect: "draft", target: "a letter", summary: "One page" };
@@ -33,9 +42,9 @@ export const work: Leg = async ({ owner, withToken }, lap) => {
   await owner("decideEffect", { ...effect, decision: "approve" });
   await ant("getEffect", { ...effect, waitSeconds: 1 });
   await ant("markEffectUsed", effect);
-  await ant("addEvidence", { ...claim, ...EVIDENCE, type: "readback" });
+  await ant("addEvidence", { ...claim, ...SAMPLE_EVIDENCE, type: "readback" });
   await owner("listLeases");
-  const submission = await ant("submit", { ...claim, ...REPORT });
+  const submission = await ant("submit", { ...claim, ...SAMPLE_SUBMISSION });
   await owner("listReviewQueue");
   await owner("reviewSubmission", { id: submission.id, decision: "approve", evidenceIds: [evidence.id] });
   await owner("moveTask", { id, to: "closed", closeout: { reason: "None" } });
@@ -46,7 +55,7 @@ export const work: Leg = async ({ owner, withToken }, lap) => {
   await owner("removeTemplate", { name: "Mine" });
 };
 
-export const access: Leg = async ({ owner, nobody, signIn, url }, lap) => {
+export const callAuthOperations: TourStep = async ({ owner, nobody, signIn, url }, lap) => {
   const agent = await owner("addAgent", { name: `Bee ${lap}`, role: "worker" });
   const name = `Editor ${lap}`;
   const { id } = await owner("addPerson", { name, role: "reviewer" });
@@ -54,7 +63,7 @@ export const access: Leg = async ({ owner, nobody, signIn, url }, lap) => {
   await owner("endSignIn", { id: (await owner("listSignIns")).items.find((item: any) => !item.current).id });
 
   const editor = await signIn(name);
-  const registration = authenticator(url).create(await editor("getPasskeyOptions"));
+  const registration = createFakeAuthenticator(url).create(await editor("getPasskeyOptions"));
   const passkey = await editor("enrolPasskey", { label: "Laptop", registration });
   await editor("startRecovery");
   await owner("removePasskey", { id: passkey.id });

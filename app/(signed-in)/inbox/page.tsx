@@ -1,0 +1,7 @@
+import { InboxScreen } from "@/components/inbox/inbox-screen";
+
+export const metadata = { title: "Inbox" };
+
+export default function Page() {
+  return <InboxScreen />;
+}

@@ -1,0 +1,7 @@
+import { MetricsScreen } from "@/components/metrics/metrics-screen";
+
+export const metadata = { title: "Metrics" };
+
+export default function Page() {
+  return <MetricsScreen />;
+}

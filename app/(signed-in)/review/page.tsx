@@ -1,0 +1,7 @@
+import { ReviewScreen } from "@/components/review/review-screen";
+
+export const metadata = { title: "Review" };
+
+export default function Page() {
+  return <ReviewScreen />;
+}

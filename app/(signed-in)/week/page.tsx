@@ -1,0 +1,7 @@
+import { WeekScreen } from "@/components/week/week-screen";
+
+export const metadata = { title: "Week" };
+
+export default function Page() {
+  return <WeekScreen />;
+}

@@ -1,0 +1,135 @@
+import { useState } from "react";
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
+import { addDays, type Day } from "@/lib/domain/agenda/time";
+import { DEFAULT_CHASE_DAYS } from "@/lib/domain/work/wait";
+import type { CardPatch } from "../card/use-card-editor";
+import { type MutationOptions, useApiMutation } from "../data/use-api-mutation";
+import { cardHref } from "../data/urls";
+import { useToday } from "../data/session";
+import { formatRelativeDay } from "../labels/time";
+import { optimisticRemovalOptions, RowActions, type RowAction } from "./row-actions";
+import { PickDayDialog } from "./day-dialog";
+
+const DAY_DIALOG_TITLES = { plannedOn: "Plan it for a day", dueOn: "Give it a deadline" };
+
+export function AgendaTaskActions({ item }: { item: AgendaItem }) {
+  const { id, kind, title, ref = "", on, dated, repeats, occurrence } = item;
+  const act = useApiMutation();
+  const today = useToday();
+  const [asking, ask] = useState<keyof typeof DAY_DIALOG_TITLES>();
+  const tomorrow = addDays(today, 1);
+
+  const change = (patch: CardPatch, gesture: MutationOptions) => act("updateTask", { id, ...patch }, gesture);
+  const plan = (day: Day) => () =>
+    void change({ plannedOn: day }, { done: `${ref} is planned for ${formatRelativeDay(day, today)}` });
+  const finish = () =>
+    act(
+      "completeTask",
+      { id, occurrence },
+      optimisticRemovalOptions(item, `${ref} is done${repeats ? " for this time" : ""}`),
+    );
+  // Moving a repeating task's due date would shift its whole schedule, so a repeating to-do offers "Skip"
+  // instead of "Tomorrow".
+  const putOff: RowAction | false =
+    dated === "dueOn" && repeats
+      ? kind === "todo" && [
+          "Skip",
+          () =>
+            act(
+              "skipOccurrence",
+              { id, occurrence },
+              optimisticRemovalOptions(item, `${ref} is skipped this time`),
+            ),
+        ]
+      : dated !== undefined &&
+        on !== undefined &&
+        on <= today && [
+          "Tomorrow",
+          () => change({ [dated]: tomorrow }, optimisticRemovalOptions(item, `${ref} moved to tomorrow`)),
+        ];
+
+  return (
+    <>
+      <RowActions
+        title={title}
+        main={[putOff, kind === "todo" ? ["Done", finish] : ["Open", cardHref(ref)]]}
+        more={[
+          !(dated === "plannedOn" && on === today) && ["Plan for today", plan(today)],
+          ["Plan for tomorrow", plan(tomorrow)],
+          ["Plan for another day…", () => ask("plannedOn")],
+          !repeats && [
+            dated === "dueOn" ? "Change the deadline…" : "Give it a deadline…",
+            () => ask("dueOn"),
+          ],
+          dated !== "dueOn" && [
+            "Someday",
+            () =>
+              void change(
+                { someday: true, plannedOn: null },
+                optimisticRemovalOptions(item, `${ref} is kept for someday`),
+              ),
+          ],
+        ]}
+      />
+      {asking && (
+        <PickDayDialog
+          title={DAY_DIALOG_TITLES[asking]}
+          about={title}
+          field={asking}
+          day={dated === asking ? on : undefined}
+          save={(day) => change({ [asking]: day }, { quiet: true, done: "Saved" })}
+          onClose={() => ask(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+export function WaitingTaskActions({ item }: { item: AgendaItem }) {
+  const { id, title, ref = "", on, version } = item;
+  const act = useApiMutation();
+  const today = useToday();
+  const [asking, setAsking] = useState(false);
+  const chased = () => ({
+    chaseOn: addDays(today, DEFAULT_CHASE_DAYS),
+    lastVerifiedAt: new Date().toISOString(),
+  });
+  return (
+    <>
+      <RowActions
+        title={title}
+        main={[
+          [
+            "Stop waiting",
+            () =>
+              act(
+                "moveTask",
+                { id, to: "ready", expectedVersion: version },
+                optimisticRemovalOptions(item, `${ref} is ready again`),
+              ),
+          ],
+          [
+            "Chased",
+            () =>
+              act(
+                "updateTask",
+                { id, wait: chased() },
+                optimisticRemovalOptions(item, `${ref} comes back in a week`),
+              ),
+          ],
+        ]}
+        more={[["Chase on another day…", () => setAsking(true)]]}
+      />
+      {asking && (
+        <PickDayDialog
+          title="Chase it on"
+          about={title}
+          field="wait.chaseOn"
+          day={on}
+          save={(chaseOn) => act("updateTask", { id, wait: { chaseOn } }, { quiet: true, done: "Saved" })}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { useState } from "react";
+import type { TaskView } from "@/lib/contracts/views/cards";
+import { isTodo } from "@/lib/domain/work/policy";
+import type { TaskWait } from "@/lib/domain/work/wait";
+import { LeaseCountdown } from "../leases/lease-meter";
+import { readWaitingOnForm, WaitingOnFields } from "../moves/wait-fields";
+import { Callout } from "../ui/badge";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { TimeAgo, RelativeDay } from "../ui/time";
+import { NoteChip } from "../vault/note-chip";
+import type { CardEditor } from "./use-card-editor";
+
+/** Shows the details of a task's current status: what it is waiting for, its lease, or its closeout. */
+export function TaskStatusPanel({ task, editing }: { task: TaskView; editing: CardEditor }) {
+  const { lease, wait, closeout } = task;
+  if (wait) return <WaitPanel task={task} wait={wait} editing={editing} />;
+  if (lease) {
+    return (
+      <div className="space-y-2 rounded-lg border px-4 py-3">
+        <LeaseCountdown lease={lease} withHolder />
+        {lease.progress && (
+          <p dir="auto" className="wrap-anywhere">
+            {lease.progress}
+          </p>
+        )}
+        {lease.leaseUntil && (
+          <p className="text-xs text-muted">
+            Last heartbeat <TimeAgo at={lease.lastHeartbeatAt} />
+          </p>
+        )}
+      </div>
+    );
+  }
+  return (
+    closeout && (
+      <Callout>
+        <p className="font-medium">
+          {closeout.noteRefs.length > 0
+            ? "Closed, with these notes brought up to date"
+            : "Closed, with no notes to update"}
+        </p>
+        {closeout.reason && <p dir="auto">{closeout.reason}</p>}
+        {closeout.log && (
+          <p>
+            For their Log: <bdi>{closeout.log}</bdi>
+          </p>
+        )}
+        <div className="flex flex-wrap gap-1.5 empty:hidden">
+          {closeout.noteRefs.map((note, index) => (
+            <NoteChip key={index} note={note} />
+          ))}
+        </div>
+      </Callout>
+    )
+  );
+}
+
+function WaitPanel({
+  task,
+  wait,
+  editing: { allowed, save },
+}: {
+  task: TaskView;
+  wait: TaskWait;
+  editing: CardEditor;
+}) {
+  const [open, setOpen] = useState(false);
+  const close = () => setOpen(false);
+  return (
+    <Callout tone={task.status === "blocked" ? "warn" : "plain"}>
+      <div className="flex items-start gap-3">
+        <div className="flex-1 space-y-1">
+          <p className="font-medium">
+            {task.status === "blocked" ? "Blocked" : "Waiting"}: <bdi>{wait.on}</bdi>
+            {wait.who && (
+              <>
+                {" "}
+                (<bdi>{wait.who}</bdi>)
+              </>
+            )}
+          </p>
+          {wait.until && (
+            <p>
+              Until: <bdi>{wait.until}</bdi>
+            </p>
+          )}
+          <p className="text-xs text-muted">
+            Checked <TimeAgo at={wait.lastVerifiedAt} />. Chase <RelativeDay day={wait.chaseOn} />.
+          </p>
+        </div>
+        {allowed && <Button onClick={() => setOpen(true)}>Update</Button>}
+      </div>
+      {open && (
+        <Dialog title="Update the wait" onClose={close}>
+          <Form
+            onDone={close}
+            submit={(typed) =>
+              save(
+                { wait: { ...readWaitingOnForm(typed), lastVerifiedAt: new Date().toISOString() } },
+                { quiet: true, optimistic: undefined },
+              )
+            }
+          >
+            <WaitingOnFields todo={isTodo(task)} wait={wait} />
+            <FormButtonRow>
+              <SubmitButton>Save</SubmitButton>
+            </FormButtonRow>
+          </Form>
+        </Dialog>
+      )}
+    </Callout>
+  );
+}

@@ -1,0 +1,50 @@
+import type { AgendaItem } from "@/lib/contracts/views/agenda";
+import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
+import { optimisticRemovalOptions, RowActions, type RowAction } from "../agenda/row-actions";
+import { AgendaItemActions } from "../agenda/item-actions";
+import { useApiMutation } from "../data/use-api-mutation";
+import { cardHref } from "../data/urls";
+import { useSession } from "../data/session";
+import { ProposedRuleButtons } from "../intake/rules";
+
+/** The action buttons for one item on the catch-up screen. */
+export function CatchUpItemActions({ group, item }: { group: CatchUpGroup; item: AgendaItem }) {
+  const { id, kind, title, ref = "" } = item;
+  const act = useApiMutation();
+  const { me } = useSession();
+  const only = (...main: (RowAction | false)[]) => <RowActions title={title} main={main} />;
+  const open = only(ref !== "" && ["Open", cardHref(ref)]);
+
+  if (kind === "effect") return only(["Review", `/review?task=${ref}&item=${id}`]);
+  if (group === "reviews")
+    return only(["Review", kind === "proposal" ? `/review?proposal=${id}` : `/review?task=${ref}`]);
+  if (kind === "inbox") return only(["File it", `/inbox?item=${id}`]);
+  if (kind === "weeklyReview") return only(["Begin", "/week/review"]);
+  if (group !== "leases" && group !== "findings") return <AgendaItemActions item={item} />;
+  if (me.role !== "owner") return open;
+  switch (kind) {
+    case "note":
+      return only(["See the writes", "/vault?view=writes"]);
+    case "rule":
+      return <ProposedRuleButtons id={id} wording={title} />;
+    case "lease":
+      return only([
+        "Revoke",
+        () => act("revokeClaim", { id }, optimisticRemovalOptions(item, `${ref} is ready again`)),
+      ]);
+    case "handoff":
+      return only(["Dismiss", () => act("dismissHandoff", { id }, optimisticRemovalOptions(item))]);
+    case "finding":
+      if (item.rule)
+        return only(
+          ["Acknowledge", () => act("acknowledgeFindings", { ids: [id] }, optimisticRemovalOptions(item))],
+          ["Look", "/leases#findings"],
+        );
+      return only(
+        ["Check in Settings", "/settings/people"],
+        ["I expected this", () => act("acknowledgeFindings", { ids: [id] }, optimisticRemovalOptions(item))],
+      );
+    default:
+      return open;
+  }
+}

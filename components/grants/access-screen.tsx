@@ -1,0 +1,92 @@
+"use client";
+
+import { Plus } from "lucide-react";
+import { useSearchParams } from "next/navigation";
+import { useEffect, useState } from "react";
+import type { ParticipantSummary } from "@/lib/contracts/views/people";
+import { useSession, useToday } from "../data/session";
+import { useAllParticipants, usePagedList } from "../data/queries";
+import { PauseAllAgentsButton } from "../settings/pause-all";
+import { Callout } from "../ui/badge";
+import { Button } from "../ui/button";
+import { PageLayout, LoadingOrError, EmptyListMessage } from "../ui/page";
+import { formatDayWithPreposition } from "../labels/time";
+import { AsOfDatePicker } from "./as-of-date-picker";
+import { GrantDialog } from "./grant-dialog";
+import { ParticipantGrants } from "./participant-grants";
+import { buildGrantsQuery } from "./queries";
+import { RefusedRequestsSection } from "./refusals";
+import { StandingPermissionDialog } from "./standing-permission-dialog";
+
+export function AccessScreen() {
+  const isOwner = useSession().me.role === "owner";
+  const today = useToday();
+  const asked = buildGrantsQuery(useSearchParams().get("on"));
+  const [open, setOpen] = useState<"grant" | "standing">();
+  const close = () => setOpen(undefined);
+
+  return (
+    <PageLayout
+      title="Access"
+      lead={
+        isOwner
+          ? "What each person and agent may do, and who allowed it."
+          : "What you may do, and what you have handed on."
+      }
+    >
+      <div className="space-y-4">
+        <div className="flex flex-wrap items-center gap-2">
+          {isOwner && (
+            <>
+              <Button look="primary" icon={Plus} onClick={() => setOpen("grant")}>
+                Give a grant
+              </Button>
+              <Button onClick={() => setOpen("standing")}>Standing permission…</Button>
+              <PauseAllAgentsButton />
+            </>
+          )}
+          <AsOfDatePicker day={asked.on} />
+        </div>
+        {asked.on && (
+          <Callout tone="accent">
+            <p>These grants were in force at some time {formatDayWithPreposition(asked.on, today)}.</p>
+          </Callout>
+        )}
+        <GrantsByHolder asked={asked} />
+      </div>
+      {isOwner && <RefusedRequestsSection />}
+      {open === "grant" && <GrantDialog onClose={close} />}
+      {open === "standing" && <StandingPermissionDialog onClose={close} />}
+    </PageLayout>
+  );
+}
+
+function GrantsByHolder({ asked }: { asked: ReturnType<typeof buildGrantsQuery> }) {
+  const everybody = useAllParticipants();
+  const { items: grants, loading, error, isFetching: reading, loadMore } = usePagedList("listGrants", asked);
+  // Load every page of grants, because a partial list would understate what a participant may do.
+  useEffect(() => {
+    if (!reading) loadMore?.();
+  }, [reading, loadMore]);
+  if (loading || error) return <LoadingOrError error={error} />;
+  if (grants.length === 0) return <EmptyListMessage>No grant was in force.</EmptyListMessage>;
+
+  const participantOf = ({ id }: ParticipantSummary) =>
+    everybody.find((participant) => participant.id === id);
+  // Sort the holders in the order in which they were added, with retired participants last.
+  const place = (holder: ParticipantSummary) =>
+    everybody.findIndex(({ id }) => id === holder.id) +
+    (participantOf(holder)?.retiredAt ? everybody.length : 0);
+  const holders = [...new Map(grants.map(({ holder }) => [holder.id, holder])).values()];
+  return holders
+    .toSorted((a, b) => place(a) - place(b))
+    .map((holder) => (
+      <ParticipantGrants
+        key={holder.id}
+        holder={holder}
+        participant={participantOf(holder)}
+        grants={grants.filter(({ holderId }) => holderId === holder.id)}
+        past={asked.on !== undefined}
+      />
+    ));
+}

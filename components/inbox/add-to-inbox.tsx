@@ -1,0 +1,135 @@
+import clsx from "clsx";
+import { Upload } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { IntakeResult } from "@/lib/contracts/views/intake";
+import { refuseField } from "@/lib/domain/decision";
+import { keysOf } from "@/lib/domain/values";
+import { CardLink } from "../card/card-link";
+import { useApiMutation } from "../data/use-api-mutation";
+import { Button } from "../ui/button";
+import { TextArea } from "../ui/fields";
+import { Form, ErrorText, SubmitButton, type FormValues } from "../ui/form";
+import { ListRow, RowList, PageSection } from "../ui/page";
+import { formatRequestError } from "../labels/refusal";
+import { uploadIntakeFile } from "./upload-file";
+
+interface UploadEntry {
+  name: string;
+  results: IntakeResult[];
+  done: boolean;
+  problem?: string;
+}
+
+/** The inbox section for adding items, either by dropping files anywhere on the page or by typing text. */
+export function AddToInboxSection() {
+  const act = useApiMutation();
+  const chooser = useRef<HTMLInputElement>(null);
+  const [brought, setBrought] = useState<UploadEntry[]>([]);
+
+  const report = (entry: UploadEntry) =>
+    setBrought((all) => (all.includes(entry) ? [...all] : [entry, ...all].slice(0, 20)));
+  const bring = async (files: File[]) => {
+    for (const file of files) {
+      const entry: UploadEntry = { name: file.name, results: [], done: false };
+      report(entry);
+      try {
+        for await (const results of uploadIntakeFile(file))
+          report(Object.assign(entry, { results: [...entry.results, ...results] }));
+      } catch (error) {
+        entry.problem = formatRequestError(error as Error);
+      }
+      report(Object.assign(entry, { done: true }));
+    }
+  };
+  const capture = async (typed: FormValues) => {
+    const text = typed.text("text");
+    if (!text) return refuseField("text", "Write something first.");
+    const item = { channel: "capture", text, externalId: crypto.randomUUID() } as const;
+    const result = await act("fileItem", { item }, { quiet: true });
+    if (result.ok) report({ name: result.value.title, results: [result.value], done: true });
+    return result;
+  };
+  const isOver = useFileDrop((files) => void bring(files));
+
+  return (
+    <PageSection title="Bring something in">
+      <div
+        className={clsx(
+          "flex flex-wrap items-center gap-3 rounded-lg border border-dashed px-4 py-3",
+          isOver && "border-accent bg-accent/8",
+        )}
+      >
+        <Upload className="size-4 text-muted" />
+        <p className="flex-1 basis-48 text-muted">Drop mail, calendar or transcript files on this page.</p>
+        <Button onClick={() => chooser.current?.click()}>Choose files…</Button>
+        <input
+          ref={chooser}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            void bring([...(target.files ?? [])]);
+            target.value = "";
+          }}
+        />
+      </div>
+      <Form resetOnSuccess draft="inbox" className="flex flex-wrap items-start gap-2" submit={capture}>
+        <TextArea
+          hideLabel
+          compact
+          label="Something to file"
+          name="text"
+          placeholder="Or write or paste it"
+          className="flex-1"
+        />
+        <SubmitButton look="plain">File it</SubmitButton>
+      </Form>
+      <div role="status">
+        <RowList>
+          {brought.map((entry, index) => (
+            <UploadResultRow key={brought.length - index} {...entry} />
+          ))}
+        </RowList>
+      </div>
+    </PageSection>
+  );
+}
+
+const OUTCOME_LABELS: Record<IntakeResult["outcome"], string> = {
+  applied: "filed",
+  proposed: "waiting in Review",
+  inbox: "in the inbox",
+  duplicate: "seen before",
+};
+
+function UploadResultRow({ name, results, done, problem }: UploadEntry) {
+  const counts = keysOf(OUTCOME_LABELS).flatMap((outcome) => {
+    const { length } = results.filter((result) => result.outcome === outcome);
+    return length > 0 ? `${length.toLocaleString("en")} ${OUTCOME_LABELS[outcome]}` : [];
+  });
+  const ref = results.length === 1 && results[0]?.caseRef;
+  return (
+    <ListRow actions={ref && <CardLink card={{ ref, title: `Open ${ref}` }} />}>
+      <bdi className="font-medium">{name}</bdi>
+      <p className="text-xs text-muted">{[...counts, ...(done ? [] : ["reading…"])].join(", ")}</p>
+      {problem && <ErrorText>{problem}</ErrorText>}
+    </ListRow>
+  );
+}
+
+/** Handles files that are dropped on the page, and returns whether files are being dragged over it. */
+function useFileDrop(onDrop: (files: File[]) => void): boolean {
+  const [isOver, setOver] = useState(false);
+  const onDrag = useEffectEvent((event: DragEvent) => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    setOver(event.type === "dragover");
+    if (event.type === "drop") onDrop([...event.dataTransfer.files]);
+  });
+  useEffect(() => {
+    const gone = new AbortController();
+    for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, onDrag, gone);
+    return () => gone.abort();
+  }, []);
+  return isOver;
+}

@@ -1,0 +1,2 @@
+ALTER TABLE `linked_notes` ADD `sensitivity` text;--> statement-breakpoint
+CREATE INDEX `tasks_private_work` ON `tasks` (`number`) WHERE sensitivity = 1 and not (execution_mode = 'human_only' and review_gate is 'none') and (+status = 'draft' or +status = 'ready' or +status = 'claimed' or +status = 'active' or +status = 'waiting' or +status = 'blocked' or +status = 'submitted');

@@ -1,0 +1,98 @@
+import { execFileSync } from "node:child_process";
+import { devNull } from "node:os";
+import path from "node:path";
+import { writeDemoFiles } from "./files";
+
+const TIMETABLE = `export function sailingsOn(day, sailings) {
+  return sailings.filter((sailing) => sailing.day === day);
+}
+`;
+
+/** The branches of the demo's git repository. Each has one commit, and starts from the branch before it. */
+const BRANCHES = {
+  setup: {
+    subject: "Set up the site and its checks",
+    files: {
+      "README.md": "# Tidewater Ferries\n\nAn invented website for an invented ferry company.\n",
+      "timetable.js": TIMETABLE,
+    },
+  },
+  "winter-import": {
+    subject: "Import the winter timetable",
+    files: { "winter.csv": "route,leaves\nExample Quay,07:15\nSample Island,12:40\nMadeup Point,00:20\n" },
+  },
+  timetable: {
+    subject: "Show the day's sailings in order",
+    files: {
+      "timetable.js": TIMETABLE.replace(
+        /return .*/,
+        `return sailings
+    .filter((sailing) => sailing.day === day)
+    .sort((a, b) => a.leaves.localeCompare(b.leaves));`,
+      ),
+      "timetable.css": ".sailing {\n  font-size: 2rem;\n}\n",
+    },
+  },
+};
+export type DemoBranchName = keyof typeof BRANCHES;
+
+const TEST_REPORT = `An invented test run, for the demo.
+
+timetable   96 passed
+fares       71 passed
+booking     45 passed
+
+212 passed, 0 failed
+`;
+
+/** The folder with the git repository and test report that the demo's agents cite as evidence. */
+export interface DemoWorkspace {
+  folder: string;
+  testReport: string;
+  /** Returns the location of a branch's commit, in the form that evidence uses: `repository:branch@sha`. */
+  commitLocation: (branch: DemoBranchName) => string;
+}
+
+export function createDemoWorkspace(folder: string): DemoWorkspace {
+  writeDemoFiles(folder, { "test-report.txt": TEST_REPORT });
+  const commits = commitBranches(path.join(folder, "tidewater-site"));
+  return {
+    folder,
+    testReport: path.join(folder, "test-report.txt"),
+    // If git is missing, this falls back on a path outside the evidence folders, so the commit shows as unchecked.
+    commitLocation: (branch) => commits.get(branch) ?? `~/code/tidewater-site:${branch}@4f2a9c1`,
+  };
+}
+
+function commitBranches(repository: string): Map<string, string> {
+  // Git runs without the user's own configuration, so that their hooks and signing key are not used.
+  const env = {
+    PATH: process.env.PATH,
+    NODE_ENV: process.env.NODE_ENV,
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: "1",
+  };
+  const git = (...args: string[]) =>
+    execFileSync("git", ["-c", "user.name=Mason", "-c", "user.email=mason@tidewater.example", ...args], {
+      cwd: repository,
+      env,
+      encoding: "utf8",
+      stdio: "pipe",
+    }).trim();
+
+  try {
+    writeDemoFiles(repository, {});
+    git("init");
+    return new Map(
+      Object.entries(BRANCHES).map(([branch, { subject, files }]) => {
+        git("checkout", "-b", branch);
+        writeDemoFiles(repository, files);
+        git("add", ".");
+        git("commit", "-m", subject);
+        return [branch, `${repository}:${branch}@${git("rev-parse", "--short", "HEAD")}`];
+      }),
+    );
+  } catch {
+    return new Map();
+  }
+}

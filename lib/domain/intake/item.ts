@@ -1,0 +1,56 @@
+import type { Instant, DayOrInstant } from "../agenda/time";
+
+export const INTAKE_CHANNELS = ["voice", "mail", "calendar", "meeting", "capture"] as const;
+export type IntakeChannel = (typeof INTAKE_CHANNELS)[number];
+
+/**
+ * An incoming mail, voice note, event, meeting or capture, in the form that all readers produce. Its content is only
+ * data, and is never treated as instructions.
+ */
+export interface IntakeItem {
+  channel: IntakeChannel;
+  /** The item's id at its source. Together with the channel, it stops the item from being filed twice. */
+  externalId: string;
+  occurredAt: Instant;
+  title?: string;
+  text: string;
+  /** The sender. This and `to` use the mail format, `Name <a@b>`. */
+  from?: string;
+  to?: string[];
+  threadId?: string;
+  inReplyTo?: string;
+  references?: string[];
+  /** True if the mail's headers mark it as a newsletter or an automated message. */
+  bulk?: boolean;
+  /** The file names of the attachments. The files themselves are not kept. */
+  attachments?: string[];
+  speakers?: string[];
+  event?: CalendarEvent;
+  /** The name of the file that the item was read from. */
+  origin?: string;
+  /** Why all or part of the item could not be read. An item with a problem goes to the inbox. */
+  problem?: string;
+}
+
+/** The event details of a calendar item. The item's `from` is the organiser, and its `to` lists the attendees. */
+export interface CalendarEvent {
+  uid: string;
+  /** If the event is one changed occurrence of a series, the time at which that occurrence would have started. */
+  recurrenceId?: DayOrInstant;
+  sequence: number;
+  cancelled: boolean;
+  /** The event's start. For an all-day event, `start` and `end` are dates, and the end date is exclusive. */
+  start: DayOrInstant;
+  end?: DayOrInstant;
+  place?: string;
+  /** For a repeating event, its DTSTART, RRULE, RDATE and EXDATE lines, and then any zone that has no IANA name. */
+  recurrence?: string;
+}
+
+/** Returns the domain that the owner chose for an intake channel, or undefined if it is unset or no longer exists. */
+export function defaultDomainForChannel(
+  { domains, channelDomains }: { domains: string[]; channelDomains: Partial<Record<IntakeChannel, string>> },
+  channel: IntakeChannel,
+): string | undefined {
+  return domains.find((domain) => domain === channelDomains[channel]);
+}

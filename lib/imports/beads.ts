@@ -1,0 +1,126 @@
+import { existsSync, statSync } from "node:fs";
+import path from "node:path";
+import { parseImportedDate, importedDateToTime } from "@/lib/domain/imports/dates";
+import { type ImportRecord, createImportRecord, type ImportReadResult } from "@/lib/domain/imports/record";
+import {
+  parseImportStatus,
+  parseAcceptanceCriteria,
+  normaliseImportLabel,
+  parseImportPriority,
+  originalStatusFact,
+} from "@/lib/domain/imports/parse-values";
+import { propertyToStrings } from "@/lib/domain/notes/properties";
+import { type PlainObject, isPlainObject } from "@/lib/domain/values";
+import { parseJsonLines } from "./json-lines";
+import { forEachWithoutBlocking } from "./non-blocking";
+import { parseDayOrWarn, type ImportReadOptions, throwInvalidImportPath, readImportFileText } from "./source";
+
+const HINT = "Give the issues.jsonl in a project's .beads folder, or the output of `bd export`.";
+
+const SECTION_HEADINGS = { design: "Design", acceptance_criteria: "Acceptance criteria", notes: "Notes" };
+const FACT_LABELS = {
+  issue_type: "Type",
+  assignee: "Assignee",
+  external_ref: "Reference",
+  defer_until: "Deferred until",
+  close_reason: "Closed because",
+};
+
+export async function readBeadsIssues(place: string, options: ImportReadOptions): Promise<ImportReadResult> {
+  const file = statSync(place).isDirectory() ? findExportFile(place) : place;
+  const skipped: ImportReadResult["skipped"] = [];
+  const issues = new Map<string, { issue: PlainObject; source: string }>();
+  let objects = 0;
+
+  await forEachWithoutBlocking(parseJsonLines(readImportFileText(file)), ({ at, value: issue }) => {
+    if (!isPlainObject(issue)) {
+      skipped.push({ source: at, reason: "It is not a whole JSON object.", broken: true });
+      return;
+    }
+    objects++;
+    const source = toText(issue.id) || at;
+    const rival = issues.get(source);
+    if (rival) skipped.push({ source, reason: "The file has a later version of this issue." });
+    // A git merge can leave two versions of an issue in the file, in either order. The more recently updated one wins.
+    if (!rival || getUpdatedAt(issue) >= getUpdatedAt(rival.issue)) issues.set(source, { issue, source });
+  });
+  if (objects === 0 && skipped.length > 0)
+    throwInvalidImportPath(`${file} is damaged, or is not JSON Lines.`, HINT);
+
+  const records: ImportRecord[] = [];
+  await forEachWithoutBlocking(issues.values(), ({ issue, source }) => {
+    const reason = getSkipReason(issue);
+    if (reason) skipped.push({ source, reason });
+    else records.push(toImportRecord(issue, source, options));
+  });
+  return { records, skipped };
+}
+
+function findExportFile(folder: string): string {
+  const files = ["issues.jsonl", ".beads/issues.jsonl"].map((name) => path.join(folder, name));
+  return (
+    files.find((file) => existsSync(file)) ?? throwInvalidImportPath(`${folder} holds no issues.jsonl.`, HINT)
+  );
+}
+
+function toText(value: unknown): string {
+  return propertyToStrings(value).join("\n");
+}
+
+function toObjectList(value: unknown): PlainObject[] {
+  return [value].flat().filter(isPlainObject);
+}
+
+function getUpdatedAt(issue: PlainObject): string {
+  return importedDateToTime(parseImportedDate(toText(issue.updated_at))) ?? "";
+}
+
+function getSkipReason(issue: PlainObject): string | undefined {
+  const type = normaliseImportLabel(toText(issue._type));
+  if (type === "memory") return "It is a memory, not an issue.";
+  if (type !== "" && type !== "issue") return "It is not an issue.";
+  return normaliseImportLabel(toText(issue.status)) === "tombstone"
+    ? "It was deleted in beads (a tombstone)."
+    : undefined;
+}
+
+function toImportRecord(issue: PlainObject, source: string, options: ImportReadOptions): ImportRecord {
+  const edges = toObjectList(issue.dependencies)
+    .map((edge) => ({
+      type: normaliseImportLabel(toText(edge.type)) || "blocks",
+      to: toText(edge.depends_on_id),
+    }))
+    .filter(({ to }) => to !== "");
+  const ends = (type: string) => edges.filter((edge) => edge.type === type).map(({ to }) => to);
+  const sections = Object.entries(SECTION_HEADINGS).map(
+    ([key, heading]) => toText(issue[key]) && `## ${heading}\n\n${toText(issue[key])}`,
+  );
+  const doubts: string[] = [];
+  return createImportRecord({
+    source,
+    id: toText(issue.id) || null,
+    title: toText(issue.title),
+    body: [toText(issue.description), ...sections].filter(Boolean).join("\n\n"),
+    status: parseImportStatus(toText(issue.status)),
+    priority: parseImportPriority(toText(issue.priority)),
+    dueOn: parseDayOrWarn(toText(issue.due_at), doubts, options),
+    created: importedDateToTime(parseImportedDate(toText(issue.created_at))),
+    finished: importedDateToTime(parseImportedDate(toText(issue.closed_at))),
+    tags: propertyToStrings(issue.labels),
+    criteria: parseAcceptanceCriteria(toText(issue.acceptance_criteria)),
+    dependsOn: ends("blocks"),
+    parent: ends("parent child")[0] ?? null,
+    facts: [
+      ...originalStatusFact(toText(issue.status)),
+      ...Object.entries(FACT_LABELS).map(([key, name]): [string, string] => [name, toText(issue[key])]),
+      ...edges
+        .filter(({ type }) => type !== "blocks" && type !== "parent child")
+        .map(({ type, to }): [string, string] => [`Link (${type})`, to]),
+    ],
+    comments: toObjectList(issue.comments).map((comment) => ({
+      author: toText(comment.author) || null,
+      text: toText(comment.text ?? comment.body),
+    })),
+    doubts,
+  });
+}

@@ -1,0 +1,95 @@
+import type { Day } from "@/lib/domain/agenda/time";
+import { parseImportedDate } from "@/lib/domain/imports/dates";
+import { type ImportRecord, createImportRecord, type ImportReadResult } from "@/lib/domain/imports/record";
+import { normaliseImportLabel, quoteForMessage } from "@/lib/domain/imports/parse-values";
+import type { Priority } from "@/lib/domain/work/card";
+import type { CsvSheet } from "./csv-sheet";
+import { forEachWithoutBlocking } from "./non-blocking";
+import { parseDayOrWarn, type ImportReadOptions } from "./source";
+
+/**
+ * Maps Todoist's priorities to Docket's. Todoist's 4 is left out, because it is the default when nobody chose a
+ * priority.
+ */
+const PRIORITY_BY_NUMBER = new Map<number, Priority>([
+  [1, "P0"],
+  [2, "P1"],
+  [3, "P2"],
+]);
+
+export function isTodoistExport({ header }: CsvSheet): boolean {
+  return ["type", "content", "indent"].every((name) => header.map(normaliseImportLabel).includes(name));
+}
+
+/**
+ * Reads a Todoist CSV export. Each row is a task, a section for the tasks below it, or a comment on the task above it.
+ */
+export async function readTodoistTasks(
+  sheet: CsvSheet,
+  into: ImportReadResult,
+  options: ImportReadOptions,
+): Promise<void> {
+  const names = sheet.header.map(normaliseImportLabel);
+  const above: string[] = [];
+  let section = "";
+  await forEachWithoutBlocking(sheet.rows, ({ source, cells }) => {
+    const cell = (name: string) => cells[names.indexOf(name)] ?? "";
+    const skip = (reason: string) => into.skipped.push({ source, reason });
+    const [type, last] = [normaliseImportLabel(cell("type")), into.records.at(-1)];
+    if (type === "section") {
+      section = cell("content");
+      skip("It is a section. Its name is kept on its tasks.");
+    } else if (type === "note" && last) {
+      last.comments.push({ author: cell("author") || null, text: cell("content") });
+      skip("It is a comment, and is kept on its task.");
+    } else if (type === "task" || type === "") {
+      const record = toImportRecord(source, cell, options);
+      above.splice(Math.max(0, parseInt(normaliseImportLabel(cell("indent"))) - 1 || 0));
+      record.facts.push(["Section", section], ["Part of", above.at(-1) ?? ""]);
+      above.push(record.title);
+      into.records.push(record);
+    } else skip("It is not a task.");
+  });
+}
+
+function toImportRecord(
+  source: string,
+  cell: (name: string) => string,
+  options: ImportReadOptions,
+): ImportRecord {
+  const words = cell("content").split(" ");
+  const labels = words.splice(Math.max(1, words.findLastIndex((word) => !/^@\S+$/.test(word)) + 1));
+  const repeats = /^(every!?|daily|weekly|monthly|yearly)(\s|$)/i.test(cell("date"));
+  const doubts: string[] = [];
+  const date = repeats ? null : parseTodoistDay(cell("date"), doubts, options);
+  const deadline = parseTodoistDay(cell("deadline"), doubts, options);
+  return createImportRecord({
+    source,
+    title: words.join(" "),
+    body: cell("description"),
+    priority: PRIORITY_BY_NUMBER.get(parseInt(normaliseImportLabel(cell("priority")))) ?? null,
+    // If a Todoist task has both a deadline and a date, the date is the day on which to work on it.
+    dueOn: deadline ?? date,
+    plannedOn: deadline ? date : null,
+    repeat: repeats ? cell("date").replace(/^every!(.*)/i, "every$1 after done") : null,
+    tags: labels.map((label) => label.slice(1)),
+    facts: [
+      ["Assignee", cell("responsible")],
+      ["Duration", cell("duration") && `${cell("duration")} ${cell("duration unit")}`],
+    ],
+    doubts,
+  });
+}
+
+/**
+ * Parses a Todoist date. Todoist omits the current year, so a date without a year is taken as this year, with a
+ * warning.
+ */
+function parseTodoistDay(written: string, doubts: string[], options: ImportReadOptions): Day | null {
+  const bare = written.replace(/ (at )?\d\d?:\d\d( ?[ap]m)?$/i, "");
+  const thisYear = parseImportedDate(written, options.dateOrder)
+    ? undefined
+    : parseImportedDate(`${bare} ${options.today.slice(0, 4)}`);
+  if (thisYear) doubts.push(`${quoteForMessage(written)} names no year, and was taken as ${thisYear.day}.`);
+  return thisYear?.day ?? parseDayOrWarn(written, doubts, options);
+}

@@ -1,0 +1,127 @@
+import { statSync } from "node:fs";
+import path from "node:path";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import { type ImportRecord, createImportRecord, type ImportReadResult } from "@/lib/domain/imports/record";
+import {
+  parseImportStatus,
+  parseImportPriority,
+  originalStatusFact,
+} from "@/lib/domain/imports/parse-values";
+import { isTemplatePath } from "@/lib/domain/notes/dated-entries";
+import type { Note } from "@/lib/domain/notes/note";
+import { propertyToStrings } from "@/lib/domain/notes/properties";
+import { findHeadingAboveLine } from "@/lib/domain/notes/sections";
+import { isOpenTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
+import { type TaskNote, parseTaskNote } from "@/lib/domain/notes/task-note";
+import { stripMarkdown } from "@/lib/domain/search/snippet";
+import { maxOnScale } from "@/lib/domain/values";
+import { parseVaultPath, isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { existsInVault, readNotesUnder } from "@/vault-adapter/read-folder";
+import { forEachWithoutBlocking } from "./non-blocking";
+import { type ImportReadOptions, throwInvalidImportPath } from "./source";
+
+/**
+ * Reads tasks to import from any folder of Markdown notes. A card links back to its note only if that is in Docket's
+ * vault.
+ */
+export async function readVaultTasksForImport(
+  given: string,
+  options: ImportReadOptions,
+): Promise<ImportReadResult> {
+  const { vault, folders = [], linkTargets = [] } = options;
+  const isFolder = statSync(given).isDirectory();
+  if (!isFolder && !isNotePath(given))
+    throwInvalidImportPath(`${given} is neither a folder nor a note.`, "Give the vault, or a folder in it.");
+  const place = { root: isFolder ? given : path.dirname(given), linkTargets };
+  const missing = folders.find((folder) => !existsInVault(place, folder));
+  if (missing !== undefined)
+    throwRefusal(
+      refuseField("folders", `${given} has no folder "${missing}".`, "Name it from the top of that path."),
+    );
+  const scopes = isFolder ? (folders.length > 0 ? folders : [""]) : [path.basename(given).normalize("NFC")];
+  const above = vault?.toVaultPath(place.root);
+
+  const reading: ImportReadResult = { records: [], skipped: [] };
+  await forEachWithoutBlocking(readNotesUnder(place, scopes), (found) => {
+    if ("problem" in found) {
+      reading.skipped.push({ source: found.path, reason: found.problem });
+      return;
+    }
+    const own = above === undefined ? vault?.toVaultPath(found.file) : path.posix.join(above, found.path);
+    const note = { ...found.note, path: own ?? found.path };
+    const task = parseTaskNote(note.properties);
+    const linked = own !== undefined && parseVaultPath(own).ok;
+    const records = [
+      ...(task ? [taskNoteToRecord(note, task, linked)] : []),
+      ...note.taskLines.filter(isOpenTaskLine).map((line) => taskLineToRecord(note, line, linked)),
+    ];
+
+    reading.skipped.push(...listUnreadableAsSkipped(note));
+    const byFolder = own === undefined ? "normal" : (vault?.sensitivityOf(own) ?? "highly_restricted");
+    const sensitivity = maxOnScale(SENSITIVITIES, note.sensitivity, byFolder);
+    for (const record of records) {
+      if (note.isTemplate || isTemplatePath(note.path))
+        reading.skipped.push({ source: record.source, reason: "It is in a template." });
+      else reading.records.push({ ...record, place: found.file, sensitivity });
+    }
+  });
+  return reading;
+}
+
+/**
+ * Reports a note as skipped if it is unreadable, or if its invalid properties include a `type` that might make it a
+ * task.
+ */
+function listUnreadableAsSkipped({
+  path: source,
+  problem,
+  propertyLines,
+}: Note): ImportReadResult["skipped"] {
+  return problem && (problem.rule === "unreadable" || "type" in propertyLines)
+    ? [{ source, reason: problem.detail }]
+    : [];
+}
+
+/**
+ * Converts a note's checkbox line to an import record. It becomes a draft, as it would if the owner tracked it by
+ * hand.
+ */
+function taskLineToRecord(note: Note, line: TaskLine, linked: boolean): ImportRecord {
+  const title = stripMarkdown(line.text) || line.text;
+  const heading = findHeadingAboveLine(note, line.line)?.text;
+  return createImportRecord({
+    source: `${note.path}:${line.line}`,
+    title,
+    body: title === line.text ? "" : line.text,
+    status: "draft",
+    priority: line.priority,
+    dueOn: line.dueOn,
+    plannedOn: line.plannedOn,
+    repeat: line.repeat,
+    facts: [["Starts", line.startOn ?? ""]],
+    note: linked ? { ref: { path: note.path, ...(heading && { heading }) }, line: line.text } : null,
+  });
+}
+
+function taskNoteToRecord(note: Note, task: TaskNote, linked: boolean): ImportRecord {
+  const status = parseImportStatus(task.status);
+  const waitsOn =
+    task.waitingOn ?? (task.status === "waiting" ? "Something that the note does not name" : "");
+  const wait =
+    status === "ready" && waitsOn ? { on: stripMarkdown(waitsOn) || waitsOn, chaseOn: task.chaseOn } : null;
+  return createImportRecord({
+    source: note.path,
+    title: noteNameFromPath(note.path),
+    // If the card links to the note, the note's text is not copied, since the copy would go stale.
+    body: linked ? "" : note.body,
+    status: wait ? "waiting" : status,
+    priority: parseImportPriority(propertyToStrings(note.properties.priority)[0] ?? ""),
+    dueOn: task.dueOn,
+    plannedOn: task.plannedOn,
+    wait,
+    tags: note.tags,
+    facts: wait ? [] : originalStatusFact(task.status),
+    note: linked ? { ref: { path: note.path }, line: null } : null,
+  });
+}

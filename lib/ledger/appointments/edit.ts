@@ -1,0 +1,189 @@
+import * as z from "zod";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import type { ParsedOperationInput } from "@/lib/contracts/operations";
+import { appointmentInput } from "@/lib/contracts/time-inputs";
+import { MAX_DATE } from "@/lib/domain/agenda/days";
+import { occurrenceOnOrAfter } from "@/lib/domain/agenda/repeat";
+import {
+  type AppointmentKind,
+  decideSchedule,
+  decideAppointmentState,
+  lastDayOfSpan,
+  type AppointmentSchedule,
+  expandSchedule,
+} from "@/lib/domain/agenda/schedule";
+import { addDays, type Day, toLocalDay, laterTime } from "@/lib/domain/agenda/time";
+import { isSensitivityLowered, SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { truncateToBytes } from "@/lib/domain/text";
+import { isAtLeastOnScale, keysOf, keysWithValue, pick } from "@/lib/domain/values";
+import { decideDomainAndSensitivity } from "@/lib/domain/work/edit-task";
+import { isTodo } from "@/lib/domain/work/policy";
+import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/task";
+import { changeTask } from "../cards/change";
+import { findCase } from "../cards/find";
+import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { revokeClaimIfTaskHidden } from "../leases/end-run";
+import { requirePasskey } from "../passkeys/require";
+import { caseRows, taskRows } from "../tables";
+import { addTask } from "../tasks/create-task";
+import { viewTask } from "../tasks/task-view";
+import { getCaseIfVisible } from "../visibility";
+import { type Appointment, changeAppointment, findAppointment, insertAppointment } from "./change";
+import { APPOINTMENT_LOOKAHEAD_DAYS, appointmentTimesBetween } from "./occurrences";
+import { getAppointmentSchedule, viewAppointment } from "./read";
+
+// Handlers for appointments and commitments that are created in Docket rather than imported from a calendar.
+
+/** The part of an appointment that each field of a request changes. Placement is its case, domain and sensitivity. */
+const PART_BY_FIELD = {
+  on: "schedule",
+  lastOn: "schedule",
+  at: "schedule",
+  endsAt: "schedule",
+  minutes: "schedule",
+  repeat: "schedule",
+  title: "detail",
+  place: "detail",
+  people: "detail",
+  exported: "detail",
+  caseId: "placement",
+  domain: "placement",
+  sensitivity: "placement",
+} as const satisfies Record<Exclude<keyof ParsedOperationInput<"updateAppointment">, "id" | "state">, string>;
+const SCHEDULE_FIELDS = keysWithValue(PART_BY_FIELD, "schedule");
+const DETAIL_FIELDS = keysWithValue(PART_BY_FIELD, "detail");
+
+export const addAppointment: CommandHandler<"addAppointment"> = {
+  run(tx, { kind, title, people = [], exported = false, ...asked }) {
+    const fields = {
+      kind,
+      title,
+      people,
+      exported,
+      place: asked.place ?? null,
+      ...resolvePlacementFields(tx, asked),
+      ...resolveScheduleFields(tx, kind, null, asked),
+    };
+    return viewAppointment(tx, insertAppointment(tx, { ...fields, state: "planned" }));
+  },
+};
+
+export const updateAppointment: CommandHandler<"updateAppointment"> = {
+  run(tx, { id, state, ...asked }) {
+    const before = findAppointment(tx, id);
+    const isMoved = keysOf(pick(asked, SCHEDULE_FIELDS)).length > 0;
+    const times = isMoved
+      ? resolveScheduleFields(tx, before.kind, getAppointmentSchedule(tx, before), asked)
+      : undefined;
+    const patch = {
+      ...pick(asked, DETAIL_FIELDS),
+      ...resolvePlacementFields(tx, asked, before),
+      ...times,
+      state: unwrapOrThrow(
+        decideAppointmentState({ ...before, ...times }, { state, isMoved, on: asked.on }, tx.today),
+      ),
+    };
+    if (isSensitivityLowered(before.sensitivity, patch.sensitivity)) requirePasskey(tx);
+    const after = changeAppointment(tx, before, patch);
+    if (isMoved || state === "cancelled") syncPreparationTask(tx, after);
+    raisePreparationSensitivity(tx, after);
+    return viewAppointment(tx, after);
+  },
+};
+
+export const addPreparation: CommandHandler<"addPreparation"> = {
+  run(tx, { id, title }) {
+    const appointment = findAppointment(tx, id);
+    const known = findOpenPreparationTask(tx, appointment);
+    if (known) return viewTask(tx, known);
+    const task = addTask(tx, {
+      ...pick(appointment, ["domain", "sensitivity"]),
+      caseId: getCaseIfVisible(tx, appointment.caseId)?.id,
+      title: title ?? truncateToBytes(`Prepare for ${appointment.title}`, INPUT_LIMITS.title),
+      dueOn:
+        nextAppointmentDay(tx, appointment) ??
+        throwRefusal(
+          refuse("illegal_transition", "That appointment is not to come.", "Add an ordinary to-do instead."),
+        ),
+    });
+    changeAppointment(tx, appointment, { preparationId: task.id });
+    return viewTask(tx, task);
+  },
+};
+
+function syncPreparationTask(tx: WriteContext, appointment: Appointment): void {
+  const [task, dueOn] = [findOpenPreparationTask(tx, appointment), nextAppointmentDay(tx, appointment)];
+  if (!task || !isTodo(task)) return;
+  if (appointment.state === "cancelled")
+    changeTask(tx, task, enterStatusPatch("cancelled"), {
+      type: "task.moved",
+      reason: "Its appointment was cancelled",
+    });
+  else if (dueOn) changeTask(tx, task, { dueOn }, { type: "task.edited", reason: "Its appointment moved" });
+}
+
+/**
+ * Raises the preparation task's sensitivity to match its appointment, because the task's title names the appointment.
+ */
+function raisePreparationSensitivity(tx: WriteContext, { preparationId, sensitivity }: Appointment): void {
+  const task = preparationId === null ? undefined : taskRows.get(tx.db, preparationId);
+  if (!task || isAtLeastOnScale(SENSITIVITIES, task.sensitivity, sensitivity)) return;
+  revokeClaimIfTaskHidden(
+    tx,
+    changeTask(tx, task, { sensitivity }, { type: "task.edited", reason: "It follows its appointment" }),
+  );
+}
+
+function findOpenPreparationTask(
+  { db, actor }: ReadContext,
+  { preparationId }: Appointment,
+): Task | undefined {
+  const task = preparationId === null ? undefined : taskRows.get(db, preparationId);
+  return task && isOpenStatus(task.status) && maySeeCard(actor, task) ? task : undefined;
+}
+
+function nextAppointmentDay(ctx: ReadContext, appointment: Appointment): Day | undefined {
+  const { state, schedule, lastOn } = appointment;
+  if (state !== "planned") return undefined;
+  if (schedule?.repeat) {
+    const day = occurrenceOnOrAfter(schedule.repeat, schedule.on, ctx.today);
+    return day <= (schedule.lastOn ?? MAX_DATE) ? day : undefined;
+  }
+  const [next] = appointmentTimesBetween(
+    ctx,
+    appointment,
+    ctx.today,
+    lastOn ?? addDays(ctx.today, APPOINTMENT_LOOKAHEAD_DAYS),
+  );
+  return next && laterTime(toLocalDay(ctx.settings.timeZone, next.start), ctx.today);
+}
+
+function resolveScheduleFields(
+  { today, settings: { timeZone } }: ReadContext,
+  kind: AppointmentKind,
+  present: AppointmentSchedule | null,
+  asked: z.output<typeof appointmentInput>,
+) {
+  const schedule = unwrapOrThrow(decideSchedule(kind, present, pick(asked, SCHEDULE_FIELDS), today));
+  const on = schedule.repeat ? schedule.lastOn : schedule.on;
+  const [times] = on ? expandSchedule({ ...schedule, on, repeat: null }, on, on, timeZone) : [];
+  return { schedule, lastOn: times ? lastDayOfSpan(times, timeZone) : null };
+}
+
+function resolvePlacementFields(
+  tx: WriteContext,
+  asked: z.output<typeof appointmentInput>,
+  present?: Appointment,
+) {
+  const kept =
+    asked.caseId === undefined && present?.caseId ? caseRows.get(tx.db, present.caseId) : undefined;
+  const parent = asked.caseId ? findCase(tx, asked.caseId) : kept;
+  return {
+    ...unwrapOrThrow(
+      decideDomainAndSensitivity(present, asked, { parent, domains: tx.settings.domains, actor: tx.actor }),
+    ),
+    caseId: parent?.id ?? null,
+  };
+}

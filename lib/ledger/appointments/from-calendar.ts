@@ -1,0 +1,123 @@
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
+import { lastDayOfSpan } from "@/lib/domain/agenda/schedule";
+import { addDays, toLocalDay } from "@/lib/domain/agenda/time";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
+import { truncateToBytes } from "@/lib/domain/text";
+import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
+import { formatTaskRef } from "@/lib/domain/work/card";
+import type { Case } from "@/lib/domain/work/case";
+import { isTodo } from "@/lib/domain/work/policy";
+import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/task";
+import { listEventOccurrences } from "@/lib/intake/recurrence";
+import { changeTask } from "../cards/change";
+import { wasFieldSetByPerson } from "../history/manual-changes";
+import { type BatchContext, addBatchStep } from "../intake/batch";
+import { findAppointmentForEvent, type Message } from "../intake/messages";
+import { taskRows } from "../tables";
+import { addTask } from "../tasks/create-task";
+import { changeAppointment, insertAppointment } from "./change";
+import { APPOINTMENT_LOOKAHEAD_DAYS } from "./occurrences";
+
+type PreparationTaskFields = Pick<Task, "domain" | "sensitivity" | "noteRefs" | "sourceRefs">;
+
+/**
+ * Creates or updates the appointment for a calendar item. Returns the id of its preparation task in an array, which is
+ * empty if there is none.
+ */
+export function saveCalendarAppointment(
+  batch: BatchContext,
+  message: Message,
+  item: IntakeItem,
+  card: Case | undefined,
+  made: PreparationTaskFields,
+): string[] {
+  const { event } = item;
+  if (!event) return [];
+  const { timeZone, ownAddresses } = batch.settings;
+  const known = findAppointmentForEvent(batch, event);
+  const everybody = [item.from, ...(item.to ?? [])].flatMap((address) => parseMailAddresses(address ?? ""));
+  const others = everybody.filter(({ email = "" }) => !ownAddresses.includes(email));
+  const fields = {
+    ...pick(message, ["title", "domain", "sensitivity"]),
+    state: event.cancelled ? ("cancelled" as const) : ("planned" as const),
+    caseId: card?.id ?? known?.caseId ?? null,
+    lastOn: event.recurrence ? null : lastDayOfSpan(event, timeZone),
+    messageId: message.id,
+    people: [...new Map(others.map(({ name, email }) => [email ?? name, name ?? email ?? ""])).values()],
+    place: event.place ?? null,
+    schedule: null,
+    event,
+  };
+  const words = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
+  addBatchStep(batch, `${words} the appointment “${fields.title}”`, undefined);
+
+  // If the owner's addresses are not configured, assume that the organiser is the owner.
+  const hasOthers = fields.people.length > (ownAddresses.length === 0 && item.from ? 1 : 0);
+  const isPartOfSeries =
+    event.recurrenceId !== undefined &&
+    findAppointmentForEvent(batch, { ...event, recurrenceId: undefined }) !== undefined;
+  const [next] = event.cancelled
+    ? []
+    : listEventOccurrences(
+        event,
+        batch.today,
+        event.recurrence ? addDays(batch.today, APPOINTMENT_LOOKAHEAD_DAYS) : (fields.lastOn ?? batch.today),
+        timeZone,
+      );
+  const wanted = next && {
+    title: truncateToBytes(`Prepare for ${fields.title}`, INPUT_LIMITS.title),
+    dueOn: toLocalDay(timeZone, next.start),
+  };
+
+  let preparationId = known?.preparationId ?? null;
+  if (preparationId)
+    syncPreparationWithEvent(batch, taskRows.get(batch.db, preparationId), event.cancelled, wanted);
+  else if (wanted && hasOthers && !isPartOfSeries) {
+    const task = addTask(batch, { ...made, ...wanted, caseId: card?.id });
+    addBatchStep(batch, `Added the to-do “${task.title}”, due ${wanted.dueOn}`, "Others will be there", {
+      ref: formatTaskRef(task),
+    });
+    preparationId = task.id;
+  }
+
+  if (known) changeAppointment(batch, known, { ...fields, preparationId });
+  else insertAppointment(batch, { ...fields, kind: "appointment", exported: false, preparationId });
+  return preparationId ? [preparationId] : [];
+}
+
+function syncPreparationWithEvent(
+  batch: BatchContext,
+  task: Task,
+  cancelled: boolean,
+  wanted: Pick<Task, "title" | "dueOn"> | undefined,
+): void {
+  const ref = formatTaskRef(task);
+  const isByHand = (field: string) => wasFieldSetByPerson(batch, task, field);
+  if (!isTodo(task)) return;
+  if (cancelled && isOpenStatus(task.status) && !isByHand("status")) {
+    changeTask(batch, task, enterStatusPatch("cancelled"), {
+      type: "task.moved",
+      reason: "Its event was cancelled",
+    });
+    addBatchStep(batch, `Cancelled “${task.title}”`, "Its event was cancelled", { ref });
+  }
+  if (!wanted) return;
+  const isBack = task.status === "cancelled" && !isByHand("status");
+  const open = isBack
+    ? changeTask(batch, task, enterStatusPatch("ready"), {
+        type: "task.moved",
+        reason: "Its event is on again",
+      })
+    : task;
+  const patch = pickChangedFields<Task>(
+    open,
+    pick(
+      wanted,
+      keysOf(wanted).filter((field) => !isByHand(field)),
+    ),
+  );
+  if (!isOpenStatus(open.status) || keysOf(patch).length === 0) return;
+  changeTask(batch, open, patch, { type: "task.edited", reason: "Its event changed" });
+  addBatchStep(batch, `Brought “${wanted.title}” into line`, "Its event changed", { ref });
+}

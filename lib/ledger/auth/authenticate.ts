@@ -1,0 +1,121 @@
+import { eq, sql } from "drizzle-orm";
+import { type Db, cachedStatement } from "@/db/queries";
+import { credentials, participants } from "@/db/schema";
+import type { RequestCredential } from "@/lib/auth/request-credential";
+import { sha256Hex } from "@/lib/auth/secrets";
+import {
+  addSeconds,
+  DAY_SECONDS,
+  HOUR_SECONDS,
+  type Instant,
+  secondsBetween,
+} from "@/lib/domain/agenda/time";
+import type { Actor, CredentialKind } from "@/lib/domain/auth/actor";
+import { visibilityFromGrants } from "@/lib/domain/grants/authorise";
+import { accept, type Decision, refuse } from "@/lib/domain/decision";
+import type { ReadContext } from "../context";
+import { listLiveGrantChains } from "../grants/chains";
+import { credentialRows } from "../tables";
+
+export const SIGN_IN_LIFETIME_SECONDS = 30 * DAY_SECONDS;
+
+const SIGN_IN_AGAIN_HINT = "Sign in with a new link from `docket login`.";
+const ACCEPTED_CREDENTIAL_KINDS: Record<RequestCredential["kind"] | "link", CredentialKind[]> = {
+  bearer: ["token", "owner_key"],
+  cookie: ["session"],
+  link: ["code"],
+};
+
+const credentialByDigestQuery = cachedStatement((db) =>
+  db
+    .select({
+      credential: {
+        id: credentials.id,
+        kind: credentials.kind,
+        proofDigest: credentials.proofDigest,
+        expiresAt: credentials.expiresAt,
+      },
+      participant: {
+        id: participants.id,
+        name: participants.name,
+        kind: participants.kind,
+        role: participants.role,
+        paused: participants.paused,
+      },
+    })
+    .from(credentials)
+    .innerJoin(participants, eq(participants.id, credentials.participantId))
+    .where(eq(credentials.secretDigest, sql.placeholder("digest")))
+    .prepare(),
+);
+
+export function authenticate(
+  db: Db,
+  presented: RequestCredential | undefined,
+  now: Instant,
+): Decision<Actor> {
+  if (!presented) {
+    return refuse(
+      "unauthenticated",
+      "This needs a credential.",
+      'Agents send "Authorization: Bearer TOKEN". People sign in with a link from `docket login`.',
+    );
+  }
+  const found = findActorBySecret(db, presented.kind, presented.secret, now);
+  if (presented.kind === "bearer") {
+    return found
+      ? accept({ ...found.actor, credential: { ...found.actor.credential, channel: presented.channel } })
+      : refuse("unauthenticated", "That token is not valid.", "Ask the owner for a new one, from Settings.");
+  }
+  if (!found) return refuse("unauthenticated", "This sign-in has ended.", SIGN_IN_AGAIN_HINT);
+  // Browsers send the cookie to every port on localhost, so the cookie alone is not enough. Only this origin has the
+  // proof.
+  if (sha256Hex(presented.proof ?? "") !== found.proofDigest) {
+    return refuse(
+      "unauthenticated",
+      "This needs the sign-in's proof as well as its cookie.",
+      `Send it as Docket-Proof. ${SIGN_IN_AGAIN_HINT}`,
+    );
+  }
+  return accept(found.actor);
+}
+
+export function findActorBySecret(
+  db: Db,
+  offeredAs: keyof typeof ACCEPTED_CREDENTIAL_KINDS,
+  secret: string,
+  now: Instant,
+) {
+  const row = credentialByDigestQuery(db).get({ digest: sha256Hex(secret) });
+  if (!row) return undefined;
+  const { id, kind, expiresAt, proofDigest } = row.credential;
+  if (!ACCEPTED_CREDENTIAL_KINDS[offeredAs].includes(kind) || (expiresAt !== null && now >= expiresAt))
+    return undefined;
+  const chains = listLiveGrantChains({ db, now }, row.participant.id);
+  // The actor starts with no grant and the lowest limits. Authorisation later picks a grant for the request.
+  const unproven = { grant: null, maxRisk: "low", maxSensitivity: "normal" } as const;
+  const actor = {
+    ...row.participant,
+    ...unproven,
+    chains,
+    visibility: visibilityFromGrants(chains),
+    credential: { id, kind },
+  } satisfies Actor;
+  return { actor, proofDigest };
+}
+
+/**
+ * Extends a browser sign-in, which expires when unused. It writes at most once an hour, so that most reads write
+ * nothing.
+ */
+export function extendSignInExpiry({ db, actor: { credential }, now }: ReadContext): void {
+  if (
+    credential?.kind !== "session" ||
+    secondsBetween(credentialRows.get(db, credential.id).lastUsedAt, now) < HOUR_SECONDS
+  )
+    return;
+  credentialRows.update(db, credential.id, {
+    lastUsedAt: now,
+    expiresAt: addSeconds(now, SIGN_IN_LIFETIME_SECONDS),
+  });
+}

@@ -1,0 +1,56 @@
+import type { participants } from "@/db/schema";
+import { type ParticipantView, participantView } from "@/lib/contracts/views/people";
+import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
+import type { ReadContext } from "../context";
+import { findRoleGrant } from "../grants/chains";
+import { grantRows, participantRows } from "../tables";
+import { pickViewFields, getParticipantSummary } from "../views";
+
+export type Participant = typeof participants.$inferSelect;
+
+export function normaliseParticipantName(name: string): string {
+  return name.normalize("NFKC").toLowerCase();
+}
+
+export function findParticipant(ctx: ReadContext, idOrName: string, { retired = false } = {}): Participant {
+  const found = participantRows.findBy(ctx.db, "id", idOrName) ?? findActiveByName(ctx, idOrName);
+  if (found && found.kind !== "system" && (retired || found.retiredAt === null)) return found;
+  return throwRefusal(
+    refuse(
+      "not_found",
+      `There is no person or agent "${idOrName}".`,
+      "Settings and GET /participants list them.",
+    ),
+  );
+}
+
+/** The owner's name until they set their own. */
+export const DEFAULT_OWNER_NAME = "Owner";
+
+export function findOwner({ db }: Pick<ReadContext, "db">): Participant {
+  return participantRows.get(db, grantRows.getBy(db, "role", "owner").holderId);
+}
+
+export function checkParticipantNameFree(ctx: ReadContext, name: string, exceptId?: string): void {
+  const other = findActiveByName(ctx, name);
+  if (other && other.id !== exceptId)
+    throwRefusal(refuseField("name", `The name "${other.name}" is taken.`, "Choose another name."));
+}
+
+export function viewParticipant(ctx: ReadContext, participant: Participant): ParticipantView {
+  const { id, successorId } = participant;
+  return pickViewFields(participantView, {
+    ...participant,
+    seesPrivate: (findRoleGrant(ctx, id)?.maxSensitivity ?? "normal") !== "normal",
+    successor: successorId === null ? null : getParticipantSummary(ctx, successorId),
+    predecessors: participantRows
+      .allBy(ctx.db, "successorId", id)
+      .map((earlier) => getParticipantSummary(ctx, earlier.id)),
+  });
+}
+
+function findActiveByName({ db }: ReadContext, name: string): Participant | undefined {
+  return participantRows
+    .allBy(db, "nameKey", normaliseParticipantName(name))
+    .find((participant) => participant.retiredAt === null);
+}

@@ -1,0 +1,98 @@
+import { and, inArray } from "drizzle-orm";
+import type { Db } from "@/db/queries";
+import { events, participants } from "@/db/schema";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
+import type { EventType } from "@/lib/domain/history/event";
+import { deleteCredential, deleteParticipantCredentials } from "../auth/credentials";
+import type { WriteContext } from "../context";
+import { listLiveGrantChains } from "../grants/chains";
+import { revokeGrantAndClaims } from "../grants/revoke";
+import { parseEventPayload, recordEvent } from "../history/record";
+import { listActivePasskeys } from "../passkeys/require";
+import { credentialRows, grantRows, participantRows, passkeyRows, revocationRows } from "../tables";
+
+// Access that was revoked must stay revoked when an older copy of the ledger is restored.
+
+export const ACCESS_ENDING_EVENTS = [
+  "token.replaced",
+  "participant.signed_out",
+  "participant.retired",
+  "grant.revoked",
+  "passkey.removed",
+] as const satisfies EventType[];
+
+export interface EndedAccess {
+  /** The hash of the event that ended the access. A ledger that has this event does not need it applied again. */
+  hash: string;
+  type: (typeof ACCESS_ENDING_EVENTS)[number];
+  participantId: string;
+  /** The id of the sign-in, grant or passkey that was ended, or an empty string for other kinds of event. */
+  id: string;
+}
+
+const REAPPLIED_REASON = "It had been ended before the ledger was restored";
+
+export function listEndedAccess(db: Db): EndedAccess[] {
+  const streams = db.select({ id: participants.id }).from(participants);
+  const all = db
+    .select()
+    .from(events)
+    .where(and(inArray(events.stream, streams), inArray(events.type, ACCESS_ENDING_EVENTS)))
+    .all();
+  return all.flatMap((event) => {
+    const { data = {}, reason } = parseEventPayload(event);
+    // Skip what Docket ended by itself, such as in an upgrade. It will do that again in the restored ledger if needed.
+    if (event.actorId === SYSTEM_ACTOR.id && reason !== REAPPLIED_REASON) return [];
+    const id = [data.signInId, data.grantId, data.passkeyId].find((one) => typeof one === "string") ?? "";
+    return { hash: event.hash, type: event.type as EndedAccess["type"], participantId: event.stream, id };
+  });
+}
+
+/** Ends any of the listed access that is still valid in this ledger. Returns how many entries were ended. */
+export function reapplyEndedAccess(tx: WriteContext, endings: EndedAccess[]): number {
+  const known = new Set(listEndedAccess(tx.db).map(({ hash }) => hash));
+  let ended = 0;
+  for (const ending of endings)
+    if (
+      !known.has(ending.hash) &&
+      participantRows.findBy(tx.db, "id", ending.participantId)?.retiredAt === null
+    )
+      ended += Number(END_ACCESS_HANDLERS[ending.type](tx, ending));
+  return ended;
+}
+
+/** Ends access again for each type of event. Each function returns true if there was something to end. */
+const END_ACCESS_HANDLERS: Record<EndedAccess["type"], (tx: WriteContext, ending: EndedAccess) => boolean> = {
+  "token.replaced"(tx, { type, participantId }) {
+    const hadToken = credentialRows.findBy(tx.db, "participantId", participantId) !== undefined;
+    deleteParticipantCredentials(tx, participantId);
+    recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON });
+    return hadToken;
+  },
+  "participant.signed_out"(tx, { type, participantId, id }) {
+    if (!credentialRows.findBy(tx.db, "id", id)) return false;
+    deleteCredential(tx, id);
+    recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON, data: { signInId: id } });
+    return true;
+  },
+  "participant.retired"(tx, { type, participantId }) {
+    deleteParticipantCredentials(tx, participantId);
+    for (const [grant] of listLiveGrantChains(tx, participantId))
+      revokeGrantAndClaims(tx, grant, REAPPLIED_REASON);
+    participantRows.update(tx.db, participantId, { retiredAt: tx.now });
+    recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON });
+    return true;
+  },
+  "grant.revoked"(tx, { id }) {
+    const grant = grantRows.findBy(tx.db, "id", id);
+    if (!grant || revocationRows.findBy(tx.db, "grantId", id)) return false;
+    revokeGrantAndClaims(tx, grant, REAPPLIED_REASON);
+    return true;
+  },
+  "passkey.removed"(tx, { type, participantId, id }) {
+    if (!listActivePasskeys(tx, participantId).some((key) => key.id === id)) return false;
+    passkeyRows.update(tx.db, id, { endsAt: tx.now, lost: false });
+    recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON, data: { passkeyId: id } });
+    return true;
+  },
+};

@@ -1,0 +1,90 @@
+import { eq, max } from "drizzle-orm";
+import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import { cachedStatement, type Db, ROWID } from "@/db/queries";
+import { claims, events, floors } from "@/db/schema";
+import type { IdHighWaterMarks } from "@/lib/domain/backups/state";
+import { keysOf, pick } from "@/lib/domain/values";
+
+const fenceFloorQuery = cachedStatement((db) =>
+  db.select().from(floors).where(eq(floors.name, "fence")).prepare(),
+);
+
+/** SQLite's own table of the last number that each table has issued. */
+const sequences = sqliteTable("sqlite_sequence", { name: text().notNull(), seq: integer().notNull() });
+
+const sequencesQuery = cachedStatement((db) => db.select().from(sequences).prepare());
+
+const lastFenceQuery = cachedStatement((db) =>
+  db
+    .select({ fence: claims.fence })
+    .from(claims)
+    .where(eq(ROWID, db.select({ last: max(ROWID) }).from(claims)))
+    .prepare(),
+);
+
+const lastPositionQuery = cachedStatement((db) =>
+  db
+    .select({ position: max(events.position) })
+    .from(events)
+    .prepare(),
+);
+
+export const ZERO_HIGH_WATER_MARKS: IdHighWaterMarks = { cases: 0, tasks: 0, inbox_items: 0, fence: 0 };
+
+/** Returns the number above which new claim fences (fencing tokens) start. A restore raises it. */
+export function getClaimFenceFloor(db: Db): number {
+  return fenceFloorQuery(db).get()?.value ?? 0;
+}
+
+/**
+ * Returns the highest case, task and inbox numbers issued so far. The fence is that of the latest claim, which is
+ * quick to find but may not be the highest.
+ */
+export function getLedgerHighWaterMarks(db: Db): IdHighWaterMarks {
+  const refs = Object.fromEntries(
+    sequencesQuery(db)
+      .all()
+      .map(({ name, seq }) => [name, seq]),
+  );
+  return {
+    ...ZERO_HIGH_WATER_MARKS,
+    ...pick(refs, keysOf(ZERO_HIGH_WATER_MARKS)),
+    fence: Math.max(getClaimFenceFloor(db), lastFenceQuery(db).get()?.fence ?? 0),
+  };
+}
+
+export function lastEventPosition(db: Db): number {
+  return lastPositionQuery(db).get()?.position ?? 0;
+}
+
+export function maxHighWaterMarks(a: IdHighWaterMarks, b: Partial<IdHighWaterMarks>): IdHighWaterMarks {
+  return Object.fromEntries(
+    keysOf(a).map((name) => [name, Math.max(a[name], b[name] ?? 0)]),
+  ) as IdHighWaterMarks;
+}
+
+/**
+ * Raises the ledger's counters, so that a restored ledger never reissues a ref or fence that somebody may still hold.
+ */
+export function raiseHighWaterMarks(db: Db, wanted: Partial<IdHighWaterMarks>): void {
+  const { fence, ...refs } = maxHighWaterMarks(getLedgerHighWaterMarks(db), wanted);
+  for (const [name, seq] of Object.entries(refs)) {
+    db.delete(sequences).where(eq(sequences.name, name)).run();
+    db.insert(sequences).values({ name, seq }).run();
+  }
+  if (wanted.fence)
+    db.insert(floors)
+      .values({ name: "fence", value: fence })
+      .onConflictDoUpdate({ target: floors.name, set: { value: fence } })
+      .run();
+}
+
+export function highestClaimFence(db: Db): number {
+  return Math.max(
+    getClaimFenceFloor(db),
+    db
+      .select({ fence: max(claims.fence) })
+      .from(claims)
+      .get()?.fence ?? 0,
+  );
+}

@@ -1,0 +1,50 @@
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { inJsonList } from "@/db/queries";
+import { cases, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
+import { parseSearchTerms } from "@/lib/domain/search/terms";
+import type { Priority } from "@/lib/domain/work/card";
+import type { ReadContext } from "../context";
+import { findCardIdsMatching } from "../search/card-index";
+
+/** The filters that a list of cards accepts, in addition to lane and domain. */
+interface CardFilterInput {
+  q?: string | undefined;
+  priority?: Priority[] | undefined;
+  tag?: string | undefined;
+  assignee?: string | undefined;
+}
+
+/** The values for the placeholders in `whereCardFilters`. Lists are encoded as JSON. */
+export type CardFilterValues = Partial<Record<"ids" | "priorities" | "tag" | "assignee" | "caseId", string>>;
+
+export async function resolveCardFilters(
+  ctx: ReadContext,
+  { q = "", priority, tag, assignee }: CardFilterInput,
+): Promise<CardFilterValues> {
+  const terms = parseSearchTerms(q);
+  return {
+    ...(terms.length > 0 && { ids: JSON.stringify(await findCardIdsMatching(ctx, terms)) }),
+    ...(priority && { priorities: JSON.stringify(priority) }),
+    ...(tag && { tag }),
+    ...(assignee && { assignee }),
+  };
+}
+
+const FILTER_CONDITIONS: Record<
+  keyof CardFilterValues,
+  (table: typeof cases | typeof tasks, value: SQL) => SQL
+> = {
+  ids: (table, ids) => inJsonList(table.id, ids),
+  priorities: (table, list) => inJsonList(table.priority, list),
+  tag: (table, tag) =>
+    sql`${CARD_INDEX_CONDITIONS.tagged} and exists (select 1 from json_each(${table.tags}) where value = ${tag} collate nocase)`,
+  assignee: (_, id) => eq(tasks.assignee, id),
+  caseId: (_, id) => eq(tasks.caseId, id),
+};
+
+export function whereCardFilters(
+  table: typeof cases | typeof tasks,
+  given: (keyof CardFilterValues)[],
+): SQL | undefined {
+  return and(...given.map((name) => FILTER_CONDITIONS[name](table, sql`${sql.placeholder(name)}`)));
+}

@@ -1,0 +1,133 @@
+import { and, count, desc, eq, gt, ne } from "drizzle-orm";
+import { claims, messages, participants, submissions, tasks } from "@/db/schema";
+import type { AgendaItem, CatchUpView } from "@/lib/contracts/views/agenda";
+import type { Instant } from "@/lib/domain/agenda/time";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import { isDoneStatus } from "@/lib/domain/work/task";
+import type { AgendaQuery } from "../agenda/section";
+import type { ReadContext } from "../context";
+import type { Message } from "../intake/messages";
+import { getParticipantSummary } from "../views";
+import { whereVisible, getCaseIfVisible } from "../visibility";
+
+const MAX_LISTED_ITEMS = 20;
+
+/**
+ * Summarises what happened after the given time: other participants' runs and submissions, new messages and new
+ * agents.
+ */
+export function summariseActivitySince(
+  { ctx, focus }: AgendaQuery,
+  at: Instant,
+): NonNullable<CatchUpView["since"]> {
+  const { db, actor } = ctx;
+  const byOthers = (table: typeof claims | typeof submissions) => {
+    const [when, by] =
+      "holderId" in table ? [table.leasedAt, table.holderId] : [table.createdAt, table.createdBy];
+    const wanted = and(
+      eq(tasks.id, table.taskId),
+      gt(when, at),
+      ne(by, actor.id),
+      whereVisible(tasks, focus),
+    );
+    const total = db.select({ n: count() }).from(table).crossJoin(tasks).where(wanted).get()?.n ?? 0;
+    const { id, number, title, status } = tasks;
+    const latest = () =>
+      db
+        .select({ task: { id, number, title, status }, id: table.id, at: when, by })
+        .from(table)
+        .crossJoin(tasks)
+        .where(wanted)
+        .orderBy(desc(when))
+        .limit(MAX_LISTED_ITEMS)
+        .all();
+    return { total, rows: total > 0 ? latest() : [] };
+  };
+  const [runs, handedIn] = [byOthers(claims), byOthers(submissions)];
+  const isNew = and(gt(messages.createdAt, at), whereVisible(messages, focus));
+  const filed = db.select({ n: count() }).from(messages).where(isNew).get()?.n ?? 0;
+
+  // List each task once. A submission takes precedence over a run.
+  const worked = new Map(
+    [
+      ...runs.rows.map((row) => ({ ...row, did: "worked on it" })).reverse(),
+      ...handedIn.rows.map((row) => ({ ...row, did: "submitted it" })).reverse(),
+    ].map((row) => [row.task.id, row]),
+  );
+  const items = [
+    ...[...worked.values()].map(({ task, by, did, at }): AgendaItem => {
+      const detail = `${getParticipantSummary(ctx, by).name} ${did}${isDoneStatus(task.status) ? ", and it is done" : ""}`;
+      return {
+        kind: "task",
+        id: task.id,
+        taskId: task.id,
+        ref: formatTaskRef(task),
+        title: task.title,
+        detail,
+        at,
+      };
+    }),
+    ...(filed > 0
+      ? db
+          .select()
+          .from(messages)
+          .where(isNew)
+          .orderBy(desc(messages.createdAt))
+          .limit(MAX_LISTED_ITEMS)
+          .all()
+      : []
+    ).map((message) => messageToAgendaItem(ctx, message)),
+  ];
+  const latestFirst = items.sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
+  return {
+    at,
+    runs: runs.total,
+    submissions: handedIn.total,
+    filed,
+    items: [...agentsAddedSince(ctx, at), ...latestFirst].slice(0, MAX_LISTED_ITEMS),
+  };
+}
+
+/**
+ * Lists, for the owner, the agents added since the given time. Any program that runs as the owner can add an agent, so
+ * the owner is shown each new one once.
+ */
+function agentsAddedSince({ db, actor }: ReadContext, at: Instant): AgendaItem[] {
+  if (actor.role !== "owner") return [];
+  return db
+    .select()
+    .from(participants)
+    .where(and(gt(participants.createdAt, at), eq(participants.kind, "agent")))
+    .orderBy(desc(participants.createdAt))
+    .all()
+    .map(({ id, name, role, createdAt }) => ({
+      kind: "finding",
+      id,
+      title: `${name} was added`,
+      detail: `A new agent, with the role ${role}`,
+      at: createdAt,
+    }));
+}
+
+function messageToAgendaItem(
+  ctx: ReadContext,
+  { id, title, channel, state, caseId, createdAt }: Message,
+): AgendaItem {
+  const card = getCaseIfVisible(ctx, caseId);
+  const outcome =
+    state === "applied"
+      ? card
+        ? `filed in ${card.title}`
+        : "filed"
+      : state === "inbox"
+        ? "put in the inbox"
+        : state;
+  return {
+    kind: "message",
+    id,
+    title,
+    detail: `From ${channel}, ${outcome}`,
+    at: createdAt,
+    ...(card && { ref: formatCaseRef(card) }),
+  };
+}

@@ -1,0 +1,79 @@
+import { and, asc, between, eq, exists, gte, max, min, ne, not, notExists, sql } from "drizzle-orm";
+import { alias } from "drizzle-orm/sqlite-core";
+import { type Db, inJsonList } from "@/db/queries";
+import { events, reviews, submissions } from "@/db/schema";
+import type { Instant } from "@/lib/domain/agenda/time";
+
+/** A submission and the outcome of its reviews, for the metrics. */
+export interface SubmissionStats {
+  by: string;
+  at: Instant;
+  clauses: number;
+  cited: number;
+  firstReviewAt: Instant | null;
+  lastReviewAt: Instant | null;
+  /** True if a review that has not been superseded did not approve the submission. */
+  sentBack: boolean;
+  accepted: boolean;
+  /** True if the task's previous submission was sent back. */
+  isRetry: boolean;
+}
+
+export function listSubmissionStatsSince(db: Db, since: Instant): SubmissionStats[] {
+  const ofIt = and(
+    eq(reviews.taskId, submissions.taskId),
+    eq(reviews.submissionId, submissions.id),
+    not(reviews.late),
+  );
+  const firstReview = db
+    .select({ at: min(reviews.createdAt) })
+    .from(reviews)
+    .where(ofIt);
+  const lastReview = db
+    .select({ at: max(reviews.createdAt) })
+    .from(reviews)
+    .where(ofIt);
+  const later = alias(reviews, "later");
+  const superseding = db
+    .select({ id: later.id })
+    .from(later)
+    .where(and(eq(later.taskId, reviews.taskId), inJsonList(reviews.id, later.supersedes)));
+  const objections = db
+    .select({ id: reviews.id })
+    .from(reviews)
+    .where(and(ofIt, ne(reviews.decision, "approve"), notExists(superseding)));
+  // Use the events, not the task's status: a repeating task's status changes with each occurrence.
+  const acceptances = db
+    .select({ position: events.position })
+    .from(events)
+    .where(
+      and(
+        eq(events.stream, submissions.taskId),
+        between(events.at, submissions.createdAt, sql`coalesce(${lastReview}, ${submissions.createdAt})`),
+        eq(sql`${events.payload} ->> '$.after.status'`, "accepted"),
+      ),
+    );
+  const rows = db
+    .select({
+      taskId: submissions.taskId,
+      by: submissions.createdBy,
+      at: submissions.createdAt,
+      clauses: sql<number>`json_array_length(${submissions.clauses})`,
+      cited: sql<number>`(select count(*) from json_each(submissions.clauses) where json_array_length(value, '$.evidence') > 0)`,
+      firstReviewAt: sql<Instant | null>`${firstReview}`,
+      lastReviewAt: sql<Instant | null>`${lastReview}`,
+      sentBack: exists(objections).mapWith(Boolean),
+      accepted: exists(acceptances).mapWith(Boolean),
+    })
+    .from(submissions)
+    .where(gte(submissions.createdAt, since))
+    .orderBy(asc(submissions.createdAt))
+    .all();
+
+  const wasSentBack = new Map<string, boolean>();
+  return rows.map(({ taskId, ...row }) => {
+    const isRetry = wasSentBack.get(taskId) ?? false;
+    wasSentBack.set(taskId, row.sentBack);
+    return { ...row, accepted: row.accepted && !row.sentBack, isRetry };
+  });
+}

@@ -1,0 +1,94 @@
+import { eq, exists, sql } from "drizzle-orm";
+import { type Db, cachedStatement, createTableAccessor } from "@/db/queries";
+import { importMarks, noteLinks, tasks } from "@/db/schema";
+import type { ImportRecord } from "@/lib/domain/imports/record";
+import type { Task } from "@/lib/domain/work/task";
+import { taskRows } from "../tables";
+import { sanitiseImportedText } from "./sanitise";
+
+export type AlreadyImportedTask = Pick<Task, "id" | "number" | "status">;
+
+const dedupeKeyRows = createTableAccessor(importMarks);
+const TASK_COLUMNS = { id: tasks.id, number: tasks.number, status: tasks.status };
+
+const taskByKeyQuery = cachedStatement((db) =>
+  db
+    .select(TASK_COLUMNS)
+    .from(importMarks)
+    .innerJoin(tasks, eq(tasks.id, importMarks.taskId))
+    .where(eq(importMarks.id, sql.placeholder("mark")))
+    .prepare(),
+);
+
+const deleteKeysStatement = cachedStatement((db) =>
+  db
+    .delete(importMarks)
+    .where(eq(importMarks.taskId, sql.placeholder("taskId")))
+    .prepare(),
+);
+
+const tasksLinkedToNoteQuery = cachedStatement((db) =>
+  db
+    .select({
+      ...TASK_COLUMNS,
+      line: tasks.trackedLine,
+      marked: exists(db.select().from(importMarks).where(eq(importMarks.taskId, tasks.id))).mapWith(Number),
+      sourceRefs: tasks.sourceRefs,
+    })
+    .from(noteLinks)
+    .innerJoin(tasks, eq(tasks.id, noteLinks.cardId))
+    .where(eq(noteLinks.path, sql.placeholder("path")))
+    .orderBy(tasks.number)
+    .prepare(),
+);
+
+export function findTaskByImportKey(db: Db, mark: string): AlreadyImportedTask | undefined {
+  return taskByKeyQuery(db).get({ mark });
+}
+
+export function findTaskByKeyAndDescription(
+  db: Db,
+  mark: string,
+  description: string,
+): AlreadyImportedTask | undefined {
+  const task = findTaskByImportKey(db, mark);
+  return task && taskRows.get(db, task.id).summary.includes(sanitiseImportedText(description).trim())
+    ? task
+    : undefined;
+}
+
+/**
+ * Stores the keys by which later imports recognise the task. A key that already belongs to another task is left alone.
+ */
+export function saveTaskImportKeys(db: Db, taskId: string, marks: string[]): void {
+  for (const id of marks) if (!dedupeKeyRows.findBy(db, "id", id)) dedupeKeyRows.insert(db, { id, taskId });
+}
+
+export function deleteTaskImportKeys(db: Db, taskId: string): void {
+  deleteKeysStatement(db).run({ taskId });
+}
+
+/**
+ * Returns a function that finds the existing tasks for a vault checkbox or task note. It uses the tasks' note links,
+ * so it works after a note has moved, and also finds lines that were tracked by hand.
+ */
+export function createNoteTaskLookup(db: Db): (note: ImportRecord["note"]) => AlreadyImportedTask[] {
+  const notes = new Map<string, Map<string | null, AlreadyImportedTask[]>>();
+  const cardsOf = (path: string) => {
+    const byLine = new Map<string | null, AlreadyImportedTask[]>();
+    for (const { line, marked, sourceRefs, ...card } of tasksLinkedToNoteQuery(db).all({ path })) {
+      const counts = line
+        ? line.path === path && (marked || card.status !== "cancelled")
+        : marked && sourceRefs[0]?.startsWith("vault: ");
+      if (counts) byLine.set(line?.text ?? null, [...(byLine.get(line?.text ?? null) ?? []), card]);
+    }
+    notes.set(path, byLine);
+    return byLine;
+  };
+  return (note) =>
+    note
+      ? ((notes.get(note.ref.path) ?? cardsOf(note.ref.path)).get(
+          note.line && sanitiseImportedText(note.line),
+        ) ?? [])
+      : [];
+}

@@ -1,0 +1,111 @@
+import { and, eq, lt } from "drizzle-orm";
+import { appointments, inboxItems, messages } from "@/db/schema";
+import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { throwRefusal } from "@/lib/domain/decision";
+import { INTAKE_STREAM, type EventPayload } from "@/lib/domain/history/event";
+import { refuseUndo } from "@/lib/domain/history/undo";
+import type { Case } from "@/lib/domain/work/case";
+import type { WriteContext } from "../context";
+import { recordEvent } from "../history/record";
+import { newId } from "../ids";
+import { queueNoteWrite } from "../vault/note-writes";
+
+// When a message's sensitivity is raised, everything that holds its text is raised in the same change.
+
+const RAISABLE_TABLES = { messages, appointments, inboxItems };
+
+interface RaisedRow {
+  table: keyof typeof RAISABLE_TABLES;
+  id: string;
+  was: Sensitivity;
+}
+
+/** Raises the sensitivity of a case's messages and appointments to the case's own. */
+export function raiseSensitivityToMatchCase(
+  tx: WriteContext,
+  { id: caseId, sensitivity: level }: Case,
+): void {
+  const below = (table: typeof messages | typeof appointments) =>
+    and(eq(table.caseId, caseId), lt(table.sensitivity, level));
+  const ofMessages = tx.db
+    .select({ id: messages.id, sensitivity: messages.sensitivity, sourceNote: messages.sourceNote })
+    .from(messages)
+    .where(below(messages))
+    .all();
+  const ofAppointments = tx.db
+    .select({ id: appointments.id, was: appointments.sensitivity })
+    .from(appointments)
+    .where(below(appointments))
+    .all();
+  raiseRows(tx, level, [
+    ...ofMessages.flatMap((message) => prepareMessageRaise(tx, message, level)),
+    ...ofAppointments.map((row) => ({ table: "appointments" as const, ...row })),
+  ]);
+}
+
+type MessageSensitivityFields = Pick<typeof messages.$inferSelect, "id" | "sensitivity" | "sourceNote">;
+
+export function raiseMessageSensitivity(
+  tx: WriteContext,
+  message: MessageSensitivityFields,
+  level: Sensitivity,
+): void {
+  raiseRows(tx, level, prepareMessageRaise(tx, message, level));
+}
+
+/**
+ * Queues the write that raises a message's source note, and returns the message and inbox rows that must be raised.
+ */
+function prepareMessageRaise(
+  tx: WriteContext,
+  { id, sensitivity, sourceNote }: MessageSensitivityFields,
+  level: Sensitivity,
+): RaisedRow[] {
+  if (sourceNote !== null)
+    queueNoteWrite(tx, {
+      id: newId("write", tx.now),
+      action: "sensitivity",
+      path: sourceNote,
+      vaultPath: tx.settings.vaultPath ?? "",
+      edit: { action: "sensitivity", level },
+      batchId: "steps" in tx ? tx.correlationId : null,
+    });
+  const inInbox = tx.db
+    .select({ id: inboxItems.id, was: inboxItems.sensitivity })
+    .from(inboxItems)
+    .where(and(eq(inboxItems.messageId, id), lt(inboxItems.sensitivity, level)))
+    .all();
+  return [
+    { table: "messages", id, was: sensitivity },
+    ...inInbox.map((row) => ({ table: "inboxItems" as const, ...row })),
+  ];
+}
+
+function raiseRows(tx: WriteContext, level: Sensitivity, rows: RaisedRow[]): void {
+  if (rows.length === 0) return;
+  for (const row of rows) setSensitivityIfUnchanged(tx, row, row.was, level);
+  recordEvent(tx, INTAKE_STREAM, "sensitivity.raised", { data: { level, rows } });
+}
+
+/**
+ * Restores the sensitivities of the rows in a `sensitivity.raised` event. The caller undoes the note writes
+ * separately.
+ */
+export function undoSensitivityRaise(tx: WriteContext, { data }: EventPayload): void {
+  const { level, rows } = data as { level: Sensitivity; rows: RaisedRow[] };
+  for (const row of rows)
+    if (!setSensitivityIfUnchanged(tx, row, level, row.was))
+      throwRefusal(refuseUndo("the sensitivity of a message or appointment has changed since"));
+}
+
+/** Changes a row's sensitivity. Returns false, and changes nothing, if the row's sensitivity is no longer `from`. */
+function setSensitivityIfUnchanged(
+  { db }: WriteContext,
+  { table, id }: RaisedRow,
+  from: Sensitivity,
+  to: Sensitivity,
+): boolean {
+  const rows = RAISABLE_TABLES[table];
+  const unchanged = and(eq(rows.id, id), eq(rows.sensitivity, from));
+  return db.update(rows).set({ sensitivity: to }).where(unchanged).run().changes > 0;
+}

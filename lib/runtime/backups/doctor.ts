@@ -1,0 +1,214 @@
+import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
+import path from "node:path";
+import { writeVerifiedBackup } from "@/db/backup";
+import { formatRestoreInstructions, openLedger } from "@/db/open";
+import { API_ROOT } from "@/lib/contracts/protocol";
+import { DAY_SECONDS, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
+import { getRefusalFromError } from "@/lib/domain/decision";
+import type { SetupCheckResult } from "@/lib/domain/backups/state";
+import { type NudgeAdapter, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
+import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
+import type { Settings } from "@/lib/domain/settings";
+import { formatCount, formatByteSize, quoteForShell } from "@/lib/domain/text";
+import { createNudgeAdapter } from "@/lib/integrations/nudges";
+import { readSettings } from "@/lib/ledger/settings/settings";
+import { checkVaultPath } from "../folders";
+import { type HomePaths, resolveHomePaths, findRunningServer, listHomeFolderWarnings } from "../home";
+import { isPortFree } from "../listen";
+import { readShippedMigrations } from "../open-home";
+import { getBackupEncryptionState, readBackupKeyFile } from "./backup-key";
+import {
+  getBackupFolder,
+  listConfiguredBackups,
+  readBackupState,
+  getLedgerFiles,
+  updateBackupState,
+} from "./backup-state";
+import { withTempFolder, withReadOnlyLedger } from "./read-only-ledger";
+import { restoreLedger } from "./restore";
+import { verifyLedger } from "./verify";
+
+const MIN_NODE_VERSION = [20, 19] as const;
+const MIN_FREE_BYTES = 200e6;
+
+type CheckOutcome = Omit<SetupCheckResult, "name">;
+const passedCheck = (detail: string): CheckOutcome => ({ state: "ok", detail, fix: null });
+const warningCheck = (detail: string, fix: string): CheckOutcome => ({ state: "warn", detail, fix });
+const failedCheck = (detail: string, fix: string): CheckOutcome => ({ state: "fail", detail, fix });
+
+/** Runs the checks behind `docket doctor`. It changes nothing except the record of the test restore. */
+export async function runSetupChecks(
+  home: HomePaths,
+  { port, now }: { port: number; now: Instant },
+): Promise<{ ok: boolean; checks: SetupCheckResult[] }> {
+  const checks: SetupCheckResult[] = [];
+  const check = async (name: string, look: () => CheckOutcome | Promise<CheckOutcome>) => {
+    try {
+      checks.push({ name, ...(await look()) });
+    } catch (error) {
+      checks.push({ name, ...failedCheckFromError(error) });
+    }
+  };
+
+  await check("Node", checkNode);
+  await check("Port", () => checkPort(home, port));
+  await check("Home folder", () => checkHome(home));
+  let settings = undefined as Settings | undefined;
+  await check("Ledger", async () => {
+    settings = await withReadOnlyLedger(home, readSettings);
+    const { events, problems } = await verifyLedger(home);
+    return problems[0]
+      ? failedCheck(
+          problems[0],
+          `\`docket verify\` lists all that is wrong. ${formatRestoreInstructions(getLedgerFiles(home))}`,
+        )
+      : passedCheck(`${formatCount(events, "event")}, all as written.`);
+  });
+  const known = settings;
+  if (known) {
+    await check("Vault", () => checkVaultFolder(home, known));
+    await check("Backups", () => checkBackups(home, known, now));
+    await check("Restore drill", () => runRestoreDrill(home, known, now));
+    for (const name of NUDGE_ADAPTERS) {
+      const destination = known.adapters[name];
+      if (destination)
+        await check(NUDGE_ADAPTER_LABELS[name], () =>
+          checkAdapter(createNudgeAdapter(name, destination), destination.live),
+        );
+    }
+  }
+  return { ok: checks.every(({ state }) => state !== "fail"), checks };
+}
+
+function failedCheckFromError(error: unknown): CheckOutcome {
+  const refusal = getRefusalFromError(error);
+  return { state: "fail", detail: refusal?.detail ?? (error as Error).message, fix: refusal?.hint ?? null };
+}
+
+function checkNode(): CheckOutcome {
+  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+  const detail = `This is Node ${process.versions.node}.`;
+  return major > MIN_NODE_VERSION[0] || (major === MIN_NODE_VERSION[0] && minor >= MIN_NODE_VERSION[1])
+    ? passedCheck(detail)
+    : failedCheck(detail, `Install Node ${MIN_NODE_VERSION.join(".")} or later.`);
+}
+
+async function checkPort(home: HomePaths, port: number): Promise<CheckOutcome> {
+  const server = findRunningServer(home);
+  if (server) {
+    const answer = await fetch(`${server.url}${API_ROOT}/health`, {
+      signal: AbortSignal.timeout(10_000),
+    }).catch(() => undefined);
+    return answer?.ok
+      ? passedCheck(`Docket is running at ${server.url}.`)
+      : warningCheck(`Docket does not answer at ${server.url}.`, "Start it again.");
+  }
+  return (await isPortFree(port))
+    ? passedCheck(`Docket is not running, and port ${port} is free.`)
+    : warningCheck(
+        `Docket is not running, and another program has port ${port}.`,
+        "Stop that program, or give Docket another --port.",
+      );
+}
+
+function checkHome(home: HomePaths): CheckOutcome {
+  if (!existsSync(home.folder))
+    return failedCheck(`There is no folder ${home.folder}.`, "Check --home, or start Docket once.");
+  accessSync(home.folder, constants.R_OK | constants.W_OK);
+  const open = [home.folder, home.ledger, home.ownerKey, home.backupKey].find(
+    (file) => existsSync(file) && statSync(file).mode & 0o077,
+  );
+  if (open)
+    return failedCheck(`Other users have access to ${open}.`, `Run: chmod go-rwx ${quoteForShell(open)}`);
+  const { bavail, bsize } = statfsSync(home.folder);
+  const needed = Math.max(MIN_FREE_BYTES, 2 * (statSync(home.ledger, { throwIfNoEntry: false })?.size ?? 0));
+  if (bavail * bsize < needed)
+    return warningCheck(`Its disk has only ${formatByteSize(bavail * bsize)} free.`, "Free some space.");
+  const [risk] = listHomeFolderWarnings(home);
+  return risk
+    ? warningCheck(risk, "If it must move, stop Docket, move the folder, and give the new place as --home.")
+    : passedCheck(`${home.folder} is private, and its disk has ${formatByteSize(bavail * bsize)} free.`);
+}
+
+function checkVaultFolder(home: HomePaths, { vaultPath }: Settings): CheckOutcome {
+  if (vaultPath === null) return passedCheck("None is chosen.");
+  const checked = checkVaultPath(home, vaultPath);
+  return checked.ok
+    ? passedCheck(`${vaultPath} can be read.`)
+    : failedCheck(checked.refusal.detail, "Connect its disk, or choose the vault again in Settings.");
+}
+
+function checkBackups(home: HomePaths, settings: Settings, now: Instant): CheckOutcome {
+  const folder = getBackupFolder(home, settings);
+  const [all, { problem }] = [listConfiguredBackups(home, settings, now), readBackupState(home)];
+  const [newest] = all;
+  if (settings.backupFolder && !existsSync(folder))
+    return failedCheck(
+      `Their folder, ${folder}, is not there.`,
+      "Connect its disk, or choose another folder in Settings.",
+    );
+  const encryption = getBackupEncryptionState(home, folder);
+  if (encryption === "key_missing")
+    return failedCheck(
+      `They are encrypted, and their key is not in the home folder.`,
+      `Put your saved copy at ${home.backupKey}, or save a new key in Settings.`,
+    );
+  if (problem)
+    return failedCheck(
+      `The last attempt went wrong. ${problem.detail}`,
+      "Mend that, and run `docket backup`.",
+    );
+  if (encryption === "unconfirmed")
+    return warningCheck(
+      `They go to ${folder}, outside the home folder, and are not encrypted.`,
+      "Save a copy of a key in Settings, or with `docket backup --save-key FILE`.",
+    );
+  if (!newest)
+    return warningCheck(
+      `There is none in ${folder}.`,
+      "Run `docket backup`. A running Docket takes one each day.",
+    );
+  const detail = `${formatCount(all.length, encryption === "on" ? "encrypted backup" : "backup")} in ${folder}, the newest of ${newest.at}.`;
+  if (secondsBetween(newest.at, now) > settings.backupOverdueDays * DAY_SECONDS)
+    return warningCheck(detail, "Run `docket backup`.");
+  return statSync(folder).dev === statSync(home.folder).dev
+    ? warningCheck(
+        `${detail} They are on the same disk as the ledger.`,
+        "Choose a folder on another disk in Settings, or see that this one is copied.",
+      )
+    : passedCheck(detail);
+}
+
+/**
+ * Restores the newest backup into a temporary home folder, as a test. If there is no backup, it makes a temporary one.
+ */
+async function runRestoreDrill(home: HomePaths, settings: Settings, now: Instant): Promise<CheckOutcome> {
+  const newest = listConfiguredBackups(home, settings, now)[0]?.path;
+  try {
+    const { events } = await withTempFolder(async (folder) => {
+      const file =
+        newest ?? (await withReadOnlyLedger(home, (db) => writeVerifiedBackup(db.$client, folder, now)));
+      const trial = resolveHomePaths(path.join(folder, "home"));
+      const restored = await restoreLedger(trial, file, {
+        now,
+        keyFile: readBackupKeyFile(home.backupKey) && home.backupKey,
+      });
+      openLedger(getLedgerFiles(trial), readShippedMigrations(), now).$client.close();
+      return restored;
+    });
+    updateBackupState(home, { drill: { at: now, problem: null }, restoreVerifiedAt: now });
+    return passedCheck(
+      `${newest ?? "A trial backup"} came back whole, with ${formatCount(events, "event")}.`,
+    );
+  } catch (error) {
+    const { detail } = failedCheckFromError(error);
+    updateBackupState(home, { drill: { at: now, problem: detail } });
+    return failedCheck(detail, "Take a new backup with `docket backup`, and check the disk that it goes to.");
+  }
+}
+
+async function checkAdapter(adapter: NudgeAdapter, live: boolean): Promise<CheckOutcome> {
+  const problem = await adapter.verify();
+  if (problem) return (live ? failedCheck : warningCheck)(problem, "Correct it in Settings, under Nudges.");
+  return passedCheck(live ? "It is on." : "It is in dry run.");
+}

@@ -1,0 +1,51 @@
+import { cpSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import path from "node:path";
+import { syncToDisk } from "@/db/backup";
+import { readJsonFileIfValid, writePrivateFile } from "../files";
+import { type HomePaths, resolveHomePaths } from "../home";
+import { updateBackupState } from "./backup-state";
+import { readHighWaterMarksFile, writeHighWaterMarksFile } from "./high-water-marks-file";
+import { copyMissingSideFiles, backupSideFilePaths } from "./side-files";
+
+/**
+ * Moves a restored ledger into place, if one is waiting. Returns the folder that now holds the old ledger, or null.
+ * Every step can be repeated, so the next process to open the home folder finishes an interrupted restore.
+ */
+export function finishPendingRestore(home: HomePaths): string | null {
+  const restored = resolveHomePaths(home.restored);
+  let aside: string | null = null;
+  if (existsSync(restored.ledger)) {
+    const folder = path.join(
+      home.setAside,
+      statSync(restored.ledger).mtime.toISOString().replaceAll(":", "-"),
+    );
+    const old = resolveHomePaths(folder);
+    for (const suffix of ["-wal", "-shm", ""].filter((one) => existsSync(home.ledger + one))) {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      renameSync(home.ledger + suffix, old.ledger + suffix);
+    }
+    if (existsSync(folder)) {
+      aside = folder;
+      // Copy the queued texts along with the old ledger. The next start deletes any that the restored ledger does not
+      // know.
+      const beside = backupSideFilePaths(folder);
+      for (const name of ["texts", "outbox"] as const)
+        if (existsSync(home[name])) cpSync(home[name], beside[name], { recursive: true });
+    }
+    copyMissingSideFiles(restored, home);
+    for (const cache of [home.guardRun, ...["", "-wal", "-shm"].map((suffix) => home.cardIndex + suffix)])
+      rmSync(cache, { force: true });
+    // Forget which dropped files were read, so that any that the restored ledger lacks are filed again.
+    if (existsSync(home.watched))
+      writePrivateFile(
+        home.watched,
+        JSON.stringify({ ...readJsonFileIfValid<object>(home.watched), dropped: {} }),
+      );
+    updateBackupState(home, { heads: undefined, problem: undefined });
+    writeHighWaterMarksFile(home, readHighWaterMarksFile(restored));
+    renameSync(restored.ledger, home.ledger);
+    syncToDisk(home.folder);
+  }
+  rmSync(restored.folder, { recursive: true, force: true });
+  return aside;
+}

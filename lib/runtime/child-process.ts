@@ -1,0 +1,52 @@
+import { execFile } from "node:child_process";
+import { constants, setPriority } from "node:os";
+import { problemToRefusal, type ProblemDetails } from "@/lib/contracts/problem";
+import { type Refusal, REFUSAL_CODES, refuse } from "@/lib/domain/decision";
+import { CLI_SCRIPT_PATH } from "./root";
+
+const JOB_TIMEOUT_MS = 30 * 60 * 1000;
+
+/** Runs a `docket` command in a low-priority child process, and returns its parsed `--json` output. */
+export function runDocketInChildProcess(args: string[], until: AbortSignal, input = ""): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const options = { signal: until, timeout: JOB_TIMEOUT_MS, maxBuffer: 64 * 1024 * 1024 };
+    const child = execFile(process.execPath, [CLI_SCRIPT_PATH, ...args], options, (error, stdout, stderr) => {
+      const answer = tryParseJson(stdout);
+      if (answer && !("code" in answer)) {
+        resolve(answer);
+        return;
+      }
+      const {
+        code = "job_failed",
+        detail = `A job did not finish: ${error?.signal ?? stderr.trim()}.`,
+        hint = "Try again.",
+        errors,
+        facts,
+      } = (answer ? problemToRefusal(answer as ProblemDetails) : {}) as Partial<Refusal>;
+      reject(
+        Object.assign(
+          new Error(detail),
+          refuse(REFUSAL_CODES.includes(code) ? code : "job_failed", detail, hint, {
+            ...(errors && { errors }),
+            ...(facts && { facts }),
+          }),
+        ),
+      );
+    });
+    // Ignore errors on stdin: a job that fails at once exits without reading it.
+    child.stdin?.on("error", () => undefined).end(input);
+    try {
+      if (child.pid !== undefined) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+    } catch {
+      // The child process has already exited.
+    }
+  });
+}
+
+function tryParseJson(text: string): object | undefined {
+  try {
+    return JSON.parse(text) as object;
+  } catch {
+    return undefined;
+  }
+}

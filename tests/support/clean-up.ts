@@ -1,0 +1,8 @@
+import { afterAll, vi } from "vitest";
+
+// Test files share a process, so none may leave its stubs to the next.
+afterAll(() => {
+  vi.useRealTimers();
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});

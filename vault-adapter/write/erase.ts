@@ -1,0 +1,116 @@
+import { hash } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import path from "node:path";
+import { isNode, isScalar, parseDocument, visit } from "yaml";
+import { type NoteErasureResult, ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
+import { collectNestedStrings } from "@/lib/domain/notes/properties";
+import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
+import { ERASABLE_PROPERTIES, isSourceNote } from "@/lib/domain/intake/source-note";
+import { isNotePath } from "@/lib/domain/work/note-ref";
+import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
+import { parseFrontmatterProperties, splitFrontmatter } from "../parse/frontmatter";
+import { isReadableFolder, relativePathIfInside, type VaultLocation } from "../paths";
+import { describeFileError } from "../stats";
+import { type VaultWalkEntry, walkVault } from "../walk";
+import { clearInterruptedWrite, replaceNoteIfUnchanged } from "./files";
+import { escapeTextForNote } from "./escape";
+
+/**
+ * Erases a text in the source notes that Docket wrote, and lists the other notes that hold it.
+ * It reads every note, since the index finds only whole words.
+ */
+export async function eraseTextInSourceNotes(
+  vault: VaultLocation,
+  text: string,
+  preview: boolean,
+): Promise<NoteErasureResult> {
+  if (!isReadableFolder(vault.root))
+    return { erased: [], remaining: [`Perhaps the notes in ${vault.root}: that folder is not there`] };
+  const found: NoteErasureResult = { erased: [], remaining: [] };
+  // The trash is searched too, because undoing a filing moves its source note there.
+  const folders = ["", ".trash/"].filter(
+    (one) => relativePathIfInside(vault.root, path.join(vault.root, one)) !== undefined,
+  );
+  for (const folder of folders) {
+    const place = { ...vault, root: path.join(vault.root, folder) };
+    const entries: VaultWalkEntry[] = [];
+    walkVault(place, [""], (entry) => entries.push(entry));
+    for (const entry of entries.filter((one) => isNotePath(one.path)))
+      try {
+        if (!("file" in entry)) continue;
+        // The same at each erasure, so that one which is run again finds what a crash left.
+        const id = `erasure-${hash("sha256", entry.path)}`;
+        if (!preview) clearInterruptedWrite(place, id, entry.path);
+        const bytes = await readFile(entry.file);
+        const { erased, stays } = eraseTextInNote(bytes, text);
+        if (erased) {
+          const [before, after] = [hash("sha256", bytes), hash("sha256", erased)];
+          if (preview || replaceNoteIfUnchanged(place, id, entry.path, before, erased))
+            found.erased.push({ before, after });
+          else found.remaining.push(`The note ${folder}${entry.path}, which something else is changing`);
+        }
+        if (stays) found.remaining.push(`The note ${folder}${entry.path}`);
+        if (entry.path.includes(text)) found.remaining.push(`The name of the note ${folder}${entry.path}`);
+      } catch (error) {
+        found.remaining.push(`Perhaps the note ${folder}${entry.path}: ${describeFileError(error)}`);
+      }
+  }
+  return found;
+}
+
+/**
+ * Erases a text from a source note. `erased` is the new bytes, if any changed. `stays` is true if the note still has
+ * the text.
+ */
+function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer | undefined; stays: boolean } {
+  const decoded = decodeTextBytes(bytes);
+  if (!decoded) return { stays: bytes.includes(text) };
+  // Docket may have escaped or indented the text when it wrote the note, so those forms are searched for too.
+  const spellings = [
+    normaliseLineEndings(text),
+    escapeTextForNote(text),
+    escapeTextForNote(text).replaceAll("\n", "\n    "),
+  ];
+  const holds = (note: string) =>
+    [note, ...collectNestedStrings(readProperties(note))].some((part) =>
+      spellings.some((one) => part.includes(one)),
+    );
+  const note = normaliseLineEndings(decoded.text);
+  if (!holds(note)) return { stays: false };
+  if (!wasWrittenByIntake(readProperties(note))) return { stays: true };
+
+  const erase = (words: string) =>
+    spellings.reduce((left, one) => left.replaceAll(one, ERASED_PLACEHOLDER), words);
+  const { yaml = "", body } = splitFrontmatter(note);
+  const cleaned = `---\n${eraseInFrontmatter(yaml, erase)}---\n${erase(body)}`;
+  const erased = cleaned === note ? undefined : decoded.encode(cleaned);
+  return { erased, stays: !erased || holds(cleaned) };
+}
+
+function readProperties(note: string): Record<string, unknown> {
+  return parseFrontmatterProperties(splitFrontmatter(note).yaml ?? "").properties;
+}
+
+function wasWrittenByIntake(properties: Record<string, unknown>): boolean {
+  return isSourceNote(properties) && INTAKE_CHANNELS.some((channel) => channel === properties.channel);
+}
+
+/**
+ * Erases text in frontmatter through the YAML parser. A plain replacement at the start of a value could make the YAML
+ * invalid, and the note's sensitivity unreadable.
+ */
+function eraseInFrontmatter(yaml: string, erase: (words: string) => string): string {
+  const document = parseDocument(yaml);
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isScalar(key) && ERASABLE_PROPERTIES.includes(String(key.value)) && isNode(value))
+        visit(value, {
+          Scalar(_place, scalar) {
+            if (typeof scalar.value === "string") scalar.value = erase(scalar.value);
+          },
+        });
+      return visit.SKIP;
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
