@@ -70,7 +70,11 @@ describe("a grant", () => {
   test("limits the fields of an appointment as it does a card's", async () => {
     const app = await openTestApp();
     const ant = await addAgentWithoutGrants(app, "Ant");
-    const { id } = await app.owner("addAppointment", { title: "Dentist", on: "2027-06-01" });
+    const { id } = await app.owner("addAppointment", {
+      title: "Dentist",
+      on: "2027-06-01",
+      sensitivity: "normal",
+    });
     await giveGrant(app.owner, ant, ["updateAppointment"], { fields: ["title"] });
 
     expect((await ant("updateAppointment", { id, title: "Hygienist" })).title).toBe("Hygienist");

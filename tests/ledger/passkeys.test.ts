@@ -3,6 +3,7 @@ import { DAY_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
 import { verifyHistory } from "@/lib/ledger/history/verify";
 import { createFakeAuthenticator, expectPasskeyChallenge, enrolFakePasskey } from "../support/authenticator";
 import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
+import { restoreAndRestart } from "../support/backups";
 import { serialiseLedger } from "../support/invariants";
 import { createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
@@ -195,4 +196,39 @@ test.each([
   expect(await verifyHistory(runtime().ledger.db)).toMatchObject({ assertions: 1, problems: [] });
   sqlite().exec(tampering);
   expect((await verifyHistory(runtime().ledger.db)).problems.join()).toMatch(problem);
+});
+
+test("a clock that is set back revives no removed passkey, and a lost one still ends in a day", async () => {
+  const app = await openTestApp();
+  app.advanceClock(365 * DAY_SECONDS);
+  const owner = await app.signIn();
+  const removed = await enrolFakePasskey(owner);
+  await removed.signed("removePasskey", { id: removed.id });
+  await enrolFakePasskey(owner);
+  await owner("startRecovery");
+  const states = async () => (await owner("listPasskeys")).items.map(({ state }: any) => state);
+
+  app.advanceClock(-365 * DAY_SECONDS);
+  expect(await states()).toEqual(["removed", "ending"]);
+  await owner("createTask", { title: "Any change" });
+  app.advanceClock(DAY_SECONDS - 1);
+  expect(await states()).toEqual(["removed", "ending"]);
+  app.advanceClock(1);
+  expect(await states()).toEqual(["removed", "lost"]);
+});
+
+test.each([
+  ["removed", "removed"],
+  ["lost", "removed"],
+  ["lost and found", "live"],
+])("after a restore, a passkey that was %s since the backup is %s", async (fate, state) => {
+  const app = await openTestApp();
+  const { id, signed } = await enrolFakePasskey(app.owner);
+  const backup = await app.owner("takeBackup");
+  await (fate === "removed" ? signed("removePasskey", { id }) : app.owner("startRecovery"));
+  if (fate === "lost and found") await signed("cancelRecovery");
+  app.advanceClock(2 * DAY_SECONDS);
+
+  await restoreAndRestart(app, backup.path);
+  expect((await app.owner("listPasskeys")).items).toMatchObject([{ id, state }]);
 });

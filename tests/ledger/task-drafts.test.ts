@@ -92,3 +92,53 @@ test("neither citing a hidden note nor drafting under its name opens it", async 
   await submitCiting(ant, claim, DIARY, own);
   expect([await mayRead([judge], DIARY), await mayRead([judge], own)]).toEqual([[false], [false]]);
 });
+
+test.each(["task", "case"])(
+  "a draft for a normal task is private if its %s opened a private note",
+  async (linker) => {
+    const app = await openTestApp({
+      notes: { "Clinic.md": "---\ntype: project\nsensitivity: private\n---\n" },
+    });
+    const [ant, bee, judge] = [
+      await app.agent("Ant"),
+      await app.agent("Bee"),
+      await app.agent("Judge", "reviewer"),
+    ];
+    const links = { noteRefs: [{ path: "Clinic.md" }] };
+    const id = await createReadyTask(
+      app.owner,
+      linker === "task"
+        ? links
+        : { caseId: (await app.owner("createCase", { title: "Teeth", ...links })).id },
+    );
+    const claim = await ant("claimTask", { id });
+    const note = await draft(ant, "Reply");
+    expect(await mayRead([ant, bee, judge], note)).toEqual([true, false, false]);
+    await submitCiting(ant, claim, note);
+    expect(await mayRead([ant, bee, judge], note)).toEqual([false, false, true]);
+  },
+);
+
+test.each(["Task", "Case"] as const)("drafts rise with update%s, and one undo lowers them", async (kind) => {
+  const app = await openTestApp({ notes: NOTES });
+  const [ant, bee] = [await app.agent("Ant"), await app.agent("Bee")];
+  const { id: caseId } = await app.owner("createCase", { title: "Teeth" });
+  const id = await createReadyTask(app.owner, { caseId });
+  await ant("claimTask", { id });
+  const note = await draft(ant, "Reply");
+  rmSync(path.join(app.vault, await draft(ant, "Deleted")));
+  await app.waitForIndex();
+  expect(await mayRead([ant, bee], note)).toEqual([true, true]);
+
+  await app.owner(`update${kind}`, { id: kind === "Task" ? id : caseId, sensitivity: "private" });
+  const { change } = app.owner;
+  await app.waitForIndex();
+  expect(await mayRead([ant, bee], note)).toEqual([true, false]);
+  expect((await app.owner("listNoteWrites")).items.map(({ state }: any) => state)).toEqual(
+    Array(3).fill("written"),
+  );
+
+  await app.owner("undoChange", { id: change });
+  await app.waitForIndex();
+  expect(await mayRead([ant, bee], note)).toEqual([true, true]);
+});

@@ -1,4 +1,3 @@
-import type { Sensitivity } from "../grants/sensitivity";
 import type { IntakeChannel } from "./item";
 
 /** Everything that intake does differently from one channel to another. */
@@ -7,8 +6,6 @@ export interface ChannelDescription {
   noun: string;
   /** The word that starts an item's line in a person's Log. */
   logLabel: string;
-  /** An item's sensitivity before any rule, person or case raises it. */
-  sensitivity: Sensitivity;
   /**
    * Whose words an item holds. A sender can be anybody, including the owner or a machine, and can be owed a task or
    * answer a wait. An organiser only invites.
@@ -52,7 +49,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
   voice: {
     noun: "a voice note",
     logLabel: "Voice note",
-    sensitivity: "private",
     author: "owner",
     isTypedByOwner: false,
     isNoteToSelf: true,
@@ -72,7 +68,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
   mail: {
     noun: "a mail",
     logLabel: "Mail",
-    sensitivity: "private",
     author: "sender",
     isTypedByOwner: false,
     isNoteToSelf: false,
@@ -93,7 +88,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
   calendar: {
     noun: "a calendar event",
     logLabel: "Calendar",
-    sensitivity: "normal",
     author: "organiser",
     isTypedByOwner: false,
     isNoteToSelf: false,
@@ -113,7 +107,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
   meeting: {
     noun: "a meeting",
     logLabel: "Meeting",
-    sensitivity: "private",
     author: "owner",
     isTypedByOwner: false,
     isNoteToSelf: false,
@@ -133,7 +126,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
   capture: {
     noun: "a capture",
     logLabel: "Capture",
-    sensitivity: "normal",
     author: "owner",
     isTypedByOwner: true,
     isNoteToSelf: true,

@@ -22,7 +22,7 @@ export interface IntakePlan {
   case?: { id?: string; title?: string; summary?: string; lane?: IntakePlanLane; reason?: string };
   domain?: string;
   priority?: Priority;
-  /** The item's sensitivity. Mail, voice and meetings are at least `private`, unless an intake rule says otherwise. */
+  /** The item's sensitivity. It is at least `private`, unless an intake rule says otherwise. */
   sensitivity?: Sensitivity;
   /** The tasks to create. Each becomes a to-do, or a draft if it names a template. */
   tasks: PlannedTask[];

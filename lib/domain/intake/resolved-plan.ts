@@ -3,7 +3,6 @@ import { maxOnScale, keysOf } from "../values";
 import { type Card, formatCaseRef, formatTaskRef } from "../work/card";
 import type { Case } from "../work/case";
 import { isOpenStatus, type Task } from "../work/task";
-import { CHANNELS } from "./channels";
 import type { IntakeItem } from "./item";
 import type { Entity } from "./planner-context";
 import type { IntakePlan, PlannedEntity } from "./plan";
@@ -88,17 +87,16 @@ export function dropConflictFromPlan(
 }
 
 /**
- * Decides an intake item's sensitivity. The owner's rule, or else the channel's default, is the minimum. The plan, the
+ * Decides an intake item's sensitivity. The owner's rule, or else `private`, is the minimum. The plan, the
  * case, and any restricted person or thread can only raise it.
  */
 export function decideItemSensitivity(
-  item: IntakeItem,
   { plan, joined }: Pick<ResolvedIntakePlan, "plan" | "joined">,
   { ruled, around }: { ruled: Sensitivity | undefined; around: Sensitivity[] },
 ): Sensitivity {
   return maxOnScale(
     SENSITIVITIES,
-    ruled ?? CHANNELS[item.channel].sensitivity,
+    ruled ?? "private",
     plan.sensitivity ?? "normal",
     joined?.sensitivity ?? "normal",
     ...around.filter((level) => level !== "private"),

@@ -8,7 +8,6 @@ type RawIntakeItem = Omit<IntakeItem, "externalId" | "occurredAt" | "to"> &
   Partial<Pick<IntakeItem, "externalId" | "occurredAt">> & { to?: string | string[] };
 
 const MAX_BYTES = { title: 500, line: 1000 };
-const MAX_LIST_ENTRIES = 100;
 const MAX_TITLE_WORDS = 9;
 
 /**
@@ -29,7 +28,7 @@ export function sanitiseIntakeItem(
       bytes,
     ) || undefined;
   const lines = (said: string[] = []) =>
-    said.length > 0 ? said.slice(0, MAX_LIST_ENTRIES).flatMap((one) => line(one) ?? []) : undefined;
+    said.length > 0 ? said.flatMap((one) => line(one) ?? []) : undefined;
   // An id that cleaning would alter is replaced by its digest, so that two different ids cannot become the same.
   const id = (said: string | undefined) =>
     said?.trim() && line(said) !== said.trim() ? digest(said) : line(said);

@@ -23,7 +23,7 @@ const IS_ERASABLE = {
   status: false,
   event: false,
   people: false,
-  file: false,
+  file: true,
   external_id: false,
   sensitivity: false,
 } as const;
@@ -79,4 +79,14 @@ export function formatIntakeLogLine(
  */
 export function isSourceNote(properties: Record<string, unknown>): boolean {
   return properties.type === "source" && "external_id" in properties;
+}
+
+/**
+ * Returns a source note's name without an erased text. The mark in its place differs from one text to another, so that
+ * two notes cannot end with one name. The name's date stays.
+ */
+export function eraseFromNoteName(name: string, text: string, digest: (text: string) => string): string {
+  return name.replace(/(?<=^\d{4}-\d\d-\d\d ).*/, (title) =>
+    title.replaceAll(text, `erased-${digest(text).slice(0, 4)}`),
+  );
 }

@@ -17,13 +17,14 @@ import { isSensitivityLowered, SENSITIVITIES } from "@/lib/domain/grants/sensiti
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
-import { isAtLeastOnScale, keysOf, keysWithValue, pick } from "@/lib/domain/values";
+import { isAtLeastOnScale, keysOf, keysWithValue, minOnScale, pick } from "@/lib/domain/values";
 import { decideDomainAndSensitivity } from "@/lib/domain/work/edit-task";
 import { isTodo } from "@/lib/domain/work/policy";
 import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findCase } from "../cards/find";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { raiseMessagesOfAppointment } from "../intake/raise-sensitivity";
 import { revokeClaimIfTaskHidden } from "../leases/end-run";
 import { requirePasskey } from "../passkeys/require";
 import { caseRows, taskRows } from "../tables";
@@ -57,13 +58,14 @@ const DETAIL_FIELDS = keysWithValue(PART_BY_FIELD, "detail");
 
 export const addAppointment: CommandHandler<"addAppointment"> = {
   run(tx, { kind, title, people = [], exported = false, ...asked }) {
+    const sensitivity = asked.sensitivity ?? minOnScale(SENSITIVITIES, "private", tx.actor.maxSensitivity);
     const fields = {
       kind,
       title,
       people,
       exported,
       place: asked.place ?? null,
-      ...resolvePlacementFields(tx, asked),
+      ...resolvePlacementFields(tx, { ...asked, sensitivity }),
       ...resolveScheduleFields(tx, kind, null, asked),
     };
     return viewAppointment(tx, insertAppointment(tx, { ...fields, state: "planned" }));
@@ -89,8 +91,10 @@ export const updateAppointment: CommandHandler<"updateAppointment"> = {
     const after = changeAppointment(tx, before, patch);
     if (isMoved || state === "cancelled") syncPreparationTask(tx, after);
     raisePreparationSensitivity(tx, after);
+    if (isSensitivityLowered(after.sensitivity, before.sensitivity)) raiseMessagesOfAppointment(tx, after);
     return viewAppointment(tx, after);
   },
+  awaitsOutbox: ({ sensitivity, caseId }) => Boolean(sensitivity ?? caseId),
 };
 
 export const addPreparation: CommandHandler<"addPreparation"> = {
@@ -127,7 +131,10 @@ function syncPreparationTask(tx: WriteContext, appointment: Appointment): void {
 /**
  * Raises the preparation task's sensitivity to match its appointment, because the task's title names the appointment.
  */
-function raisePreparationSensitivity(tx: WriteContext, { preparationId, sensitivity }: Appointment): void {
+export function raisePreparationSensitivity(
+  tx: WriteContext,
+  { preparationId, sensitivity }: Pick<Appointment, "preparationId" | "sensitivity">,
+): void {
   const task = preparationId === null ? undefined : taskRows.get(tx.db, preparationId);
   if (!task || isAtLeastOnScale(SENSITIVITIES, task.sensitivity, sensitivity)) return;
   revokeClaimIfTaskHidden(

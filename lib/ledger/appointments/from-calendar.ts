@@ -17,6 +17,7 @@ import { findAppointmentForEvent, type Message } from "../intake/messages";
 import { taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
 import { changeAppointment, insertAppointment } from "./change";
+import { raisePreparationSensitivity } from "./edit";
 import { APPOINTMENT_LOOKAHEAD_DAYS } from "./occurrences";
 
 type PreparationTaskFields = Pick<Task, "domain" | "sensitivity" | "noteRefs" | "sourceRefs">;
@@ -71,6 +72,7 @@ export function saveCalendarAppointment(
   };
 
   let preparationId = known?.preparationId ?? null;
+  raisePreparationSensitivity(batch, { ...fields, preparationId });
   if (preparationId)
     syncPreparationWithEvent(batch, taskRows.get(batch.db, preparationId), event.cancelled, wanted);
   else if (wanted && hasOthers && !isPartOfSeries) {

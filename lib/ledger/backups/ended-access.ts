@@ -19,12 +19,17 @@ export const ACCESS_ENDING_EVENTS = [
   "participant.retired",
   "grant.revoked",
   "passkey.removed",
+  "passkey.reported_lost",
+  "passkey.recovery_cancelled",
 ] as const satisfies EventType[];
 
 export interface EndedAccess {
   /** The hash of the event that ended the access. A ledger that has this event does not need it applied again. */
   hash: string;
-  type: (typeof ACCESS_ENDING_EVENTS)[number];
+  type: Exclude<
+    (typeof ACCESS_ENDING_EVENTS)[number],
+    "passkey.reported_lost" | "passkey.recovery_cancelled"
+  >;
   participantId: string;
   /** The id of the sign-in, grant or passkey that was ended, or an empty string for other kinds of event. */
   id: string;
@@ -39,7 +44,14 @@ export function listEndedAccess(db: Db): EndedAccess[] {
     .from(events)
     .where(and(inArray(events.stream, streams), inArray(events.type, ACCESS_ENDING_EVENTS)))
     .all();
-  return all.flatMap((event) => {
+  return all.flatMap((event): EndedAccess | EndedAccess[] => {
+    if (event.type === "passkey.recovery_cancelled") return [];
+    // A lost passkey runs out with no event of its own, so the report stands for its removal.
+    if (event.type === "passkey.reported_lost")
+      return passkeyRows
+        .allBy(db, "participantId", event.stream)
+        .filter(({ lost }) => lost)
+        .map(({ id }) => ({ hash: event.hash, type: "passkey.removed", participantId: event.stream, id }));
     const { data = {}, reason } = parseEventPayload(event);
     // Skip what Docket ended by itself, such as in an upgrade. It will do that again in the restored ledger if needed.
     if (event.actorId === SYSTEM_ACTOR.id && reason !== REAPPLIED_REASON) return [];

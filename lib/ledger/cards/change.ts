@@ -1,6 +1,7 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { handoffs } from "@/db/schema";
+import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
 import type { EventType, EventPayload } from "@/lib/domain/history/event";
 import { areEventsUndoable } from "@/lib/domain/history/undo";
 import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
@@ -25,6 +26,7 @@ import {
   withdrawOpenEffectRequests,
 } from "../effects/task-effects";
 import { recordEvent } from "../history/record";
+import { raiseDraftsOfTask } from "../intake/raise-sensitivity";
 import { requirePasskey } from "../passkeys/require";
 import { caseRows, taskRows } from "../tables";
 
@@ -70,6 +72,7 @@ export function changeTask(
   }
   taskRows.update(tx.db, task.id, changes);
   const changed = { ...task, ...changes };
+  if (isSensitivityLowered(changed.sensitivity, task.sensitivity)) raiseDraftsOfTask(tx, changed);
   const voidsRequests =
     changes.contextVersion !== undefined || (changes.status && !isOpenStatus(changes.status));
   return voidsRequests ? withdrawEffectsAndResume(tx, changed) : changed;

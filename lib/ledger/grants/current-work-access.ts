@@ -46,21 +46,15 @@ export function withCurrentWorkAccess(ctx: ReadContext): Actor {
   return withDraftAccess({ ...ctx, actor: withPrivateWorkAccess(ctx) });
 }
 
-/** Returns the tasks above normal sensitivity that the actor holds. */
-export function listHeldSensitiveTasks({ db, actor, now }: ReadContext): TaskLinkFields[] {
-  return workerTaskQueries(db, actor.kind)
-    .held.all({ actorId: actor.id, now })
-    .filter(({ sensitivity }) => sensitivity !== "normal");
+export function listHeldTasks({ db, actor, now }: ReadContext): TaskLinkFields[] {
+  return workerTaskQueries(db, actor.kind).held.all({ actorId: actor.id, now });
 }
 
 /** Adds the notes that were drafted for the tasks that the actor holds or can review, whichever grant allows that. */
 function withDraftAccess(ctx: ReadContext): Actor {
   const { actor } = ctx;
   if (!ctx.vault || actor.role === "owner" || actor.chains.length === 0) return actor;
-  const drafts = taskDraftScopes(ctx, [
-    ...listHeldSensitiveTasks(ctx).map(({ id }) => id),
-    ...sensitiveTaskIdsToReview(ctx),
-  ]);
+  const drafts = taskDraftScopes(ctx, [...listHeldTasks(ctx), ...listTasksToReview(ctx)]);
   if (drafts.length === 0) return actor;
   return {
     ...actor,
@@ -69,13 +63,13 @@ function withDraftAccess(ctx: ReadContext): Actor {
   };
 }
 
-function sensitiveTaskIdsToReview({ db, actor }: ReadContext): string[] {
-  const chains = grantChainsForOperation(actor, "reviewSubmission", operations.reviewSubmission);
+function listTasksToReview(ctx: ReadContext): TaskLinkFields[] {
+  const chains = grantChainsForOperation(ctx.actor, "reviewSubmission", operations.reviewSubmission);
   const visibility = visibilityFromGrants(chains.filter(([{ role }]) => !role));
-  const submitted = visibility.length > 0 ? submittedSensitiveTasksQuery(db).all() : [];
+  const submitted = visibility.length > 0 ? submittedTasksQuery(ctx.db).all() : [];
   return [
-    ...chains.flatMap(([{ inHand }]) => inHand?.targets.tasks ?? []),
-    ...submitted.filter((task) => maySeeCard({ visibility }, task)).map(({ id }) => id),
+    ...(chains.some(([{ role }]) => role === "reviewer") ? listTasksAwaitingReviewer(ctx) : []),
+    ...submitted.filter((task) => maySeeCard({ visibility }, task)),
   ];
 }
 
@@ -121,14 +115,18 @@ function workerPrivateScope(ctx: ReadContext): GrantScope | undefined {
 }
 
 function reviewerPrivateScope(ctx: ReadContext): GrantScope | undefined {
+  const awaiting = listTasksAwaitingReviewer(ctx);
+  return toPrivateScope(privateTaskIds(awaiting), privateLinkedNotePaths(ctx, awaiting));
+}
+
+function listTasksAwaitingReviewer(ctx: ReadContext): TaskLinkFields[] {
   const { db, actor } = ctx;
   const values = { actorId: actor.id, kin: JSON.stringify(relatedParticipantIds(ctx, actor.id)) };
   const statements = reviewerTaskQueries(db, actor.kind);
-  const awaiting = [
+  return [
     ...statements.submitted.all(values),
     ...(actor.kind === "person" ? statements.withEffect.all(values) : []),
   ];
-  return toPrivateScope(privateTaskIds(awaiting), privateLinkedNotePaths(ctx, awaiting));
 }
 
 function privateTaskIds(some: TaskLinkFields[]): string[] {
@@ -187,11 +185,11 @@ const TASK_LINK_COLUMNS = {
 const ACTOR_ID_PARAM = sql.placeholder("actorId");
 const WITHIN_ROLE_RISK = lte(tasks.effectiveRisk, grantLimitsForRole("worker").maxRisk);
 
-const submittedSensitiveTasksQuery = cachedStatement((db) =>
+const submittedTasksQuery = cachedStatement((db) =>
   db
     .select({ ...TASK_LINK_COLUMNS, domain: tasks.domain })
     .from(tasks)
-    .where(and(CARD_INDEX_CONDITIONS.submitted, ne(tasks.sensitivity, "normal")))
+    .where(CARD_INDEX_CONDITIONS.submitted)
     .prepare(),
 );
 

@@ -154,6 +154,9 @@ const HOLDS: Record<string, Content> = {
   words: "name",
 } satisfies Record<Exclude<TextKey<StoredRow>, IdOrTimeKey>, Content> & Record<string, Content>;
 
+/** In an item and in its source note's properties these keys hold the item's words. Elsewhere they hold states. */
+const ITEM_TEXT_KEYS = ["from", "to", "speakers", "origin", "file"];
+
 /** Returns a stored value with `text` erased from its free-text fields. `key` is the value's column or JSON key. */
 export function eraseTextFromValue(value: unknown, key: string, text: string): unknown {
   if (typeof value === "string") {
@@ -162,7 +165,11 @@ export function eraseTextFromValue(value: unknown, key: string, text: string): u
   }
   if (Array.isArray(value)) return value.map((item) => eraseTextFromValue(item, key, text));
   if (!isPlainObject(value)) return value;
+  const isItem = "externalId" in value || "external_id" in value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, inner]) => [name, eraseTextFromValue(inner, name, text)]),
+    Object.entries(value).map(([name, inner]) => [
+      name,
+      eraseTextFromValue(inner, isItem && ITEM_TEXT_KEYS.includes(name) ? "text" : name, text),
+    ]),
   );
 }

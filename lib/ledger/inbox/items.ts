@@ -3,11 +3,11 @@ import * as z from "zod";
 import { inboxItems } from "@/db/schema";
 import { type InboxItemView, inboxItemView } from "@/lib/contracts/views/intake";
 import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
-import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
+import { isSensitivityLowered, SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { unwrapOrThrow, throwNotFound } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
+import { pickChangedFields, keysOf, minOnScale, pick } from "@/lib/domain/values";
 import { DEFAULT_CARD_FIELDS, checkExpectedVersion, chooseDomain } from "@/lib/domain/work/card";
 import { initialAuditFields } from "../cards/change";
 import { findVisibleCardName } from "../cards/find";
@@ -108,11 +108,18 @@ export const listInbox = ((ctx, { stage = ["unfiled"], domain, limit, cursor }) 
 
 export const addIdea: CommandHandler<"addIdea"> = {
   run(tx, asked) {
-    unwrapOrThrow(checkSensitivityChange(tx.actor, "normal", asked.sensitivity ?? "normal"));
+    const sensitivity = asked.sensitivity ?? minOnScale(SENSITIVITIES, "private", tx.actor.maxSensitivity);
+    unwrapOrThrow(checkSensitivityChange(tx.actor, "normal", sensitivity));
     const domain = unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
     return viewInboxItem(
       tx,
-      addInboxItem(tx, { ...asked, ...noteLinksAfterEdit(tx, asked), domain, stage: "captured" }),
+      addInboxItem(tx, {
+        ...asked,
+        ...noteLinksAfterEdit(tx, asked),
+        domain,
+        sensitivity,
+        stage: "captured",
+      }),
     );
   },
 };

@@ -143,7 +143,7 @@ export function resolveItemSensitivity(
       : undefined;
   const ofPeople = people.flatMap(({ known }) => (known ? getEntitySensitivity(ctx, known) : []));
   const around = [...ofPeople, ...threadSensitivities(ctx, item)];
-  return decideItemSensitivity(item, { plan, joined }, { ruled, around });
+  return decideItemSensitivity({ plan, joined }, { ruled, around });
 }
 
 /**

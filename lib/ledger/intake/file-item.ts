@@ -8,7 +8,6 @@ import { sanitiseIntakeItem, itemDedupeKey, getItemTitle } from "@/lib/domain/in
 import { defaultDomainForChannel, type IntakeItem } from "@/lib/domain/intake/item";
 import type { Entity } from "@/lib/domain/intake/planner-context";
 import { EMPTY_INTAKE_PLAN, maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
-import { CHANNELS } from "@/lib/domain/intake/channels";
 import { pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { findRecurrenceProblem } from "@/lib/intake/recurrence";
@@ -122,7 +121,7 @@ function receiveItem(
     domain: unwrapOrThrow(
       chooseDomain(tx.settings.domains, defaultDomainForChannel(tx.settings, item.channel)),
     ),
-    sensitivity: CHANNELS[item.channel].sensitivity,
+    sensitivity: "private",
     taskIds: [],
     entityNotes: [],
     createdBy: tx.actor.id,

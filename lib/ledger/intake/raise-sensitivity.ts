@@ -1,16 +1,20 @@
-import { and, eq, lt } from "drizzle-orm";
+import { and, between, eq, lt } from "drizzle-orm";
 import { appointments, inboxItems, messages } from "@/db/schema";
-import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { isSensitivityLowered, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { throwRefusal } from "@/lib/domain/decision";
 import { INTAKE_STREAM, type EventPayload } from "@/lib/domain/history/event";
 import { refuseUndo } from "@/lib/domain/history/undo";
 import type { Case } from "@/lib/domain/work/case";
+import type { Task } from "@/lib/domain/work/task";
 import type { WriteContext } from "../context";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
+import { messageRows } from "../tables";
 import { queueNoteWrite } from "../vault/note-writes";
+import { listTaskDrafts } from "../vault/task-drafts";
 
-// When a message's sensitivity is raised, everything that holds its text is raised in the same change.
+// When a sensitivity is raised, everything that holds its text is raised in the same change.
 
 const RAISABLE_TABLES = { messages, appointments, inboxItems };
 
@@ -43,6 +47,48 @@ export function raiseSensitivityToMatchCase(
   ]);
 }
 
+/** Raises every revision of the calendar event that an appointment came from. */
+export function raiseMessagesOfAppointment(
+  tx: WriteContext,
+  { messageId, sensitivity: level }: typeof appointments.$inferSelect,
+): void {
+  if (messageId === null) return;
+  const { channel, item } = messageRows.get(tx.db, messageId);
+  // A revision's key is the event's id, a line break and a digest.
+  const isRevision = between(messages.key, `${item.externalId}\n`, `${item.externalId}\n~`);
+  const revisions = tx.db
+    .select()
+    .from(messages)
+    .where(and(eq(messages.channel, channel), isRevision, lt(messages.sensitivity, level)))
+    .all();
+  raiseRows(
+    tx,
+    level,
+    revisions.flatMap((message) => prepareMessageRaise(tx, message, level)),
+  );
+}
+
+/** Raises the notes that were drafted for a task to the task's own sensitivity. */
+export function raiseDraftsOfTask(tx: WriteContext, { id, sensitivity: level }: Task): void {
+  const vault = tx.vault?.withVisibility(FULL_VISIBILITY, {});
+  for (const { path } of listTaskDrafts(tx, id)) {
+    // If the vault is away, the note's level is unknown, and the write waits for it.
+    const present = vault?.isAvailable() ? vault.read(path)?.sensitivity : "normal";
+    if (present && isSensitivityLowered(level, present)) queueNoteRaise(tx, path, level);
+  }
+}
+
+function queueNoteRaise(tx: WriteContext, path: string, level: Sensitivity): void {
+  queueNoteWrite(tx, {
+    id: newId("write", tx.now),
+    action: "sensitivity",
+    path,
+    vaultPath: tx.settings.vaultPath ?? "",
+    edit: { action: "sensitivity", level },
+    batchId: "steps" in tx ? tx.correlationId : null,
+  });
+}
+
 type MessageSensitivityFields = Pick<typeof messages.$inferSelect, "id" | "sensitivity" | "sourceNote">;
 
 export function raiseMessageSensitivity(
@@ -61,15 +107,7 @@ function prepareMessageRaise(
   { id, sensitivity, sourceNote }: MessageSensitivityFields,
   level: Sensitivity,
 ): RaisedRow[] {
-  if (sourceNote !== null)
-    queueNoteWrite(tx, {
-      id: newId("write", tx.now),
-      action: "sensitivity",
-      path: sourceNote,
-      vaultPath: tx.settings.vaultPath ?? "",
-      edit: { action: "sensitivity", level },
-      batchId: "steps" in tx ? tx.correlationId : null,
-    });
+  if (sourceNote !== null) queueNoteRaise(tx, sourceNote, level);
   const inInbox = tx.db
     .select({ id: inboxItems.id, was: inboxItems.sensitivity })
     .from(inboxItems)

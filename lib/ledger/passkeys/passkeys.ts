@@ -129,7 +129,7 @@ function enrolmentStatement({ actor }: ReadContext): string {
 
 function viewPasskey(ctx: ReadContext, key: Passkey): PasskeyView {
   const ended = key.lost ? "lost" : "removed";
-  const state = key.endsAt === null ? "live" : ctx.now < key.endsAt ? "ending" : ended;
+  const state = key.endsAt === null ? "live" : key.lost && ctx.now < key.endsAt ? "ending" : ended;
   return pickViewFields(passkeyView, {
     ...key,
     state,

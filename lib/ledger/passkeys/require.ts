@@ -27,7 +27,7 @@ export type VerifiedPasskeyAssertion = Awaited<ReturnType<typeof verifyPasskeyAs
 export function listActivePasskeys({ db, now }: ReadContext, personId: string): Passkey[] {
   return passkeyRows
     .allBy(db, "participantId", personId)
-    .filter(({ endsAt }) => endsAt === null || now < endsAt);
+    .filter(({ endsAt, lost }) => endsAt === null || (lost && now < endsAt));
 }
 
 export function lostPasskeysExpireAt(keys: Passkey[]): Instant | null {

@@ -1,10 +1,12 @@
-// A note that is created during work on a sensitive task is as sensitive as the task. The task's history records it,
-// so that whoever holds or reviews the task can still read it. Linking or citing a note never gives that access.
+// A note that is created during work on a task is as sensitive as the task and its notes. The task's history records
+// it, so that whoever holds or reviews the task can still read it. Linking or citing a note never gives that access.
 import { and, eq, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { events } from "@/db/schema";
-import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
+import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import type { GrantScope } from "@/lib/domain/grants/visibility";
+import { maxOnScale } from "@/lib/domain/values";
+import type { Task } from "@/lib/domain/work/task";
 import type { ReadContext, WriteContext } from "../context";
 import { parseEventPayload, recordEvent } from "../history/record";
 import { noteWriteRows } from "../tables";
@@ -24,18 +26,29 @@ const draftedEventsQuery = cachedStatement((db) =>
     .prepare(),
 );
 
-/** Returns the scopes that open the notes drafted for these tasks, up to the sensitivity that they were given. */
-export function taskDraftScopes(ctx: ReadContext, taskIds: string[]): GrantScope[] {
-  const pathsByLevel = new Map<Sensitivity, string[]>();
-  for (const event of taskIds.flatMap((taskId) => draftedEventsQuery(ctx.db).all({ taskId }))) {
-    const { writeId, level } = parseEventPayload(event).data as DraftedEventData;
-    const path = findCreatedPath(ctx, writeId);
-    if (path) pathsByLevel.set(level, [...(pathsByLevel.get(level) ?? []), path]);
-  }
-  return [...pathsByLevel].map(([maxSensitivity, folders]) => ({
-    maxSensitivity,
-    targets: { tasks: [], folders },
-  }));
+/** Returns the notes that were drafted for a task, each with the sensitivity that it was given. */
+export function listTaskDrafts(ctx: ReadContext, taskId: string): { path: string; level: Sensitivity }[] {
+  return draftedEventsQuery(ctx.db)
+    .all({ taskId })
+    .flatMap((event) => {
+      const { writeId, level } = parseEventPayload(event).data as DraftedEventData;
+      const path = findCreatedPath(ctx, writeId);
+      return path ? { path, level } : [];
+    });
+}
+
+/** Returns the scopes that open the tasks' drafts, up to the sensitivity that each was given or has risen to. */
+export function taskDraftScopes(ctx: ReadContext, tasks: Pick<Task, "id" | "sensitivity">[]): GrantScope[] {
+  const drafts = tasks.flatMap(({ id, sensitivity }) =>
+    listTaskDrafts(ctx, id).map(({ path, level }) => ({
+      path,
+      level: maxOnScale(SENSITIVITIES, level, sensitivity),
+    })),
+  );
+  return SENSITIVITIES.slice(1).flatMap((maxSensitivity) => {
+    const folders = drafts.filter(({ level }) => level === maxSensitivity).map(({ path }) => path);
+    return folders.length > 0 ? { maxSensitivity, targets: { tasks: [], folders } } : [];
+  });
 }
 
 /**

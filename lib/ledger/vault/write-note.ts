@@ -6,8 +6,8 @@ import { parentFolderOf } from "@/lib/domain/notes/resolve";
 import { keysOf, maxOnScale } from "@/lib/domain/values";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { CommandHandler, ReadContext } from "../context";
-import { listHeldSensitiveTasks } from "../grants/current-work-access";
-import { noteWriteRows } from "../tables";
+import { listHeldTasks } from "../grants/current-work-access";
+import { caseRows, noteWriteRows } from "../tables";
 import { caseUrlsForNote } from "./cards-of-note";
 import { requireAvailableVault } from "./find";
 import {
@@ -29,7 +29,7 @@ const FIELDS_BY_ACTION: Record<WriteNoteInput["action"], string[]> = {
   cases: ["path"],
 };
 
-/** The held tasks that a new note is drafted for, and their sensitivity. */
+/** The held tasks that a new note is drafted for, and the highest sensitivity of those tasks and their notes. */
 interface DraftPurpose {
   taskIds: string[];
   level: Sensitivity;
@@ -110,9 +110,15 @@ export function resolveNoteWritePath(
 
 /** A writer who holds several tasks may have drawn on any of them, so the note belongs to the most sensitive. */
 function findDraftPurpose(ctx: ReadContext): DraftPurpose {
-  const held = ctx.actor.role === "owner" ? [] : listHeldSensitiveTasks(ctx);
-  const level = maxOnScale(SENSITIVITIES, "normal", ...held.map(({ sensitivity }) => sensitivity));
-  return { level, taskIds: held.filter(({ sensitivity }) => sensitivity === level).map(({ id }) => id) };
+  const held = (ctx.actor.role === "owner" ? [] : listHeldTasks(ctx)).map(
+    ({ id, caseId, noteRefs, sensitivity }) => {
+      const links = [...noteRefs, ...(caseId === null ? [] : caseRows.get(ctx.db, caseId).noteRefs)];
+      const shown = links.flatMap(({ path }) => ctx.vault?.read(path)?.sensitivity ?? []);
+      return { id, level: maxOnScale(SENSITIVITIES, sensitivity, ...shown) };
+    },
+  );
+  const level = maxOnScale(SENSITIVITIES, "normal", ...held.map((task) => task.level));
+  return { level, taskIds: held.filter((task) => task.level === level).map(({ id }) => id) };
 }
 
 /** Raises the `sensitivity` property to at least `floor`. As in any note, an unknown level counts as restricted. */
