@@ -35,7 +35,7 @@ These notes are one person's knowledge. Their work (what is to be done, by whom,
 
 const dateField = { kind: "date" };
 
-const NOTE_TYPE_DEFINITIONS: Record<string, { about: string; folder: string[] } & Record<string, unknown>> = {
+const NOTE_TYPE_DEFINITIONS = {
   project: {
     about: "An outcome with an end. Keep a Now section and a Log.",
     folder: [projects],

@@ -10,11 +10,13 @@ import {
 } from "@/lib/domain/grants/visibility";
 import { resolveVaultFolders } from "@/lib/domain/notes/layout";
 import type { Note } from "@/lib/domain/notes/note";
-import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { parentFolderOf, findLinkCandidates } from "@/lib/domain/notes/resolve";
 import { maxOnScale, keysOf, isDeepEqual } from "@/lib/domain/values";
 import { isNotePath, parseNotePath } from "@/lib/domain/work/note-ref";
+import { fileChangeStamp } from "./disk";
 import type { IndexerOptions } from "./index/indexer";
 import { type VaultIndexListener, LiveVaultIndex } from "./index/live-index";
+import { queryLikelyMovedPaths } from "./index/moves";
 import {
   queryBacklinks,
   countNotesAndProblems,
@@ -26,42 +28,27 @@ import {
   queryNotesMentioning,
   queryNotesByName,
   queryFilesInFolder,
-  queryLinkCandidates,
   searchNoteIndex,
+  queryFilesWithName,
 } from "./index/queries";
-import { queryLikelyMovedPaths } from "./index/moves";
-import { buildFileVisibilitySql, withPathsHidden } from "./index/visibility";
+import { buildFileVisibilitySql, withPathsHidden, type IndexView } from "./index/visibility";
 import { isReadableFolder, resolveVaultPath, relativePathIfInside, type VaultLocation } from "./paths";
 import { readNoteFile } from "./read-note";
-import { fileChangeStamp } from "./stats";
 import type { Vault } from "./vault";
 import { checkNoteEdit } from "./write/files";
 
-/**
- * Raised sensitivities, by note path, that already apply although the note's file and the index do not show them yet.
- */
-export type PendingNoteSensitivities = ReadonlyMap<string, Sensitivity>;
-
-export interface VaultHandle {
-  vault: Vault;
-  place: VaultLocation;
-  setPendingSensitivities(levels: PendingNoteSensitivities): void;
-  close(): Promise<unknown>;
-}
+export type VaultHandle = ReturnType<typeof openVault>;
 
 /** The most characters of parsed notes that the cache holds in total. */
 const MAX_CACHED_CHARACTERS = 8_000_000;
 const MAX_CACHED_VIEWS = 256;
 
-export function openVault(
-  setup: IndexerOptions,
-  events: VaultIndexListener,
-  previous: Promise<unknown>,
-): VaultHandle {
+export function openVault(setup: IndexerOptions, events: VaultIndexListener, previous: Promise<unknown>) {
   const { place } = setup;
   const read = createCachedNoteReader(place);
   const views = new Map<string, Vault>();
-  let withheld: PendingNoteSensitivities = new Map();
+  /** Raised sensitivities, by note path, that already apply although the file and the index do not show them yet. */
+  let withheld = new Map<string, Sensitivity>();
   /**
    * The current sensitivities of notes whose changes the index could not store, since a change may have raised one.
    */
@@ -81,10 +68,10 @@ export function openVault(
   }
 
   function viewOf(visibility: Visibility, rules: FolderSensitivityRules): Vault {
-    const unseen = [...withheld, ...unstored].flatMap(([file, level]) =>
+    const hiddenPaths = [...withheld, ...unstored].flatMap(([file, level]) =>
       maySeeNoteAtPath({ visibility }, file, level) ? [] : file,
     );
-    const seen = withPathsHidden(buildFileVisibilitySql(visibility, rules), unseen);
+    const seen = withPathsHidden(buildFileVisibilitySql(visibility, rules), hiddenPaths);
     const byPath = keysOf(rules).length > 0 || visibility.flat().some(({ targets }) => targets.folders);
     const sensitivityOf = (file: string, own?: Sensitivity) => {
       // Both the given path and its real path are checked, so that a symbolic link cannot bypass a folder's rule.
@@ -97,24 +84,21 @@ export function openVault(
       return paths.every((at) => maySeeNoteAtPath({ visibility }, at, level)) ? level : undefined;
     };
     const isIndexed = () => index.isComplete && index.progress === null;
+    const fromIndex =
+      <Args extends unknown[], Result>(find: (index: IndexView, ...args: Args) => Result) =>
+      (...args: Args) =>
+        index.read((query) => find({ query, ...seen }, ...args));
     const vault: Vault = {
       withVisibility: seenBy,
       sensitivityOf,
       isIndexed,
       isAvailable: () => index.isAvailable(),
-      status() {
-        const { progress, watched } = index;
-        const counts = index.queryOrDefault((query) => countNotesAndProblems(query, seen), {
-          notes: 0,
-          problems: 0,
-        });
-        return {
-          state: index.isAvailable() ? (isIndexed() ? "ready" : "indexing") : "unavailable",
-          ...counts,
-          progress,
-          watched,
-        };
-      },
+      status: () => ({
+        state: index.isAvailable() ? (isIndexed() ? "ready" : "indexing") : "unavailable",
+        ...fromIndex(countNotesAndProblems)(),
+        progress: index.progress,
+        watched: index.watched,
+      }),
       folders: (chosen) =>
         resolveVaultFolders(isReadableFolder(place.root) ? readdirSync(place.root) : [], chosen),
 
@@ -141,31 +125,23 @@ export function openVault(
       checkEdit: (file, edit) => checkNoteEdit(place, file, edit),
 
       resolve(target, source) {
-        const [known] = index.queryOrDefault((query) => queryLinkCandidates(query, seen, target, source), []);
+        const [known] = findLinkCandidates(target, source, fromIndex(queryFilesWithName)(target));
         if (known !== undefined) return known;
         // A note that is not indexed yet can still be found by its full path, or in the folder of the linking note.
         const guesses = [target, path.join(parentFolderOf(source), target)].map(parseNotePath);
         return guesses.flatMap((guess) => (guess.ok ? [guess.value] : [])).find((guess) => vault.read(guess));
       },
-      backlinks: (file, limit) =>
-        index.queryOrDefault((query) => queryBacklinks(query, seen, file, limit), { items: [], total: 0 }),
-      search: (terms) =>
-        index.queryOrDefault((query) => searchNoteIndex(query, seen, terms), { hits: [], total: 0 }),
-      findByName: (typed, page) =>
-        index.queryOrDefault((query) => queryNotesByName(query, seen, typed, page), { items: [], total: 0 }),
-      findMentions: (terms, tags) =>
-        index.queryOrDefault((query) => queryNotesMentioning(query, seen, terms, tags), []),
-      entities: (folder) => index.queryOrDefault((query) => queryEntityNotes(query, seen, folder), []),
-      filesIn: (folder) => index.queryOrDefault((query) => queryFilesInFolder(query, seen, folder), []),
-      listDated: (question) =>
-        index.queryOrDefault((query) => queryDatedEntries(query, seen, question), { items: [], total: 0 }),
-      fingerprint: (file) => index.queryOrDefault((query) => queryNoteFingerprint(query, file), undefined),
-      indexedSensitivityOf: (file) =>
-        index.queryOrDefault((query) => queryNoteSensitivity(query, file), undefined),
-      findByFingerprint: (fingerprint) =>
-        index.queryOrDefault((query) => queryPathByFingerprint(query, fingerprint), undefined),
-      suggestMovedPaths: (file) =>
-        index.queryOrDefault((query) => queryLikelyMovedPaths(query, seen, file), []),
+      backlinks: fromIndex(queryBacklinks),
+      search: fromIndex(searchNoteIndex),
+      findByName: fromIndex(queryNotesByName),
+      findMentions: fromIndex(queryNotesMentioning),
+      entities: fromIndex(queryEntityNotes),
+      filesIn: fromIndex(queryFilesInFolder),
+      listDated: fromIndex(queryDatedEntries),
+      fingerprint: fromIndex(queryNoteFingerprint),
+      indexedSensitivityOf: fromIndex(queryNoteSensitivity),
+      findByFingerprint: fromIndex(queryPathByFingerprint),
+      suggestMovedPaths: fromIndex(queryLikelyMovedPaths),
       check: (cards) => index.check(cards),
       refresh: (paths) => index.refresh(paths),
     };
@@ -176,7 +152,7 @@ export function openVault(
   return {
     vault: seenBy(FULL_VISIBILITY, {}),
     place,
-    setPendingSensitivities(levels) {
+    setPendingSensitivities(levels: typeof withheld) {
       if (!isDeepEqual([...levels], [...withheld])) views.clear();
       withheld = levels;
     },
@@ -189,24 +165,24 @@ export function openVault(
  * changed.
  */
 function createCachedNoteReader(place: VaultLocation): (vaultPath: string) => Note | undefined {
-  const kept = new Map<string, { stamp: number; note: Note }>();
+  const cache = new Map<string, { stamp: number; note: Note }>();
   let size = 0;
   return (vaultPath) => {
     const found = resolveVaultPath(place, vaultPath);
     if (!found?.stats.isFile() || !isNotePath(found.file)) return undefined;
     const stamp = fileChangeStamp(found.stats);
-    const known = kept.get(vaultPath);
+    const known = cache.get(vaultPath);
     if (known?.stamp === stamp) return known.note;
 
     const note = readNoteFile(vaultPath, found.file, found.stats);
     size += note.body.length + 1000;
     if (size > MAX_CACHED_CHARACTERS) {
-      kept.clear();
+      cache.clear();
       size = note.body.length;
     }
     // A file that was saved just now is not cached, because a second save could have the same timestamps and go
     // unnoticed.
-    if (Date.now() - found.stats.ctimeMs > 50) kept.set(vaultPath, { stamp, note });
+    if (Date.now() - found.stats.ctimeMs > 50) cache.set(vaultPath, { stamp, note });
     return note;
   };
 }

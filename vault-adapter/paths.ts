@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import path from "node:path";
+import { tryOrUndefined } from "@/lib/domain/try";
 
 /** A vault's root folder, and the outside folders that the owner allows its symbolic links to point to. */
 export interface VaultLocation {
@@ -16,7 +17,7 @@ export interface ResolvedFile {
  * Resolves a vault path to the real file or folder. Returns undefined if it does not exist or Docket may not read it.
  */
 export function resolveVaultPath(place: VaultLocation, vaultPath: string): ResolvedFile | undefined {
-  try {
+  return tryOrUndefined(() => {
     const names = vaultPath.split("/").filter(Boolean);
     if (names.some(startsWithDot)) return undefined;
     const named = names.reduce(joinMatchingUnicodeForm, place.root);
@@ -24,9 +25,7 @@ export function resolveVaultPath(place: VaultLocation, vaultPath: string): Resol
     if (!existsSync(named)) return undefined;
     const file = realpathSync.native(named);
     return isAllowedVaultFile(place, file) ? { file, stats: statSync(file) } : undefined;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 /**
@@ -62,6 +61,10 @@ function joinMatchingUnicodeForm(folder: string, name: string): string {
 export function relativePathIfInside(folder: string, candidate: string): string | undefined {
   const relative = path.relative(resolveExistingPart(folder), resolveExistingPart(candidate));
   return relative.split(path.sep)[0] === ".." ? undefined : relative;
+}
+
+export function isPathInside(folder: string, candidate: string): boolean {
+  return relativePathIfInside(folder, candidate) !== undefined;
 }
 
 function resolveExistingPart(file: string): string {

@@ -5,7 +5,7 @@ import { resolveVaultPath, type VaultLocation } from "./paths";
 import { readNoteFile } from "./read-note";
 import { type VaultWalkEntry, walkVault } from "./walk";
 
-export type NoteReadResult = { path: string } & ({ note: Note; file: string } | { problem: string });
+type NoteReadResult = { path: string } & ({ note: Note; file: string } | { problem: string });
 
 export function existsInVault(place: VaultLocation, vaultPath: string): boolean {
   return resolveVaultPath(place, vaultPath) !== undefined;

@@ -1,16 +1,16 @@
 import { hash } from "node:crypto";
-import { closeSync, openSync, readFileSync, readSync, type Stats } from "node:fs";
+import { readFileSync, type Stats } from "node:fs";
 import type { Note } from "@/lib/domain/notes/note";
 import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
+import { describeFileError, fileChangeStamp, readFileStart } from "./disk";
 import { parseNote, unreadableNoteContent, parseNoteWithoutBody } from "./parse/parse-note";
-import { describeFileError, fileChangeStamp } from "./stats";
 
 export const MAX_NOTE_BYTES = 5 * 1024 * 1024;
 
 /** Reads and parses a note's file. It never throws: an unreadable note is returned with a `problem` and no text. */
 export function readNoteFile(vaultPath: string, file: string, stats: Stats): Note {
   const isLarge = stats.size > MAX_NOTE_BYTES;
-  const { text = "", problem } = readText(file, isLarge ? readFileStart : readFileSync);
+  const { text = "", problem } = readText(file, isLarge ? readNoteStart : readFileSync);
   const parse = () =>
     isLarge ? parseNoteWithoutBody(text, "It is over the limit of 5 MB.") : parseNote(text);
   return {
@@ -30,18 +30,12 @@ export function hashNoteFile(file: string): string | undefined {
 }
 
 /** Reads the start of an oversized note, up to the last line ending within the size limit. */
-function readFileStart(file: string): Buffer {
-  const descriptor = openSync(file, "r");
-  try {
-    const bytes = Buffer.alloc(MAX_NOTE_BYTES);
-    const start = bytes.subarray(0, readSync(descriptor, bytes));
-    const lineEnd = start.lastIndexOf("\n");
-    // The length is made even, by keeping or dropping the newline byte, so that no UTF-8 or UTF-16 character is cut in
-    // half.
-    return lineEnd === -1 ? start : start.subarray(0, lineEnd + (lineEnd % 2));
-  } finally {
-    closeSync(descriptor);
-  }
+function readNoteStart(file: string): Buffer {
+  const start = readFileStart(file, MAX_NOTE_BYTES);
+  const lineEnd = start.lastIndexOf("\n");
+  // The length is made even, by keeping or dropping the newline byte, so that no UTF-8 or UTF-16 character is cut in
+  // half.
+  return lineEnd === -1 ? start : start.subarray(0, lineEnd + (lineEnd % 2));
 }
 
 function readText(file: string, read: (file: string) => Buffer): { text?: string; problem?: string } {

@@ -42,12 +42,12 @@ export interface Vault {
 
   // The methods below query the index.
   resolve(target: string, source: string): string | undefined;
-  backlinks(path: string, limit: number): Backlinks;
+  backlinks(path: string, limit: number): Page<{ path: string; snippet: string }>;
   search(terms: string[]): RankedSearchHits;
   findByName(
     typed: string,
     page: { limit: number; offset: number },
-  ): { items: { path: string; modifiedAt: Instant }[]; total: number };
+  ): Page<{ path: string; modifiedAt: Instant }>;
   findMentions(terms: string[], tags: string[]): NotesMatchingTerm[];
   /**
    * Lists the notes about people and organisations: all those in the folder, and others whose properties mark them as
@@ -55,7 +55,7 @@ export interface Vault {
    */
   entities(folder: string): Entity[];
   filesIn(folder: string): string[];
-  listDated(question: DatedEntryQuery): DatedEntriesPage;
+  listDated(question: DatedEntryQuery): Page<DatedNoteEntry & { path: string }>;
   fingerprint(path: string): NoteFingerprint | undefined;
   /** Returns the sensitivity that a note declares for itself, as recorded in the index, without reading the file. */
   indexedSensitivityOf(path: string): Sensitivity | undefined;
@@ -67,7 +67,7 @@ export interface Vault {
   refresh(paths: string[]): Promise<void>;
 }
 
-export interface VaultStatus {
+interface VaultStatus {
   state: "ready" | "indexing" | "unavailable";
   notes: number;
   /** The number of files and folders that could not be read completely. */
@@ -76,12 +76,7 @@ export interface VaultStatus {
   watched: boolean;
 }
 
-export interface Backlinks {
-  items: { path: string; snippet: string }[];
-  total: number;
-}
-
-export interface DatedEntriesPage {
-  items: (DatedNoteEntry & { path: string })[];
+interface Page<T> {
+  items: T[];
   total: number;
 }

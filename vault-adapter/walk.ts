@@ -1,14 +1,15 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename } from "node:path";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { describeFileError, fileChangeStamp, isSystemError } from "./disk";
 import {
   isAllowedVaultFile,
   startsWithDot,
   resolveVaultPath,
   type ResolvedFile,
-  relativePathIfInside,
   type VaultLocation,
+  isPathInside,
 } from "./paths";
-import { describeFileError, fileChangeStamp } from "./stats";
 
 /** One result of walking the vault: a file with its stats, or a path that was skipped with the reason. */
 export type VaultWalkEntry = { path: string } & (ResolvedFile | { problem: string });
@@ -53,11 +54,10 @@ export function walkVault(
 
 function groupByParent(scopes: string[]): Map<string, Set<string>> {
   const parents = new Map<string, Set<string>>();
-  for (const scope of scopes)
-    parents.set(
-      parentFolderOf(scope),
-      (parents.get(parentFolderOf(scope)) ?? new Set<string>()).add(scope.slice(scope.lastIndexOf("/") + 1)),
-    );
+  for (const scope of scopes) {
+    const parent = parentFolderOf(scope);
+    parents.set(parent, (parents.get(parent) ?? new Set<string>()).add(basename(scope)));
+  }
   return parents;
 }
 
@@ -77,7 +77,7 @@ function statEntry(
     return stats && { path, file, stats };
   } catch (error) {
     // The file was deleted after its folder was listed.
-    if (!entry.isSymbolicLink() && (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    if (!entry.isSymbolicLink() && isSystemError(error) && error.code === "ENOENT") return undefined;
     return { path, problem: `It could not be read: ${describeFileError(error)}.` };
   }
 }
@@ -87,25 +87,17 @@ function followSymlink(
   file: string,
   above: string[],
 ): ResolvedFile | { problem: string } | undefined {
-  if (above.some((folder) => relativePathIfInside(file, folder) !== undefined))
+  if (above.some((folder) => isPathInside(file, folder)))
     return { problem: "It is a link to a folder that holds it, which would go round in a loop." };
   // A link to something inside the vault is skipped, because its target is visited under its own path.
-  if (relativePathIfInside(place.root, file) !== undefined) return undefined;
+  if (isPathInside(place.root, file)) return undefined;
   if (!isAllowedVaultFile(place, file))
     return { problem: "It is a link that leaves the vault. To follow it, list its target in Settings." };
   const stats = statSync(file);
   return stats.isFile() || stats.isDirectory() ? { file, stats } : undefined;
 }
 
-export const CHANGE_STAMP_MODULUS = 2 ** 44;
-
-/**
- * Returns a change stamp that also covers the file's path, so that the sum over a vault changes with any edit or
- * rename.
- */
-export function entryChangeStamp(entry: VaultWalkEntry): number {
-  const named = "stats" in entry ? entry.path : entry.path + entry.problem;
-  let mixed = 0;
-  for (let at = 0; at < named.length; at++) mixed = Math.imul(mixed ^ named.charCodeAt(at), 16_777_619) >>> 0;
-  return (("stats" in entry ? Math.abs(fileChangeStamp(entry.stats)) : 0) + mixed) % CHANGE_STAMP_MODULUS;
+/** Returns a value that changes whenever the entry has to be indexed again. */
+export function entryChangeStamp(entry: VaultWalkEntry): string {
+  return "stats" in entry ? String(fileChangeStamp(entry.stats)) : entry.problem;
 }

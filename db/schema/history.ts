@@ -49,8 +49,9 @@ export const settings = sqliteTable("settings", { name: text().primaryKey(), val
 
 /**
  * Minimum values for counters. A restore sets them, so that values issued after the backup was taken are not reused.
+ * The row `upgrade` holds the number of the last upgrade that was applied to the stored data.
  */
 export const floors = sqliteTable("floors", {
-  name: text({ enum: ["fence"] }).primaryKey(),
+  name: text({ enum: ["fence", "upgrade"] }).primaryKey(),
   value: integer().notNull(),
 });

@@ -1,48 +1,39 @@
 // Steps that bring what an earlier release stored into line with today's rules, where a SQL migration cannot, because
-// the change must be recorded in the history or must reach the vault. They run at every start, since an old backup can
-// be restored at any time, so each must do nothing once its work is done.
-import { and, eq, exists, inArray, isNotNull, isNull, like, sql } from "drizzle-orm";
-import { batches, cases, events, grants, messages, noteWrites, revocations } from "@/db/schema";
-import { type Grant, grantLimitsForRole } from "@/lib/domain/grants/grant";
+// the change must be recorded in the history or must reach the vault. They run once for each ledger, at its first
+// start after it was migrated or restored from an old backup.
+import { and, eq, exists, inArray, isNotNull, isNull, sql } from "drizzle-orm";
+import { batches, cases, floors, grants, messages, noteWrites, revocations, tasks } from "@/db/schema";
+import { grantLimitsForRole } from "@/lib/domain/grants/grant";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { isAtLeastOnScale, maxOnScale } from "@/lib/domain/values";
+import { ENDED_LANES } from "@/lib/domain/work/case";
+import { OPEN_STATUSES } from "@/lib/domain/work/task";
+import { reopenCaseForOpenTask } from "./cards/change";
 import type { WriteContext } from "./context";
 import { reissueRoleGrant } from "./grants/role";
 import { raiseMessageSensitivity } from "./intake/raise-sensitivity";
-import { noteWriteRows } from "./tables";
+
+const UPGRADE = { name: "upgrade", value: 1 } as const;
 
 export function upgradeStoredData(tx: WriteContext): void {
+  // The mark is written in the same transaction as the steps, so a start that is killed leaves both for the next.
+  if (tx.db.insert(floors).values(UPGRADE).onConflictDoNothing().run().changes === 0) return;
   narrowRoleGrants(tx);
   requeueFailedIntakeWrites(tx);
   raiseSourceNotes(tx);
+  reopenCasesWithOpenWork(tx);
 }
 
-/**
- * Reissues at normal sensitivity any stored role grant that includes private items although its role does not, unless
- * the owner widened that grant on purpose.
- */
+/** Reissues at normal sensitivity any role grant that includes private items although its role no longer does. */
 function narrowRoleGrants(tx: WriteContext): void {
-  const { db } = tx;
-  const wasWidened = (grant: Grant) =>
-    db
-      .select({ at: events.at })
-      .from(events)
-      .where(
-        and(
-          eq(events.stream, grant.holderId),
-          sql`${events.payload} ->> '$.data.grantId' = ${grant.id} and ${events.payload} ->> '$.data.widened'`,
-        ),
-      )
-      .get() !== undefined;
-  const wide = db
+  const wide = tx.db
     .select({ grant: grants })
     .from(grants)
     .leftJoin(revocations, eq(revocations.grantId, grants.id))
     .where(and(eq(grants.maxSensitivity, "private"), isNull(revocations.id)))
     .all();
   for (const { grant } of wide)
-    if (grant.role && grantLimitsForRole(grant.role).maxSensitivity === "normal" && !wasWidened(grant))
+    if (grant.role && grantLimitsForRole(grant.role).maxSensitivity === "normal")
       reissueRoleGrant(
         tx,
         grant,
@@ -52,33 +43,26 @@ function narrowRoleGrants(tx: WriteContext): void {
 }
 
 /**
- * Requeues intake's note writes that are stored as failed because of a disk error. Their text is still in the home
- * folder.
+ * Requeues intake's failed note writes, since the first release gave up on a full or read-only disk. A write that
+ * failed for a lasting reason fails again with that reason.
  */
 function requeueFailedIntakeWrites({ db }: WriteContext): void {
   const standing = db
     .select({ id: batches.id })
     .from(batches)
     .where(and(eq(batches.id, noteWrites.batchId), isNull(batches.undoneAt)));
-  const givenUp = and(
-    eq(noteWrites.state, "failed"),
-    like(noteWrites.detail, "The note could not be written:%"),
-    isNotNull(noteWrites.edit),
-    exists(standing),
-  );
-  db.update(noteWrites).set({ state: "pending" }).where(givenUp).run();
+  const givenUp = and(eq(noteWrites.state, "failed"), isNotNull(noteWrites.edit), exists(standing));
+  db.update(noteWrites).set({ state: "pending", detail: null }).where(givenUp).run();
 }
 
-/**
- * Raises the source notes that were written at a lower sensitivity than their message or case has now. Each is raised
- * only once, so the owner can still lower it by hand.
- */
+/** Raises the source notes that were written at a lower sensitivity than their message or case has now. */
 function raiseSourceNotes(tx: WriteContext): void {
   const { db, vault, settings } = tx;
   const sources = db
     .select({
       message: { id: messages.id, sensitivity: messages.sensitivity, sourceNote: messages.sourceNote },
       ofCase: cases.sensitivity,
+      state: noteWrites.state,
       writtenAs: sql<unknown>`${noteWrites.edit} ->> '$.properties.sensitivity'`,
     })
     .from(noteWrites)
@@ -92,21 +76,22 @@ function raiseSourceNotes(tx: WriteContext): void {
       ),
     )
     .all();
-  for (const { message, ofCase, writtenAs } of sources) {
+  for (const { message, ofCase, state, writtenAs } of sources) {
     const path = message.sourceNote;
     const level = maxOnScale(SENSITIVITIES, message.sensitivity, ofCase ?? "normal");
     if (path === null || isAtLeastOnScale<unknown>(SENSITIVITIES, writtenAs, level)) continue;
-    const writes = noteWriteRows
-      .allBy(db, "nameKey", fileNameLookupKey(path))
-      .filter((write) => write.path === path);
-    const wasRaised = writes.some(
-      ({ edit, state }) =>
-        edit?.action === "sensitivity" &&
-        state !== "undone" &&
-        isAtLeastOnScale(SENSITIVITIES, edit.level, level),
-    );
-    const isDeleted =
-      vault?.isAvailable() && !vault.read(path) && !writes.some(({ state }) => state === "pending");
-    if (!wasRaised && !isDeleted) raiseMessageSensitivity(tx, message, level);
+    const isDeleted = state === "written" && vault?.isAvailable() && !vault.read(path);
+    if (!isDeleted) raiseMessageSensitivity(tx, message, level);
   }
+}
+
+/** The first release let an ended case take open tasks, which then showed nowhere. */
+function reopenCasesWithOpenWork(tx: WriteContext): void {
+  const stranded = tx.db
+    .select({ status: tasks.status, caseId: tasks.caseId })
+    .from(tasks)
+    .innerJoin(cases, eq(cases.id, tasks.caseId))
+    .where(and(inArray(cases.lane, ENDED_LANES), inArray(tasks.status, OPEN_STATUSES)))
+    .all();
+  for (const task of stranded) reopenCaseForOpenTask(tx, task);
 }

@@ -16,9 +16,9 @@ export async function checkVaultOffline(
 ): Promise<VaultCheckReport> {
   const db = openLedgerReadOnly(home.ledger, readShippedMigrations());
   const settings = db && readSettings(db);
-  const known = db && settings && { settings, cards: listCardNoteLinks(db, settings) };
+  const cards = db && settings && listCardNoteLinks(db, settings);
   db?.$client.close();
-  const own = known?.settings.vaultPath ?? undefined;
+  const own = settings?.vaultPath ?? undefined;
   const chosen = typed === undefined ? own : toAbsolutePath(typed);
   if (chosen === undefined)
     throwRefusal(
@@ -26,7 +26,7 @@ export async function checkVaultOffline(
     );
 
   const root = unwrapOrThrow(checkReadableFolder("vault", chosen));
-  return known && own !== undefined && relativePathIfInside(own, root) === ""
-    ? checkUnindexedVault({ root, linkTargets: known.settings.linkTargets }, known.cards)
+  return settings && cards && own && relativePathIfInside(own, root) === ""
+    ? checkUnindexedVault({ root, linkTargets: settings.linkTargets }, cards)
     : checkUnindexedVault({ root, linkTargets: [] }, { knowledgeOnly: false, links: [] });
 }

@@ -2,6 +2,7 @@ import { execFile } from "node:child_process";
 import { constants, setPriority } from "node:os";
 import { problemToRefusal, type ProblemDetails } from "@/lib/contracts/problem";
 import { type Refusal, REFUSAL_CODES, refuse } from "@/lib/domain/decision";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { CLI_SCRIPT_PATH } from "./root";
 
 const JOB_TIMEOUT_MS = 30 * 60 * 1000;
@@ -11,7 +12,7 @@ export function runDocketInChildProcess(args: string[], until: AbortSignal, inpu
   return new Promise((resolve, reject) => {
     const options = { signal: until, timeout: JOB_TIMEOUT_MS, maxBuffer: 64 * 1024 * 1024 };
     const child = execFile(process.execPath, [CLI_SCRIPT_PATH, ...args], options, (error, stdout, stderr) => {
-      const answer = tryParseJson(stdout);
+      const answer = tryOrUndefined(() => JSON.parse(stdout) as object);
       if (answer && !("code" in answer)) {
         resolve(answer);
         return;
@@ -20,33 +21,18 @@ export function runDocketInChildProcess(args: string[], until: AbortSignal, inpu
         code = "job_failed",
         detail = `A job did not finish: ${error?.signal ?? stderr.trim()}.`,
         hint = "Try again.",
-        errors,
-        facts,
+        ...more
       } = (answer ? problemToRefusal(answer as ProblemDetails) : {}) as Partial<Refusal>;
       reject(
         Object.assign(
           new Error(detail),
-          refuse(REFUSAL_CODES.includes(code) ? code : "job_failed", detail, hint, {
-            ...(errors && { errors }),
-            ...(facts && { facts }),
-          }),
+          refuse(REFUSAL_CODES.includes(code) ? code : "job_failed", detail, hint, more),
         ),
       );
     });
     // Ignore errors on stdin: a job that fails at once exits without reading it.
     child.stdin?.on("error", () => undefined).end(input);
-    try {
-      if (child.pid !== undefined) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-    } catch {
-      // The child process has already exited.
-    }
+    // This throws if the child process has already exited.
+    tryOrUndefined(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_LOW));
   });
-}
-
-function tryParseJson(text: string): object | undefined {
-  try {
-    return JSON.parse(text) as object;
-  } catch {
-    return undefined;
-  }
 }

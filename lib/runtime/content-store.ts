@@ -1,25 +1,18 @@
 import { hash } from "node:crypto";
-import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { readFileIfExists } from "@/vault-adapter/disk";
 import { writePrivateFile } from "./files";
 
-export interface ContentAddressedStore {
-  /** Stores the bytes and returns their SHA-256 digest, which is the key for `get`. */
-  put(bytes: Buffer): string;
-  get(digest: string): Buffer | undefined;
-}
-
-export function createContentAddressedStore(folder: string): ContentAddressedStore {
+/** Returns a store whose keys are the SHA-256 digests of the contents. */
+export function createContentAddressedStore(folder: string) {
   const get = (digest: string) => {
-    const file = path.join(folder, digest);
+    const bytes = readFileIfExists(path.join(folder, digest));
     // Treat a file whose content no longer matches its digest as missing.
-    return [existsSync(file) ? readFileSync(file) : undefined].find(
-      (bytes) => bytes && hash("sha256", bytes) === digest,
-    );
+    return bytes && hash("sha256", bytes) === digest ? bytes : undefined;
   };
   return {
     get,
-    put(bytes) {
+    put(bytes: Buffer) {
       const digest = hash("sha256", bytes);
       if (!get(digest)) writePrivateFile(path.join(folder, digest), bytes);
       return digest;

@@ -1,56 +1,48 @@
 import { setMaxListeners } from "node:events";
+import type { OperationName } from "@/lib/contracts/operations";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { throwRefusal, unwrapOrThrow } from "@/lib/domain/decision";
 import type { IntakeItemChunk } from "@/lib/intake/chunks";
-import type { WriteTrace } from "@/lib/ledger/context";
-import { execute } from "@/lib/ledger/execute";
-import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
-import { writeAsSystem, runWriteTransaction } from "@/lib/ledger/write";
-import { createFaultMonitor } from "@/lib/ledger/faults";
 import { ACCESS_ENDING_EVENTS } from "@/lib/ledger/backups/ended-access";
+import type { WriteTrace } from "@/lib/ledger/context";
+import { execute, type OperationRequest } from "@/lib/ledger/execute";
+import { createFaultMonitor } from "@/lib/ledger/faults";
+import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
 import { replaceOwnerKey } from "@/lib/ledger/set-up";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import { upgradeStoredData } from "@/lib/ledger/upgrade";
 import { lowestSensitivityOfPaths } from "@/lib/ledger/vault/find";
 import { applyLinkedNoteChanges, detectLinkedNoteChanges } from "@/lib/ledger/vault/follow-notes";
+import { writeAsSystem, runWriteTransaction } from "@/lib/ledger/write";
 import { createWriteRateLimiter } from "@/lib/ledger/write-limit";
+import { getLedgerFiles } from "./backups/backup-state";
+import { saveEndedAccessFile } from "./backups/ended-access-file";
+import { trackHighWaterMarks } from "./backups/high-water-marks-file";
+import { createBackupScheduler } from "./backups/scheduler";
 import { writePrivateFile } from "./files";
 import { createGuardrailScheduler } from "./guardrails/scheduler";
 import type { Runtime } from "./handle";
 import type { HomePaths } from "./home";
 import { createLedgerHost } from "./host";
-import { createBackupScheduler } from "./backups/scheduler";
-import { getLedgerFiles } from "./backups/backup-state";
-import { saveEndedAccessFile } from "./backups/ended-access-file";
-import { trackHighWaterMarks } from "./backups/high-water-marks-file";
-import { createNudgeScheduler } from "./nudges/scheduler";
-import { createChildProcessJobs, createInProcessJobs } from "./offline";
-import { lockHomeAndOpenLedger } from "./open-home";
-import { createNoteOutboxRunner, deleteUnusedStagedText } from "./outbox";
-import { watchForSystemSleep } from "./sleep";
-import { startMaintenanceTimers } from "./timers";
 import { createLongPollWaiter } from "./long-poll";
+import { createNudgeScheduler } from "./nudges/scheduler";
+import { createOfflineJobs } from "./offline";
+import { lockHomeAndOpenLedger } from "./open-home";
+import { createNoteOutboxRunner } from "./outbox/runner";
+import { watchForSystemSleep } from "./sleep";
+import { deleteUnusedStagedText } from "./text-store";
+import { startMaintenanceTimers } from "./timers";
 import { createAccessWatcher } from "./watch-access";
 import { watchIntakeSources } from "./watch-sources";
 
-export interface RuntimeOptions {
+interface RuntimeOptions {
   home: HomePaths;
   origin: () => string;
   clock?: () => Instant;
   report?: (error: unknown) => void;
   /** Runs backups, exports and guardrail jobs in child processes. This needs the built `docket` command. */
   ownProcesses?: boolean;
-}
-
-export interface ManagedRuntime extends Runtime {
-  ledger: Ledger;
-  /** Runs the outbox, and starts the timers for backups, guardrails and nudges. */
-  startBackgroundJobs(): void;
-  backUpIfDue(): Promise<void>;
-  /** Ends live streams and timers. Requests in progress can still finish. */
-  stop(): void;
-  close(): Promise<void>;
 }
 
 const VAULT_RELATED_EVENTS = /^(case|task)\.(created|edited)|^(note|batch|settings|change)\./;
@@ -61,45 +53,41 @@ export function createRuntime({
   clock = () => new Date().toISOString(),
   report = console.error,
   ownProcesses = false,
-}: RuntimeOptions): ManagedRuntime {
+}: RuntimeOptions) {
   const running = new AbortController();
   setMaxListeners(0, running.signal);
-  const offline = ownProcesses
-    ? createChildProcessJobs(home, running.signal)
-    : createInProcessJobs(home, clock);
+  const offline = createOfflineJobs(home, clock, running.signal, ownProcesses);
   const host = createLedgerHost(
     home,
     origin,
     {
       onChange(paths) {
-        afterwards(paths);
+        followNotes(paths);
         // A task may have become claimable now that its linked note exists, so wake the long-polling calls.
-        waiting.wake();
+        longPolls.wake();
         publish({
           events: [],
           transientChange: lowestSensitivityOfPaths(createReadContext(ledger, SYSTEM_ACTOR, clock()), paths),
         });
       },
       onStatus() {
-        afterwards("new");
-        waiting.wake();
+        followNotes("new");
+        longPolls.wake();
         publish({ events: [], transientChange: "normal" });
       },
       report,
     },
     {
-      runGuardrails: (job) => guarding.run(job),
-      backUp: () => backingUp.backUp(),
-      backups: (settings) => backingUp.view(settings),
-      doctor: () => offline.doctor(),
-      export: (file, how) => offline.export(file, how),
-      eraseInBackups: (text, how) => offline.eraseInBackups(text, how),
-      nudge: (how) => nudging.run(how),
-      testAdapter: (name) => nudging.test(name),
+      ...offline,
+      runGuardrails: (job) => guardrails.run(job),
+      backUp: () => backups.backUp(),
+      backups: (settings) => backups.view(settings),
+      nudge: (how) => nudges.run(how),
+      testAdapter: (name) => nudges.test(name),
     },
     watchForSystemSleep(clock, running.signal),
   );
-  const { db, id, unlock } = lockHomeAndOpenLedger(home, host, clock());
+  const { db, id, unlock } = lockHomeAndOpenLedger(home, clock());
   const listeners = new Set<(trace: WriteTrace) => void>();
   const publish = (trace: WriteTrace) => {
     if (trace.events.length > 0 || trace.transientChange) for (const listener of listeners) listener(trace);
@@ -112,16 +100,16 @@ export function createRuntime({
     faults: createFaultMonitor(getLedgerFiles(home), report),
     runOutbox: (entries) => runOutbox(entries),
     checkWriteRate: createWriteRateLimiter(),
-    sleep: (ms, hungUp) => waiting.sleep(ms, hungUp),
+    sleep: (ms, hungUp) => longPolls.sleep(ms, hungUp),
   };
   const runOutbox = createNoteOutboxRunner(ledger, host, home);
-  const waiting = createLongPollWaiter(running.signal);
-  listeners.add((trace) => waiting.onCommit(trace));
+  const longPolls = createLongPollWaiter(running.signal);
+  listeners.add(longPolls.onCommit);
   const marks = trackHighWaterMarks(home, db);
   // These steps run after the commit, so an error is only logged. It must not make the change look refused.
-  const quietly = (keep: () => void) => {
+  const quietly = (step: () => void) => {
     try {
-      keep();
+      step();
     } catch (error) {
       report(error);
     }
@@ -137,45 +125,42 @@ export function createRuntime({
    * Updates the cards' links to notes that changed or moved, and runs the outbox. Called after cards or the vault
    * change.
    */
-  const afterwards = (changed: Parameters<typeof detectLinkedNoteChanges>[1]) => {
+  const followNotes = (changed: Parameters<typeof detectLinkedNoteChanges>[1]) => {
     if (running.signal.aborted) return;
     const ctx = createReadContext(ledger, SYSTEM_ACTOR, clock());
     ctx.tryWrite(() => {
-      const sightings = detectLinkedNoteChanges(ctx, changed);
-      if (sightings.length > 0) runWriteTransaction(ledger, (tx) => applyLinkedNoteChanges(tx, sightings));
+      const changes = detectLinkedNoteChanges(ctx, changed);
+      if (changes.length > 0) runWriteTransaction(ledger, (tx) => applyLinkedNoteChanges(tx, changes));
     });
     void runOutbox();
   };
   listeners.add(({ events }) => {
-    if (events.some((type) => VAULT_RELATED_EVENTS.test(type))) setImmediate(afterwards, "new");
+    if (events.some((type) => VAULT_RELATED_EVENTS.test(type))) setImmediate(followNotes, "new");
   });
 
-  const guarding = createGuardrailScheduler(
-    ledger,
-    home,
-    (job) => offline.runGuardrails(job),
-    running.signal,
-  );
-  const backingUp = createBackupScheduler(ledger, home, offline, running.signal);
-  const nudging = createNudgeScheduler(ledger, running.signal);
+  const guardrails = createGuardrailScheduler(ledger, home, offline.runGuardrails, running.signal);
+  const backups = createBackupScheduler(ledger, home, offline, running.signal);
+  const nudges = createNudgeScheduler(ledger, running.signal);
 
-  const runtime: ManagedRuntime = {
+  const subscribe: Runtime["subscribe"] = (listener, until) => {
+    listeners.add(listener);
+    until.addEventListener("abort", () => listeners.delete(listener));
+  };
+  const runtime = {
     ledger,
-    execute: (call) => execute(ledger, call),
+    execute: <N extends OperationName>(call: OperationRequest<N>) => execute(ledger, call),
     cookieName: `docket_${id}`,
     stopping: running.signal,
-    subscribe(listener, until) {
-      listeners.add(listener);
-      until.addEventListener("abort", () => listeners.delete(listener));
-    },
-    watchAccess: createAccessWatcher(ledger, (listener, until) => runtime.subscribe(listener, until)),
-    trackOpenPage: nudging.boardIsOpen,
-    backUpIfDue: backingUp.backUpIfDue,
+    subscribe,
+    watchAccess: createAccessWatcher(ledger, subscribe),
+    trackOpenPage: nudges.trackOpenPage,
+    backUpIfDue: backups.backUpIfDue,
     startBackgroundJobs() {
       void runOutbox();
-      backingUp.start();
-      for (const job of [guarding, nudging]) listeners.add(job.start());
+      backups.start();
+      for (const job of [guardrails, nudges]) listeners.add(job.start());
     },
+    /** Ends live streams and timers. Requests in progress can still finish. */
     stop: () => running.abort(),
     async close() {
       running.abort();
@@ -209,12 +194,12 @@ export function createRuntime({
         readInput: () => JSON.parse(JSON.stringify(chunk)) as unknown,
       }),
     );
-  const sources = watchIntakeSources(
+  const lookAtSources = watchIntakeSources(
     { home, settings: () => readSettings(db), file, report },
     running.signal,
   );
   listeners.add(({ events }) => {
-    if (events.includes("settings.changed")) void sources.look();
+    if (events.includes("settings.changed")) void lookAtSources();
   });
   return runtime;
 }

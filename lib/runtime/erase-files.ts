@@ -10,12 +10,12 @@ import { plainSideFileStore, type SideFileStore } from "./backups/side-store";
 /** Erases the text from the home folder's files, unless this is a preview. Returns how many files contained it. */
 export async function eraseTextInHomeFiles(home: HomePaths, text: string, preview: boolean): Promise<number> {
   // Reports and snapshots can simply be deleted, because the next guardrail job recreates them.
-  const remade = [home.reports, home.snapshots].flatMap(listFilesRecursively).filter((file) => {
+  const reports = [home.reports, home.snapshots].flatMap(listFilesRecursively).filter((file) => {
     const bytes = readFileSync(file);
     return [text, jsonEscaped(text), escapeMarkdown(text)].some((spelling) => bytes.includes(spelling));
   });
-  if (!preview) for (const file of [...remade, home.guardRun]) rmSync(file, { force: true });
-  return remade.length + (await eraseTextInSideFiles(home, plainSideFileStore(home), text, preview));
+  if (!preview) for (const file of [...reports, home.guardRun]) rmSync(file, { force: true });
+  return reports.length + (await eraseTextInSideFiles(home, plainSideFileStore(home), text, preview));
 }
 
 /**
@@ -28,24 +28,24 @@ export async function eraseTextInSideFiles(
   text: string,
   preview: boolean,
 ): Promise<number> {
-  let holding = 0;
+  let count = 0;
   for (const name of store.names()) {
     const folder = path.join(home.folder, name.split(path.sep, 1).join());
     const isJson = folder === home.outbox || folder === home.fixtures;
     // Skills are left alone, because the owner wrote them.
     const bytes = folder === home.skills ? undefined : await store.read(name);
     if (!bytes?.includes(isJson ? jsonEscaped(text) : text)) continue;
-    holding++;
+    count++;
     if (preview) continue;
-    const was = bytes.toString();
+    const before = bytes.toString();
     if (isJson)
-      await store.write(name, Buffer.from(JSON.stringify(eraseTextFromValue(JSON.parse(was), "", text))));
+      await store.write(name, Buffer.from(JSON.stringify(eraseTextFromValue(JSON.parse(before), "", text))));
     else if (folder === home.texts)
-      await store.write(name, Buffer.from(was.replaceAll(text, ERASED_PLACEHOLDER)));
+      await store.write(name, Buffer.from(before.replaceAll(text, ERASED_PLACEHOLDER)));
     // The remaining files are stored under their digests and cannot be edited, so delete them.
     else store.remove(name);
   }
-  return holding;
+  return count;
 }
 
 function jsonEscaped(text: string): string {

@@ -5,19 +5,18 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { expandHomePrefix } from "@/lib/integrations/paths";
-import { startsWithDot, isReadableFolder, relativePathIfInside } from "@/vault-adapter/paths";
-import { type HomePaths } from "./home";
+import { startsWithDot, isReadableFolder, relativePathIfInside, isPathInside } from "@/vault-adapter/paths";
+import type { HomePaths } from "./home";
 
 const MAX_COPY_BYTES = 10 * 1024 * 1024;
 
 export function parseAbsolutePath(location: string): string | undefined {
-  try {
-    const file = location.startsWith("file://") ? fileURLToPath(location) : expandHomePrefix(location);
-    return path.isAbsolute(file) && !file.includes("\0") ? path.resolve(file) : undefined;
-  } catch {
-    return undefined;
-  }
+  const file = location.startsWith("file://")
+    ? tryOrUndefined(() => fileURLToPath(location))
+    : expandHomePrefix(location);
+  return file && path.isAbsolute(file) && !file.includes("\0") ? path.resolve(file) : undefined;
 }
 
 /** Matches dot folders that hold credentials or a tool's internal data, at any depth. */
@@ -29,7 +28,7 @@ const SECRET_FOLDER =
  * `.claude/worktrees` are allowed, but allowing `~` does not expose `~/.ssh` or a `.env` file.
  */
 export function mayReadEvidencePath(home: HomePaths, folders: string[], file: string): boolean {
-  if (relativePathIfInside(home.folder, file) !== undefined) return false;
+  if (isPathInside(home.folder, file)) return false;
   // Dot folders directly in the user's home hold programs' settings and tokens, so only their `worktrees` may be read.
   const [top = "", below] = relativePathIfInside(homedir(), file)?.split(path.sep) ?? [];
   const ofProgram = startsWithDot(top) && below !== "worktrees" ? top : undefined;
@@ -55,12 +54,8 @@ export async function* findGitRepositories(home: HomePaths, folders: string[]): 
       // Inside a repository, search only dot folders, which is where tools keep extra worktrees.
       const mayHoldOne =
         isRepository && depth > 0 ? startsWithDot(entry.name) : entry.name !== "node_modules";
-      if (
-        mayHoldOne &&
-        entry.isDirectory() &&
-        !SECRET_FOLDER.test(entry.name) &&
-        queue.length < MAX_SEARCHED_FOLDERS
-      )
+      if (!mayHoldOne || !entry.isDirectory() || SECRET_FOLDER.test(entry.name)) continue;
+      if (queue.length < MAX_SEARCHED_FOLDERS)
         queue.push({ folder: path.join(folder, entry.name), depth: depth + 1 });
     }
   }

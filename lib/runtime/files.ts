@@ -4,6 +4,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import writeFileAtomic from "write-file-atomic";
 import { tryLockFile } from "@/db/lock";
 import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { tryOrUndefined } from "@/lib/domain/try";
 
 export function writePrivateFile(file: string, content: string | Buffer): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -14,11 +15,7 @@ export function writePrivateFile(file: string, content: string | Buffer): void {
  * Reads a JSON file, or returns undefined if it is missing or corrupt. Use it only for files that Docket can recreate.
  */
 export function readJsonFileIfValid<T>(file: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as T;
-  } catch {
-    return undefined;
-  }
+  return tryOrUndefined(() => JSON.parse(readFileSync(file, "utf8")) as T);
 }
 
 export function listFilesRecursively(folder: string): string[] {

@@ -2,9 +2,9 @@ import { statSync } from "node:fs";
 import path from "node:path";
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
 import { expandHomePrefix } from "@/lib/integrations/paths";
+import { describeFileError } from "@/vault-adapter/disk";
 import { initVault } from "@/vault-adapter/init";
-import { isReadableFolder, relativePathIfInside } from "@/vault-adapter/paths";
-import { describeFileError } from "@/vault-adapter/stats";
+import { isReadableFolder, isPathInside } from "@/vault-adapter/paths";
 import { toAbsolutePath, type HomePaths } from "./home";
 
 /** Returns the absolute path of a folder typed into a setting, or a refusal if the path is relative or unreadable. */
@@ -46,7 +46,7 @@ export function createVaultFolder(
 }
 
 function checkHomeOutsideVault(home: HomePaths, vault: string): Decision<string> {
-  return relativePathIfInside(vault, home.folder) === undefined
+  return !isPathInside(vault, home.folder)
     ? accept(vault)
     : refuseField(
         "vaultPath",
@@ -65,7 +65,7 @@ export function checkIntakeSourcePath(
     const file = expandHomePrefix(typed);
     return path.isAbsolute(file) &&
       statSync(file, { throwIfNoEntry: false })?.isFile() &&
-      relativePathIfInside(home.folder, file) === undefined
+      !isPathInside(home.folder, file)
       ? accept(path.resolve(file))
       : refuseField(
           field,
@@ -74,12 +74,10 @@ export function checkIntakeSourcePath(
         );
   }
   const folder = checkReadableFolder(field, typed);
+  if (!folder.ok) return folder;
   // The drop folder must not overlap the vault or the home folder, or Docket would file its own notes as new items.
-  const overlaps = (other: string | null) =>
-    folder.ok &&
-    other !== null &&
-    (relativePathIfInside(other, folder.value) ?? relativePathIfInside(folder.value, other)) !== undefined;
-  return [vaultPath, home.folder].some(overlaps)
+  const overlaps = (other: string) => isPathInside(other, folder.value) || isPathInside(folder.value, other);
+  return overlaps(home.folder) || (vaultPath && overlaps(vaultPath))
     ? refuseField(
         field,
         "The drop folder must be apart from the vault and from Docket's home folder.",

@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { isTrackedByGit } from "@/lib/integrations/git-tracking";
 import { expandHomePrefix } from "@/lib/integrations/paths";
 
@@ -76,14 +77,12 @@ function defaultHome(): string {
 }
 
 export function findRunningServer(home: HomePaths): RunningServerInfo | undefined {
-  try {
+  return tryOrUndefined(() => {
     const server = JSON.parse(readFileSync(home.server, "utf8")) as RunningServerInfo;
     // Signal 0 sends nothing. It only throws if the process does not exist.
     process.kill(server.pid, 0);
     return server;
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 const SYNCED_FOLDER_PATTERN =

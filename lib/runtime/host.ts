@@ -23,7 +23,6 @@ import { CLI_SCRIPT_PATH, DOCKET_VERSION } from "./root";
 import { createTextStore } from "./text-store";
 
 export interface ManagedLedgerHost extends LedgerHost {
-  /** Returns the vault that is currently open, if any. */
   openVault(): VaultHandle | undefined;
   close(): Promise<unknown>;
 }
@@ -33,7 +32,7 @@ export function createLedgerHost(
   origin: () => string,
   events: VaultIndexListener,
   jobs: HostJobs,
-  sleptThrough: LedgerHost["wasAsleepAt"],
+  wasAsleepAt: LedgerHost["wasAsleepAt"],
 ): ManagedLedgerHost {
   let open: VaultHandle | undefined;
   let closing: Promise<unknown> = Promise.resolve();
@@ -82,7 +81,7 @@ export function createLedgerHost(
         ["unconfirmed", "key_missing"].includes(getBackupEncryptionState(home, folder)),
       saveCopy: (...copy) => saveBackupKeyCopy(home, ...copy),
     },
-    wasAsleepAt: sleptThrough,
+    wasAsleepAt,
     lastVerifiedRestoreAt: () => readBackupState(home).restoreVerifiedAt ?? null,
     jobs,
     evidenceCopies: createContentAddressedStore(home.evidence),

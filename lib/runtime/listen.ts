@@ -4,16 +4,14 @@ import type { AddressInfo } from "node:net";
 
 const SHUTDOWN_GRACE_MS = 2000;
 
-export interface LoopbackListener {
-  port: number;
-  close(): Promise<void>;
-}
-
 /**
  * Listens on both 127.0.0.1 and ::1. `localhost` can resolve to either, so no other program may hold the port on one
  * of them.
  */
-export async function listenOnLoopback(wanted: number, listener: RequestListener): Promise<LoopbackListener> {
+export async function listenOnLoopback(
+  wanted: number,
+  listener: RequestListener,
+): Promise<{ port: number; close: () => Promise<void> }> {
   const servers: Server[] = [];
   let closing = false;
   const close = async () => {
@@ -57,9 +55,9 @@ export async function isPortFree(port: number): Promise<boolean> {
 
 async function closeServerGracefully(server: Server): Promise<void> {
   const closed = once(server.close(), "close");
-  const tidying = setInterval(() => server.closeIdleConnections(), 25);
+  const closeIdle = setInterval(() => server.closeIdleConnections(), 25);
   const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE_MS);
   await closed;
-  clearInterval(tidying);
+  clearInterval(closeIdle);
   clearTimeout(deadline);
 }

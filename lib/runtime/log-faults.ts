@@ -5,7 +5,7 @@ import { PACKAGE_ROOT } from "./root";
 
 interface LoggedError {
   name: string;
-  code?: string | undefined;
+  code?: string;
   frames?: string[];
   cause?: LoggedError;
 }
@@ -56,9 +56,9 @@ function safeStackFrames({ stack = "", message }: Error): string[] {
  */
 export function logConsoleErrors(log: Logger, { echo }: { echo: boolean }): void {
   const { error: print } = console;
-  console.error = (...said: unknown[]) => {
-    log("error", "fault", describeErrorForLog(said.find((part) => part instanceof Error) ?? said[0]));
-    if (echo) print(...said);
+  console.error = (...parts: unknown[]) => {
+    log("error", "fault", describeErrorForLog(parts.find((part) => part instanceof Error) ?? parts[0]));
+    if (echo) print(...parts);
   };
   if (!echo) console.warn = console.log = () => undefined;
 }

@@ -2,6 +2,7 @@ import type { RequestListener } from "node:http";
 import path from "node:path";
 import { API_ROOT } from "@/lib/contracts/protocol";
 import { matchRoute } from "@/lib/contracts/routes";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { operationHandlers } from "@/lib/ledger/handlers";
 import { readJsonFileIfValid } from "./files";
 import type { Logger } from "./log";
@@ -16,7 +17,7 @@ type RoutesManifest = Record<"staticRoutes" | "dynamicRoutes", { page: string; r
  * Returns a listener that logs slow and failed requests. It logs the operation or route pattern instead of the URL,
  * because a URL can contain a note's path.
  */
-export function createRequestLogger(log: Logger, slowMs = SLOW_MS): RequestListener {
+export function createRequestLogger(log: Logger): RequestListener {
   const manifest = readJsonFileIfValid<RoutesManifest>(
     path.join(PACKAGE_ROOT, ".next", "routes-manifest.json"),
   );
@@ -28,10 +29,11 @@ export function createRequestLogger(log: Logger, slowMs = SLOW_MS): RequestListe
       const ms = Math.round(performance.now() - started);
       const status = response.headersSent ? response.statusCode : undefined;
       const failed = status !== undefined && status >= 400;
-      if (!failed && ms < slowMs) return;
+      if (!failed && ms < SLOW_MS) return;
 
       const pathname = url.split("?", 1).join("");
-      const operation = operationAt(method, pathname);
+      // A URL that cannot be decoded matches no operation.
+      const operation = tryOrUndefined(() => matchRoute(method === "HEAD" ? "GET" : method, pathname))?.name;
       const isMeantToWait = operation
         ? operationHandlers[operation].wait !== undefined
         : pathname === LIVE_STREAM_PATH;
@@ -45,13 +47,4 @@ export function createRequestLogger(log: Logger, slowMs = SLOW_MS): RequestListe
       else log("error", "failed_request", fields);
     });
   };
-}
-
-function operationAt(method: string, pathname: string) {
-  try {
-    return matchRoute(method === "HEAD" ? "GET" : method, pathname)?.name;
-  } catch {
-    // The URL cannot be decoded, so it matches no operation.
-    return undefined;
-  }
 }

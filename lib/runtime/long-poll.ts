@@ -16,7 +16,7 @@ export function createLongPollWaiter(stopping: AbortSignal) {
 
   return {
     wake,
-    onCommit({ events }: WriteTrace) {
+    onCommit: ({ events }: WriteTrace) => {
       if (events.some((type) => !NON_WAKING_EVENTS.test(type))) wake();
     },
 

@@ -7,25 +7,27 @@ import { createLedger, openLedger } from "@/db/open";
 import type { Db } from "@/db/queries";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
-import type { LedgerHost } from "@/lib/ledger/context";
+import type { LedgerHost, WriteContext } from "@/lib/ledger/context";
 import { createReadContext, createWriteContext } from "@/lib/ledger/ledger";
 import { seedNewLedger } from "@/lib/ledger/set-up";
-import { writePrivateFile } from "./files";
-import { type HomePaths, createHomeFolder, findRunningServer } from "./home";
 import { getLedgerFiles } from "./backups/backup-state";
 import { finishPendingRestore } from "./backups/finish-restore";
+import { writePrivateFile } from "./files";
+import { type HomePaths, createHomeFolder, findRunningServer } from "./home";
 import { PACKAGE_ROOT } from "./root";
 
 export function readShippedMigrations(): Migration[] {
   return readMigrations(path.join(PACKAGE_ROOT, "db", "migrations"));
 }
 
+/** Returns a context for changing a ledger that no server has open. It has no vault, and none of the host's services. */
+export function createOfflineContext(db: Db, now: Instant): WriteContext {
+  const host = { vaultFor: () => undefined } as Partial<LedgerHost> as LedgerHost;
+  return createWriteContext(createReadContext({ db, host }, SYSTEM_ACTOR, now), { events: [] });
+}
+
 /** Locks the home folder for this process and opens its ledger. Creates the ledger if the folder has never had one. */
-export function lockHomeAndOpenLedger(
-  home: HomePaths,
-  host: LedgerHost,
-  now: Instant,
-): { db: Db; id: string; unlock: () => void } {
+export function lockHomeAndOpenLedger(home: HomePaths, now: Instant) {
   createHomeFolder(home);
   chmodSync(home.folder, 0o700);
   const unlock = tryLockFile(home.lock);
@@ -39,12 +41,8 @@ export function lockHomeAndOpenLedger(
     finishPendingRestore(home);
     const migrations = readShippedMigrations();
     if (![home.id, home.ledger, `${home.ledger}-wal`, home.backups].some(existsSync)) {
-      createLedger(home.ledger, migrations, (db) => {
-        seedNewLedger(
-          createWriteContext(createReadContext({ db, host }, SYSTEM_ACTOR, now), { events: [] }),
-          new Intl.DateTimeFormat().resolvedOptions().timeZone,
-        );
-      });
+      const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
+      createLedger(home.ledger, migrations, (db) => seedNewLedger(createOfflineContext(db, now), timeZone));
     }
     const db = openLedger(getLedgerFiles(home), migrations, now);
     if (!existsSync(home.id)) writePrivateFile(home.id, randomBytes(6).toString("hex"));

@@ -14,10 +14,10 @@ import type { Logger } from "./log";
 import { createRequestLogger } from "./log-requests";
 import { PACKAGE_ROOT } from "./root";
 
-export interface ServerOptions {
+interface ServerOptions {
   home: HomePaths;
   port: number;
-  vault?: string | undefined;
+  vault?: string;
   dev?: boolean;
   clock?: () => Instant;
   /** The log for slow and failed requests. */
@@ -47,24 +47,19 @@ export async function startServer({
   // Check the vault before creating the home folder, so that a home folder is never created inside the vault.
   const vaultPath = vault === undefined ? undefined : unwrapOrThrow(checkVaultPath(home, vault));
   let url = "";
-  const runtime = createRuntime({
-    home,
-    origin: () => url,
-    ...(clock && { clock }),
-    ownProcesses: !dev,
-  });
-  const asDocket: ApiClient = async (name, input) =>
+  const runtime = createRuntime({ home, origin: () => url, clock, ownProcesses: !dev });
+  const systemClient: ApiClient = async (name, input) =>
     unwrapOrThrow(await runtime.execute({ name, credential: "system", readInput: () => input }));
   try {
-    if (vaultPath) await asDocket("updateSettings", { vaultPath });
+    if (vaultPath) await systemClient("updateSettings", { vaultPath });
     setGlobalRuntime(runtime);
 
-    const noteRequest = log && createRequestLogger(log);
+    const logRequest = log && createRequestLogger(log);
     // Hold requests until startup is complete, so that any response means that CLI commands can find the server too.
-    let letIn = (): void => undefined;
-    const started = new Promise<void>((resolve) => (letIn = resolve));
+    let markStarted = (): void => undefined;
+    const started = new Promise<void>((resolve) => (markStarted = resolve));
     const listening = await listenOnLoopback(port, (request, response) => {
-      noteRequest?.(request, response);
+      logRequest?.(request, response);
       const answering = guardHttpRequest(request, response, dev).then(async (isAllowed) => {
         if (!isAllowed) return;
         await started;
@@ -83,14 +78,14 @@ export async function startServer({
     writePrivateFile(home.server, JSON.stringify({ url, pid: process.pid }));
 
     runtime.startBackgroundJobs();
-    letIn();
+    markStarted();
     const close = async () => {
       rmSync(home.server, { force: true });
       runtime.stop();
       await listening.close();
       await runtime.close();
     };
-    return { url, systemClient: asDocket, stopping: runtime.stopping, close };
+    return { url, systemClient, stopping: runtime.stopping, close };
   } catch (error) {
     await runtime.close();
     throw error;

@@ -1,6 +1,9 @@
-import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { tryOrUndefined } from "@/lib/domain/try";
+import { fileChangeStamp } from "@/vault-adapter/disk";
+import { readJsonFileIfValid } from "./files";
 import { type HomePaths, findRunningServer } from "./home";
 import { isPortFree } from "./listen";
 
@@ -29,54 +32,32 @@ const startFailureFile = (home: HomePaths) => path.join(home.folder, "start-fail
  * server changes, or an hour passes.
  */
 export async function beginServiceStart(home: HomePaths, port: number) {
-  ignoreWriteErrors(() => {
+  // If the home folder is not writable, the start itself will report that.
+  tryOrUndefined(() => {
     rmSync(startFailureFile(home), { force: true });
     // launchd only appends to the output file, so truncate it when it gets large.
     if (statSync(serviceOutputFile(home)).size > MAX_OUTPUT_BYTES) truncateSync(serviceOutputFile(home));
   });
+  const ledgerStamp = () => tryOrUndefined(() => fileChangeStamp(statSync(home.ledger)));
   const rivals = async () => `${await isPortFree(port)} ${findRunningServer(home)?.pid ?? ""}`;
   // Record who holds the port and the home folder before starting, so that one who exits during the start is noticed.
   const rivalsBefore = await rivals();
 
   return {
     async failed(reason: string): Promise<void> {
-      const ledger = fileChangeStamp(home.ledger);
+      const ledger = ledgerStamp();
       process.stderr.write("Docket could not start. `docket service status` says why.\n");
       const failure: StartFailure = { pid: process.pid, reason };
-      ignoreWriteErrors(() =>
-        writeFileSync(startFailureFile(home), JSON.stringify(failure), { mode: 0o600 }),
-      );
+      tryOrUndefined(() => writeFileSync(startFailureFile(home), JSON.stringify(failure), { mode: 0o600 }));
       for (let waited = 0; waited < RETRY_MS; waited += POLL_INTERVAL_MS) {
         await sleep(POLL_INTERVAL_MS);
-        if (fileChangeStamp(home.ledger) !== ledger || (await rivals()) !== rivalsBefore) return;
+        if (ledgerStamp() !== ledger || (await rivals()) !== rivalsBefore) return;
       }
     },
   };
 }
 
-/** Returns the reason why the service process with this pid failed to start, or undefined if none was recorded. */
 export function readServiceStartFailure(home: HomePaths, pid: number): string | undefined {
-  try {
-    const failure = JSON.parse(readFileSync(startFailureFile(home), "utf8")) as StartFailure;
-    return failure.pid === pid ? failure.reason : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function fileChangeStamp(file: string): string {
-  try {
-    const { ino, ctimeMs } = statSync(file);
-    return `${ino} ${ctimeMs}`;
-  } catch {
-    return "";
-  }
-}
-
-function ignoreWriteErrors(write: () => void): void {
-  try {
-    write();
-  } catch {
-    // Ignore the error. If the home folder is not writable, the start itself will report that.
-  }
+  const failure = readJsonFileIfValid<StartFailure>(startFailureFile(home));
+  return failure?.pid === pid ? failure.reason : undefined;
 }

@@ -1,4 +1,5 @@
 import type { Instant } from "@/lib/domain/agenda/time";
+import { repeatUntil } from "./timers";
 
 const TICK_MS = 1000;
 /**
@@ -17,8 +18,7 @@ export function watchForSystemSleep(clock: () => Instant, until: AbortSignal): (
     if (now.ms - seen.ms > SLEEP_THRESHOLD_MS) sleep = { from: seen.at, to: now.at };
     seen = now;
   };
-  const timer = setInterval(look, TICK_MS).unref();
-  until.addEventListener("abort", () => clearInterval(timer));
+  repeatUntil(until, TICK_MS, look);
   return (at) => {
     // Check now, because a request can arrive after waking and before the next timer tick.
     look();

@@ -1,7 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { open } from "node:fs/promises";
 import path from "node:path";
 import type { TextStore } from "@/lib/ledger/context";
+import type { Ledger } from "@/lib/ledger/ledger";
+import { noteWriteRows, messageRows } from "@/lib/ledger/tables";
+import { readFileIfExists } from "@/vault-adapter/disk";
 import { listFilesRecursively, writePrivateFile } from "./files";
 
 /** Returns a store that keeps each text in its own file in the folder, named after its id. */
@@ -9,7 +12,7 @@ export function createTextStore(folder: string, ending = ""): TextStore {
   const fileOf = (id: string) => path.join(folder, path.basename(id) + ending);
   return {
     has: (id) => existsSync(fileOf(id)),
-    get: (id) => (existsSync(fileOf(id)) ? readFileSync(fileOf(id), "utf8") : undefined),
+    get: (id) => readFileIfExists(fileOf(id))?.toString(),
     put: (id, text) => writePrivateFile(fileOf(id), text),
     async putNew(texts) {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -23,15 +26,21 @@ export function createTextStore(folder: string, ending = ""): TextStore {
         throw error;
       }
     },
-    remove(id) {
-      if (existsSync(fileOf(id))) unlinkSync(fileOf(id));
-    },
+    remove: (id) => rmSync(fileOf(id), { force: true }),
     ids: () =>
       listFilesRecursively(folder)
         .filter((file) => file.endsWith(ending))
         .map((file) => path.basename(file, ending))
         .sort(),
   };
+}
+
+/** Deletes staged text that no queued write or message uses. Call it at startup. */
+export function deleteUnusedStagedText({ db, host }: Ledger): void {
+  for (const id of host.pendingEdits.ids())
+    if (noteWriteRows.findBy(db, "id", id)?.state !== "pending") host.pendingEdits.remove(id);
+  for (const id of host.messageTexts.ids())
+    if (!messageRows.findBy(db, "id", id)) host.messageTexts.remove(id);
 }
 
 async function fsyncFile(file: string): Promise<void> {

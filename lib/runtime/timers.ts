@@ -1,10 +1,11 @@
+import { type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { getRefusalFromError } from "@/lib/domain/decision";
-import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
-import { applyTimeBasedChanges, runWriteTransaction } from "@/lib/ledger/write";
 import { lowestSensitivityOfNewlyStale } from "@/lib/ledger/leases/newly-stale";
+import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
 import { updateCardSearchIndex } from "@/lib/ledger/search/card-index";
 import { deleteExpiredRecords } from "@/lib/ledger/set-up";
+import { applyTimeBasedChanges, runWriteTransaction } from "@/lib/ledger/write";
 
 const LEASE_EXPIRY_INTERVAL_MS = 1000;
 const STALE_CHECK_INTERVAL_MS = 5000;
@@ -16,7 +17,7 @@ const CLEANUP_INTERVAL_MS = 60 * 60 * 1000;
  * let open pages show expired and stale leases promptly.
  */
 export function startMaintenanceTimers(ledger: Ledger, until: AbortSignal): void {
-  const every = createIntervalScheduler(ledger, until);
+  const every = (ms: number, job: () => unknown) => repeatInBackground(ledger, until, ms, job);
   every(LEASE_EXPIRY_INTERVAL_MS, () => applyTimeBasedChanges(ledger, ledger.clock()));
   let lookedAt = ledger.clock();
   every(STALE_CHECK_INTERVAL_MS, () => {
@@ -29,12 +30,13 @@ export function startMaintenanceTimers(ledger: Ledger, until: AbortSignal): void
   every(CLEANUP_INTERVAL_MS, () => runWriteTransaction(ledger, deleteExpiredRecords));
 }
 
-/** Returns a function that runs a job at an interval, while the ledger is writable and until the signal is aborted. */
-export function createIntervalScheduler(ledger: Ledger, until: AbortSignal) {
-  return (ms: number, job: () => unknown): void => {
-    const timer = setInterval(() => runInBackground(ledger, until, job), ms).unref();
-    until.addEventListener("abort", () => clearInterval(timer));
-  };
+export function repeatUntil(until: AbortSignal, ms: number, job: () => void): void {
+  const timer = setInterval(job, ms).unref();
+  until.addEventListener("abort", () => clearInterval(timer));
+}
+
+export function repeatInBackground(ledger: Ledger, until: AbortSignal, ms: number, job: () => unknown): void {
+  repeatUntil(until, ms, () => runInBackground(ledger, until, job));
 }
 
 /**
@@ -46,4 +48,12 @@ export function runInBackground(ledger: Ledger, until: AbortSignal, job: () => u
   attempt().catch(
     (error: unknown) => until.aborted || getRefusalFromError(error) || ledger.faults.reportError(error),
   );
+}
+
+/**
+ * Returns true if `at` is less than so many seconds from now. A time far in the future comes from a wrong clock, and
+ * must not hold up a job, so it does not count as recent.
+ */
+export function isWithinSeconds(at: Instant | null | undefined, now: Instant, seconds: number): boolean {
+  return !!at && Math.abs(secondsBetween(at, now)) < seconds;
 }

@@ -1,6 +1,7 @@
 import { hasAccessChanged, takeAccessSnapshot } from "@/lib/ledger/auth/access-snapshot";
 import type { Ledger } from "@/lib/ledger/ledger";
 import type { Runtime } from "./handle";
+import { repeatUntil } from "./timers";
 
 /**
  * How often access is checked: often enough for a page to drop hidden data within a second, but not on every write.
@@ -14,24 +15,20 @@ const POLL_INTERVAL_MS = 200;
 export function createAccessWatcher(ledger: Ledger, subscribe: Runtime["subscribe"]): Runtime["watchAccess"] {
   return (credential, onChange, until) => {
     if (until.aborted) return;
-    let inView = takeAccessSnapshot(ledger, credential);
+    let access = takeAccessSnapshot(ledger, credential);
     let written = false;
     subscribe(() => (written = true), until);
 
-    const look = () => {
-      if (!written && !inView?.grantExpiries.some((end) => end <= ledger.clock())) return;
+    repeatUntil(until, POLL_INTERVAL_MS, () => {
+      if (!written && !access?.grantExpiries.some((end) => end <= ledger.clock())) return;
       written = false;
-      const before = inView;
-      inView = takeAccessSnapshot(ledger, credential);
-      if (hasAccessChanged(before, inView)) onChange();
-    };
-    const timer = setInterval(() => {
       try {
-        look();
+        const before = access;
+        access = takeAccessSnapshot(ledger, credential);
+        if (hasAccessChanged(before, access)) onChange();
       } catch (error) {
         ledger.faults.reportError(error);
       }
-    }, POLL_INTERVAL_MS).unref();
-    until.addEventListener("abort", () => clearInterval(timer));
+    });
   };
 }

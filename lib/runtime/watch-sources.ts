@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import type { IntakeItem } from "@/lib/domain/intake/item";
+import { createSerialQueue } from "@/lib/domain/serial-queue";
 import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
 import { type IntakeItemChunk, chunkIntakeItems } from "@/lib/intake/chunks";
@@ -11,9 +12,8 @@ import { readItemsFromPath } from "@/lib/intake/read";
 import { createUnreadableItem } from "@/lib/intake/source";
 import { getErrorCode } from "@/lib/ledger/faults";
 import { isReadableFolder } from "@/vault-adapter/paths";
-import { writePrivateFile } from "./files";
+import { writePrivateFile, readJsonFileIfValid } from "./files";
 import type { HomePaths } from "./home";
-import { createSerialQueue } from "./serial-queue";
 
 interface SourceWatcherOptions {
   home: HomePaths;
@@ -38,15 +38,15 @@ const TRANSCRIBING_MS = 60_000;
 
 /**
  * Watches the drop folder and the voice database, and files new items. It polls, because a synced or network disk may
- * not report changes.
+ * not report changes. Returns a function that looks at once.
  */
 export function watchIntakeSources(
   { home, settings, file, report }: SourceWatcherOptions,
   until: AbortSignal,
-): { look(): Promise<void> } {
-  const watched = readSourceProgress(home);
-  let saved = JSON.stringify(watched);
-  let sighted: Record<string, string> = {};
+): () => Promise<void> {
+  const progress: SourceProgress = { dropped: {}, ...readJsonFileIfValid<SourceProgress>(home.watched) };
+  let saved = JSON.stringify(progress);
+  let lastStamps: Record<string, string> = {};
   let voiceStamp: string | undefined;
   const emptySince = new Map<string, number>();
   const lastRead = new Map<string, { externalId: string; length: number; digest: string }>();
@@ -73,41 +73,32 @@ export function watchIntakeSources(
   }
 
   async function lookInFolder(folder: string, timeZone: string): Promise<void> {
-    const before = sighted;
-    const present = (sighted = fileStampsInFolder(folder));
-    watched.dropped = pick(watched.dropped, keysOf(present));
+    const before = lastStamps;
+    const present = (lastStamps = fileStampsInFolder(folder));
+    progress.dropped = pick(progress.dropped, keysOf(present));
     for (const [dropped, stamp] of Object.entries(present)) {
       // Skip a file that has changed since the last poll, because it is still being written.
-      if (watched.dropped[dropped] === stamp || before[dropped] !== stamp || until.aborted) continue;
+      if (progress.dropped[dropped] === stamp || before[dropped] !== stamp || until.aborted) continue;
       const items = readItemsFromPath(dropped, { timeZone });
       if (SINGLE_ITEM_FILE.test(dropped)) for await (const item of items) await fileGrowing(dropped, item);
       else await fileAll(items);
-      watched.dropped[dropped] = stamp;
+      progress.dropped[dropped] = stamp;
     }
   }
 
   async function lookInDatabase(database: string, timeZone: string): Promise<void> {
     const stamp = [database, `${database}-wal`].map(stampOfFile).join();
     if (stamp === voiceStamp && emptySince.size === 0) return;
-    const known = watched.voice?.file === database ? watched.voice : undefined;
+    const known = progress.voice?.file === database ? progress.voice : undefined;
     let rows: IntakeItem[];
     try {
       rows = readOpenWhisprTranscripts(database, { timeZone, afterId: known?.afterId });
     } catch (error) {
-      if (
-        getErrorCode(error).startsWith("SQLITE_BUSY") ||
-        getErrorCode((error as Error).cause).startsWith("SQLITE_BUSY")
-      )
-        return;
+      const { cause, message } = error as Error;
+      if ([error, cause].some((one) => getErrorCode(one).startsWith("SQLITE_BUSY"))) return;
       voiceStamp = stamp;
-      await fileAll([
-        createUnreadableItem(
-          { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone },
-          "voice",
-          (error as Error).message,
-        ),
-      ]);
-      return;
+      const source = { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone };
+      return fileAll([createUnreadableItem(source, "voice", message)]);
     }
 
     const isAwaited = ({ externalId, text }: IntakeItem) => {
@@ -119,7 +110,7 @@ export function watchIntakeSources(
     if (known) await fileAll(rows.filter((row) => !awaited.includes(row)));
     if (awaited.length === 0) emptySince.clear();
     const done = rows.slice(0, awaited[0] ? rows.indexOf(awaited[0]) : undefined);
-    watched.voice = { file: database, afterId: Number(done.at(-1)?.externalId) || (known?.afterId ?? 0) };
+    progress.voice = { file: database, afterId: Number(done.at(-1)?.externalId) || (known?.afterId ?? 0) };
     voiceStamp = stamp;
   }
 
@@ -127,9 +118,10 @@ export function watchIntakeSources(
     if (until.aborted) return;
     const { dropFolder, voiceDatabase, watchVoice, timeZone } = settings();
     if (watchVoice && voiceDatabase) await lookInDatabase(voiceDatabase, timeZone);
-    else [watched.voice, voiceStamp] = [undefined, undefined];
+    else [progress.voice, voiceStamp] = [undefined, undefined];
     if (dropFolder) await lookInFolder(dropFolder, timeZone);
-    if (saved !== JSON.stringify(watched)) writePrivateFile(home.watched, (saved = JSON.stringify(watched)));
+    if (saved !== JSON.stringify(progress))
+      writePrivateFile(home.watched, (saved = JSON.stringify(progress)));
   }
 
   const inTurn = createSerialQueue();
@@ -139,15 +131,7 @@ export function watchIntakeSources(
     });
   const poll = () => setTimeout(() => void look().then(() => until.aborted || poll()), POLL_MS).unref();
   poll();
-  return { look };
-}
-
-function readSourceProgress(home: HomePaths): SourceProgress {
-  try {
-    return { dropped: {}, ...(JSON.parse(readFileSync(home.watched, "utf8")) as Partial<SourceProgress>) };
-  } catch {
-    return { dropped: {} };
-  }
+  return look;
 }
 
 /**
@@ -155,17 +139,13 @@ function readSourceProgress(home: HomePaths): SourceProgress {
  */
 function fileStampsInFolder(folder: string): Record<string, string> {
   const entries = isReadableFolder(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
-  const stamps = entries
-    .filter(({ name }) => !UNFINISHED_FILE.test(name))
-    .flatMap((entry) => {
-      const file = path.join(folder, entry.name);
-      return entry.isDirectory()
-        ? Object.entries(fileStampsInFolder(file))
-        : entry.isFile()
-          ? [[file, stampOfFile(file)] as const]
-          : [];
-    });
-  return Object.fromEntries(stamps);
+  const stamps: Record<string, string> = {};
+  for (const entry of entries.filter(({ name }) => !UNFINISHED_FILE.test(name))) {
+    const file = path.join(folder, entry.name);
+    if (entry.isDirectory()) Object.assign(stamps, fileStampsInFolder(file));
+    else if (entry.isFile()) stamps[file] = stampOfFile(file);
+  }
+  return stamps;
 }
 
 function stampOfFile(file: string): string {

@@ -23,24 +23,16 @@ export function openCacheDatabase(file: string, schema: string, madeFor = ""): D
   return sqlite;
 }
 
-export interface LazyCacheDatabase {
-  use<T>(work: (query: StatementCache, sqlite: Database) => T): T;
-  /** Deletes the cache file. The next use creates an empty one. */
-  discard(): void;
-  close(): void;
-}
-
 /**
  * Creates a cache database that is opened on first use. If it proves corrupt, the work is retried once on a new file.
  * If the disk is full or failing, an in-memory database is used until the next start, so that reads keep working.
  */
-export function createLazyCacheDatabase(file: string, schema: string): LazyCacheDatabase {
+export function createLazyCacheDatabase(file: string, schema: string) {
   let open: [StatementCache, Database] | undefined;
-  const connect = (sqlite = openCacheDatabase(file, schema)) => {
-    return (open = [createStatementCache(sqlite), sqlite]);
-  };
+  const connect = (sqlite = openCacheDatabase(file, schema)) =>
+    (open = [createStatementCache(sqlite), sqlite]);
   return {
-    use(work) {
+    use<T>(work: (query: StatementCache, sqlite: Database) => T): T {
       try {
         return work(...(open ?? connect()));
       } catch (error) {
@@ -52,6 +44,7 @@ export function createLazyCacheDatabase(file: string, schema: string): LazyCache
         return work(...connect());
       }
     },
+    /** Deletes the cache file. The next use creates an empty one. */
     discard() {
       open?.[1].close();
       open = undefined;
@@ -60,6 +53,8 @@ export function createLazyCacheDatabase(file: string, schema: string): LazyCache
     close: () => void open?.[1].close(),
   };
 }
+
+export type LazyCacheDatabase = ReturnType<typeof createLazyCacheDatabase>;
 
 export function connectToCache(file: string): Database {
   const sqlite = new Sqlite(file, { fileMustExist: true });
@@ -78,12 +73,15 @@ export function deleteCacheFiles(file: string): void {
 }
 
 export function isSqliteCorruption(error: unknown): boolean {
-  return /^SQLITE_(CORRUPT|NOTADB)/.test(String((error as { code?: unknown } | undefined)?.code));
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error));
 }
 
 function isDiskFault(error: unknown): boolean {
-  const code = String((error as { code?: unknown } | undefined)?.code);
-  return /^(SQLITE_(FULL|IOERR|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS)/.test(code);
+  return /^(SQLITE_(FULL|IOERR|CANTOPEN|READONLY)|ENOSPC|EDQUOT|EROFS)/.test(codeOf(error));
+}
+
+function codeOf(error: unknown): string {
+  return String((error as { code?: unknown } | undefined)?.code);
 }
 
 /**

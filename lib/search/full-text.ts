@@ -46,30 +46,25 @@ export function removeFromFullTextIndex(query: StatementCache, id: number): void
 }
 
 /**
- * Searches the full-text index and returns the hits, best first. `seen` is an SQL condition on the match's id, `hit`,
+ * Searches the full-text index and returns the hits, best first. `visible` is an SQL condition on the match's id, `hit`,
  * that excludes whatever the searcher may not see.
  */
-export function searchFullText(
-  query: StatementCache,
-  terms: string[],
-  seen: string,
-  values: object,
-): { hits: FullTextHit[]; total: number } {
+export function searchFullText(query: StatementCache, terms: string[], visible: string, values = {}) {
   if (terms.length === 0) return { hits: [], total: 0 };
   const bound = { ...values, ...buildMatchExpressions(query, terms) };
   const matches = (table: string, columns = "") =>
-    `select +rowid as hit ${columns} from ${table} where ${table} match :${table} and ${seen}`;
+    `select +rowid as hit ${columns} from ${table} where ${table} match :${table} and ${visible}`;
 
-  const named = query<{ hit: number; rank: number; text: string }>(
+  const inNames = query<{ hit: number; rank: number; text: string }>(
     `${matches("names", ", rank, text")} order by rank limit ${MAX_RANKED}`,
   ).all(bound);
-  const worded = query<{ hit: number; rank: number }>(
+  const inBodies = query<{ hit: number; rank: number }>(
     `${matches("words", ", rank")} order by rowid desc limit ${MAX_RANKED}`,
   ).all(bound);
 
-  const hits = new Map<number, FullTextHit>(worded.map(({ hit: id, rank }) => [id, { id, tier: 2, rank }]));
+  const hits = new Map<number, FullTextHit>(inBodies.map(({ hit: id, rank }) => [id, { id, tier: 2, rank }]));
   const whole = lettersAndDigitsOnly(terms.join(""));
-  for (const { hit: id, rank, text } of named)
+  for (const { hit: id, rank, text } of inNames)
     hits.set(id, {
       id,
       tier: text.split("\n").some((name) => lettersAndDigitsOnly(name) === whole) ? 0 : 1,
@@ -78,7 +73,7 @@ export function searchFullText(
 
   const all =
     bound.names === bound.words ? matches("words") : `${matches("words")} union ${matches("names")}`;
-  const capped = named.length === MAX_RANKED || worded.length === MAX_RANKED;
+  const capped = inNames.length === MAX_RANKED || inBodies.length === MAX_RANKED;
   const total = capped ? query<{ n: number }>(`select count(*) as n from (${all})`).get(bound)?.n : undefined;
   return { hits: [...hits.values()].sort(compareHitsBestFirst), total: total ?? hits.size };
 }

@@ -2,20 +2,6 @@ import { isUtf8 } from "node:buffer";
 import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
 import { windows1252fromString } from "@exodus/bytes/single-byte.js";
 
-/**
- * A file's decoded text, with its original line endings, and a function that encodes text back in the same encoding.
- */
-export interface DecodedText {
-  text: string;
-  /** True if the file is not Unicode, so that Windows-1252 had to be assumed. */
-  isEncodingAssumed: boolean;
-  /**
-   * Encodes text in the file's encoding. Returns undefined if that encoding cannot represent one of the characters, or
-   * if the file has damaged bytes, which writing it back would lose.
-   */
-  encode(text: string): Buffer | undefined;
-}
-
 const SAMPLE_LENGTH = 4096;
 const CONTROL_CHARACTERS = /[\0-\x08\x0e-\x1a]/g;
 
@@ -33,22 +19,24 @@ const ENCODERS = {
  * Returns undefined for binary data. Statistical detectors are not used, because they misread short notes: one takes
  * "Ångström" for Japanese, and another takes a note that starts with "BMW" for a bitmap.
  */
-export function decodeTextBytes(bytes: Buffer): DecodedText | undefined {
+export function decodeTextBytes(bytes: Buffer) {
   const encoding = getBOMEncoding(bytes) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252");
   // Node's own decoder reads Windows-1252 as Latin-1 in some versions.
   const decoder = new TextDecoder(encoding, { ignoreBOM: true });
   const whole = decoder.decode(bytes);
   // A stray control character is tolerated. The file counts as binary if more than one character in fifty is one.
-  if (
-    (whole.slice(0, SAMPLE_LENGTH).match(CONTROL_CHARACTERS)?.length ?? 0) * 50 >
-    Math.min(whole.length, SAMPLE_LENGTH)
-  )
-    return undefined;
+  const sample = whole.slice(0, SAMPLE_LENGTH);
+  if ((sample.match(CONTROL_CHARACTERS)?.length ?? 0) * 50 > sample.length) return undefined;
   const mark = whole.startsWith("\uFEFF") ? "\uFEFF" : "";
   return {
     text: whole.slice(mark.length),
+    /** True if the file is not Unicode, so that Windows-1252 had to be assumed. */
     isEncodingAssumed: encoding === "windows-1252",
-    encode(text) {
+    /**
+     * Encodes text in the file's encoding. Returns undefined if that encoding cannot represent one of the characters, or
+     * if the file has damaged bytes, which writing it back would lose.
+     */
+    encode(text: string): Buffer | undefined {
       try {
         const encoded = ENCODERS[encoding](mark + text);
         const isLossless = ENCODERS[encoding](whole).equals(bytes) && decoder.decode(encoded) === mark + text;

@@ -41,8 +41,9 @@ test.each(VERSIONS)(
     // Each start replaces the owner's key. The first two versions kept counts of the cards, which are now counted.
     const { credentials: _, migrations: __, card_counts: ___, ...stored } = before;
     const opened = readAllTables(app.home.ledger);
-    // An upgrade may give roles afresh, which adds to these and alters nothing in them.
-    for (const table of ["grants", "revocations", "events"]) opened[table]!.length = before[table]!.length;
+    // An upgrade leaves its mark and may give roles afresh, which adds to these and alters nothing in them.
+    for (const table of ["grants", "revocations", "events", "floors"])
+      opened[table]!.length = before[table]!.length;
     expect(opened).toMatchObject(stored);
     expect((await verifyLedger(app.home)).problems).toEqual([]);
 

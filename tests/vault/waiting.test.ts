@@ -66,11 +66,9 @@ test("the catch-up tells of a vault that is away, and of a write that had to be 
 test("a source note that the first release gave up is written at the next start", async () => {
   const app = await openAppWithPeople({ Conversations: "In the way" });
   await app.owner("fileItem", { item: SAMPLE_MAIL });
-  const detail = "The note could not be written: the disk is full.";
-  app
-    .sqlite()
-    .prepare("update note_writes set state = 'failed', detail = ? where state = 'pending'")
-    .run(detail);
+  app.sqlite().exec(`
+    update note_writes set state = 'failed', detail = 'In any words' where state = 'pending';
+    delete from floors where name = 'upgrade'`);
   await app.restart(() => rmSync(path.join(app.vault, "Conversations")));
   await app.waitForIndex();
   expect(readVaultNote(app, SOURCE)).toContain(SAMPLE_MAIL.text);

@@ -1,5 +1,10 @@
 import Sqlite, { type Database } from "better-sqlite3";
-import type { CardLinksToCheck, VaultCheckReport, VaultCheckFinding } from "@/lib/domain/notes/finding";
+import type {
+  CardLinksToCheck,
+  VaultCheckReport,
+  VaultCheckFinding,
+  VaultCheckRule,
+} from "@/lib/domain/notes/finding";
 import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { type NoteMetadata, VAULT_INDEX_SCHEMA } from "../index/schema";
 import { updateVaultIndex } from "../index/update";
@@ -15,6 +20,9 @@ export interface VaultCheckContext {
   candidates(target: string, source: string): string[];
   /** The folders and symbolic links that could not be entered. Links into them are not reported as broken. */
   unreadableFolders: string[];
+  /** The path of the note that has each alias, by the alias's lookup key. */
+  aliases: Map<string, string>;
+  report: (rule: VaultCheckRule, path: string, line: number | undefined, detail: string) => void;
 }
 
 /** Checks a vault without a server, by indexing it in memory. It writes nothing to disk. */
@@ -31,9 +39,11 @@ export async function checkUnindexedVault(
 
 export function checkIndexedVault(sqlite: Database, cards: CardLinksToCheck): VaultCheckReport {
   const notes = new Map<string, NoteMetadata>();
+  const aliases = new Map<string, string>();
   for (const json of sqlite.prepare<[], string>("select facts from contents").pluck().iterate()) {
     const note = JSON.parse(json) as NoteMetadata;
     notes.set(note.path, note);
+    for (const alias of note.aliases) aliases.set(fileNameLookupKey(alias), note.path);
   }
   const files = sqlite
     .prepare<[], { path: string; name: string; problem: string | null }>(
@@ -42,41 +52,29 @@ export function checkIndexedVault(sqlite: Database, cards: CardLinksToCheck): Va
     .all();
   const namesakes = new Map<string, string[]>();
   for (const { path, name } of files) if (name) namesakes.set(name, [...(namesakes.get(name) ?? []), path]);
+  const findings: VaultCheckFinding[] = [];
   const vault: VaultCheckContext = {
     notes,
+    aliases,
+    report: (rule, path, line = 1, detail) => findings.push({ rule, path, line, detail }),
     unreadableFolders: files.filter(({ name }) => name === "").map(({ path }) => path),
     candidates: (target, source) =>
       findLinkCandidates(target, source, namesakes.get(fileNameLookupKey(target)) ?? []),
   };
 
-  const findings = [
-    ...files.flatMap(({ path, problem }) => listFileProblems(path, problem, notes.get(path))),
-    ...[...namesakes.values()].flatMap((paths) =>
-      reportDuplicateNames(paths.filter((path) => notes.has(path))),
-    ),
-    ...[...notes.values()].flatMap((note) => checkNoteLinks(note, vault)),
-    ...checkCardNoteLinks(cards, vault),
-    ...checkNoteTypes(cards, vault),
-  ];
+  for (const { path, problem } of files) {
+    const ofNote = notes.get(path)?.problem;
+    if (problem) vault.report(ofNote?.rule ?? "unreadable", path, ofNote?.line, problem);
+  }
+  for (const paths of namesakes.values()) {
+    const [first = "", ...others] = paths.filter((path) => notes.has(path));
+    for (const path of others) vault.report("duplicate_name", path, 1, `"${first}" has the same name.`);
+  }
+  for (const note of notes.values()) checkNoteLinks(note, vault);
+  checkCardNoteLinks(cards, vault);
+  checkNoteTypes(cards, vault);
+
   const order = (a: VaultCheckFinding, b: VaultCheckFinding) =>
     a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1;
   return { notes: notes.size, findings: findings.sort(order) };
-}
-
-function listFileProblems(
-  path: string,
-  problem: string | null,
-  note: NoteMetadata | undefined,
-): VaultCheckFinding[] {
-  if (!note) return problem ? [{ rule: "unreadable", path, line: 1, detail: problem }] : [];
-  return note.problem ? [{ ...note.problem, path }] : [];
-}
-
-function reportDuplicateNames([first, ...others]: string[]): VaultCheckFinding[] {
-  return others.map((path) => ({
-    rule: "duplicate_name",
-    path,
-    line: 1,
-    detail: `"${first ?? ""}" has the same name.`,
-  }));
 }

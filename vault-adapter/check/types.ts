@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isDay } from "@/lib/domain/agenda/time";
-import type { CardLinksToCheck, VaultCheckRule, VaultCheckFinding } from "@/lib/domain/notes/finding";
+import type { CardLinksToCheck, VaultCheckRule } from "@/lib/domain/notes/finding";
 import { isVaultSystemFile, NOTE_TYPES_FOLDER } from "@/lib/domain/notes/layout";
 import { propertyToStrings, collectNestedStrings, getNoteType } from "@/lib/domain/notes/properties";
 import { isInFolder } from "@/lib/domain/notes/resolve";
@@ -13,9 +13,8 @@ import type { VaultCheckContext } from "./check";
 
 // Checks notes against the vault's type definitions, whose format is described in docs/vault.md.
 
-const oneOrMore = z
-  .union([z.string(), z.number(), z.boolean(), z.array(z.union([z.string(), z.number(), z.boolean()]))])
-  .transform(propertyToStrings);
+const scalar = z.union([z.string(), z.number(), z.boolean()]);
+const oneOrMore = z.union([...scalar.options, z.array(scalar)]).transform(propertyToStrings);
 
 const VALUE_CHECK_BY_KIND = {
   text: (value: unknown) => typeof value !== "object",
@@ -45,26 +44,20 @@ type Definition = z.infer<typeof definitionSchema>;
  * Checks each note against the definition of its type. Notes without a type, and vaults without definitions, always
  * pass.
  */
-export function checkNoteTypes({ links }: CardLinksToCheck, vault: VaultCheckContext): VaultCheckFinding[] {
+export function checkNoteTypes({ links }: CardLinksToCheck, vault: VaultCheckContext): void {
   const notes = [...vault.notes.values()];
-  const findings: VaultCheckFinding[] = [];
   const types = new Map<string, Definition>();
   for (const note of notes.filter(({ path }) => isInFolder(path, NOTE_TYPES_FOLDER))) {
     const [name] = propertyToStrings(note.properties.defines);
     const parsed = definitionSchema.safeParse(note.properties);
     if (name === undefined) continue;
     types.set(name.toLowerCase(), parsed.data ?? {});
-    for (const { path, message } of parsed.error?.issues ?? [])
-      findings.push(
-        createFinding(
-          note,
-          "bad_value",
-          String(path[0]),
-          `This definition is not used: at "${path.join(".")}", ${message}.`,
-        ),
-      );
+    for (const { path, message } of parsed.error?.issues ?? []) {
+      const detail = `This definition is not used: at "${path.join(".")}", ${message}.`;
+      vault.report("bad_value", note.path, note.propertyLines[String(path[0])], detail);
+    }
   }
-  if (types.size === 0) return findings;
+  if (types.size === 0) return;
 
   const linked = new Set([
     ...links.map(({ path }) => path),
@@ -76,104 +69,71 @@ export function checkNoteTypes({ links }: CardLinksToCheck, vault: VaultCheckCon
     const name = getNoteType(note.properties);
     if (name === undefined || note.isTemplate || isVaultSystemFile(note.path)) continue;
     const type = types.get(name);
-    if (type)
-      findings.push(
-        ...checkFolderNameAndLinks(note, name, type, linked.has(note.path)),
-        ...checkFields(note, type),
-        ...checkTaskNote(note),
+    const report = (rule: VaultCheckRule, detail: string, line?: number) =>
+      vault.report(rule, note.path, line, detail);
+    if (!type) {
+      report(
+        "unknown_type",
+        `"${name}" is not one of ${[...types.keys()].sort().join(", ")}.`,
+        note.propertyLines.type,
       );
-    else
-      findings.push(
-        createFinding(
-          note,
-          "unknown_type",
-          "type",
-          `"${name}" is not one of ${[...types.keys()].sort().join(", ")}.`,
-        ),
+      continue;
+    }
+    if (type.folder?.every((folder) => !isInFolder(note.path, folder.replace(/\/$/, ""))))
+      report(
+        "wrong_folder",
+        `Notes of the type ${name} belong in ${type.folder.join(" or ")}.`,
+        note.propertyLines.type,
       );
+    if (type.naming === "dated" && !isDay(noteNameFromPath(note.path).slice(0, 10)))
+      report("undated_name", "Its name should start with a date, such as 2027-03-31.");
+    if (type.linked && !linked.has(note.path)) report("orphan", "No note or card links to it.");
+    for (const [field, rules] of Object.entries(type.fields ?? {}))
+      checkField(note, field, rules ?? {}, vault);
+    checkTaskNote(note, vault);
   }
-  return findings;
 }
 
-function checkFolderNameAndLinks(
+function checkField(
   note: NoteMetadata,
   name: string,
-  { folder, naming, linked }: Definition,
-  isLinked: boolean,
-): VaultCheckFinding[] {
-  const astray = folder && !folder.some((allowed) => isInFolder(note.path, allowed.replace(/\/$/, "")));
-  return [
-    astray &&
-      createFinding(
-        note,
-        "wrong_folder",
-        "type",
-        `Notes of the type ${name} belong in ${folder.join(" or ")}.`,
-      ),
-    naming === "dated" &&
-      !isDay(noteNameFromPath(note.path).slice(0, 10)) &&
-      createFinding(note, "undated_name", "", "Its name should start with a date, such as 2027-03-31."),
-    linked && !isLinked && createFinding(note, "orphan", "", "No note or card links to it."),
-  ].flatMap((finding) => finding || []);
+  rules: z.infer<typeof fieldSchema>,
+  vault: VaultCheckContext,
+): void {
+  const report = (rule: VaultCheckRule, detail: string) =>
+    vault.report(rule, note.path, note.propertyLines[name], detail);
+  const { kind, values, required, required_when: when = {} } = rules;
+  const texts = collectNestedStrings(note.properties[name]);
+  if (texts.length === 0) {
+    const conditions = Object.entries(when);
+    const applies = conditions.every(([other, among]) =>
+      propertyToStrings(note.properties[other]).some((value) => isAmong(among, value)),
+    );
+    const because = conditions
+      .map(([other, among]) => `when ${other} is ${among.join(" or ")}`)
+      .join(" and ");
+    if (required) report("missing_property", `It needs "${name}".`);
+    else if (because && applies) report("missing_property", `It needs "${name}" ${because}.`);
+  } else if (kind && !VALUE_CHECK_BY_KIND[kind](note.properties[name])) {
+    report("bad_value", `"${name}" should be a ${kind}.`);
+  } else {
+    const stray = values && texts.find((text) => !isAmong(values, text));
+    if (stray) report("bad_value", `"${name}" is "${stray}", and should be one of ${values.join(", ")}.`);
+  }
 }
 
-function checkFields(note: NoteMetadata, { fields }: Definition): VaultCheckFinding[] {
-  const holds = (name: string, values: string[]) =>
-    propertyToStrings(note.properties[name]).some((value) => isAmong(values, value));
-  return Object.entries(fields ?? {}).flatMap(([name, rule]) => {
-    const { kind, values, required, required_when: when } = rule ?? {};
-    const value = note.properties[name];
-    if (collectNestedStrings(value).length === 0) {
-      const conditions = Object.entries(when ?? {});
-      const because = conditions
-        .map(([other, among]) => ` when ${other} is ${among.join(" or ")}`)
-        .join(" and");
-      const needed =
-        required === true ||
-        (conditions.length > 0 && conditions.every(([other, among]) => holds(other, among)));
-      return needed
-        ? [createFinding(note, "missing_property", name, `It needs "${name}"${required ? "" : because}.`)]
-        : [];
-    }
-    if (kind && !VALUE_CHECK_BY_KIND[kind](value))
-      return [createFinding(note, "bad_value", name, `"${name}" should be a ${kind}.`)];
-    const stray = values && collectNestedStrings(value).find((text) => !isAmong(values, text));
-    return stray
-      ? [
-          createFinding(
-            note,
-            "bad_value",
-            name,
-            `"${name}" is "${stray}", and should be one of ${values.join(", ")}.`,
-          ),
-        ]
-      : [];
-  });
-}
-
-function checkTaskNote({ path, properties, taskLines }: NoteMetadata): VaultCheckFinding[] {
-  const task = parseTaskNote(properties);
+function checkTaskNote({ path, properties, taskLines }: NoteMetadata, vault: VaultCheckContext): void {
+  const status = parseTaskNote(properties)?.status;
   const open = taskLines.find(isOpenTaskLine);
-  if (!open || !task || !["done", "completed"].includes(task.status)) return [];
-  return [
-    {
-      rule: "task_mismatch",
+  if (open && (status === "done" || status === "completed"))
+    vault.report(
+      "task_mismatch",
       path,
-      line: open.line,
-      detail: `The task is ${task.status}, but "${open.text}" is not ticked.`,
-    },
-  ];
+      open.line,
+      `The task is ${status}, but "${open.text}" is not ticked.`,
+    );
 }
 
 function isAmong(values: string[], value: string): boolean {
   return values.some((allowed) => allowed.toLowerCase() === value.toLowerCase());
-}
-
-function createFinding(
-  { path, propertyLines }: NoteMetadata,
-  rule: VaultCheckRule,
-  property: string,
-  detail: string,
-): VaultCheckFinding {
-  return { rule, path, line: propertyLines[property] ?? 1, detail };
 }

@@ -10,11 +10,8 @@ export type IndexerJob = { update: string[] } | { check: CardLinksToCheck };
 export type IndexerMessage =
   | { progress: VaultIndexProgress }
   | { done: unknown }
-  | {
-      failed: string;
-      damaged: boolean;
-      /** The paths that had changed, and may not be stored. */ paths?: string[];
-    };
+  // `paths` are those that had changed, and may not be stored.
+  | { failed: string; damaged: boolean; paths?: string[] };
 
 export interface IndexerOptions {
   file: string;
@@ -25,32 +22,29 @@ export interface IndexerOptions {
  * Runs the indexer, which is the only writer of the vault's index. It receives one job at a time, and `null` to stop.
  */
 export function serveIndexerJobs(port: MessagePort, { file, place }: IndexerOptions): void {
-  const tell = (message: IndexerMessage) => port.postMessage(message);
+  const send = (message: IndexerMessage) => port.postMessage(message);
   const stopping = new AbortController();
   let sqlite: Database | undefined;
   let checked: { cards: CardLinksToCheck; report: VaultCheckReport } | undefined;
   let paths: string[] = [];
   let working: Promise<void> | undefined;
 
-  const carryOut = async (job: IndexerJob) => {
+  const run = async (job: IndexerJob) => {
     // The page cache is large enough for a whole batch, whose pages would otherwise be written to disk many times.
     sqlite ??= connectToCache(file).exec(
       "pragma cache_size = -48000; pragma wal_autocheckpoint = 16000; pragma journal_size_limit = 4000000",
     );
     if ("check" in job) {
       // The last report is cached, because paging and filtering the results request the same check again.
-      const report =
-        checked && isDeepEqual(checked.cards, job.check)
-          ? checked.report
-          : (await import("../check/check")).checkIndexedVault(sqlite, job.check);
-      checked = { cards: job.check, report };
-      return report;
+      const { checkIndexedVault } = await import("../check/check");
+      if (!checked || !isDeepEqual(checked.cards, job.check))
+        checked = { cards: job.check, report: checkIndexedVault(sqlite, job.check) };
+      return checked.report;
     }
-    const onProgress = (progress: VaultIndexProgress) => tell({ progress });
     const changed = await updateVaultIndex(sqlite, place, job.update, {
       searchable: true,
       signal: stopping.signal,
-      onProgress,
+      onProgress: (progress) => send({ progress }),
       onFound: (changed) => (paths = changed),
     });
     if (changed.length > 0) checked = undefined;
@@ -66,9 +60,9 @@ export function serveIndexerJobs(port: MessagePort, { file, place }: IndexerOpti
   port.on("message", (job: IndexerJob | null) => {
     if (job === null) return void stop();
     paths = [];
-    working = carryOut(job).then(
-      (done) => tell({ done }),
-      (error: unknown) => tell({ failed: String(error), damaged: isSqliteCorruption(error), paths }),
+    working = run(job).then(
+      (done) => send({ done }),
+      (error: unknown) => send({ failed: String(error), damaged: isSqliteCorruption(error), paths }),
     );
   });
 }

@@ -1,4 +1,4 @@
-import type { Database } from "better-sqlite3";
+import Sqlite, { type Database } from "better-sqlite3";
 import type { CardLinksToCheck, VaultCheckReport } from "@/lib/domain/notes/finding";
 import {
   isSqliteCorruption,
@@ -7,10 +7,9 @@ import {
   type StatementCache,
   createStatementCache,
 } from "@/lib/search/cache-file";
-import { isReadableFolder } from "../paths";
 import type { IndexerOptions } from "./indexer";
 import { VAULT_INDEX_SCHEMA } from "./schema";
-import { type VaultIndexer, startVaultIndexer } from "./start-indexer";
+import { startVaultIndexer } from "./start-indexer";
 import { isVaultMounted, type VaultIndexProgress, vaultFolderIdentity } from "./update";
 import { watchVault } from "./watch";
 
@@ -38,7 +37,8 @@ export class LiveVaultIndex {
   /** False until the first full scan of the vault has finished, and whenever changes cannot be stored in the index. */
   isComplete = false;
   watched = true;
-  private open?: { sqlite: Database; query: StatementCache; indexer: VaultIndexer };
+  private open?: { sqlite: Database; query: StatementCache; indexer: ReturnType<typeof startVaultIndexer> };
+  private readonly emptyIndex = createStatementCache(new Sqlite(":memory:").exec(VAULT_INDEX_SCHEMA));
   private lifecycle: Promise<unknown>;
   private stopWatching?: Promise<(() => Promise<unknown>) | undefined>;
   private seenRoot?: string;
@@ -58,22 +58,19 @@ export class LiveVaultIndex {
     this.restart({ discard: false });
   }
 
-  /**
-   * Runs a query on the index. Returns `otherwise` if the index is not open or is corrupt. A corrupt index is rebuilt.
-   */
-  queryOrDefault<T>(read: (query: StatementCache) => T, otherwise: T): T {
+  /** Reads from the index, which counts as empty while it is not open or is corrupt. A corrupt index is rebuilt. */
+  read<T>(find: (query: StatementCache) => T): T {
     try {
-      return this.open ? read(this.open.query) : otherwise;
+      return find(this.open?.query ?? this.emptyIndex);
     } catch (error) {
       if (!isSqliteCorruption(error)) throw error;
       this.restart({ discard: true });
-      return otherwise;
+      return find(this.emptyIndex);
     }
   }
 
   isAvailable(): boolean {
-    const { root } = this.setup.place;
-    return this.queryOrDefault((query) => isVaultMounted(query, root), undefined) ?? isReadableFolder(root);
+    return this.read((query) => isVaultMounted(query, this.setup.place.root));
   }
 
   /**
@@ -116,10 +113,14 @@ export class LiveVaultIndex {
         this.tick({ rewatch: true });
       })
       .catch((error: unknown) => {
-        if (!this.isBehind) this.events.report(error);
-        this.isBehind = true;
+        this.fallBehind(error);
         setTimeout(() => this.closed || this.restart({ discard }), RESCAN_TICKS.unwatched * TICK_MS).unref();
       });
+  }
+
+  private fallBehind(error: unknown): void {
+    if (!this.isBehind) this.events.report(error);
+    this.isBehind = true;
   }
 
   private closeDatabase(): Promise<unknown> {
@@ -194,8 +195,7 @@ export class LiveVaultIndex {
       // An incomplete index is rescanned every few seconds, so it catches up once its disk has room again.
       this.isComplete = false;
       this.events.onBehind(paths);
-      if (!this.isBehind) this.events.report(error);
-      this.isBehind = true;
+      this.fallBehind(error);
     } finally {
       this.progress = null;
     }

@@ -1,17 +1,17 @@
-import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
 import { formatPropertyLines } from "@/lib/domain/notes/properties";
+import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
 import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { parseSearchTerms } from "@/lib/domain/search/terms";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { StatementCache } from "@/lib/search/cache-file";
 import { findIdsWithTerm } from "@/lib/search/full-text";
 import type { NoteMetadata } from "./schema";
-import type { FileVisibilitySql } from "./visibility";
+import type { IndexView } from "./visibility";
 
 // Detects notes that were both renamed and edited. Such a note has a new file identity and a new digest, so it is
 // recognised by the phrases in its text.
 
-const MOVE_DETECTION_LIMITS = { phrases: 32, holders: 20, atOnce: 200, remembered: 5000, offered: 3 };
+const LIMITS = { phrases: 32, holders: 20, atOnce: 200, remembered: 5000, offered: 3 };
 /** How far apart a note's removal and its replacement's arrival may be. A sync tool can do the two in either order. */
 const MOVE_WINDOW_MS = 120_000;
 
@@ -23,7 +23,7 @@ export function recordRemovedNotes(query: StatementCache, ids: number[], now: nu
   const notes = query<{ id: number; facts: string; body: string }>(
     `select id, facts, body from files join contents using (id) where id in (select value from json_each(?))
      and not exists (select 1 from files other where other.identity = files.identity and other.id <> files.id) limit +?`,
-  ).all(JSON.stringify(ids), MOVE_DETECTION_LIMITS.atOnce);
+  ).all(JSON.stringify(ids), LIMITS.atOnce);
   for (const { id, facts, body } of notes) {
     // The properties stored after the body are cut off, because they are too similar between notes to identify one.
     const described = formatPropertyLines((JSON.parse(facts) as NoteMetadata).properties).join("\n");
@@ -32,24 +32,15 @@ export function recordRemovedNotes(query: StatementCache, ids: number[], now: nu
     ).run(JSON.stringify(samplePhrases(body.slice(0, body.length - described.length))), now, id);
   }
   if (notes.length > 0)
-    query("delete from gone where rowid <= (select max(rowid) from gone) - ?").run(
-      MOVE_DETECTION_LIMITS.remembered,
-    );
+    query("delete from gone where rowid <= (select max(rowid) from gone) - ?").run(LIMITS.remembered);
 }
 
 /** Returns a sample of pairs of adjacent words, taken evenly from across the text. */
 function samplePhrases(text: string): string[] {
   const words = redactHiddenMentions(text.slice(0, 100_000)).match(/[\p{L}\p{N}\p{M}]+/gu) ?? [];
   const pairs = [...new Set(words.slice(1).map((_, at) => words.slice(at, at + 2).join(" ")))];
-  const step = Math.ceil(pairs.length / MOVE_DETECTION_LIMITS.phrases);
+  const step = Math.ceil(pairs.length / LIMITS.phrases);
   return pairs.filter((_, at) => at % step === 0);
-}
-
-interface RemovedNote {
-  path: string;
-  phrases: string;
-  arrived: number;
-  leftAt: number;
 }
 
 /**
@@ -57,7 +48,7 @@ interface RemovedNote {
  * candidates.
  */
 export function detectMovedNotes(query: StatementCache, now: number): void {
-  const recent = query<RemovedNote>(
+  const recent = query<{ path: string; phrases: string; arrived: number; leftAt: number }>(
     `select path, phrases, arrived, left_at as leftAt from gone where left_at >= ? and became is null
      and not exists (select 1 from files where files.path = gone.path)`,
   ).all(now - MOVE_WINDOW_MS);
@@ -73,15 +64,15 @@ export function detectMovedNotes(query: StatementCache, now: number): void {
     if (newcomers.length === 0) continue;
     const ids = new Set(newcomers.map(({ id }) => id));
     // A phrase that also appears in an older note, such as text from a template, is no evidence of a move.
-    const telling = findIdsByPhrase(query, gone.phrases).filter((holders) =>
+    const evidence = findIdsByPhrase(query, gone.phrases).filter((holders) =>
       holders.every((id) => ids.has(id)),
     );
-    const shared = countOccurrences(telling);
+    const shared = countOccurrences(evidence);
     const [only, another] = newcomers.filter(({ id, path }) => {
       const count = shared.get(id) ?? 0;
       return fileNameLookupKey(path) === fileNameLookupKey(gone.path)
         ? count > 0
-        : count >= Math.max(2, telling.length / 2);
+        : count >= Math.max(2, evidence.length / 2);
     });
     if (only && !another) query("update gone set became = ? where path = ?").run(only.path, gone.path);
   }
@@ -91,41 +82,34 @@ export function detectMovedNotes(query: StatementCache, now: number): void {
  * Returns the notes that a missing note may have become, ranked by how far they share its name, phrases and title
  * words.
  */
-export function queryLikelyMovedPaths(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-  path: string,
-): string[] {
-  const phrases = query<string>(`select phrases from gone where path = ? and ${seen.visible}`)
-    .pluck()
-    .get(path);
+export function queryLikelyMovedPaths({ query, visible }: IndexView, path: string): string[] {
+  const phrases = query<string>(`select phrases from gone where path = ? and ${visible}`).pluck().get(path);
   const words = parseSearchTerms(noteNameFromPath(path));
-  const signs = [
+  const clues = [
     [query<number>("select id from files where name = ?").pluck().all(fileNameLookupKey(path))],
     findIdsByPhrase(query, phrases ?? "[]"),
-    words.map((word) => findIdsWithTerm(query, "names", word, 10 * MOVE_DETECTION_LIMITS.holders)),
+    words.map((word) => findIdsWithTerm(query, "names", word, 10 * LIMITS.holders)),
   ];
   const scores = new Map<number, number>();
-  for (const lists of signs)
+  for (const lists of clues)
     for (const [id, count] of countOccurrences(lists))
       scores.set(id, (scores.get(id) ?? 0) + count / lists.length);
 
-  const pathOf = query<string>(`select path from files where id = ? and is_note and ${seen.visible}`).pluck();
+  const pathOf = query<string>(`select path from files where id = ? and is_note and ${visible}`).pluck();
   return [...scores]
     .filter(([, score]) => score >= 0.3)
     .sort(([oneId, one], [otherId, other]) => other - one || otherId - oneId)
     .flatMap(([id]) => pathOf.get(id) ?? [])
     .filter((other) => other !== path)
-    .slice(0, MOVE_DETECTION_LIMITS.offered);
+    .slice(0, LIMITS.offered);
 }
 
 function findIdsByPhrase(query: StatementCache, phrases: string): number[][] {
   return (JSON.parse(phrases) as string[]).map((phrase) =>
-    findIdsWithTerm(query, "words", phrase, MOVE_DETECTION_LIMITS.holders),
+    findIdsWithTerm(query, "words", phrase, LIMITS.holders),
   );
 }
 
-/** Counts how many of the lists contain each id. */
 function countOccurrences(lists: number[][]): Map<number, number> {
   const counts = new Map<number, number>();
   for (const id of lists.flat()) counts.set(id, (counts.get(id) ?? 0) + 1);

@@ -1,48 +1,30 @@
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
-import { type DatedEntryQuery, isTemplatePath } from "@/lib/domain/notes/dated-entries";
-import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
-import type { NoteFingerprint } from "@/lib/domain/notes/note";
-import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { entityFromNote } from "@/lib/domain/intake/entity";
 import type { Entity } from "@/lib/domain/intake/planner-context";
+import { type DatedEntryQuery, isTemplatePath, type DatedNoteEntry } from "@/lib/domain/notes/dated-entries";
+import type { NoteFingerprint } from "@/lib/domain/notes/note";
+import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
+import { findLinkCandidates, fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import type { RankedSearchHits, NotesMatchingTerm } from "@/lib/domain/search/results";
 import { buildSearchSnippet } from "@/lib/domain/search/snippet";
 import { foldCaseAndAccents } from "@/lib/domain/search/terms";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
-import type { StatementCache } from "@/lib/search/cache-file";
 import { findIdsWithTerm, searchFullText } from "@/lib/search/full-text";
-import type { Backlinks, DatedEntriesPage } from "../vault";
 import { tagIndexKey } from "./schema";
-import type { FileVisibilitySql } from "./visibility";
+import type { IndexView } from "./visibility";
 
-// Queries on the vault's index. The `seen` parameter holds SQL conditions that exclude the files that the caller may
-// not see.
-
-export function queryLinkCandidates(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-  target: string,
-  source: string,
-): string[] {
-  return findLinkCandidates(target, source, queryFilesWithName(query, seen, target));
-}
-
-function queryFilesWithName(query: StatementCache, seen: FileVisibilitySql, name: string): string[] {
-  return query<string>(`select path from files where name = ? and name <> '' and ${seen.visible}`)
+export function queryFilesWithName({ query, visible }: IndexView, name: string): string[] {
+  return query<string>(`select path from files where name = ? and name <> '' and ${visible}`)
     .pluck()
     .all(fileNameLookupKey(name));
 }
 
 /** Returns the notes that link to a file, most recently changed first. */
-export function queryBacklinks(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-  file: string,
-  limit: number,
-): Backlinks {
+export function queryBacklinks(index: IndexView, file: string, limit: number) {
+  const { query } = index;
   const values = { name: fileNameLookupKey(file), file };
-  const namesakes = queryFilesWithName(query, seen, file);
-  const from = `from mentions where name = :name and source not in (select id from files where ${seen.hidden} union all select id from files where path = :file)`;
+  const namesakes = queryFilesWithName(index, file);
+  const from = `from mentions where name = :name and source not in (select id from files where ${index.hidden} union all select id from files where path = :file)`;
   // If only one file has this name and no link includes a folder, every such link points to this file. Only some of
   // the links then need to be read, which matters for a note with many backlinks.
   const isPlain =
@@ -54,44 +36,39 @@ export function queryBacklinks(
     .all({ ...values, most: isPlain ? limit * 4 : -1 })
     .filter(({ path, target }) => findLinkCandidates(target, path, namesakes)[0] === file);
 
-  const each = [...new Map(sources.map((source) => [source.id, source])).values()];
-  const counted =
-    isPlain && each.length >= limit
-      ? query<number>(`select count(distinct source) ${from}`).pluck().get(values)
-      : undefined;
+  const notes = [...new Map(sources.map((source) => [source.id, source])).values()];
   return {
-    items: each.slice(0, limit).map(({ id, path, target }) => ({
+    items: notes.slice(0, limit).map(({ id, path, target }) => ({
       path,
       snippet: buildSearchSnippet(
-        redactHiddenMentions(getBodyStart(query, id), {
+        redactHiddenMentions(getBodyStart(index, id), {
           source: (named) => named === target,
           card: () => false,
         }),
         [`[[${foldCaseAndAccents(target)}`],
       ),
     })),
-    total: counted ?? each.length,
+    total:
+      isPlain && notes.length >= limit
+        ? countRows(index, `from (select distinct source ${from})`, values)
+        : notes.length,
   };
 }
 
-export function searchNoteIndex(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-  terms: string[],
-): RankedSearchHits {
+export function searchNoteIndex(index: IndexView, terms: string[]): RankedSearchHits {
+  const { query } = index;
   const { hits, total } = searchFullText(
     query,
     terms,
-    `hit not in (select id from files where ${seen.hidden})`,
-    {},
+    `hit not in (select id from files where ${index.hidden})`,
   );
   const show = (id: number) => {
-    const path = getPathById(query, id);
+    const path = query<string>("select path from files where id = ?").pluck().get(id) ?? "";
     return {
       kind: "note" as const,
       path,
       title: noteNameFromPath(path),
-      snippet: buildSearchSnippet(redactHiddenMentions(getBodyStart(query, id)), terms),
+      snippet: buildSearchSnippet(redactHiddenMentions(getBodyStart(index, id)), terms),
     };
   };
   return { total, hits: hits.map((hit) => ({ ...hit, show: () => show(hit.id) })) };
@@ -102,8 +79,7 @@ export function searchNoteIndex(
  * paths.
  */
 export function queryNotesByName(
-  query: StatementCache,
-  seen: FileVisibilitySql,
+  index: IndexView,
   typed: string,
   { limit, offset }: { limit: number; offset: number },
 ) {
@@ -111,34 +87,40 @@ export function queryNotesByName(
   const words = wanted.split(/\s+/).filter(Boolean).slice(0, 8);
   // A substring search has to scan every name, so it uses a small index that holds only the names.
   const from = `from files ${words.length > 0 ? "indexed by files_labels" : ""}
-    where is_note ${"and instr(labels, ?) ".repeat(words.length)} and ${seen.visible}`;
+    where is_note ${"and instr(labels, ?) ".repeat(words.length)} and ${index.visible}`;
   const starts = (end: string) =>
     `instr('/' || replace(labels, char(10), char(10) || '/') || char(10), '/' || :wanted || ${end}) = 0`;
   const order = wanted ? `${starts("char(10)")}, ${starts("''")}, length(path), path` : "modified_at desc";
-  const page = query<{ path: string; modifiedAt: string }>(
+  const page = index.query<{ path: string; modifiedAt: string }>(
     `select path, modified_at as modifiedAt ${from} order by ${order} limit +:limit offset +:offset`,
   );
   const items = page.all(...words, { wanted, limit, offset });
-  if (words.length === 0) return { items, total: countVisibleNotes(query, seen) };
+  if (words.length === 0) return { items, total: countVisibleNotes(index) };
   const isLast = items.length > 0 ? items.length < limit : offset === 0;
-  return { items, total: isLast ? offset + items.length : countRows(query, from, ...words) };
+  return { items, total: isLast ? offset + items.length : countRows(index, from, ...words) };
 }
 
-function countRows(query: StatementCache, from: string, ...values: string[]): number {
-  return query<number>(`select count(*) ${from}`).pluck().get(values) ?? 0;
+function countRows({ query }: IndexView, from: string, ...values: unknown[]): number {
+  return (
+    query<number>(`select count(*) ${from}`)
+      .pluck()
+      .get(...values) ?? 0
+  );
 }
 
-function countVisibleNotes(query: StatementCache, seen: FileVisibilitySql): number {
-  const all = query<number>("select notes from tally").pluck().get() ?? 0;
-  return all - countRows(query, `from files where +is_note and ${seen.hidden}`);
+function countVisibleNotes(index: IndexView): number {
+  // Both counts can be read from an index, which a count of the visible notes could not.
+  return (
+    countRows(index, "from files where is_note") -
+    countRows(index, `from files where +is_note and ${index.hidden}`)
+  );
 }
 
 /** A word that appears in more notes than this is too common to show that any of them is relevant. */
 const COMMON_WORD_THRESHOLD = 300;
 
 export function queryNotesMentioning(
-  query: StatementCache,
-  seen: FileVisibilitySql,
+  { query, visible }: IndexView,
   terms: string[],
   tags: string[],
 ): NotesMatchingTerm[] {
@@ -154,30 +136,30 @@ export function queryNotesMentioning(
     })),
     ...tags.map((tag) => ({ term: `#${tag}`, ids: [], named: tagged(tag) })),
   ];
-  const visible = query<string>(
-    `select path from files where ${seen.visible} and id in (select value from json_each(?))`,
+  const visiblePaths = query<string>(
+    `select path from files where ${visible} and id in (select value from json_each(?))`,
   ).pluck();
   const paths = (ids: number[]) =>
-    ids.length > COMMON_WORD_THRESHOLD ? [] : visible.all(JSON.stringify(ids));
+    ids.length > COMMON_WORD_THRESHOLD ? [] : visiblePaths.all(JSON.stringify(ids));
   return lists.map(({ term, ids, named }) => ({ term, anywhere: paths(ids), byName: paths(named) }));
 }
 
 const IN_FOLDER = "path > :folder || '/' and path < :folder || '0'";
 
-export function queryFilesInFolder(query: StatementCache, seen: FileVisibilitySql, folder: string): string[] {
+export function queryFilesInFolder({ query, visible }: IndexView, folder: string): string[] {
   // Rows with an empty name are left out, because they stand for folders that could not be entered.
   return query<string>(
-    `select path from files where ${IN_FOLDER} and +name <> '' and ${seen.visible} order by path`,
+    `select path from files where ${IN_FOLDER} and +name <> '' and ${visible} order by path`,
   )
     .pluck()
     .all({ folder });
 }
 
-export function queryEntityNotes(query: StatementCache, seen: FileVisibilitySql, folder: string): Entity[] {
+export function queryEntityNotes({ query, visible }: IndexView, folder: string): Entity[] {
   return query<{ path: string; properties: string; rank: number }>(
     `select path, sensitivity as rank, facts -> 'properties' as properties from files join contents using (id)
     where id in (select id from files where is_entity union select id from files where is_note and ${IN_FOLDER})
-    and ${seen.visible} and not facts ->> 'isTemplate'`,
+    and ${visible} and not facts ->> 'isTemplate'`,
   )
     .all({ folder })
     .filter(({ path }) => !isTemplatePath(path))
@@ -190,26 +172,22 @@ export function queryEntityNotes(query: StatementCache, seen: FileVisibilitySql,
 /**
  * Returns the dated entries in notes, such as due tasks and birthdays, that fall in a range of days, earliest first.
  */
-export function queryDatedEntries(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-  { except = [], limit = -1, ...asked }: DatedEntryQuery,
-): DatedEntriesPage {
+export function queryDatedEntries(index: IndexView, { except = [], limit = -1, ...asked }: DatedEntryQuery) {
   // `is not true` is used instead of `not in`, which would make SQLite scan the whole list for a null on every
   // unlisted row.
   const from = `from dated where kind = :kind and field = :field and day between :from and :to
-    and source not in (select id from files where ${seen.hidden})
+    and source not in (select id from files where ${index.hidden})
     ${except.length > 0 ? "and ((source, text) in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)) is not true" : ""}`;
   const values = { ...asked, except: JSON.stringify(except), limit };
-  const items = query<DatedEntriesPage["items"][number]>(
-    `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit +:limit`,
-  ).all(values);
-  const total =
-    items.length === limit ? query<number>(`select count(*) ${from}`).pluck().get(values) : undefined;
-  return { items, total: total ?? items.length };
+  const items = index
+    .query<DatedNoteEntry & { path: string }>(
+      `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit +:limit`,
+    )
+    .all(values);
+  return { items, total: items.length === limit ? countRows(index, from, values) : items.length };
 }
 
-export function queryNoteFingerprint(query: StatementCache, file: string): NoteFingerprint | undefined {
+export function queryNoteFingerprint({ query }: IndexView, file: string): NoteFingerprint | undefined {
   // The digest is null if another note has the same content, since content alone could not then identify this note.
   return query<NoteFingerprint>(
     `select identity, iif((select count(*) from files twin where twin.digest = files.digest) = 1, digest, null) as digest
@@ -217,12 +195,12 @@ export function queryNoteFingerprint(query: StatementCache, file: string): NoteF
   ).get(file);
 }
 
-export function queryNoteSensitivity(query: StatementCache, file: string): Sensitivity | undefined {
+export function queryNoteSensitivity({ query }: IndexView, file: string): Sensitivity | undefined {
   return SENSITIVITIES[query<number>("select sensitivity from files where path = ?").pluck().get(file) ?? -1];
 }
 
 export function queryPathByFingerprint(
-  query: StatementCache,
+  { query }: IndexView,
   fingerprint: NoteFingerprint,
 ): string | undefined {
   const only = (column: keyof NoteFingerprint) => {
@@ -237,19 +215,12 @@ export function queryPathByFingerprint(
   return only("identity") ?? only("digest") ?? became.pluck().get(fingerprint.identity);
 }
 
-export function countNotesAndProblems(
-  query: StatementCache,
-  seen: FileVisibilitySql,
-): { notes: number; problems: number } {
-  const problems = countRows(query, `from files where problem is not null and ${seen.visible}`);
-  return { notes: countVisibleNotes(query, seen), problems };
-}
-
-function getPathById(query: StatementCache, id: number): string {
-  return query<string>("select path from files where id = ?").pluck().get(id) ?? "";
+export function countNotesAndProblems(index: IndexView) {
+  const problems = countRows(index, `from files where problem is not null and ${index.visible}`);
+  return { notes: countVisibleNotes(index), problems };
 }
 
 /** Returns the start of a note's body. It is enough for a snippet, and avoids loading all of a very long note. */
-function getBodyStart(query: StatementCache, id: number): string {
+function getBodyStart({ query }: IndexView, id: number): string {
   return query<string>("select substr(body, 1, 100000) from contents where id = ?").pluck().get(id) ?? "";
 }

@@ -14,7 +14,7 @@ export const VAULT_INDEX_SCHEMA = `
     path text not null unique,
     name text not null, -- nameKey
     is_note integer not null,
-    stamp integer not null,
+    stamp text not null,
     identity text,
     digest text,
     sensitivity integer not null,
@@ -33,9 +33,6 @@ export const VAULT_INDEX_SCHEMA = `
   create index files_hidden on files (sensitivity) where sensitivity > 0;
   create index files_entities on files (id) where is_entity;
   create index files_troubled on files (id) where problem is not null;
-  -- Not kept by a trigger, which would have FTS5 write out its buffer at every note.
-  create table tally (notes integer not null) strict;
-  insert into tally values (0);
   create table contents (id integer primary key, facts text not null, body text not null) strict;
   -- Links by nameKey, and tags with their #. Links are resolved when read, so a new file rewrites no rows.
   create table mentions (name text, source integer, target text, primary key (name, source, target)) strict, without rowid;

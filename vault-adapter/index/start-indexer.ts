@@ -1,49 +1,37 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { MessageChannel, Worker } from "node:worker_threads";
+import { createSerialQueue } from "@/lib/domain/serial-queue";
 import { type IndexerMessage, type IndexerJob, serveIndexerJobs, type IndexerOptions } from "./indexer";
 import type { VaultIndexProgress } from "./update";
 
-export interface VaultIndexer {
-  /** Runs a job once the earlier jobs have finished, and resolves with its result. */
-  run<T>(job: IndexerJob): Promise<T>;
-  stop(): Promise<void>;
-}
-
 const BUNDLED_WORKER_URL = new URL("thread.js", import.meta.url);
 
-export function startVaultIndexer(
-  setup: IndexerOptions,
-  onProgress: (progress: VaultIndexProgress) => void,
-): VaultIndexer {
+export function startVaultIndexer(setup: IndexerOptions, onProgress: (progress: VaultIndexProgress) => void) {
   const { port, ended } = connectToIndexer(setup);
-  let settle: ((report: Exclude<IndexerMessage, { progress: VaultIndexProgress }>) => void) | undefined;
-  let queue: Promise<unknown> = Promise.resolve();
-  let over: string | undefined;
+  let onAnswer: ((message: Exclude<IndexerMessage, { progress: VaultIndexProgress }>) => void) | undefined;
+  const inTurn = createSerialQueue();
+  let stopReason: string | undefined;
   const finished = ended.catch(String).then((why) => {
-    over = typeof why === "string" ? why : "The indexer has stopped.";
-    settle?.({ failed: over, damaged: false });
+    stopReason = typeof why === "string" ? why : "The indexer has stopped.";
+    onAnswer?.({ failed: stopReason, damaged: false });
   });
-  port.on("message", (report: IndexerMessage) =>
-    "progress" in report ? onProgress(report.progress) : settle?.(report),
+  port.on("message", (message: IndexerMessage) =>
+    "progress" in message ? onProgress(message.progress) : onAnswer?.(message),
   );
 
   const send = <T>(job: IndexerJob) =>
     new Promise<T>((resolve, reject) => {
-      if (over) throw new Error(over);
-      settle = (report) =>
-        "done" in report
-          ? resolve(report.done as T)
-          : reject(Object.assign(new Error(report.failed), report));
+      if (stopReason) throw new Error(stopReason);
+      onAnswer = (message) =>
+        "done" in message
+          ? resolve(message.done as T)
+          : reject(Object.assign(new Error(message.failed), message));
       port.postMessage(job);
     });
 
   return {
-    run<T>(job: IndexerJob) {
-      const result = queue.then(() => send<T>(job));
-      queue = result.catch(() => undefined);
-      return result;
-    },
+    run: <T>(job: IndexerJob) => inTurn(() => send<T>(job)),
     stop() {
       port.postMessage(null);
       return finished;

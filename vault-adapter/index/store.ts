@@ -47,7 +47,6 @@ export function addFileToIndex(
     arrived,
   );
   if (!note) return;
-  query("update tally set notes = notes + 1 where rowid = 1").run();
 
   const id = Number(lastInsertRowid);
   const { body, ...facts } = note;
@@ -58,7 +57,7 @@ export function addFileToIndex(
     JSON.stringify(facts),
     searchable ? [body, ...properties].join("\n") : "",
   );
-  for (const [name, target] of listLinkAndTagKeys(facts))
+  for (const { name, target } of listMentions(facts))
     query("insert or ignore into mentions values (?, ?, ?)").run(name, id, target);
   for (const dated of findDatedEntries(note))
     query("insert or ignore into dated values (:kind, :field, :day, :id, :line, :text)").run({
@@ -92,8 +91,7 @@ export function removeFileFromIndex(query: StatementCache, id: number): void {
   query("delete from files where id = ?").run(id);
   const gone = query<{ facts: string }>("delete from contents where id = ? returning facts").get(id);
   if (!gone) return;
-  query("update tally set notes = notes - 1 where rowid = 1").run();
-  for (const [name] of listLinkAndTagKeys(JSON.parse(gone.facts) as NoteMetadata))
+  for (const { name } of listMentions(JSON.parse(gone.facts) as NoteMetadata))
     query("delete from mentions where name = ? and source = ?").run(name, id);
   query("delete from dated where source = ?").run(id);
   removeFromFullTextIndex(query, id);
@@ -102,15 +100,13 @@ export function removeFileFromIndex(query: StatementCache, id: number): void {
 /**
  * Returns an id for a file that survives a rename. It includes the creation time, because inode numbers are reused.
  */
-export function stableFileIdentity({ ino, birthtimeMs, mtimeMs }: Stats): string {
+function stableFileIdentity({ ino, birthtimeMs, mtimeMs }: Stats): string {
   return `${ino}:${birthtimeMs || mtimeMs}`;
 }
 
-function listLinkAndTagKeys({ links, tags }: NoteMetadata): [string, string][] {
+function listMentions({ links, tags }: NoteMetadata) {
   return [
-    ...links
-      .filter(({ target }) => target !== "")
-      .map(({ target }): [string, string] => [fileNameLookupKey(target), target]),
-    ...tags.map((tag): [string, string] => [tagIndexKey(tag), ""]),
+    ...links.flatMap(({ target }) => (target ? { name: fileNameLookupKey(target), target } : [])),
+    ...tags.map((tag) => ({ name: tagIndexKey(tag), target: "" })),
   ];
 }

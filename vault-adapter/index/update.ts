@@ -1,10 +1,10 @@
 import { readdirSync, statSync } from "node:fs";
-import { setImmediate as breathe } from "node:timers/promises";
+import { setImmediate } from "node:timers/promises";
 import type { Database } from "better-sqlite3";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
 import { isSqliteCorruption, type StatementCache, createStatementCache } from "@/lib/search/cache-file";
 import { isReadableFolder, type VaultLocation } from "../paths";
-import { type VaultWalkEntry, entryChangeStamp, CHANGE_STAMP_MODULUS, walkVault } from "../walk";
+import { type VaultWalkEntry, entryChangeStamp, walkVault } from "../walk";
 import { detectMovedNotes, recordRemovedNotes } from "./moves";
 
 export interface VaultIndexProgress {
@@ -36,20 +36,15 @@ export async function updateVaultIndex(
   options: Options,
 ): Promise<string[]> {
   const query = createStatementCache(sqlite);
-  if (scopes.every((scope) => scope === "") && isUnchanged(query, place)) return [];
   const { stale, found } = diffIndexAgainstDisk(query, place, outermostPaths(scopes), new Set(scopes));
   // If the vault's disk has been unmounted, leave the index alone instead of treating every note as deleted.
   if (!isVaultMounted(query, place.root)) return [];
   if (stale.size + found.size === 0) return [];
 
   // The parser is imported only now, so that starting with an unchanged vault does not load it.
-  const {
-    removeFileFromIndex: forgetFile,
-    isAlreadyIndexed: isStored,
-    addFileToIndex: storeEntry,
-  } = await import("./store");
+  const { removeFileFromIndex, isAlreadyIndexed, addFileToIndex } = await import("./store");
   for (const [path, entry] of found) {
-    if (!stale.has(path) || !isStored(query, entry)) continue;
+    if (!stale.has(path) || !isAlreadyIndexed(query, entry)) continue;
     stale.delete(path);
     found.delete(path);
   }
@@ -64,10 +59,10 @@ export async function updateVaultIndex(
     const arrivals = entries.map(({ path }) => arrivalOf.get(path));
     // Rows are removed in ascending id order, since FTS5 flushes to disk whenever it gets a lower id than the last.
     const replaced = entries.flatMap(({ path }) => stale.get(path) ?? []).sort((a, b) => a - b);
-    for (const id of replaced) forgetFile(query, id);
+    for (const id of replaced) removeFileFromIndex(query, id);
     for (const [at, entry] of entries.entries()) {
       stale.delete(entry.path);
-      storeEntry(query, entry, options.searchable, arrivals[at] ?? now);
+      addFileToIndex(query, entry, options.searchable, arrivals[at] ?? now);
     }
   });
   // Files are added oldest first, so that a higher id means a more recently changed note.
@@ -75,13 +70,13 @@ export async function updateVaultIndex(
   for (let done = 0; done < fresh.length; done += NOTES_PER_TRANSACTION) {
     if (fresh.length > NOTES_PER_TRANSACTION) options.onProgress?.({ done, total: fresh.length });
     storeAll(fresh.slice(done, done + NOTES_PER_TRANSACTION));
-    await breathe();
+    await setImmediate();
     if (options.signal?.aborted) return [];
   }
 
   sqlite.transaction(() => {
     recordRemovedNotes(query, [...stale.values()], now);
-    for (const id of stale.values()) forgetFile(query, id);
+    for (const id of stale.values()) removeFileFromIndex(query, id);
     detectMovedNotes(query, now);
     query("replace into root (rowid, identity) values (1, ?)").run(vaultFolderIdentity(place.root));
   })();
@@ -92,10 +87,10 @@ export async function updateVaultIndex(
  * Returns whether the vault's folder is really there. An unmounted disk can leave an empty folder at the same path,
  * which must not be mistaken for a vault whose notes were all deleted.
  */
-export function isVaultMounted(query: StatementCache | undefined, root: string): boolean {
+export function isVaultMounted(query: StatementCache, root: string): boolean {
   try {
     if (!isReadableFolder(root)) return false;
-    const known = query?.<{ identity: string }>("select identity from root").get()?.identity;
+    const known = query<string>("select identity from root").pluck().get();
     return known === undefined || known === vaultFolderIdentity(root) || readdirSync(root).length > 0;
   } catch (error) {
     if (isSqliteCorruption(error)) throw error;
@@ -106,18 +101,6 @@ export function isVaultMounted(query: StatementCache | undefined, root: string):
 export function vaultFolderIdentity(root: string): string {
   const stats = statSync(root, { throwIfNoEntry: false });
   return stats ? `${stats.dev}:${stats.ino}:${stats.birthtimeMs}` : "";
-}
-
-/**
- * Returns whether no file has changed, by comparing sums of change stamps. This lets most scans finish without loading
- * a row.
- */
-function isUnchanged(query: StatementCache, place: VaultLocation): boolean {
-  const known = query<number | null>(`select sum(stamp) % ${CHANGE_STAMP_MODULUS} from files`).pluck().get();
-  if (known === null) return false;
-  let sum = 0;
-  walkVault(place, [""], (entry) => (sum = (sum + entryChangeStamp(entry)) % CHANGE_STAMP_MODULUS));
-  return sum === known;
 }
 
 /**
@@ -132,7 +115,7 @@ function diffIndexAgainstDisk(
 ) {
   const all = "select path, id, stamp from files";
   const select = (scope: string) =>
-    query<[string, number, number]>(
+    query<[path: string, id: number, stamp: string]>(
       scope ? `${all} where path = :scope or (path > :scope || '/' and path < :scope || '0')` : all,
     )
       .raw()

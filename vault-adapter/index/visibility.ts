@@ -8,6 +8,7 @@ import {
 import { toCaseInsensitiveKey } from "@/lib/domain/notes/resolve";
 import { sqlStringLiteral } from "@/lib/domain/text";
 import { isAtLeastOnScale, keysOf } from "@/lib/domain/values";
+import type { StatementCache } from "@/lib/search/cache-file";
 import { sensitivityToRank } from "./schema";
 
 /**
@@ -51,7 +52,10 @@ export function withPathsHidden(seen: FileVisibilitySql, paths: string[]): FileV
  * A pair of SQL conditions on the `files` table. `hidden` is the opposite of `visible`, written so that it can use an
  * index.
  */
-export type FileVisibilitySql = Record<"visible" | "hidden", string>;
+type FileVisibilitySql = Record<"visible" | "hidden", string>;
+
+/** The index as one participant may see it. */
+export type IndexView = FileVisibilitySql & { query: StatementCache };
 
 export function toFolderRuleKey(path: string): string {
   return `${toCaseInsensitiveKey(path)}/`;

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync } from "node:fs";
 import path from "node:path";
 import watcher from "@parcel/watcher";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { isNotePath } from "@/lib/domain/work/note-ref";
 import { startsWithDot, type VaultLocation } from "../paths";
 
@@ -17,12 +18,13 @@ interface WatchListener {
 /** Watches the vault and its allowed link targets for changes. Returns a function that stops watching. */
 export async function watchVault(
   { root, linkTargets }: VaultLocation,
-  { changed, needsRestart: blinded }: WatchListener,
+  { changed, needsRestart }: WatchListener,
 ): Promise<() => Promise<unknown>> {
   const subscribe = async (folder: string) => {
     const real = realpathSync.native(folder);
     const listener: watcher.SubscribeCallback = (error, events) => {
-      if (error || events.some((event) => event.path === real || addsUnwatchedSubfolders(event))) blinded();
+      if (error || events.some((event) => event.path === real || addsUnwatchedSubfolders(event)))
+        needsRestart();
       const paths = events.map((event) => path.relative(real, event.path).normalize("NFC"));
       const seen = paths.filter((file) => !file.split("/").some(startsWithDot));
       if (seen.length > 0) changed(folder === root ? seen : [""]);
@@ -40,10 +42,9 @@ export async function watchVault(
  * it.
  */
 function addsUnwatchedSubfolders({ type, path: file }: watcher.Event): boolean {
-  try {
-    const arrived = BACKEND === "inotify" && type !== "delete" && !isNotePath(file);
-    return arrived && readdirSync(file, { withFileTypes: true }).some((entry) => entry.isDirectory());
-  } catch {
-    return false;
-  }
+  if (BACKEND !== "inotify" || type === "delete" || isNotePath(file)) return false;
+  return (
+    tryOrUndefined(() => readdirSync(file, { withFileTypes: true }))?.some((entry) => entry.isDirectory()) ??
+    false
+  );
 }

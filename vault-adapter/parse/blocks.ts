@@ -7,7 +7,7 @@ import { parseTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
  * Creates a markdown-it rule for Obsidian's `%%` comment or `$$` maths blocks. Links and tags count inside a comment
  * but not inside maths. Headings and tasks count in neither.
  */
-function createFenceRule(marker: string, prose: boolean) {
+function createFenceRule(marker: string, type: string) {
   return (state: StateBlock, start: number, end: number, silent: boolean) => {
     const lineAt = (line: number) =>
       state.src.slice((state.bMarks[line] ?? 0) + (state.tShift[line] ?? 0), state.eMarks[line]);
@@ -18,7 +18,7 @@ function createFenceRule(marker: string, prose: boolean) {
     let last = start + 1;
     while (last < end && !lineAt(last).includes(marker)) last++;
     state.line = Math.min(last + 1, end);
-    const token = state.push(prose ? "comment" : "math", "", 0);
+    const token = state.push(type, "", 0);
     token.map = [start, state.line];
     token.content = state.getLines(start, state.line, 0, false);
     return true;
@@ -29,8 +29,8 @@ function createFenceRule(marker: string, prose: boolean) {
 // disabled because it would swallow the links in footnotes.
 const markdown = new MarkdownIt({ html: true }).disable(["inline", "reference", "text_join"]);
 const interrupts = { alt: ["paragraph", "blockquote", "list"] };
-markdown.block.ruler.before("fence", "comment", createFenceRule("%%", true), interrupts);
-markdown.block.ruler.before("fence", "math", createFenceRule("$$", false), interrupts);
+markdown.block.ruler.before("fence", "comment", createFenceRule("%%", "comment"), interrupts);
+markdown.block.ruler.before("fence", "math", createFenceRule("$$", "math"), interrupts);
 
 const CHECKBOX = /^\[(.)\](?:\s+(.*))?$/u;
 /**
@@ -39,17 +39,10 @@ const CHECKBOX = /^\[(.)\](?:\s+(.*))?$/u;
  */
 const OVER_INDENTED_CHECKBOX = /^[ \t]+(?:[-*+]|\d+[.)])[ \t]+\[(.)\](?:\s+(.*))?$/u;
 
-export function parseMarkdownBody(
-  body: string,
-  bodyLine: number,
-): Pick<NoteContent, "headings" | "links" | "tags" | "blocks" | "taskLines"> {
-  const found: ReturnType<typeof parseMarkdownBody> = {
-    headings: [],
-    links: [],
-    tags: [],
-    blocks: [],
-    taskLines: [],
-  };
+type ParsedBody = Pick<NoteContent, "headings" | "links" | "tags" | "blocks" | "taskLines">;
+
+export function parseMarkdownBody(body: string, bodyLine = 1): ParsedBody {
+  const found: ParsedBody = { headings: [], links: [], tags: [], blocks: [], taskLines: [] };
   const tokens = markdown.parse(body, {});
   let line = bodyLine;
 

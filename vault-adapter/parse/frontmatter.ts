@@ -5,7 +5,7 @@ import { propertyToStrings, collectNestedStrings } from "@/lib/domain/notes/prop
 
 const FRONTMATTER_BLOCK = /^---[ \t]*\n(|[^]*?\n)---[ \t]*(?:\n|$)/;
 
-export function splitFrontmatter(text: string): { yaml: string | undefined; body: string; bodyLine: number } {
+export function splitFrontmatter(text: string) {
   const [block = "", yaml] = FRONTMATTER_BLOCK.exec(text) ?? [];
   return {
     yaml,
@@ -33,6 +33,11 @@ export function parseFrontmatterProperties(yaml: string): Pick<NoteContent, "pro
   }
 }
 
+/** Returns the properties of a note whose text has `\n` line endings, without the cost of parsing its body. */
+export function readProperties(text: string): Record<string, unknown> {
+  return parseFrontmatterProperties(splitFrontmatter(text).yaml ?? "").properties;
+}
+
 const ENCLOSED_VALUE =
   /^([ -]{0,40}(?:\p{L}[^\n:]*: +)?)("(?:\\[^]|[^"\\])*"|'(?:''|[^'])*'|\[(?:[^[\]]|\[\[[^[\]]*\]\])*\]|\{[^{}]*\})(#?)/gmu;
 
@@ -48,7 +53,6 @@ export function spaceOutYamlValues(yaml: string): string {
   );
 }
 
-/** Extracts a note's aliases, tags and links from its frontmatter properties. */
 export function readAliasesTagsAndLinks(properties: Record<string, unknown>, yaml: string) {
   const named = (name: string) =>
     propertyToStrings(Object.entries(properties).find(([key]) => key.toLowerCase() === name)?.[1]);
@@ -68,19 +72,16 @@ function findPropertyLinks(properties: Record<string, unknown>, yaml: string): N
     const [mark] = text.startsWith("[") ? findLinksAndTags(text) : [];
     if (!mark || !("link" in mark) || mark.length !== text.length) return [];
     from = Math.max(from, yaml.indexOf(text, from + 1));
-    return [
-      {
-        target: mark.link.target,
-        subpath: mark.link.subpath,
-        line: yaml.slice(0, from).split("\n").length + 1,
-      },
-    ];
+    const { target, subpath } = mark.link;
+    return { target, subpath, line: yaml.slice(0, from).split("\n").length + 1 };
   });
 }
 
 export function findPropertyLineNumbers(yaml: string): Record<string, number> {
-  const starts = yaml
-    .split("\n")
-    .map((line, index) => [/^["']?([^\s#-].*?)["']?:(?:\s|$)/.exec(line)?.[1], index + 2] as const);
-  return Object.fromEntries(starts.filter((start): start is [string, number] => start[0] !== undefined));
+  return Object.fromEntries(
+    yaml.split("\n").flatMap((line, index) => {
+      const name = /^["']?([^\s#-].*?)["']?:(?:\s|$)/.exec(line)?.[1];
+      return name ? [[name, index + 2]] : [];
+    }),
+  );
 }

@@ -32,6 +32,11 @@ export function parseNote(text: string): NoteContent {
   };
 }
 
+/** Parses a note as if it had no body, which avoids the cost of a long Log section. */
+export function parseFrontmatterOnly(text: string): NoteContent {
+  return parseNote(text.slice(0, text.length - splitFrontmatter(text).body.length));
+}
+
 /**
  * Returns empty content for a note that could not be read. It is treated as restricted, since its sensitivity is
  * unknown.
@@ -46,15 +51,14 @@ export function unreadableNoteContent(why: string): NoteContent {
  * problem.
  */
 export function parseNoteWithoutBody(start: string, why: string): NoteContent {
-  const { yaml = "", body, bodyLine } = splitFrontmatter(start);
+  const { yaml = "", ...rest } = splitFrontmatter(start);
   const { sensitivity, problem } = readNoteSensitivity({
     yaml,
     ...parseFrontmatterProperties(yaml),
-    body,
-    bodyLine,
+    ...rest,
   });
   return {
-    ...parseNote(start.slice(0, start.length - body.length)),
+    ...parseFrontmatterOnly(start),
     sensitivity,
     problem: problem
       ? { ...problem, detail: `${problem.detail} ${why}` }

@@ -22,7 +22,6 @@ const SENSITIVITY_LIKE_LINE =
 const MISPLACED_OPENING_FENCE = /^(?:\s|ï»¿)*-{3,}[ \t]*\n/;
 const LINES_TO_SCAN = 30;
 
-/** Returns a note's sensitivity, together with any problem in its properties. */
 export function readNoteSensitivity({
   yaml,
   properties,

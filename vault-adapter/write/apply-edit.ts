@@ -1,13 +1,13 @@
-import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { accept, type Decision, refuseField } from "@/lib/domain/decision";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import type { IntakeLogEdit, NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
 import { parseCasesProperty } from "@/lib/domain/notes/properties";
 import { isAtLeastOnScale, isDeepEqual } from "@/lib/domain/values";
 import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
 import { parseMarkdownBody } from "../parse/blocks";
-import { parseFrontmatterProperties, splitFrontmatter } from "../parse/frontmatter";
-import { parseNote } from "../parse/parse-note";
+import { readProperties } from "../parse/frontmatter";
+import { parseNote, parseFrontmatterOnly } from "../parse/parse-note";
 import { MAX_NOTE_BYTES } from "../read-note";
 import {
   formatNoteLogLine,
@@ -54,13 +54,10 @@ export function removeLogEntry(bytes: Buffer, { lines, urls }: IntakeLogEdit): B
  * would only add an empty list.
  */
 function setCasesProperty(bytes: Buffer, urls: string[]): Buffer {
-  const { properties } = parseFrontmatterProperties(
-    splitFrontmatter(normaliseLineEndings(decodeTextBytes(bytes)?.text ?? "")).yaml ?? "",
-  );
-  const listed = isDeepEqual(properties.cases ?? [], urls)
-    ? undefined
-    : applySplice(bytes, { action: "cases", urls });
-  return listed?.ok ? listed.value : bytes;
+  const { cases } = readProperties(normaliseLineEndings(decodeTextBytes(bytes)?.text ?? ""));
+  if (isDeepEqual(cases ?? [], urls)) return bytes;
+  const edited = applySplice(bytes, { action: "cases", urls });
+  return edited.ok ? edited.value : bytes;
 }
 
 function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }>): Decision<Buffer> {
@@ -89,8 +86,8 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
     edit,
   );
   const text = spliceLines(raw, splice);
-  const harm = findUnintendedChange(before, read(text), edit, splice);
-  if (harm) return refuseField("text", `The note was left as it is: ${harm}.`, EDIT_BY_HAND_HINT);
+  const problem = findUnintendedChange(before, read(text), edit, splice);
+  if (problem) return refuseField("text", `The note was left as it is: ${problem}.`, EDIT_BY_HAND_HINT);
 
   const encoded = decoded.encode(text);
   return encoded
@@ -100,11 +97,6 @@ function applySplice(bytes: Buffer, edit: Exclude<NoteEdit, { action: "create" }
         "That note's encoding cannot hold every character of the text.",
         "Save the note as UTF-8 first.",
       );
-}
-
-/** Parses only a note's frontmatter, which avoids the cost of parsing a long Log section. */
-function parseFrontmatterOnly(text: string): NoteContent {
-  return parseNote(text.slice(0, text.length - splitFrontmatter(text).body.length));
 }
 
 function spliceLines(raw: string[], { at, remove, lines }: LineSplice): string {
@@ -146,15 +138,15 @@ function findUnintendedChange(
   // A test heading is appended after the new lines. If it is not parsed as a heading, a code fence or comment is still
   // open.
   const upToEnd = after.body.split("\n", at + lines.length - after.bodyLine).join("\n");
-  const closed = parseMarkdownBody(`${upToEnd}\n\n# end`, 1).headings.at(-1)?.text === "end";
+  const closed = parseMarkdownBody(`${upToEnd}\n\n# end`).headings.at(-1)?.text === "end";
   const sections = (note: NoteContent) => note.headings.filter(({ level }) => level <= 2).length;
   const added = lines.includes(edit.action === "now" ? "## Now" : "## Log") ? 1 : 0;
-  const sound =
+  const isIntact =
     closed &&
     isDeepEqual(rest(before, remove), rest(after, lines.length)) &&
     after.taskLines.every(outside(lines.length)) &&
     sections(after) <= sections(before) + added;
-  return sound
+  return isIntact
     ? undefined
     : "an unclosed code fence or comment, in the note or the text, would hide part of it";
 }

@@ -3,17 +3,17 @@ import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { isNode, isScalar, parseDocument, visit } from "yaml";
 import { type NoteErasureResult, ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
-import { collectNestedStrings } from "@/lib/domain/notes/properties";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { ERASABLE_PROPERTIES, isSourceNote } from "@/lib/domain/intake/source-note";
+import { collectNestedStrings } from "@/lib/domain/notes/properties";
 import { isNotePath } from "@/lib/domain/work/note-ref";
 import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
-import { parseFrontmatterProperties, splitFrontmatter } from "../parse/frontmatter";
-import { isReadableFolder, relativePathIfInside, type VaultLocation } from "../paths";
-import { describeFileError } from "../stats";
+import { describeFileError } from "../disk";
+import { splitFrontmatter, readProperties } from "../parse/frontmatter";
+import { isReadableFolder, type VaultLocation, isPathInside } from "../paths";
 import { type VaultWalkEntry, walkVault } from "../walk";
-import { clearInterruptedWrite, replaceNoteIfUnchanged } from "./files";
 import { escapeTextForNote } from "./escape";
+import { clearInterruptedWrite, replaceNoteIfUnchanged } from "./files";
 
 /**
  * Erases a text in the source notes that Docket wrote, and lists the other notes that hold it.
@@ -28,9 +28,7 @@ export async function eraseTextInSourceNotes(
     return { erased: [], remaining: [`Perhaps the notes in ${vault.root}: that folder is not there`] };
   const found: NoteErasureResult = { erased: [], remaining: [] };
   // The trash is searched too, because undoing a filing moves its source note there.
-  const folders = ["", ".trash/"].filter(
-    (one) => relativePathIfInside(vault.root, path.join(vault.root, one)) !== undefined,
-  );
+  const folders = ["", ".trash/"].filter((one) => isPathInside(vault.root, path.join(vault.root, one)));
   for (const folder of folders) {
     const place = { ...vault, root: path.join(vault.root, folder) };
     const entries: VaultWalkEntry[] = [];
@@ -38,15 +36,14 @@ export async function eraseTextInSourceNotes(
     for (const entry of entries.filter((one) => isNotePath(one.path)))
       try {
         if (!("file" in entry)) continue;
-        // The same at each erasure, so that one which is run again finds what a crash left.
-        const id = `erasure-${hash("sha256", entry.path)}`;
-        if (!preview) clearInterruptedWrite(place, id, entry.path);
+        // The id is the same at each erasure, so that one which is run again finds what a crash left.
+        const write = { place, id: `erasure-${hash("sha256", entry.path)}`, path: entry.path };
+        if (!preview) clearInterruptedWrite(write);
         const bytes = await readFile(entry.file);
         const { erased, stays } = eraseTextInNote(bytes, text);
         if (erased) {
           const [before, after] = [hash("sha256", bytes), hash("sha256", erased)];
-          if (preview || replaceNoteIfUnchanged(place, id, entry.path, before, erased))
-            found.erased.push({ before, after });
+          if (preview || replaceNoteIfUnchanged(write, before, erased)) found.erased.push({ before, after });
           else found.remaining.push(`The note ${folder}${entry.path}, which something else is changing`);
         }
         if (stays) found.remaining.push(`The note ${folder}${entry.path}`);
@@ -62,7 +59,7 @@ export async function eraseTextInSourceNotes(
  * Erases a text from a source note. `erased` is the new bytes, if any changed. `stays` is true if the note still has
  * the text.
  */
-function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer | undefined; stays: boolean } {
+function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer; stays: boolean } {
   const decoded = decodeTextBytes(bytes);
   if (!decoded) return { stays: bytes.includes(text) };
   // Docket may have escaped or indented the text when it wrote the note, so those forms are searched for too.
@@ -85,10 +82,6 @@ function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer | undef
   const cleaned = `---\n${eraseInFrontmatter(yaml, erase)}---\n${erase(body)}`;
   const erased = cleaned === note ? undefined : decoded.encode(cleaned);
   return { erased, stays: !erased || holds(cleaned) };
-}
-
-function readProperties(note: string): Record<string, unknown> {
-  return parseFrontmatterProperties(splitFrontmatter(note).yaml ?? "").properties;
 }
 
 function wasWrittenByIntake(properties: Record<string, unknown>): boolean {

@@ -21,7 +21,7 @@ function escapeStructure(prose: string, level: number): string {
   const lines = prose.split("\n");
   const change = (line: number, to: (text: string) => string) =>
     (lines[line - 1] = to(lines[line - 1] ?? ""));
-  const { taskLines, headings } = parseMarkdownBody(prose, 1);
+  const { taskLines, headings } = parseMarkdownBody(prose);
 
   for (const { line } of taskLines) change(line, (written) => written.replace(/\[(?=.\])/u, "\\["));
   for (const heading of headings.filter((found) => found.level <= level)) {

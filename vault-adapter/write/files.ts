@@ -12,8 +12,8 @@ import {
 import type { NoteWriteAttempt, IntakeLogEdit, NoteEdit } from "@/lib/domain/notes/edit";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
 import { isNotePath, refuseMissingNote } from "@/lib/domain/work/note-ref";
+import { describeFileError, readFileIfExists, isSystemError } from "../disk";
 import { resolveVaultPath, type VaultLocation } from "../paths";
-import { describeFileError } from "../stats";
 import { applyNoteEdit, maxNoteBytesForEdit, removeLogEntry } from "./apply-edit";
 import {
   findFreeTrashPath,
@@ -23,7 +23,6 @@ import {
 } from "./folders";
 import {
   discardStagedFiles,
-  readFileIfExists,
   commitNoteWrite,
   sha256OrNull,
   getNoteWritePaths,
@@ -32,6 +31,7 @@ import {
   stageNoteWrite,
   fsyncNoteFolders,
   fsyncStagedFiles,
+  type FileWrite,
 } from "./journal";
 
 /** A store for earlier versions of notes, keyed by the digest of their bytes. */
@@ -54,7 +54,7 @@ export function checkNoteEdit(place: VaultLocation, vaultPath: string, edit: Not
     const edited = bytes.ok ? applyNoteEdit(bytes.value, edit) : bytes;
     return edited.ok ? accept() : edited;
   } catch (error) {
-    if (!(error instanceof Error && "syscall" in error)) throw error;
+    if (!isSystemError(error)) throw error;
     return refuseField("path", `"${vaultPath}" could not be reached: ${describeFileError(error)}.`);
   }
 }
@@ -82,7 +82,7 @@ export function prepareNoteWrite(
     before: before ? (isKept ? versions.put(before) : hash("sha256", before)) : null,
     after: hash("sha256", after),
   };
-  stageNoteWrite(place, id, vaultPath, before, after);
+  stageNoteWrite({ place, id, path: vaultPath }, before, after);
   return attempt;
 }
 
@@ -91,25 +91,24 @@ export function prepareNoteWrite(
  * note has changed since, or if no previous version was saved.
  */
 export function revertNoteWrite(
-  place: VaultLocation,
-  id: string,
+  write: FileWrite,
   attempt: NoteWriteAttempt,
   versions: NoteVersionStore,
 ): boolean {
-  clearInterruptedWrite(place, id, attempt.path);
+  clearInterruptedWrite(write);
   if (attempt.shared) return false;
-  const { file } = getNoteWritePaths(place, id, attempt.path);
-  const present = readFileIfExists(file);
+  const { file } = getNoteWritePaths(write);
+  const present = sha256OrNull(readFileIfExists(file));
   if (!present) return false;
-  if (sha256OrNull(present) !== attempt.after) return sha256OrNull(present) === attempt.before;
+  if (present !== attempt.after) return present === attempt.before;
   if (attempt.before === null) {
-    renameSync(file, findFreeTrashPath(place, file));
+    renameSync(file, findFreeTrashPath(write.place, file));
     return true;
   }
 
   const earlier = versions.get(attempt.before);
   if (!earlier) throwRefusal(refuseField("path", "The version before is no longer in the home folder."));
-  return replaceNoteIfUnchanged(place, id, attempt.path, attempt.after, earlier);
+  return replaceNoteIfUnchanged(write, attempt.after, earlier);
 }
 
 /**
@@ -117,47 +116,37 @@ export function revertNoteWrite(
  * Docket. Returns the digest of the resulting version, or undefined if the lines could not be removed.
  */
 export function retractLogEntry(
-  place: VaultLocation,
-  id: string,
-  vaultPath: string,
+  write: FileWrite,
   entry: IntakeLogEdit,
   isOwn: (version: string) => boolean,
 ): string | undefined {
-  const present = unwrapOrThrow(readWritableNote(place, vaultPath, entry));
+  const present = unwrapOrThrow(readWritableNote(write.place, write.path, entry));
   const [before, bytes] = [hash("sha256", present), removeLogEntry(present, entry)];
   const isDone =
-    bytes &&
-    (bytes.equals(present) || (isOwn(before) && replaceNoteIfUnchanged(place, id, vaultPath, before, bytes)));
+    bytes && (bytes.equals(present) || (isOwn(before) && replaceNoteIfUnchanged(write, before, bytes)));
   return isDone ? hash("sha256", bytes) : undefined;
 }
 
 /** A replacement that was cut off may have left the note half written. */
-export function clearInterruptedWrite(place: VaultLocation, id: string, vaultPath: string): void {
-  rollBackTornWrite(place, id, vaultPath);
-  discardStagedFiles(place, id, vaultPath);
+export function clearInterruptedWrite(write: FileWrite): void {
+  rollBackTornWrite(write);
+  discardStagedFiles(write);
 }
 
 /**
  * Replaces a note's bytes if their digest is still `before`. Otherwise it returns false and leaves the note unchanged.
  */
-export function replaceNoteIfUnchanged(
-  place: VaultLocation,
-  id: string,
-  vaultPath: string,
-  before: string,
-  bytes: Buffer,
-): boolean {
-  const attempt = { path: vaultPath, before };
-  stageNoteWrite(place, id, vaultPath, readFileIfExists(getNoteWritePaths(place, id, vaultPath).file), bytes);
-  fsyncStagedFiles(place, id, vaultPath);
-  fsyncNoteFolders(place, [vaultPath]);
+export function replaceNoteIfUnchanged(write: FileWrite, before: string, bytes: Buffer): boolean {
+  stageNoteWrite(write, readFileIfExists(getNoteWritePaths(write).file), bytes);
+  fsyncStagedFiles(write);
+  fsyncNoteFolders(write.place, [write.path]);
   try {
-    if (commitNoteWrite(place, id, attempt)) return true;
+    if (commitNoteWrite(write, before)) return true;
   } catch (error) {
-    if (isNoteUnchanged(place, attempt)) discardStagedFiles(place, id, vaultPath);
+    if (isNoteUnchanged(write, before)) discardStagedFiles(write);
     throw error;
   }
-  discardStagedFiles(place, id, vaultPath);
+  discardStagedFiles(write);
   return false;
 }
 

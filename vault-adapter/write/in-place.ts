@@ -1,4 +1,5 @@
-import { closeSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:fs";
+import { fsyncSync, ftruncateSync, writeSync } from "node:fs";
+import { withOpenFile } from "../disk";
 
 // Notes are overwritten in place, because renaming a new file over a note would change its creation time.
 
@@ -6,19 +7,16 @@ import { closeSync, fsyncSync, ftruncateSync, openSync, writeSync } from "node:f
  * Overwrites a file in place, starting at the first byte that differs, and returns once the data is synced to disk.
  */
 export function overwriteFileInPlace(file: string, present: Buffer, wanted: Buffer): void {
-  const descriptor = openSync(file, "r+");
-  const write = (from: number, to: number) => {
-    for (let at = from; at < to;) at += writeSync(descriptor, wanted, at, to - at, at);
-  };
-  try {
+  withOpenFile(file, "r+", (descriptor) => {
+    const write = (from: number, to: number) => {
+      for (let at = from; at < to;) at += writeSync(descriptor, wanted, at, to - at, at);
+    };
     // The file is extended first, so that a full disk stops the write before any of the old bytes are overwritten.
     write(present.length, wanted.length);
     write(commonPrefixLength(present, wanted), Math.min(present.length, wanted.length));
     ftruncateSync(descriptor, wanted.length);
     fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  });
 }
 
 /**
@@ -37,7 +35,7 @@ export function isTornWrite(present: Buffer, before: Buffer, after: Buffer): boo
 }
 
 /** Returns the bytes that were removed and added between two versions, ignoring their common prefix and suffix. */
-export function diffBytes(before: Buffer, after: Buffer): { removed: Buffer; added: Buffer } {
+export function diffBytes(before: Buffer, after: Buffer) {
   const start = commonPrefixLength(before, after);
   const backwards = (bytes: Buffer) => Buffer.from(bytes.subarray(start)).reverse();
   const end = commonPrefixLength(backwards(before), backwards(after));

@@ -1,11 +1,9 @@
 import { hash } from "node:crypto";
 import {
-  closeSync,
   existsSync,
   fchmodSync,
   fsyncSync,
   lstatSync,
-  openSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -14,9 +12,10 @@ import {
 } from "node:fs";
 import path from "node:path";
 import { throwRefusal } from "@/lib/domain/decision";
-import type { NoteWriteAttempt } from "@/lib/domain/notes/edit";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { refuseMissingNote } from "@/lib/domain/work/note-ref";
+import { withOpenFile, readFileIfExists } from "../disk";
 import { resolveVaultPath, type VaultLocation } from "../paths";
 import { findFreeTrashPath, throwIfInaccessible } from "./folders";
 import { diffBytes, isTornWrite, overwriteFileInPlace } from "./in-place";
@@ -26,39 +25,36 @@ import { diffBytes, isTornWrite, overwriteFileInPlace } from "./in-place";
 // finished, and their contents can repair a half-written note. Call `fsyncStagedFiles` after the first step, and
 // `fsyncNoteFolders` after each step.
 
-export function getNoteWritePaths(place: VaultLocation, id: string, vaultPath: string) {
+/** One write to one note. Its staged files are named after the id. */
+export interface FileWrite {
+  place: VaultLocation;
+  id: string;
+  path: string;
+}
+
+export function getNoteWritePaths({ place, id, path: vaultPath }: FileWrite) {
   const found = resolveVaultPath(place, vaultPath)?.file;
   if (!found) throwIfInaccessible(place, vaultPath);
   const folder =
     resolveVaultPath(place, parentFolderOf(vaultPath))?.file ?? throwRefusal(refuseMissingNote(vaultPath));
   const file = found ?? path.join(folder, path.basename(vaultPath));
   const beside = (ending: string) => path.join(path.dirname(file), `.docket-${id}${ending}`);
-  return { file, hidden: beside(".tmp"), earlier: beside(".before.tmp") };
+  return { file, newCopy: beside(".tmp"), oldCopy: beside(".before.tmp") };
 }
 
-export function stageNoteWrite(
-  place: VaultLocation,
-  id: string,
-  vaultPath: string,
-  before: Buffer | undefined,
-  after: Buffer,
-): void {
-  const { file, hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
-  const put = (copy: string, bytes: Buffer) => {
-    const descriptor = openSync(copy, "wx");
-    try {
+export function stageNoteWrite(write: FileWrite, before: Buffer | undefined, after: Buffer): void {
+  const { file, newCopy, oldCopy } = getNoteWritePaths(write);
+  const put = (copy: string, bytes: Buffer) =>
+    withOpenFile(copy, "wx", (descriptor) => {
       if (before) fchmodSync(descriptor, statSync(file).mode);
       writeFileSync(descriptor, bytes);
-    } finally {
-      closeSync(descriptor);
-    }
-  };
-  removeFiles(hidden, earlier);
+    });
+  removeFiles(newCopy, oldCopy);
   try {
-    if (before) put(earlier, before);
-    put(hidden, after);
+    if (before) put(oldCopy, before);
+    put(newCopy, after);
   } catch (error) {
-    removeFiles(hidden, earlier);
+    removeFiles(newCopy, oldCopy);
     throw error;
   }
 }
@@ -67,13 +63,13 @@ export function stageNoteWrite(
  * Syncs a write's staged files to disk. This is separate from staging, because writing many files first and then
  * syncing them all is several times faster.
  */
-export function fsyncStagedFiles(place: VaultLocation, id: string, vaultPath: string): void {
-  const { hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
+export function fsyncStagedFiles(write: FileWrite): void {
+  const { newCopy, oldCopy } = getNoteWritePaths(write);
   try {
-    if (existsSync(earlier)) fsyncPath(earlier);
-    fsyncPath(hidden);
+    if (existsSync(oldCopy)) fsyncPath(oldCopy);
+    fsyncPath(newCopy);
   } catch (error) {
-    removeFiles(hidden, earlier);
+    removeFiles(newCopy, oldCopy);
     throw error;
   }
 }
@@ -81,32 +77,28 @@ export function fsyncStagedFiles(place: VaultLocation, id: string, vaultPath: st
 /**
  * Applies a staged write to the note. Returns false, and writes nothing, if the note has changed since it was read.
  */
-export function commitNoteWrite(
-  place: VaultLocation,
-  id: string,
-  { path: vaultPath, before }: Omit<NoteWriteAttempt, "after">,
-): boolean {
-  const { file, hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
+export function commitNoteWrite(write: FileWrite, before: string | null): boolean {
+  const { file, newCopy, oldCopy } = getNoteWritePaths(write);
   const present = readFileIfExists(file);
   if (sha256OrNull(present) !== before) return false;
   if (!present) {
-    renameSync(hidden, file);
+    renameSync(newCopy, file);
     return true;
   }
   try {
-    overwriteFileInPlace(file, present, readFileSync(hidden));
+    overwriteFileInPlace(file, present, readFileSync(newCopy));
   } catch (error) {
-    rollBackTornWrite(place, id, vaultPath);
+    rollBackTornWrite(write);
     throw error;
   }
-  removeFiles(hidden, earlier);
+  removeFiles(newCopy, oldCopy);
   return true;
 }
 
 /** Restores a half-written note to its previous version. A note that is not half written is left alone. */
-export function rollBackTornWrite(place: VaultLocation, id: string, vaultPath: string): void {
-  const { file, hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
-  const [before, after] = [earlier, hidden].map(readFileIfExists);
+export function rollBackTornWrite(write: FileWrite): void {
+  const { file, newCopy, oldCopy } = getNoteWritePaths(write);
+  const [before, after] = [oldCopy, newCopy].map(readFileIfExists);
   const present = before && readFileIfExists(file);
   if (present && after && isTornWrite(present, before, after)) overwriteFileInPlace(file, present, before);
 }
@@ -115,10 +107,10 @@ export function rollBackTornWrite(place: VaultLocation, id: string, vaultPath: s
  * Recovers from an interrupted write, and returns whether it had completed. If not, the note is left ready for a
  * retry.
  */
-export function recoverInterruptedWrite(place: VaultLocation, id: string, vaultPath: string): boolean {
-  rollBackTornWrite(place, id, vaultPath);
-  const { file, hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
-  const [present, before, after] = [file, earlier, hidden].map(readFileIfExists);
+export function recoverInterruptedWrite(write: FileWrite): boolean {
+  rollBackTornWrite(write);
+  const { file, newCopy, oldCopy } = getNoteWritePaths(write);
+  const [present, before, after] = [file, oldCopy, newCopy].map(readFileIfExists);
   if (after) {
     if (!present || !before || present.equals(before)) return false;
     const { removed, added } = diffBytes(before, after);
@@ -126,65 +118,41 @@ export function recoverInterruptedWrite(place: VaultLocation, id: string, vaultP
       // The note was edited after the crash, perhaps while half written. If text from the last complete version may be
       // lost, that version is saved in the trash.
       if (!present.includes(removed))
-        writeFileSync(findFreeTrashPath(place, file), before, { mode: statSync(file).mode });
+        writeFileSync(findFreeTrashPath(write.place, file), before, { mode: statSync(file).mode });
       return false;
     }
   }
-  removeFiles(hidden, earlier);
+  removeFiles(newCopy, oldCopy);
   return true;
 }
 
 /** Returns whether the note is still as it was before the write. Returns false if the note cannot be read. */
-export function isNoteUnchanged(
-  place: VaultLocation,
-  { path: vaultPath, before }: Omit<NoteWriteAttempt, "after">,
-): boolean {
-  try {
-    return sha256OrNull(readFileIfExists(getNoteWritePaths(place, "", vaultPath).file)) === before;
-  } catch {
-    return false;
-  }
+export function isNoteUnchanged(write: FileWrite, before: string | null): boolean {
+  return tryOrUndefined(() => sha256OrNull(readFileIfExists(getNoteWritePaths(write).file))) === before;
 }
 
 /** Removes a write's staged files, ignoring errors. Any that remain are removed when the write is retried. */
-export function discardStagedFiles(place: VaultLocation, id: string, vaultPath: string): void {
-  try {
-    const { hidden, earlier } = getNoteWritePaths(place, id, vaultPath);
-    removeFiles(hidden, earlier);
-  } catch {
-    // Leftover staged files do no harm to the note itself.
-  }
+export function discardStagedFiles(write: FileWrite): void {
+  tryOrUndefined(() => {
+    const { newCopy, oldCopy } = getNoteWritePaths(write);
+    removeFiles(newCopy, oldCopy);
+  });
 }
 
 export function fsyncNoteFolders(place: VaultLocation, vaultPaths: string[]): void {
   for (const folder of new Set(vaultPaths.map(parentFolderOf))) {
     const found = resolveVaultPath(place, folder);
-    if (!found) continue;
-    try {
-      fsyncPath(found.file);
-    } catch {
-      // Some network disks cannot sync a folder.
-    }
+    // Some network disks cannot sync a folder.
+    if (found) tryOrUndefined(() => fsyncPath(found.file));
   }
 }
 
-/** Returns once a file's contents, or a folder's entries, have been flushed to disk. */
 function fsyncPath(file: string): void {
-  const descriptor = openSync(file, "r");
-  try {
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
-  }
+  withOpenFile(file, "r", fsyncSync);
 }
 
 function removeFiles(...files: string[]): void {
   for (const file of files) if (lstatSync(file, { throwIfNoEntry: false })) rmSync(file);
-}
-
-/** Reads a file, or returns undefined if it does not exist. Throws if it exists but cannot be read. */
-export function readFileIfExists(file: string): Buffer | undefined {
-  return statSync(file, { throwIfNoEntry: false }) && readFileSync(file);
 }
 
 export function sha256OrNull(bytes: Buffer | undefined): string | null {

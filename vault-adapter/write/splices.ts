@@ -24,7 +24,7 @@ const TRAILING_FOOTNOTES = /^(?:(?:\[\^[^\]\n]+\]:.*(?:\n[ \t]+\S.*)*|%%(?:(?!%%
 export function formatNewNote({ properties, text }: Extract<NoteEdit, { action: "create" }>): string {
   const prose = escapeTextForNote(text);
   // If the text still contains a task line after escaping, it is indented as a code block.
-  const isInert = !prose.includes("[") || parseMarkdownBody(prose, 1).taskLines.length === 0;
+  const isInert = !prose.includes("[") || parseMarkdownBody(prose).taskLines.length === 0;
   const body = prose && `${isInert ? prose : prose.replace(/^/gm, "    ")}\n`;
   const yaml = keysOf(properties).length > 0 ? stringify(properties, { lineWidth: 0 }) : "";
   // Empty frontmatter is added if the body starts with dashes, which would otherwise be parsed as frontmatter.
@@ -51,13 +51,14 @@ export function editToLineSplice(
     while (isBlank(at - 1)) at--;
     return at;
   };
-  const foot = lines.length + 1;
+  const afterLastLine = lines.length + 1;
 
   switch (edit.action) {
     case "entry":
     case "log": {
       const entries = (edit.action === "log" ? [edit] : edit.lines).map(formatNoteLogLine);
-      if (!log) return { at: foot, remove: 0, lines: [...gap(foot), "## Log", "", ...entries] };
+      if (!log)
+        return { at: afterLastLine, remove: 0, lines: [...gap(afterLastLine), "## Log", "", ...entries] };
       const at = afterLastText(log);
       const continues = /^([-*+] |#)/.test(lines[at - 2] ?? "");
       // A blank line is added before an underlined heading, which would otherwise become part of the log entry.
@@ -67,7 +68,7 @@ export function editToLineSplice(
     case "now": {
       const text = escapeTextForNote(edit.text, 2).split("\n");
       if (!now) {
-        const at = log?.heading.line ?? foot;
+        const at = log?.heading.line ?? afterLastLine;
         return { at, remove: 0, lines: [...gap(at), "## Now", "", ...text, ...(log ? [""] : [])] };
       }
       const whole = lines.slice(now.heading.line, afterLastText(now) - 1);

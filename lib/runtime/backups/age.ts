@@ -5,6 +5,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { Decrypter, Encrypter, identityToRecipient } from "age-encryption";
 import { sha256OfFile, syncToDisk } from "@/db/backup";
+import { isSystemError } from "@/vault-adapter/disk";
 
 // Encrypts files in the age format, so that the `age` program can also decrypt them. A key is an age identity.
 
@@ -27,10 +28,8 @@ export function createAgeDecrypter(key: string): Decrypter {
 export async function encryptFile(plain: string, file: string, key: string): Promise<void> {
   const unverified = `${file}.part`;
   try {
-    await writeStreamToFile(
-      await (await createAgeEncrypter(key)).encrypt(readFileAsStream(plain)),
-      unverified,
-    );
+    const encrypter = await createAgeEncrypter(key);
+    await writeStreamToFile(await encrypter.encrypt(readFileAsStream(plain)), unverified);
     syncToDisk(unverified);
     const readBack = createHash("sha256");
     await pipeline(await createAgeDecrypter(key).decrypt(readFileAsStream(unverified)), readBack);
@@ -51,7 +50,7 @@ export async function decryptFile(file: string, plain: string, key: string): Pro
     await writeStreamToFile(await createAgeDecrypter(key).decrypt(readFileAsStream(file)), plain);
     return undefined;
   } catch (error) {
-    if (error instanceof Error && "syscall" in error) throw error;
+    if (isSystemError(error)) throw error;
     return String(error).includes("no identity matched")
       ? "was encrypted with another key"
       : "is damaged, or cut short (truncated)";

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { generateX25519Identity } from "age-encryption";
 import { listBackupFiles, isEncryptedBackup } from "@/db/backup";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import type { BackupEncryptionState } from "@/lib/domain/backups/state";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { agentReadableFolders, type Settings } from "@/lib/domain/settings";
-import { relativePathIfInside } from "@/vault-adapter/paths";
-import { describeFileError } from "@/vault-adapter/stats";
+import { describeFileError } from "@/vault-adapter/disk";
+import { isPathInside } from "@/vault-adapter/paths";
 import { writePrivateFile } from "../files";
 import type { HomePaths } from "../home";
 import { getBackupFolder } from "./backup-state";
@@ -33,7 +33,7 @@ export function chooseBackupKey(home: HomePaths, named: string | undefined): str
 }
 
 export function getBackupEncryptionState(home: HomePaths, folder: string): BackupEncryptionState {
-  if (relativePathIfInside(home.folder, folder) !== undefined) return "not_needed";
+  if (isPathInside(home.folder, folder)) return "not_needed";
   if (readBackupKeyFile(home.backupKey)) return "on";
   return listBackupFiles(folder).some(({ path }) => isEncryptedBackup(path)) ? "key_missing" : "unconfirmed";
 }
@@ -41,19 +41,15 @@ export function getBackupEncryptionState(home: HomePaths, folder: string): Backu
 /** Saves a copy of the backup key to `file`. If the home folder has no key yet, `fresh` becomes its key. */
 export function saveBackupKeyCopy(home: HomePaths, settings: Settings, file: string, fresh: string): void {
   const key = readBackupKeyFile(home.backupKey) ?? fresh;
-  const unfit: [folder: string, why: string][] = [
-    [home.folder, "and would be lost with it"],
-    [getBackupFolder(home, settings), "beside the backups that it opens"],
-    ...agentReadableFolders(settings).map((one): [string, string] => [
-      one,
-      "which agents or intake can read",
-    ]),
-  ];
-  for (const [folder, why] of unfit)
-    if (relativePathIfInside(folder, file) !== undefined)
+  const forbid = (folder: string, why: string) => {
+    if (isPathInside(folder, file))
       throwRefusal(
         refuseField("path", `The key would be inside ${folder}, ${why}.`, "Choose another place."),
       );
+  };
+  forbid(home.folder, "and would be lost with it");
+  forbid(getBackupFolder(home, settings), "beside the backups that it opens");
+  for (const folder of agentReadableFolders(settings)) forbid(folder, "which agents or intake can read");
   // Never overwrite the file, which could be the only copy of an earlier key.
   if (existsSync(file) && readBackupKeyFile(file) !== key)
     throwRefusal(refuseField("path", `${file} is there already.`, "Choose another name."));

@@ -12,10 +12,7 @@ export function readBackupState(home: HomePaths): BackupState {
   return readJsonFileIfValid<BackupState>(home.backupState) ?? {};
 }
 
-export function updateBackupState(
-  home: HomePaths,
-  patch: { [K in keyof BackupState]?: BackupState[K] | undefined },
-): void {
+export function updateBackupState(home: HomePaths, patch: BackupState): void {
   writePrivateFile(home.backupState, JSON.stringify({ ...readBackupState(home), ...patch }));
 }
 
@@ -33,7 +30,7 @@ export function recordBackupFolder(home: HomePaths, folder: string): void {
   });
 }
 
-export function getBackupFolder(home: HomePaths, { backupFolder }: Pick<Settings, "backupFolder">): string {
+export function getBackupFolder(home: HomePaths, { backupFolder }: Settings): string {
   return backupFolder ?? home.backups;
 }
 

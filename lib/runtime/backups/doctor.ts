@@ -32,21 +32,18 @@ const MIN_NODE_VERSION = [20, 19] as const;
 const MIN_FREE_BYTES = 200e6;
 
 type CheckOutcome = Omit<SetupCheckResult, "name">;
-const passedCheck = (detail: string): CheckOutcome => ({ state: "ok", detail, fix: null });
-const warningCheck = (detail: string, fix: string): CheckOutcome => ({ state: "warn", detail, fix });
-const failedCheck = (detail: string, fix: string): CheckOutcome => ({ state: "fail", detail, fix });
+const pass = (detail: string): CheckOutcome => ({ state: "ok", detail, fix: null });
+const warn = (detail: string, fix: string): CheckOutcome => ({ state: "warn", detail, fix });
+const fail = (detail: string, fix: string): CheckOutcome => ({ state: "fail", detail, fix });
 
 /** Runs the checks behind `docket doctor`. It changes nothing except the record of the test restore. */
-export async function runSetupChecks(
-  home: HomePaths,
-  { port, now }: { port: number; now: Instant },
-): Promise<{ ok: boolean; checks: SetupCheckResult[] }> {
+export async function runSetupChecks(home: HomePaths, { port, now }: { port: number; now: Instant }) {
   const checks: SetupCheckResult[] = [];
   const check = async (name: string, look: () => CheckOutcome | Promise<CheckOutcome>) => {
     try {
       checks.push({ name, ...(await look()) });
     } catch (error) {
-      checks.push({ name, ...failedCheckFromError(error) });
+      checks.push({ name, ...failureFromError(error) });
     }
   };
 
@@ -58,11 +55,11 @@ export async function runSetupChecks(
     settings = await withReadOnlyLedger(home, readSettings);
     const { events, problems } = await verifyLedger(home);
     return problems[0]
-      ? failedCheck(
+      ? fail(
           problems[0],
           `\`docket verify\` lists all that is wrong. ${formatRestoreInstructions(getLedgerFiles(home))}`,
         )
-      : passedCheck(`${formatCount(events, "event")}, all as written.`);
+      : pass(`${formatCount(events, "event")}, all as written.`);
   });
   const known = settings;
   if (known) {
@@ -80,7 +77,7 @@ export async function runSetupChecks(
   return { ok: checks.every(({ state }) => state !== "fail"), checks };
 }
 
-function failedCheckFromError(error: unknown): CheckOutcome {
+function failureFromError(error: unknown): CheckOutcome {
   const refusal = getRefusalFromError(error);
   return { state: "fail", detail: refusal?.detail ?? (error as Error).message, fix: refusal?.hint ?? null };
 }
@@ -89,8 +86,8 @@ function checkNode(): CheckOutcome {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   const detail = `This is Node ${process.versions.node}.`;
   return major > MIN_NODE_VERSION[0] || (major === MIN_NODE_VERSION[0] && minor >= MIN_NODE_VERSION[1])
-    ? passedCheck(detail)
-    : failedCheck(detail, `Install Node ${MIN_NODE_VERSION.join(".")} or later.`);
+    ? pass(detail)
+    : fail(detail, `Install Node ${MIN_NODE_VERSION.join(".")} or later.`);
 }
 
 async function checkPort(home: HomePaths, port: number): Promise<CheckOutcome> {
@@ -100,12 +97,12 @@ async function checkPort(home: HomePaths, port: number): Promise<CheckOutcome> {
       signal: AbortSignal.timeout(10_000),
     }).catch(() => undefined);
     return answer?.ok
-      ? passedCheck(`Docket is running at ${server.url}.`)
-      : warningCheck(`Docket does not answer at ${server.url}.`, "Start it again.");
+      ? pass(`Docket is running at ${server.url}.`)
+      : warn(`Docket does not answer at ${server.url}.`, "Start it again.");
   }
   return (await isPortFree(port))
-    ? passedCheck(`Docket is not running, and port ${port} is free.`)
-    : warningCheck(
+    ? pass(`Docket is not running, and port ${port} is free.`)
+    : warn(
         `Docket is not running, and another program has port ${port}.`,
         "Stop that program, or give Docket another --port.",
       );
@@ -113,29 +110,28 @@ async function checkPort(home: HomePaths, port: number): Promise<CheckOutcome> {
 
 function checkHome(home: HomePaths): CheckOutcome {
   if (!existsSync(home.folder))
-    return failedCheck(`There is no folder ${home.folder}.`, "Check --home, or start Docket once.");
+    return fail(`There is no folder ${home.folder}.`, "Check --home, or start Docket once.");
   accessSync(home.folder, constants.R_OK | constants.W_OK);
   const open = [home.folder, home.ledger, home.ownerKey, home.backupKey].find(
     (file) => existsSync(file) && statSync(file).mode & 0o077,
   );
-  if (open)
-    return failedCheck(`Other users have access to ${open}.`, `Run: chmod go-rwx ${quoteForShell(open)}`);
+  if (open) return fail(`Other users have access to ${open}.`, `Run: chmod go-rwx ${quoteForShell(open)}`);
   const { bavail, bsize } = statfsSync(home.folder);
   const needed = Math.max(MIN_FREE_BYTES, 2 * (statSync(home.ledger, { throwIfNoEntry: false })?.size ?? 0));
   if (bavail * bsize < needed)
-    return warningCheck(`Its disk has only ${formatByteSize(bavail * bsize)} free.`, "Free some space.");
+    return warn(`Its disk has only ${formatByteSize(bavail * bsize)} free.`, "Free some space.");
   const [risk] = listHomeFolderWarnings(home);
   return risk
-    ? warningCheck(risk, "If it must move, stop Docket, move the folder, and give the new place as --home.")
-    : passedCheck(`${home.folder} is private, and its disk has ${formatByteSize(bavail * bsize)} free.`);
+    ? warn(risk, "If it must move, stop Docket, move the folder, and give the new place as --home.")
+    : pass(`${home.folder} is private, and its disk has ${formatByteSize(bavail * bsize)} free.`);
 }
 
 function checkVaultFolder(home: HomePaths, { vaultPath }: Settings): CheckOutcome {
-  if (vaultPath === null) return passedCheck("None is chosen.");
+  if (vaultPath === null) return pass("None is chosen.");
   const checked = checkVaultPath(home, vaultPath);
   return checked.ok
-    ? passedCheck(`${vaultPath} can be read.`)
-    : failedCheck(checked.refusal.detail, "Connect its disk, or choose the vault again in Settings.");
+    ? pass(`${vaultPath} can be read.`)
+    : fail(checked.refusal.detail, "Connect its disk, or choose the vault again in Settings.");
 }
 
 function checkBackups(home: HomePaths, settings: Settings, now: Instant): CheckOutcome {
@@ -143,40 +139,34 @@ function checkBackups(home: HomePaths, settings: Settings, now: Instant): CheckO
   const [all, { problem }] = [listConfiguredBackups(home, settings, now), readBackupState(home)];
   const [newest] = all;
   if (settings.backupFolder && !existsSync(folder))
-    return failedCheck(
+    return fail(
       `Their folder, ${folder}, is not there.`,
       "Connect its disk, or choose another folder in Settings.",
     );
   const encryption = getBackupEncryptionState(home, folder);
   if (encryption === "key_missing")
-    return failedCheck(
+    return fail(
       `They are encrypted, and their key is not in the home folder.`,
       `Put your saved copy at ${home.backupKey}, or save a new key in Settings.`,
     );
   if (problem)
-    return failedCheck(
-      `The last attempt went wrong. ${problem.detail}`,
-      "Mend that, and run `docket backup`.",
-    );
+    return fail(`The last attempt went wrong. ${problem.detail}`, "Mend that, and run `docket backup`.");
   if (encryption === "unconfirmed")
-    return warningCheck(
+    return warn(
       `They go to ${folder}, outside the home folder, and are not encrypted.`,
       "Save a copy of a key in Settings, or with `docket backup --save-key FILE`.",
     );
   if (!newest)
-    return warningCheck(
-      `There is none in ${folder}.`,
-      "Run `docket backup`. A running Docket takes one each day.",
-    );
+    return warn(`There is none in ${folder}.`, "Run `docket backup`. A running Docket takes one each day.");
   const detail = `${formatCount(all.length, encryption === "on" ? "encrypted backup" : "backup")} in ${folder}, the newest of ${newest.at}.`;
   if (secondsBetween(newest.at, now) > settings.backupOverdueDays * DAY_SECONDS)
-    return warningCheck(detail, "Run `docket backup`.");
+    return warn(detail, "Run `docket backup`.");
   return statSync(folder).dev === statSync(home.folder).dev
-    ? warningCheck(
+    ? warn(
         `${detail} They are on the same disk as the ledger.`,
         "Choose a folder on another disk in Settings, or see that this one is copied.",
       )
-    : passedCheck(detail);
+    : pass(detail);
 }
 
 /**
@@ -189,26 +179,22 @@ async function runRestoreDrill(home: HomePaths, settings: Settings, now: Instant
       const file =
         newest ?? (await withReadOnlyLedger(home, (db) => writeVerifiedBackup(db.$client, folder, now)));
       const trial = resolveHomePaths(path.join(folder, "home"));
-      const restored = await restoreLedger(trial, file, {
-        now,
-        keyFile: readBackupKeyFile(home.backupKey) && home.backupKey,
-      });
+      const keyFile = readBackupKeyFile(home.backupKey) && home.backupKey;
+      const restored = await restoreLedger(trial, file, { now, keyFile });
       openLedger(getLedgerFiles(trial), readShippedMigrations(), now).$client.close();
       return restored;
     });
     updateBackupState(home, { drill: { at: now, problem: null }, restoreVerifiedAt: now });
-    return passedCheck(
-      `${newest ?? "A trial backup"} came back whole, with ${formatCount(events, "event")}.`,
-    );
+    return pass(`${newest ?? "A trial backup"} came back whole, with ${formatCount(events, "event")}.`);
   } catch (error) {
-    const { detail } = failedCheckFromError(error);
+    const { detail } = failureFromError(error);
     updateBackupState(home, { drill: { at: now, problem: detail } });
-    return failedCheck(detail, "Take a new backup with `docket backup`, and check the disk that it goes to.");
+    return fail(detail, "Take a new backup with `docket backup`, and check the disk that it goes to.");
   }
 }
 
 async function checkAdapter(adapter: NudgeAdapter, live: boolean): Promise<CheckOutcome> {
   const problem = await adapter.verify();
-  if (problem) return (live ? failedCheck : warningCheck)(problem, "Correct it in Settings, under Nudges.");
-  return passedCheck(live ? "It is on." : "It is in dry run.");
+  if (problem) return (live ? fail : warn)(problem, "Correct it in Settings, under Nudges.");
+  return pass(live ? "It is on." : "It is in dry run.");
 }

@@ -4,8 +4,7 @@ import { listBackupFiles, ENCRYPTED_EXTENSION, isEncryptedBackup } from "@/db/ba
 import type { HomePaths } from "../home";
 import { encryptFile } from "./age";
 import { recordBackupDigest } from "./backup-state";
-import { backupSideFilePaths } from "./side-files";
-import { copyMissingBetweenStores, encryptedSideFileStore, plainSideFileStore } from "./side-store";
+import { backupSideFileStore, copyMissingBetweenStores } from "./side-store";
 
 /** Writes an encrypted copy of a plain backup into the folder, and returns its path. */
 export async function encryptBackup(
@@ -29,8 +28,8 @@ export async function encryptRemainingPlainBackups(
   folder: string,
   key: string,
 ): Promise<void> {
-  const plainFiles = plainSideFileStore(backupSideFilePaths(folder));
-  await copyMissingBetweenStores(plainFiles, encryptedSideFileStore(folder, key));
+  const plainFiles = backupSideFileStore(folder);
+  await copyMissingBetweenStores(plainFiles, backupSideFileStore(folder, key));
   for (const name of plainFiles.names()) plainFiles.remove(name);
 
   for (const older of listBackupFiles(folder).filter((backup) => !isEncryptedBackup(backup.path))) {

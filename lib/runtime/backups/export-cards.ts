@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { stringify as csvLines } from "csv-stringify/sync";
-import { stringify as yamlOf } from "yaml";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import { stringify as toCsv } from "csv-stringify/sync";
+import { stringify as toYaml } from "yaml";
 import { markdownLinkToCard, renderExportedCard, exportedCardPath } from "@/lib/domain/backups/card-export";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { formatCount } from "@/lib/domain/text";
 import type { CardExportEntry } from "@/lib/ledger/backups/export-cards";
 import { EXPORT_VERSION, REDACTED_FORMAT } from "./export-file";
@@ -20,7 +20,11 @@ export function* redactedExportLines(cards: Iterable<CardExportEntry>): Generato
   yield line({ type: "end", restricted });
 }
 
-const CSV_PROPERTY_COLUMNS = [
+const CSV_COLUMNS = [
+  "ref",
+  "type",
+  "title",
+  "case",
   "status",
   "domain",
   "priority",
@@ -33,14 +37,14 @@ const CSV_PROPERTY_COLUMNS = [
   "project",
   "created",
   "completed",
+  "summary",
 ];
 
 export function* csvExportLines(cards: Iterable<CardExportEntry>): Generator<string> {
   const line = (cells: string[]) =>
-    csvLines([cells], { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\r\n;]/ });
-  const columns = ["ref", "type", "title", "case", ...CSV_PROPERTY_COLUMNS, "summary"];
+    toCsv([cells], { escape_formulas: true, record_delimiter: "windows", quoted_match: /[\r\n;]/ });
   // Without the byte order mark, Excel reads the file in the machine's legacy encoding.
-  yield `\uFEFF${line(columns)}`;
+  yield `\uFEFF${line(CSV_COLUMNS)}`;
   for (const card of cards) {
     if (card.type === "restricted") continue;
     const cells: Record<string, string | string[] | undefined> =
@@ -54,7 +58,7 @@ export function* csvExportLines(cards: Iterable<CardExportEntry>): Generator<str
             case: card.case?.ref,
           }
         : card;
-    yield line(columns.map((name) => [cells[name] ?? ""].flat().join(", ")));
+    yield line(CSV_COLUMNS.map((name) => [cells[name] ?? ""].flat().join(", ")));
   }
 }
 
@@ -80,7 +84,7 @@ export function writeMarkdownExport(folder: string, cards: Iterable<CardExportEn
     if ("title" in card)
       write(
         exportedCardPath(card),
-        `---\n${yamlOf({ ref: card.ref, ...card.properties })}---\n\n${renderExportedCard(card)}`,
+        `---\n${toYaml({ ref: card.ref, ...card.properties })}---\n\n${renderExportedCard(card)}`,
       );
   }
   const sections = Object.entries(listed).flatMap(([heading, lines]) =>

@@ -1,19 +1,12 @@
-import {
-  closeSync,
-  fsyncSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { fsyncSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { throwRefusal, refuseField, refuseWithoutReplaceFlag } from "@/lib/domain/decision";
+import { readFileStart, withOpenFile } from "@/vault-adapter/disk";
 
 export const EXPORT_FORMAT = "docket-export";
 export const REDACTED_FORMAT = "docket-redacted";
 export const EXPORT_VERSION = 1;
 
+const EXPORT_START = /^(\{"type":"header","format":"docket-|\uFEFFref,type,title|$)/;
 const BUFFER_CHARACTERS = 1 << 16;
 
 /**
@@ -22,13 +15,7 @@ const BUFFER_CHARACTERS = 1 << 16;
  */
 export function writeExportFileAtomically(file: string, texts: Iterable<string>, replace: boolean): void {
   const present = statSync(file, { throwIfNoEntry: false });
-  if (
-    present &&
-    !(
-      present.isFile() &&
-      /^(\{"type":"header","format":"docket-|\uFEFFref,type,title|$)/.test(readFileStart(file))
-    )
-  )
+  if (present && !(present.isFile() && EXPORT_START.test(readFileStart(file, 200).toString())))
     throwRefusal(
       refuseField(
         "path",
@@ -45,33 +32,21 @@ export function writeExportFileAtomically(file: string, texts: Iterable<string>,
       ),
     );
   const unfinished = `${file}.${process.pid}.part`;
-  try {
-    const handle = openSync(unfinished, "wx", 0o600);
-    try {
-      let buffer = "";
-      for (const text of texts)
-        if ((buffer += text).length > BUFFER_CHARACTERS) {
-          writeFileSync(handle, buffer);
-          buffer = "";
-        }
-      writeFileSync(handle, buffer);
-      fsyncSync(handle);
-    } finally {
-      closeSync(handle);
+  const writeAll = (descriptor: number) => {
+    let buffer = "";
+    for (const text of texts) {
+      buffer += text;
+      if (buffer.length < BUFFER_CHARACTERS) continue;
+      writeFileSync(descriptor, buffer);
+      buffer = "";
     }
+    writeFileSync(descriptor, buffer);
+    fsyncSync(descriptor);
+  };
+  try {
+    withOpenFile(unfinished, "wx", writeAll, 0o600);
     renameSync(unfinished, file);
   } finally {
     rmSync(unfinished, { force: true });
-  }
-}
-
-/** Returns the first 200 bytes of a file as text, which is enough to recognise its format. */
-export function readFileStart(file: string): string {
-  const handle = openSync(file, "r");
-  try {
-    const bytes = Buffer.alloc(200);
-    return bytes.toString("utf8", 0, readSync(handle, bytes));
-  } finally {
-    closeSync(handle);
   }
 }

@@ -9,13 +9,13 @@ import { agentReadableFolders } from "@/lib/domain/settings";
 import { iterateCardsForExport } from "@/lib/ledger/backups/export-cards";
 import { getLedgerHighWaterMarks } from "@/lib/ledger/backups/high-water-marks";
 import { readSettings } from "@/lib/ledger/settings/settings";
-import { relativePathIfInside } from "@/vault-adapter/paths";
-import { describeFileError } from "@/vault-adapter/stats";
+import { describeFileError, readFileIfExists, isSystemError } from "@/vault-adapter/disk";
+import { relativePathIfInside, isPathInside } from "@/vault-adapter/paths";
 import type { HomePaths } from "../home";
 import { redactedExportLines, csvExportLines, writeMarkdownExport } from "./export-cards";
 import { EXPORT_FORMAT, EXPORT_VERSION, writeExportFileAtomically } from "./export-file";
 import { withReadOnlyLedger } from "./read-only-ledger";
-import { readFileIfExists, listSideFiles } from "./side-files";
+import { listSideFiles } from "./side-files";
 
 export interface ExportOptions {
   as: "jsonl" | "markdown" | "csv";
@@ -30,10 +30,7 @@ export function exportLedgerToPath(
   file: string,
   { as, redacted, replace = false }: ExportOptions,
 ): Promise<{ path: string; records: number }> {
-  if (
-    relativePathIfInside(home.folder, file) !== undefined &&
-    /^(ledger\.db|[^/]+\.(lock|id|key))/.test(path.relative(home.folder, file))
-  )
+  if (/^(ledger\.db|[^/]+\.(lock|id|key))/.test(relativePathIfInside(home.folder, file) ?? ""))
     throwRefusal(refuseField("path", `${file} is one of Docket's own files.`, "Choose another name."));
   return withReadOnlyLedger(home, (db) => {
     db.$client.exec("begin");
@@ -47,19 +44,15 @@ export function exportLedgerToPath(
       }
     }
     const cards = counting(iterateCardsForExport(db, { redacted }));
+    const write = (lines: Iterable<string>) => writeExportFileAtomically(file, lines, replace);
     try {
       mkdirSync(path.dirname(file), { recursive: true });
       if (as === "markdown") writeMarkdownExport(file, cards);
-      else if (as === "csv") writeExportFileAtomically(file, csvExportLines(cards), replace);
-      else if (redacted) writeExportFileAtomically(file, redactedExportLines(cards), replace);
-      else
-        writeExportFileAtomically(
-          file,
-          fullExportLines(db, counting(allRowsAndSideFiles(home, db))),
-          replace,
-        );
+      else if (as === "csv") write(csvExportLines(cards));
+      else if (redacted) write(redactedExportLines(cards));
+      else write(fullExportLines(db, counting(allRowsAndSideFiles(home, db))));
     } catch (error) {
-      if (!(error instanceof Error && "syscall" in error)) throw error;
+      if (!isSystemError(error)) throw error;
       throwRefusal(
         refuseField(
           "path",
@@ -73,9 +66,7 @@ export function exportLedgerToPath(
 }
 
 function checkNotAgentReadable(db: Db, file: string): void {
-  const around = agentReadableFolders(readSettings(db)).find(
-    (folder) => relativePathIfInside(folder, file) !== undefined,
-  );
+  const around = agentReadableFolders(readSettings(db)).find((folder) => isPathInside(folder, file));
   if (around)
     throwRefusal(
       refuseField(

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import { syncToDisk } from "@/db/backup";
+import { deleteCacheFiles } from "@/lib/search/cache-file";
 import { readJsonFileIfValid, writePrivateFile } from "../files";
 import { type HomePaths, resolveHomePaths } from "../home";
 import { updateBackupState } from "./backup-state";
@@ -15,10 +16,8 @@ export function finishPendingRestore(home: HomePaths): string | null {
   const restored = resolveHomePaths(home.restored);
   let aside: string | null = null;
   if (existsSync(restored.ledger)) {
-    const folder = path.join(
-      home.setAside,
-      statSync(restored.ledger).mtime.toISOString().replaceAll(":", "-"),
-    );
+    const stagedAt = statSync(restored.ledger).mtime.toISOString();
+    const folder = path.join(home.setAside, stagedAt.replaceAll(":", "-"));
     const old = resolveHomePaths(folder);
     for (const suffix of ["-wal", "-shm", ""].filter((one) => existsSync(home.ledger + one))) {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -33,14 +32,11 @@ export function finishPendingRestore(home: HomePaths): string | null {
         if (existsSync(home[name])) cpSync(home[name], beside[name], { recursive: true });
     }
     copyMissingSideFiles(restored, home);
-    for (const cache of [home.guardRun, ...["", "-wal", "-shm"].map((suffix) => home.cardIndex + suffix)])
-      rmSync(cache, { force: true });
+    rmSync(home.guardRun, { force: true });
+    deleteCacheFiles(home.cardIndex);
     // Forget which dropped files were read, so that any that the restored ledger lacks are filed again.
-    if (existsSync(home.watched))
-      writePrivateFile(
-        home.watched,
-        JSON.stringify({ ...readJsonFileIfValid<object>(home.watched), dropped: {} }),
-      );
+    const progress = readJsonFileIfValid<object>(home.watched);
+    if (progress) writePrivateFile(home.watched, JSON.stringify({ ...progress, dropped: {} }));
     updateBackupState(home, { heads: undefined, problem: undefined });
     writeHighWaterMarksFile(home, readHighWaterMarksFile(restored));
     renameSync(restored.ledger, home.ledger);

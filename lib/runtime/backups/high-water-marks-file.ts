@@ -53,12 +53,9 @@ export function trackHighWaterMarks(home: HomePaths, db: Db) {
     onCommit({ events }: WriteTrace): void {
       if (!events.some((type) => ID_ISSUING_EVENTS.includes(type))) return;
       reached = maxHighWaterMarks(reached, getLedgerHighWaterMarks(db));
-      if (keysOf(reached).some((name) => reached[name] > reserved[name]))
-        save(
-          Object.fromEntries(
-            keysOf(reached).map((name) => [name, reached[name] + RESERVED_IDS]),
-          ) as IdHighWaterMarks,
-        );
+      const names = keysOf(reached);
+      if (names.every((name) => reached[name] <= reserved[name])) return;
+      save(Object.fromEntries(names.map((name) => [name, reached[name] + RESERVED_IDS])) as IdHighWaterMarks);
     },
     /** Saves the exact marks, which frees the ids that were reserved but not used. */
     releaseUnusedIds: () => save(reached),

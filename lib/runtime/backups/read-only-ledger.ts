@@ -1,7 +1,8 @@
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { formatRestoreInstructions, checkLedgerCanOpen, openLedgerReadOnly } from "@/db/open";
+import Sqlite from "better-sqlite3";
+import { formatRestoreInstructions, checkLedgerCanOpen, openLedgerReadOnly, withDrizzle } from "@/db/open";
 import type { Db } from "@/db/queries";
 import { throwRefusal, refuse, type RefusedDecision } from "@/lib/domain/decision";
 import type { Settings } from "@/lib/domain/settings";
@@ -11,9 +12,6 @@ import type { HomePaths } from "../home";
 import { readShippedMigrations } from "../open-home";
 import { getLedgerFiles } from "./backup-state";
 
-/**
- * Opens the ledger read-only, passes it to `read` and closes it afterwards. For commands that work without a server.
- */
 export async function withReadOnlyLedger<T>(home: HomePaths, read: (db: Db) => T | Promise<T>): Promise<T> {
   if (![home.ledger, home.id].some(existsSync))
     throwRefusal(
@@ -53,7 +51,20 @@ export function refuseDamagedLedger(home: HomePaths, how: string): RefusedDecisi
   );
 }
 
-/** Runs the work with a private temporary folder, and deletes the folder afterwards. */
+/** Opens a SQLite file that is not the live ledger, such as a backup, and closes it once the work has finished. */
+export async function withDatabaseFile<T>(
+  file: string,
+  options: Sqlite.Options,
+  work: (db: Db) => T | Promise<T>,
+): Promise<T> {
+  const sqlite = new Sqlite(file, { fileMustExist: true, ...options });
+  try {
+    return await work(withDrizzle(sqlite));
+  } finally {
+    sqlite.close();
+  }
+}
+
 export async function withTempFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(path.join(tmpdir(), "docket-"));
   try {

@@ -1,16 +1,12 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import Sqlite from "better-sqlite3";
 import { syncToDisk } from "@/db/backup";
 import { tryLockFile } from "@/db/lock";
-import { openLedgerReadOnly, withDrizzle } from "@/db/open";
+import { openLedgerReadOnly } from "@/db/open";
 import { type Db, inTransaction } from "@/db/queries";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
 import type { IdHighWaterMarks } from "@/lib/domain/backups/state";
-import type { LedgerHost } from "@/lib/ledger/context";
-import { createReadContext, createWriteContext } from "@/lib/ledger/ledger";
-import { type EndedAccess, reapplyEndedAccess } from "@/lib/ledger/backups/ended-access";
+import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { reapplyEndedAccess } from "@/lib/ledger/backups/ended-access";
 import {
   maxHighWaterMarks,
   highestClaimFence,
@@ -18,26 +14,17 @@ import {
   getLedgerHighWaterMarks,
   raiseHighWaterMarks,
 } from "@/lib/ledger/backups/high-water-marks";
+import type { WriteContext } from "@/lib/ledger/context";
 import { listLiveClaims } from "@/lib/ledger/leases/claims";
 import { revokeMatchingClaims } from "@/lib/ledger/leases/release";
 import { type HomePaths, resolveHomePaths, createHomeFolder } from "../home";
-import { readShippedMigrations } from "../open-home";
+import { readShippedMigrations, createOfflineContext } from "../open-home";
 import { chooseBackupKey, storeBackupKeyIfAbsent } from "./backup-key";
 import { readEndedAccessFile } from "./ended-access-file";
 import { finishPendingRestore } from "./finish-restore";
 import { readHighWaterMarksFile, writeHighWaterMarksFile } from "./high-water-marks-file";
-import { stageRestore, type StagedRestore } from "./stage-restore";
-
-export interface RestoreResult {
-  kind: StagedRestore["kind"];
-  events: number;
-  endedClaims: number;
-  /** How many tokens, sign-ins, grants and so on were still valid in the restored copy and had to be ended again. */
-  endedAccess: number;
-  /** The folder to which the previous ledger was moved, or null if there was none. */
-  setAside: string | null;
-  problems: string[];
-}
+import { withDatabaseFile } from "./read-only-ledger";
+import { stageRestore } from "./stage-restore";
 
 /**
  * Restores the ledger from a backup or an export. The new ledger is built and verified in a separate folder, and
@@ -46,8 +33,8 @@ export interface RestoreResult {
 export async function restoreLedger(
   home: HomePaths,
   file: string,
-  { force = false, keyFile, now }: { force?: boolean; keyFile?: string | undefined; now: Instant },
-): Promise<RestoreResult> {
+  { force = false, keyFile, now }: { force?: boolean; keyFile?: string; now: Instant },
+) {
   const key = chooseBackupKey(home, keyFile);
   createHomeFolder(home);
   const unlock =
@@ -72,8 +59,9 @@ export async function restoreLedger(
           "Try an older one, or add --force to restore it as it is. Nothing has been changed.",
         ),
       );
-    const marks = maxHighWaterMarks(readHighWaterMarksFile(home).marks, highWaterMarksOfCurrentLedger(home));
-    const ended = prepareRestoredLedger(staging, marks, readEndedAccessFile(home), now);
+    const ended = await withDatabaseFile(staging.ledger, {}, (db) =>
+      inTransaction(db, () => prepareRestoredLedger(createOfflineContext(db, now), home, staging)),
+    );
     // Keep the key, so that on a new machine later backups are encrypted with the key that the owner has already
     // saved.
     if (key) storeBackupKeyIfAbsent(home, key);
@@ -102,28 +90,17 @@ function highWaterMarksOfCurrentLedger(home: HomePaths): Partial<IdHighWaterMark
   }
 }
 
-function prepareRestoredLedger(
-  staging: HomePaths,
-  marks: IdHighWaterMarks,
-  endings: EndedAccess[],
-  now: Instant,
-) {
-  const db = withDrizzle(new Sqlite(staging.ledger));
-  try {
-    return inTransaction(db, () => {
-      raiseHighWaterMarks(db, marks);
-      const live = listLiveClaims(db).length;
-      const host = { vaultFor: () => undefined } as Partial<LedgerHost> as LedgerHost;
-      const tx = createWriteContext(createReadContext({ db, host }, SYSTEM_ACTOR, now), { events: [] });
-      revokeMatchingClaims(tx, () => true, "The ledger was restored");
-      const endedAccess = reapplyEndedAccess(tx, endings);
-      writeHighWaterMarksFile(staging, {
-        marks: maxHighWaterMarks(marks, { ...getLedgerHighWaterMarks(db), fence: highestClaimFence(db) }),
-        event: lastEventPosition(db),
-      });
-      return { endedClaims: live, endedAccess };
-    });
-  } finally {
-    db.$client.close();
-  }
+/** Makes sure that the restored ledger reuses no id, and brings back no claim or access that has ended. */
+function prepareRestoredLedger(tx: WriteContext, home: HomePaths, staging: HomePaths) {
+  const { db } = tx;
+  const marks = maxHighWaterMarks(readHighWaterMarksFile(home).marks, highWaterMarksOfCurrentLedger(home));
+  raiseHighWaterMarks(db, marks);
+  const endedClaims = listLiveClaims(db).length;
+  revokeMatchingClaims(tx, () => true, "The ledger was restored");
+  const endedAccess = reapplyEndedAccess(tx, readEndedAccessFile(home));
+  writeHighWaterMarksFile(staging, {
+    marks: maxHighWaterMarks(marks, { ...getLedgerHighWaterMarks(db), fence: highestClaimFence(db) }),
+    event: lastEventPosition(db),
+  });
+  return { endedClaims, endedAccess };
 }

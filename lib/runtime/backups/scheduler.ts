@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
-import { DAY_SECONDS, HOUR_SECONDS, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
+import { DAY_SECONDS, HOUR_SECONDS } from "@/lib/domain/agenda/time";
 import type { Settings } from "@/lib/domain/settings";
 import type { BackupOverview } from "@/lib/ledger/context";
 import type { Ledger } from "@/lib/ledger/ledger";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import type { HomePaths } from "../home";
 import type { OfflineJobs } from "../offline";
-import { createIntervalScheduler } from "../timers";
+import { isWithinSeconds, repeatInBackground } from "../timers";
 import { getBackupEncryptionState } from "./backup-key";
 import { getBackupFolder, listConfiguredBackups, readBackupState, lastBackupAt } from "./backup-state";
 
@@ -34,22 +34,18 @@ export function createBackupScheduler(
   }
 
   async function backUpIfDue(): Promise<void> {
-    // Use the absolute difference, so that a time far in the future, from a wrong clock, does not delay the backup.
-    const isWithin = (at: Instant | null | undefined, seconds: number) =>
-      Boolean(at) && Math.abs(secondsBetween(at ?? "", ledger.clock())) < seconds;
-    if (
-      isWithin(triedAt, HOUR_SECONDS) ||
-      isWithin(lastBackupAt(home, readSettings(ledger.db), ledger.clock()), DAY_SECONDS)
-    )
-      return;
+    const now = ledger.clock();
+    if (isWithinSeconds(triedAt, now, HOUR_SECONDS)) return;
+    if (isWithinSeconds(lastBackupAt(home, readSettings(ledger.db), now), now, DAY_SECONDS)) return;
     await backUp();
-    if (!isWithin(readBackupState(home).drill?.at, RESTORE_DRILL_INTERVAL_SECONDS)) await offline.doctor();
+    if (!isWithinSeconds(readBackupState(home).drill?.at, now, RESTORE_DRILL_INTERVAL_SECONDS))
+      await offline.doctor();
   }
 
   return {
     backUp,
     backUpIfDue,
-    start: () => createIntervalScheduler(ledger, until)(DUE_CHECK_MS, backUpIfDue),
+    start: () => repeatInBackground(ledger, until, DUE_CHECK_MS, backUpIfDue),
     view(settings: Settings): BackupOverview {
       const folder = getBackupFolder(home, settings);
       const { problem, drill } = readBackupState(home);

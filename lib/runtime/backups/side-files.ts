@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
+import { readFileIfExists } from "@/vault-adapter/disk";
 import { listFilesRecursively, writePrivateFile } from "../files";
 import { type HomePaths, resolveHomePaths } from "../home";
 
@@ -11,7 +12,6 @@ export function backupSideFilePaths(backupFolder: string): HomePaths {
   return resolveHomePaths(path.join(backupFolder, "files"));
 }
 
-/** Lists the home folder's side files, as paths relative to that folder. */
 export function listSideFiles(home: HomePaths): string[] {
   return SIDE_FOLDERS.flatMap((name) => listFilesRecursively(home[name]))
     .map((file) => path.relative(home.folder, file))
@@ -22,19 +22,6 @@ export function listSideFiles(home: HomePaths): string[] {
 export function resolveSideFilePath(home: HomePaths, relative: string): string | undefined {
   const file = path.resolve(home.folder, relative);
   return SIDE_FOLDERS.some((name) => file.startsWith(home[name] + path.sep)) ? file : undefined;
-}
-
-/**
- * Reads a file, or returns undefined if it does not exist. A queued text can be deleted at any moment, once it is
- * written.
- */
-export function readFileIfExists(file: string): Buffer | undefined {
-  try {
-    return readFileSync(file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-    throw error;
-  }
 }
 
 export function copyMissingSideFiles(from: HomePaths, to: HomePaths): void {

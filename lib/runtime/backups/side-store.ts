@@ -2,10 +2,11 @@ import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { ENCRYPTED_EXTENSION, isEncryptedBackup } from "@/db/backup";
+import { readFileIfExists } from "@/vault-adapter/disk";
 import { writePrivateFile } from "../files";
 import { type HomePaths, resolveHomePaths } from "../home";
 import { createAgeDecrypter, createAgeEncrypter } from "./age";
-import { readFileIfExists, listSideFiles } from "./side-files";
+import { listSideFiles, backupSideFilePaths } from "./side-files";
 
 /** A store of side files, plain or encrypted. A file's name is its path relative to the home folder. */
 export interface SideFileStore {
@@ -29,11 +30,18 @@ export function plainSideFileStore(place: HomePaths): SideFileStore {
   };
 }
 
+/** Returns the side files beside the backups that are encrypted with the key, or the plain ones if there is no key. */
+export function backupSideFileStore(backupFolder: string, key?: string): SideFileStore {
+  return key
+    ? encryptedSideFileStore(backupFolder, key)
+    : plainSideFileStore(backupSideFilePaths(backupFolder));
+}
+
 /**
  * Returns the store of encrypted side files. Each key has its own folder, so that a file encrypted with an earlier key
  * is not mistaken for a usable copy.
  */
-export function encryptedSideFileStore(backupFolder: string, key: string): SideFileStore {
+function encryptedSideFileStore(backupFolder: string, key: string): SideFileStore {
   const files = plainSideFileStore(
     resolveHomePaths(path.join(backupFolder, `files-${hash("sha256", key).slice(0, 8)}`)),
   );
@@ -49,10 +57,8 @@ export function encryptedSideFileStore(backupFolder: string, key: string): SideF
       return bytes && Buffer.from(bytes);
     },
     async write(name, bytes) {
-      await files.write(
-        name + ENCRYPTED_EXTENSION,
-        Buffer.from(await (await createAgeEncrypter(key)).encrypt(bytes)),
-      );
+      const encrypter = await createAgeEncrypter(key);
+      await files.write(name + ENCRYPTED_EXTENSION, Buffer.from(await encrypter.encrypt(bytes)));
     },
     remove: (name) => files.remove(name + ENCRYPTED_EXTENSION),
   };

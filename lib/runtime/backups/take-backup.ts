@@ -1,13 +1,11 @@
 import { existsSync, rmSync } from "node:fs";
-import Sqlite from "better-sqlite3";
 import { writeVerifiedBackup, listBackupFiles, findSqliteCorruption } from "@/db/backup";
-import { withDrizzle } from "@/db/open";
 import type { Db } from "@/db/queries";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { throwRefusal, getRefusalFromError, refuse } from "@/lib/domain/decision";
-import type { BackupState, BackupEncryptionState } from "@/lib/domain/backups/state";
 import { selectBackupsToDelete } from "@/lib/domain/backups/retention";
-import { type HistoryVerification, verifyHistory } from "@/lib/ledger/history/verify";
+import { throwRefusal, getRefusalFromError, refuse } from "@/lib/domain/decision";
+import { tryOrUndefined } from "@/lib/domain/try";
+import { verifyHistory } from "@/lib/ledger/history/verify";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import { listFilesRecursively } from "../files";
 import type { HomePaths } from "../home";
@@ -15,19 +13,11 @@ import { getBackupEncryptionState, readBackupKeyFile } from "./backup-key";
 import { withBackupLock } from "./backup-lock";
 import { getBackupFolder, readBackupState, updateBackupState, recordBackupFolder } from "./backup-state";
 import { encryptBackup, encryptRemainingPlainBackups } from "./encrypt-backups";
-import { refuseDamagedLedger, withReadOnlyLedger } from "./read-only-ledger";
-import { backupSideFilePaths } from "./side-files";
-import { encryptedSideFileStore, mirrorSideFiles, plainSideFileStore } from "./side-store";
-
-export interface BackupResult {
-  path: string;
-  encryption: BackupEncryptionState;
-  /** The problems found when verifying the backup's history. */
-  problems: string[];
-}
+import { refuseDamagedLedger, withReadOnlyLedger, withDatabaseFile } from "./read-only-ledger";
+import { mirrorSideFiles, backupSideFileStore } from "./side-store";
 
 /** Takes and verifies a backup, and deletes old ones. It works whether or not a server is running. */
-export async function createBackup(home: HomePaths, clock: () => Instant): Promise<BackupResult> {
+export async function createBackup(home: HomePaths, clock: () => Instant) {
   try {
     return await withReadOnlyLedger(home, (db) =>
       withBackupLock(home, () => backUpAndPrune(home, db, clock())),
@@ -35,19 +25,14 @@ export async function createBackup(home: HomePaths, clock: () => Instant): Promi
   } catch (error) {
     const refusal = getRefusalFromError(error);
     const detail = refusal ? `${refusal.detail} ${refusal.hint}` : (error as Error).message;
-    try {
-      if (existsSync(home.id))
-        updateBackupState(home, {
-          problem: { at: clock(), detail, alarm: refusal?.facts?.damaged ? "damage" : null },
-        });
-    } catch {
-      // Ignore this error and report the original one. The same disk problem probably caused both.
-    }
+    const problem = { at: clock(), detail, alarm: refusal?.facts?.damaged ? ("damage" as const) : null };
+    // If this fails too, report the original error. The same disk problem probably caused both.
+    if (existsSync(home.id)) tryOrUndefined(() => updateBackupState(home, { problem }));
     throw error;
   }
 }
 
-async function backUpAndPrune(home: HomePaths, db: Db, now: Instant): Promise<BackupResult> {
+async function backUpAndPrune(home: HomePaths, db: Db, now: Instant) {
   // Check the ledger itself. A backup's indexes are rebuilt, so the backup could pass a check that the ledger fails.
   const damage = findSqliteCorruption(db.$client);
   if (damage) throwRefusal(refuseDamagedLedger(home, damage));
@@ -74,7 +59,7 @@ async function backUpAndPrune(home: HomePaths, db: Db, now: Instant): Promise<Ba
     );
 
   const key = encryption === "on" ? readBackupKeyFile(home.backupKey) : undefined;
-  const { file, plain } = await writeBackup(home, db, { folder, key, now }).catch((error: unknown) =>
+  const { file, plain } = await writeBackup(home, db, folder, key, now).catch((error: unknown) =>
     throwRefusal(
       refuse(
         "job_failed",
@@ -85,17 +70,14 @@ async function backUpAndPrune(home: HomePaths, db: Db, now: Instant): Promise<Ba
   );
   recordBackupFolder(home, folder);
 
-  const { heads, problems } = await verifyBackupHistory(plain, readBackupState(home).heads);
+  const { heads, problems } = await withDatabaseFile(plain, { readonly: true }, (copy) =>
+    verifyHistory(copy, readBackupState(home).heads),
+  );
   const [first] = problems;
   if (first) {
     // The older backups may be the only correct ones, so do not delete any.
-    updateBackupState(home, {
-      problem: {
-        at: now,
-        detail: `The history is not whole. ${first} Run \`docket verify\`.`,
-        alarm: "history",
-      },
-    });
+    const detail = `The history is not whole. ${first} Run \`docket verify\`.`;
+    updateBackupState(home, { problem: { at: now, detail, alarm: "history" } });
   } else {
     updateBackupState(home, { heads: { ...heads, at: now }, problem: undefined });
     for (const old of selectBackupsToDelete(listBackupFiles(folder), now)) rmSync(old.path);
@@ -107,27 +89,12 @@ async function backUpAndPrune(home: HomePaths, db: Db, now: Instant): Promise<Ba
  * Writes a backup, encrypted if there is a key. `plain` is an unencrypted copy that is readable until the lock is
  * released.
  */
-async function writeBackup(
-  home: HomePaths,
-  db: Db,
-  { folder, key, now }: { folder: string; key: string | undefined; now: Instant },
-): Promise<{ file: string; plain: string }> {
-  for (const left of listFilesRecursively(folder))
-    if (/ledger-[^/]+\.db(\.age)?\.part(-journal)?$/.test(left)) rmSync(left);
+async function writeBackup(home: HomePaths, db: Db, folder: string, key: string | undefined, now: Instant) {
+  for (const leftover of listFilesRecursively(folder))
+    if (/ledger-[^/]+\.db(\.age)?\.part(-journal)?$/.test(leftover)) rmSync(leftover);
   const plain = writeVerifiedBackup(db.$client, key ? home.backupWork : folder, now);
   const file = key ? await encryptBackup(home, plain, folder, key) : plain;
   if (key) await encryptRemainingPlainBackups(home, folder, key);
-  await mirrorSideFiles(
-    home,
-    key ? encryptedSideFileStore(folder, key) : plainSideFileStore(backupSideFilePaths(folder)),
-  );
+  await mirrorSideFiles(home, backupSideFileStore(folder, key));
   return { file, plain };
-}
-
-async function verifyBackupHistory(
-  file: string,
-  recorded: BackupState["heads"],
-): Promise<HistoryVerification> {
-  const copy = withDrizzle(new Sqlite(file, { readonly: true }));
-  return verifyHistory(copy, recorded).finally(() => copy.$client.close());
 }

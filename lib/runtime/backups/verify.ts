@@ -17,16 +17,9 @@ export function verifyLedger(home: HomePaths): Promise<HistoryVerification> {
     if (damage) throwRefusal(refuseDamagedLedger(home, damage));
     const verified = await verifyHistory(db, heads);
     const { position } = verified.heads;
-    const isCut = position < event && position >= (heads?.position ?? 0);
-    return isCut
-      ? {
-          ...verified,
-          problems: [
-            `The history ends at event ${position}, and had reached ${event}.`,
-            ...verified.problems,
-          ],
-        }
-      : verified;
+    if (position < event && position >= (heads?.position ?? 0))
+      verified.problems.unshift(`The history ends at event ${position}, and had reached ${event}.`);
+    return verified;
   });
 }
 

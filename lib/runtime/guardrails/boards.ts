@@ -1,23 +1,24 @@
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import { DAY_SECONDS, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
-import { maskSecrets } from "@/lib/domain/secrets";
+import { DAY_SECONDS, type Instant } from "@/lib/domain/agenda/time";
 import { accept, type Decision, type Refusal, refuse } from "@/lib/domain/decision";
 import type { BoardReadResult } from "@/lib/domain/guardrails/outside-board";
 import type { BoardSnapshot, LinearSettings } from "@/lib/domain/guardrails/source";
 import { HERMES_SOURCE, LINEAR_SOURCE, toRedactedWorkItem } from "@/lib/domain/guardrails/work-item";
+import { maskSecrets } from "@/lib/domain/secrets";
 import type { Settings } from "@/lib/domain/settings";
 import { listHermesBoards, readHermesBoard } from "@/lib/integrations/hermes";
 import { readLinearIssues } from "@/lib/integrations/linear";
 import { listFilesRecursively, readJsonFileIfValid, writePrivateFile } from "../files";
 import type { HomePaths } from "../home";
+import { isWithinSeconds } from "../timers";
 
 /** An outside board's snapshot, as saved on disk. */
 interface SavedBoardSnapshot {
   board: BoardSnapshot;
   /** The path under which a Hermes board was found. `namedAt` is when that path was last given on the command line. */
   root?: string;
-  namedAt?: Instant | undefined;
+  namedAt?: Instant;
   /** Linear is asked only for changes since `watermark`. It is read in full again a day after `wholeAt`. */
   watermark?: Instant | null;
   wholeAt?: Instant;
@@ -49,9 +50,9 @@ export async function readOutsideBoards(
     ...readHermesBoards(earlier, wanted, now),
     ...(linear ? [await readLinearBoard(earlier, linear, wanted.whole, now)] : []),
   ];
-  const files = all.map((kept) => {
-    const file = path.join(home.snapshots, `${kept.board.source.replace(":", "-")}.json`);
-    writePrivateFile(file, JSON.stringify(kept));
+  const files = all.map((saved) => {
+    const file = path.join(home.snapshots, `${saved.board.source.replace(":", "-")}.json`);
+    writePrivateFile(file, JSON.stringify(saved));
     return file;
   });
   for (const file of listFilesRecursively(home.snapshots)) if (!files.includes(file)) rmSync(file);
@@ -65,16 +66,22 @@ function readHermesBoards(
 ): SavedBoardSnapshot[] {
   // Remember a path from the command line for a day, so that the server's own runs keep the board between scheduled
   // commands.
-  const named = earlier.find(({ namedAt }) => namedAt && secondsBetween(namedAt, now) < DAY_SECONDS);
+  const named = earlier.find(({ namedAt }) => isWithinSeconds(namedAt, now, DAY_SECONDS));
   const root = hermes ?? settings.hermes ?? named?.root;
   if (root === undefined) return [];
   const namedAt = hermes ? now : settings.hermes ? undefined : named?.namedAt;
-  const before = earlier.filter((kept) => kept.root === root).map(({ board }) => board);
+  const before = earlier.filter((saved) => saved.root === root).map(({ board }) => board);
   const read = (source: string, location: string): SavedBoardSnapshot => {
-    const reading = readHermesBoard(location);
-    const board = reading.ok
-      ? toBoardSnapshot(source, location, reading.value, now)
-      : unavailableBoardSnapshot(source, location, reading.refusal, before, now);
+    const result = readHermesBoard(location);
+    const board = result.ok
+      ? toBoardSnapshot(source, location, result.value, now)
+      : unavailableBoardSnapshot(
+          source,
+          location,
+          result.refusal,
+          now,
+          before.find((last) => last.source === source),
+        );
     return { board, root, namedAt };
   };
 
@@ -99,26 +106,20 @@ async function readLinearBoard(
 ): Promise<SavedBoardSnapshot> {
   const location = `${team} at ${endpoint}`;
   const before = earlier.find(({ board }) => board.location === location);
-  const isRecent = before?.wholeAt !== undefined && secondsBetween(before.wholeAt, now) < DAY_SECONDS;
-  const changedSince = !whole && isRecent ? before.watermark : null;
+  const changedSince =
+    !whole && isWithinSeconds(before?.wholeAt, now, DAY_SECONDS) ? before?.watermark : null;
   const key = readLinearApiKey(keyFile);
-  const reading = key.ok
+  const result = key.ok
     ? await readLinearIssues({ endpoint, team, key: key.value, ...(changedSince && { changedSince }) })
     : key;
-  if (!reading.ok)
+  if (!result.ok)
     return {
       ...before,
-      board: unavailableBoardSnapshot(
-        LINEAR_SOURCE,
-        location,
-        reading.refusal,
-        before ? [before.board] : [],
-        now,
-      ),
+      board: unavailableBoardSnapshot(LINEAR_SOURCE, location, result.refusal, now, before?.board),
     };
 
-  const { records, skipped, removed, watermark } = reading.value;
-  const board = toBoardSnapshot(LINEAR_SOURCE, location, reading.value, now);
+  const { records, skipped, removed, watermark } = result.value;
+  const board = toBoardSnapshot(LINEAR_SOURCE, location, result.value, now);
   if (!changedSince || !before) return { board, watermark, wholeAt: now };
   const renewed = new Set([...records.map(({ id }) => id), ...skipped.map(({ row }) => row), ...removed]);
   board.work.push(...before.board.work.filter(({ id }) => !renewed.has(id)));
@@ -136,30 +137,23 @@ function readLinearApiKey(keyFile: string | undefined): Decision<string> {
   }
 }
 
-function toBoardSnapshot(
+export function toBoardSnapshot(
   source: string,
   location: string,
   { records, skipped }: BoardReadResult,
   now: Instant,
 ): BoardSnapshot {
-  return {
-    source,
-    location,
-    checkedAt: now,
-    problem: null,
-    takenAt: now,
-    work: records.map((record) => toRedactedWorkItem(source, record)),
-    skipped,
-  };
+  const work = records.map((record) => toRedactedWorkItem(source, record));
+  return { source, location, checkedAt: now, problem: null, takenAt: now, work, skipped };
 }
 
 export function unavailableBoardSnapshot(
   source: string,
   location: string,
   { detail, hint }: Pick<Refusal, "detail" | "hint">,
-  before: BoardSnapshot[],
   now: Instant,
+  last?: BoardSnapshot,
 ): BoardSnapshot {
-  const last = before.find((board) => board.source === source) ?? { takenAt: null, work: [], skipped: [] };
-  return { ...last, source, location, checkedAt: now, problem: maskSecrets(`${detail} ${hint}`) };
+  const known = last ?? { takenAt: null, work: [], skipped: [] };
+  return { ...known, source, location, checkedAt: now, problem: maskSecrets(`${detail} ${hint}`) };
 }

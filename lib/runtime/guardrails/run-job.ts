@@ -2,8 +2,8 @@ import { existsSync } from "node:fs";
 import { openLedgerReadOnly } from "@/db/open";
 import type { Db } from "@/db/queries";
 import type { Instant } from "@/lib/domain/agenda/time";
-import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { refreshBinding } from "@/lib/domain/guardrails/binding";
 import { dedupeAndCapFindings, detectFindings, detectSourceProblems } from "@/lib/domain/guardrails/detect";
 import {
@@ -25,18 +25,18 @@ import { listSourcesWithBindings } from "@/lib/ledger/guardrails/binding";
 import { getCardLocations, createFindingStateLookup } from "@/lib/ledger/guardrails/findings";
 import { takeGuardrailSnapshot } from "@/lib/ledger/guardrails/snapshot";
 import { readSettings } from "@/lib/ledger/settings/settings";
+import { lastBackupAt } from "../backups/backup-state";
 import { waitForFileLock, writePrivateFile } from "../files";
 import { toAbsolutePath, type HomePaths, createHomeFolder } from "../home";
-import { lastBackupAt } from "../backups/backup-state";
 import { readShippedMigrations } from "../open-home";
-import { readOutsideBoards, unavailableBoardSnapshot } from "./boards";
+import { readOutsideBoards, unavailableBoardSnapshot, toBoardSnapshot } from "./boards";
 import { writeGuardrailReport } from "./reports";
 
 const LOCK_WAIT_MS = 30_000;
 
 interface GuardrailJobOptions {
   job: GuardrailJob;
-  hermes?: string | undefined;
+  hermes?: string;
   clock?: () => Instant;
   waitMs?: number;
 }
@@ -66,32 +66,26 @@ export async function runGuardrailJob(
     const own = hasLedger ? openLedgerAsSource(home, now) : undefined;
     db = own?.db;
     const settings = own?.settings ?? DEFAULT_SETTINGS;
+    const options = {
+      settings,
+      hermes: hermes && toAbsolutePath(hermes),
+      whole: job === "ingest",
+      bound: own?.bound ?? [],
+    };
     // If the ledger is unreadable, so are the settings that list the outside boards.
-    const outside =
-      own?.board.problem && !hermes
-        ? []
-        : await readOutsideBoards(
-            home,
-            {
-              settings,
-              hermes: hermes && toAbsolutePath(hermes),
-              whole: job === "ingest",
-              bound: own?.bound ?? [],
-            },
-            now,
-          );
-    const judges = job !== "ingest";
-    const boards = [...(own && (judges || own.board.problem) ? [own.board] : []), ...outside];
+    const outside = own?.board.problem && !hermes ? [] : await readOutsideBoards(home, options, now);
+    const runsRules = job !== "ingest";
+    const boards = [...(own && (runsRules || own.board.problem) ? [own.board] : []), ...outside];
 
     // Read the ledger in one transaction for a consistent view, after the slow reads of outside boards.
     db?.$client.exec("begin");
     const ledger =
-      db && judges
+      db && runsRules
         ? takeGuardrailSnapshot({ db, settings, now: clock() }, lastBackupAt(home, settings, clock()))
         : undefined;
     for (const bound of ledger?.bound ?? []) bound.binding = refreshBinding(bound.binding, outside);
     const { kept, leftOff } = dedupeAndCapFindings(
-      judges ? detectFindings({ ledger, boards }, settings, clock()) : detectSourceProblems(boards),
+      runsRules ? detectFindings({ ledger, boards }, settings, clock()) : detectSourceProblems(boards),
     );
 
     const summaries = boards.map(summariseBoard);
@@ -99,7 +93,7 @@ export async function runGuardrailJob(
       const bound = Object.fromEntries(ledger?.bound.map(({ card, binding }) => [card.id, binding]) ?? []);
       const run: GuardrailRunResult = {
         at: now,
-        rules: judges ? GUARDRAIL_JOB_RULES : SOURCE_FINDING_RULES,
+        rules: runsRules ? GUARDRAIL_JOB_RULES : SOURCE_FINDING_RULES,
         detections: kept,
         boards: summaries,
         bound,
@@ -135,39 +129,26 @@ function openLedgerAsSource(
   try {
     db = openLedgerReadOnly(home.ledger, readShippedMigrations());
     if (!db) throw new Error("it is missing, or of another version of Docket");
-    const board = {
-      source: DOCKET_SOURCE,
-      location: home.ledger,
-      checkedAt: now,
-      takenAt: now,
-      problem: null,
-      work: [],
-      skipped: [],
-    };
+    const board = toBoardSnapshot(DOCKET_SOURCE, home.ledger, { records: [], skipped: [] }, now);
     return { board, db, settings: readSettings(db), bound: listSourcesWithBindings(db) };
   } catch (error) {
     db?.$client.close();
-    const detail = `The ledger cannot be read: ${(error as Error).message}.`;
-    return {
-      board: unavailableBoardSnapshot(
-        DOCKET_SOURCE,
-        home.ledger,
-        { detail, hint: "Run `docket doctor`." },
-        [],
-        now,
-      ),
+    const problem = {
+      detail: `The ledger cannot be read: ${(error as Error).message}.`,
+      hint: "Run `docket doctor`.",
     };
+    return { board: unavailableBoardSnapshot(DOCKET_SOURCE, home.ledger, problem, now) };
   }
 }
 
 function withStateAndSensitivity(db: Db | undefined, detections: DetectedFinding[]): UnredactedFinding[] {
-  return detections.map((detection) => ({
-    ...detection,
-    state: db ? createFindingStateLookup(db)(detection) : "detected",
-    sensitivity: maxOnScale(
-      SENSITIVITIES,
-      "normal",
-      ...(db ? getCardLocations(db, detection.cardIds) : []).map(({ sensitivity }) => sensitivity),
-    ),
-  }));
+  return detections.map((detection) => {
+    if (!db) return { ...detection, state: "detected", sensitivity: "normal" };
+    const levels = getCardLocations(db, detection.cardIds).map(({ sensitivity }) => sensitivity);
+    return {
+      ...detection,
+      state: createFindingStateLookup(db)(detection),
+      sensitivity: maxOnScale(SENSITIVITIES, "normal", ...levels),
+    };
+  });
 }

@@ -1,17 +1,15 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
-import { laterTime, secondsBetween } from "@/lib/domain/agenda/time";
 import type { GuardrailJob, GuardrailRunResult } from "@/lib/domain/guardrails/source";
 import { GUARDRAIL_SETTING_KEYS } from "@/lib/domain/guardrails/work-detectors";
-import type { Settings } from "@/lib/domain/settings";
 import { pick, isDeepEqual } from "@/lib/domain/values";
 import type { WriteTrace } from "@/lib/ledger/context";
-import type { Ledger } from "@/lib/ledger/ledger";
-import { writeAsSystem } from "@/lib/ledger/write";
 import { lastGuardrailRunAt, storeGuardrailRun } from "@/lib/ledger/guardrails/store-run";
+import type { Ledger } from "@/lib/ledger/ledger";
 import { readSettings } from "@/lib/ledger/settings/settings";
+import { writeAsSystem } from "@/lib/ledger/write";
 import { readJsonFileIfValid } from "../files";
 import type { HomePaths } from "../home";
-import { createIntervalScheduler, runInBackground } from "../timers";
+import { runInBackground, isWithinSeconds, repeatInBackground } from "../timers";
 
 const RESULT_POLL_MS = 1000;
 const DUE_CHECK_MS = 60_000;
@@ -29,7 +27,7 @@ export function createGuardrailScheduler(
 ) {
   let startedAt = "";
 
-  function take(): void {
+  function storeResults(): void {
     if (!existsSync(home.guardRun)) return;
     // Rename the file before reading it, so that the results of a newer run are not deleted unread.
     const taken = `${home.guardRun}.taken`;
@@ -45,40 +43,36 @@ export function createGuardrailScheduler(
   async function run(job: GuardrailJob): Promise<void> {
     startedAt = ledger.clock();
     await guard(job);
-    if (!until.aborted) take();
+    if (!until.aborted) storeResults();
   }
 
-  function runIfDue(isStirred: boolean) {
+  async function runIfDue(hasChanged: boolean): Promise<void> {
     const { guardSeconds } = readSettings(ledger.db);
-    const last = laterTime(startedAt, lastGuardrailRunAt(ledger.db) ?? "");
-    return (
-      guardSeconds !== null &&
-      (isStirred || last === "" || Math.abs(secondsBetween(last, ledger.clock())) >= guardSeconds - 1) &&
-      run("guardrails")
+    if (guardSeconds === null) return;
+    const now = ledger.clock();
+    const hasRun = [startedAt, lastGuardrailRunAt(ledger.db)].some((at) =>
+      isWithinSeconds(at, now, guardSeconds - 1),
     );
+    if (hasChanged || !hasRun) await run("guardrails");
   }
 
   return {
     run,
     /** Starts the timers, and returns a listener to call after each commit. */
     start() {
-      const every = createIntervalScheduler(ledger, until);
-      every(RESULT_POLL_MS, take);
-      every(DUE_CHECK_MS, () => runIfDue(false));
-      let watched = pickGuardrailSettings(readSettings(ledger.db));
+      repeatInBackground(ledger, until, RESULT_POLL_MS, storeResults);
+      repeatInBackground(ledger, until, DUE_CHECK_MS, () => runIfDue(false));
+      const readWatched = () => pick(readSettings(ledger.db), [...GUARDRAIL_SETTING_KEYS, "hermes"]);
+      let watched = readWatched();
       let timer: NodeJS.Timeout | undefined;
       return ({ events }: WriteTrace) => {
         if (!events.some((type) => RERUN_EVENTS.test(type))) return;
         const before = watched;
-        watched = pickGuardrailSettings(readSettings(ledger.db));
+        watched = readWatched();
         if (events.includes("settings.changed") && isDeepEqual(before, watched)) return;
         clearTimeout(timer);
         timer = setTimeout(runInBackground, RERUN_DELAY_MS, ledger, until, () => runIfDue(true)).unref();
       };
     },
   };
-}
-
-function pickGuardrailSettings(settings: Settings) {
-  return pick(settings, [...GUARDRAIL_SETTING_KEYS, "hermes"]);
 }

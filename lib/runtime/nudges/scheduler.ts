@@ -11,11 +11,11 @@ import {
   type Nudge,
 } from "@/lib/domain/nudges/nudge";
 import { planNudgeSending, explainSkippedDelivery } from "@/lib/domain/nudges/plan";
+import { createSerialQueue } from "@/lib/domain/serial-queue";
 import { createNudgeAdapter } from "@/lib/integrations/nudges";
 import type { ReadContext, WriteTrace, WriteContext } from "@/lib/ledger/context";
-import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
-import { writeAsSystem } from "@/lib/ledger/write";
 import { newId } from "@/lib/ledger/ids";
+import { type Ledger, createReadContext } from "@/lib/ledger/ledger";
 import {
   listDeliveriesByState,
   findNudgeDelivery,
@@ -24,10 +24,11 @@ import {
 } from "@/lib/ledger/nudges/deliveries";
 import { listDueNudges, nudgeDedupeKey } from "@/lib/ledger/nudges/due";
 import { readSettings } from "@/lib/ledger/settings/settings";
-import { createSerialQueue } from "../serial-queue";
-import { createIntervalScheduler, runInBackground } from "../timers";
-import { type NudgeSender, createNudgeSender } from "./sender";
+import { writeAsSystem } from "@/lib/ledger/write";
+import { runInBackground, repeatInBackground } from "../timers";
+import { createNudgeSender } from "./sender";
 
+const DRY_RUN = "Dry run: this would be sent.";
 const RUN_INTERVAL_MS = 30_000;
 /** The delay before sending, so that a burst of nudges is merged and another agent has time to take up a handoff. */
 const DEBOUNCE_MS = 3000;
@@ -61,7 +62,7 @@ export function createNudgeScheduler(ledger: Ledger, until: AbortSignal) {
       return items;
     });
 
-  function courier({ settings }: ReadContext, name: NudgeAdapterName): NudgeSender {
+  function senderFor({ settings }: ReadContext, name: NudgeAdapterName) {
     const destination =
       settings.adapters[name] ??
       throwRefusal(
@@ -77,41 +78,31 @@ export function createNudgeScheduler(ledger: Ledger, until: AbortSignal) {
     { isLive, boardOpen }: { isLive: boolean; boardOpen: boolean },
   ) {
     const { db, now, settings, host } = ctx;
-    const via = courier(ctx, name);
+    const sender = senderFor(ctx, name);
     const origin = host.origin();
     const deliveryOf = (key: string) => findNudgeDelivery(db, name, key);
     if (isLive)
-      await via.lookUp(listDeliveriesByState(db, ["sending"]).filter(({ adapter }) => adapter === name));
+      await sender.lookUp(listDeliveriesByState(db, ["sending"]).filter(({ adapter }) => adapter === name));
     const quiet = isInQuietHours(settings.quietHours, toTimeOfDay(settings.timeZone, now));
     const { send, hold, leave } = planNudgeSending(nudges, deliveryOf, { now, quiet, boardOpen });
 
-    const items = hold.map((nudge) =>
-      via.item(
-        buildNudgeMessage(nudge, origin),
-        "skipped",
-        quiet ? "It is held for quiet hours." : "The board is open.",
-      ),
-    );
+    const whyHeld = quiet ? "It is held for quiet hours." : "The board is open.";
+    const items = hold.map((nudge) => sender.item(buildNudgeMessage(nudge, origin), "skipped", whyHeld));
     const newlyHeld = hold.filter(({ key }) => !deliveryOf(key));
-    if (isLive && newlyHeld.length > 0) via.save(newlyHeld, () => ({ state: "held" }));
+    if (isLive && newlyHeld.length > 0) sender.save(newlyHeld, () => ({ state: "held" }));
     for (const { nudge, delivery } of leave) {
-      const [notice, { result, reason }] = [
-        buildNudgeMessage(nudge, origin),
-        explainSkippedDelivery(delivery),
-      ];
-      items.push(
-        (isLive ? await via.reword(notice, delivery) : undefined) ?? via.item(notice, result, reason),
-      );
+      const message = buildNudgeMessage(nudge, origin);
+      const { result, reason } = explainSkippedDelivery(delivery);
+      const reworded = isLive && (await sender.reword(message, delivery));
+      items.push(reworded || sender.item(message, result, reason));
     }
     for (const group of send) {
       const [only] = group;
-      const notice =
+      const message =
         only && group.length === 1
           ? buildNudgeMessage(only, origin)
           : buildMergedNudgeMessage(nudgeDedupeKey(group.map(({ key }) => key).sort()), group, origin);
-      items.push(
-        isLive ? await via.send(notice, group) : via.item(notice, "skipped", "Dry run: this would be sent."),
-      );
+      items.push(isLive ? await sender.send(message, group) : sender.item(message, "skipped", DRY_RUN));
     }
     return items;
   }
@@ -119,18 +110,18 @@ export function createNudgeScheduler(ledger: Ledger, until: AbortSignal) {
   const test = (name: NudgeAdapterName) =>
     inTurn(async () => {
       const ctx = read();
-      const via = courier(ctx, name);
-      const notice = {
+      const sender = senderFor(ctx, name);
+      const message = {
         key: nudgeDedupeKey([newId("test", ctx.now)]),
         title: "Docket",
         message: "This is a test. Nudges will arrive here.",
         url: ctx.host.origin(),
       };
       if (!ctx.settings.adapters[name]?.live) {
-        const problem = await via.verify();
-        return via.item(notice, problem ? "error" : "skipped", problem ?? "Dry run: this would be sent.");
+        const problem = await sender.verify();
+        return sender.item(message, problem ? "error" : "skipped", problem ?? DRY_RUN);
       }
-      const item = await via.send(notice, [{ key: notice.key, kind: "test", taskId: null }]);
+      const item = await sender.send(message, [{ key: message.key, kind: "test", taskId: null }]);
       writeAsSystem(ledger, syncNudgeFindings);
       return item;
     });
@@ -138,7 +129,7 @@ export function createNudgeScheduler(ledger: Ledger, until: AbortSignal) {
   return {
     run,
     test,
-    boardIsOpen: (closed: AbortSignal) => {
+    trackOpenPage: (closed: AbortSignal) => {
       if (closed.aborted) return;
       openPages++;
       closed.addEventListener("abort", () => openPages--);
@@ -148,7 +139,7 @@ export function createNudgeScheduler(ledger: Ledger, until: AbortSignal) {
       const runIfLive = (always: boolean) =>
         (always || Object.values(readSettings(ledger.db).adapters).some(({ live }) => live)) &&
         run({ dryRun: false, boardOpen: openPages > 0 });
-      createIntervalScheduler(ledger, until)(RUN_INTERVAL_MS, () => runIfLive(false));
+      repeatInBackground(ledger, until, RUN_INTERVAL_MS, () => runIfLive(false));
       let soon: NodeJS.Timeout | undefined;
       let mayHaveEnded = false;
       return ({ events }: WriteTrace) => {

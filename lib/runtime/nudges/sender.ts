@@ -1,42 +1,33 @@
 import { hash } from "node:crypto";
 import type { NudgeItem } from "@/lib/contracts/views/guardrails";
-import type {
-  NudgeAdapter,
-  NudgeAdapterName,
-  NudgeMessage,
-  NudgeSendResult,
-  UnconfirmedSendResult,
-} from "@/lib/domain/nudges/adapter";
+import type { NudgeAdapter, NudgeAdapterName, NudgeMessage } from "@/lib/domain/nudges/adapter";
 import {
   scheduleDeliveryRetry,
   type NudgeResult,
   UNCONFIRMED_DELIVERY_MESSAGE,
 } from "@/lib/domain/nudges/delivery";
 import type { Ledger } from "@/lib/ledger/ledger";
-import { writeAsSystem } from "@/lib/ledger/write";
 import {
   type DeliveryIdentity,
   saveNudgeDelivery,
   type NudgeDeliveryRow,
 } from "@/lib/ledger/nudges/deliveries";
 import { deliveryRows } from "@/lib/ledger/tables";
+import { writeAsSystem } from "@/lib/ledger/write";
 
 /** Creates a sender for one nudge adapter. It records each step in the ledger before it takes the next. */
 export function createNudgeSender(ledger: Ledger, name: NudgeAdapterName, adapter: NudgeAdapter) {
   const save = (all: DeliveryIdentity[], change: Parameters<typeof saveNudgeDelivery>[3]) =>
     writeAsSystem(ledger, (tx) => all.forEach((one) => saveNudgeDelivery(tx, name, one, change)));
-  const item = (notice: NudgeMessage, result: NudgeResult, reason: string | null): NudgeItem => ({
-    key: notice.key,
+  const item = (message: NudgeMessage, result: NudgeResult, reason: string | null): NudgeItem => ({
+    key: message.key,
     adapter: name,
     result,
     reason,
-    payload: adapter.render(notice),
+    payload: adapter.render(message),
   });
-  const failed = (all: DeliveryIdentity[], reason: string, retryAfterSeconds?: number) =>
-    save(all, ({ attempts }) => ({
-      ...scheduleDeliveryRetry(attempts, retryAfterSeconds, ledger.clock()),
-      reason,
-    }));
+  const retry = (attempts: number, afterSeconds?: number) =>
+    scheduleDeliveryRetry(attempts, afterSeconds, ledger.clock());
   let problem: Promise<string | undefined> | undefined;
   const verify = () => (problem ??= adapter.verify());
 
@@ -53,62 +44,52 @@ export function createNudgeSender(ledger: Ledger, name: NudgeAdapterName, adapte
         const arrived = await adapter.find?.(sentAs, all[0]?.at ?? "");
         if (arrived === undefined) save(all, () => ({ state: "unknown", reason }));
         else if (arrived) save(all, () => ({ state: "sent", reason: null }));
-        else
-          save(all, ({ attempts }) => ({
-            ...scheduleDeliveryRetry(attempts, undefined, ledger.clock()),
-            nextAt: null,
-            reason,
-          }));
+        else save(all, ({ attempts }) => ({ ...retry(attempts), nextAt: null, reason }));
       }
     },
 
-    async send(notice: NudgeMessage, all: DeliveryIdentity[]): Promise<NudgeItem> {
+    async send(message: NudgeMessage, all: DeliveryIdentity[]): Promise<NudgeItem> {
       const refused = await verify();
-      const carried = { sentAs: notice.key, digest: messageDigest(notice), nextAt: null, reason: null };
+      const carried = { sentAs: message.key, digest: messageDigest(message), nextAt: null, reason: null };
       save(all, ({ attempts }) => ({
         ...carried,
         state: refused ? "failed" : "sending",
         attempts: attempts + 1,
       }));
-      const sending: NudgeSendResult | UnconfirmedSendResult = refused
+      const sending: Awaited<ReturnType<NudgeAdapter["send"]>> = refused
         ? { outcome: "failed", reason: refused }
-        : await adapter.send(notice);
+        : await adapter.send(message);
       if (sending.outcome === "sent") {
         save(all, () => ({ state: "sent" }));
-        return item(notice, "created", null);
+        return item(message, "created", null);
       }
       if (sending.outcome === "unconfirmed") {
         save(all, () => ({ state: "unknown" }));
-        return item(notice, "created", UNCONFIRMED_DELIVERY_MESSAGE);
+        return item(message, "created", UNCONFIRMED_DELIVERY_MESSAGE);
       }
       const { reason } = sending;
-      if (sending.outcome === "failed") failed(all, reason, sending.retryAfterSeconds);
+      if (sending.outcome === "failed")
+        save(all, ({ attempts }) => ({ ...retry(attempts, sending.retryAfterSeconds), reason }));
       // The message may still be in transit, so look for it only on the next run.
       else save(all, () => ({ state: adapter.find ? "sending" : "unknown", reason }));
-      return item(notice, "error", reason);
+      return item(message, "error", reason);
     },
 
     /**
      * Updates a sent nudge's text at its destination. Returns undefined if the text is unchanged or cannot be updated.
      */
-    async reword(notice: NudgeMessage, delivery: NudgeDeliveryRow): Promise<NudgeItem | undefined> {
-      const digest = messageDigest(notice);
-      if (
-        !adapter.update ||
-        delivery.state !== "sent" ||
-        delivery.sentAs !== notice.key ||
-        delivery.digest === digest
-      )
-        return undefined;
-      const updated = await adapter.update(notice);
+    async reword(message: NudgeMessage, delivery: NudgeDeliveryRow): Promise<NudgeItem | undefined> {
+      const digest = messageDigest(message);
+      const isOutdated =
+        delivery.state === "sent" && delivery.sentAs === message.key && delivery.digest !== digest;
+      if (!adapter.update || !isOutdated) return undefined;
+      const updated = await adapter.update(message);
       writeAsSystem(ledger, (tx) => deliveryRows.update(tx.db, delivery.id, { digest }));
-      return updated ? item(notice, "updated", null) : undefined;
+      return updated ? item(message, "updated", null) : undefined;
     },
   };
 }
 
-export type NudgeSender = ReturnType<typeof createNudgeSender>;
-
-function messageDigest(notice: NudgeMessage): string {
-  return hash("sha256", JSON.stringify(notice));
+function messageDigest(message: NudgeMessage): string {
+  return hash("sha256", JSON.stringify(message));
 }

@@ -1,0 +1,8 @@
+/** Returns the result of the work, or undefined if it throws. Use it only where the cause makes no difference. */
+export function tryOrUndefined<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
