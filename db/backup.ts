@@ -24,7 +24,7 @@ const BACKUP_FILE_NAME = /^ledger-(\d{4}-\d\d-\d\d)T([\d.-]+Z)\.db(\.age)?$/;
 
 export const ENCRYPTED_EXTENSION = ".age";
 
-export function isEncryptedBackup(file: string): boolean {
+export function isEncryptedBackup(file: string) {
   return file.endsWith(ENCRYPTED_EXTENSION);
 }
 
@@ -63,9 +63,7 @@ export function listBackupFiles(folder: string): BackupFile[] {
     });
 }
 
-/**
- * Sorts backups newest first. Those dated in the future come last, because a wrong clock says nothing of their age.
- */
+/** Backups dated in the future come last, because a wrong clock says nothing of their age. */
 export function sortBackupsNewestFirst(backups: BackupFile[], now: string): BackupFile[] {
   return backups.toSorted((a, b) => Number(a.at > now) - Number(b.at > now) || b.at.localeCompare(a.at));
 }
@@ -111,7 +109,7 @@ export function findSqliteCorruption(
  * Flushes a file or folder to disk. Never use this on a database that is open in this process, because closing the
  * file would release SQLite's locks on it.
  */
-export function syncToDisk(fileOrFolder: string): void {
+export function syncToDisk(fileOrFolder: string) {
   const handle = openSync(fileOrFolder, "r");
   try {
     fsyncSync(handle);
@@ -120,7 +118,7 @@ export function syncToDisk(fileOrFolder: string): void {
   }
 }
 
-function isIntactBackup(file: string): boolean {
+function isIntactBackup(file: string) {
   let copy: Database | undefined;
   try {
     copy = new Sqlite(file, { readonly: true });

@@ -12,7 +12,7 @@ const TABLES_NOT_DUMPED = ["credentials", "idempotency_keys", "note_links", "sou
  * Lists the tables to dump. `linked_notes` comes first, because loading a card would otherwise trigger adding its
  * notes as new.
  */
-function dumpedTables(sqlite: Database): string[] {
+function dumpedTables(sqlite: Database) {
   const query =
     "select name from sqlite_schema where type = 'table' and name not like 'sqlite%' order by name <> 'linked_notes', name";
   return sqlite

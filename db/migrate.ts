@@ -12,9 +12,7 @@ export interface Migration {
   digest: string;
 }
 
-/**
- * Reads the SQL migrations in a folder, in order. A ledger's schema version is the number of migrations applied to it.
- */
+/** Reads a folder's migrations in order. A ledger's schema version is the number applied to it. */
 export function readMigrations(folder: string): Migration[] {
   const names = readdirSync(folder).filter((name) => name.endsWith(".sql"));
   return names.sort().map((name) => {
@@ -27,7 +25,7 @@ export function schemaVersion(sqlite: Database): number {
   return sqlite.pragma("user_version", { simple: true }) as number;
 }
 
-export function checkAppliedMigrations(sqlite: Database, shipped: Migration[]): void {
+export function checkAppliedMigrations(sqlite: Database, shipped: Migration[]) {
   const applied = sqlite
     .prepare<[], Omit<Migration, "sql">>("select name, digest from migrations order by name")
     .all();
@@ -41,7 +39,7 @@ export function checkAppliedMigrations(sqlite: Database, shipped: Migration[]): 
  * Applies pending migrations with foreign keys turned off. Drizzle's own migrator turns them off inside its
  * transaction, where that has no effect, so rebuilding a table would lose the rows that refer to it.
  */
-export function migrate(sqlite: Database, shipped: Migration[]): void {
+export function migrate(sqlite: Database, shipped: Migration[]) {
   sqlite.pragma("foreign_keys = OFF");
   try {
     sqlite.transaction(() => applyPendingMigrations(sqlite, shipped)).immediate();
@@ -50,7 +48,7 @@ export function migrate(sqlite: Database, shipped: Migration[]): void {
   }
 }
 
-function applyPendingMigrations(sqlite: Database, shipped: Migration[]): void {
+function applyPendingMigrations(sqlite: Database, shipped: Migration[]) {
   sqlite.exec(
     "create table if not exists migrations (name text primary key not null, digest text not null) strict",
   );
@@ -69,6 +67,6 @@ function applyPendingMigrations(sqlite: Database, shipped: Migration[]): void {
   sqlite.pragma(`user_version = ${shipped.length}`);
 }
 
-function triggerNames(sqlite: Database): string[] {
+function triggerNames(sqlite: Database) {
   return sqlite.prepare<[], string>("select name from sqlite_schema where type = 'trigger'").pluck().all();
 }

@@ -29,7 +29,7 @@ const MAX_STARTUP_CHECK_BYTES = 16e6;
  * Creates a new ledger under a temporary name and then renames it, so that an interrupted first start leaves no
  * half-built ledger.
  */
-export function createLedger(file: string, migrations: Migration[], fill: (db: Db) => void): void {
+export function createLedger(file: string, migrations: Migration[], fill: (db: Db) => void) {
   const unfinished = `${file}.part`;
   for (const suffix of ["", "-wal", "-shm"]) rmSync(unfinished + suffix, { force: true });
   writeFileSync(unfinished, "", { mode: 0o600 });
@@ -43,12 +43,12 @@ export function createLedger(file: string, migrations: Migration[], fill: (db: D
   renameSync(unfinished, file);
 }
 
-export function initialiseLedgerSchema(sqlite: Database, migrations: Migration[]): void {
+export function initialiseLedgerSchema(sqlite: Database, migrations: Migration[]) {
   sqlite.pragma(`application_id = ${APPLICATION_ID}`);
   migrate(sqlite, migrations);
 }
 
-export function isLedgerDatabase(sqlite: Database): boolean {
+export function isLedgerDatabase(sqlite: Database) {
   return sqlite.pragma("application_id", { simple: true }) === APPLICATION_ID;
 }
 
@@ -95,9 +95,7 @@ export function formatRestoreInstructions(files: LedgerFiles): string {
     : `There is no good backup in ${folders.join(" or ")}. Start afresh with another --home or, with a copy of your own, run: ${command("FILE")}`;
 }
 
-/**
- * Checks that this version of Docket can open the ledger, and returns its schema version. Throws a refusal otherwise.
- */
+/** Returns the ledger's schema version. Throws a refusal if this Docket cannot open it. */
 export function checkLedgerCanOpen(files: LedgerFiles, migrations: Migration[]): number {
   const version = verifyLedgerFile(files, migrations);
   if (version <= migrations.length) return version;
@@ -114,7 +112,7 @@ export function checkLedgerCanOpen(files: LedgerFiles, migrations: Migration[]):
  * Checks the ledger file and returns its schema version. It opens the file read-only, because closing a writable
  * connection would checkpoint the write-ahead log into a possibly damaged file.
  */
-function verifyLedgerFile(files: LedgerFiles, migrations: Migration[]): number {
+function verifyLedgerFile(files: LedgerFiles, migrations: Migration[]) {
   let sqlite: Database | undefined;
   try {
     if (!existsSync(files.ledger)) throw new Error("it is missing");
@@ -132,11 +130,8 @@ function verifyLedgerFile(files: LedgerFiles, migrations: Migration[]): number {
   } catch (cause) {
     const problem = `The ledger ${files.ledger} cannot be used: ${(cause as Error).message}.`;
     // A full disk, a lock or a wrong permission is not damage, so do not suggest restoring a backup.
-    if (
-      /^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|FULL|PERM)|EACCES)/.test(
-        String((cause as { code?: string }).code),
-      )
-    )
+    const { code } = cause as { code?: string };
+    if (/^(SQLITE_(BUSY|IOERR|CANTOPEN|READONLY|FULL|PERM)|EACCES)/.test(String(code)))
       throwRefusal(
         refuse(
           "ledger_unavailable",

@@ -1,7 +1,13 @@
 import type { Database } from "better-sqlite3";
-import { eq, getTableColumns, type SQL, sql, type SQLWrapper } from "drizzle-orm";
+import { count, eq, getTableColumns, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
-import { type AnySQLiteColumn, QueryBuilder, type SQLiteTable } from "drizzle-orm/sqlite-core";
+import {
+  type AnySQLiteColumn,
+  QueryBuilder,
+  type SQLiteTable,
+  type SQLiteUpdateSetSource,
+} from "drizzle-orm/sqlite-core";
+import { pick } from "@/lib/domain/values";
 
 export type Db = BetterSQLite3Database & { $client: Database };
 
@@ -45,6 +51,65 @@ export function inTransaction<T>(db: Db, work: () => T): T {
   return db.transaction(work, { behavior: "immediate" });
 }
 
+/** Picks some of a table's columns, to select them under their own names. */
+export function pickColumns<T extends SQLiteTable, K extends keyof T>(
+  table: T,
+  names: K[],
+): NoInfer<Pick<T, K>> {
+  return pick(table, names);
+}
+
+type Condition = SQL | undefined;
+
+export function selectAll<T extends SQLiteTable>(
+  db: Db,
+  table: T,
+  where: Condition,
+  ...orderBy: (AnySQLiteColumn | SQL)[]
+) {
+  return db
+    .select()
+    .from(table)
+    .where(where)
+    .orderBy(...orderBy)
+    .all() as T["$inferSelect"][];
+}
+
+/** Like `selectAll`, for a query that runs often enough to be prepared. */
+export function cachedSelect<T extends SQLiteTable>(
+  table: T,
+  where?: SQL,
+  ...orderBy: (AnySQLiteColumn | SQL)[]
+) {
+  return cachedStatement((db) =>
+    db
+      .select()
+      .from(table)
+      .where(where)
+      .orderBy(...orderBy)
+      .prepare(),
+  );
+}
+
+/** Drizzle's own `$count` returns a promise, which a transaction cannot wait for. */
+export function countRows(db: Db, table: SQLiteTable, where: Condition) {
+  return db.select({ n: count() }).from(table).where(where).get()?.n ?? 0;
+}
+
+export function updateRows<T extends SQLiteTable>(
+  db: Db,
+  table: T,
+  where: Condition,
+  patch: SQLiteUpdateSetSource<T>,
+) {
+  db.update(table).set(patch).where(where).run();
+}
+
+/** Returns how many rows were deleted. */
+export function deleteRows(db: Db, table: SQLiteTable, where: Condition) {
+  return db.delete(table).where(where).run().changes;
+}
+
 /** Returns shorthands for the commonest queries on a table that has an `id` column. */
 export function createTableAccessor<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T) {
   type Row = T["$inferSelect"];
@@ -66,6 +131,7 @@ export function createTableAccessor<T extends SQLiteTable & { id: AnySQLiteColum
   };
   return {
     findBy,
+    find: (db: Db, id: string | null) => (id === null ? undefined : findBy(db, "id", id)),
     /** Returns a row that must exist, such as one that a foreign key refers to. Throws if it is missing. */
     getBy,
     get: (db: Db, id: string) => getBy(db, "id", id),
@@ -73,6 +139,10 @@ export function createTableAccessor<T extends SQLiteTable & { id: AnySQLiteColum
     allBy: (db: Db, field: Field, value: string) => selectBy(db, field).all({ value }) as Row[],
     /** Returns the new row's rowid, which is the number of a card. */
     insert: (db: Db, row: T["$inferInsert"]) => Number(db.insert(table).values(row).run().lastInsertRowid),
+    upsert(db: Db, row: T["$inferInsert"]) {
+      db.insert(table).values(row).onConflictDoUpdate({ target: table.id, set: row }).run();
+    },
+    delete: (db: Db, id: string) => deleteRows(db, table, eq(table.id, id)),
     /** Sets the given fields. Null clears a field, and undefined leaves it as it is. */
     update(db: Db, id: string, patch: Partial<Row>): void {
       db.update(table).set(patch).where(eq(table.id, id)).run();

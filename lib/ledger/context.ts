@@ -32,9 +32,7 @@ export interface TextStore {
 
 export type BackupOverview = Omit<OperationOutput<"listBackups">, "total" | "nextCursor">;
 
-/**
- * Jobs that use files, other programs or the network. Any ledger changes that they make are made as the system actor.
- */
+/** Jobs that use files, other programs or the network. They change the ledger as the system actor. */
 export interface HostJobs {
   runGuardrails(job: GuardrailJob): Promise<void>;
   /** Takes a backup and returns its path. */
@@ -55,10 +53,7 @@ export interface LedgerHost {
   version: string;
   /** Returns the server's base URL, such as `http://localhost:4870`, for building links. */
   origin(): string;
-  /**
-   * The command that starts `docket`. Both paths are absolute, because a desktop application has no shell to look them
-   * up.
-   */
+  /** Starts `docket`. The paths are absolute, because a desktop application has no shell to find them. */
   command: [node: string, script: string];
 
   vaultFor(settings: Settings): Vault | undefined;
@@ -92,16 +87,12 @@ export interface LedgerHost {
      */
     saveCopy(settings: Settings, file: string, fresh: string): void;
   };
-  /** Returns the time of the last successful test restore, or null if there has been none. */
   lastVerifiedRestoreAt(): Instant | null;
   jobs: HostJobs;
-  /** Returns true if the machine was asleep at the given instant. */
   wasAsleepAt(at: Instant): boolean;
 
   // The remaining members are used to check evidence.
-  /**
-   * Returns the location as an absolute path, expanding `~` and `file://`. Returns undefined for a relative location.
-   */
+  /** Expands `~` and `file://` to give an absolute path. Returns undefined for a relative location. */
   fullPath(location: string): string | undefined;
   mayReadEvidencePath(folders: string[], file: string): boolean;
   readFile(file: string): Promise<{ digest: string; bytes?: Buffer } | undefined>;
@@ -117,11 +108,8 @@ export interface ReadContext extends NowAndToday {
   settings: Settings;
   /** The vault, limited to the notes that the actor may see. Undefined if no vault is configured. */
   vault: Vault | undefined;
-  /**
-   * Runs a small write during a read, such as recording a sign-in's last use. If the write fails, the read still
-   * succeeds.
-   */
-  tryWrite(note: () => void): void;
+  /** Runs a small write during a read. If the write fails, the read still succeeds. */
+  tryWrite(write: () => void): void;
 }
 
 export function contextForActor<C extends ReadContext>(ctx: C, actor: Actor): C {
@@ -171,10 +159,7 @@ export interface QueryHandler<N extends OperationName> {
 
 export interface CommandHandler<N extends OperationName, Seen = undefined> {
   wait?: LongPollRules<N>;
-  /**
-   * Does slow work outside the ledger, such as reading files, before the transaction opens. The result is passed to
-   * `run`.
-   */
+  /** Does slow work, such as reading files, before the transaction opens. `run` gets the result. */
   inspect?(ctx: ReadContext, input: ParsedOperationInput<N>): Seen | Promise<Seen>;
   run(tx: WriteContext, input: ParsedOperationInput<N>, seen: Seen): OperationOutput<N>;
   /**

@@ -10,14 +10,7 @@ import { parseOperationInput } from "@/lib/contracts/parse";
 import { type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { checkNoSecret } from "@/lib/domain/secrets";
-import {
-  accept,
-  throwRefusal,
-  unwrapOrThrow,
-  type Refusal,
-  getRefusalFromError,
-  refuseField,
-} from "@/lib/domain/decision";
+import { accept, getRefusalFromError, type Refusal, unwrapOrThrow } from "@/lib/domain/decision";
 import { areEventsUndoable } from "@/lib/domain/history/undo";
 import { authenticate, extendSignInExpiry } from "./auth/authenticate";
 import { shouldRecordRefusal, recordRefusal } from "./auth/refusals";
@@ -28,6 +21,7 @@ import {
   type ReadContext,
   type WriteTrace,
 } from "./context";
+import { failField } from "./fail";
 import { authoriseOperationName, authoriseWrite } from "./grants/authorise";
 import { incrementDailyCounter } from "./guardrails/metrics";
 import { operationHandlers } from "./handlers";
@@ -38,16 +32,11 @@ import { applyTimeBasedChanges, runWriteTransaction } from "./write";
 
 export interface OperationRequest<N extends OperationName = OperationName> {
   name: N;
-  /**
-   * The caller's credential. `system` is for calls from inside Docket's own process; an HTTP request cannot present
-   * it.
-   */
+  /** `system` is for calls from inside Docket's own process. An HTTP request cannot present it. */
   credential: RequestCredential | "system" | undefined;
   /** The input fields that come from the URL path. */
   params?: Record<string, string>;
-  /**
-   * Reads the request's input. It is called only after the caller has been authenticated and may use the operation.
-   */
+  /** Called only after the caller has been authenticated and may use the operation. */
   readInput: () => unknown;
   idempotencyKey?: string | undefined;
   /** The id of the grant that the caller asks to act under. */
@@ -86,7 +75,7 @@ async function runQuery<N extends OperationName>(
   ledger: Ledger,
   call: OperationRequest<N>,
   handler: QueryHandler<N>,
-): Promise<OperationResponse<N>> {
+) {
   const admitted = authenticateCall(ledger, call, ledger.clock());
   const input = parseInput(call, await call.readInput());
   for (const ms of longPollDelays(ledger, call, input)) unwrapOrThrow(await ledger.sleep(ms, call.signal));
@@ -144,10 +133,7 @@ async function runCommand<N extends OperationName>(
   } as OperationResponse<N>;
 }
 
-function parseInput<N extends OperationName>(
-  { name }: OperationRequest<N>,
-  input: unknown,
-): ParsedOperationInput<N> {
+function parseInput<N extends OperationName>({ name }: OperationRequest<N>, input: unknown) {
   const operation: Operation = operations[name];
   return unwrapOrThrow(parseOperationInput(operation.input, input)) as ParsedOperationInput<N>;
 }
@@ -156,7 +142,7 @@ function authenticateCall(
   ledger: Ledger,
   { name, credential, grantId, params = {} }: OperationRequest,
   now: Instant,
-): ReadContext {
+) {
   const operation: Operation = operations[name];
   if (credential === "system" || operation.roles === "public")
     return createReadContext(ledger, SYSTEM_ACTOR, now);
@@ -169,17 +155,15 @@ function authenticateCall(
   return createReadContext(ledger, unwrapOrThrow(admitted), now);
 }
 
-/**
- * Adds a refused call to the refusal log. A GET that is refused only because the browser has not signed in is ignored.
- */
+/** Logs a refused call, unless it is a GET from a browser that has merely not signed in. */
 function recordRefusedCall(
   ledger: Ledger,
-  { name, credential, skipRefusalLog: unprompted }: OperationRequest,
+  { name, credential, skipRefusalLog }: OperationRequest,
   refusal: Refusal,
-): void {
+) {
   if (
     credential === "system" ||
-    unprompted ||
+    skipRefusalLog ||
     (operations[name].method === "GET" && credential?.kind !== "bearer" && refusal.code === "unauthenticated")
   )
     return;
@@ -189,13 +173,11 @@ function recordRefusedCall(
   });
 }
 
-/**
- * Runs a small bookkeeping write as the system actor. A failure is logged, and does not change the caller's response.
- */
-function tryWriteAsSystem(ledger: Ledger, note: (ctx: ReadContext) => void): void {
+/** Runs a small bookkeeping write. A failure is logged, and does not change the caller's response. */
+function tryWriteAsSystem(ledger: Ledger, write: (ctx: ReadContext) => void) {
   if (!ledger.db.$client.open || !ledger.faults.checkWritable().ok) return;
   try {
-    note(createReadContext(ledger, SYSTEM_ACTOR, ledger.clock()));
+    write(createReadContext(ledger, SYSTEM_ACTOR, ledger.clock()));
   } catch (error) {
     ledger.faults.reportError(error);
   }
@@ -211,7 +193,7 @@ function* longPollDelays<N extends OperationName>(
   if (!wait) return;
   const deadline = performance.now() + 1000 * wait.seconds(input);
   for (;;) {
-    if (call.signal?.aborted) throwRefusal(refuseField("", "The caller hung up.", "Call again."));
+    if (call.signal?.aborted) failField("", "The caller hung up.", "Call again.");
     const left = deadline - performance.now();
     if (left <= 0) return;
     const ctx = refreshSignInAndLeases(ledger, authenticateCall(ledger, call, ledger.clock()));
@@ -224,7 +206,7 @@ function* longPollDelays<N extends OperationName>(
 }
 
 /** Extends the caller's sign-in and expires overdue leases, so that a read never shows an expired lease as live. */
-function refreshSignInAndLeases(ledger: Ledger, ctx: ReadContext): ReadContext {
+function refreshSignInAndLeases(ledger: Ledger, ctx: ReadContext) {
   ctx.tryWrite(() => {
     extendSignInExpiry(ctx);
     applyTimeBasedChanges(ledger, ctx.now);

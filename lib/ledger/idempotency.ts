@@ -1,27 +1,22 @@
 import { and, eq, lt, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { cachedSelect, deleteRows } from "@/db/queries";
 import { idempotencyKeys } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { Operation } from "@/lib/contracts/operation";
 import { type OperationName, operations } from "@/lib/contracts/operations";
 import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
-import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
 import type { ReadContext, WriteContext } from "./context";
+import { fail, failField } from "./fail";
 
 const MAX_KEY_LENGTH = 255;
 const KEY_RETENTION_SECONDS = 8 * DAY_SECONDS;
 
-const keyQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(idempotencyKeys)
-    .where(
-      and(
-        eq(idempotencyKeys.participantId, sql.placeholder("participantId")),
-        eq(idempotencyKeys.key, sql.placeholder("key")),
-      ),
-    )
-    .prepare(),
+const keyQuery = cachedSelect(
+  idempotencyKeys,
+  and(
+    eq(idempotencyKeys.participantId, sql.placeholder("participantId")),
+    eq(idempotencyKeys.key, sql.placeholder("key")),
+  ),
 );
 
 interface IdempotentRequest {
@@ -39,7 +34,7 @@ interface StoredAnswer {
 export function isIdempotencyKeyUsed(
   { db, actor }: ReadContext,
   { idempotencyKey: key }: Pick<IdempotentRequest, "idempotencyKey">,
-): boolean {
+) {
   return key !== undefined && keyQuery(db).get({ participantId: actor.id, key }) !== undefined;
 }
 
@@ -52,49 +47,43 @@ export function runIdempotently(
   const operation: Operation = operations[name];
   if (key === undefined || operation.roles === "public") return change(tx);
   if (key === "" || key.length > MAX_KEY_LENGTH)
-    throwRefusal(refuseField("Idempotency-Key", `An idempotency key has 1 to ${MAX_KEY_LENGTH} characters.`));
+    failField("Idempotency-Key", `An idempotency key has 1 to ${MAX_KEY_LENGTH} characters.`);
 
   const participantId = tx.actor.id;
   const requestDigest = sha256Hex(JSON.stringify([name, input]));
   const earlier = keyQuery(tx.db).get({ participantId, key });
   if (!earlier) {
     const answer = change(tx);
-    tx.db
-      .insert(idempotencyKeys)
-      .values({
-        participantId,
-        key,
-        requestDigest,
-        createdAt: tx.now,
-        answer: operation.showsOnce ? null : answer,
-      })
-      .run();
+    const row = {
+      participantId,
+      key,
+      requestDigest,
+      createdAt: tx.now,
+      answer: operation.showsOnce ? null : answer,
+    };
+    tx.db.insert(idempotencyKeys).values(row).run();
     return answer;
   }
-  if (earlier.requestDigest !== requestDigest) {
-    throwRefusal(
-      refuse(
-        "idempotency_conflict",
-        "You have used that key for a different request.",
-        "Use a new key for each new request.",
-      ),
+  if (earlier.requestDigest !== requestDigest)
+    fail(
+      "idempotency_conflict",
+      "You have used that key for a different request.",
+      "Use a new key for each new request.",
     );
-  }
   return (
     earlier.answer ??
-    throwRefusal(
-      refuse(
-        "idempotency_conflict",
-        "That was done, and its answer held a secret that Docket does not keep.",
-        "Ask for a new token or link.",
-      ),
+    fail(
+      "idempotency_conflict",
+      "That was done, and its answer held a secret that Docket does not keep.",
+      "Ask for a new token or link.",
     )
   );
 }
 
 export function deleteOldIdempotencyKeys({ db, now }: WriteContext): number {
-  return db
-    .delete(idempotencyKeys)
-    .where(lt(idempotencyKeys.createdAt, addSeconds(now, -KEY_RETENTION_SECONDS)))
-    .run().changes;
+  return deleteRows(
+    db,
+    idempotencyKeys,
+    lt(idempotencyKeys.createdAt, addSeconds(now, -KEY_RETENTION_SECONDS)),
+  );
 }

@@ -42,9 +42,9 @@ export function createReadContext(
   now: Instant,
 ): ReadContext {
   const settings = readSettings(db);
-  const tryWrite = (note: () => void) => {
+  const tryWrite = (write: () => void) => {
     try {
-      note();
+      write();
     } catch (error) {
       if (!getRefusalFromError(error)) faults?.reportError(error);
     }

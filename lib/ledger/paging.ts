@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Page } from "@/lib/contracts/fields";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import { failField } from "./fail";
 
 export interface PagingInput {
   limit: number;
@@ -19,12 +19,10 @@ export function decodePageCursor<K extends z.ZodType>(
   try {
     return key.parse(JSON.parse(Buffer.from(cursor, "base64url").toString()));
   } catch {
-    return throwRefusal(
-      refuseField(
-        "cursor",
-        "That cursor did not come from this list.",
-        "Send the nextCursor of the page before, or none.",
-      ),
+    return failField(
+      "cursor",
+      "That cursor did not come from this list.",
+      "Send the nextCursor of the page before, or none.",
     );
   }
 }
@@ -33,18 +31,12 @@ export function encodePageCursor(key: unknown): string {
   return Buffer.from(JSON.stringify(key)).toString("base64url");
 }
 
-/**
- * Builds a page from query results. Pass up to `limit + 1` rows: the extra row only shows that there is a next page.
- */
+/** Builds a page from up to `limit + 1` rows. The extra row only shows that there is a next page. */
 export function buildCursorPage<Row, View>(
   rows: Row[],
-  {
-    limit,
-    total,
-    keyOf,
-    view,
-  }: { limit: number; total: number; keyOf: (row: Row) => unknown; view: (row: Row) => View },
+  page: { limit: number; total: number; keyOf: (row: Row) => unknown; view: (row: Row) => View },
 ): Page<View> {
+  const { limit, total, keyOf, view } = page;
   const last = rows.length > limit ? rows[limit - 1] : undefined;
   return {
     items: rows.slice(0, limit).map(view),
@@ -57,9 +49,7 @@ export function mapPageItems<Row, View>(page: Page<Row>, view: (row: Row) => Vie
   return { ...page, items: page.items.map((row) => view(row)) };
 }
 
-/**
- * Returns one page of an array, using an offset as the cursor. Use it for lists that are short or already in memory.
- */
+/** Returns one page of a list that is short or already in memory. The cursor is an offset. */
 export function paginateArray<T>(all: T[], { limit, cursor }: PagingInput): Page<T> {
   const start = decodePageCursor(cursor, z.int().min(0)) ?? 0;
   const end = start + limit;
@@ -68,4 +58,10 @@ export function paginateArray<T>(all: T[], { limit, cursor }: PagingInput): Page
     total: all.length,
     nextCursor: end < all.length ? encodePageCursor(end) : null,
   };
+}
+
+/** Like `paginateArray`, and builds the view of each row on the page. */
+export function viewPage<Row, View>(all: Row[], paging: PagingInput, view: (row: Row) => View): Page<View> {
+  const page = paginateArray(all, paging);
+  return { ...page, items: page.items.map(view) };
 }

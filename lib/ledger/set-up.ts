@@ -1,6 +1,6 @@
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { deleteParticipantCredentials, deleteExpiredCredentials, issueCredential } from "./auth/credentials";
-import { findOwner, normaliseParticipantName, DEFAULT_OWNER_NAME } from "./auth/find-participant";
+import { findOwner, toNameKey, DEFAULT_OWNER_NAME } from "./auth/find-participant";
 import { createParticipant } from "./auth/participants";
 import type { WriteContext } from "./context";
 import { deleteOldResolvedFindings } from "./guardrails/findings";
@@ -11,17 +11,10 @@ import { participantRows } from "./tables";
 
 // Setup and maintenance writes that Docket makes by itself. They are not available as operations.
 
-export function seedNewLedger(tx: WriteContext, timeZone: string): void {
+export function seedNewLedger(tx: WriteContext, timeZone: string) {
   const { id, name, kind, role } = SYSTEM_ACTOR;
-  participantRows.insert(tx.db, {
-    id,
-    name,
-    nameKey: normaliseParticipantName(name),
-    kind,
-    role,
-    paused: false,
-    createdAt: tx.now,
-  });
+  const nameKey = toNameKey(name);
+  participantRows.insert(tx.db, { id, name, nameKey, kind, role, paused: false, createdAt: tx.now });
   createParticipant(tx, "person", DEFAULT_OWNER_NAME, "owner");
   changeSettings(tx, { timeZone });
 }

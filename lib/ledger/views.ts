@@ -1,7 +1,9 @@
 import type * as z from "zod";
+import type { CardName } from "@/lib/contracts/views/cards";
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
 import { pick } from "@/lib/domain/values";
-import { formatTaskRef } from "@/lib/domain/work/card";
+import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import type { ReadContext } from "./context";
 import { participantRows } from "./tables";
@@ -18,4 +20,12 @@ export function getParticipantSummary({ db }: ReadContext, participantId: string
 
 export function taskIdRefAndTitle(task: Pick<Task, "id" | "number" | "title">) {
   return { taskId: task.id, taskRef: formatTaskRef(task), title: task.title };
+}
+
+export function formatCardRef(card: Case | Task) {
+  return "lane" in card ? formatCaseRef(card) : formatTaskRef(card);
+}
+
+export function viewCardName(card: Case | Task): CardName {
+  return { id: card.id, ref: formatCardRef(card), title: card.title };
 }

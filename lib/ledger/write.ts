@@ -39,21 +39,18 @@ export function runWriteTransaction<T extends object>(ledger: Ledger, change: (t
   return outcome;
 }
 
-/**
- * Expires overdue leases and corrects deadlines after a clock change, so that reads are current. Writes only if
- * needed.
- */
-export function applyTimeBasedChanges(ledger: Ledger, now: Instant): void {
+/** Expires leases and corrects deadlines after a clock change, if needed, so that reads are current. */
+export function applyTimeBasedChanges(ledger: Ledger, now: Instant) {
   if (clockMayBeSetBack(ledger, now) || hasLeasesToExpire({ db: ledger.db, now }))
     runWriteTransaction(ledger, () => ({}));
 }
 
-function clockMayBeSetBack({ lastWriteAt }: Ledger, now: Instant): boolean {
+function clockMayBeSetBack({ lastWriteAt }: Ledger, now: Instant) {
   return lastWriteAt === undefined || now < lastWriteAt;
 }
 
 /** Runs a change that has no result, like `runWriteTransaction`, but throws the refusal instead of returning it. */
-export function writeAsSystem(ledger: Ledger, change: (tx: WriteContext) => void): void {
+export function writeAsSystem(ledger: Ledger, change: (tx: WriteContext) => void) {
   const outcome = runWriteTransaction(ledger, (tx) => (change(tx), {}));
   if (!outcome.ok) throwRefusal(outcome);
 }

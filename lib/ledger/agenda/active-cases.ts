@@ -1,7 +1,7 @@
-import { and, asc, desc, eq, exists, inArray, isNotNull, max, sql, type SQLWrapper } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { and, desc, eq, exists, inArray, isNotNull, max, sql, type SQLWrapper } from "drizzle-orm";
+import { cachedStatement, type Db, selectAll } from "@/db/queries";
 import { absences, cases, events, tasks } from "@/db/schema";
-import { type ActiveCase, activeCaseView } from "@/lib/contracts/views/agenda";
+import { activeCaseView } from "@/lib/contracts/views/agenda";
 import { type OwnerAbsence, detectAbsence, stalledCaseCutoff } from "@/lib/domain/agenda/catch-up";
 import { MAX_DATE } from "@/lib/domain/agenda/days";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -10,7 +10,7 @@ import { ACTIVE_LANES, type Case, type Lane } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { findOwner } from "../auth/find-participant";
 import type { QueryHandler, ReadContext } from "../context";
-import { paginateArray } from "../paging";
+import { viewPage } from "../paging";
 import { caseRows } from "../tables";
 import { pickViewFields } from "../views";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
@@ -25,9 +25,7 @@ const whereOpenStepOfCase = (caseId: SQLWrapper, focus: VisibilityFilter) =>
     whereVisible(tasks, focus),
   );
 
-/**
- * Selects a case's next step. Tasks that can be done sort before tasks that are waiting, then by the earliest date.
- */
+/** Tasks that can be done sort before tasks that are waiting, and then by the earliest date. */
 const nextStepQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select()
@@ -72,80 +70,61 @@ export function lastCaseActivityAt(
 }
 
 export const listActiveCases: QueryHandler<"listActiveCases"> = (ctx, { domain, ...paging }) => {
-  const page = paginateArray(
-    caseNumbersInLanes(ctx, visibilityFilterFor(ctx.actor, domain), ACTIVE_LANES),
-    paging,
-  );
+  const numbers = caseNumbersInLanes(ctx.db, visibilityFilterFor(ctx.actor, domain), ACTIVE_LANES);
   const cutoff = getStallCutoff(ctx);
-  return {
-    ...page,
-    items: page.items.map((number) => viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), cutoff)),
-  };
+  return viewPage(numbers, paging, (number) =>
+    viewActiveCase(ctx, caseRows.getBy(ctx.db, "number", number), cutoff),
+  );
 };
 
 /** Returns the cases that have no next step, have stalled or are paused, for the weekly review. */
 export function casesNeedingAttention({ ctx, focus, limit }: AgendaQuery): AgendaSection {
   const cutoff = getStallCutoff(ctx);
-  const steps = ctx.db
-    .select({ id: tasks.id })
-    .from(tasks)
-    .where(whereOpenStepOfCase(cases.id, visibilityFilterFor(ctx.actor)));
-  const wanting = [...ACTIVE_LANES, "paused" as const]
+  const steps = ctx.db.select({ id: tasks.id }).from(tasks).where(whereOpenStepOfCase(cases.id, ctx.actor));
+  const neglected = [...ACTIVE_LANES, "paused" as const]
     .flatMap((lane) =>
       ctx.db
         .select({ id: cases.id, lane: cases.lane, updatedAt: cases.updatedAt, hasStep: exists(steps) })
         .from(cases)
         .where(and(eq(cases.lane, lane), whereVisible(cases, focus)))
-        .orderBy(asc(cases.position))
+        .orderBy(cases.position)
         .all(),
     )
     .filter((card) => card.lane === "paused" || !card.hasStep || hasStalled(ctx, card, cutoff));
 
-  const items = wanting.slice(0, limit).map(({ id, hasStep }) => {
+  const items = neglected.slice(0, limit).map(({ id, hasStep }) => {
     const card = caseRows.get(ctx.db, id);
     if (card.lane === "paused") return caseToAgendaItem(card, { detail: "Paused", paused: true });
     const faults = [hasStalled(ctx, card, cutoff) && "Stalled", !hasStep && "No next step"];
     return caseToAgendaItem(card, { detail: faults.filter(Boolean).join(". ") });
   });
-  return { total: wanting.length, items };
+  return { total: neglected.length, items };
 }
 
-function hasStalled(
-  ctx: ReadContext,
-  card: Pick<Case, "id" | "lane" | "updatedAt">,
-  cutoff: Instant,
-): boolean {
+function hasStalled(ctx: ReadContext, card: Pick<Case, "id" | "lane" | "updatedAt">, cutoff: Instant) {
   return card.lane === "doing" && lastCaseActivityAt(ctx, visibilityFilterFor(ctx.actor), card) <= cutoff;
 }
 
 const getStallCutoff = (ctx: ReadContext) =>
   stalledCaseCutoff(listOwnerAbsences(ctx), ctx.settings.stalledDays, ctx.now);
 
-export function listCasesInLanes(
-  ctx: Pick<ReadContext, "db">,
-  focus: VisibilityFilter,
-  lanes: readonly Lane[],
-): Case[] {
-  return caseNumbersInLanes(ctx, focus, lanes).map((number) => caseRows.getBy(ctx.db, "number", number));
+export function listCasesInLane(db: Db, lane: Lane) {
+  return selectAll(db, cases, eq(cases.lane, lane), cases.position);
 }
 
-function caseNumbersInLanes(
-  { db }: Pick<ReadContext, "db">,
-  focus: VisibilityFilter,
-  lanes: readonly Lane[],
-): number[] {
+function caseNumbersInLanes(db: Db, focus: VisibilityFilter, lanes: readonly Lane[]) {
   return lanes.flatMap((lane) =>
     db
       .select({ number: cases.number })
       .from(cases)
       .where(and(eq(cases.lane, lane), whereVisible(cases, focus)))
-      .orderBy(asc(cases.position))
+      .orderBy(cases.position)
       .all()
       .map(({ number }) => number),
   );
 }
 
-function viewActiveCase(ctx: ReadContext, card: Case, cutoff: Instant): ActiveCase {
+function viewActiveCase(ctx: ReadContext, card: Case, cutoff: Instant) {
   const step = nextStepQuery(ctx.db, visibilityFilterFor(ctx.actor)).get({ caseId: card.id });
   return pickViewFields(activeCaseView, {
     ...card,

@@ -1,4 +1,5 @@
 import { and, between, eq, gt, gte, inArray, lt, lte, not, type SQL, sql } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { cases, CHASE_DATE_SQL, FINISHED_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { DEFAULT_LEAD_DAYS, MAX_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
 import { daysBetween } from "@/lib/domain/agenda/days";
@@ -7,23 +8,20 @@ import { currentDueDate, LAPSABLE_STATUSES } from "@/lib/domain/work/occurrence"
 import type { Task } from "@/lib/domain/work/task";
 import { whereVisible } from "../visibility";
 import {
-  queryCaseSection,
+  caseSection,
   taskToAgendaItem,
   type AgendaQuery,
   type AgendaSection,
-  toAgendaSection,
-  queryTaskSection,
-  markSectionUrgent,
+  toSection,
+  taskSection,
+  markUrgent,
 } from "./section";
 
 // Queries for the agenda's groups of dated cards: overdue, today, upcoming and to chase.
 
 export const WHERE_LAPSES_IF_MISSED = sql`(${tasks.repeat} ->> 'missed' is 'lapse' and ${inArray(tasks.status, LAPSABLE_STATUSES)})`;
 
-/**
- * Matches tasks for which lateness matters: hard deadlines, repeats, tasks owed to somebody, and priority P1 or
- * higher.
- */
+/** Lateness matters for hard deadlines, repeats, tasks owed to somebody, and priority P1 or higher. */
 export const WHERE_URGENT_IF_LATE = sql`(${tasks.dueKind} = 'hard' or ${tasks.repeat} is not null or ${tasks.owedTo} is not null or ${tasks.priority} <= 'P1')`;
 
 export const ORDER_BY_DUE_DATE = sql`${tasks.dueOn}, ${tasks.leadDays}`;
@@ -36,61 +34,52 @@ export function whereTaskOverdue(today: Day): SQL | undefined {
  * Returns the repeating tasks whose stored due date has lapsed. A read must not update them, so each is returned with
  * the due date of its current occurrence.
  */
-export function listLapsedRepeatingTasks(
-  { ctx, focus, taskFilter: only }: Pick<AgendaQuery, "ctx" | "focus" | "taskFilter">,
-  today: Day,
-): Task[] {
-  const rows = ctx.db
-    .select()
-    .from(tasks)
-    .where(
-      and(
-        CARD_INDEX_CONDITIONS.repeating,
-        lt(tasks.dueOn, today),
-        WHERE_LAPSES_IF_MISSED,
-        whereVisible(tasks, focus),
-        only,
-      ),
-    )
-    .orderBy(tasks.dueOn, tasks.number)
-    .all();
+export function listLapsedRepeats({ ctx, focus, taskFilter }: AgendaQuery, today: Day): Task[] {
+  const lapsed = and(CARD_INDEX_CONDITIONS.repeating, lt(tasks.dueOn, today), WHERE_LAPSES_IF_MISSED);
+  const rows = selectAll(
+    ctx.db,
+    tasks,
+    and(lapsed, whereVisible(tasks, focus), taskFilter),
+    tasks.dueOn,
+    tasks.number,
+  );
   return rows.map((task) => ({ ...task, dueOn: currentDueDate(task, today) }));
 }
 
 export function overdueSections(scope: AgendaQuery, today: Day): AgendaSection[] {
-  const late = (pressing: SQL) =>
-    queryTaskSection(scope, {
-      where: and(whereTaskOverdue(today), pressing),
+  const late = (urgency: SQL) =>
+    taskSection(scope, {
+      where: and(whereTaskOverdue(today), urgency),
       orderBy: ORDER_BY_DUE_DATE,
       describe: describeDueDate,
     });
-  const lateCases = (pressing: SQL) =>
-    queryCaseSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.caseDue, lt(cases.dueOn, today), pressing),
+  const lateCases = (urgency: SQL) =>
+    caseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, lt(cases.dueOn, today), urgency),
       orderBy: cases.dueOn,
       describe: describeDueDate,
     });
   const isHigh = lte(cases.priority, "P1");
   return [
-    markSectionUrgent(late(WHERE_URGENT_IF_LATE)),
-    markSectionUrgent(lateCases(isHigh)),
+    markUrgent(late(WHERE_URGENT_IF_LATE)),
+    markUrgent(lateCases(isHigh)),
     late(not(WHERE_URGENT_IF_LATE)),
     lateCases(not(isHigh)),
   ];
 }
 
 export function dueOrPlannedTodaySections(scope: AgendaQuery, today: Day): AgendaSection[] {
-  const comeRound = listLapsedRepeatingTasks(scope, today).filter(
+  const repeats = listLapsedRepeats(scope, today).filter(
     ({ dueOn, plannedOn }) => dueOn === today && plannedOn !== today,
   );
   return [
-    queryTaskSection(scope, {
+    taskSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.taskDue, eq(tasks.dueOn, today)),
       orderBy: sql`${tasks.priority}, ${tasks.leadDays}`,
       describe: describeDueDate,
     }),
-    toAgendaSection(comeRound.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
-    queryTaskSection(scope, {
+    toSection(repeats.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
+    taskSection(scope, {
       where: and(
         CARD_INDEX_CONDITIONS.taskPlanned,
         eq(tasks.plannedOn, today),
@@ -99,7 +88,7 @@ export function dueOrPlannedTodaySections(scope: AgendaQuery, today: Day): Agend
       orderBy: tasks.priority,
       describe: describePlannedDate,
     }),
-    queryCaseSection(scope, {
+    caseSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.caseDue, eq(cases.dueOn, today)),
       orderBy: cases.priority,
       describe: describeDueDate,
@@ -110,11 +99,11 @@ export function dueOrPlannedTodaySections(scope: AgendaQuery, today: Day): Agend
 export function upcomingDueSections(scope: AgendaQuery, today: Day): AgendaSection[] {
   const within = (days: number, dueOn: typeof tasks.dueOn | typeof cases.dueOn) =>
     and(gt(dueOn, today), lte(dueOn, addDays(today, days)));
-  const comingRound = listLapsedRepeatingTasks(scope, today).filter(
+  const repeats = listLapsedRepeats(scope, today).filter(
     ({ dueOn, leadDays }) => dueOn !== null && dueOn > today && daysBetween(today, dueOn) <= leadDays,
   );
   return [
-    queryTaskSection(scope, {
+    taskSection(scope, {
       where: and(
         CARD_INDEX_CONDITIONS.taskDue,
         within(MAX_LEAD_DAYS, tasks.dueOn),
@@ -123,8 +112,8 @@ export function upcomingDueSections(scope: AgendaQuery, today: Day): AgendaSecti
       orderBy: ORDER_BY_DUE_DATE,
       describe: describeDueDate,
     }),
-    toAgendaSection(comingRound.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
-    queryCaseSection(scope, {
+    toSection(repeats.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
+    caseSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.caseDue, within(DEFAULT_LEAD_DAYS, cases.dueOn)),
       orderBy: cases.dueOn,
       describe: describeDueDate,
@@ -132,8 +121,8 @@ export function upcomingDueSections(scope: AgendaQuery, today: Day): AgendaSecti
   ];
 }
 
-export function tasksToChaseSection(scope: AgendaQuery, by: Day): AgendaSection {
-  return queryTaskSection(scope, {
+export function tasksToChaseSection(scope: AgendaQuery, by: Day) {
+  return taskSection(scope, {
     where: and(CARD_INDEX_CONDITIONS.toChase, lte(CHASE_DATE_SQL, by)),
     orderBy: CHASE_DATE_SQL,
     describe: describeChaseDate,
@@ -144,7 +133,7 @@ export function finishedTaskSections(scope: AgendaQuery, from: Day, to: Day): Ag
   const { timeZone } = scope.ctx.settings;
   const [start, end] = [startOfDay(timeZone, from), startOfDay(timeZone, addDays(to, 1))];
   return [
-    queryTaskSection(scope, {
+    taskSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.finished, between(FINISHED_DATE_SQL, from, to)),
       orderBy: FINISHED_DATE_SQL,
       describe: ({ completedOn, lastDoneOn }) => ({
@@ -153,7 +142,7 @@ export function finishedTaskSections(scope: AgendaQuery, from: Day, to: Day): Ag
         done: true,
       }),
     }),
-    queryTaskSection(scope, {
+    taskSection(scope, {
       where: and(eq(tasks.status, "accepted"), gte(tasks.movedAt, start), lt(tasks.movedAt, end)),
       orderBy: tasks.movedAt,
       describe: ({ movedAt }) => ({ detail: "Accepted", on: dayInTimeZone(timeZone, movedAt), done: true }),
@@ -182,9 +171,6 @@ export function describeChaseDate({ wait }: Task) {
   };
 }
 
-/**
- * Describes the task's most relevant date for the agenda: its chase date, else its planned date, else its due date.
- */
 export function describeMainTaskDate(task: Task, today: Day) {
   if (task.wait) return describeChaseDate(task);
   if (task.plannedOn) return describePlannedDate(task);

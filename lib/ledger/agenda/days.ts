@@ -1,21 +1,20 @@
 import { and, between, lt, ne, sql, type SQL } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { cases, CHASE_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import type { AgendaItem, DayView } from "@/lib/contracts/views/agenda";
 import { listDaysInRange, weekdayOf } from "@/lib/domain/agenda/days";
 import { occurrencesBetween } from "@/lib/domain/agenda/repeat";
 import { APPOINTMENT_KINDS } from "@/lib/domain/agenda/schedule";
 import { addDays, type Day, toLocalDay } from "@/lib/domain/agenda/time";
-import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { keysOf } from "@/lib/domain/values";
 import { UNCLAIMABLE_LANES } from "@/lib/domain/work/case";
 import { currentDueDate } from "@/lib/domain/work/occurrence";
-import { isOpenStatus } from "@/lib/domain/work/task";
+import { findOpenPreparationTask } from "../appointments/change";
 import { listAppointmentOccurrences } from "../appointments/occurrences";
 import { appointmentsSection } from "../appointments/read";
-import { CATCH_UP_GROUP_BUILDERS } from "../catch-up/groups";
+import { CATCH_UP_SECTIONS } from "../catch-up/groups";
 import type { QueryHandler } from "../context";
 import { listReviewQueue } from "../review/queue";
-import { taskRows } from "../tables";
 import { whereVisible } from "../visibility";
 import {
   describeChaseDate,
@@ -25,16 +24,16 @@ import {
   ORDER_BY_DUE_DATE,
 } from "./dated-cards";
 import { whereCaseNotInLanes } from "../leases/available";
-import { birthdaysSection, DATE_FIELD_LABELS, untrackedVaultTasksSection } from "./vault-items";
+import { birthdaysSection, DATE_FIELD_LABELS, vaultTasksSection } from "./vault-items";
 import {
-  queryCaseSection,
+  caseSection,
   taskToAgendaItem,
-  mergeAgendaSections,
+  mergeSections,
   type AgendaQuery,
   createAgendaQuery,
   type AgendaSection,
-  toAgendaSection,
-  queryTaskSection,
+  toSection,
+  taskSection,
 } from "./section";
 
 /** The most items that are read from each source. No view of a week needs more. */
@@ -45,51 +44,51 @@ const BRIEFING_DAYS = 3;
  * Returns every agenda item dated within the range, sorted by day. With `planning`, it also includes commitments and
  * finished work, and leaves out paused cases and their tasks.
  */
-export function listAgendaItemsBetween(
+export function listAgendaItems(
   asked: AgendaQuery,
   from: Day,
   to: Day,
   { planning = false } = {},
 ): AgendaItem[] {
   const scope = { ...asked, limit: MAX_ITEMS_PER_SECTION };
-  const inPlay = planning ? whereCaseNotInLanes(UNCLAIMABLE_LANES) : undefined;
-  const isAwake = planning ? ne(cases.lane, "paused") : undefined;
+  const caseIsActive = planning ? whereCaseNotInLanes(UNCLAIMABLE_LANES) : undefined;
+  const notPaused = planning ? ne(cases.lane, "paused") : undefined;
   const sections = [
     appointmentsSection(scope, from, to, planning ? APPOINTMENT_KINDS : ["appointment"]),
     birthdaysSection(scope, from, to),
-    queryTaskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), inPlay),
+    taskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), caseIsActive),
       orderBy: ORDER_BY_DUE_DATE,
       describe: describeDueDate,
     }),
-    futureRepeatsSection(scope, from, to, inPlay),
-    queryTaskSection(scope, {
+    futureRepeatsSection(scope, from, to, caseIsActive),
+    taskSection(scope, {
       where: and(
         CARD_INDEX_CONDITIONS.taskPlanned,
         between(tasks.plannedOn, from, to),
         sql`${tasks.dueOn} is not ${tasks.plannedOn}`,
-        inPlay,
+        caseIsActive,
       ),
       orderBy: tasks.plannedOn,
       describe: describePlannedDate,
     }),
-    queryCaseSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.caseDue, between(cases.dueOn, from, to), isAwake),
+    caseSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.caseDue, between(cases.dueOn, from, to), notPaused),
       orderBy: cases.dueOn,
       describe: describeDueDate,
     }),
-    queryTaskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.toChase, between(CHASE_DATE_SQL, from, to), inPlay),
+    taskSection(scope, {
+      where: and(CARD_INDEX_CONDITIONS.toChase, between(CHASE_DATE_SQL, from, to), caseIsActive),
       orderBy: CHASE_DATE_SQL,
       describe: describeChaseDate,
     }),
-    ...keysOf(DATE_FIELD_LABELS).map((field) => untrackedVaultTasksSection(scope, field, from, to)),
+    ...keysOf(DATE_FIELD_LABELS).map((field) => vaultTasksSection(scope, field, from, to)),
     ...(planning ? finishedTaskSections(scope, from, to) : []),
   ];
   return sections.flatMap(({ items }) => items).sort((a, b) => (a.on ?? "").localeCompare(b.on ?? ""));
 }
 
-export function groupAgendaItemsByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
+export function groupByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
   return listDaysInRange(from, to).map((on) => {
     const items = all.filter((item) => item.on === on);
     return { on, weekday: weekdayOf(on), count: items.length, items: items.slice(0, limit) };
@@ -104,15 +103,15 @@ function futureRepeatsSection(
   { ctx, focus }: AgendaQuery,
   from: Day,
   to: Day,
-  inPlay: SQL | undefined,
+  caseIsActive: SQL | undefined,
 ): AgendaSection {
-  const repeating = ctx.db
-    .select()
-    .from(tasks)
-    .where(and(CARD_INDEX_CONDITIONS.repeating, lt(tasks.dueOn, to), inPlay, whereVisible(tasks, focus)))
-    .orderBy(tasks.dueOn, tasks.number)
-    .all();
-  const items = repeating.flatMap((task) => {
+  const repeating = and(
+    CARD_INDEX_CONDITIONS.repeating,
+    lt(tasks.dueOn, to),
+    caseIsActive,
+    whereVisible(tasks, focus),
+  );
+  const items = selectAll(ctx.db, tasks, repeating, tasks.dueOn, tasks.number).flatMap((task) => {
     const { repeat, dueOn } = task;
     if (!repeat || dueOn === null) return [];
     const current = currentDueDate(task, ctx.today) ?? dueOn;
@@ -126,25 +125,23 @@ function futureRepeatsSection(
         }),
       );
   });
-  return toAgendaSection(items);
+  return toSection(items);
 }
 
 export const getBriefing: QueryHandler<"getBriefing"> = (ctx, { on: today = ctx.today, ...asked }) => {
   const scope = createAgendaQuery(ctx, asked);
   const last = addDays(today, BRIEFING_DAYS);
   const preparation = listAppointmentOccurrences(ctx, scope.focus, today, last).flatMap(
-    ({ appointment: { preparationId, title }, start }) => {
-      const task = preparationId === null ? undefined : taskRows.get(ctx.db, preparationId);
+    ({ appointment, start }) => {
+      const task = findOpenPreparationTask(ctx, appointment);
       const on = toLocalDay(ctx.settings.timeZone, start);
-      return task && isOpenStatus(task.status) && maySeeCard(ctx.actor, task)
-        ? taskToAgendaItem(ctx, task, { detail: `For ${title}`, on })
-        : [];
+      return task ? taskToAgendaItem(ctx, task, { detail: `For ${appointment.title}`, on }) : [];
     },
   );
   return {
     today,
-    overdue: mergeAgendaSections(CATCH_UP_GROUP_BUILDERS.overdue(scope, today), asked.limit),
-    days: groupAgendaItemsByDay(listAgendaItemsBetween(scope, today, last), today, last, asked.limit),
+    overdue: mergeSections(CATCH_UP_SECTIONS.overdue(scope, today), asked.limit),
+    days: groupByDay(listAgendaItems(scope, today, last), today, last, asked.limit),
     preparation: preparation.filter(
       ({ id }, index) => preparation.findIndex((other) => other.id === id) === index,
     ),

@@ -7,11 +7,11 @@ import type { ReadContext } from "../context";
 
 export type WeeklyReview = typeof weeklyReviews.$inferSelect;
 
-export function findUnfinishedWeeklyReview({ db }: ReadContext): WeeklyReview | undefined {
+export function findUnfinishedReview({ db }: ReadContext): WeeklyReview | undefined {
   return db.select().from(weeklyReviews).where(isNull(weeklyReviews.finishedOn)).get();
 }
 
-export function findLastFinishedWeeklyReview({ db }: ReadContext): WeeklyReview | undefined {
+export function findLastReview({ db }: ReadContext): WeeklyReview | undefined {
   return db
     .select()
     .from(weeklyReviews)
@@ -20,10 +20,7 @@ export function findLastFinishedWeeklyReview({ db }: ReadContext): WeeklyReview 
     .get();
 }
 
-export function isWeeklyReviewDueOn(ctx: ReadContext, today: Day): boolean {
+export function isWeeklyReviewDueOn(ctx: ReadContext, today: Day) {
   const { reviewDay } = ctx.settings;
-  return (
-    reviewDay !== null &&
-    isWeeklyReviewDue(reviewDay, findLastFinishedWeeklyReview(ctx)?.finishedOn ?? null, today)
-  );
+  return reviewDay !== null && isWeeklyReviewDue(reviewDay, findLastReview(ctx)?.finishedOn ?? null, today);
 }

@@ -1,4 +1,5 @@
-import { and, count, type SQL, type SQLWrapper } from "drizzle-orm";
+import { and, type SQL, type SQLWrapper } from "drizzle-orm";
+import { countRows } from "@/db/queries";
 import { cases, tasks } from "@/db/schema";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { sum } from "@/lib/domain/values";
@@ -33,34 +34,36 @@ interface CardSelection<C> {
   describe: (card: C) => AgendaItemDetails;
 }
 
-export const EMPTY_AGENDA_SECTION: AgendaSection = { total: 0, items: [] };
+export const EMPTY_SECTION: AgendaSection = { total: 0, items: [] };
 
 export function createAgendaQuery(
   ctx: ReadContext,
-  { domain, limit }: { domain?: string | undefined; limit: number },
+  { domain, limit }: { domain?: string; limit: number },
 ): AgendaQuery {
   return { ctx, focus: visibilityFilterFor(ctx.actor, domain), limit };
 }
 
-export function toAgendaSection(items: AgendaItem[]): AgendaSection {
+export function toSection(items: AgendaItem[]): AgendaSection {
   return { total: items.length, items };
 }
 
-export function markSectionUrgent(section: AgendaSection): AgendaSection {
+/** Counts all the rows, and builds items for the first few. */
+export function firstOfSection<T>(rows: T[], limit: number, toItem: (row: T) => AgendaItem): AgendaSection {
+  return { total: rows.length, items: rows.slice(0, limit).map(toItem) };
+}
+
+export function markUrgent(section: AgendaSection): AgendaSection {
   return { ...section, urgent: true, items: section.items.map((item) => ({ ...item, urgent: true })) };
 }
 
-export function mergeAgendaSections(
-  sections: AgendaSection[],
-  limit: number,
-): { count: number; items: AgendaItem[] } {
+export function mergeSections(sections: AgendaSection[], limit: number) {
   return {
     count: sum(sections.map(({ total }) => total)),
     items: sections.flatMap(({ items }) => items).slice(0, limit),
   };
 }
 
-export function taskToAgendaItem(ctx: ReadContext, task: Task, said: AgendaItemDetails): AgendaItem {
+export function taskToAgendaItem(ctx: ReadContext, task: Task, details: AgendaItemDetails): AgendaItem {
   const { id, title, caseId, context, estimateMinutes, repeat, dueOn, version } = task;
   return {
     kind: isTodo(task) ? "todo" : "task",
@@ -74,33 +77,26 @@ export function taskToAgendaItem(ctx: ReadContext, task: Task, said: AgendaItemD
     ...(estimateMinutes !== null && { estimateMinutes }),
     ...(repeat && { repeats: true }),
     ...(repeat && dueOn && { occurrence: dueOn }),
-    ...said,
+    ...details,
   };
 }
 
-export function caseToAgendaItem(card: Case, said: AgendaItemDetails): AgendaItem {
-  return { kind: "case", id: card.id, title: card.title, ref: formatCaseRef(card), ...said };
+export function caseToAgendaItem(card: Case, details: AgendaItemDetails): AgendaItem {
+  return { kind: "case", id: card.id, title: card.title, ref: formatCaseRef(card), ...details };
 }
 
-export function queryTaskSection(
-  scope: AgendaQuery,
-  { where, orderBy, describe: say }: CardSelection<Task>,
-): AgendaSection {
-  return queryCardSection(scope, tasks, and(where, scope.taskFilter), orderBy, (task: Task) =>
-    taskToAgendaItem(scope.ctx, task, say(task)),
+export function taskSection(scope: AgendaQuery, { where, orderBy, describe }: CardSelection<Task>) {
+  return cardSection(scope, tasks, and(where, scope.taskFilter), orderBy, (task: Task) =>
+    taskToAgendaItem(scope.ctx, task, describe(task)),
   );
 }
 
-export function queryCaseSection(
-  scope: AgendaQuery,
-  { where, orderBy, describe: say }: CardSelection<Case>,
-): AgendaSection {
-  return scope.taskFilter
-    ? EMPTY_AGENDA_SECTION
-    : queryCardSection(scope, cases, where, orderBy, (card: Case) => caseToAgendaItem(card, say(card)));
+export function caseSection(scope: AgendaQuery, { where, orderBy, describe }: CardSelection<Case>) {
+  if (scope.taskFilter) return EMPTY_SECTION;
+  return cardSection(scope, cases, where, orderBy, (card: Case) => caseToAgendaItem(card, describe(card)));
 }
 
-function queryCardSection(
+function cardSection(
   { ctx: { db }, focus, limit }: AgendaQuery,
   table: typeof cases | typeof tasks,
   where: SQL | undefined,
@@ -108,11 +104,15 @@ function queryCardSection(
   toItem: (card: never) => AgendaItem,
 ): AgendaSection {
   const wanted = and(where, whereVisible(table, focus));
-  const total = db.select({ n: count() }).from(table).where(wanted).get()?.n ?? 0;
   // Count first: most sections are empty, and building the query for all columns costs more than counting.
-  const cards =
-    total === 0
-      ? []
-      : db.select().from(table).where(wanted).orderBy(orderBy.getSQL(), table.number).limit(limit).all();
+  const total = countRows(db, table, wanted);
+  if (total === 0) return { total, items: [] };
+  const cards = db
+    .select()
+    .from(table)
+    .where(wanted)
+    .orderBy(orderBy.getSQL(), table.number)
+    .limit(limit)
+    .all();
   return { total, items: (cards as never[]).map(toItem) };
 }

@@ -1,4 +1,5 @@
-import { asc, between, eq } from "drizzle-orm";
+import { between } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { timeEntries } from "@/db/schema";
 import type { Day } from "@/lib/domain/agenda/time";
 import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
@@ -30,30 +31,25 @@ export const trackTime: CommandHandler<"trackTime"> = {
 
 export const removeTimeEntry: CommandHandler<"removeTimeEntry"> = {
   run(tx, { id }) {
-    const entry = timeEntryRows.findBy(tx.db, "id", id);
+    const entry = timeEntryRows.find(tx.db, id);
     if (!entry || !maySeeTimeEntry(tx, entry)) throwNotFound("time entry", id);
-    tx.db.delete(timeEntries).where(eq(timeEntries.id, id)).run();
+    timeEntryRows.delete(tx.db, id);
     recordEvent(tx, AGENDA_STREAM, "time.removed", { before: entry });
     return viewTimeEntry(tx, entry);
   },
 };
 
 export function listTimeEntriesBetween(ctx: ReadContext, from: Day, to: Day) {
-  const rows = ctx.db
-    .select()
-    .from(timeEntries)
-    .where(between(timeEntries.day, from, to))
-    .orderBy(asc(timeEntries.day))
-    .all();
+  const rows = selectAll(ctx.db, timeEntries, between(timeEntries.day, from, to), timeEntries.day);
   return rows.filter((entry) => maySeeTimeEntry(ctx, entry)).map((entry) => viewTimeEntry(ctx, entry));
 }
 
-function maySeeTimeEntry(ctx: ReadContext, { caseId }: TimeEntry): boolean {
+function maySeeTimeEntry(ctx: ReadContext, { caseId }: TimeEntry) {
   return caseId === null
     ? maxSensitivityOnAllCards(ctx.actor.visibility) !== null
     : getCaseIfVisible(ctx, caseId) !== undefined;
 }
 
 function viewTimeEntry(ctx: ReadContext, { id, day, minutes, text, caseId }: TimeEntry) {
-  return { id, on: day, minutes, text, case: (caseId && findVisibleCardName(ctx, caseId)) || null };
+  return { id, on: day, minutes, text, case: findVisibleCardName(ctx, caseId) ?? null };
 }

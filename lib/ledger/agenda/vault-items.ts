@@ -6,7 +6,6 @@ import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { BIRTHDAY_LEAD_DAYS, chooseGiftDomain, nextBirthday } from "@/lib/domain/agenda/birthday";
 import { MAX_DATE } from "@/lib/domain/agenda/days";
 import type { Day } from "@/lib/domain/agenda/time";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { type TaskDateField, findDatedEntries } from "@/lib/domain/notes/dated-entries";
 import type { Note } from "@/lib/domain/notes/note";
 import { stripMarkdown } from "@/lib/domain/search/snippet";
@@ -15,12 +14,13 @@ import { formatTaskRef } from "@/lib/domain/work/card";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { isOpenStatus, type Task } from "@/lib/domain/work/task";
 import type { CommandHandler, ReadContext } from "../context";
+import { failField } from "../fail";
 import { taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
 import { viewTask } from "../tasks/task-view";
 import { findNote } from "../vault/find";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
-import { EMPTY_AGENDA_SECTION, type AgendaQuery, type AgendaSection, toAgendaSection } from "./section";
+import { EMPTY_SECTION, type AgendaQuery, type AgendaSection, toSection } from "./section";
 
 // Agenda items that come from the vault's notes. Notes have no domain, so the domain filter does not apply to them.
 
@@ -42,6 +42,8 @@ const tasksLinkedToPathsQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
     .select({
       path: noteLinks.path,
+      id: tasks.id,
+      sourceRefs: tasks.sourceRefs,
       status: tasks.status,
       dueOn: tasks.dueOn,
       plannedOn: tasks.plannedOn,
@@ -61,13 +63,13 @@ const tasksLinkedToPathsQuery = cachedStatement((db, focus: VisibilityFilter) =>
 );
 
 /** Returns the vault's open checkbox lines and task notes that are dated within the range and that no card tracks. */
-export function untrackedVaultTasksSection(
-  { ctx: { db, vault, actor }, limit, taskFilter: only }: AgendaQuery,
+export function vaultTasksSection(
+  { ctx: { db, vault, actor }, limit, taskFilter }: AgendaQuery,
   field: TaskDateField,
   from: Day,
   to: Day,
 ): AgendaSection {
-  if (!vault || only) return EMPTY_AGENDA_SECTION;
+  if (!vault || taskFilter) return EMPTY_SECTION;
   const except = trackedLinesQuery(db, visibilityFilterFor(actor))
     .all()
     .flatMap(({ line }): [string, string][] => (line ? [[line.path, line.text]] : []));
@@ -103,33 +105,32 @@ export function untrackedVaultTasksSection(
   };
 }
 
-export function birthdaysSection({ ctx, taskFilter: only }: AgendaQuery, from: Day, to: Day): AgendaSection {
-  const known = only ? [] : knownBirthdays(ctx);
-  const items = known.flatMap(({ path, line, text, day }): AgendaItem[] => {
+export function birthdaysSection({ ctx, taskFilter }: AgendaQuery, from: Day, to: Day): AgendaSection {
+  if (!ctx.vault || taskFilter) return EMPTY_SECTION;
+  const known = ctx.vault.listDated({ kind: "birthday", field: "born", from: "", to: MAX_DATE }).items;
+  const items = known.flatMap(({ path, line, text, day }): AgendaItem | [] => {
     const { on, turns } = nextBirthday(day, from);
     if (on > to) return [];
     const gift = findGiftTask(ctx, path, giftSourceRef(text, on));
-    return [
-      {
-        kind: "birthday",
-        id: `${path}:${line}`,
-        title: text,
-        detail: turns ? `Turns ${turns}` : "Birthday",
-        on,
-        livesIn: "vault",
-        path,
-        line,
-        ...(gift && { ref: formatTaskRef(gift), taskId: gift.id }),
-      },
-    ];
+    return {
+      kind: "birthday",
+      id: `${path}:${line}`,
+      title: text,
+      detail: turns ? `Turns ${turns}` : "Birthday",
+      on,
+      livesIn: "vault",
+      path,
+      line,
+      ...(gift && { ref: formatTaskRef(gift), taskId: gift.id }),
+    };
   });
   // Remove duplicates: a person can be in the people list and also have a note of their own.
-  const each = new Map(
+  const byDayAndName = new Map(
     items
       .sort((a, b) => Number(b.line) - Number(a.line))
       .map((item) => [[item.on, item.title.toLowerCase()].join(" "), item]),
   );
-  return toAgendaSection([...each.keys()].sort().flatMap((key) => each.get(key) ?? []));
+  return toSection([...byDayAndName.keys()].sort().flatMap((key) => byDayAndName.get(key) ?? []));
 }
 
 export const addGiftTask: CommandHandler<"addGiftTask", Note> = {
@@ -137,12 +138,10 @@ export const addGiftTask: CommandHandler<"addGiftTask", Note> = {
   run(tx, { path, line, domain }, note) {
     const { text, day } =
       findDatedEntries(note).find((dated) => dated.kind === "birthday" && dated.line === line) ??
-      throwRefusal(
-        refuseField(
-          "line",
-          `There is no birthday there in "${path}".`,
-          "Use the path and line of a birthday in the catch-up.",
-        ),
+      failField(
+        "line",
+        `There is no birthday there in "${path}".`,
+        "Use the path and line of a birthday in the catch-up.",
       );
     const { on } = nextBirthday(day, tx.today);
     const source = giftSourceRef(text, on);
@@ -161,33 +160,13 @@ export const addGiftTask: CommandHandler<"addGiftTask", Note> = {
   },
 };
 
-function knownBirthdays({ vault }: ReadContext) {
-  return vault?.listDated({ kind: "birthday", field: "born", from: "", to: MAX_DATE }).items ?? [];
-}
-
-function giftSourceRef(name: string, on: Day): string {
+function giftSourceRef(name: string, on: Day) {
   return `birthday: ${name}, ${on}`;
 }
 
-const tasksOfNoteQuery = cachedStatement((db, focus: VisibilityFilter) =>
-  db
-    .select({ id: tasks.id, sourceRefs: tasks.sourceRefs })
-    .from(noteLinks)
-    .crossJoin(tasks)
-    .where(
-      and(
-        eq(noteLinks.path, sql.placeholder("path")),
-        eq(tasks.id, noteLinks.cardId),
-        ne(tasks.status, "cancelled"),
-        whereVisible(tasks, focus),
-      ),
-    )
-    .prepare(),
-);
-
 function findGiftTask({ db, actor }: ReadContext, path: string, source: string): Task | undefined {
-  const found = tasksOfNoteQuery(db, visibilityFilterFor(actor))
-    .all({ path })
+  const found = tasksLinkedToPathsQuery(db, visibilityFilterFor(actor))
+    .all({ paths: JSON.stringify([path]) })
     .find(({ sourceRefs }) => sourceRefs.includes(source));
   return found && taskRows.get(db, found.id);
 }

@@ -7,48 +7,50 @@ import { addDays, type Day } from "@/lib/domain/agenda/time";
 import { IDEA_STAGES } from "@/lib/domain/intake/message";
 import { type Lane, UNCLAIMABLE_LANES } from "@/lib/domain/work/case";
 import { pastAppointmentsSection } from "../appointments/read";
-import { CATCH_UP_GROUP_BUILDERS } from "../catch-up/groups";
+import { CATCH_UP_SECTIONS } from "../catch-up/groups";
 import type { QueryHandler } from "../context";
 import { listInbox } from "../inbox/items";
 import { decodePageCursor, encodePageCursor } from "../paging";
 import {
   finishedTaskSections,
-  listLapsedRepeatingTasks,
+  listLapsedRepeats,
   WHERE_LAPSES_IF_MISSED,
   describeMainTaskDate,
   tasksToChaseSection,
 } from "./dated-cards";
 import { whereCaseNotInLanes } from "../leases/available";
-import { untrackedVaultTasksSection } from "./vault-items";
+import { vaultTasksSection } from "./vault-items";
 import {
-  queryCaseSection,
-  mergeAgendaSections,
-  EMPTY_AGENDA_SECTION,
+  caseSection,
+  mergeSections,
+  EMPTY_SECTION,
   type AgendaQuery,
   createAgendaQuery,
   type AgendaSection,
-  queryTaskSection,
+  taskSection,
 } from "./section";
 
 export const WHERE_PUT_ASIDE = and(CARD_INDEX_CONDITIONS.someday, isNotNull(tasks.aside));
 
 const INACTIVE_LANES: readonly Lane[] = [...UNCLAIMABLE_LANES, "someday"];
 
-export const AGENDA_VIEW_BUILDERS: Record<
+export const AGENDA_SECTIONS: Record<
   ParsedOperationInput<"listAgenda">["view"],
   (scope: AgendaQuery, today: Day) => AgendaSection[]
 > = {
   today: (scope, today) => [
-    ...CATCH_UP_GROUP_BUILDERS.today(scope, today),
-    ...CATCH_UP_GROUP_BUILDERS.overdue(scope, today),
+    ...CATCH_UP_SECTIONS.today(scope, today),
+    ...CATCH_UP_SECTIONS.overdue(scope, today),
   ],
   // A repeating task is left out until its due date is within its lead time.
   anytime(scope, today) {
     const isNear = sql`julianday(${tasks.dueOn}) - julianday(${today}) <= ${tasks.leadDays}`;
-    const movedOn = listLapsedRepeatingTasks(scope, today)
+    const notYetNear = listLapsedRepeats(scope, today)
       .filter(({ dueOn, leadDays }) => daysBetween(today, dueOn ?? today) > leadDays)
       .map(({ id }) => id);
-    return [doableTasksSection(scope, and(or(isNull(tasks.repeat), isNear), notInArray(tasks.id, movedOn)))];
+    return [
+      doableTasksSection(scope, and(or(isNull(tasks.repeat), isNear), notInArray(tasks.id, notYetNear))),
+    ];
   },
   unplanned: (scope, today) => [
     doableTasksSection(
@@ -58,15 +60,15 @@ export const AGENDA_VIEW_BUILDERS: Record<
   ],
   waiting: (scope) => [
     tasksToChaseSection(scope, MAX_DATE),
-    untrackedVaultTasksSection(scope, "chaseOn", MIN_DATE, MAX_DATE),
+    vaultTasksSection(scope, "chaseOn", MIN_DATE, MAX_DATE),
   ],
   someday: (scope) => [
-    queryTaskSection(scope, {
+    taskSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.someday, isNull(tasks.aside)),
       orderBy: tasks.number,
       describe: () => ({ detail: "Someday" }),
     }),
-    queryCaseSection(scope, {
+    caseSection(scope, {
       where: eq(cases.lane, "someday"),
       orderBy: cases.position,
       describe: () => ({ detail: "A case for someday" }),
@@ -83,23 +85,18 @@ export const listAgenda: QueryHandler<"listAgenda"> = (
   { view, context, minutes, domain, limit, cursor },
 ) => {
   const start = decodePageCursor(cursor, z.int().min(0).max(1_000_000)) ?? 0;
-  const only = and(
+  const taskFilter = and(
     context === undefined ? undefined : eq(tasks.context, context),
     minutes === undefined ? undefined : lte(tasks.estimateMinutes, minutes),
   );
   const end = start + limit;
-  const { count: total, items } = mergeAgendaSections(
-    AGENDA_VIEW_BUILDERS[view](
-      { ...createAgendaQuery(ctx, { domain, limit: end }), taskFilter: only },
-      ctx.today,
-    ),
-    end,
-  );
+  const scope = { ...createAgendaQuery(ctx, { domain, limit: end }), taskFilter };
+  const { count: total, items } = mergeSections(AGENDA_SECTIONS[view](scope, ctx.today), end);
   return { items: items.slice(start), total, nextCursor: end < total ? encodePageCursor(end) : null };
 };
 
-export function putAsideTasksSection(scope: AgendaQuery, numbers?: number[]): AgendaSection {
-  return queryTaskSection(scope, {
+export function putAsideTasksSection(scope: AgendaQuery, numbers?: number[]) {
+  return taskSection(scope, {
     where: and(WHERE_PUT_ASIDE, numbers && inArray(tasks.number, numbers)),
     orderBy: tasks.number,
     describe: ({ aside }) => ({
@@ -109,16 +106,16 @@ export function putAsideTasksSection(scope: AgendaQuery, numbers?: number[]): Ag
   });
 }
 
-function doableTasksSection(scope: AgendaQuery, where: SQL | undefined): AgendaSection {
-  return queryTaskSection(scope, {
+function doableTasksSection(scope: AgendaQuery, where: SQL | undefined) {
+  return taskSection(scope, {
     where: and(CARD_INDEX_CONDITIONS.doable, where, whereCaseNotInLanes(INACTIVE_LANES)),
     orderBy: tasks.priority,
     describe: (task) => describeMainTaskDate(task, scope.ctx.today),
   });
 }
 
-function ideasSection({ ctx, focus: { domain }, limit, taskFilter: only }: AgendaQuery): AgendaSection {
-  if (only) return EMPTY_AGENDA_SECTION;
+function ideasSection({ ctx, focus: { domain }, limit, taskFilter }: AgendaQuery): AgendaSection {
+  if (taskFilter) return EMPTY_SECTION;
   const { total, items } = listInbox(ctx, { stage: [...IDEA_STAGES], domain, limit });
   return { total, items: items.map(({ id, title }) => ({ kind: "idea", id, title, detail: "An idea" })) };
 }

@@ -1,4 +1,4 @@
-import { asc } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { tasks } from "@/db/schema";
 import { DEFAULT_PAGE_SIZE } from "@/lib/contracts/limits";
 import { addDays, type Day } from "@/lib/domain/agenda/time";
@@ -10,73 +10,54 @@ import {
   REVIEW_STEPS_BY_FORM,
   weekToPlan,
 } from "@/lib/domain/agenda/weekly-review";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { AGENDA_STREAM } from "@/lib/domain/history/event";
 import { sum } from "@/lib/domain/values";
 import { listsWithTickedLinesSection } from "../cases/lists";
-import { CATCH_UP_GROUP_BUILDERS } from "../catch-up/groups";
+import { CATCH_UP_SECTIONS } from "../catch-up/groups";
 import type { CommandHandler, QueryHandler, WriteContext } from "../context";
+import { failField } from "../fail";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { weeklyReviewRows } from "../tables";
 import { casesNeedingAttention } from "./active-cases";
-import { listAgendaItemsBetween } from "./days";
-import {
-  isWeeklyReviewDueOn,
-  findLastFinishedWeeklyReview,
-  findUnfinishedWeeklyReview,
-  type WeeklyReview,
-} from "./review-state";
-import {
-  mergeAgendaSections,
-  type AgendaQuery,
-  createAgendaQuery,
-  type AgendaSection,
-  toAgendaSection,
-} from "./section";
+import { listAgendaItems } from "./days";
+import { isWeeklyReviewDueOn, findLastReview, findUnfinishedReview, type WeeklyReview } from "./review-state";
+import { mergeSections, type AgendaQuery, createAgendaQuery, type AgendaSection, toSection } from "./section";
 import { listTimeEntriesBetween } from "./time-entries";
-import { WHERE_PUT_ASIDE, putAsideTasksSection, AGENDA_VIEW_BUILDERS } from "./views";
+import { WHERE_PUT_ASIDE, putAsideTasksSection, AGENDA_SECTIONS } from "./views";
 
 /** Builds the sections shown at each step of the weekly review. The plan step's week is fetched separately. */
 const SECTIONS_BY_REVIEW_STEP: Record<
   WeeklyReviewStep,
   (scope: AgendaQuery, today: Day, offered: number[]) => AgendaSection[]
 > = {
-  inbox: CATCH_UP_GROUP_BUILDERS.inbox,
-  done: AGENDA_VIEW_BUILDERS.done,
+  inbox: CATCH_UP_SECTIONS.inbox,
+  done: AGENDA_SECTIONS.done,
   cases: (scope) => [casesNeedingAttention(scope)],
-  waiting: CATCH_UP_GROUP_BUILDERS.chase,
-  ahead: (scope, today) => [
-    toAgendaSection(listAgendaItemsBetween(scope, today, addDays(today, REVIEW_LOOKAHEAD_DAYS))),
-  ],
+  waiting: CATCH_UP_SECTIONS.chase,
+  ahead: (scope, today) => [toSection(listAgendaItems(scope, today, addDays(today, REVIEW_LOOKAHEAD_DAYS)))],
   someday: (scope, today, offered) => [
     putAsideTasksSection(scope, offered),
-    ...AGENDA_VIEW_BUILDERS.someday(scope, today),
+    ...AGENDA_SECTIONS.someday(scope, today),
   ],
-  plan: AGENDA_VIEW_BUILDERS.unplanned,
-  tidy: (scope, today) => [listsWithTickedLinesSection(scope), ...AGENDA_VIEW_BUILDERS.passed(scope, today)],
+  plan: AGENDA_SECTIONS.unplanned,
+  tidy: (scope, today) => [listsWithTickedLinesSection(scope), ...AGENDA_SECTIONS.passed(scope, today)],
 };
 
 export const getWeeklyReview = ((ctx, { step: asked, ...filter }) => {
-  const [review, scope] = [findUnfinishedWeeklyReview(ctx), createAgendaQuery(ctx, filter)];
-  const steps = review
-    ? REVIEW_STEPS_BY_FORM[review.form].map((key) => ({
-        key,
-        state: review.walked[key] ?? ("open" as const),
-      }))
-    : [];
+  const [review, scope] = [findUnfinishedReview(ctx), createAgendaQuery(ctx, filter)];
+  const keys = review ? REVIEW_STEPS_BY_FORM[review.form] : [];
+  const steps = keys.map((key) => ({ key, state: review?.walked[key] ?? ("open" as const) }));
   const step = asked ?? steps.find(({ state }) => state === "open")?.key ?? null;
+  const sections = step ? SECTIONS_BY_REVIEW_STEP[step](scope, ctx.today, review?.offered ?? []) : [];
   const tracked = ctx.settings.capacity ? listTimeEntriesBetween(ctx, addDays(ctx.today, -6), ctx.today) : [];
   return {
     due: isWeeklyReviewDueOn(ctx, ctx.today),
-    lastFinishedOn: findLastFinishedWeeklyReview(ctx)?.finishedOn ?? null,
+    lastFinishedOn: findLastReview(ctx)?.finishedOn ?? null,
     form: review?.form ?? null,
     steps,
     step,
-    ...mergeAgendaSections(
-      step ? SECTIONS_BY_REVIEW_STEP[step](scope, ctx.today, review?.offered ?? []) : [],
-      filter.limit,
-    ),
+    ...mergeSections(sections, filter.limit),
     asideCount: putAsideTasksSection({ ...scope, limit: 0 }).total,
     trackedMinutes: sum(tracked.map(({ minutes }) => minutes)),
     weekToPlan: weekToPlan(ctx.today),
@@ -87,21 +68,17 @@ export const walkWeeklyReview: CommandHandler<"walkWeeklyReview"> = {
   run(tx, asked) {
     const { start, done, skip } = asked;
     const review =
-      findUnfinishedWeeklyReview(tx) ??
+      findUnfinishedReview(tx) ??
       (start
         ? startWeeklyReview(tx, start)
-        : throwRefusal(
-            refuseField("start", "No weekly review is under way.", 'Send "start": "full" or "short".'),
-          ));
+        : failField("start", "No weekly review is under way.", 'Send "start": "full" or "short".'));
     const form = start ?? review.form;
     const stray = [done, skip].find((step) => step && !REVIEW_STEPS_BY_FORM[form].includes(step));
     if (stray)
-      throwRefusal(
-        refuseField(
-          stray === done ? "done" : "skip",
-          `The short review has no step "${stray}".`,
-          'Send "start": "full" with it.',
-        ),
+      failField(
+        stray === done ? "done" : "skip",
+        `The short review has no step "${stray}".`,
+        'Send "start": "full" with it.',
       );
 
     const walked = { ...review.walked, ...(skip && { [skip]: "skipped" }), ...(done && { [done]: "done" }) };
@@ -115,20 +92,12 @@ export const walkWeeklyReview: CommandHandler<"walkWeeklyReview"> = {
 };
 
 function startWeeklyReview(tx: WriteContext, form: WeeklyReviewForm): WeeklyReview {
-  const aside = tx.db
-    .select({ number: tasks.number })
-    .from(tasks)
-    .where(WHERE_PUT_ASIDE)
-    .orderBy(asc(tasks.number))
-    .all();
-  const last = findLastFinishedWeeklyReview(tx);
+  const aside = selectAll(tx.db, tasks, WHERE_PUT_ASIDE, tasks.number).map(({ number }) => number);
+  const last = findLastReview(tx);
   // Continue after the put-aside tasks that the last review offered. If it skipped that step, offer the same tasks
   // again.
   const after = last?.walked.someday === "done" ? last.offered.at(-1) : (last?.offered[0] ?? 0) - 1;
-  const offered = pickAsideTasksToReview(
-    aside.map(({ number }) => number),
-    after ?? 0,
-  );
+  const offered = pickAsideTasksToReview(aside, after ?? 0);
   const review = {
     id: newId("weekly", tx.now),
     form,

@@ -1,4 +1,5 @@
 import { and, desc, eq, gte, inArray, isNull, lt, notLike, notInArray, or, type SQL } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { appointments } from "@/db/schema";
 import { type AppointmentKind, type TimeSpan, expandSchedule } from "@/lib/domain/agenda/schedule";
 import {
@@ -17,7 +18,7 @@ import { extractTopicWords } from "@/lib/domain/intake/planner/topics";
 import { listEventOccurrences } from "@/lib/intake/recurrence";
 import type { ReadContext } from "../context";
 import { appointmentRows } from "../tables";
-import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
+import { type VisibilityFilter, whereVisible } from "../visibility";
 import type { Appointment } from "./change";
 
 export type AppointmentOccurrence = TimeSpan & { appointment: Appointment };
@@ -42,10 +43,7 @@ export function listAppointmentOccurrences(
   kinds: readonly AppointmentKind[] = ["appointment"],
   only?: SQL,
 ): AppointmentOccurrence[] {
-  const {
-    db,
-    settings: { timeZone },
-  } = ctx;
+  const { timeZone } = ctx.settings;
   const current = and(
     // Allow one extra day, because the owner's time zone may have changed since `lastOn` was stored.
     or(isNull(appointments.lastOn), gte(appointments.lastOn, addDays(from, -1))),
@@ -55,11 +53,7 @@ export function listAppointmentOccurrences(
     only,
     whereVisible(appointments, focus),
   );
-  return db
-    .select()
-    .from(appointments)
-    .where(current)
-    .all()
+  return selectAll(ctx.db, appointments, current)
     .flatMap((appointment) =>
       appointmentTimesBetween(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
     )
@@ -79,24 +73,20 @@ export function appointmentTimesBetween(
 ): TimeSpan[] {
   if (schedule) return expandSchedule(schedule, from, to, timeZone);
   const found = event ? listEventOccurrences(event, from, to, timeZone) : [];
-  const family =
+  const series =
     found.length > 0 && (event?.recurrence ?? event?.recurrenceId)
       ? appointmentRows.allBy(db, "uid", uid)
       : [];
-  if (family.some((other) => other.state === "cancelled" && other.event?.recurrenceId === undefined))
+  if (series.some((other) => other.state === "cancelled" && other.event?.recurrenceId === undefined))
     return [];
   const replaced = event?.recurrence
-    ? family.filter(({ state }) => state !== "undone").map((other) => other.event?.recurrenceId)
+    ? series.filter(({ state }) => state !== "undone").map((other) => other.event?.recurrenceId)
     : [];
   return found.filter(({ start }) => !replaced.includes(start));
 }
 
 /** Returns the appointments that are over and not yet archived, latest first. */
-export function listPastAppointments(
-  { db }: ReadContext,
-  focus: VisibilityFilter,
-  today: Day,
-): Appointment[] {
+export function listPastAppointments({ db }: ReadContext, focus: VisibilityFilter, today: Day) {
   const over = and(
     eq(appointments.state, "planned"),
     lt(appointments.lastOn, today),
@@ -104,13 +94,11 @@ export function listPastAppointments(
     WHERE_NOT_OWN_EXPORT,
     whereVisible(appointments, focus),
   );
-  return db.select().from(appointments).where(over).orderBy(desc(appointments.lastOn)).all();
+  return selectAll(db, appointments, over, desc(appointments.lastOn));
 }
 
-/**
- * How far outside an appointment a recording's time may be. A recording can start early, and is saved after the end.
- */
-const RECORDING_TIME_TOLERANCE = { before: 15 * MINUTE_SECONDS, after: HOUR_SECONDS };
+/** A recording can start before its appointment does, and is saved after the end. */
+const RECORDING_MARGIN = { before: 15 * MINUTE_SECONDS, after: HOUR_SECONDS };
 
 /**
  * Finds the appointment that a meeting recording belongs to: the only one that day whose title shares a topic with the
@@ -123,15 +111,15 @@ export function findAppointmentForMeeting(
   if (!CHANNELS[channel].isConversation) return undefined;
   const day = dayInTimeZone(ctx.settings.timeZone, occurredAt);
   const topics = extractTopicWords(title ?? origin?.replace(/\.\w+$/, "") ?? "");
-  const ofDay = listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor), day, day);
+  const ofDay = listAppointmentOccurrences(ctx, ctx.actor, day, day);
   const named = ofDay.filter(({ appointment }) =>
     extractTopicWords(appointment.title).some((topic) => topics.includes(topic)),
   );
   const during = (named.length > 0 ? named : ofDay).filter(
     ({ start, end = start }) =>
       !isDay(start) &&
-      addSeconds(start, -RECORDING_TIME_TOLERANCE.before) <= occurredAt &&
-      occurredAt <= addSeconds(end, RECORDING_TIME_TOLERANCE.after),
+      addSeconds(start, -RECORDING_MARGIN.before) <= occurredAt &&
+      occurredAt <= addSeconds(end, RECORDING_MARGIN.after),
   );
   return [named, during].find((found) => found.length === 1)?.[0]?.appointment;
 }

@@ -1,11 +1,6 @@
 import { and, eq, not, sql, type SQL } from "drizzle-orm";
 import { appointments } from "@/db/schema";
-import {
-  type AgendaItem,
-  type AppointmentView,
-  appointmentView,
-  occurrenceView,
-} from "@/lib/contracts/views/agenda";
+import { type AgendaItem, appointmentView, occurrenceView } from "@/lib/contracts/views/agenda";
 import { toTimeOfDay, formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { listDaysInRange } from "@/lib/domain/agenda/days";
 import {
@@ -18,19 +13,20 @@ import {
 import {
   addDays,
   type Day,
-  toLocalDay,
   earlierTime,
   isDay,
+  laterTime,
   MINUTE_SECONDS,
   secondsBetween,
+  toLocalDay,
 } from "@/lib/domain/agenda/time";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { pick } from "@/lib/domain/values";
 import { formatIcalendar } from "@/lib/integrations/write-calendar";
-import { type AgendaQuery, type AgendaSection, toAgendaSection } from "../agenda/section";
+import { type AgendaQuery, EMPTY_SECTION, firstOfSection, toSection } from "../agenda/section";
 import { findVisibleCardName } from "../cards/find";
 import type { QueryHandler, ReadContext } from "../context";
-import { paginateArray } from "../paging";
+import { failField } from "../fail";
+import { viewPage } from "../paging";
 import { messageRows } from "../tables";
 import { pickViewFields } from "../views";
 import { visibilityFilterFor } from "../visibility";
@@ -52,17 +48,9 @@ export const listAppointments: QueryHandler<"listAppointments"> = (
   { from = ctx.today, to = addDays(from, DEFAULT_RANGE_DAYS - 1), kind, domain, ...paging },
 ) => {
   if (to < from || to > addDays(from, APPOINTMENT_LOOKAHEAD_DAYS))
-    throwRefusal(
-      refuseField(
-        "to",
-        `It must be on or after "from", and within ${APPOINTMENT_LOOKAHEAD_DAYS} days of it.`,
-      ),
-    );
-  const page = paginateArray(
-    listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor, domain), from, to, kind),
-    paging,
-  );
-  const items = page.items.map(({ appointment, start, end = null }) =>
+    failField("to", `It must be on or after "from", and within ${APPOINTMENT_LOOKAHEAD_DAYS} days of it.`);
+  const all = listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor, domain), from, to, kind);
+  return viewPage(all, paging, ({ appointment, start, end = null }) =>
     pickViewFields(occurrenceView, {
       ...appointment,
       ...commonAppointmentFields(ctx, appointment),
@@ -71,7 +59,6 @@ export const listAppointments: QueryHandler<"listAppointments"> = (
       end,
     }),
   );
-  return { ...page, items };
 };
 
 export const getAppointment: QueryHandler<"getAppointment"> = (ctx, { id }) =>
@@ -100,15 +87,14 @@ export const exportCalendar: QueryHandler<"exportCalendar"> = (ctx, { domain }) 
   return new File([formatIcalendar(events, ctx.now)], "docket.ics");
 };
 
-export function viewAppointment(ctx: ReadContext, appointment: Appointment): AppointmentView {
-  const named = (id: string | null) => (id && findVisibleCardName(ctx, id)) || null;
+export function viewAppointment(ctx: ReadContext, appointment: Appointment) {
   return pickViewFields(appointmentView, {
     ...appointment,
     ...commonAppointmentFields(ctx, appointment),
     ...getAppointmentSchedule(ctx, appointment),
     fromCalendar: appointment.schedule === null,
-    case: named(appointment.caseId),
-    preparation: named(appointment.preparationId),
+    case: findVisibleCardName(ctx, appointment.caseId) ?? null,
+    preparation: findVisibleCardName(ctx, appointment.preparationId) ?? null,
   });
 }
 
@@ -130,53 +116,35 @@ export function getAppointmentSchedule(
   };
 }
 
-/**
- * Returns the appointments in the date range as agenda items, with one item for each day that an occurrence covers.
- */
+/** Has one item for each day in the range that an occurrence covers. */
 export function appointmentsSection(
-  { ctx, focus, taskFilter: only }: AgendaQuery,
+  { ctx, focus, taskFilter }: AgendaQuery,
   from: Day,
   to: Day,
   kinds?: readonly AppointmentKind[],
-): AgendaSection {
+) {
+  if (taskFilter) return EMPTY_SECTION;
   const { timeZone } = ctx.settings;
-  const items = (only ? [] : listAppointmentOccurrences(ctx, focus, from, to, kinds)).flatMap(
+  const items = listAppointmentOccurrences(ctx, focus, from, to, kinds).flatMap(
     ({ appointment, ...times }) => {
       const first = toLocalDay(timeZone, times.start);
-      return listDaysInRange(
-        first > from ? first : from,
-        earlierTime(lastDayOfSpan(times, timeZone), to),
-      ).map((on) => {
-        const when =
-          on === first ? formatAppointmentTimes(times, appointment.schedule?.minutes, timeZone) : "Goes on";
-        return appointmentToAgendaItem(ctx, appointment, on, when);
-      });
+      const days = listDaysInRange(laterTime(first, from), earlierTime(lastDayOfSpan(times, timeZone), to));
+      const when = formatTimes(times, appointment.schedule?.minutes, timeZone);
+      return days.map((on) => toAgendaItem(ctx, appointment, on, on === first ? when : "Goes on"));
     },
   );
-  return toAgendaSection(items);
+  return toSection(items);
 }
 
-export function pastAppointmentsSection(
-  { ctx, focus, limit, taskFilter: only }: AgendaQuery,
-  today: Day,
-): AgendaSection {
-  const all = only ? [] : listPastAppointments(ctx, focus, today);
-  return {
-    total: all.length,
-    items: all
-      .slice(0, limit)
-      .map((one) => appointmentToAgendaItem(ctx, one, getAppointmentSchedule(ctx, one).on, "Passed")),
-  };
+export function pastAppointmentsSection({ ctx, focus, limit, taskFilter }: AgendaQuery, today: Day) {
+  return firstOfSection(taskFilter ? [] : listPastAppointments(ctx, focus, today), limit, (appointment) =>
+    toAgendaItem(ctx, appointment, getAppointmentSchedule(ctx, appointment).on, "Passed"),
+  );
 }
 
-function appointmentToAgendaItem(
-  ctx: ReadContext,
-  appointment: Appointment,
-  on: Day,
-  when: string,
-): AgendaItem {
+function toAgendaItem(ctx: ReadContext, appointment: Appointment, on: Day, when: string): AgendaItem {
   const { kind, id, title, place, state, preparationId } = appointment;
-  const preparation = preparationId && findVisibleCardName(ctx, preparationId);
+  const preparation = findVisibleCardName(ctx, preparationId);
   return {
     kind,
     id,
@@ -188,25 +156,18 @@ function appointmentToAgendaItem(
   };
 }
 
-function formatAppointmentTimes(
-  { start, end }: TimeSpan,
-  minutes: number | null | undefined,
-  timeZone: string,
-): string {
+function formatTimes({ start, end }: TimeSpan, minutes: number | null | undefined, timeZone: string) {
   if (isDay(start)) return minutes ? formatMinutes(minutes) : "All day";
   return end && end > start
     ? `${toTimeOfDay(timeZone, start)}–${toTimeOfDay(timeZone, end)}`
     : `At ${toTimeOfDay(timeZone, start)}`;
 }
 
-function isRecurring({ schedule, event }: Appointment): boolean {
+function isRecurring({ schedule, event }: Appointment) {
   return Boolean(schedule ? schedule.repeat : event?.recurrence);
 }
 
 function commonAppointmentFields({ db }: ReadContext, appointment: Appointment) {
-  const { messageId } = appointment;
-  return {
-    repeats: isRecurring(appointment),
-    sourceNote: messageId === null ? null : messageRows.get(db, messageId).sourceNote,
-  };
+  const sourceNote = messageRows.find(db, appointment.messageId)?.sourceNote ?? null;
+  return { repeats: isRecurring(appointment), sourceNote };
 }

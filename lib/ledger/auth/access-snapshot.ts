@@ -47,14 +47,8 @@ export function takeAccessSnapshot(
   };
 }
 
-/**
- * Returns true if the grants or folder rules changed, or fewer things are visible, so that an open page must reload
- * its data.
- */
-export function hasAccessChanged(
-  before: AccessSnapshot | undefined,
-  after: AccessSnapshot | undefined,
-): boolean {
+/** An open page must reload its data if the grants or folder rules changed, or less is visible. */
+export function hasAccessChanged(before: AccessSnapshot | undefined, after: AccessSnapshot | undefined) {
   if (!before || !after) return before !== after;
   return (
     !isDeepEqual(before.rules, after.rules) ||

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { type Db, cachedStatement } from "@/db/queries";
+import { cachedStatement, type Db, pickColumns } from "@/db/queries";
 import { credentials, participants } from "@/db/schema";
 import type { RequestCredential } from "@/lib/auth/request-credential";
 import { sha256Hex } from "@/lib/auth/secrets";
@@ -29,19 +29,8 @@ const ACCEPTED_CREDENTIAL_KINDS: Record<RequestCredential["kind"] | "link", Cred
 const credentialByDigestQuery = cachedStatement((db) =>
   db
     .select({
-      credential: {
-        id: credentials.id,
-        kind: credentials.kind,
-        proofDigest: credentials.proofDigest,
-        expiresAt: credentials.expiresAt,
-      },
-      participant: {
-        id: participants.id,
-        name: participants.name,
-        kind: participants.kind,
-        role: participants.role,
-        paused: participants.paused,
-      },
+      credential: pickColumns(credentials, ["id", "kind", "proofDigest", "expiresAt"]),
+      participant: pickColumns(participants, ["id", "name", "kind", "role", "paused"]),
     })
     .from(credentials)
     .innerJoin(participants, eq(participants.id, credentials.participantId))
@@ -104,11 +93,8 @@ export function findActorBySecret(
   return { actor, proofDigest };
 }
 
-/**
- * Extends a browser sign-in, which expires when unused. It writes at most once an hour, so that most reads write
- * nothing.
- */
-export function extendSignInExpiry({ db, actor: { credential }, now }: ReadContext): void {
+/** A browser's sign-in expires when unused. This writes once an hour at most, so most reads do not. */
+export function extendSignInExpiry({ db, actor: { credential }, now }: ReadContext) {
   if (
     credential?.kind !== "session" ||
     secondsBetween(credentialRows.get(db, credential.id).lastUsedAt, now) < HOUR_SECONDS

@@ -1,4 +1,5 @@
 import { and, eq, lte } from "drizzle-orm";
+import { deleteRows } from "@/db/queries";
 import { credentials } from "@/db/schema";
 import { sha256Hex, generateSecret } from "@/lib/auth/secrets";
 import { addSeconds, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
@@ -16,38 +17,37 @@ export function issueCredential(
   kind: CredentialKind,
   { seconds, proof }: { seconds?: number; proof?: string } = {},
 ) {
-  const issued = {
-    id: newId(kind, tx.now),
-    secret: generateSecret(kind),
-    expiresAt: seconds === undefined ? null : addSeconds(tx.now, seconds),
-  };
+  const id = newId(kind, tx.now);
+  const secret = generateSecret(kind);
   credentialRows.insert(tx.db, {
-    id: issued.id,
+    id,
     participantId,
     kind,
-    secretDigest: sha256Hex(issued.secret),
+    secretDigest: sha256Hex(secret),
     proofDigest: proof === undefined ? null : sha256Hex(proof),
     createdAt: tx.now,
     lastUsedAt: tx.now,
-    expiresAt: issued.expiresAt,
+    expiresAt: seconds === undefined ? null : addSeconds(tx.now, seconds),
   });
-  return issued;
+  return { id, secret };
 }
 
-export function deleteCredential({ db }: WriteContext, id: string): void {
-  db.delete(credentials).where(eq(credentials.id, id)).run();
+export function deleteCredential({ db }: WriteContext, id: string) {
+  deleteRows(db, credentials, eq(credentials.id, id));
 }
 
 export function deleteParticipantCredentials(
   { db }: WriteContext,
   participantId: string,
   kind?: CredentialKind,
-): void {
-  db.delete(credentials)
-    .where(and(eq(credentials.participantId, participantId), kind && eq(credentials.kind, kind)))
-    .run();
+) {
+  deleteRows(
+    db,
+    credentials,
+    and(eq(credentials.participantId, participantId), kind && eq(credentials.kind, kind)),
+  );
 }
 
 export function deleteExpiredCredentials({ db, now }: WriteContext): number {
-  return db.delete(credentials).where(lte(credentials.expiresAt, now)).run().changes;
+  return deleteRows(db, credentials, lte(credentials.expiresAt, now));
 }

@@ -1,43 +1,41 @@
 import type { participants } from "@/db/schema";
-import { type ParticipantView, participantView } from "@/lib/contracts/views/people";
-import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
+import { participantView } from "@/lib/contracts/views/people";
 import type { ReadContext } from "../context";
+import { fail, failField } from "../fail";
 import { findRoleGrant } from "../grants/chains";
 import { grantRows, participantRows } from "../tables";
 import { pickViewFields, getParticipantSummary } from "../views";
 
 export type Participant = typeof participants.$inferSelect;
 
-export function normaliseParticipantName(name: string): string {
+export function toNameKey(name: string): string {
   return name.normalize("NFKC").toLowerCase();
 }
 
 export function findParticipant(ctx: ReadContext, idOrName: string, { retired = false } = {}): Participant {
-  const found = participantRows.findBy(ctx.db, "id", idOrName) ?? findActiveByName(ctx, idOrName);
+  const found = participantRows.find(ctx.db, idOrName) ?? findActiveByName(ctx, idOrName);
   if (found && found.kind !== "system" && (retired || found.retiredAt === null)) return found;
-  return throwRefusal(
-    refuse(
-      "not_found",
-      `There is no person or agent "${idOrName}".`,
-      "Settings and GET /participants list them.",
-    ),
+  return fail(
+    "not_found",
+    `There is no person or agent "${idOrName}".`,
+    "Settings and GET /participants list them.",
   );
 }
 
 /** The owner's name until they set their own. */
 export const DEFAULT_OWNER_NAME = "Owner";
 
-export function findOwner({ db }: Pick<ReadContext, "db">): Participant {
+export function findOwner({ db }: Pick<ReadContext, "db">) {
   return participantRows.get(db, grantRows.getBy(db, "role", "owner").holderId);
 }
 
-export function checkParticipantNameFree(ctx: ReadContext, name: string, exceptId?: string): void {
+export function checkNameFree(ctx: ReadContext, name: string, exceptId?: string) {
   const other = findActiveByName(ctx, name);
   if (other && other.id !== exceptId)
-    throwRefusal(refuseField("name", `The name "${other.name}" is taken.`, "Choose another name."));
+    failField("name", `The name "${other.name}" is taken.`, "Choose another name.");
 }
 
-export function viewParticipant(ctx: ReadContext, participant: Participant): ParticipantView {
+export function viewParticipant(ctx: ReadContext, participant: Participant) {
   const { id, successorId } = participant;
   return pickViewFields(participantView, {
     ...participant,
@@ -49,8 +47,8 @@ export function viewParticipant(ctx: ReadContext, participant: Participant): Par
   });
 }
 
-function findActiveByName({ db }: ReadContext, name: string): Participant | undefined {
+function findActiveByName({ db }: ReadContext, name: string) {
   return participantRows
-    .allBy(db, "nameKey", normaliseParticipantName(name))
+    .allBy(db, "nameKey", toNameKey(name))
     .find((participant) => participant.retiredAt === null);
 }

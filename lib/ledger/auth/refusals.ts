@@ -1,4 +1,5 @@
 import { and, desc, eq, lte, sql } from "drizzle-orm";
+import { deleteRows, selectAll, updateRows } from "@/db/queries";
 import { refusals } from "@/db/schema";
 import { refusalView } from "@/lib/contracts/views/auth";
 import { MINUTE_SECONDS, secondsBetween } from "@/lib/domain/agenda/time";
@@ -6,14 +7,11 @@ import { maskSecrets } from "@/lib/domain/secrets";
 import type { Refusal, RefusalCode } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
 import type { QueryHandler, ReadContext } from "../context";
-import { paginateArray, mapPageItems } from "../paging";
+import { viewPage } from "../paging";
 import { pickViewFields, getParticipantSummary } from "../views";
 import { findParticipant } from "./find-participant";
 
-/**
- * The refusals that are logged for the owner, mostly for lack of permission. Invalid input and lost races are not
- * logged.
- */
+/** The refusals that are logged for the owner. Invalid input and lost races are not among them. */
 const RECORDED_REFUSAL_CODES: RefusalCode[] = [
   "unauthenticated",
   "forbidden",
@@ -31,7 +29,7 @@ const RECORDED_REFUSAL_CODES: RefusalCode[] = [
  */
 const REFUSAL_LOG_LIMITS = { kept: 200, aMinute: 60 };
 
-export function shouldRecordRefusal({ code, errors, facts }: Refusal): boolean {
+export function shouldRecordRefusal({ code, errors, facts }: Refusal) {
   const offersGrant = errors?.some(({ path }) => /^grant(Id)?$/.test(path)) ?? false;
   // A refusal that carries a passkey challenge is a normal step in using a passkey, so it is not logged.
   return offersGrant || (RECORDED_REFUSAL_CODES.includes(code) && !facts?.passkey);
@@ -43,38 +41,26 @@ export function recordRefusal(
   actorId: string | null,
   operation: string,
   refusal: Refusal,
-): void {
+) {
   const { code } = refusal;
   const detail = truncateToBytes(maskSecrets(refusal.detail), 500);
   const own = sql`${refusals.actorId} is ${actorId}`;
-  const kept = db.select().from(refusals).where(own).orderBy(desc(refusals.id)).all();
+  const kept = selectAll(db, refusals, own, desc(refusals.id));
   const recent = kept.filter(({ at }) => secondsBetween(at, now) < MINUTE_SECONDS);
   const repeated = recent.find((last) => last.operation === operation && last.detail === detail);
 
   if (repeated) {
-    db.update(refusals)
-      .set({ times: repeated.times + 1, at: now })
-      .where(eq(refusals.id, repeated.id))
-      .run();
+    updateRows(db, refusals, eq(refusals.id, repeated.id), { times: repeated.times + 1, at: now });
   } else if (recent.length < REFUSAL_LOG_LIMITS.aMinute) {
     db.insert(refusals).values({ actorId, operation, code, detail, times: 1, firstAt: now, at: now }).run();
     const oldest = kept[REFUSAL_LOG_LIMITS.kept - 1];
-    if (oldest)
-      db.delete(refusals)
-        .where(and(own, lte(refusals.id, oldest.id)))
-        .run();
+    if (oldest) deleteRows(db, refusals, and(own, lte(refusals.id, oldest.id)));
   }
 }
 
 export const listRefusals: QueryHandler<"listRefusals"> = (ctx, { actorId, ...paging }) => {
-  const by = actorId && eq(refusals.actorId, findParticipant(ctx, actorId, { retired: true }).id);
-  const all = ctx.db
-    .select()
-    .from(refusals)
-    .where(by || undefined)
-    .orderBy(desc(refusals.at), desc(refusals.id))
-    .all();
-  return mapPageItems(paginateArray(all, paging), (row) =>
+  const by = actorId ? eq(refusals.actorId, findParticipant(ctx, actorId, { retired: true }).id) : undefined;
+  return viewPage(selectAll(ctx.db, refusals, by, desc(refusals.at), desc(refusals.id)), paging, (row) =>
     pickViewFields(refusalView, {
       ...row,
       actor: row.actorId === null ? null : getParticipantSummary(ctx, row.actorId),

@@ -1,10 +1,10 @@
-import { asc, eq, gt, sql } from "drizzle-orm";
+import { eq, gt, sql } from "drizzle-orm";
 import { type Db, cachedStatement } from "@/db/queries";
 import { cases, events, tasks } from "@/db/schema";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import type { ExportedCardRef, ExportedCard } from "@/lib/domain/backups/card-export";
 import { pick } from "@/lib/domain/values";
-import { type CardKind, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import type { CardKind } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import { getCaseLists } from "../cases/lists";
@@ -18,6 +18,7 @@ import {
   taskRows,
 } from "../tables";
 import { listTaskDependencies } from "../tasks/dependencies";
+import { formatCardRef } from "../views";
 
 const READ_BATCH_SIZE = 500;
 
@@ -39,7 +40,7 @@ export function* iterateCardsForExport(
         .select()
         .from(table)
         .where(gt(table.number, after))
-        .orderBy(asc(table.number))
+        .orderBy(table.number)
         .limit(READ_BATCH_SIZE)
         .all() as (Case | Task)[]).length > 0;
     )
@@ -52,23 +53,16 @@ export function* iterateCardsForExport(
       }
 }
 
-function formatCardRef(card: Case | Task): string {
-  return "lane" in card ? formatCaseRef(card) : formatTaskRef(card);
-}
-
 const cardHistoryQuery = cachedStatement((db) =>
   db
     .select({ at: events.at, by: events.actorId, type: events.type })
     .from(events)
     .where(eq(events.stream, sql.placeholder("id")))
-    .orderBy(asc(events.sequence))
+    .orderBy(events.sequence)
     .prepare(),
 );
 
-/**
- * Converts a card for export. Each field is listed explicitly, so that a new column never leaks into a redacted
- * export.
- */
+/** Each field is listed explicitly, so that a new column never leaks into a redacted export. */
 function toExportedCard(db: Db, card: Case | Task, redacted: boolean): ExportedCard {
   const task = "status" in card ? card : undefined;
   const nameOf = (id: string) => participantRows.get(db, id).name;

@@ -1,18 +1,16 @@
 import { eq, max } from "drizzle-orm";
 import { integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { cachedStatement, type Db, ROWID } from "@/db/queries";
+import { cachedSelect, cachedStatement, type Db, deleteRows, ROWID } from "@/db/queries";
 import { claims, events, floors } from "@/db/schema";
 import type { IdHighWaterMarks } from "@/lib/domain/backups/state";
 import { keysOf, pick } from "@/lib/domain/values";
 
-const fenceFloorQuery = cachedStatement((db) =>
-  db.select().from(floors).where(eq(floors.name, "fence")).prepare(),
-);
+const fenceFloorQuery = cachedSelect(floors, eq(floors.name, "fence"));
 
 /** SQLite's own table of the last number that each table has issued. */
 const sequences = sqliteTable("sqlite_sequence", { name: text().notNull(), seq: integer().notNull() });
 
-const sequencesQuery = cachedStatement((db) => db.select().from(sequences).prepare());
+const sequencesQuery = cachedSelect(sequences);
 
 const lastFenceQuery = cachedStatement((db) =>
   db
@@ -41,11 +39,8 @@ export function getClaimFenceFloor(db: Db): number {
  * quick to find but may not be the highest.
  */
 export function getLedgerHighWaterMarks(db: Db): IdHighWaterMarks {
-  const refs = Object.fromEntries(
-    sequencesQuery(db)
-      .all()
-      .map(({ name, seq }) => [name, seq]),
-  );
+  const rows = sequencesQuery(db).all();
+  const refs = Object.fromEntries(rows.map(({ name, seq }) => [name, seq]));
   return {
     ...ZERO_HIGH_WATER_MARKS,
     ...pick(refs, keysOf(ZERO_HIGH_WATER_MARKS)),
@@ -63,13 +58,11 @@ export function maxHighWaterMarks(a: IdHighWaterMarks, b: Partial<IdHighWaterMar
   ) as IdHighWaterMarks;
 }
 
-/**
- * Raises the ledger's counters, so that a restored ledger never reissues a ref or fence that somebody may still hold.
- */
-export function raiseHighWaterMarks(db: Db, wanted: Partial<IdHighWaterMarks>): void {
+/** Raises the counters, so that a restored ledger never reissues a ref or fence that is still held. */
+export function raiseHighWaterMarks(db: Db, wanted: Partial<IdHighWaterMarks>) {
   const { fence, ...refs } = maxHighWaterMarks(getLedgerHighWaterMarks(db), wanted);
   for (const [name, seq] of Object.entries(refs)) {
-    db.delete(sequences).where(eq(sequences.name, name)).run();
+    deleteRows(db, sequences, eq(sequences.name, name));
     db.insert(sequences).values({ name, seq }).run();
   }
   if (wanted.fence)
@@ -80,11 +73,6 @@ export function raiseHighWaterMarks(db: Db, wanted: Partial<IdHighWaterMarks>): 
 }
 
 export function highestClaimFence(db: Db): number {
-  return Math.max(
-    getClaimFenceFloor(db),
-    db
-      .select({ fence: max(claims.fence) })
-      .from(claims)
-      .get()?.fence ?? 0,
-  );
+  const highest = db.select({ fence: max(claims.fence) }).from(claims);
+  return Math.max(getClaimFenceFloor(db), highest.get()?.fence ?? 0);
 }

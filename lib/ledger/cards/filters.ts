@@ -7,12 +7,7 @@ import type { ReadContext } from "../context";
 import { findCardIdsMatching } from "../search/card-index";
 
 /** The filters that a list of cards accepts, in addition to lane and domain. */
-interface CardFilterInput {
-  q?: string | undefined;
-  priority?: Priority[] | undefined;
-  tag?: string | undefined;
-  assignee?: string | undefined;
-}
+type CardFilterInput = Partial<{ q: string; priority: Priority[]; tag: string; assignee: string }>;
 
 /** The values for the placeholders in `whereCardFilters`. Lists are encoded as JSON. */
 export type CardFilterValues = Partial<Record<"ids" | "priorities" | "tag" | "assignee" | "caseId", string>>;
@@ -30,10 +25,9 @@ export async function resolveCardFilters(
   };
 }
 
-const FILTER_CONDITIONS: Record<
-  keyof CardFilterValues,
-  (table: typeof cases | typeof tasks, value: SQL) => SQL
-> = {
+type CardTable = typeof cases | typeof tasks;
+
+const FILTER_CONDITIONS: Record<keyof CardFilterValues, (table: CardTable, value: SQL) => SQL> = {
   ids: (table, ids) => inJsonList(table.id, ids),
   priorities: (table, list) => inJsonList(table.priority, list),
   tag: (table, tag) =>
@@ -42,9 +36,6 @@ const FILTER_CONDITIONS: Record<
   caseId: (_, id) => eq(tasks.caseId, id),
 };
 
-export function whereCardFilters(
-  table: typeof cases | typeof tasks,
-  given: (keyof CardFilterValues)[],
-): SQL | undefined {
+export function whereCardFilters(table: CardTable, given: (keyof CardFilterValues)[]) {
   return and(...given.map((name) => FILTER_CONDITIONS[name](table, sql`${sql.placeholder(name)}`)));
 }

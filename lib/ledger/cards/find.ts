@@ -1,20 +1,29 @@
-import type { CardName } from "@/lib/contracts/views/cards";
+import type { Db } from "@/db/queries";
+import type { Day } from "@/lib/domain/agenda/time";
 import { mayWorkOnPrivateTask } from "@/lib/domain/grants/grant";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwNotFound } from "@/lib/domain/decision";
+import { throwNotFound, unwrapOrThrow } from "@/lib/domain/decision";
 import type { Claim } from "@/lib/domain/leases/claim";
-import { type Card, type CardKind, formatCaseRef, parseCardRef, formatTaskRef } from "@/lib/domain/work/card";
+import {
+  type Card,
+  type CardKind,
+  checkExpectedVersion,
+  chooseDomain,
+  parseCardRef,
+} from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
+import { checkOccurrenceIsCurrent } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
 import type { ReadContext } from "../context";
 import { caseRows, taskRows } from "../tables";
+import { viewCardName } from "../views";
 
 export function findTask(ctx: ReadContext, idOrRef: string): Task {
-  return requireVisibleCard(ctx, taskRows.findBy(ctx.db, ...lookupKeyFor("task", idOrRef)), "task", idOrRef);
+  return requireVisibleCard(ctx, taskRows.findBy(ctx.db, ...lookupKey("task", idOrRef)), "task", idOrRef);
 }
 
 export function findCase(ctx: ReadContext, idOrRef: string): Case {
-  return requireVisibleCard(ctx, caseRows.findBy(ctx.db, ...lookupKeyFor("case", idOrRef)), "case", idOrRef);
+  return requireVisibleCard(ctx, caseRows.findBy(ctx.db, ...lookupKey("case", idOrRef)), "case", idOrRef);
 }
 
 /**
@@ -48,13 +57,13 @@ export function requireClaimWithTask(ctx: ReadContext, claim: Claim | undefined,
  * access to as current work, even if it cannot see that case.
  */
 export function findCaseForNewTask(ctx: ReadContext, idOrRef: string): Case {
-  const card = caseRows.findBy(ctx.db, ...lookupKeyFor("case", idOrRef));
+  const card = caseRows.findBy(ctx.db, ...lookupKey("case", idOrRef));
   const inHand = ctx.actor.chains.flatMap(([grant]) => grant.inHand?.targets.tasks ?? []);
   const isInHand = card && inHand.some((id) => taskRows.get(ctx.db, id).caseId === card.id);
   return isInHand ? card : requireVisibleCard(ctx, card, "case", idOrRef);
 }
 
-function lookupKeyFor(kind: CardKind, idOrRef: string): ["id" | "number", string | number] {
+function lookupKey(kind: CardKind, idOrRef: string): ["id" | "number", string | number] {
   const ref = parseCardRef(idOrRef);
   return ref?.kind === kind ? ["number", ref.number] : ["id", idOrRef];
 }
@@ -64,16 +73,35 @@ function requireVisibleCard<C extends Card>(
   card: C | undefined,
   kind: CardKind,
   name: string,
-): C {
+) {
   return card && maySeeCard(actor, card) ? card : throwNotFound(kind, name);
 }
 
-/** Returns the id, ref and title of a case or task, or undefined if it does not exist or the reader may not see it. */
-export function findVisibleCardName({ db, actor }: ReadContext, idOrRef: string): CardName | undefined {
+/** Returns undefined if the case or task does not exist, or the reader may not see it. */
+export function findVisibleCardName({ db, actor }: ReadContext, idOrRef: string | null) {
+  if (!idOrRef) return undefined;
   const card =
-    caseRows.findBy(db, ...lookupKeyFor("case", idOrRef)) ??
-    taskRows.findBy(db, ...lookupKeyFor("task", idOrRef));
-  return card && maySeeCard(actor, card)
-    ? { id: card.id, ref: ("lane" in card ? formatCaseRef : formatTaskRef)(card), title: card.title }
-    : undefined;
+    caseRows.findBy(db, ...lookupKey("case", idOrRef)) ?? taskRows.findBy(db, ...lookupKey("task", idOrRef));
+  return card && maySeeCard(actor, card) ? viewCardName(card) : undefined;
+}
+
+/** Returns a case or task that must exist, whoever may see it. */
+export function getCardById(db: Db, id: string) {
+  return taskRows.find(db, id) ?? caseRows.get(db, id);
+}
+
+/** Returns the named domain, or the default one. Throws a refusal if there is no such domain. */
+export function requireDomain({ settings }: ReadContext, name: string | undefined) {
+  return unwrapOrThrow(chooseDomain(settings.domains, name));
+}
+
+/** Finds a task, and throws a refusal if it has changed since the caller saw it. */
+export function findUnchangedTask(
+  ctx: ReadContext,
+  seen: { id: string; expectedVersion?: number; occurrence?: Day },
+) {
+  const task = findTask(ctx, seen.id);
+  unwrapOrThrow(checkExpectedVersion(task, seen.expectedVersion));
+  unwrapOrThrow(checkOccurrenceIsCurrent(task, seen.occurrence, ctx.today));
+  return task;
 }

@@ -1,5 +1,5 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
-import { type CaseRow, caseRow, type CaseView, caseView } from "@/lib/contracts/views/cards";
+import { caseRow, caseView } from "@/lib/contracts/views/cards";
 import { formatCaseRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { DONE_STATUSES, OPEN_STATUSES } from "@/lib/domain/work/task";
@@ -13,7 +13,7 @@ import { visibilityFilterFor } from "../visibility";
 import { getCaseLists } from "./lists";
 import { listTasksDroppedWithCase, createCaseTaskCounter } from "./tasks-of-case";
 
-export function viewCaseRow(ctx: ReadContext, card: Case): CaseRow {
+export function viewCaseRow(ctx: ReadContext, card: Case) {
   const tally = createCaseTaskCounter(ctx, card.id, visibilityFilterFor(ctx.actor));
   const tasksDone = tally(DONE_STATUSES);
   return pickViewFields(caseRow, {
@@ -25,7 +25,7 @@ export function viewCaseRow(ctx: ReadContext, card: Case): CaseRow {
   });
 }
 
-export function viewCase(ctx: ReadContext, card: Case): CaseView {
+export function viewCase(ctx: ReadContext, card: Case) {
   const tasks = getTaskPage(ctx, { order: "created", limit: INPUT_LIMITS.page }, { caseId: card.id }).items;
   return pickViewFields(caseView, {
     ...withoutHiddenLinks(ctx, card.id, card),

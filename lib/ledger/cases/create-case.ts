@@ -1,9 +1,10 @@
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
 import { unwrapOrThrow } from "@/lib/domain/decision";
-import { DEFAULT_CARD_FIELDS, chooseDomain } from "@/lib/domain/work/card";
+import { DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { initialAuditFields } from "../cards/change";
+import { requireDomain } from "../cards/find";
 import type { CommandHandler, WriteContext } from "../context";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
@@ -21,7 +22,7 @@ export function insertCase(
   { lane = "todo", ...asked }: ParsedOperationInput<"createCase">,
 ): Case {
   const id = newId("case", tx.now);
-  const domain = unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
+  const domain = requireDomain(tx, asked.domain);
   const fields = {
     ...DEFAULT_CARD_FIELDS,
     ...asked,

@@ -1,22 +1,22 @@
-import { and, asc, eq, inArray, not, sql } from "drizzle-orm";
-import { cachedStatement, ROWID } from "@/db/queries";
+import { and, eq, inArray, not, sql } from "drizzle-orm";
+import { cachedSelect, ROWID, selectAll } from "@/db/queries";
 import { cases, WHERE_LINE_NOT_REMOVED, listLines } from "@/db/schema";
-import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { ListView } from "@/lib/contracts/views/cards";
-import { throwRefusal, throwNotFound, refuseField } from "@/lib/domain/decision";
+import { throwNotFound, throwRefusal } from "@/lib/domain/decision";
 import type { EventPayload } from "@/lib/domain/history/event";
 import { refuseUndo } from "@/lib/domain/history/undo";
 import { formatCount } from "@/lib/domain/text";
-import { pickChangedFields, distinct, keysOf, pick } from "@/lib/domain/values";
-import { formatCaseRef } from "@/lib/domain/work/card";
+import { distinct, keysOf, pick } from "@/lib/domain/values";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
-import { type AgendaQuery, type AgendaSection, toAgendaSection } from "../agenda/section";
+import { type AgendaQuery, type AgendaSection, toSection } from "../agenda/section";
 import { findCase } from "../cards/find";
 import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
-import { recordEvent } from "../history/record";
+import { failField } from "../fail";
+import { diffFields, recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { paginateArray } from "../paging";
 import { listLineRows } from "../tables";
+import { viewCardName } from "../views";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
 type ListLine = typeof listLines.$inferSelect;
@@ -29,13 +29,10 @@ interface LineChange {
 
 const MAX_LINES_PER_CASE = 2000;
 
-const listLinesQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(listLines)
-    .where(and(WHERE_LINE_NOT_REMOVED, eq(listLines.caseId, sql.placeholder("caseId"))))
-    .orderBy(asc(ROWID))
-    .prepare(),
+const listLinesQuery = cachedSelect(
+  listLines,
+  and(WHERE_LINE_NOT_REMOVED, eq(listLines.caseId, sql.placeholder("caseId"))),
+  ROWID,
 );
 
 /** Returns a case's checklists, grouped by heading, in the order in which they were created. */
@@ -47,35 +44,22 @@ export function getCaseLists({ db }: Pick<ReadContext, "db">, caseId: string): L
   }));
 }
 
-export const listLists: QueryHandler<"listLists"> = (ctx, { caseId, domain, ...paging }) =>
-  paginateArray(
-    listsOfCases(
-      ctx,
-      caseId ? [findCase(ctx, caseId)] : casesWithLists(ctx, visibilityFilterFor(ctx.actor, domain)),
-    ),
-    paging,
-  );
+export const listLists: QueryHandler<"listLists"> = (ctx, { caseId, domain, ...paging }) => {
+  const cards = caseId
+    ? [findCase(ctx, caseId)]
+    : casesWithLists(ctx, visibilityFilterFor(ctx.actor, domain));
+  return paginateArray(listsOfCases(ctx, cards), paging);
+};
 
 export function listsWithTickedLinesSection({ ctx, focus }: AgendaQuery): AgendaSection {
-  const items = listsOfCases(ctx, casesWithLists(ctx, focus)).flatMap(
-    ({ heading, lines, case: card }): AgendaItem[] => {
-      const ticked = lines.filter(({ done }) => done).length;
-      const detail = `${formatCount(ticked, "ticked line")} in ${card.title}`;
-      return ticked > 0
-        ? [
-            {
-              kind: "list",
-              id: `${card.id}:${heading}`,
-              title: heading,
-              detail,
-              ref: card.ref,
-              caseId: card.id,
-            },
-          ]
-        : [];
-    },
-  );
-  return toAgendaSection(items);
+  const items = listsOfCases(ctx, casesWithLists(ctx, focus)).flatMap(({ heading, lines, case: card }) => {
+    const ticked = lines.filter(({ done }) => done).length;
+    if (ticked === 0) return [];
+    const detail = `${formatCount(ticked, "ticked line")} in ${card.title}`;
+    const id = `${card.id}:${heading}`;
+    return { kind: "list", id, title: heading, detail, ref: card.ref, caseId: card.id } as const;
+  });
+  return toSection(items);
 }
 
 export const updateLists: CommandHandler<"updateLists"> = {
@@ -85,16 +69,14 @@ export const updateLists: CommandHandler<"updateLists"> = {
     const heading =
       present.find((line) => line.heading.toLowerCase() === typed?.toLowerCase())?.heading ?? typed;
     if (present.length + add.length > MAX_LINES_PER_CASE && add.length > 0)
-      throwRefusal(
-        refuseField(
-          "add",
-          `A case's lists hold ${formatCount(MAX_LINES_PER_CASE, "line")} at most.`,
-          "Clear the ticked ones first.",
-        ),
+      failField(
+        "add",
+        `A case's lists hold ${formatCount(MAX_LINES_PER_CASE, "line")} at most.`,
+        "Clear the ticked ones first.",
       );
 
     const edited = lines.map(({ id, ...patch }) => {
-      const line = listLineRows.findBy(tx.db, "id", id);
+      const line = listLineRows.find(tx.db, id);
       return changeLine(tx, line?.caseId === caseId ? line : throwNotFound("line", id), patch);
     });
     const ticked = clearTicked
@@ -105,7 +87,7 @@ export const updateLists: CommandHandler<"updateLists"> = {
     const cleared = ticked.map((line) => changeLine(tx, line, { removed: true }));
     const added = add.map((text): LineChange => {
       const after = {
-        heading: heading ?? throwRefusal(refuseField("heading", "Say which list the lines are for.")),
+        heading: heading ?? failField("heading", "Say which list the lines are for."),
         text,
         removed: false,
       };
@@ -120,45 +102,29 @@ export const updateLists: CommandHandler<"updateLists"> = {
   },
 };
 
-export function undoListChange(
-  tx: WriteContext,
-  caseId: string,
-  { data }: EventPayload,
-  undoes: string,
-): void {
+export function undoListChange(tx: WriteContext, caseId: string, { data }: EventPayload, undoes: string) {
   const changes = ((data?.changes ?? []) as LineChange[]).toReversed().map(({ id, before, after }) => {
     const line = listLineRows.get(tx.db, id);
-    if (keysOf(pickChangedFields(line, after)).length > 0)
-      throwRefusal(refuseUndo("its list has changed since"));
+    if (diffFields(line, after)) throwRefusal(refuseUndo("its list has changed since"));
     return changeLine(tx, line, before);
   });
   recordEvent(tx, findCase(tx, caseId).id, "change.undone", { data: { undoes, changes } });
 }
 
 function changeLine({ db }: WriteContext, line: ListLine, patch: Partial<ListLine>): LineChange {
-  const after = pickChangedFields(line, patch);
-  if (keysOf(after).length > 0) listLineRows.update(db, line.id, after);
-  return { id: line.id, before: pick(line, keysOf(after)), after };
+  const change = diffFields(line, patch);
+  if (change) listLineRows.update(db, line.id, change.after);
+  return { id: line.id, before: {}, after: {}, ...change };
 }
 
-function casesWithLists({ db }: ReadContext, focus: VisibilityFilter): Case[] {
-  const hasLines = inArray(
-    cases.id,
-    db.select({ id: listLines.caseId }).from(listLines).where(WHERE_LINE_NOT_REMOVED),
-  );
-  return db
-    .select()
-    .from(cases)
-    .where(and(hasLines, not(inArray(cases.lane, ENDED_LANES)), whereVisible(cases, focus)))
-    .orderBy(cases.title)
-    .all();
+function casesWithLists({ db }: ReadContext, focus: VisibilityFilter) {
+  const withLines = db.select({ id: listLines.caseId }).from(listLines).where(WHERE_LINE_NOT_REMOVED);
+  const open = and(inArray(cases.id, withLines), not(inArray(cases.lane, ENDED_LANES)));
+  return selectAll(db, cases, and(open, whereVisible(cases, focus)), cases.title);
 }
 
 function listsOfCases(ctx: ReadContext, cards: Case[]) {
   return cards.flatMap((card) =>
-    getCaseLists(ctx, card.id).map((list) => ({
-      ...list,
-      case: { id: card.id, ref: formatCaseRef(card), title: card.title },
-    })),
+    getCaseLists(ctx, card.id).map((list) => ({ ...list, case: viewCardName(card) })),
   );
 }

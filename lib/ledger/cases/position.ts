@@ -1,4 +1,4 @@
-import { and, asc, eq, gte, ne, sql } from "drizzle-orm";
+import { and, eq, gte, ne, sql } from "drizzle-orm";
 import { generateKeyBetween } from "fractional-indexing";
 import { cachedStatement } from "@/db/queries";
 import { cases } from "@/db/schema";
@@ -16,7 +16,7 @@ const nextTwoPositionsQuery = cachedStatement((db) =>
         ne(cases.id, sql.placeholder("id")),
       ),
     )
-    .orderBy(asc(cases.position))
+    .orderBy(cases.position)
     .limit(2)
     .prepare(),
 );
@@ -28,7 +28,7 @@ export function positionAtTopOfLane({ db }: ReadContext, card: Pick<Case, "id">,
 }
 
 /** Returns the wanted position in the lane if it is free, or else a position just after the case that has it. */
-export function nearestFreeLanePosition({ db }: ReadContext, card: Case, lane: Lane, wanted: string): string {
+export function nearestFreePosition({ db }: ReadContext, card: Case, lane: Lane, wanted: string): string {
   const [taker, next] = nextTwoPositionsQuery(db).all({ lane, from: wanted, id: card.id });
   return taker?.position === wanted ? generateKeyBetween(wanted, next?.position) : wanted;
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt, sql } from "drizzle-orm";
+import { and, eq, gt, sql } from "drizzle-orm";
 import * as z from "zod";
 import { cachedStatement } from "@/db/queries";
 import { cases } from "@/db/schema";
@@ -26,7 +26,7 @@ const casesInLaneQuery = cachedStatement((db, focus: VisibilityFilter, given: (k
         whereVisible(cases, focus),
       ),
     )
-    .orderBy(asc(cases.position))
+    .orderBy(cases.position)
     .limit(sql.placeholder("limit"))
     .prepare(),
 );
@@ -37,8 +37,8 @@ export const listCases: QueryHandler<"listCases"> = async (
   ctx,
   { lane: lanes = [...LANES], domain, limit, cursor, ...asked },
 ) => {
-  const narrowing = await resolveCardFilters(ctx, asked);
-  const given = keysOf(narrowing);
+  const filters = await resolveCardFilters(ctx, asked);
+  const given = keysOf(filters);
   const focus = visibilityFilterFor(ctx.actor, domain);
   const [fromLane, after] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [LANES[0], ""];
   const rows: Case[] = [];
@@ -46,7 +46,7 @@ export const listCases: QueryHandler<"listCases"> = async (
     if (!lanes.includes(lane) || rows.length > limit) continue;
     rows.push(
       ...casesInLaneQuery(ctx.db, focus, given).all({
-        ...narrowing,
+        ...filters,
         lane,
         after: lane === fromLane ? after : "",
         limit: limit + 1 - rows.length,
@@ -55,7 +55,7 @@ export const listCases: QueryHandler<"listCases"> = async (
   }
   return buildCursorPage(rows, {
     limit,
-    total: countCards(ctx, "case", lanes, focus, narrowing),
+    total: countCards(ctx, "case", lanes, focus, filters),
     keyOf: (card) => [card.lane, card.position],
     view: (card) => viewCaseRow(ctx, card),
   });

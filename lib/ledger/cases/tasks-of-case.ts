@@ -1,12 +1,12 @@
-import { and, asc, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { and, count, eq, inArray, lt, ne, or, sql } from "drizzle-orm";
+import { cachedStatement, pickColumns, selectAll, updateRows } from "@/db/queries";
 import { appointments, messages, tasks } from "@/db/schema";
 import type { CardName } from "@/lib/contracts/views/cards";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { maxOnScale } from "@/lib/domain/values";
+import { maxOnScale, sum } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { OPEN_STATUSES, type TaskStatus, type Task } from "@/lib/domain/work/task";
+import { OPEN_STATUSES, type TaskStatus } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import type { ReadContext, WriteContext } from "../context";
 import { raiseSensitivityToMatchCase } from "../intake/raise-sensitivity";
@@ -23,25 +23,20 @@ const taskCountsByStatusQuery = cachedStatement((db, focus: VisibilityFilter) =>
 );
 
 /** Runs one query, and returns a function that counts the case's visible tasks in any set of statuses. */
-export function createCaseTaskCounter(
-  { db }: ReadContext,
-  caseId: string,
-  focus: VisibilityFilter,
-): (statuses: readonly TaskStatus[]) => number {
+export function createCaseTaskCounter({ db }: ReadContext, caseId: string, focus: VisibilityFilter) {
   const rows = taskCountsByStatusQuery(db, focus).all({ caseId });
-  return (statuses) => rows.reduce((sum, row) => sum + (statuses.includes(row.status) ? row.count : 0), 0);
+  return (statuses: readonly TaskStatus[]) =>
+    sum(rows.map((row) => (statuses.includes(row.status) ? row.count : 0)));
 }
 
-/**
- * Returns the case's open tasks that the actor may see. Hidden tasks are left out so that a refusal cannot name them.
- */
-export function listOpenTasksOfCase({ db, actor }: ReadContext, card: Case): Task[] {
+/** Tasks that are hidden from the actor are left out, so that a refusal cannot name them. */
+export function listOpenTasksOfCase({ db, actor }: ReadContext, card: Case) {
   const open = and(
     eq(tasks.caseId, card.id),
     inArray(tasks.status, OPEN_STATUSES),
-    whereVisible(tasks, visibilityFilterFor(actor)),
+    whereVisible(tasks, actor),
   );
-  return db.select().from(tasks).where(open).orderBy(asc(tasks.number)).all();
+  return selectAll(db, tasks, open, tasks.number);
 }
 
 export const INHERITED_FROM_CASE_REASON = "It follows its case";
@@ -50,15 +45,15 @@ export const INHERITED_FROM_CASE_REASON = "It follows its case";
  * Gives a case's tasks, messages and appointments the case's domain, and raises them and their source notes to at
  * least its sensitivity.
  */
-export function propagateCaseDomainAndSensitivity(tx: WriteContext, card: Case): void {
+export function propagateCaseDomainAndSensitivity(tx: WriteContext, card: Case) {
   for (const table of [messages, appointments])
-    tx.db.update(table).set({ domain: card.domain }).where(eq(table.caseId, card.id)).run();
+    updateRows(tx.db, table, eq(table.caseId, card.id), { domain: card.domain });
   raiseSensitivityToMatchCase(tx, card);
-  const astray = and(
+  const differing = and(
     eq(tasks.caseId, card.id),
     or(ne(tasks.domain, card.domain), lt(tasks.sensitivity, card.sensitivity)),
   );
-  for (const task of tx.db.select().from(tasks).where(astray).all()) {
+  for (const task of selectAll(tx.db, tasks, differing)) {
     const patch = {
       domain: card.domain,
       sensitivity: maxOnScale(SENSITIVITIES, task.sensitivity, card.sensitivity),
@@ -72,7 +67,7 @@ export function propagateCaseDomainAndSensitivity(tx: WriteContext, card: Case):
 
 const droppedTasksQuery = cachedStatement((db, focus: VisibilityFilter) =>
   db
-    .select({ id: tasks.id, number: tasks.number, title: tasks.title })
+    .select(pickColumns(tasks, ["id", "number", "title"]))
     .from(tasks)
     .where(and(eq(tasks.droppedWith, sql.placeholder("caseId")), whereVisible(tasks, focus)))
     .prepare(),

@@ -1,19 +1,20 @@
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
-import { throwRefusal, unwrapOrThrow, refuseField } from "@/lib/domain/decision";
-import { formatCaseRef, checkExpectedVersion, chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { checkExpectedVersion, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { type Case, checkNoOpenTasks, ENDED_LANES, type Lane } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import { changeCase } from "../cards/change";
-import { findCase, findTask } from "../cards/find";
+import { findCase, findTask, requireDomain } from "../cards/find";
 import type { CommandHandler, WriteContext } from "../context";
+import { failField } from "../fail";
 import { checkBoundFieldsEditable } from "../guardrails/binding";
 import { recordCardEditAsCorrection } from "../intake/corrections";
 import { completeTodo, transitionTask } from "../tasks/move-task";
 import { editTask } from "../tasks/update-task";
 import { noteLinksAfterEdit } from "../vault/cards-of-note";
 import { viewCase } from "./case-view";
-import { positionAtTopOfLane, nearestFreeLanePosition } from "./position";
+import { positionAtTopOfLane, nearestFreePosition } from "./position";
 import { listOpenTasksOfCase, propagateCaseDomainAndSensitivity } from "./tasks-of-case";
 
 type OpenTaskDecisions = NonNullable<ParsedOperationInput<"updateCase">["openTasks"]>;
@@ -24,32 +25,22 @@ export const updateCase: CommandHandler<"updateCase"> = {
     let card = before;
     unwrapOrThrow(checkExpectedVersion(card, expectedVersion));
     checkBoundFieldsEditable(tx, card, fields);
-    if (fields.domain !== undefined) unwrapOrThrow(chooseDomain(tx.settings.domains, fields.domain));
+    if (fields.domain !== undefined) requireDomain(tx, fields.domain);
     if (fields.sensitivity)
       unwrapOrThrow(checkSensitivityChange(tx.actor, card.sensitivity, fields.sensitivity));
 
-    card = changeCase(
-      tx,
-      card,
-      { ...fields, ...noteLinksAfterEdit(tx, fields, card) },
-      { type: "case.edited", reason },
-    );
+    const patch = { ...fields, ...noteLinksAfterEdit(tx, fields, card) };
+    card = changeCase(tx, card, patch, { type: "case.edited", reason });
     if (fields.domain ?? fields.sensitivity) propagateCaseDomainAndSensitivity(tx, card);
 
     const to = lane ?? card.lane;
     if (to !== card.lane && ENDED_LANES.includes(to)) endOpenTasks(tx, card, to, openTasks);
     else if (openTasks.length > 0)
-      throwRefusal(
-        refuseField("openTasks", "Open tasks are decided only when a case is moved to done or dropped."),
-      );
+      failField("openTasks", "Open tasks are decided only when a case is moved to done or dropped.");
 
     if (to !== card.lane || after !== undefined) {
-      card = changeCase(
-        tx,
-        card,
-        { lane: to, position: positionAfter(tx, card, to, after) },
-        { type: "case.moved", reason },
-      );
+      const position = positionAfter(tx, card, to, after);
+      card = changeCase(tx, card, { lane: to, position }, { type: "case.moved", reason });
     }
     reviveTasks(tx, card, revive);
     recordCardEditAsCorrection(tx, before, card);
@@ -58,53 +49,41 @@ export const updateCase: CommandHandler<"updateCase"> = {
   awaitsOutbox: ({ sensitivity }) => sensitivity !== undefined,
 };
 
-function endOpenTasks(tx: WriteContext, card: Case, lane: Lane, decisions: OpenTaskDecisions): void {
+function endOpenTasks(tx: WriteContext, card: Case, lane: Lane, decisions: OpenTaskDecisions) {
+  const droppedWith = lane === "dropped" ? card.id : null;
   for (const { taskId, action, caseId = null } of decisions) {
     const task = findTask(tx, taskId);
     if (task.caseId !== card.id)
-      throwRefusal(refuseField("openTasks", `${formatTaskRef(task)} is not in ${formatCaseRef(card)}.`));
+      failField("openTasks", `${formatTaskRef(task)} is not in ${formatCaseRef(card)}.`);
     if (action === "complete") completeTodo(tx, task, undefined, { repeat: null });
     else if (action === "move") editTask(tx, task, { caseId });
-    else
-      transitionTask(
-        tx,
-        task,
-        { to: "cancelled", reason: `Its case is ${lane}` },
-        { droppedWith: lane === "dropped" ? card.id : null },
-      );
+    else transitionTask(tx, task, { to: "cancelled", reason: `Its case is ${lane}` }, { droppedWith });
   }
   unwrapOrThrow(checkNoOpenTasks(card, listOpenTasksOfCase(tx, card)));
 }
 
-function reviveTasks(tx: WriteContext, card: Case, ids: string[]): void {
+function reviveTasks(tx: WriteContext, card: Case, ids: string[]) {
   for (const task of ids.map((id) => findTask(tx, id))) {
     if (ENDED_LANES.includes(card.lane))
-      throwRefusal(
-        refuseField("revive", `${formatCaseRef(card)} is ${card.lane}.`, "Send an open lane with it."),
-      );
+      failField("revive", `${formatCaseRef(card)} is ${card.lane}.`, "Send an open lane with it.");
     if (task.droppedWith !== card.id)
-      throwRefusal(
-        refuseField(
-          "revive",
-          `${formatTaskRef(task)} was not cancelled by dropping ${formatCaseRef(card)}.`,
-          "Name only its droppedTasks.",
-        ),
+      failField(
+        "revive",
+        `${formatTaskRef(task)} was not cancelled by dropping ${formatCaseRef(card)}.`,
+        "Name only its droppedTasks.",
       );
     transitionTask(tx, task, { to: isTodo(task) ? "ready" : "draft", reason: "Its case was revived" });
   }
 }
 
-function positionAfter(tx: WriteContext, card: Case, lane: Lane, after: string | null | undefined): string {
+function positionAfter(tx: WriteContext, card: Case, lane: Lane, after: string | null | undefined) {
   if (!after) return positionAtTopOfLane(tx, card, lane);
   const leader = findCase(tx, after);
-  if (leader.lane !== lane || leader.id === card.id) {
-    throwRefusal(
-      refuseField(
-        "after",
-        `${formatCaseRef(leader)} is not another case in the lane ${lane}.`,
-        "Read the lane again, and name a case in it.",
-      ),
+  if (leader.lane !== lane || leader.id === card.id)
+    failField(
+      "after",
+      `${formatCaseRef(leader)} is not another case in the lane ${lane}.`,
+      "Read the lane again, and name a case in it.",
     );
-  }
-  return nearestFreeLanePosition(tx, card, lane, leader.position);
+  return nearestFreePosition(tx, card, lane, leader.position);
 }

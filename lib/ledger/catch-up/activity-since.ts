@@ -1,4 +1,5 @@
 import { and, count, desc, eq, gt, ne } from "drizzle-orm";
+import { countRows, selectAll } from "@/db/queries";
 import { claims, messages, participants, submissions, tasks } from "@/db/schema";
 import type { AgendaItem, CatchUpView } from "@/lib/contracts/views/agenda";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -12,10 +13,7 @@ import { whereVisible, getCaseIfVisible } from "../visibility";
 
 const MAX_LISTED_ITEMS = 20;
 
-/**
- * Summarises what happened after the given time: other participants' runs and submissions, new messages and new
- * agents.
- */
+/** Summarises other participants' runs and submissions, new messages and new agents. */
 export function summariseActivitySince(
   { ctx, focus }: AgendaQuery,
   at: Instant,
@@ -43,46 +41,34 @@ export function summariseActivitySince(
         .all();
     return { total, rows: total > 0 ? latest() : [] };
   };
-  const [runs, handedIn] = [byOthers(claims), byOthers(submissions)];
+  const [runs, submitted] = [byOthers(claims), byOthers(submissions)];
   const isNew = and(gt(messages.createdAt, at), whereVisible(messages, focus));
-  const filed = db.select({ n: count() }).from(messages).where(isNew).get()?.n ?? 0;
+  const filed = countRows(db, messages, isNew);
+
+  const newMessages = db.select().from(messages).where(isNew).orderBy(desc(messages.createdAt));
 
   // List each task once. A submission takes precedence over a run.
   const worked = new Map(
     [
       ...runs.rows.map((row) => ({ ...row, did: "worked on it" })).reverse(),
-      ...handedIn.rows.map((row) => ({ ...row, did: "submitted it" })).reverse(),
+      ...submitted.rows.map((row) => ({ ...row, did: "submitted it" })).reverse(),
     ].map((row) => [row.task.id, row]),
   );
   const items = [
     ...[...worked.values()].map(({ task, by, did, at }): AgendaItem => {
       const detail = `${getParticipantSummary(ctx, by).name} ${did}${isDoneStatus(task.status) ? ", and it is done" : ""}`;
-      return {
-        kind: "task",
-        id: task.id,
-        taskId: task.id,
-        ref: formatTaskRef(task),
-        title: task.title,
-        detail,
-        at,
-      };
+      const { id, title } = task;
+      return { kind: "task", id, taskId: id, ref: formatTaskRef(task), title, detail, at };
     }),
-    ...(filed > 0
-      ? db
-          .select()
-          .from(messages)
-          .where(isNew)
-          .orderBy(desc(messages.createdAt))
-          .limit(MAX_LISTED_ITEMS)
-          .all()
-      : []
-    ).map((message) => messageToAgendaItem(ctx, message)),
+    ...(filed > 0 ? newMessages.limit(MAX_LISTED_ITEMS).all() : []).map((message) =>
+      messageToAgendaItem(ctx, message),
+    ),
   ];
   const latestFirst = items.sort((a, b) => (b.at ?? "").localeCompare(a.at ?? ""));
   return {
     at,
     runs: runs.total,
-    submissions: handedIn.total,
+    submissions: submitted.total,
     filed,
     items: [...agentsAddedSince(ctx, at), ...latestFirst].slice(0, MAX_LISTED_ITEMS),
   };
@@ -94,19 +80,16 @@ export function summariseActivitySince(
  */
 function agentsAddedSince({ db, actor }: ReadContext, at: Instant): AgendaItem[] {
   if (actor.role !== "owner") return [];
-  return db
-    .select()
-    .from(participants)
-    .where(and(gt(participants.createdAt, at), eq(participants.kind, "agent")))
-    .orderBy(desc(participants.createdAt))
-    .all()
-    .map(({ id, name, role, createdAt }) => ({
+  const added = and(gt(participants.createdAt, at), eq(participants.kind, "agent"));
+  return selectAll(db, participants, added, desc(participants.createdAt)).map(
+    ({ id, name, role, createdAt }) => ({
       kind: "finding",
       id,
       title: `${name} was added`,
       detail: `A new agent, with the role ${role}`,
       at: createdAt,
-    }));
+    }),
+  );
 }
 
 function messageToAgendaItem(
@@ -114,14 +97,8 @@ function messageToAgendaItem(
   { id, title, channel, state, caseId, createdAt }: Message,
 ): AgendaItem {
   const card = getCaseIfVisible(ctx, caseId);
-  const outcome =
-    state === "applied"
-      ? card
-        ? `filed in ${card.title}`
-        : "filed"
-      : state === "inbox"
-        ? "put in the inbox"
-        : state;
+  const filed = card ? `filed in ${card.title}` : "filed";
+  const outcome = state === "applied" ? filed : state === "inbox" ? "put in the inbox" : state;
   return {
     kind: "message",
     id,

@@ -14,15 +14,9 @@ import {
   tasksToChaseSection,
   upcomingDueSections,
 } from "../agenda/dated-cards";
-import { birthdaysSection, untrackedVaultTasksSection } from "../agenda/vault-items";
-import { isWeeklyReviewDueOn, findUnfinishedWeeklyReview } from "../agenda/review-state";
-import {
-  type AgendaQuery,
-  type AgendaSection,
-  toAgendaSection,
-  queryTaskSection,
-  markSectionUrgent,
-} from "../agenda/section";
+import { birthdaysSection, vaultTasksSection } from "../agenda/vault-items";
+import { isWeeklyReviewDueOn, findUnfinishedReview } from "../agenda/review-state";
+import { type AgendaQuery, type AgendaSection, toSection, taskSection, markUrgent } from "../agenda/section";
 import { appointmentsSection } from "../appointments/read";
 import { findingsForOwnerSection } from "../guardrails/finding-view";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
@@ -30,28 +24,20 @@ import { listReviewQueue } from "../review/queue";
 import { vaultInboxSection, proposedRulesSection, unfiledInboxSection } from "./intake";
 import { failedNoteWritesSection, waitingNoteWritesSection } from "./note-writes";
 
-/** Maps each catch-up group to the function that builds its sections. */
-export const CATCH_UP_GROUP_BUILDERS: Record<
-  CatchUpGroup,
-  (scope: AgendaQuery, today: Day) => AgendaSection[]
-> = {
-  reviews: ({ ctx, focus: { domain }, limit }) =>
-    [
-      pageToSection(
-        listReviewQueue(ctx, { domain, limit }),
-        ({ kind, id, asks, submittedBy: { name }, submittedAt }) => ({
-          kind,
-          id,
-          detail: {
-            submission: `Submitted by ${name}`,
-            effect: `${name} asks to ${asks ?? ""}`,
-            proposal: "A plan for filing it awaits you",
-            dispute: "Its reviewers disagree",
-          }[kind],
-          at: submittedAt,
-        }),
-      ),
-    ].map(markSectionUrgent),
+export const CATCH_UP_SECTIONS: Record<CatchUpGroup, (scope: AgendaQuery, today: Day) => AgendaSection[]> = {
+  reviews({ ctx, focus: { domain }, limit }) {
+    const queue = listReviewQueue(ctx, { domain, limit });
+    const section = pageToSection(queue, ({ kind, id, asks, submittedBy: { name }, submittedAt }) => {
+      const details = {
+        submission: `Submitted by ${name}`,
+        effect: `${name} asks to ${asks ?? ""}`,
+        proposal: "A plan for filing it awaits you",
+        dispute: "Its reviewers disagree",
+      };
+      return { kind, id, detail: details[kind], at: submittedAt };
+    });
+    return [markUrgent(section)];
+  },
 
   leases: ({ ctx, focus: { domain }, limit }) => [
     pageToSection(listStaleLeases(ctx, { domain, limit }), ({ claimId, holder, lastHeartbeatAt }) => ({
@@ -70,37 +56,37 @@ export const CATCH_UP_GROUP_BUILDERS: Record<
 
   overdue: (scope, today) => [
     ...overdueSections(scope, today),
-    untrackedVaultTasksSection(scope, "dueOn", MIN_DATE, addDays(today, -1)),
+    vaultTasksSection(scope, "dueOn", MIN_DATE, addDays(today, -1)),
   ],
   today: (scope, today) =>
     [
       appointmentsSection(scope, today, today),
       ...dueOrPlannedTodaySections(scope, today),
-      untrackedVaultTasksSection(scope, "dueOn", today, today),
-      untrackedVaultTasksSection(scope, "plannedOn", today, today),
-    ].map(markSectionUrgent),
+      vaultTasksSection(scope, "dueOn", today, today),
+      vaultTasksSection(scope, "plannedOn", today, today),
+    ].map(markUrgent),
   upcoming: (scope, today) => [
     ...upcomingDueSections(scope, today),
-    untrackedVaultTasksSection(scope, "dueOn", addDays(today, 1), addDays(today, DEFAULT_LEAD_DAYS)),
+    vaultTasksSection(scope, "dueOn", addDays(today, 1), addDays(today, DEFAULT_LEAD_DAYS)),
   ],
   birthdays(scope, today) {
     const { items } = birthdaysSection(scope, today, addDays(today, BIRTHDAY_LEAD_DAYS));
     return [
-      markSectionUrgent(toAgendaSection(items.filter(({ on }) => on === today))),
-      toAgendaSection(items.filter(({ on }) => on !== today)),
+      markUrgent(toSection(items.filter(({ on }) => on === today))),
+      toSection(items.filter(({ on }) => on !== today)),
     ];
   },
   chase: (scope, today) => [
     tasksToChaseSection(scope, today),
-    untrackedVaultTasksSection(scope, "chaseOn", MIN_DATE, today),
+    vaultTasksSection(scope, "chaseOn", MIN_DATE, today),
   ],
   weeklyReview: ({ ctx }, today) => {
     if (!["owner", "operator"].includes(ctx.actor.role) || !isWeeklyReviewDueOn(ctx, today)) return [];
-    const detail = findUnfinishedWeeklyReview(ctx)
+    const detail = findUnfinishedReview(ctx)
       ? "Go on where you left off"
       : "The short form takes a few minutes";
     return [
-      toAgendaSection([{ kind: "weeklyReview", id: toIsoWeek(today), title: "Look back and ahead", detail }]),
+      toSection([{ kind: "weeklyReview", id: toIsoWeek(today), title: "Look back and ahead", detail }]),
     ];
   },
   inbox: (scope) => [unfiledInboxSection(scope), vaultInboxSection(scope)],
@@ -117,22 +103,22 @@ export const CATCH_UP_GROUP_BUILDERS: Record<
       : [],
 };
 
-function tasksNeedingOwnerSection(scope: AgendaQuery): AgendaSection {
-  return queryTaskSection(scope, {
+function tasksNeedingOwnerSection(scope: AgendaQuery) {
+  return taskSection(scope, {
     where: CARD_INDEX_CONDITIONS.needsOwner,
     orderBy: tasks.movedAt,
     describe: ({ wait }) => ({ detail: wait?.on ?? "On hold until you change its mode" }),
   });
 }
 
-function cancelledDependencySection(scope: AgendaQuery): AgendaSection {
+function cancelledDependencySection(scope: AgendaQuery) {
   const needed = alias(tasks, "needed");
   const behindCancelled = scope.ctx.db
     .select({ id: dependencies.taskId })
     .from(needed)
     .crossJoin(dependencies)
     .where(and(eq(needed.status, "cancelled"), eq(dependencies.dependsOn, needed.id)));
-  return queryTaskSection(scope, {
+  return taskSection(scope, {
     where: and(inArray(tasks.id, behindCancelled), inArray(tasks.status, OPEN_STATUSES)),
     orderBy: tasks.number,
     describe: () => ({ detail: "It depends on a task that was cancelled" }),
@@ -141,10 +127,15 @@ function cancelledDependencySection(scope: AgendaQuery): AgendaSection {
 
 function pageToSection<T extends { taskId?: string; taskRef?: string; title: string }>(
   { total, items }: Page<T>,
-  say: (item: T) => Omit<AgendaItem, "title">,
+  describe: (item: T) => Omit<AgendaItem, "title">,
 ): AgendaSection {
   return {
     total,
-    items: items.map((item) => ({ title: item.title, ref: item.taskRef, taskId: item.taskId, ...say(item) })),
+    items: items.map((item) => ({
+      title: item.title,
+      ref: item.taskRef,
+      taskId: item.taskId,
+      ...describe(item),
+    })),
   };
 }

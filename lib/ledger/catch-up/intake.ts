@@ -1,6 +1,6 @@
 import { isInFolder } from "@/lib/domain/notes/resolve";
 import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
-import { EMPTY_AGENDA_SECTION, type AgendaQuery, type AgendaSection } from "../agenda/section";
+import { type AgendaQuery, type AgendaSection, EMPTY_SECTION, firstOfSection } from "../agenda/section";
 import { listInbox } from "../inbox/items";
 import { listIntakeRulesByState } from "../intake/rules";
 
@@ -23,18 +23,15 @@ export function unfiledInboxSection({ ctx, focus: { domain }, limit }: AgendaQue
  * review. The section is empty when a domain is chosen, because notes have no domain.
  */
 export function vaultInboxSection({ ctx: { vault, settings }, focus, limit }: AgendaQuery): AgendaSection {
-  if (!vault || focus.domain !== undefined) return EMPTY_AGENDA_SECTION;
+  if (!vault || focus.domain !== undefined) return EMPTY_SECTION;
   const { inbox, drafts } = vault.folders(settings.vaultFolders);
   const paths = vault.filesIn(inbox).filter((path) => drafts === inbox || !isInFolder(path, drafts));
-  return {
-    total: paths.length,
-    items: paths.slice(0, limit).map((path) => ({
-      kind: isNotePath(path) ? "note" : "file",
-      id: path,
-      title: noteNameFromPath(path),
-      detail: "In the vault's inbox",
-    })),
-  };
+  return firstOfSection(paths, limit, (path) => ({
+    kind: isNotePath(path) ? "note" : "file",
+    id: path,
+    title: noteNameFromPath(path),
+    detail: "In the vault's inbox",
+  }));
 }
 
 export function proposedRulesSection({ ctx }: AgendaQuery): AgendaSection {

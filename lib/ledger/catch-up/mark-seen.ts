@@ -1,23 +1,23 @@
 import { and, eq, isNotNull, lt } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { absences, batches, events, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
-import type { OperationOutput } from "@/lib/contracts/operations";
 import { detectAbsence, chooseCatchUpMode } from "@/lib/domain/agenda/catch-up";
 import { formatFullDate, toIsoWeek } from "@/lib/domain/agenda/days";
 import { dayInTimeZone } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { taskPatchForOccurrence } from "@/lib/domain/work/occurrence";
-import { listLapsedRepeatingTasks } from "../agenda/dated-cards";
-import { mergeAgendaSections, createAgendaQuery } from "../agenda/section";
+import { listLapsedRepeats } from "../agenda/dated-cards";
+import { mergeSections, createAgendaQuery } from "../agenda/section";
 import { saveWeekSnapshot } from "../agenda/week";
 import { changeAppointment } from "../appointments/change";
 import { listPastAppointments } from "../appointments/occurrences";
 import { changeTask } from "../cards/change";
 import { contextForActor, type CommandHandler, type ReadContext, type WriteContext } from "../context";
-import { type EventRow, parseEventPayload } from "../history/record";
+import { parseEventPayload } from "../history/record";
 import { addBatchStep, runInBatch } from "../intake/batch";
 import { participantRows, taskRows } from "../tables";
-import { CATCH_UP_GROUP_BUILDERS } from "./groups";
+import { CATCH_UP_SECTIONS } from "./groups";
 
 /**
  * Records when the actor last looked at the catch-up, without an event. For the owner, it also snapshots the last
@@ -36,14 +36,9 @@ export const markSeen: CommandHandler<"markSeen"> = {
     const absence = detectAbsence(lastSeenAt, tx.now);
     if (absence) tx.db.insert(absences).values(absence).onConflictDoNothing().run();
 
-    const overdue = mergeAgendaSections(
-      CATCH_UP_GROUP_BUILDERS.overdue(createAgendaQuery(docket, { limit: 0 }), tx.today),
-      0,
-    ).count;
-    return {
-      seenAt: tx.now,
-      tidied: tidyPastItems(docket, chooseCatchUpMode(lastSeenAt, overdue, tx.now) === "return"),
-    };
+    const sections = CATCH_UP_SECTIONS.overdue(createAgendaQuery(docket, { limit: 0 }), tx.today);
+    const mode = chooseCatchUpMode(lastSeenAt, mergeSections(sections, 0).count, tx.now);
+    return { seenAt: tx.now, tidied: tidyPastItems(docket, mode === "return") };
   },
 };
 
@@ -51,7 +46,7 @@ export const markSeen: CommandHandler<"markSeen"> = {
  * Advances lapsed repeats, clears planned days that have passed and, after an absence, archives past appointments.
  * Deadlines, repeats that carry over and tasks owed to somebody are left for the owner to decide.
  */
-function tidyPastItems(tx: WriteContext, isReturn: boolean): OperationOutput<"markSeen">["tidied"] {
+function tidyPastItems(tx: WriteContext, isReturn: boolean) {
   const scope = createAgendaQuery(tx, { limit: 0 });
   const putBack = listUndoneTidyKeys(tx);
   const isFree = (id: string, field: string, value: unknown) =>
@@ -60,62 +55,39 @@ function tidyPastItems(tx: WriteContext, isReturn: boolean): OperationOutput<"ma
   const passed = isReturn
     ? listPastAppointments(tx, scope.focus, tx.today).filter(({ id }) => isFree(id, "state", "planned"))
     : [];
-  const behind = listLapsedRepeatingTasks(scope, tx.today).filter(({ id }) =>
+  const behind = listLapsedRepeats(scope, tx.today).filter(({ id }) =>
     isFree(id, "dueOn", taskRows.get(tx.db, id).dueOn),
   );
-  const unplanned = tx.db
-    .select()
-    .from(tasks)
-    .where(and(CARD_INDEX_CONDITIONS.taskPlanned, lt(tasks.plannedOn, tx.today)))
-    .orderBy(tasks.plannedOn, tasks.number)
-    .all()
-    .filter(
-      ({ id, plannedOn }) => isFree(id, "plannedOn", plannedOn) && !behind.some((task) => task.id === id),
-    );
+  const plannedEarlier = and(CARD_INDEX_CONDITIONS.taskPlanned, lt(tasks.plannedOn, tx.today));
+  const unplanned = selectAll(tx.db, tasks, plannedEarlier, tasks.plannedOn, tasks.number).filter(
+    ({ id, plannedOn }) => isFree(id, "plannedOn", plannedOn) && !behind.some((task) => task.id === id),
+  );
   const count = passed.length + behind.length + unplanned.length;
   if (count === 0) return null;
 
-  return runInBatch(
-    tx,
-    { kind: "tidy", title: isReturn ? "Tidied up for your return" : "Tidied up the days behind" },
-    (batch) => {
-      for (const appointment of passed) {
-        changeAppointment(batch, appointment, { state: "unconfirmed" });
-        addBatchStep(batch, `Archived “${appointment.title}” as unconfirmed`, "Its day has passed");
-      }
-      for (const { id, dueOn, plannedOn } of behind) {
-        const [task, next] = [taskRows.get(tx.db, id), dueOn ?? tx.today];
-        const patch = {
-          ...taskPatchForOccurrence(task, next, tx.settings.timeZone),
-          plannedOn: plannedOn && plannedOn >= tx.today ? plannedOn : null,
-        };
-        changeTask(batch, task, patch, { type: "task.edited", reason: "Its occurrence lapsed" });
-        addBatchStep(
-          batch,
-          `Moved “${task.title}” on to ${formatFullDate(next)}`,
-          "It lapses when it is missed",
-          {
-            ref: formatTaskRef(task),
-          },
-        );
-      }
-      for (const task of unplanned) {
-        changeTask(
-          batch,
-          task,
-          { plannedOn: null },
-          { type: "task.edited", reason: "Its planned day passed" },
-        );
-        addBatchStep(
-          batch,
-          `Took “${task.title}” off its planned day`,
-          task.dueOn ? "Its deadline stays" : "It is among the unplanned",
-          { ref: formatTaskRef(task) },
-        );
-      }
-      return { batchId: batch.correlationId, count };
-    },
-  );
+  const title = isReturn ? "Tidied up for your return" : "Tidied up the days behind";
+  return runInBatch(tx, { kind: "tidy", title }, (batch) => {
+    for (const appointment of passed) {
+      changeAppointment(batch, appointment, { state: "unconfirmed" });
+      addBatchStep(batch, `Archived “${appointment.title}” as unconfirmed`, "Its day has passed");
+    }
+    for (const { id, dueOn, plannedOn } of behind) {
+      const [task, next] = [taskRows.get(tx.db, id), dueOn ?? tx.today];
+      const patch = {
+        ...taskPatchForOccurrence(task, next, tx.settings.timeZone),
+        plannedOn: plannedOn && plannedOn >= tx.today ? plannedOn : null,
+      };
+      changeTask(batch, task, patch, { type: "task.edited", reason: "Its occurrence lapsed" });
+      const did = `Moved “${task.title}” on to ${formatFullDate(next)}`;
+      addBatchStep(batch, did, "It lapses when it is missed", { ref: formatTaskRef(task) });
+    }
+    for (const task of unplanned) {
+      changeTask(batch, task, { plannedOn: null }, { type: "task.edited", reason: "Its planned day passed" });
+      const why = task.dueOn ? "Its deadline stays" : "It is among the unplanned";
+      addBatchStep(batch, `Took “${task.title}” off its planned day`, why, { ref: formatTaskRef(task) });
+    }
+    return { batchId: batch.correlationId, count };
+  });
 }
 
 /** Returns a key for each automatic tidying change that the owner has undone, so that the change is not made again. */
@@ -125,20 +97,11 @@ function listUndoneTidyKeys({ db }: ReadContext): Set<string> {
     isNotNull(batches.undoneAt),
     eq(events.correlationId, batches.id),
   );
-  const keysIn = (event: EventRow) => {
+  const rows = db.select({ event: events }).from(batches).crossJoin(events).where(undone).all();
+  const keys = rows.flatMap(({ event }) => {
     const { before = {}, data } = parseEventPayload(event);
-    return Object.entries(before).map(
-      ([field, value]) =>
-        `${typeof data?.appointmentId === "string" ? data.appointmentId : event.stream} ${field} ${String(value)}`,
-    );
-  };
-  return new Set(
-    db
-      .select({ event: events })
-      .from(batches)
-      .crossJoin(events)
-      .where(undone)
-      .all()
-      .flatMap(({ event }) => keysIn(event)),
-  );
+    const id = typeof data?.appointmentId === "string" ? data.appointmentId : event.stream;
+    return Object.entries(before).map(([field, value]) => `${id} ${field} ${String(value)}`);
+  });
+  return new Set(keys);
 }

@@ -1,22 +1,22 @@
 import { sha256Hex } from "@/lib/auth/secrets";
 import {
   approveByStandingGrant,
+  checkApprovalUsable,
   checkMayDecideEffect,
   checkMayRequestEffect,
-  checkApprovalUsable,
-  effectDecisionPatch,
-  type EffectRequest,
   currentEffectState,
+  effectDecisionPatch,
 } from "@/lib/domain/effects/effect-request";
 import { riskOfEffect } from "@/lib/domain/effects/effects";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { checkClaimLive } from "@/lib/domain/leases/lease";
 import { keysOf, pick, isDeepEqual } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
-import { enterStatusPatch, type Task } from "@/lib/domain/work/task";
+import { enterStatusPatch } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { requireWithVisibleTask } from "../cards/find";
 import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { fail } from "../fail";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { findOwnLiveClaim, findLiveClaimOnTask } from "../leases/claims";
@@ -59,13 +59,8 @@ export const requestEffect: CommandHandler<"requestEffect"> = {
     });
     recordEvent(tx, task.id, "effect.requested", { data: { effectId: id, claimId, ...asked } });
     const request = effectRows.get(tx.db, id);
-    const approval = approveByStandingGrant(
-      request,
-      task,
-      riskOfEffect(asked.effect, tx.settings.ownEffects),
-      tx.actor,
-      tx.now,
-    );
+    const risk = riskOfEffect(asked.effect, tx.settings.ownEffects);
+    const approval = approveByStandingGrant(request, task, risk, tx.actor, tx.now);
     return approval
       ? changeEffectRequest(tx, request, approval, pick(approval, ["authenticatedBy", "grantId"]))
       : viewEffect(tx, request);
@@ -81,14 +76,8 @@ getEffect.wait = {
 export const decideEffect: CommandHandler<"decideEffect"> = {
   run(tx, { id, decision, comment }) {
     const [request, task] = findEffect(tx, id);
-    unwrapOrThrow(
-      checkMayDecideEffect(
-        request,
-        task,
-        tx.actor,
-        hasConflictOfInterest(tx, request, findLiveClaimOnTask(tx, task)),
-      ),
-    );
+    const hasConflict = hasConflictOfInterest(tx, request, findLiveClaimOnTask(tx, task));
+    unwrapOrThrow(checkMayDecideEffect(request, task, tx.actor, hasConflict));
 
     const approves = decision === "approve";
     const wording = sha256Hex(JSON.stringify(pick(request, ["effect", "target", "summary"])));
@@ -113,25 +102,19 @@ export const markEffectUsed: CommandHandler<"markEffectUsed"> = {
       .allBy(tx.db, "taskId", task.id)
       .findLast(({ holderId }) => holderId === tx.actor.id);
     if (!own)
-      throwRefusal(
-        refuse(
-          "forbidden",
-          `Only whoever holds ${formatTaskRef(task)} can use its approvals.`,
-          "Claim the task first.",
-        ),
+      fail(
+        "forbidden",
+        `Only whoever holds ${formatTaskRef(task)} can use its approvals.`,
+        "Claim the task first.",
       );
     unwrapOrThrow(checkClaimLive(own, tx.now));
     unwrapOrThrow(checkApprovalUsable(request, tx.now));
     markTaskActive(tx, own, task);
-    return changeEffectRequest(
-      tx,
-      request,
-      { state: "used", usedInClaim: own.id, usedAt: tx.now },
-      { claimId: own.id },
-    );
+    const used = { state: "used", usedInClaim: own.id, usedAt: tx.now } as const;
+    return changeEffectRequest(tx, request, used, { claimId: own.id });
   },
 };
 
-function findEffect(ctx: ReadContext, id: string): [EffectRequest, Task] {
-  return requireWithVisibleTask(ctx, effectRows.findBy(ctx.db, "id", id), "effect", id);
+function findEffect(ctx: ReadContext, id: string) {
+  return requireWithVisibleTask(ctx, effectRows.find(ctx.db, id), "effect", id);
 }

@@ -20,11 +20,11 @@ import { requiredAccessForWrite } from "./required-access";
 export function authoriseOperationName(
   actor: Actor,
   name: OperationName,
-  hint: string | undefined,
+  grantId: string | undefined,
 ): Decision<Actor> {
   const operation: Operation = operations[name];
-  const chains = actor.chains.filter(([{ id }]) => hint === undefined || id === hint);
-  if (hint !== undefined && chains.length === 0)
+  const chains = actor.chains.filter(([{ id }]) => grantId === undefined || id === grantId);
+  if (grantId !== undefined && chains.length === 0)
     return refuse(
       "forbidden",
       "The request names a grant that you do not hold, or that has ended.",
@@ -49,10 +49,6 @@ export function authoriseWrite<C extends ReadContext>(ctx: C, name: OperationNam
   const operation: Operation = operations[name];
   // A role grant covers everything that it can see, and the handler checks visibility when it loads the card.
   if (operation.needsNoGrant || ctx.actor.chains.every(([{ role }]) => role)) return ctx;
-  return {
-    ...ctx,
-    actor: unwrapOrThrow(
-      chooseCoveringGrant(ctx.actor, name, operation, requiredAccessForWrite(ctx, name, input)),
-    ),
-  };
+  const required = requiredAccessForWrite(ctx, name, input);
+  return { ...ctx, actor: unwrapOrThrow(chooseCoveringGrant(ctx.actor, name, operation, required)) };
 }

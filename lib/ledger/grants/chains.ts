@@ -33,8 +33,7 @@ export function listLiveGrantChains(
     .all({ holderId, now })
     .map(({ grant }) => getGrantChain(db, grant))
     .filter(
-      ([, ...above]) =>
-        !above.some((grant) => isGrantExpired(grant, now)) && !findEarliestRevocation(db, above),
+      ([, ...above]) => !above.some((grant) => isGrantExpired(grant, now)) && !findFirstRevocation(db, above),
     );
 }
 
@@ -43,7 +42,7 @@ export function getGrantChain(db: Db, grant: Grant): DelegationChain {
 }
 
 /** Returns the earliest revocation of any grant in the chain, which is the one that ended the chain. */
-export function findEarliestRevocation(db: Db, chain: Grant[]) {
+export function findFirstRevocation(db: Db, chain: Grant[]) {
   return chain
     .flatMap(({ id }) => revocationRows.findBy(db, "grantId", id) ?? [])
     .sort((a, b) => a.createdAt.localeCompare(b.createdAt))[0];

@@ -12,13 +12,14 @@ import { riskOfEffect, RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { type DelegationChain, type Grant, grantLimitsForRole } from "@/lib/domain/grants/grant";
 import type { CardLocation } from "@/lib/domain/grants/visibility";
 import { TRANSITION_ACTIONS } from "@/lib/domain/grants/transition-actions";
-import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { checkActorNotPaused } from "@/lib/domain/leases/take-claim";
 import { distinct, maxOnScale } from "@/lib/domain/values";
-import { type Card, chooseDomain } from "@/lib/domain/work/card";
+import type { Card } from "@/lib/domain/work/card";
 import { findParticipant, type Participant } from "../auth/find-participant";
-import { findCase, findTask } from "../cards/find";
+import { findCase, findTask, requireDomain } from "../cards/find";
 import type { CommandHandler, WriteContext } from "../context";
+import { fail, failField } from "../fail";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { requirePasskey } from "../passkeys/require";
@@ -35,15 +36,12 @@ const MAX_LIVE_GRANTS = 100;
 export const issueGrant: CommandHandler<"issueGrant"> = {
   run(tx, { holderId, parentId, ...request }) {
     const holder = findParticipant(tx, holderId);
-    if (holder.role === "owner")
-      throwRefusal(refuseField("holderId", "The owner may do everything already."));
+    if (holder.role === "owner") failField("holderId", "The owner may do everything already.");
     if (listLiveGrantChains(tx, holder.id).length >= MAX_LIVE_GRANTS)
-      throwRefusal(
-        refuseField(
-          "holderId",
-          `${holder.name} is at the limit of ${MAX_LIVE_GRANTS} live grants.`,
-          "Revoke some first.",
-        ),
+      failField(
+        "holderId",
+        `${holder.name} is at the limit of ${MAX_LIVE_GRANTS} live grants.`,
+        "Revoke some first.",
       );
 
     const parents = candidateParentChains(tx, parentId);
@@ -54,14 +52,12 @@ export const issueGrant: CommandHandler<"issueGrant"> = {
     requirePasskey(tx, { holderId: holder.id });
     // Act under the parent grant, so that the event records which grant the new one was delegated from.
     const grant = tx.actor.chains.find(([{ id }]) => id === given.parentId)?.[0] ?? tx.actor.grant;
-    return viewGrant(
-      tx,
-      storeGrant({ ...tx, actor: { ...tx.actor, grant } }, { ...given, holderId: holder.id, role: null }),
-    );
+    const terms = { ...given, holderId: holder.id, role: null };
+    return viewGrant(tx, storeGrant({ ...tx, actor: { ...tx.actor, grant } }, terms));
   },
 };
 
-export function issueRoleGrant(tx: WriteContext, holderId: string, role: Role): void {
+export function issueRoleGrant(tx: WriteContext, holderId: string, role: Role) {
   storeGrant(tx, {
     holderId,
     parentId: null,
@@ -87,9 +83,7 @@ export function storeGrant(
   return grant;
 }
 
-/**
- * Returns the grants from which the new grant could be delegated, or undefined if the owner is issuing it directly.
- */
+/** Returns the grants that the new one could be delegated from, or undefined if the owner gives it. */
 function candidateParentChains(
   tx: WriteContext,
   parentId: string | undefined,
@@ -99,7 +93,7 @@ function candidateParentChains(
   if (isOwner && (parentId === undefined || parentId === actor.grant?.id)) return undefined;
   unwrapOrThrow(checkActorNotPaused(actor));
 
-  const theirs = isOwner && parentId ? grantRows.findBy(tx.db, "id", parentId) : undefined;
+  const theirs = isOwner && parentId ? grantRows.find(tx.db, parentId) : undefined;
   const [first, ...rest] = (theirs ? listLiveGrantChains(tx, theirs.holderId) : actor.chains).filter(
     ([grant]) => (parentId === undefined ? grant.depth > 0 : grant.id === parentId),
   );
@@ -107,7 +101,7 @@ function candidateParentChains(
   const detail = parentId
     ? `You hold no live grant "${parentId}".`
     : "You hold no grant that can be handed on.";
-  return throwRefusal(refuse("forbidden", detail, SEE_GRANTS_HINT));
+  return fail("forbidden", detail, SEE_GRANTS_HINT);
 }
 
 function delegatedTerms(
@@ -123,27 +117,23 @@ function ownerGrantTerms(tx: WriteContext, asked: RequestedGrantTerms, holder: P
   const reserved = asked.actions.find(
     (name) => isOperationName(name) && !isOperationGrantable(operations[name]),
   );
-  if (reserved) throwRefusal(refuse("grant_widens", `${reserved} is for the owner alone.`, "Leave it out."));
+  if (reserved) fail("grant_widens", `${reserved} is for the owner alone.`, "Leave it out.");
 
   const usual = grantLimitsForRole(holder.role);
   const { maxSensitivity } = findRoleGrant(tx, holder.id) ?? usual;
   const terms = directGrantTerms(asked, { ...usual, maxSensitivity });
   if (!terms.standing) return terms;
   if (!isPersonInBrowser(tx.actor))
-    throwRefusal(
-      refuse(
-        "human_required",
-        "A standing permission approves effects, which the owner's key cannot.",
-        "Give it in the browser.",
-      ),
+    fail(
+      "human_required",
+      "A standing permission approves effects, which the owner's key cannot.",
+      "Give it in the browser.",
     );
   if (terms.actions.length > 0 || terms.depth > 0)
-    throwRefusal(
-      refuseField(
-        "standing",
-        "A standing permission has no actions, and cannot be handed on.",
-        "Give those in another grant.",
-      ),
+    failField(
+      "standing",
+      "A standing permission has no actions, and cannot be handed on.",
+      "Give those in another grant.",
     );
   const risk = riskOfEffect(terms.standing.effect, tx.settings.ownEffects);
   return { ...terms, maxRisk: asked.maxRisk ?? maxOnScale(RISK_LEVELS, terms.maxRisk, risk) };
@@ -153,33 +143,24 @@ function ownerGrantTerms(tx: WriteContext, asked: RequestedGrantTerms, holder: P
  * Validates a grant request and converts its card refs to ids. Unknown actions, fields and domains are refused,
  * because a grant cannot be edited afterwards.
  */
-function resolveGrantRequest(
-  tx: WriteContext,
-  { targets, ...asked }: GrantRequest,
-): { asked: RequestedGrantTerms; cards: CardLocation[] } {
-  if (asked.actions.length === 0 && !asked.standing)
-    throwRefusal(refuseField("actions", "Name at least one action."));
+function resolveGrantRequest(tx: WriteContext, { targets, ...asked }: GrantRequest) {
+  if (asked.actions.length === 0 && !asked.standing) failField("actions", "Name at least one action.");
   const action = asked.actions.find((name) => !isOperationName(name) && !TRANSITION_ACTIONS.includes(name));
   if (action)
-    throwRefusal(
-      refuseField(
-        "actions",
-        `There is no action "${action}".`,
-        "Use an operationId from GET /openapi.json, or a step such as step:draft:ready.",
-      ),
+    failField(
+      "actions",
+      `There is no action "${action}".`,
+      "Use an operationId from GET /openapi.json, or a step such as step:draft:ready.",
     );
   const field = asked.fields?.find((name) => !WRITABLE_CARD_FIELDS.includes(name));
   if (field)
-    throwRefusal(
-      refuseField(
-        "fields",
-        `Cards have no field "${field}".`,
-        `Choose from: ${WRITABLE_CARD_FIELDS.join(", ")}.`,
-      ),
+    failField(
+      "fields",
+      `Cards have no field "${field}".`,
+      `Choose from: ${WRITABLE_CARD_FIELDS.join(", ")}.`,
     );
-  if (asked.expiresAt && asked.expiresAt <= tx.now)
-    throwRefusal(refuseField("expiresAt", "That time has passed."));
-  for (const domain of targets?.domains ?? []) unwrapOrThrow(chooseDomain(tx.settings.domains, domain));
+  if (asked.expiresAt && asked.expiresAt <= tx.now) failField("expiresAt", "That time has passed.");
+  for (const domain of targets?.domains ?? []) requireDomain(tx, domain);
 
   const cases = targets?.cases?.map((id) => findCase(tx, id));
   const tasks = targets?.tasks?.map((id) => findTask(tx, id));

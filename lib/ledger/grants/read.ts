@@ -1,8 +1,8 @@
-import { asc, eq } from "drizzle-orm";
-import { ROWID } from "@/db/queries";
+import { eq } from "drizzle-orm";
+import { ROWID, selectAll } from "@/db/queries";
 import { grants, revocations } from "@/db/schema";
 import { operations } from "@/lib/contracts/operations";
-import { type GrantView, grantView } from "@/lib/contracts/views/auth";
+import { grantView } from "@/lib/contracts/views/auth";
 import { type Day, dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
 import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import { type DelegationChain, type Grant, isGrantExpired } from "@/lib/domain/grants/grant";
@@ -11,45 +11,38 @@ import { keysOf } from "@/lib/domain/values";
 import { findParticipant } from "../auth/find-participant";
 import { findVisibleCardName } from "../cards/find";
 import type { QueryHandler, ReadContext } from "../context";
-import { paginateArray, mapPageItems } from "../paging";
+import { viewPage } from "../paging";
 import { grantRows } from "../tables";
 import { pickViewFields, getParticipantSummary } from "../views";
-import { getGrantChain, findEarliestRevocation } from "./chains";
+import { getGrantChain, findFirstRevocation } from "./chains";
 
 export const listGrants: QueryHandler<"listGrants"> = (ctx, { holderId, on, ...paging }) => {
-  const holder = holderId && eq(grants.holderId, findParticipant(ctx, holderId, { retired: true }).id);
-  const chains = ctx.db
-    .select()
-    .from(grants)
-    .where(holder || undefined)
-    .orderBy(asc(ROWID))
-    .all()
+  const held = holderId
+    ? eq(grants.holderId, findParticipant(ctx, holderId, { retired: true }).id)
+    : undefined;
+  const chains = selectAll(ctx.db, grants, held, ROWID)
     .map((grant) => getGrantChain(ctx.db, grant))
     .filter((chain) => maySeeGrantChain(ctx, chain) && (on === undefined || wasInForceOnDay(ctx, chain, on)));
-  return mapPageItems(paginateArray(chains, paging), ([grant]) => viewGrant(ctx, grant));
+  return viewPage(chains, paging, ([grant]) => viewGrant(ctx, grant));
 };
 
 export const getGrant: QueryHandler<"getGrant"> = (ctx, { id }) =>
   viewGrant(ctx, findVisibleGrantChain(ctx, id)[0]);
 
 export function findVisibleGrantChain(ctx: ReadContext, id: string): DelegationChain {
-  const grant = grantRows.findBy(ctx.db, "id", id);
+  const grant = grantRows.find(ctx.db, id);
   const chain = grant && getGrantChain(ctx.db, grant);
   return chain && maySeeGrantChain(ctx, chain) ? chain : throwNotFound("grant", id);
 }
 
-function maySeeGrantChain({ actor }: ReadContext, chain: DelegationChain): boolean {
+function maySeeGrantChain({ actor }: ReadContext, chain: DelegationChain) {
   return actor.role === "owner" || chain.some(({ holderId }) => holderId === actor.id);
 }
 
-function wasInForceOnDay(
-  { db, settings: { timeZone } }: ReadContext,
-  chain: DelegationChain,
-  day: Day,
-): boolean {
+function wasInForceOnDay({ db, settings: { timeZone } }: ReadContext, chain: DelegationChain, day: Day) {
   const [{ createdAt, expiresAt }] = chain;
   const start = startOfDay(timeZone, day);
-  const ends = [expiresAt, findEarliestRevocation(db, chain)?.createdAt];
+  const ends = [expiresAt, findFirstRevocation(db, chain)?.createdAt];
   return dayInTimeZone(timeZone, createdAt) <= day && ends.every((end) => !end || end > start);
 }
 
@@ -57,8 +50,8 @@ export function listGrantActions({ role, actions }: Grant): string[] {
   return role ? keysOf(operations).filter((name) => roleAllowsOperation(role, operations[name])) : actions;
 }
 
-export function viewGrant(ctx: ReadContext, grant: Grant): GrantView {
-  const revocation = findEarliestRevocation(ctx.db, getGrantChain(ctx.db, grant));
+export function viewGrant(ctx: ReadContext, grant: Grant) {
+  const revocation = findFirstRevocation(ctx.db, getGrantChain(ctx.db, grant));
   const revoked = revocation && !isGrantExpired(grant, revocation.createdAt);
   const { cases = [], tasks = [] } = grant.targets;
   return pickViewFields(grantView, {

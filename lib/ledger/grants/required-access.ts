@@ -4,9 +4,7 @@ import type { RequiredAccess } from "@/lib/domain/grants/authorise";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { type CardLocation, effectiveNoteSensitivity } from "@/lib/domain/grants/visibility";
 import { transitionActionName } from "@/lib/domain/grants/transition-actions";
-import { unwrapOrThrow } from "@/lib/domain/decision";
 import { distinct, maxOnScale, keysOf } from "@/lib/domain/values";
-import { chooseDomain } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import type { TaskStatus, Task } from "@/lib/domain/work/task";
 import { findAppointment } from "../appointments/change";
@@ -15,6 +13,7 @@ import {
   findCaseForNewTask,
   findTask,
   requireClaimWithTask,
+  requireDomain,
   requireWithVisibleTask,
 } from "../cards/find";
 import type { ReadContext } from "../context";
@@ -38,11 +37,7 @@ export const WRITABLE_CARD_FIELDS = distinct(
 ).filter((field) => !NON_FIELD_INPUT_KEYS.includes(field));
 
 /** Maps the first segment of a route to the table of records that belong to a task. */
-const TASK_CHILD_TABLES = {
-  effects: effectRows,
-  submissions: submissionRows,
-  handoffs: handoffRows,
-};
+const TASK_CHILD_TABLES = { effects: effectRows, submissions: submissionRows, handoffs: handoffRows };
 
 /**
  * Returns the cards, notes and fields that a write would touch, so that a covering grant can be chosen. By default it
@@ -136,17 +131,11 @@ function cardInRoute(ctx: ReadContext, name: OperationName, id: string): Case | 
   const [, kind = ""] = /^\/([\w-]+)\/\{id\}/.exec(operations[name].path) ?? [];
   if (kind === "tasks") return findTask(ctx, id);
   if (kind === "cases") return findCase(ctx, id);
-  if (kind === "claims") return requireClaimWithTask(ctx, claimRows.findBy(ctx.db, "id", id), id)[1];
-  const rows = keysOf(TASK_CHILD_TABLES).find((known) => known === kind);
-  return (
-    rows &&
-    requireWithVisibleTask<{ taskId: string }>(
-      ctx,
-      TASK_CHILD_TABLES[rows].findBy(ctx.db, "id", id),
-      rows.slice(0, -1),
-      id,
-    )[1]
-  );
+  if (kind === "claims") return requireClaimWithTask(ctx, claimRows.find(ctx.db, id), id)[1];
+  const table = keysOf(TASK_CHILD_TABLES).find((known) => known === kind);
+  if (!table) return undefined;
+  const row: { taskId: string } | undefined = TASK_CHILD_TABLES[table].find(ctx.db, id);
+  return requireWithVisibleTask(ctx, row, table.slice(0, -1), id)[1];
 }
 
 function cardLocationAfterWrite(
@@ -158,9 +147,7 @@ function cardLocationAfterWrite(
   return {
     id: present?.id,
     caseId: asked.caseId === undefined ? present?.caseId : parent?.id,
-    domain: unwrapOrThrow(
-      chooseDomain(ctx.settings.domains, parent?.domain ?? asked.domain ?? present?.domain),
-    ),
+    domain: requireDomain(ctx, parent?.domain ?? asked.domain ?? present?.domain),
     sensitivity: maxOnScale(
       SENSITIVITIES,
       asked.sensitivity ?? present?.sensitivity ?? "normal",

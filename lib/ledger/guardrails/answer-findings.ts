@@ -1,4 +1,4 @@
-import { and, asc, desc, inArray, sql } from "drizzle-orm";
+import { and, desc, inArray, sql } from "drizzle-orm";
 import { ROWID } from "@/db/queries";
 import { WHERE_FINDING_NEEDS_OWNER, findings } from "@/db/schema";
 import { throwNotFound } from "@/lib/domain/decision";
@@ -10,11 +10,10 @@ import {
 import { GUARDRAILS_STREAM } from "@/lib/domain/history/event";
 import type { CommandHandler, QueryHandler, ReadContext } from "../context";
 import { recordEvent } from "../history/record";
-import { paginateArray } from "../paging";
+import { viewPage } from "../paging";
 import { findingRows } from "../tables";
 import { visibilityFilterFor } from "../visibility";
 import { isFindingVisible, wasCausedByOtherSession, viewFinding } from "./finding-view";
-import type { FindingRow } from "./findings";
 import { lastGuardrailRunAt } from "./store-run";
 
 export const listFindings: QueryHandler<"listFindings"> = (
@@ -32,15 +31,13 @@ export const listFindings: QueryHandler<"listFindings"> = (
         ctx.actor.role === "owner" ? undefined : inArray(rule, WORK_FINDING_RULES),
       ),
     )
-    .orderBy(desc(sql`${WHERE_FINDING_NEEDS_OWNER}`), desc(findings.createdAt), asc(ROWID))
+    .orderBy(desc(sql`${WHERE_FINDING_NEEDS_OWNER}`), desc(findings.createdAt), ROWID)
     .all();
-  const page = paginateArray(
-    all.filter((row) => wasCausedByOtherSession(ctx, row) && isFindingVisible(ctx.db, row, focus)),
-    paging,
+  const shown = all.filter(
+    (row) => wasCausedByOtherSession(ctx, row) && isFindingVisible(ctx.db, row, focus),
   );
   return {
-    ...page,
-    items: page.items.map((row) => viewFinding(ctx, findingRows.get(ctx.db, row.id))),
+    ...viewPage(shown, paging, (row) => viewFinding(ctx, findingRows.get(ctx.db, row.id))),
     checkedAt: lastGuardrailRunAt(ctx.db),
   };
 };
@@ -84,8 +81,8 @@ export const runGuard: CommandHandler<"runGuard"> = {
 };
 
 /** Returns the open findings among the ids. Throws "not found" for an unknown id. */
-function findOpenFindings({ db }: ReadContext, ids: string[]): FindingRow[] {
+function findOpenFindings({ db }: ReadContext, ids: string[]) {
   return ids
-    .map((id) => findingRows.findBy(db, "id", id) ?? throwNotFound("finding", id))
+    .map((id) => findingRows.find(db, id) ?? throwNotFound("finding", id))
     .filter(({ state }) => OPEN_FINDING_STATES.includes(state));
 }

@@ -17,11 +17,11 @@ import { bindingRows } from "../tables";
 import { pickViewFields } from "../views";
 
 export function getCardBindingView({ db }: ReadContext, card: Card): BindingView | null {
-  const binding = bindingRows.findBy(db, "id", card.id);
+  const binding = bindingRows.find(db, card.id);
   return binding ? viewBinding(card, binding) : null;
 }
 
-export function viewBinding(card: Card, binding: IssueBinding): BindingView {
+export function viewBinding(card: Card, binding: IssueBinding) {
   return pickViewFields(bindingView, {
     ...binding,
     differs: differingBindingFields(getBindingFieldValues(card), binding.counterpart),
@@ -32,22 +32,18 @@ export function getBindingFieldValues(
   card: Card & Partial<Pick<Task, "status"> & Pick<Case, "lane">>,
 ): BindingFieldValues {
   const { title, priority, dueOn, status, lane } = card;
-  return {
-    title,
-    priority,
-    dueOn,
-    done: status
-      ? !isOpenStatus(status) || DONE_STATUSES.includes(status)
-      : ENDED_LANES.some((ended) => ended === lane),
-  };
+  const done = status
+    ? !isOpenStatus(status) || DONE_STATUSES.includes(status)
+    : ENDED_LANES.some((ended) => ended === lane);
+  return { title, priority, dueOn, done };
 }
 
 export function checkBoundFieldsEditable(
   { db }: ReadContext,
   card: Card,
   edit: Partial<Pick<Card, "title" | "priority" | "dueOn">>,
-): void {
-  const binding = bindingRows.findBy(db, "id", card.id);
+) {
+  const binding = bindingRows.find(db, card.id);
   if (binding)
     unwrapOrThrow(
       checkDocketOwnsFields(binding, pickChangedFields(card, pick(edit, ["title", "priority", "dueOn"]))),
@@ -55,9 +51,6 @@ export function checkBoundFieldsEditable(
 }
 
 export function listSourcesWithBindings(db: Db): string[] {
-  return db
-    .selectDistinct({ source: bindings.source })
-    .from(bindings)
-    .all()
-    .map(({ source }) => source);
+  const rows = db.selectDistinct({ source: bindings.source }).from(bindings).all();
+  return rows.map(({ source }) => source);
 }

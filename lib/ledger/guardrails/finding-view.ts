@@ -1,8 +1,7 @@
 import { desc } from "drizzle-orm";
-import { type Db, cachedStatement } from "@/db/queries";
+import { type Db, selectAll } from "@/db/queries";
 import { WHERE_FINDING_NEEDS_OWNER, findings } from "@/db/schema";
-import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import { type FindingView, findingView } from "@/lib/contracts/views/guardrails";
+import { findingView } from "@/lib/contracts/views/guardrails";
 import { maySeeCard, maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
 import {
   FINDING_RULES,
@@ -10,7 +9,7 @@ import {
   isSecurityAlertRule,
   type SecurityAlertRule,
 } from "@/lib/domain/guardrails/finding";
-import type { AgendaQuery, AgendaSection } from "../agenda/section";
+import { type AgendaQuery, type AgendaSection, firstOfSection } from "../agenda/section";
 import { findVisibleCardName } from "../cards/find";
 import type { ReadContext } from "../context";
 import { messageRows, participantRows } from "../tables";
@@ -18,7 +17,7 @@ import { pickViewFields } from "../views";
 import type { VisibilityFilter } from "../visibility";
 import { type FindingRow, getCardLocations } from "./findings";
 
-export function viewFinding(ctx: ReadContext, finding: FindingRow): FindingView {
+export function viewFinding(ctx: ReadContext, finding: FindingRow) {
   const { rule, subject, cardIds } = finding;
   return pickViewFields(findingView, {
     ...finding,
@@ -42,14 +41,12 @@ function describeSecurityAlert(ctx: ReadContext, rule: SecurityAlertRule, partic
   }[rule];
 }
 
-/**
- * Returns true if the reader may see every card that the finding is about, and one of them is in the chosen domain.
- */
+/** The reader must be able to see every card of the finding, and one must be in the chosen domain. */
 export function isFindingVisible(
   db: Db,
   { cardIds }: Pick<FindingRow, "cardIds">,
   { visibility, domain }: VisibilityFilter,
-): boolean {
+) {
   const level = maxSensitivityOnAllCards(visibility);
   if (level === "highly_restricted" && domain === undefined) return true;
   if (cardIds.length === 0) return level !== null;
@@ -60,36 +57,19 @@ export function isFindingVisible(
   );
 }
 
-const needsOwnerQuery = cachedStatement((db) =>
-  db.select().from(findings).where(WHERE_FINDING_NEEDS_OWNER).orderBy(desc(findings.createdAt)).prepare(),
-);
-
 /** Returns the findings that need the owner's attention, for the catch-up. */
 export function findingsForOwnerSection({ ctx, focus, limit }: AgendaQuery): AgendaSection {
-  const all = needsOwnerQuery(ctx.db)
-    .all()
-    .filter((finding) => wasCausedByOtherSession(ctx, finding) && isFindingVisible(ctx.db, finding, focus));
-  return {
-    total: all.length,
-    items: all.slice(0, limit).map((finding) => findingToAgendaItem(viewFinding(ctx, finding))),
-  };
+  const all = selectAll(ctx.db, findings, WHERE_FINDING_NEEDS_OWNER, desc(findings.createdAt)).filter(
+    (finding) => wasCausedByOtherSession(ctx, finding) && isFindingVisible(ctx.db, finding, focus),
+  );
+  return firstOfSection(all, limit, (row) => {
+    const finding = viewFinding(ctx, row);
+    const { id, rule, detail, createdAt: at } = finding;
+    const title = formatFindingHeadline(finding);
+    return { kind: "finding", id, title, detail, at, ...(!isSecurityAlertRule(rule) && { rule }) };
+  });
 }
 
-export function wasCausedByOtherSession(
-  { actor }: ReadContext,
-  { causedBy }: Pick<FindingRow, "causedBy">,
-): boolean {
+export function wasCausedByOtherSession({ actor }: ReadContext, { causedBy }: Pick<FindingRow, "causedBy">) {
   return causedBy !== (actor.credential?.id ?? "");
-}
-
-function findingToAgendaItem(finding: FindingView): AgendaItem {
-  const { id, rule, detail, createdAt } = finding;
-  return {
-    kind: "finding",
-    id,
-    title: formatFindingHeadline(finding),
-    detail,
-    at: createdAt,
-    ...(!isSecurityAlertRule(rule) && { rule }),
-  };
 }

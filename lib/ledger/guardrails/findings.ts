@@ -1,5 +1,5 @@
 import { and, eq, inArray, lt } from "drizzle-orm";
-import type { Db } from "@/db/queries";
+import { type Db, deleteRows, selectAll, updateRows } from "@/db/queries";
 import { findings } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
@@ -17,8 +17,8 @@ import {
   findingStateIfDetected,
   findingStateIfUndetected,
 } from "@/lib/domain/guardrails/finding";
-import { pickChangedFields, keysOf } from "@/lib/domain/values";
 import type { WriteContext } from "../context";
+import { diffFields } from "../history/record";
 import { newId } from "../ids";
 import { caseRows, findingRows, messageRows, participantRows, taskRows } from "../tables";
 
@@ -26,7 +26,7 @@ export type FindingRow = typeof findings.$inferSelect;
 
 const RESOLVED_RETENTION_SECONDS = 30 * DAY_SECONDS;
 
-function storedKey(detection: Pick<DetectedFinding, "rule" | "source" | "subject">): string {
+function storedKey(detection: Pick<DetectedFinding, "rule" | "source" | "subject">) {
   return sha256Hex(findingDedupeKey(detection));
 }
 
@@ -39,24 +39,17 @@ export function createFindingStateLookup(db: Db): (detection: DetectedFinding) =
  * Updates the stored findings of the given rules to match the detections: adds new ones, updates known ones, and
  * resolves those that are no longer detected. It records no events.
  */
-export function syncFindingsWithDetections(
+export function syncFindings(
   tx: WriteContext,
   rules: FindingRule[],
   detections: DetectedFinding[],
   unavailable: string[] = [],
-): void {
+) {
   const standing = and(
     inArray(findings.state, [...OPEN_FINDING_STATES, "archived"]),
     inArray(findings.rule, rules),
   );
-  const unseen = new Map(
-    tx.db
-      .select()
-      .from(findings)
-      .where(standing)
-      .all()
-      .map((row) => [row.key, row]),
-  );
+  const unseen = new Map(selectAll(tx.db, findings, standing).map((row) => [row.key, row]));
   for (const detection of detections) {
     const key = storedKey(detection);
     const known = unseen.get(key) ?? findingRows.findBy(tx.db, "key", key);
@@ -76,7 +69,7 @@ export function syncFindingsWithDetections(
 }
 
 /** Raises a finding about a new sign-in, participant or passkey, or a lost passkey. Alerts are never merged. */
-export function raiseSecurityAlert(tx: WriteContext, rule: SecurityAlertRule, participantId: string): void {
+export function raiseSecurityAlert(tx: WriteContext, rule: SecurityAlertRule, participantId: string) {
   const { credential } = tx.actor;
   // Adding a participant normally raises no alert. The exception is a person added outside the browser, such as with
   // the owner's key, because a person can approve work.
@@ -103,20 +96,20 @@ export function raiseSecurityAlert(tx: WriteContext, rule: SecurityAlertRule, pa
  * Moves the open alerts that a browser's earlier sign-in caused to its new sign-in, so that they stay hidden from that
  * browser.
  */
-export function transferAlertsToNewSignIn({ db, actor }: WriteContext, earlier: Actor): void {
+export function transferAlertsToNewSignIn({ db, actor }: WriteContext, earlier: Actor) {
   if (!earlier.credential || !actor.credential) return;
   const open = and(
     inArray(findings.state, [...OPEN_FINDING_STATES]),
     eq(findings.causedBy, earlier.credential.id),
   );
-  db.update(findings).set({ causedBy: actor.credential.id }).where(open).run();
+  updateRows(db, findings, open, { causedBy: actor.credential.id });
 }
 
 function insertFinding(
   tx: WriteContext,
   detection: DetectedFinding,
   more: Pick<FindingRow, "key" | "causedBy">,
-): void {
+) {
   findingRows.insert(tx.db, {
     ...detection,
     ...more,
@@ -128,28 +121,21 @@ function insertFinding(
   tx.trace.transientChange ??= "highly_restricted";
 }
 
-function updateFinding(tx: WriteContext, known: FindingRow, patch: Partial<FindingRow>): void {
-  const changes = pickChangedFields(known, patch);
-  if (keysOf(changes).length === 0) return;
-  findingRows.update(tx.db, known.id, changes);
+function updateFinding(tx: WriteContext, known: FindingRow, patch: Partial<FindingRow>) {
+  const change = diffFields(known, patch);
+  if (!change) return;
+  findingRows.update(tx.db, known.id, change.after);
   tx.trace.transientChange ??= "highly_restricted";
 }
 
 export function deleteOldResolvedFindings({ db, now }: WriteContext): number {
   const old = lt(findings.resolvedAt, addSeconds(now, -RESOLVED_RETENTION_SECONDS));
-  return db
-    .delete(findings)
-    .where(and(eq(findings.state, "resolved"), old))
-    .run().changes;
+  return deleteRows(db, findings, and(eq(findings.state, "resolved"), old));
 }
 
 /** Looks up the tasks, cases or messages that a finding's `cardIds` refer to. Unknown ids are skipped. */
 export function getCardLocations(db: Db, cardIds: string[]): CardLocation[] {
   return cardIds.flatMap(
-    (id) =>
-      taskRows.findBy(db, "id", id) ??
-      caseRows.findBy(db, "id", id) ??
-      messageRows.findBy(db, "id", id) ??
-      [],
+    (id) => taskRows.find(db, id) ?? caseRows.find(db, id) ?? messageRows.find(db, id) ?? [],
   );
 }

@@ -26,7 +26,7 @@ const LONGEST_REVIEW_DAYS = 56;
 export function incrementDailyCounter(
   { db, today }: ReadContext,
   name: (typeof tallies.$inferSelect)["name"],
-): void {
+) {
   db.insert(tallies)
     .values({ day: today, name, count: 1 })
     .onConflictDoUpdate({ target: [tallies.day, tallies.name], set: { count: sql`count + 1` } })
@@ -34,10 +34,8 @@ export function incrementDailyCounter(
 }
 
 export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
-  const {
-    db,
-    settings: { timeZone },
-  } = ctx;
+  const { db } = ctx;
+  const { timeZone } = ctx.settings;
   const mondays = Array.from({ length: weeks }, (_, index) =>
     addDays(mondayOfWeek(ctx.today), 7 * (index + 1 - weeks)),
   );
@@ -57,7 +55,7 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
         countDistinct(deliveries.key),
       );
     // A run that ended in this week started either in the week or at most one maximum run length before it.
-    const ranThen = and(
+    const startedInRange = and(
       gte(claims.leasedAt, addSeconds(from, -Math.max(DAY_SECONDS, ctx.settings.runCapSeconds))),
       lt(claims.leasedAt, to),
     );
@@ -66,7 +64,7 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
         .select({ usd: sql<number | null>`sum(${modelCalls.costUsd})` })
         .from(claims)
         .crossJoin(modelCalls)
-        .where(and(ranThen, eq(modelCalls.claimId, claims.id), within(modelCalls.createdAt)))
+        .where(and(startedInRange, eq(modelCalls.claimId, claims.id), within(modelCalls.createdAt)))
         .get()?.usd ?? null;
     const accepted = work.filter((one) => one.accepted && isWithin(one.lastReviewAt ?? one.at)).length;
     const submitted = work.filter(({ at }) => isWithin(at));
@@ -88,7 +86,10 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
         between(tallies.day, monday, addDays(monday, 6)),
         sql<number>`sum(${tallies.count})`,
       ),
-      expiredLeases: counted(claims, and(ranThen, eq(claims.ending, "expired"), within(claims.endedAt))),
+      expiredLeases: counted(
+        claims,
+        and(startedInRange, eq(claims.ending, "expired"), within(claims.endedAt)),
+      ),
       costPerAcceptedUsd: cost === null ? null : ratio(cost, accepted),
       nudgesSent: nudges("sent"),
       nudgesSuppressed: nudges("suppressed"),
@@ -102,11 +103,8 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
   );
   const firstTime = [...new Set(firsts.map(({ by }) => by))].map((id) => {
     const own = firsts.filter(({ by }) => by === id);
-    return {
-      agent: getParticipantSummary(ctx, id),
-      reviewed: own.length,
-      approved: own.filter(({ sentBack }) => !sentBack).length,
-    };
+    const approved = own.filter(({ sentBack }) => !sentBack).length;
+    return { agent: getParticipantSummary(ctx, id), reviewed: own.length, approved };
   });
   return {
     weeks: mondays.map(figuresOf),
@@ -117,11 +115,11 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
   };
 };
 
-function ratio(part: number, whole: number): number | null {
+function ratio(part: number, whole: number) {
   return whole === 0 ? null : part / whole;
 }
 
-function median(values: number[]): number | null {
+function median(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = sorted.slice(Math.floor((sorted.length - 1) / 2), Math.floor(sorted.length / 2) + 1);
   return ratio(sum(middle), middle.length);

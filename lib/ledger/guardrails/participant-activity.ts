@@ -1,5 +1,5 @@
-import { and, asc, gt, isNull, ne } from "drizzle-orm";
-import { ROWID } from "@/db/queries";
+import { and, gt, isNull, ne } from "drizzle-orm";
+import { ROWID, selectAll } from "@/db/queries";
 import { events, participants, refusals } from "@/db/schema";
 import type { Operation } from "@/lib/contracts/operation";
 import { getOperationClass } from "@/lib/contracts/operation-class";
@@ -13,7 +13,6 @@ import {
 } from "@/lib/domain/guardrails/contract";
 import { keysOf, pick } from "@/lib/domain/values";
 import { lastEventPosition } from "../backups/high-water-marks";
-import type { Participant } from "../auth/find-participant";
 import type { ReadContext } from "../context";
 import { listLiveGrantChains } from "../grants/chains";
 
@@ -22,10 +21,9 @@ type DbAndNow = Pick<ReadContext, "db" | "now">;
 /** The most events that are scanned to find the channels that participants used in the last day. */
 const RECENT_EVENTS = 50_000;
 
-/** Returns every participant except the owner and those who are retired. */
-export function listAuditedParticipants({ db }: DbAndNow): Participant[] {
+export function listAuditedParticipants({ db }: DbAndNow) {
   const present = and(isNull(participants.retiredAt), ne(participants.role, "owner"));
-  return db.select().from(participants).where(present).orderBy(asc(ROWID)).all();
+  return selectAll(db, participants, present, ROWID);
 }
 
 export function grantedOperationClasses(ctx: DbAndNow, participantId: string): OperationClass[] {
@@ -45,22 +43,18 @@ export function listParticipantActivity(ctx: DbAndNow): ParticipantActivity[] {
   const { db } = ctx;
   const since = addSeconds(ctx.now, -DAY_SECONDS);
   const isRecent = gt(events.position, lastEventPosition(db) - RECENT_EVENTS);
-  const ways = db
+  const channels = db
     .selectDistinct({ actorId: events.actorId, channel: events.channel })
     .from(events)
     .where(and(isRecent, gt(events.at, since)))
     .all();
   // A secret pasted into a text is an accident, not an attempt to exceed permissions, so those refusals are ignored.
-  const refused = db
-    .select()
-    .from(refusals)
-    .where(and(gt(refusals.at, since), ne(refusals.code, "secret_detected")))
-    .all();
+  const refused = selectAll(db, refusals, and(gt(refusals.at, since), ne(refusals.code, "secret_detected")));
   return listAuditedParticipants(ctx).map(({ id, name, contract }) => ({
     name,
     contract,
     granted: grantedOperationClasses(ctx, id),
-    cameThrough: ways
+    cameThrough: channels
       .filter(({ actorId, channel }) => actorId === id && channel !== "system")
       .map(({ channel }) => channel),
     refused: refused

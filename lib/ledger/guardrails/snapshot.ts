@@ -4,20 +4,19 @@ import { appointments, bindings, cases, inboxItems, linkedNotes, messages, noteL
 import type { Instant } from "@/lib/domain/agenda/time";
 import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import type { GuardrailLedgerSnapshot } from "@/lib/domain/guardrails/detect";
-import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import { findOwner } from "../auth/find-participant";
-import { listOwnerAbsences, listCasesInLanes, lastCaseActivityAt } from "../agenda/active-cases";
+import { lastCaseActivityAt, listCasesInLane, listOwnerAbsences } from "../agenda/active-cases";
+import { getCardById } from "../cards/find";
 import type { ReadContext } from "../context";
 import { caseRows, taskRows } from "../tables";
+import { formatCardRef } from "../views";
 import { getBindingFieldValues } from "./binding";
 import { listParticipantActivity } from "./participant-activity";
 import { listTasksAsWorkItems } from "./work-items";
 
-/**
- * Reads everything that the guardrail detectors need from the ledger. It writes nothing, and works without a server.
- */
+/** Reads all that the detectors need from the ledger. It writes nothing, and works without a server. */
 export function takeGuardrailSnapshot(
   ctx: Pick<ReadContext, "db" | "now" | "settings">,
   lastBackupAt: Instant | null,
@@ -30,7 +29,7 @@ export function takeGuardrailSnapshot(
     looseMessages: messagesWithoutCase(db),
     threads: threadsInSeveralCases(db),
     noteLinks: linksToMissingNotes(db),
-    casesUnderWay: listCasesInLanes(ctx, everything, ["doing"]).map((card) => ({
+    casesUnderWay: listCasesInLane(db, "doing").map((card) => ({
       ...cardIdAndRef(card),
       lastEventAt: lastCaseActivityAt(ctx, everything, card),
     })),
@@ -48,15 +47,11 @@ export function takeGuardrailSnapshot(
   };
 }
 
-function getCardById(db: Db, id: string): Case | Task {
-  return taskRows.findBy(db, "id", id) ?? caseRows.get(db, id);
-}
-
 function cardIdAndRef(card: Case | Task) {
-  return { id: card.id, ref: "lane" in card ? formatCaseRef(card) : formatTaskRef(card) };
+  return { id: card.id, ref: formatCardRef(card) };
 }
 
-function messagesWithoutCase(db: Db): GuardrailLedgerSnapshot["looseMessages"] {
+function messagesWithoutCase(db: Db) {
   const inInbox = db.select({ n: count() }).from(inboxItems).where(eq(inboxItems.messageId, messages.id));
   const heldBy = sql<number>`json_array_length(${messages.taskIds}) + (${messages.sourceNote} is not null)
     + ${inInbox}`;
@@ -71,7 +66,7 @@ function messagesWithoutCase(db: Db): GuardrailLedgerSnapshot["looseMessages"] {
     .all();
 }
 
-function threadsInSeveralCases(db: Db): GuardrailLedgerSnapshot["threads"] {
+function threadsInSeveralCases(db: Db) {
   const open = and(eq(cases.id, messages.caseId), not(inArray(cases.lane, ENDED_LANES)));
   const rows = db
     .select({ ids: sql<string>`group_concat(distinct ${cases.id})` })
@@ -89,7 +84,7 @@ function threadsInSeveralCases(db: Db): GuardrailLedgerSnapshot["threads"] {
   }));
 }
 
-function linksToMissingNotes(db: Db): GuardrailLedgerSnapshot["noteLinks"] {
+function linksToMissingNotes(db: Db) {
   const links = db
     .select({ cardId: noteLinks.cardId, path: noteLinks.path })
     .from(linkedNotes)
@@ -97,7 +92,7 @@ function linksToMissingNotes(db: Db): GuardrailLedgerSnapshot["noteLinks"] {
     .where(eq(linkedNotes.state, "missing"))
     .all();
   return links.flatMap(({ cardId, path }) => {
-    const card = taskRows.findBy(db, "id", cardId) ?? caseRows.findBy(db, "id", cardId);
+    const card = taskRows.find(db, cardId) ?? caseRows.find(db, cardId);
     return card && !getBindingFieldValues(card).done
       ? { card: cardIdAndRef(card), path, present: false }
       : [];

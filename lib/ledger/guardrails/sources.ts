@@ -1,4 +1,5 @@
 import { ne } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { sources } from "@/db/schema";
 import { type SourceView, sourceView } from "@/lib/contracts/views/guardrails";
 import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
@@ -12,12 +13,9 @@ import { pickViewFields } from "../views";
 
 export const listSources: QueryHandler<"listSources"> = (ctx, paging) => {
   const { hermes, linear } = ctx.settings;
-  const read = ctx.db
-    .select()
-    .from(sources)
-    .where(ne(sources.id, DOCKET_SOURCE))
-    .all()
-    .map(({ board }) => viewSource(ctx, board));
+  const read = selectAll(ctx.db, sources, ne(sources.id, DOCKET_SOURCE)).map(({ board }) =>
+    viewSource(ctx, board),
+  );
   const unread = [hermes && HERMES_SOURCE, linear && LINEAR_SOURCE].flatMap((source): SourceView[] =>
     source && !read.some((board) => board.source.startsWith(source))
       ? [{ source, state: "unread", problem: null, takenAt: null, counts: {}, skipped: 0, running: [] }]
@@ -27,16 +25,12 @@ export const listSources: QueryHandler<"listSources"> = (ctx, paging) => {
   return paginateArray(maxSensitivityOnAllCards(ctx.actor.visibility) ? [...read, ...unread] : [], paging);
 };
 
-function viewSource({ actor, settings, now }: ReadContext, board: BoardSummary): SourceView {
+function viewSource({ actor, settings, now }: ReadContext, board: BoardSummary) {
   const { problem, takenAt } = board;
+  const age = isBoardSnapshotStale(board, settings.guardSeconds, now) ? "old" : "fresh";
   return pickViewFields(sourceView, {
     ...board,
-    state:
-      problem === null
-        ? isBoardSnapshotStale(board, settings.guardSeconds, now)
-          ? "old"
-          : "fresh"
-        : "unavailable",
+    state: problem === null ? age : "unavailable",
     // Only the owner gets the real error, because it can name the owner's files.
     problem: problem && (actor.role === "owner" ? problem : "It could not be read."),
     running: board.running.flatMap((work) =>

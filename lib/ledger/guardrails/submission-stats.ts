@@ -1,26 +1,15 @@
-import { and, asc, between, eq, exists, gte, max, min, ne, not, notExists, sql } from "drizzle-orm";
+import { and, between, eq, exists, gte, max, min, ne, not, notExists, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/sqlite-core";
 import { type Db, inJsonList } from "@/db/queries";
 import { events, reviews, submissions } from "@/db/schema";
 import type { Instant } from "@/lib/domain/agenda/time";
 
-/** A submission and the outcome of its reviews, for the metrics. */
-export interface SubmissionStats {
-  by: string;
-  at: Instant;
-  clauses: number;
-  cited: number;
-  firstReviewAt: Instant | null;
-  lastReviewAt: Instant | null;
-  /** True if a review that has not been superseded did not approve the submission. */
-  sentBack: boolean;
-  accepted: boolean;
-  /** True if the task's previous submission was sent back. */
-  isRetry: boolean;
-}
-
-export function listSubmissionStatsSince(db: Db, since: Instant): SubmissionStats[] {
-  const ofIt = and(
+/**
+ * Lists submissions with the outcome of their reviews. One is `sentBack` if a review that has not been superseded did
+ * not approve it, and `isRetry` if its task's previous submission was sent back.
+ */
+export function listSubmissionStatsSince(db: Db, since: Instant) {
+  const ofSubmission = and(
     eq(reviews.taskId, submissions.taskId),
     eq(reviews.submissionId, submissions.id),
     not(reviews.late),
@@ -28,11 +17,11 @@ export function listSubmissionStatsSince(db: Db, since: Instant): SubmissionStat
   const firstReview = db
     .select({ at: min(reviews.createdAt) })
     .from(reviews)
-    .where(ofIt);
+    .where(ofSubmission);
   const lastReview = db
     .select({ at: max(reviews.createdAt) })
     .from(reviews)
-    .where(ofIt);
+    .where(ofSubmission);
   const later = alias(reviews, "later");
   const superseding = db
     .select({ id: later.id })
@@ -41,7 +30,7 @@ export function listSubmissionStatsSince(db: Db, since: Instant): SubmissionStat
   const objections = db
     .select({ id: reviews.id })
     .from(reviews)
-    .where(and(ofIt, ne(reviews.decision, "approve"), notExists(superseding)));
+    .where(and(ofSubmission, ne(reviews.decision, "approve"), notExists(superseding)));
   // Use the events, not the task's status: a repeating task's status changes with each occurrence.
   const acceptances = db
     .select({ position: events.position })
@@ -67,7 +56,7 @@ export function listSubmissionStatsSince(db: Db, since: Instant): SubmissionStat
     })
     .from(submissions)
     .where(gte(submissions.createdAt, since))
-    .orderBy(asc(submissions.createdAt))
+    .orderBy(submissions.createdAt)
     .all();
 
   const wasSentBack = new Map<string, boolean>();

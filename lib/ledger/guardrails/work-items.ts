@@ -1,6 +1,6 @@
 import { and, eq, inArray, isNotNull, isNull, min, or, sql } from "drizzle-orm";
 import { type Db, inJsonList } from "@/db/queries";
-import { claims, handoffs, participants, tasks } from "@/db/schema";
+import { handoffs, participants, tasks } from "@/db/schema";
 import { secondsBetween } from "@/lib/domain/agenda/time";
 import { DOCKET_SOURCE } from "@/lib/domain/guardrails/finding";
 import type { WorkStage } from "@/lib/domain/guardrails/outside-board";
@@ -13,7 +13,8 @@ import {
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { OPEN_STATUSES, type TaskStatus } from "@/lib/domain/work/task";
 import type { ReadContext } from "../context";
-import { bindingRows, claimRows, commentRows, taskRows } from "../tables";
+import { listLiveClaims } from "../leases/claims";
+import { bindingRows, claimRows, commentRows, participantRows, taskRows } from "../tables";
 
 const STAGE_BY_STATUS: Partial<Record<TaskStatus, WorkStage>> = {
   ready: "ready",
@@ -28,26 +29,9 @@ const STAGE_BY_STATUS: Partial<Record<TaskStatus, WorkStage>> = {
  * Converts Docket's open tasks to the work items that the guardrail detectors check. Tasks that no rule could match
  * are not loaded.
  */
-export function listTasksAsWorkItems({
-  db,
-  now,
-  settings,
-}: Pick<ReadContext, "db" | "now" | "settings">): BoardWorkItem[] {
-  const people = new Map(
-    db
-      .select()
-      .from(participants)
-      .all()
-      .map((one) => [one.id, one]),
-  );
-  const held = new Map(
-    db
-      .select()
-      .from(claims)
-      .where(isNull(claims.endedAt))
-      .all()
-      .map((claim) => [claim.taskId, claim]),
-  );
+export function listTasksAsWorkItems(ctx: Pick<ReadContext, "db" | "now" | "settings">): BoardWorkItem[] {
+  const { db, now, settings } = ctx;
+  const held = new Map(listLiveClaims(db).map((claim) => [claim.taskId, claim]));
   const handedOff = new Map(
     db
       .select({ taskId: handoffs.taskId, at: min(handoffs.createdAt) })
@@ -76,7 +60,7 @@ export function listTasksAsWorkItems({
 
   return rows.map((task) => {
     const claim = held.get(task.id);
-    const routed = people.get(task.assignee ?? "");
+    const routed = participantRows.find(db, task.assignee);
     const needsPlan = claim?.policy.planRequired ?? task.planRequired;
     // People do not send heartbeats, so their claims cannot miss any.
     const beats = claim?.policy.executionMode !== "human_only";
@@ -93,7 +77,7 @@ export function listTasksAsWorkItems({
       holds: claim
         ? [
             {
-              holder: people.get(claim.holderId)?.name ?? null,
+              holder: participantRows.get(db, claim.holderId).name,
               since: beats ? claim.leasedAt : null,
               until: claim.leaseUntil,
               heartbeatAt: beats ? claim.lastHeartbeatAt : null,
@@ -110,9 +94,9 @@ export function listTasksAsWorkItems({
   });
 }
 
-function issueReferencesOfTask(db: Db, taskId: string): Pick<BoardWorkItem, "issues" | "boundTo"> {
+function issueReferencesOfTask(db: Db, taskId: string) {
   const { title, summary, sourceRefs } = taskRows.get(db, taskId);
-  const binding = bindingRows.findBy(db, "id", taskId);
+  const binding = bindingRows.find(db, taskId);
   const texts = [title, summary, ...sourceRefs, ...commentTextsOf(db, taskId)];
   if (binding?.source === LINEAR_SOURCE) texts.push(binding.externalId);
   return {
@@ -121,13 +105,13 @@ function issueReferencesOfTask(db: Db, taskId: string): Pick<BoardWorkItem, "iss
   };
 }
 
-function hasPostedPlan(db: Db, taskId: string): boolean {
+function hasPostedPlan(db: Db, taskId: string) {
   return (
     commentTextsOf(db, taskId).some(isPlanComment) ||
     claimRows.allBy(db, "taskId", taskId).some(({ plan }) => plan !== null)
   );
 }
 
-function commentTextsOf(db: Db, cardId: string): string[] {
+function commentTextsOf(db: Db, cardId: string) {
   return commentRows.allBy(db, "cardId", cardId).map((comment) => comment.text);
 }

@@ -1,4 +1,4 @@
-import { and, asc, eq, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { events } from "@/db/schema";
 import type { ReadContext } from "../context";
@@ -13,7 +13,7 @@ const firstEventWithTextQuery = cachedStatement((db) =>
         sql`instr(${events.payload}, ${sql.placeholder("text")})`,
       ),
     )
-    .orderBy(asc(events.sequence))
+    .orderBy(events.sequence)
     .prepare(),
 );
 

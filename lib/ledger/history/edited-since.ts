@@ -1,5 +1,3 @@
-import { and, asc, eq, gt } from "drizzle-orm";
-import { events } from "@/db/schema";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import type { EventType, FieldValues } from "@/lib/domain/history/event";
 import { keysOf, isDeepEqual } from "@/lib/domain/values";
@@ -7,7 +5,7 @@ import type { Card } from "@/lib/domain/work/card";
 import { INHERITED_FROM_CASE_REASON } from "../cases/tasks-of-case";
 import type { ReadContext } from "../context";
 import { batchRows } from "../tables";
-import { type EventRow, parseEventPayload } from "./record";
+import { type EventRow, listLaterEventsInStream, parseEventPayload } from "./record";
 
 /** Events that add content which is stored outside the card's row. Any of them counts as an edit. */
 const CONTENT_ADDED_EVENTS: EventType[] = ["comment.added", "list.changed"];
@@ -18,19 +16,13 @@ const BOOKKEEPING_FIELDS = ["position", "contextVersion", "policyAgents", "polic
  * Returns true if a participant has edited the card since the event, and the edit has not been reverted. Changes made
  * by Docket itself or by a batch do not count.
  */
-export function wasCardEditedSinceEvent({ db }: ReadContext, card: Card, since: EventRow): boolean {
-  const later = db
-    .select()
-    .from(events)
-    .where(and(eq(events.stream, since.stream), gt(events.sequence, since.sequence)))
-    .orderBy(asc(events.sequence))
-    .all()
-    .filter(
-      (event) =>
-        event.actorId !== SYSTEM_ACTOR.id &&
-        !batchRows.findBy(db, "id", event.correlationId) &&
-        parseEventPayload(event).reason !== INHERITED_FROM_CASE_REASON,
-    );
+export function wasCardEditedSinceEvent({ db }: ReadContext, card: Card, since: EventRow) {
+  const later = listLaterEventsInStream(db, since).filter(
+    (event) =>
+      event.actorId !== SYSTEM_ACTOR.id &&
+      !batchRows.find(db, event.correlationId) &&
+      parseEventPayload(event).reason !== INHERITED_FROM_CASE_REASON,
+  );
   if (later.some(({ type }) => CONTENT_ADDED_EVENTS.includes(type))) return true;
   const edits = later.filter(({ type }) => type !== "change.undone" && type !== "message.unlinked");
   const leftAs = edits.reduceRight<FieldValues>(

@@ -1,10 +1,12 @@
-import { and, asc, count, desc, eq, gt, lt, max, not } from "drizzle-orm";
+import { and, asc, desc, eq, gt, lt, not } from "drizzle-orm";
+import { countRows } from "@/db/queries";
 import { events } from "@/db/schema";
-import { type EventView, eventView } from "@/lib/contracts/views/history";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import { eventView } from "@/lib/contracts/views/history";
 import { parseCardRef } from "@/lib/domain/work/card";
+import { lastEventPosition } from "../backups/high-water-marks";
 import { findCase, findTask } from "../cards/find";
 import type { QueryHandler, ReadContext } from "../context";
+import { failField } from "../fail";
 import { pickViewFields, getParticipantSummary } from "../views";
 import { whereEventHidden } from "../visibility";
 import type { EventRow } from "./record";
@@ -40,7 +42,7 @@ export const listEvents: QueryHandler<"listEvents"> = (ctx, input) => {
   };
 };
 
-function viewEvent(ctx: ReadContext, event: EventRow): EventView {
+function viewEvent(ctx: ReadContext, event: EventRow) {
   return pickViewFields(eventView, {
     ...event,
     ...redactEventPayload(ctx, event),
@@ -49,38 +51,24 @@ function viewEvent(ctx: ReadContext, event: EventRow): EventView {
   });
 }
 
-function parseEventCursor(field: string, cursor: string | undefined): number | undefined {
+function parseEventCursor(field: string, cursor: string | undefined) {
   if (cursor === undefined) return undefined;
-  return /^\d{1,15}$/.test(cursor)
-    ? Number(cursor)
-    : throwRefusal(refuseField(field, "That is not the cursor of an event."));
+  return /^\d{1,15}$/.test(cursor) ? Number(cursor) : failField(field, "That is not the cursor of an event.");
 }
 
-function resolveStreamId(ctx: ReadContext, name: string): string {
+function resolveStreamId(ctx: ReadContext, name: string) {
   const ref = parseCardRef(name);
   if (!ref) return name;
   return (ref.kind === "case" ? findCase(ctx, name) : findTask(ctx, name)).id;
 }
 
-/**
- * Counts the visible events after a position. It subtracts the hidden events from the total, to avoid scanning the
- * whole history.
- */
-function countVisibleEvents({ db, actor }: ReadContext, stream: string | undefined, after: number): number {
+/** Subtracts the hidden events from the total, to avoid scanning the whole history. */
+function countVisibleEvents({ db, actor }: ReadContext, stream: string | undefined, after: number) {
   const hidden = whereEventHidden(actor);
   const later = gt(events.position, after);
-  const countWhere = (...conditions: Parameters<typeof and>) =>
-    db
-      .select({ n: count() })
-      .from(events)
-      .where(and(later, ...conditions))
-      .get()?.n ?? 0;
-  if (stream !== undefined) return countWhere(eq(events.stream, stream), hidden && not(hidden));
-
-  const last =
-    db
-      .select({ position: max(events.position) })
-      .from(events)
-      .get()?.position ?? 0;
-  return Math.max(0, last - after) - (hidden ? countWhere(hidden) : 0);
+  if (stream !== undefined)
+    return countRows(db, events, and(later, eq(events.stream, stream), hidden && not(hidden)));
+  return (
+    Math.max(0, lastEventPosition(db) - after) - (hidden ? countRows(db, events, and(later, hidden)) : 0)
+  );
 }

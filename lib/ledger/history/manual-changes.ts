@@ -1,7 +1,5 @@
 import { and, desc, eq, inArray, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
 import { events, participants } from "@/db/schema";
-import type { Instant } from "@/lib/domain/agenda/time";
 import type { EventType } from "@/lib/domain/history/event";
 import { truncateToBytes } from "@/lib/domain/text";
 import { keysOf, keysWithValue } from "@/lib/domain/values";
@@ -9,6 +7,7 @@ import type { Card } from "@/lib/domain/work/card";
 import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { TaskFields } from "@/lib/domain/work/task";
 import type { ReadContext } from "../context";
+import { participantRows } from "../tables";
 import { redactEventPayload } from "./redact-payload";
 
 const MANUAL_EDIT_EVENTS: EventType[] = [
@@ -52,32 +51,17 @@ const REPORTED_FIELDS: string[] = [
   ),
 ];
 
-const editsByPeopleQuery = cachedStatement((db) =>
-  db
+/** Returns readable descriptions of the latest changes that people made to a card, latest first. */
+export function listManualCardChanges(ctx: ReadContext, id: string, limit: number) {
+  const isByPerson = and(eq(participants.id, events.actorId), eq(participants.kind, "person"));
+  return ctx.db
     .select({ event: events, by: participants.name })
     .from(events)
     .crossJoin(participants)
-    .where(
-      and(
-        eq(events.stream, sql.placeholder("id")),
-        inArray(events.type, MANUAL_EDIT_EVENTS),
-        eq(participants.id, events.actorId),
-        eq(participants.kind, "person"),
-      ),
-    )
+    .where(and(eq(events.stream, id), inArray(events.type, MANUAL_EDIT_EVENTS), isByPerson))
     .orderBy(desc(events.sequence))
-    .limit(sql.placeholder("limit"))
-    .prepare(),
-);
-
-/** Returns readable descriptions of the latest changes that people made to a card, latest first. */
-export function listManualCardChanges(
-  ctx: ReadContext,
-  id: string,
-  limit: number,
-): { by: string; at: Instant; changes: string[] }[] {
-  return editsByPeopleQuery(ctx.db)
-    .all({ id, limit })
+    .limit(limit)
+    .all()
     .map(({ event, by }) => {
       const { before = {}, after = {}, reason } = redactEventPayload(ctx, event);
       const short = (value: unknown) => truncateToBytes(JSON.stringify(value ?? null), 200);
@@ -88,21 +72,13 @@ export function listManualCardChanges(
     });
 }
 
-const lastFieldChangeQuery = cachedStatement((db) =>
-  db
-    .select({ kind: participants.kind })
+export function wasFieldSetByPerson({ db }: ReadContext, card: Card, field: string) {
+  const changesField = sql`json_type(${events.payload}, ${`$.before.${field}`}) is not null`;
+  const last = db
+    .select()
     .from(events)
-    .innerJoin(participants, eq(participants.id, events.actorId))
-    .where(
-      and(
-        eq(events.stream, sql.placeholder("id")),
-        sql`json_type(${events.payload}, ${sql.placeholder("path")}) is not null`,
-      ),
-    )
+    .where(and(eq(events.stream, card.id), changesField))
     .orderBy(desc(events.sequence))
-    .prepare(),
-);
-
-export function wasFieldSetByPerson({ db }: ReadContext, card: Card, field: string): boolean {
-  return lastFieldChangeQuery(db).get({ id: card.id, path: `$.before.${field}` })?.kind === "person";
+    .get();
+  return last !== undefined && participantRows.get(db, last.actorId).kind === "person";
 }

@@ -1,9 +1,10 @@
-import { desc, eq, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { and, desc, eq, gt, sql } from "drizzle-orm";
+import { cachedStatement, type Db, selectAll } from "@/db/queries";
 import { events } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { Actor, RequestChannel } from "@/lib/domain/auth/actor";
 import type { EventType, EventPayload } from "@/lib/domain/history/event";
+import { keysOf, pick, pickChangedFields } from "@/lib/domain/values";
 import type { WriteContext } from "../context";
 
 export type EventRow = typeof events.$inferSelect;
@@ -17,14 +18,9 @@ const lastStreamEventQuery = cachedStatement((db) =>
     .prepare(),
 );
 
-export function recordEvent(
-  tx: WriteContext,
-  stream: string,
-  type: EventType,
-  said: EventPayload = {},
-): void {
+export function recordEvent(tx: WriteContext, stream: string, type: EventType, details: EventPayload = {}) {
   const previous = lastStreamEventQuery(tx.db).get({ stream });
-  const payload = JSON.stringify(said);
+  const payload = JSON.stringify(details);
   const event = {
     stream,
     sequence: (previous?.sequence ?? 0) + 1,
@@ -44,9 +40,7 @@ export function recordEvent(
   tx.trace.events.push(type);
 }
 
-/**
- * Computes an event's hash. The formula is part of the stored format: changing it would break every existing chain.
- */
+/** The formula is part of the stored format, so changing it would break every existing chain. */
 export function computeEventHash(e: Omit<EventRow, "position" | "hash" | "payload">): string {
   const parts = [
     e.previousHash,
@@ -72,4 +66,20 @@ function requestChannelOf({ credential }: Actor): RequestChannel {
 
 export function parseEventPayload(event: EventRow): EventPayload {
   return JSON.parse(event.payload) as EventPayload;
+}
+
+/** Returns the old and new values of the fields that a patch would change, or undefined if there are none. */
+export function diffFields<T extends object>(row: T, patch: Partial<T>) {
+  const after = pickChangedFields(row, patch);
+  const fields = keysOf(after);
+  return fields.length === 0 ? undefined : { before: pick<Partial<T>, keyof T>(row, fields), after };
+}
+
+export function listLaterEventsInStream(db: Db, { stream, sequence }: EventRow) {
+  return selectAll(
+    db,
+    events,
+    and(eq(events.stream, stream), gt(events.sequence, sequence)),
+    events.sequence,
+  );
 }

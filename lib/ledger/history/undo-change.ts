@@ -1,13 +1,15 @@
 import { isPersonInBrowser } from "@/lib/domain/auth/actor";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { throwRefusal } from "@/lib/domain/decision";
 import { AGENDA_STREAM, INTAKE_STREAM, VAULT_STREAM } from "@/lib/domain/history/event";
 import { refuseUndo, areEventsUndoable } from "@/lib/domain/history/undo";
 import { isAtLeastOnScale } from "@/lib/domain/values";
+import { getCardById } from "../cards/find";
 import { propagateCaseDomainAndSensitivity } from "../cases/tasks-of-case";
 import type { CommandHandler, WriteContext } from "../context";
+import { fail } from "../fail";
 import { revokeClaimIfTaskHidden } from "../leases/end-run";
-import { batchRows, caseRows, noteWriteRows, submissionRows, taskRows } from "../tables";
+import { batchRows, caseRows, noteWriteRows, submissionRows } from "../tables";
 import { queueNoteWriteUndo, viewNoteWrite } from "../vault/note-writes";
 import { parseEventPayload } from "./record";
 import { listEventsOfChange, EDIT_UNDO_HANDLERS } from "./undo-handlers";
@@ -15,19 +17,12 @@ import { listEventsOfChange, EDIT_UNDO_HANDLERS } from "./undo-handlers";
 export const undoChange: CommandHandler<"undoChange"> = {
   run(tx, { id }) {
     if (!isPersonInBrowser(tx.actor))
-      throwRefusal(
-        refuse("human_required", "Only a person can undo a change.", "Make the opposite edit instead."),
-      );
+      fail("human_required", "Only a person can undo a change.", "Make the opposite edit instead.");
     const change = listEventsOfChange(tx, id);
-    if (!change.some((event) => tx.actor.role === "owner" || event.actorId === tx.actor.id)) {
-      throwRefusal(
-        refuse("not_found", `You made no change "${id}".`, "Use the correlationId of one of your events."),
-      );
-    }
-    if (batchRows.findBy(tx.db, "id", id))
-      throwRefusal(
-        refuse("illegal_transition", "That change is a batch.", "Undo it with POST /batches/{id}/undo."),
-      );
+    if (!change.some((event) => tx.actor.role === "owner" || event.actorId === tx.actor.id))
+      fail("not_found", `You made no change "${id}".`, "Use the correlationId of one of your events.");
+    if (batchRows.find(tx.db, id))
+      fail("illegal_transition", "That change is a batch.", "Undo it with POST /batches/{id}/undo.");
     if (!areEventsUndoable(change.map(({ type }) => type)))
       throwRefusal(refuseUndo("it did more than edit or move cards"));
 
@@ -55,9 +50,8 @@ export const undoChange: CommandHandler<"undoChange"> = {
  * Checks a card after an undo, because its old values may conflict with later changes to its case or the settings.
  * Throws a refusal if they do.
  */
-function checkCardValidAfterUndo(tx: WriteContext, id: string): void {
-  const restored = caseRows.findBy(tx.db, "id", id);
-  const card = restored ?? taskRows.get(tx.db, id);
+function checkCardValidAfterUndo(tx: WriteContext, id: string) {
+  const card = getCardById(tx.db, id);
   if (!tx.settings.domains.includes(card.domain))
     throwRefusal(refuseUndo(`the domain "${card.domain}" is gone`));
   if ("lane" in card) {
@@ -65,7 +59,7 @@ function checkCardValidAfterUndo(tx: WriteContext, id: string): void {
     return;
   }
   revokeClaimIfTaskHidden(tx, card);
-  const parent = card.caseId === null ? undefined : caseRows.get(tx.db, card.caseId);
+  const parent = caseRows.find(tx.db, card.caseId);
   if (
     parent &&
     (parent.domain !== card.domain || !isAtLeastOnScale(SENSITIVITIES, card.sensitivity, parent.sensitivity))

@@ -1,4 +1,5 @@
-import { and, asc, desc, eq, gt, gte } from "drizzle-orm";
+import { and, desc, eq, gte } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { claims, dependencies, events } from "@/db/schema";
 import { throwRefusal, unwrapOrThrow } from "@/lib/domain/decision";
 import { type EventType, type FieldValues } from "@/lib/domain/history/event";
@@ -11,12 +12,12 @@ import { undoAppointmentEvent } from "../appointments/change";
 import { changeCase, changeTask } from "../cards/change";
 import { findCase, findTask } from "../cards/find";
 import { undoListChange } from "../cases/lists";
-import { nearestFreeLanePosition } from "../cases/position";
+import { nearestFreePosition } from "../cases/position";
 import { listOpenTasksOfCase } from "../cases/tasks-of-case";
 import type { WriteContext } from "../context";
 import { undoSensitivityRaise } from "../intake/raise-sensitivity";
 import { listTaskDependencies, setTaskDependencies } from "../tasks/dependencies";
-import { type EventRow, parseEventPayload } from "./record";
+import { type EventRow, listLaterEventsInStream, parseEventPayload } from "./record";
 
 export type EventUndoHandler = (tx: WriteContext, event: EventRow) => void;
 
@@ -38,60 +39,38 @@ export const EDIT_UNDO_HANDLERS: Partial<Record<EventType, EventUndoHandler>> = 
 } satisfies Record<UndoableEventType, EventUndoHandler>;
 
 /** Returns all the events of one change, latest first, which is the order in which to undo them. */
-export function listEventsOfChange({ db }: WriteContext, correlationId: string): EventRow[] {
-  return db
-    .select()
-    .from(events)
-    .where(eq(events.correlationId, correlationId))
-    .orderBy(desc(events.position))
-    .all();
+export function listEventsOfChange({ db }: WriteContext, correlationId: string) {
+  return selectAll(db, events, eq(events.correlationId, correlationId), desc(events.position));
 }
 
 function fieldsToRestore({ db }: WriteContext, present: FieldValues, event: EventRow): FieldValues {
-  const later = db
-    .select()
-    .from(events)
-    .where(and(eq(events.stream, event.stream), gt(events.sequence, event.sequence)))
-    .orderBy(asc(events.sequence))
-    .all();
-  return unwrapOrThrow(
-    decideUndo(
-      present,
-      parseEventPayload(event),
-      later.map((next) => ({ ...parseEventPayload(next), type: next.type })),
-    ),
-  );
+  const later = listLaterEventsInStream(db, event).map((next) => ({
+    ...parseEventPayload(next),
+    type: next.type,
+  }));
+  return unwrapOrThrow(decideUndo(present, parseEventPayload(event), later));
 }
 
 export function undoEventDetails(event: EventRow) {
   return { type: "change.undone", data: { undoes: event.correlationId } } as const;
 }
 
-function undoCaseEvent(tx: WriteContext, event: EventRow): void {
+function undoCaseEvent(tx: WriteContext, event: EventRow) {
   const card = findCase(tx, event.stream);
   const patch: Partial<Case> = fieldsToRestore(tx, { ...card }, event);
-  if (patch.lane ?? patch.position)
-    patch.position = nearestFreeLanePosition(
-      tx,
-      card,
-      patch.lane ?? card.lane,
-      patch.position ?? card.position,
-    );
+  const { lane = card.lane, position = card.position } = patch;
+  if (patch.lane ?? patch.position) patch.position = nearestFreePosition(tx, card, lane, position);
   if (patch.lane && ENDED_LANES.includes(patch.lane))
     unwrapOrThrow(checkNoOpenTasks(card, listOpenTasksOfCase(tx, card)));
   changeCase(tx, card, patch, undoEventDetails(event));
 }
 
-function undoTaskEvent(tx: WriteContext, event: EventRow): void {
+function undoTaskEvent(tx: WriteContext, event: EventRow) {
   const task = findTask(tx, event.stream);
   const present = { ...task, dependsOn: listTaskDependencies(tx, task).map(({ id }) => id) };
   const { dependsOn, ...patch }: TaskPatch & { dependsOn?: string[] } = fieldsToRestore(tx, present, event);
-  if (
-    patch.status &&
-    isDoneStatus(task.status) &&
-    !isDoneStatus(patch.status) &&
-    wasDependantClaimedSince(tx, task, event)
-  ) {
+  const reopens = patch.status && isDoneStatus(task.status) && !isDoneStatus(patch.status);
+  if (reopens && wasDependantClaimedSince(tx, task, event)) {
     throwRefusal(refuseUndo("a task that depends on this one has been claimed since"));
   }
   const { wasMovedAt } = parseEventPayload(event).data ?? {};
@@ -105,14 +84,8 @@ function undoTaskEvent(tx: WriteContext, event: EventRow): void {
   });
 }
 
-function wasDependantClaimedSince({ db }: WriteContext, task: Task, event: EventRow): boolean {
+function wasDependantClaimedSince({ db }: WriteContext, task: Task, event: EventRow) {
   const claimedSince = and(eq(claims.taskId, dependencies.taskId), gte(claims.leasedAt, event.at));
-  return (
-    db
-      .select({ id: claims.id })
-      .from(dependencies)
-      .innerJoin(claims, claimedSince)
-      .where(eq(dependencies.dependsOn, task.id))
-      .get() !== undefined
-  );
+  const claimed = db.select({ id: claims.id }).from(dependencies).innerJoin(claims, claimedSince);
+  return claimed.where(eq(dependencies.dependsOn, task.id)).get() !== undefined;
 }

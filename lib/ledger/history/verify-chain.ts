@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { asc, gt, sql } from "drizzle-orm";
-import { type Db, cachedStatement } from "@/db/queries";
+import { gt } from "drizzle-orm";
+import type { Db } from "@/db/queries";
 import { cases, events, tasks } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -9,31 +9,21 @@ import type { HistoryCheckpoint } from "@/lib/domain/backups/state";
 import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { type EventRow, computeEventHash, parseEventPayload } from "./record";
 
-export const MAX_VERIFICATION_PROBLEMS = 100;
-
-interface ChainVerification {
-  heads: HistoryCheckpoint;
-  events: number;
-  problems: string[];
-  /** Maps each passkey's id to the public key recorded when it was enrolled. */
-  keys: Map<unknown, unknown>;
-}
+export const MAX_PROBLEMS = 100;
 
 /**
  * Verifies the event hash chain in one pass, and compares each card's state with its history. `recorded` is the
  * checkpoint from the last backup, which the history must still contain.
  */
-export function verifyEventChain(
-  db: Db,
-  recorded: (HistoryCheckpoint & { at: Instant }) | undefined,
-): ChainVerification {
+export function verifyEventChain(db: Db, recorded: (HistoryCheckpoint & { at: Instant }) | undefined) {
   const streams = new Map<string, { sequence: number; hash: string; state: unknown }>();
+  /** Maps each passkey's id to the public key recorded when it was enrolled. */
   const keys = new Map<unknown, unknown>();
   /** Events whose payload does not match its original digest. A later erasure event can account for the difference. */
   const altered = new Map<number, { digest: string; stream: string }>();
   const wrong: [position: number, problem: string][] = [];
-  const note = (position: number, problem: () => string) =>
-    wrong.length < MAX_VERIFICATION_PROBLEMS && wrong.push([position, problem()]);
+  const note = (position: number, problem: string) =>
+    wrong.length < MAX_PROBLEMS && wrong.push([position, problem]);
   const cards = readCardStates(db);
   const nameOfStream = (stream: string) => cards.get(stream)?.ref ?? stream;
   const all = createHash("sha256");
@@ -42,16 +32,13 @@ export function verifyEventChain(
   for (const event of iterateEvents(db)) {
     const { position, stream, sequence, type, payload } = event;
     const head = streams.get(stream);
-    if (position !== last + 1) note(position - 1, () => `An event is missing before event ${position}.`);
+    if (position !== last + 1) note(position - 1, `An event is missing before event ${position}.`);
     else if (
       sequence !== (head?.sequence ?? 0) + 1 ||
       event.previousHash !== (head?.hash ?? null) ||
       event.hash !== computeEventHash(event)
     )
-      note(
-        position,
-        () => `Event ${position} does not follow from the one before it in ${nameOfStream(stream)}.`,
-      );
+      note(position, `Event ${position} does not follow from the one before it in ${nameOfStream(stream)}.`);
     const present = sha256Hex(payload);
     if (present !== event.payloadDigest) altered.set(position, { digest: present, stream });
     // Parse only the payloads that can matter here. Parsing all of them would double the time.
@@ -66,13 +53,13 @@ export function verifyEventChain(
     if (position === recorded?.position && all.copy().digest("hex") !== recorded.digest)
       note(
         position + 0.5,
-        () => `The history up to event ${position} is not the one that was backed up at ${recorded.at}.`,
+        `The history up to event ${position} is not the one that was backed up at ${recorded.at}.`,
       );
     streams.set(stream, { sequence, hash: event.hash, state: after?.status ?? after?.lane ?? head?.state });
     [count, last] = [count + 1, position];
   }
 
-  for (const [position, { stream }] of [...altered].slice(0, MAX_VERIFICATION_PROBLEMS))
+  for (const [position, { stream }] of [...altered].slice(0, MAX_PROBLEMS))
     wrong.push([position, `What event ${position} says about ${nameOfStream(stream)} has been changed.`]);
   if (recorded && last < recorded.position)
     wrong.push([
@@ -83,7 +70,7 @@ export function verifyEventChain(
 
   for (const [id, { ref, state }] of cards) {
     const left = streams.get(id)?.state;
-    if (left !== state && problems.length < MAX_VERIFICATION_PROBLEMS)
+    if (left !== state && problems.length < MAX_PROBLEMS)
       problems.push(
         typeof left === "string"
           ? `${ref} is ${state}, and its last event left it ${left}.`
@@ -92,7 +79,7 @@ export function verifyEventChain(
     streams.delete(id);
   }
   for (const stream of streams.keys())
-    if (/^(task|case)_/.test(stream) && problems.length < MAX_VERIFICATION_PROBLEMS)
+    if (/^(task|case)_/.test(stream) && problems.length < MAX_PROBLEMS)
       problems.push(`The card ${stream} has a history, and is gone.`);
   return { heads: { position: last, digest: all.digest("hex") }, events: count, keys, problems };
 }
@@ -108,35 +95,20 @@ function parsePayloadOrEmpty(event: EventRow): EventPayload {
 
 /** Maps each card's id to its ref and its status or lane. */
 function readCardStates(db: Db) {
-  const cards = new Map<string, { ref: string; state: string }>();
-  for (const task of db
-    .select({ id: tasks.id, number: tasks.number, state: tasks.status })
-    .from(tasks)
-    .orderBy(tasks.number)
-    .all())
-    cards.set(task.id, { ref: formatTaskRef(task), state: task.state });
-  for (const card of db
-    .select({ id: cases.id, number: cases.number, state: cases.lane })
-    .from(cases)
-    .orderBy(cases.number)
-    .all())
-    cards.set(card.id, { ref: formatCaseRef(card), state: card.state });
-  return cards;
+  const statesOf = (table: typeof cases | typeof tasks, formatRef: typeof formatTaskRef) =>
+    db
+      .select({ id: table.id, number: table.number, state: "lane" in table ? table.lane : table.status })
+      .from(table)
+      .orderBy(table.number)
+      .all()
+      .map((card) => [card.id, { ref: formatRef(card), state: card.state }] as const);
+  return new Map([...statesOf(tasks, formatTaskRef), ...statesOf(cases, formatCaseRef)]);
 }
-
-const eventsAfterQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(events)
-    .where(gt(events.position, sql.placeholder("after")))
-    .orderBy(asc(events.position))
-    .limit(200)
-    .prepare(),
-);
 
 function* iterateEvents(db: Db) {
   for (let after = 0; ;) {
-    const batch = eventsAfterQuery(db).all({ after });
+    const later = db.select().from(events).where(gt(events.position, after));
+    const batch = later.orderBy(events.position).limit(200).all();
     const last = batch.at(-1);
     if (!last) return;
     yield* batch;

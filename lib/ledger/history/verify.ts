@@ -4,7 +4,7 @@ import { assertions, claims, effects, passkeys, reviews, submissions } from "@/d
 import { isValidPasskeyChallenge, verifyPasskeyAssertion } from "@/lib/auth/passkeys";
 import type { BackupState, HistoryCheckpoint } from "@/lib/domain/backups/state";
 import { passkeyRows } from "../tables";
-import { MAX_VERIFICATION_PROBLEMS, verifyEventChain } from "./verify-chain";
+import { MAX_PROBLEMS, verifyEventChain } from "./verify-chain";
 
 export interface HistoryVerification {
   heads: HistoryCheckpoint;
@@ -33,13 +33,11 @@ export async function verifyHistory(db: Db, recorded: BackupState["heads"]): Pro
     heads: chain.heads,
     events: chain.events,
     assertions: signed.length,
-    problems: problems.slice(0, MAX_VERIFICATION_PROBLEMS),
+    problems: problems.slice(0, MAX_PROBLEMS),
   };
 }
 
-/**
- * Reports approvals that have no passkey signature although they claim one, or although the approver had a passkey.
- */
+/** Reports unsigned approvals that claim a passkey's signature, or whose approver had a passkey. */
 function findUnsignedApprovals(db: Db): string[] {
   const ofSubmissions = db
     .select({

@@ -1,15 +1,15 @@
 import { eq, exists, sql } from "drizzle-orm";
-import { type Db, cachedStatement, createTableAccessor } from "@/db/queries";
+import { cachedStatement, createTableAccessor, type Db, deleteRows, pickColumns } from "@/db/queries";
 import { importMarks, noteLinks, tasks } from "@/db/schema";
 import type { ImportRecord } from "@/lib/domain/imports/record";
 import type { Task } from "@/lib/domain/work/task";
 import { taskRows } from "../tables";
-import { sanitiseImportedText } from "./sanitise";
+import { sanitiseText } from "./sanitise";
 
-export type AlreadyImportedTask = Pick<Task, "id" | "number" | "status">;
+export type ImportedTask = Pick<Task, "id" | "number" | "status">;
 
 const dedupeKeyRows = createTableAccessor(importMarks);
-const TASK_COLUMNS = { id: tasks.id, number: tasks.number, status: tasks.status };
+const TASK_COLUMNS = pickColumns(tasks, ["id", "number", "status"]);
 
 const taskByKeyQuery = cachedStatement((db) =>
   db
@@ -17,13 +17,6 @@ const taskByKeyQuery = cachedStatement((db) =>
     .from(importMarks)
     .innerJoin(tasks, eq(tasks.id, importMarks.taskId))
     .where(eq(importMarks.id, sql.placeholder("mark")))
-    .prepare(),
-);
-
-const deleteKeysStatement = cachedStatement((db) =>
-  db
-    .delete(importMarks)
-    .where(eq(importMarks.taskId, sql.placeholder("taskId")))
     .prepare(),
 );
 
@@ -42,40 +35,34 @@ const tasksLinkedToNoteQuery = cachedStatement((db) =>
     .prepare(),
 );
 
-export function findTaskByImportKey(db: Db, mark: string): AlreadyImportedTask | undefined {
+export function findTaskByImportKey(db: Db, mark: string): ImportedTask | undefined {
   return taskByKeyQuery(db).get({ mark });
 }
 
-export function findTaskByKeyAndDescription(
-  db: Db,
-  mark: string,
-  description: string,
-): AlreadyImportedTask | undefined {
+export function findTaskByKeyAndDescription(db: Db, mark: string, description: string) {
   const task = findTaskByImportKey(db, mark);
-  return task && taskRows.get(db, task.id).summary.includes(sanitiseImportedText(description).trim())
+  return task && taskRows.get(db, task.id).summary.includes(sanitiseText(description).trim())
     ? task
     : undefined;
 }
 
-/**
- * Stores the keys by which later imports recognise the task. A key that already belongs to another task is left alone.
- */
-export function saveTaskImportKeys(db: Db, taskId: string, marks: string[]): void {
-  for (const id of marks) if (!dedupeKeyRows.findBy(db, "id", id)) dedupeKeyRows.insert(db, { id, taskId });
+/** Stores the keys by which later imports recognise the task, except those of another task. */
+export function saveTaskImportKeys(db: Db, taskId: string, marks: string[]) {
+  for (const id of marks) if (!dedupeKeyRows.find(db, id)) dedupeKeyRows.insert(db, { id, taskId });
 }
 
-export function deleteTaskImportKeys(db: Db, taskId: string): void {
-  deleteKeysStatement(db).run({ taskId });
+export function deleteTaskImportKeys(db: Db, taskId: string) {
+  deleteRows(db, importMarks, eq(importMarks.taskId, taskId));
 }
 
 /**
  * Returns a function that finds the existing tasks for a vault checkbox or task note. It uses the tasks' note links,
  * so it works after a note has moved, and also finds lines that were tracked by hand.
  */
-export function createNoteTaskLookup(db: Db): (note: ImportRecord["note"]) => AlreadyImportedTask[] {
-  const notes = new Map<string, Map<string | null, AlreadyImportedTask[]>>();
+export function createNoteTaskLookup(db: Db): (note: ImportRecord["note"]) => ImportedTask[] {
+  const notes = new Map<string, Map<string | null, ImportedTask[]>>();
   const cardsOf = (path: string) => {
-    const byLine = new Map<string | null, AlreadyImportedTask[]>();
+    const byLine = new Map<string | null, ImportedTask[]>();
     for (const { line, marked, sourceRefs, ...card } of tasksLinkedToNoteQuery(db).all({ path })) {
       const counts = line
         ? line.path === path && (marked || card.status !== "cancelled")
@@ -85,10 +72,9 @@ export function createNoteTaskLookup(db: Db): (note: ImportRecord["note"]) => Al
     notes.set(path, byLine);
     return byLine;
   };
-  return (note) =>
-    note
-      ? ((notes.get(note.ref.path) ?? cardsOf(note.ref.path)).get(
-          note.line && sanitiseImportedText(note.line),
-        ) ?? [])
-      : [];
+  return (note) => {
+    if (!note) return [];
+    const byLine = notes.get(note.ref.path) ?? cardsOf(note.ref.path);
+    return byLine.get(note.line && sanitiseText(note.line)) ?? [];
+  };
 }

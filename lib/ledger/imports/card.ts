@@ -15,11 +15,11 @@ import type { ReadContext } from "../context";
 import type { TaskOriginFields } from "../tasks/create-task";
 import { parseTaskLineRepeat } from "../vault/track-line";
 import {
-  sanitiseImportedLine,
-  sanitiseImportedList,
-  sanitiseImportedText,
+  sanitiseLine,
+  sanitiseList,
+  sanitiseText,
   buildImportedTaskSummary,
-  truncateToCharacters,
+  truncateToLength,
 } from "./sanitise";
 
 export interface ImportedTaskDraft {
@@ -45,32 +45,31 @@ export function importRecordToTask(
   if (record.repeat && !repeats)
     doubts.push(`${quoteForMessage(record.repeat)} could not be read as a repeat.`);
 
-  const title = sanitiseImportedLine(record.title);
+  const title = sanitiseLine(record.title);
   const summary = buildImportedTaskSummary({
     ...record,
-    body:
-      truncateToCharacters(title, INPUT_LIMITS.title) === title ? record.body : `${title}\n\n${record.body}`,
+    body: truncateToLength(title, INPUT_LIMITS.title) === title ? record.body : `${title}\n\n${record.body}`,
     facts: [...record.facts, ...doubts.map((doubt): [string, string] => ["Note", doubt])],
   });
-  if (truncateToCharacters(summary, INPUT_LIMITS.text) !== summary)
+  if (truncateToLength(summary, INPUT_LIMITS.text) !== summary)
     doubts.push("Its text is too long for a card, and was cut.");
   if ([title, summary].some((text) => text.includes("[secret]"))) doubts.push("A secret in it was masked.");
 
-  const heading = sanitiseImportedLine(note?.ref.heading ?? "", INPUT_LIMITS.title);
+  const heading = sanitiseLine(note?.ref.heading ?? "", INPUT_LIMITS.title);
   return {
     request: {
-      title: truncateToCharacters(title, INPUT_LIMITS.title),
-      summary: truncateToCharacters(summary, INPUT_LIMITS.text),
+      title: truncateToLength(title, INPUT_LIMITS.title),
+      summary: truncateToLength(summary, INPUT_LIMITS.text),
       priority: record.priority ?? DEFAULT_CARD_FIELDS.priority,
       dueOn: record.dueOn,
       plannedOn: record.plannedOn,
       ...(repeats && { repeat }),
-      tags: sanitiseImportedList(record.tags, INPUT_LIMITS.name),
-      projectKey: sanitiseImportedLine(record.project ?? "", INPUT_LIMITS.name) || null,
-      definitionOfDone: sanitiseImportedList(record.criteria, INPUT_LIMITS.line),
+      tags: sanitiseList(record.tags, INPUT_LIMITS.name),
+      projectKey: sanitiseLine(record.project ?? "", INPUT_LIMITS.name) || null,
+      definitionOfDone: sanitiseList(record.criteria, INPUT_LIMITS.line),
       sensitivity: record.sensitivity,
       noteRefs: note ? [{ path: note.ref.path, ...(heading && { heading }) }] : [],
-      sourceRefs: [sanitiseImportedLine(`${kind}: ${record.source}`, INPUT_LIMITS.line)],
+      sourceRefs: [sanitiseLine(`${kind}: ${record.source}`, INPUT_LIMITS.line)],
     },
     origin: {
       status,
@@ -80,15 +79,12 @@ export function importRecordToTask(
   };
 }
 
-function openTaskOrigin(
-  { now, today }: ReadContext,
-  { note, wait }: ImportRecord,
-): Omit<TaskOriginFields, "status"> {
+function openTaskOrigin({ now, today }: ReadContext, { note, wait }: ImportRecord) {
   return {
     unverified: true,
-    trackedLine: note?.line ? { path: note.ref.path, text: sanitiseImportedText(note.line) } : null,
+    trackedLine: note?.line ? { path: note.ref.path, text: sanitiseText(note.line) } : null,
     wait: wait && {
-      on: sanitiseImportedLine(wait.on, INPUT_LIMITS.line),
+      on: sanitiseLine(wait.on, INPUT_LIMITS.line),
       who: null,
       until: null,
       lastVerifiedAt: now,
@@ -101,10 +97,7 @@ function openTaskOrigin(
  * Returns the origin fields for a finished record. The task keeps the source's completion date, or gets none, so that
  * it does not appear as finished today.
  */
-function endedTaskOrigin(
-  { now, today, settings }: ReadContext,
-  record: ImportRecord,
-): Omit<TaskOriginFields, "status"> {
+function endedTaskOrigin({ now, today, settings }: ReadContext, record: ImportRecord) {
   const past = (time: string | null) => (time !== null && time <= now ? time : null);
   const finished = past(record.finished);
   const last = finished ?? past(record.created);

@@ -1,5 +1,5 @@
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import type { CommandHandler, QueryHandler } from "../context";
+import { failField } from "../fail";
 import { type ImportPlan, planImport } from "./plan";
 import { startOrResumeImport, writeNextImportChunk } from "./write";
 
@@ -12,7 +12,7 @@ export const startImport: CommandHandler<"startImport", { plan: ImportPlan; back
     const { damage } = plan.report;
     if (damage && !asked.partial) {
       const hint = 'Nothing was imported. Export it again, or take what can be read with "partial".';
-      throwRefusal(refuseField("path", damage, hint));
+      failField("path", damage, hint);
     }
     return { plan, backup: plan.cards.length > 0 ? await ctx.host.jobs.backUp() : null };
   },

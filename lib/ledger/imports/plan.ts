@@ -2,20 +2,20 @@ import { sha256Hex } from "@/lib/auth/secrets";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import type { ImportReport } from "@/lib/contracts/views/imports";
-import { unwrapOrThrow } from "@/lib/domain/decision";
 import { createDedupeKeyBuilder, type ImportDedupeKeys } from "@/lib/domain/imports/dedupe-keys";
 import { sortByDependencies } from "@/lib/domain/imports/order";
 import type { ImportRecord, ImportIssue, ImportReadResult } from "@/lib/domain/imports/record";
 import { formatCount } from "@/lib/domain/text";
-import { chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import { forEachWithoutBlocking } from "@/lib/imports/non-blocking";
 import { readImportSource } from "@/lib/imports/read";
+import { requireDomain } from "../cards/find";
 import type { ReadContext } from "../context";
 import { importRecordToTask, type ImportedTaskDraft } from "./card";
-import { sanitiseImportedLine } from "./sanitise";
+import { sanitiseLine } from "./sanitise";
 import {
   createNoteTaskLookup,
-  type AlreadyImportedTask,
+  type ImportedTask,
   findTaskByKeyAndDescription,
   findTaskByImportKey,
 } from "./already-imported";
@@ -37,7 +37,7 @@ export interface ImportPlan {
 interface KeyedRecord {
   record: ImportRecord;
   dedupeKeys: ImportDedupeKeys;
-  known: AlreadyImportedTask | undefined;
+  known: ImportedTask | undefined;
 }
 
 /** Reads the import source and plans every task to create. It writes nothing. */
@@ -46,22 +46,13 @@ export async function planImport(
   asked: ParsedOperationInput<"previewImport">,
 ): Promise<ImportPlan> {
   const { settings, today, vault } = ctx;
-  const domain = unwrapOrThrow(chooseDomain(settings.domains, asked.domain));
+  const domain = requireDomain(ctx, asked.domain);
   const { timeZone, linkTargets } = settings;
-  const reading = await readImportSource(asked.kind, asked.path, {
-    ...asked,
-    timeZone,
-    linkTargets,
-    today,
-    vault,
-  });
-  const skipped: ImportIssue[] = [...reading.skipped];
-  const entries = await matchExistingTasks(
-    ctx,
-    reading.records,
-    createDedupeKeyBuilder(asked.kind, reading.place),
-    skipped,
-  );
+  const options = { ...asked, timeZone, linkTargets, today, vault };
+  const input = await readImportSource(asked.kind, asked.path, options);
+  const skipped: ImportIssue[] = [...input.skipped];
+  const keysOf = createDedupeKeyBuilder(asked.kind, input.place);
+  const entries = await matchExistingTasks(ctx, input.records, keysOf, skipped);
 
   // If several records have the same id, the id refers to the first of them.
   const byId = new Map(entries.toReversed().map((entry) => [entry.record.id, entry]));
@@ -82,7 +73,7 @@ export async function planImport(
     cards.push({ ...card, dedupeKeys: entry.dedupeKeys, dependencies: needs });
     placed.add(entry);
 
-    const source = sanitiseImportedLine(record.source, INPUT_LIMITS.line);
+    const source = sanitiseLine(record.source, INPUT_LIMITS.line);
     const [{ title, priority, dueOn }, { status }] = [card.request, card.origin];
     report.doubts.push(...card.doubts.map((reason) => sanitiseImportIssue({ source, reason })));
     report.statuses[status] = (report.statuses[status] ?? 0) + 1;
@@ -90,43 +81,40 @@ export async function planImport(
       report.sample.push({ source, title, status, priority, dueOn });
   });
   return {
-    place: reading.place,
+    place: input.place,
     domain,
     cards,
     report: {
       found: cards.length + skipped.length,
       imported: cards.length,
       skipped: skipped.map(sanitiseImportIssue),
-      damage: describeSourceDamage(reading),
+      damage: describeSourceDamage(input),
       ...report,
     },
   };
 }
 
-/**
- * Matches records to tasks that were already imported. Adds those records, duplicates and untitled records to
- * `skipped`.
- */
+/** Finds the records that were imported before. Adds them, duplicates and untitled ones to `skipped`. */
 async function matchExistingTasks(
   { db }: ReadContext,
   records: ImportRecord[],
-  marksOf: (record: ImportRecord) => ImportDedupeKeys,
+  keysOf: (record: ImportRecord) => ImportDedupeKeys,
   skipped: ImportIssue[],
 ): Promise<KeyedRecord[]> {
   const entries = new Map<string, KeyedRecord>();
   await forEachWithoutBlocking(records, (record) => {
     const { source } = record;
-    const { sure, loose, bare } = marksOf(record);
-    const marks = { sure: sha256Hex(sure), loose: sha256Hex(loose) };
-    const twin = entries.get(marks.sure)?.record.source;
+    const { sure, loose, bare } = keysOf(record);
+    const keys = { sure: sha256Hex(sure), loose: sha256Hex(loose) };
+    const twin = entries.get(keys.sure)?.record.source;
     if (!/[^\s\p{Cc}\p{Cf}]/u.test(record.title)) skipped.push({ source, reason: "It has no title." });
     else if (twin !== undefined) skipped.push({ source, reason: `It repeats ${twin}.` });
     else
-      entries.set(marks.sure, {
+      entries.set(keys.sure, {
         record,
-        dedupeKeys: marks,
+        dedupeKeys: keys,
         known:
-          findTaskByImportKey(db, marks.sure) ??
+          findTaskByImportKey(db, keys.sure) ??
           (bare ? findTaskByKeyAndDescription(db, sha256Hex(bare), record.body) : undefined),
       });
   });
@@ -148,9 +136,7 @@ async function matchExistingTasks(
   return [...entries.values()];
 }
 
-/**
- * Resolves a record's dependencies. A link that cannot become a dependency is described in the task's summary instead.
- */
+/** A link that cannot become a dependency is described in the task's summary instead. */
 function resolveDependencies(
   given: ImportRecord,
   byId: Map<string | null, KeyedRecord>,
@@ -176,8 +162,8 @@ function resolveDependencies(
 
 function sanitiseImportIssue({ source, reason }: ImportIssue): ImportIssue {
   return {
-    source: sanitiseImportedLine(source, INPUT_LIMITS.line),
-    reason: sanitiseImportedLine(reason, INPUT_LIMITS.line),
+    source: sanitiseLine(source, INPUT_LIMITS.line),
+    reason: sanitiseLine(reason, INPUT_LIMITS.line),
   };
 }
 
@@ -185,7 +171,7 @@ function describeSourceDamage({ skipped, place }: ImportReadResult & { place: st
   const [first, ...others] = skipped.filter(({ broken }) => broken);
   if (!first) return null;
   const more = others.length > 0 ? ` and in ${formatCount(others.length, "more place")}` : "";
-  return sanitiseImportedLine(
+  return sanitiseLine(
     `${place} is damaged at ${first.source.replace(/^.*, (?=row )/, "")}${more}. ${first.reason}`,
   );
 }

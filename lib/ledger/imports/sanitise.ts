@@ -1,33 +1,28 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { maskSecrets } from "@/lib/domain/secrets";
 import type { ImportRecord } from "@/lib/domain/imports/record";
+import { distinct } from "@/lib/domain/values";
 
 // Imported text bypasses the operations' input schemas, so these helpers apply the same limits to it.
 
-export function sanitiseImportedText(text: string): string {
+export function sanitiseText(text: string): string {
   return maskSecrets(text.replaceAll("\0", "").replace(/\p{Surrogate}/gu, "\uFFFD")).trim();
 }
 
-export function truncateToCharacters(text: string, characters: number): string {
+export function truncateToLength(text: string, characters: number): string {
   if (text.length <= characters) return text;
   const kept = Array.from(text.slice(0, 2 * characters + 1));
   return kept.length <= characters ? text : `${kept.slice(0, characters - 1).join("")}…`;
 }
 
-export function sanitiseImportedLine(text: string, characters = Infinity): string {
-  return truncateToCharacters(
-    sanitiseImportedText(text)
-      .replace(/[\s\p{Cc}]+/gu, " ")
-      .trim(),
-    characters,
-  );
+export function sanitiseLine(text: string, characters = Infinity): string {
+  const line = sanitiseText(text).replace(/[\s\p{Cc}]+/gu, " ");
+  return truncateToLength(line.trim(), characters);
 }
 
-export function sanitiseImportedList(items: string[], characters: number): string[] {
-  return [...new Set(items.map((item) => sanitiseImportedLine(item, characters)).filter(Boolean))].slice(
-    0,
-    INPUT_LIMITS.list,
-  );
+export function sanitiseList(items: string[], characters: number): string[] {
+  const lines = items.map((item) => sanitiseLine(item, characters)).filter(Boolean);
+  return distinct(lines).slice(0, INPUT_LIMITS.list);
 }
 
 /**
@@ -44,5 +39,5 @@ export function buildImportedTaskSummary({ body, facts, comments }: ImportRecord
     said.length > 0 && "## Comments",
     ...said,
   ];
-  return sanitiseImportedText(parts.filter(Boolean).join("\n\n").replace(/\r\n?/g, "\n"));
+  return sanitiseText(parts.filter(Boolean).join("\n\n").replace(/\r\n?/g, "\n"));
 }

@@ -1,5 +1,5 @@
-import { and, eq, gt, ne, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { and, eq, gt, ne } from "drizzle-orm";
+import { countRows } from "@/db/queries";
 import { events } from "@/db/schema";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import type { BatchStep } from "@/lib/domain/intake/message";
@@ -15,24 +15,6 @@ import { discardImportJob } from "./write";
 const MAX_LISTED_TASKS = 20;
 
 /**
- * Finds an event on a task after its creation. Docket's own changes, such as updating a moved note's link, do not
- * count.
- */
-const laterEditQuery = cachedStatement((db) =>
-  db
-    .select({ position: events.position })
-    .from(events)
-    .where(
-      and(
-        eq(events.stream, sql.placeholder("id")),
-        gt(events.sequence, 1),
-        ne(events.actorId, SYSTEM_ACTOR.id),
-      ),
-    )
-    .prepare(),
-);
-
-/**
  * Cancels the tasks of an import and deletes their dedupe keys, so that the records can be imported again. Tasks that
  * somebody has changed since are kept, and the returned steps list them.
  */
@@ -42,10 +24,12 @@ export function undoImport(tx: WriteContext, batchId: string): BatchStep[] {
     .from(events)
     .where(and(eq(events.correlationId, batchId), eq(events.type, "task.created")))
     .all();
+  // Docket's own changes, such as updating a moved note's link, do not count as edits.
+  const isEdit = and(gt(events.sequence, 1), ne(events.actorId, SYSTEM_ACTOR.id));
   const kept: string[] = [];
   for (const { id } of made) {
     const task = taskRows.get(tx.db, id);
-    if (laterEditQuery(tx.db).get({ id })) kept.push(formatTaskRef(task));
+    if (countRows(tx.db, events, and(eq(events.stream, id), isEdit)) > 0) kept.push(formatTaskRef(task));
     else {
       const gone = { ...enterStatusPatch("cancelled"), unverified: false, noteRefs: [], trackedLine: null };
       changeTask(tx, task, gone, { type: "change.undone", data: { undoes: batchId } });

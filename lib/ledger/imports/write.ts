@@ -4,17 +4,18 @@ import { type Db, createTableAccessor } from "@/db/queries";
 import { batches, imports } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { ImportProgress } from "@/lib/contracts/views/imports";
-import { throwRefusal, throwNotFound, refuse } from "@/lib/domain/decision";
+import { throwNotFound } from "@/lib/domain/decision";
 import { IMPORT_KIND_LABELS, type ImportKind } from "@/lib/domain/imports/record";
 import type { BatchStep } from "@/lib/domain/intake/message";
 import { formatCount } from "@/lib/domain/text";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Task } from "@/lib/domain/work/task";
 import type { WriteContext } from "../context";
+import { fail } from "../fail";
 import { runInBatch } from "../intake/batch";
 import { batchRows } from "../tables";
 import { addTask } from "../tasks/create-task";
-import { sanitiseImportedLine } from "./sanitise";
+import { sanitiseLine } from "./sanitise";
 import { saveTaskImportKeys, findTaskByImportKey } from "./already-imported";
 import type { ImportPlan, PlannedImportTask } from "./plan";
 
@@ -37,9 +38,7 @@ const importRows = createTableAccessor(imports);
  */
 const importJobs = new WeakMap<Db, Map<string, ImportJob>>();
 
-/**
- * Starts an import and returns its batch id. An unfinished import of the same source is resumed in its existing batch.
- */
+/** Returns the batch's id. An unfinished import of the same source is resumed in its own batch. */
 export function startOrResumeImport(tx: WriteContext, kind: ImportKind, plan: ImportPlan): string {
   const { cards, domain, report } = plan;
   const place = sha256Hex(`${kind} ${plan.place}`);
@@ -55,32 +54,27 @@ export function startOrResumeImport(tx: WriteContext, kind: ImportKind, plan: Im
       const left = report.skipped.length;
       const reason =
         left > 0 ? `${formatCount(left, "record")} left out. A preview lists each, with why.` : null;
-      steps.push({ did: sanitiseImportedLine(`Read ${plan.place}`), reason });
+      steps.push({ did: sanitiseLine(`Read ${plan.place}`), reason });
       return correlationId;
     });
   const before = unfinished?.done ?? 0;
   if (unfinished) importRows.update(tx.db, id, { total: before + cards.length });
   else importRows.insert(tx.db, { id, place, done: 0, total: cards.length });
 
-  const from = kind === "csv" ? sanitiseImportedLine(path.basename(plan.place)) : IMPORT_KIND_LABELS[kind];
-  importJobs.set(
-    tx.db,
-    (importJobs.get(tx.db) ?? new Map<string, ImportJob>()).set(id, { cards, domain, from, before }),
-  );
+  const from = kind === "csv" ? sanitiseLine(path.basename(plan.place)) : IMPORT_KIND_LABELS[kind];
+  const jobs = importJobs.get(tx.db) ?? new Map<string, ImportJob>();
+  importJobs.set(tx.db, jobs.set(id, { cards, domain, from, before }));
   return id;
 }
 
 export function writeNextImportChunk(tx: WriteContext, id: string): ImportProgress {
-  const { done, total } = importRows.findBy(tx.db, "id", id) ?? throwNotFound("import", id);
+  const { done, total } = importRows.find(tx.db, id) ?? throwNotFound("import", id);
   const batch = batchRows.get(tx.db, id);
-  if (batch.undoneAt)
-    throwRefusal(refuse("illegal_transition", "That import has been undone.", "Start it again."));
+  if (batch.undoneAt) fail("illegal_transition", "That import has been undone.", "Start it again.");
   if (done === total) return { batchId: id, left: 0 };
   const job =
     importJobs.get(tx.db)?.get(id) ??
-    throwRefusal(
-      refuse("illegal_transition", "That import was interrupted.", "Start it again, and it will go on."),
-    );
+    fail("illegal_transition", "That import was interrupted.", "Start it again, and it will go on.");
 
   // Leave the vault out, so that double brackets in imported text do not become links to notes.
   const inItsBatch = { ...tx, correlationId: id, vault: undefined };
@@ -101,22 +95,22 @@ export function writeNextImportChunk(tx: WriteContext, id: string): ImportProgre
   return { batchId: id, left };
 }
 
-export function discardImportJob(db: Db, id: string): void {
+export function discardImportJob(db: Db, id: string) {
   importJobs.get(db)?.delete(id);
 }
 
 function insertImportedTask(
   tx: WriteContext,
-  { request, origin, dedupeKeys: marks, dependencies: needs }: PlannedImportTask,
+  { request, origin, dedupeKeys, dependencies }: PlannedImportTask,
   domain: string,
 ): Task | undefined {
   // Another import may have created this task since the plan was made.
-  if (findTaskByImportKey(tx.db, marks.sure)) return undefined;
-  const dependsOn = needs.flatMap(
-    (need) => ("id" in need ? need : findTaskByImportKey(tx.db, need.mark))?.id ?? [],
+  if (findTaskByImportKey(tx.db, dedupeKeys.sure)) return undefined;
+  const dependsOn = dependencies.flatMap(
+    (other) => ("id" in other ? other : findTaskByImportKey(tx.db, other.mark))?.id ?? [],
   );
   const task = addTask(tx, { ...request, domain, ...(dependsOn.length > 0 && { dependsOn }) }, origin);
-  saveTaskImportKeys(tx.db, task.id, [marks.sure, marks.loose]);
+  saveTaskImportKeys(tx.db, task.id, [dedupeKeys.sure, dedupeKeys.loose]);
   return task;
 }
 

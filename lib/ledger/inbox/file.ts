@@ -1,13 +1,14 @@
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { entityFromNote } from "@/lib/domain/intake/entity";
 import { distinct, maxOnScale, pick } from "@/lib/domain/values";
-import { formatCaseRef, checkExpectedVersion, chooseDomain, formatTaskRef } from "@/lib/domain/work/card";
-import { findCase } from "../cards/find";
+import { checkExpectedVersion, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import { findCase, requireDomain } from "../cards/find";
 import { insertCase } from "../cases/create-case";
 import type { CommandHandler } from "../context";
+import { fail, failField } from "../fail";
 import { linkMessageToCase } from "../intake/apply";
 import {
   withIntakeActor,
@@ -38,15 +39,13 @@ export const fileInboxItem: CommandHandler<"fileInboxItem", void> = {
   run(tx, asked) {
     const item = findInboxItem(tx, asked.id);
     if (item.stage === "filed")
-      throwRefusal(
-        refuse(
-          "illegal_transition",
-          `${formatInboxRef(item)} has been filed already.`,
-          "Activity shows where it went.",
-        ),
+      fail(
+        "illegal_transition",
+        `${formatInboxRef(item)} has been filed already.`,
+        "Activity shows where it went.",
       );
     unwrapOrThrow(checkExpectedVersion(item, asked.expectedVersion));
-    const message = item.messageId === null ? undefined : messageRows.get(tx.db, item.messageId);
+    const message = messageRows.find(tx.db, item.messageId);
     const seen = viewInboxItem(tx, item);
 
     return runInBatch(tx, { title: item.title, message }, (batch) => {
@@ -68,10 +67,10 @@ function answerQuestion(
   batch: BatchContext,
   message: Message | undefined,
   { person, caseId }: FileItemInput,
-): void {
+) {
   if (message?.state !== "inbox")
-    throwRefusal(refuseField("as", "It has no question to answer.", "File it as a task, a case or a note."));
-  if (!person && !caseId) throwRefusal(refuseField("person", "Say who is meant, or which case."));
+    failField("as", "It has no question to answer.", "File it as a task, a case or a note.");
+  if (!person && !caseId) failField("person", "Say who is meant, or which case.");
   const all = withFullVisibility(batch);
   const entities = listKnownEntities(all);
   const meant = person ? findNote(batch, person) : undefined;
@@ -100,7 +99,7 @@ function fileAsRequested(
   item: InboxItem,
   before: Message | undefined,
   { as, title = item.title, ...asked }: FileItemInput,
-): void {
+) {
   if (as === "archived") {
     changeInboxItem(batch, item, { stage: "archived" });
     addBatchStep(batch, "Archived it", undefined, { ref: formatInboxRef(item) });
@@ -117,9 +116,7 @@ function fileAsRequested(
   const made = {
     ...pick(item, ["summary", "tags", "projectKey", "sensitivity"]),
     title,
-    domain: unwrapOrThrow(
-      chooseDomain(batch.settings.domains, parent?.domain ?? asked.domain ?? item.domain),
-    ),
+    domain: requireDomain(batch, parent?.domain ?? asked.domain ?? item.domain),
     noteRefs: distinct([...item.noteRefs, ...(source === null ? [] : [{ path: source }])]),
   };
   const sourceRefs = [formatInboxRef(item), ...item.sourceRefs];

@@ -1,4 +1,4 @@
-import { and, asc, gt, isNull, min, sql } from "drizzle-orm";
+import { and, gt, isNull, min, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { claims, tasks, NO_DUE_DATE_SQL, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { operations, type ParsedOperationInput } from "@/lib/contracts/operations";
@@ -72,12 +72,8 @@ function findNextClaimableTask(ctx: ReadContext, except: ParsedOperationInput<"c
   for (let offset = 0, limit = 1; ; offset += limit, limit *= 4) {
     const batch = statement.all({ actorId: ctx.actor.id, now: ctx.now, offset, limit });
     for (const task of batch.filter(isWanted)) {
-      const claimer = chooseCoveringGrant(
-        ctx.actor,
-        "claimNext",
-        operations.claimNext,
-        requiredAccessForTask(task, "claimNext"),
-      );
+      const required = requiredAccessForTask(task, "claimNext");
+      const claimer = chooseCoveringGrant(ctx.actor, "claimNext", operations.claimNext, required);
       if (claimer.ok && checkClaimable(task, getClaimCheckContext(ctx, task), claimer.value, ctx.now).ok)
         return { task, claimer: claimer.value };
     }
@@ -98,9 +94,7 @@ const nextChangeQueries = cachedStatement((db) => [
     .prepare(),
 ]);
 
-/**
- * Returns the next time at which a deferred task starts or a lease expires, either of which can make work claimable.
- */
+/** Work can become claimable when a deferred task starts or a lease expires. */
 function nextAvailabilityChangeAt({ db, now }: ReadContext): Instant | undefined {
   return nextChangeQueries(db)
     .flatMap((statement) => statement.get({ now })?.at ?? [])
@@ -113,7 +107,7 @@ const claimCandidatesQuery = cachedStatement((db, focus: VisibilityFilter) =>
     .select()
     .from(tasks)
     .where(and(CARD_INDEX_CONDITIONS.forAgents, whereVisible(tasks, focus), WHERE_TASK_STARTABLE))
-    .orderBy(asc(tasks.priority), NO_DUE_DATE_SQL, asc(tasks.dueOn), asc(tasks.number))
+    .orderBy(tasks.priority, NO_DUE_DATE_SQL, tasks.dueOn, tasks.number)
     .limit(sql.placeholder("limit"))
     .offset(sql.placeholder("offset"))
     .prepare(),
@@ -131,14 +125,10 @@ function createClaim(tx: WriteContext, task: Task, leaseSeconds = tx.settings.le
   claimRows.insert(tx.db, claim);
   recordPacketBaselineOnClaim(tx, task);
   const data = { claimId: claim.id, leaseUntil: claim.leaseUntil };
-  changeTask(
-    tx,
-    task,
-    { ...enterStatusPatch("claimed"), fence: claim.fence },
-    { type: "task.claimed", data },
-  );
+  const patch = { ...enterStatusPatch("claimed"), fence: claim.fence };
+  changeTask(tx, task, patch, { type: "task.claimed", data });
 
-  const parent = task.caseId === null ? undefined : caseRows.get(tx.db, task.caseId);
+  const parent = caseRows.find(tx.db, task.caseId);
   if (parent && shouldClaimStartCase(task, parent)) {
     const started = { lane: "doing", position: positionAtTopOfLane(tx, parent, "doing") } as const;
     // Give no reason if the task is more sensitive than its case, because readers of the case may not know of the

@@ -1,8 +1,8 @@
 import { and, eq, isNull, sql } from "drizzle-orm";
-import { type Db, cachedStatement } from "@/db/queries";
+import { cachedSelect, type Db } from "@/db/queries";
 import { claims } from "@/db/schema";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import type { Claim } from "@/lib/domain/leases/claim";
 import { checkClaimLive } from "@/lib/domain/leases/lease";
 import type { ClaimCheckContext } from "@/lib/domain/leases/take-claim";
@@ -12,6 +12,7 @@ import { satisfiesDependency } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
 import { requireClaimWithTask } from "../cards/find";
 import type { ReadContext } from "../context";
+import { fail } from "../fail";
 import { relatedParticipantIds } from "../grants/chains";
 import { visibilityOfTaskHolder } from "../grants/current-work-access";
 import { caseRows, claimRows } from "../tables";
@@ -19,13 +20,9 @@ import { listTaskDependencies } from "../tasks/dependencies";
 import { isHiddenLink } from "../vault/hidden-links";
 import { getParticipantSummary } from "../views";
 
-const onTask = eq(claims.taskId, sql.placeholder("taskId"));
-const liveClaimQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(claims)
-    .where(and(onTask, isNull(claims.endedAt)))
-    .prepare(),
+const liveClaimQuery = cachedSelect(
+  claims,
+  and(eq(claims.taskId, sql.placeholder("taskId")), isNull(claims.endedAt)),
 );
 export function findLiveClaimOnTask({ db }: ReadContext, task: Task): Claim | undefined {
   return task.status === "claimed" || task.status === "active"
@@ -33,8 +30,10 @@ export function findLiveClaimOnTask({ db }: ReadContext, task: Task): Claim | un
     : undefined;
 }
 
+const liveClaimsQuery = cachedSelect(claims, isNull(claims.endedAt));
+
 export function listLiveClaims(db: Db): Claim[] {
-  return db.select().from(claims).where(isNull(claims.endedAt)).all();
+  return liveClaimsQuery(db).all();
 }
 
 export function listLiveClaimsOfHolder(db: Db, holderId: string): Claim[] {
@@ -42,37 +41,29 @@ export function listLiveClaimsOfHolder(db: Db, holderId: string): Claim[] {
 }
 
 export function getActorInvolvement(ctx: ReadContext, task: Task): ReviewerInvolvement {
-  const kin = task.fence + task.policyAgents.length > 0 ? relatedParticipantIds(ctx, ctx.actor.id) : [];
+  const related = task.fence + task.policyAgents.length > 0 ? relatedParticipantIds(ctx, ctx.actor.id) : [];
   return {
     claimed:
       task.fence > 0 &&
-      claimRows.allBy(ctx.db, "taskId", task.id).some(({ holderId }) => kin.includes(holderId)),
-    wrotePolicy: task.policyAgents.some((id) => kin.includes(id)),
+      claimRows.allBy(ctx.db, "taskId", task.id).some(({ holderId }) => related.includes(holderId)),
+    wrotePolicy: task.policyAgents.some((id) => related.includes(id)),
   };
 }
 
 export function findClaim(ctx: ReadContext, id: string): [Claim, Task] {
   if (parseCardRef(id) ?? id.startsWith("task_"))
-    throwRefusal(
-      refuse(
-        "not_found",
-        `"${id}" names a card, and not a claim.`,
-        "Use the id that starts with claim_, from when you claimed it.",
-      ),
+    fail(
+      "not_found",
+      `"${id}" names a card, and not a claim.`,
+      "Use the id that starts with claim_, from when you claimed it.",
     );
-  return requireClaimWithTask(ctx, claimRows.findBy(ctx.db, "id", id), id);
+  return requireClaimWithTask(ctx, claimRows.find(ctx.db, id), id);
 }
 
 export function findOwnClaim(ctx: ReadContext, id: string): [Claim, Task] {
   const [claim, task] = findClaim(ctx, id);
   if (claim.holderId !== ctx.actor.id)
-    throwRefusal(
-      refuse(
-        "forbidden",
-        "That claim is somebody else's.",
-        "Use the id that your own claim was answered with.",
-      ),
-    );
+    fail("forbidden", "That claim is somebody else's.", "Use the id that your own claim was answered with.");
   return [claim, task];
 }
 
@@ -90,7 +81,7 @@ export function getClaimCheckContext(ctx: ReadContext, task: Task): ClaimCheckCo
       holder: getParticipantSummary(ctx, claim.holderId),
       leaseUntil: claim.leaseUntil,
     },
-    caseLane: task.caseId === null ? undefined : caseRows.get(ctx.db, task.caseId).lane,
+    caseLane: caseRows.find(ctx.db, task.caseId)?.lane,
     unmet: listTaskDependencies(ctx, task)
       .filter((other) => !satisfiesDependency(other))
       .map((other) => (maySeeCard(ctx.actor, other) ? formatTaskRef(other) : null)),

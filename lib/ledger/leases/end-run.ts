@@ -20,10 +20,7 @@ const EVENT_BY_ENDING: Record<UnsubmittedEnding, EventType> = {
   revoked: "claim.revoked",
 };
 
-/**
- * Ends a run that has no submission. Every such run ends here, so that its claim always ends and it always gets a
- * handoff.
- */
+/** Every run without a submission ends here, so that its claim always ends and it gets a handoff. */
 export function endRunWithHandoff(
   tx: WriteContext,
   claim: Claim,
@@ -41,17 +38,11 @@ export function endRunWithHandoff(
     createdAt: tx.now,
   });
   const data = { claimId: claim.id, handoffId, ending };
-  return changeTask(tx, task, next ?? patchAfterUnsubmittedRun(task, ending, tx), {
-    type: EVENT_BY_ENDING[ending],
-    reason,
-    data,
-  });
+  const patch = next ?? patchAfterUnsubmittedRun(task, ending, tx);
+  return changeTask(tx, task, patch, { type: EVENT_BY_ENDING[ending], reason, data });
 }
 
-/**
- * Revokes the task's claim if the holder can no longer see the task, because the holder could neither finish nor
- * release it.
- */
+/** A holder who can no longer see the task could neither finish nor release it. */
 export function revokeClaimIfTaskHidden(tx: WriteContext, task: Task): Task {
   const claim = findLiveClaimOnTask(tx, task);
   if (!claim) return task;

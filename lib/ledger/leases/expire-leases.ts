@@ -1,25 +1,22 @@
-import { and, asc, isNull, lte, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { and, isNull, lte, sql } from "drizzle-orm";
+import { cachedSelect } from "@/db/queries";
 import { claims } from "@/db/schema";
 import { enterStatusPatch } from "@/lib/domain/work/task";
 import type { ReadContext, WriteContext } from "../context";
 import { taskRows } from "../tables";
 import { endRunWithHandoff } from "./end-run";
 
-const expiredClaimsQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(claims)
-    .where(and(isNull(claims.endedAt), lte(claims.leaseUntil, sql.placeholder("now"))))
-    .orderBy(asc(claims.leaseUntil))
-    .prepare(),
+const expiredClaimsQuery = cachedSelect(
+  claims,
+  and(isNull(claims.endedAt), lte(claims.leaseUntil, sql.placeholder("now"))),
+  claims.leaseUntil,
 );
 
-export function hasLeasesToExpire({ db, now }: Pick<ReadContext, "db" | "now">): boolean {
+export function hasLeasesToExpire({ db, now }: Pick<ReadContext, "db" | "now">) {
   return expiredClaimsQuery(db).get({ now }) !== undefined;
 }
 
-export function expireLeases(present: WriteContext): void {
+export function expireLeases(present: WriteContext) {
   for (const claim of expiredClaimsQuery(present.db).all({ now: present.now })) {
     // Date the expiry at the lease's end, however much later Docket notices it.
     const tx = { ...present, now: claim.leaseUntil ?? present.now };

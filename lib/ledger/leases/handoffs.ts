@@ -1,7 +1,7 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
-import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
 import { requireWithVisibleTask } from "../cards/find";
 import type { CommandHandler } from "../context";
+import { fail, failField } from "../fail";
 import { recordEvent } from "../history/record";
 import { handoffRows } from "../tables";
 import { findOwnClaim } from "./claims";
@@ -13,22 +13,14 @@ export const noteHandoff: CommandHandler<"noteHandoff"> = {
     const handoff = handoffRows.findBy(tx.db, "claimId", claim.id);
     if (!handoff) {
       const why = claim.endedAt ? "ended with a submission" : "is still live";
-      throwRefusal(
-        refuse(
-          "illegal_transition",
-          `This claim ${why}, so it has no handoff.`,
-          "Leave a comment on the task instead.",
-        ),
+      fail(
+        "illegal_transition",
+        `This claim ${why}, so it has no handoff.`,
+        "Leave a comment on the task instead.",
       );
     }
     if (handoff.notes.length >= INPUT_LIMITS.list)
-      throwRefusal(
-        refuseField(
-          "note",
-          `A handoff has a limit of ${INPUT_LIMITS.list} notes.`,
-          "Leave a comment instead.",
-        ),
-      );
+      failField("note", `A handoff has a limit of ${INPUT_LIMITS.list} notes.`, "Leave a comment instead.");
     const notes = [...handoff.notes, note];
     handoffRows.update(tx.db, handoff.id, { notes });
     recordEvent(tx, task.id, "handoff.noted", { data: { handoffId: handoff.id, text: note } });
@@ -38,7 +30,7 @@ export const noteHandoff: CommandHandler<"noteHandoff"> = {
 
 export const dismissHandoff: CommandHandler<"dismissHandoff"> = {
   run(tx, { id }) {
-    const [handoff, task] = requireWithVisibleTask(tx, handoffRows.findBy(tx.db, "id", id), "handoff", id);
+    const [handoff, task] = requireWithVisibleTask(tx, handoffRows.find(tx.db, id), "handoff", id);
     if (handoff.settledAt === null) {
       handoffRows.update(tx.db, id, { settledAt: tx.now });
       recordEvent(tx, task.id, "handoff.dismissed", { data: { handoffId: id } });

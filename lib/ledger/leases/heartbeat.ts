@@ -31,9 +31,7 @@ export const postPlan: CommandHandler<"postPlan"> = {
   },
 };
 
-/**
- * Moves a claimed task to active when its holder first does any work. Throws a refusal if a required plan is missing.
- */
+/** Moves a claimed task to active when its holder first works on it. Refuses if a plan is missing. */
 export function markTaskActive(tx: WriteContext, claim: Claim, task: Task): Task {
   unwrapOrThrow(checkRequiredPlanPosted(claim));
   return changeTask(tx, task, { status: "active" }, { type: "run.started", data: { claimId: claim.id } });

@@ -1,6 +1,6 @@
 import { and, count, desc, eq, inArray, isNull, lte, or, type SQL, sql } from "drizzle-orm";
 import * as z from "zod";
-import { cachedStatement, subquery } from "@/db/queries";
+import { cachedStatement, pickColumns, subquery } from "@/db/queries";
 import { claims, handoffs, tasks } from "@/db/schema";
 import { runRow } from "@/lib/contracts/views/runs";
 import { addSeconds } from "@/lib/domain/agenda/time";
@@ -41,7 +41,7 @@ const claimListQueries = cachedStatement(
     const itsTask = eq(tasks.id, claims.taskId);
     return {
       rows: db
-        .select({ claim: claims, task: { id: tasks.id, number: tasks.number, title: tasks.title } })
+        .select({ claim: claims, task: pickColumns(tasks, ["id", "number", "title"]) })
         .from(claims)
         .crossJoin(tasks)
         .where(
@@ -71,15 +71,11 @@ function pageOfClaims<View>(
 ) {
   const { rows, total } = claimListQueries(ctx.db, kind, visibilityFilterFor(ctx.actor, request.domain));
   const [leasedAt, id] = decodePageCursor(request.cursor, CURSOR_SCHEMA) ?? ["~", ""];
-  const values = {
-    leasedAt,
-    id,
-    holderId: request.holderId,
-    silentSince: addSeconds(ctx.now, -ctx.settings.staleSeconds),
-    limit: request.limit + 1,
-  };
+  const { holderId, limit } = request;
+  const silentSince = addSeconds(ctx.now, -ctx.settings.staleSeconds);
+  const values = { leasedAt, id, holderId, silentSince, limit: limit + 1 };
   return buildCursorPage(rows.all(values), {
-    limit: request.limit,
+    limit,
     total: total.get(values)?.n ?? 0,
     keyOf: ({ claim }) => [claim.leasedAt, claim.id],
     view,

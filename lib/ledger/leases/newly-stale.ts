@@ -1,15 +1,10 @@
-import { isNull } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
-import { claims } from "@/db/schema";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
+import type { Claim } from "@/lib/domain/leases/claim";
 import { getLeaseHealth } from "@/lib/domain/leases/lease";
 import type { ReadContext } from "../context";
 import { taskRows } from "../tables";
-
-const liveClaimsQuery = cachedStatement((db) =>
-  db.select().from(claims).where(isNull(claims.endedAt)).prepare(),
-);
+import { listLiveClaims } from "./claims";
 
 /**
  * Returns the lowest sensitivity among tasks whose lease health has changed since the given time, or undefined. Going
@@ -19,13 +14,9 @@ export function lowestSensitivityOfNewlyStale(
   { db, settings, now }: ReadContext,
   since: Instant,
 ): Sensitivity | undefined {
-  const levels = liveClaimsQuery(db)
-    .all()
-    .filter(
-      (claim) =>
-        getLeaseHealth(claim, settings.staleSeconds, since) !==
-        getLeaseHealth(claim, settings.staleSeconds, now),
-    )
+  const healthAt = (claim: Claim, at: Instant) => getLeaseHealth(claim, settings.staleSeconds, at);
+  const levels = listLiveClaims(db)
+    .filter((claim) => healthAt(claim, since) !== healthAt(claim, now))
     .map((claim) => taskRows.get(db, claim.taskId).sensitivity);
   return SENSITIVITIES.find((level) => levels.includes(level));
 }

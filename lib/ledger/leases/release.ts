@@ -31,11 +31,7 @@ export const revokeClaim: CommandHandler<"revokeClaim"> = {
   },
 };
 
-export function revokeMatchingClaims(
-  tx: WriteContext,
-  isWanted: (claim: Claim) => boolean,
-  reason: string,
-): void {
+export function revokeMatchingClaims(tx: WriteContext, isWanted: (claim: Claim) => boolean, reason: string) {
   for (const claim of listLiveClaims(tx.db).filter(isWanted))
     endRunWithHandoff(tx, claim, taskRows.get(tx.db, claim.taskId), { ending: "revoked", reason });
 }

@@ -1,14 +1,5 @@
 import type { handoffs } from "@/db/schema";
-import {
-  type ClaimView,
-  claimView,
-  type HandoffView,
-  handoffView,
-  type LeaseView,
-  leaseView,
-  type RunView,
-  runView,
-} from "@/lib/contracts/views/runs";
+import { claimView, handoffView, leaseView, runView } from "@/lib/contracts/views/runs";
 import type { Claim } from "@/lib/domain/leases/claim";
 import { HANDOFF_WARNING } from "@/lib/domain/leases/end-run";
 import { getLeaseHealth } from "@/lib/domain/leases/lease";
@@ -22,11 +13,11 @@ import { taskIdRefAndTitle, pickViewFields, getParticipantSummary } from "../vie
 
 type TaskNameFields = Pick<Task, "id" | "number" | "title">;
 
-export function viewRun(ctx: ReadContext, claim: Claim): RunView {
+export function viewRun(ctx: ReadContext, claim: Claim) {
   return pickViewFields(runView, { ...claim, holder: getParticipantSummary(ctx, claim.holderId) });
 }
 
-export function viewClaim(ctx: ReadContext, claim: Claim, task: Task): ClaimView {
+export function viewClaim(ctx: ReadContext, claim: Claim, task: Task) {
   return pickViewFields(claimView, {
     ...claim,
     staleSince: packetStaleSince(ctx, task),
@@ -35,22 +26,17 @@ export function viewClaim(ctx: ReadContext, claim: Claim, task: Task): ClaimView
   });
 }
 
-export function viewLease(ctx: ReadContext, claim: Claim, task: TaskNameFields): LeaseView {
-  const health = getLeaseHealth(claim, ctx.settings.staleSeconds, ctx.now);
+export function viewLease(ctx: ReadContext, claim: Claim, task: TaskNameFields) {
   return pickViewFields(leaseView, {
     ...claim,
     ...taskIdRefAndTitle(task),
     claimId: claim.id,
     holder: getParticipantSummary(ctx, claim.holderId),
-    health,
+    health: getLeaseHealth(claim, ctx.settings.staleSeconds, ctx.now),
   });
 }
 
-export function viewHandoff(
-  ctx: ReadContext,
-  handoff: typeof handoffs.$inferSelect,
-  task: TaskNameFields,
-): HandoffView {
+export function viewHandoff(ctx: ReadContext, handoff: typeof handoffs.$inferSelect, task: TaskNameFields) {
   const { holderId, ending, progress } = claimRows.get(ctx.db, handoff.claimId);
   const evidence = evidenceRows
     .allBy(ctx.db, "taskId", task.id)

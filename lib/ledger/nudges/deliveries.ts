@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, inArray, isNotNull, isNull, lt, ne, or, sql } from "drizzle-orm";
-import { type Db, cachedStatement, ROWID } from "@/db/queries";
+import { cachedSelect, type Db, deleteRows, ROWID, selectAll } from "@/db/queries";
 import { deliveries } from "@/db/schema";
 import { addSeconds, DAY_SECONDS } from "@/lib/domain/agenda/time";
 import { type DetectedFinding, DOCKET_SOURCE } from "@/lib/domain/guardrails/finding";
@@ -7,7 +7,7 @@ import { type NudgeAdapterName, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapt
 import type { NudgeDelivery, NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
 import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
 import type { WriteContext } from "../context";
-import { syncFindingsWithDetections } from "../guardrails/findings";
+import { syncFindings } from "../guardrails/findings";
 import { newId } from "../ids";
 import { deliveryRows } from "../tables";
 
@@ -18,26 +18,17 @@ export type DeliveryIdentity = Pick<NudgeDeliveryRow, "key" | "kind" | "taskId">
 /** Deliveries are kept for over a year, because the metrics look back that far. */
 const DELIVERY_RETENTION_SECONDS = 400 * DAY_SECONDS;
 
-const deliveryByKeyQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(deliveries)
-    .where(
-      and(eq(deliveries.adapter, sql.placeholder("adapter")), eq(deliveries.key, sql.placeholder("key"))),
-    )
-    .prepare(),
+const deliveryByKeyQuery = cachedSelect(
+  deliveries,
+  and(eq(deliveries.adapter, sql.placeholder("adapter")), eq(deliveries.key, sql.placeholder("key"))),
 );
 
-export function findNudgeDelivery(
-  db: Db,
-  adapter: NudgeAdapterName,
-  key: string,
-): NudgeDeliveryRow | undefined {
+export function findNudgeDelivery(db: Db, adapter: NudgeAdapterName, key: string) {
   return deliveryByKeyQuery(db).get({ adapter, key });
 }
 
-export function listDeliveriesByState(db: Db, states: NudgeDeliveryState[]): NudgeDeliveryRow[] {
-  return db.select().from(deliveries).where(inArray(deliveries.state, states)).all();
+export function listDeliveriesByState(db: Db, states: NudgeDeliveryState[]) {
+  return selectAll(db, deliveries, inArray(deliveries.state, states));
 }
 
 /** Matches deliveries that failed or have an unknown outcome, and that Docket will not retry unless the owner asks. */
@@ -51,21 +42,14 @@ export function saveNudgeDelivery(
   adapter: NudgeAdapterName,
   { key, kind, taskId }: DeliveryIdentity,
   change: (before: Pick<NudgeDelivery, "attempts">) => Partial<NudgeDelivery> & Pick<NudgeDelivery, "state">,
-): void {
+) {
   const known = findNudgeDelivery(tx.db, adapter, key);
   const patch = { ...change(known ?? { attempts: 0 }), at: tx.now };
   if (known) deliveryRows.update(tx.db, known.id, patch);
-  else
-    deliveryRows.insert(tx.db, {
-      id: newId("nudge", tx.now),
-      adapter,
-      key,
-      kind,
-      taskId,
-      attempts: 0,
-      createdAt: tx.now,
-      ...patch,
-    });
+  else {
+    const id = newId("nudge", tx.now);
+    deliveryRows.insert(tx.db, { id, adapter, key, kind, taskId, attempts: 0, createdAt: tx.now, ...patch });
+  }
   tx.trace.transientChange = "highly_restricted";
 }
 
@@ -73,12 +57,12 @@ export function saveNudgeDelivery(
  * Updates the findings about nudge adapters. An adapter has one finding while its last attempt has failed, and another
  * while the outcome of a send is unknown.
  */
-export function syncNudgeFindings(tx: WriteContext): void {
-  const doubtful = tx.db
-    .select()
-    .from(deliveries)
-    .where(and(WHERE_DELIVERY_NEEDS_OWNER, eq(deliveries.state, "unknown")))
-    .all();
+export function syncNudgeFindings(tx: WriteContext) {
+  const doubtful = selectAll(
+    tx.db,
+    deliveries,
+    and(WHERE_DELIVERY_NEEDS_OWNER, eq(deliveries.state, "unknown")),
+  );
   const detections = NUDGE_ADAPTERS.filter((name) => tx.settings.adapters[name]?.live).flatMap((adapter) => {
     const about = {
       source: DOCKET_SOURCE,
@@ -102,21 +86,14 @@ export function syncNudgeFindings(tx: WriteContext): void {
       .limit(1)
       .get();
     const doubt = doubtful.findLast((delivery) => delivery.adapter === adapter);
-    return [
-      ...(last?.reason
-        ? [{ ...about, rule: "nudge_failed", detail: last.reason } satisfies DetectedFinding]
-        : []),
-      ...(doubt
-        ? [{ ...about, rule: "nudge_unknown", detail: doubt.reason ?? "" } satisfies DetectedFinding]
-        : []),
-    ];
+    const found: DetectedFinding[] = [];
+    if (last?.reason) found.push({ ...about, rule: "nudge_failed", detail: last.reason });
+    if (doubt) found.push({ ...about, rule: "nudge_unknown", detail: doubt.reason ?? "" });
+    return found;
   });
-  syncFindingsWithDetections(tx, ["nudge_failed", "nudge_unknown"], detections);
+  syncFindings(tx, ["nudge_failed", "nudge_unknown"], detections);
 }
 
 export function deleteOldNudgeDeliveries({ db, now }: WriteContext): number {
-  return db
-    .delete(deliveries)
-    .where(lt(deliveries.at, addSeconds(now, -DELIVERY_RETENTION_SECONDS)))
-    .run().changes;
+  return deleteRows(db, deliveries, lt(deliveries.at, addSeconds(now, -DELIVERY_RETENTION_SECONDS)));
 }

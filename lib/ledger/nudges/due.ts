@@ -1,4 +1,5 @@
 import { and, between, eq, gt, isNull, ne, sql } from "drizzle-orm";
+import { pickColumns } from "@/db/queries";
 import { CHASE_DATE_SQL, handoffs, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { localTimeToInstant } from "@/lib/domain/agenda/time-of-day";
@@ -6,10 +7,9 @@ import { formatFullDate } from "@/lib/domain/agenda/days";
 import {
   addDays,
   addSeconds,
-  DAY_SECONDS,
   type Day,
+  DAY_SECONDS,
   HOUR_SECONDS,
-  type Instant,
   secondsBetween,
   startOfDay,
 } from "@/lib/domain/agenda/time";
@@ -26,17 +26,17 @@ import { taskRows } from "../tables";
 type NudgeTask = Pick<Task, "id" | "number" | "title" | "sensitivity">;
 type NudgeCause = Pick<Nudge, "says" | "expiresAt"> & { cause: string; task?: NudgeTask; page?: string };
 
-const WAITING_NUDGE_LIFETIME_SECONDS = 7 * DAY_SECONDS;
-const CHASE_NUDGE_LIFETIME_DAYS = 3;
-const MORNING_NUDGE_LIFETIME_SECONDS = 6 * HOUR_SECONDS;
+const WAITING_NUDGE_SECONDS = 7 * DAY_SECONDS;
+const CHASE_NUDGE_DAYS = 3;
+const MORNING_NUDGE_SECONDS = 6 * HOUR_SECONDS;
 /** The most nudges of each kind. Large numbers are merged into one notification anyway. */
 const MAX_NUDGES_PER_KIND = 200;
 
-const NUDGE_TASK_COLUMNS = {
-  id: tasks.id,
-  number: tasks.number,
-  title: tasks.title,
-  sensitivity: tasks.sensitivity,
+const TASK_COLUMNS = pickColumns(tasks, ["id", "number", "title", "sensitivity"]);
+
+const REVIEW_WORDING: Record<string, string> = {
+  effect: "An agent asks for approval",
+  dispute: "Reviewers disagree",
 };
 
 /**
@@ -48,8 +48,8 @@ export function listDueNudges(ctx: ReadContext): Nudge[] {
   return ctx.settings.nudgeKinds.flatMap((kind) =>
     CAUSE_FINDERS[kind](ctx)
       .filter(({ expiresAt }) => ctx.now < expiresAt)
-      .map(({ cause, task, page, ...said }) => ({
-        ...said,
+      .map(({ cause, task, page, ...wording }) => ({
+        ...wording,
         // Include the owner's id, so that two Dockets that send to one destination have different keys.
         key: nudgeDedupeKey([ownerId, kind, cause]),
         kind,
@@ -68,30 +68,19 @@ export function nudgeDedupeKey(parts: string[]): string {
 
 const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
   review(ctx) {
-    return listReviewQueue(ctx, { limit: MAX_NUDGES_PER_KIND }).items.flatMap(
-      ({ kind, id, taskId, reviewGate, submittedAt }) => {
-        // Give other agents some time to do a peer review before nudging the owner. A submission dated far in the
-        // future came from a wrong clock, and is not delayed.
-        const isForPeers =
-          kind === "submission" &&
-          !isHumanReviewGate(reviewGate) &&
-          Math.abs(secondsBetween(submittedAt, ctx.now)) < ctx.settings.staleSeconds;
-        if (!taskId || isForPeers) return [];
-        const says =
-          kind === "effect"
-            ? "An agent asks for approval"
-            : kind === "dispute"
-              ? "Reviewers disagree"
-              : "Waiting for review";
-        return {
-          cause: id,
-          task: taskRows.get(ctx.db, taskId),
-          says,
-          page: "/review",
-          expiresAt: addSeconds(submittedAt, WAITING_NUDGE_LIFETIME_SECONDS),
-        };
-      },
-    );
+    const { items } = listReviewQueue(ctx, { limit: MAX_NUDGES_PER_KIND });
+    return items.flatMap(({ kind, id, taskId, reviewGate, submittedAt }) => {
+      // Give other agents some time to do a peer review before nudging the owner. A submission dated far in the
+      // future came from a wrong clock, and is not delayed.
+      const isForPeers =
+        kind === "submission" &&
+        !isHumanReviewGate(reviewGate) &&
+        Math.abs(secondsBetween(submittedAt, ctx.now)) < ctx.settings.staleSeconds;
+      if (!taskId || isForPeers) return [];
+      const says = REVIEW_WORDING[kind] ?? "Waiting for review";
+      const expiresAt = addSeconds(submittedAt, WAITING_NUDGE_SECONDS);
+      return { cause: id, task: taskRows.get(ctx.db, taskId), says, page: "/review", expiresAt };
+    });
   },
 
   handoff({ db, now }) {
@@ -99,10 +88,10 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
       isNull(handoffs.settledAt),
       eq(tasks.id, handoffs.taskId),
       ne(tasks.status, "submitted"),
-      gt(handoffs.createdAt, addSeconds(now, -WAITING_NUDGE_LIFETIME_SECONDS)),
+      gt(handoffs.createdAt, addSeconds(now, -WAITING_NUDGE_SECONDS)),
     );
     return db
-      .select({ id: handoffs.id, at: handoffs.createdAt, task: NUDGE_TASK_COLUMNS })
+      .select({ id: handoffs.id, at: handoffs.createdAt, task: TASK_COLUMNS })
       .from(handoffs)
       .crossJoin(tasks)
       .where(open)
@@ -112,7 +101,7 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
         cause: id,
         task,
         says: "Handed off",
-        expiresAt: addSeconds(at, WAITING_NUDGE_LIFETIME_SECONDS),
+        expiresAt: addSeconds(at, WAITING_NUDGE_SECONDS),
       }));
   },
 
@@ -124,7 +113,7 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
       eq(tasks.dueKind, "hard"),
     );
     return db
-      .select({ on: sql<Day>`${tasks.dueOn}`, task: NUDGE_TASK_COLUMNS })
+      .select({ on: sql<Day>`${tasks.dueOn}`, task: TASK_COLUMNS })
       .from(tasks)
       .where(near)
       .orderBy(tasks.dueOn, tasks.number)
@@ -142,10 +131,10 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
   chase(ctx) {
     const near = and(
       CARD_INDEX_CONDITIONS.toChase,
-      between(CHASE_DATE_SQL, addDays(ctx.today, -CHASE_NUDGE_LIFETIME_DAYS), ctx.today),
+      between(CHASE_DATE_SQL, addDays(ctx.today, -CHASE_NUDGE_DAYS), ctx.today),
     );
     return ctx.db
-      .select({ on: CHASE_DATE_SQL, task: NUDGE_TASK_COLUMNS })
+      .select({ on: CHASE_DATE_SQL, task: TASK_COLUMNS })
       .from(tasks)
       .where(near)
       .limit(MAX_NUDGES_PER_KIND)
@@ -155,14 +144,14 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
         cause: `${task.id} ${on}`,
         task,
         says: "Time to chase",
-        expiresAt: morningInstantOn(ctx, addDays(on, CHASE_NUDGE_LIFETIME_DAYS)),
+        expiresAt: morningInstantOn(ctx, addDays(on, CHASE_NUDGE_DAYS)),
       }));
   },
 
   morning(ctx) {
     const { today, now, settings } = ctx;
     const from = morningInstantOn(ctx, today);
-    const expiresAt = addSeconds(from, MORNING_NUDGE_LIFETIME_SECONDS);
+    const expiresAt = addSeconds(from, MORNING_NUDGE_SECONDS);
     const hasLooked = (findOwner(ctx).lastSeenAt ?? "") >= startOfDay(settings.timeZone, today);
     if (now < from || now >= expiresAt || hasLooked || getCatchUp(ctx, { limit: 1 }).groups.length === 0)
       return [];
@@ -170,6 +159,6 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
   },
 };
 
-function morningInstantOn({ settings }: ReadContext, day: Day): Instant {
+function morningInstantOn({ settings }: ReadContext, day: Day) {
   return localTimeToInstant(settings.timeZone, day, settings.morningAt);
 }

@@ -1,12 +1,14 @@
-import { and, count, desc, inArray, sql } from "drizzle-orm";
+import { and, desc, inArray, sql } from "drizzle-orm";
 import * as z from "zod";
+import { countRows } from "@/db/queries";
 import { deliveries } from "@/db/schema";
-import { type DeliveryView, deliveryView, type NudgeItem } from "@/lib/contracts/views/guardrails";
-import { throwRefusal, throwNotFound, refuse } from "@/lib/domain/decision";
+import { deliveryView, type NudgeItem } from "@/lib/contracts/views/guardrails";
+import { throwNotFound } from "@/lib/domain/decision";
 import { GUARDRAILS_STREAM } from "@/lib/domain/history/event";
 import { isDeliveryUnconfirmed, UNCONFIRMED_DELIVERY_MESSAGE } from "@/lib/domain/nudges/delivery";
 import { findVisibleCardName } from "../cards/find";
 import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { fail } from "../fail";
 import { recordEvent } from "../history/record";
 import { decodePageCursor, buildCursorPage } from "../paging";
 import { deliveryRows } from "../tables";
@@ -41,7 +43,7 @@ export const listDeliveries: QueryHandler<"listDeliveries"> = (ctx, { state, nee
     .all();
   return buildCursorPage(rows, {
     limit,
-    total: ctx.db.select({ n: count() }).from(deliveries).where(wanted).get()?.n ?? 0,
+    total: countRows(ctx.db, deliveries, wanted),
     keyOf: (row) => [row.at, row.id],
     view: (row) => viewDelivery(ctx, row),
   });
@@ -49,14 +51,12 @@ export const listDeliveries: QueryHandler<"listDeliveries"> = (ctx, { state, nee
 
 export const decideDelivery: CommandHandler<"decideDelivery"> = {
   run(tx, { id, decision }) {
-    const delivery = deliveryRows.findBy(tx.db, "id", id) ?? throwNotFound("delivery", id);
+    const delivery = deliveryRows.find(tx.db, id) ?? throwNotFound("delivery", id);
     if (delivery.state !== "unknown" && delivery.state !== "abandoned")
-      throwRefusal(
-        refuse(
-          "illegal_transition",
-          `That nudge is ${delivery.state}, so there is nothing to decide.`,
-          "Only one that is unknown or abandoned waits for you.",
-        ),
+      fail(
+        "illegal_transition",
+        `That nudge is ${delivery.state}, so there is nothing to decide.`,
+        "Only one that is unknown or abandoned waits for you.",
       );
     saveNudgeDelivery(tx, delivery.adapter, delivery, () => ({
       state: decision === "resend" ? "held" : "suppressed",
@@ -70,10 +70,10 @@ export const decideDelivery: CommandHandler<"decideDelivery"> = {
   },
 };
 
-function viewDelivery(ctx: ReadContext, delivery: NudgeDeliveryRow): DeliveryView {
+function viewDelivery(ctx: ReadContext, delivery: NudgeDeliveryRow) {
   return pickViewFields(deliveryView, {
     ...delivery,
     reason: isDeliveryUnconfirmed(delivery) ? UNCONFIRMED_DELIVERY_MESSAGE : delivery.reason,
-    task: findVisibleCardName(ctx, delivery.taskId ?? "") ?? null,
+    task: findVisibleCardName(ctx, delivery.taskId) ?? null,
   });
 }

@@ -4,7 +4,7 @@ import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity
 import { privacyInstructions } from "@/lib/domain/packets/instructions";
 import { fitExcerptsToBudget, EXCERPT_PRIORITY } from "@/lib/domain/packets/excerpts";
 import { utf8ByteLength, truncateToBytes } from "@/lib/domain/text";
-import { maxOnScale, isDeepEqual } from "@/lib/domain/values";
+import { isDeepEqual, maxOnScale, sum } from "@/lib/domain/values";
 import { packetToMarkdown } from "./markdown";
 import type { RetrievedPacketNotes } from "./retrieve";
 
@@ -40,10 +40,7 @@ export function fitPacketToBudget(
   const bare = TRIM_LEVELS.length - 1;
   const least = sizeOf(assemblePacket(whole, found, { budget, level: bare, room: 0 }));
   // Note excerpts are promised at most half of the free space. The task's summaries and state get the rest.
-  const wanted = found.passages.reduce(
-    (sum, { text, path }) => sum + utf8ByteLength(text) + 2 * path.length + 150,
-    0,
-  );
+  const wanted = sum(found.passages.map(({ text, path }) => utf8ByteLength(text) + 2 * path.length + 150));
   const forNotes = Math.min(wanted, Math.max(0, budget - least) / 2);
   const fitting = TRIM_LEVELS.findIndex(
     (_, level) => sizeOf(assemblePacket(whole, found, { budget, level, room: 0 })) + forNotes <= budget,
@@ -55,7 +52,7 @@ export function fitPacketToBudget(
     const packet = assemblePacket(whole, found, { budget, level, room });
     const over = sizeOf(packet) - budget;
     if (over <= 0 || room === 0) return packet;
-    const used = packet.context.reduce((sum, { text }) => sum + utf8ByteLength(text), 0);
+    const used = sum(packet.context.map(({ text }) => utf8ByteLength(text)));
     room = Math.max(0, Math.min(room, used) - Math.max(32, Math.min(over, Math.ceil(used / 3))));
   }
 }
@@ -98,6 +95,8 @@ function assemblePacket(
     })),
   ];
   const listed = Math.min(12, items + 3);
+  if (leftOut.length > listed)
+    leftOut.splice(listed, Infinity, { what: `${leftOut.length - listed} more`, why: "Too many to list" });
   const cited = [...found.picked.values()].filter(
     ({ note }) => note.body.trim() === "" || context.some(({ path }) => path === note.path),
   );
@@ -115,30 +114,19 @@ function assemblePacket(
         : found.retrieval,
       terms: found.terms,
       sources: cited.map(({ note, why }) => ({ path: note.path, why, modifiedAt: note.modifiedAt })),
-      leftOut:
-        leftOut.length > listed
-          ? [
-              ...leftOut.slice(0, listed),
-              { what: `${leftOut.length - listed} more`, why: "Too many to list" },
-            ]
-          : leftOut,
+      leftOut,
       budget,
     },
     privacy: { sensitivity, keepOut: privacyInstructions(sensitivity) },
   };
   const unstable = ["leaseUntil", "modifiedAt"];
-  return {
-    ...packet,
-    digest: sha256Hex(
-      JSON.stringify(packet, (key, value: unknown) => (unstable.includes(key) ? undefined : value)),
-    ),
-  };
+  const stable = JSON.stringify(packet, (key, value: unknown) =>
+    unstable.includes(key) ? undefined : value,
+  );
+  return { ...packet, digest: sha256Hex(stable) };
 }
 
-/**
- * Recursively truncates every string and array in a value. Arrays are in order of importance, so their ends are
- * dropped.
- */
+/** Truncates every string and array in a value. Arrays are in order of importance, so their ends go. */
 function truncateDeep<T>(value: T, bytes: number, items: number): T {
   if (typeof value === "string") return truncateToBytes(value, bytes) as T;
   if (Array.isArray(value))

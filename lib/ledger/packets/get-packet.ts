@@ -1,6 +1,5 @@
 import { fillRouteParams } from "@/lib/contracts/routes";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { claimScopeForMode } from "@/lib/domain/leases/claim";
 import {
   expectedEvidenceForClause,
@@ -15,6 +14,7 @@ import { POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { findTask } from "../cards/find";
 import { contextForActor, type QueryHandler, type ReadContext } from "../context";
+import { fail } from "../fail";
 import { visibilityOfTaskHolder } from "../grants/current-work-access";
 import { findLiveClaimOnTask } from "../leases/claims";
 import { viewTask } from "../tasks/task-view";
@@ -34,12 +34,8 @@ export const getPacket: QueryHandler<"getPacket"> = (
   const ctx = as === "agent" ? contextAsTaskAgent(asker, task) : asker;
   const found = retrieveNotesForPacket(ctx, task);
   const packet = fitPacketToBudget(buildUntrimmedPacket(ctx, task), found, budget);
-  if (as === "me")
-    recordPacketRead(
-      ctx,
-      task,
-      packet.provenance.sources.map(({ path }) => path),
-    );
+  const cited = packet.provenance.sources.map(({ path }) => path);
+  if (as === "me") recordPacketRead(ctx, task, cited);
   return format === "markdown" ? packetToMarkdown(packet) : packet;
 };
 
@@ -51,12 +47,10 @@ function contextAsTaskAgent(ctx: ReadContext, task: Task): ReadContext {
   const agentId = findLiveClaimOnTask(ctx, task)?.holderId ?? task.assignee;
   const theirs = visibilityOfTaskHolder(ctx, agentId, task);
   if (!maySeeCard({ visibility: theirs }, task))
-    throwRefusal(
-      refuse(
-        "forbidden",
-        `${formatTaskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
-        "Assign it to an agent with a grant that names it, or lower its sensitivity.",
-      ),
+    fail(
+      "forbidden",
+      `${formatTaskRef(task)} is too sensitive for an agent to see, so none gets a packet.`,
+      "Assign it to an agent with a grant that names it, or lower its sensitivity.",
     );
   const visibility = theirs.flatMap((chain) => ctx.actor.visibility.map((own) => [...chain, ...own]));
   // Clear the actor's id, because an actor is always shown the links that it made itself.

@@ -6,16 +6,8 @@ type OptionalText = string | false | null | undefined;
  * Renders a packet as Markdown. User text is fenced or collapsed to one line, so that it cannot imitate a packet
  * section.
  */
-export function packetToMarkdown({
-  identity,
-  contract,
-  context,
-  state,
-  evidencePlan,
-  provenance,
-  privacy,
-  digest,
-}: TaskPacket): string {
+export function packetToMarkdown(packet: TaskPacket): string {
+  const { identity, contract, context, state, evidencePlan, provenance, privacy, digest } = packet;
   const { claim } = identity;
   return `${joinBlocks(
     `# ${identity.ref}: ${toSingleLine(identity.title)}`,
@@ -80,15 +72,8 @@ export function packetToMarkdown({
   )}\n`;
 }
 
-function stateBlocks({
-  status,
-  blockers,
-  changedByHand: hand,
-  dependencies,
-  effects,
-  runs,
-  comments,
-}: TaskPacket["state"]): OptionalText[] {
+function stateBlocks(packetState: TaskPacket["state"]): OptionalText[] {
+  const { status, blockers, changedByHand: hand, dependencies, effects, runs, comments } = packetState;
   return [
     bulletList(
       `Status: ${status}`,
@@ -126,19 +111,19 @@ function stateBlocks({
   ];
 }
 
-function joinBlocks(...parts: OptionalText[]): string {
+function joinBlocks(...parts: OptionalText[]) {
   return parts.filter(Boolean).join("\n\n");
 }
 
-function bulletList(...items: OptionalText[]): string {
+function bulletList(...items: OptionalText[]) {
   return items.flatMap((item) => (item ? `- ${toSingleLine(item)}` : [])).join("\n");
 }
 
-function numberedList(items: string[]): string {
+function numberedList(items: string[]) {
   return items.map((item, index) => `${index + 1}. ${toSingleLine(item)}`).join("\n");
 }
 
-function toSingleLine(text: string): string {
+function toSingleLine(text: string) {
   return text.replace(/\s+/g, " ");
 }
 

@@ -27,16 +27,13 @@ export interface RetrievedPacketNotes extends Pick<Provenance, "retrieval" | "te
 
 const MISSING_OR_HIDDEN_REASON = "It is missing, or hidden from you";
 
-const RELATED_NOTE_LIMITS = { neighbours: 4, matches: 4, bytes: 700 };
+const RELATED_NOTE_LIMITS = { neighbours: 4, "keyword matches": 4, bytes: 700 };
 
 /**
  * Returns the task's note links, followed by its case's. If the reader may see only the case's name, only the case's
  * project notes are included.
  */
-export function listTaskAndCaseNoteLinks(
-  ctx: ReadContext,
-  task: Task,
-): (NoteRef & { cardId: string; why: string })[] {
+export function listPacketLinks(ctx: ReadContext, task: Task) {
   const own = task.noteRefs.map((ref) => ({ ...ref, cardId: task.id, why: "Linked from the task" }));
   const { caseId } = task;
   if (caseId === null || !maySeeCaseName(ctx, task)) return own;
@@ -48,7 +45,7 @@ export function listTaskAndCaseNoteLinks(
 
 export function retrieveNotesForPacket(ctx: ReadContext, task: Task): RetrievedPacketNotes {
   const { vault } = ctx;
-  const all = listTaskAndCaseNoteLinks(ctx, task);
+  const all = listPacketLinks(ctx, task);
   const links = all.filter(({ cardId, path }) => !isHiddenLink(ctx, cardId, path));
   const hidden = all.length - links.length;
   const leftOut =
@@ -72,40 +69,26 @@ export function retrieveNotesForPacket(ctx: ReadContext, task: Task): RetrievedP
   const keywords = extractKeywords(task.title, task.nextAction);
   found.terms = [...keywords, ...task.tags.slice(0, 8).map((tag) => `#${tag}`)];
   if (!vault.isIndexed())
-    found.leftOut.push({
-      what: "Some neighbours and keyword matches",
-      why: "The vault is still being indexed",
-    });
+    leftOut.push({ what: "Some neighbours and keyword matches", why: "The vault is still being indexed" });
   // Everything left out up to this point should have been included, so the retrieval is partial.
   if (found.leftOut.length > 0) found.retrieval = "partial";
 
   const matches = rankNotesByKeywords(vault.findMentions(keywords, task.tags.slice(0, 8)));
-  const neighbours = findNeighbourNotes(
-    vault,
-    [...found.picked.values()].map(({ note }) => note),
-    found.passages,
-  );
+  const linked = [...found.picked.values()].map(({ note }) => note);
+  const neighbours = findNeighbourNotes(vault, linked, found.passages);
   // Put first the neighbours that contain the task's keywords, because they are the most likely to matter.
   const matching = new Set(matches.map(({ path }) => path));
   neighbours.sort((a, b) => Number(matching.has(b.path)) - Number(matching.has(a.path)));
-  addRelatedNotes(found, ctx, neighbours, {
-    most: RELATED_NOTE_LIMITS.neighbours,
-    kind: "neighbours",
-    terms: keywords,
-  });
+  addRelatedNotes(found, ctx, neighbours, "neighbours", keywords);
   const mentions = matches.map(({ path, terms }) => ({ path, why: `Mentions ${terms.join(", ")}` }));
-  addRelatedNotes(found, ctx, mentions, {
-    most: RELATED_NOTE_LIMITS.matches,
-    kind: "keyword matches",
-    terms: keywords,
-  });
+  addRelatedNotes(found, ctx, mentions, "keyword matches", keywords);
 
   return found.retrieval === "complete" && found.picked.size === 0
     ? { ...found, retrieval: "not_needed" }
     : found;
 }
 
-function readRedactedNote(ctx: ReadContext, path: string): Note | undefined {
+function readRedactedNote(ctx: ReadContext, path: string) {
   const note = ctx.vault?.read(path);
   return note && redactNote(ctx, note);
 }
@@ -114,7 +97,7 @@ function addLinkedNote(
   found: RetrievedPacketNotes,
   note: Note | undefined,
   { path, heading, why }: NoteRef & { why: string },
-): void {
+) {
   if (!note || note.problem?.rule === "unreadable") {
     found.leftOut.push({ what: path, why: note?.problem?.detail ?? MISSING_OR_HIDDEN_REASON });
     return;
@@ -130,11 +113,7 @@ function addLinkedNote(
   if (!found.picked.has(path)) found.picked.set(path, { note, why });
 }
 
-function findNeighbourNotes(
-  vault: Vault,
-  linked: Note[],
-  passages: NoteExcerpt[],
-): { path: string; why: string }[] {
+function findNeighbourNotes(vault: Vault, linked: Note[], passages: NoteExcerpt[]) {
   const near = linked.slice(0, 8);
   const outgoing = near.flatMap(({ path: source, links }) => {
     // Links inside the included excerpts come before links elsewhere in the note.
@@ -163,8 +142,10 @@ function addRelatedNotes(
   found: RetrievedPacketNotes,
   ctx: ReadContext,
   candidates: { path: string; why: string }[],
-  { most, kind, terms }: { most: number; kind: string; terms: string[] },
-): void {
+  kind: "neighbours" | "keyword matches",
+  terms: string[],
+) {
+  const most = RELATED_NOTE_LIMITS[kind];
   const full = found.picked.size + most;
   for (const { path, why } of candidates) {
     if (found.picked.has(path) || isVaultSystemFile(path)) continue;

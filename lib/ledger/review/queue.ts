@@ -1,6 +1,6 @@
-import { and, asc, count, eq, gt, sql } from "drizzle-orm";
+import { and, count, eq, gt, sql } from "drizzle-orm";
 import * as z from "zod";
-import { cachedStatement } from "@/db/queries";
+import { cachedStatement, pickColumns } from "@/db/queries";
 import {
   effects,
   messages,
@@ -31,7 +31,7 @@ const submittedTasksQuery = cachedStatement((db, focus: VisibilityFilter) => {
     .select({
       task: { id, number, title, effectiveRisk, reviewGate, disputed, movedAt },
       rank: ORDER_RISKIEST_FIRST,
-      submission: { id: submissions.id, createdBy: submissions.createdBy, createdAt: submissions.createdAt },
+      submission: pickColumns(submissions, ["id", "createdBy", "createdAt"]),
     })
     .from(tasks)
     .crossJoin(submissions)
@@ -43,14 +43,12 @@ const submittedTasksQuery = cachedStatement((db, focus: VisibilityFilter) => {
         sql`(${ORDER_RISKIEST_FIRST}, ${movedAt}, ${number}) > ${cursor}`,
       ),
     )
-    .orderBy(ORDER_RISKIEST_FIRST, asc(movedAt), asc(number))
+    .orderBy(ORDER_RISKIEST_FIRST, movedAt, number)
     .limit(sql.placeholder("limit"))
     .prepare();
 });
 
-/**
- * Effect requests sort before all submissions, because an agent may be waiting for the answer while its lease runs.
- */
+/** Effect requests sort first, because an agent may be waiting for the answer while its lease runs. */
 const EFFECT_RANK = -RISK_LEVELS.length;
 
 const pendingEffectsQuery = cachedStatement((db, focus: VisibilityFilter) =>
@@ -59,7 +57,7 @@ const pendingEffectsQuery = cachedStatement((db, focus: VisibilityFilter) =>
     .from(effects)
     .crossJoin(tasks)
     .where(and(WHERE_EFFECT_PENDING, eq(tasks.id, effects.taskId), whereVisible(tasks, focus)))
-    .orderBy(asc(effects.requestedAt))
+    .orderBy(effects.requestedAt)
     .prepare(),
 );
 
@@ -74,7 +72,7 @@ const proposedMessagesQueries = cachedStatement((db, focus: VisibilityFilter) =>
       .select()
       .from(messages)
       .where(later)
-      .orderBy(asc(messages.number))
+      .orderBy(messages.number)
       .limit(sql.placeholder("limit"))
       .prepare(),
     total: db.select({ n: count() }).from(messages).where(wanted).prepare(),

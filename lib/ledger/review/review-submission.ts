@@ -31,7 +31,7 @@ import { recheckSubmissionEvidence } from "./check-evidence";
 import { viewReview } from "./review-views";
 
 interface ReviewInspection {
-  drifts: ChangedEvidence[];
+  changed: ChangedEvidence[];
   logLines: StagedNoteWrite[];
 }
 
@@ -39,7 +39,7 @@ interface ReviewInspection {
 const DIFF_BYTES = 4000;
 
 async function findChangedEvidence(ctx: ReadContext, submission: Submission): Promise<ChangedEvidence[]> {
-  const drifts: ChangedEvidence[] = [];
+  const changed: ChangedEvidence[] = [];
   for await (const { evidence, seen, compared } of recheckSubmissionEvidence(ctx, submission)) {
     const { sinceCheck, changeId } = compared;
     if (sinceCheck !== "changed" && sinceCheck !== "gone") continue;
@@ -48,32 +48,22 @@ async function findChangedEvidence(ctx: ReadContext, submission: Submission): Pr
       evidenceContentBytes(seen),
       DIFF_BYTES,
     );
-    drifts.push({ id: evidence.id, location: evidence.location, sinceCheck, changeId, diff });
+    changed.push({ id: evidence.id, location: evidence.location, sinceCheck, changeId, diff });
   }
-  return drifts;
+  return changed;
 }
 
 export const reviewSubmission: CommandHandler<"reviewSubmission", ReviewInspection> = {
   async inspect(ctx, { id, closeout }) {
-    const [submission, task] = requireWithVisibleTask(
-      ctx,
-      submissionRows.findBy(ctx.db, "id", id),
-      "submission",
-      id,
-    );
+    const [submission, task] = findSubmission(ctx, id);
     return {
-      drifts: await findChangedEvidence(ctx, submission),
+      changed: await findChangedEvidence(ctx, submission),
       logLines: stageCloseoutLogLines(ctx, task, closeout),
     };
   },
 
-  run(tx, { id, closeout, acceptChanges, ...asked }, { drifts, logLines }) {
-    const [submission, judged] = requireWithVisibleTask(
-      tx,
-      submissionRows.findBy(tx.db, "id", id),
-      "submission",
-      id,
-    );
+  run(tx, { id, closeout, acceptChanges, ...asked }, { changed, logLines }) {
+    const [submission, judged] = findSubmission(tx, id);
     const earlier = reviewRows
       .allBy(tx.db, "taskId", judged.id)
       .filter((review) => review.submissionId === id);
@@ -82,50 +72,29 @@ export const reviewSubmission: CommandHandler<"reviewSubmission", ReviewInspecti
       judged.submissionId === id ? filterToCurrentOccurrence(tx, judged, rows) : rows;
     const evidence = relevant(evidenceRows.allBy(tx.db, "taskId", judged.id));
     unwrapOrThrow(checkMayReview(judged, tx.actor, getActorInvolvement(tx, judged)));
+    const effects = relevant(listEffectRequests(tx, judged));
     unwrapOrThrow(
-      checkReviewRequest(
-        asked,
-        {
-          task: judged,
-          submission,
-          evidence,
-          earlier,
-          effects: relevant(listEffectRequests(tx, judged)),
-        },
-        tx.actor,
-      ),
+      checkReviewRequest(asked, { task: judged, submission, evidence, earlier, effects }, tx.actor),
     );
     if (closeout) unwrapOrThrow(checkReviewMayCloseTask(asked));
     const late = judged.submissionId !== id;
     if (asked.decision === "approve" && !late)
-      unwrapOrThrow(checkEvidenceUnchanged(drifts, acceptChanges, tx.actor));
-    const changedEvidenceIds = drifts.map((drift) => drift.id);
-
+      unwrapOrThrow(checkEvidenceUnchanged(changed, acceptChanges, tx.actor));
+    const authenticatedBy =
+      asked.decision === "approve" && isHumanReviewGate(judged.reviewGate)
+        ? requirePasskey(tx, approvalSubjectToSign(submission, judged, evidence))
+        : (tx.actor.credential?.kind ?? "system");
+    const changedEvidenceIds = changed.map((item) => item.id);
+    const verdict = { submissionId: id, ...asked, late, changedEvidenceIds, authenticatedBy };
     const review: Review = {
       id: newId("review", tx.now),
       taskId: judged.id,
-      submissionId: id,
       reviewerId: tx.actor.id,
-      ...asked,
-      late,
-      changedEvidenceIds,
-      authenticatedBy:
-        asked.decision === "approve" && isHumanReviewGate(judged.reviewGate)
-          ? requirePasskey(tx, approvalSubjectToSign(submission, judged, evidence))
-          : (tx.actor.credential?.kind ?? "system"),
+      ...verdict,
       createdAt: tx.now,
     };
     reviewRows.insert(tx.db, review);
-    recordEvent(tx, judged.id, "task.reviewed", {
-      data: {
-        reviewId: review.id,
-        submissionId: id,
-        ...asked,
-        late,
-        changedEvidenceIds,
-        authenticatedBy: review.authenticatedBy,
-      },
-    });
+    recordEvent(tx, judged.id, "task.reviewed", { data: { reviewId: review.id, ...verdict } });
 
     let task = judged;
     for (const move of taskPatchesAfterReview(judged, review, earlier, tx.actor, tx))
@@ -138,7 +107,7 @@ export const reviewSubmission: CommandHandler<"reviewSubmission", ReviewInspecti
 
   // Tell a worker that reviews its own work that self-review is the problem, since no role would allow it.
   explainDenial(ctx, { id = "" }) {
-    const submission = submissionRows.findBy(ctx.db, "id", id);
+    const submission = submissionRows.find(ctx.db, id);
     const task = submission && taskRows.get(ctx.db, submission.taskId);
     return task && maySeeCard(ctx.actor, task)
       ? checkReviewerIndependent(task, getActorInvolvement(ctx, task))
@@ -146,13 +115,15 @@ export const reviewSubmission: CommandHandler<"reviewSubmission", ReviewInspecti
   },
 };
 
-/**
- * Returns the facts that a passkey signs for an approval. Unchecked evidence is represented by a digest of its record.
- */
+/** Returns the facts that a passkey signs. Unchecked evidence is represented by its record's digest. */
 function approvalSubjectToSign(submission: Submission, task: Task, evidence: Evidence[]): FieldValues {
   const digests = evidenceForSubmission(submission, evidence).map((item) => [
     item.id,
     item.checkedDigest ?? sha256Hex(JSON.stringify(item)),
   ]);
   return { approves: submission.id, version: task.version, evidence: Object.fromEntries(digests) };
+}
+
+function findSubmission(ctx: ReadContext, id: string) {
+  return requireWithVisibleTask(ctx, submissionRows.find(ctx.db, id), "submission", id);
 }

@@ -1,11 +1,4 @@
-import {
-  type EvidenceView,
-  evidenceView,
-  type ReviewView,
-  reviewView,
-  type SubmissionView,
-  submissionView,
-} from "@/lib/contracts/views/review";
+import { evidenceView, reviewView, submissionView } from "@/lib/contracts/views/review";
 import type { Evidence } from "@/lib/domain/review/evidence";
 import type { Review } from "@/lib/domain/review/review";
 import type { Submission } from "@/lib/domain/review/submission";
@@ -13,7 +6,7 @@ import type { ReadContext } from "../context";
 import { pickViewFields, getParticipantSummary } from "../views";
 import { hiddenEvidenceOverrides } from "./hidden-evidence";
 
-export function viewEvidence(ctx: ReadContext, evidence: Evidence): EvidenceView {
+export function viewEvidence(ctx: ReadContext, evidence: Evidence) {
   return pickViewFields(evidenceView, {
     ...evidence,
     ...hiddenEvidenceOverrides(ctx, evidence),
@@ -23,13 +16,13 @@ export function viewEvidence(ctx: ReadContext, evidence: Evidence): EvidenceView
   });
 }
 
-export function viewSubmission(ctx: ReadContext, submission: Submission): SubmissionView {
+export function viewSubmission(ctx: ReadContext, submission: Submission) {
   return pickViewFields(submissionView, {
     ...submission,
     createdBy: getParticipantSummary(ctx, submission.createdBy),
   });
 }
 
-export function viewReview(ctx: ReadContext, review: Review): ReviewView {
+export function viewReview(ctx: ReadContext, review: Review) {
   return pickViewFields(reviewView, { ...review, reviewer: getParticipantSummary(ctx, review.reviewerId) });
 }

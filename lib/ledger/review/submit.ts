@@ -46,13 +46,10 @@ export const submit: CommandHandler<"submit", CheckedEvidenceInput[]> = {
     if (report.outcome === "complete") {
       const offered = evidenceForSubmission(submission, all);
       unwrapOrThrow(checkSubmissionComplete(claim.policy, submission, offered));
-      unwrapOrThrow(
-        checkReadbackEvidence(
-          filterToCurrentOccurrence(tx, task, listEffectRequests(tx, task)),
-          offered,
-          "Read the result from its target and add that as readback evidence, or cite an earlier run's.",
-        ),
-      );
+      const effects = filterToCurrentOccurrence(tx, task, listEffectRequests(tx, task));
+      const hint =
+        "Read the result from its target and add that as readback evidence, or cite an earlier run's.";
+      unwrapOrThrow(checkReadbackEvidence(effects, offered, hint));
     }
 
     submissionRows.insert(tx.db, submission);

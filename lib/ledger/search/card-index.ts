@@ -1,7 +1,7 @@
-import { setImmediate as breathe } from "node:timers/promises";
-import { and, asc, eq, exists, gte, inArray, type SQL, sql } from "drizzle-orm";
+import { setImmediate } from "node:timers/promises";
+import { and, eq, exists, gte, inArray, sql, type SQL } from "drizzle-orm";
 import { SQLiteSyncDialect, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import { type Db, cachedStatement, subquery } from "@/db/queries";
+import { cachedStatement, type Db, pickColumns, subquery } from "@/db/queries";
 import { events } from "@/db/schema";
 import { orderedEnumColumn } from "@/db/schema/columns";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
@@ -20,8 +20,8 @@ import {
   removeFromFullTextIndex,
   searchFullText,
 } from "@/lib/search/full-text";
+import { getCardById } from "../cards/find";
 import type { ReadContext } from "../context";
-import { caseRows, taskRows } from "../tables";
 import { withoutHiddenLinks } from "../vault/hidden-links";
 import { visibilityFilterFor, whereVisible } from "../visibility";
 
@@ -55,24 +55,24 @@ const TEXT_CHANGING_EVENTS: EventType[] = [
 
 const eventBatchQuery = cachedStatement((db) =>
   db
-    .select({ position: events.position, hash: events.hash, stream: events.stream, type: events.type })
+    .select(pickColumns(events, ["position", "hash", "stream", "type"]))
     .from(events)
     .where(gte(events.position, sql.placeholder("from")))
-    .orderBy(asc(events.position))
+    .orderBy(events.position)
     .limit(EVENTS_PER_BATCH)
     .prepare(),
 );
 
-export async function updateCardSearchIndex({ db, host }: Pick<ReadContext, "db" | "host">): Promise<void> {
+export async function updateCardSearchIndex({ db, host }: Pick<ReadContext, "db" | "host">) {
   while (
     db.$client.open &&
     host.cardIndex.use((query, sqlite) => sqlite.transaction(() => indexNextEventBatch(db, query))())
   )
-    await breathe();
+    await setImmediate();
 }
 
 /** Updates the card index from the next batch of events. Returns true if there may be more events. */
-function indexNextEventBatch(db: Db, query: StatementCache): boolean {
+function indexNextEventBatch(db: Db, query: StatementCache) {
   const last = query<{ position: number; hash: string }>("select * from followed").get();
   const rows = eventBatchQuery(db).all({ from: last?.position ?? 0 });
   if (last && rows[0]?.hash !== last.hash) {
@@ -81,17 +81,15 @@ function indexNextEventBatch(db: Db, query: StatementCache): boolean {
     return true;
   }
   const fresh = rows.slice(last ? 1 : 0);
-  for (const id of new Set(
-    fresh.filter(({ type }) => TEXT_CHANGING_EVENTS.includes(type)).map(({ stream }) => stream),
-  ))
-    indexCard(query, getCardById(db, id));
+  const edits = fresh.filter(({ type }) => TEXT_CHANGING_EVENTS.includes(type));
+  for (const id of new Set(edits.map(({ stream }) => stream))) indexCard(query, getCardById(db, id));
   const head = fresh.at(-1);
   if (head)
     query("replace into followed (rowid, position, hash) values (1, ?, ?)").run(head.position, head.hash);
   return rows.length === EVENTS_PER_BATCH;
 }
 
-function indexCard(query: StatementCache, card: Case | Task): void {
+function indexCard(query: StatementCache, card: Case | Task) {
   const old = query<{ id: number }>("delete from cards where id = ? returning number as id").get(card.id);
   if (old) removeFromFullTextIndex(query, old.id);
   const { kind, ref } = cardKindRefAndState(card);
@@ -128,12 +126,10 @@ export async function searchCards(
     exists(subquery.select({ id: indexedCards.id }).from(indexedCards).where(wanted)),
   );
   const show = (id: number): SearchResultItem => {
-    const card = getCardById(
-      ctx.db,
-      ctx.host.cardIndex.use(
-        (query) => query<string>("select id from cards where number = ?").pluck().get(id) ?? "",
-      ),
+    const cardId = ctx.host.cardIndex.use((query) =>
+      query<string>("select id from cards where number = ?").pluck().get(id),
     );
+    const card = getCardById(ctx.db, cardId ?? "");
     const snippet = buildSearchSnippet(searchableText(withoutHiddenLinks(ctx, card.id, card)), terms);
     return { ...cardKindRefAndState(card), id: card.id, title: card.title, snippet };
   };
@@ -151,10 +147,7 @@ function withNamedParameters(condition: SQL): [sql: string, values: object] {
   ];
 }
 
-/**
- * Returns the ids of all cards that match the search terms, including hidden cards. The caller must filter by
- * visibility.
- */
+/** The result includes hidden cards, so the caller must filter by visibility. */
 export async function findCardIdsMatching(ctx: ReadContext, terms: string[]): Promise<string[]> {
   await updateCardSearchIndex(ctx);
   return ctx.host.cardIndex.use((query) => {
@@ -163,17 +156,13 @@ export async function findCardIdsMatching(ctx: ReadContext, terms: string[]): Pr
   });
 }
 
-function getCardById(db: Db, id: string): Case | Task {
-  return caseRows.findBy(db, "id", id) ?? taskRows.get(db, id);
-}
-
 function cardKindRefAndState(card: Case | Task) {
   return "lane" in card
     ? ({ kind: "case", ref: formatCaseRef(card), state: card.lane } as const)
     : ({ kind: "task", ref: formatTaskRef(card), state: card.status } as const);
 }
 
-function searchableText(card: Case | Task): string {
+function searchableText(card: Case | Task) {
   const policy = "lane" in card ? [] : [card.nextAction === card.title ? "" : card.nextAction];
   return [card.summary, ...policy].join("\n");
 }

@@ -1,7 +1,8 @@
 import { parseSearchTerms } from "@/lib/domain/search/terms";
+import { sum } from "@/lib/domain/values";
 import { compareHitsBestFirst } from "@/lib/search/full-text";
 import type { QueryHandler } from "../context";
-import { paginateArray } from "../paging";
+import { viewPage } from "../paging";
 import { isVaultIndexIncomplete } from "../vault/find";
 import { searchCards } from "./card-index";
 
@@ -20,11 +21,9 @@ export const search: QueryHandler<"search"> = async (
     const places = [0, 0, 0];
     return found.hits.map((hit) => ({ ...hit, rank: (places[hit.tier] = (places[hit.tier] ?? 0) + 1) }));
   });
-  const page = paginateArray(hits.sort(compareHitsBestFirst), paging);
   return {
-    items: page.items.map((hit) => hit.show()),
-    total: sources.reduce((sum, { total }) => sum + total, 0),
-    nextCursor: page.nextCursor,
+    ...viewPage(hits.sort(compareHitsBestFirst), paging, (hit) => hit.show()),
+    total: sum(sources.map(({ total }) => total)),
     partial: isVaultIndexIncomplete(vault),
   };
 };

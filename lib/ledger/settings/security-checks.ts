@@ -1,4 +1,5 @@
 import { and, inArray, sql } from "drizzle-orm";
+import { selectAll } from "@/db/queries";
 import { tasks } from "@/db/schema";
 import { isPersonInBrowser } from "@/lib/domain/auth/actor";
 import {
@@ -9,7 +10,7 @@ import {
 } from "@/lib/domain/effects/effects";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { isPathAtOrUnder, effectiveNoteSensitivity } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
 import { checkAdapterStartsInDryRun } from "@/lib/domain/nudges/delivery";
 import { agentReadableFolders, type Settings } from "@/lib/domain/settings";
@@ -19,24 +20,19 @@ import { effectiveRisk, isTodo } from "@/lib/domain/work/policy";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import type { WriteContext } from "../context";
+import { fail, failField } from "../fail";
 import { revokeMatchingClaims } from "../leases/release";
 import { requirePasskey } from "../passkeys/require";
 import { getParticipantSummary } from "../views";
 
 // Security-sensitive settings: the checks needed to change them, and the side effects of a change.
 
-export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>): void {
+export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>) {
   const before = tx.settings;
   const { folderRules = before.folderRules, ownEffects = before.ownEffects } = after;
   const builtIn = keysOf(ownEffects).find((name) => riskOfBuiltInEffect(name));
   if (builtIn)
-    throwRefusal(
-      refuseField(
-        "ownEffects",
-        `"${builtIn}" is in the catalogue, and keeps its risk.`,
-        "Choose another name.",
-      ),
-    );
+    failField("ownEffects", `"${builtIn}" is in the catalogue, and keeps its risk.`, "Choose another name.");
 
   const loosens =
     Object.entries(before.folderRules).some(
@@ -48,12 +44,10 @@ export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>):
         !isAtLeastOnScale(RISK_LEVELS, riskOfEffect(name, ownEffects), riskOfEffect(name, before.ownEffects)),
     );
   if (loosens && !isPersonInBrowser(tx.actor))
-    throwRefusal(
-      refuse(
-        "human_required",
-        "The owner's key cannot lower a folder's sensitivity or an effect's risk.",
-        "Do this in the browser.",
-      ),
+    fail(
+      "human_required",
+      "The owner's key cannot lower a folder's sensitivity or an effect's risk.",
+      "Do this in the browser.",
     );
 
   // Each of these changes lets agents read files that they could not read before.
@@ -73,25 +67,21 @@ export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>):
   if (loosens || opens || reachesOut) requirePasskey(tx);
 }
 
-/**
- * Refuses a backup folder inside a folder that agents or intake can read, because a backup contains all hidden data.
- */
-function checkBackupsNotAgentReadable(settings: Settings, after: Partial<Settings>): void {
+/** A backup contains all hidden data, so its folder must be out of reach of agents and intake. */
+function checkBackupsNotAgentReadable(settings: Settings, after: Partial<Settings>) {
   const { backupFolder } = settings;
   const around = agentReadableFolders(settings).find(
     (folder) => backupFolder && isPathAtOrUnder(backupFolder, folder),
   );
   if (around)
-    throwRefusal(
-      refuseField(
-        after.backupFolder ? "backupFolder" : "",
-        `The backups would be inside ${around}, which agents or intake can read.`,
-        "Keep the two apart.",
-      ),
+    failField(
+      after.backupFolder ? "backupFolder" : "",
+      `The backups would be inside ${around}, which agents or intake can read.`,
+      "Keep the two apart.",
     );
 }
 
-export function applySettingsSideEffects(tx: WriteContext, after: Partial<Settings>): void {
+export function applySettingsSideEffects(tx: WriteContext, after: Partial<Settings>) {
   if (after.agentsPaused)
     revokeMatchingClaims(
       tx,
@@ -105,23 +95,17 @@ export function applySettingsSideEffects(tx: WriteContext, after: Partial<Settin
  * Recomputes the risk of open tasks after the custom effects change. It refuses to change the risk of any task but a
  * draft or a to-do, because the others were made ready at their current risk.
  */
-function recomputeTaskRisks(tx: WriteContext, own: CustomEffectRisks): void {
+function recomputeTaskRisks(tx: WriteContext, own: CustomEffectRisks) {
   const open = and(inArray(tasks.status, OPEN_STATUSES), sql`${tasks.allowedEffects} <> '[]'`);
-  for (const task of tx.db.select().from(tasks).where(open).all()) {
+  for (const task of selectAll(tx.db, tasks, open)) {
     const risk = effectiveRisk(task, own);
     if (risk !== task.effectiveRisk && task.status !== "draft" && !isTodo(task))
-      throwRefusal(
-        refuseField(
-          "ownEffects",
-          `That would change the risk of ${formatTaskRef(task)}, which is ${task.status}.`,
-          "Finish it, or make it a draft, first.",
-        ),
+      failField(
+        "ownEffects",
+        `That would change the risk of ${formatTaskRef(task)}, which is ${task.status}.`,
+        "Finish it, or make it a draft, first.",
       );
-    changeTask(
-      tx,
-      task,
-      { effectiveRisk: risk },
-      { type: "task.edited", reason: "The risk of one of its effects changed" },
-    );
+    const reason = "The risk of one of its effects changed";
+    changeTask(tx, task, { effectiveRisk: risk }, { type: "task.edited", reason });
   }
 }

@@ -1,6 +1,6 @@
-import { type Db, cachedStatement } from "@/db/queries";
+import { cachedSelect, type Db } from "@/db/queries";
 import { settings } from "@/db/schema";
-import { throwRefusal, unwrapOrThrow, refuse, refuseField } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { DEFAULT_SETTINGS, type Settings, settingsForNonOwners } from "@/lib/domain/settings";
@@ -11,6 +11,7 @@ import { parseVaultPath, parseNotePath } from "@/lib/domain/work/note-ref";
 import { TASK_STATUSES } from "@/lib/domain/work/task";
 import { countCards } from "../cards/count";
 import type { CommandHandler, LedgerHost, QueryHandler, WriteContext } from "../context";
+import { fail, failField } from "../fail";
 import { recordEvent } from "../history/record";
 import {
   recheckEvidenceInFolders,
@@ -19,7 +20,7 @@ import {
 } from "../review/recheck-evidence";
 import { checkSettingsChange, applySettingsSideEffects } from "./security-checks";
 
-const settingsQuery = cachedStatement((db) => db.select().from(settings).prepare());
+const settingsQuery = cachedSelect(settings);
 
 export function readSettings(db: Db): Readonly<Settings> {
   const stored = settingsQuery(db).all();
@@ -79,13 +80,13 @@ export const updateSettings: CommandHandler<
   },
 };
 
-function checkBackupFolder(host: LedgerHost, present: Settings, typed: string): string {
+function checkBackupFolder(host: LedgerHost, present: Settings, typed: string) {
   const folder = unwrapOrThrow(host.checkFolder("backupFolder", typed));
   if (folder !== present.backupFolder && host.backupKey.isNeededFor(folder)) {
     const message = `Backups in ${folder} are encrypted, so a copy of their key must be saved first.`;
     const hint = "Choose the folder in Settings, or run `docket backup --save-key FILE` and try again.";
     const errors = [{ path: "backupFolder", message }];
-    throwRefusal(refuse("invalid_input", message, hint, { errors, facts: { needsBackupKey: true } }));
+    fail("invalid_input", message, hint, { errors, facts: { needsBackupKey: true } });
   }
   return folder;
 }
@@ -96,11 +97,8 @@ function checkBackupFolder(host: LedgerHost, present: Settings, typed: string): 
  */
 export function requireAbsolutePath(host: LedgerHost, field: string, typed: string): string {
   // Do not echo the value of a key file's field, because the user may have typed the key itself.
-  const said = /(key|token)File$/.test(field) ? "What is given for the file" : `"${typed}"`;
-  return (
-    host.fullPath(typed) ??
-    throwRefusal(refuseField(field, `${said} is not a full path.`, "Start it with / or ~/."))
-  );
+  const subject = /(key|token)File$/.test(field) ? "What is given for the file" : `"${typed}"`;
+  return host.fullPath(typed) ?? failField(field, `${subject} is not a full path.`, "Start it with / or ~/.");
 }
 
 export function changeSettings(tx: WriteContext, patch: Partial<Settings>): Settings {
@@ -122,18 +120,16 @@ export function changeSettings(tx: WriteContext, patch: Partial<Settings>): Sett
   return { ...tx.settings, ...after };
 }
 
-function checkUsedDomainsKept(tx: WriteContext, domains: string[]): void {
+function checkUsedDomainsKept(tx: WriteContext, domains: string[]) {
   const isUsed = (domain: string) => {
     const focus = { visibility: FULL_VISIBILITY, domain };
     return countCards(tx, "case", LANES, focus) + countCards(tx, "task", TASK_STATUSES, focus) > 0;
   };
   const used = tx.settings.domains.find((domain) => !domains.includes(domain) && isUsed(domain));
   if (used)
-    throwRefusal(
-      refuseField(
-        "domains",
-        `Cards still use the domain "${used}".`,
-        "Keep it, or move its cards to another first.",
-      ),
+    failField(
+      "domains",
+      `Cards still use the domain "${used}".`,
+      "Keep it, or move its cards to another first.",
     );
 }

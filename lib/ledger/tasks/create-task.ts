@@ -12,7 +12,7 @@ import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { taskRows } from "../tables";
 import { setTaskDependencies } from "./dependencies";
-import { resolveRequestedTaskFields, resolveRequestedPolicy } from "./resolve-request";
+import { resolveTaskFields, resolvePolicy } from "./resolve-request";
 import { viewTask } from "./task-view";
 
 const DEFAULT_TASK_FIELDS = { ...DEFAULT_CARD_FIELDS, ...NEW_TASK_DEFAULTS, ...TODO_POLICY };
@@ -21,10 +21,7 @@ export const createTask: CommandHandler<"createTask"> = {
   run: (tx, request) => viewTask(tx, addTask(tx, request)),
 };
 
-/**
- * Fields that say where a new task came from and its state there. Only Docket's own code can set them, never a
- * request.
- */
+/** Where a new task came from, and its state there. A request can never set these fields. */
 export type TaskOriginFields = Partial<
   Pick<Task, "unverified" | "trackedLine" | "imported" | "status" | "wait" | "completedOn" | "movedAt">
 >;
@@ -35,19 +32,10 @@ export function addTask(
   origin: TaskOriginFields = {},
 ): Task {
   const { title, status, dependsOn } = request;
-  const fields = {
-    ...resolveRequestedTaskFields(tx, request),
-    ...unwrapOrThrow(
-      decideInitialTaskState(
-        resolveRequestedPolicy(tx, request, title),
-        status,
-        tx.actor,
-        tx.settings.ownEffects,
-      ),
-    ),
-    ...origin,
-    title,
-  };
+  const requested = resolveTaskFields(tx, request);
+  const policy = resolvePolicy(tx, request, title);
+  const state = unwrapOrThrow(decideInitialTaskState(policy, status, tx.actor, tx.settings.ownEffects));
+  const fields = { ...requested, ...state, ...origin, title };
   const row = {
     id: newId("task", tx.now),
     ...DEFAULT_TASK_FIELDS,

@@ -59,16 +59,16 @@ export const listTasks: QueryHandler<"listTasks"> = async (ctx, { caseId, ...req
 export function getTaskPage(
   ctx: ReadContext,
   { status, domain, order, limit, cursor }: ListTasksInput,
-  narrowing: CardFilterValues,
+  filters: CardFilterValues,
 ): Page<TaskRow> {
   const focus = visibilityFilterFor(ctx.actor, domain);
   const recent = order === "recent";
   const [movedAt, number] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [END_OF_TIME, 0];
   const statuses = status ?? TASK_STATUSES;
-  const query = taskPageQuery(ctx.db, focus, recent, statuses, keysOf(narrowing));
-  return buildCursorPage(query.all({ ...narrowing, movedAt, number, limit: limit + 1 }), {
+  const query = taskPageQuery(ctx.db, focus, recent, statuses, keysOf(filters));
+  return buildCursorPage(query.all({ ...filters, movedAt, number, limit: limit + 1 }), {
     limit,
-    total: countCards(ctx, "task", statuses, focus, narrowing),
+    total: countCards(ctx, "task", statuses, focus, filters),
     keyOf: (task) => [task.movedAt, task.number],
     view: (task) => viewTaskRow(ctx, task),
   });

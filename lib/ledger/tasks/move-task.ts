@@ -1,15 +1,15 @@
 import type { Day } from "@/lib/domain/agenda/time";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { hasApprovalAndNonePending } from "@/lib/domain/leases/end-run";
-import { checkExpectedVersion, formatTaskRef } from "@/lib/domain/work/card";
-import { checkOccurrenceIsCurrent } from "@/lib/domain/work/occurrence";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import { isTodo } from "@/lib/domain/work/policy";
 import { enterStatusPatch, type Task, type TaskPatch } from "@/lib/domain/work/task";
 import { decideTransition, type TransitionRequest } from "@/lib/domain/work/transition";
 import { changeTask } from "../cards/change";
-import { findTask } from "../cards/find";
+import { findTask, findUnchangedTask } from "../cards/find";
 import type { CommandHandler, WriteContext } from "../context";
 import { listEffectRequests } from "../effects/task-effects";
+import { fail } from "../fail";
 import { findLiveClaimOnTask } from "../leases/claims";
 import { endRunWithHandoff } from "../leases/end-run";
 import { queueNoteWrite, stageCloseoutLogLines, type StagedNoteWrite } from "../vault/note-writes";
@@ -20,9 +20,7 @@ export const moveTask: CommandHandler<"moveTask", StagedNoteWrite[]> = {
   inspect: (ctx, { id, to, closeout }) =>
     to === "closed" && closeout ? stageCloseoutLogLines(ctx, findTask(ctx, id), closeout) : [],
   run(tx, { id, occurrence, expectedVersion, ...asked }, logLines) {
-    const task = findTask(tx, id);
-    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
-    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
+    const task = findUnchangedTask(tx, { id, occurrence, expectedVersion });
     const moved = transitionTask(tx, task, asked);
     for (const line of logLines) queueNoteWrite(tx, line, task.id);
     return viewTask(tx, moved);
@@ -30,24 +28,16 @@ export const moveTask: CommandHandler<"moveTask", StagedNoteWrite[]> = {
 };
 
 export const completeTask: CommandHandler<"completeTask"> = {
-  run(tx, { id, on, occurrence, expectedVersion }) {
-    const task = findTask(tx, id);
-    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
-    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
-    return viewTask(tx, completeTodo(tx, task, on));
-  },
+  run: (tx, asked) => viewTask(tx, completeTodo(tx, findUnchangedTask(tx, asked), asked.on)),
 };
 
 export function completeTodo(tx: WriteContext, task: Task, on?: Day, also?: TaskPatch): Task {
-  if (!isTodo(task)) {
-    throwRefusal(
-      refuse(
-        "illegal_transition",
-        `${formatTaskRef(task)} is not a to-do, so it cannot be ticked off.`,
-        "It is finished by a claim, a submission and a review.",
-      ),
+  if (!isTodo(task))
+    fail(
+      "illegal_transition",
+      `${formatTaskRef(task)} is not a to-do, so it cannot be ticked off.`,
+      "It is finished by a claim, a submission and a review.",
     );
-  }
   return transitionTask(tx, task, { to: "closed", on }, also);
 }
 
@@ -58,16 +48,9 @@ export function transitionTask(
   also?: TaskPatch,
 ): Task {
   const claim = findLiveClaimOnTask(tx, task);
+  const mover = { actor: tx.actor, holderId: claim?.holderId ?? null };
   const next = {
-    ...unwrapOrThrow(
-      decideTransition(
-        task,
-        asked,
-        { actor: tx.actor, holderId: claim?.holderId ?? null },
-        tx,
-        tx.settings.ownEffects,
-      ),
-    ),
+    ...unwrapOrThrow(decideTransition(task, asked, mover, tx, tx.settings.ownEffects)),
     ...also,
   };
   if (next.status === "closed" && task.repeat && next.repeat !== null && isTodo(task))

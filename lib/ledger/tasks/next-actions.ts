@@ -33,30 +33,19 @@ export function listAllowedTaskActions(ctx: ReadContext, task: Task, claim: Clai
   ) => {
     const declared = operations[operation];
     if (!checkOperationAccess(ctx.actor, operation, declared).ok) return;
-    const actor = chooseCoveringGrant(
-      ctx.actor,
-      operation,
-      declared,
-      requiredAccessForTask(task, operation, more.to),
-    );
-    if (actor.ok && rule(actor.value))
-      actions.push({
-        operation,
-        method: declared.method,
-        path: fillRouteParams(operation, { id }).path,
-        ...more,
-      });
+    const required = requiredAccessForTask(task, operation, more.to);
+    const actor = chooseCoveringGrant(ctx.actor, operation, declared, required);
+    if (!actor.ok || !rule(actor.value)) return;
+    const { path } = fillRouteParams(operation, { id });
+    actions.push({ operation, method: declared.method, path, ...more });
   };
   const holderId = claim?.holderId ?? null;
 
-  if (task.status === "ready")
-    offer(
-      "claimTask",
-      task.id,
-      (actor) =>
-        checkActorNotPaused(actor).ok &&
-        checkClaimable(task, getClaimCheckContext(ctx, task), actor, ctx.now).ok,
-    );
+  const mayClaim = (actor: Actor) =>
+    checkActorNotPaused(actor).ok && checkClaimable(task, getClaimCheckContext(ctx, task), actor, ctx.now).ok;
+  const mayReview = (actor: Actor) => checkMayReview(task, actor, getActorInvolvement(ctx, task)).ok;
+
+  if (task.status === "ready") offer("claimTask", task.id, mayClaim);
   if (claim?.holderId === ctx.actor.id) {
     const work = checkRequiredPlanPosted(claim).ok
       ? (["heartbeat", "addEvidence", "requestEffect", "submit"] as const)
@@ -64,19 +53,12 @@ export function listAllowedTaskActions(ctx: ReadContext, task: Task, claim: Clai
     for (const operation of ["postPlan", ...work, "releaseClaim"] as const) offer(operation, claim.id);
   } else if (claim) offer("revokeClaim", claim.id);
   if (task.status === "submitted" && task.submissionId)
-    offer(
-      "reviewSubmission",
-      task.submissionId,
-      (actor) => checkMayReview(task, actor, getActorInvolvement(ctx, task)).ok,
-    );
+    offer("reviewSubmission", task.submissionId, mayReview);
 
   for (const request of listEffectRequests(ctx, task)) {
-    if (request.state === "pending")
-      offer(
-        "decideEffect",
-        request.id,
-        (actor) => checkMayDecideEffect(request, task, actor, hasConflictOfInterest(ctx, request, claim)).ok,
-      );
+    const mayDecide = (actor: Actor) =>
+      checkMayDecideEffect(request, task, actor, hasConflictOfInterest(ctx, request, claim)).ok;
+    if (request.state === "pending") offer("decideEffect", request.id, mayDecide);
     if (holderId === ctx.actor.id && checkApprovalUsable(request, ctx.now).ok)
       offer("markEffectUsed", request.id);
   }

@@ -1,24 +1,22 @@
 import type { Day } from "@/lib/domain/agenda/time";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
-import { checkExpectedVersion, formatTaskRef } from "@/lib/domain/work/card";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import { checkMayEditTask } from "@/lib/domain/work/edit-task";
 import {
-  checkOccurrenceIsCurrent,
+  canSkipOccurrence,
   currentDueDate,
   decideNextOccurrence,
-  canSkipOccurrence,
   occurrenceCompletedOn,
 } from "@/lib/domain/work/occurrence";
 import type { Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
-import { findTask } from "../cards/find";
+import { findUnchangedTask } from "../cards/find";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { fail } from "../fail";
 import { claimRows } from "../tables";
 import { viewTask } from "./task-view";
 
-/**
- * Moves a repeating task to its next occurrence. The current one is completed on `doneOn`, or skipped if that is null.
- */
+/** Moves a task to its next occurrence. This one is completed on `doneOn`, or skipped if that is null. */
 export function completeOrSkipOccurrence(
   tx: WriteContext,
   task: Task,
@@ -30,11 +28,8 @@ export function completeOrSkipOccurrence(
     occurrence: doneOn ? occurrenceCompletedOn(task, doneOn) : currentDueDate(task, tx.today),
     on: doneOn ?? tx.today,
   };
-  return changeTask(tx, task, next, {
-    type: doneOn ? "occurrence.completed" : "occurrence.skipped",
-    data,
-    reason,
-  });
+  const type = doneOn ? "occurrence.completed" : "occurrence.skipped";
+  return changeTask(tx, task, next, { type, data, reason });
 }
 
 /** Moves an accepted repeating task to its next occurrence, which needs its own claim and review. */
@@ -43,27 +38,20 @@ export function advanceRepeatIfAccepted(tx: WriteContext, task: Task): Task {
 }
 
 export const skipOccurrence: CommandHandler<"skipOccurrence"> = {
-  run(tx, { id, occurrence, expectedVersion }) {
-    const task = findTask(tx, id);
-    unwrapOrThrow(checkExpectedVersion(task, expectedVersion));
-    unwrapOrThrow(checkOccurrenceIsCurrent(task, occurrence, tx.today));
+  run(tx, asked) {
+    const task = findUnchangedTask(tx, asked);
     unwrapOrThrow(checkMayEditTask(task, tx.actor, false));
     if (!canSkipOccurrence(task) && task.repeat)
-      throwRefusal(
-        refuse(
-          "illegal_transition",
-          `${formatTaskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
-          "Make it ready first.",
-        ),
+      fail(
+        "illegal_transition",
+        `${formatTaskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
+        "Make it ready first.",
       );
     return viewTask(tx, completeOrSkipOccurrence(tx, task, null));
   },
 };
 
-/**
- * Keeps the rows from runs of the task's current occurrence. Evidence and approvals from earlier occurrences do not
- * count.
- */
+/** Evidence and approvals from runs of earlier occurrences do not count. */
 export function filterToCurrentOccurrence<T extends { claimId: string }>(
   { db }: ReadContext,
   task: Task,

@@ -54,11 +54,10 @@ const COPIED_TASK_FIELDS = keysWithValue(
  * Returns the task fields that a request sets, with names resolved to ids and the case's domain and sensitivity
  * applied.
  */
-export function resolveRequestedTaskFields(ctx: ReadContext, request: TaskInputFields, present?: Task) {
+export function resolveTaskFields(ctx: ReadContext, request: TaskInputFields, present?: Task) {
   // Keep the task's current case even if the actor may not see that case.
-  const kept =
-    request.caseId === undefined && present?.caseId ? caseRows.get(ctx.db, present.caseId) : undefined;
-  const parent = request.caseId ? findCaseForNewTask(ctx, request.caseId) : kept;
+  const { caseId = present?.caseId ?? null } = request;
+  const parent = request.caseId ? findCaseForNewTask(ctx, request.caseId) : caseRows.find(ctx.db, caseId);
   const dates = unwrapOrThrow(decideDueDateAndRepeat(present, pick(request, ["dueOn", "repeat"]), ctx.today));
   return {
     ...(present && moveStartWithDueDate(present, dates.dueOn, ctx.settings.timeZone)),
@@ -85,7 +84,7 @@ export function resolveRequestedTaskFields(ctx: ReadContext, request: TaskInputF
   };
 }
 
-export function resolveRequestedPolicy(
+export function resolvePolicy(
   ctx: ReadContext,
   request: TaskInputFields,
   nextAction: string,

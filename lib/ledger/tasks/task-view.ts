@@ -1,7 +1,7 @@
-import { type TaskRow, taskRow, type TaskView, taskView } from "@/lib/contracts/views/cards";
+import { taskRow, taskView } from "@/lib/contracts/views/cards";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { isOpenTaskLine, type TaskLine } from "@/lib/domain/notes/task-line";
-import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
+import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Task, TrackedLine } from "@/lib/domain/work/task";
 import { commonCardViewFields } from "../cards/detail";
 import { findTask } from "../cards/find";
@@ -15,7 +15,7 @@ import { type EvidenceComparison, recheckSubmissionEvidence } from "../review/ch
 import { viewEvidence, viewReview, viewSubmission } from "../review/review-views";
 import { caseRows, claimRows, evidenceRows, handoffRows, reviewRows, submissionRows } from "../tables";
 import { visibleLinksAndHiddenCount, withoutHiddenLinks } from "../vault/hidden-links";
-import { pickViewFields } from "../views";
+import { pickViewFields, viewCardName } from "../views";
 import { maySeeCaseName } from "../visibility";
 import { listTaskDependencies } from "./dependencies";
 import { listAllowedTaskActions } from "./next-actions";
@@ -24,15 +24,13 @@ export const getTask: QueryHandler<"getTask"> = async (ctx, { id }) => {
   const view = viewTask(ctx, findTask(ctx, id));
   if (view.status !== "submitted" || view.submissionId === null) return view;
   const since = new Map<string, EvidenceComparison>();
-  for await (const { evidence, compared } of recheckSubmissionEvidence(
-    ctx,
-    submissionRows.get(ctx.db, view.submissionId),
-  ))
+  const submission = submissionRows.get(ctx.db, view.submissionId);
+  for await (const { evidence, compared } of recheckSubmissionEvidence(ctx, submission))
     since.set(evidence.id, compared);
   return { ...view, evidence: view.evidence.map((item) => ({ ...item, ...since.get(item.id) })) };
 };
 
-export function viewTaskRow(ctx: ReadContext, task: Task, claim = findLiveClaimOnTask(ctx, task)): TaskRow {
+export function viewTaskRow(ctx: ReadContext, task: Task, claim = findLiveClaimOnTask(ctx, task)) {
   return pickViewFields(taskRow, {
     ...task,
     ...visibleLinksAndHiddenCount(ctx, task),
@@ -42,7 +40,7 @@ export function viewTaskRow(ctx: ReadContext, task: Task, claim = findLiveClaimO
   });
 }
 
-export function viewTask(ctx: ReadContext, task: Task): TaskView {
+export function viewTask(ctx: ReadContext, task: Task) {
   const parent = task.caseId !== null && maySeeCaseName(ctx, task) ? caseRows.get(ctx.db, task.caseId) : null;
   const { trackedLine, ...shown } = withoutHiddenLinks(ctx, task.id, task);
   const claim = findLiveClaimOnTask(ctx, task);
@@ -56,7 +54,7 @@ export function viewTask(ctx: ReadContext, task: Task): TaskView {
     ...viewTaskRow(ctx, task, claim),
     ...commonCardViewFields(ctx, task),
     ...taskWorkRecords(ctx, task),
-    case: parent && { id: parent.id, ref: formatCaseRef(parent), title: parent.title },
+    case: parent && viewCardName(parent),
     dependsOn: dependencies.map(({ id }) => id),
     dependencies,
     claim: held,
@@ -66,10 +64,7 @@ export function viewTask(ctx: ReadContext, task: Task): TaskView {
   });
 }
 
-/**
- * Returns the state of the checkbox that a task tracks. It is only displayed: ticking the checkbox does not move the
- * task.
- */
+/** The checkbox's state is only displayed. Ticking it does not move the task. */
 function trackedLineStatus({ vault }: ReadContext, { path, text }: TrackedLine): TaskLine["status"] | null {
   const lines = vault?.read(path)?.taskLines.filter((line) => line.text === text) ?? [];
   return (lines.find(isOpenTaskLine) ?? lines[0])?.status ?? null;

@@ -1,5 +1,5 @@
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
-import { throwRefusal, unwrapOrThrow, refuseField } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { pickChangedFields, keysOf } from "@/lib/domain/values";
 import { checkExpectedVersion } from "@/lib/domain/work/card";
 import { checkMayEditTask } from "@/lib/domain/work/edit-task";
@@ -9,12 +9,13 @@ import { resolveWaitRequest } from "@/lib/domain/work/wait";
 import { changeTask } from "../cards/change";
 import { findTask } from "../cards/find";
 import type { CommandHandler, WriteContext } from "../context";
+import { failField } from "../fail";
 import { checkBoundFieldsEditable } from "../guardrails/binding";
 import { recordCardEditAsCorrection } from "../intake/corrections";
 import { getActorInvolvement, findLiveClaimOnTask } from "../leases/claims";
 import { endRunWithHandoff, revokeClaimIfTaskHidden } from "../leases/end-run";
 import { setTaskDependencies } from "./dependencies";
-import { resolveRequestedTaskFields, resolveRequestedPolicy } from "./resolve-request";
+import { resolveTaskFields, resolvePolicy } from "./resolve-request";
 import { viewTask } from "./task-view";
 
 type TaskEdit = Omit<ParsedOperationInput<"updateTask">, "id" | "expectedVersion">;
@@ -32,12 +33,12 @@ export const updateTask: CommandHandler<"updateTask"> = {
 
 export function editTask(tx: WriteContext, task: Task, edit: TaskEdit): Task {
   const fields = pickChangedFields<Task>(task, {
-    ...resolveRequestedTaskFields(tx, edit, task),
+    ...resolveTaskFields(tx, edit, task),
     ...waitPatchForEdit(tx, task, edit.wait),
   });
   unwrapOrThrow(checkMayEditTask(task, tx.actor, keysOf(fields).length === 0 && !edit.dependsOn));
 
-  const asked = resolveRequestedPolicy(tx, edit, task.nextAction || (edit.title ?? task.title));
+  const asked = resolvePolicy(tx, edit, task.nextAction || (edit.title ?? task.title));
   const policy = unwrapOrThrow(
     decidePolicyChange(task, asked, tx.actor, getActorInvolvement(tx, task).claimed, tx.settings.ownEffects),
   );
@@ -51,21 +52,17 @@ export function editTask(tx: WriteContext, task: Task, edit: TaskEdit): Task {
     : task;
 
   const linked = edit.dependsOn && setTaskDependencies(tx, task, edit.dependsOn);
-  return revokeClaimIfTaskHidden(
-    tx,
-    changeTask(tx, released, { ...fields, ...policy }, { type: "task.edited", ...linked }),
-  );
+  const edited = changeTask(tx, released, { ...fields, ...policy }, { type: "task.edited", ...linked });
+  return revokeClaimIfTaskHidden(tx, edited);
 }
 
 function waitPatchForEdit(tx: WriteContext, task: Task, asked: TaskEdit["wait"]): TaskPatch {
   if (!asked) return {};
   if (!task.wait)
-    throwRefusal(
-      refuseField(
-        "wait",
-        "The task is not waiting.",
-        "Move it to waiting, with the wait: POST /tasks/{id}/transitions.",
-      ),
+    failField(
+      "wait",
+      "The task is not waiting.",
+      "Move it to waiting, with the wait: POST /tasks/{id}/transitions.",
     );
   return { wait: unwrapOrThrow(resolveWaitRequest(task, { ...task.wait, ...asked }, tx)) };
 }

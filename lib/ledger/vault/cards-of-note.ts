@@ -1,5 +1,4 @@
 import { and, desc, eq, inArray, ne, notInArray, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { NoteView } from "@/lib/contracts/views/vault";
@@ -9,29 +8,18 @@ import { type CardFields, formatCaseRef, formatTaskRef } from "@/lib/domain/work
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES, type Task } from "@/lib/domain/work/task";
 import type { ReadContext } from "../context";
-import { visibilityFilterFor, whereVisible } from "../visibility";
+import { whereVisible } from "../visibility";
 import { preserveHiddenLinks } from "./hidden-links";
 
 export function listCardsLinkedToNote({ db, actor }: ReadContext, path: string): NoteView["work"] {
   const linked = (table: typeof cases | typeof tasks) => {
     const open = whereCardOpen(table);
+    const { id, number, title } = table;
     return db
-      .select({
-        id: table.id,
-        number: table.number,
-        title: table.title,
-        state: "lane" in table ? table.lane : table.status,
-        open,
-      })
+      .select({ id, number, title, state: "lane" in table ? table.lane : table.status, open })
       .from(noteLinks)
       .crossJoin(table)
-      .where(
-        and(
-          eq(noteLinks.path, path),
-          eq(table.id, noteLinks.cardId),
-          whereVisible(table, visibilityFilterFor(actor)),
-        ),
-      )
+      .where(and(eq(noteLinks.path, path), eq(table.id, noteLinks.cardId), whereVisible(table, actor)))
       .orderBy(desc(open), desc(table.number))
       .limit(INPUT_LIMITS.page)
       .all()
@@ -58,7 +46,7 @@ export function tasksByTrackedLine({ db, actor }: ReadContext, path: string): Ma
     eq(tasks.id, noteLinks.cardId),
     eq(sql`${tasks.trackedLine} ->> 'path'`, path),
     ne(tasks.status, "cancelled"),
-    whereVisible(tasks, visibilityFilterFor(actor)),
+    whereVisible(tasks, actor),
   );
   const rows = db.select({ task: tasks }).from(noteLinks).crossJoin(tasks).where(tracking).all();
   return new Map(rows.map(({ task }) => [task.trackedLine?.text, task]));
@@ -84,30 +72,20 @@ export function noteLinksAfterEdit(
   return { ...kept, noteRefs: noteRefs.slice(0, INPUT_LIMITS.list) };
 }
 
-const casesLinkingNoteQuery = cachedStatement((db) =>
-  db
-    .select({ number: cases.number })
-    .from(noteLinks)
-    .crossJoin(cases)
-    .where(
-      and(
-        eq(noteLinks.path, sql.placeholder("path")),
-        eq(cases.id, noteLinks.cardId),
-        whereVisible(cases, NOTE_MENTION_VISIBILITY),
-      ),
-    )
-    .orderBy(desc(noteLinks.cardId))
-    .limit(INPUT_LIMITS.page)
-    .prepare(),
-);
-
 /**
  * Returns the case URLs for a note's `cases` property. The result does not depend on the caller, so that one writer
  * cannot remove a case that another could see.
  */
 export function caseUrlsForNote(ctx: Pick<ReadContext, "db" | "host">, path: string): string[] {
-  return casesLinkingNoteQuery(ctx.db)
-    .all({ path })
+  const linked = and(eq(noteLinks.path, path), eq(cases.id, noteLinks.cardId));
+  return ctx.db
+    .select({ number: cases.number })
+    .from(noteLinks)
+    .crossJoin(cases)
+    .where(and(linked, whereVisible(cases, NOTE_MENTION_VISIBILITY)))
+    .orderBy(desc(noteLinks.cardId))
+    .limit(INPUT_LIMITS.page)
+    .all()
     .sort((a, b) => b.number - a.number)
     .map((card) => caseUrl(ctx, card));
 }

@@ -1,39 +1,33 @@
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { throwRefusal } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
 import { minOnScale } from "@/lib/domain/values";
 import { refuseMissingNote } from "@/lib/domain/work/note-ref";
 import type { Vault } from "@/vault-adapter/vault";
 import type { ReadContext } from "../context";
+import { fail } from "../fail";
 
 export function requireAvailableVault({ vault }: ReadContext): Vault {
   if (vault?.isAvailable()) return vault;
-  return throwRefusal(
-    vault
-      ? refuse(
-          "not_found",
-          "The vault is unavailable just now.",
-          "Check that its folder is there. Cards keep their links.",
-        )
-      : refuse(
-          "not_found",
-          "Docket has no vault.",
-          "The owner can choose one in Settings, or start Docket with --vault.",
-        ),
-  );
+  if (!vault)
+    fail(
+      "not_found",
+      "Docket has no vault.",
+      "The owner can choose one in Settings, or start Docket with --vault.",
+    );
+  const hint = "Check that its folder is there. Cards keep their links.";
+  return fail("not_found", "The vault is unavailable just now.", hint);
 }
 
 export function findNote(ctx: ReadContext, path: string): Note {
   return requireAvailableVault(ctx).read(path) ?? throwRefusal(refuseMissingNote(path));
 }
 
-export function isVaultIndexIncomplete(vault: Vault | undefined): boolean {
+export function isVaultIndexIncomplete(vault: Vault | undefined) {
   return vault !== undefined && !(vault.isIndexed() && vault.isAvailable());
 }
 
-/**
- * Above this number of changed paths, the change is a sync or a first scan, and reveals nothing about any one note.
- */
+/** A change to more paths is a sync or a first scan, and reveals nothing about any one note. */
 const MAX_PATHS_TO_INSPECT = 20;
 
 /** Returns the lowest sensitivity among the changed paths, which decides who is notified of the change. */

@@ -1,5 +1,5 @@
-import { eq, inArray, or, sql } from "drizzle-orm";
-import { cachedStatement, inJsonList } from "@/db/queries";
+import { eq, inArray, or } from "drizzle-orm";
+import { deleteRows, inJsonList, selectAll, updateRows } from "@/db/queries";
 import { linkedNotes, noteLinks } from "@/db/schema";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { NoteFingerprint } from "@/lib/domain/notes/note";
@@ -35,11 +35,7 @@ export function detectLinkedNoteChanges(
     inArray(linkedNotes.state, changed === "new" ? ["new"] : ["new", "missing"]),
     Array.isArray(changed) ? inJsonList(linkedNotes.path, changed) : undefined,
   );
-  const rows = db
-    .select()
-    .from(linkedNotes)
-    .where(changed === "all" ? undefined : among)
-    .all();
+  const rows = selectAll(db, linkedNotes, changed === "all" ? undefined : among);
   return rows.flatMap((linked) => {
     const { path, state, identity, digest } = linked;
     const now = vault.fingerprint(path);
@@ -51,45 +47,28 @@ export function detectLinkedNoteChanges(
   });
 }
 
-const updateLinkedNoteStatement = cachedStatement((db) =>
-  db
-    .update(linkedNotes)
-    .set({
-      state: sql`${sql.placeholder("state")}`,
-      identity: sql`${sql.placeholder("identity")}`,
-      digest: sql`${sql.placeholder("digest")}`,
-      sensitivity: sql`${sql.placeholder("sensitivity")}`,
-    })
-    .where(eq(linkedNotes.path, sql.placeholder("path")))
-    .prepare(),
-);
-
-export function applyLinkedNoteChanges(tx: WriteContext, sightings: LinkedNoteChange[]): object {
-  for (const { linked, now, movedTo } of sightings) {
+export function applyLinkedNoteChanges(tx: WriteContext, changes: LinkedNoteChange[]): object {
+  for (const { linked, now, movedTo } of changes) {
     const sensitivity = tx.vault?.indexedSensitivityOf(movedTo ?? linked.path) ?? linked.sensitivity;
+    const atOldPath = eq(linkedNotes.path, linked.path);
     if (movedTo === undefined)
-      updateLinkedNoteStatement(tx.db).run({
-        ...linked,
-        ...now,
-        sensitivity,
-        state: now ? "present" : "missing",
-      });
+      updateRows(tx.db, linkedNotes, atOldPath, { state: now ? "present" : "missing", sensitivity, ...now });
     else {
       updateLinksToMovedNote(tx, linked.path, movedTo);
       redirectQueuedNoteWrites(tx, linked.path, movedTo);
-      tx.db.delete(linkedNotes).where(eq(linkedNotes.path, linked.path)).run();
+      deleteRows(tx.db, linkedNotes, atOldPath);
       // Record the new fingerprint now, in case the note moves again before the next check.
-      tx.db
-        .update(linkedNotes)
-        .set({ state: "present", sensitivity, ...tx.vault?.fingerprint(movedTo) })
-        .where(eq(linkedNotes.path, movedTo))
-        .run();
+      updateRows(tx.db, linkedNotes, eq(linkedNotes.path, movedTo), {
+        state: "present",
+        sensitivity,
+        ...tx.vault?.fingerprint(movedTo),
+      });
     }
   }
   return {};
 }
 
-function updateLinksToMovedNote(tx: WriteContext, from: string, to: string): void {
+function updateLinksToMovedNote(tx: WriteContext, from: string, to: string) {
   const target =
     tx.vault?.resolve(noteNameFromPath(to), "") === to ? noteNameFromPath(to) : to.replace(/\.md$/i, "");
   const moved = <T extends { path: string }>(link: T): T =>
@@ -101,16 +80,12 @@ function updateLinksToMovedNote(tx: WriteContext, from: string, to: string): voi
   const renamed = (path: string | null) => (path === from ? to : path);
   const reason = "A linked note was moved";
 
-  for (const { cardId } of tx.db.select().from(noteLinks).where(eq(noteLinks.path, from)).all()) {
-    const task = taskRows.findBy(tx.db, "id", cardId);
-    if (task)
-      changeTask(
-        tx,
-        task,
-        { ...patchFor(task), trackedLine: task.trackedLine && moved(task.trackedLine) },
-        { type: "task.edited", reason },
-      );
-    else {
+  for (const { cardId } of selectAll(tx.db, noteLinks, eq(noteLinks.path, from))) {
+    const task = taskRows.find(tx.db, cardId);
+    if (task) {
+      const trackedLine = task.trackedLine && moved(task.trackedLine);
+      changeTask(tx, task, { ...patchFor(task), trackedLine }, { type: "task.edited", reason });
+    } else {
       const card = caseRows.get(tx.db, cardId);
       for (const message of listCaseMessages(tx, cardId, INPUT_LIMITS.page))
         changeMessage(tx, message, {

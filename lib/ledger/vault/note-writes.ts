@@ -3,7 +3,7 @@ import * as z from "zod";
 import { noteWrites } from "@/db/schema";
 import { type NoteWriteView, noteWriteView } from "@/lib/contracts/views/vault";
 import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, throwNotFound, refuse, refuseField } from "@/lib/domain/decision";
+import { throwNotFound, throwRefusal, unwrapOrThrow } from "@/lib/domain/decision";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
 import { refuseUndo } from "@/lib/domain/history/undo";
 import { checkRequiredPlanPosted } from "@/lib/domain/leases/lease";
@@ -13,6 +13,7 @@ import { distinct } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import type { TaskCloseout, Task } from "@/lib/domain/work/task";
 import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
+import { fail, failField } from "../fail";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { listLiveClaimsOfHolder } from "../leases/claims";
@@ -39,17 +40,10 @@ export function checkAndStageNoteWrite(
   const vault = requireAvailableVault(ctx);
   const existing = edit.action === "create" ? undefined : findNote(ctx, path);
   if (!vault.sensitivityOf(path))
-    throwRefusal(
-      refuse("forbidden", `You cannot write in "${parentFolderOf(path)}".`, "Write in the drafts folder."),
-    );
+    fail("forbidden", `You cannot write in "${parentFolderOf(path)}".`, "Write in the drafts folder.");
   const folders = vault.folders(ctx.settings.vaultFolders);
-  unwrapOrThrow(
-    checkMayWriteNote(path, existing, {
-      actor: ctx.actor,
-      folders,
-      entrusted: existing ? notesEditableUnderClaims(ctx) : [],
-    }),
-  );
+  const entrusted = existing ? notesEditableUnderClaims(ctx) : [];
+  unwrapOrThrow(checkMayWriteNote(path, existing, { actor: ctx.actor, folders, entrusted }));
   unwrapOrThrow(vault.checkEdit(path, edit));
   return stageEdit(ctx, path, edit);
 }
@@ -65,7 +59,7 @@ export function stageCloseoutLogLines(
 ): StagedNoteWrite[] {
   if (!closeout?.log) return [];
   if (closeout.noteRefs.length === 0)
-    throwRefusal(refuseField("closeout.noteRefs", "Name the notes whose Log is to get the line."));
+    failField("closeout.noteRefs", "Name the notes whose Log is to get the line.");
   const ref = formatTaskRef(task);
   const card = maySeeCard(NOTE_MENTION_VISIBILITY, task)
     ? { ref, url: `${ctx.host.origin()}/t/${ref}` }
@@ -87,7 +81,7 @@ function stageEdit(
   return { id, action: edit.action, path, vaultPath: settings.vaultPath ?? "" };
 }
 
-function notesEditableUnderClaims({ db, actor }: ReadContext): string[] {
+function notesEditableUnderClaims({ db, actor }: ReadContext) {
   return listLiveClaimsOfHolder(db, actor.id)
     .filter(
       (claim) =>
@@ -102,7 +96,7 @@ export function queueNoteWrite(
   tx: WriteContext,
   staged: StagedNoteWrite & Partial<NoteWrite>,
   cardId: string | null = null,
-): void {
+) {
   const { id, action, path, batchId } = staged;
   noteWriteRows.insert(tx.db, {
     ...staged,
@@ -157,13 +151,13 @@ export const listNoteWrites: QueryHandler<"listNoteWrites"> = (ctx, { limit, cur
   });
 };
 
-function findNoteWrite({ db, actor }: ReadContext, id: string): NoteWrite {
-  const write = noteWriteRows.findBy(db, "id", id);
+function findNoteWrite({ db, actor }: ReadContext, id: string) {
+  const write = noteWriteRows.find(db, id);
   return write && (actor.role === "owner" || write.createdBy === actor.id)
     ? write
     : throwNotFound("write", id);
 }
 
-export function viewNoteWrite(ctx: ReadContext, write: NoteWrite): NoteWriteView {
+export function viewNoteWrite(ctx: ReadContext, write: NoteWrite) {
   return pickViewFields(noteWriteView, { ...write, createdBy: getParticipantSummary(ctx, write.createdBy) });
 }

@@ -1,13 +1,15 @@
 import * as z from "zod";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { noteView } from "@/lib/contracts/views/vault";
-import { throwRefusal, throwNotFound, refuse } from "@/lib/domain/decision";
+import { throwNotFound } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
 import { getSectionOrBlockText } from "@/lib/domain/notes/sections";
 import { parseTaskNote } from "@/lib/domain/notes/task-note";
+import { distinct } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { QueryHandler } from "../context";
+import { fail } from "../fail";
 import { decodePageCursor, encodePageCursor } from "../paging";
 import { pickViewFields } from "../views";
 import { listCardsLinkedToNote, tasksByTrackedLine } from "./cards-of-note";
@@ -44,12 +46,8 @@ export const getAttachment: QueryHandler<"getAttachment"> = async (ctx, { path }
 export const getNote: QueryHandler<"getNote"> = (ctx, { path, heading }) => {
   const vault = requireAvailableVault(ctx);
   const note = redactNote(ctx, findNote(ctx, path));
-  const resolved = new Map(
-    [...new Set(note.links.map(({ target }) => target))].map((target) => [
-      target,
-      vault.resolve(target, path),
-    ]),
-  );
+  const targets = distinct(note.links.map(({ target }) => target));
+  const resolved = new Map(targets.map((target) => [target, vault.resolve(target, path)]));
   const backlinks = vault.backlinks(path, INPUT_LIMITS.page);
   const tracking = tasksByTrackedLine(ctx, path);
   return pickViewFields(noteView, {
@@ -80,11 +78,9 @@ function sectionBodyOf(note: Note, heading: string): Pick<Note, "body" | "bodyLi
       bodyLine: note.bodyLine + note.body.slice(0, note.body.indexOf(body)).split("\n").length - 1,
     };
   const headings = note.headings.slice(0, 30).map(({ text }) => text);
-  return throwRefusal(
-    refuse(
-      "not_found",
-      `The note has no heading "${heading}".`,
-      headings.length > 0 ? `It has: ${headings.join("; ")}.` : "Read it whole.",
-    ),
+  return fail(
+    "not_found",
+    `The note has no heading "${heading}".`,
+    headings.length > 0 ? `It has: ${headings.join("; ")}.` : "Read it whole.",
   );
 }

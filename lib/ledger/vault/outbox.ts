@@ -1,4 +1,4 @@
-import { and, asc, desc, eq, gt, not, type SQL, sql } from "drizzle-orm";
+import { and, desc, eq, gt, not, sql, type SQL } from "drizzle-orm";
 import { cachedStatement, type Db, inJsonList } from "@/db/queries";
 import { noteWrites, WHERE_PENDING_EXCEPT_INTAKE_LOG, WHERE_WRITE_UNFINISHED } from "@/db/schema";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
@@ -20,7 +20,7 @@ const outboxQueries = cachedStatement((db) => {
       .select()
       .from(noteWrites)
       .where(and(WHERE_WRITE_UNFINISHED, eq(noteWrites.state, state), among));
-  const earliest = (among?: SQL) => writes("pending", among).orderBy(asc(noteWrites.number));
+  const earliest = (among?: SQL) => writes("pending", among).orderBy(noteWrites.number);
   return {
     latestUndo: writes("undoing", isNotWaiting).orderBy(desc(noteWrites.number)).limit(1).prepare(),
     all: earliest(isNotWaiting).limit(ROUND_LIMITS.writes).prepare(),
@@ -28,7 +28,7 @@ const outboxQueries = cachedStatement((db) => {
       .select()
       .from(noteWrites)
       .where(and(WHERE_PENDING_EXCEPT_INTAKE_LOG, isNotWaiting))
-      .orderBy(asc(noteWrites.number))
+      .orderBy(noteWrites.number)
       .limit(ROUND_LIMITS.writes)
       .prepare(),
     raises: db
@@ -96,7 +96,7 @@ export function nextNoteWriteGroups(
   return [...groups.values()].map(({ group }) => group);
 }
 
-function canShareWrite(one: NoteWrite, other: NoteWrite): boolean {
+function canShareWrite(one: NoteWrite, other: NoteWrite) {
   return (
     [one, other].every(({ edit }) => edit?.action === "entry") &&
     isDeepEqual(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
@@ -104,37 +104,31 @@ function canShareWrite(one: NoteWrite, other: NoteWrite): boolean {
 }
 
 /** Returns true if one of Docket's own writes or undos left the note with this digest. */
-export function isNoteVersionByDocket(db: Db, { nameKey: name }: NoteWrite, version: string): boolean {
+export function isNoteVersionByDocket(db: Db, { nameKey: name }: NoteWrite, version: string) {
   return noteWriteRows
     .allBy(db, "nameKey", name)
     .some(({ attempt }) => attempt?.after === version || attempt?.left === version);
 }
 
 /** Returns the queued writes for a note that have not been started. */
-function unstartedWritesFor(db: Db, path: string): NoteWrite[] {
+function unstartedWritesFor(db: Db, path: string) {
   return noteWriteRows
     .allBy(db, "nameKey", fileNameLookupKey(path))
     .filter((write) => write.path === path && write.state === "pending" && !write.attempt);
 }
 
-export function hasQueuedNoteWrites(db: Db, path: string): boolean {
+export function hasQueuedNoteWrites(db: Db, path: string) {
   return unstartedWritesFor(db, path).length > 0;
 }
 
 /** Points a note's unstarted writes at its new path after the note has moved. */
-export function redirectQueuedNoteWrites({ db }: WriteContext, from: string, to: string): void {
+export function redirectQueuedNoteWrites({ db }: WriteContext, from: string, to: string) {
   for (const { id, action } of unstartedWritesFor(db, from))
     if (action !== "create") noteWriteRows.update(db, id, { path: to, nameKey: fileNameLookupKey(to) });
 }
 
-/**
- * Records a write attempt before the note is touched, so that after a crash the files show whether the write was made.
- */
-export function recordNoteWriteAttempt(
-  { db }: WriteContext,
-  id: string,
-  attempt: NoteWriteAttempt | null,
-): void {
+/** Call this before the note is touched, so that after a crash the files show whether it was written. */
+export function recordNoteWriteAttempt({ db }: WriteContext, id: string, attempt: NoteWriteAttempt | null) {
   noteWriteRows.update(db, id, {
     attempt,
     ...(attempt && { path: attempt.path, nameKey: fileNameLookupKey(attempt.path) }),
@@ -152,7 +146,7 @@ export function recordNoteWriteOutcome(
   tx: WriteContext,
   group: NoteWriteGroup,
   { state, detail }: NoteWriteOutcome,
-): void {
+) {
   if (state === "waiting") {
     for (const { id } of group.filter((write) => write.detail !== detail)) {
       noteWriteRows.update(tx.db, id, { detail: detail ?? null });

@@ -1,7 +1,6 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { TaskRepeat } from "@/lib/domain/agenda/repeat";
 import { parseCaptureLine } from "@/lib/domain/capture/parse-capture";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import type { Note } from "@/lib/domain/notes/note";
 import { findHeadingAboveLine } from "@/lib/domain/notes/sections";
 import type { TaskLine } from "@/lib/domain/notes/task-line";
@@ -9,6 +8,7 @@ import { stripMarkdown } from "@/lib/domain/search/snippet";
 import { truncateToBytes } from "@/lib/domain/text";
 import { DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
 import type { CommandHandler, ReadContext } from "../context";
+import { failField } from "../fail";
 import { addTask } from "../tasks/create-task";
 import { viewTask } from "../tasks/task-view";
 import { tasksByTrackedLine } from "./cards-of-note";
@@ -21,12 +21,10 @@ export const trackLine: CommandHandler<"trackLine", { line: TaskLine; note: Note
     const line =
       fitting.find((found) => found.line === number) ?? (text === undefined ? undefined : fitting[0]);
     if (line?.text) return { line, note };
-    return throwRefusal(
-      refuseField(
-        "line",
-        `Line ${number} of "${path}" is not that checkbox with text.`,
-        "Read the note again: taskLines has the numbers.",
-      ),
+    return failField(
+      "line",
+      `Line ${number} of "${path}" is not that checkbox with text.`,
+      "Read the note again: taskLines has the numbers.",
     );
   },
 

@@ -3,12 +3,13 @@ import type { Db } from "@/db/queries";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import type { OperationOutput } from "@/lib/contracts/operations";
 import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { type CardLinksToCheck, VAULT_RULE_SEVERITY } from "@/lib/domain/notes/finding";
 import type { Settings } from "@/lib/domain/settings";
 import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { CommandHandler, QueryHandler } from "../context";
-import { paginateArray } from "../paging";
+import { fail } from "../fail";
+import { viewPage } from "../paging";
 import { changeSettings } from "../settings/settings";
 import { whereCardOpen } from "./cards-of-note";
 import { requireAvailableVault } from "./find";
@@ -28,16 +29,12 @@ export const makeVault: CommandHandler<"makeVault", OperationOutput<"makeVault">
 
 export const checkVault: QueryHandler<"checkVault"> = async (ctx, { rule: rules, ...paging }) => {
   const report = await requireAvailableVault(ctx).check(listCardNoteLinks(ctx.db, ctx.settings));
-  if (!report) return throwRefusal(refuse("busy", "The index is being opened.", "Try again in a moment."));
+  if (!report) return fail("busy", "The index is being opened.", "Try again in a moment.");
   const counts: OperationOutput<"checkVault">["counts"] = {};
   for (const { rule } of report.findings) counts[rule] = (counts[rule] ?? 0) + 1;
-  const page = paginateArray(
-    report.findings.filter(({ rule }) => rules?.includes(rule) ?? true),
-    paging,
-  );
+  const wanted = report.findings.filter(({ rule }) => rules?.includes(rule) ?? true);
   return {
-    ...page,
-    items: page.items.map((finding) => ({ ...finding, severity: VAULT_RULE_SEVERITY[finding.rule] })),
+    ...viewPage(wanted, paging, (finding) => ({ ...finding, severity: VAULT_RULE_SEVERITY[finding.rule] })),
     notes: report.notes,
     counts,
   };
