@@ -127,3 +127,26 @@ test.each(["done", "dropped"])(
     expect((await verifyLedger(app.home)).problems).toEqual([]);
   },
 );
+
+test.each(["done", "dropped"])(
+  "a hidden task is not left behind in a case that an operator makes %s",
+  async (lane) => {
+    const app = await openTestApp();
+    const operator = await app.agent("Router", "operator");
+    const caseId = (await app.owner("createCase", { title: "Loft" })).id;
+    const { id } = await app.owner("createTask", {
+      title: "Ring the doctor",
+      caseId,
+      sensitivity: "restricted",
+    });
+
+    expect(await operator("updateCase", { id: caseId, lane })).toMatchObject({ lane });
+    expect(await app.owner("getTask", { id })).toMatchObject({
+      caseId: null,
+      status: "ready",
+      sensitivity: "restricted",
+    });
+    expect(JSON.stringify(await operator("listEvents"))).not.toContain(id);
+    expect((await verifyLedger(app.home)).problems).toEqual([]);
+  },
+);

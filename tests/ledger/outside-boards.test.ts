@@ -96,6 +96,11 @@ describe("outside boards", () => {
     writeFileSync(keyFile, linear.key);
     expect(findingRulesAndSubjects(await runGuardrailsForFindings(app))).toEqual([both[0]]);
 
+    // A full read that was dated by a fast clock does not put off the next one.
+    app.advanceClock(20 * DAY_SECONDS);
+    await runGuardrailsForFindings(app);
+    app.advanceClock(-20 * DAY_SECONDS);
+
     linear.removeIssue("ENG-2");
     app.advanceClock(DAY_SECONDS);
     expect(await runGuardrailsForFindings(app)).toEqual([]);

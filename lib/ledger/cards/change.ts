@@ -1,6 +1,7 @@
-import { and, eq, isNull, sql } from "drizzle-orm";
+import { and, eq, inArray, isNull, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
-import { handoffs } from "@/db/schema";
+import { handoffs, tasks } from "@/db/schema";
+import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
 import type { EventType, EventPayload } from "@/lib/domain/history/event";
 import { areEventsUndoable } from "@/lib/domain/history/undo";
@@ -14,12 +15,13 @@ import { checkPolicyReady } from "@/lib/domain/work/ready-gate";
 import {
   enterStatusPatch,
   isOpenStatus,
+  OPEN_STATUSES,
   type TaskStatus,
   type Task,
   type TaskPatch,
 } from "@/lib/domain/work/task";
 import { positionAtTopOfLane } from "../cases/position";
-import type { WriteContext } from "../context";
+import { contextForActor, type WriteContext } from "../context";
 import {
   hasPendingEffectRequest,
   wasLeftWaitingByHolder,
@@ -27,6 +29,7 @@ import {
 } from "../effects/task-effects";
 import { recordEvent } from "../history/record";
 import { raiseDraftsOfTask } from "../intake/raise-sensitivity";
+import { newId } from "../ids";
 import { requirePasskey } from "../passkeys/require";
 import { caseRows, taskRows } from "../tables";
 
@@ -102,7 +105,24 @@ export function changeCase(
 ): Case {
   const changes = recordChanges(tx, card, patch, happening);
   if (changes) caseRows.update(tx.db, card.id, changes);
+  if (changes?.lane && ENDED_LANES.includes(changes.lane)) takeOutOpenTasks(tx, card);
   return { ...card, ...changes };
+}
+
+/**
+ * Whoever ends a case decides on the open tasks that they can see, and a refusal would reveal the others. Docket takes
+ * those out of the case, so that they still show. That is a change of its own, which the caller's undo leaves alone.
+ */
+function takeOutOpenTasks(tx: WriteContext, card: Case): void {
+  const asDocket = { ...contextForActor(tx, SYSTEM_ACTOR), correlationId: newId("chg", tx.now) };
+  const isOpen = and(eq(tasks.caseId, card.id), inArray(tasks.status, OPEN_STATUSES));
+  for (const task of tx.db.select().from(tasks).where(isOpen).all())
+    changeTask(
+      asDocket,
+      task,
+      { caseId: null },
+      { type: "task.edited", reason: "Its case was ended by somebody who could not see it" },
+    );
 }
 
 /**
