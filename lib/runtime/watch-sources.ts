@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import { readdirSync, statSync } from "node:fs";
+import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import type { IntakeItem } from "@/lib/domain/intake/item";
@@ -24,9 +25,11 @@ interface SourceWatcherOptions {
 
 const SINGLE_ITEM_FILE = /\.(eml|txt|md)$/i;
 
-/** How far each intake source has been read. Losing this costs only time, because an item is never filed twice. */
+/** How far each intake source has been read. */
 interface SourceProgress {
   dropped: Record<string, string>;
+  /** What each file of one item held when it was last read: the length of its text, and its size and digest. */
+  read: Record<string, { externalId: string; length: number; bytes: number; digest: string }>;
   voice?: { file: string; afterId: number } | undefined;
 }
 
@@ -44,38 +47,42 @@ export function watchIntakeSources(
   { home, settings, file, report }: SourceWatcherOptions,
   until: AbortSignal,
 ): () => Promise<void> {
-  const progress: SourceProgress = { dropped: {}, ...readJsonFileIfValid<SourceProgress>(home.watched) };
+  const progress: SourceProgress = {
+    dropped: {},
+    read: {},
+    ...readJsonFileIfValid<SourceProgress>(home.watched),
+  };
   let saved = JSON.stringify(progress);
   let lastStamps: Record<string, string> = {};
   let voiceStamp: string | undefined;
   const emptySince = new Map<string, number>();
-  const lastRead = new Map<string, { externalId: string; length: number; digest: string }>();
   const fileAll = async (items: AsyncIterable<IntakeItem> | IntakeItem[]) => {
     for await (const chunk of chunkIntakeItems(items)) await file(chunk);
   };
 
-  /**
-   * Files an item from a file that may have grown. If a half-written file was already filed, the longer version is
-   * filed as a reply to it, so that it is not dropped as a duplicate.
-   */
+  /** Files the item of a file that may have grown since it was read. What was added is filed as a reply. */
   async function fileGrowing(dropped: string, item: IntakeItem): Promise<void> {
-    const earlier = lastRead.get(dropped);
-    const { externalId, text } = item;
-    const isRest =
-      earlier?.externalId === externalId &&
-      text.length > earlier.length &&
-      hash("sha256", text.slice(0, earlier.length)) === earlier.digest;
-    await fileAll([
-      isRest ? { ...item, externalId: `${externalId} ${text.length}`, inReplyTo: externalId } : item,
-    ]);
-    if (!item.problem)
-      lastRead.set(dropped, { externalId, length: text.length, digest: hash("sha256", text) });
+    if (item.problem) return fileAll([item]);
+    const bytes = await readFile(dropped);
+    const earlier = progress.read[dropped];
+    const isContinued = earlier && hash("sha256", bytes.subarray(0, earlier.bytes)) === earlier.digest;
+    const externalId = isContinued ? earlier.externalId : item.externalId;
+    const { length } = item.text;
+    if (!isContinued) await fileAll([item]);
+    else if (length > earlier.length) {
+      // A sentence that was cut off is read again from its start.
+      const filed = /^.*(?:[.!?]\s|\n)/s.exec(item.text.slice(0, earlier.length + 1))?.[0] ?? "";
+      const text = item.text.slice(filed.length);
+      await fileAll([{ ...item, text, externalId: `${externalId} ${length}`, inReplyTo: externalId }]);
+    }
+    progress.read[dropped] = { externalId, length, bytes: bytes.length, digest: hash("sha256", bytes) };
   }
 
   async function lookInFolder(folder: string, timeZone: string): Promise<void> {
     const before = lastStamps;
     const present = (lastStamps = fileStampsInFolder(folder));
     progress.dropped = pick(progress.dropped, keysOf(present));
+    progress.read = pick(progress.read, keysOf(present));
     for (const [dropped, stamp] of Object.entries(present)) {
       // Skip a file that has changed since the last poll, because it is still being written.
       if (progress.dropped[dropped] === stamp || before[dropped] !== stamp || until.aborted) continue;

@@ -220,3 +220,21 @@ describe("a restore", () => {
     expect(snapshotFolder(app.home.folder)).toEqual(before);
   });
 });
+
+test("a restore on a new machine does not bring back access that was ended after the backup", async () => {
+  const app = await openTestApp();
+  const [leaked, kept] = [await app.agent("Ant"), await app.agent("Bee")];
+  const keyFile = path.join(app.folder, "key");
+  await app.owner("saveBackupKey", {
+    path: keyFile,
+    backupFolder: writeFiles(path.join(app.folder, "disk"), {}),
+  });
+  const backup = await app.owner("takeBackup");
+  await app.owner("replaceToken", { id: leaked.id });
+
+  await app.runtime().close();
+  rmSync(app.home.folder, { recursive: true });
+  await restoreAndRestart(app, backup.path, { keyFile });
+  expect(await getRefusalCode(leaked("listTasks"))).toBe("unauthenticated");
+  expect((await kept("listTasks")).total).toBe(0);
+});

@@ -131,3 +131,37 @@ test("it is erased in source notes, even in the trash, and the owner's own notes
   await undoLastBatch(app);
   expect(() => readVaultNote(app, source)).toThrow("ENOENT");
 });
+
+test("it is erased from an item's people and from its source note's name, and the links still lead there", async () => {
+  const app = await openAppWithPeople();
+  const { owner } = app;
+  const item = {
+    ...SAMPLE_MAIL,
+    title: `The code is ${SECRET}`,
+    from: `Ada ${SECRET} <ada@quill.example>`,
+    to: [`${SECRET}@home.example`],
+    speakers: [SECRET],
+    origin: `${SECRET}.eml`,
+  };
+  const { id, caseId } = await owner("fileItem", { item });
+  await app.waitForIndex();
+  await owner("takeBackup");
+
+  for (const preview of [true, false])
+    expect(await owner("eraseText", { text: SECRET, preview })).toMatchObject({ backups: 1, remaining: [] });
+  await app.waitForIndex();
+  expect([
+    holding(app.folder),
+    listFilesRecursively(app.folder).filter((file) => file.includes(SECRET)),
+  ]).toEqual([[], []]);
+  const { sourceNote } = await owner("getMessage", { id });
+  expect(sourceNote).toMatch(/2027-02-26 The code is erased-\w+\.md$/);
+  expect((await owner("getCase", { id: caseId })).noteRefs).toContainEqual(
+    expect.objectContaining({ path: sourceNote }),
+  );
+  expect(readVaultNote(app, "People/Ada Quill.md")).toContain(`[[${path.basename(sourceNote, ".md")}]]`);
+
+  await undoLastBatch(app);
+  expect(() => readVaultNote(app, sourceNote)).toThrow("ENOENT");
+  expect(readVaultNote(app, "People/Ada Quill.md")).not.toContain("The code");
+});

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { existsSync } from "node:fs";
+import { readFile, rename } from "node:fs/promises";
 import path from "node:path";
 import { isNode, isScalar, parseDocument, visit } from "yaml";
 import { type NoteErasureResult, ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
-import { ERASABLE_PROPERTIES, isSourceNote } from "@/lib/domain/intake/source-note";
+import { ERASABLE_PROPERTIES, eraseFromNoteName, isSourceNote } from "@/lib/domain/intake/source-note";
 import { collectNestedStrings } from "@/lib/domain/notes/properties";
-import { isNotePath } from "@/lib/domain/work/note-ref";
+import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
 import { describeFileError } from "../disk";
 import { splitFrontmatter, readProperties } from "../parse/frontmatter";
@@ -29,37 +30,57 @@ export async function eraseTextInSourceNotes(
   const found: NoteErasureResult = { erased: [], remaining: [] };
   // The trash is searched too, because undoing a filing moves its source note there.
   const folders = ["", ".trash/"].filter((one) => isPathInside(vault.root, path.join(vault.root, one)));
-  for (const folder of folders) {
+  const notes = folders.flatMap((folder) => {
     const place = { ...vault, root: path.join(vault.root, folder) };
     const entries: VaultWalkEntry[] = [];
     walkVault(place, [""], (entry) => entries.push(entry));
-    for (const entry of entries.filter((one) => isNotePath(one.path)))
-      try {
-        if (!("file" in entry)) continue;
-        // The id is the same at each erasure, so that one which is run again finds what a crash left.
-        const write = { place, id: `erasure-${hash("sha256", entry.path)}`, path: entry.path };
-        if (!preview) clearInterruptedWrite(write);
-        const bytes = await readFile(entry.file);
-        const { erased, stays } = eraseTextInNote(bytes, text);
-        if (erased) {
-          const [before, after] = [hash("sha256", bytes), hash("sha256", erased)];
-          if (preview || replaceNoteIfUnchanged(write, before, erased)) found.erased.push({ before, after });
-          else found.remaining.push(`The note ${folder}${entry.path}, which something else is changing`);
-        }
-        if (stays) found.remaining.push(`The note ${folder}${entry.path}`);
-        if (entry.path.includes(text)) found.remaining.push(`The name of the note ${folder}${entry.path}`);
-      } catch (error) {
-        found.remaining.push(`Perhaps the note ${folder}${entry.path}: ${describeFileError(error)}`);
-      }
+    return entries.flatMap((entry) =>
+      "file" in entry && isNotePath(entry.path) ? { ...entry, place, shown: folder + entry.path } : [],
+    );
+  });
+  const newNames = new Map<string, string>();
+  for (const { file, path: notePath } of notes.filter((note) => note.path.includes(text))) {
+    const name = noteNameFromPath(notePath);
+    if (wasWrittenByIntake(readProperties(await readFile(file, "utf8").catch(() => ""))))
+      newNames.set(
+        name,
+        eraseFromNoteName(name, text, (words) => hash("sha256", words)),
+      );
   }
+
+  for (const { file, path: notePath, place, shown } of notes)
+    try {
+      // The id is the same at each erasure, so that one which is run again finds what a crash left.
+      const write = { place, id: `erasure-${hash("sha256", notePath)}`, path: notePath };
+      if (!preview) clearInterruptedWrite(write);
+      const bytes = await readFile(file);
+      const { erased, stays } = eraseTextInNote(bytes, text, newNames);
+      if (erased) {
+        const [before, after] = [hash("sha256", bytes), hash("sha256", erased)];
+        if (preview || replaceNoteIfUnchanged(write, before, erased)) found.erased.push({ before, after });
+        else found.remaining.push(`The note ${shown}, which something else is changing`);
+      }
+      if (stays) found.remaining.push(`The note ${shown}`);
+      const name = newNames.get(noteNameFromPath(notePath));
+      const renamed = name && path.join(path.dirname(file), `${name}.md`);
+      if (!renamed || existsSync(renamed)) {
+        if (notePath.includes(text)) found.remaining.push(`The name of the note ${shown}`);
+      } else if (!preview) await rename(file, renamed);
+    } catch (error) {
+      found.remaining.push(`Perhaps the note ${shown}: ${describeFileError(error)}`);
+    }
   return found;
 }
 
 /**
- * Erases a text from a source note. `erased` is the new bytes, if any changed. `stays` is true if the note still has
- * the text.
+ * Erases a text from a source note, and from any note's links to renamed source notes. `erased` is the new bytes, if
+ * any changed. `stays` is true if the note still has the text.
  */
-function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer; stays: boolean } {
+function eraseTextInNote(
+  bytes: Buffer,
+  text: string,
+  newNames: Map<string, string>,
+): { erased?: Buffer; stays: boolean } {
   const decoded = decodeTextBytes(bytes);
   if (!decoded) return { stays: bytes.includes(text) };
   // Docket may have escaped or indented the text when it wrote the note, so those forms are searched for too.
@@ -72,15 +93,20 @@ function eraseTextInNote(bytes: Buffer, text: string): { erased?: Buffer; stays:
     [note, ...collectNestedStrings(readProperties(note))].some((part) =>
       spellings.some((one) => part.includes(one)),
     );
-  const note = normaliseLineEndings(decoded.text);
-  if (!holds(note)) return { stays: false };
-  if (!wasWrittenByIntake(readProperties(note))) return { stays: true };
+  const relinked = [...newNames].reduce(
+    (left, [from, to]) => left.replaceAll(`${from}]]`, () => `${to}]]`),
+    decoded.text,
+  );
+  const note = normaliseLineEndings(relinked);
+  const stays = holds(note);
+  if (!stays || !wasWrittenByIntake(readProperties(note)))
+    return { erased: relinked === decoded.text ? undefined : decoded.encode(relinked), stays };
 
   const erase = (words: string) =>
     spellings.reduce((left, one) => left.replaceAll(one, ERASED_PLACEHOLDER), words);
   const { yaml = "", body } = splitFrontmatter(note);
   const cleaned = `---\n${eraseInFrontmatter(yaml, erase)}---\n${erase(body)}`;
-  const erased = cleaned === note ? undefined : decoded.encode(cleaned);
+  const erased = cleaned === normaliseLineEndings(decoded.text) ? undefined : decoded.encode(cleaned);
   return { erased, stays: !erased || holds(cleaned) };
 }
 

@@ -1,11 +1,14 @@
 import * as schema from "@/db/schema";
-import { eq, getTableColumns, getTableName, is, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, getTableName, is, isNotNull, sql } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import { SQLiteTable } from "drizzle-orm/sqlite-core";
 import { type Db, ROWID } from "@/db/queries";
 import { sha256Hex } from "@/lib/auth/secrets";
+import { eraseFromNoteName } from "@/lib/domain/intake/source-note";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
+import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { distinct } from "@/lib/domain/values";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { WriteContext } from "../context";
 import { eraseTextFromValue } from "./erase-value";
 import { recordEvent } from "./record";
@@ -64,7 +67,16 @@ function rawAndJsonForms(text: string): string[] {
 
 /** Finds every stored value that contains the text. It walks the schema, so new tables are searched automatically. */
 function findStoredMatches(db: Db, text: string): StoredTextMatch[] {
-  const tables = Object.values<unknown>(schema).filter((value) => is(value, SQLiteTable));
+  // When a card's links change, triggers rewrite `noteLinks` and add to `linkedNotes`, so that table must go first.
+  const tables = [...new Set<unknown>([schema.linkedNotes, ...Object.values<unknown>(schema)])]
+    .filter((value) => is(value, SQLiteTable))
+    .filter((table) => table !== schema.noteLinks);
+  const names = sourceNoteNamesWith(db, text);
+  const rename = (stored: string, spell = (name: string) => name) =>
+    names.reduce(
+      (left, name) => left.replaceAll(spell(name), spell(eraseFromNoteName(name, text, sha256Hex))),
+      stored,
+    );
   return tables.flatMap((table) => {
     const columns = storedColumnsOf(db, table);
     const subject = sql<
@@ -73,19 +85,32 @@ function findStoredMatches(db: Db, text: string): StoredTextMatch[] {
     return Object.entries(columns).flatMap(([field, column]) => {
       if (column.getSQLType() !== "text") return [];
       const isJson = column.dataType === "custom" || field === "payload";
+      const isKey = field === "nameKey";
       const erase = (stored: string) =>
         isJson
-          ? JSON.stringify(eraseTextFromValue(JSON.parse(stored), field, text))
-          : String(eraseTextFromValue(stored, field, text));
+          ? JSON.stringify(eraseTextFromValue(JSON.parse(rename(stored)), field, text))
+          : String(eraseTextFromValue(rename(stored, isKey ? fileNameLookupKey : undefined), field, text));
+      const sought = isKey ? text.toLowerCase() : rawAndJsonForms(text)[Number(isJson)];
       return db
         .select({ rowid: ROWID, subject, stored: sql<string>`${column}` })
         .from(table)
-        .where(sql`instr(${column}, ${rawAndJsonForms(text)[Number(isJson)]})`)
+        .where(sql`instr(${column}, ${sought})`)
         .orderBy(ROWID)
         .all()
         .map((row) => ({ ...row, table, field, erased: erase(row.stored) }));
     });
   });
+}
+
+/** A source note is named after its item's title. If that holds the text, the note is renamed wherever it is named. */
+function sourceNoteNamesWith(db: Db, text: string): string[] {
+  const { path, messageId } = schema.noteWrites;
+  return db
+    .selectDistinct({ path })
+    .from(schema.noteWrites)
+    .where(and(isNotNull(messageId), sql`instr(${path}, ${text})`))
+    .all()
+    .map((write) => noteNameFromPath(write.path));
 }
 
 /** Returns the columns of a table that this database has. A backup of an older schema may lack some or all of them. */

@@ -36,7 +36,7 @@ export function finishPendingRestore(home: HomePaths): string | null {
     deleteCacheFiles(home.cardIndex);
     // Forget which dropped files were read, so that any that the restored ledger lacks are filed again.
     const progress = readJsonFileIfValid<object>(home.watched);
-    if (progress) writePrivateFile(home.watched, JSON.stringify({ ...progress, dropped: {} }));
+    if (progress) writePrivateFile(home.watched, JSON.stringify({ ...progress, dropped: {}, read: {} }));
     updateBackupState(home, { heads: undefined, problem: undefined });
     writeHighWaterMarksFile(home, readHighWaterMarksFile(restored));
     renameSync(restored.ledger, home.ledger);

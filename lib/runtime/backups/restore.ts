@@ -60,7 +60,7 @@ export async function restoreLedger(
         ),
       );
     const ended = await withDatabaseFile(staging.ledger, {}, (db) =>
-      inTransaction(db, () => prepareRestoredLedger(createOfflineContext(db, now), home, staging)),
+      inTransaction(db, () => prepareRestoredLedger(createOfflineContext(db, now), home, staging, file)),
     );
     // Keep the key, so that on a new machine later backups are encrypted with the key that the owner has already
     // saved.
@@ -91,13 +91,13 @@ function highWaterMarksOfCurrentLedger(home: HomePaths): Partial<IdHighWaterMark
 }
 
 /** Makes sure that the restored ledger reuses no id, and brings back no claim or access that has ended. */
-function prepareRestoredLedger(tx: WriteContext, home: HomePaths, staging: HomePaths) {
+function prepareRestoredLedger(tx: WriteContext, home: HomePaths, staging: HomePaths, backup: string) {
   const { db } = tx;
   const marks = maxHighWaterMarks(readHighWaterMarksFile(home).marks, highWaterMarksOfCurrentLedger(home));
   raiseHighWaterMarks(db, marks);
   const endedClaims = listLiveClaims(db).length;
   revokeMatchingClaims(tx, () => true, "The ledger was restored");
-  const endedAccess = reapplyEndedAccess(tx, readEndedAccessFile(home));
+  const endedAccess = reapplyEndedAccess(tx, readEndedAccessFile(home, backup));
   writeHighWaterMarksFile(staging, {
     marks: maxHighWaterMarks(marks, { ...getLedgerHighWaterMarks(db), fence: highestClaimFence(db) }),
     event: lastEventPosition(db),

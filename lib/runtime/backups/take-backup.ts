@@ -12,6 +12,7 @@ import type { HomePaths } from "../home";
 import { getBackupEncryptionState, readBackupKeyFile } from "./backup-key";
 import { withBackupLock } from "./backup-lock";
 import { getBackupFolder, readBackupState, updateBackupState, recordBackupFolder } from "./backup-state";
+import { saveEndedAccessFile } from "./ended-access-file";
 import { encryptBackup, encryptRemainingPlainBackups } from "./encrypt-backups";
 import { refuseDamagedLedger, withReadOnlyLedger, withDatabaseFile } from "./read-only-ledger";
 import { mirrorSideFiles, backupSideFileStore } from "./side-store";
@@ -69,6 +70,7 @@ async function backUpAndPrune(home: HomePaths, db: Db, now: Instant) {
     ),
   );
   recordBackupFolder(home, folder);
+  saveEndedAccessFile(home, db);
 
   const { heads, problems } = await withDatabaseFile(plain, { readonly: true }, (copy) =>
     verifyHistory(copy, readBackupState(home).heads),
