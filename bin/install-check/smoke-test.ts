@@ -8,12 +8,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Client as McpClient } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { bearerAuthHeader, type ApiClient, createApiClient } from "@/lib/client/client";
-import { API_ROOT, API_HEADERS } from "@/lib/contracts/protocol";
 import { DONE_STATUSES } from "@/lib/domain/work/task";
+import { signIn } from "@/lib/client/sign-in";
 import { cleanShellEnv } from "./install";
 import { checkPageLoads } from "./pages";
 
-const TITLE = "Count the spoons";
 
 export async function runSmokeTest(command: string, folder: string): Promise<void> {
   const vault = path.join(folder, "vault");
@@ -33,7 +32,7 @@ export async function runSmokeTest(command: string, folder: string): Promise<voi
     const [line] = (await Promise.race([once(createInterface(server.stdout), "line"), exited])) as unknown[];
     assert(typeof line === "string", "The server did not start.");
     const { url } = JSON.parse(line) as { url: string };
-    const { owner, cookie } = await signIn(url, json<{ code: string }>("login").code);
+    const { client: owner, cookie } = await signIn(url, json<{ code: string }>("login").code);
     const { token } = json<{ token: string }>("agent", "add", "Scout", "--role", "worker");
     console.log("ok  serve, login and agent add");
 
@@ -81,19 +80,9 @@ export async function runSmokeTest(command: string, folder: string): Promise<voi
   console.log("ok  SIGTERM stops it");
 }
 
-async function signIn(url: string, code: string) {
-  const response = await fetch(`${url}${API_ROOT}/sign-in`, {
-    method: "POST",
-    body: JSON.stringify({ code }),
-  });
-  const { proof } = (await response.json()) as { proof: string };
-  const [cookie = ""] = response.headers.get("set-cookie")?.split(";") ?? [];
-  return { cookie, owner: createApiClient(url, { cookie, [API_HEADERS.proof]: proof }) };
-}
-
 function addTask(owner: ApiClient) {
   return owner("createTask", {
-    title: TITLE,
+    title: "Count the spoons",
     status: "ready",
     nextAction: "Open the drawer",
     definitionOfDone: ["The number is stated"],

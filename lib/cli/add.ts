@@ -1,11 +1,10 @@
 import { pick } from "@/lib/domain/values";
 import type { Priority } from "@/lib/domain/work/card";
-import { indentLines } from "./format-cards";
-import { createCliClient } from "./connect";
-import { type GlobalCliOptions, printJsonOrText, formatTextTable, printToStderr } from "./output";
+import { connect } from "./connect";
+import { type CliOptions, print, formatTable, printToStderr, indentLines } from "./output";
 import { askOnTerminal } from "./prompt";
 
-interface Options extends GlobalCliOptions {
+interface Options extends CliOptions {
   case?: string;
   domain?: string;
   due?: string;
@@ -17,20 +16,20 @@ interface Options extends GlobalCliOptions {
   dryRun?: boolean;
 }
 
-export async function runAddCommand(words: string[], options: Options) {
-  const client = createCliClient(options, "anybody");
+export async function runAdd(words: string[], options: Options) {
+  const client = connect(options, "anybody");
   const text = words.join(" ");
   const read = options.plain
     ? { title: text, fields: {}, guesses: [] }
     : await client("readCapture", { text });
   const understood = indentLines(
-    formatTextTable(
+    formatTable(
       read.guesses.map(({ text: typed, says, doubt }) => [typed, doubt ? `${says}. ${doubt}` : says]),
     ),
   );
   const shown = (first: string) => (read.guesses.length > 0 ? `${first}\n${understood}` : first);
   if (options.dryRun) {
-    printJsonOrText(options, read, shown(`Would add: ${read.title}`));
+    print(options, read, shown(`Would add: ${read.title}`));
     return;
   }
   if (options.due === undefined && read.guesses.some(({ doubt }) => doubt))
@@ -43,14 +42,14 @@ export async function runAddCommand(words: string[], options: Options) {
     ...pick({ ...options, caseId, dueOn }, ["summary", "caseId", "dueOn", "domain", "priority", "template"]),
     status: ready ? "ready" : undefined,
   });
-  printJsonOrText(options, task, shown(`Added ${task.ref} (${task.status}): ${task.title}`));
+  print(options, task, shown(`Added ${task.ref} (${task.status}): ${task.title}`));
 }
 
 /**
  * Shows how a doubtful date was parsed and asks the user to confirm it. Without a terminal, it continues without
  * asking.
  */
-async function confirmDoubtfulDate(reading: string): Promise<void> {
+async function confirmDoubtfulDate(reading: string) {
   printToStderr(reading);
   if (!process.stdin.isTTY) return;
   const answer = (await askOnTerminal("Add it so? [Y/n] ")) ?? "n";

@@ -8,29 +8,24 @@ import type { OperationInput } from "@/lib/contracts/operations";
 import type { EffectView } from "@/lib/contracts/views/effects";
 import type { LeaseView } from "@/lib/contracts/views/runs";
 import type { EvidenceType } from "@/lib/domain/review/evidence";
-import { pick } from "@/lib/domain/values";
-import { createCliClient, withRetryOnRestart } from "./connect";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText } from "./output";
+import { isPlainObject } from "@/lib/domain/values";
+import { connect, withRetryOnRestart } from "./connect";
+import { type CliOptions, EXIT_CODES, print } from "./output";
 
-type Options<T = object> = GlobalCliOptions & { claim?: string; idempotencyKey?: string } & T;
+type Options<T = object> = CliOptions & { claim?: string; idempotencyKey?: string } & T;
 
-export async function runNextCommand(
+export async function runNext(
   id: string | undefined,
   options: Options<{ wait?: number; lease?: number }>,
 ) {
-  const client = createCliClient(options, "agent");
+  const client = connect(options, "agent");
   const asked = { leaseSeconds: options.lease };
   const claim = await (id
-    ? client("claimTask", { id, ...asked }, toCallOptions(options))
-    : waitAndClaimNext(client, options.wait ?? 0, asked, toCallOptions(options)));
+    ? client("claimTask", { id, ...asked }, options)
+    : waitAndClaimNext(client, options.wait ?? 0, asked, options));
   if (!claim) process.exitCode = EXIT_CODES.noWork;
-  printJsonOrText(
-    options,
-    claim,
-    claim
-      ? (options.json ? "" : await fetchPacketMarkdown(client, claim.taskId)).trimEnd()
-      : "There is no work for you just now.",
-  );
+  const packet = claim && !options.json ? await fetchPacketMarkdown(client, claim.taskId) : "";
+print(options, claim, claim ? packet.trimEnd() : "There is no work for you just now.");
 }
 
 /**
@@ -58,115 +53,98 @@ export async function fetchPacketMarkdown(client: ApiClient, id: string): Promis
   return (await client("getPacket", { id, format: "markdown" })) as string;
 }
 
-export async function runPacketCommand(ref: string | undefined, options: Options<{ budget?: number }>) {
-  const client = createCliClient(options, "anybody");
+export async function runPacket(ref: string | undefined, options: Options<{ budget?: number }>) {
+  const client = connect(options, "anybody");
   const id = ref ?? (await findOwnLease(client, options.claim)).taskId;
-  const answer = await client("getPacket", {
-    id,
-    budget: options.budget,
-    format: options.json ? "json" : "markdown",
-  });
-  printJsonOrText(options, answer, typeof answer === "string" ? answer.trimEnd() : "");
+  const format = options.json ? "json" : "markdown";
+const answer = await client("getPacket", { id, budget: options.budget, format });
+  print(options, answer, typeof answer === "string" ? answer.trimEnd() : "");
 }
 
-export async function runHeartbeatCommand(words: string[], options: Options<{ plan?: string }>) {
+export async function runHeartbeat(words: string[], options: Options<{ plan?: string }>) {
   const [client, id] = await connectWithClaim(options);
   if (options.plan !== undefined) await client("postPlan", { id, text: options.plan });
   const claim = await client("heartbeat", { id, progress: words.join(" ") || undefined });
   const stale = claim.staleSince
     ? ` What you were told changed at ${claim.staleSince}: read \`docket packet\` again.`
     : "";
-  printJsonOrText(
+  print(
     options,
     claim,
     `${claim.taskRef} is yours until ${claim.leaseUntil ?? "you give it up"}.${stale}`,
   );
 }
 
-export async function runEvidenceCommand(
+export async function runEvidence(
   type: EvidenceType,
   location: string,
   options: Options<{ description: string; method: string; exitCode?: number; digest?: string }>,
 ) {
   const [client, id] = await connectWithClaim(options);
-  const offered = {
-    type,
-    location,
-    verificationMethod: options.method,
-    ...pick(options, ["description", "exitCode", "digest"]),
-  };
-  const added = await client("addEvidence", { id, ...offered }, toCallOptions(options));
-  printJsonOrText(options, added, `Added ${added.id} (${added.check}). ${added.checkDetail ?? ""}`.trim());
+  const { description, method: verificationMethod, exitCode, digest } = options;
+const evidence = { type, location, description, verificationMethod, exitCode, digest };
+const added = await client("addEvidence", { id, ...evidence }, options);
+  print(options, added, `Added ${added.id} (${added.check}). ${added.checkDetail ?? ""}`.trim());
 }
 
-export async function runSubmitCommand(file: string | undefined, options: Options) {
+export async function runSubmit(file: string | undefined, options: Options) {
   const report = await readSubmissionJson(file);
   const [client, id] = await connectWithClaim(options);
-  const submission = await client(
-    "submit",
-    { ...(report as OperationInput<"submit">), id },
-    toCallOptions(options),
+  const submission = await client("submit", { ...(report as OperationInput<"submit">), id },
+    options,
   );
   const doubts = submission.evidence.flatMap(({ check, checkDetail, location }) =>
     check !== "passed" && checkDetail ? `${location} is ${check}: ${checkDetail}` : [],
   );
-  printJsonOrText(
+  print(
     options,
     submission,
     [`Submitted as ${submission.outcome}. The task is now ${submission.taskStatus}.`, ...doubts].join("\n"),
   );
 }
 
-export async function runReleaseCommand(
+export async function runRelease(
   words: string[],
   options: Options<{ failed?: boolean; waitingOn?: string; until?: string }>,
 ) {
   const [client, id] = await connectWithClaim(options);
   const { failed, waitingOn: on, until } = options;
   const reason = words.join(" ") || (on ?? "Released without a reason");
-  const claim = await releaseClaimKeepingReason(
-    client,
-    { id, reason, failed, wait: (on ?? until) === undefined ? undefined : { on: on ?? reason, until } },
-    toCallOptions(options),
-  );
-  printJsonOrText(options, claim, `Released ${claim.taskRef}. It is now ${claim.taskStatus}.`);
+  const wait = (on ?? until) === undefined ? undefined : { on: on ?? reason, until };
+const claim = await releaseClaimKeepingReason(client, { id, reason, failed, wait }, options);
+  print(options, claim, `Released ${claim.taskRef}. It is now ${claim.taskStatus}.`);
 }
 
-export async function runEffectRequestCommand(
+export async function runEffectRequest(
   effect: string,
   target: string,
   options: Options<{ summary: string }>,
 ) {
   const [client, id] = await connectWithClaim(options);
-  printEffect(
-    options,
-    await client("requestEffect", { id, effect, target, summary: options.summary }, toCallOptions(options)),
-  );
+  const request = { id, effect, target, summary: options.summary };
+printEffect(options, await client("requestEffect", request, options));
 }
 
-export async function runEffectAwaitCommand(id: string, options: Options<{ wait: number }>) {
-  const answer = await createCliClient(options, "agent")("getEffect", { id, waitSeconds: options.wait });
+export async function runEffectAwait(id: string, options: Options<{ wait: number }>) {
+  const answer = await connect(options, "agent")("getEffect", { id, waitSeconds: options.wait });
   if (answer.state !== "approved") process.exitCode = EXIT_CODES.failed;
   printEffect(options, answer);
 }
 
-export async function runEffectUseCommand(id: string, options: Options) {
+export async function runEffectUse(id: string, options: Options) {
   printEffect(
     options,
-    await createCliClient(options, "agent")("markEffectUsed", { id }, toCallOptions(options)),
+    await connect(options, "agent")("markEffectUsed", { id }, options),
   );
 }
 
 function printEffect(options: Options, effect: EffectView): void {
-  printJsonOrText(options, effect, `${effect.id} is ${effect.state}. ${effect.comment ?? ""}`.trim());
+  print(options, effect, `${effect.id} is ${effect.state}. ${effect.comment ?? ""}`.trim());
 }
 
-function toCallOptions({ idempotencyKey }: Options): ApiCallOptions {
-  return { idempotencyKey };
-}
 
 async function connectWithClaim(options: Options): Promise<[ApiClient, string]> {
-  const plain = createCliClient(options, "agent");
+  const plain = connect(options, "agent");
   const client = process.env.DOCKET_CLAIM ? withRetryOnRestart(plain) : plain;
   return [client, options.claim ?? (await findOwnLease(client)).claimId];
 }
@@ -205,7 +183,7 @@ async function readSubmissionJson(file: string | undefined): Promise<object> {
     const value: unknown = JSON.parse(
       new TextDecoder(getBOMEncoding(bytes) ?? "utf-8", { fatal: true }).decode(bytes),
     );
-    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+    if (isPlainObject(value)) return value;
     throw new Error("it is not an object");
   } catch (cause) {
     throw new Error(

@@ -11,12 +11,12 @@ import { runSetupChecks } from "@/lib/runtime/backups/doctor";
 import { readHomeSettings } from "@/lib/runtime/backups/read-only-ledger";
 import { restoreLedger } from "@/lib/runtime/backups/restore";
 import { verifyBackupOrExport, verifyLedger } from "@/lib/runtime/backups/verify";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, formatTextTable, printToStderr } from "./output";
+import { type CliOptions, EXIT_CODES, print, formatTable, printToStderr } from "./output";
 import { askOnTerminal } from "./prompt";
 
 const now = () => new Date().toISOString();
 
-export async function runBackupCommand(options: GlobalCliOptions & { saveKey?: string }): Promise<void> {
+export async function runBackup(options: CliOptions & { saveKey?: string }) {
   const home = resolveHomePaths(options.home);
   if (options.saveKey !== undefined) {
     const copy = toAbsolutePath(options.saveKey);
@@ -25,7 +25,7 @@ export async function runBackupCommand(options: GlobalCliOptions & { saveKey?: s
   }
   const taken = await createBackup(home, now);
   const { path, encryption, problems } = taken;
-  printJsonOrText(options, taken, `Backed up${encryption === "on" ? ", encrypted," : ""} to ${path}`);
+  print(options, taken, `Backed up${encryption === "on" ? ", encrypted," : ""} to ${path}`);
   if (encryption === "unconfirmed")
     printToStderr(
       "It is outside the home folder, and not encrypted. `docket backup --save-key FILE` changes that.",
@@ -36,10 +36,10 @@ export async function runBackupCommand(options: GlobalCliOptions & { saveKey?: s
   }
 }
 
-export async function runExportCommand(
+export async function runExport(
   file: string,
-  options: GlobalCliOptions & Partial<Record<"redacted" | "markdown" | "csv" | "jsonl" | "replace", boolean>>,
-): Promise<void> {
+  options: CliOptions & Partial<Record<"redacted" | "markdown" | "csv" | "jsonl" | "replace", boolean>>,
+) {
   const isSheet = options.csv ?? (!options.jsonl && /\.csv$/i.test(file));
   const as = options.markdown ? "markdown" : isSheet ? "csv" : "jsonl";
   const write = (replace: boolean) =>
@@ -53,7 +53,7 @@ export async function runExportCommand(
     if (refusal?.facts?.replaceable && (await askYesNo(`${refusal.detail} Replace it?`))) return write(true);
     throw error;
   });
-  printJsonOrText(options, written, `Exported ${formatCount(written.records, "record")} to ${written.path}`);
+  print(options, written, `Exported ${formatCount(written.records, "record")} to ${written.path}`);
 }
 
 /** Asks a yes-or-no question on the terminal. Returns false if there is no terminal. */
@@ -62,10 +62,10 @@ async function askYesNo(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await askOnTerminal(`${question} [y/N] `)) ?? "");
 }
 
-export async function runRestoreCommand(
+export async function runRestore(
   file: string,
-  options: GlobalCliOptions & { force?: boolean; key?: string },
-): Promise<void> {
+  options: CliOptions & { force?: boolean; key?: string },
+) {
   const restored = await restoreLedger(resolveHomePaths(options.home), toAbsolutePath(file), {
     force: options.force,
     keyFile: options.key && toAbsolutePath(options.key),
@@ -83,13 +83,13 @@ export async function runRestoreCommand(
       "This home had no ledger, so check on the Access page that nobody you have shut out is back.",
     "Notes are as you left them: `docket check` lists those that name a card which is now gone.",
   ];
-  printJsonOrText(options, restored, lines.filter(Boolean).join("\n"));
+  print(options, restored, lines.filter(Boolean).join("\n"));
 }
 
-export async function runVerifyCommand(
+export async function runVerify(
   file: string | undefined,
-  options: GlobalCliOptions & { key?: string },
-): Promise<void> {
+  options: CliOptions & { key?: string },
+) {
   const home = resolveHomePaths(options.home);
   const { events, assertions, problems } = await (file === undefined
     ? verifyLedger(home)
@@ -100,7 +100,7 @@ export async function runVerifyCommand(
   const checked = `${formatCount(events, "event")} and ${formatCount(assertions, "passkey signature")} checked`;
   const verdict =
     problems.length === 0 ? "all is as it was written" : formatCount(problems.length, "problem");
-  printJsonOrText(
+  print(
     options,
     { ok: problems.length === 0, events, assertions, problems },
     [...problems, `${checked}: ${verdict}.`].join("\n"),
@@ -108,19 +108,19 @@ export async function runVerifyCommand(
   if (problems.length > 0) process.exitCode = EXIT_CODES.failed;
 }
 
-export async function runDoctorCommand(options: GlobalCliOptions & { port: number }): Promise<void> {
+export async function runDoctor(options: CliOptions & { port: number }) {
   const report = await runSetupChecks(resolveHomePaths(options.home), { port: options.port, now: now() });
   const rows = report.checks.flatMap(({ name, state, detail, fix }) => [
     [state, name, detail],
     ...(fix ? [["", "", fix]] : []),
   ]);
-  printJsonOrText(options, report, formatTextTable(rows));
+  print(options, report, formatTable(rows));
   if (!report.ok) process.exitCode = EXIT_CODES.failed;
 }
 
-export async function runEraseInBackupsCommand(
-  options: GlobalCliOptions & { preview?: boolean },
-): Promise<void> {
+export async function runEraseInBackups(
+  options: CliOptions & { preview?: boolean },
+) {
   const text = await readAll(process.stdin);
   if (text.length < MIN_ERASABLE_LENGTH)
     throw new Error(`The text must be at least ${MIN_ERASABLE_LENGTH} characters.`);
@@ -129,7 +129,7 @@ export async function runEraseInBackupsCommand(
     preview: options.preview ?? false,
     now: now(),
   });
-  printJsonOrText(
+  print(
     options,
     found,
     [`It was in ${formatCount(found.backups, "backup")}.`, ...found.remaining].join("\n"),

@@ -1,22 +1,25 @@
 import { readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { bearerAuthHeader, type ApiClient, createApiClient } from "@/lib/client/client";
 import { API_HEADERS } from "@/lib/contracts/protocol";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import { toAbsolutePath, resolveHomePaths, findRunningServer } from "@/lib/runtime/home";
-import type { GlobalCliOptions } from "./output";
+import type { CliOptions } from "./output";
+
+export const DEFAULT_PORT = 4870;
 
 /**
  * Which credential a command uses. `owner` uses the key in the home folder, `agent` requires a token, and `anybody`
  * uses a token if one is set and the owner's key otherwise.
  */
-export type CredentialChoice = "owner" | "agent" | "anybody";
+type CredentialChoice = "owner" | "agent" | "anybody";
 
 /**
  * Creates the command line's API client. The URL and credential are looked up on every call, so the client keeps
  * working after the server restarts.
  */
-export function createCliClient(
-  options: GlobalCliOptions,
+export function connect(
+  options: CliOptions,
   as: CredentialChoice,
   channel: "cli" | "mcp" = "cli",
 ): ApiClient {
@@ -56,16 +59,13 @@ export function withRetryOnRestart(client: ApiClient): ApiClient {
         return await client(name, input, { ...options, idempotencyKey });
       } catch (error) {
         if (!isUnreachableError(error) || Date.now() > deadline) throw error;
-        await new Promise((resolve) => setTimeout(resolve, 250));
+        await sleep(250);
       }
     }
   };
 }
 
-export function resolveUrlAndSecret(
-  options: GlobalCliOptions,
-  as: CredentialChoice,
-): { url: string; secret: string } {
+export function resolveUrlAndSecret(options: CliOptions, as: CredentialChoice) {
   const home = resolveHomePaths(options.home);
   const token = as === "owner" ? undefined : readTokenFromEnv(process.env);
   if (as === "agent" && token === undefined)

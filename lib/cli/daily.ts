@@ -7,13 +7,13 @@ import { isCaseIdOrRef, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { formatCardTable, formatCardDetails } from "./format-cards";
-import { createCliClient } from "./connect";
-import { type GlobalCliOptions, printJsonOrText } from "./output";
+import { connect } from "./connect";
+import { type CliOptions, print } from "./output";
 
-type Options<T> = GlobalCliOptions & T;
+type Options<T> = CliOptions & T;
 
-export async function runDoneCommand(id: string, options: Options<{ on?: string; occurrence?: string }>) {
-  const client = createCliClient(options, "anybody");
+export async function runDone(id: string, options: Options<{ on?: string; occurrence?: string }>) {
+  const client = connect(options, "anybody");
   const card = await (isCaseIdOrRef(id)
     ? client("updateCase", { id, lane: "done" })
     : client("completeTask", {
@@ -22,14 +22,14 @@ export async function runDoneCommand(id: string, options: Options<{ on?: string;
         occurrence: options.occurrence ?? (await fetchCurrentOccurrence(client, id)),
       }));
   const again = "repeat" in card && card.repeat ? `\n${formatNextDue(card)}` : "";
-  printJsonOrText(options, card, `${card.ref} is done: ${card.title}${again}`);
+  print(options, card, `${card.ref} is done: ${card.title}${again}`);
 }
 
-export async function runSkipCommand(id: string, options: Options<{ occurrence?: string }>) {
-  const client = createCliClient(options, "anybody");
+export async function runSkip(id: string, options: Options<{ occurrence?: string }>) {
+  const client = connect(options, "anybody");
   const occurrence = options.occurrence ?? (await fetchCurrentOccurrence(client, id));
   const task = await client("skipOccurrence", { id, occurrence });
-  printJsonOrText(options, task, `${task.ref} is skipped this time: ${task.title}\n${formatNextDue(task)}`);
+  print(options, task, `${task.ref} is skipped this time: ${task.title}\n${formatNextDue(task)}`);
 }
 
 function formatNextDue({ dueOn }: TaskView): string {
@@ -48,8 +48,8 @@ interface ListOptions {
   cursor?: string;
 }
 
-export async function runListCommand(options: Options<ListOptions>) {
-  const client = createCliClient(options, "anybody");
+export async function runList(options: Options<ListOptions>) {
+  const client = connect(options, "anybody");
   const common = pick(options, ["domain", "priority", "tag", "limit", "cursor"]);
   const open = options.cases ? LANES.filter((lane) => !ENDED_LANES.includes(lane)) : OPEN_STATUSES;
   // The cast is safe because the server validates the names of statuses and lanes.
@@ -57,29 +57,29 @@ export async function runListCommand(options: Options<ListOptions>) {
   const page = await (options.cases
     ? client("listCases", { ...common, lane: states })
     : client("listTasks", { ...common, status: states, caseId: options.case }));
-  printJsonOrText(
+  print(
     options,
     page,
     page.total === 0 ? "Nothing matches." : formatCardTable(page.items) + formatNextPageHint(page),
   );
 }
 
-export async function runShowCommand(id: string, options: GlobalCliOptions) {
-  const card = await createCliClient(options, "anybody")(isCaseIdOrRef(id) ? "getCase" : "getTask", { id });
-  printJsonOrText(options, card, formatCardDetails(card));
+export async function runShow(id: string, options: CliOptions) {
+  const card = await connect(options, "anybody")(isCaseIdOrRef(id) ? "getCase" : "getTask", { id });
+  print(options, card, formatCardDetails(card));
 }
 
-export async function runCommentCommand(id: string, words: string[], options: GlobalCliOptions) {
+export async function runComment(id: string, words: string[], options: CliOptions) {
   const operation = isCaseIdOrRef(id) ? "commentOnCase" : "commentOnTask";
-  const added = await createCliClient(options, "anybody")(operation, { id, text: words.join(" ") });
-  printJsonOrText(options, added, `Commented on ${id}.`);
+  const added = await connect(options, "anybody")(operation, { id, text: words.join(" ") });
+  print(options, added, `Commented on ${id}.`);
 }
 
-export async function runSearchCommand(
+export async function runSearch(
   words: string[],
   options: Options<Pick<ListOptions, "limit" | "cursor">>,
 ) {
-  const page = await createCliClient(options, "anybody")("search", {
+  const page = await connect(options, "anybody")("search", {
     q: words.join(" "),
     ...pick(options, ["limit", "cursor"]),
   });
@@ -90,7 +90,7 @@ export async function runSearchCommand(
   const caveat = page.partial
     ? "\nThe vault is being indexed or is unavailable, so notes may be missing."
     : "";
-  printJsonOrText(
+  print(
     options,
     page,
     (found.join("\n") || "No card or note matches.") + formatNextPageHint(page) + caveat,

@@ -1,32 +1,27 @@
-import type { CardView, CaseRow, TaskRow, TaskView } from "@/lib/contracts/views/cards";
+import type { CardView, CaseRow, TaskRow, TaskView, CaseView } from "@/lib/contracts/views/cards";
 import type { RunView } from "@/lib/contracts/views/runs";
 import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { isTodo } from "@/lib/domain/work/policy";
-import { formatTextTable } from "./output";
+import { formatTable, indentLines } from "./output";
+
+type Fact = [name: string, value: string | null | undefined | false];
 
 export function formatCardTable(cards: (TaskRow | CaseRow)[]): string {
   const rows = cards.map((card) => {
     const progress = "lane" in card ? `${card.tasksDone}/${card.taskCount}` : card.lease?.holder.name;
     return [card.ref, formatCardState(card), card.priority, card.domain, card.dueOn, progress, card.title];
   });
-  const names = [
-    "REF",
-    "STATE",
-    "PRIORITY",
-    "DOMAIN",
-    "DUE",
-    cards.some((card) => "lane" in card) ? "DONE" : "HELD BY",
-    "TITLE",
-  ];
-  return formatTextTable([
+  const progressName = cards.some((card) => "lane" in card) ? "DONE" : "HELD BY";
+const names = ["REF", "STATE", "PRIORITY", "DOMAIN", "DUE", progressName, "TITLE"];
+  return formatTable([
     names.map((name, column) => (rows.some((row) => row[column]) ? name : "")),
     ...rows,
   ]);
 }
 
 export function formatCardDetails(card: CardView): string {
-  const facts: [string, string | null | undefined | false][] = [
+  const facts: Fact[] = [
     ["State", formatCardState(card)],
     ["Priority", card.priority],
     ["Domain", card.domain],
@@ -35,43 +30,40 @@ export function formatCardDetails(card: CardView): string {
     ["Notes", card.noteRefs.map(({ path, heading }) => (heading ? `${path}#${heading}` : path)).join(", ")],
     ...("lane" in card ? [] : listTaskDetails(card)),
   ];
-  const section = (title: string, text: string) => text && `${title}\n${indentLines(text)}`;
   return [
-    `${card.ref}  ${card.title}`,
-    formatTextTable(facts.flatMap(([name, value]) => (value ? [[name, value]] : []))),
-    card.summary,
-    "lane" in card
-      ? section("Tasks", card.tasks.length > 0 ? formatCardTable(card.tasks) : "")
-      : section(
-          "Done means",
-          card.definitionOfDone.map((clause, index) => `${index + 1}. ${clause}`).join("\n"),
-        ),
-    ...("lane" in card ? card.lists : []).map(({ heading, lines }) =>
-      section(heading, lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`).join("\n")),
-    ),
-    "runs" in card &&
-      section("Runs", card.runs.map((run, index) => formatRun(run, index + 1, card)).join("\n")),
-    "effects" in card &&
-      section(
-        "Effects",
-        card.effects.map(({ effect, target, state }) => `${effect} on ${target}: ${state}`).join("\n"),
-      ),
-    section("Comments", card.comments.map(({ author, text }) => `${author.name}: ${text}`).join("\n")),
-  ]
-    .filter(Boolean)
-    .join("\n\n");
+`${card.ref}  ${card.title}`,
+formatTable(facts.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+card.summary,
+...("lane" in card ? formatCaseSections(card) : formatTaskSections(card)),
+formatSection("Comments", card.comments.map(({ author, text }) => `${author.name}: ${text}`)),
+].filter(Boolean).join("\n\n");
 }
 
-export function indentLines(text: string): string {
-  return text.replace(/^/gm, "  ");
+function formatSection(title: string, lines: string[]): string {
+return lines.length > 0 ? `${title}\n${indentLines(lines.join("\n"))}` : "";
 }
+
+function formatCaseSections({ tasks, lists }: CaseView): string[] {
+return [
+formatSection("Tasks", tasks.length > 0 ? [formatCardTable(tasks)] : []),
+...lists.map(({ heading, lines }) => formatSection(heading, lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`))),
+];
+}
+
+function formatTaskSections(task: TaskView): string[] {
+const clauses = task.definitionOfDone.map((clause, index) => `${index + 1}. ${clause}`);
+const runs = task.runs.map((run, index) => formatRun(run, index + 1, task));
+const effects = task.effects.map(({ effect, target, state }) => `${effect} on ${target}: ${state}`);
+return [formatSection("Done means", clauses), formatSection("Runs", runs), formatSection("Effects", effects)];
+}
+
 
 function formatCardState(card: TaskRow | CaseRow): string {
   if ("lane" in card) return card.lane;
   return card.disputed ? `${card.status} (disputed)` : card.status;
 }
 
-function listTaskDetails(task: TaskView): [string, string | null | undefined | false][] {
+function listTaskDetails(task: TaskView): Fact[] {
   const { lease, wait } = task;
   return [
     ["Case", task.case && `${task.case.ref} ${task.case.title}`],

@@ -11,14 +11,14 @@ import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { runGuardrailJob } from "@/lib/runtime/guardrails/run-job";
 import { resolveHomePaths, findRunningServer } from "@/lib/runtime/home";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText } from "./output";
+import { type CliOptions, EXIT_CODES, print } from "./output";
 
 const SERVER_PICKUP_WAIT_MS = 3000;
 
-export async function runGuardCommand(
+export async function runGuard(
   job: GuardrailJob,
-  options: GlobalCliOptions & { hermes?: string },
-): Promise<void> {
+  options: CliOptions & { hermes?: string },
+) {
   const home = resolveHomePaths(options.home);
   const { file, ...report } = await runGuardrailJob(home, { job, hermes: options.hermes });
   // Wait briefly for a running server to pick up this run's results, so that the board shows them straight away.
@@ -26,7 +26,7 @@ export async function runGuardCommand(
   const server = findRunningServer(home);
   if (server && server.pid !== process.ppid)
     while (existsSync(home.guardRun) && performance.now() < deadline) await delay(50);
-  printJsonOrText(options, report, formatGuardReport(report, file));
+  print(options, report, formatGuardReport(report, file));
   if (job === "ingest" && report.sources.some(({ problem }) => problem !== null))
     process.exitCode = EXIT_CODES.failed;
 }

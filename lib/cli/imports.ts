@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { ImportReport } from "@/lib/contracts/views/imports";
 import { throwRefusal, getRefusalFromError } from "@/lib/domain/decision";
@@ -7,20 +6,21 @@ import type { ImportKind, ImportIssue } from "@/lib/domain/imports/record";
 import { formatImportStatusCounts } from "@/lib/domain/imports/status-counts";
 import { formatCount } from "@/lib/domain/text";
 import { toAbsolutePath } from "@/lib/runtime/home";
-import { createCliClient } from "./connect";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, formatTextTable, printToStderr } from "./output";
+import { connect } from "./connect";
+import { type CliOptions, EXIT_CODES, print, formatTable, printToStderr } from "./output";
+import { askOnTerminal } from "./prompt";
 
 type ImportInput = OperationInput<"previewImport">;
-type Options = GlobalCliOptions &
+type Options = CliOptions &
   Omit<ImportInput, "kind" | "path" | "folders"> & { apply?: boolean; folder?: string[] };
 
 const FLAG_BY_FIELD = { dateOrder: "--date-order", titleColumn: "--title-column", partial: "--partial" };
 const MAX_LISTED = 20;
 
-export async function runImportCommand(kind: ImportKind, path: string, options: Options): Promise<void> {
+export async function runImport(kind: ImportKind, path: string, options: Options) {
   const { domain, dateOrder, titleColumn, partial, folder: folders } = options;
   const asked = { kind, path: toAbsolutePath(path), domain, dateOrder, titleColumn, partial, folders };
-  const step = options.apply ? runImport : runPreview;
+  const step = options.apply ? applyImport : previewImport;
   try {
     await step(asked, options).catch(async (error: unknown) =>
       step({ ...asked, dateOrder: await askForDateOrder(error) }, options),
@@ -36,18 +36,18 @@ export async function runImportCommand(kind: ImportKind, path: string, options: 
   }
 }
 
-async function runPreview(asked: ImportInput, options: Options): Promise<void> {
-  const report = await createCliClient(options, "owner")("previewImport", asked);
+async function previewImport(asked: ImportInput, options: Options): Promise<void> {
+  const report = await connect(options, "owner")("previewImport", asked);
   const refused = report.damage !== null && !asked.partial;
   const next = report.imported > 0 && !refused ? " Add --apply to import them." : "";
   const sample = report.sample
     .slice(0, MAX_LISTED)
     .map(({ status, priority, dueOn, title }) => [status, priority, dueOn, title]);
   const more = report.imported - sample.length;
-  const cards = [formatTextTable(sample), more > 0 && `and ${more.toLocaleString("en")} more`]
+  const cards = [formatTable(sample), more > 0 && `and ${more.toLocaleString("en")} more`]
     .filter(Boolean)
     .join("\n");
-  printJsonOrText(
+  print(
     options,
     { ...report, applied: false },
     formatImportReport(report, cards, "would be imported", `Nothing was changed.${next}`),
@@ -57,8 +57,8 @@ async function runPreview(asked: ImportInput, options: Options): Promise<void> {
   process.exitCode = EXIT_CODES.failed;
 }
 
-async function runImport(asked: ImportInput, options: Options): Promise<void> {
-  const client = createCliClient(options, "owner");
+async function applyImport(asked: ImportInput, options: Options): Promise<void> {
+  const client = connect(options, "owner");
   const { left: first, ...report } = await client("startImport", asked);
   const { batchId, backup, imported } = report;
   try {
@@ -76,7 +76,7 @@ async function runImport(asked: ImportInput, options: Options): Promise<void> {
   }
   if (first > 0 && process.stderr.isTTY) process.stderr.write("\r\x1b[K");
   const end = backup ? `Undo it in Activity. The ledger as it was is in ${backup}.` : "Nothing was changed.";
-  printJsonOrText(options, { ...report, applied: true }, formatImportReport(report, "", "imported", end));
+  print(options, { ...report, applied: true }, formatImportReport(report, "", "imported", end));
 }
 
 /**
@@ -87,21 +87,12 @@ async function askForDateOrder(error: unknown): Promise<DateOrder> {
   const doubt = getRefusalFromError(error)?.errors?.find(({ path }) => path === "dateOrder");
   if (!doubt || !process.stdin.isTTY || !process.stderr.isTTY) throw error;
   printToStderr(doubt.message);
-  const terminal = createInterface({
-    input: process.stdin,
-    output: process.stderr,
-    prompt: "Which comes first, the day or the month? [d/m] ",
-  });
-  terminal.prompt();
-  for await (const line of terminal) {
-    const order = /^(d|day|dmy)$/i.test(line.trim()) ? "dmy" : /^(m|month|mdy)$/i.test(line.trim()) && "mdy";
-    if (order) {
-      terminal.close();
-      return order;
-    }
-    terminal.prompt();
-  }
-  throw error;
+  for (;;) {
+const answer = await askOnTerminal("Which comes first, the day or the month? [d/m] ");
+if (answer === undefined) throw error;
+if (/^(d|day|dmy)$/i.test(answer)) return "dmy";
+if (/^(m|month|mdy)$/i.test(answer)) return "mdy";
+}
 }
 
 function formatImportReport(report: ImportReport, cards: string, verb: string, end: string): string {

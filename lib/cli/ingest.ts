@@ -7,18 +7,17 @@ import { formatCount } from "@/lib/domain/text";
 import { readItemsFromPath } from "@/lib/intake/read";
 import { chunkIntakeItems, type IntakeItemChunk } from "@/lib/intake/chunks";
 import { toAbsolutePath } from "@/lib/runtime/home";
-import { indentLines } from "./format-cards";
-import { createCliClient } from "./connect";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, formatTextTable, printToStderr } from "./output";
+import { connect } from "./connect";
+import { type CliOptions, EXIT_CODES, print, formatTable, printToStderr, indentLines } from "./output";
 
 /** The most results that are listed one by one. With more than this, only the counts are printed. */
 const MAX_LISTED = 30;
 
-export async function runIngestCommand(
+export async function runIngest(
   paths: string[],
-  options: GlobalCliOptions & { channel?: IntakeChannel },
-): Promise<void> {
-  const client = createCliClient(options, "anybody");
+  options: CliOptions & { channel?: IntakeChannel },
+) {
+  const client = connect(options, "anybody");
   const { timeZone } = await client("getSettings", {});
   async function* items() {
     for (const typed of paths) {
@@ -58,22 +57,22 @@ export async function runIngestCommand(
     caseRef,
     question ? `${title}: ${question}` : title,
   ]);
-  printJsonOrText(
+  print(
     options,
     { items: kept },
-    [kept.length <= MAX_LISTED && formatTextTable(rows), `${summary()}.`].filter(Boolean).join("\n"),
+    [kept.length <= MAX_LISTED && formatTable(rows), `${summary()}.`].filter(Boolean).join("\n"),
   );
 }
 
-export async function runIntakeTestCommand(options: GlobalCliOptions): Promise<void> {
-  const answer = await createCliClient(options, "owner")("testFixtures", { limit: INPUT_LIMITS.page });
+export async function runIntakeTest(options: CliOptions) {
+  const answer = await connect(options, "owner")("testFixtures", { limit: INPUT_LIMITS.page });
   const failures = answer.items
     .filter(({ passes }) => !passes)
     .map(
       ({ title, expected, actual, problem }) =>
         `${title}\n${indentLines(expected && actual ? `expected: ${formatFilingDestination(expected)}\nplanned:  ${formatFilingDestination(actual)}` : (problem ?? ""))}`,
     );
-  printJsonOrText(
+  print(
     options,
     answer,
     [...failures, `${formatCount(answer.total, "fixture")} replayed, ${answer.failed} failed.`].join("\n"),

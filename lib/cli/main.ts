@@ -7,7 +7,7 @@ import { defineBackupCommands } from "./commands/backups";
 import { defineGuardrailCommands } from "./commands/guardrails";
 import { defineServiceCommands } from "./commands/service";
 import { defineSetupCommands } from "./commands/setup";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, printFailure } from "./output";
+import { type CliOptions, EXIT_CODES, print, printFailure, printJson } from "./output";
 
 export function createCliProgram(dev = false): Command {
   const program = new Command("docket")
@@ -18,7 +18,11 @@ export function createCliProgram(dev = false): Command {
     .configureHelp({ showGlobalOptions: true })
     .showHelpAfterError("Add --help to see what it takes.")
     .addHelpText("after", "\nExit status: 0 done, 1 refused or failed, 2 wrong usage, 3 no work.")
-    .exitOverride();
+    // Every command gets --home and --json among its own options.
+.hook("preAction", (root, command) => {
+for (const [name, value] of Object.entries(root.opts())) command.setOptionValue(name, value);
+})
+.exitOverride();
   defineSetupCommands(program, dev);
   defineDailyCommands(program);
   defineAgentCommands(program);
@@ -47,12 +51,12 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
     await program.parseAsync(argv, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) {
-      printFailure(program.opts<GlobalCliOptions>(), error);
+      printFailure(program.opts<CliOptions>(), error);
       process.exitCode = EXIT_CODES.failed;
     } else if (error.exitCode !== EXIT_CODES.done) {
       // Parsing may have failed before it reached --json, so the flag is looked for in the raw arguments.
       if (argv.includes("--json"))
-        printJsonOrText({ json: true }, { code: "usage", detail: error.message }, "");
+        printJson({ code: "usage", detail: error.message });
       process.exitCode = EXIT_CODES.usage;
     }
   }

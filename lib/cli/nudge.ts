@@ -1,16 +1,16 @@
 import { keysOf } from "@/lib/domain/values";
-import { createCliClient } from "./connect";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText } from "./output";
+import { connect } from "./connect";
+import { type CliOptions, EXIT_CODES, print } from "./output";
 
-export async function runNudgeCommand(options: GlobalCliOptions & { dryRun?: boolean }): Promise<void> {
-  const client = createCliClient(options, "owner");
+export async function runNudge(options: CliOptions & { dryRun?: boolean }) {
+  const client = connect(options, "owner");
   const answer = await client("runNudges", { dryRun: options.dryRun ?? false });
   const lines = answer.items.map(
     ({ adapter, result, reason, payload }) =>
       `${adapter}: ${result}. ${reason ?? ""}`.trim() + `\n  ${JSON.stringify(payload)}`,
   );
   const isSetUp = lines.length > 0 || keysOf((await client("getSettings", {})).adapters).length > 0;
-  printJsonOrText(
+  print(
     options,
     answer,
     lines.join("\n") ||

@@ -3,7 +3,7 @@ import type { OperationName } from "@/lib/contracts/operations";
 import { refusalToProblem } from "@/lib/contracts/problem";
 import { getRefusalFromError } from "@/lib/domain/decision";
 
-export interface GlobalCliOptions {
+export interface CliOptions {
   home?: string;
   json?: boolean;
 }
@@ -23,40 +23,44 @@ const COMMAND_BY_OPERATION: Partial<Record<OperationName, string>> = {
   reviewSubmission: "see the Review page",
 };
 
-export function printJsonOrText({ json }: GlobalCliOptions, value: unknown, words: string): void {
-  process.stdout.write(`${json ? JSON.stringify(value) : escapeControlCharacters(words)}\n`);
+export function print({ json }: CliOptions, value: unknown, text: string): void {
+if (json) printJson(value);
+else process.stdout.write(`${escapeControlCharacters(text)}\n`);
+}
+
+export function printJson(value: unknown): void {
+process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 
 export function printToStderr(words: string): void {
   process.stderr.write(`${escapeControlCharacters(words)}\n`);
 }
 
-export function formatCliError(error: unknown): string {
+export function formatError(error: unknown): string {
   return formatErrorWithHint(error, COMMAND_BY_OPERATION).replace(/ The fields are: .*/, "");
 }
 
-export function printFailure({ json }: GlobalCliOptions, error: unknown): void {
+export function printFailure({ json }: CliOptions, error: unknown): void {
   const refusal = getRefusalFromError(error);
-  printToStderr(formatCliError(error));
-  if (json)
-    printJsonOrText(
-      { json },
-      refusal ? refusalToProblem(refusal) : { code: "failed", detail: formatCliError(error) },
-      "",
-    );
+  printToStderr(formatError(error));
+  if (json) printJson(refusal ? refusalToProblem(refusal) : { code: "failed", detail: formatError(error) });
 }
 
 /**
  * Formats rows as aligned columns and leaves out empty columns. Put titles in the last column, since their width on
  * screen can differ from their length.
  */
-export function formatTextTable(rows: (string | null | undefined)[][]): string {
+export function formatTable(rows: (string | null | undefined)[][]): string {
   const cells = rows.map((row) => row.map((cell) => (cell ?? "").replace(/\s+/g, " ")));
   const widths =
     cells[0]?.map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0))) ?? [];
   const line = (row: string[]) =>
     row.flatMap((cell, column) => (widths[column] ? [cell.padEnd(widths[column])] : []));
   return cells.map((row) => line(row).join("  ").trimEnd()).join("\n");
+}
+
+export function indentLines(text: string): string {
+return text.replace(/^/gm, "  ");
 }
 
 /** Replaces control characters, so that text such as a card's title cannot send escape sequences to the terminal. */

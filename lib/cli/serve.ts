@@ -4,21 +4,19 @@ import { describeErrorForLog, logConsoleErrors } from "@/lib/runtime/log-faults"
 import { DOCKET_VERSION } from "@/lib/runtime/root";
 import { type DocketServer, startServer } from "@/lib/runtime/server";
 import { beginServiceStart } from "@/lib/runtime/service-start";
-import { type GlobalCliOptions, EXIT_CODES, formatCliError, printJsonOrText, printToStderr } from "./output";
+import { type CliOptions, EXIT_CODES, formatError, print, printToStderr } from "./output";
 
-export interface ServeOptions extends GlobalCliOptions {
+export interface ServeOptions extends CliOptions {
   port: number;
   open: boolean;
   vault?: string;
   service?: boolean;
 }
 
-/**
- * The time allowed for a shutdown. It is longer than requests get to finish, and shorter than a service manager waits.
- */
+/** Longer than requests get to finish, and shorter than a service manager waits. */
 const SHUTDOWN_TIMEOUT_MS = 8000;
 
-export async function runServeCommand(dev: boolean, options: ServeOptions): Promise<void> {
+export async function runServe(dev: boolean, options: ServeOptions) {
   const { port, service = false } = options;
   const home = resolveHomePaths(options.home);
   const vault = options.vault === undefined ? undefined : toAbsolutePath(options.vault);
@@ -42,13 +40,13 @@ export async function runServeCommand(dev: boolean, options: ServeOptions): Prom
   } catch (error) {
     log("error", "start_failed", describeErrorForLog(error));
     if (!attempt) throw error;
-    await attempt.failed(formatCliError(error));
+    await attempt.failed(formatError(error));
     process.exit(EXIT_CODES.failed);
   }
   const { url } = server;
   log("info", "started", { version: DOCKET_VERSION, node: process.version, pid: process.pid, url, service });
   if (service) {
-    printJsonOrText(options, { url }, `Docket is running at ${url}`);
+    print(options, { url }, `Docket is running at ${url}`);
     return;
   }
   for (const warning of listHomeFolderWarnings(home)) printToStderr(`Warning: ${warning}`);
@@ -57,12 +55,12 @@ export async function runServeCommand(dev: boolean, options: ServeOptions): Prom
 
 /** Prints the server's URL and a one-use sign-in link, and opens the link in a browser unless --no-open was given. */
 export async function printAndOpenSignInLink(
-  { url, systemClient: asDocket }: DocketServer,
+  { url, systemClient }: DocketServer,
   home: string,
   options: ServeOptions,
   more: string[] = [],
 ): Promise<void> {
-  const link = await asDocket("createSignInLink", {});
+  const link = await systemClient("createSignInLink", {});
   const lines = [
     `Docket is running at ${url}`,
     `Home:    ${home}`,
@@ -70,7 +68,7 @@ export async function printAndOpenSignInLink(
     "The link works once. `docket login` makes another.",
     ...more,
   ];
-  printJsonOrText(options, { url, home, signInUrl: link.url }, lines.join("\n"));
+  print(options, { url, home, signInUrl: link.url }, lines.join("\n"));
   if (!options.open) return;
   const { default: open } = await import("open");
   await open(link.url).catch(() => printToStderr("No browser could be opened. Open the link above."));

@@ -14,7 +14,8 @@ import {
 } from "@/lib/runtime/home";
 import { CLI_SCRIPT_PATH } from "@/lib/runtime/root";
 import { serviceOutputFile, readServiceStartFailure } from "@/lib/runtime/service-start";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText, printToStderr } from "./output";
+import { type CliOptions, EXIT_CODES, print, printToStderr } from "./output";
+import { DEFAULT_PORT } from "./connect";
 
 type ServiceState =
   | { state: "not_installed" | "stopped" | "starting" }
@@ -24,18 +25,17 @@ type ServiceState =
 const START_TIMEOUT_MS = 60_000;
 const POLL_INTERVAL_MS = 200;
 
-export async function runServiceInstallCommand(
-  defaultPort: number,
-  options: GlobalCliOptions & { port?: number; print?: boolean },
-): Promise<void> {
+export async function runServiceInstall(
+  options: CliOptions & { port?: number; print?: boolean },
+) {
   const { home, manager } = resolveService(options);
   const { file } = manager;
   // Agents are configured with the port number, so installing the service again keeps the existing port.
-  const port = options.port ?? readInstalledPort(file) ?? defaultPort;
+  const port = options.port ?? readInstalledPort(file) ?? DEFAULT_PORT;
   const args = [CLI_SCRIPT_PATH, "serve", "--service", "--port", String(port), "--home", home.folder];
   const text = manager.render(createNodeServiceJob(args, serviceOutputFile(home)));
   if (options.print) {
-    printJsonOrText(options, { file, text }, text.trimEnd());
+    print(options, { file, text }, text.trimEnd());
     return;
   }
 
@@ -54,23 +54,15 @@ export async function runServiceInstallCommand(
   }
 
   for (const warning of listHomeFolderWarnings(home)) printToStderr(`Warning: ${warning}`);
-  let now = getServiceState(home, manager);
-  for (
-    let waited = 0;
-    waited < START_TIMEOUT_MS && !("url" in now || "reason" in now);
-    waited += POLL_INTERVAL_MS
-  ) {
-    await sleep(POLL_INTERVAL_MS);
-    now = getServiceState(home, manager);
-  }
-  const isUp = now.state === "running";
-  printServiceState(
-    options,
-    home,
-    manager,
-    now,
-    isUp ? ["`docket login` makes a sign-in link.", manager.advice] : [],
-  );
+  const deadline = performance.now() + START_TIMEOUT_MS;
+let now = getServiceState(home, manager);
+while (!("url" in now || "reason" in now) && performance.now() < deadline) {
+await sleep(POLL_INTERVAL_MS);
+now = getServiceState(home, manager);
+}
+const isUp = now.state === "running";
+  const advice = isUp ? ["`docket login` makes a sign-in link.", manager.advice] : [];
+printServiceState(options, home, manager, now, advice);
   if (!isUp) process.exitCode = EXIT_CODES.failed;
 }
 
@@ -80,16 +72,16 @@ function readInstalledPort(serviceFile: string): string | undefined {
     : undefined;
 }
 
-export function runServiceStatusCommand(options: GlobalCliOptions): void {
+export function runServiceStatus(options: CliOptions): void {
   const { home, manager } = resolveService(options);
   printServiceState(options, home, manager, getServiceState(home, manager));
 }
 
-export async function runServiceUninstallCommand(options: GlobalCliOptions): Promise<void> {
+export async function runServiceUninstall(options: CliOptions) {
   const { home, manager } = resolveService(options);
   const removed = existsSync(manager.file);
   if (removed) await removeService(manager);
-  printJsonOrText(
+  print(
     options,
     { removed, file: manager.file, home: home.folder },
     removed
@@ -102,7 +94,7 @@ export async function runServiceUninstallCommand(options: GlobalCliOptions): Pro
  * Returns the home folder and its service manager. Each home gets its own service name, so that trying out another
  * home never replaces the service in daily use.
  */
-function resolveService(options: GlobalCliOptions): { home: HomePaths; manager: ServiceManager } {
+function resolveService(options: CliOptions) {
   const home = resolveHomePaths(options.home);
   const isUsual = home.folder === resolveHomePaths(undefined).folder;
   const name = isUsual ? "docket" : `docket-${hash("sha256", home.folder).slice(0, 8)}`;
@@ -130,7 +122,7 @@ function getServiceState(home: HomePaths, manager: ServiceManager): ServiceState
 }
 
 function printServiceState(
-  options: GlobalCliOptions,
+  options: CliOptions,
   home: HomePaths,
   { file }: ServiceManager,
   now: ServiceState,
@@ -138,7 +130,7 @@ function printServiceState(
 ): void {
   const files = now.state === "not_installed" ? [] : [`Logs: ${home.logs}`, `File: ${file}`];
   const words = [formatServiceState(now), `Home: ${home.folder}`, ...files, ...more].join("\n");
-  printJsonOrText(options, { ...now, home: home.folder, logs: home.logs, file }, words);
+  print(options, { ...now, home: home.folder, logs: home.logs, file }, words);
 }
 
 function formatServiceState(now: ServiceState): string {

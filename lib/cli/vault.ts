@@ -5,12 +5,12 @@ import { distinct } from "@/lib/domain/values";
 import { checkVaultOffline } from "@/lib/runtime/check-offline";
 import { createVaultFolder } from "@/lib/runtime/folders";
 import { toAbsolutePath, resolveHomePaths } from "@/lib/runtime/home";
-import { type GlobalCliOptions, EXIT_CODES, printJsonOrText } from "./output";
+import { type CliOptions, EXIT_CODES, print } from "./output";
 
-export async function runVaultCheckCommand(
+export async function runVaultCheck(
   folder: string | undefined,
-  options: GlobalCliOptions,
-): Promise<void> {
+  options: CliOptions,
+) {
   const { notes, findings } = await checkVaultOffline(resolveHomePaths(options.home), folder);
   const errors = findings.filter(({ rule }) => VAULT_RULE_SEVERITY[rule] === "error").length;
   const lines = findings.map(
@@ -20,7 +20,7 @@ export async function runVaultCheckCommand(
   const byRule = distinct(findings.map(({ rule }) => rule)).map(
     (rule) => `  ${rule}: ${findings.filter((finding) => finding.rule === rule).length}`,
   );
-  printJsonOrText(
+  print(
     options,
     { notes, findings },
     [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"),
@@ -28,11 +28,11 @@ export async function runVaultCheckCommand(
   if (errors > 0) process.exitCode = EXIT_CODES.failed;
 }
 
-export function runVaultInitCommand(folder: string, options: GlobalCliOptions): void {
+export function runVaultInit(folder: string, options: CliOptions): void {
   const made = unwrapOrThrow(createVaultFolder(resolveHomePaths(options.home), toAbsolutePath(folder)));
   const said =
     made.made.length > 0
       ? `Added to ${made.vaultPath}:\n  ${made.made.join("\n  ")}`
       : `${made.vaultPath} has everything already.`;
-  printJsonOrText(options, made, `${said}\nTo use it, choose it in Settings or start Docket with --vault.`);
+  print(options, made, `${said}\nTo use it, choose it in Settings or start Docket with --vault.`);
 }

@@ -28,11 +28,7 @@ export function createApiClient(
   headers: Record<string, string> = {},
   send: FetchLike = (url, request) => fetch(url, { ...request, redirect: "manual" }),
 ): ApiClient {
-  return async <N extends OperationName>(
-    name: N,
-    input: OperationInput<N>,
-    { signal, idempotencyKey }: ApiCallOptions = {},
-  ) => {
+  return async (name, input, { signal, idempotencyKey } = {}) => {
     const { method } = ROUTE_TABLE[name];
     const { path, rest } = fillRouteParams(name, input);
     const forWrite = {
@@ -48,28 +44,23 @@ export function createApiClient(
           body: JSON.stringify(rest),
         }));
 
-    const type = response.headers.get("content-type") ?? "";
-    if (response.status === 204) return null as OperationOutput<N>;
-    if (type.startsWith(PROBLEM_MEDIA_TYPE))
-      throwRefusal({
-        ok: false,
-        refusal: problemToRefusal((await response.json()) as ProblemDetails),
-      });
-    if (response.status < 300) {
-      const disposition = response.headers.get("content-disposition");
-      if (disposition)
-        return new File([await response.blob()], parseFileName(disposition), { type }) as OperationOutput<N>;
-      if (type.startsWith("text/markdown")) return (await response.text()) as OperationOutput<N>;
-      if (type.startsWith("application/json")) return (await response.json()) as OperationOutput<N>;
-    }
-    return throwRefusal(
-      refuse(
-        "internal_error",
-        `${origin} answered ${response.status}, not as Docket does.`,
-        "Check the address.",
-      ),
-    );
-  };
+    return (await readAnswer(response, origin)) as never;
+};
+}
+
+async function readAnswer(response: Response, origin: string): Promise<unknown> {
+const type = response.headers.get("content-type") ?? "";
+if (response.status === 204) return null;
+if (type.startsWith(PROBLEM_MEDIA_TYPE))
+throwRefusal({ ok: false, refusal: problemToRefusal((await response.json()) as ProblemDetails) });
+if (response.status < 300) {
+const disposition = response.headers.get("content-disposition");
+if (disposition) return new File([await response.blob()], parseFileName(disposition), { type });
+if (type.startsWith("text/markdown")) return response.text();
+if (type.startsWith("application/json")) return response.json();
+}
+const detail = `${origin} answered ${response.status}, not as Docket does.`;
+return throwRefusal(refuse("internal_error", detail, "Check the address."));
 }
 
 function parseFileName(disposition: string): string {

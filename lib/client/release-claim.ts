@@ -1,5 +1,5 @@
-import type { OperationInput, OperationOutput } from "@/lib/contracts/operations";
-import { throwRefusal, getRefusalFromError, refuse } from "@/lib/domain/decision";
+import type { OperationInput } from "@/lib/contracts/operations";
+import { throwRefusal, getRefusalFromError } from "@/lib/domain/decision";
 import type { ApiCallOptions, ApiClient } from "./client";
 
 /**
@@ -10,7 +10,7 @@ export async function releaseClaimKeepingReason(
   client: ApiClient,
   input: OperationInput<"releaseClaim">,
   options?: ApiCallOptions,
-): Promise<OperationOutput<"releaseClaim">> {
+) {
   try {
     return await client("releaseClaim", input, options);
   } catch (error) {
@@ -19,10 +19,7 @@ export async function releaseClaimKeepingReason(
     await client("noteHandoff", { id: input.id, note: input.reason }, options).catch(() =>
       throwRefusal({ ok: false, refusal }),
     );
-    return throwRefusal(
-      refuse(refusal.code, refusal.detail, "Your reason is kept on its handoff. Stop working on it.", {
-        facts: refusal.facts,
-      }),
-    );
+    const hint = "Your reason is kept on its handoff. Stop working on it.";
+return throwRefusal({ ok: false, refusal: { ...refusal, hint } });
   }
 }

@@ -10,7 +10,7 @@ if (typeof window !== "undefined") z.config({ jitless: true });
 const INVALID_CHARACTERS = /[\0\p{Surrogate}]/u;
 
 /** A schema for trimmed text. The length limit counts Unicode code points, so a simple emoji is one character. */
-export function textField(max: number = INPUT_LIMITS.text) {
+export function textField(max = INPUT_LIMITS.text) {
   return z
     .string()
     .trim()
@@ -22,7 +22,7 @@ export function textField(max: number = INPUT_LIMITS.text) {
     .meta({ maxLength: max });
 }
 
-export function nonEmptyTextField(max: number = INPUT_LIMITS.text) {
+export function nonEmptyTextField(max = INPUT_LIMITS.text) {
   return textField(max).min(1, "cannot be empty");
 }
 
@@ -71,7 +71,7 @@ export const packetBytesField = z.int().min(1000).max(1_000_000);
 
 export const noteRefField = z.strictObject({
   path: notePathField,
-  heading: nonEmptyTextField(INPUT_LIMITS.title).optional(),
+  heading: titleField.optional(),
 });
 
 /** A schema for one or more values of an enum. In a query string, the values are separated by commas. */
@@ -89,7 +89,7 @@ export const pageLimitField = z.coerce
 
 export const pagingFields = {
   limit: pageLimitField,
-  cursor: nonEmptyTextField(INPUT_LIMITS.text).optional(),
+  cursor: nonEmptyTextField().optional(),
 };
 
 export function pageSchema<T extends z.ZodType>(item: T) {
@@ -104,3 +104,4 @@ export interface Page<T> {
 
 export const emptyInput = z.strictObject({});
 export const idOnlyInput = z.strictObject({ id: idField });
+export const pagingInput = z.strictObject(pagingFields);

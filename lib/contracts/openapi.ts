@@ -15,8 +15,7 @@ import * as vault from "./views/vault";
 import * as z from "zod";
 import type { OperationAccess } from "@/lib/domain/grants/operation-access";
 import { REFUSAL_CODES } from "@/lib/domain/decision";
-import { keysOf } from "@/lib/domain/values";
-import { ALL_NON_OWNER_ROLES, type Operation } from "./operation";
+import { EVERY_ROLE, type Operation } from "./operation";
 import { isOperationName, operations } from "./operations";
 import { PROBLEM_MEDIA_TYPE } from "./problem";
 import { API_ROOT } from "./protocol";
@@ -68,14 +67,10 @@ export type OpenApiDocument = ReturnType<typeof buildOpenApiDocument>;
 export function buildOpenApiDocument(version: string) {
   const { named, answers } = viewSchemas();
   const paths: Record<string, Record<string, OpenApiOperation>> = {};
-  for (const name of keysOf(operations)) {
-    const operation: Operation = operations[name];
-    (paths[operation.path] ??= {})[operation.method.toLowerCase()] = describeOperation(
-      name,
-      operation,
-      answers[name] ?? {},
-    );
-  }
+  for (const [name, operation] of Object.entries<Operation>(operations)) {
+const methods = (paths[operation.path] ??= {});
+methods[operation.method.toLowerCase()] = describeOperation(name, operation, answers[name] ?? {});
+}
   paths["/live"] = { get: LIVE_STREAM_OPERATION };
   return {
     openapi: "3.1.0",
@@ -94,7 +89,7 @@ export function buildOpenApiDocument(version: string) {
 
 export function formatAllowedRoles({ roles }: OperationAccess): string {
   if (roles === "public") return "anybody";
-  return roles.length === ALL_NON_OWNER_ROLES.length ? "every role" : ["owner", ...roles].join(", ");
+  return roles.length === EVERY_ROLE.length ? "every role" : ["owner", ...roles].join(", ");
 }
 
 function describeOperation(name: string, operation: Operation, answer: JsonSchema): OpenApiOperation {
@@ -152,7 +147,7 @@ function describeResponses(status: number, answer: JsonSchema): OpenApiOperation
 }
 
 /** Builds the JSON schemas of the views, as named OpenAPI components, and of each operation's response. */
-function viewSchemas(): Record<"named" | "answers", Record<string, JsonSchema>> {
+function viewSchemas() {
   const registry = z.registry<{ id: string }>();
   const views = {
     problem,
@@ -175,12 +170,13 @@ function viewSchemas(): Record<"named" | "answers", Record<string, JsonSchema>> 
     if (view instanceof z.ZodObject)
       registry.add(view, { id: name.replace(/View$/, "").replace(/^./, (first) => first.toUpperCase()) });
   // Each output is wrapped in an object, because it may be a view that is already registered under its own name.
-  for (const name of keysOf(operations))
-    registry.add(z.object({ answer: operations[name].output }), { id: name });
+  for (const [name, { output }] of Object.entries<Operation>(operations))
+registry.add(z.object({ answer: output }), { id: name });
 
   // Converting the schemas as input leaves objects open to extra fields, so that later versions can add some.
   const { schemas } = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMA_REF_PREFIX + id });
-  const [named, answers]: [Record<string, JsonSchema>, Record<string, JsonSchema>] = [{}, {}];
+  const named: Record<string, JsonSchema> = {};
+const answers: Record<string, JsonSchema> = {};
   for (const [id, { $id: _id, $schema: _dialect, ...schema }] of Object.entries(schemas)) {
     if (isOperationName(id)) answers[id] = schema.properties?.answer as JsonSchema;
     else named[id] = schema;

@@ -1,5 +1,4 @@
 import type { OperationClass } from "@/lib/domain/guardrails/contract";
-import type { Operation } from "./operation";
 import { type OperationName, operations } from "./operations";
 
 /** Maps routes to operation classes. The first match wins, so most new operations need no entry here. */
@@ -17,8 +16,8 @@ const CLASS_BY_ROUTE: [RegExp, OperationClass][] = [
 const READ_ONLY_POSTS: OperationName[] = ["markSeen", "readItems", "prepareItem"];
 
 export function getOperationClass(name: OperationName): OperationClass {
-  const operation: Operation = operations[name];
-  if (operation.method === "GET" || READ_ONLY_POSTS.includes(name)) return "read";
-  const [, kind] = CLASS_BY_ROUTE.find(([route]) => route.test(operation.path)) ?? [];
-  return kind ?? (operation.roles.length === 0 ? "administer" : "edit");
+  const { method, path, roles } = operations[name];
+  if (method === "GET" || READ_ONLY_POSTS.includes(name)) return "read";
+  const [, kind] = CLASS_BY_ROUTE.find(([route]) => route.test(path)) ?? [];
+  return kind ?? (roles.length === 0 ? "administer" : "edit");
 }

@@ -23,10 +23,11 @@ export interface Operation extends OperationAccess {
 }
 
 export function defineOperation<I extends z.ZodObject, O extends z.ZodType>(
-  declaration: Operation & { input: I; output: O },
+  method: Operation["method"], path: string, declaration: Omit<Operation, "method" | "path"> & { input: I; output: O },
 ): Omit<Operation, "input" | "output"> & { input: I; output: O } {
-  return declaration;
+  return { method, path, ...declaration };
 }
 
-export const ALL_NON_OWNER_ROLES = ["observer", "reviewer", "worker", "operator"] as const;
+// The owner may call every operation, so no list of roles names them.
+export const EVERY_ROLE = ["observer", "reviewer", "worker", "operator"] as const;
 export const OWNER_ONLY = [] as const;

@@ -1,6 +1,6 @@
 import type * as z from "zod";
 import { maskSecrets, detectSecretKind } from "@/lib/domain/secrets";
-import { accept, type Decision, type FieldError, refuse, refuseField } from "@/lib/domain/decision";
+import { accept, type Decision, type FieldError, refuseField, refuseFields } from "@/lib/domain/decision";
 import { INPUT_LIMITS } from "./limits";
 
 const MAX_REPORTED_ERRORS = 20;
@@ -25,7 +25,7 @@ export function parseOperationInput<S extends z.ZodObject>(schema: S, raw: unkno
     .slice(0, MAX_REPORTED_ERRORS);
   const fields = Object.keys(schema.shape).join(", ");
   const hint = fields ? `Correct it and try again. The fields are: ${fields}.` : "This takes no fields.";
-  return refuse("invalid_input", errors.map((error) => error.message).join(" "), hint, { errors });
+  return refuseFields("invalid_input", errors, hint);
 }
 
 function nestsDeeperThan(levels: number, value: unknown): boolean {

@@ -16,7 +16,5 @@ export const API_HEADERS = {
 /** The name of the live stream's event for a change that is not recorded in the history, such as a heartbeat. */
 export const TRANSIENT_CHANGE_EVENT = "pulse";
 
-/**
- * The name of the live stream's event for a change in what a person may see. Their page must then reload all its data.
- */
+/** The live stream's event for a change in what a person may see. Their page must then reload all its data. */
 export const ACCESS_CHANGED_EVENT = "access";

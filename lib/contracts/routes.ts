@@ -11,10 +11,7 @@ const ROUTES = keysOf(ROUTE_TABLE).map((name) => ({
   pattern: new RegExp(`^${API_ROOT}${ROUTE_TABLE[name].path.replace(PATH_PARAMETER, "(?<$1>[^/]+)")}$`),
 }));
 
-export function matchRoute(
-  method: string,
-  pathname: string,
-): { name: OperationName; params: Record<string, string> } | undefined {
+export function matchRoute(method: string, pathname: string) {
   for (const route of ROUTES) {
     const match = route.method === method && route.pattern.exec(pathname);
     if (!match) continue;
@@ -31,10 +28,7 @@ export function allowedMethodsForPath(pathname: string): string[] {
 }
 
 /** Fills a route's path parameters from an input. Returns the path and the input's remaining fields. */
-export function fillRouteParams(
-  name: OperationName,
-  input: object,
-): { path: string; rest: Record<string, unknown> } {
+export function fillRouteParams(name: OperationName, input: object) {
   const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = ROUTE_TABLE[name].path.replace(PATH_PARAMETER, (_, key: string) => {
     const value = encodeURIComponent(String(rest.get(key)));

@@ -32,7 +32,7 @@ function toWeekday(value: unknown): Weekday | undefined {
 }
 
 /** A schema for a weekday. It also accepts full names, and ISO numbers from 1 for Monday to 7 for Sunday. */
-export const weekdayField = z.preprocess((value: Weekday) => toWeekday(value) ?? value, z.enum(WEEKDAYS));
+const weekdayField = z.preprocess((value: Weekday) => toWeekday(value) ?? value, z.enum(WEEKDAYS));
 
 const repeatPatternInput = z.strictObject({
   every: z.int().min(1, "must be at least 1, or it never occurs").max(MAX_REPEAT_INTERVAL).default(1),

@@ -77,6 +77,10 @@ export function refuseField(
   return refuse("invalid_input", message, hint, { errors: [{ path, message }] });
 }
 
+export function refuseFields(code: RefusalCode, errors: FieldError[], hint: string): RefusedDecision {
+return refuse(code, joinErrorMessages(errors), hint, { errors });
+}
+
 /** Refuses to overwrite something, and tells the client that the same request with `replace` would succeed. */
 export function refuseWithoutReplaceFlag(path: string, message: string, hint: string): RefusedDecision {
   return refuse("invalid_input", message, hint, {

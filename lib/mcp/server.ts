@@ -81,6 +81,7 @@ function createServer(
   counted: <T>(call: Promise<T>) => Promise<T>,
 ): McpServer {
   const mcp = new McpServer({ name: "docket", version }, { instructions: INSTRUCTIONS });
+const { server } = mcp;
   // The owner's own skills are fetched from the server, since an agent may have no access to the home folder.
   const allSkills = async () => {
     const own = await client(
@@ -90,11 +91,11 @@ function createServer(
     ).catch(() => undefined);
     return new Map([...readSkillFiles(skills), ...(own?.items ?? [])].map((skill) => [skill.name, skill]));
   };
-  mcp.server.registerCapabilities({ prompts: {} });
-  mcp.server.setRequestHandler("prompts/list", async () => ({
+  server.registerCapabilities({ prompts: {}, tools: { listChanged: true } });
+  server.setRequestHandler("prompts/list", async () => ({
     prompts: [...(await allSkills()).values()].map(({ name, description }) => ({ name, description })),
   }));
-  mcp.server.setRequestHandler("prompts/get", async ({ params: { name } }) => {
+  server.setRequestHandler("prompts/get", async ({ params: { name } }) => {
     const skill = (await allSkills()).get(name);
     if (!skill) throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no prompt "${name}".`);
     return {
@@ -107,17 +108,15 @@ function createServer(
   // permissions. If Docket is not running yet, every tool is listed, and the client is later told to fetch the list
   // again.
   let guessed = false;
-  mcp.server.registerCapabilities({ tools: { listChanged: true } });
-  mcp.server.setRequestHandler("tools/list", async () => {
+  server.setRequestHandler("tools/list", async () => {
     const me = await client("getMe", {}, { signal: AbortSignal.timeout(5000) }).catch(() => undefined);
     guessed = !me;
-    return {
-      tools: MCP_TOOLS.filter((tool) => !me || isToolListedFor(tool, me)).map(toToolListEntry),
+    return { tools: MCP_TOOLS.filter((tool) => !me || isToolListedFor(tool, me)).map(toToolListEntry),
     };
   });
-  mcp.server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
+  server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
     const result = await counted(callTool(client, params.name, params.arguments ?? {}, signal));
-    if (guessed && !result.isError) await mcp.server.sendToolListChanged();
+    if (guessed && !result.isError) await server.sendToolListChanged();
     return result;
   });
   return mcp;

@@ -1,12 +1,7 @@
 import * as z from "zod";
 import type { ApiCallOptions, ApiClient } from "@/lib/client/client";
 import type { Operation } from "@/lib/contracts/operation";
-import {
-  type OperationInput,
-  type OperationName,
-  operations,
-  type OperationOutput,
-} from "@/lib/contracts/operations";
+import { type OperationName, operations, type OperationOutput } from "@/lib/contracts/operations";
 import type { CurrentUserView } from "@/lib/contracts/views/people";
 import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import type { Role } from "@/lib/domain/auth/actor";
@@ -14,66 +9,47 @@ import type { Role } from "@/lib/domain/auth/actor";
 export interface McpTool {
   name: string;
   description: string;
-  /**
-   * The roles for which this tool is listed. This affects only the listing: the server enforces the real permissions.
-   */
+  /** The roles for which the tool is listed. The server enforces the real permissions. */
   roles: readonly Role[];
   /**
    * The operation that an agent must be allowed for this tool to be listed. An agent outside `roles` also sees the
    * tool if a grant gives it this operation and its role does not.
    */
-  requiredOperation: OperationName;
-  /**
-   * What the tool does to data: `reads` changes nothing, `adds` leaves existing data alone, and `changes` may
-   * overwrite it.
-   */
+  operation: OperationName;
+  /** `reads` changes nothing, `adds` leaves existing data alone, and `changes` may overwrite it. */
   effect: "reads" | "adds" | "changes";
   input: z.ZodObject;
   /** Runs the tool and returns the parts of its result. A string is sent as it is, and any other value as JSON. */
   run(client: ApiClient, args: never, options: ApiCallOptions): Promise<unknown[]>;
 }
 
-export function defineMcpTool<I extends z.ZodObject>(
-  declared: Omit<McpTool, "input" | "run"> & {
-    input: I;
-    run(client: ApiClient, args: z.input<I>, options: ApiCallOptions): Promise<unknown[]>;
-  },
-): McpTool {
-  // Every tool that writes accepts an idempotency key, because clients repeat a request whose response was lost.
-  const input =
-    declared.effect === "reads"
-      ? declared.input
-      : declared.input.extend({
-          idempotencyKey: z
-            .string()
-            .regex(/^[ -~]{1,200}$/, "takes up to 200 ASCII characters")
-            .optional(),
-        });
-  return { ...declared, input };
+interface ToolDeclaration<N extends OperationName, I>
+extends Pick<McpTool, "name" | "roles">, Partial<Pick<McpTool, "description" | "effect">> {
+input?: I;
+/** Shortens the operation's answer for the model. */
+brief?: (answer: OperationOutput<N>) => unknown;
+/** For a tool that does more than call its operation. */
+run?: (client: ApiClient, args: z.input<I>, options: ApiCallOptions) => Promise<unknown[]>;
 }
 
-/** Defines an MCP tool that calls a single operation. `brief` shortens the operation's result for the model. */
-export function mcpToolForOperation<N extends OperationName>(
-  operation: N,
-  {
-    brief,
-    ...declared
-  }: Pick<McpTool, "name" | "roles"> &
-    Partial<Pick<McpTool, "description" | "effect" | "input">> & {
-      brief: (answer: OperationOutput<N>) => unknown;
-    },
+// Every tool that writes accepts a key, because clients repeat a request whose response was lost.
+const idempotencyKey = z.string().regex(/^[ -~]{1,200}$/, "takes up to 200 ASCII characters").optional();
+
+/** Defines an MCP tool. Whatever its declaration leaves out is taken from the operation. */
+export function defineTool<N extends OperationName, I extends z.ZodObject = (typeof operations)[N]["input"]>(
+operation: N,
+{ brief = (answer) => answer, ...declared }: ToolDeclaration<N, I>,
 ): McpTool {
-  const { description, method, input }: Operation = operations[operation];
-  return defineMcpTool({
-    requiredOperation: operation,
-    description,
-    input,
-    effect: method === "GET" ? "reads" : "adds",
-    ...declared,
-    run: async (client, args, options) => [
-      brief(await client(operation, args as OperationInput<N>, options)),
-    ],
-  });
+const { description, method, input }: Operation = operations[operation];
+const tool: McpTool = {
+operation,
+description,
+input,
+effect: method === "GET" ? "reads" : "adds",
+run: async (client, args, options) => [brief(await client(operation, args, options))],
+...declared,
+};
+return tool.effect === "reads" ? tool : { ...tool, input: tool.input.extend({ idempotencyKey }) };
 }
 
 /**
@@ -111,11 +87,7 @@ export function toToolListEntry({ name, description, input, effect }: McpTool) {
   };
 }
 
-export function isToolListedFor({ roles, requiredOperation: needs }: McpTool, me: CurrentUserView): boolean {
-  const operation: Operation = operations[needs];
-  if (operation.needsNoGrant) return me.mayDelegate;
-  return (
-    me.actions.includes(needs) &&
-    (me.role === "owner" || roles.includes(me.role) || !roleAllowsOperation(me.role, operation))
-  );
+export function isToolListedFor({ roles, operation }: McpTool, me: CurrentUserView): boolean {
+if (operations[operation].needsNoGrant) return me.mayDelegate;
+return me.actions.includes(operation) && (me.role === "owner" || roles.includes(me.role) || !roleAllowsOperation(me.role, operations[operation]));
 }

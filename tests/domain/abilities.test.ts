@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { groupActionsIntoAbilities } from "@/components/grants/abilities";
-import { ALL_NON_OWNER_ROLES } from "@/lib/contracts/operation";
+import { EVERY_ROLE } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
 import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import { keysOf } from "@/lib/domain/values";
 
-test.each(ALL_NON_OWNER_ROLES)("all that the %s role allows is put in plain words", (role) => {
+test.each(EVERY_ROLE)("all that the %s role allows is put in plain words", (role) => {
   const actions = keysOf(operations).filter((name) => {
     const access = operations[name];
     return roleAllowsOperation(role, access) && !access.needsNoGrant && access.roles !== "public";

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { lazyCommandAction, wholeNumberParser } from "./helpers";
-import { DEFAULT_PORT } from "./setup";
+import { lazy, wholeNumber } from "./helpers";
+import { DEFAULT_PORT } from "../connect";
 
 const KEY_OPTION = ["--key <file>", "your saved copy of the key, for an encrypted backup"] as const;
 
@@ -12,7 +12,7 @@ export function defineBackupCommands(program: Command): void {
     .command("backup")
     .description("take a backup now, and verify it")
     .option("--save-key <file>", "first save a copy of the key; backups outside the home are then encrypted")
-    .action(lazyCommandAction(async () => (await backups()).runBackupCommand));
+    .action(lazy(async () => (await backups()).runBackup));
 
   program
     .command("restore")
@@ -20,7 +20,7 @@ export function defineBackupCommands(program: Command): void {
     .argument("<file>")
     .option("--force", "even if its history does not verify")
     .option(...KEY_OPTION)
-    .action(lazyCommandAction(async () => (await backups()).runRestoreCommand));
+    .action(lazy(async () => (await backups()).runRestore));
 
   program
     .command("export")
@@ -31,20 +31,20 @@ export function defineBackupCommands(program: Command): void {
     .addOption(new Option("--csv", "one sheet; a name that ends in .csv says so too").conflicts("jsonl"))
     .option("--jsonl", "JSON Lines, whatever the name")
     .option("--replace", "take the place of an earlier export without asking")
-    .action(lazyCommandAction(async () => (await backups()).runExportCommand));
+    .action(lazy(async () => (await backups()).runExport));
 
   program
     .command("verify")
     .description("check the ledger's file, history, statuses and passkey signatures")
     .argument("[file]", "a backup or a full export to check instead")
     .option(...KEY_OPTION)
-    .action(lazyCommandAction(async () => (await backups()).runVerifyCommand));
+    .action(lazy(async () => (await backups()).runVerify));
 
   program
     .command("doctor")
     .description("check the set-up, do a restore drill, and say what to mend")
-    .option("--port <n>", "the port that Docket would run on", wholeNumberParser(0, 65535), DEFAULT_PORT)
-    .action(lazyCommandAction(async () => (await backups()).runDoctorCommand));
+    .option("--port <n>", "the port that Docket would run on", wholeNumber(0, 65535), DEFAULT_PORT)
+    .action(lazy(async () => (await backups()).runDoctor));
 
   // The server runs this command in a separate process when erasing a text, so that large backups do not delay its
   // responses.
@@ -52,5 +52,5 @@ export function defineBackupCommands(program: Command): void {
     .command("erase-in-backups", { hidden: true })
     .description("erase the text on standard input in every backup")
     .option("--preview", "only count where it is")
-    .action(lazyCommandAction(async () => (await backups()).runEraseInBackupsCommand));
+    .action(lazy(async () => (await backups()).runEraseInBackups));
 }

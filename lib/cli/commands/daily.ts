@@ -2,10 +2,12 @@ import { type Command, Option } from "commander";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { PRIORITIES } from "@/lib/domain/work/card";
-import { lazyCommandAction, wholeNumberParser } from "./helpers";
+import { lazy, wholeNumber } from "./helpers";
+import { runAdd } from "../add";
+import { runDone, runSkip, runList, runShow, runComment, runSearch } from "../daily";
+import { runCatchUp, runBriefing } from "../catch-up";
 
 export function defineDailyCommands(program: Command): void {
-  const daily = () => import("../daily");
   program.commandsGroup("Every day:");
 
   program
@@ -21,20 +23,20 @@ export function defineDailyCommands(program: Command): void {
     .addOption(new Option("--priority <level>", "P0 is the most pressing").choices(PRIORITIES))
     .option("--template <name>", "fill its policy, such as research or code-change")
     .option("--ready", "let agents claim it at once")
-    .action(lazyCommandAction(async () => (await import("../add")).runAddCommand));
+    .action(runAdd);
   program
     .command("done")
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
     .option("--on <date>", "the day that a to-do was done, if not today")
     .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
-    .action(lazyCommandAction(async () => (await daily()).runDoneCommand));
+    .action(runDone);
   program
     .command("skip")
     .description("leave a repeat undone this time")
     .argument("<ref>", "such as T-12")
     .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
-    .action(lazyCommandAction(async () => (await daily()).runSkipCommand));
+    .action(runSkip);
 
   addPagingOptions(program.command("list"))
     .description("list open tasks")
@@ -45,22 +47,22 @@ export function defineDailyCommands(program: Command): void {
     .option("--domain <name>", "only this domain")
     .option("--priority <names>", "only these priorities, such as P0,P1")
     .option("--tag <name>", "only those with this tag")
-    .action(lazyCommandAction(async () => (await daily()).runListCommand));
+    .action(runList);
   program
     .command("show")
     .description("show a task or a case")
     .argument("<ref>", "such as T-12 or C-3")
-    .action(lazyCommandAction(async () => (await daily()).runShowCommand));
+    .action(runShow);
   program
     .command("comment")
     .description("comment on a task or a case")
     .argument("<ref>", "such as T-12 or C-3")
     .argument("<text...>")
-    .action(lazyCommandAction(async () => (await daily()).runCommentCommand));
+    .action(runComment);
   addPagingOptions(program.command("search"))
     .description("search cards and notes")
     .argument("<text...>")
-    .action(lazyCommandAction(async () => (await daily()).runSearchCommand));
+    .action(runSearch);
   program
     .command("ingest")
     .description("file mail, calendars, transcripts and voice notes")
@@ -71,30 +73,30 @@ export function defineDailyCommands(program: Command): void {
         "what a transcript is, where Docket guesses wrong: voice or meeting",
       ).choices(INTAKE_CHANNELS),
     )
-    .action(lazyCommandAction(async () => (await import("../ingest")).runIngestCommand));
+    .action(lazy(async () => (await import("../ingest")).runIngest));
   program
     .command("intake")
     .description("check the router")
     .command("test")
     .description("plan your saved fixtures again; status 1 if any comes out wrong")
-    .action(lazyCommandAction(async () => (await import("../ingest")).runIntakeTestCommand));
+    .action(lazy(async () => (await import("../ingest")).runIntakeTest));
   program
     .command("catchup")
     .description("show what needs you")
     .option("--on <date>", "preview another day")
     .option("--domain <name>", "only this domain")
-    .action(lazyCommandAction(async () => (await import("../catch-up")).runCatchUpCommand));
+    .action(runCatchUp);
 
   program
     .command("briefing")
     .description("show today, the next three days and what to prepare")
     .option("--on <date>", "start from another day")
     .option("--domain <name>", "only this domain")
-    .action(lazyCommandAction(async () => (await import("../catch-up")).runBriefingCommand));
+    .action(runBriefing);
 }
 
 function addPagingOptions(command: Command): Command {
   return command
-    .option("--limit <n>", "how many to show", wholeNumberParser(1, INPUT_LIMITS.page))
+    .option("--limit <n>", "how many to show", wholeNumber(1, INPUT_LIMITS.page))
     .option("--cursor <cursor>", "go on from an earlier page");
 }

@@ -1,6 +1,7 @@
 import { Argument, type Command } from "commander";
 import { GUARDRAIL_JOBS } from "@/lib/domain/guardrails/source";
-import { lazyCommandAction } from "./helpers";
+import { lazy } from "./helpers";
+import { runNudge } from "../nudge";
 
 export function defineGuardrailCommands(program: Command): void {
   program.commandsGroup("Watching over agents:");
@@ -12,11 +13,11 @@ export function defineGuardrailCommands(program: Command): void {
     )
     .addArgument(new Argument("<job>").choices(GUARDRAIL_JOBS))
     .option("--hermes <file>", "a Hermes kanban.db, or Hermes' folder, instead of the one in Settings")
-    .action(lazyCommandAction(async () => (await import("../guardrails")).runGuardCommand));
+    .action(lazy(async () => (await import("../guardrails")).runGuard));
 
   program
     .command("nudge")
     .description("deliver the nudges that are due")
     .option("--dry-run", "show each payload, and send nothing")
-    .action(lazyCommandAction(async () => (await import("../nudge")).runNudgeCommand));
+    .action(runNudge);
 }

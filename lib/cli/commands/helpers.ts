@@ -1,18 +1,11 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError } from "commander";
 
-/**
- * Returns a Commander action that imports its handler only when the command runs, so that quick commands do not load
- * the server's code. The handler receives the command's arguments, then its options merged with the global ones.
- */
-export function lazyCommandAction(load: () => Promise<(...args: never[]) => unknown>) {
-  return async function (this: Command): Promise<void> {
-    await (
-      await load()
-    )(...([...(this.processedArgs as unknown[]), this.optsWithGlobals()] as never[]));
-  };
+/** Imports a command only when it runs, so that the quick commands do not load the server's code or a parser. */
+export function lazy<A extends unknown[]>(load: () => Promise<(...args: A) => void | Promise<void>>) {
+return async (...args: A) => (await load())(...args);
 }
 
-export function wholeNumberParser(least: number, most = Number.MAX_SAFE_INTEGER) {
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {
   return (text: string): number => {
     if (/^-?\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
     throw new InvalidArgumentError(

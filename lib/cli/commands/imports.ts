@@ -1,7 +1,7 @@
 import { Argument, type Command, Option } from "commander";
 import { DATE_ORDERS } from "@/lib/domain/imports/dates";
 import { IMPORT_KINDS } from "@/lib/domain/imports/record";
-import { lazyCommandAction } from "./helpers";
+import { runImport } from "../imports";
 
 export function defineImportCommand(program: Command): void {
   program
@@ -23,5 +23,5 @@ export function defineImportCommand(program: Command): void {
     )
     .option("--title-column <heading>", "the column of a sheet that holds the titles")
     .option("--partial", "take what can be read of a damaged file")
-    .action(lazyCommandAction(async () => (await import("../imports")).runImportCommand));
+    .action(runImport);
 }

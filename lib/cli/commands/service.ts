@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { lazyCommandAction, wholeNumberParser } from "./helpers";
-import { DEFAULT_PORT } from "./setup";
+import { lazy, wholeNumber } from "./helpers";
+import { DEFAULT_PORT } from "../connect";
 
 export function defineServiceCommands(program: Command): void {
   const service = () => import("../service");
@@ -13,18 +13,18 @@ export function defineServiceCommands(program: Command): void {
     .option(
       "--port <n>",
       `the port on localhost (default: the one that it has, or ${DEFAULT_PORT})`,
-      wholeNumberParser(1, 65535),
+      wholeNumber(1, 65535),
     )
     .option("--print", "only show the file that would be written")
     .action(
-      lazyCommandAction(async () => (await service()).runServiceInstallCommand.bind(null, DEFAULT_PORT)),
+      lazy(async () => (await service()).runServiceInstall),
     );
   group
     .command("status")
     .description("say whether the service is running, and if not, why")
-    .action(lazyCommandAction(async () => (await service()).runServiceStatusCommand));
+    .action(lazy(async () => (await service()).runServiceStatus));
   group
     .command("uninstall")
     .description("stop and remove the service; the home folder stays")
-    .action(lazyCommandAction(async () => (await service()).runServiceUninstallCommand));
+    .action(lazy(async () => (await service()).runServiceUninstall));
 }

@@ -1,11 +1,11 @@
 import { type Command, Option } from "commander";
 import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
-import { lazyCommandAction, wholeNumberParser } from "./helpers";
+import { lazy, wholeNumber } from "./helpers";
+import { runLogin, runAgentAdd, runPersonAdd, runPauseOrResume } from "../participants";
+import { DEFAULT_PORT } from "../connect";
 
-export const DEFAULT_PORT = 4870;
 
 export function defineSetupCommands(program: Command, dev: boolean): void {
-  const participants = () => import("../participants");
   const vault = () => import("../vault");
   program.commandsGroup("Running and setting up:");
 
@@ -18,21 +18,21 @@ export function defineSetupCommands(program: Command, dev: boolean): void {
         "as `docket service` runs it: no sign-in link, and faults only in the log",
       ).conflicts("vault"),
     )
-    .action(lazyCommandAction(async () => (await import("../serve")).runServeCommand.bind(null, dev)));
+    .action(lazy(async () => (await import("../serve")).runServe.bind(null, dev)));
   addServerOptions(program.command("demo"))
     .description("run on a throwaway home, with sample work and simulated agents")
-    .action(lazyCommandAction(async () => (await import("../demo/demo")).runDemoCommand));
+    .action(lazy(async () => (await import("../demo/demo")).runDemo));
   program
     .command("login")
     .description("make a one-use sign-in link")
     .argument("[name]", "the person; the owner if left out")
-    .action(lazyCommandAction(async () => (await participants()).runLoginCommand));
+    .action(runLogin);
   defineAddSubcommand(program.command("agent").description("add an agent"))
     .description("add an agent, and show its token and MCP configuration once")
-    .action(lazyCommandAction(async () => (await participants()).runAgentAddCommand));
+    .action(runAgentAdd);
   defineAddSubcommand(program.command("person").description("add a person"))
     .description("add a person")
-    .action(lazyCommandAction(async () => (await participants()).runPersonAddCommand));
+    .action(runPersonAdd);
   for (const [name, paused, description] of [
     ["pause", true, "revoke an agent's claims and give it no new ones"],
     ["resume", false, "let an agent claim again"],
@@ -42,13 +42,13 @@ export function defineSetupCommands(program: Command, dev: boolean): void {
       .description(description)
       .argument("[name]", "the agent; all of them if left out")
       .action(
-        lazyCommandAction(async () => (await participants()).runPauseOrResumeCommand.bind(null, paused)),
+        runPauseOrResume.bind(null, paused),
       );
   program
     .command("check")
     .description("check a vault's links, properties and types; needs no server")
     .argument("[vault]", "the folder; Docket's own vault if left out")
-    .action(lazyCommandAction(async () => (await vault()).runVaultCheckCommand));
+    .action(lazy(async () => (await vault()).runVaultCheck));
   program
     .command("vault")
     .description("make a vault")
@@ -57,7 +57,7 @@ export function defineSetupCommands(program: Command, dev: boolean): void {
       "add the usual folders, an entry file for agents and type definitions; nothing is overwritten",
     )
     .argument("<dir>")
-    .action(lazyCommandAction(async () => (await vault()).runVaultInitCommand));
+    .action(lazy(async () => (await vault()).runVaultInit));
 }
 
 function addServerOptions(command: Command): Command {
@@ -65,7 +65,7 @@ function addServerOptions(command: Command): Command {
     .option(
       "--port <n>",
       "the port on localhost; 0 takes a free one",
-      wholeNumberParser(0, 65535),
+      wholeNumber(0, 65535),
       DEFAULT_PORT,
     )
     .option("--no-open", "do not open a browser");

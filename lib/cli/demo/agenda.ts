@@ -1,8 +1,8 @@
 import { addDays } from "@/lib/domain/agenda/time";
-import type { DemoSeedContext } from "./work";
+import type { DemoContext } from "./work";
 
 /** Seeds the demo with the owner's personal week: repeating tasks, appointments, lists and someday items. */
-export async function seedDemoAgenda({ participants: { owner }, today }: DemoSeedContext): Promise<void> {
+export async function seedDemoAgenda({ participants: { owner }, today }: DemoContext): Promise<void> {
   const day = (offset: number) => addDays(today, offset);
   const capture = async (text: string, caseId?: string) => {
     const { title, fields } = await owner("readCapture", { text });

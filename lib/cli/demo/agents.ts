@@ -2,13 +2,13 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { ApiClient } from "@/lib/client/client";
 import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
 import { getRefusalFromError } from "@/lib/domain/decision";
-import { type DemoParticipants, demoPlaceholderSubmission } from "./participants";
+import { type DemoParticipants, placeholderSubmission } from "./participants";
 
 const STEP_INTERVAL_MS = 8000;
 const PROGRESS_MESSAGES = ["Reading the task and its notes", "Making the change", "Checking the result"];
 
 /** Runs a simulated worker and reviewer until the signal aborts, so that the demo's board changes by itself. */
-export async function runDemoAgents({ mason, heron }: DemoParticipants, until: AbortSignal): Promise<void> {
+export async function runDemoAgents({ mason, heron }: DemoParticipants, until: AbortSignal) {
   const pause = () => delay(STEP_INTERVAL_MS, undefined, { signal: until });
   const keepDoing = async (job: () => Promise<void>) => {
     while (!until.aborted) {
@@ -44,7 +44,7 @@ async function workNextTask(worker: ApiClient, pause: () => Promise<void>): Prom
     });
     await pause();
   }
-  await worker("submit", { id, ...demoPlaceholderSubmission(claim) }).catch(async (error: unknown) => {
+  await worker("submit", { id, ...placeholderSubmission(claim) }).catch(async (error: unknown) => {
     await worker("releaseClaim", {
       id,
       failed: true,

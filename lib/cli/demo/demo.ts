@@ -11,18 +11,18 @@ import { writeDemoFiles } from "./files";
 import { seedDemoAgenda } from "./agenda";
 import { DEMO_NOTES } from "./notes";
 import { seedDemoIntake } from "./intake";
-import { seedDemoWork, type DemoSeedContext } from "./work";
+import { seedDemoWork, type DemoContext } from "./work";
 import { createDemoWorkspace } from "./workspace";
 
 const HISTORY_DAYS = 3;
 
 /** Runs the demo in a temporary home folder and ignores --home, so that sample data can never reach a real ledger. */
-export async function runDemoCommand(options: ServeOptions): Promise<void> {
+export async function runDemo(options: ServeOptions) {
   const folder = mkdtempSync(path.join(tmpdir(), "docket-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
   const home = resolveHomePaths(path.join(folder, "home"));
   const vault = writeDemoFiles(path.join(folder, "vault"), DEMO_NOTES);
-  const workshop = createDemoWorkspace(path.join(folder, "work"));
+  const workspace = createDemoWorkspace(path.join(folder, "work"));
 
   let behind = HISTORY_DAYS * DAY_SECONDS;
   const server = await startServer({
@@ -34,11 +34,11 @@ export async function runDemoCommand(options: ServeOptions): Promise<void> {
   closeOnSignal(() => server.close());
 
   try {
-    const cast = await seedDemo(server, workshop, (seconds) => (behind = seconds));
+    const participants = await seedDemo(server, workspace, (seconds) => (behind = seconds));
     await printAndOpenSignInLink(server, home.folder, options, [
       "This is the demo: everything in it is invented, and is deleted when you stop it.",
     ]);
-    await runDemoAgents(cast, server.stopping);
+    await runDemoAgents(participants, server.stopping);
   } catch (error) {
     // Ctrl-C may stop the server while the demo is still being seeded. The resulting error is ignored.
     if (!server.stopping.aborted) throw error;
@@ -47,24 +47,23 @@ export async function runDemoCommand(options: ServeOptions): Promise<void> {
 
 async function seedDemo(
   server: DocketServer,
-  workshop: DemoSeedContext["workspace"],
-  ago: DemoSeedContext["setClockBack"],
+  workspace: DemoContext["workspace"],
+  setClockBack: DemoContext["setClockBack"],
 ): Promise<DemoParticipants> {
   const { code } = await server.systemClient("createSignInLink", {});
-  const cast = await createDemoParticipants(server.url, code);
-  await cast.owner("updateSettings", { evidenceFolders: [workshop.folder] });
-  const { today } = await cast.owner("getCatchUp", {});
-  const stage: DemoSeedContext = {
-    participants: cast,
-    workspace: workshop,
+  const participants = await createDemoParticipants(server.url, code);
+  await participants.owner("updateSettings", { evidenceFolders: [workspace.folder] });
+  const { today } = await participants.owner("getCatchUp", {});
+  const demo = { participants,
+    workspace,
     today: addDays(today, HISTORY_DAYS),
-    setClockBack: ago,
+    setClockBack,
   };
-  await seedDemoWork(stage);
-  await seedDemoIntake(stage);
-  await seedDemoAgenda(stage);
-  await cleanUpAfterSeeding(server, cast);
-  return cast;
+  await seedDemoWork(demo);
+  await seedDemoIntake(demo);
+  await seedDemoAgenda(demo);
+  await cleanUpAfterSeeding(server, participants);
+  return participants;
 }
 
 /**
@@ -72,10 +71,10 @@ async function seedDemo(
  * work.
  */
 async function cleanUpAfterSeeding(
-  { systemClient: asDocket }: DocketServer,
+  { systemClient }: DocketServer,
   { owner }: DemoParticipants,
 ): Promise<void> {
-  const { groups } = await asDocket("getCatchUp", {});
+  const { groups } = await systemClient("getCatchUp", {});
   const news = groups.flatMap((group) => group.items).filter((item) => item.kind === "finding");
   await owner("acknowledgeFindings", { ids: news.map(({ id }) => id) });
   for (const { id } of (await owner("listSignIns", {})).items) await owner("endSignIn", { id });

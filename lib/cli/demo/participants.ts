@@ -1,14 +1,14 @@
 import { bearerAuthHeader, type ApiClient, createApiClient } from "@/lib/client/client";
 import type { OperationInput } from "@/lib/contracts/operations";
-import { API_ROOT, API_HEADERS } from "@/lib/contracts/protocol";
 import type { ClaimView } from "@/lib/contracts/views/runs";
+import { signIn } from "@/lib/client/sign-in";
 import type { DemoBranchName, DemoWorkspace } from "./workspace";
 
 export type DemoParticipants = Record<"owner" | "scout" | "mason" | "wren" | "heron" | "lark", ApiClient>;
 
 /** Signs in the demo's owner and adds its agents. Each gets its own credential and calls the real API. */
 export async function createDemoParticipants(url: string, code: string): Promise<DemoParticipants> {
-  const owner = await signIn(url, code);
+  const { client: owner } = await signIn(url, code);
   const agent = async (name: string, role: "worker" | "reviewer") =>
     createApiClient(url, bearerAuthHeader((await owner("addAgent", { name, role })).token));
   return {
@@ -21,22 +21,10 @@ export async function createDemoParticipants(url: string, code: string): Promise
   };
 }
 
-async function signIn(url: string, code: string): Promise<ApiClient> {
-  const response = await fetch(`${url}${API_ROOT}/sign-in`, {
-    method: "POST",
-    body: JSON.stringify({ code }),
-  });
-  const { proof } = (await response.json()) as { proof: string };
-  return createApiClient(url, {
-    cookie: response.headers.get("set-cookie")?.split(";")[0] ?? "",
-    [API_HEADERS.proof]: proof,
-  });
-}
-
 type SubmissionInput = Omit<OperationInput<"submit">, "id">;
 
-export function demoCodeSubmission(
-  workshop: DemoWorkspace,
+export function codeSubmission(
+  workspace: DemoWorkspace,
   summary: string,
   branch: DemoBranchName,
   risks: string[] = [],
@@ -50,7 +38,7 @@ export function demoCodeSubmission(
     evidence: [
       {
         type: "commit",
-        location: workshop.commitLocation(branch),
+        location: workspace.commitLocation(branch),
         description: "The change, on its own branch",
         verificationMethod: "git branch --no-merged main",
       },
@@ -63,7 +51,7 @@ export function demoCodeSubmission(
       },
       {
         type: "file",
-        location: workshop.testReport,
+        location: workspace.testReport,
         description: "What the test run printed",
         verificationMethod: "Saved the output",
       },
@@ -72,7 +60,7 @@ export function demoCodeSubmission(
   };
 }
 
-export function demoResearchSubmission(
+export function researchSubmission(
   summary: string,
   note: string,
   /** Maps each heading of the note to a description of what that section shows. */
@@ -100,7 +88,7 @@ export function demoResearchSubmission(
  * Builds a submission for any task, such as one that the demo's user created. Its text says that the work is
  * simulated.
  */
-export function demoPlaceholderSubmission({ policy }: ClaimView): SubmissionInput {
+export function placeholderSubmission({ policy }: ClaimView): SubmissionInput {
   const evidence = policy.requiredEvidence.map((type) => ({
     type,
     location: type === "note" ? "Projects/Tidewater website.md#Now" : `simulated ${type}`,

@@ -1,10 +1,10 @@
 import type { ApiClient } from "@/lib/client/client";
 import type { OperationInput } from "@/lib/contracts/operations";
 import { addDays, type Day, HOUR_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
-import { type DemoParticipants, demoCodeSubmission, demoResearchSubmission } from "./participants";
+import { type DemoParticipants, codeSubmission, researchSubmission } from "./participants";
 import type { DemoWorkspace } from "./workspace";
 
-export interface DemoSeedContext {
+export interface DemoContext {
   participants: DemoParticipants;
   workspace: DemoWorkspace;
   today: Day;
@@ -17,9 +17,9 @@ const HOSTING = "Resources/Hosting options.md";
 const TARIFFS = "Resources/Energy tariffs.md";
 
 /** Seeds the demo with three days of invented work, which leaves a task in every status. */
-export async function seedDemoWork(stage: DemoSeedContext): Promise<void> {
-  const { owner } = stage.participants;
-  const day = (offset: number) => addDays(stage.today, offset);
+export async function seedDemoWork(demo: DemoContext): Promise<void> {
+  const { owner } = demo.participants;
+  const day = (offset: number) => addDays(demo.today, offset);
   const open = async (input: OperationInput<"createCase">) => (await owner("createCase", input)).id;
 
   await open({ title: "File last year’s tax return", domain: "life", lane: "done" });
@@ -65,17 +65,17 @@ export async function seedDemoWork(stage: DemoSeedContext): Promise<void> {
   const tiles = await owner("createTask", { title: "Order the green tiles", caseId: kitchen });
   await owner("moveTask", { id: tiles.id, to: "cancelled", reason: "We are keeping the old ones" });
 
-  await seedAgentWork(stage, site, home);
+  await seedAgentWork(demo, site, home);
 }
 
 async function seedAgentWork(
-  { participants: cast, workspace: workshop, setClockBack: ago }: DemoSeedContext,
+  { participants, workspace, setClockBack }: DemoContext,
   site: string,
   home: string,
 ): Promise<void> {
-  const { owner, scout, mason, wren, heron, lark } = cast;
+  const { owner, scout, mason, wren, heron, lark } = participants;
   const { id: masonId } = await mason("getMe", {});
-  const hand = async (title: string, template: string, more: Partial<OperationInput<"createTask">> = {}) =>
+  const addTask = async (title: string, template: string, more: Partial<OperationInput<"createTask">> = {}) =>
     (await owner("createTask", { title, template, caseId: site, status: "ready", ...more })).id;
   const work = async (agent: ApiClient, id: string, report: Omit<OperationInput<"submit">, "id">) =>
     agent("submit", { id: (await agent("claimTask", { id })).id, ...report });
@@ -91,52 +91,52 @@ async function seedAgentWork(
       ...more,
     });
 
-  ago(50 * HOUR_SECONDS);
+  setClockBack(50 * HOUR_SECONDS);
   const repository = await work(
     mason,
-    await hand("Set up the repository and its checks", "code change"),
-    demoCodeSubmission(workshop, "The repository builds and tests on every push.", "setup"),
+    await addTask("Set up the repository and its checks", "code change"),
+    codeSubmission(workspace, "The repository builds and tests on every push.", "setup"),
   );
   await approve(owner, repository, {
     closeout: { noteRefs: [{ path: WEBSITE, heading: "Log" }], log: "The repository is set up." },
   });
-  ago(30 * HOUR_SECONDS);
+  setClockBack(30 * HOUR_SECONDS);
   await approve(
     heron,
     await work(
       mason,
-      await hand("Import the winter timetable", "code change"),
-      demoCodeSubmission(workshop, "All three routes are imported.", "winter-import"),
+      await addTask("Import the winter timetable", "code change"),
+      codeSubmission(workspace, "All three routes are imported.", "winter-import"),
     ),
   );
 
-  ago(20 * HOUR_SECONDS);
-  const hosting = await hand("Compare three hosting providers", "research", {
+  setClockBack(20 * HOUR_SECONDS);
+  const hosting = await addTask("Compare three hosting providers", "research", {
     priority: "P1",
     noteRefs: [{ path: HOSTING }],
   });
   const first = await work(
     scout,
     hosting,
-    demoResearchSubmission("Placeholder Hosting is the cheapest of the three.", HOSTING, {
+    researchSubmission("Placeholder Hosting is the cheapest of the three.", HOSTING, {
       Sources: "Three price lists",
       Recommendation: "The cheapest plan",
     }),
   );
-  ago(18 * HOUR_SECONDS);
+  setClockBack(18 * HOUR_SECONDS);
   await owner("reviewSubmission", {
     id: first.id,
     decision: "request_changes",
     comment: "Cheapest in which month? August has six times the traffic.",
     clauseComments: [{ clause: 2, text: "I cannot see what I am meant to decide." }],
   });
-  ago(5 * HOUR_SECONDS);
+  setClockBack(5 * HOUR_SECONDS);
   const again =
     "I priced all three at **August’s traffic**. Placeholder Hosting still wins, and the one open choice now has its own section.";
   await work(
     scout,
     hosting,
-    demoResearchSubmission(
+    researchSubmission(
       again,
       HOSTING,
       {
@@ -148,12 +148,12 @@ async function seedAgentWork(
     ),
   );
 
-  ago(4 * HOUR_SECONDS);
-  const timetable = await hand("Build the timetable page", "code change", { noteRefs: [{ path: WEBSITE }] });
+  setClockBack(4 * HOUR_SECONDS);
+  const timetable = await addTask("Build the timetable page", "code change", { noteRefs: [{ path: WEBSITE }] });
   const page = await work(
     mason,
     timetable,
-    demoCodeSubmission(workshop, "The page shows today’s sailings first, in large type.", "timetable", [
+    codeSubmission(workspace, "The page shows today’s sailings first, in large type.", "timetable", [
       "Not tried with a screen reader.",
     ]),
   );
@@ -164,18 +164,18 @@ async function seedAgentWork(
     comment: "Times after midnight sort before the morning’s.",
   });
 
-  ago(3 * HOUR_SECONDS);
-  const tariffs = await hand("Find a cheaper energy tariff", "research", { caseId: home });
+  setClockBack(3 * HOUR_SECONDS);
+  const tariffs = await addTask("Find a cheaper energy tariff", "research", { caseId: home });
   await work(
     scout,
     tariffs,
-    demoResearchSubmission("Fictional Power is the better choice once leaving fees are counted.", TARIFFS, {
+    researchSubmission("Fictional Power is the better choice once leaving fees are counted.", TARIFFS, {
       Comparison: "Two suppliers, priced for a year",
       Recommendation: "The better one, and what the other charges to leave",
     }),
   );
   const photos = await mason("claimTask", {
-    id: await hand("Resize the harbour photographs", "code change", { priority: "P3" }),
+    id: await addTask("Resize the harbour photographs", "code change", { priority: "P3" }),
   });
   await mason("releaseClaim", {
     id: photos.id,
@@ -184,31 +184,31 @@ async function seedAgentWork(
     wait: { on: "access to the photographs", who: "Marisol", until: "The folder opens" },
   });
 
-  ago(2 * HOUR_SECONDS);
-  const welsh = await hand("Translate the fares page into Welsh", "document", {
+  setClockBack(2 * HOUR_SECONDS);
+  const welsh = await addTask("Translate the fares page into Welsh", "document", {
     assignee: (await wren("getMe", {})).id,
   });
   const lost = await wren("claimTask", { id: welsh, leaseSeconds: 30 * MINUTE_SECONDS });
   await wren("heartbeat", { id: lost.id, progress: "Adult and child fares are done; vehicles are next" });
 
-  ago(35 * MINUTE_SECONDS);
-  const quiet = await wren("claimTask", { id: await hand("Check every link on the old site", "research") });
+  setClockBack(35 * MINUTE_SECONDS);
+  const quiet = await wren("claimTask", { id: await addTask("Check every link on the old site", "research") });
   await wren("heartbeat", { id: quiet.id, progress: "140 of 410 links checked" });
-  ago(2 * MINUTE_SECONDS);
+  setClockBack(2 * MINUTE_SECONDS);
   await scout("claimTask", {
-    id: await hand("List the accessibility rules for ferry operators", "research"),
+    id: await addTask("List the accessibility rules for ferry operators", "research"),
   });
 
-  await hand("Move the site to the new host", "infrastructure", { dependsOn: [hosting], priority: "P1" });
-  await hand("Announce the launch to the mailing list", "publication", { status: "draft" });
+  await addTask("Move the site to the new host", "infrastructure", { dependsOn: [hosting], priority: "P1" });
+  await addTask("Announce the launch to the mailing list", "publication", { status: "draft" });
   for (const title of [
     "Add the fares table",
     "Show cancellations in a banner",
     "Redirect the old addresses",
   ]) {
-    await hand(title, "code change", { assignee: masonId });
+    await addTask(title, "code change", { assignee: masonId });
   }
-  const notice = await hand("Tell season-ticket holders about the new site", "reminder", {
+  const notice = await addTask("Tell season-ticket holders about the new site", "reminder", {
     assignee: (await wren("getMe", {})).id,
   });
   const asking = await wren("claimTask", { id: notice });
@@ -223,5 +223,5 @@ async function seedAgentWork(
     reason: "It is ready to send",
     wait: { on: "approval to send", until: "A person decides" },
   });
-  ago(0);
+  setClockBack(0);
 }

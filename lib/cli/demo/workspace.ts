@@ -45,22 +45,17 @@ booking     45 passed
 212 passed, 0 failed
 `;
 
-/** The folder with the git repository and test report that the demo's agents cite as evidence. */
-export interface DemoWorkspace {
-  folder: string;
-  testReport: string;
-  /** Returns the location of a branch's commit, in the form that evidence uses: `repository:branch@sha`. */
-  commitLocation: (branch: DemoBranchName) => string;
-}
+export type DemoWorkspace = ReturnType<typeof createDemoWorkspace>;
 
-export function createDemoWorkspace(folder: string): DemoWorkspace {
+/** Makes the git repository and the test report that the demo's agents cite as evidence. */
+export function createDemoWorkspace(folder: string) {
   writeDemoFiles(folder, { "test-report.txt": TEST_REPORT });
   const commits = commitBranches(path.join(folder, "tidewater-site"));
   return {
     folder,
     testReport: path.join(folder, "test-report.txt"),
     // If git is missing, this falls back on a path outside the evidence folders, so the commit shows as unchecked.
-    commitLocation: (branch) => commits.get(branch) ?? `~/code/tidewater-site:${branch}@4f2a9c1`,
+    commitLocation: (branch: DemoBranchName) => commits.get(branch) ?? `~/code/tidewater-site:${branch}@4f2a9c1`,
   };
 }
 

@@ -19,7 +19,7 @@ const WATCHDOG_SCRIPT = `read group && { read _ || { kill -TERM "-$group" && sle
 /** Starts the agent's command without a shell and in its own process group, so that the whole group can be stopped. */
 export function startAgentProcess(
   [command = "", ...args]: string[],
-  { input, env, quiet }: { input: string; env: NodeJS.ProcessEnv; quiet: boolean },
+  { input, env, quiet }: { input: string; env: NodeJS.ProcessEnv; quiet?: boolean },
 ): AgentProcess {
   // The watchdog starts first, since the runner could be killed while the agent's command is starting.
   const watchdog = spawn("/bin/sh", ["-c", WATCHDOG_SCRIPT], {
@@ -36,13 +36,10 @@ export function startAgentProcess(
   child.stdin?.on("error", () => undefined).end(input);
   const ended = once(child, "exit").then(
     ([code, signal]) => (signal ? `was ended by ${String(signal)}` : `ended with status ${String(code)}`),
-    (cause: unknown) =>
-      Promise.reject(
-        new Error(
-          `"${command}" could not be started (${(cause as NodeJS.ErrnoException).code ?? ""}); check its name and that it is executable.`,
-          { cause },
-        ),
-      ),
+    (cause: unknown) => {
+const { code = "" } = cause as NodeJS.ErrnoException;
+throw new Error(`"${command}" could not be started (${code}); check its name and that it is executable.`, { cause });
+},
   );
   if (pid === undefined) return { ended, stop: () => Promise.resolve() };
 

@@ -36,9 +36,7 @@ export async function keepLeaseAlive(
   }
 }
 
-/**
- * Returns whether a failed call is worth retrying: the server was unreachable, rate-limited or briefly unavailable.
- */
+/** Whether a failed call is worth trying again. */
 export function isTransientError(error: unknown): boolean {
   return (
     isUnreachableError(error) ||

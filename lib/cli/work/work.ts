@@ -13,12 +13,12 @@ import { pick } from "@/lib/domain/values";
 import { envWithoutCredentials } from "@/lib/integrations/environment";
 import { PACKAGE_ROOT } from "@/lib/runtime/root";
 import { waitAndClaimNext, fetchPacketMarkdown } from "../agent";
-import { resolveUrlAndSecret, createCliClient } from "../connect";
-import { type GlobalCliOptions, EXIT_CODES, formatCliError, printJsonOrText, printToStderr } from "../output";
+import { resolveUrlAndSecret, connect } from "../connect";
+import { type CliOptions, EXIT_CODES, formatError, printToStderr, printJson } from "../output";
 import { type AgentProcess, startAgentProcess } from "./agent-process";
 import { isTransientError, keepLeaseAlive } from "./keep-lease";
 
-export interface WorkCommandOptions extends GlobalCliOptions {
+interface WorkOptions extends CliOptions {
   once?: boolean;
   wait?: number;
   lease: number;
@@ -27,7 +27,7 @@ export interface WorkCommandOptions extends GlobalCliOptions {
 interface Runner {
   client: ApiClient;
   command: string[];
-  options: WorkCommandOptions;
+  options: WorkOptions;
   interrupted: AbortSignal;
   /**
    * The tasks that the agent released. They are not claimed again until they change, since it would only release them
@@ -43,11 +43,11 @@ const MAX_BACKOFF_MS = 60_000;
  * Claims tasks and runs the agent's command for each. The command comes only from the command line, and a task reaches
  * it only as text on stdin, so a task cannot choose what is run.
  */
-export async function runWorkCommand(command: string[], options: WorkCommandOptions): Promise<void> {
+export async function runWork(command: string[], options: WorkOptions) {
   const interrupt = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => interrupt.abort());
   const runner = {
-    client: createCliClient(options, "agent"),
+    client: connect(options, "agent"),
     command,
     options,
     interrupted: interrupt.signal,
@@ -67,13 +67,13 @@ export async function runWorkCommand(command: string[], options: WorkCommandOpti
     if (options.once) break;
     // Back off after failures. Otherwise a command that always fails would block every task within seconds.
     failures = ending === "failed" ? failures + 1 : 0;
-    if (failures > 0) await sleepUnlessInterrupted(runner, Math.min(250 * 2 ** failures, MAX_BACKOFF_MS));
+    if (failures > 0) await pause(runner, Math.min(250 * 2 ** failures, MAX_BACKOFF_MS));
   }
 
   const submitted = runs.filter(({ ending }) => ending === "submitted").length;
   if (!interrupt.signal.aborted && runs.length === 0) process.exitCode = EXIT_CODES.noWork;
   else if (!interrupt.signal.aborted && options.once && submitted === 0) process.exitCode = EXIT_CODES.failed;
-  if (options.json) printJsonOrText(options, { runs }, "");
+  if (options.json) printJson({ runs });
   else printToStderr(`${formatCount(runs.length, "run")}, ${submitted} submitted.`);
 }
 
@@ -94,8 +94,8 @@ async function claimNextTask(runner: Runner): Promise<ClaimView | null> {
       if (runner.interrupted.aborted) break;
       const paused = getRefusalFromError(error)?.code === "not_eligible";
       if (options.once || !(paused || isTransientError(error))) throw error;
-      if (told !== formatCliError(error)) printToStderr(`${(told = formatCliError(error))} Waiting.`);
-      await sleepUnlessInterrupted(runner, RETRY_MS);
+      if (told !== formatError(error)) printToStderr(`${(told = formatError(error))} Waiting.`);
+      await pause(runner, RETRY_MS);
     }
   }
   return null;
@@ -110,14 +110,9 @@ async function runClaimedTask(runner: Runner, claim: ClaimView): Promise<ClaimEn
   try {
     const input = await fetchPacketMarkdown(client, claim.taskId);
     outcome.reason = "The runner could not start its command.";
-    child = interrupted.aborted
-      ? undefined
-      : startAgentProcess(command, {
-          input,
-          env: buildAgentEnvironment(options, claim),
-          quiet: options.json ?? false,
-        });
-    const stopped = { reason: "The runner was stopped.", failed: false };
+    if (!interrupted.aborted)
+child = startAgentProcess(command, { input, env: buildAgentEnvironment(options, claim), quiet: options.json });
+const stopped = { reason: "The runner was stopped.", failed: false };
     outcome = !child
       ? stopped
       : await Promise.race([
@@ -131,7 +126,7 @@ async function runClaimedTask(runner: Runner, claim: ClaimView): Promise<ClaimEn
   } catch (error) {
     // Only a command that cannot be started stops the runner. A failure to fetch the packet just releases the task.
     if (child) throw error;
-    printToStderr(`${outcome.reason} ${formatCliError(error)}`);
+    printToStderr(`${outcome.reason} ${formatError(error)}`);
   } finally {
     over.abort();
     await child?.stop();
@@ -164,7 +159,7 @@ async function releaseWithRetry(
         return CLAIM_END_REASONS.find((ending) => ending === getRefusalFromError(error)?.facts?.ending);
       if (runner.interrupted.aborted || performance.now() >= deadline) return undefined;
     }
-    await sleepUnlessInterrupted(runner, RETRY_MS);
+    await pause(runner, RETRY_MS);
   }
 }
 
@@ -172,7 +167,7 @@ async function releaseWithRetry(
  * Builds the agent's environment. Its only DOCKET_ variables are the URL, token and claim id, so it receives no other
  * Docket credential and is not told where the home folder is.
  */
-function buildAgentEnvironment(options: WorkCommandOptions, claim: ClaimView): NodeJS.ProcessEnv {
+function buildAgentEnvironment(options: WorkOptions, claim: ClaimView): NodeJS.ProcessEnv {
   const { url, secret } = resolveUrlAndSecret(options, "agent");
   const inherited = envWithoutCredentials(process.env);
   // Docket's own script goes at the end of PATH, so that the agent can run `docket` even where it is not installed.
@@ -182,6 +177,6 @@ function buildAgentEnvironment(options: WorkCommandOptions, claim: ClaimView): N
   return { ...inherited, PATH, DOCKET_URL: url, DOCKET_TOKEN: secret, DOCKET_CLAIM: claim.id };
 }
 
-function sleepUnlessInterrupted({ interrupted }: Runner, ms: number): Promise<void> {
+function pause({ interrupted }: Runner, ms: number): Promise<void> {
   return sleep(ms, undefined, { signal: interrupted }).catch(() => undefined);
 }

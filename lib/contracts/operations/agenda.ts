@@ -10,28 +10,25 @@ import {
   titleField,
   notePathField,
 } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { boundedDayField } from "../time-inputs";
 import { activeCaseView, agendaItem, briefingView, captureView } from "../views/agenda";
 import { cardName, listView, taskView } from "../views/cards";
 
-const readDefaults = { method: "GET", roles: ALL_NON_OWNER_ROLES } as const;
 const domain = nameField.optional();
 
-export const readCapture = defineOperation({
-  ...readDefaults,
+export const readCapture = defineOperation("GET", "/capture", {
   description:
     "Read a line in plain words into a title and a task's fields, counting from the owner's today. It saves nothing.",
-  path: "/capture",
+  roles: EVERY_ROLE,
   input: z.strictObject({ text: shortTextField }),
   output: captureView,
 });
 
-export const listAgenda = defineOperation({
-  ...readDefaults,
+export const listAgenda = defineOperation("GET", "/agenda/{view}", {
   description:
     "List a view. With context or minutes, only the tasks that can be done there and in that time.",
-  path: "/agenda/{view}",
+  roles: EVERY_ROLE,
   input: z.strictObject({
     view: z.enum(["today", "anytime", "unplanned", "waiting", "someday", "aside", "done", "passed"]),
     domain,
@@ -42,27 +39,23 @@ export const listAgenda = defineOperation({
   output: pageSchema(agendaItem),
 });
 
-export const listActiveCases = defineOperation({
-  ...readDefaults,
+export const listActiveCases = defineOperation("GET", "/active-cases", {
   description: "List the cases that are under way, each with its next step.",
-  path: "/active-cases",
+  roles: EVERY_ROLE,
   input: z.strictObject({ domain, ...pagingFields }),
   output: pageSchema(activeCaseView),
 });
 
-export const getBriefing = defineOperation({
-  ...readDefaults,
+export const getBriefing = defineOperation("GET", "/briefing", {
   description: "The daily briefing: today, the next three days, and what there is to prepare.",
-  path: "/briefing",
+  roles: EVERY_ROLE,
   input: z.strictObject({ on: boundedDayField.optional(), domain, limit: pageLimitField }),
   output: briefingView,
 });
 
-export const addGiftTask = defineOperation({
+export const addGiftTask = defineOperation("POST", "/gift-tasks", {
   description:
     "Add the to-do of finding a gift for a birthday in the vault. Asking again gives the same one.",
-  method: "POST",
-  path: "/gift-tasks",
   creates: true,
   roles: ["operator"],
   input: z.strictObject({
@@ -73,19 +66,16 @@ export const addGiftTask = defineOperation({
   output: taskView,
 });
 
-export const listLists = defineOperation({
-  ...readDefaults,
+export const listLists = defineOperation("GET", "/lists", {
   description: "List the checklists of open cases and areas, or of one.",
-  path: "/lists",
+  roles: EVERY_ROLE,
   input: z.strictObject({ caseId: idField.optional(), domain, ...pagingFields }),
   output: pageSchema(listView.extend({ case: cardName })),
 });
 
-export const updateLists = defineOperation({
+export const updateLists = defineOperation("PATCH", "/cases/{id}/lists", {
   description:
     "Add lines under a heading in a case or an area; tick, reword or remove lines by id; or clear the ticked ones.",
-  method: "PATCH",
-  path: "/cases/{id}/lists",
   roles: ["operator"],
   input: z.strictObject({
     id: idField,

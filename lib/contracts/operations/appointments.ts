@@ -9,16 +9,14 @@ import {
   pagingFields,
   titleField,
 } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { appointmentInput, boundedDayField } from "../time-inputs";
 import { appointmentView, occurrenceView } from "../views/agenda";
 import { taskView } from "../views/cards";
 
-export const listAppointments = defineOperation({
+export const listAppointments = defineOperation("GET", "/appointments", {
   description: "List the occurrences of appointments, in order, for two weeks from today unless told.",
-  method: "GET",
-  path: "/appointments",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     from: boundedDayField.optional(),
     to: boundedDayField.optional(),
@@ -29,19 +27,15 @@ export const listAppointments = defineOperation({
   output: pageSchema(occurrenceView),
 });
 
-export const getAppointment = defineOperation({
+export const getAppointment = defineOperation("GET", "/appointments/{id}", {
   description: "Read an appointment or a commitment.",
-  method: "GET",
-  path: "/appointments/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: idOnlyInput,
   output: appointmentView,
 });
 
-export const addAppointment = defineOperation({
+export const addAppointment = defineOperation("POST", "/appointments", {
   description: "Add an appointment, or with kind=commitment standing hours such as work or training.",
-  method: "POST",
-  path: "/appointments",
   creates: true,
   roles: ["operator"],
   input: appointmentInput.extend({
@@ -51,10 +45,8 @@ export const addAppointment = defineOperation({
   output: appointmentView,
 });
 
-export const updateAppointment = defineOperation({
+export const updateAppointment = defineOperation("PATCH", "/appointments/{id}", {
   description: "Edit, cancel or archive an appointment or a commitment, with all its occurrences.",
-  method: "PATCH",
-  path: "/appointments/{id}",
   roles: ["operator"],
   input: appointmentInput.extend({
     id: idField,
@@ -63,21 +55,17 @@ export const updateAppointment = defineOperation({
   output: appointmentView,
 });
 
-export const addPreparation = defineOperation({
+export const addPreparation = defineOperation("POST", "/appointments/{id}/preparation", {
   description: "Add the to-do of preparing for an appointment's next occurrence, unless one is open.",
-  method: "POST",
-  path: "/appointments/{id}/preparation",
   creates: true,
   roles: ["operator"],
   input: z.strictObject({ id: idField, title: titleField.optional() }),
   output: taskView,
 });
 
-export const exportCalendar = defineOperation({
+export const exportCalendar = defineOperation("GET", "/calendar.ics", {
   description: "The appointments that are marked for export, as an iCalendar file.",
-  method: "GET",
-  path: "/calendar.ics",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({ domain: nameField.optional() }),
   output: z.file(),
 });

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { SETUP_CHECK_STATES, BACKUP_ENCRYPTION_STATES, EXPORT_FORMATS } from "@/lib/domain/backups/state";
-import { shortTextField, emptyInput, pageSchema, pagingFields } from "../fields";
+import { shortTextField, emptyInput, pageSchema, pagingInput } from "../fields";
 import { defineOperation, OWNER_ONLY } from "../operation";
 
 const backupsView = pageSchema(z.object({ path: z.string(), at: z.string(), bytes: z.int() })).extend({
@@ -13,30 +13,24 @@ const backupsView = pageSchema(z.object({ path: z.string(), at: z.string(), byte
   drill: z.object({ at: z.string(), problem: z.string().nullable() }).nullable(),
 });
 
-export const listBackups = defineOperation({
+export const listBackups = defineOperation("GET", "/backups", {
   description: "List the backups, the newest first, and how the last backup and restore drill went.",
-  method: "GET",
-  path: "/backups",
   roles: OWNER_ONLY,
-  input: z.strictObject(pagingFields),
+  input: pagingInput,
   output: backupsView,
 });
 
-export const takeBackup = defineOperation({
+export const takeBackup = defineOperation("POST", "/backups", {
   description: "Take a backup now, and verify it.",
-  method: "POST",
-  path: "/backups",
   creates: true,
   roles: OWNER_ONLY,
   input: emptyInput,
   output: z.object({ path: z.string() }),
 });
 
-export const saveBackupKey = defineOperation({
+export const saveBackupKey = defineOperation("POST", "/backup-key-copies", {
   description:
     "Save a copy of the key for backups, on the machine that Docket runs on. From then on, those outside the home folder are encrypted.",
-  method: "POST",
-  path: "/backup-key-copies",
   creates: true,
   roles: OWNER_ONLY,
   input: z.strictObject({
@@ -46,10 +40,8 @@ export const saveBackupKey = defineOperation({
   output: z.object({ path: z.string() }),
 });
 
-export const runDoctor = defineOperation({
+export const runDoctor = defineOperation("POST", "/doctor-runs", {
   description: "Check the set-up, and do a restore drill.",
-  method: "POST",
-  path: "/doctor-runs",
   roles: OWNER_ONLY,
   input: emptyInput,
   output: z.object({
@@ -65,10 +57,8 @@ export const runDoctor = defineOperation({
   }),
 });
 
-export const exportLedger = defineOperation({
+export const exportLedger = defineOperation("POST", "/exports", {
   description: "Write an export on the machine that Docket runs on. Markdown takes a new or empty folder.",
-  method: "POST",
-  path: "/exports",
   creates: true,
   roles: OWNER_ONLY,
   input: z.strictObject({

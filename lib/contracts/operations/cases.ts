@@ -11,41 +11,33 @@ import {
   titleField,
 } from "../fields";
 import { cardFilterFields, cardInput, expectedVersionField } from "../inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { caseRow, caseView } from "../views/cards";
 
-export const listCases = defineOperation({
+export const listCases = defineOperation("GET", "/cases", {
   description: "List cases, by lane and then in the lane's own order.",
-  method: "GET",
-  path: "/cases",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({ lane: enumListField(LANES).optional(), ...cardFilterFields, ...pagingFields }),
   output: pageSchema(caseRow),
 });
 
-export const getCase = defineOperation({
+export const getCase = defineOperation("GET", "/cases/{id}", {
   description: "Read one case with its tasks.",
-  method: "GET",
-  path: "/cases/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: idOnlyInput,
   output: caseView,
 });
 
-export const createCase = defineOperation({
+export const createCase = defineOperation("POST", "/cases", {
   description: "Open a case, at the top of its lane.",
-  method: "POST",
-  path: "/cases",
   creates: true,
   roles: ["operator"],
   input: cardInput.extend({ title: titleField, lane: z.enum(LANES).optional() }),
   output: caseView,
 });
 
-export const updateCase = defineOperation({
+export const updateCase = defineOperation("PATCH", "/cases/{id}", {
   description: "Edit a case or move it. Ending it takes a decision on each open task.",
-  method: "PATCH",
-  path: "/cases/{id}",
   roles: ["operator"],
   input: cardInput.extend({
     id: idField,

@@ -1,14 +1,12 @@
 import * as z from "zod";
 import { pageLimitField, nameField, emptyInput } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
+import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { boundedDayField } from "../time-inputs";
 import { catchUpView } from "../views/agenda";
 
-export const getCatchUp = defineOperation({
+export const getCatchUp = defineOperation("GET", "/catch-up", {
   description: "What needs attention. Counts are whole; limit bounds the items of each group.",
-  method: "GET",
-  path: "/catch-up",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     on: boundedDayField.optional(),
     domain: nameField.optional(),
@@ -17,12 +15,10 @@ export const getCatchUp = defineOperation({
   output: catchUpView,
 });
 
-export const markSeen = defineOperation({
+export const markSeen = defineOperation("POST", "/catch-up/seen", {
   description:
     "Record that you have read the catch-up. The owner's look also freezes the last week and tidies what has passed.",
-  method: "POST",
-  path: "/catch-up/seen",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: emptyInput,
   output: z.object({
     seenAt: z.string(),
@@ -31,7 +27,6 @@ export const markSeen = defineOperation({
 });
 
 const batchDefaults = {
-  method: "POST",
   roles: OWNER_ONLY,
   input: z.strictObject({ domain: nameField.optional() }),
   output: z.object({
@@ -40,20 +35,17 @@ const batchDefaults = {
   }),
 } as const;
 
-export const putAside = defineOperation({
+export const putAside = defineOperation("POST", "/catch-up/aside", {
   ...batchDefaults,
   description: "Put aside the overdue to-dos that can wait. Weekly reviews offer them again.",
-  path: "/catch-up/aside",
 });
 
-export const cancelAsideTasks = defineOperation({
+export const cancelAsideTasks = defineOperation("POST", "/catch-up/aside/cancellation", {
   ...batchDefaults,
   description: "Cancel everything that was put aside.",
-  path: "/catch-up/aside/cancellation",
 });
 
-export const archivePassed = defineOperation({
+export const archivePassed = defineOperation("POST", "/appointments/archive", {
   ...batchDefaults,
   description: "Archive every appointment that has passed.",
-  path: "/appointments/archive",
 });

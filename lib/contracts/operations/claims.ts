@@ -1,31 +1,29 @@
 import * as z from "zod";
 import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
 import { TASK_STATUSES } from "@/lib/domain/work/task";
-import { nonEmptyTextField, idField, shortTextField, listField, nameField, secondsField } from "../fields";
+import { nonEmptyTextField, idField, shortTextField, listField, nameField, secondsField, titleField } from "../fields";
 import { evidenceInput, textOrListField, waitInput } from "../inputs";
 import { INPUT_LIMITS } from "../limits";
 import { defineOperation } from "../operation";
 import { evidenceView, submissionView } from "../views/review";
 import { claimView, handoffView, modelCallView } from "../views/runs";
 
-const byWorker = { method: "POST", roles: ["worker"], notByKey: true } as const;
+const byWorker = { roles: ["worker"], notByKey: true } as const;
 const leaseSeconds = secondsField.optional();
 const taskStatus = z.enum(TASK_STATUSES);
 
-export const claimTask = defineOperation({
+export const claimTask = defineOperation("POST", "/tasks/{id}/claims", {
   ...byWorker,
   description: "Take an exclusive lease on one ready task.",
-  path: "/tasks/{id}/claims",
   creates: true,
   input: z.strictObject({ id: idField, leaseSeconds }),
   output: claimView,
 });
 
-export const claimNext = defineOperation({
+export const claimNext = defineOperation("POST", "/claims", {
   ...byWorker,
   description:
     "Claim the most pressing task that you may do: by priority, then deadline, then age. It can wait for one.",
-  path: "/claims",
   creates: true,
   input: z.strictObject({
     leaseSeconds,
@@ -37,26 +35,23 @@ export const claimNext = defineOperation({
   output: claimView.nullable(),
 });
 
-export const heartbeat = defineOperation({
+export const heartbeat = defineOperation("POST", "/claims/{id}/heartbeat", {
   ...byWorker,
   description: "Renew the lease, with a line of progress if there is any.",
-  path: "/claims/{id}/heartbeat",
   input: z.strictObject({ id: idField, progress: shortTextField.optional() }),
   output: claimView,
 });
 
-export const postPlan = defineOperation({
+export const postPlan = defineOperation("POST", "/claims/{id}/plan", {
   ...byWorker,
   description: "Say how you will do the task. Some policies need this before any work.",
-  path: "/claims/{id}/plan",
   input: z.strictObject({ id: idField, text: nonEmptyTextField() }),
   output: claimView,
 });
 
-export const addEvidence = defineOperation({
+export const addEvidence = defineOperation("POST", "/claims/{id}/evidence", {
   ...byWorker,
   description: "Record one piece of evidence now, so that it outlives this run.",
-  path: "/claims/{id}/evidence",
   creates: true,
   input: evidenceInput.extend({ id: idField }),
   output: evidenceView,
@@ -64,10 +59,9 @@ export const addEvidence = defineOperation({
 
 const tokenCountField = z.int().min(0).max(1e10).nullable().default(null);
 
-export const reportModelCall = defineOperation({
+export const reportModelCall = defineOperation("POST", "/claims/{id}/model-calls", {
   ...byWorker,
   description: "Record one call to a model that this run made. Docket takes the figures on trust.",
-  path: "/claims/{id}/model-calls",
   creates: true,
   input: z.strictObject({
     id: idField,
@@ -77,16 +71,15 @@ export const reportModelCall = defineOperation({
     inputTokens: tokenCountField,
     outputTokens: tokenCountField,
     costUsd: z.number().min(0).max(1e6).nullable().default(null),
-    promptDigest: nonEmptyTextField(INPUT_LIMITS.title).nullable().default(null),
-    responseDigest: nonEmptyTextField(INPUT_LIMITS.title).nullable().default(null),
+    promptDigest: titleField.nullable().default(null),
+    responseDigest: titleField.nullable().default(null),
   }),
   output: modelCallView,
 });
 
-export const releaseClaim = defineOperation({
+export const releaseClaim = defineOperation("POST", "/claims/{id}/release", {
   ...byWorker,
   description: "Give the task back, leaving a handoff. With a wait it is parked instead of ready.",
-  path: "/claims/{id}/release",
   input: z.strictObject({
     id: idField,
     reason: nonEmptyTextField(),
@@ -96,10 +89,9 @@ export const releaseClaim = defineOperation({
   output: claimView.extend({ taskStatus }),
 });
 
-export const submit = defineOperation({
+export const submit = defineOperation("POST", "/claims/{id}/submission", {
   ...byWorker,
   description: "Report the run, clause by clause, and end the claim.",
-  path: "/claims/{id}/submission",
   creates: true,
   input: z.strictObject({
     id: idField,
@@ -119,10 +111,9 @@ export const submit = defineOperation({
   output: submissionView.extend({ taskStatus, evidence: z.array(evidenceView) }),
 });
 
-export const noteHandoff = defineOperation({
+export const noteHandoff = defineOperation("POST", "/claims/{id}/handoff", {
   ...byWorker,
   description: "After your claim has ended, tell the next worker what you did.",
-  path: "/claims/{id}/handoff",
   input: z.strictObject({ id: idField, note: nonEmptyTextField() }),
   output: handoffView,
 });

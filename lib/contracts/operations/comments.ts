@@ -4,21 +4,18 @@ import { defineOperation } from "../operation";
 import { commentView } from "../views/cards";
 
 const commentDefaults = {
-  method: "POST",
   creates: true,
   roles: ["reviewer", "worker", "operator"],
   input: z.strictObject({ id: idField, text: nonEmptyTextField() }),
   output: commentView,
 } as const;
 
-export const commentOnTask = defineOperation({
+export const commentOnTask = defineOperation("POST", "/tasks/{id}/comments", {
   ...commentDefaults,
   description: "Comment on a task.",
-  path: "/tasks/{id}/comments",
 });
 
-export const commentOnCase = defineOperation({
+export const commentOnCase = defineOperation("POST", "/cases/{id}/comments", {
   ...commentDefaults,
   description: "Comment on a case.",
-  path: "/cases/{id}/comments",
 });

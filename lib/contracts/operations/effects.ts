@@ -1,16 +1,15 @@
 import * as z from "zod";
 import { idOnlyInput, nonEmptyTextField, idField, shortTextField, nameField } from "../fields";
 import { INPUT_LIMITS } from "../limits";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { effectView } from "../views/effects";
 
-const byHolder = { method: "POST", roles: ["worker"], notByKey: true, output: effectView } as const;
+const byHolder = { roles: ["worker"], notByKey: true, output: effectView } as const;
 
-export const requestEffect = defineOperation({
+export const requestEffect = defineOperation("POST", "/claims/{id}/effects", {
   ...byHolder,
   description:
     "Ask for approval of one allowed effect on one target. Asking in the same words again gives the open request.",
-  path: "/claims/{id}/effects",
   creates: true,
   input: z.strictObject({
     id: idField,
@@ -20,11 +19,9 @@ export const requestEffect = defineOperation({
   }),
 });
 
-export const getEffect = defineOperation({
+export const getEffect = defineOperation("GET", "/effects/{id}", {
   description: "Read a request for an effect. It can wait for the decision.",
-  method: "GET",
-  path: "/effects/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     id: idField,
     waitSeconds: z.coerce.number<number>().min(0).max(INPUT_LIMITS.waitSeconds).optional(),
@@ -32,10 +29,8 @@ export const getEffect = defineOperation({
   output: effectView,
 });
 
-export const decideEffect = defineOperation({
+export const decideEffect = defineOperation("POST", "/effects/{id}/decision", {
   description: "Approve or decline an effect. It takes a person in the browser.",
-  method: "POST",
-  path: "/effects/{id}/decision",
   roles: ["reviewer"],
   notByKey: true,
   input: z.strictObject({
@@ -46,10 +41,9 @@ export const decideEffect = defineOperation({
   output: effectView,
 });
 
-export const markEffectUsed = defineOperation({
+export const markEffectUsed = defineOperation("POST", "/effects/{id}/use", {
   ...byHolder,
   description:
     "Use up an approval, just before doing what it approves. The submission then needs a readback.",
-  path: "/effects/{id}/use",
   input: idOnlyInput,
 });

@@ -4,10 +4,8 @@ import { nonEmptyTextField, shortTextField } from "../fields";
 import { OWNER_ONLY, defineOperation } from "../operation";
 import { erasureView } from "../views/auth";
 
-export const eraseText = defineOperation({
+export const eraseText = defineOperation("POST", "/erasures", {
   description: "Replace a secret with a tombstone wherever Docket has stored it. This cannot be undone.",
-  method: "POST",
-  path: "/erasures",
   roles: OWNER_ONLY,
   notByKey: true,
   mayHoldSecret: "text",

@@ -15,16 +15,14 @@ import {
   uniqueListField,
   vaultPathField,
 } from "../fields";
-import { ALL_NON_OWNER_ROLES, OWNER_ONLY, defineOperation } from "../operation";
+import { EVERY_ROLE, OWNER_ONLY, defineOperation } from "../operation";
 import { grantView, refusalView, revocationView } from "../views/auth";
 
-const forAnybody = { roles: ALL_NON_OWNER_ROLES, needsNoGrant: true } as const;
+const forAnybody = { roles: EVERY_ROLE, needsNoGrant: true } as const;
 
-export const listGrants = defineOperation({
+export const listGrants = defineOperation("GET", "/grants", {
   ...forAnybody,
   description: "List grants: all of them for the owner, otherwise those that you hold or handed on.",
-  method: "GET",
-  path: "/grants",
   input: z.strictObject({
     holderId: idField.optional(),
     on: dayField.optional().describe("Only those that were in force at some time on that day."),
@@ -33,20 +31,16 @@ export const listGrants = defineOperation({
   output: pageSchema(grantView),
 });
 
-export const getGrant = defineOperation({
+export const getGrant = defineOperation("GET", "/grants/{id}", {
   ...forAnybody,
   description: "Read one grant, such as the one that an event names.",
-  method: "GET",
-  path: "/grants/{id}",
   input: idOnlyInput,
   output: grantView,
 });
 
-export const issueGrant = defineOperation({
+export const issueGrant = defineOperation("POST", "/grants", {
   ...forAnybody,
   description: "Give a grant, or hand on part of one whose depth is above 0. It can only be narrower.",
-  method: "POST",
-  path: "/grants",
   creates: true,
   input: z.strictObject({
     holderId: idField.describe("A participant's id or name."),
@@ -81,20 +75,16 @@ export const issueGrant = defineOperation({
   output: grantView,
 });
 
-export const revokeGrant = defineOperation({
+export const revokeGrant = defineOperation("POST", "/grants/{id}/revocation", {
   ...forAnybody,
   description: "End a grant, all that was handed on from it, and the claims that rest on them.",
-  method: "POST",
-  path: "/grants/{id}/revocation",
   creates: true,
   input: z.strictObject({ id: idField, reason: nonEmptyTextField() }),
   output: revocationView,
 });
 
-export const listRefusals = defineOperation({
+export const listRefusals = defineOperation("GET", "/refusals", {
   description: "List what was refused for want of authority, the latest first.",
-  method: "GET",
-  path: "/refusals",
   roles: OWNER_ONLY,
   input: z.strictObject({ actorId: idField.optional(), ...pagingFields }),
   output: pageSchema(refusalView),

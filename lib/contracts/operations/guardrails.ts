@@ -3,16 +3,7 @@ import { BINDING_FIELDS, BINDING_SIDES } from "@/lib/domain/guardrails/binding";
 import { CONTRACT_ENTRY_POINTS, OPERATION_CLASSES } from "@/lib/domain/guardrails/contract";
 import { FINDING_STATES } from "@/lib/domain/guardrails/finding";
 import { GUARDRAIL_JOBS } from "@/lib/domain/guardrails/source";
-import {
-  idOnlyInput,
-  idField,
-  nameField,
-  enumListField,
-  pageSchema,
-  pagingFields,
-  uniqueListField,
-  textField,
-} from "../fields";
+import { idOnlyInput, idField, nameField, enumListField, pageSchema, pagingFields, uniqueListField, textField, pagingInput } from "../fields";
 import { INPUT_LIMITS } from "../limits";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { bindingView } from "../views/binding";
@@ -20,10 +11,8 @@ import { contractView, findingView, metricsView, sourceView } from "../views/gua
 
 const FINDING_READER_ROLES = ["observer", "operator"] as const;
 
-export const listFindings = defineOperation({
+export const listFindings = defineOperation("GET", "/findings", {
   description: "List what the guardrails have noticed: the open findings, unless a state is named.",
-  method: "GET",
-  path: "/findings",
   roles: FINDING_READER_ROLES,
   input: z.strictObject({
     state: enumListField(FINDING_STATES).optional(),
@@ -36,59 +25,48 @@ export const listFindings = defineOperation({
 });
 
 const findingUpdateDefaults = {
-  method: "POST",
   roles: OWNER_ONLY,
   notByKey: true,
   input: z.strictObject({ ids: uniqueListField(idField) }),
 } as const;
 
-export const acknowledgeFindings = defineOperation({
+export const acknowledgeFindings = defineOperation("POST", "/findings/acknowledgements", {
   ...findingUpdateDefaults,
   description: "Take findings out of the catch-up. They stay open until their cause is gone.",
-  path: "/findings/acknowledgements",
   output: z.object({ acknowledged: z.int() }),
 });
 
-export const archiveFindings = defineOperation({
+export const archiveFindings = defineOperation("POST", "/findings/archive", {
   ...findingUpdateDefaults,
   description: "Put findings away. Each comes back only if its cause goes and returns.",
-  path: "/findings/archive",
   output: z.object({ archived: z.int() }),
 });
 
-export const listSources = defineOperation({
+export const listSources = defineOperation("GET", "/sources", {
   description: "List the outside boards, each with its running work as of its last snapshot.",
-  method: "GET",
-  path: "/sources",
   roles: FINDING_READER_ROLES,
-  input: z.strictObject(pagingFields),
+  input: pagingInput,
   output: pageSchema(sourceView),
 });
 
-export const runGuard = defineOperation({
+export const runGuard = defineOperation("POST", "/guard-runs", {
   description: "Run an advisory job now. It changes no work.",
-  method: "POST",
-  path: "/guard-runs",
   roles: OWNER_ONLY,
   input: z.strictObject({ job: z.enum(GUARDRAIL_JOBS).default("guardrails") }),
   output: z.object({ open: z.int().describe("How many findings are open afterwards.") }),
 });
 
-export const listContracts = defineOperation({
+export const listContracts = defineOperation("GET", "/contracts", {
   description: "List what each participant is for, beside what its grants allow.",
-  method: "GET",
-  path: "/contracts",
   roles: OWNER_ONLY,
-  input: z.strictObject(pagingFields),
+  input: pagingInput,
   output: pageSchema(contractView),
 });
 
 const operationClassesField = uniqueListField(z.enum(OPERATION_CLASSES)).default([]);
 
-export const setContract = defineOperation({
+export const setContract = defineOperation("POST", "/participants/{id}/contract", {
   description: "Say what a participant is for. Its grants are audited against this. Null removes it.",
-  method: "POST",
-  path: "/participants/{id}/contract",
   roles: OWNER_ONLY,
   notByKey: true,
   input: z.strictObject({
@@ -108,7 +86,6 @@ export const setContract = defineOperation({
 });
 
 const bindDefaults = {
-  method: "POST",
   roles: ["operator"],
   input: z.strictObject({
     id: idField,
@@ -122,39 +99,32 @@ const bindDefaults = {
   output: bindingView,
 } as const;
 
-export const bindTask = defineOperation({
+export const bindTask = defineOperation("POST", "/tasks/{id}/binding", {
   ...bindDefaults,
   description: "Bind a task to an outside issue, and say which side owns each field.",
-  path: "/tasks/{id}/binding",
 });
-export const bindCase = defineOperation({
+export const bindCase = defineOperation("POST", "/cases/{id}/binding", {
   ...bindDefaults,
   description: "Bind a case to an outside issue, and say which side owns each field.",
-  path: "/cases/{id}/binding",
 });
 
 const unbindDefaults = {
-  method: "DELETE",
   roles: ["operator"],
   input: idOnlyInput,
   output: z.null(),
 } as const;
 
-export const unbindTask = defineOperation({
+export const unbindTask = defineOperation("DELETE", "/tasks/{id}/binding", {
   ...unbindDefaults,
   description: "Unbind a task from its outside issue.",
-  path: "/tasks/{id}/binding",
 });
-export const unbindCase = defineOperation({
+export const unbindCase = defineOperation("DELETE", "/cases/{id}/binding", {
   ...unbindDefaults,
   description: "Unbind a case from its outside issue.",
-  path: "/cases/{id}/binding",
 });
 
-export const getMetrics = defineOperation({
+export const getMetrics = defineOperation("GET", "/metrics", {
   description: "Weekly figures over the whole ledger. They name no card, and count hidden work too.",
-  method: "GET",
-  path: "/metrics",
   roles: OWNER_ONLY,
   input: z.strictObject({ weeks: z.coerce.number<number>().int().min(1).max(52).default(12) }),
   output: metricsView,

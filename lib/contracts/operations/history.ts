@@ -1,14 +1,12 @@
 import * as z from "zod";
 import { idOnlyInput, idField, pageSchema, pagingFields } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { eventView } from "../views/history";
 import { noteWriteView } from "../views/vault";
 
-export const listEvents = defineOperation({
+export const listEvents = defineOperation("GET", "/events", {
   description: "Read the history of one stream or of everything, oldest first unless order=recent.",
-  method: "GET",
-  path: "/events",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     stream: idField.optional(),
     after: pagingFields.cursor,
@@ -18,10 +16,8 @@ export const listEvents = defineOperation({
   output: pageSchema(eventView),
 });
 
-export const undoChange = defineOperation({
+export const undoChange = defineOperation("POST", "/changes/{id}/undo", {
   description: "Reverse an edit or a move, named by its events' correlationId.",
-  method: "POST",
-  path: "/changes/{id}/undo",
   roles: ["operator"],
   notByKey: true,
   input: idOnlyInput,

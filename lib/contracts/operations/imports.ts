@@ -17,21 +17,18 @@ const importInput = z.strictObject({
   partial: z.boolean().optional().describe("Take what can be read of a damaged file."),
 });
 
-const forOwner = { roles: OWNER_ONLY, method: "POST" } as const;
 
-export const previewImport = defineOperation({
-  ...forOwner,
+export const previewImport = defineOperation("POST", "/imports/preview", {
   description: "Say what importing a file or a folder would add and leave out. It changes nothing.",
-  path: "/imports/preview",
+  roles: OWNER_ONLY,
   input: importInput,
   output: importReport,
 });
 
-export const startImport = defineOperation({
-  ...forOwner,
+export const startImport = defineOperation("POST", "/imports", {
   description: "Take a backup, open a batch and import the first records into it.",
-  path: "/imports",
   creates: true,
+  roles: OWNER_ONLY,
   input: importInput,
   output: importReport.extend({
     ...importProgress.shape,
@@ -39,10 +36,9 @@ export const startImport = defineOperation({
   }),
 });
 
-export const continueImport = defineOperation({
-  ...forOwner,
+export const continueImport = defineOperation("POST", "/imports/{id}/continuation", {
   description: "Import the next records into the same batch.",
-  path: "/imports/{id}/continuation",
+  roles: OWNER_ONLY,
   input: idOnlyInput,
   output: importProgress,
 });

@@ -10,16 +10,14 @@ import {
   notePathField,
 } from "../fields";
 import { cardInput, expectedVersionField } from "../inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { inboxItemView } from "../views/intake";
 
 const ideaFields = cardInput.omit({ priority: true, dueOn: true });
 
-export const listInbox = defineOperation({
+export const listInbox = defineOperation("GET", "/inbox", {
   description: "List what is unfiled, oldest first; or, by stage, ideas and what was archived.",
-  method: "GET",
-  path: "/inbox",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     stage: enumListField(INBOX_STAGES).optional(),
     domain: nameField.optional(),
@@ -28,20 +26,16 @@ export const listInbox = defineOperation({
   output: pageSchema(inboxItemView),
 });
 
-export const addIdea = defineOperation({
+export const addIdea = defineOperation("POST", "/ideas", {
   description: "Keep an idea. It never becomes work by itself.",
-  method: "POST",
-  path: "/ideas",
   creates: true,
   roles: ["operator"],
   input: ideaFields.extend({ title: titleField }),
   output: inboxItemView,
 });
 
-export const updateInboxItem = defineOperation({
+export const updateInboxItem = defineOperation("PATCH", "/inbox/{id}", {
   description: "Edit an inbox item or an idea, or change its stage.",
-  method: "PATCH",
-  path: "/inbox/{id}",
   roles: ["operator"],
   input: ideaFields.extend({
     id: idField,
@@ -51,11 +45,9 @@ export const updateInboxItem = defineOperation({
   output: inboxItemView,
 });
 
-export const fileInboxItem = defineOperation({
+export const fileInboxItem = defineOperation("POST", "/inbox/{id}/filing", {
   description:
     "Turn an inbox item or an idea into a to-do, a case, an idea or a note; archive it; or answer its question.",
-  method: "POST",
-  path: "/inbox/{id}/filing",
   roles: ["operator"],
   input: z.strictObject({
     id: idField,

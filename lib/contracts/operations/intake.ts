@@ -1,39 +1,25 @@
 import * as z from "zod";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
-import {
-  idOnlyInput,
-  idField,
-  instantField,
-  shortTextField,
-  listField,
-  pageSchema,
-  pagingFields,
-  notePathField,
-} from "../fields";
+import { idOnlyInput, idField, instantField, shortTextField, listField, pageSchema, pagingFields, notePathField, pagingInput } from "../fields";
 import { intakeItemInput, intakePlanInput } from "../intake-inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { intakeResult, messageView, preparationView, transcriptView } from "../views/intake";
 import { messageRow } from "../views/messages";
 
-const byOperator = { roles: ["operator"] } as const;
-/**
- * Shared options for the operations that receive intake items. Secrets are masked, as a refusal would lose the item.
- */
-const itemUploadDefaults = { ...byOperator, method: "POST", large: true, masksSecrets: true } as const;
+/** Secrets in an incoming item are masked, because a refusal would lose the item. */
+const itemUploadDefaults = { roles: ["operator"], large: true, masksSecrets: true } as const;
 
-export const fileItem = defineOperation({
+export const fileItem = defineOperation("POST", "/intake", {
   ...itemUploadDefaults,
   description:
     "File one incoming item, by your plan or else the built-in one. The same item again changes nothing.",
-  path: "/intake",
   input: z.strictObject({ item: intakeItemInput, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
 
-export const fileItems = defineOperation({
+export const fileItems = defineOperation("POST", "/intake/items", {
   ...itemUploadDefaults,
   description: "File several items in order, by the built-in planner.",
-  path: "/intake/items",
   input: z.strictObject({
     items: listField(intakeItemInput),
     more: z
@@ -44,10 +30,9 @@ export const fileItems = defineOperation({
   output: z.object({ items: z.array(intakeResult) }),
 });
 
-export const readItems = defineOperation({
+export const readItems = defineOperation("POST", "/intake/readings", {
   ...itemUploadDefaults,
   description: "Read a mail, mailbox, calendar or transcript into items, without filing them.",
-  path: "/intake/readings",
   input: z.strictObject({
     name: shortTextField.describe("The file's name, whose ending tells its format."),
     content: z.string().describe("Its bytes, in base64."),
@@ -59,19 +44,16 @@ export const readItems = defineOperation({
   }),
 });
 
-export const prepareItem = defineOperation({
+export const prepareItem = defineOperation("POST", "/intake/preview", {
   ...itemUploadDefaults,
   description: "What Docket knows about an item or a message, with the built-in plan. It changes nothing.",
-  path: "/intake/preview",
   input: z.strictObject({ item: intakeItemInput.optional(), messageId: idField.optional() }),
   output: preparationView,
 });
 
-export const getWatermark = defineOperation({
-  ...byOperator,
+export const getWatermark = defineOperation("GET", "/intake/watermarks/{channel}", {
   description: "The latest item of a channel that has been filed whole. Fetch from a little before it.",
-  method: "GET",
-  path: "/intake/watermarks/{channel}",
+  roles: ["operator"],
   input: z.strictObject({ channel: z.enum(INTAKE_CHANNELS) }),
   output: z.object({
     channel: z.enum(INTAKE_CHANNELS),
@@ -80,11 +62,9 @@ export const getWatermark = defineOperation({
   }),
 });
 
-export const listTranscripts = defineOperation({
-  ...byOperator,
+export const listTranscripts = defineOperation("GET", "/transcripts", {
   description: "List the voice notes in OpenWhispr's database, oldest first, with the start of each.",
-  method: "GET",
-  path: "/transcripts",
+  roles: ["operator"],
   input: z.strictObject({
     since: instantField.optional(),
     show: z.enum(["unfiled", "all"]).default("unfiled"),
@@ -93,40 +73,32 @@ export const listTranscripts = defineOperation({
   output: pageSchema(transcriptView),
 });
 
-export const getTranscript = defineOperation({
-  ...byOperator,
+export const getTranscript = defineOperation("GET", "/transcripts/{id}", {
   description: "Read one voice note whole. Its id is the externalId to file it under.",
-  method: "GET",
-  path: "/transcripts/{id}",
+  roles: ["operator"],
   input: idOnlyInput,
   output: transcriptView,
 });
 
-export const getMessage = defineOperation({
+export const getMessage = defineOperation("GET", "/messages/{id}", {
   description: "Read a message with its text and, if it is a proposal, its plan.",
-  method: "GET",
-  path: "/messages/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: idOnlyInput,
   output: messageView,
 });
 
-export const fileMessage = defineOperation({
-  ...byOperator,
+export const fileMessage = defineOperation("POST", "/messages/{id}/filing", {
   description:
     "File a message that is in the inbox, was declined or was undone, by your plan or the built-in one.",
-  method: "POST",
-  path: "/messages/{id}/filing",
   masksSecrets: true,
+  roles: ["operator"],
   input: z.strictObject({ id: idField, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
 
-export const correctMessage = defineOperation({
-  ...byOperator,
+export const correctMessage = defineOperation("PATCH", "/messages/{id}", {
   description: "Move a filed message and its open to-dos to another case, or say who was meant.",
-  method: "PATCH",
-  path: "/messages/{id}",
+  roles: ["operator"],
   input: z.strictObject({
     id: idField,
     caseId: idField.optional(),
@@ -136,11 +108,9 @@ export const correctMessage = defineOperation({
   output: messageRow,
 });
 
-export const decideProposal = defineOperation({
+export const decideProposal = defineOperation("POST", "/proposals/{id}/decision", {
   description:
     "Approve a proposal, as it is or with your own plan, or decline it. It takes a person in the browser.",
-  method: "POST",
-  path: "/proposals/{id}/decision",
   roles: ["reviewer"],
   notByKey: true,
   masksSecrets: true,
@@ -152,11 +122,9 @@ export const decideProposal = defineOperation({
   output: messageRow,
 });
 
-export const listSkills = defineOperation({
+export const listSkills = defineOperation("GET", "/skills", {
   description: "List the owner's own skills, which MCP serves as prompts beside those that come with Docket.",
-  method: "GET",
-  path: "/skills",
-  roles: ALL_NON_OWNER_ROLES,
-  input: z.strictObject(pagingFields),
+  roles: EVERY_ROLE,
+  input: pagingInput,
   output: pageSchema(z.object({ name: z.string(), description: z.string(), text: z.string() })),
 });

@@ -1,24 +1,12 @@
 import * as z from "zod";
 import { PUBLIC_NOTE_WRITE_ACTIONS } from "@/lib/domain/notes/edit";
-import {
-  idOnlyInput,
-  dayField,
-  nameField,
-  pageSchema,
-  pagingFields,
-  textField,
-  titleField,
-  vaultPathField,
-  notePathField,
-} from "../fields";
+import { idOnlyInput, dayField, nameField, pageSchema, textField, titleField, vaultPathField, notePathField, pagingInput } from "../fields";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { noteWriteView } from "../views/vault";
 
-export const writeNote = defineOperation({
+export const writeNote = defineOperation("POST", "/note-writes", {
   description:
     "Create a note, add a dated line to its Log, replace its Now, or list its cases in its properties.",
-  method: "POST",
-  path: "/note-writes",
   creates: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
@@ -41,28 +29,22 @@ export const writeNote = defineOperation({
   output: noteWriteView,
 });
 
-export const getNoteWrite = defineOperation({
+export const getNoteWrite = defineOperation("GET", "/note-writes/{id}", {
   description: "See what came of one of your writes.",
-  method: "GET",
-  path: "/note-writes/{id}",
   roles: ["worker", "operator"],
   input: idOnlyInput,
   output: noteWriteView,
 });
 
-export const listNoteWrites = defineOperation({
+export const listNoteWrites = defineOperation("GET", "/note-writes", {
   description: "List everything that Docket has written in the vault, the latest first.",
-  method: "GET",
-  path: "/note-writes",
   roles: OWNER_ONLY,
-  input: z.strictObject(pagingFields),
+  input: pagingInput,
   output: pageSchema(noteWriteView),
 });
 
-export const undoNoteWrite = defineOperation({
+export const undoNoteWrite = defineOperation("POST", "/note-writes/{id}/undo", {
   description: "Put a note back as it was before a write, unless it has been edited since.",
-  method: "POST",
-  path: "/note-writes/{id}/undo",
   roles: OWNER_ONLY,
   input: idOnlyInput,
   output: noteWriteView,

@@ -5,28 +5,22 @@ import { idField, enumListField, pageSchema, pagingFields } from "../fields";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { deliveryView, nudgeItem } from "../views/guardrails";
 
-export const runNudges = defineOperation({
+export const runNudges = defineOperation("POST", "/nudge-runs", {
   description: "Have the adapters deliver what is due, or only show what they would send.",
-  method: "POST",
-  path: "/nudge-runs",
   roles: OWNER_ONLY,
   input: z.strictObject({ dryRun: z.boolean().default(false) }),
   output: z.object({ items: z.array(nudgeItem) }),
 });
 
-export const testAdapter = defineOperation({
+export const testAdapter = defineOperation("POST", "/adapters/{id}/test", {
   description: "Check an adapter's destination and, unless it is in dry run, send it a test.",
-  method: "POST",
-  path: "/adapters/{id}/test",
   roles: OWNER_ONLY,
   input: z.strictObject({ id: z.enum(NUDGE_ADAPTERS) }),
   output: nudgeItem,
 });
 
-export const listDeliveries = defineOperation({
+export const listDeliveries = defineOperation("GET", "/deliveries", {
   description: "List what has become of each nudge, the latest first.",
-  method: "GET",
-  path: "/deliveries",
   roles: OWNER_ONLY,
   input: z.strictObject({
     state: enumListField(NUDGE_DELIVERY_STATES).optional(),
@@ -36,10 +30,8 @@ export const listDeliveries = defineOperation({
   output: pageSchema(deliveryView),
 });
 
-export const decideDelivery = defineOperation({
+export const decideDelivery = defineOperation("POST", "/deliveries/{id}/decision", {
   description: "Decide about a nudge that was given up, or that may not have arrived.",
-  method: "POST",
-  path: "/deliveries/{id}/decision",
   roles: OWNER_ONLY,
   input: z.strictObject({ id: idField, decision: z.enum(["resend", "leave"]) }),
   output: deliveryView,

@@ -1,13 +1,11 @@
 import * as z from "zod";
 import { idField, packetBytesField } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { packetView } from "../views/packet";
 
-export const getPacket = defineOperation({
+export const getPacket = defineOperation("GET", "/tasks/{id}/packet", {
   description: "Read what a worker needs to take the task over. Reading it again clears staleSince.",
-  method: "GET",
-  path: "/tasks/{id}/packet",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     id: idField,
     format: z.enum(["json", "markdown"]).default("json"),

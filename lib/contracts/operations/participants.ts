@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
-import { idOnlyInput, nonEmptyTextField, idField, nameField, pageSchema, pagingFields } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
+import { idOnlyInput, nonEmptyTextField, idField, nameField, pageSchema, pagingInput } from "../fields";
+import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { participantView } from "../views/people";
 
 const newParticipantInput = z.strictObject({ name: nameField, role: z.enum(ASSIGNABLE_ROLES) });
@@ -12,19 +12,15 @@ const participantWithToken = participantView.extend({
     .describe("How an MCP client starts Docket's server as this agent."),
 });
 
-export const listParticipants = defineOperation({
+export const listParticipants = defineOperation("GET", "/participants", {
   description: "List people and agents.",
-  method: "GET",
-  path: "/participants",
-  roles: ALL_NON_OWNER_ROLES,
-  input: z.strictObject(pagingFields),
+  roles: EVERY_ROLE,
+  input: pagingInput,
   output: pageSchema(participantView),
 });
 
-export const addAgent = defineOperation({
+export const addAgent = defineOperation("POST", "/agents", {
   description: "Add an agent. Its token is shown only in this answer.",
-  method: "POST",
-  path: "/agents",
   creates: true,
   showsOnce: true,
   roles: OWNER_ONLY,
@@ -32,21 +28,17 @@ export const addAgent = defineOperation({
   output: participantWithToken,
 });
 
-export const addPerson = defineOperation({
+export const addPerson = defineOperation("POST", "/people", {
   description: "Add a person, who then needs a sign-in link.",
-  method: "POST",
-  path: "/people",
   creates: true,
   roles: OWNER_ONLY,
   input: newParticipantInput,
   output: participantView,
 });
 
-export const updateParticipant = defineOperation({
+export const updateParticipant = defineOperation("PATCH", "/participants/{id}", {
   description:
     "Rename, pause or resume a participant, widen its role, or give it another. Pausing revokes its claims.",
-  method: "PATCH",
-  path: "/participants/{id}",
   roles: OWNER_ONLY,
   input: z.strictObject({
     id: idField,
@@ -63,10 +55,8 @@ export const updateParticipant = defineOperation({
   output: participantView,
 });
 
-export const replaceToken = defineOperation({
+export const replaceToken = defineOperation("POST", "/agents/{id}/token", {
   description: "Give an agent a new token. The old one stops working.",
-  method: "POST",
-  path: "/agents/{id}/token",
   creates: true,
   showsOnce: true,
   roles: OWNER_ONLY,
@@ -74,19 +64,15 @@ export const replaceToken = defineOperation({
   output: participantWithToken,
 });
 
-export const retireParticipant = defineOperation({
+export const retireParticipant = defineOperation("POST", "/participants/{id}/retirement", {
   description: "Revoke a participant's grants, credentials and claims. Its history stays.",
-  method: "POST",
-  path: "/participants/{id}/retirement",
   roles: OWNER_ONLY,
   input: z.strictObject({ id: idField, reason: nonEmptyTextField().optional() }),
   output: participantView,
 });
 
-export const nameSuccessor = defineOperation({
+export const nameSuccessor = defineOperation("POST", "/participants/{id}/successor", {
   description: "Pass a retired participant's open tasks to another, who gets none of its grants.",
-  method: "POST",
-  path: "/participants/{id}/successor",
   roles: OWNER_ONLY,
   input: z.strictObject({ id: idField, successorId: idField }),
   output: participantView,

@@ -1,34 +1,28 @@
 import * as z from "zod";
-import { idOnlyInput, nonEmptyTextField, nameField, emptyInput, pageSchema, pagingFields } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { idOnlyInput, nonEmptyTextField, nameField, emptyInput, pageSchema, pagingInput } from "../fields";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { passkeyView } from "../views/auth";
 
-const passkeyDefaults = { roles: ALL_NON_OWNER_ROLES, needsNoGrant: true, notByKey: true } as const;
+const passkeyDefaults = { roles: EVERY_ROLE, needsNoGrant: true, notByKey: true } as const;
 
-export const listPasskeys = defineOperation({
+export const listPasskeys = defineOperation("GET", "/passkeys", {
   ...passkeyDefaults,
   notByKey: false,
   description: "List passkeys, ended ones too: all of them for the owner, otherwise your own.",
-  method: "GET",
-  path: "/passkeys",
-  input: z.strictObject(pagingFields),
+  input: pagingInput,
   output: pageSchema(passkeyView),
 });
 
-export const getPasskeyOptions = defineOperation({
+export const getPasskeyOptions = defineOperation("GET", "/passkeys/options", {
   ...passkeyDefaults,
   description: "What the browser needs to make a passkey for you.",
-  method: "GET",
-  path: "/passkeys/options",
   input: emptyInput,
   output: z.looseObject({ challenge: z.string() }),
 });
 
-export const enrolPasskey = defineOperation({
+export const enrolPasskey = defineOperation("POST", "/passkeys", {
   ...passkeyDefaults,
   description: "Enrol a passkey. From then on, your approvals and whatever gives power need it.",
-  method: "POST",
-  path: "/passkeys",
   creates: true,
   mayHoldSecret: "registration",
   input: z.strictObject({
@@ -38,27 +32,24 @@ export const enrolPasskey = defineOperation({
   output: passkeyView,
 });
 
-export const removePasskey = defineOperation({
+export const removePasskey = defineOperation("DELETE", "/passkeys/{id}", {
   ...passkeyDefaults,
   description: "End a passkey of yours or, for the owner, anybody's.",
-  method: "DELETE",
-  path: "/passkeys/{id}",
   input: idOnlyInput,
   output: passkeyView,
 });
 
-const recoveryDefaults = { ...passkeyDefaults, path: "/passkey-recovery", input: emptyInput } as const;
 
-export const startRecovery = defineOperation({
-  ...recoveryDefaults,
+export const startRecovery = defineOperation("POST", "/passkey-recovery", {
+  ...passkeyDefaults,
   description: "Report your passkeys as lost. They end in a day, and every page says so until then.",
-  method: "POST",
+  input: emptyInput,
   output: z.object({ endsAt: z.string() }),
 });
 
-export const cancelRecovery = defineOperation({
-  ...recoveryDefaults,
+export const cancelRecovery = defineOperation("DELETE", "/passkey-recovery", {
+  ...passkeyDefaults,
   description: "Keep your passkeys after all, by using one.",
-  method: "DELETE",
+  input: emptyInput,
   output: z.object({ kept: z.int() }),
 });

@@ -14,22 +14,18 @@ import {
   textField,
 } from "../fields";
 import { closeoutInput } from "../inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { changedLines, evidenceView, queueItem, reviewView } from "../views/review";
 
-export const listReviewQueue = defineOperation({
+export const listReviewQueue = defineOperation("GET", "/review-queue", {
   description: "List what awaits a review, the riskiest and then the oldest first.",
-  method: "GET",
-  path: "/review-queue",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({ domain: nameField.optional(), ...pagingFields }),
   output: pageSchema(queueItem),
 });
 
-export const reviewSubmission = defineOperation({
+export const reviewSubmission = defineOperation("POST", "/submissions/{id}/reviews", {
   description: "Judge a submission. An approval cites evidence; any other verdict needs a comment.",
-  method: "POST",
-  path: "/submissions/{id}/reviews",
   creates: true,
   roles: ["reviewer"],
   notByKey: true,
@@ -55,12 +51,10 @@ export const reviewSubmission = defineOperation({
   output: reviewView.extend({ taskStatus: z.enum(TASK_STATUSES), disputed: z.boolean() }),
 });
 
-export const getEvidence = defineOperation({
+export const getEvidence = defineOperation("GET", "/evidence/{id}", {
   description:
     "Read one piece of evidence with a preview, and whether it has changed since Docket checked it.",
-  method: "GET",
-  path: "/evidence/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     id: idField,
     since: idField.optional().describe("Earlier evidence to compare it with."),
@@ -77,11 +71,9 @@ export const getEvidence = defineOperation({
   }),
 });
 
-export const getEvidenceFile = defineOperation({
+export const getEvidenceFile = defineOperation("GET", "/evidence/{id}/file", {
   description: "Fetch a file that was given as evidence, as it was when Docket checked it.",
-  method: "GET",
-  path: "/evidence/{id}/file",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: idOnlyInput,
   output: z.file(),
 });

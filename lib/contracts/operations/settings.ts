@@ -18,7 +18,7 @@ import {
   uniqueListField,
   vaultPathField,
 } from "../fields";
-import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
+import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { timeOfDayField } from "../time-inputs";
 
 const webAddressField = shortTextField.refine(
@@ -126,39 +126,31 @@ const settings = z.strictObject({
   morningAt: timeOfDayField.describe("When the catch-up, deadlines and chase dates are nudged about."),
 });
 
-export const getHealth = defineOperation({
+export const getHealth = defineOperation("GET", "/health", {
   description: "Whether the server is up.",
-  method: "GET",
-  path: "/health",
   roles: "public",
   input: emptyInput,
   output: z.object({ status: z.literal("ok"), version: z.string() }),
 });
 
-export const getOpenApi = defineOperation({
+export const getOpenApi = defineOperation("GET", "/openapi.json", {
   description: "This API, as an OpenAPI 3.1 document.",
-  method: "GET",
-  path: "/openapi.json",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   needsNoGrant: true,
   input: emptyInput,
   output: z.looseObject({ openapi: z.string() }),
 });
 
-export const getSettings = defineOperation({
+export const getSettings = defineOperation("GET", "/settings", {
   description: "Read the settings.",
-  method: "GET",
-  path: "/settings",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   needsNoGrant: true,
   input: emptyInput,
   output: settings,
 });
 
-export const updateSettings = defineOperation({
+export const updateSettings = defineOperation("PATCH", "/settings", {
   description: "Change the settings.",
-  method: "PATCH",
-  path: "/settings",
   roles: OWNER_ONLY,
   input: settings.partial(),
   output: settings,

@@ -11,18 +11,16 @@ import {
   titleField,
 } from "../fields";
 import { cardFilterFields, closeoutInput, expectedVersionField, taskInput, waitInput } from "../inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { taskRow, taskView } from "../views/cards";
 
 const occurrence = dayField
   .optional()
   .describe("Of a repeat: the dueOn that you read. It is refused if the task has gone on to another.");
 
-export const listTasks = defineOperation({
+export const listTasks = defineOperation("GET", "/tasks", {
   description: "List tasks, oldest first, or with order=recent the most recently moved first.",
-  method: "GET",
-  path: "/tasks",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     status: enumListField(TASK_STATUSES).optional(),
     caseId: idField.optional(),
@@ -34,29 +32,23 @@ export const listTasks = defineOperation({
   output: pageSchema(taskRow),
 });
 
-export const getTask = defineOperation({
+export const getTask = defineOperation("GET", "/tasks/{id}", {
   description: "Read one task with its policy, runs, evidence and reviews, and what you can do next.",
-  method: "GET",
-  path: "/tasks/{id}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: idOnlyInput,
   output: taskView,
 });
 
-export const createTask = defineOperation({
+export const createTask = defineOperation("POST", "/tasks", {
   description: "Add a task. A title alone makes a to-do; with a policy it starts as a draft.",
-  method: "POST",
-  path: "/tasks",
   creates: true,
   roles: ["worker", "operator"],
   input: taskInput.extend({ title: titleField, status: z.enum(["draft", "ready"]).optional() }),
   output: taskView,
 });
 
-export const updateTask = defineOperation({
+export const updateTask = defineOperation("PATCH", "/tasks/{id}", {
   description: "Edit a task. A change of policy revokes its claim and voids a waiting submission.",
-  method: "PATCH",
-  path: "/tasks/{id}",
   roles: ["worker", "operator"],
   input: taskInput.extend({
     id: idField,
@@ -66,10 +58,8 @@ export const updateTask = defineOperation({
   output: taskView,
 });
 
-export const moveTask = defineOperation({
+export const moveTask = defineOperation("POST", "/tasks/{id}/transitions", {
   description: "Move a task to another status. Its nextActions say which are open to you.",
-  method: "POST",
-  path: "/tasks/{id}/transitions",
   takesSteps: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
@@ -84,10 +74,8 @@ export const moveTask = defineOperation({
   output: taskView,
 });
 
-export const completeTask = defineOperation({
+export const completeTask = defineOperation("POST", "/tasks/{id}/complete", {
   description: "Tick off a to-do. One that repeats stays open, due at its next occurrence.",
-  method: "POST",
-  path: "/tasks/{id}/complete",
   takesSteps: true,
   roles: ["worker", "operator"],
   input: z.strictObject({
@@ -99,10 +87,8 @@ export const completeTask = defineOperation({
   output: taskView,
 });
 
-export const skipOccurrence = defineOperation({
+export const skipOccurrence = defineOperation("POST", "/tasks/{id}/skip", {
   description: "Leave a repeat's current occurrence undone, and go on to the next.",
-  method: "POST",
-  path: "/tasks/{id}/skip",
   roles: ["operator"],
   input: z.strictObject({ id: idField, occurrence, expectedVersion: expectedVersionField }),
   output: taskView,

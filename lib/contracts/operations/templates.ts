@@ -1,22 +1,18 @@
 import * as z from "zod";
-import { nameField, pageSchema, pagingFields } from "../fields";
+import { nameField, pageSchema, pagingInput } from "../fields";
 import { policyInput } from "../inputs";
-import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
+import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { templateView } from "../views/policy";
 
-export const listTemplates = defineOperation({
+export const listTemplates = defineOperation("GET", "/templates", {
   description: "List the templates that can fill a policy.",
-  method: "GET",
-  path: "/templates",
-  roles: ALL_NON_OWNER_ROLES,
-  input: z.strictObject(pagingFields),
+  roles: EVERY_ROLE,
+  input: pagingInput,
   output: pageSchema(templateView),
 });
 
-export const saveTemplate = defineOperation({
+export const saveTemplate = defineOperation("POST", "/templates", {
   description: "Add a template of your own, or replace it when told to. It must pass the ready gate.",
-  method: "POST",
-  path: "/templates",
   creates: true,
   roles: OWNER_ONLY,
   notByKey: true,
@@ -28,10 +24,8 @@ export const saveTemplate = defineOperation({
   output: templateView,
 });
 
-export const removeTemplate = defineOperation({
+export const removeTemplate = defineOperation("DELETE", "/templates/{name}", {
   description: "Remove a template of your own. Tasks made from it keep their policy.",
-  method: "DELETE",
-  path: "/templates/{name}",
   roles: OWNER_ONLY,
   input: z.strictObject({ name: nameField }),
   output: templateView,

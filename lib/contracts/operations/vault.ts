@@ -13,38 +13,33 @@ import {
   notePathField,
 } from "../fields";
 import { INPUT_LIMITS } from "../limits";
-import { ALL_NON_OWNER_ROLES, defineOperation, OWNER_ONLY } from "../operation";
+import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { taskView } from "../views/cards";
 import { noteFindingView, noteRow, noteView, searchResult, vaultView } from "../views/vault";
 
-const readDefaults = { method: "GET", roles: ALL_NON_OWNER_ROLES } as const;
 const queryField = textField(INPUT_LIMITS.line).default("");
 const partial = z
   .boolean()
   .describe("The vault is being indexed or is unavailable, so notes may be missing or out of date.");
 
-export const getVault = defineOperation({
-  ...readDefaults,
+export const getVault = defineOperation("GET", "/vault", {
   description: "Whether there is a vault, how many notes it holds, and how far indexing has come.",
-  path: "/vault",
+  roles: EVERY_ROLE,
   input: emptyInput,
   output: vaultView,
 });
 
-export const makeVault = defineOperation({
+export const makeVault = defineOperation("POST", "/vault", {
   description: "Add the usual folders and type definitions to a folder, and use it as the vault.",
-  method: "POST",
-  path: "/vault",
   creates: true,
   roles: OWNER_ONLY,
   input: z.strictObject({ vaultPath: shortTextField }),
   output: z.object({ vaultPath: z.string(), made: z.array(z.string()) }),
 });
 
-export const search = defineOperation({
-  ...readDefaults,
+export const search = defineOperation("GET", "/search", {
   description: "Search cards and notes together, titles and aliases first.",
-  path: "/search",
+  roles: EVERY_ROLE,
   input: z.strictObject({
     q: queryField,
     kind: enumListField(["note", "case", "task"]).optional(),
@@ -54,18 +49,16 @@ export const search = defineOperation({
   output: pageSchema(searchResult).extend({ partial }),
 });
 
-export const listNotes = defineOperation({
-  ...readDefaults,
+export const listNotes = defineOperation("GET", "/vault/notes", {
   description: "List notes whose path or alias holds every word of q; without q, the latest changed first.",
-  path: "/vault/notes",
+  roles: EVERY_ROLE,
   input: z.strictObject({ q: queryField, ...pagingFields }),
   output: pageSchema(noteRow).extend({ partial }),
 });
 
-export const getNote = defineOperation({
-  ...readDefaults,
+export const getNote = defineOperation("GET", "/notes", {
   description: "Read a note, with its links, backlinks and cards.",
-  path: "/notes",
+  roles: EVERY_ROLE,
   input: z.strictObject({
     path: notePathField,
     heading: shortTextField.optional().describe("Gives only that part as the body."),
@@ -73,10 +66,9 @@ export const getNote = defineOperation({
   output: noteView,
 });
 
-export const getNotePresence = defineOperation({
-  ...readDefaults,
+export const getNotePresence = defineOperation("GET", "/vault/presence", {
   description: "Whether a linked note is there, without reading it.",
-  path: "/vault/presence",
+  roles: EVERY_ROLE,
   input: z.strictObject({ path: notePathField }),
   output: z.object({
     state: z.enum(["present", "missing", "unavailable"]),
@@ -85,26 +77,22 @@ export const getNotePresence = defineOperation({
   }),
 });
 
-export const resolveLink = defineOperation({
-  ...readDefaults,
+export const resolveLink = defineOperation("GET", "/vault/link-target", {
   description: "Find the file that a link's target means, as written in the note `from`.",
-  path: "/vault/link-target",
+  roles: EVERY_ROLE,
   input: z.strictObject({ target: shortTextField, from: notePathField.optional() }),
   output: z.object({ path: z.string().nullable() }),
 });
 
-export const getAttachment = defineOperation({
-  ...readDefaults,
+export const getAttachment = defineOperation("GET", "/attachments", {
   description: "Fetch a file of the vault that is not a note.",
-  path: "/attachments",
+  roles: EVERY_ROLE,
   input: z.strictObject({ path: vaultPathField }),
   output: z.file(),
 });
 
-export const checkVault = defineOperation({
+export const checkVault = defineOperation("GET", "/vault/findings", {
   description: "Check the vault's links, properties and types, and its agreement with the cards.",
-  method: "GET",
-  path: "/vault/findings",
   roles: OWNER_ONLY,
   input: z.strictObject({
     rule: enumListField(VAULT_CHECK_RULES as [VaultCheckRule, ...VaultCheckRule[]]).optional(),
@@ -116,10 +104,8 @@ export const checkVault = defineOperation({
   }),
 });
 
-export const trackLine = defineOperation({
+export const trackLine = defineOperation("POST", "/vault/tracked-lines", {
   description: "Make an unverified draft from a checkbox line. The note is not touched.",
-  method: "POST",
-  path: "/vault/tracked-lines",
   creates: true,
   roles: ["worker", "operator"],
   input: z.strictObject({

@@ -2,15 +2,13 @@ import * as z from "zod";
 import { WEEKLY_REVIEW_FORMS, WEEKLY_REVIEW_STEPS } from "@/lib/domain/agenda/weekly-review";
 import { idOnlyInput, idField, pageLimitField, listField, nameField, textField } from "../fields";
 import { INPUT_LIMITS } from "../limits";
-import { ALL_NON_OWNER_ROLES, defineOperation } from "../operation";
+import { EVERY_ROLE, defineOperation } from "../operation";
 import { boundedDayField, minutesField, weekField } from "../time-inputs";
 import { timeEntryView, weeklyReviewView, weekView } from "../views/agenda";
 
-export const getWeek = defineOperation({
+export const getWeek = defineOperation("GET", "/weeks/{week}", {
   description: "Read a week: seven days filled from everything dated, with its focus, budgets and capacity.",
-  method: "GET",
-  path: "/weeks/{week}",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     week: weekField.describe("Such as 2027-W05, a date in it, or current."),
     domain: nameField.optional(),
@@ -19,10 +17,8 @@ export const getWeek = defineOperation({
   output: weekView,
 });
 
-export const planWeek = defineOperation({
+export const planWeek = defineOperation("PATCH", "/weeks/{week}", {
   description: "Set a week's focus, or replace its budgets. To plan a task for a day, set its plannedOn.",
-  method: "PATCH",
-  path: "/weeks/{week}",
   roles: ["operator"],
   input: z.strictObject({
     week: weekField,
@@ -32,10 +28,8 @@ export const planWeek = defineOperation({
   output: weekView,
 });
 
-export const trackTime = defineOperation({
+export const trackTime = defineOperation("POST", "/time-entries", {
   description: "Record time that was spent, today unless told.",
-  method: "POST",
-  path: "/time-entries",
   creates: true,
   roles: ["operator"],
   input: z.strictObject({
@@ -47,20 +41,16 @@ export const trackTime = defineOperation({
   output: timeEntryView,
 });
 
-export const removeTimeEntry = defineOperation({
+export const removeTimeEntry = defineOperation("DELETE", "/time-entries/{id}", {
   description: "Remove a time entry.",
-  method: "DELETE",
-  path: "/time-entries/{id}",
   roles: ["operator"],
   input: idOnlyInput,
   output: timeEntryView,
 });
 
-export const getWeeklyReview = defineOperation({
+export const getWeeklyReview = defineOperation("GET", "/weekly-review", {
   description: "Where the weekly review stands, with what one of its steps shows.",
-  method: "GET",
-  path: "/weekly-review",
-  roles: ALL_NON_OWNER_ROLES,
+  roles: EVERY_ROLE,
   input: z.strictObject({
     step: z.enum(WEEKLY_REVIEW_STEPS).optional(),
     domain: nameField.optional(),
@@ -69,10 +59,8 @@ export const getWeeklyReview = defineOperation({
   output: weeklyReviewView,
 });
 
-export const walkWeeklyReview = defineOperation({
+export const walkWeeklyReview = defineOperation("POST", "/weekly-review", {
   description: "Start a weekly review, or leave one of its steps done or skipped. The last step finishes it.",
-  method: "POST",
-  path: "/weekly-review",
   roles: ["operator"],
   input: z.strictObject({
     start: z

@@ -52,7 +52,6 @@ export const refusalView = z.object({
   firstAt: z.string(),
   at: z.string(),
 });
-export type RefusalView = z.infer<typeof refusalView>;
 
 export const passkeyView = z.object({
   id: z.string(),

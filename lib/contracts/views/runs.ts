@@ -6,7 +6,7 @@ import { who } from "./people";
 import { policyView } from "./policy";
 
 /** The fields by which other views, such as runs and handoffs, identify their task. */
-export const taskIdentityFields = { taskId: z.string(), taskRef: z.string(), title: z.string() };
+const taskIdentityFields = { taskId: z.string(), taskRef: z.string(), title: z.string() };
 
 export const runView = z.object({
   id: z.string(),

@@ -8,7 +8,6 @@ import { PRIORITIES } from "@/lib/domain/work/card";
 import { cardName } from "./cards";
 import { who } from "./people";
 
-export const foldersView = z.record(z.enum(VAULT_FOLDER_ROLES), z.string());
 
 export const vaultView = z.object({
   state: z.enum(["ready", "indexing", "unavailable", "none"]),
@@ -18,7 +17,7 @@ export const vaultView = z.object({
   watched: z
     .boolean()
     .describe("False where the disk reports no changes, and is scanned every few seconds instead."),
-  folders: foldersView.nullable(),
+  folders: z.record(z.enum(VAULT_FOLDER_ROLES), z.string()).nullable(),
 });
 export type VaultView = z.infer<typeof vaultView>;
 

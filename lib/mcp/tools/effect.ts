@@ -1,15 +1,13 @@
 import * as z from "zod";
 import { nonEmptyTextField, idField, shortTextField, nameField } from "@/lib/contracts/fields";
 import { pick } from "@/lib/domain/values";
-import { type McpTool, defineMcpTool } from "../tool";
+import { defineTool } from "../tool";
 
-export const EFFECT_APPROVAL_TOOL: McpTool = defineMcpTool({
+export const EFFECT_APPROVAL_TOOL = defineTool("requestEffect", {
   name: "effect",
-  requiredOperation: "requestEffect",
   description:
     "Get a person's approval before you merge, deploy, send or the like. request (id: your claim; effect, target, summary), then await (id: the effect), then use just before acting. Afterwards add readback evidence.",
   roles: ["worker"],
-  effect: "adds",
   input: z.strictObject({
     action: z.enum(["request", "await", "use"]),
     id: idField,

@@ -1,10 +1,10 @@
-import { ALL_NON_OWNER_ROLES } from "@/lib/contracts/operation";
+import { EVERY_ROLE } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import { pick } from "@/lib/domain/values";
-import { type McpTool, mcpToolForOperation } from "../tool";
+import { defineTool } from "../tool";
 
-const roles = ALL_NON_OWNER_ROLES;
+const roles = EVERY_ROLE;
 
 const summariseGrant = ({ holder, ...grant }: GrantView) => ({
   holder: holder.name,
@@ -24,13 +24,13 @@ const summariseGrant = ({ holder, ...grant }: GrantView) => ({
 });
 
 /** The MCP tools for managing grants. They are listed only for an agent that holds a grant that it may delegate. */
-export const GRANT_TOOLS: McpTool[] = [
-  mcpToolForOperation("listGrants", {
+export const GRANT_TOOLS = [
+  defineTool("listGrants", {
     name: "list_grants",
     roles,
     brief: (page) => ({ ...page, items: page.items.map(summariseGrant) }),
   }),
-  mcpToolForOperation("issueGrant", {
+  defineTool("issueGrant", {
     name: "issue_grant",
     description:
       "Hand on part of a grant of yours. Limits that you leave out are inherited. You and the holder then cannot review each other's work.",
@@ -38,7 +38,7 @@ export const GRANT_TOOLS: McpTool[] = [
     input: operations.issueGrant.input.omit({ standing: true }),
     brief: summariseGrant,
   }),
-  mcpToolForOperation("revokeGrant", {
+  defineTool("revokeGrant", {
     name: "revoke_grant",
     roles,
     effect: "changes",

@@ -1,31 +1,25 @@
-import { type McpTool, mcpToolForOperation } from "../tool";
+import { defineTool } from "../tool";
 
 const readerRoles = ["operator", "observer"] as const;
 
-export const GUARDRAIL_TOOLS: McpTool[] = [
-  mcpToolForOperation("listFindings", { name: "list_findings", roles: readerRoles, brief: (page) => page }),
-  mcpToolForOperation("listSources", { name: "list_sources", roles: readerRoles, brief: (page) => page }),
+export const GUARDRAIL_TOOLS = [
+  defineTool("listFindings", { name: "list_findings", roles: readerRoles, }),
+  defineTool("listSources", { name: "list_sources", roles: readerRoles, }),
 
-  mcpToolForOperation("bindTask", {
-    name: "bind_task",
+  defineTool("bindTask", { name: "bind_task",
     roles: ["operator"],
     effect: "changes",
-    brief: (binding) => binding,
   }),
-  mcpToolForOperation("bindCase", {
-    name: "bind_case",
+  defineTool("bindCase", { name: "bind_case",
     roles: ["operator"],
     effect: "changes",
-    brief: (binding) => binding,
   }),
-  mcpToolForOperation("unbindTask", {
-    name: "unbind_task",
+  defineTool("unbindTask", { name: "unbind_task",
     roles: ["operator"],
     effect: "changes",
     brief: () => "Unbound.",
   }),
-  mcpToolForOperation("unbindCase", {
-    name: "unbind_case",
+  defineTool("unbindCase", { name: "unbind_case",
     roles: ["operator"],
     effect: "changes",
     brief: () => "Unbound.",

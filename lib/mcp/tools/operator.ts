@@ -1,12 +1,12 @@
 import * as z from "zod";
 import { fetchCurrentOccurrence } from "@/lib/client/occurrence";
 import { nonEmptyTextField } from "@/lib/contracts/fields";
-import { type OperationInput, operations } from "@/lib/contracts/operations";
+import { operations } from "@/lib/contracts/operations";
 import type { CaseView, TaskRow } from "@/lib/contracts/views/cards";
 import { pick } from "@/lib/domain/values";
 import { isCaseIdOrRef } from "@/lib/domain/work/card";
 import { isTodo, POLICY_FIELDS } from "@/lib/domain/work/policy";
-import { type McpTool, defineMcpTool, mcpToolForOperation } from "../tool";
+import { defineTool } from "../tool";
 
 const roles = ["operator"] as const;
 
@@ -18,28 +18,28 @@ export const summariseTask = (task: TaskRow) =>
  * Defines the MCP tool that completes or skips a task. For a repeating task, it fills in the current occurrence if the
  * model gave none.
  */
-export function completeOrSkipTool(operation: "completeTask" | "skipOccurrence", name: string): McpTool {
-  return {
-    ...mcpToolForOperation(operation, { name, roles, effect: "changes", brief: summariseTask }),
-    async run(client, args: OperationInput<typeof operation>, options) {
+export function completeOrSkipTool(operation: "completeTask" | "skipOccurrence", name: string) {
+return defineTool(operation, {
+name, roles, effect: "changes",
+async run(client, args, options) {
       // With an idempotency key the occurrence is not looked up: a retry must send the same input, and the key already
       // prevents a double completion.
       const occurrence =
         args.occurrence ??
         (options.idempotencyKey ? undefined : await fetchCurrentOccurrence(client, args.id, options));
       return [summariseTask(await client(operation, { ...args, occurrence }, options))];
-    },
-  };
+},
+});
 }
 
-export const OPERATOR_TOOLS: McpTool[] = [
-  mcpToolForOperation("createCase", {
+export const OPERATOR_TOOLS = [
+  defineTool("createCase", {
     name: "create_case",
     description: "Open a case: an outcome that holds tasks. Search first, so as not to open it twice.",
     roles,
     brief: summariseCase,
   }),
-  mcpToolForOperation("getCase", {
+  defineTool("getCase", {
     name: "get_case",
     roles: ["operator", "observer"],
     brief: (card) => ({
@@ -51,8 +51,8 @@ export const OPERATOR_TOOLS: McpTool[] = [
       ),
     }),
   }),
-  mcpToolForOperation("updateCase", { name: "update_case", roles, effect: "changes", brief: summariseCase }),
-  mcpToolForOperation("getTask", {
+  defineTool("updateCase", { name: "update_case", roles, effect: "changes", brief: summariseCase }),
+  defineTool("getTask", {
     name: "get_task",
     description: "Read one task: its dates, its policy, who holds it, and its comments.",
     roles: ["operator", "observer"],
@@ -64,10 +64,9 @@ export const OPERATOR_TOOLS: McpTool[] = [
       comments: task.comments.map(({ author, text }) => ({ by: author.name, text })),
     }),
   }),
-  mcpToolForOperation("createTask", { name: "add_task", roles, brief: summariseTask }),
-  defineMcpTool({
+  defineTool("createTask", { name: "add_task", roles, brief: summariseTask }),
+  defineTool("updateTask", {
     name: "update_task",
-    requiredOperation: "updateTask",
     description:
       "Edit a to-do or a draft. With `to`, move it instead: to waiting takes a wait, and to cancelled a reason.",
     roles,
@@ -81,18 +80,15 @@ export const OPERATOR_TOOLS: McpTool[] = [
     ],
   }),
   completeOrSkipTool("completeTask", "complete_task"),
-  defineMcpTool({
+  defineTool("commentOnTask", {
     name: "comment",
-    requiredOperation: "commentOnTask",
     description: "Comment on a task or a case, such as T-12 or C-3.",
     roles: ["worker", "operator"],
-    effect: "adds",
-    input: operations.commentOnTask.input,
     run: async (client, args, options) => [
       pick(await client(isCaseIdOrRef(args.id) ? "commentOnCase" : "commentOnTask", args, options), ["id"]),
     ],
   }),
-  mcpToolForOperation("markSeen", {
+  defineTool("markSeen", {
     name: "mark_seen",
     description:
       "Record that you have reported the catch-up, so that its next `since` starts here. The owner's own is not affected.",

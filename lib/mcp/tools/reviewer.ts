@@ -7,15 +7,14 @@ import { evidenceForSubmission } from "@/lib/domain/review/submission";
 import { truncateToBytes, formatCount } from "@/lib/domain/text";
 import { pick } from "@/lib/domain/values";
 import { isHumanReviewGate } from "@/lib/domain/work/policy";
-import { type McpTool, defineMcpTool, mcpToolForOperation } from "../tool";
+import { defineTool } from "../tool";
 
 const roles = ["reviewer"] as const;
 const PREVIEW_BYTES = 3000;
 
-export const REVIEWER_TOOLS: McpTool[] = [
-  defineMcpTool({
+export const REVIEWER_TOOLS = [
+  defineTool("reviewSubmission", {
     name: "next_review",
-    requiredOperation: "reviewSubmission",
     description:
       "Start here. Returns the next submission that you may review, with each clause and its evidence. Judge the evidence, not the summary.",
     roles,
@@ -50,7 +49,7 @@ export const REVIEWER_TOOLS: McpTool[] = [
       return [{ ...said, taskRef: task.ref, title: task.title, clauses, evidence }];
     },
   }),
-  mcpToolForOperation("reviewSubmission", {
+  defineTool("reviewSubmission", {
     name: "review",
     description:
       "Judge a submission. To approve, cite the evidenceIds that you checked; otherwise say in comment what is wrong. It never satisfies a human gate.",

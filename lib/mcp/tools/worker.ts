@@ -1,11 +1,11 @@
 import { releaseClaimKeepingReason } from "@/lib/client/release-claim";
 import { nonEmptyTextField, idField, shortTextField } from "@/lib/contracts/fields";
-import { evidenceInput, waitInput } from "@/lib/contracts/inputs";
+import { waitInput } from "@/lib/contracts/inputs";
 import { operations } from "@/lib/contracts/operations";
 import type { EvidenceView } from "@/lib/contracts/views/review";
 import type { ClaimView } from "@/lib/contracts/views/runs";
 import { pick } from "@/lib/domain/values";
-import { type McpTool, defineMcpTool, mcpToolForOperation } from "../tool";
+import { defineTool } from "../tool";
 
 const roles = ["worker"] as const;
 const claimId = idField.describe("The claim's id.");
@@ -21,14 +21,12 @@ function summariseEvidence({ id, check, checkDetail }: EvidenceView) {
   return { id, check, ...(check !== "passed" && checkDetail && { checkDetail }) };
 }
 
-export const WORKER_TOOLS: McpTool[] = [
-  defineMcpTool({
+export const WORKER_TOOLS = [
+  defineTool("claimNext", {
     name: "next_task",
-    requiredOperation: "claimNext",
     description:
       "Start here. Claims the next task and returns the claim and its packet: follow the packet's Contract. Use waitSeconds (up to 55) instead of polling.",
     roles,
-    effect: "adds",
     input: operations.claimNext.input.omit({ except: true }).extend({
       id: idField.optional().describe("A task to claim instead, such as T-12."),
     }),
@@ -44,13 +42,11 @@ export const WORKER_TOOLS: McpTool[] = [
       ];
     },
   }),
-  defineMcpTool({
+  defineTool("heartbeat", {
     name: "heartbeat",
-    requiredOperation: "heartbeat",
     description:
       "Renew your lease before leaseUntil, with a line of progress, your plan, or a model call to record. If the answer has staleSince, call get_packet again.",
     roles,
-    effect: "adds",
     input: operations.heartbeat.input.extend({
       id: claimId,
       plan: nonEmptyTextField().optional(),
@@ -66,13 +62,13 @@ export const WORKER_TOOLS: McpTool[] = [
       return [summariseClaim(claim)];
     },
   }),
-  mcpToolForOperation("addEvidence", {
+  defineTool("addEvidence", {
     name: "add_evidence",
     roles,
-    input: evidenceInput.extend({ id: claimId }),
+    input: operations.addEvidence.input.extend({ id: claimId }),
     brief: summariseEvidence,
   }),
-  mcpToolForOperation("submit", {
+  defineTool("submit", {
     name: "submit",
     description:
       "Report your run and end the claim. Answer the packet's clauses in order, citing new evidence by position (from 0) or earlier evidence by id. Say complete only if every clause is met.",
@@ -80,13 +76,11 @@ export const WORKER_TOOLS: McpTool[] = [
     input: operations.submit.input.extend({ id: claimId }),
     brief: ({ id, taskStatus, evidence }) => ({ id, taskStatus, evidence: evidence.map(summariseEvidence) }),
   }),
-  defineMcpTool({
+  defineTool("releaseClaim", {
     name: "release",
-    requiredOperation: "releaseClaim",
     description:
       "Give the task back, saying what the next worker should know. If you are blocked, add wait. After a lost lease, this leaves your reason on the handoff.",
     roles,
-    effect: "adds",
     input: operations.releaseClaim.input.extend({
       id: claimId,
       wait: waitInput.pick({ on: true, who: true }).extend({ until: shortTextField }).optional(),
@@ -95,7 +89,7 @@ export const WORKER_TOOLS: McpTool[] = [
       pick(await releaseClaimKeepingReason(client, args, options), ["taskRef", "taskStatus"]),
     ],
   }),
-  mcpToolForOperation("createTask", {
+  defineTool("createTask", {
     name: "draft_task",
     description: "Note further work that you came across, as a draft for the owner. Do not do it.",
     roles,
