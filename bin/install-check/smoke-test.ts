@@ -13,7 +13,6 @@ import { signIn } from "@/lib/client/sign-in";
 import { cleanShellEnv } from "./install";
 import { checkPageLoads } from "./pages";
 
-
 export async function runSmokeTest(command: string, folder: string): Promise<void> {
   const vault = path.join(folder, "vault");
   mkdirSync(vault);

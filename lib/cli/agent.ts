@@ -14,10 +14,7 @@ import { type CliOptions, EXIT_CODES, print } from "./output";
 
 type Options<T = object> = CliOptions & { claim?: string; idempotencyKey?: string } & T;
 
-export async function runNext(
-  id: string | undefined,
-  options: Options<{ wait?: number; lease?: number }>,
-) {
+export async function runNext(id: string | undefined, options: Options<{ wait?: number; lease?: number }>) {
   const client = connect(options, "agent");
   const asked = { leaseSeconds: options.lease };
   const claim = await (id
@@ -25,7 +22,7 @@ export async function runNext(
     : waitAndClaimNext(client, options.wait ?? 0, asked, options));
   if (!claim) process.exitCode = EXIT_CODES.noWork;
   const packet = claim && !options.json ? await fetchPacketMarkdown(client, claim.taskId) : "";
-print(options, claim, claim ? packet.trimEnd() : "There is no work for you just now.");
+  print(options, claim, claim ? packet.trimEnd() : "There is no work for you just now.");
 }
 
 /**
@@ -57,7 +54,7 @@ export async function runPacket(ref: string | undefined, options: Options<{ budg
   const client = connect(options, "anybody");
   const id = ref ?? (await findOwnLease(client, options.claim)).taskId;
   const format = options.json ? "json" : "markdown";
-const answer = await client("getPacket", { id, budget: options.budget, format });
+  const answer = await client("getPacket", { id, budget: options.budget, format });
   print(options, answer, typeof answer === "string" ? answer.trimEnd() : "");
 }
 
@@ -68,11 +65,7 @@ export async function runHeartbeat(words: string[], options: Options<{ plan?: st
   const stale = claim.staleSince
     ? ` What you were told changed at ${claim.staleSince}: read \`docket packet\` again.`
     : "";
-  print(
-    options,
-    claim,
-    `${claim.taskRef} is yours until ${claim.leaseUntil ?? "you give it up"}.${stale}`,
-  );
+  print(options, claim, `${claim.taskRef} is yours until ${claim.leaseUntil ?? "you give it up"}.${stale}`);
 }
 
 export async function runEvidence(
@@ -82,17 +75,15 @@ export async function runEvidence(
 ) {
   const [client, id] = await connectWithClaim(options);
   const { description, method: verificationMethod, exitCode, digest } = options;
-const evidence = { type, location, description, verificationMethod, exitCode, digest };
-const added = await client("addEvidence", { id, ...evidence }, options);
+  const evidence = { type, location, description, verificationMethod, exitCode, digest };
+  const added = await client("addEvidence", { id, ...evidence }, options);
   print(options, added, `Added ${added.id} (${added.check}). ${added.checkDetail ?? ""}`.trim());
 }
 
 export async function runSubmit(file: string | undefined, options: Options) {
   const report = await readSubmissionJson(file);
   const [client, id] = await connectWithClaim(options);
-  const submission = await client("submit", { ...(report as OperationInput<"submit">), id },
-    options,
-  );
+  const submission = await client("submit", { ...(report as OperationInput<"submit">), id }, options);
   const doubts = submission.evidence.flatMap(({ check, checkDetail, location }) =>
     check !== "passed" && checkDetail ? `${location} is ${check}: ${checkDetail}` : [],
   );
@@ -111,7 +102,7 @@ export async function runRelease(
   const { failed, waitingOn: on, until } = options;
   const reason = words.join(" ") || (on ?? "Released without a reason");
   const wait = (on ?? until) === undefined ? undefined : { on: on ?? reason, until };
-const claim = await releaseClaimKeepingReason(client, { id, reason, failed, wait }, options);
+  const claim = await releaseClaimKeepingReason(client, { id, reason, failed, wait }, options);
   print(options, claim, `Released ${claim.taskRef}. It is now ${claim.taskStatus}.`);
 }
 
@@ -122,7 +113,7 @@ export async function runEffectRequest(
 ) {
   const [client, id] = await connectWithClaim(options);
   const request = { id, effect, target, summary: options.summary };
-printEffect(options, await client("requestEffect", request, options));
+  printEffect(options, await client("requestEffect", request, options));
 }
 
 export async function runEffectAwait(id: string, options: Options<{ wait: number }>) {
@@ -132,16 +123,12 @@ export async function runEffectAwait(id: string, options: Options<{ wait: number
 }
 
 export async function runEffectUse(id: string, options: Options) {
-  printEffect(
-    options,
-    await connect(options, "agent")("markEffectUsed", { id }, options),
-  );
+  printEffect(options, await connect(options, "agent")("markEffectUsed", { id }, options));
 }
 
 function printEffect(options: Options, effect: EffectView): void {
   print(options, effect, `${effect.id} is ${effect.state}. ${effect.comment ?? ""}`.trim());
 }
-
 
 async function connectWithClaim(options: Options): Promise<[ApiClient, string]> {
   const plain = connect(options, "agent");

@@ -62,10 +62,7 @@ async function askYesNo(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await askOnTerminal(`${question} [y/N] `)) ?? "");
 }
 
-export async function runRestore(
-  file: string,
-  options: CliOptions & { force?: boolean; key?: string },
-) {
+export async function runRestore(file: string, options: CliOptions & { force?: boolean; key?: string }) {
   const restored = await restoreLedger(resolveHomePaths(options.home), toAbsolutePath(file), {
     force: options.force,
     keyFile: options.key && toAbsolutePath(options.key),
@@ -86,10 +83,7 @@ export async function runRestore(
   print(options, restored, lines.filter(Boolean).join("\n"));
 }
 
-export async function runVerify(
-  file: string | undefined,
-  options: CliOptions & { key?: string },
-) {
+export async function runVerify(file: string | undefined, options: CliOptions & { key?: string }) {
   const home = resolveHomePaths(options.home);
   const { events, assertions, problems } = await (file === undefined
     ? verifyLedger(home)
@@ -118,9 +112,7 @@ export async function runDoctor(options: CliOptions & { port: number }) {
   if (!report.ok) process.exitCode = EXIT_CODES.failed;
 }
 
-export async function runEraseInBackups(
-  options: CliOptions & { preview?: boolean },
-) {
+export async function runEraseInBackups(options: CliOptions & { preview?: boolean }) {
   const text = await readAll(process.stdin);
   if (text.length < MIN_ERASABLE_LENGTH)
     throw new Error(`The text must be at least ${MIN_ERASABLE_LENGTH} characters.`);

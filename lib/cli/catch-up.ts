@@ -18,9 +18,7 @@ export async function runCatchUp(options: Options) {
     answer.mode === "return" && formatWelcomeBack(answer.needs),
     ...answer.groups.map((group) => formatGroup(CATCH_UP_GROUP_LABELS[group.key], group.items, group.count)),
     answer.groups.length === 0 && "Nothing needs you.",
-    since &&
-      since.items.length > 0 &&
-      formatGroup("Since you last looked", since.items),
+    since && since.items.length > 0 && formatGroup("Since you last looked", since.items),
     tidied &&
       `Docket tidied ${formatCount(tidied.count, "thing")} from the days behind. Activity lists them, and can undo it.`,
     answer.partial && "The vault is being indexed or is unavailable, so its dates may be missing.",
@@ -34,11 +32,14 @@ export async function runBriefing(options: Options) {
   const parts = [
     ...days.map(({ on, count, items }) =>
       count > 0
-        ? formatGroup(formatFullDate(on), items.map((item) => ({ ...item, on: undefined })), count)
+        ? formatGroup(
+            formatFullDate(on),
+            items.map((item) => ({ ...item, on: undefined })),
+            count,
+          )
         : `${formatFullDate(on)}: nothing`,
     ),
-    preparation.length > 0 &&
-      formatGroup("To prepare", preparation),
+    preparation.length > 0 && formatGroup("To prepare", preparation),
     overdue.count > 0 && formatGroup(CATCH_UP_GROUP_LABELS.overdue, overdue.items, overdue.count),
     toReview > 0 && `To review: ${toReview}`,
   ];

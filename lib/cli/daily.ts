@@ -75,10 +75,7 @@ export async function runComment(id: string, words: string[], options: CliOption
   print(options, added, `Commented on ${id}.`);
 }
 
-export async function runSearch(
-  words: string[],
-  options: Options<Pick<ListOptions, "limit" | "cursor">>,
-) {
+export async function runSearch(words: string[], options: Options<Pick<ListOptions, "limit" | "cursor">>) {
   const page = await connect(options, "anybody")("search", {
     q: words.join(" "),
     ...pick(options, ["limit", "cursor"]),
@@ -90,11 +87,7 @@ export async function runSearch(
   const caveat = page.partial
     ? "\nThe vault is being indexed or is unavailable, so notes may be missing."
     : "";
-  print(
-    options,
-    page,
-    (found.join("\n") || "No card or note matches.") + formatNextPageHint(page) + caveat,
-  );
+  print(options, page, (found.join("\n") || "No card or note matches.") + formatNextPageHint(page) + caveat);
 }
 
 function formatNextPageHint({ items, total, nextCursor }: Page<unknown>): string {

@@ -13,11 +13,8 @@ export function formatCardTable(cards: (TaskRow | CaseRow)[]): string {
     return [card.ref, formatCardState(card), card.priority, card.domain, card.dueOn, progress, card.title];
   });
   const progressName = cards.some((card) => "lane" in card) ? "DONE" : "HELD BY";
-const names = ["REF", "STATE", "PRIORITY", "DOMAIN", "DUE", progressName, "TITLE"];
-  return formatTable([
-    names.map((name, column) => (rows.some((row) => row[column]) ? name : "")),
-    ...rows,
-  ]);
+  const names = ["REF", "STATE", "PRIORITY", "DOMAIN", "DUE", progressName, "TITLE"];
+  return formatTable([names.map((name, column) => (rows.some((row) => row[column]) ? name : "")), ...rows]);
 }
 
 export function formatCardDetails(card: CardView): string {
@@ -31,32 +28,45 @@ export function formatCardDetails(card: CardView): string {
     ...("lane" in card ? [] : listTaskDetails(card)),
   ];
   return [
-`${card.ref}  ${card.title}`,
-formatTable(facts.flatMap(([name, value]) => (value ? [[name, value]] : []))),
-card.summary,
-...("lane" in card ? formatCaseSections(card) : formatTaskSections(card)),
-formatSection("Comments", card.comments.map(({ author, text }) => `${author.name}: ${text}`)),
-].filter(Boolean).join("\n\n");
+    `${card.ref}  ${card.title}`,
+    formatTable(facts.flatMap(([name, value]) => (value ? [[name, value]] : []))),
+    card.summary,
+    ...("lane" in card ? formatCaseSections(card) : formatTaskSections(card)),
+    formatSection(
+      "Comments",
+      card.comments.map(({ author, text }) => `${author.name}: ${text}`),
+    ),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function formatSection(title: string, lines: string[]): string {
-return lines.length > 0 ? `${title}\n${indentLines(lines.join("\n"))}` : "";
+  return lines.length > 0 ? `${title}\n${indentLines(lines.join("\n"))}` : "";
 }
 
 function formatCaseSections({ tasks, lists }: CaseView): string[] {
-return [
-formatSection("Tasks", tasks.length > 0 ? [formatCardTable(tasks)] : []),
-...lists.map(({ heading, lines }) => formatSection(heading, lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`))),
-];
+  return [
+    formatSection("Tasks", tasks.length > 0 ? [formatCardTable(tasks)] : []),
+    ...lists.map(({ heading, lines }) =>
+      formatSection(
+        heading,
+        lines.map(({ done, text }) => `[${done ? "x" : " "}] ${text}`),
+      ),
+    ),
+  ];
 }
 
 function formatTaskSections(task: TaskView): string[] {
-const clauses = task.definitionOfDone.map((clause, index) => `${index + 1}. ${clause}`);
-const runs = task.runs.map((run, index) => formatRun(run, index + 1, task));
-const effects = task.effects.map(({ effect, target, state }) => `${effect} on ${target}: ${state}`);
-return [formatSection("Done means", clauses), formatSection("Runs", runs), formatSection("Effects", effects)];
+  const clauses = task.definitionOfDone.map((clause, index) => `${index + 1}. ${clause}`);
+  const runs = task.runs.map((run, index) => formatRun(run, index + 1, task));
+  const effects = task.effects.map(({ effect, target, state }) => `${effect} on ${target}: ${state}`);
+  return [
+    formatSection("Done means", clauses),
+    formatSection("Runs", runs),
+    formatSection("Effects", effects),
+  ];
 }
-
 
 function formatCardState(card: TaskRow | CaseRow): string {
   if ("lane" in card) return card.lane;

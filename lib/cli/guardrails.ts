@@ -15,10 +15,7 @@ import { type CliOptions, EXIT_CODES, print } from "./output";
 
 const SERVER_PICKUP_WAIT_MS = 3000;
 
-export async function runGuard(
-  job: GuardrailJob,
-  options: CliOptions & { hermes?: string },
-) {
+export async function runGuard(job: GuardrailJob, options: CliOptions & { hermes?: string }) {
   const home = resolveHomePaths(options.home);
   const { file, ...report } = await runGuardrailJob(home, { job, hermes: options.hermes });
   // Wait briefly for a running server to pick up this run's results, so that the board shows them straight away.

@@ -88,11 +88,11 @@ async function askForDateOrder(error: unknown): Promise<DateOrder> {
   if (!doubt || !process.stdin.isTTY || !process.stderr.isTTY) throw error;
   printToStderr(doubt.message);
   for (;;) {
-const answer = await askOnTerminal("Which comes first, the day or the month? [d/m] ");
-if (answer === undefined) throw error;
-if (/^(d|day|dmy)$/i.test(answer)) return "dmy";
-if (/^(m|month|mdy)$/i.test(answer)) return "mdy";
-}
+    const answer = await askOnTerminal("Which comes first, the day or the month? [d/m] ");
+    if (answer === undefined) throw error;
+    if (/^(d|day|dmy)$/i.test(answer)) return "dmy";
+    if (/^(m|month|mdy)$/i.test(answer)) return "mdy";
+  }
 }
 
 function formatImportReport(report: ImportReport, cards: string, verb: string, end: string): string {

@@ -13,10 +13,7 @@ import { type CliOptions, EXIT_CODES, print, formatTable, printToStderr, indentL
 /** The most results that are listed one by one. With more than this, only the counts are printed. */
 const MAX_LISTED = 30;
 
-export async function runIngest(
-  paths: string[],
-  options: CliOptions & { channel?: IntakeChannel },
-) {
+export async function runIngest(paths: string[], options: CliOptions & { channel?: IntakeChannel }) {
   const client = connect(options, "anybody");
   const { timeZone } = await client("getSettings", {});
   async function* items() {

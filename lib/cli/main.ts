@@ -7,7 +7,7 @@ import { defineBackupCommands } from "./commands/backups";
 import { defineGuardrailCommands } from "./commands/guardrails";
 import { defineServiceCommands } from "./commands/service";
 import { defineSetupCommands } from "./commands/setup";
-import { type CliOptions, EXIT_CODES, print, printFailure, printJson } from "./output";
+import { type CliOptions, EXIT_CODES, printFailure, printJson } from "./output";
 
 export function createCliProgram(dev = false): Command {
   const program = new Command("docket")
@@ -19,10 +19,10 @@ export function createCliProgram(dev = false): Command {
     .showHelpAfterError("Add --help to see what it takes.")
     .addHelpText("after", "\nExit status: 0 done, 1 refused or failed, 2 wrong usage, 3 no work.")
     // Every command gets --home and --json among its own options.
-.hook("preAction", (root, command) => {
-for (const [name, value] of Object.entries(root.opts())) command.setOptionValue(name, value);
-})
-.exitOverride();
+    .hook("preAction", (root, command) => {
+      for (const [name, value] of Object.entries(root.opts())) command.setOptionValue(name, value);
+    })
+    .exitOverride();
   defineSetupCommands(program, dev);
   defineDailyCommands(program);
   defineAgentCommands(program);
@@ -55,8 +55,7 @@ export async function main(argv: string[], { dev = false } = {}): Promise<void> 
       process.exitCode = EXIT_CODES.failed;
     } else if (error.exitCode !== EXIT_CODES.done) {
       // Parsing may have failed before it reached --json, so the flag is looked for in the raw arguments.
-      if (argv.includes("--json"))
-        printJson({ code: "usage", detail: error.message });
+      if (argv.includes("--json")) printJson({ code: "usage", detail: error.message });
       process.exitCode = EXIT_CODES.usage;
     }
   }

@@ -24,12 +24,12 @@ const COMMAND_BY_OPERATION: Partial<Record<OperationName, string>> = {
 };
 
 export function print({ json }: CliOptions, value: unknown, text: string): void {
-if (json) printJson(value);
-else process.stdout.write(`${escapeControlCharacters(text)}\n`);
+  if (json) printJson(value);
+  else process.stdout.write(`${escapeControlCharacters(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-process.stdout.write(`${JSON.stringify(value)}\n`);
+  process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 
 export function printToStderr(words: string): void {
@@ -60,7 +60,7 @@ export function formatTable(rows: (string | null | undefined)[][]): string {
 }
 
 export function indentLines(text: string): string {
-return text.replace(/^/gm, "  ");
+  return text.replace(/^/gm, "  ");
 }
 
 /** Replaces control characters, so that text such as a card's title cannot send escape sequences to the terminal. */

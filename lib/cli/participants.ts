@@ -10,8 +10,8 @@ export async function runLogin(name: string | undefined, options: CliOptions) {
 }
 
 export async function runAgentAdd(typed: string, options: AddParticipantOptions) {
-const { role } = options;
-const { id, name, token, mcp } = await connect(options, "owner")("addAgent", { name: typed, role });
+  const { role } = options;
+  const { id, name, token, mcp } = await connect(options, "owner")("addAgent", { name: typed, role });
   print(
     options,
     { id, name, token },
@@ -20,8 +20,8 @@ const { id, name, token, mcp } = await connect(options, "owner")("addAgent", { n
 }
 
 export async function runPersonAdd(typed: string, options: AddParticipantOptions) {
-const { role } = options;
-const { id, name } = await connect(options, "owner")("addPerson", { name: typed, role });
+  const { role } = options;
+  const { id, name } = await connect(options, "owner")("addPerson", { name: typed, role });
   print(
     options,
     { id, name },
@@ -29,11 +29,7 @@ const { id, name } = await connect(options, "owner")("addPerson", { name: typed,
   );
 }
 
-export async function runPauseOrResume(
-  paused: boolean,
-  id: string | undefined,
-  options: CliOptions,
-) {
+export async function runPauseOrResume(paused: boolean, id: string | undefined, options: CliOptions) {
   const client = connect(options, "owner");
   if (id === undefined) {
     const { agentsPaused } = await client("updateSettings", { agentsPaused: paused });
@@ -44,10 +40,6 @@ export async function runPauseOrResume(
     );
   } else {
     const participant = await client("updateParticipant", { id, paused });
-    print(
-      options,
-      participant,
-      `${participant.name} is ${paused ? "paused" : "no longer paused by name"}.`,
-    );
+    print(options, participant, `${participant.name} is ${paused ? "paused" : "no longer paused by name"}.`);
   }
 }

@@ -25,9 +25,7 @@ type ServiceState =
 const START_TIMEOUT_MS = 60_000;
 const POLL_INTERVAL_MS = 200;
 
-export async function runServiceInstall(
-  options: CliOptions & { port?: number; print?: boolean },
-) {
+export async function runServiceInstall(options: CliOptions & { port?: number; print?: boolean }) {
   const { home, manager } = resolveService(options);
   const { file } = manager;
   // Agents are configured with the port number, so installing the service again keeps the existing port.
@@ -55,14 +53,14 @@ export async function runServiceInstall(
 
   for (const warning of listHomeFolderWarnings(home)) printToStderr(`Warning: ${warning}`);
   const deadline = performance.now() + START_TIMEOUT_MS;
-let now = getServiceState(home, manager);
-while (!("url" in now || "reason" in now) && performance.now() < deadline) {
-await sleep(POLL_INTERVAL_MS);
-now = getServiceState(home, manager);
-}
-const isUp = now.state === "running";
+  let now = getServiceState(home, manager);
+  while (!("url" in now || "reason" in now) && performance.now() < deadline) {
+    await sleep(POLL_INTERVAL_MS);
+    now = getServiceState(home, manager);
+  }
+  const isUp = now.state === "running";
   const advice = isUp ? ["`docket login` makes a sign-in link.", manager.advice] : [];
-printServiceState(options, home, manager, now, advice);
+  printServiceState(options, home, manager, now, advice);
   if (!isUp) process.exitCode = EXIT_CODES.failed;
 }
 

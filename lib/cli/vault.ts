@@ -7,10 +7,7 @@ import { createVaultFolder } from "@/lib/runtime/folders";
 import { toAbsolutePath, resolveHomePaths } from "@/lib/runtime/home";
 import { type CliOptions, EXIT_CODES, print } from "./output";
 
-export async function runVaultCheck(
-  folder: string | undefined,
-  options: CliOptions,
-) {
+export async function runVaultCheck(folder: string | undefined, options: CliOptions) {
   const { notes, findings } = await checkVaultOffline(resolveHomePaths(options.home), folder);
   const errors = findings.filter(({ rule }) => VAULT_RULE_SEVERITY[rule] === "error").length;
   const lines = findings.map(
@@ -20,11 +17,7 @@ export async function runVaultCheck(
   const byRule = distinct(findings.map(({ rule }) => rule)).map(
     (rule) => `  ${rule}: ${findings.filter((finding) => finding.rule === rule).length}`,
   );
-  print(
-    options,
-    { notes, findings },
-    [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"),
-  );
+  print(options, { notes, findings }, [...lines, summary, ...(byRule.length > 1 ? byRule : [])].join("\n"));
   if (errors > 0) process.exitCode = EXIT_CODES.failed;
 }
 

@@ -6,8 +6,8 @@ import { fillRouteParams } from "@/lib/contracts/routes";
 import { throwRefusal, refuse } from "@/lib/domain/decision";
 
 export interface ApiCallOptions {
-  signal?: AbortSignal | undefined;
-  idempotencyKey?: string | undefined;
+  signal?: AbortSignal;
+  idempotencyKey?: string;
 }
 
 export type ApiClient = <N extends OperationName>(
@@ -45,22 +45,22 @@ export function createApiClient(
         }));
 
     return (await readAnswer(response, origin)) as never;
-};
+  };
 }
 
 async function readAnswer(response: Response, origin: string): Promise<unknown> {
-const type = response.headers.get("content-type") ?? "";
-if (response.status === 204) return null;
-if (type.startsWith(PROBLEM_MEDIA_TYPE))
-throwRefusal({ ok: false, refusal: problemToRefusal((await response.json()) as ProblemDetails) });
-if (response.status < 300) {
-const disposition = response.headers.get("content-disposition");
-if (disposition) return new File([await response.blob()], parseFileName(disposition), { type });
-if (type.startsWith("text/markdown")) return response.text();
-if (type.startsWith("application/json")) return response.json();
-}
-const detail = `${origin} answered ${response.status}, not as Docket does.`;
-return throwRefusal(refuse("internal_error", detail, "Check the address."));
+  const type = response.headers.get("content-type") ?? "";
+  if (response.status === 204) return null;
+  if (type.startsWith(PROBLEM_MEDIA_TYPE))
+    throwRefusal({ ok: false, refusal: problemToRefusal((await response.json()) as ProblemDetails) });
+  if (response.status < 300) {
+    const disposition = response.headers.get("content-disposition");
+    if (disposition) return new File([await response.blob()], parseFileName(disposition), { type });
+    if (type.startsWith("text/markdown")) return response.text();
+    if (type.startsWith("application/json")) return response.json();
+  }
+  const detail = `${origin} answered ${response.status}, not as Docket does.`;
+  return throwRefusal(refuse("internal_error", detail, "Check the address."));
 }
 
 function parseFileName(disposition: string): string {

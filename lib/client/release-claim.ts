@@ -20,6 +20,6 @@ export async function releaseClaimKeepingReason(
       throwRefusal({ ok: false, refusal }),
     );
     const hint = "Your reason is kept on its handoff. Stop working on it.";
-return throwRefusal({ ok: false, refusal: { ...refusal, hint } });
+    return throwRefusal({ ok: false, refusal: { ...refusal, hint } });
   }
 }

@@ -68,9 +68,9 @@ export function buildOpenApiDocument(version: string) {
   const { named, answers } = viewSchemas();
   const paths: Record<string, Record<string, OpenApiOperation>> = {};
   for (const [name, operation] of Object.entries<Operation>(operations)) {
-const methods = (paths[operation.path] ??= {});
-methods[operation.method.toLowerCase()] = describeOperation(name, operation, answers[name] ?? {});
-}
+    const methods = (paths[operation.path] ??= {});
+    methods[operation.method.toLowerCase()] = describeOperation(name, operation, answers[name] ?? {});
+  }
   paths["/live"] = { get: LIVE_STREAM_OPERATION };
   return {
     openapi: "3.1.0",
@@ -146,7 +146,6 @@ function describeResponses(status: number, answer: JsonSchema): OpenApiOperation
   };
 }
 
-/** Builds the JSON schemas of the views, as named OpenAPI components, and of each operation's response. */
 function viewSchemas() {
   const registry = z.registry<{ id: string }>();
   const views = {
@@ -171,12 +170,12 @@ function viewSchemas() {
       registry.add(view, { id: name.replace(/View$/, "").replace(/^./, (first) => first.toUpperCase()) });
   // Each output is wrapped in an object, because it may be a view that is already registered under its own name.
   for (const [name, { output }] of Object.entries<Operation>(operations))
-registry.add(z.object({ answer: output }), { id: name });
+    registry.add(z.object({ answer: output }), { id: name });
 
   // Converting the schemas as input leaves objects open to extra fields, so that later versions can add some.
   const { schemas } = z.toJSONSchema(registry, { io: "input", uri: (id) => SCHEMA_REF_PREFIX + id });
   const named: Record<string, JsonSchema> = {};
-const answers: Record<string, JsonSchema> = {};
+  const answers: Record<string, JsonSchema> = {};
   for (const [id, { $id: _id, $schema: _dialect, ...schema }] of Object.entries(schemas)) {
     if (isOperationName(id)) answers[id] = schema.properties?.answer as JsonSchema;
     else named[id] = schema;

@@ -23,7 +23,9 @@ export interface Operation extends OperationAccess {
 }
 
 export function defineOperation<I extends z.ZodObject, O extends z.ZodType>(
-  method: Operation["method"], path: string, declaration: Omit<Operation, "method" | "path"> & { input: I; output: O },
+  method: Operation["method"],
+  path: string,
+  declaration: Omit<Operation, "method" | "path"> & { input: I; output: O },
 ): Omit<Operation, "input" | "output"> & { input: I; output: O } {
   return { method, path, ...declaration };
 }

@@ -50,6 +50,6 @@ export function refusalToProblem({ facts, ...refusal }: Refusal): ProblemDetails
 }
 
 export function problemToRefusal(problem: ProblemDetails): Refusal {
-const { type: _type, title: _title, status: _status, code, detail, hint, errors, ...facts } = problem;
+  const { type: _type, title: _title, status: _status, code, detail, hint, errors, ...facts } = problem;
   return { code, detail, hint, ...(errors && { errors }), ...(Object.keys(facts).length > 0 && { facts }) };
 }

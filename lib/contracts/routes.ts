@@ -27,7 +27,6 @@ export function allowedMethodsForPath(pathname: string): string[] {
   return ROUTES.filter((route) => route.pattern.test(pathname)).map((route) => route.method);
 }
 
-/** Fills a route's path parameters from an input. Returns the path and the input's remaining fields. */
 export function fillRouteParams(name: OperationName, input: object) {
   const rest = new Map(Object.entries(input).filter(([, value]) => value !== undefined));
   const path = ROUTE_TABLE[name].path.replace(PATH_PARAMETER, (_, key: string) => {

@@ -74,11 +74,11 @@ export function refuseField(
   message: string,
   hint = `Correct "${path}" and try again.`,
 ): RefusedDecision {
-  return refuse("invalid_input", message, hint, { errors: [{ path, message }] });
+  return refuseFields("invalid_input", [{ path, message }], hint);
 }
 
 export function refuseFields(code: RefusalCode, errors: FieldError[], hint: string): RefusedDecision {
-return refuse(code, joinErrorMessages(errors), hint, { errors });
+  return refuse(code, joinErrorMessages(errors), hint, { errors });
 }
 
 /** Refuses to overwrite something, and tells the client that the same request with `replace` would succeed. */
@@ -98,13 +98,8 @@ export function throwRefusal({ refusal }: RefusedDecision): never {
 }
 
 export function throwNotFound(kind: string, name: string): never {
-  return throwRefusal(
-    refuse(
-      "not_found",
-      `There is no ${kind} "${name}".`,
-      `Check it against the answer or the list that the ${kind} came from.`,
-    ),
-  );
+  const hint = `Check it against the answer or the list that the ${kind} came from.`;
+  return throwRefusal(refuse("not_found", `There is no ${kind} "${name}".`, hint));
 }
 
 /** Returns an accepted decision's value, or throws its refusal, which rolls back the enclosing transaction. */

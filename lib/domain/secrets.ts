@@ -1,4 +1,4 @@
-import { accept, type Decision, type FieldError, refuse, joinErrorMessages } from "./decision";
+import { accept, type Decision, type FieldError, refuseFields } from "./decision";
 import { findTokensWithSecretlint, type TextRange } from "./secretlint";
 
 // These patterns match only text that is certainly a secret. Refusing a commit hash or an order number would block
@@ -83,14 +83,8 @@ export function checkNoSecret(input: object, exempt?: string): Decision {
   const errors = Object.entries(input).flatMap(([field, value]) =>
     field === exempt ? [] : findSecretFields(field, value),
   );
-  return errors.length === 0
-    ? accept()
-    : refuse(
-        "secret_detected",
-        joinErrorMessages(errors),
-        "Take it out, and say where it is kept instead. Nothing was saved.",
-        { errors },
-      );
+  const hint = "Take it out, and say where it is kept instead. Nothing was saved.";
+  return errors.length === 0 ? accept() : refuseFields("secret_detected", errors, hint);
 }
 
 function findSecretFields(path: string, value: unknown): FieldError[] {

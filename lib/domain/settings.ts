@@ -165,12 +165,8 @@ const IS_SHARED = {
 } satisfies Record<keyof Settings, boolean>;
 
 /** Returns the folders from which Docket reads files on behalf of agents or intake. */
-export function agentReadableFolders({
-  vaultPath,
-  dropFolder,
-  evidenceFolders,
-  linkTargets,
-}: Settings): string[] {
+export function agentReadableFolders(settings: Settings): string[] {
+  const { vaultPath, dropFolder, evidenceFolders, linkTargets } = settings;
   return [vaultPath, dropFolder, ...evidenceFolders, ...linkTargets].filter((folder) => folder !== null);
 }
 

@@ -12,9 +12,7 @@ export function truncateToBytes(text: string, bytes: number, mark = "…"): stri
   return text.slice(0, read) + mark;
 }
 
-/**
- * Shortens text to a number of UTF-8 bytes by cutting off its start. The result begins at a whole line if possible.
- */
+/** Shortens text to a number of UTF-8 bytes by cutting off its start, at a whole line if possible. */
 export function truncateStartToBytes(text: string, bytes: number): string {
   if (text.length <= bytes && utf8ByteLength(text) <= bytes) return text;
   const reversed = (part: string) => Array.from(part).reverse().join("");

@@ -48,12 +48,9 @@ export function isDeepEqual(a: unknown, b: unknown): boolean {
   );
 }
 
-/** Returns only the fields of a patch whose values differ from the record's. */
 export function pickChangedFields<T extends object>(record: T, patch: Partial<T>): Partial<T> {
-  return pick<Partial<T>, keyof T>(
-    patch,
-    keysOf(patch).filter((key) => !isDeepEqual(record[key], patch[key])),
-  );
+  const changed = keysOf(patch).filter((key) => !isDeepEqual(record[key], patch[key]));
+  return pick<Partial<T>, keyof T>(patch, changed);
 }
 
 export function includesAll<T>(whole: readonly T[], part: readonly T[]): boolean {
@@ -67,4 +64,12 @@ export function distinct<T>(items: T[]): T[] {
 
 export function sum(numbers: number[]): number {
   return numbers.reduce((total, number) => total + number, 0);
+}
+
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }

@@ -9,10 +9,7 @@ import { refuse } from "@/lib/domain/decision";
 import { getRuntime } from "@/lib/runtime/handle";
 import { readCookieCredential } from "./credentials";
 
-/**
- * Runs an operation for a Next.js server action. Anybody can call an action, so its arguments are treated as
- * untrusted.
- */
+/** Runs an operation for a server action. Anybody can call an action, so its arguments are untrusted. */
 export async function handleServerAction(
   name: unknown,
   input: unknown,

@@ -9,8 +9,8 @@ import {
   refuse,
   refuseField,
 } from "@/lib/domain/decision";
+import { isPlainObject } from "@/lib/domain/values";
 
-/** Refuses a request body that is over the size limit of its route. */
 export function checkBodySize(bytes: number, method: string, pathname: string): Decision {
   if (bytes <= INPUT_LIMITS.bodyBytes) return accept();
   const name = matchRoute(method, pathname)?.name;
@@ -44,9 +44,9 @@ export async function readJsonBody(request: Request): Promise<Record<string, unk
   } catch (error) {
     throwRefusal(refuseField("", `The body is not valid JSON: ${(error as Error).message}.`, JSON_HINT));
   }
-  if (typeof value === "object" && value !== null && !Array.isArray(value))
-    return value as Record<string, unknown>;
-  return throwRefusal(refuseField("", "The body is not a JSON object.", JSON_HINT));
+  return isPlainObject(value)
+    ? value
+    : throwRefusal(refuseField("", "The body is not a JSON object.", JSON_HINT));
 }
 
 /**

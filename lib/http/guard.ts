@@ -25,7 +25,7 @@ export async function guardHttpRequest(
   response.once("finish", () => discardUnreadBody(request));
   restoreContentLength(response);
   // The API ignores a slash at the end of a path, which Next.js would answer with a redirect.
-  if (isApiRequest(request)) request.url = request.url?.replace(/^([^?]*[^/?])\/(?=\?|$)/, "$1");
+  if (isApiUrl(request.url)) request.url = request.url?.replace(/^([^?]*[^/?])\/(?=\?|$)/, "$1");
 
   const checked = checkRequest(request);
   if (!checked.ok) {
@@ -37,16 +37,15 @@ export async function guardHttpRequest(
   delete request.headers["x-forwarded-proto"];
   delete request.headers["x-forwarded-port"];
 
-  if (!isApiRequest(request)) {
-    // Next.js reads the nonce for its scripts from this header on the request, so it is set on both request and
-    // response.
+  if (!isApiUrl(request.url)) {
+    // Next.js reads the nonce for its scripts from the request, so the header is set on that too.
     request.headers["content-security-policy"] = buildContentSecurityPolicy(dev);
     response.setHeader("content-security-policy", request.headers["content-security-policy"]);
   }
   return true;
 }
 
-function isApiRequest({ url = "" }: Pick<IncomingMessage, "url">): boolean {
+function isApiUrl(url = ""): boolean {
   return `${pathOf(url)}/`.startsWith(`${API_ROOT}/`);
 }
 
@@ -95,7 +94,7 @@ function checkRequest({
   if (!METHODS.includes(method))
     return refuse("not_found", `No route takes ${method}.`, "Use GET, POST, PATCH or DELETE.");
   // Next.js would redirect such a path to a tidier one, which may be a different route.
-  if (isApiRequest({ url }) && /\/\/|\\/.test(pathOf(url)))
+  if (isApiUrl(url) && /\/\/|\\/.test(pathOf(url)))
     return refuse("not_found", "No route has an empty part or a backslash.", "Check each id in the address.");
   return isWellFormedPath(url)
     ? checkBodySize(Number(length), method, pathOf(url))

@@ -48,8 +48,7 @@ export async function handleLiveEventStream({ headers, signal: hungUp }: Request
   for (const signal of endings) signal.addEventListener("abort", end, { signal: ended.signal });
   const nextCommit = watchCommits(me.value, credential, ended.signal);
   if (me.value.role === "owner" && credential?.kind === "cookie") getRuntime().trackOpenPage(ended.signal);
-  // An event id beyond the latest event dates from before a restore of the ledger, so the stream resumes from the
-  // latest.
+  // An id beyond the latest event dates from before a restore, so the stream resumes from the latest.
   let after = Number(resumed) > Number(head) ? head : resumed;
 
   async function* messages() {

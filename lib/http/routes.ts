@@ -1,8 +1,7 @@
-import type { Operation } from "@/lib/contracts/operation";
 import { operations } from "@/lib/contracts/operations";
 import { API_HEADERS } from "@/lib/contracts/protocol";
 import { matchRoute, allowedMethodsForPath } from "@/lib/contracts/routes";
-import { throwRefusal, refuse, type RefusedDecision, refuseField } from "@/lib/domain/decision";
+import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
 import { getRuntime } from "@/lib/runtime/handle";
 import { readJsonBody } from "./body";
 import { readRequestCredential, formatSessionCookie } from "./credentials";
@@ -24,64 +23,37 @@ export async function handleOperationRequest(request: Request): Promise<Response
     idempotencyKey: headers.get(API_HEADERS.idempotencyKey) ?? undefined,
     grantId: headers.get(API_HEADERS.grant) ?? undefined,
     assertion: headers.get(API_HEADERS.assertion) ?? undefined,
-    readInput: async () =>
-      mergePathParams(method === "GET" ? readQuery(url) : await readBody(request, url), route.params),
+    readInput: () => readInput(request, method, url, route.params),
   });
   if (!answer.ok) return problemResponse(answer);
 
-  const operation: Operation = operations[route.name];
-  return successResponse(operation.creates ? 201 : 200, answer.value, {
+  return successResponse(operations[route.name].creates ? 201 : 200, answer.value, {
     ...(answer.change && { [API_HEADERS.change]: answer.change }),
     ...(answer.session && { "set-cookie": formatSessionCookie(answer.session) }),
   });
 }
 
-/** Converts the query string to an object. The values of a repeated parameter are joined with commas, as a list. */
-function readQuery({ searchParams }: URL): Record<string, unknown> {
-  return Object.fromEntries(
-    [...searchParams.keys()].map((name) => [name, searchParams.getAll(name).join(",")]),
-  );
-}
-
-function readBody(request: Request, url: URL): Promise<Record<string, unknown>> {
-  const [stray] = url.searchParams.keys();
-  if (stray !== undefined)
-    throwRefusal(
-      refuseField(
-        stray,
-        `"${stray}" is in the query, which a write does not read.`,
-        "Send it in the JSON body.",
-      ),
-    );
-  return readJsonBody(request);
-}
-
-function mergePathParams(
-  fields: Record<string, unknown>,
-  params: Record<string, string>,
-): Record<string, unknown> {
+/** Joins the path's parameters with a read's query or a write's body. */
+async function readInput(request: Request, method: string, { searchParams }: URL, params: object) {
+  // The values of a repeated parameter are joined with commas, as a list.
+  const query = [...searchParams.keys()].map((name) => [name, searchParams.getAll(name).join(",")] as const);
+  const [stray] = searchParams.keys();
+  if (method !== "GET" && stray !== undefined) {
+    const detail = `"${stray}" is in the query, which a write does not read.`;
+    throwRefusal(refuseField(stray, detail, "Send it in the JSON body."));
+  }
+  const fields = method === "GET" ? Object.fromEntries(query) : await readJsonBody(request);
   const repeated = Object.keys(params).find((name) => name in fields);
-  if (repeated)
-    throwRefusal(
-      refuseField(
-        repeated,
-        `"${repeated}" comes from the address, and cannot be set.`,
-        `Leave "${repeated}" out.`,
-      ),
-    );
+  if (repeated) {
+    const detail = `"${repeated}" comes from the address, and cannot be set.`;
+    throwRefusal(refuseField(repeated, detail, `Leave "${repeated}" out.`));
+  }
   return { ...fields, ...params };
 }
 
-async function refuseUnknownRoute(
-  method: string,
-  { pathname }: URL,
-  headers: Headers,
-): Promise<RefusedDecision> {
-  const me = await getRuntime().execute({
-    name: "getMe",
-    credential: readRequestCredential(headers),
-    readInput: () => ({}),
-  });
+async function refuseUnknownRoute(method: string, { pathname }: URL, headers: Headers) {
+  const credential = readRequestCredential(headers);
+  const me = await getRuntime().execute({ name: "getMe", credential, readInput: () => ({}) });
   if (!me.ok) return me;
   const methods = allowedMethodsForPath(pathname);
   const hint =

@@ -2,7 +2,6 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { parse } from "yaml";
 import { getRefusalFromError } from "@/lib/domain/decision";
-import { parseImportedDate, importedDateToTime } from "@/lib/domain/imports/dates";
 import {
   type ImportStatus,
   isClosedOrCancelled,
@@ -21,7 +20,7 @@ import { propertyToStrings } from "@/lib/domain/notes/properties";
 import { type PlainObject, isPlainObject } from "@/lib/domain/values";
 import { spaceOutYamlValues, splitFrontmatter } from "@/vault-adapter/parse/frontmatter";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ImportReadOptions, throwInvalidImportPath, readImportFileText } from "./source";
+import { parseDayOrWarn, type ReadOptions, throwBadPath, parseTime, readImportFile } from "./source";
 
 /**
  * Backlog.md's folders, each with the status that it gives to a task that is not already finished. Active tasks are
@@ -37,10 +36,7 @@ const STATUS_BY_FOLDER: [folder: string, status?: ImportStatus][] = [
 
 const FACT_LABELS = { type: "Type", assignee: "Assignee", milestone: "Milestone", references: "References" };
 
-export async function readBacklogMdTasks(
-  place: string,
-  options: ImportReadOptions,
-): Promise<ImportReadResult> {
+export async function readBacklogTasks(place: string, options: ReadOptions): Promise<ImportReadResult> {
   const root = findBacklogRoot(place);
   const files = STATUS_BY_FOLDER.flatMap(([folder, status]) =>
     (existsSync(path.join(root, folder)) ? readdirSync(path.join(root, folder), { recursive: true }) : [])
@@ -50,38 +46,35 @@ export async function readBacklogMdTasks(
       .map((name) => ({ source: `${folder}/${name}`, status })),
   );
 
-  const reading: ImportReadResult = { records: [], skipped: [] };
+  const result: ImportReadResult = { records: [], skipped: [] };
   await forEachWithoutBlocking(files, ({ source, status }) => {
     const task = parseTaskFile(path.join(root, source));
-    if ("reason" in task) reading.skipped.push({ source, ...task });
-    else reading.records.push({ ...toImportRecord(task, source, status, options), place: root });
+    if ("reason" in task) result.skipped.push({ source, ...task });
+    else result.records.push({ ...toRecord(task, source, status, options), place: root });
   });
-  return reading;
+  return result;
 }
 
 function findBacklogRoot(place: string): string {
   const isRoot = (root: string) => STATUS_BY_FOLDER.some(([folder]) => existsSync(path.join(root, folder)));
   return (
     [path.join(place, "backlog"), path.join(place, ".backlog"), place].find(isRoot) ??
-    throwInvalidImportPath(
+    throwBadPath(
       `${place} is not a Backlog.md folder.`,
       'Give the folder that holds "tasks", "completed" or "drafts".',
     )
   );
 }
 
-/** Parses a Backlog.md task file into its fields and body, or returns the reason why the file is not a task. */
 function parseTaskFile(
   file: string,
 ): { fields: PlainObject; body: string } | { reason: string; broken: boolean } {
   let text: string;
   try {
-    text = readImportFileText(file).trimStart();
+    text = readImportFile(file).text.trimStart();
   } catch (error) {
-    return {
-      reason: getRefusalFromError(error)?.detail.replace(file, "It") ?? "It could not be read.",
-      broken: true,
-    };
+    const reason = getRefusalFromError(error)?.detail.replace(file, "It") ?? "It could not be read.";
+    return { reason, broken: true };
   }
   const { yaml, body } = splitFrontmatter(text);
   if (yaml === undefined)
@@ -128,11 +121,11 @@ function normaliseTaskId(written: string): string {
   return `${prefix === "draft" ? "draft" : "task"}-${number.replace(/\b0+(?=\d)/g, "")}`;
 }
 
-function toImportRecord(
+function toRecord(
   { fields, body }: { fields: PlainObject; body: string },
   source: string,
   byFolder: ImportStatus | undefined,
-  options: ImportReadOptions,
+  options: ReadOptions,
 ): ImportRecord {
   const all = (key: string) =>
     propertyToStrings(fields[key]).filter((value) => !isBlankOrPlaceholder(value) && value !== "~");
@@ -149,9 +142,9 @@ function toImportRecord(
     status: isClosedOrCancelled(own) ? own : (byFolder ?? own),
     priority: parseImportPriority(one("priority")),
     dueOn: parseDayOrWarn(one("due_date"), doubts, options),
-    created: importedDateToTime(parseImportedDate(one("created_date"))),
+    created: parseTime(one("created_date")),
     // Backlog.md does not record when a task was finished, so the time of its last update is the fallback.
-    finished: importedDateToTime(parseImportedDate(one("completed_date") || one("updated_date"))),
+    finished: parseTime(one("completed_date") || one("updated_date")),
     tags: all("labels"),
     criteria: parseAcceptanceCriteria(
       /^#+ *Acceptance Criteria.*\n([^]*?)(?=^##? |(?![^]))/im.exec(body)?.[1] ?? "",

@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { parseImportedDate, importedDateToTime } from "@/lib/domain/imports/dates";
 import { type ImportRecord, createImportRecord, type ImportReadResult } from "@/lib/domain/imports/record";
 import {
   parseImportStatus,
@@ -13,7 +12,7 @@ import { propertyToStrings } from "@/lib/domain/notes/properties";
 import { type PlainObject, isPlainObject } from "@/lib/domain/values";
 import { parseJsonLines } from "./json-lines";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ImportReadOptions, throwInvalidImportPath, readImportFileText } from "./source";
+import { parseDayOrWarn, type ReadOptions, throwBadPath, parseTime, readImportFile } from "./source";
 
 const HINT = "Give the issues.jsonl in a project's .beads folder, or the output of `bd export`.";
 
@@ -26,41 +25,37 @@ const FACT_LABELS = {
   close_reason: "Closed because",
 };
 
-export async function readBeadsIssues(place: string, options: ImportReadOptions): Promise<ImportReadResult> {
+export async function readBeadsIssues(place: string, options: ReadOptions): Promise<ImportReadResult> {
   const file = statSync(place).isDirectory() ? findExportFile(place) : place;
   const skipped: ImportReadResult["skipped"] = [];
-  const issues = new Map<string, { issue: PlainObject; source: string }>();
-  let objects = 0;
+  const issues = new Map<string, PlainObject>();
 
-  await forEachWithoutBlocking(parseJsonLines(readImportFileText(file)), ({ at, value: issue }) => {
+  await forEachWithoutBlocking(parseJsonLines(readImportFile(file).text), ({ at, value: issue }) => {
     if (!isPlainObject(issue)) {
       skipped.push({ source: at, reason: "It is not a whole JSON object.", broken: true });
       return;
     }
-    objects++;
     const source = toText(issue.id) || at;
-    const rival = issues.get(source);
-    if (rival) skipped.push({ source, reason: "The file has a later version of this issue." });
+    const other = issues.get(source);
+    if (other) skipped.push({ source, reason: "The file has a later version of this issue." });
     // A git merge can leave two versions of an issue in the file, in either order. The more recently updated one wins.
-    if (!rival || getUpdatedAt(issue) >= getUpdatedAt(rival.issue)) issues.set(source, { issue, source });
+    if (!other || getUpdatedAt(issue) >= getUpdatedAt(other)) issues.set(source, issue);
   });
-  if (objects === 0 && skipped.length > 0)
-    throwInvalidImportPath(`${file} is damaged, or is not JSON Lines.`, HINT);
+  if (issues.size === 0 && skipped.length > 0)
+    throwBadPath(`${file} is damaged, or is not JSON Lines.`, HINT);
 
   const records: ImportRecord[] = [];
-  await forEachWithoutBlocking(issues.values(), ({ issue, source }) => {
+  await forEachWithoutBlocking(issues, ([source, issue]) => {
     const reason = getSkipReason(issue);
     if (reason) skipped.push({ source, reason });
-    else records.push(toImportRecord(issue, source, options));
+    else records.push(toRecord(issue, source, options));
   });
   return { records, skipped };
 }
 
 function findExportFile(folder: string): string {
   const files = ["issues.jsonl", ".beads/issues.jsonl"].map((name) => path.join(folder, name));
-  return (
-    files.find((file) => existsSync(file)) ?? throwInvalidImportPath(`${folder} holds no issues.jsonl.`, HINT)
-  );
+  return files.find((file) => existsSync(file)) ?? throwBadPath(`${folder} holds no issues.jsonl.`, HINT);
 }
 
 function toText(value: unknown): string {
@@ -72,7 +67,7 @@ function toObjectList(value: unknown): PlainObject[] {
 }
 
 function getUpdatedAt(issue: PlainObject): string {
-  return importedDateToTime(parseImportedDate(toText(issue.updated_at))) ?? "";
+  return parseTime(toText(issue.updated_at)) ?? "";
 }
 
 function getSkipReason(issue: PlainObject): string | undefined {
@@ -84,7 +79,7 @@ function getSkipReason(issue: PlainObject): string | undefined {
     : undefined;
 }
 
-function toImportRecord(issue: PlainObject, source: string, options: ImportReadOptions): ImportRecord {
+function toRecord(issue: PlainObject, source: string, options: ReadOptions): ImportRecord {
   const edges = toObjectList(issue.dependencies)
     .map((edge) => ({
       type: normaliseImportLabel(toText(edge.type)) || "blocks",
@@ -104,8 +99,8 @@ function toImportRecord(issue: PlainObject, source: string, options: ImportReadO
     status: parseImportStatus(toText(issue.status)),
     priority: parseImportPriority(toText(issue.priority)),
     dueOn: parseDayOrWarn(toText(issue.due_at), doubts, options),
-    created: importedDateToTime(parseImportedDate(toText(issue.created_at))),
-    finished: importedDateToTime(parseImportedDate(toText(issue.closed_at))),
+    created: parseTime(toText(issue.created_at)),
+    finished: parseTime(toText(issue.closed_at)),
     tags: propertyToStrings(issue.labels),
     criteria: parseAcceptanceCriteria(toText(issue.acceptance_criteria)),
     dependsOn: ends("blocks"),

@@ -24,7 +24,6 @@ const HEADINGS_BY_FIELD = {
 
 export type CsvTaskField = keyof typeof HEADINGS_BY_FIELD;
 
-/** The index of the column that holds each task field. */
 export type CsvColumnIndexes = Partial<Record<CsvTaskField, number>>;
 
 export function detectCsvColumns(header: string[], titleColumn: string | undefined): CsvColumnIndexes {

@@ -1,10 +1,11 @@
-import { CsvError, type Options, parse } from "csv-parse/sync";
+import { CsvError, parse } from "csv-parse/sync";
 import Papa from "papaparse";
 import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import type { ImportReadResult } from "@/lib/domain/imports/record";
 import { normaliseImportLabel, quoteForMessage } from "@/lib/domain/imports/parse-values";
 import { keysOf } from "@/lib/domain/values";
 import { type CsvColumnIndexes, detectCsvColumns } from "./csv-columns";
+import { throwBadPath } from "./source";
 
 export interface CsvRow {
   /** A label for the row, such as "row 4", numbered as a spreadsheet would show it. */
@@ -28,39 +29,38 @@ const HEADER_SEARCH_ROWS = 30;
 /** Parses CSV text into a header and data rows. Rows that are damaged or are not data are listed as skipped. */
 export function parseCsvSheet(text: string, file: string, titleColumn: string | undefined): CsvSheet {
   // csv-parse can guess too, but its guess throws on a letter outside ASCII.
-  const { delimiter } = Papa.parse(text, {
-    delimitersToGuess: DELIMITERS,
-    skipEmptyLines: true,
-    preview: 1,
-  }).meta;
-  const { table, unclosed } = parseRows(text, { delimiter });
+  const { meta } = Papa.parse(text, { delimitersToGuess: DELIMITERS, skipEmptyLines: true, preview: 1 });
+  const { table, unclosed } = parseRows(text, meta.delimiter);
   const { at, header, columns } = findHeader(table, file, titleColumn);
-  const sheet: CsvSheet = { header, columns, rows: [], skipped: [] };
-  for (const [index, cells] of table.slice(0, at).entries())
-    if (cells.some(Boolean))
-      sheet.skipped.push({ source: `row ${index + 1}`, reason: "It stands above the header." });
+  const rows: CsvRow[] = [];
+  const skipped: CsvSheet["skipped"] = [];
   const seen = new Map<string, string>();
-  const body = table.slice(at + 1);
 
-  for (const [index, cells] of body.entries()) {
-    if (cells.every((cell) => cell === "")) continue;
-    const source = `row ${at + index + 2}`;
-    const isCut = index === body.length - 1 && !unclosed && endsMidRow(text, body, header.length);
-    const damage = isCut ? "The file ends in the middle of this row." : findRowProblem(cells, header.length);
+  for (const [index, cells] of table.entries()) {
+    if (index === at || !cells.some(Boolean)) continue;
+    const source = `row ${index + 1}`;
     const content = cells.join("\0");
-    if (damage) sheet.skipped.push({ source, reason: damage, broken: true });
-    else if (content === header.join("\0")) sheet.skipped.push({ source, reason: "It repeats the header." });
-    else if (isTotalsRow(cells)) sheet.skipped.push({ source, reason: "It is a row of totals." });
+    if (index < at) skipped.push({ source, reason: "It stands above the header." });
+    else if (index === table.length - 1 && !unclosed && endsMidRow(text, table.slice(at + 1), header.length))
+      skipped.push({ source, reason: "The file ends in the middle of this row.", broken: true });
+    else if (cells.slice(header.length).some(Boolean))
+      skipped.push({
+        source,
+        reason: "It has more cells than the header, so they may have shifted.",
+        broken: true,
+      });
+    else if (content === header.join("\0")) skipped.push({ source, reason: "It repeats the header." });
+    else if (isTotalsRow(cells)) skipped.push({ source, reason: "It is a row of totals." });
     else {
-      sheet.rows.push({ source, cells, duplicateOf: seen.get(content) });
+      rows.push({ source, cells, duplicateOf: seen.get(content) });
       if (!seen.has(content)) seen.set(content, source);
     }
   }
   if (unclosed) {
     const reason = "A quote is never closed, so nothing from here on can be read.";
-    sheet.skipped.push({ source: `row ${table.length + 1}`, reason, broken: true });
+    skipped.push({ source: `row ${table.length + 1}`, reason, broken: true });
   }
-  return sheet;
+  return { header, columns, rows, skipped };
 }
 
 /** Finds the row with the most recognised headings. This skips any title or notes above the table. */
@@ -79,61 +79,40 @@ function findHeader(table: string[][], file: string, titleColumn: string | undef
     );
   const candidates = rows
     .filter((row) => titleColumn !== undefined || !isData(row))
-    .sort(
-      (a, b) =>
-        b.known - a.known ||
-        Math.min(b.filled, 2) - Math.min(a.filled, 2) ||
-        a.at - b.at ||
-        b.filled - a.filled,
-    );
+    .sort((a, b) => b.known - a.known || Math.min(b.filled, 2) - Math.min(a.filled, 2) || a.at - b.at);
   const found = candidates.find(({ columns }) => columns.title !== undefined);
   if (found) return found;
 
   const isUnsplitHeader = ([first = ""]: string[]) =>
     DELIMITERS.some((mark) => detectCsvColumns(first.split(mark), titleColumn).title !== undefined);
-  if (
-    rows.some(
-      ({ header }) => detectCsvColumns(header, titleColumn).title === undefined && isUnsplitHeader(header),
-    )
-  )
-    throwRefusal(
-      refuseField(
-        "path",
-        `Docket cannot tell what separates the cells of ${file}, because its first rows have different numbers of them.`,
-        "Open it in a spreadsheet and save it as CSV again, or delete the rows above the header.",
-      ),
+  if (rows.some(({ header, columns }) => columns.title === undefined && isUnsplitHeader(header)))
+    throwBadPath(
+      `Docket cannot tell what separates the cells of ${file}, because its first rows have different numbers of them.`,
+      "Open it in a spreadsheet and save it as CSV again, or delete the rows above the header.",
     );
   const headings = candidates[0]?.header.filter(Boolean).slice(0, 12).map(quoteForMessage) ?? [];
-  if (headings.length === 0) throwRefusal(refuseField("path", `${file} holds no table.`, "Export it again."));
+  if (headings.length === 0) throwBadPath(`${file} holds no table.`, "Export it again.");
   const lack = titleColumn === undefined ? "no title column" : `no column ${quoteForMessage(titleColumn)}`;
-  return throwRefusal(
-    refuseField(
-      "titleColumn",
-      `${file} has ${lack}. Its headings are ${headings.join(", ")}.`,
-      'Say which holds the titles, as "titleColumn".',
-    ),
-  );
+  const detail = `${file} has ${lack}. Its headings are ${headings.join(", ")}.`;
+  return throwRefusal(refuseField("titleColumn", detail, 'Say which holds the titles, as "titleColumn".'));
 }
 
-function parseRows(text: string, options: Options): { table: string[][]; unclosed: boolean } {
-  const table: string[][] = [];
-  const read = (more: Options) => {
-    table.length = 0;
-    parse(text, {
-      ...options,
-      ...more,
-      record_delimiter: "\n",
-      relax_column_count: true,
-      relax_quotes: true,
-      // Rows are collected in this callback, so that the rows before a parse error are kept.
-      on_record: (cells: string[]) => (table.push(cells.map((cell) => cell.trim())), []),
-    });
-  };
+function parseRows(text: string, delimiter: string): { table: string[][]; unclosed: boolean } {
+  let table: string[][] = [];
   // `trim` allows spaces around a quoted cell, but rejects a cell that merely starts with a quoted word. If it fails,
   // the text is parsed again with `ltrim`.
-  for (const more of [{ trim: true }, { ltrim: true }]) {
+  for (const trimming of [{ trim: true }, { ltrim: true }]) {
+    table = [];
     try {
-      read(more);
+      parse(text, {
+        ...trimming,
+        delimiter,
+        record_delimiter: "\n",
+        relax_column_count: true,
+        relax_quotes: true,
+        // Rows are collected in this callback, so that the rows before a parse error are kept.
+        on_record: (cells: string[]) => void table.push(cells.map((cell) => cell.trim())),
+      });
       return { table, unclosed: false };
     } catch (error) {
       if (!(error instanceof CsvError)) throw error;
@@ -149,11 +128,6 @@ function isTotalsRow(cells: string[]): boolean {
     figures.length > 0 &&
     !/\p{L}/u.test(figures.join(""))
   );
-}
-
-function findRowProblem(cells: string[], width: number): string | undefined {
-  if (cells.slice(width).some(Boolean)) return "It has more cells than the header, so they may have shifted.";
-  return undefined;
 }
 
 /**

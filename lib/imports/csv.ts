@@ -1,11 +1,10 @@
 import path from "node:path";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
+import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import {
   type DateOrder,
   isDateOrderAmbiguous,
   inferDateOrder,
   parseImportedDate,
-  importedDateToTime,
 } from "@/lib/domain/imports/dates";
 import {
   type ImportStatus,
@@ -25,15 +24,15 @@ import {
 import type { CsvTaskField } from "./csv-columns";
 import { type CsvRow, type CsvSheet, parseCsvSheet } from "./csv-sheet";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ImportReadOptions, readImportFile } from "./source";
+import { parseDayOrWarn, type ReadOptions, readImportFile, parseTime } from "./source";
 import { isTodoistExport, readTodoistTasks } from "./todoist";
 
-export async function readCsvTasks(file: string, given: ImportReadOptions): Promise<ImportReadResult> {
+export async function readCsvTasks(file: string, given: ReadOptions): Promise<ImportReadResult> {
   const { text, isEncodingAssumed } = readImportFile(file);
   const sheet = parseCsvSheet(text, file, given.titleColumn);
   const options = { ...given, dateOrder: given.dateOrder ?? detectDateOrder(sheet, file) };
   const name = path.basename(file);
-  const skipped = sheet.skipped;
+  const { skipped } = sheet;
   const records: ImportRecord[] = [];
   // In a Todoist export, identical rows can be subtasks of different tasks. In other sheets they are skipped as
   // duplicates.
@@ -41,7 +40,7 @@ export async function readCsvTasks(file: string, given: ImportReadOptions): Prom
   else
     await forEachWithoutBlocking(sheet.rows, (row) => {
       if (row.duplicateOf) skipped.push({ source: row.source, reason: `It repeats ${row.duplicateOf}.` });
-      else records.push(toImportRecord(sheet, row, options));
+      else records.push(toRecord(sheet, row, options));
     });
 
   // Excel saves a sheet in the encoding of its country, and the file does not say which that was.
@@ -79,22 +78,14 @@ function detectDateOrder({ header, columns, rows }: CsvSheet, file: string): Dat
   const written = datesIn(row).find(isDateOrderAmbiguous) ?? "";
   const [dmy, mdy] = [parseImportedDate(written, "dmy")?.day, parseImportedDate(written, "mdy")?.day];
   const message = `In ${row.source} of ${file}, ${quoteForMessage(written)} could be ${String(dmy)} or ${String(mdy)}.`;
-  return throwRefusal(
-    refuse(
-      "invalid_input",
-      message,
-      'Say which comes first, as "dateOrder": dmy for the day, mdy for the month.',
-      {
-        errors: [{ path: "dateOrder", message }],
-      },
-    ),
-  );
+  const hint = 'Say which comes first, as "dateOrder": dmy for the day, mdy for the month.';
+  return throwRefusal(refuseField("dateOrder", message, hint));
 }
 
-function toImportRecord(
+function toRecord(
   { header, columns }: CsvSheet,
   { source, cells }: CsvRow,
-  options: ImportReadOptions,
+  options: ReadOptions,
 ): ImportRecord {
   const raw = (field: CsvTaskField) => cells[columns[field] ?? -1] ?? "";
   const cell = (field: CsvTaskField) => (isBlankOrPlaceholder(raw(field)) ? "" : raw(field));
@@ -103,7 +94,7 @@ function toImportRecord(
       .split(/[,;]/)
       .map((item) => item.trim())
       .filter(Boolean);
-  const time = (field: CsvTaskField) => importedDateToTime(parseImportedDate(cell(field), options.dateOrder));
+  const time = (field: CsvTaskField) => parseTime(cell(field), options.dateOrder);
   const priority = parseImportPriority(cell("priority"));
   const used = Object.values(columns);
   const doubts: string[] = [];
@@ -141,10 +132,10 @@ function getRowStatus(
   cell: (field: CsvTaskField) => string,
   isSet: (field: CsvTaskField) => boolean,
 ): ImportStatus {
-  const said = parseImportStatus(cell("status"));
-  if (isClosedOrCancelled(said)) return said;
+  const status = parseImportStatus(cell("status"));
+  if (isClosedOrCancelled(status)) return status;
   if (isSet("cancelled")) return "cancelled";
   if (isSet("completed") || isTruthyText(cell("status")) || parseImportStatus(cell("completed")) === "closed")
     return "closed";
-  return isSet("archived") ? "cancelled" : said;
+  return isSet("archived") ? "cancelled" : status;
 }

@@ -6,14 +6,14 @@ import { listHermesBoards, readHermesBoard } from "@/lib/integrations/hermes";
 import { forEachWithoutBlocking } from "./non-blocking";
 
 /** Reads tasks to import from one Hermes board file, or from every board in Hermes' folder. */
-export async function readHermesTasksForImport(place: string): Promise<ImportReadResult> {
-  const reading: ImportReadResult = { records: [], skipped: [] };
+export async function readHermesTasks(place: string): Promise<ImportReadResult> {
+  const result: ImportReadResult = { records: [], skipped: [] };
   await forEachWithoutBlocking(listHermesBoards(place), ({ slug, file }) => {
     const { records, skipped } = unwrapOrThrow(readHermesBoard(file));
     const named = (id: string) => (slug ? `${slug}/${id}` : id);
-    for (const { row, reason } of skipped) reading.skipped.push({ source: named(row), reason });
+    for (const { row, reason } of skipped) result.skipped.push({ source: named(row), reason });
     for (const card of records)
-      reading.records.push(
+      result.records.push(
         createImportRecord({
           source: named(card.id),
           id: card.id,
@@ -31,13 +31,11 @@ export async function readHermesTasksForImport(place: string): Promise<ImportRea
         }),
       );
   });
-  return reading;
+  return result;
 }
 
-/**
- * Hermes archives both finished and abandoned cards, so an archived card with a completion time is imported as closed.
- */
+/** Hermes archives both finished and abandoned cards, so the time of completion tells them apart. */
 function toImportStatus({ status, completedAt }: OutsideBoardRecord): ImportStatus {
-  const arrival = parseImportStatus(status);
-  return arrival === "cancelled" && completedAt ? "closed" : arrival;
+  const imported = parseImportStatus(status);
+  return imported === "cancelled" && completedAt ? "closed" : imported;
 }

@@ -1,3 +1,5 @@
+import { tryParseJson } from "@/lib/domain/values";
+
 /**
  * Yields each value of a JSON Lines text with its line or record number. A line that is not JSON yields an undefined
  * value. A single JSON array, as printed by `--json` flags, is accepted too.
@@ -12,12 +14,4 @@ export function* parseJsonLines(text: string): Generator<{ at: string; value: un
   }
   for (const [index, line] of text.split("\n").entries())
     if (!/^\s*($|#|\/\/)/.test(line)) yield { at: `line ${index + 1}`, value: tryParseJson(line.trim()) };
-}
-
-function tryParseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

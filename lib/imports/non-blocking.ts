@@ -2,9 +2,7 @@ import { setImmediate } from "node:timers/promises";
 
 const TIME_SLICE_MS = 25;
 
-/**
- * Calls `each` for every item, and yields to the event loop regularly so that the server can answer other requests.
- */
+/** Yields to the event loop regularly, so that the server can answer other requests. */
 export async function forEachWithoutBlocking<T>(
   items: Iterable<T>,
   each: (item: T, index: number) => void,

@@ -2,20 +2,20 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import type { ImportKind, ImportReadResult } from "@/lib/domain/imports/record";
 import { expandHomePrefix } from "@/lib/integrations/paths";
-import { readBacklogMdTasks } from "./backlog";
+import { readBacklogTasks } from "./backlog";
 import { readBeadsIssues } from "./beads";
 import { readCsvTasks } from "./csv";
-import { readHermesTasksForImport } from "./hermes";
-import { type ImportReadOptions, throwInvalidImportPath } from "./source";
-import { readVaultTasksForImport } from "./vault";
+import { readHermesTasks } from "./hermes";
+import { type ReadOptions, throwBadPath } from "./source";
+import { readVaultTasks } from "./vault";
 
-type Reader = (place: string, options: ImportReadOptions) => Promise<ImportReadResult>;
+type Reader = (place: string, options: ReadOptions) => Promise<ImportReadResult>;
 
 const READERS: Record<ImportKind, Reader> = {
-  vault: readVaultTasksForImport,
-  backlog: readBacklogMdTasks,
+  vault: readVaultTasks,
+  backlog: readBacklogTasks,
   beads: readBeadsIssues,
-  hermes: readHermesTasksForImport,
+  hermes: readHermesTasks,
   csv: readCsvTasks,
 };
 
@@ -26,25 +26,18 @@ const READERS: Record<ImportKind, Reader> = {
 export async function readImportSource(
   kind: ImportKind,
   typed: string,
-  options: ImportReadOptions,
+  options: ReadOptions,
 ): Promise<ImportReadResult & { place: string }> {
   const given = expandHomePrefix(typed);
-  if (!path.isAbsolute(given))
-    throwInvalidImportPath(`"${typed}" is not a full path.`, "Start it with / or ~/.");
+  if (!path.isAbsolute(given)) throwBadPath(`"${typed}" is not a full path.`, "Start it with / or ~/.");
   try {
     const place = realpathSync.native(given);
     return { ...(await READERS[kind](place, options)), place };
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    return code === "ENOENT" || code === "ENOTDIR"
-      ? throwInvalidImportPath(
-          `There is nothing at ${given}.`,
-          "Check the path, on the machine that Docket runs on.",
-        )
-      : throwInvalidImportPath(
-          `${given} could not be read (${code ?? syscall}).`,
-          "Check that Docket's user may read it.",
-        );
+    if (code === "ENOENT" || code === "ENOTDIR")
+      throwBadPath(`There is nothing at ${given}.`, "Check the path, on the machine that Docket runs on.");
+    throwBadPath(`${given} could not be read (${code ?? syscall}).`, "Check that Docket's user may read it.");
   }
 }

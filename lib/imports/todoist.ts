@@ -5,12 +5,9 @@ import { normaliseImportLabel, quoteForMessage } from "@/lib/domain/imports/pars
 import type { Priority } from "@/lib/domain/work/card";
 import type { CsvSheet } from "./csv-sheet";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ImportReadOptions } from "./source";
+import { parseDayOrWarn, type ReadOptions } from "./source";
 
-/**
- * Maps Todoist's priorities to Docket's. Todoist's 4 is left out, because it is the default when nobody chose a
- * priority.
- */
+/** Todoist's 4 is left out, because it is the default when nobody chose a priority. */
 const PRIORITY_BY_NUMBER = new Map<number, Priority>([
   [1, "P0"],
   [2, "P1"],
@@ -21,13 +18,11 @@ export function isTodoistExport({ header }: CsvSheet): boolean {
   return ["type", "content", "indent"].every((name) => header.map(normaliseImportLabel).includes(name));
 }
 
-/**
- * Reads a Todoist CSV export. Each row is a task, a section for the tasks below it, or a comment on the task above it.
- */
+/** Each row is a task, a section for the tasks below it, or a comment on the task above it. */
 export async function readTodoistTasks(
   sheet: CsvSheet,
   into: ImportReadResult,
-  options: ImportReadOptions,
+  options: ReadOptions,
 ): Promise<void> {
   const names = sheet.header.map(normaliseImportLabel);
   const above: string[] = [];
@@ -43,7 +38,7 @@ export async function readTodoistTasks(
       last.comments.push({ author: cell("author") || null, text: cell("content") });
       skip("It is a comment, and is kept on its task.");
     } else if (type === "task" || type === "") {
-      const record = toImportRecord(source, cell, options);
+      const record = toRecord(source, cell, options);
       above.splice(Math.max(0, parseInt(normaliseImportLabel(cell("indent"))) - 1 || 0));
       record.facts.push(["Section", section], ["Part of", above.at(-1) ?? ""]);
       above.push(record.title);
@@ -52,11 +47,7 @@ export async function readTodoistTasks(
   });
 }
 
-function toImportRecord(
-  source: string,
-  cell: (name: string) => string,
-  options: ImportReadOptions,
-): ImportRecord {
+function toRecord(source: string, cell: (name: string) => string, options: ReadOptions): ImportRecord {
   const words = cell("content").split(" ");
   const labels = words.splice(Math.max(1, words.findLastIndex((word) => !/^@\S+$/.test(word)) + 1));
   const repeats = /^(every!?|daily|weekly|monthly|yearly)(\s|$)/i.test(cell("date"));
@@ -85,7 +76,7 @@ function toImportRecord(
  * Parses a Todoist date. Todoist omits the current year, so a date without a year is taken as this year, with a
  * warning.
  */
-function parseTodoistDay(written: string, doubts: string[], options: ImportReadOptions): Day | null {
+function parseTodoistDay(written: string, doubts: string[], options: ReadOptions): Day | null {
   const bare = written.replace(/ (at )?\d\d?:\d\d( ?[ap]m)?$/i, "");
   const thisYear = parseImportedDate(written, options.dateOrder)
     ? undefined

@@ -19,20 +19,17 @@ import { maxOnScale } from "@/lib/domain/values";
 import { parseVaultPath, isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { existsInVault, readNotesUnder } from "@/vault-adapter/read-folder";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { type ImportReadOptions, throwInvalidImportPath } from "./source";
+import { type ReadOptions, throwBadPath } from "./source";
 
 /**
  * Reads tasks to import from any folder of Markdown notes. A card links back to its note only if that is in Docket's
  * vault.
  */
-export async function readVaultTasksForImport(
-  given: string,
-  options: ImportReadOptions,
-): Promise<ImportReadResult> {
+export async function readVaultTasks(given: string, options: ReadOptions): Promise<ImportReadResult> {
   const { vault, folders = [], linkTargets = [] } = options;
   const isFolder = statSync(given).isDirectory();
   if (!isFolder && !isNotePath(given))
-    throwInvalidImportPath(`${given} is neither a folder nor a note.`, "Give the vault, or a folder in it.");
+    throwBadPath(`${given} is neither a folder nor a note.`, "Give the vault, or a folder in it.");
   const place = { root: isFolder ? given : path.dirname(given), linkTargets };
   const missing = folders.find((folder) => !existsInVault(place, folder));
   if (missing !== undefined)
@@ -42,10 +39,10 @@ export async function readVaultTasksForImport(
   const scopes = isFolder ? (folders.length > 0 ? folders : [""]) : [path.basename(given).normalize("NFC")];
   const above = vault?.toVaultPath(place.root);
 
-  const reading: ImportReadResult = { records: [], skipped: [] };
+  const result: ImportReadResult = { records: [], skipped: [] };
   await forEachWithoutBlocking(readNotesUnder(place, scopes), (found) => {
     if ("problem" in found) {
-      reading.skipped.push({ source: found.path, reason: found.problem });
+      result.skipped.push({ source: found.path, reason: found.problem });
       return;
     }
     const own = above === undefined ? vault?.toVaultPath(found.file) : path.posix.join(above, found.path);
@@ -57,36 +54,21 @@ export async function readVaultTasksForImport(
       ...note.taskLines.filter(isOpenTaskLine).map((line) => taskLineToRecord(note, line, linked)),
     ];
 
-    reading.skipped.push(...listUnreadableAsSkipped(note));
+    // Invalid properties matter only if they include a `type`, which might make the note a task.
+    if (note.problem && (note.problem.rule === "unreadable" || "type" in note.propertyLines))
+      result.skipped.push({ source: note.path, reason: note.problem.detail });
     const byFolder = own === undefined ? "normal" : (vault?.sensitivityOf(own) ?? "highly_restricted");
     const sensitivity = maxOnScale(SENSITIVITIES, note.sensitivity, byFolder);
     for (const record of records) {
       if (note.isTemplate || isTemplatePath(note.path))
-        reading.skipped.push({ source: record.source, reason: "It is in a template." });
-      else reading.records.push({ ...record, place: found.file, sensitivity });
+        result.skipped.push({ source: record.source, reason: "It is in a template." });
+      else result.records.push({ ...record, place: found.file, sensitivity });
     }
   });
-  return reading;
+  return result;
 }
 
-/**
- * Reports a note as skipped if it is unreadable, or if its invalid properties include a `type` that might make it a
- * task.
- */
-function listUnreadableAsSkipped({
-  path: source,
-  problem,
-  propertyLines,
-}: Note): ImportReadResult["skipped"] {
-  return problem && (problem.rule === "unreadable" || "type" in propertyLines)
-    ? [{ source, reason: problem.detail }]
-    : [];
-}
-
-/**
- * Converts a note's checkbox line to an import record. It becomes a draft, as it would if the owner tracked it by
- * hand.
- */
+/** A checkbox becomes a draft, as it would if the owner tracked it by hand. */
 function taskLineToRecord(note: Note, line: TaskLine, linked: boolean): ImportRecord {
   const title = stripMarkdown(line.text) || line.text;
   const heading = findHeadingAboveLine(note, line.line)?.text;

@@ -14,9 +14,7 @@ import { hashNormalisedText, type IntakeFileInfo, createUnreadableItem } from ".
 import { requireSupportedYear } from "./times";
 import { type CalendarZone, createZoneFinder } from "./zones";
 
-/**
- * What parsing an event needs from the rest of its calendar: time zones, whether it is a cancellation, and its series.
- */
+/** What an event needs from the rest of its calendar. */
 interface CalendarContext {
   zoneOf: (property: IcalProperty) => CalendarZone;
   isCancellation: boolean;
@@ -41,33 +39,21 @@ export function parseCalendarItems(text: string, source: IntakeFileInfo): Intake
     );
     return calendar.components.flatMap((component) => {
       if (component.name === "vtodo") return todoToItems(component, source, zoneOf);
-      return component.name === "vevent"
-        ? eventToItem(component, source, {
-            zoneOf,
-            isCancellation,
-            series: series.get(getPropertyText(component, "uid")),
-          })
-        : [];
+      if (component.name !== "vevent") return [];
+      const uid = getPropertyText(component, "uid");
+      return eventToItem(component, source, { zoneOf, isCancellation, series: series.get(uid) });
     });
   });
+  const unreadable = (problem: string) => createUnreadableItem(source, "calendar", problem, text);
   // A file that ends inside an event is reported on that event's item, so only other truncations are detected here.
   const isCutOff = calendars.some(({ closed, components }) => {
     const last = components.at(-1);
     return !closed && (last?.name !== "vevent" || last.closed);
   });
-  if (isCutOff)
-    return [
-      ...items,
-      createUnreadableItem(source, "calendar", "The calendar is cut off before its end.", text),
-    ];
+  if (isCutOff) return [...items, unreadable("The calendar is cut off before its end.")];
   if (items.length > 0) return items;
-  const problem =
-    calendars.length > 0
-      ? "The calendar has no events."
-      : text.trim()
-        ? "It is not an iCalendar file."
-        : "The calendar is empty.";
-  return [createUnreadableItem(source, "calendar", problem, text)];
+  if (calendars.length > 0) return [unreadable("The calendar has no events.")];
+  return [unreadable(text.trim() ? "It is not an iCalendar file." : "The calendar is empty.")];
 }
 
 function formatAddress({ parameters: { cn, email }, value }: IcalProperty): string {
@@ -75,7 +61,7 @@ function formatAddress({ parameters: { cn, email }, value }: IcalProperty): stri
   return cn && cn !== address ? `"${cn.replaceAll('"', "")}" <${address}>` : address;
 }
 
-function eventToItem(component: IcalComponent, source: IntakeFileInfo, around: CalendarContext): IntakeItem {
+function eventToItem(component: IcalComponent, source: IntakeFileInfo, context: CalendarContext): IntakeItem {
   const people = (wanted: string) =>
     component.properties
       .filter(({ name, parameters }) => name === wanted && !/ROOM|RESOURCE/i.test(parameters.cutype ?? ""))
@@ -94,25 +80,17 @@ function eventToItem(component: IcalComponent, source: IntakeFileInfo, around: C
   } as const;
   try {
     if (!component.closed) throw new Error("it is cut off before its end");
-    const event = { uid, ...parseEvent(component, around) };
+    const event = { uid, ...parseEvent(component, context) };
     const occurredAt = isDay(event.start)
       ? requireSupportedYear(startOfDay(source.timeZone, event.start))
       : event.start;
     const externalId = event.recurrenceId ? `${uid}/${event.recurrenceId}` : uid;
-    return {
-      ...item,
-      externalId,
-      occurredAt,
-      event: { ...event, cancelled: event.cancelled || around.isCancellation },
-    };
+    const cancelled = event.cancelled || context.isCancellation;
+    return { ...item, externalId, occurredAt, event: { ...event, cancelled } };
   } catch (error) {
     const problem = `The event could not be read: ${(error as Error).message}.`;
-    return {
-      ...item,
-      externalId: `${uid}/${getPropertyText(component, "recurrence-id") ?? ""}`,
-      occurredAt: source.modifiedAt,
-      problem,
-    };
+    const externalId = `${uid}/${getPropertyText(component, "recurrence-id") ?? ""}`;
+    return { ...item, externalId, occurredAt: source.modifiedAt, problem };
   }
 }
 
@@ -173,14 +151,12 @@ function parseEvent(
   // A series keeps the definitions of its zones, since it is expanded long after the file has gone.
   const recurrence = repeats ? [...lines.map(written), ...definitions].join("\n") : undefined;
   if (recurrence && recurrence.length > INPUT_LIMITS.text) throw new Error("its repeat lists too many dates");
+  const sequence = Number.parseInt(getPropertyText(component, "sequence") ?? "") || 0;
   return {
     // RECURRENCE-ID identifies the original occurrence, so the series decides whether it is a day or a time, even if
     // this occurrence was changed.
     recurrenceId: replaces && timeIn(replaces, isAllDayEvent(series ?? component)),
-    sequence: Math.min(
-      MAX_SEQUENCE,
-      Math.max(0, Number.parseInt(getPropertyText(component, "sequence") ?? "") || 0),
-    ),
+    sequence: Math.min(MAX_SEQUENCE, Math.max(0, sequence)),
     cancelled: getPropertyText(component, "status")?.toUpperCase() === "CANCELLED",
     start,
     end: end !== undefined && end > start ? end : undefined,

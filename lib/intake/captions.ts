@@ -8,7 +8,7 @@ import {
   createUnreadableItem,
 } from "./source";
 
-export interface Caption {
+interface Caption {
   speaker: string | undefined;
   text: string;
 }
@@ -44,17 +44,17 @@ export function parseCaptionFileItems(text: string, source: IntakeFileInfo): Int
       last.text += ` ${caption.text}`;
     else turns.push({ ...caption });
   }
-  const said = turns
+  const transcript = turns
     .map(({ speaker, text: words }) => (speaker ? `${speaker}: ${words}` : words))
     .join("\n\n");
   const speakers = distinct(turns.flatMap(({ speaker }) => speaker ?? [])).slice(0, 1000);
   return [
     {
       channel,
-      externalId: hashNormalisedText(said),
+      externalId: hashNormalisedText(transcript),
       occurredAt: guessRecordingTime(source),
       title: titleFromFileName(source),
-      text: said,
+      text: transcript,
       speakers,
       origin: source.name,
       problem: whole === text ? undefined : "The transcript is cut off before its end.",
@@ -62,12 +62,11 @@ export function parseCaptionFileItems(text: string, source: IntakeFileInfo): Int
   ];
 }
 
-/** Parses WebVTT or SubRip text into captions, each with its speaker if one is named. */
 export function parseCaptions(text: string): Caption[] {
   const captions = extractCueTexts(text).flatMap((cue) => cue.split(/(?=<v[ .])/).flatMap(parseCue));
   // Zoom writes the speaker as a "Name: " prefix. If nearly every caption has a prefix, any prefix is taken as a
   // speaker. Otherwise it must look like a name.
-  const labelled = captions.filter(({ text: said }) => ANY_LABEL.test(said)).length;
+  const labelled = captions.filter((caption) => ANY_LABEL.test(caption.text)).length;
   const label = labelled > 1 && labelled >= captions.length * 0.8 ? ANY_LABEL : NAME_LABEL;
   return captions.map((caption) => {
     const [written = "", name] = caption.speaker === undefined ? (label.exec(caption.text) ?? []) : [];
@@ -88,7 +87,7 @@ function extractCueTexts(text: string): string[] {
     // Text after a blank line still belongs to the current cue, unless it is only digits, which number the next cue.
     else if (line !== "" && !isName && !(startsBlock && /^\d+$/.test(line))) cue?.push(line);
   }
-  return cues.map((said) => said.join("\n"));
+  return cues.map((lines) => lines.join("\n"));
 }
 
 function parseCue(marked: string): Caption[] {

@@ -8,7 +8,6 @@ const TRUNCATED_TEXT_LENGTH = 4_000_000;
 
 export interface IntakeItemChunk {
   items: IntakeItem[];
-  /** True if more chunks follow this one. */
   more: boolean;
 }
 

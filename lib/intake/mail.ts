@@ -52,40 +52,29 @@ export async function parseMailItem(
   const [head = ""] = raw.split(/\r?\n\r?\n/, 1);
   const bytes = Buffer.from(raw, "latin1");
   const plain = () => normaliseLineEndings(decodeTextBytes(bytes)?.text ?? "");
+  const unreadable = (problem: string) => createUnreadableItem(source, "mail", problem, plain());
 
   if (!MAIL_HEADER.test(head)) {
     const text = plain();
-    return sentAt && text
-      ? {
-          channel: "mail",
-          externalId: hashNormalisedText(text),
-          occurredAt: sentAt,
-          text,
-          origin: source.name,
-        }
-      : createUnreadableItem(
-          source,
-          "mail",
-          text ? "It has no mail headers." : `It is empty, or ${NOT_TEXT}.`,
-          text,
-        );
+    if (!text) return unreadable(`It is empty, or ${NOT_TEXT}.`);
+    if (!sentAt) return unreadable("It has no mail headers.");
+    return {
+      channel: "mail",
+      externalId: hashNormalisedText(text),
+      occurredAt: sentAt,
+      text,
+      origin: source.name,
+    };
   }
   try {
     const mail = await parseMime(bytes);
     return { ...mailToItem(mail, source, sentAt), problem: findMailDamage(raw, head) };
   } catch (error) {
-    return createUnreadableItem(
-      source,
-      "mail",
-      `The mail could not be taken apart: ${(error as Error).message}.`,
-      plain(),
-    );
+    return unreadable(`The mail could not be taken apart: ${(error as Error).message}.`);
   }
 }
 
-/**
- * Parses an email's bytes. It allows for a wrong charset declaration, which a careless sender or an editor can leave.
- */
+/** Allows for a wrong charset declaration, which a careless sender or an editor can leave. */
 async function parseMime(bytes: Buffer): Promise<Email> {
   if (isAscii(bytes)) return PostalMime.parse(bytes);
   if (isUtf8(bytes))
@@ -142,10 +131,7 @@ function formatAddresses(addresses: Address[] = []): string[] {
     .map(repairWindows1252Text);
 }
 
-/**
- * Returns whether an email is bulk or automated. A list that accepts posts is not bulk, since it carries people's own
- * mail.
- */
+/** A list that accepts posts is not bulk, since it carries people's own mail. */
 function isBulk(header: (name: string) => string | undefined): boolean {
   const isMailing = header("list-unsubscribe") !== undefined || /bulk|junk/i.test(header("precedence") ?? "");
   return (

@@ -15,7 +15,7 @@ const SEPARATOR =
   /^(?:\xef\xbb\xbf)?From .{0,200}? (?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? ((?:\w{3} +\d\d?|\d\d? \w{3} \d{4}) +\d\d?:\d\d(?::\d\d)?(?: +(?:[A-Z]{1,5}|[+-]?\d{4})){0,3})(?: remote from \S+)?\s*$/;
 const MAX_LINE_LENGTH = 64 * 1024;
 
-export interface RawMboxMessage {
+interface RawMboxMessage {
   bytes: Buffer;
   /** The date on the message's mbox separator line, unparsed. */
   date: string | undefined;
@@ -34,12 +34,10 @@ export async function* parseMboxItems(chunks: Chunks, source: IntakeFileInfo): A
   if (count === 0) yield createUnreadableItem(source, "mail", "The mailbox is empty.");
 }
 
-/**
- * Splits an mbox stream into messages. Only one message is in memory at a time, and it is cut off at `limit` bytes.
- */
+/** Only one message is in memory at a time, and it is cut off at `limit` bytes. */
 export async function* splitMboxMessages(
   chunks: Chunks,
-  limit: number = INPUT_LIMITS.itemBytes,
+  limit = INPUT_LIMITS.itemBytes,
 ): AsyncGenerator<RawMboxMessage> {
   let message = { lines: [] as string[], size: 0, date: undefined as string | undefined };
   const finished = (): RawMboxMessage[] => {

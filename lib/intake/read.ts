@@ -29,9 +29,7 @@ const textReader =
     return read(normaliseLineEndings(text.replaceAll("\r\r\n", "\n")).replace(COLOUR_CODES, ""), source);
   };
 
-/**
- * Rejoins UTF-8 characters that were split across lines. iCalendar folds long lines by bytes, even inside a character.
- */
+/** iCalendar folds long lines by bytes, even inside a UTF-8 character. */
 function unfoldSplitCharacters(bytes: Buffer): Buffer {
   const joined = Buffer.from(bytes.toString("latin1").replace(/\r?\n[ \t](?=[\x80-\xbf])/g, ""), "latin1");
   return isUtf8(joined) ? joined : bytes;
@@ -72,7 +70,7 @@ export async function* readItemsFromPath(file: string, options: Options): AsyncG
       yield createUnreadableItem(source, "capture", "It is over the limit of 25 MB.");
     else yield* readItemsFromBytes(await readFile(file), source);
   } catch (error) {
-    yield errorToItem(source, error);
+    yield unreadable(source, `It could not be read: ${(error as Error).message}`);
   }
 }
 
@@ -82,14 +80,9 @@ export async function* readItemsFromBytes(bytes: Buffer, source: IntakeFileInfo)
   try {
     if (isMailbox(source.name)) yield* parseMboxItems([bytes], source);
     else if (read) yield* await read(bytes, source);
-    else
-      yield createUnreadableItem(
-        source,
-        source.channel ?? "capture",
-        `Docket cannot read that kind of file. It reads ${known}.`,
-      );
+    else yield unreadable(source, `Docket cannot read that kind of file. It reads ${known}.`);
   } catch (error) {
-    yield errorToItem(source, error);
+    yield unreadable(source, `It could not be read: ${(error as Error).message}`);
   }
 }
 
@@ -101,12 +94,8 @@ function readVoiceDatabase(file: string, source: IntakeFileInfo): IntakeItem[] {
   }
 }
 
-function errorToItem(source: IntakeFileInfo, error: unknown): IntakeItem {
-  return createUnreadableItem(
-    source,
-    source.channel ?? "capture",
-    `It could not be read: ${(error as Error).message}`,
-  );
+function unreadable(source: IntakeFileInfo, problem: string): IntakeItem {
+  return createUnreadableItem(source, source.channel ?? "capture", problem);
 }
 
 function isMailbox(name: string): boolean {

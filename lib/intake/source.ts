@@ -4,13 +4,12 @@ import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
 import { normaliseLineEndings } from "@/lib/text/encoding";
 import { parseTimestamp } from "./times";
 
-/** Details of the file that intake is reading. */
 export interface IntakeFileInfo {
   name: string;
   modifiedAt: Instant;
   /** The owner's time zone, used for times that do not name a zone. */
   timeZone: string;
-  channel?: IntakeChannel | undefined;
+  channel?: IntakeChannel;
 }
 
 /**

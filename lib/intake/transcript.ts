@@ -12,7 +12,6 @@ import {
 } from "./source";
 import { parseTimestamp } from "./times";
 
-/** Parses a transcript in plain text or Markdown, with or without YAML frontmatter. */
 export function parseTextTranscript(whole: string, source: IntakeFileInfo): IntakeItem[] {
   const [block = "", yaml = ""] = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(whole) ?? [];
   const properties = tryParseYaml(yaml);
@@ -38,14 +37,8 @@ export function parseJsonTranscripts(text: string, source: IntakeFileInfo): Inta
     try {
       records = [JSON.parse(json)].flat();
     } catch (error) {
-      return [
-        createUnreadableItem(
-          source,
-          channel,
-          `${what} is not valid JSON: ${(error as Error).message}.`,
-          json,
-        ),
-      ];
+      const problem = `${what} is not valid JSON: ${(error as Error).message}.`;
+      return [createUnreadableItem(source, channel, problem, json)];
     }
     return records.map((record) =>
       isPlainObject(record) && Object.keys(record).some((key) => TEXT_KEYS.includes(normaliseKey(key)))

@@ -11,7 +11,7 @@ export interface GitCommitRef {
  * The commit that was found, or why it was not: git is missing, the repository is not allowed, or the repository,
  * commit or branch does not match.
  */
-export type CommitLookupResult =
+type CommitLookupResult =
   | { sha: string; diff: () => Promise<string | undefined> }
   | "no git"
   | "barred"

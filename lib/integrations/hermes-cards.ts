@@ -1,5 +1,4 @@
 import type Sqlite from "better-sqlite3";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
 import type {
   BoardReadResult,
   OutsideBoardRecord,
@@ -9,46 +8,18 @@ import type {
 import { truncateToBytes } from "@/lib/domain/text";
 import type { Priority } from "@/lib/domain/work/card";
 import { parseHermesClaim, mergeHermesClaims, laterInstant, type HermesClaim } from "./hermes-claims";
-import {
-  InvalidRowError,
-  listTableColumns,
-  iterateTableRows,
-  readTextColumn,
-  readTimeColumn,
-  type HermesRow,
-  type HermesTableSpec,
-} from "./hermes-rows";
+import { InvalidRowError, readText, readTime, type HermesRow, readRows } from "./hermes-rows";
 
 const CLAIM_COLUMNS = ["claim_lock", "claim_expires", "last_heartbeat_at", "started_at"];
-const TASKS_TABLE: HermesTableSpec = {
-  name: "tasks",
-  requiredColumns: ["id", "title", "status"],
-  optionalColumns: [
-    "body",
-    "assignee",
-    "priority",
-    "created_at",
-    "completed_at",
-    "current_run_id",
-    "block_kind",
-    ...CLAIM_COLUMNS,
-  ],
-};
-const RUNS_TABLE: HermesTableSpec = {
-  name: "task_runs",
-  requiredColumns: ["task_id", "ended_at"],
-  optionalColumns: ["id", "profile", ...CLAIM_COLUMNS],
-};
-const COMMENTS_TABLE: HermesTableSpec = {
-  name: "task_comments",
-  requiredColumns: ["task_id", "body"],
-  optionalColumns: ["id", "author", "created_at"],
-};
-const LINKS_TABLE: HermesTableSpec = {
-  name: "task_links",
-  requiredColumns: ["parent_id", "child_id"],
-  optionalColumns: [],
-};
+const CARD_COLUMNS = [
+  "body",
+  "assignee",
+  "priority",
+  "created_at",
+  "completed_at",
+  "current_run_id",
+  "block_kind",
+];
 
 const STAGE_BY_STATUS = new Map<string, WorkStage>([
   ["triage", "backlog"],
@@ -75,74 +46,53 @@ interface HermesCard {
 export function readHermesCards(sqlite: Sqlite.Database): BoardReadResult {
   const cards = new Map<string, HermesCard>();
   const skipped: SkippedBoardRow[] = [];
-  const cardFor = (row: HermesRow, column = "task_id") => cards.get(readTextColumn(row, column) ?? "");
+  const cardFor = (row: HermesRow, column = "task_id") => cards.get(readText(row, column) ?? "");
 
-  function each(table: HermesTableSpec, take: (row: HermesRow) => void): void {
-    if (!hasTable(sqlite, table)) return;
-    for (const row of iterateTableRows(sqlite, table)) {
+  function each(table: string, required: string[], optional: string[], take: (row: HermesRow) => void) {
+    for (const row of readRows(sqlite, table, required, optional)) {
       try {
         take(row);
       } catch (error) {
         if (!(error instanceof InvalidRowError)) throw error;
-        const id = readTextColumn(row, "id");
+        const id = readText(row, "id");
         skipped.push({
-          row: table === TASKS_TABLE && id ? id : `${table.name} ${id ?? "row"}`,
+          row: table === "tasks" && id ? id : `${table} ${id ?? "row"}`,
           reason: error.message,
         });
       }
     }
   }
 
-  each(TASKS_TABLE, (row) => {
+  each("tasks", ["id", "title", "status"], [...CARD_COLUMNS, ...CLAIM_COLUMNS], (row) => {
     const card = parseCardRow(row);
     if (cards.has(card.record.id)) throw new InvalidRowError("Another card has the same id.");
     cards.set(card.record.id, card);
   });
-  each(RUNS_TABLE, (row) => {
+  each("task_runs", ["task_id", "ended_at"], ["id", "profile", ...CLAIM_COLUMNS], (row) => {
     const card = cardFor(row);
     if (!card) return;
-    const endedAt = readTimeColumn(row, "ended_at");
+    const endedAt = readTime(row, "ended_at");
     if (endedAt) card.record.lastRunEndedAt = laterInstant(card.record.lastRunEndedAt, endedAt);
     else card.runs.push(parseHermesClaim(row, { runId: "id", holder: "profile" }));
   });
-  each(COMMENTS_TABLE, (row) => {
+  each("task_comments", ["task_id", "body"], ["id", "author", "created_at"], (row) => {
     cardFor(row)?.record.comments.push({
-      author: readTextColumn(row, "author"),
-      body: readTextColumn(row, "body") ?? "",
-      at: readTimeColumn(row, "created_at"),
+      author: readText(row, "author"),
+      body: readText(row, "body") ?? "",
+      at: readTime(row, "created_at"),
     });
   });
-  each(LINKS_TABLE, (row) => {
-    const parent = readTextColumn(row, "parent_id");
+  each("task_links", ["parent_id", "child_id"], [], (row) => {
+    const parent = readText(row, "parent_id");
     if (parent) cardFor(row, "child_id")?.record.dependsOn.push(parent);
   });
   return { records: Array.from(cards.values(), finishRecord), skipped };
 }
 
-/**
- * Returns whether the table exists. Throws a refusal if the tasks table is missing or a table lacks a required column,
- * since a board read without its runs or comments would be misleading.
- */
-function hasTable(sqlite: Sqlite.Database, table: HermesTableSpec): boolean {
-  const columns = listTableColumns(sqlite, table);
-  if (columns.length === 0 && table !== TASKS_TABLE) return false;
-  const lacking = table.requiredColumns.find((name) => !columns.includes(name));
-  if (!lacking) return true;
-  const cause =
-    columns.length > 0 ? `"${table.name}" has no column "${lacking}"` : `it has no table "${table.name}"`;
-  return throwRefusal(
-    refuse(
-      "invalid_input",
-      `The board has an unknown schema: ${cause}.`,
-      "Check that the file is Hermes' kanban.db.",
-    ),
-  );
-}
-
 function parseCardRow(row: HermesRow): HermesCard {
-  const id = readTextColumn(row, "id");
+  const id = readText(row, "id");
   if (!id) throw new InvalidRowError("It has no id.");
-  const status = readTextColumn(row, "status") ?? "";
+  const status = readText(row, "status") ?? "";
   const stage = STAGE_BY_STATUS.get(status.trim().toLowerCase());
   if (!stage)
     throw new InvalidRowError(
@@ -150,19 +100,19 @@ function parseCardRow(row: HermesRow): HermesCard {
     );
   const record: OutsideBoardRecord = {
     id,
-    title: readTextColumn(row, "title") ?? "",
-    body: readTextColumn(row, "body") ?? "",
+    title: readText(row, "title") ?? "",
+    body: readText(row, "body") ?? "",
     status,
     stage,
-    assignee: readTextColumn(row, "assignee"),
+    assignee: readText(row, "assignee"),
     labels: [],
     priority: toPriority(row.priority),
     dueOn: null,
     url: null,
     // Hermes keeps `block_kind` after a card is unblocked, so it is read only while the card is blocked.
-    blockKind: stage === "blocked" ? readTextColumn(row, "block_kind") : null,
-    createdAt: readTimeColumn(row, "created_at"),
-    completedAt: readTimeColumn(row, "completed_at"),
+    blockKind: stage === "blocked" ? readText(row, "block_kind") : null,
+    createdAt: readTime(row, "created_at"),
+    completedAt: readTime(row, "completed_at"),
     lastRunEndedAt: null,
     comments: [],
     dependsOn: [],

@@ -1,10 +1,8 @@
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { BoardLease } from "@/lib/domain/guardrails/outside-board";
-import { readTextColumn, readTimeColumn, type HermesRow } from "./hermes-rows";
+import { readText, readTime, type HermesRow } from "./hermes-rows";
 
-/**
- * A claim as Hermes stores it. Hermes records each claim on both the card and the run, and does not always renew both.
- */
+/** Hermes records each claim on both the card and the run, and does not always renew both. */
 export interface HermesClaim {
   runId: string | null;
   lock: string | null;
@@ -13,13 +11,13 @@ export interface HermesClaim {
 
 export function parseHermesClaim(row: HermesRow, columns: { runId: string; holder: string }): HermesClaim {
   return {
-    runId: readTextColumn(row, columns.runId),
-    lock: readTextColumn(row, "claim_lock"),
+    runId: readText(row, columns.runId),
+    lock: readText(row, "claim_lock"),
     hold: {
-      holder: readTextColumn(row, columns.holder),
-      since: readTimeColumn(row, "started_at"),
-      until: readTimeColumn(row, "claim_expires"),
-      heartbeatAt: readTimeColumn(row, "last_heartbeat_at"),
+      holder: readText(row, columns.holder),
+      since: readTime(row, "started_at"),
+      until: readTime(row, "claim_expires"),
+      heartbeatAt: readTime(row, "last_heartbeat_at"),
     },
   };
 }

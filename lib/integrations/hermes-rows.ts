@@ -1,15 +1,9 @@
 import type Sqlite from "better-sqlite3";
 import { isDay, type Instant } from "@/lib/domain/agenda/time";
 import { truncateToBytes } from "@/lib/domain/text";
+import { refuse, throwRefusal } from "@/lib/domain/decision";
 
 export type HermesRow = Record<string, string | number | Buffer | null | undefined>;
-
-export interface HermesTableSpec {
-  name: string;
-  requiredColumns: string[];
-  /** Columns that are read only if this version of Hermes has them. */
-  optionalColumns: string[];
-}
 
 /** Thrown for a row of a Hermes board that cannot be used. The message says what is wrong with the row. */
 export class InvalidRowError extends Error {}
@@ -17,21 +11,30 @@ export class InvalidRowError extends Error {}
 const ISO_DATE_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(?:Z|([+-]\d\d):?(\d\d)?)?)?$/i;
 
-/** Returns the table's column names in lower case, or an empty list if the table does not exist. */
-export function listTableColumns(sqlite: Sqlite.Database, { name }: HermesTableSpec): string[] {
-  return sqlite.prepare<[string], string>("select lower(name) from pragma_table_info(?)").pluck().all(name);
-}
-
-export function iterateTableRows(sqlite: Sqlite.Database, table: HermesTableSpec): Iterable<HermesRow> {
-  const present = listTableColumns(sqlite, table);
-  const columns = [...table.requiredColumns, ...table.optionalColumns].filter((name) =>
-    present.includes(name),
-  );
+/**
+ * Reads a table's rows, with those optional columns that this version of Hermes has. Only the table of tasks must
+ * exist. A missing required column is refused, since a board read without its runs or comments would be misleading.
+ */
+export function readRows(
+  sqlite: Sqlite.Database,
+  table: string,
+  required: string[],
+  optional: string[],
+): Iterable<HermesRow> {
+  const present = sqlite.prepare("select lower(name) from pragma_table_info(?)").pluck().all(table);
+  if (present.length === 0 && table !== "tasks") return [];
+  const lacking = required.find((name) => !present.includes(name));
+  if (lacking) {
+    const cause = present.length > 0 ? `"${table}" has no column "${lacking}"` : `it has no table "${table}"`;
+    const hint = "Check that the file is Hermes' kanban.db.";
+    throwRefusal(refuse("invalid_input", `The board has an unknown schema: ${cause}.`, hint));
+  }
+  const columns = [...required, ...optional].filter((name) => present.includes(name));
   const named = columns.map((name) => `${name} as ${name}`).join(", ");
-  return sqlite.prepare<[], HermesRow>(`select ${named} from ${table.name}`).iterate();
+  return sqlite.prepare<[], HermesRow>(`select ${named} from ${table}`).iterate();
 }
 
-export function readTextColumn(row: HermesRow, column: string): string | null {
+export function readText(row: HermesRow, column: string): string | null {
   return String(row[column] ?? "") || null;
 }
 
@@ -39,8 +42,8 @@ export function readTextColumn(row: HermesRow, column: string): string | null {
  * Reads a column as an instant. Hermes writes Unix seconds, but scripts that write to its boards also use milliseconds
  * and ISO strings. Throws for any other value.
  */
-export function readTimeColumn(row: HermesRow, column: string): Instant | null {
-  const text = readTextColumn(row, column)?.trim();
+export function readTime(row: HermesRow, column: string): Instant | null {
+  const text = readText(row, column)?.trim();
   if (!text) return null;
   const date = new Date(parseEpochMilliseconds(text));
   if (!(date.getUTCFullYear() <= 9999))

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import type Sqlite from "better-sqlite3";
 import {
@@ -51,7 +51,7 @@ export function readHermesBoard(file: string): Decision<BoardReadResult> {
 
 function listFolderOrEmpty(folder: string): string[] {
   try {
-    return existsSync(folder) ? readdirSync(folder).sort() : [];
+    return readdirSync(folder).sort();
   } catch {
     return [];
   }

@@ -1,7 +1,7 @@
 import http from "node:http";
 import https from "node:https";
 
-export interface OutgoingHttpRequest {
+export interface HttpRequest {
   method: "GET" | "POST";
   url: string;
   headers: Record<string, string>;
@@ -24,9 +24,7 @@ export interface HttpFailure {
 
 const MAX_RESPONSE_BYTES = 32 * 1024 * 1024;
 
-/**
- * Returns what is wrong with a URL, or undefined. The message never includes the URL, since its path can be a secret.
- */
+/** The message never includes the URL, since its path can be a secret. */
 export function findUrlProblem(address: string): string | undefined {
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) return "The address must start with https:// or http://.";
@@ -44,7 +42,7 @@ export function isValidHeaderValue(text: string): boolean {
  * `fetch`, because that is the only way to know whether a failed request could have reached the server.
  */
 export function sendHttpRequest(
-  { method, url, headers, body }: OutgoingHttpRequest,
+  { method, url, headers, body }: HttpRequest,
   timeoutMs: number,
 ): Promise<HttpResponse | HttpFailure> {
   const problem = findUrlProblem(url);
@@ -64,7 +62,7 @@ export function sendHttpRequest(
       request?.destroy();
     }
 
-    function broke({ code = "no cause given" }: NodeJS.ErrnoException): void {
+    function onError({ code = "no cause given" }: NodeJS.ErrnoException): void {
       end(
         connected ? `The connection to ${host} broke (${code}).` : `${host} could not be reached (${code}).`,
       );
@@ -79,7 +77,7 @@ export function sendHttpRequest(
       answer = head;
       const chunks: Buffer[] = [];
       let bytes = 0;
-      response.on("error", broke);
+      response.on("error", onError);
       response.on("data", (chunk: Buffer) => {
         chunks.push(chunk);
         bytes += chunk.length;
@@ -98,7 +96,7 @@ export function sendHttpRequest(
       request.on("socket", (socket) =>
         socket.once(secure ? "secureConnect" : "connect", () => (connected = true)),
       );
-      request.on("error", broke).end(json);
+      request.on("error", onError).end(json);
     } catch {
       end("A header holds a character that cannot be sent.");
     }

@@ -1,10 +1,7 @@
 import type * as z from "zod";
+import { tryParseJson } from "@/lib/domain/values";
 
 /** Parses JSON and validates it with the schema. Returns undefined if the text is not JSON or does not match. */
-export function parseJsonWithSchema<T>(shape: z.ZodType<T>, text = ""): T | undefined {
-  try {
-    return shape.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
+export function parseJson<T>(shape: z.ZodType<T>, text = ""): T | undefined {
+  return shape.safeParse(tryParseJson(text)).data;
 }

@@ -9,10 +9,10 @@ const Person = z.object({ displayName: z.string() }).nullish();
 
 export interface LinearPage<T> {
   nodes: T[];
-  pageInfo: { hasNextPage: boolean; endCursor?: string | null | undefined };
+  pageInfo: { hasNextPage: boolean; endCursor?: string | null };
 }
 
-export function linearPageSchema<T>(node: z.ZodType<T>): z.ZodType<LinearPage<T>> {
+export function pageOf<T>(node: z.ZodType<T>): z.ZodType<LinearPage<T>> {
   return z.object({
     nodes: z.array(node),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullish() }),
@@ -20,19 +20,19 @@ export function linearPageSchema<T>(node: z.ZodType<T>): z.ZodType<LinearPage<T>
 }
 
 /** A paginated list that belongs to a Linear issue, such as its comments. The first page is fetched with the issue. */
-export interface LinearIssueConnection<T> {
+export interface IssueList<T> {
   name: string;
   fields: string;
   node: z.ZodType<T>;
 }
 
-export const LINEAR_LABELS_CONNECTION = {
+export const LABELS = {
   name: "labels",
   fields: "name",
   node: z.object({ name: z.string() }),
 };
 
-export const LINEAR_COMMENTS_CONNECTION = {
+export const COMMENTS = {
   name: "comments",
   fields: "body createdAt user { displayName } externalUser { displayName } botActor { name }",
   node: z.object({
@@ -45,7 +45,7 @@ export const LINEAR_COMMENTS_CONNECTION = {
 };
 
 /** The relations that point at a Linear issue, such as those from the issues that block it. */
-export const LINEAR_RELATIONS_CONNECTION = {
+export const RELATIONS = {
   name: "inverseRelations",
   fields: "type issue { identifier }",
   node: z.object({ type: z.string(), issue: z.object({ identifier: z.string() }) }),
@@ -53,13 +53,13 @@ export const LINEAR_RELATIONS_CONNECTION = {
 
 const pageSelection = (fields: string) => `{ nodes { ${fields} } pageInfo { hasNextPage endCursor } }`;
 
-export const LINEAR_TEAM_QUERY = `query Team($key: String!) {
+export const TEAM_QUERY = `query Team($key: String!) {
   teams(first: 1, filter: { key: { eqIgnoreCase: $key } }) {
     nodes { id issues(first: 1, orderBy: updatedAt, includeArchived: true) { nodes { updatedAt } } }
   }
 }`;
 
-export const LinearTeamResponse = z.object({
+export const TeamResponse = z.object({
   teams: z.object({
     nodes: z.array(
       z.object({ id: z.string(), issues: z.object({ nodes: z.array(z.object({ updatedAt: Time })) }) }),
@@ -69,19 +69,19 @@ export const LinearTeamResponse = z.object({
 
 // Issues are paged in order of creation. In order of update, one that is edited during paging could move to a page
 // that was already read.
-export const LINEAR_ISSUES_QUERY = `query Issues($filter: IssueFilter!, $after: String) {
+export const ISSUES_QUERY = `query Issues($filter: IssueFilter!, $after: String) {
   issues(first: 50, after: $after, filter: $filter, orderBy: createdAt, includeArchived: true) ${pageSelection(`
     id identifier title description priority dueDate url createdAt completedAt canceledAt archivedAt trashed
     state { name type }
     assignee { displayName }
-    labels(first: 10) ${pageSelection(LINEAR_LABELS_CONNECTION.fields)}
-    comments(first: 10) ${pageSelection(LINEAR_COMMENTS_CONNECTION.fields)}
-    inverseRelations(first: 5) ${pageSelection(LINEAR_RELATIONS_CONNECTION.fields)}
+    labels(first: 10) ${pageSelection(LABELS.fields)}
+    comments(first: 10) ${pageSelection(COMMENTS.fields)}
+    inverseRelations(first: 5) ${pageSelection(RELATIONS.fields)}
   `)}
 }`;
 
-export const LinearIssuesResponse = z.object({
-  issues: linearPageSchema(z.looseObject({ identifier: z.string(), trashed: z.boolean().nullish() })),
+export const IssuesResponse = z.object({
+  issues: pageOf(z.looseObject({ identifier: z.string(), trashed: z.boolean().nullish() })),
 });
 
 export const LinearIssue = z.object({
@@ -98,13 +98,13 @@ export const LinearIssue = z.object({
   archivedAt: Time.nullish(),
   state: z.object({ name: z.string(), type: z.string() }),
   assignee: Person,
-  labels: linearPageSchema(LINEAR_LABELS_CONNECTION.node),
-  comments: linearPageSchema(LINEAR_COMMENTS_CONNECTION.node),
-  inverseRelations: linearPageSchema(LINEAR_RELATIONS_CONNECTION.node),
+  labels: pageOf(LABELS.node),
+  comments: pageOf(COMMENTS.node),
+  inverseRelations: pageOf(RELATIONS.node),
 });
 export type LinearIssue = z.infer<typeof LinearIssue>;
 
-export function buildNextPageQuery({ name, fields }: LinearIssueConnection<unknown>): string {
+export function buildNextPageQuery({ name, fields }: IssueList<unknown>): string {
   return `query More($id: String!, $after: String) {
     issue(id: $id) { list: ${name}(first: 100, after: $after) ${pageSelection(fields)} }
   }`;

@@ -3,14 +3,7 @@ import * as z from "zod";
 import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
 import { sendHttpRequest, isValidHeaderValue, type HttpResponse } from "./http";
-import { parseJsonWithSchema } from "./json";
-
-export interface LinearClientOptions {
-  endpoint: string;
-  key: string;
-  /** The timeout for each request, in milliseconds. */
-  timeoutMs: number;
-}
+import { parseJson } from "./json";
 
 /** Runs a GraphQL query against Linear. Throws a refusal unless the response is complete and matches the schema. */
 export type LinearClient = <T>(
@@ -21,6 +14,7 @@ export type LinearClient = <T>(
 
 const MAX_RETRIES = 2;
 const MAX_WAIT_SECONDS = 5;
+const THROTTLED = "Linear is throttling this key: its rate limit is used up.";
 const KEY_HINT = "Make a personal API key in Linear's settings, with read access to the team.";
 const ENDPOINT_HINT = "Check the endpoint in Docket's settings, or try again later.";
 
@@ -34,7 +28,7 @@ const Envelope = z.object({
 });
 type Envelope = z.infer<typeof Envelope>;
 
-export function createLinearClient({ endpoint, key, timeoutMs }: LinearClientOptions): LinearClient {
+export function createLinearClient(endpoint: string, key: string, timeoutMs: number): LinearClient {
   if (!isValidHeaderValue(key))
     throwRefusal(refuse("unauthenticated", "The Linear key is empty, or is not one line.", KEY_HINT));
 
@@ -44,26 +38,20 @@ export function createLinearClient({ endpoint, key, timeoutMs }: LinearClientOpt
         { method: "POST", url: endpoint, headers: { Authorization: key }, body: { query, variables } },
         timeoutMs,
       );
-      if ("problem" in answer) throwLinearUnavailable(answer.problem);
-      const envelope = parseJsonWithSchema(Envelope, answer.text);
+      if ("problem" in answer) throwUnavailable(answer.problem);
+      const envelope = parseJson(Envelope, answer.text);
       if (answer.status !== 429 && !hasErrorCode(envelope, "RATELIMITED"))
         return parseData(shape, extractData(answer, envelope, key));
 
       const seconds = answer.retryAfterSeconds ?? 2 ** retries / 2;
       if (retries === MAX_RETRIES || seconds > MAX_WAIT_SECONDS)
-        throwRefusal(
-          refuse(
-            "rate_limited",
-            "Linear is throttling this key: its rate limit is used up.",
-            "Try again later.",
-          ),
-        );
+        throwRefusal(refuse("rate_limited", THROTTLED, "Try again later."));
       await sleep(seconds * 1000);
     }
   };
 }
 
-export function throwLinearUnavailable(detail: string): never {
+export function throwUnavailable(detail: string): never {
   return throwRefusal(refuse("job_failed", detail, ENDPOINT_HINT));
 }
 
@@ -73,25 +61,25 @@ function hasErrorCode(envelope: Envelope | undefined, code: string): boolean {
 
 function extractData({ status, text }: HttpResponse, envelope: Envelope | undefined, key: string): unknown {
   if (status >= 300 && status < 400)
-    throwLinearUnavailable(`Linear answered with a redirect (${status}), which is not followed.`);
+    throwUnavailable(`Linear answered with a redirect (${status}), which is not followed.`);
   if (status === 401 || hasErrorCode(envelope, "AUTHENTICATION_ERROR"))
     throwRefusal(refuse("unauthenticated", "Linear did not accept the key.", KEY_HINT));
   // GraphQL can return partial data alongside errors, so any error fails the whole request.
   const [error] = envelope?.errors ?? [];
   if (error) {
-    const said = (error.message ?? "it gave no reason").replaceAll(key, "[key]");
-    throwLinearUnavailable(`Linear answered with an error: ${truncateToBytes(said, 200)}`);
+    const message = (error.message ?? "it gave no reason").replaceAll(key, "[key]");
+    throwUnavailable(`Linear answered with an error: ${truncateToBytes(message, 200)}`);
   }
-  if (status !== 200) throwLinearUnavailable(`Linear answered with HTTP ${status}.`);
-  if (text === undefined) throwLinearUnavailable("Linear's answer broke off or timed out.");
-  if (!envelope) throwLinearUnavailable("Linear's answer is not JSON in GraphQL's form.");
+  if (status !== 200) throwUnavailable(`Linear answered with HTTP ${status}.`);
+  if (text === undefined) throwUnavailable("Linear's answer broke off or timed out.");
+  if (!envelope) throwUnavailable("Linear's answer is not JSON in GraphQL's form.");
   return envelope.data;
 }
 
 function parseData<T>(shape: z.ZodType<T>, data: unknown): T {
   const parsed = shape.safeParse(data);
   if (parsed.success) return parsed.data;
-  return throwLinearUnavailable(
+  return throwUnavailable(
     `Linear's answer lacks ${["data", ...(parsed.error.issues[0]?.path ?? [])].join(".")}.`,
   );
 }

@@ -4,20 +4,20 @@ import { accept, getRefusalFromError, refuse, type Decision } from "@/lib/domain
 import type { BoardReadResult, OutsideBoardRecord, WorkStage } from "@/lib/domain/guardrails/outside-board";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import {
-  LINEAR_COMMENTS_CONNECTION,
+  COMMENTS,
   LinearIssue,
-  LINEAR_ISSUES_QUERY,
-  LinearIssuesResponse,
-  LINEAR_LABELS_CONNECTION,
+  ISSUES_QUERY,
+  IssuesResponse,
+  LABELS,
   buildNextPageQuery,
-  linearPageSchema,
-  LINEAR_RELATIONS_CONNECTION,
-  LINEAR_TEAM_QUERY,
-  LinearTeamResponse,
-  type LinearIssueConnection,
+  pageOf,
+  RELATIONS,
+  TEAM_QUERY,
+  TeamResponse,
+  type IssueList,
   type LinearPage,
 } from "./linear-queries";
-import { createLinearClient, throwLinearUnavailable, type LinearClient } from "./linear-request";
+import { createLinearClient, throwUnavailable, type LinearClient } from "./linear-request";
 
 type LinearSnapshot = BoardReadResult & { removed: string[]; watermark: Instant | null };
 
@@ -46,8 +46,8 @@ export async function readLinearIssues(options: {
 }): Promise<Decision<LinearSnapshot>> {
   const { endpoint, team, key, changedSince, timeoutMs = 30_000 } = options;
   try {
-    const ask = createLinearClient({ endpoint, key: key.trim(), timeoutMs });
-    const [found] = (await ask(LINEAR_TEAM_QUERY, { key: team }, LinearTeamResponse)).teams.nodes;
+    const ask = createLinearClient(endpoint, key.trim(), timeoutMs);
+    const [found] = (await ask(TEAM_QUERY, { key: team }, TeamResponse)).teams.nodes;
     if (!found)
       return refuse(
         "not_found",
@@ -73,22 +73,22 @@ function buildIssueFilter(teamId: string, since: Instant | undefined): object {
 
 async function readIssues(ask: LinearClient, filter: object): Promise<Omit<LinearSnapshot, "watermark">> {
   const page = async (after: string | null) =>
-    (await ask(LINEAR_ISSUES_QUERY, { filter, after }, LinearIssuesResponse)).issues;
+    (await ask(ISSUES_QUERY, { filter, after }, IssuesResponse)).issues;
   const nodes = await fetchAllNodes(await page(null), page);
-  const reading: Omit<LinearSnapshot, "watermark"> = { records: [], skipped: [], removed: [] };
+  const result: Omit<LinearSnapshot, "watermark"> = { records: [], skipped: [], removed: [] };
 
   for (const [row, node] of new Map(nodes.map((node) => [node.identifier, node]))) {
     const { data: issue, error } = LinearIssue.safeParse(node);
     const stage = issue && getIssueStage(issue);
-    if (node.trashed) reading.removed.push(row);
-    else if (issue && stage) reading.records.push(await issueToRecord(ask, issue, stage));
+    if (node.trashed) result.removed.push(row);
+    else if (issue && stage) result.records.push(await issueToRecord(ask, issue, stage));
     else
-      reading.skipped.push({
+      result.skipped.push({
         row,
         reason: `Its ${error?.issues[0]?.path.join(".") ?? "state"} is not understood.`,
       });
   }
-  return reading;
+  return result;
 }
 
 async function fetchAllNodes<T>(
@@ -100,7 +100,7 @@ async function fetchAllNodes<T>(
   for (let page = first; page.pageInfo.hasNextPage;) {
     const cursor = page.pageInfo.endCursor;
     if (!cursor || cursors.has(cursor) || cursors.size === MAX_PAGES)
-      throwLinearUnavailable("Linear's pages do not end: its cursor loops or is missing.");
+      throwUnavailable("Linear's pages do not end: its cursor loops or is missing.");
     cursors.add(cursor);
     page = await next(cursor);
     nodes.push(...page.nodes);
@@ -121,14 +121,14 @@ async function issueToRecord(
   issue: LinearIssue,
   stage: WorkStage,
 ): Promise<OutsideBoardRecord> {
-  const whole = <T>(list: LinearIssueConnection<T>, first: LinearPage<T>) =>
+  const whole = <T>(list: IssueList<T>, first: LinearPage<T>) =>
     fetchAllNodes(first, async (after) => {
-      const shape = z.object({ issue: z.object({ list: linearPageSchema(list.node) }) });
+      const shape = z.object({ issue: z.object({ list: pageOf(list.node) }) });
       return (await ask(buildNextPageQuery(list), { id: issue.id, after }, shape)).issue.list;
     });
-  const labels = await whole(LINEAR_LABELS_CONNECTION, issue.labels);
-  const comments = await whole(LINEAR_COMMENTS_CONNECTION, issue.comments);
-  const relations = await whole(LINEAR_RELATIONS_CONNECTION, issue.inverseRelations);
+  const labels = await whole(LABELS, issue.labels);
+  const comments = await whole(COMMENTS, issue.comments);
+  const relations = await whole(RELATIONS, issue.inverseRelations);
 
   return {
     id: issue.identifier,

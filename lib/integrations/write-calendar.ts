@@ -2,7 +2,7 @@ import ical from "ical-generator";
 import type { TimeSpan } from "@/lib/domain/agenda/schedule";
 import { type Instant, isDay } from "@/lib/domain/agenda/time";
 
-export type ExportedCalendarEvent = TimeSpan & {
+type ExportedCalendarEvent = TimeSpan & {
   uid: string;
   title: string;
   place: string | null;

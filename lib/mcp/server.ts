@@ -81,7 +81,7 @@ function createServer(
   counted: <T>(call: Promise<T>) => Promise<T>,
 ): McpServer {
   const mcp = new McpServer({ name: "docket", version }, { instructions: INSTRUCTIONS });
-const { server } = mcp;
+  const { server } = mcp;
   // The owner's own skills are fetched from the server, since an agent may have no access to the home folder.
   const allSkills = async () => {
     const own = await client(
@@ -111,8 +111,7 @@ const { server } = mcp;
   server.setRequestHandler("tools/list", async () => {
     const me = await client("getMe", {}, { signal: AbortSignal.timeout(5000) }).catch(() => undefined);
     guessed = !me;
-    return { tools: MCP_TOOLS.filter((tool) => !me || isToolListedFor(tool, me)).map(toToolListEntry),
-    };
+    return { tools: MCP_TOOLS.filter((tool) => !me || isToolListedFor(tool, me)).map(toToolListEntry) };
   });
   server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
     const result = await counted(callTool(client, params.name, params.arguments ?? {}, signal));

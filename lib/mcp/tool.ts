@@ -24,32 +24,35 @@ export interface McpTool {
 }
 
 interface ToolDeclaration<N extends OperationName, I>
-extends Pick<McpTool, "name" | "roles">, Partial<Pick<McpTool, "description" | "effect">> {
-input?: I;
-/** Shortens the operation's answer for the model. */
-brief?: (answer: OperationOutput<N>) => unknown;
-/** For a tool that does more than call its operation. */
-run?: (client: ApiClient, args: z.input<I>, options: ApiCallOptions) => Promise<unknown[]>;
+  extends Pick<McpTool, "name" | "roles">, Partial<Pick<McpTool, "description" | "effect">> {
+  input?: I;
+  /** Shortens the operation's answer for the model. */
+  brief?: (answer: OperationOutput<N>) => unknown;
+  /** For a tool that does more than call its operation. */
+  run?: (client: ApiClient, args: z.input<I>, options: ApiCallOptions) => Promise<unknown[]>;
 }
 
 // Every tool that writes accepts a key, because clients repeat a request whose response was lost.
-const idempotencyKey = z.string().regex(/^[ -~]{1,200}$/, "takes up to 200 ASCII characters").optional();
+const idempotencyKey = z
+  .string()
+  .regex(/^[ -~]{1,200}$/, "takes up to 200 ASCII characters")
+  .optional();
 
 /** Defines an MCP tool. Whatever its declaration leaves out is taken from the operation. */
 export function defineTool<N extends OperationName, I extends z.ZodObject = (typeof operations)[N]["input"]>(
-operation: N,
-{ brief = (answer) => answer, ...declared }: ToolDeclaration<N, I>,
+  operation: N,
+  { brief = (answer) => answer, ...declared }: ToolDeclaration<N, I>,
 ): McpTool {
-const { description, method, input }: Operation = operations[operation];
-const tool: McpTool = {
-operation,
-description,
-input,
-effect: method === "GET" ? "reads" : "adds",
-run: async (client, args, options) => [brief(await client(operation, args, options))],
-...declared,
-};
-return tool.effect === "reads" ? tool : { ...tool, input: tool.input.extend({ idempotencyKey }) };
+  const { description, method, input }: Operation = operations[operation];
+  const tool: McpTool = {
+    operation,
+    description,
+    input,
+    effect: method === "GET" ? "reads" : "adds",
+    run: async (client, args, options) => [brief(await client(operation, args, options))],
+    ...declared,
+  };
+  return tool.effect === "reads" ? tool : { ...tool, input: tool.input.extend({ idempotencyKey }) };
 }
 
 /**
@@ -88,6 +91,9 @@ export function toToolListEntry({ name, description, input, effect }: McpTool) {
 }
 
 export function isToolListedFor({ roles, operation }: McpTool, me: CurrentUserView): boolean {
-if (operations[operation].needsNoGrant) return me.mayDelegate;
-return me.actions.includes(operation) && (me.role === "owner" || roles.includes(me.role) || !roleAllowsOperation(me.role, operations[operation]));
+  if (operations[operation].needsNoGrant) return me.mayDelegate;
+  return (
+    me.actions.includes(operation) &&
+    (me.role === "owner" || roles.includes(me.role) || !roleAllowsOperation(me.role, operations[operation]))
+  );
 }

@@ -2,7 +2,17 @@ import { Argument, type Command, Option } from "commander";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
 import { lazy, wholeNumber } from "./helpers";
-import { runNext, runPacket, runHeartbeat, runEvidence, runSubmit, runRelease, runEffectRequest, runEffectAwait, runEffectUse } from "../agent";
+import {
+  runNext,
+  runPacket,
+  runHeartbeat,
+  runEvidence,
+  runSubmit,
+  runRelease,
+  runEffectRequest,
+  runEffectAwait,
+  runEffectUse,
+} from "../agent";
 
 /** The runner keeps renewing its lease, so the lease need only be long enough to survive a restart of the server. */
 const RUNNER_LEASE_SECONDS = 300;

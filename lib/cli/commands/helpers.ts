@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "commander";
 
 /** Imports a command only when it runs, so that the quick commands do not load the server's code or a parser. */
 export function lazy<A extends unknown[]>(load: () => Promise<(...args: A) => void | Promise<void>>) {
-return async (...args: A) => (await load())(...args);
+  return async (...args: A) => (await load())(...args);
 }
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER) {

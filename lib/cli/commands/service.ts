@@ -16,9 +16,7 @@ export function defineServiceCommands(program: Command): void {
       wholeNumber(1, 65535),
     )
     .option("--print", "only show the file that would be written")
-    .action(
-      lazy(async () => (await service()).runServiceInstall),
-    );
+    .action(lazy(async () => (await service()).runServiceInstall));
   group
     .command("status")
     .description("say whether the service is running, and if not, why")

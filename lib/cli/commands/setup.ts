@@ -4,7 +4,6 @@ import { lazy, wholeNumber } from "./helpers";
 import { runLogin, runAgentAdd, runPersonAdd, runPauseOrResume } from "../participants";
 import { DEFAULT_PORT } from "../connect";
 
-
 export function defineSetupCommands(program: Command, dev: boolean): void {
   const vault = () => import("../vault");
   program.commandsGroup("Running and setting up:");
@@ -41,9 +40,7 @@ export function defineSetupCommands(program: Command, dev: boolean): void {
       .command(name)
       .description(description)
       .argument("[name]", "the agent; all of them if left out")
-      .action(
-        runPauseOrResume.bind(null, paused),
-      );
+      .action(runPauseOrResume.bind(null, paused));
   program
     .command("check")
     .description("check a vault's links, properties and types; needs no server")
@@ -62,12 +59,7 @@ export function defineSetupCommands(program: Command, dev: boolean): void {
 
 function addServerOptions(command: Command): Command {
   return command
-    .option(
-      "--port <n>",
-      "the port on localhost; 0 takes a free one",
-      wholeNumber(0, 65535),
-      DEFAULT_PORT,
-    )
+    .option("--port <n>", "the port on localhost; 0 takes a free one", wholeNumber(0, 65535), DEFAULT_PORT)
     .option("--no-open", "do not open a browser");
 }
 

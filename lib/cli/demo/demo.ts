@@ -54,11 +54,7 @@ async function seedDemo(
   const participants = await createDemoParticipants(server.url, code);
   await participants.owner("updateSettings", { evidenceFolders: [workspace.folder] });
   const { today } = await participants.owner("getCatchUp", {});
-  const demo = { participants,
-    workspace,
-    today: addDays(today, HISTORY_DAYS),
-    setClockBack,
-  };
+  const demo = { participants, workspace, today: addDays(today, HISTORY_DAYS), setClockBack };
   await seedDemoWork(demo);
   await seedDemoIntake(demo);
   await seedDemoAgenda(demo);

@@ -2,10 +2,7 @@ import type { OperationInput } from "@/lib/contracts/operations";
 import type { DemoContext } from "./work";
 
 /** Adds two items that are filed automatically, one that needs a question, and an idea. */
-export async function seedDemoIntake({
-  participants: { owner },
-  setClockBack,
-}: DemoContext): Promise<void> {
+export async function seedDemoIntake({ participants: { owner }, setClockBack }: DemoContext): Promise<void> {
   const fileItem = (seconds: number, item: OperationInput<"fileItem">["item"]) => {
     setClockBack(seconds);
     return owner("fileItem", { item });

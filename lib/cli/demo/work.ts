@@ -149,7 +149,9 @@ async function seedAgentWork(
   );
 
   setClockBack(4 * HOUR_SECONDS);
-  const timetable = await addTask("Build the timetable page", "code change", { noteRefs: [{ path: WEBSITE }] });
+  const timetable = await addTask("Build the timetable page", "code change", {
+    noteRefs: [{ path: WEBSITE }],
+  });
   const page = await work(
     mason,
     timetable,
@@ -192,7 +194,9 @@ async function seedAgentWork(
   await wren("heartbeat", { id: lost.id, progress: "Adult and child fares are done; vehicles are next" });
 
   setClockBack(35 * MINUTE_SECONDS);
-  const quiet = await wren("claimTask", { id: await addTask("Check every link on the old site", "research") });
+  const quiet = await wren("claimTask", {
+    id: await addTask("Check every link on the old site", "research"),
+  });
   await wren("heartbeat", { id: quiet.id, progress: "140 of 410 links checked" });
   setClockBack(2 * MINUTE_SECONDS);
   await scout("claimTask", {

@@ -55,7 +55,8 @@ export function createDemoWorkspace(folder: string) {
     folder,
     testReport: path.join(folder, "test-report.txt"),
     // If git is missing, this falls back on a path outside the evidence folders, so the commit shows as unchecked.
-    commitLocation: (branch: DemoBranchName) => commits.get(branch) ?? `~/code/tidewater-site:${branch}@4f2a9c1`,
+    commitLocation: (branch: DemoBranchName) =>
+      commits.get(branch) ?? `~/code/tidewater-site:${branch}@4f2a9c1`,
   };
 }
 

@@ -37,9 +37,12 @@ export function startAgentProcess(
   const ended = once(child, "exit").then(
     ([code, signal]) => (signal ? `was ended by ${String(signal)}` : `ended with status ${String(code)}`),
     (cause: unknown) => {
-const { code = "" } = cause as NodeJS.ErrnoException;
-throw new Error(`"${command}" could not be started (${code}); check its name and that it is executable.`, { cause });
-},
+      const { code = "" } = cause as NodeJS.ErrnoException;
+      throw new Error(
+        `"${command}" could not be started (${code}); check its name and that it is executable.`,
+        { cause },
+      );
+    },
   );
   if (pid === undefined) return { ended, stop: () => Promise.resolve() };
 

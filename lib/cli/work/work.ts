@@ -111,8 +111,12 @@ async function runClaimedTask(runner: Runner, claim: ClaimView): Promise<ClaimEn
     const input = await fetchPacketMarkdown(client, claim.taskId);
     outcome.reason = "The runner could not start its command.";
     if (!interrupted.aborted)
-child = startAgentProcess(command, { input, env: buildAgentEnvironment(options, claim), quiet: options.json });
-const stopped = { reason: "The runner was stopped.", failed: false };
+      child = startAgentProcess(command, {
+        input,
+        env: buildAgentEnvironment(options, claim),
+        quiet: options.json,
+      });
+    const stopped = { reason: "The runner was stopped.", failed: false };
     outcome = !child
       ? stopped
       : await Promise.race([

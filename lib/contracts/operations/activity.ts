@@ -4,7 +4,6 @@ import { ruleActionsInput, ruleConditionsInput } from "../intake-inputs";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { batchView, fixtureView, ruleView } from "../views/intake";
 
-
 export const listBatches = defineOperation("GET", "/batches", {
   description: "List what intake and tidying have done and why, the latest first.",
   roles: OWNER_ONLY,

@@ -1,7 +1,15 @@
 import * as z from "zod";
 import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
 import { TASK_STATUSES } from "@/lib/domain/work/task";
-import { nonEmptyTextField, idField, shortTextField, listField, nameField, secondsField, titleField } from "../fields";
+import {
+  nonEmptyTextField,
+  idField,
+  shortTextField,
+  listField,
+  nameField,
+  secondsField,
+  titleField,
+} from "../fields";
 import { evidenceInput, textOrListField, waitInput } from "../inputs";
 import { INPUT_LIMITS } from "../limits";
 import { defineOperation } from "../operation";

@@ -3,7 +3,17 @@ import { BINDING_FIELDS, BINDING_SIDES } from "@/lib/domain/guardrails/binding";
 import { CONTRACT_ENTRY_POINTS, OPERATION_CLASSES } from "@/lib/domain/guardrails/contract";
 import { FINDING_STATES } from "@/lib/domain/guardrails/finding";
 import { GUARDRAIL_JOBS } from "@/lib/domain/guardrails/source";
-import { idOnlyInput, idField, nameField, enumListField, pageSchema, pagingFields, uniqueListField, textField, pagingInput } from "../fields";
+import {
+  idOnlyInput,
+  idField,
+  nameField,
+  enumListField,
+  pageSchema,
+  pagingFields,
+  uniqueListField,
+  textField,
+  pagingInput,
+} from "../fields";
 import { INPUT_LIMITS } from "../limits";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { bindingView } from "../views/binding";

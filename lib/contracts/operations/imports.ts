@@ -17,7 +17,6 @@ const importInput = z.strictObject({
   partial: z.boolean().optional().describe("Take what can be read of a damaged file."),
 });
 
-
 export const previewImport = defineOperation("POST", "/imports/preview", {
   description: "Say what importing a file or a folder would add and leave out. It changes nothing.",
   roles: OWNER_ONLY,

@@ -1,6 +1,16 @@
 import * as z from "zod";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
-import { idOnlyInput, idField, instantField, shortTextField, listField, pageSchema, pagingFields, notePathField, pagingInput } from "../fields";
+import {
+  idOnlyInput,
+  idField,
+  instantField,
+  shortTextField,
+  listField,
+  pageSchema,
+  pagingFields,
+  notePathField,
+  pagingInput,
+} from "../fields";
 import { intakeItemInput, intakePlanInput } from "../intake-inputs";
 import { EVERY_ROLE, defineOperation } from "../operation";
 import { intakeResult, messageView, preparationView, transcriptView } from "../views/intake";

@@ -1,6 +1,16 @@
 import * as z from "zod";
 import { PUBLIC_NOTE_WRITE_ACTIONS } from "@/lib/domain/notes/edit";
-import { idOnlyInput, dayField, nameField, pageSchema, textField, titleField, vaultPathField, notePathField, pagingInput } from "../fields";
+import {
+  idOnlyInput,
+  dayField,
+  nameField,
+  pageSchema,
+  textField,
+  titleField,
+  vaultPathField,
+  notePathField,
+  pagingInput,
+} from "../fields";
 import { defineOperation, OWNER_ONLY } from "../operation";
 import { noteWriteView } from "../views/vault";
 

@@ -39,7 +39,6 @@ export const removePasskey = defineOperation("DELETE", "/passkeys/{id}", {
   output: passkeyView,
 });
 
-
 export const startRecovery = defineOperation("POST", "/passkey-recovery", {
   ...passkeyDefaults,
   description: "Report your passkeys as lost. They end in a day, and every page says so until then.",

@@ -136,7 +136,8 @@ export const transcriptView = z.object({
 });
 
 export const inboxItemView = z.object({
-id: z.string(), ref: z.string(),
+  id: z.string(),
+  ref: z.string(),
   stage: z.enum(INBOX_STAGES),
   title: z.string(),
   summary: z.string(),

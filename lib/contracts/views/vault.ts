@@ -8,7 +8,6 @@ import { PRIORITIES } from "@/lib/domain/work/card";
 import { cardName } from "./cards";
 import { who } from "./people";
 
-
 export const vaultView = z.object({
   state: z.enum(["ready", "indexing", "unavailable", "none"]),
   notes: z.int(),

@@ -3,7 +3,7 @@ import { type Day, isDay } from "./time";
 export const BIRTHDAY_LEAD_DAYS = 14;
 
 /** A birthday, written as `02-29`, or as `1992-02-29` when the year is known. */
-export type BirthDate = string;
+type BirthDate = string;
 
 const BIRTH_DATE_PATTERN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
 

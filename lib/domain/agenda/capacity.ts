@@ -11,7 +11,7 @@ export interface CaseTimeBudget {
 }
 
 /** An activity that takes up time: either between two instants, or for a number of minutes at any time of its day. */
-export type BusyPeriod = TimeSpan & { minutes: number | null };
+type BusyPeriod = TimeSpan & { minutes: number | null };
 
 /** Returns how many of a day's free minutes remain after its busy periods. Overlapping periods are counted once. */
 export function freeMinutesOnDay(
@@ -38,7 +38,7 @@ export function freeMinutesOnDay(
 /** Adds up the planned minutes. A case with a time budget counts as that budget, instead of its tasks' estimates. */
 export function sumPlannedMinutes(
   budgets: CaseTimeBudget[],
-  tasks: { caseId?: string | undefined; estimateMinutes?: number | undefined }[],
+  tasks: { caseId?: string; estimateMinutes?: number }[],
 ): number {
   const unbudgeted = tasks.filter(({ caseId }) => !budgets.some((budget) => budget.caseId === caseId));
   return sum([

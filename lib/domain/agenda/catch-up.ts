@@ -59,9 +59,7 @@ export function chooseCatchUpMode(
   return detectAbsence(lastSeenAt, now) || overdue > MAX_OVERDUE_IN_NORMAL_MODE ? "return" : "normal";
 }
 
-/**
- * Returns the instant `days` days ago, not counting the owner's absences. A case with no activity since has stalled.
- */
+/** The instant `days` days ago, not counting the owner's absences. A case with no activity since has stalled. */
 export function stalledCaseCutoff(absences: OwnerAbsence[], days: number, now: Instant): Instant {
   const latestFirst = absences.toSorted((a, b) => secondsBetween(a.backAt, b.backAt));
   let cutoff = addSeconds(now, -days * DAY_SECONDS);

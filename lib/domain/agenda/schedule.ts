@@ -39,9 +39,7 @@ type AppointmentState = (typeof APPOINTMENT_STATES)[number];
 /** When an appointment takes place, in the owner's time zone. */
 export interface AppointmentSchedule {
   on: Day;
-  /**
-   * For a repeating appointment, the day on which the series ends. Otherwise, the last day of a multi-day appointment.
-   */
+  /** The day on which a series ends, or the last day of an appointment that lasts several. */
   lastOn: Day | null;
   at: TimeOfDay | null;
   minutes: number | null;
@@ -51,10 +49,10 @@ export interface AppointmentSchedule {
 /** The start and end of one occurrence. For an all-day occurrence both are dates, and the end date is exclusive. */
 export interface TimeSpan {
   start: DayOrInstant;
-  end?: DayOrInstant | undefined;
+  end?: DayOrInstant;
 }
 
-export type ScheduleRequest = Partial<AppointmentSchedule> & { endsAt?: TimeOfDay | undefined };
+type ScheduleRequest = Partial<AppointmentSchedule> & { endsAt?: TimeOfDay };
 
 export function decideSchedule(
   kind: AppointmentKind,
@@ -76,10 +74,10 @@ export function decideSchedule(
   if (endsAt && asked.minutes) return refuseField("endsAt", "Give either an end or a length.");
 
   // When only the date changes, forget the old day of the month, so that it is taken from the new date.
-  const rhythm =
+  const pattern =
     wanted && checkRepeatPattern(asked.on && !asked.repeat ? { ...wanted, monthDay: undefined } : wanted);
-  if (rhythm && !rhythm.ok) return rhythm;
-  const on = rhythm ? firstDayMatchingRepeat(rhythm.value, given ?? today) : (given ?? today);
+  if (pattern && !pattern.ok) return pattern;
+  const on = pattern ? firstDayMatchingRepeat(pattern.value, given ?? today) : (given ?? today);
   if (lastOn !== null && lastOn < on)
     return refuseField("lastOn", `It would never occur: its first day is ${on}, and its last ${lastOn}.`);
   return accept({
@@ -87,11 +85,10 @@ export function decideSchedule(
     lastOn,
     at,
     minutes: at && endsAt ? minutesBetweenTimes(at, endsAt) : minutes,
-    repeat: rhythm ? anchorToMonthDay(rhythm.value, on) : null,
+    repeat: pattern ? anchorToMonthDay(pattern.value, on) : null,
   });
 }
 
-/** Returns the occurrences of a schedule that overlap the days from `from` to `to`. */
 export function expandSchedule(
   { on, lastOn, at, minutes, repeat }: AppointmentSchedule,
   from: Day,

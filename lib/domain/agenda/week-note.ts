@@ -6,7 +6,7 @@ import type { Day } from "./time";
 interface WeekNoteData {
   week: IsoWeek;
   focus: string;
-  days: { on: Day; items: { title: string; ref?: string | undefined; done?: boolean | undefined }[] }[];
+  days: { on: Day; items: { title: string; ref?: string; done?: boolean }[] }[];
 }
 
 export function weekNotePath({ weeks }: VaultFolderLayout, week: IsoWeek): string {

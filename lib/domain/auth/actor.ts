@@ -31,12 +31,8 @@ export interface Actor {
   maxRisk: Risk;
   maxSensitivity: Sensitivity;
   visibility: Visibility;
-  credential: {
-    id: string;
-    kind: CredentialKind;
-    /** The channel that a client with a bearer token says it is using. */ channel?:
-      RequestChannel | undefined;
-  } | null;
+  /** `channel` is what a client with a bearer token says it is. */
+  credential: { id: string; kind: CredentialKind; channel?: RequestChannel } | null;
   paused: boolean;
 }
 
@@ -44,10 +40,7 @@ export interface Actor {
  * Returns the actor's role, or "grantee" if the request uses a grant that lists its own actions. In that case the
  * grant, and not the role, decides what is allowed.
  */
-export function effectiveRole({
-  role,
-  grant,
-}: Pick<Actor, "role"> & Partial<Pick<Actor, "grant">>): Role | "grantee" {
+export function effectiveRole({ role, grant }: { role: Role; grant?: Grant | null }): Role | "grantee" {
   return grant?.role === null ? "grantee" : role;
 }
 

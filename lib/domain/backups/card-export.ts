@@ -9,7 +9,7 @@ export interface ExportedCardRef {
   title?: string;
 }
 
-export interface ExportedComment {
+interface ExportedComment {
   by: string;
   at: Instant;
   text: string;
@@ -57,12 +57,12 @@ export function renderExportedCard(record: ExportedCard): string {
     parts.length > 0 && `## ${heading}\n\n${parts.join(gap)}`;
   const links = (cards: ExportedCardRef[]) => cards.map((card) => `- ${markdownLinkToCard(card, "../")}`);
   const quoted = (text: string) => text.replace(/^/gm, "> ");
-  const said = ({ by, at, text }: ExportedComment, did: string) =>
+  const formatComment = ({ by, at, text }: ExportedComment, did: string) =>
     [`**${escapeMarkdown(by)}** ${did}, ${at.slice(0, 10)}`, text && quoted(text)]
       .filter(Boolean)
       .join("\n\n");
   const submissions = record.submissions.flatMap((one) => [
-    said(one, `submitted it as ${one.outcome}`),
+    formatComment(one, `submitted it as ${one.outcome}`),
     `Verified by: ${escapeMarkdown(one.verification)}`,
     one.evidence
       .map(
@@ -70,7 +70,7 @@ export function renderExportedCard(record: ExportedCard): string {
           `- ${escapeMarkdown(`${description} (${[type, location, check].filter(Boolean).join(", ")})`)}`,
       )
       .join("\n"),
-    ...one.reviews.map((review) => said(review, `decided: ${review.decision.replace("_", " ")}`)),
+    ...one.reviews.map((review) => formatComment(review, `decided: ${review.decision.replace("_", " ")}`)),
   ]);
   const parts = [
     `# ${escapeMarkdown(record.title)}`,
@@ -95,7 +95,7 @@ export function renderExportedCard(record: ExportedCard): string {
     section("Work", submissions.filter(Boolean), "\n\n"),
     section(
       "Comments",
-      record.comments.map((comment) => said(comment, "wrote")),
+      record.comments.map((comment) => formatComment(comment, "wrote")),
       "\n\n",
     ),
   ];

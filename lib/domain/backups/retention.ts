@@ -1,9 +1,7 @@
 import { toIsoWeek } from "../agenda/days";
 import { DAY_SECONDS, type Instant, secondsBetween } from "../agenda/time";
 
-/**
- * Retention tiers by age in days. All recent backups are kept, then one for each day, week, month and finally year.
- */
+/** All recent backups are kept, then one for each day, week, month and finally year. */
 const RETENTION_PERIODS: [upToDays: number, periodOf: (at: Instant) => string][] = [
   [2, (at) => at],
   [14, (at) => at.slice(0, 10)],

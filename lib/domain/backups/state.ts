@@ -8,9 +8,7 @@ export const BACKUP_ENCRYPTION_STATES = [
   "on",
   /** The backups are outside the home folder, and stay unencrypted until the owner has saved a copy of the key. */
   "unconfirmed",
-  /**
-   * Earlier backups were encrypted, but the key is missing from the home folder. No backup is taken until it is back.
-   */
+  /** Earlier backups were encrypted, but the key is gone from the home folder. None is taken until it is back. */
   "key_missing",
 ] as const;
 export type BackupEncryptionState = (typeof BACKUP_ENCRYPTION_STATES)[number];
@@ -24,11 +22,8 @@ export interface HistoryCheckpoint {
 /** The highest card numbers and the highest claim fence that have been issued. */
 export type IdHighWaterMarks = Record<"cases" | "tasks" | "inbox_items" | "fence", number>;
 
-/**
- * What is known about the backups. It is stored outside the ledger, because it matters most when the ledger is lost.
- */
+/** This is stored outside the ledger, because it matters most when the ledger is lost. */
 export interface BackupState {
-  /** The folder that the last backup was written to. */
   folder?: string;
   /** Folders that earlier backups were written to. An erasure searches these too. */
   earlierFolders?: string[];

@@ -1,5 +1,5 @@
 import { addSeconds, DAY_SECONDS, earlierTime, type Instant } from "../agenda/time";
-import { accept, type Decision, refuse, joinErrorMessages } from "../decision";
+import { accept, type Decision, refuse, refuseFields } from "../decision";
 import { isUsableEvidence, type Evidence } from "../review/evidence";
 import { isDeepEqual } from "../values";
 import type { Policy } from "../work/policy";
@@ -114,10 +114,10 @@ export function effectDecisionPatch(
   actor: Actor,
   now: Instant,
 ): Partial<EffectRequest> {
-  const outcome = approved
-    ? ({ state: "approved", expiresAt: addSeconds(now, APPROVAL_LIFETIME_SECONDS) } as const)
-    : ({ state: "declined" } as const);
-  return { ...outcome, decidedBy: actor.id, decidedAt: now, comment: comment ?? null };
+  const decided = { decidedBy: actor.id, decidedAt: now, comment: comment ?? null };
+  return approved
+    ? { state: "approved", expiresAt: addSeconds(now, APPROVAL_LIFETIME_SECONDS), ...decided }
+    : { state: "declined", ...decided };
 }
 
 /**
@@ -140,10 +140,10 @@ export function approveByStandingGrant(
         isWithinRiskLimit(held, risk),
     );
   if (!grant) return undefined;
-  const lasts = addSeconds(now, APPROVAL_LIFETIME_SECONDS);
+  const expiresAt = addSeconds(now, APPROVAL_LIFETIME_SECONDS);
   return {
     state: "approved",
-    expiresAt: earlierTime(lasts, grant.expiresAt ?? lasts),
+    expiresAt: earlierTime(expiresAt, grant.expiresAt ?? expiresAt),
     decidedBy: grant.createdBy,
     decidedAt: now,
     authenticatedBy: "standing",
@@ -183,7 +183,5 @@ export function checkReadbackEvidence(
       path: "evidence",
       message: `"${effect}" on "${target}" needs readback evidence from after it was done.`,
     }));
-  return errors.length === 0
-    ? accept()
-    : refuse("evidence_missing", joinErrorMessages(errors), hint, { errors });
+  return errors.length === 0 ? accept() : refuseFields("evidence_missing", errors, hint);
 }

@@ -23,9 +23,7 @@ export const BUILT_IN_EFFECTS_BY_RISK: Record<Risk, readonly string[]> = {
 /** The effects that the owner has defined, each with its risk level. */
 export type CustomEffectRisks = Record<string, Risk>;
 
-/**
- * Returns an effect's risk level. An unknown effect counts as high risk, so inventing a name cannot avoid approval.
- */
+/** An unknown effect counts as high risk, so inventing a name cannot avoid approval. */
 export function riskOfEffect(effect: string, own: CustomEffectRisks): Risk {
   return riskOfBuiltInEffect(effect) ?? (Object.hasOwn(own, effect) ? own[effect] : undefined) ?? "high";
 }

@@ -1,7 +1,7 @@
 import { accept, type Decision, refuse } from "../decision";
 import { isAtLeastOnScale, distinct, minOnScale } from "../values";
 import { type OperationAccess, roleAllowsOperation } from "./operation-access";
-import { type Actor, isPersonInBrowser, isOwnerInBrowser } from "../auth/actor";
+import { type Actor, isPersonInBrowser, isOwnerInBrowser, effectiveRole } from "../auth/actor";
 import { type Risk, RISK_LEVELS } from "../effects/effects";
 import { type DelegationChain, type Grant, mayWorkOnPrivateTask, isWithinRiskLimit } from "./grant";
 import { isSensitivityLowered, SENSITIVITIES, type Sensitivity } from "./sensitivity";
@@ -68,15 +68,16 @@ export function chooseCoveringGrant(
   access: OperationAccess,
   need: RequiredAccess,
 ): Decision<Actor> {
-  const naming = grantChainsForOperation(actor, name, access);
-  const placed = naming.filter((chain) => chain.every((grant) => grantCoversTargets(grant, name, need)));
-  const [best] = placed
+  const covering = grantChainsForOperation(actor, name, access).filter((chain) =>
+    chain.every((grant) => grantCoversTargets(grant, name, need)),
+  );
+  const [best] = covering
     .filter((chain) => chain.every((grant) => fieldsOutsideGrant(grant, need).length === 0))
     .map((chain) => actorUnderGrant(actor, chain, need.cards?.[0]))
     .sort((a, b) => scoreGrant(b, need) - scoreGrant(a, need));
   if (best) return accept(best);
 
-  const beyond = placed[0]?.flatMap((grant) => fieldsOutsideGrant(grant, need)) ?? [];
+  const beyond = covering[0]?.flatMap((grant) => fieldsOutsideGrant(grant, need)) ?? [];
   return refuse(
     "forbidden",
     beyond.length > 0
@@ -91,15 +92,12 @@ export function actorUnderGrant(actor: Actor, chain: DelegationChain, card?: Car
     role === "owner" || targets.tasks?.includes(card?.id ?? "")
       ? maxRisk
       : minOnScale(RISK_LEVELS, maxRisk, "high");
+  const sensitivities = chain.map((grant) => grant.maxSensitivity);
   return {
     ...actor,
     grant: chain[0],
     maxRisk: minOnScale(RISK_LEVELS, "restricted", ...chain.map(riskOf)),
-    maxSensitivity: minOnScale(
-      SENSITIVITIES,
-      "highly_restricted",
-      ...chain.map((grant) => grant.maxSensitivity),
-    ),
+    maxSensitivity: minOnScale(SENSITIVITIES, "highly_restricted", ...sensitivities),
   };
 }
 
@@ -120,6 +118,11 @@ export function checkRiskLimit(actor: Pick<Actor, "maxRisk">, risk: Risk): Decis
   return isWithinRiskLimit(actor, risk)
     ? accept()
     : refuse("forbidden", `Its risk is ${risk}, which is beyond your grant.`, "Leave it for the owner.");
+}
+
+/** Checks the risk limit only if the request uses a grant that lists its own actions. */
+export function checkGranteeRisk(actor: Actor, risk: Risk): Decision {
+  return effectiveRole(actor) === "grantee" ? checkRiskLimit(actor, risk) : accept();
 }
 
 export function checkSensitivityChange(actor: Actor, from: Sensitivity, to: Sensitivity): Decision {
@@ -169,6 +172,6 @@ function fieldsOutsideGrant({ fields: allowed }: Grant, { fields = [] }: Require
  */
 function scoreGrant(actor: Actor, { step = "", risk = "low", note }: RequiredAccess): number {
   const { grant } = actor;
-  const further = note ? (grant?.targets.folders ? 2 : Number(grant?.role !== null)) : Number(!grant?.role);
-  return 8 * Number(grant?.actions.includes(step)) + 4 * Number(isWithinRiskLimit(actor, risk)) + further;
+  const specific = note ? (grant?.targets.folders ? 2 : Number(grant?.role !== null)) : Number(!grant?.role);
+  return 8 * Number(grant?.actions.includes(step)) + 4 * Number(isWithinRiskLimit(actor, risk)) + specific;
 }

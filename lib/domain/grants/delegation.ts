@@ -1,4 +1,4 @@
-import { accept, type Decision, refuse, joinErrorMessages } from "../decision";
+import { accept, type Decision, refuseFields } from "../decision";
 import { isAtLeastOnScale, includesAll, keysOf, minOnScale, pick } from "../values";
 import { type DelegationChain, type Grant, type GrantLimits, isWithinRiskLimit } from "./grant";
 import { SENSITIVITIES } from "./sensitivity";
@@ -9,9 +9,7 @@ export type GrantTerms = GrantLimits & Pick<Grant, "actions" | "standing">;
 
 export type RequestedGrantTerms = Partial<GrantTerms> & Pick<GrantTerms, "actions">;
 
-/**
- * Builds the terms of a grant that the owner issues directly. Omitted limits default to those of the holder's role.
- */
+/** The terms of a grant that the owner issues directly. Limits that are left out are those of the holder's role. */
 export function directGrantTerms(asked: RequestedGrantTerms, ofRole: GrantLimits): GrantTerms {
   // A standing permission gives no visibility, so it can safely cover the private task that its holder is working on.
   const maxSensitivity = asked.standing ? "private" : ofRole.maxSensitivity;
@@ -51,14 +49,7 @@ export function decideDelegation(
         ? "That grant cannot be handed on."
         : `"${path}" goes beyond the grant that it comes from.`,
   }));
-  return refuse(
-    "grant_widens",
-    joinErrorMessages(errors),
-    "Narrow those, or leave them out to inherit them.",
-    {
-      errors,
-    },
-  );
+  return refuseFields("grant_widens", errors, "Narrow those, or leave them out to inherit them.");
 }
 
 const WITHIN_PARENT_CHECKS: Record<
@@ -87,11 +78,8 @@ function areCardsWithinParent({ targets }: GrantTerms, above: Grant, cards: Card
   );
 }
 
-function areFoldersWithinParent(
-  { targets: { folders } }: GrantTerms,
-  { targets: { folders: allowed } }: Grant,
-): boolean {
-  return (
-    !allowed || (folders?.every((folder) => allowed.some((top) => isPathAtOrUnder(folder, top))) ?? false)
-  );
+function areFoldersWithinParent({ targets }: GrantTerms, above: Grant): boolean {
+  const allowed = above.targets.folders;
+  if (!allowed) return true;
+  return targets.folders?.every((folder) => allowed.some((top) => isPathAtOrUnder(folder, top))) ?? false;
 }

@@ -20,9 +20,7 @@ export interface Grant extends GrantLimits {
   id: string;
   holderId: string;
   parentId: string | null;
-  /**
-   * Set on a role's grant. Such a grant lists no actions, so it also covers any that later releases add to the role.
-   */
+  /** Set on a role's grant, which lists no actions and so covers any that later releases add to the role. */
   role: Role | null;
   actions: string[];
   standing: { effect: string; target: string } | null;

@@ -47,22 +47,16 @@ export const NOTE_MENTION_VISIBILITY = {
 };
 
 export function maySeeCard({ visibility }: { visibility: Visibility }, card: CardLocation): boolean {
-  return visibility.some((chain) => chain.every((reach) => scopeCoversCard(reach, card)));
+  return visibility.some((chain) => chain.every((scope) => scopeCoversCard(scope, card)));
 }
 
-export function scopeCoversCard(reach: GrantScope, card: CardLocation): boolean {
-  const { targets } = reach;
-  if (targetsIncludeCard(targets, card))
-    return isAtLeastOnScale(SENSITIVITIES, reach.maxSensitivity, card.sensitivity);
+export function scopeCoversCard(scope: GrantScope, card: CardLocation): boolean {
+  const { targets } = scope;
+  const { id = "", caseId } = card;
+  if (targets.tasks?.includes(id) || targets.cases?.includes(caseId ?? id))
+    return isAtLeastOnScale(SENSITIVITIES, scope.maxSensitivity, card.sensitivity);
   const within = !hasCardTargets(targets) || (targets.domains?.includes(card.domain) ?? false);
-  return within && isAtLeastOnScale(SENSITIVITIES, maxUntargetedSensitivity(reach), card.sensitivity);
-}
-
-export function targetsIncludeCard(
-  { cases = [], tasks = [] }: GrantTargets,
-  { id = "", caseId }: CardLocation,
-): boolean {
-  return tasks.includes(id) || cases.includes(caseId ?? id);
+  return within && isAtLeastOnScale(SENSITIVITIES, maxUntargetedSensitivity(scope), card.sensitivity);
 }
 
 export function hasCardTargets({ domains, cases, tasks }: GrantTargets): boolean {
@@ -84,17 +78,17 @@ export function maxUntargetedSensitivity({ maxSensitivity }: GrantScope): Sensit
 
 /** Returns the highest sensitivity that is visible on all cards, in any domain or case, or null if there is none. */
 export function maxSensitivityOnAllCards(visibility: Visibility): Sensitivity | null {
-  return highestVisibleSensitivity(visibility, (reach) =>
-    hasCardTargets(reach.targets) ? null : maxUntargetedSensitivity(reach),
+  return highestVisibleSensitivity(visibility, (scope) =>
+    hasCardTargets(scope.targets) ? null : maxUntargetedSensitivity(scope),
   );
 }
 
 /** Returns the highest sensitivity that is visible for a note at this path, or null if the path is not visible. */
 export function maxSensitivityAtPath(visibility: Visibility, path: string): Sensitivity | null {
-  return highestVisibleSensitivity(visibility, (reach) => {
-    const { folders } = reach.targets;
-    if (!folders) return isForNamedCards(reach.targets) ? "normal" : maxUntargetedSensitivity(reach);
-    return folders.some((folder) => isPathAtOrUnder(path, folder)) ? reach.maxSensitivity : null;
+  return highestVisibleSensitivity(visibility, (scope) => {
+    const { folders } = scope.targets;
+    if (!folders) return isForNamedCards(scope.targets) ? "normal" : maxUntargetedSensitivity(scope);
+    return folders.some((folder) => isPathAtOrUnder(path, folder)) ? scope.maxSensitivity : null;
   });
 }
 
@@ -128,13 +122,10 @@ const SENSITIVITIES_WITH_NONE = [null, ...SENSITIVITIES];
 
 function highestVisibleSensitivity(
   visibility: Visibility,
-  limitOf: (reach: GrantScope) => Sensitivity | null,
+  limitOf: (scope: GrantScope) => Sensitivity | null,
 ): Sensitivity | null {
-  return maxOnScale(
-    SENSITIVITIES_WITH_NONE,
-    null,
-    ...visibility.map((chain) =>
-      minOnScale(SENSITIVITIES_WITH_NONE, "highly_restricted", ...chain.map(limitOf)),
-    ),
+  const limits = visibility.map((chain) =>
+    minOnScale(SENSITIVITIES_WITH_NONE, "highly_restricted", ...chain.map(limitOf)),
   );
+  return maxOnScale(SENSITIVITIES_WITH_NONE, null, ...limits);
 }

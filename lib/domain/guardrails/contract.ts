@@ -1,7 +1,7 @@
 import type { RequestChannel } from "../auth/actor";
 import { formatCount } from "../text";
 import { distinct, sum } from "../values";
-import { type DetectedFinding, DOCKET_SOURCE } from "./finding";
+import { type DetectedFinding, ledgerFinding } from "./finding";
 import type { GuardrailSettings } from "./work-detectors";
 
 export const OPERATION_CLASSES = [
@@ -72,24 +72,14 @@ export function detectContractDrift(
       : [];
   const refusals = sum(refused.map(({ times }) => times));
   const tried = distinct(refused.map(({ operation }) => operation));
-  const said = [
+  const breaches = [
     beyond.length > 0 &&
       `Its grants let it ${beyond.map((kind) => OPERATION_CLASS_LABELS[kind]).join("; ")}, which its contract does not.`,
     strayed.length > 0 && `It came in through ${strayed.join(" and ")}, which its contract does not name.`,
     refusals >= refusalsADay && `It was refused ${formatCount(refusals, "time")} in a day.`,
   ].filter(Boolean);
-  if (said.length === 0) return [];
-  const facts = { beyond, strayed, refusals, tried };
+  if (breaches.length === 0) return [];
   return [
-    {
-      rule: "contract_drift",
-      source: DOCKET_SOURCE,
-      subject: name,
-      title: null,
-      detail: said.join(" "),
-      facts,
-      cardIds: [],
-      restsOn: [DOCKET_SOURCE],
-    },
+    ledgerFinding("contract_drift", name, [], breaches.join(" "), { beyond, strayed, refusals, tried }),
   ];
 }

@@ -14,6 +14,7 @@ import {
   GUARDRAIL_JOB_RULES,
   findingDedupeKey,
   DOCKET_SOURCE,
+  ledgerFinding,
 } from "./finding";
 import { type BoardSnapshot, formatSourceName } from "./source";
 import type { BoardWorkItem } from "./work-item";
@@ -39,7 +40,7 @@ export interface GuardrailLedgerSnapshot {
   lastBackupAt: Instant | null;
 }
 
-export interface GuardrailSnapshot {
+interface GuardrailSnapshot {
   /** The ledger's data, or undefined if there is no ledger to read. */
   ledger: GuardrailLedgerSnapshot | undefined;
   boards: BoardSnapshot[];
@@ -61,57 +62,34 @@ export function detectFindings(
   return [
     ...detectSourceProblems(boards),
     ...WORK_DETECTORS.flatMap((detector) => detector(work, limits, now)),
-    ...(ledger
-      ? [
-          ...detectLedgerProblems(ledger, limits, now),
-          ...ledger.bound.flatMap((bound) => detectBindingProblems(bound, boards)),
-        ]
-      : []),
+    ...(ledger ? detectLedgerProblems(ledger, limits, now) : []),
+    ...(ledger?.bound ?? []).flatMap((bound) => detectBindingProblems(bound, boards)),
   ];
 }
 
 export function detectSourceProblems(boards: BoardSnapshot[]): DetectedFinding[] {
   return boards.flatMap(({ source, problem, takenAt, skipped }): DetectedFinding[] => {
     const common = { source, title: null, cardIds: [] };
-    return problem === null
-      ? skipped.map(({ row, reason }) => ({
+    if (problem !== null)
+      return [
+        {
           ...common,
-          rule: "unreadable_row",
-          subject: row,
-          detail: reason,
-          facts: {},
-          restsOn: [source],
-        }))
-      : [
-          {
-            ...common,
-            rule: "source_unavailable",
-            subject: source,
-            detail: problem,
-            facts: { takenAt },
-            restsOn: [],
-          },
-        ];
+          rule: "source_unavailable",
+          subject: source,
+          detail: problem,
+          facts: { takenAt },
+          restsOn: [],
+        },
+      ];
+    return skipped.map(({ row, reason }) => ({
+      ...common,
+      rule: "unreadable_row",
+      subject: row,
+      detail: reason,
+      facts: {},
+      restsOn: [source],
+    }));
   });
-}
-
-function createLedgerDetection(
-  rule: FindingRule,
-  subject: string,
-  cards: CardIdAndRef[],
-  detail: string,
-  facts: DetectedFinding["facts"] = {},
-): DetectedFinding {
-  return {
-    rule,
-    source: DOCKET_SOURCE,
-    subject,
-    title: null,
-    detail,
-    facts,
-    cardIds: cards.map(({ id }) => id),
-    restsOn: [DOCKET_SOURCE],
-  };
 }
 
 function detectLedgerProblems(
@@ -119,107 +97,63 @@ function detectLedgerProblems(
   limits: GuardrailSettings,
   now: Instant,
 ): DetectedFinding[] {
-  const { lastBackupAt, createdAt, absences } = ledger;
-  const cutoff = stalledCaseCutoff(absences, limits.stalledDays, now);
-  const missing = new Map<string, { card: CardIdAndRef; paths: string[] }>();
-  for (const { card, path } of ledger.noteLinks.filter(({ present }) => !present))
-    missing.set(card.id, { card, paths: [...(missing.get(card.id)?.paths ?? []), path] });
+  const found = ledger.conduct.flatMap((conduct) => detectContractDrift(conduct, limits));
 
-  return [
-    ...ledger.conduct.flatMap((conduct) => detectContractDrift(conduct, limits)),
-    ...ledger.looseMessages
-      .filter(({ heldBy }) => heldBy === 0)
-      .map(({ id, channel }) =>
-        createLedgerDetection(
-          "orphan_message",
-          id,
-          [{ id, ref: id }],
-          "It was filed, and no case, task, note or inbox item holds it.",
-          { channel },
-        ),
-      ),
-    ...ledger.threads
-      .filter(({ cases }) => cases.length > 1)
-      .map(({ cases }) =>
-        createLedgerDetection(
-          "duplicate_thread",
-          cases.map(({ ref }) => ref).join(", "),
-          cases,
-          "These open cases have messages of one thread.",
-        ),
-      ),
-    ...[...missing.values()].map(({ card, paths }) =>
-      createLedgerDetection(
-        "broken_note_ref",
-        card.ref,
-        [card],
-        `The vault no longer has ${formatCount(paths.length, "note")} that it links.`,
-        { paths },
-      ),
-    ),
-    ...ledger.casesUnderWay
-      .filter(({ lastEventAt }) => lastEventAt <= cutoff)
-      .map((card) =>
-        createLedgerDetection(
-          "stalled_case",
-          card.ref,
-          [card],
-          `Nothing has happened in it for ${formatCount(limits.stalledDays, "day")}.`,
-          { lastEventAt: card.lastEventAt },
-        ),
-      ),
-    ...(secondsBetween(lastBackupAt ?? createdAt, now) > limits.backupOverdueDays * DAY_SECONDS
-      ? [
-          createLedgerDetection(
-            "backup_overdue",
-            "backups",
-            [],
-            lastBackupAt
-              ? `The last backup is over ${formatCount(limits.backupOverdueDays, "day")} old.`
-              : "There is no backup.",
-            { lastBackupAt },
-          ),
-        ]
-      : []),
-  ];
+  for (const { id, channel } of ledger.looseMessages.filter(({ heldBy }) => heldBy === 0)) {
+    const detail = "It was filed, and no case, task, note or inbox item holds it.";
+    found.push(ledgerFinding("orphan_message", id, [id], detail, { channel }));
+  }
+
+  for (const { cases } of ledger.threads.filter(({ cases }) => cases.length > 1)) {
+    const refs = cases.map(({ ref }) => ref).join(", ");
+    const ids = cases.map(({ id }) => id);
+    found.push(ledgerFinding("duplicate_thread", refs, ids, "These open cases have messages of one thread."));
+  }
+
+  const missing = new Map<string, { ref: string; paths: string[] }>();
+  for (const { card, path } of ledger.noteLinks.filter(({ present }) => !present))
+    missing.set(card.id, { ref: card.ref, paths: [...(missing.get(card.id)?.paths ?? []), path] });
+  for (const [id, { ref, paths }] of missing) {
+    const detail = `The vault no longer has ${formatCount(paths.length, "note")} that it links.`;
+    found.push(ledgerFinding("broken_note_ref", ref, [id], detail, { paths }));
+  }
+
+  const cutoff = stalledCaseCutoff(ledger.absences, limits.stalledDays, now);
+  const stalled = `Nothing has happened in it for ${formatCount(limits.stalledDays, "day")}.`;
+  for (const { id, ref, lastEventAt } of ledger.casesUnderWay)
+    if (lastEventAt <= cutoff) found.push(ledgerFinding("stalled_case", ref, [id], stalled, { lastEventAt }));
+
+  const { lastBackupAt, createdAt } = ledger;
+  if (secondsBetween(lastBackupAt ?? createdAt, now) > limits.backupOverdueDays * DAY_SECONDS) {
+    const detail = lastBackupAt
+      ? `The last backup is over ${formatCount(limits.backupOverdueDays, "day")} old.`
+      : "There is no backup.";
+    found.push(ledgerFinding("backup_overdue", "backups", [], detail, { lastBackupAt }));
+  }
+  return found;
 }
 
 function detectBindingProblems(
-  { card, own: values, binding }: GuardrailLedgerSnapshot["bound"][number],
+  { card, own, binding }: GuardrailLedgerSnapshot["bound"][number],
   boards: BoardSnapshot[],
 ): DetectedFinding[] {
   const { source, externalId, owners, counterpart } = binding;
   if (!boards.some((board) => board.source === source && board.problem === null)) return [];
   const there = `${externalId} in ${formatSourceName(source)}`;
-  const fields = differingBindingFields(values, counterpart);
-  const said = fields.map(
+  const report = (rule: FindingRule, detail: string, facts = {}) => ({
+    ...ledgerFinding(rule, card.ref, [card.id], detail, { source, externalId, ...facts }),
+    restsOn: [DOCKET_SOURCE, source],
+  });
+  if (counterpart?.missing)
+    return [report("missing_outside", `It is bound to ${there}, which is not there.`)];
+
+  const fields = differingBindingFields(own, counterpart);
+  if (fields.length === 0) return [];
+  const names = fields.map(
     (field) =>
       `${BINDING_FIELD_LABELS[field]} (${formatSourceName(owners[field] === "outside" ? source : DOCKET_SOURCE)} owns it)`,
   );
-  const found = counterpart?.missing
-    ? createLedgerDetection(
-        "missing_outside",
-        card.ref,
-        [card],
-        `It is bound to ${there}, which is not there.`,
-        {
-          source,
-          externalId,
-        },
-      )
-    : fields.length > 0 &&
-      createLedgerDetection(
-        "binding_drift",
-        card.ref,
-        [card],
-        `It and ${there} differ in ${said.join(", ")}.`,
-        {
-          source,
-          externalId,
-          fields,
-        },
-      );
-  return found ? [{ ...found, restsOn: [DOCKET_SOURCE, source] }] : [];
+  return [report("binding_drift", `It and ${there} differ in ${names.join(", ")}.`, { fields })];
 }
 
 /** The most findings that one rule may report, so that one broken import cannot bury all the other findings. */

@@ -150,10 +150,7 @@ export interface DetectedFinding {
   rule: FindingRule;
   source: string;
   subject: string;
-  /**
-   * The title of the outside work item. Null for a Docket card, whose title is looked up only for those who may see
-   * it.
-   */
+  /** Null for a Docket card, whose title is looked up only for those who may see it. */
   title: string | null;
   detail: string;
   facts: Record<string, unknown>;
@@ -161,6 +158,26 @@ export interface DetectedFinding {
   cardIds: string[];
   /** The sources that must be readable to tell whether the finding still applies. */
   restsOn: string[];
+}
+
+/** Builds a finding about Docket's own ledger, as opposed to an outside board. */
+export function ledgerFinding(
+  rule: FindingRule,
+  subject: string,
+  cardIds: string[],
+  detail: string,
+  facts: DetectedFinding["facts"] = {},
+): DetectedFinding {
+  return {
+    rule,
+    source: DOCKET_SOURCE,
+    subject,
+    title: null,
+    detail,
+    facts,
+    cardIds,
+    restsOn: [DOCKET_SOURCE],
+  };
 }
 
 export function findingDedupeKey({
@@ -200,7 +217,6 @@ export function isSecurityAlertRule(rule: FindingRule): rule is SecurityAlertRul
   return SECURITY_ALERT_RULES.some((known) => known === rule);
 }
 
-/** Returns a one-line summary of a finding: the name of its rule, and what it is about. */
 export function formatFindingHeadline({
   rule,
   subject,
@@ -208,11 +224,9 @@ export function formatFindingHeadline({
   cards,
 }: Pick<DetectedFinding, "rule" | "subject" | "title"> & { cards: { title: string }[] }): string {
   if (isSecurityAlertRule(rule)) return title ?? "";
+  const { name } = FINDING_RULES[rule];
+  if (rule === "backup_overdue") return name;
   const about =
-    rule === "source_unavailable"
-      ? formatSourceName(subject)
-      : rule === "backup_overdue"
-        ? null
-        : (title ?? cards[0]?.title ?? subject);
-  return [FINDING_RULES[rule].name, about].filter(Boolean).join(": ");
+    rule === "source_unavailable" ? formatSourceName(subject) : (title ?? cards[0]?.title ?? subject);
+  return about ? `${name}: ${about}` : name;
 }

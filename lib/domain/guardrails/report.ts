@@ -6,7 +6,7 @@ import { OPERATION_CLASS_LABELS, type ParticipantActivity, type OperationClass }
 import { type DetectedFinding, FINDING_RULES, type FindingRule, type FindingState } from "./finding";
 import { type BoardSummary, type GuardrailJob, formatSourceName } from "./source";
 
-export interface ReportedFinding extends Partial<Pick<DetectedFinding, "detail" | "facts">> {
+interface ReportedFinding extends Partial<Pick<DetectedFinding, "detail" | "facts">> {
   rule: FindingRule;
   subject: string;
   source: string;
@@ -48,14 +48,8 @@ export function redactFindings(all: UnredactedFinding[]): Pick<GuardrailReport, 
   return { findings, withheld: all.filter(({ sensitivity }) => sensitivity === "restricted").length };
 }
 
-export function renderAuditMarkdown({
-  at,
-  sources,
-  findings,
-  withheld,
-  leftOff,
-  participants = [],
-}: GuardrailReport): string {
+export function renderAuditMarkdown(report: GuardrailReport): string {
+  const { at, sources, findings, withheld, leftOff, participants = [] } = report;
   const list = (lines: string[], none: string) =>
     lines.map((line) => `- ${escapeMarkdown(line)}`).join("\n") || none;
   const words = (kinds: OperationClass[]) =>
@@ -87,25 +81,16 @@ export function renderAuditMarkdown({
     .join("\n\n")}\n`;
 }
 
-export function formatBoardSummary({
-  source,
-  problem,
-  takenAt,
-  counts,
-  skipped,
-}: GuardrailReport["sources"][number]): string {
+export function formatBoardSummary(board: GuardrailReport["sources"][number]): string {
+  const { source, problem, takenAt, counts, skipped } = board;
   if (problem !== null)
     return `${formatSourceName(source)}: unavailable. ${problem} ${takenAt ? `Its last snapshot, of ${takenAt}, is old.` : "It has never been read."}`;
-  const held = Object.entries(counts).map(([stage, count]) => `${count} ${stage}`);
-  return `${formatSourceName(source)}: ${[...held, ...(skipped > 0 ? [`${formatCount(skipped, "row")} skipped`] : [])].join(", ") || "read"}`;
+  const parts = Object.entries(counts).map(([stage, count]) => `${count} ${stage}`);
+  if (skipped > 0) parts.push(`${formatCount(skipped, "row")} skipped`);
+  return `${formatSourceName(source)}: ${parts.join(", ") || "read"}`;
 }
 
 export function formatReportedFinding({ subject, source, state, title, detail }: ReportedFinding): string {
-  return [
-    `${subject} (${formatSourceName(source)}${state === "detected" ? "" : `, ${state}`})`,
-    title,
-    detail,
-  ]
-    .filter(Boolean)
-    .join(": ");
+  const name = `${subject} (${formatSourceName(source)}${state === "detected" ? "" : `, ${state}`})`;
+  return [name, title, detail].filter(Boolean).join(": ");
 }

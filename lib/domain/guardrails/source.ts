@@ -13,10 +13,9 @@ export interface LinearSettings {
   team: string;
   endpoint: string;
   /** The file that holds the Linear API key. If it is not set, the key is taken from LINEAR_API_KEY. */
-  keyFile?: string | undefined;
+  keyFile?: string;
 }
 
-/** The last known state of a board. */
 export interface BoardSnapshot {
   source: string;
   location: string;

@@ -28,37 +28,22 @@ export type GuardrailSettings = Pick<Settings, (typeof GUARDRAIL_SETTING_KEYS)[n
 type Detector = (all: BoardWorkItem[], limits: GuardrailSettings, now: Instant) => DetectedFinding[];
 type DetectionDetails = Pick<DetectedFinding, "detail"> & Partial<Pick<DetectedFinding, "facts" | "restsOn">>;
 
+type ItemCheck = (
+  work: BoardWorkItem,
+  limits: GuardrailSettings,
+  now: Instant,
+) => DetectionDetails | false | undefined;
+
 /** Builds a detector from a check that looks at one unfinished work item at a time. */
-function perItemDetector(
-  rule: FindingRule,
-  look: (
-    work: BoardWorkItem,
-    limits: GuardrailSettings,
-    now: Instant,
-  ) => DetectionDetails | false | undefined,
-): Detector {
+function itemDetector(rule: FindingRule, check: ItemCheck): Detector {
   return (all, limits, now) =>
     all.flatMap((work) => {
-      const seen = work.stage !== "done" && look(work, limits, now);
-      return seen ? createWorkDetection(rule, work, seen) : [];
+      const details = work.stage !== "done" && check(work, limits, now);
+      if (!details) return [];
+      const { source, id, cardId, title } = work;
+      const about = cardId ? { title: null, cardIds: [cardId] } : { title, cardIds: [] };
+      return { rule, source, subject: id, ...about, facts: {}, restsOn: [source], ...details };
     });
-}
-
-function createWorkDetection(
-  rule: FindingRule,
-  { source, id, cardId, title }: BoardWorkItem,
-  seen: DetectionDetails,
-): DetectedFinding {
-  return {
-    rule,
-    source,
-    subject: id,
-    title: cardId ? null : title,
-    cardIds: cardId ? [cardId] : [],
-    facts: {},
-    restsOn: [source],
-    ...seen,
-  };
 }
 
 /**
@@ -85,10 +70,10 @@ const detectDuplicateLease: Detector = (all, _limits, now) => {
 
   // Cards that share two issue keys are reported as one duplicate, not two.
   const twice = [...pieces.values()].filter(({ held }) => held.length > 1).reverse();
-  const once = new Map(
+  const unique = new Map(
     twice.map((piece) => [piece.held.map(({ work }) => `${work.source} ${work.id}`).join(), piece]),
   );
-  return [...once.values()].map(({ subject, held }) => {
+  return [...unique.values()].map(({ subject, held }) => {
     const leases = held.map(({ work: { source, id, assignee }, hold: { holder, until } }) => ({
       source,
       id,
@@ -109,20 +94,17 @@ const detectDuplicateLease: Detector = (all, _limits, now) => {
   });
 };
 
-const detectStaleHeartbeat = perItemDetector(
-  "stale_heartbeat",
-  ({ holds, assignee }, { staleSeconds }, now) => {
-    const hold = holds.find((one) => boardLeaseHealth(one, staleSeconds, now) === "stale");
-    return (
-      hold && {
-        detail: `${hold.holder ?? assignee ?? "Its worker"} has sent no heartbeat for over ${formatThreshold(staleSeconds)}.`,
-        facts: { ...hold },
-      }
-    );
-  },
-);
+const detectStaleHeartbeat = itemDetector("stale_heartbeat", ({ holds, assignee }, { staleSeconds }, now) => {
+  const hold = holds.find((one) => boardLeaseHealth(one, staleSeconds, now) === "stale");
+  return (
+    hold && {
+      detail: `${hold.holder ?? assignee ?? "Its worker"} has sent no heartbeat for over ${formatThreshold(staleSeconds)}.`,
+      facts: { ...hold },
+    }
+  );
+});
 
-const detectExpiredLease = perItemDetector("expired_lease", ({ stage, holds }, _limits, now) => {
+const detectExpiredLease = itemDetector("expired_lease", ({ stage, holds }, _limits, now) => {
   const hold = holds.find((one) => !isBoardLeaseLive(one, now));
   return (
     stage === "running" &&
@@ -130,35 +112,32 @@ const detectExpiredLease = perItemDetector("expired_lease", ({ stage, holds }, _
   );
 });
 
-const detectUntrackedRun = perItemDetector(
-  "untracked_run",
-  ({ source, stage, issues, holds }, { linear }) => {
-    // A claim that a person holds sends no heartbeats, and does not count as an agent's run.
-    const isRun =
-      stage === "running" &&
-      (source !== DOCKET_SOURCE || holds.some(({ heartbeatAt }) => heartbeatAt !== null));
-    const isTracked = issues.some((issue) => issue.startsWith(`${linear?.team.toUpperCase() ?? ""}-`));
-    return (
-      linear !== null &&
-      isRun &&
-      !isTracked && { detail: `It is running, and names no issue of ${linear.team}.`, facts: { issues } }
-    );
-  },
-);
+const detectUntrackedRun = itemDetector("untracked_run", ({ source, stage, issues, holds }, { linear }) => {
+  // A claim that a person holds sends no heartbeats, and does not count as an agent's run.
+  const isRun =
+    stage === "running" &&
+    (source !== DOCKET_SOURCE || holds.some(({ heartbeatAt }) => heartbeatAt !== null));
+  const isTracked = issues.some((issue) => issue.startsWith(`${linear?.team.toUpperCase() ?? ""}-`));
+  return (
+    linear !== null &&
+    isRun &&
+    !isTracked && { detail: `It is running, and names no issue of ${linear.team}.`, facts: { issues } }
+  );
+});
 
-const detectBlockedWithoutPlan = perItemDetector(
+const detectBlockedWithoutPlan = itemDetector(
   "blocked_without_plan",
   ({ atPlanGate, hasPlan }) =>
     atPlanGate && !hasPlan && { detail: "It cannot go on without a plan, and none has been posted." },
 );
 
-const detectReadyWithoutPlan = perItemDetector(
+const detectReadyWithoutPlan = itemDetector(
   "ready_without_plan",
   ({ stage, needsPlan, hasPlan }) =>
     stage === "ready" && needsPlan && !hasPlan && { detail: "It needs a plan, and has none yet." },
 );
 
-const detectMissingAssignee = perItemDetector("missing_assignee", (work, { routingPrefix }) => {
+const detectMissingAssignee = itemDetector("missing_assignee", (work, { routingPrefix }) => {
   const isUp = work.stage === "ready" || (work.stage === "running" && work.holds.length === 0);
   const isRouted = work.assignee !== null || workersNamedByLabels(work, routingPrefix).length > 0;
   return (
@@ -168,7 +147,7 @@ const detectMissingAssignee = perItemDetector("missing_assignee", (work, { routi
   );
 });
 
-const detectMultipleAssignees = perItemDetector("multiple_assignees", (work, { routingPrefix }) => {
+const detectMultipleAssignees = itemDetector("multiple_assignees", (work, { routingPrefix }) => {
   const routedTo = workersNamedByLabels(work, routingPrefix);
   return (
     routedTo.length > 1 && {
@@ -182,7 +161,7 @@ const detectAssigneeMismatch: Detector = (all, limits, now) => {
   const tracked = new Map(
     all.filter(({ source }) => source === LINEAR_SOURCE).map((issue) => [issue.id, issue]),
   );
-  return perItemDetector("assignee_mismatch", (work) => {
+  return itemDetector("assignee_mismatch", (work) => {
     const routings = [
       { by: work, to: workersNamedByLabels(work, limits.routingPrefix) },
       { by: work, to: work.assignee ? [work.assignee.toLowerCase()] : [] },
@@ -208,7 +187,7 @@ const detectAssigneeMismatch: Detector = (all, limits, now) => {
   );
 };
 
-const detectUnclaimedHandoff = perItemDetector(
+const detectUnclaimedHandoff = itemDetector(
   "unclaimed_handoff",
   ({ handedOffAt }, { handoffSeconds }, now) =>
     handedOffAt !== null &&

@@ -57,8 +57,8 @@ export function isPlanComment(comment: string): boolean {
 export function toRedactedWorkItem(source: string, record: OutsideBoardRecord): OutsideWorkItem {
   const { id, title, body, comments, labels, stage, holds, lastRunEndedAt } = record;
   const isTracker = source === LINEAR_SOURCE;
-  const said = comments.findLast((comment) => /^\s{0,3}##[ \t]+hand-?off\b/im.test(comment.body))?.at;
-  const handedOff = [said, lastRunEndedAt]
+  const announcedAt = comments.findLast((comment) => /^\s{0,3}##[ \t]+hand-?off\b/im.test(comment.body))?.at;
+  const handedOff = [announcedAt, lastRunEndedAt]
     .filter((at) => typeof at === "string")
     .sort()
     .at(-1);
@@ -86,11 +86,10 @@ export function isBoardLeaseLive({ until }: BoardLease, now: Instant): boolean {
 
 export function boardLeaseHealth(hold: BoardLease, staleSeconds: number, now: Instant): LeaseHealthState {
   if (!isBoardLeaseLive(hold, now)) return "expired";
-  const heard = hold.heartbeatAt ?? hold.since;
-  return heard !== null && secondsBetween(heard, now) >= staleSeconds ? "stale" : "healthy";
+  const lastHeard = hold.heartbeatAt ?? hold.since;
+  return lastHeard !== null && secondsBetween(lastHeard, now) >= staleSeconds ? "stale" : "healthy";
 }
 
-/** Returns the names of the workers that an item's routing labels assign it to. */
 export function workersNamedByLabels({ labels }: BoardWorkItem, prefix: string): string[] {
   const own = labels
     .map((label) => label.toLowerCase())

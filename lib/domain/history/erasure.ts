@@ -6,7 +6,6 @@ export const MIN_ERASABLE_LENGTH = 6;
 export interface NoteErasureResult {
   /** The digest of each edited source note, before and after the erasure. */
   erased: { before: string; after: string }[];
-  /** Descriptions of the places where the text still remains. */
   remaining: string[];
 }
 

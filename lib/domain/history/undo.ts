@@ -21,9 +21,7 @@ export type UndoableEventType = (typeof UNDOABLE_EVENT_TYPES)[number];
 
 /** Events that prevent undoing an earlier change, because somebody has since relied on the card as it was. */
 const UNDO_BLOCKING_EVENTS: readonly EventType[] = ["task.claimed", "task.submitted", "task.reviewed"];
-/**
- * A status is valid only under certain policies, so a later change to any of these fields blocks undoing the others.
- */
+/** A status is valid only under some policies, so a later change to one of these blocks undoing the others. */
 const STATUS_AND_POLICY_FIELDS: readonly string[] = ["status", ...POLICY_FIELDS];
 /** Fields that record the history of a task's policy. An undo never restores them. */
 const NEVER_UNDONE_FIELDS: readonly string[] = ["contextVersion", "policyAgents", "policyByPerson"];

@@ -4,10 +4,7 @@ import type { ImportKind, ImportRecord } from "./record";
 export interface ImportDedupeKeys {
   /** The exact key. It matches wherever the source file is copied to, as long as the record's text is unchanged. */
   sure: string;
-  /**
-   * The fallback key. It still matches after the due date changes or, for a record with an id, after the title
-   * changes.
-   */
+  /** The fallback key. It still matches after the due date changes or, for a record with an id, the title. */
   loose: string;
   /**
    * For a row with a description, the exact key without the description. It matches only a card that already has that

@@ -14,7 +14,6 @@ export const IMPORT_KIND_LABELS: Record<ImportKind, string> = {
   csv: "a CSV file",
 };
 
-/** The statuses that an imported task can start in. */
 export const IMPORT_STATUSES = ["draft", "ready", "waiting", "closed", "cancelled"] as const;
 export type ImportStatus = (typeof IMPORT_STATUSES)[number];
 
@@ -52,7 +51,6 @@ export interface ImportRecord {
   doubts: string[];
 }
 
-/** Why a record was skipped in an import, or which part of it was lost. */
 export interface ImportIssue {
   source: string;
   reason: string;
@@ -64,8 +62,10 @@ export interface ImportReadResult {
   skipped: (ImportIssue & { broken?: boolean })[];
 }
 
-export function createImportRecord(known: Pick<ImportRecord, "source" | "title"> & Partial<ImportRecord>) {
-  const record: ImportRecord = {
+export function createImportRecord(
+  known: Pick<ImportRecord, "source" | "title"> & Partial<ImportRecord>,
+): ImportRecord {
+  return {
     id: null,
     place: null,
     body: "",
@@ -89,7 +89,6 @@ export function createImportRecord(known: Pick<ImportRecord, "source" | "title">
     doubts: [],
     ...known,
   };
-  return record;
 }
 
 export function isClosedOrCancelled(status: ImportStatus): boolean {

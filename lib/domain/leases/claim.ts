@@ -20,9 +20,7 @@ export interface Claim {
   policy: Policy;
   leaseSeconds: number;
   leasedAt: Instant;
-  /**
-   * When the lease expires. A human-only task's lease ends only with its grant, so this is null if that never expires.
-   */
+  /** A human-only task's lease ends only with its grant, so this is null if that never expires. */
   leaseUntil: Instant | null;
   runDeadline: Instant | null;
   lastHeartbeatAt: Instant;

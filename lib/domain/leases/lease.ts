@@ -60,25 +60,12 @@ function hasLeaseExpired(claim: Claim, now: Instant): boolean {
 }
 
 function refuseEndedClaim(claim: Claim, ending: ClaimEndReason): RefusedDecision {
-  const { refusal } = describeEndedClaim(claim, ending);
-  return { ok: false, refusal: { ...refusal, facts: { ending } } };
-}
-
-function describeEndedClaim(claim: Claim, ending: ClaimEndReason): RefusedDecision {
+  const more = { facts: { ending } };
   const stop = `Stop working. Leave what you have with POST /claims/${claim.id}/handoff {"note": "..."}, or claim the task again.`;
-  switch (ending) {
-    case "expired":
-      return refuse("lease_expired", `The lease ran out at ${claim.leaseUntil ?? ""}.`, stop);
-    case "revoked":
-      return refuse("claim_revoked", "The claim was revoked.", stop);
-    case "submitted":
-      return refuse(
-        "claim_ended",
-        "The claim ended with its submission.",
-        "If changes are asked for, claim the task again.",
-      );
-    case "released":
-    case "failed":
-      return refuse("claim_ended", "The claim was released.", stop);
-  }
+  if (ending === "expired")
+    return refuse("lease_expired", `The lease ran out at ${claim.leaseUntil ?? ""}.`, stop, more);
+  if (ending === "revoked") return refuse("claim_revoked", "The claim was revoked.", stop, more);
+  if (ending !== "submitted") return refuse("claim_ended", "The claim was released.", stop, more);
+  const hint = "If changes are asked for, claim the task again.";
+  return refuse("claim_ended", "The claim ended with its submission.", hint, more);
 }

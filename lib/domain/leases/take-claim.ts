@@ -22,10 +22,10 @@ export interface ClaimCheckContext {
   missingNote: () => string | null | undefined;
 }
 
-export function checkClaimable(task: Task, around: ClaimCheckContext, actor: Actor, now: Instant): Decision {
+export function checkClaimable(task: Task, context: ClaimCheckContext, actor: Actor, now: Instant): Decision {
   const barred = whyActorCannotClaim(task, actor);
   if (barred) return refuseNotEligible(task, barred);
-  if (around.held) return refuseClaimConflict(task, around.held, actor);
+  if (context.held) return refuseClaimConflict(task, context.held, actor);
   if (task.status !== "ready") {
     return refuse(
       "illegal_transition",
@@ -33,7 +33,7 @@ export function checkClaimable(task: Task, around: ClaimCheckContext, actor: Act
       TAKE_ANOTHER_HINT,
     );
   }
-  const early = whyNotClaimableYet(task, around, actor, now);
+  const early = whyNotClaimableYet(task, context, actor, now);
   return early ? refuseNotEligible(task, early) : accept();
 }
 
@@ -99,21 +99,22 @@ function whyActorCannotClaim(task: Task, actor: Actor): string | undefined {
 
 function whyNotClaimableYet(
   task: Task,
-  around: ClaimCheckContext,
+  context: ClaimCheckContext,
   actor: Actor,
   now: Instant,
 ): string | undefined {
   if (task.assignee && task.assignee !== actor.id) return "it is assigned to somebody else";
   if (task.someday) return "it is set aside for someday";
   if (task.notBefore && now < task.notBefore) return `it does not start before ${task.notBefore}`;
-  if (around.caseLane && UNCLAIMABLE_LANES.includes(around.caseLane)) return `its case is ${around.caseLane}`;
-  if (around.unmet.length > 0) {
-    const named = around.unmet.filter((ref) => ref !== null);
+  if (context.caseLane && UNCLAIMABLE_LANES.includes(context.caseLane))
+    return `its case is ${context.caseLane}`;
+  if (context.unmet.length > 0) {
+    const named = context.unmet.filter((ref) => ref !== null);
     return named.length > 0
       ? `it depends on ${named.join(", ")}, not yet accepted`
       : "it is not available yet";
   }
-  const missing = actor.kind === "agent" && task.effectiveRisk !== "low" ? around.missingNote() : undefined;
+  const missing = actor.kind === "agent" && task.effectiveRisk !== "low" ? context.missingNote() : undefined;
   if (missing === undefined) return undefined;
   const note =
     missing === null ? "one of its notes is hidden from you" : `its note "${missing}" cannot be read`;

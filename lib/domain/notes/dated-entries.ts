@@ -1,7 +1,6 @@
 import { parseBirthDate } from "../agenda/birthday";
 import type { Day } from "../agenda/time";
 import { stripMarkdown } from "../search/snippet";
-import { keysOf } from "../values";
 import { noteNameFromPath } from "../work/note-ref";
 import type { Note } from "./note";
 import { propertyToStrings } from "./properties";
@@ -10,7 +9,6 @@ import { parseTaskNote } from "./task-note";
 
 export type TaskDateField = "dueOn" | "plannedOn" | "chaseOn";
 
-/** A dated entry found in a note: a checkbox line, a task note or a birthday. */
 export interface DatedNoteEntry {
   kind: "line" | "note" | "birthday";
   field: TaskDateField | "born";
@@ -64,28 +62,29 @@ function findBirthdays({ path, properties, body, bodyLine }: Note): DatedNoteEnt
     const day = parseBirthDate(written);
     return day && text ? [{ kind: "birthday", field: "born", day, line, text }] : [];
   };
-  const property = keysOf(properties).find((name) => name.toLowerCase() === "birthday");
-  const own = birthday(
-    0,
-    noteNameFromPath(path),
-    (property && propertyToStrings(properties[property])[0]) ?? "",
-  );
-  if (!PEOPLE_LIST_NOTE_NAME.test(noteNameFromPath(path))) return own;
+  const noteName = noteNameFromPath(path);
+  const [, value] = Object.entries(properties).find(([name]) => name.toLowerCase() === "birthday") ?? [];
+  const own = birthday(0, noteName, propertyToStrings(value)[0] ?? "");
+  if (!PEOPLE_LIST_NOTE_NAME.test(noteName)) return own;
 
   // In a list of people a date could mean anything. It counts only if it is labelled as a birthday, or is all that
   // follows a name.
-  const saysSo = (text: string) => /birthday|\bborn\b|\bb\. |🎂/iu.test(text);
-  let isUnder = saysSo(noteNameFromPath(path));
+  const mentionsBirthday = (text: string) => /birthday|\bborn\b|\bb\. |🎂/iu.test(text);
+  let isBirthdayList = mentionsBirthday(noteName);
   let isElsewhere = false;
   const listed = body.split("\n").flatMap((whole, index) => {
     const text = whole.slice(0, MAX_LINE_LENGTH);
     if (/^(?:##+ |\|)/.test(text)) isElsewhere = true;
-    if (/^#+ /.test(text)) isUnder = saysSo(`${noteNameFromPath(path)} ${text}`);
-    else if (text.startsWith("|") && saysSo(text)) isUnder = true;
+    if (/^#+ /.test(text)) isBirthdayList = mentionsBirthday(`${noteName} ${text}`);
+    else if (text.startsWith("|") && mentionsBirthday(text)) isBirthdayList = true;
     const [, entry] = /^\s*(?:[-*+] |\d+\. |\|)\s*(?:\[.\] )?(.*)/.exec(text) ?? [];
     if (
       !entry ||
-      !(isUnder || saysSo(entry) || (!isElsewhere && NAME_AND_DATE.test(stripMarkdown(entry).trim())))
+      !(
+        isBirthdayList ||
+        mentionsBirthday(entry) ||
+        (!isElsewhere && NAME_AND_DATE.test(stripMarkdown(entry).trim()))
+      )
     )
       return [];
     const [name = ""] = stripMarkdown(entry).split(/[:,;|(–—🎂]| - |\bbirthday\b|\bborn\b|\bb\. |\d/iu);

@@ -53,9 +53,7 @@ export const NOTE_WRITE_STATES = [
   "kept",
 ] as const;
 
-/**
- * What is needed to finish a note write after a crash, or to undo it. `before` and `after` are digests of the file.
- */
+/** What is needed to finish a write after a crash, or to undo it. `before` and `after` are digests of the file. */
 export interface NoteWriteAttempt {
   path: string;
   before: string | null;

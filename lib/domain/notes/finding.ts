@@ -37,7 +37,8 @@ export interface CardLinksToCheck {
   links: (NoteRef & {
     ref: string;
     open: boolean;
-    /** True if the card is too sensitive to be mentioned in notes. */ hidden: boolean;
+    /** True if the card is too sensitive to be mentioned in notes. */
+    hidden: boolean;
     tracks?: string;
   })[];
 }

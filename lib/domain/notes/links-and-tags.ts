@@ -5,7 +5,6 @@ export interface NoteLinkTarget {
   subpath: string;
 }
 
-/** A link or tag found in Markdown, with its offset and length in the text. */
 export type LinkOrTagMatch = { at: number; length: number } & ({ link: NoteLinkTarget } | { tag: string });
 
 export const TAG_NAME_PATTERN =
@@ -28,15 +27,16 @@ const LINK_OR_TAG_PATTERN = new RegExp(
   "g",
 );
 
-/** Finds the vault links and tags in one block of Markdown, in order. */
 export function findLinksAndTags(text: string): LinkOrTagMatch[] {
   const marks: LinkOrTagMatch[] = [];
   if (!text.includes("[") && !text.includes("#")) return marks;
   // This loop uses `exec`, because `matchAll` would copy the regular expression for every paragraph in the vault.
-  for (
-    let match, from = 0;
-    (LINK_OR_TAG_PATTERN.lastIndex = from), (match = LINK_OR_TAG_PATTERN.exec(text));
-  ) {
+  // The position is kept here, because the search of a label below uses the same expression.
+  let from = 0;
+  for (;;) {
+    LINK_OR_TAG_PATTERN.lastIndex = from;
+    const match = LINK_OR_TAG_PATTERN.exec(text);
+    if (!match) return marks;
     from = LINK_OR_TAG_PATTERN.lastIndex;
     const { wiki, label, spaced, url, tag } = match.groups ?? {};
     const place = { at: match.index, length: match[0].length };
@@ -47,7 +47,6 @@ export function findLinksAndTags(text: string): LinkOrTagMatch[] {
     if (label?.includes("]("))
       marks.push(...findLinksAndTags(label).map((mark) => ({ ...mark, at: place.at + 1 + mark.at })));
   }
-  return marks;
 }
 
 /** Parses the text between a wikilink's `[[` and `]]`. */

@@ -3,7 +3,6 @@ export function propertyToStrings(value: unknown): string[] {
   return (Array.isArray(value) ? value : [value]).map(scalarToString).filter(Boolean);
 }
 
-/** Collects every value in a property as a string, however deeply it is nested. */
 export function collectNestedStrings(value: unknown, found: string[] = []): string[] {
   if (typeof value === "object" && value !== null)
     for (const inner of Object.values(value)) collectNestedStrings(inner, found);
@@ -34,7 +33,6 @@ export function parseCasesProperty({ cases }: Record<string, unknown>): string[]
 /** Matches a template placeholder, `{{...}}` or `<%...%>`, which is not yet a real name or value. */
 export const TEMPLATE_PLACEHOLDER = /\{\{[^{}]*\}\}|<%[^%]*%>/;
 
-/** Formats each property that has a value as a `name: value` line. */
 export function formatPropertyLines(properties: Record<string, unknown>): string[] {
   return Object.entries(properties).flatMap(([name, value]) => {
     const texts = collectNestedStrings(value);

@@ -24,12 +24,12 @@ const NO_MENTIONS_VISIBLE: MentionVisibility = { source: () => false, card: () =
  * Removes a note's mentions of sources and cards that the reader may not see. A hidden Log line is left blank, so that
  * the other lines keep their numbers.
  */
-export function redactHiddenMentions(text: string, follows = NO_MENTIONS_VISIBLE): string {
+export function redactHiddenMentions(text: string, maySee = NO_MENTIONS_VISIBLE): string {
   return text
-    .replace(INTAKE_LOG_LINE, (line, target: string) => (follows.source(target) ? line : ""))
+    .replace(INTAKE_LOG_LINE, (line, target: string) => (maySee.source(target) ? line : ""))
     .replace(
       CARD_URL_PATTERN,
       (address, label: string | undefined, ref: string, closing: string | undefined) =>
-        follows.card(ref) ? address : HIDDEN_LINK_PLACEHOLDER + (label === undefined ? (closing ?? "") : ""),
+        maySee.card(ref) ? address : HIDDEN_LINK_PLACEHOLDER + (label === undefined ? (closing ?? "") : ""),
     );
 }

@@ -42,7 +42,6 @@ export function findNoteSection(headings: NoteHeading[], subpath: string): NoteS
   );
 }
 
-/** Whether the note contains the heading or block that a link points to. */
 export function hasHeadingOrBlock(
   { headings, blocks }: Pick<NoteContent, "headings" | "blocks">,
   subpath: string,

@@ -21,13 +21,13 @@ export function addNoteRefsFromSummary(
 
 /** Rewrites a summary's wikilinks to a note that has moved, as Obsidian does for links inside the vault. */
 export function rewriteMovedWikilinks(summary: string, from: string, target: string): string {
-  return findLinksAndTags(summary).reduceRight((text, mark) => {
+  return findLinksAndTags(summary).reduceRight((text, found) => {
     const meant =
-      "link" in mark &&
-      text.startsWith("[[", mark.at) &&
-      findLinkCandidates(mark.link.target, "", [from])[0] === from;
+      "link" in found &&
+      text.startsWith("[[", found.at) &&
+      findLinkCandidates(found.link.target, "", [from])[0] === from;
     return meant
-      ? text.slice(0, mark.at + 2) + text.slice(mark.at + 2).replace(/^.*?(?=#|\\?\||\]\])/, () => target)
+      ? text.slice(0, found.at + 2) + text.slice(found.at + 2).replace(/^.*?(?=#|\\?\||\]\])/, () => target)
       : text;
   }, summary);
 }
@@ -42,17 +42,18 @@ export function redactHiddenLinks(summary: string, isHidden: (target: string) =>
   );
 }
 
-/** Returns the original text of each link in a summary whose target satisfies `isWanted`. */
 export function findMatchingLinkTexts(summary: string, isWanted: (target: string) => boolean): string[] {
   return findMatchingLinks(summary, isWanted).map(({ at, length }) => summary.slice(at, at + length));
 }
 
 function findMatchingLinks(summary: string, isWanted: (target: string) => boolean): LinkOrTagMatch[] {
   return findLinksAndTags(summary).filter(
-    (mark) => "link" in mark && mark.link.target && isWanted(mark.link.target),
+    (found) => "link" in found && found.link.target && isWanted(found.link.target),
   );
 }
 
 function findSummaryLinks(summary: string): NoteLinkTarget[] {
-  return findLinksAndTags(summary).flatMap((mark) => ("link" in mark && mark.link.target ? [mark.link] : []));
+  return findLinksAndTags(summary).flatMap((found) =>
+    "link" in found && found.link.target ? [found.link] : [],
+  );
 }

@@ -28,9 +28,7 @@ const STATUS_BY_SYMBOL: Record<string, TaskLine["status"]> = {
   "-": "cancelled",
 };
 
-/**
- * Maps the Tasks plugin's emoji and Dataview's field names to task fields. Null marks a known field that is ignored.
- */
+/** The fields for the Tasks plugin's emoji and Dataview's names. Null marks a known field that is ignored. */
 const FIELD_BY_MARKER = new Map<string, keyof TaskLineFields | null>([
   ...["📅", "📆", "🗓", "due"].map((name) => [name, "dueOn"] as const),
   ...["⏳", "⌛", "scheduled", "planned"].map((name) => [name, "plannedOn"] as const),
@@ -98,9 +96,7 @@ export function isOpenTaskLine({ status }: TaskLine): boolean {
   return status === "open" || status === "in_progress";
 }
 
-/**
- * Stores a field's value. Returns false if the name or value is not recognised, so that it stays in the line's text.
- */
+/** Returns false if the name or value is not recognised, so that it stays in the line's text. */
 function trySetField(fields: TaskLineFields, name: string, value: string): boolean {
   const field = FIELD_BY_MARKER.get(name);
   if (!field) return field === null;

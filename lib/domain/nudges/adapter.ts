@@ -1,14 +1,12 @@
 export const NUDGE_ADAPTERS = ["desktop", "reminders", "ntfy", "webhook", "command"] as const;
 export type NudgeAdapterName = (typeof NUDGE_ADAPTERS)[number];
 
-/**
- * The destination settings for each nudge adapter. Tokens are kept in the owner's own files, and never in the ledger.
- */
+/** Where each adapter delivers. Tokens are kept in the owner's own files, and never in the ledger. */
 export interface NudgeDestinations {
   desktop: object;
   reminders: { list: string };
-  ntfy: { server: string; topic: string; tokenFile?: string | undefined };
-  webhook: { url: string; tokenFile?: string | undefined };
+  ntfy: { server: string; topic: string; tokenFile?: string };
+  webhook: { url: string; tokenFile?: string };
   /** The program to run, followed by its arguments. */
   command: { command: string[] };
 }
@@ -46,15 +44,11 @@ export interface UnconfirmedSendResult {
 export interface NudgeAdapter {
   /** Returns exactly the payload that would be sent, without any token. */
   render(notice: NudgeMessage): unknown;
-  /**
-   * Checks the destination without writing to it. Returns a description of the problem, or undefined if there is none.
-   */
+  /** Checks the destination without writing to it, and returns what is wrong, if anything. */
   verify(): Promise<string | undefined>;
   send(notice: NudgeMessage): Promise<NudgeSendResult | UnconfirmedSendResult>;
   /** Whether a message with this key has arrived since the given instant. Undefined if the destination cannot tell. */
   find?(key: string, since: string): Promise<boolean | undefined>;
-  /**
-   * Updates the text of a message that was already delivered. Returns false if there is none, and never creates one.
-   */
+  /** Changes the text of a delivered message. Returns false if there is none, and never creates one. */
   update?(notice: NudgeMessage): Promise<boolean>;
 }

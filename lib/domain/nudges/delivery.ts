@@ -12,9 +12,7 @@ export const NUDGE_DELIVERY_STATES = [
   /** Sending failed, and will be retried. */
   "failed",
   "abandoned",
-  /**
-   * The nudge may have arrived, but the destination cannot tell. After an error, the owner decides whether to resend.
-   */
+  /** It may have arrived, but the destination cannot tell. After an error, the owner decides whether to resend. */
   "unknown",
   /** The nudge expired, or was no longer needed, before it could be sent. */
   "suppressed",
@@ -24,7 +22,6 @@ export type NudgeDeliveryState = (typeof NUDGE_DELIVERY_STATES)[number];
 export const NUDGE_RESULTS = ["created", "updated", "skipped", "error"] as const;
 export type NudgeResult = (typeof NUDGE_RESULTS)[number];
 
-/** The delivery status of one nudge through one adapter. */
 export interface NudgeDelivery {
   key: string;
   state: NudgeDeliveryState;
@@ -78,15 +75,15 @@ export function checkAdapterStartsInDryRun(
   before: NudgeAdapterSettings,
   after: NudgeAdapterSettings,
 ): Decision {
-  const hasty = NUDGE_ADAPTERS.find(
+  const untried = NUDGE_ADAPTERS.find(
     (name) =>
       after[name]?.live &&
       !isDeepEqual({ ...after[name], live: false }, before[name] && { ...before[name], live: false }),
   );
-  return hasty
+  return untried
     ? refuseField(
-        `adapters.${hasty}.live`,
-        `The adapter "${hasty}" starts in dry run, as it does after any change of destination.`,
+        `adapters.${untried}.live`,
+        `The adapter "${untried}" starts in dry run, as it does after any change of destination.`,
         "Save it with live off, look at what it would send, and then turn it on.",
       )
     : accept();

@@ -18,7 +18,6 @@ export interface Nudge {
   taskId: string | null;
   ref: string | null;
   title: string | null;
-  /** The path of the Docket page on which the nudge can be dealt with. */
   page: string;
   expiresAt: Instant;
 }
@@ -42,19 +41,11 @@ export function buildNudgeMessage(nudge: Nudge, origin: string): NudgeMessage {
   const { key, sensitivity, says, ref, title, page } = nudge;
   if (sensitivity !== "normal" && sensitivity !== "private")
     return { key, title: "Docket", message: GENERIC_MESSAGE, url: origin };
+  const url = origin + page;
   if (sensitivity === "private")
-    return {
-      key,
-      title: "Docket",
-      message: ref ? `${ref} needs your attention` : GENERIC_MESSAGE,
-      url: origin + page,
-    };
-  return {
-    key,
-    title: says,
-    message: [ref, title && stripPathsFromTitle(title)].filter(Boolean).join(" ") || says,
-    url: origin + page,
-  };
+    return { key, title: "Docket", message: ref ? `${ref} needs your attention` : GENERIC_MESSAGE, url };
+  const message = [ref, title && stripPathsFromTitle(title)].filter(Boolean).join(" ") || says;
+  return { key, title: says, message, url };
 }
 
 export function buildMergedNudgeMessage(key: string, nudges: Nudge[], origin: string): NudgeMessage {

@@ -12,13 +12,13 @@ const MAX_SEPARATE_NUDGES = 3;
 /** How long nudges are held while the board is open. The wait is limited, because nobody may be looking at the tab. */
 const OPEN_BOARD_HOLD_SECONDS = 10 * MINUTE_SECONDS;
 
-export interface NudgeSendConditions {
+interface NudgeSendConditions {
   now: Instant;
   quiet: boolean;
   boardOpen: boolean;
 }
 
-export interface NudgeSendPlan<D> {
+interface NudgeSendPlan<D> {
   /** The nudges to send, in groups that each become one message. */
   send: Nudge[][];
   hold: Nudge[];
@@ -50,18 +50,14 @@ export function planNudgeSending<D extends NudgeDelivery>(
   return { send: merges ? [waiting] : waiting.map((nudge) => [nudge]), hold: [], leave };
 }
 
-/** Explains why a nudge is not being sent, and whether that counts as an error. */
-export function explainSkippedDelivery({ state, reason, nextAt, sentAs, key }: NudgeDelivery): {
-  result: NudgeResult;
-  reason: string;
-} {
+export function explainSkippedDelivery(delivery: NudgeDelivery): { result: NudgeResult; reason: string } {
+  const { state, reason, nextAt, sentAs, key } = delivery;
   if (state === "sent")
     return {
       result: "skipped",
       reason: sentAs === key ? "It has been sent." : "It has been sent, with others.",
     };
-  if (isDeliveryUnconfirmed({ state, reason }))
-    return { result: "skipped", reason: UNCONFIRMED_DELIVERY_MESSAGE };
+  if (isDeliveryUnconfirmed(delivery)) return { result: "skipped", reason: UNCONFIRMED_DELIVERY_MESSAGE };
   if (state === "failed") return { result: "skipped", reason: `It is tried again after ${nextAt ?? ""}.` };
   if (state === "abandoned") return { result: "error", reason: `It was given up. ${reason ?? ""}` };
   if (state === "unknown" || state === "sending")

@@ -8,6 +8,7 @@ import {
   getSectionOrBlockText,
 } from "../notes/sections";
 import { utf8ByteLength, truncateToBytes, truncateStartToBytes } from "../text";
+import { sum } from "../values";
 
 /** A passage from a note that may be included in a task's packet. */
 export interface NoteExcerpt {
@@ -31,69 +32,45 @@ const MIN_EXCERPT_BYTES = 160;
 export function splitNoteIntoExcerpts(note: Note, heading: string | undefined): NoteExcerpt[] {
   const { path, headings, properties } = note;
   const asked = heading === undefined ? undefined : getSectionOrBlockText(note, heading);
-  if (asked !== undefined)
-    return [
-      {
-        path,
-        heading: heading ?? null,
-        text: asked,
-        tier: EXCERPT_PRIORITY.asked,
-        ...(normaliseHeading(heading ?? "") === "log" && { keep: "end" }),
-      },
-    ];
+  if (heading !== undefined && asked !== undefined) {
+    const isLog = normaliseHeading(heading) === "log";
+    return [{ path, heading, text: asked, tier: EXCERPT_PRIORITY.asked, ...(isLog && { keep: "end" }) }];
+  }
 
-  const [now, log] = [findNoteSection(headings, "Now"), findNoteSection(headings, "Log")];
-  const facts = formatPropertyLines(properties);
-  const rest = [
-    facts.join("\n"),
-    selectBodyLines(note, (line) => !isLineInSection(now, line) && !isLineInSection(log, line)),
-  ]
-    .join("\n\n")
-    .trim();
-  const passages: NoteExcerpt[] = [
-    {
-      path,
-      heading: "Now",
-      text: selectBodyLines(note, (line) => isLineInSection(now, line) && !isLineInSection(log, line)),
-      tier: EXCERPT_PRIORITY.asked,
-    },
+  const now = findNoteSection(headings, "Now");
+  const log = findNoteSection(headings, "Log");
+  const nowText = selectBodyLines(note, (line) => isLineInSection(now, line) && !isLineInSection(log, line));
+  const logText = selectBodyLines(note, (line) => isLineInSection(log, line));
+  const body = selectBodyLines(note, (line) => !isLineInSection(now, line) && !isLineInSection(log, line));
+  const rest = `${formatPropertyLines(properties).join("\n")}\n\n${body}`.trim();
+  const excerpts: NoteExcerpt[] = [
+    { path, heading: "Now", text: nowText, tier: EXCERPT_PRIORITY.asked },
     { path, heading: null, text: rest, tier: now ? EXCERPT_PRIORITY.rest : EXCERPT_PRIORITY.asked },
-    {
-      path,
-      heading: "Log",
-      text: selectBodyLines(note, (line) => isLineInSection(log, line)),
-      tier: EXCERPT_PRIORITY.log,
-      keep: "end",
-    },
+    { path, heading: "Log", text: logText, tier: EXCERPT_PRIORITY.log, keep: "end" },
   ];
-  return passages.filter(({ text }) => text !== "");
+  return excerpts.filter(({ text }) => text !== "");
 }
 
 /** Shares a budget of bytes among excerpts. Returns each one's shortened text, or undefined if it was left out. */
-export function fitExcerptsToBudget(passages: NoteExcerpt[], room: number): (string | undefined)[] {
+export function fitExcerptsToBudget(excerpts: NoteExcerpt[], room: number): (string | undefined)[] {
   const texts = new Map<NoteExcerpt, string>();
-  const sizes = new Map(passages.map((passage) => [passage, utf8ByteLength(passage.text)]));
+  const sizeOf = ({ text }: NoteExcerpt) => utf8ByteLength(text);
   let left = room;
   for (const tier of Object.values(EXCERPT_PRIORITY)) {
-    const peers = passages.filter((passage) => passage.tier === tier);
+    const peers = excerpts.filter((excerpt) => excerpt.tier === tier);
     // Reserve some space for later tiers, so that a long Now section cannot crowd out the rest of the linked notes.
-    const later = passages.filter((passage) => passage.tier > tier && passage.tier < EXCERPT_PRIORITY.nearby);
-    const held = Math.min(
-      left / 4,
-      later.reduce((sum, passage) => sum + (sizes.get(passage) ?? 0), 0),
-    );
+    const later = excerpts.filter((excerpt) => excerpt.tier > tier && excerpt.tier < EXCERPT_PRIORITY.nearby);
+    const reserved = Math.min(left / 4, sum(later.map(sizeOf)));
     // Short excerpts are served first, so that the space they do not use goes to the long ones.
     const served = peers
-      .slice(0, Math.floor((left - held) / MIN_EXCERPT_BYTES))
-      .sort((a, b) => (sizes.get(a) ?? 0) - (sizes.get(b) ?? 0));
-    for (const [index, passage] of served.entries()) {
-      const text = (passage.keep ? truncateStartToBytes : truncateToBytes)(
-        passage.text,
-        Math.floor((left - held) / (served.length - index)),
-      );
-      texts.set(passage, text);
+      .slice(0, Math.floor((left - reserved) / MIN_EXCERPT_BYTES))
+      .sort((a, b) => sizeOf(a) - sizeOf(b));
+    for (const [index, excerpt] of served.entries()) {
+      const share = Math.floor((left - reserved) / (served.length - index));
+      const text = (excerpt.keep ? truncateStartToBytes : truncateToBytes)(excerpt.text, share);
+      texts.set(excerpt, text);
       left -= utf8ByteLength(text);
     }
   }
-  return passages.map((passage) => texts.get(passage));
+  return excerpts.map((excerpt) => texts.get(excerpt));
 }

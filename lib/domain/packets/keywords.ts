@@ -19,10 +19,10 @@ export function extractKeywords(...texts: string[]): string[] {
       isWordLike ? [segment.replace(/['’]s$/, "")] : [],
     );
   });
-  const telling = words.filter(
+  const keywords = words.filter(
     (word) => word.length >= (usesScriptWithoutSpaces(word) ? 2 : 3) && !TASK_STOP_WORDS.has(word),
   );
-  return [...new Set(telling)].slice(0, MAX_KEYWORDS);
+  return [...new Set(keywords)].slice(0, MAX_KEYWORDS);
 }
 
 /** A keyword that appears in no more than this many notes is enough for a match on its own. */

@@ -32,7 +32,6 @@ export interface EvidenceCheckResult {
 }
 
 export const EVIDENCE_CHANGE_STATES = ["unchanged", "changed", "gone"] as const;
-export type EvidenceChangeState = (typeof EVIDENCE_CHANGE_STATES)[number];
 
 export interface Evidence extends EvidenceCheckResult {
   id: string;
@@ -63,7 +62,7 @@ export interface ChangedEvidence {
  * each change by its id.
  */
 export function checkEvidenceUnchanged(
-  drifts: ChangedEvidence[],
+  changes: ChangedEvidence[],
   accepted: string[],
   actor: Actor,
 ): Decision {
@@ -73,12 +72,12 @@ export function checkEvidenceUnchanged(
       "Only a person in the browser can approve evidence that has changed.",
       "Request changes, so that it is submitted again.",
     );
-  const changedEvidence = drifts.filter(({ changeId }) => changeId !== null && !accepted.includes(changeId));
+  const changedEvidence = changes.filter(({ changeId }) => changeId !== null && !accepted.includes(changeId));
   if (changedEvidence.length === 0) return accept();
-  const said = changedEvidence.map(({ location, sinceCheck }) => `"${location}" has ${sinceCheck}`);
+  const phrases = changedEvidence.map(({ location, sinceCheck }) => `"${location}" has ${sinceCheck}`);
   return refuse(
     "version_conflict",
-    `The evidence is not what was submitted: ${said.join(", ")}.`,
+    `The evidence is not what was submitted: ${phrases.join(", ")}.`,
     isPersonInBrowser(actor)
       ? "Look at the change. Then accept it and approve, or request changes."
       : "Request changes, so that it is submitted again.",

@@ -30,10 +30,7 @@ export interface Review {
   createdAt: Instant;
 }
 
-export type ReviewRequest = Pick<
-  Review,
-  "decision" | "comment" | "clauseComments" | "evidenceIds" | "supersedes"
->;
+type ReviewRequest = Pick<Review, "decision" | "comment" | "clauseComments" | "evidenceIds" | "supersedes">;
 
 const ANOTHER_REVIEWER_HINT = "Leave it for another reviewer.";
 
@@ -48,10 +45,10 @@ export function checkReviewerIndependent(
   { claimed, wrotePolicy }: ReviewerInvolvement,
 ): Decision {
   if (!claimed && !wrotePolicy) return accept();
-  const hand = claimed ? "worked on" : "wrote the policy of";
+  const involvement = claimed ? "worked on" : "wrote the policy of";
   return refuse(
     "self_review",
-    `You, or your delegate, delegator or predecessor, ${hand} ${formatTaskRef(task)}, so you cannot review it.`,
+    `You, or your delegate, delegator or predecessor, ${involvement} ${formatTaskRef(task)}, so you cannot review it.`,
     ANOTHER_REVIEWER_HINT,
   );
 }
@@ -73,12 +70,11 @@ interface ReviewContext {
   submission: Submission;
   evidence: Evidence[];
   earlier: Review[];
-  /** The effect requests that were made for the task. */
   effects: EffectRequest[];
 }
 
-export function checkReviewRequest(asked: ReviewRequest, dossier: ReviewContext, actor: Actor): Decision {
-  const { submission } = dossier;
+export function checkReviewRequest(asked: ReviewRequest, context: ReviewContext, actor: Actor): Decision {
+  const { submission } = context;
   if (submission.outcome !== "complete") {
     return refuse(
       "illegal_transition",
@@ -92,13 +88,13 @@ export function checkReviewRequest(asked: ReviewRequest, dossier: ReviewContext,
       "clauseComments",
       `There is no clause at position ${stray.clause}; they count from 0.`,
     );
-  const superseding = checkSupersedes(asked, dossier.earlier, actor);
+  const superseding = checkSupersedes(asked, context.earlier, actor);
   if (!superseding.ok) return superseding;
 
-  const unknown = asked.evidenceIds.find((id) => !dossier.evidence.some((item) => item.id === id));
+  const unknown = asked.evidenceIds.find((id) => !context.evidence.some((item) => item.id === id));
   if (unknown)
     return refuse("evidence_missing", `"${unknown}" is not evidence of this task.`, CITE_EVIDENCE_HINT);
-  if (asked.decision === "approve") return checkApproval(asked, dossier);
+  if (asked.decision === "approve") return checkApproval(asked, context);
   return asked.comment || asked.clauseComments.length > 0
     ? accept()
     : refuseField("comment", "Say what is wrong, so that the next run can mend it.");

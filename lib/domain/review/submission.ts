@@ -1,17 +1,15 @@
 import type { Instant, NowAndToday } from "../agenda/time";
-import { accept, type Decision, type FieldError, refuse, refuseField, joinErrorMessages } from "../decision";
+import { accept, type Decision, type FieldError, refuseField, refuseFields } from "../decision";
 import type { Policy } from "../work/policy";
 import { enterStatusPatch, type Task, type TaskPatch } from "../work/task";
 import { blockForOwnerPatch } from "../work/wait";
 import { isUsableEvidence, type Evidence } from "./evidence";
 
 export const SUBMISSION_OUTCOMES = ["complete", "incomplete", "failed"] as const;
-export type SubmissionOutcome = (typeof SUBMISSION_OUTCOMES)[number];
 
 export interface SubmittedClause {
   text: string;
   met: boolean;
-  /** The ids of the evidence that supports the clause. */
   evidence: string[];
 }
 
@@ -20,7 +18,7 @@ export interface Submission {
   taskId: string;
   claimId: string;
   contextVersion: number;
-  outcome: SubmissionOutcome;
+  outcome: (typeof SUBMISSION_OUTCOMES)[number];
   summary: string;
   verification: string;
   affected: string[];
@@ -30,18 +28,13 @@ export interface Submission {
   createdAt: Instant;
 }
 
-export interface ClauseAnswer {
+interface ClauseAnswer {
   met: boolean;
-  /**
-   * The cited evidence. A number is an index into the submission's new evidence, and a string is the id of earlier
-   * evidence.
-   */
+  /** A number is a position in the submission's new evidence, and a string is the id of earlier evidence. */
   evidence: (number | string)[];
 }
 
-/**
- * Pairs each clause of the definition of done with the worker's answer, and resolves its citations to evidence ids.
- */
+/** Pairs each clause of the definition of done with the worker's answer, and turns citations into ids. */
 export function resolveClauseAnswers(
   policy: Policy,
   answers: ClauseAnswer[],
@@ -72,9 +65,7 @@ export function resolveClauseAnswers(
 function refuseCitation(index: number, citation: number | string) {
   const message = `Clause ${index + 1} cites ${JSON.stringify(citation)}, which is not evidence of this task.`;
   const hint = 'Cite new evidence by its position in "evidence", from 0, and earlier evidence by its id.';
-  return refuse("evidence_missing", message, hint, {
-    errors: [{ path: `clauses.${index}.evidence`, message }],
-  });
+  return refuseFields("evidence_missing", [{ path: `clauses.${index}.evidence`, message }], hint);
 }
 
 /** Returns a submission's evidence: everything from its own run, plus any from earlier runs that a clause cites. */
@@ -92,36 +83,31 @@ export function checkSubmissionComplete(
   { clauses }: Pick<Submission, "clauses">,
   offered: Evidence[],
 ): Decision {
-  const sound = offered.filter(isUsableEvidence);
+  const usable = offered.filter(isUsableEvidence);
   const errors: FieldError[] = [];
   for (const [index, clause] of clauses.entries()) {
     const name = `Clause ${index + 1} ("${clause.text}")`;
     if (!clause.met)
       errors.push({ path: `clauses.${index}.met`, message: `${name} is not answered as met.` });
-    else if (!sound.some(({ id }) => clause.evidence.includes(id))) {
+    else if (!usable.some(({ id }) => clause.evidence.includes(id))) {
       errors.push({ path: `clauses.${index}.evidence`, message: `${name} cites no evidence that counts.` });
     }
   }
   for (const type of policy.requiredEvidence) {
-    if (!sound.some((item) => item.type === type))
+    if (!usable.some((item) => item.type === type))
       errors.push({ path: "evidence", message: `Evidence of type "${type}" is required.` });
   }
-  if (errors.length === 0 && sound.length === 0)
+  if (errors.length === 0 && usable.length === 0)
     errors.push({ path: "evidence", message: "There is no evidence." });
   if (errors.length === 0) return accept();
 
-  const failures = offered.filter((item) => !isUsableEvidence(item));
-  errors.push(
-    ...failures.map((item) => ({
-      path: "evidence",
-      message: item.checkDetail ?? `${item.location} failed its check.`,
-    })),
-  );
-  return refuse(
+  for (const item of offered)
+    if (!isUsableEvidence(item))
+      errors.push({ path: "evidence", message: item.checkDetail ?? `${item.location} failed its check.` });
+  return refuseFields(
     "evidence_missing",
-    joinErrorMessages(errors),
+    errors,
     'Add what is missing, or submit with outcome "incomplete".',
-    { errors },
   );
 }
 

@@ -57,12 +57,8 @@ function patchForVerdict(
     case "request_changes": {
       const changeRequests = reviewer.kind === "agent" ? task.changeRequests + 1 : 0;
       const why = `Agents asked for changes ${changeRequests} times in a row`;
-      return {
-        ...(changeRequests >= MAX_CONSECUTIVE_FAILURES
-          ? blockForOwnerPatch(why, moment)
-          : enterStatusPatch("ready")),
-        changeRequests,
-      };
+      const isStuck = changeRequests >= MAX_CONSECUTIVE_FAILURES;
+      return { ...(isStuck ? blockForOwnerPatch(why, moment) : enterStatusPatch("ready")), changeRequests };
     }
     case "reject":
       return enterStatusPatch("cancelled");

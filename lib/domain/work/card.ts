@@ -44,19 +44,17 @@ export const DEFAULT_CARD_FIELDS = {
   dueOn: null,
 } satisfies Partial<CardFields>;
 
-const REF_PREFIX = { case: "C", task: "T" };
-
 export function formatCaseRef(card: { number: number }): string {
-  return `${REF_PREFIX.case}-${card.number}`;
+  return `C-${card.number}`;
 }
 
 export function formatTaskRef(card: { number: number }): string {
-  return `${REF_PREFIX.task}-${card.number}`;
+  return `T-${card.number}`;
 }
 
 export function parseCardRef(text: string): { kind: CardKind; number: number } | undefined {
   const [, prefix, digits] = /^([CT])-(\d{1,15})$/.exec(text.toUpperCase()) ?? [];
-  return digits ? { kind: prefix === REF_PREFIX.case ? "case" : "task", number: Number(digits) } : undefined;
+  return digits ? { kind: prefix === "C" ? "case" : "task", number: Number(digits) } : undefined;
 }
 
 export function checkExpectedVersion(

@@ -14,10 +14,10 @@ export function checkMayEditTask(task: Task, actor: Actor, policyOnly: boolean):
   if (mayEditTask(task, actor)) return accept();
   if (effectiveRole(actor) === "grantee") return checkRiskLimit(actor, task.effectiveRisk);
   if (actor.role === "operator" && policyOnly && task.status === "ready") return accept();
-  const reach = actor.role === "operator" ? "to-dos and drafts" : "your own drafts";
+  const editable = actor.role === "operator" ? "to-dos and drafts" : "your own drafts";
   return refuse(
     "forbidden",
-    `You can edit only ${reach}, and ${formatTaskRef(task)} is not one.`,
+    `You can edit only ${editable}, and ${formatTaskRef(task)} is not one.`,
     "Ask for the change in a comment.",
   );
 }
@@ -53,9 +53,7 @@ export function decideDomainAndSensitivity(
   return allowed.ok ? accept({ domain: domain.value, sensitivity }) : allowed;
 }
 
-/**
- * Validates a task's context, such as @home. A task may keep a context that the owner has since removed from Settings.
- */
+/** Validates a context, such as @home. A task may keep one that the owner has since removed from Settings. */
 export function chooseTaskContext(
   contexts: string[],
   asked: string,

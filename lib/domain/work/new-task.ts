@@ -1,6 +1,6 @@
 import { DEFAULT_LEAD_DAYS } from "../agenda/catch-up";
-import { type Actor, effectiveRole } from "../auth/actor";
-import { checkRiskLimit } from "../grants/authorise";
+import type { Actor } from "../auth/actor";
+import { checkGranteeRisk } from "../grants/authorise";
 import type { CustomEffectRisks } from "../effects/effects";
 import { accept, type Decision, refuse } from "../decision";
 import { effectiveRisk, isTodo, mergePolicy, type Policy, TODO_POLICY } from "./policy";
@@ -41,7 +41,6 @@ export const NEW_TASK_DEFAULTS = {
   trackedLine: null,
 } satisfies Partial<Task>;
 
-/** Decides the policy and status that a new task starts with. */
 export function decideInitialTaskState(
   asked: Partial<Policy>,
   wanted: "draft" | "ready" | undefined,
@@ -60,8 +59,7 @@ export function decideInitialTaskState(
     }
     const ready = checkPolicyReady(policy, own);
     if (!ready.ok) return ready;
-    const within =
-      effectiveRole(actor) === "grantee" ? checkRiskLimit(actor, effectiveRisk(policy, own)) : accept();
+    const within = checkGranteeRisk(actor, effectiveRisk(policy, own));
     if (!within.ok) return within;
   }
   const authors = recordPolicyAuthor({ policyAgents: [], policyByPerson: false }, actor);

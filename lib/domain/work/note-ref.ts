@@ -15,24 +15,14 @@ export function parseNotePath(typed: string): Decision<string> {
 
 export function parseVaultPath(typed: string): Decision<string> {
   const path = typed.normalize("NFC").replace(/^(\.\/)+/, "");
-  const segments = path.split("/");
-  if (path.startsWith("/") || segments.includes("..")) {
-    return refuseField("path", "A note's path must stay inside the vault.", NOTE_PATH_HINT);
-  }
-  if (segments.some((segment) => segment === "" || /[\\\p{Cc}]/u.test(segment))) {
-    return refuseField(
-      "path",
-      "A note's path cannot hold an empty name, a backslash or a control character.",
-      NOTE_PATH_HINT,
-    );
-  }
-  if (segments.some((segment) => segment.startsWith("."))) {
-    return refuseField(
-      "path",
-      "Docket does not read files or folders whose name starts with a dot.",
-      NOTE_PATH_HINT,
-    );
-  }
+  const names = path.split("/");
+  const refusePath = (detail: string) => refuseField("path", detail, NOTE_PATH_HINT);
+  if (path.startsWith("/") || names.includes(".."))
+    return refusePath("A note's path must stay inside the vault.");
+  if (names.some((name) => name === "" || /[\\\p{Cc}]/u.test(name)))
+    return refusePath("A note's path cannot hold an empty name, a backslash or a control character.");
+  if (names.some((name) => name.startsWith(".")))
+    return refusePath("Docket does not read files or folders whose name starts with a dot.");
   return accept(path);
 }
 

@@ -48,16 +48,16 @@ export function decideDueDateAndRepeat(
   const checked = checkRepeatPattern(repeat);
   if (!checked.ok) return checked;
 
-  const { monthDay, ...loose } = checked.value;
+  const { monthDay, ...unanchored } = checked.value;
   const isKept = asked.dueOn === undefined && !asked.repeat;
   const first =
     asked.dueOn ?? (isKept && dueOn ? dueOn : firstDayMatchingRepeat(checked.value, dueOn ?? today));
-  if (repeat.from === "completion") return accept({ repeat: loose, dueOn: first });
+  if (repeat.from === "completion") return accept({ repeat: unanchored, dueOn: first });
   const anchor = monthDay ?? present?.repeat?.monthDay;
-  const holds = asked.repeat?.monthDay !== undefined || addMonths(first, 0, anchor) === first;
+  const keepsAnchor = asked.repeat?.monthDay !== undefined || addMonths(first, 0, anchor) === first;
   return accept({
     repeat: anchorToMonthDay(
-      holds && isMonthlyOrYearly(loose) ? { ...loose, monthDay: anchor } : loose,
+      keepsAnchor && isMonthlyOrYearly(unanchored) ? { ...unanchored, monthDay: anchor } : unanchored,
       first,
     ),
     dueOn: first,
@@ -100,13 +100,13 @@ export function occurrenceCompletedOn({ repeat, dueOn }: DueDateAndRepeat, doneO
 
 /** Moves a repeating task's start time along with its due date, if the repeat set it. A start set by hand is kept. */
 export function moveStartWithDueDate(task: Task, dueOn: Day | null | undefined, timeZone: string): TaskPatch {
-  const isGiven =
+  const isFromRepeat =
     task.repeat &&
     task.dueOn &&
     dueOn &&
     task.notBefore &&
     task.notBefore === startOfDay(timeZone, task.dueOn);
-  return isGiven ? { notBefore: startOfDay(timeZone, dueOn) } : {};
+  return isFromRepeat ? { notBefore: startOfDay(timeZone, dueOn) } : {};
 }
 
 /** Returns the changes that move a repeating task to another occurrence. An agent cannot claim it before that day. */
@@ -132,11 +132,11 @@ export function decideNextOccurrence(
       `${formatTaskRef(task)} does not repeat.`,
       "Give it another day, or cancel it.",
     );
-  const standing = currentDueDate(task, today) ?? dueOn;
+  const current = currentDueDate(task, today) ?? dueOn;
   // If a repeat that counts from completion is skipped early, the next occurrence is counted from its due date.
   const next = doneOn
     ? nextRepeatDueDate(repeat, dueOn, doneOn)
-    : nextRepeatDueDate(repeat, standing, laterTime(standing, today));
+    : nextRepeatDueDate(repeat, current, laterTime(current, today));
   if (!isDay(next))
     return refuseField("repeat", "Its next occurrence would fall after the year 9999.", "End the repeat.");
   return accept({

@@ -1,5 +1,5 @@
-import { type Actor, effectiveRole, isPersonInBrowser } from "../auth/actor";
-import { checkRiskLimit } from "../grants/authorise";
+import { type Actor, effectiveRole, isPersonInBrowser, isOwnerInBrowser } from "../auth/actor";
+import { checkGranteeRisk } from "../grants/authorise";
 import { type CustomEffectRisks, RISK_LEVELS } from "../effects/effects";
 import { isSensitivityLowered } from "../grants/sensitivity";
 import { accept, type Decision, refuse } from "../decision";
@@ -24,9 +24,7 @@ import {
   type TaskPatch,
 } from "./task";
 
-/**
- * Decides whether the actor may change a task's policy. Returns the task's patch, which is empty if nothing changes.
- */
+/** Returns the patch for a change of policy that the actor may make. It is empty if nothing changes. */
 export function decidePolicyChange(
   task: Task,
   asked: Partial<Policy>,
@@ -52,8 +50,7 @@ export function decidePolicyChange(
   const status = statusAfterPolicyChange(task, after, actor);
   const ready = status === "ready" ? checkPolicyReady(after, own) : accept();
   if (!ready.ok) return ready;
-  const within =
-    effectiveRole(actor) === "grantee" ? checkRiskLimit(actor, effectiveRisk(after, own)) : accept();
+  const within = checkGranteeRisk(actor, effectiveRisk(after, own));
   if (!within.ok) return within;
 
   return accept({
@@ -89,7 +86,7 @@ function checkMayChangePolicy(task: Task, wanted: Policy, actor: Actor, hasClaim
     );
   }
   // Changing the policy voids the submission, which would leave the dispute about it unresolved.
-  if (task.disputed && !(actor.role === "owner" && isPersonInBrowser(actor))) {
+  if (task.disputed && !isOwnerInBrowser(actor)) {
     return refuse(
       actor.role === "owner" ? "human_required" : "forbidden",
       `${formatTaskRef(task)} is disputed, so only the owner can change its policy, in the browser.`,

@@ -1,6 +1,6 @@
 import type { CustomEffectRisks, Risk } from "../effects/effects";
 import { accept, type Decision, type FieldError, refuse, joinErrorMessages } from "../decision";
-import { isAtLeastOnScale } from "../values";
+import { isAtLeastOnScale, distinct } from "../values";
 import { effectiveRisk, isTodo, type Policy, REVIEW_GATES, type ReviewGate } from "./policy";
 
 const MIN_GATE_BY_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
@@ -16,7 +16,7 @@ const MIN_GATE_BY_RISK: Record<Risk, { gate: ReviewGate; words: string }> = {
 export function checkPolicyReady(policy: Policy, own: CustomEffectRisks): Decision {
   const errors = listPolicyProblems(policy, own);
   if (errors.length === 0) return accept();
-  const fields = [...new Set(errors.map((error) => error.path))].join(", ");
+  const fields = distinct(errors.map((error) => error.path)).join(", ");
   return refuse(
     "not_ready",
     `The policy is not complete. ${joinErrorMessages(errors)}`,
@@ -25,7 +25,6 @@ export function checkPolicyReady(policy: Policy, own: CustomEffectRisks): Decisi
   );
 }
 
-/** Lists every problem with a policy that stops its task from becoming `ready`. */
 export function listPolicyProblems(policy: Policy, own: CustomEffectRisks): FieldError[] {
   if (isTodo(policy)) return [];
   return [

@@ -91,9 +91,7 @@ export interface Task extends Card, TaskFields, Policy {
   completedOn: Day | null;
   /** For a repeating task, the day on which an occurrence was last completed. */
   lastDoneOn: Day | null;
-  /**
-   * For a repeating task, the fence when the current occurrence began. Runs up to it belong to earlier occurrences.
-   */
+  /** Of a repeat, the fence when the current occurrence began. Runs up to it belong to earlier occurrences. */
   pastRuns: number;
   /** If the task was set aside, the day on which that happened and the due date that it had then. */
   aside: { on: Day; dueOn: Day | null } | null;

@@ -1,6 +1,6 @@
 import type { Day, NowAndToday } from "../agenda/time";
 import { type Actor, effectiveRole } from "../auth/actor";
-import { checkRiskLimit } from "../grants/authorise";
+import { checkGranteeRisk } from "../grants/authorise";
 import type { CustomEffectRisks } from "../effects/effects";
 import { transitionActionName } from "../grants/transition-actions";
 import { accept, type Decision, refuse, type RefusedDecision, refuseField } from "../decision";
@@ -32,14 +32,12 @@ export interface TransitionRequest {
   on?: Day;
 }
 
-export interface ActorAndClaimHolder {
+interface Caller {
   actor: Pick<Actor, "id" | "kind" | "role"> & Partial<Pick<Actor, "grant">>;
   holderId: string | null;
 }
 
-/**
- * The task fields that decide its allowed transitions. The board's rows have them, so it can work out drop targets.
- */
+/** The fields that decide a task's transitions. The board's rows have them, so it can work out drop targets. */
 type TransitionTaskFields = Pick<Task, "status" | "executionMode" | "reviewGate"> & { createdBy?: unknown };
 
 const HINT_BY_CAUSE: Partial<Record<TransitionRequester | TransitionCause, string>> = {
@@ -52,14 +50,14 @@ const HINT_BY_CAUSE: Partial<Record<TransitionRequester | TransitionCause, strin
 export function decideTransition(
   task: Task,
   asked: TransitionRequest,
-  standing: ActorAndClaimHolder & { actor: Actor },
+  caller: Caller & { actor: Actor },
   moment: NowAndToday,
   own: CustomEffectRisks,
 ): Decision<TaskPatch> {
-  const step = transitionsAllowedForActor(task, standing).find(({ to }) => to === asked.to);
-  if (!step) return refuseTransition(task, asked.to, standing);
+  const step = transitionsAllowedForActor(task, caller).find(({ to }) => to === asked.to);
+  if (!step) return refuseTransition(task, asked.to, caller);
 
-  const within = checkTransitionRisk(task, standing);
+  const within = checkTransitionRisk(task, caller);
   if (!within.ok) return within;
 
   // Moving a task out of waiting or blocked resets its counts of failed runs and change requests.
@@ -71,7 +69,7 @@ export function decideTransition(
   switch (step.needs) {
     case "policy": {
       const ready = checkPolicyReady(task, own);
-      const policyByPerson = task.policyByPerson || standing.actor.kind === "person";
+      const policyByPerson = task.policyByPerson || caller.actor.kind === "person";
       return ready.ok ? accept({ ...patch, policyByPerson, effectiveRisk: effectiveRisk(task, own) }) : ready;
     }
     case "wait": {
@@ -94,54 +92,43 @@ export function decideTransition(
   }
 }
 
-/**
- * Checks that a task's risk is within a grantee's limit. Its holder is exempt, so that they can always give it back.
- */
-export function checkTransitionRisk(
-  task: Task,
-  { actor, holderId }: ActorAndClaimHolder & { actor: Actor },
-): Decision {
-  return effectiveRole(actor) === "grantee" && actor.id !== holderId
-    ? checkRiskLimit(actor, task.effectiveRisk)
-    : accept();
+/** The holder is exempt from a grantee's risk limit, so that they can always give the task back. */
+export function checkTransitionRisk(task: Task, { actor, holderId }: Caller & { actor: Actor }): Decision {
+  return actor.id === holderId ? accept() : checkGranteeRisk(actor, task.effectiveRisk);
 }
 
-/** Returns the status changes that this actor may request directly for the task. */
 export function transitionsAllowedForActor(
   task: TransitionTaskFields,
-  standing: ActorAndClaimHolder,
+  caller: Caller,
 ): LifecycleTransition[] {
-  const askers = requesterRolesOf(task, standing);
+  const requesters = requesterRolesOf(task, caller);
   const isNamed = ({ by, to }: LifecycleTransition) =>
-    by.includes("person") && standing.actor.grant?.actions.includes(transitionActionName(task.status, to));
+    by.includes("person") && caller.actor.grant?.actions.includes(transitionActionName(task.status, to));
   return transitionsFromStatus(task.status, isTodo(task)).filter(
-    (step) => askers.some((asker) => step.by.includes(asker)) || isNamed(step),
+    (step) => requesters.some((requester) => step.by.includes(requester)) || isNamed(step),
   );
 }
 
-function requesterRolesOf(
-  task: TransitionTaskFields,
-  { actor, holderId }: ActorAndClaimHolder,
-): TransitionRequester[] {
+function requesterRolesOf(task: TransitionTaskFields, { actor, holderId }: Caller): TransitionRequester[] {
   const role = effectiveRole(actor);
   const runsTheBoard = actor.role === "owner" || actor.role === "operator";
-  const askers: TransitionRequester[] = [];
+  const requesters: TransitionRequester[] = [];
   if (
     actor.kind === "person" &&
     (runsTheBoard || ((role === "worker" || role === "grantee") && isTodo(task)))
   )
-    askers.push("person");
-  if (role === "operator" || role === "grantee") askers.push("operator");
-  if (actor.id === holderId) askers.push("holder");
-  if (actor.id === task.createdBy) askers.push("author");
-  return askers;
+    requesters.push("person");
+  if (role === "operator" || role === "grantee") requesters.push("operator");
+  if (actor.id === holderId) requesters.push("holder");
+  if (actor.id === task.createdBy) requesters.push("author");
+  return requesters;
 }
 
-function refuseTransition(task: Task, to: TaskStatus, standing: ActorAndClaimHolder): RefusedDecision {
+function refuseTransition(task: Task, to: TaskStatus, caller: Caller): RefusedDecision {
   const movers = transitionsFromStatus(task.status, isTodo(task))
     .filter((step) => step.to === to)
     .flatMap((step) => step.by);
-  const open = [...new Set(transitionsAllowedForActor(task, standing).map((step) => step.to))];
+  const open = [...new Set(transitionsAllowedForActor(task, caller).map((step) => step.to))];
   const instead =
     open.length > 0 ? `From here you can move it to: ${open.join(", ")}.` : "You cannot move it from here.";
   if (movers.includes("person")) {

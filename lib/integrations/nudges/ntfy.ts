@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import * as z from "zod";
 import type { NudgeAdapter, NudgeDestinations, NudgeMessage } from "@/lib/domain/nudges/adapter";
 import { utf8ByteLength, truncateToBytes } from "@/lib/domain/text";
-import type { OutgoingHttpRequest } from "../http";
-import { parseJsonWithSchema } from "../json";
+import type { HttpRequest } from "../http";
+import { parseJson } from "../json";
 import { sendRequestWithToken, responseToSendResult } from "./web";
 
 const MAX_BODY_BYTES = 4_095;
@@ -23,9 +23,9 @@ export function createNtfyNudgeAdapter(
   const badTopic = /^[\w-]{1,64}$/.test(topic)
     ? undefined
     : "An ntfy topic is 1 to 64 letters, digits, dashes and underscores.";
-  const call = (request: OutgoingHttpRequest) => sendRequestWithToken(request, tokenFile, timeoutMs);
+  const call = (request: HttpRequest) => sendRequestWithToken(request, tokenFile, timeoutMs);
   const get = (path: string) => call({ method: "GET", url: root + path, headers: {} });
-  const render = (notice: NudgeMessage): OutgoingHttpRequest => ({
+  const render = (notice: NudgeMessage): HttpRequest => ({
     method: "POST",
     url: root,
     headers: {},
@@ -42,7 +42,7 @@ export function createNtfyNudgeAdapter(
       if ("problem" in answer) return answer.problem;
       const sending = responseToSendResult(answer);
       if (sending.outcome !== "sent" && answer.status !== 404) return sending.reason;
-      return parseJsonWithSchema(NtfyHealth, answer.text)
+      return parseJson(NtfyHealth, answer.text)
         ? undefined
         : "No working ntfy server is at that address. Give the server's own, without the topic.";
     },
@@ -51,7 +51,7 @@ export function createNtfyNudgeAdapter(
       const answer = await call(render(notice));
       const sending = responseToSendResult(answer);
       // A 200 is not proof of delivery, because a proxy's sign-in page is a 200 too. The body must be ntfy's receipt.
-      return sending.outcome === "sent" && "text" in answer && !parseJsonWithSchema(NtfyEvent, answer.text)
+      return sending.outcome === "sent" && "text" in answer && !parseJson(NtfyEvent, answer.text)
         ? { outcome: "unknown", reason: "The server's answer was not ntfy's receipt." }
         : sending;
     },
@@ -100,7 +100,7 @@ function wasPublished(lines: string, key: string, since: string): boolean | unde
   const events = lines
     .trim()
     .split("\n")
-    .map((line) => parseJsonWithSchema(NtfyEvent, line));
+    .map((line) => parseJson(NtfyEvent, line));
   const tag = keyToTag(key);
   if (events.some((event) => event?.tags?.includes(tag))) return true;
   const before = Date.parse(since) / 1000 - CLOCK_SKEW_SECONDS;

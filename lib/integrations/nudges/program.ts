@@ -11,7 +11,7 @@ export interface ProgramInvocation {
   input?: string;
 }
 
-export interface ProgramResult {
+interface ProgramResult {
   /** Whether the nudge was delivered, judging by how the program exited. */
   sending: NudgeSendResult;
   output: string;
@@ -42,7 +42,7 @@ export function runNudgeProgram(
   const env = envWithoutCredentials(process.env);
 
   return new Promise((resolve) => {
-    const unstarted = ({ code = "no cause given" }: NodeJS.ErrnoException) =>
+    const failToStart = ({ code = "no cause given" }: NodeJS.ErrnoException) =>
       resolve({
         sending: { outcome: "failed", reason: `${name} could not be started (${code}).` },
         output: "",
@@ -50,9 +50,9 @@ export function runNudgeProgram(
     let child: ChildProcessWithoutNullStreams;
     try {
       // The program gets its own process group, so that a timeout also kills any processes that it started.
-      child = spawn(program, args, { env, detached: true }).on("error", unstarted);
+      child = spawn(program, args, { env, detached: true }).on("error", failToStart);
     } catch (error) {
-      unstarted(error as NodeJS.ErrnoException);
+      failToStart(error as NodeJS.ErrnoException);
       return;
     }
     const { pid } = child;
@@ -91,10 +91,10 @@ export function runNudgeProgram(
 function exitStatusToSendResult(name: string, status: number | null, errors: string): NudgeSendResult {
   if (status === 0) return { outcome: "sent" };
   if (status === null) return { outcome: "unknown", reason: `${name} was killed before it finished.` };
-  const said = truncateToBytes(errors.trim().split("\n").at(-1) ?? "", 200);
+  const lastLine = truncateToBytes(errors.trim().split("\n").at(-1) ?? "", 200);
   return {
     outcome: status === TIMEOUT_EXIT_CODE || status > SIGNAL_EXIT_CODE_BASE ? "unknown" : "failed",
-    reason: `${name} exited with status ${status}${said ? `: ${said}` : "."}`,
+    reason: `${name} exited with status ${status}${lastLine ? `: ${lastLine}` : "."}`,
   };
 }
 

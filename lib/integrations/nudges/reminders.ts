@@ -5,7 +5,7 @@ import type {
   NudgeSendResult,
 } from "@/lib/domain/nudges/adapter";
 import { truncateToBytes } from "@/lib/domain/text";
-import { parseJsonWithSchema } from "../json";
+import { parseJson } from "../json";
 import { osascriptInvocation } from "./osascript";
 import { explainMissingProgram, runNudgeProgram } from "./program";
 import { RemindersScriptReply, APPLE_REMINDERS_SCRIPT } from "./reminders-script";
@@ -22,7 +22,7 @@ export function createRemindersNudgeAdapter(
   { list }: NudgeDestinations["reminders"],
   timeoutMs = 60_000,
 ): NudgeAdapter {
-  async function tell(action: string, more: object = {}): Promise<boolean | SendFailure> {
+  async function runScript(action: string, more: object = {}): Promise<boolean | SendFailure> {
     const problem = explainMissingProgram("osascript");
     if (problem) return { outcome: "failed", reason: `${problem} Reminders needs macOS.` };
     const running = scriptQueue.then(() =>
@@ -36,26 +36,22 @@ export function createRemindersNudgeAdapter(
   return {
     render: (notice) => ({ list, ...toReminder(notice) }),
     async verify() {
-      const reply = await tell("verify");
+      const reply = await runScript("verify");
       return typeof reply === "boolean" ? undefined : reply.reason;
     },
     async send(notice) {
-      const reply = await tell("send", toReminder(notice));
+      const reply = await runScript("send", toReminder(notice));
       return typeof reply === "boolean" ? { outcome: "sent" } : reply;
     },
     async find(key) {
-      const reply = await tell("find", { marker: keyToMarker(key) });
+      const reply = await runScript("find", { marker: keyToMarker(key) });
       return typeof reply === "boolean" ? reply : undefined;
     },
-    update: async (notice) => (await tell("update", toReminder(notice))) === true,
+    update: async (notice) => (await runScript("update", toReminder(notice))) === true,
   };
 }
 
-function toReminder({ key, title, message, url }: NudgeMessage): {
-  name: string;
-  body: string;
-  marker: string;
-} {
+function toReminder({ key, title, message, url }: NudgeMessage) {
   const marker = keyToMarker(key);
   // The marker's prefix is altered inside the message, so that a message cannot be mistaken for another nudge's key.
   const text = message.replaceAll(MARKER_PREFIX, "Docket key -");
@@ -67,7 +63,7 @@ function keyToMarker(key: string): string {
 }
 
 function parseReply(output: string, list: string): boolean | SendFailure {
-  const reply = parseJsonWithSchema(RemindersScriptReply, output);
+  const reply = parseJson(RemindersScriptReply, output);
   if (!reply) return { outcome: "unknown", reason: "Reminders gave no answer." };
   if ("found" in reply) return reply.found;
   if ("lists" in reply) {

@@ -4,7 +4,7 @@ import {
   sendHttpRequest,
   isValidHeaderValue,
   type HttpResponse,
-  type OutgoingHttpRequest,
+  type HttpRequest,
   type HttpFailure,
 } from "../http";
 import { expandHomePrefix } from "../paths";
@@ -33,7 +33,7 @@ export function authHeaderFromTokenFile(
 }
 
 export async function sendRequestWithToken(
-  call: OutgoingHttpRequest,
+  call: HttpRequest,
   tokenFile: string | undefined,
   timeoutMs: number,
 ): Promise<HttpResponse | HttpFailure> {

@@ -1,12 +1,12 @@
 import type { NudgeAdapter, NudgeDestinations, NudgeMessage } from "@/lib/domain/nudges/adapter";
-import { findUrlProblem, type OutgoingHttpRequest } from "../http";
+import { findUrlProblem, type HttpRequest } from "../http";
 import { authHeaderFromTokenFile, sendRequestWithToken, responseToSendResult } from "./web";
 
 export function createWebhookNudgeAdapter(
   { url: address, tokenFile }: NudgeDestinations["webhook"],
   timeoutMs = 15_000,
 ): NudgeAdapter {
-  const render = ({ key, title, message, url }: NudgeMessage): OutgoingHttpRequest => ({
+  const render = ({ key, title, message, url }: NudgeMessage): HttpRequest => ({
     method: "POST",
     url: address,
     headers: { "Idempotency-Key": key },

@@ -18,12 +18,12 @@ const CONTROL_CHARACTER = /\p{Cc}/u;
  */
 export function createNodeServiceJob(
   args: string[],
-  output: string,
+  outputFile: string,
   node = process.execPath,
   PATH = process.env.PATH,
 ): ServiceJob {
   const command: ServiceJob["command"] = [stableNodePath(node), ...args];
-  const unwritable = [...command, output].find((word) => CONTROL_CHARACTER.test(word));
+  const unwritable = [...command, outputFile].find((word) => CONTROL_CHARACTER.test(word));
   if (unwritable)
     throw new Error(
       `A service cannot use ${JSON.stringify(unwritable)}, which has a control character in it.`,
@@ -37,7 +37,7 @@ export function createNodeServiceJob(
         path.isAbsolute(folder) && !folder.includes("/node_modules/") && !CONTROL_CHARACTER.test(folder),
     );
   const folders = new Set([...own, path.dirname(command[0]), ...STANDARD_PATH_FOLDERS]);
-  return { command, searchPath: [...folders].join(path.delimiter), outputFile: output };
+  return { command, searchPath: [...folders].join(path.delimiter), outputFile };
 }
 
 /**

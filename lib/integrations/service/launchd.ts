@@ -2,16 +2,16 @@ import { homedir, userInfo } from "node:os";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
-  createServiceCommandRunner,
+  commandRunner,
   type ServiceJob,
   type ServiceManager,
-  SERVICE_RESTART_DELAY_SECONDS,
-  SERVICE_STOP_TIMEOUT_SECONDS,
+  RESTART_SECONDS,
+  STOP_SECONDS,
 } from "./manager";
 
 const POLL_INTERVAL_MS = 200;
 
-const launchctl = createServiceCommandRunner(
+const launchctl = commandRunner(
   "launchctl",
   "An agent needs its user to be logged in at the Mac's own screen: SSH alone is not enough, and sudo is not wanted.",
 );
@@ -21,18 +21,18 @@ export function createLaunchdManager(name: string): ServiceManager {
   const file = path.join(homedir(), "Library", "LaunchAgents", `${label}.plist`);
   const domain = `gui/${userInfo().uid}`;
   const target = `${domain}/${label}`;
-  const isLoaded = () => launchctl.attempt("print", target).status === 0;
+  const isLoaded = () => launchctl.run("print", target).status === 0;
 
   async function stop(): Promise<void> {
     if (!isLoaded()) return;
     // `bootout` can return, even with an error, while the job is still stopping. Loading the job again fails until it
     // has stopped, so this polls until it is gone.
-    launchctl.attempt("bootout", target);
-    for (let waited = 0; waited <= (SERVICE_STOP_TIMEOUT_SECONDS + 2) * 1000; waited += POLL_INTERVAL_MS) {
+    launchctl.run("bootout", target);
+    for (let waited = 0; waited <= (STOP_SECONDS + 2) * 1000; waited += POLL_INTERVAL_MS) {
       if (!isLoaded()) return;
       await sleep(POLL_INTERVAL_MS);
     }
-    launchctl.demand("bootout", target);
+    launchctl.runOrThrow("bootout", target);
   }
 
   return {
@@ -41,13 +41,13 @@ export function createLaunchdManager(name: string): ServiceManager {
     render: (job) => renderPropertyList(label, job),
     async start() {
       await stop();
-      launchctl.demand("enable", target);
-      launchctl.demand("bootstrap", domain, file);
+      launchctl.runOrThrow("enable", target);
+      launchctl.runOrThrow("bootstrap", domain, file);
     },
     stop,
     // There is nothing to reload, because launchd keeps no copy of a job after `bootout`.
     reloadAfterRemoval: () => undefined,
-    pid: () => Number(/^\s*pid = (\d+)$/m.exec(launchctl.attempt("print", target).stdout)?.[1]) || undefined,
+    pid: () => Number(/^\s*pid = (\d+)$/m.exec(launchctl.run("print", target).stdout)?.[1]) || undefined,
   };
 }
 
@@ -55,7 +55,7 @@ export function createLaunchdManager(name: string): ServiceManager {
  * Renders the launchd property list. The process type is `Interactive` because launchd otherwise throttles the job's
  * disk and processor use, which would slow down pages.
  */
-function renderPropertyList(label: string, { command, searchPath, outputFile: output }: ServiceJob): string {
+function renderPropertyList(label: string, { command, searchPath, outputFile }: ServiceJob): string {
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -76,15 +76,15 @@ function renderPropertyList(label: string, { command, searchPath, outputFile: ou
   <key>KeepAlive</key>
   <true/>
   <key>ThrottleInterval</key>
-  <integer>${SERVICE_RESTART_DELAY_SECONDS}</integer>
+  <integer>${RESTART_SECONDS}</integer>
   <key>ExitTimeOut</key>
-  <integer>${SERVICE_STOP_TIMEOUT_SECONDS}</integer>
+  <integer>${STOP_SECONDS}</integer>
   <key>ProcessType</key>
   <string>Interactive</string>
   <key>StandardOutPath</key>
-  ${plistString(output)}
+  ${plistString(outputFile)}
   <key>StandardErrorPath</key>
-  ${plistString(output)}
+  ${plistString(outputFile)}
 </dict>
 </plist>
 `;

@@ -25,17 +25,17 @@ export interface ServiceManager {
   pid(): number | undefined;
 }
 
-export const SERVICE_RESTART_DELAY_SECONDS = 10;
-export const SERVICE_STOP_TIMEOUT_SECONDS = 20;
+export const RESTART_SECONDS = 10;
+export const STOP_SECONDS = 20;
 
 const COMMAND_TIMEOUT_MS = 60_000;
 
 /**
- * Returns two functions that run `launchctl` or `systemctl`. `attempt` returns the exit status, and `demand` throws if
+ * Returns two functions that run `launchctl` or `systemctl`. `run` returns the exit status, and `runOrThrow` throws if
  * it is not 0.
  */
-export function createServiceCommandRunner(program: string, hint: string) {
-  function attempt(...args: string[]) {
+export function commandRunner(program: string, hint: string) {
+  function run(...args: string[]) {
     const { error, status, stdout, stderr } = spawnSync(program, args, {
       encoding: "utf8",
       timeout: COMMAND_TIMEOUT_MS,
@@ -50,12 +50,12 @@ export function createServiceCommandRunner(program: string, hint: string) {
     return { status, stdout, stderr };
   }
 
-  function demand(...args: string[]): string {
-    const { status, stdout, stderr } = attempt(...args);
+  function runOrThrow(...args: string[]): string {
+    const { status, stdout, stderr } = run(...args);
     if (status === 0) return stdout;
-    const said = (stderr || stdout).trim() || `It ended with status ${status ?? "unknown"}.`;
-    throw new Error(`\`${[program, ...args].join(" ")}\` failed: ${said}\n${hint}`);
+    const output = (stderr || stdout).trim() || `It ended with status ${status ?? "unknown"}.`;
+    throw new Error(`\`${[program, ...args].join(" ")}\` failed: ${output}\n${hint}`);
   }
 
-  return { attempt, demand };
+  return { run, runOrThrow };
 }

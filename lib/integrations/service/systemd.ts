@@ -1,18 +1,18 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import {
-  createServiceCommandRunner,
+  commandRunner,
   type ServiceJob,
   type ServiceManager,
-  SERVICE_RESTART_DELAY_SECONDS,
-  SERVICE_STOP_TIMEOUT_SECONDS,
+  RESTART_SECONDS,
+  STOP_SECONDS,
 } from "./manager";
 
-const { demand } = createServiceCommandRunner(
+const { runOrThrow } = commandRunner(
   "systemctl",
   "A user's service needs that user's own systemd: log in as the user, without su or sudo.",
 );
-const systemctl = (...args: string[]) => demand("--user", ...args);
+const systemctl = (...args: string[]) => runOrThrow("--user", ...args);
 
 export function createSystemdManager(name: string): ServiceManager {
   const unit = `${name}.service`;
@@ -39,7 +39,7 @@ export function createSystemdManager(name: string): ServiceManager {
   };
 }
 
-function renderUnitFile({ command, searchPath, outputFile: output }: ServiceJob): string {
+function renderUnitFile({ command, searchPath, outputFile }: ServiceJob): string {
   // systemd rejects a program path that contains a quote or a backslash, and treats `$` there specially. Such a path
   // is run through `env`.
   const words = /["'\\$]/.test(command[0]) ? ["/usr/bin/env", ...command] : command;
@@ -51,10 +51,10 @@ StartLimitIntervalSec=0
 ExecStart=${words.map((word) => quoteUnitValue(word).split("$").join("$$")).join(" ")}
 Environment=${quoteUnitValue(`PATH=${searchPath}`)}
 Restart=always
-RestartSec=${SERVICE_RESTART_DELAY_SECONDS}
+RestartSec=${RESTART_SECONDS}
 KillMode=mixed
-TimeoutStopSec=${SERVICE_STOP_TIMEOUT_SECONDS}
-StandardOutput=truncate:${escapeSpecifiers(output)}
+TimeoutStopSec=${STOP_SECONDS}
+StandardOutput=truncate:${escapeSpecifiers(outputFile)}
 StandardError=inherit
 
 [Install]

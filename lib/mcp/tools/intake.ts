@@ -29,9 +29,9 @@ const item = intakeItemInput.pick({
 const itemOrMessage = z.strictObject({ item: item.optional(), messageId: idField.optional() });
 
 export const INTAKE_TOOLS = [
-  defineTool("listTranscripts", { name: "list_transcripts", roles, }),
-  defineTool("getTranscript", { name: "get_transcript", roles, }),
-  defineTool("getWatermark", { name: "get_watermark", roles, }),
+  defineTool("listTranscripts", { name: "list_transcripts", roles }),
+  defineTool("getTranscript", { name: "get_transcript", roles }),
+  defineTool("getWatermark", { name: "get_watermark", roles }),
   defineTool("prepareItem", {
     name: "prepare_item",
     roles,

@@ -19,17 +19,19 @@ export const summariseTask = (task: TaskRow) =>
  * model gave none.
  */
 export function completeOrSkipTool(operation: "completeTask" | "skipOccurrence", name: string) {
-return defineTool(operation, {
-name, roles, effect: "changes",
-async run(client, args, options) {
+  return defineTool(operation, {
+    name,
+    roles,
+    effect: "changes",
+    async run(client, args, options) {
       // With an idempotency key the occurrence is not looked up: a retry must send the same input, and the key already
       // prevents a double completion.
       const occurrence =
         args.occurrence ??
         (options.idempotencyKey ? undefined : await fetchCurrentOccurrence(client, args.id, options));
       return [summariseTask(await client(operation, { ...args, occurrence }, options))];
-},
-});
+    },
+  });
 }
 
 export const OPERATOR_TOOLS = [
