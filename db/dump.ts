@@ -34,19 +34,12 @@ export function* dumpLedgerRows(sqlite: Database): Generator<{ type: string; row
  * so a dump cannot inject SQL.
  */
 export function createDumpLoader(sqlite: Database): (type: string, row: DumpedRow) => void {
+  const columnsOf = sqlite.prepare<[string], string>("select name from pragma_table_info(?)").pluck();
   const inserts = new Map(
     dumpedTables(sqlite).map((table) => {
-      const columns = sqlite
-        .prepare<[string], string>("select name from pragma_table_info(?)")
-        .pluck()
-        .all(table);
-      return [
-        table,
-        {
-          columns,
-          statement: sqlite.prepare(`insert into "${table}" values (${columns.map(() => "?").join()})`),
-        },
-      ];
+      const columns = columnsOf.all(table);
+      const statement = sqlite.prepare(`insert into "${table}" values (${columns.map(() => "?").join()})`);
+      return [table, { columns, statement }];
     }),
   );
   return (type, row) => {

@@ -1,5 +1,5 @@
 import type { Database } from "better-sqlite3";
-import { count, eq, getTableColumns, sql, type SQL, type SQLWrapper } from "drizzle-orm";
+import { count, eq, getTableColumns, gt, sql, type SQL, type SQLWrapper } from "drizzle-orm";
 import type { BetterSQLite3Database } from "drizzle-orm/better-sqlite3";
 import {
   type AnySQLiteColumn,
@@ -75,6 +75,22 @@ export function selectAll<T extends SQLiteTable>(
     .all() as T["$inferSelect"][];
 }
 
+/** Yields all of a table's rows in the order of an integer key, reading a few at a time to limit memory use. */
+export function* iterateRows<K extends string, T extends SQLiteTable & Record<K, AnySQLiteColumn>>(
+  db: Db,
+  table: T,
+  key: K,
+) {
+  for (let after = 0; ;) {
+    const later = db.select().from(table).where(gt(table[key], after));
+    const batch = later.orderBy(table[key]).limit(200).all() as (T["$inferSelect"] & Record<K, number>)[];
+    const last = batch.at(-1);
+    if (!last) return;
+    yield* batch;
+    after = last[key];
+  }
+}
+
 /** Like `selectAll`, for a query that runs often enough to be prepared. */
 export function cachedSelect<T extends SQLiteTable>(
   table: T,
@@ -114,14 +130,15 @@ export function deleteRows(db: Db, table: SQLiteTable, where: Condition) {
 export function createTableAccessor<T extends SQLiteTable & { id: AnySQLiteColumn }>(table: T) {
   type Row = T["$inferSelect"];
   type Field = keyof T["_"]["columns"] & string;
-  const selectBy = cachedStatement((db, field: Field) =>
-    db
+  const selectBy = cachedStatement((db, field: Field) => {
+    const column = getTableColumns(table)[field] as AnySQLiteColumn;
+    return db
       .select()
       .from(table)
-      .where(eq(getTableColumns(table)[field] as AnySQLiteColumn, sql.placeholder("value")))
+      .where(eq(column, sql.placeholder("value")))
       .orderBy(ROWID)
-      .prepare(),
-  );
+      .prepare();
+  });
   const findBy = (db: Db, field: Field, value: string | number) =>
     selectBy(db, field).get({ value }) as Row | undefined;
   const getBy = (db: Db, field: Field, value: string | number): Row => {

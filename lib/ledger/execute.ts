@@ -24,11 +24,15 @@ import {
 import { failField } from "./fail";
 import { authoriseOperationName, authoriseWrite } from "./grants/authorise";
 import { incrementDailyCounter } from "./guardrails/metrics";
-import { operationHandlers } from "./handlers";
+import * as handlers from "./handlers";
 import { isIdempotencyKeyUsed, runIdempotently } from "./idempotency";
 import { type Ledger, createReadContext } from "./ledger";
 import { verifyActorAssertion } from "./passkeys/require";
 import { applyTimeBasedChanges, runWriteTransaction } from "./write";
+
+/** Each operation's handler is the export of the same name. The type makes a missing one a compile error. */
+export const operationHandlers: { [N in OperationName]: QueryHandler<N> | CommandHandler<N, unknown> } =
+  handlers;
 
 export interface OperationRequest<N extends OperationName = OperationName> {
   name: N;
@@ -106,13 +110,12 @@ async function runCommand<N extends OperationName>(
   const isNew = (handler.inspect ?? call.assertion) && !isIdempotencyKeyUsed(admitted, call);
   const assertion =
     isNew && call.assertion ? await verifyActorAssertion(admitted, call.assertion) : undefined;
-  const seen =
-    isNew && handler.inspect
-      ? await handler.inspect(
-          authoriseWrite(refreshSignInAndLeases(ledger, admitted), call.name, input),
-          input,
-        )
-      : undefined;
+  const seen = isNew
+    ? await handler.inspect?.(
+        authoriseWrite(refreshSignInAndLeases(ledger, admitted), call.name, input),
+        input,
+      )
+    : undefined;
   const answer = runWriteTransaction(ledger, (tx) => {
     // Authenticate again: the credential or the grant may have been revoked while the body was being read.
     const { actor } = authenticateCall(ledger, call, tx.now);
@@ -127,10 +130,8 @@ async function runCommand<N extends OperationName>(
   if (!answer.ok || !(typeof awaitsOutbox === "function" ? awaitsOutbox(input) : awaitsOutbox))
     return answer as OperationResponse<N>;
   await ledger.runOutbox(handler.expectsMoreCalls?.(input) ? "gather" : "write");
-  return {
-    ...answer,
-    value: (await handler.finish?.(admitted, answer.value as never, input)) ?? answer.value,
-  } as OperationResponse<N>;
+  const value = (await handler.finish?.(admitted, answer.value as never, input)) ?? answer.value;
+  return { ...answer, value } as OperationResponse<N>;
 }
 
 function parseInput<N extends OperationName>({ name }: OperationRequest<N>, input: unknown) {

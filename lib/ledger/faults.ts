@@ -35,35 +35,23 @@ export function createFaultMonitor(files: LedgerFiles, report: (error: unknown) 
       report(error);
       const code = getErrorCode(error);
       if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return damaged("is damaged").refusal;
-      return (
-        refuseTemporaryFault(code) ??
-        refuse(
-          "internal_error",
-          "Docket met a fault of its own, and changed nothing.",
-          "The server's output has the details.",
-        )
-      ).refusal;
+      const detail = "Docket met a fault of its own, and changed nothing.";
+      const hint = "The server's output has the details.";
+      return (refuseTemporaryFault(code) ?? refuse("internal_error", detail, hint)).refusal;
     },
   };
 }
 
 function refuseTemporaryFault(code: string): RefusedDecision | undefined {
   const kept = "This change was not saved; all earlier ones are safe.";
+  const unavailable = (cause: string, hint: string) => refuse("ledger_unavailable", `${cause} ${kept}`, hint);
   if (["SQLITE_FULL", "ENOSPC", "EDQUOT", "EFBIG"].includes(code))
-    return refuse("ledger_unavailable", `The disk is full. ${kept}`, "Free some space and try again.");
-  if (code.startsWith("SQLITE_BUSY")) {
-    return refuse(
-      "ledger_unavailable",
-      `Another program has locked the ledger. ${kept}`,
-      "Close that program and try again.",
-    );
-  }
+    return unavailable("The disk is full.", "Free some space and try again.");
+  if (code.startsWith("SQLITE_BUSY"))
+    return unavailable("Another program has locked the ledger.", "Close that program and try again.");
   if (!/^SQLITE_(IOERR|READONLY|CANTOPEN)/.test(code)) return undefined;
-  return refuse(
-    "ledger_unavailable",
-    `The ledger could not be written (${code}). ${kept}`,
-    "Check the disk's free space and the home folder's permissions.",
-  );
+  const hint = "Check the disk's free space and the home folder's permissions.";
+  return unavailable(`The ledger could not be written (${code}).`, hint);
 }
 
 export function getErrorCode(error: unknown): string {

@@ -50,16 +50,9 @@ export function createReadContext(
     }
   };
   const paused = actor.paused || (actor.kind === "agent" && settings.agentsPaused);
-  const ctx = {
-    db,
-    host,
-    actor: { ...actor, paused },
-    now,
-    today: dayInTimeZone(settings.timeZone, now),
-    settings,
-    vault: host.vaultFor(settings),
-    tryWrite,
-  };
+  const today = dayInTimeZone(settings.timeZone, now);
+  const vault = host.vaultFor(settings);
+  const ctx = { db, host, actor: { ...actor, paused }, now, today, settings, vault, tryWrite };
   return contextForActor(ctx, withCurrentWorkAccess(ctx));
 }
 

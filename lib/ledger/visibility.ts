@@ -54,12 +54,12 @@ export function whereVisible(table: GuardedTable, { visibility, domain }: Visibi
 }
 
 /** Matches the rows that every grant in at least one of the reader's chains covers. */
-function whereGranted(table: GuardedTable, visibility: Visibility): SQL {
+function whereGranted(table: GuardedTable, visibility: Visibility) {
   const chains = visibility.map((chain) => and(...chain.map((scope) => whereInScope(table, scope))));
   return or(...chains) ?? NO_ROWS;
 }
 
-function whereInScope(table: GuardedTable, scope: GrantScope): SQL {
+function whereInScope(table: GuardedTable, scope: GrantScope) {
   const untargeted = lte(table.sensitivity, maxUntargetedSensitivity(scope));
   if (!hasCardTargets(scope.targets)) return untargeted;
 
@@ -94,7 +94,7 @@ export function whereEventHidden({ id, role, visibility }: Actor): SQL | undefin
 
 /** Returns the case, or undefined if the actor may not see it. A grant can show a task without showing its case. */
 export function getCaseIfVisible({ db, actor }: ReadContext, caseId: string | null): Case | undefined {
-  const card = caseId === null ? undefined : caseRows.get(db, caseId);
+  const card = caseRows.find(db, caseId);
   return card && maySeeCard(actor, card) ? card : undefined;
 }
 
@@ -103,7 +103,7 @@ export function getCaseIfVisible({ db, actor }: ReadContext, caseId: string | nu
  * is hidden only from a reader whose grant names the task alone. Access to a private task that the reader is working
  * on or reviewing includes the case's name.
  */
-export function maySeeCaseName(ctx: ReadContext, { id, caseId, domain, sensitivity }: Task): boolean {
+export function maySeeCaseName(ctx: ReadContext, { id, caseId, domain, sensitivity }: Task) {
   const tellsName = (reach: GrantScope) =>
     scopeCoversCard(reach, { caseId, domain, sensitivity }) ||
     (reach.withCaseNames && reach.targets.tasks?.includes(id));

@@ -3,7 +3,7 @@ import path from "node:path";
 import { API_ROOT } from "@/lib/contracts/protocol";
 import { matchRoute } from "@/lib/contracts/routes";
 import { tryOrUndefined } from "@/lib/domain/try";
-import { operationHandlers } from "@/lib/ledger/handlers";
+import { operationHandlers } from "@/lib/ledger/execute";
 import { readJsonFileIfValid } from "./files";
 import type { Logger } from "./log";
 import { PACKAGE_ROOT } from "./root";

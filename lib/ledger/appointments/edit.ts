@@ -12,18 +12,18 @@ import {
   type AppointmentSchedule,
   expandSchedule,
 } from "@/lib/domain/agenda/schedule";
-import { addDays, type Day, toLocalDay, laterTime } from "@/lib/domain/agenda/time";
+import { addDays, laterTime, toLocalDay } from "@/lib/domain/agenda/time";
 import { isSensitivityLowered, SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { unwrapOrThrow } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
 import { isAtLeastOnScale, keysOf, keysWithValue, minOnScale, pick } from "@/lib/domain/values";
 import { decideDomainAndSensitivity } from "@/lib/domain/work/edit-task";
 import { isTodo } from "@/lib/domain/work/policy";
-import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/task";
+import { enterStatusPatch } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findCase } from "../cards/find";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { fail } from "../fail";
 import { raiseMessagesOfAppointment } from "../intake/raise-sensitivity";
 import { revokeClaimIfTaskHidden } from "../leases/end-run";
 import { requirePasskey } from "../passkeys/require";
@@ -31,11 +31,19 @@ import { caseRows, taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
 import { viewTask } from "../tasks/task-view";
 import { getCaseIfVisible } from "../visibility";
-import { type Appointment, changeAppointment, findAppointment, insertAppointment } from "./change";
+import {
+  type Appointment,
+  changeAppointment,
+  findAppointment,
+  findOpenPreparationTask,
+  insertAppointment,
+} from "./change";
 import { APPOINTMENT_LOOKAHEAD_DAYS, appointmentTimesBetween } from "./occurrences";
 import { getAppointmentSchedule, viewAppointment } from "./read";
 
 // Handlers for appointments and commitments that are created in Docket rather than imported from a calendar.
+
+type AppointmentInput = z.output<typeof appointmentInput>;
 
 /** The part of an appointment that each field of a request changes. Placement is its case, domain and sensitivity. */
 const PART_BY_FIELD = {
@@ -108,16 +116,14 @@ export const addPreparation: CommandHandler<"addPreparation"> = {
       title: title ?? truncateToBytes(`Prepare for ${appointment.title}`, INPUT_LIMITS.title),
       dueOn:
         nextAppointmentDay(tx, appointment) ??
-        throwRefusal(
-          refuse("illegal_transition", "That appointment is not to come.", "Add an ordinary to-do instead."),
-        ),
+        fail("illegal_transition", "That appointment is not to come.", "Add an ordinary to-do instead."),
     });
     changeAppointment(tx, appointment, { preparationId: task.id });
     return viewTask(tx, task);
   },
 };
 
-function syncPreparationTask(tx: WriteContext, appointment: Appointment): void {
+function syncPreparationTask(tx: WriteContext, appointment: Appointment) {
   const [task, dueOn] = [findOpenPreparationTask(tx, appointment), nextAppointmentDay(tx, appointment)];
   if (!task || !isTodo(task)) return;
   if (appointment.state === "cancelled")
@@ -128,42 +134,26 @@ function syncPreparationTask(tx: WriteContext, appointment: Appointment): void {
   else if (dueOn) changeTask(tx, task, { dueOn }, { type: "task.edited", reason: "Its appointment moved" });
 }
 
-/**
- * Raises the preparation task's sensitivity to match its appointment, because the task's title names the appointment.
- */
+/** The preparation task must be as sensitive as its appointment, because its title names it. */
 export function raisePreparationSensitivity(
   tx: WriteContext,
   { preparationId, sensitivity }: Pick<Appointment, "preparationId" | "sensitivity">,
-): void {
-  const task = preparationId === null ? undefined : taskRows.get(tx.db, preparationId);
+) {
+  const task = taskRows.find(tx.db, preparationId);
   if (!task || isAtLeastOnScale(SENSITIVITIES, task.sensitivity, sensitivity)) return;
-  revokeClaimIfTaskHidden(
-    tx,
-    changeTask(tx, task, { sensitivity }, { type: "task.edited", reason: "It follows its appointment" }),
-  );
+  const reason = "It follows its appointment";
+  revokeClaimIfTaskHidden(tx, changeTask(tx, task, { sensitivity }, { type: "task.edited", reason }));
 }
 
-function findOpenPreparationTask(
-  { db, actor }: ReadContext,
-  { preparationId }: Appointment,
-): Task | undefined {
-  const task = preparationId === null ? undefined : taskRows.get(db, preparationId);
-  return task && isOpenStatus(task.status) && maySeeCard(actor, task) ? task : undefined;
-}
-
-function nextAppointmentDay(ctx: ReadContext, appointment: Appointment): Day | undefined {
+function nextAppointmentDay(ctx: ReadContext, appointment: Appointment) {
   const { state, schedule, lastOn } = appointment;
   if (state !== "planned") return undefined;
   if (schedule?.repeat) {
     const day = occurrenceOnOrAfter(schedule.repeat, schedule.on, ctx.today);
     return day <= (schedule.lastOn ?? MAX_DATE) ? day : undefined;
   }
-  const [next] = appointmentTimesBetween(
-    ctx,
-    appointment,
-    ctx.today,
-    lastOn ?? addDays(ctx.today, APPOINTMENT_LOOKAHEAD_DAYS),
-  );
+  const until = lastOn ?? addDays(ctx.today, APPOINTMENT_LOOKAHEAD_DAYS);
+  const [next] = appointmentTimesBetween(ctx, appointment, ctx.today, until);
   return next && laterTime(toLocalDay(ctx.settings.timeZone, next.start), ctx.today);
 }
 
@@ -171,7 +161,7 @@ function resolveScheduleFields(
   { today, settings: { timeZone } }: ReadContext,
   kind: AppointmentKind,
   present: AppointmentSchedule | null,
-  asked: z.output<typeof appointmentInput>,
+  asked: AppointmentInput,
 ) {
   const schedule = unwrapOrThrow(decideSchedule(kind, present, pick(asked, SCHEDULE_FIELDS), today));
   const on = schedule.repeat ? schedule.lastOn : schedule.on;
@@ -179,18 +169,13 @@ function resolveScheduleFields(
   return { schedule, lastOn: times ? lastDayOfSpan(times, timeZone) : null };
 }
 
-function resolvePlacementFields(
-  tx: WriteContext,
-  asked: z.output<typeof appointmentInput>,
-  present?: Appointment,
-) {
-  const kept =
-    asked.caseId === undefined && present?.caseId ? caseRows.get(tx.db, present.caseId) : undefined;
-  const parent = asked.caseId ? findCase(tx, asked.caseId) : kept;
-  return {
-    ...unwrapOrThrow(
-      decideDomainAndSensitivity(present, asked, { parent, domains: tx.settings.domains, actor: tx.actor }),
-    ),
-    caseId: parent?.id ?? null,
-  };
+function resolvePlacementFields(tx: WriteContext, asked: AppointmentInput, present?: Appointment) {
+  const { caseId = present?.caseId ?? null } = asked;
+  const parent = asked.caseId ? findCase(tx, asked.caseId) : caseRows.find(tx.db, caseId);
+  const place = decideDomainAndSensitivity(present, asked, {
+    parent,
+    domains: tx.settings.domains,
+    actor: tx.actor,
+  });
+  return { ...unwrapOrThrow(place), caseId: parent?.id ?? null };
 }

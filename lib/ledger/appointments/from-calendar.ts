@@ -4,7 +4,7 @@ import { addDays, toLocalDay } from "@/lib/domain/agenda/time";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
 import { truncateToBytes } from "@/lib/domain/text";
-import { pickChangedFields, keysOf, pick } from "@/lib/domain/values";
+import { keysOf, pick } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
@@ -12,6 +12,7 @@ import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/tas
 import { listEventOccurrences } from "@/lib/intake/recurrence";
 import { changeTask } from "../cards/change";
 import { wasFieldSetByPerson } from "../history/manual-changes";
+import { diffFields } from "../history/record";
 import { type BatchContext, addBatchStep } from "../intake/batch";
 import { findAppointmentForEvent, type Message } from "../intake/messages";
 import { taskRows } from "../tables";
@@ -50,22 +51,16 @@ export function saveCalendarAppointment(
     schedule: null,
     event,
   };
-  const words = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
-  addBatchStep(batch, `${words} the appointment “${fields.title}”`, undefined);
+  const verb = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
+  addBatchStep(batch, `${verb} the appointment “${fields.title}”`, undefined);
 
   // If the owner's addresses are not configured, assume that the organiser is the owner.
   const hasOthers = fields.people.length > (ownAddresses.length === 0 && item.from ? 1 : 0);
   const isPartOfSeries =
     event.recurrenceId !== undefined &&
     findAppointmentForEvent(batch, { ...event, recurrenceId: undefined }) !== undefined;
-  const [next] = event.cancelled
-    ? []
-    : listEventOccurrences(
-        event,
-        batch.today,
-        event.recurrence ? addDays(batch.today, APPOINTMENT_LOOKAHEAD_DAYS) : (fields.lastOn ?? batch.today),
-        timeZone,
-      );
+  const until = fields.lastOn ?? addDays(batch.today, APPOINTMENT_LOOKAHEAD_DAYS);
+  const [next] = event.cancelled ? [] : listEventOccurrences(event, batch.today, until, timeZone);
   const wanted = next && {
     title: truncateToBytes(`Prepare for ${fields.title}`, INPUT_LIMITS.title),
     dueOn: toLocalDay(timeZone, next.start),
@@ -93,16 +88,14 @@ function syncPreparationWithEvent(
   task: Task,
   cancelled: boolean,
   wanted: Pick<Task, "title" | "dueOn"> | undefined,
-): void {
+) {
   const ref = formatTaskRef(task);
   const isByHand = (field: string) => wasFieldSetByPerson(batch, task, field);
   if (!isTodo(task)) return;
   if (cancelled && isOpenStatus(task.status) && !isByHand("status")) {
-    changeTask(batch, task, enterStatusPatch("cancelled"), {
-      type: "task.moved",
-      reason: "Its event was cancelled",
-    });
-    addBatchStep(batch, `Cancelled “${task.title}”`, "Its event was cancelled", { ref });
+    const reason = "Its event was cancelled";
+    changeTask(batch, task, enterStatusPatch("cancelled"), { type: "task.moved", reason });
+    addBatchStep(batch, `Cancelled “${task.title}”`, reason, { ref });
   }
   if (!wanted) return;
   const isBack = task.status === "cancelled" && !isByHand("status");
@@ -112,14 +105,9 @@ function syncPreparationWithEvent(
         reason: "Its event is on again",
       })
     : task;
-  const patch = pickChangedFields<Task>(
-    open,
-    pick(
-      wanted,
-      keysOf(wanted).filter((field) => !isByHand(field)),
-    ),
-  );
-  if (!isOpenStatus(open.status) || keysOf(patch).length === 0) return;
-  changeTask(batch, open, patch, { type: "task.edited", reason: "Its event changed" });
+  const untouched = keysOf(wanted).filter((field) => !isByHand(field));
+  const change = diffFields<Task>(open, pick(wanted, untouched));
+  if (!isOpenStatus(open.status) || !change) return;
+  changeTask(batch, open, change.after, { type: "task.edited", reason: "Its event changed" });
   addBatchStep(batch, `Brought “${wanted.title}” into line`, "Its event changed", { ref });
 }

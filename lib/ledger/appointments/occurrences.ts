@@ -21,8 +21,6 @@ import { appointmentRows } from "../tables";
 import { type VisibilityFilter, whereVisible } from "../visibility";
 import type { Appointment } from "./change";
 
-export type AppointmentOccurrence = TimeSpan & { appointment: Appointment };
-
 export const APPOINTMENT_LOOKAHEAD_DAYS = 400;
 /**
  * The suffix on the UIDs of exported events. It identifies an event that comes back through a calendar, so that the
@@ -42,7 +40,7 @@ export function listAppointmentOccurrences(
   to: Day,
   kinds: readonly AppointmentKind[] = ["appointment"],
   only?: SQL,
-): AppointmentOccurrence[] {
+) {
   const { timeZone } = ctx.settings;
   const current = and(
     // Allow one extra day, because the owner's time zone may have changed since `lastOn` was stored.

@@ -32,20 +32,13 @@ export function issueCredential(
   return { id, secret };
 }
 
-export function deleteCredential({ db }: WriteContext, id: string) {
-  deleteRows(db, credentials, eq(credentials.id, id));
-}
-
 export function deleteParticipantCredentials(
   { db }: WriteContext,
   participantId: string,
   kind?: CredentialKind,
 ) {
-  deleteRows(
-    db,
-    credentials,
-    and(eq(credentials.participantId, participantId), kind && eq(credentials.kind, kind)),
-  );
+  const own = and(eq(credentials.participantId, participantId), kind && eq(credentials.kind, kind));
+  deleteRows(db, credentials, own);
 }
 
 export function deleteExpiredCredentials({ db, now }: WriteContext): number {

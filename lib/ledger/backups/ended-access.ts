@@ -1,11 +1,11 @@
 import { and, inArray } from "drizzle-orm";
-import type { Db } from "@/db/queries";
+import { type Db, selectAll } from "@/db/queries";
 import { events, participants } from "@/db/schema";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import type { EventType } from "@/lib/domain/history/event";
-import { deleteCredential, deleteParticipantCredentials } from "../auth/credentials";
+import { deleteParticipantCredentials } from "../auth/credentials";
+import { endAllAccess } from "../auth/participants";
 import type { WriteContext } from "../context";
-import { listLiveGrantChains } from "../grants/chains";
 import { revokeGrantAndClaims } from "../grants/revoke";
 import { parseEventPayload, recordEvent } from "../history/record";
 import { listActivePasskeys } from "../passkeys/require";
@@ -39,12 +39,8 @@ const REAPPLIED_REASON = "It had been ended before the ledger was restored";
 
 export function listEndedAccess(db: Db): EndedAccess[] {
   const streams = db.select({ id: participants.id }).from(participants);
-  const all = db
-    .select()
-    .from(events)
-    .where(and(inArray(events.stream, streams), inArray(events.type, ACCESS_ENDING_EVENTS)))
-    .all();
-  return all.flatMap((event): EndedAccess | EndedAccess[] => {
+  const endings = and(inArray(events.stream, streams), inArray(events.type, ACCESS_ENDING_EVENTS));
+  return selectAll(db, events, endings).flatMap((event): EndedAccess | EndedAccess[] => {
     if (event.type === "passkey.recovery_cancelled") return [];
     // A lost passkey runs out with no event of its own, so the report stands for its removal.
     if (event.type === "passkey.reported_lost")
@@ -65,10 +61,7 @@ export function reapplyEndedAccess(tx: WriteContext, endings: EndedAccess[]): nu
   const known = new Set(listEndedAccess(tx.db).map(({ hash }) => hash));
   let ended = 0;
   for (const ending of endings)
-    if (
-      !known.has(ending.hash) &&
-      participantRows.findBy(tx.db, "id", ending.participantId)?.retiredAt === null
-    )
+    if (!known.has(ending.hash) && participantRows.find(tx.db, ending.participantId)?.retiredAt === null)
       ended += Number(END_ACCESS_HANDLERS[ending.type](tx, ending));
   return ended;
 }
@@ -82,21 +75,17 @@ const END_ACCESS_HANDLERS: Record<EndedAccess["type"], (tx: WriteContext, ending
     return hadToken;
   },
   "participant.signed_out"(tx, { type, participantId, id }) {
-    if (!credentialRows.findBy(tx.db, "id", id)) return false;
-    deleteCredential(tx, id);
+    if (!credentialRows.find(tx.db, id)) return false;
+    credentialRows.delete(tx.db, id);
     recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON, data: { signInId: id } });
     return true;
   },
-  "participant.retired"(tx, { type, participantId }) {
-    deleteParticipantCredentials(tx, participantId);
-    for (const [grant] of listLiveGrantChains(tx, participantId))
-      revokeGrantAndClaims(tx, grant, REAPPLIED_REASON);
-    participantRows.update(tx.db, participantId, { retiredAt: tx.now });
-    recordEvent(tx, participantId, type, { reason: REAPPLIED_REASON });
+  "participant.retired"(tx, { participantId }) {
+    endAllAccess(tx, participantId, REAPPLIED_REASON);
     return true;
   },
   "grant.revoked"(tx, { id }) {
-    const grant = grantRows.findBy(tx.db, "id", id);
+    const grant = grantRows.find(tx.db, id);
     if (!grant || revocationRows.findBy(tx.db, "grantId", id)) return false;
     revokeGrantAndClaims(tx, grant, REAPPLIED_REASON);
     return true;

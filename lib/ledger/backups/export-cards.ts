@@ -1,5 +1,5 @@
-import { eq, gt, sql } from "drizzle-orm";
-import { type Db, cachedStatement } from "@/db/queries";
+import { eq, sql } from "drizzle-orm";
+import { cachedStatement, type Db, iterateRows } from "@/db/queries";
 import { cases, events, tasks } from "@/db/schema";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import type { ExportedCardRef, ExportedCard } from "@/lib/domain/backups/card-export";
@@ -20,37 +20,24 @@ import {
 import { listTaskDependencies } from "../tasks/dependencies";
 import { formatCardRef } from "../views";
 
-const READ_BATCH_SIZE = 500;
-
 /**
  * A card in an export. A redacted export has only the ref of a private card, only a placeholder for a restricted card,
  * and nothing for a highly restricted card.
  */
 export type CardExportEntry = ExportedCard | { type: CardKind; ref: string } | { type: "restricted" };
 
-/** Yields every case and then every task, reading them in batches to limit memory use. */
+/** Yields every case and then every task. */
 export function* iterateCardsForExport(
   db: Db,
   { redacted }: { redacted: boolean },
 ): Generator<CardExportEntry> {
   for (const table of [cases, tasks])
-    for (
-      let after = 0, batch;
-      (batch = db
-        .select()
-        .from(table)
-        .where(gt(table.number, after))
-        .orderBy(table.number)
-        .limit(READ_BATCH_SIZE)
-        .all() as (Case | Task)[]).length > 0;
-    )
-      for (const card of batch) {
-        after = card.number;
-        const type = "lane" in card ? "case" : "task";
-        if (!redacted || card.sensitivity === "normal") yield toExportedCard(db, card, redacted);
-        else if (card.sensitivity === "private") yield { type, ref: formatCardRef(card) };
-        else if (card.sensitivity === "restricted") yield { type: "restricted" };
-      }
+    for (const card of iterateRows(db, table, "number") as Generator<Case | Task>) {
+      const type = "lane" in card ? "case" : "task";
+      if (!redacted || card.sensitivity === "normal") yield toExportedCard(db, card, redacted);
+      else if (card.sensitivity === "private") yield { type, ref: formatCardRef(card) };
+      else if (card.sensitivity === "restricted") yield { type: "restricted" };
+    }
 }
 
 const cardHistoryQuery = cachedStatement((db) =>

@@ -38,20 +38,18 @@ export const listCases: QueryHandler<"listCases"> = async (
   { lane: lanes = [...LANES], domain, limit, cursor, ...asked },
 ) => {
   const filters = await resolveCardFilters(ctx, asked);
-  const given = keysOf(filters);
   const focus = visibilityFilterFor(ctx.actor, domain);
   const [fromLane, after] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [LANES[0], ""];
   const rows: Case[] = [];
   for (const lane of LANES.slice(LANES.indexOf(fromLane))) {
     if (!lanes.includes(lane) || rows.length > limit) continue;
-    rows.push(
-      ...casesInLaneQuery(ctx.db, focus, given).all({
-        ...filters,
-        lane,
-        after: lane === fromLane ? after : "",
-        limit: limit + 1 - rows.length,
-      }),
-    );
+    const values = {
+      ...filters,
+      lane,
+      after: lane === fromLane ? after : "",
+      limit: limit + 1 - rows.length,
+    };
+    rows.push(...casesInLaneQuery(ctx.db, focus, keysOf(filters)).all(values));
   }
   return buildCursorPage(rows, {
     limit,

@@ -54,14 +54,9 @@ export function propagateCaseDomainAndSensitivity(tx: WriteContext, card: Case) 
     or(ne(tasks.domain, card.domain), lt(tasks.sensitivity, card.sensitivity)),
   );
   for (const task of selectAll(tx.db, tasks, differing)) {
-    const patch = {
-      domain: card.domain,
-      sensitivity: maxOnScale(SENSITIVITIES, task.sensitivity, card.sensitivity),
-    };
-    revokeClaimIfTaskHidden(
-      tx,
-      changeTask(tx, task, patch, { type: "task.edited", reason: INHERITED_FROM_CASE_REASON }),
-    );
+    const sensitivity = maxOnScale(SENSITIVITIES, task.sensitivity, card.sensitivity);
+    const event = { type: "task.edited", reason: INHERITED_FROM_CASE_REASON } as const;
+    revokeClaimIfTaskHidden(tx, changeTask(tx, task, { domain: card.domain, sensitivity }, event));
   }
 }
 

@@ -16,7 +16,7 @@ import {
   or,
   sql,
 } from "drizzle-orm";
-import { cachedStatement, inJsonList } from "@/db/queries";
+import { cachedStatement, inJsonList, pickColumns } from "@/db/queries";
 import { claims, effects, WHERE_EFFECT_PENDING, reviews, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { operations } from "@/lib/contracts/operations";
 import type { Actor, ParticipantKind } from "@/lib/domain/auth/actor";
@@ -114,7 +114,7 @@ function workerPrivateScope(ctx: ReadContext): GrantScope | undefined {
   );
 }
 
-function reviewerPrivateScope(ctx: ReadContext): GrantScope | undefined {
+function reviewerPrivateScope(ctx: ReadContext) {
   const awaiting = listTasksAwaitingReviewer(ctx);
   return toPrivateScope(privateTaskIds(awaiting), privateLinkedNotePaths(ctx, awaiting));
 }
@@ -129,7 +129,7 @@ function listTasksAwaitingReviewer(ctx: ReadContext): TaskLinkFields[] {
   ];
 }
 
-function privateTaskIds(some: TaskLinkFields[]): string[] {
+function privateTaskIds(some: TaskLinkFields[]) {
   return some.filter(({ sensitivity }) => sensitivity === "private").map(({ id }) => id);
 }
 
@@ -171,17 +171,12 @@ export function listCaseProjectNotes({ db, vault, settings }: ReadContext, caseI
  * Returns true if the link was added by somebody who could not read private notes. Such a link gives no access, or a
  * worker could open any note by linking it from a draft.
  */
-function wasLinkedWithoutAccess(ctx: ReadContext, cardId: string, path: string): boolean {
+function wasLinkedWithoutAccess(ctx: ReadContext, cardId: string, path: string) {
   const grantId = findFirstAuthorOfLink(ctx, cardId, path)?.grantId;
   return Boolean(grantId && grantRows.get(ctx.db, grantId).maxSensitivity === "normal");
 }
 
-const TASK_LINK_COLUMNS = {
-  id: tasks.id,
-  caseId: tasks.caseId,
-  noteRefs: tasks.noteRefs,
-  sensitivity: tasks.sensitivity,
-};
+const TASK_LINK_COLUMNS = pickColumns(tasks, ["id", "caseId", "noteRefs", "sensitivity"]);
 const ACTOR_ID_PARAM = sql.placeholder("actorId");
 const WITHIN_ROLE_RISK = lte(tasks.effectiveRisk, grantLimitsForRole("worker").maxRisk);
 

@@ -46,17 +46,16 @@ function wasInForceOnDay({ db, settings: { timeZone } }: ReadContext, chain: Del
   return dayInTimeZone(timeZone, createdAt) <= day && ends.every((end) => !end || end > start);
 }
 
-export function listGrantActions({ role, actions }: Grant): string[] {
-  return role ? keysOf(operations).filter((name) => roleAllowsOperation(role, operations[name])) : actions;
-}
-
 export function viewGrant(ctx: ReadContext, grant: Grant) {
   const revocation = findFirstRevocation(ctx.db, getGrantChain(ctx.db, grant));
   const revoked = revocation && !isGrantExpired(grant, revocation.createdAt);
-  const { cases = [], tasks = [] } = grant.targets;
+  const { role, targets } = grant;
+  const { cases = [], tasks = [] } = targets;
   return pickViewFields(grantView, {
     ...grant,
-    actions: listGrantActions(grant),
+    actions: role
+      ? keysOf(operations).filter((name) => roleAllowsOperation(role, operations[name]))
+      : grant.actions,
     holder: getParticipantSummary(ctx, grant.holderId),
     cards: [...cases, ...tasks].flatMap((id) => findVisibleCardName(ctx, id) ?? []),
     createdBy: getParticipantSummary(ctx, grant.createdBy),

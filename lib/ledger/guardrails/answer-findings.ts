@@ -1,5 +1,5 @@
 import { and, desc, inArray, sql } from "drizzle-orm";
-import { ROWID } from "@/db/queries";
+import { ROWID, selectAll } from "@/db/queries";
 import { WHERE_FINDING_NEEDS_OWNER, findings } from "@/db/schema";
 import { throwNotFound } from "@/lib/domain/decision";
 import {
@@ -68,16 +68,12 @@ export const archiveFindings: CommandHandler<"archiveFindings"> = {
   },
 };
 
-export const runGuard: CommandHandler<"runGuard"> = {
-  inspect: ({ host }, { job }) => host.jobs.runGuardrails(job).then(() => undefined),
-  run: (tx) => ({
-    open: tx.db
-      .select({ causedBy: findings.causedBy })
-      .from(findings)
-      .where(inArray(findings.state, [...OPEN_FINDING_STATES]))
-      .all()
-      .filter((row) => wasCausedByOtherSession(tx, row)).length,
-  }),
+export const runGuard: CommandHandler<"runGuard", void> = {
+  inspect: ({ host }, { job }) => host.jobs.runGuardrails(job),
+  run(tx) {
+    const open = selectAll(tx.db, findings, inArray(findings.state, OPEN_FINDING_STATES));
+    return { open: open.filter((row) => wasCausedByOtherSession(tx, row)).length };
+  },
 };
 
 /** Returns the open findings among the ids. Throws "not found" for an unknown id. */

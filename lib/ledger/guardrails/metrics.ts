@@ -1,5 +1,6 @@
-import { and, between, count, countDistinct, eq, gte, lt, ne, sql, type SQL } from "drizzle-orm";
-import type { AnySQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import { and, between, countDistinct, eq, gte, lt, ne, sql } from "drizzle-orm";
+import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
+import { countRows, selectAll } from "@/db/queries";
 import { claims, corrections, deliveries, messages, modelCalls, tallies } from "@/db/schema";
 import type { MetricsView } from "@/lib/contracts/views/guardrails";
 import { mondayOfWeek, toIsoWeek } from "@/lib/domain/agenda/days";
@@ -46,14 +47,12 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
     const [from, to] = [startOfDay(timeZone, monday), startOfDay(timeZone, addDays(monday, 7))];
     const within = (column: AnySQLiteColumn) => and(gte(column, from), lt(column, to));
     const isWithin = (at: Instant | null) => at !== null && from <= at && at < to;
-    const counted = (table: SQLiteTable, where: SQL | undefined, n: SQL<number> = count()) =>
-      db.select({ n }).from(table).where(where).get()?.n ?? 0;
     const nudges = (state: NudgeDeliveryState) =>
-      counted(
-        deliveries,
-        and(within(deliveries.at), eq(deliveries.state, state), ne(deliveries.kind, "test")),
-        countDistinct(deliveries.key),
-      );
+      db
+        .select({ n: countDistinct(deliveries.key) })
+        .from(deliveries)
+        .where(and(within(deliveries.at), eq(deliveries.state, state), ne(deliveries.kind, "test")))
+        .get()?.n ?? 0;
     // A run that ended in this week started either in the week or at most one maximum run length before it.
     const startedInRange = and(
       gte(claims.leasedAt, addSeconds(from, -Math.max(DAY_SECONDS, ctx.settings.runCapSeconds))),
@@ -68,33 +67,28 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
         .get()?.usd ?? null;
     const accepted = work.filter((one) => one.accepted && isWithin(one.lastReviewAt ?? one.at)).length;
     const submitted = work.filter(({ at }) => isWithin(at));
+    const waits = work.flatMap(({ at, firstReviewAt }) =>
+      firstReviewAt && isWithin(firstReviewAt) ? secondsBetween(at, firstReviewAt) : [],
+    );
+    const total = (field: "cited" | "clauses") => sum(submitted.map((one) => one[field]));
+    const days = between(tallies.day, monday, addDays(monday, 6));
     return {
       week: toIsoWeek(monday),
       from: monday,
       accepted,
-      reviewWaitSeconds: median(
-        work.flatMap(({ at, firstReviewAt }) =>
-          firstReviewAt && isWithin(firstReviewAt) ? secondsBetween(at, firstReviewAt) : [],
-        ),
-      ),
-      evidenceShare: ratio(
-        sum(submitted.map(({ cited }) => cited)),
-        sum(submitted.map(({ clauses }) => clauses)),
-      ),
-      claimConflicts: counted(
-        tallies,
-        between(tallies.day, monday, addDays(monday, 6)),
-        sql<number>`sum(${tallies.count})`,
-      ),
-      expiredLeases: counted(
+      reviewWaitSeconds: median(waits),
+      evidenceShare: ratio(total("cited"), total("clauses")),
+      claimConflicts: sum(selectAll(db, tallies, days).map((tally) => tally.count)),
+      expiredLeases: countRows(
+        db,
         claims,
         and(startedInRange, eq(claims.ending, "expired"), within(claims.endedAt)),
       ),
       costPerAcceptedUsd: cost === null ? null : ratio(cost, accepted),
       nudgesSent: nudges("sent"),
       nudgesSuppressed: nudges("suppressed"),
-      filed: counted(messages, within(messages.createdAt)),
-      corrections: counted(corrections, within(corrections.createdAt)),
+      filed: countRows(db, messages, within(messages.createdAt)),
+      corrections: countRows(db, corrections, within(corrections.createdAt)),
     };
   };
 

@@ -1,5 +1,5 @@
 import { and, count, eq, inArray, isNotNull, isNull, not, sql } from "drizzle-orm";
-import type { Db } from "@/db/queries";
+import { type Db, selectAll } from "@/db/queries";
 import { appointments, bindings, cases, inboxItems, linkedNotes, messages, noteLinks } from "@/db/schema";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
@@ -34,14 +34,10 @@ export function takeGuardrailSnapshot(
       lastEventAt: lastCaseActivityAt(ctx, everything, card),
     })),
     absences: listOwnerAbsences(ctx),
-    bound: db
-      .select()
-      .from(bindings)
-      .all()
-      .map(({ id, ...binding }) => {
-        const card = getCardById(db, id);
-        return { card: cardIdAndRef(card), own: getBindingFieldValues(card), binding };
-      }),
+    bound: selectAll(db, bindings, undefined).map(({ id, ...binding }) => {
+      const card = getCardById(db, id);
+      return { card: cardIdAndRef(card), own: getBindingFieldValues(card), binding };
+    }),
     createdAt: findOwner(ctx).createdAt,
     lastBackupAt,
   };

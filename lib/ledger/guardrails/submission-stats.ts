@@ -14,14 +14,12 @@ export function listSubmissionStatsSince(db: Db, since: Instant) {
     eq(reviews.submissionId, submissions.id),
     not(reviews.late),
   );
-  const firstReview = db
-    .select({ at: min(reviews.createdAt) })
-    .from(reviews)
-    .where(ofSubmission);
-  const lastReview = db
-    .select({ at: max(reviews.createdAt) })
-    .from(reviews)
-    .where(ofSubmission);
+  const reviewedAt = (which: typeof min) =>
+    db
+      .select({ at: which(reviews.createdAt) })
+      .from(reviews)
+      .where(ofSubmission);
+  const [firstReview, lastReview] = [reviewedAt(min), reviewedAt(max)];
   const later = alias(reviews, "later");
   const superseding = db
     .select({ id: later.id })

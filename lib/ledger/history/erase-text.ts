@@ -1,12 +1,13 @@
 import { eq, sql } from "drizzle-orm";
+import { updateRows } from "@/db/queries";
 import { noteWrites } from "@/db/schema";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import type { NoteErasureResult } from "@/lib/domain/history/erasure";
 import { distinct } from "@/lib/domain/values";
 import { findVisibleCardName } from "../cards/find";
 import type { CommandHandler, ReadContext } from "../context";
+import { failField } from "../fail";
 import { requirePasskey } from "../passkeys/require";
 import { eraseTextInRows, findTextToErase, type StoredTextMatch } from "./erase-rows";
 
@@ -16,8 +17,7 @@ export const eraseText: CommandHandler<"eraseText", { files: number; notes: Note
     notes: await host.eraseInVault(text, { preview: true }),
   }),
   run(tx, { text, reason, preview }, { files, notes }) {
-    if (reason?.includes(text))
-      throwRefusal(refuseField("reason", "The reason repeats the text, and would keep it."));
+    if (reason?.includes(text)) failField("reason", "The reason repeats the text, and would keep it.");
     if (!preview) requirePasskey(tx);
     const found = findTextToErase(tx.db, text);
     const erased = !preview && found.records + files + notes.erased.length > 0;
@@ -64,10 +64,9 @@ async function eraseOutsideLedger({ db, host }: ReadContext, text: string): Prom
   const notes = await host.eraseInVault(text, { preview: false });
   // Update the recorded digests, so that a later undo still recognises the erased note as written by Docket.
   for (const { before, after } of notes.erased)
-    db.update(noteWrites)
-      .set({ attempt: sql`json_set(${noteWrites.attempt}, '$.after', ${after})` })
-      .where(eq(sql`${noteWrites.attempt} ->> 'after'`, before))
-      .run();
+    updateRows(db, noteWrites, eq(sql`${noteWrites.attempt} ->> 'after'`, before), {
+      attempt: sql`json_set(${noteWrites.attempt}, '$.after', ${after})`,
+    });
   return notes;
 }
 

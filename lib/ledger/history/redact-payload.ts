@@ -17,9 +17,9 @@ export function redactEventPayload(ctx: ReadContext, event: EventRow): EventPayl
     after: after && redactEventFields(ctx, event.stream, after),
   };
   // The reason for a filing can quote the message, so leave out the reason and data if the message is hidden.
-  const filed = batchRows.findBy(ctx.db, "id", event.correlationId)?.messageId;
+  const filed = batchRows.find(ctx.db, event.correlationId)?.messageId;
   if (isHiddenMessage(ctx, filed) || isHiddenMessage(ctx, data?.messageId)) return fields;
-  const evidence = typeof data?.evidenceId === "string" && evidenceRows.findBy(ctx.db, "id", data.evidenceId);
+  const evidence = typeof data?.evidenceId === "string" && evidenceRows.find(ctx.db, data.evidenceId);
   return {
     ...fields,
     // Some stored events name the moved note in their reason, and the note may be hidden.
@@ -42,7 +42,7 @@ function redactEventFields(ctx: ReadContext, cardId: string, fields: FieldValues
   return shown;
 }
 
-function isHiddenMessage({ db, actor }: ReadContext, id: unknown): boolean {
-  const message = typeof id === "string" ? messageRows.findBy(db, "id", id) : undefined;
+function isHiddenMessage({ db, actor }: ReadContext, id: unknown) {
+  const message = typeof id === "string" ? messageRows.find(db, id) : undefined;
   return message !== undefined && !maySeeCard(actor, message);
 }

@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import { gt } from "drizzle-orm";
-import type { Db } from "@/db/queries";
+import { type Db, iterateRows } from "@/db/queries";
 import { cases, events, tasks } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { Instant } from "@/lib/domain/agenda/time";
@@ -29,7 +28,7 @@ export function verifyEventChain(db: Db, recorded: (HistoryCheckpoint & { at: In
   const all = createHash("sha256");
   let [count, last] = [0, 0];
 
-  for (const event of iterateEvents(db)) {
+  for (const event of iterateRows(db, events, "position")) {
     const { position, stream, sequence, type, payload } = event;
     const head = streams.get(stream);
     if (position !== last + 1) note(position - 1, `An event is missing before event ${position}.`);
@@ -103,15 +102,4 @@ function readCardStates(db: Db) {
       .all()
       .map((card) => [card.id, { ref: formatRef(card), state: card.state }] as const);
   return new Map([...statesOf(tasks, formatTaskRef), ...statesOf(cases, formatCaseRef)]);
-}
-
-function* iterateEvents(db: Db) {
-  for (let after = 0; ;) {
-    const later = db.select().from(events).where(gt(events.position, after));
-    const batch = later.orderBy(events.position).limit(200).all();
-    const last = batch.at(-1);
-    if (!last) return;
-    yield* batch;
-    after = last.position;
-  }
 }

@@ -83,13 +83,8 @@ function answerQuestion(
     .find(({ field }) => field === "person")?.became;
   const told = { person: person ?? earlier, caseId: caseId && findCase(batch, caseId).id };
   const item = messageToIntakeItem(batch, message);
-  const filed = applyPlanOrAskQuestion(
-    all,
-    message,
-    item,
-    planWithBuiltInPlanner(all, item, entities, told),
-    entities,
-  );
+  const plan = planWithBuiltInPlanner(all, item, entities, told);
+  const filed = applyPlanOrAskQuestion(all, message, item, plan, entities);
   if (person) recordIntakeCorrection(batch, filed, "person", null, person);
   if (told.caseId) recordIntakeCorrection(batch, filed, "case", null, told.caseId);
 }
@@ -106,11 +101,11 @@ function fileAsRequested(
     return;
   }
   if (as === "note") requireAvailableVault(batch);
-  const router = withIntakeActor(batch);
+  const asIntake = withIntakeActor(batch);
   const source = before
-    ? chooseSourceNotePath(router, before)
+    ? chooseSourceNotePath(asIntake, before)
     : as === "note"
-      ? queueIdeaNote(router, item, title)
+      ? queueIdeaNote(asIntake, item, title)
       : null;
   const parent = as === "task" && asked.caseId ? findCase(batch, asked.caseId) : undefined;
   const made = {
@@ -130,12 +125,8 @@ function fileAsRequested(
     taskId: task?.id ?? null,
   });
   const ref = task ? formatTaskRef(task) : opened ? formatCaseRef(opened) : formatInboxRef(item);
-  addBatchStep(
-    batch,
-    `Filed it as ${{ task: "a to-do", case: "a case", idea: "an idea", note: "a note", answered: "" }[as]}`,
-    undefined,
-    as === "note" && source ? { path: source } : { ref },
-  );
+  const what = { task: "a to-do", case: "a case", idea: "an idea", note: "a note", answered: "" }[as];
+  addBatchStep(batch, `Filed it as ${what}`, undefined, as === "note" && source ? { path: source } : { ref });
   if (!before) return;
 
   const message = changeMessage(batch, before, {
@@ -148,7 +139,7 @@ function fileAsRequested(
     sourceNote: source,
   });
   if (card) linkMessageToCase(batch, message, card);
-  queueSourceNote(router, before, message, card);
+  queueSourceNote(asIntake, before, message, card);
 }
 
 function queueIdeaNote(

@@ -1,18 +1,19 @@
-import { and, count, gt, inArray } from "drizzle-orm";
+import { and, gt, inArray } from "drizzle-orm";
 import * as z from "zod";
+import { countRows } from "@/db/queries";
 import { inboxItems } from "@/db/schema";
-import { type InboxItemView, inboxItemView } from "@/lib/contracts/views/intake";
+import { inboxItemView } from "@/lib/contracts/views/intake";
 import { checkSensitivityChange } from "@/lib/domain/grants/authorise";
 import { isSensitivityLowered, SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { unwrapOrThrow, throwNotFound } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
-import { pickChangedFields, keysOf, minOnScale, pick } from "@/lib/domain/values";
-import { DEFAULT_CARD_FIELDS, checkExpectedVersion, chooseDomain } from "@/lib/domain/work/card";
+import { minOnScale } from "@/lib/domain/values";
+import { checkExpectedVersion, DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
 import { initialAuditFields } from "../cards/change";
-import { findVisibleCardName } from "../cards/find";
+import { findVisibleCardName, requireDomain } from "../cards/find";
 import type { CommandHandler, QueryHandler, ReadContext, WriteContext } from "../context";
-import { recordEvent } from "../history/record";
+import { diffFields, recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { changeMessage, type Message, viewMessageRow } from "../intake/messages";
 import { decodePageCursor, buildCursorPage } from "../paging";
@@ -31,14 +32,14 @@ export function formatInboxRef({ number }: Pick<InboxItem, "number">): string {
 
 export function findInboxItem({ db, actor }: ReadContext, idOrRef: string): InboxItem {
   const number = /^I-(\d{1,15})$/i.exec(idOrRef)?.[1];
-  const item = number ? inboxRows.findBy(db, "number", Number(number)) : inboxRows.findBy(db, "id", idOrRef);
+  const item = number ? inboxRows.findBy(db, "number", Number(number)) : inboxRows.find(db, idOrRef);
   return item && maySeeCard(actor, item) ? item : throwNotFound("inbox item", idOrRef);
 }
 
 function addInboxItem(
   tx: WriteContext,
   fields: Partial<InboxItem> & Pick<InboxItem, "title" | "domain" | "stage">,
-): InboxItem {
+) {
   const id = newId("inbox", tx.now);
   inboxRows.insert(tx.db, { id, ...DEFAULT_CARD_FIELDS, ...fields, ...initialAuditFields(tx) });
   recordEvent(tx, INTAKE_STREAM, "inbox.added", { data: { inboxItemId: id }, after: fields });
@@ -46,15 +47,16 @@ function addInboxItem(
 }
 
 export function changeInboxItem(tx: WriteContext, item: InboxItem, patch: Partial<InboxItem>): InboxItem {
-  const after = pickChangedFields(item, patch);
-  if (keysOf(after).length === 0) return item;
-  const changes = { ...after, version: item.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
+  const change = diffFields(item, patch);
+  if (!change) return item;
+  const changes = {
+    ...change.after,
+    version: item.version + 1,
+    updatedAt: tx.now,
+    lastChangedBy: tx.actor.id,
+  };
   inboxRows.update(tx.db, item.id, changes);
-  recordEvent(tx, INTAKE_STREAM, "inbox.edited", {
-    data: { inboxItemId: item.id },
-    before: pick(item, keysOf(after)),
-    after,
-  });
+  recordEvent(tx, INTAKE_STREAM, "inbox.edited", { data: { inboxItemId: item.id }, ...change });
   return { ...item, ...changes };
 }
 
@@ -72,13 +74,12 @@ export function putMessageInInbox(
     : addInboxItem(tx, { ...all, messageId, sourceRefs: [`${channel}: ${item.externalId}`] });
 }
 
-export function viewInboxItem(ctx: ReadContext, item: InboxItem): InboxItemView {
-  const cardId = item.taskId ?? item.caseId;
+export function viewInboxItem(ctx: ReadContext, item: InboxItem) {
   return pickViewFields(inboxItemView, {
     ...withoutHiddenLinks(ctx, item.id, item),
     ref: formatInboxRef(item),
     message: item.messageId === null ? null : viewMessageRow(ctx, messageRows.get(ctx.db, item.messageId)),
-    card: (cardId && findVisibleCardName(ctx, cardId)) || null,
+    card: findVisibleCardName(ctx, item.taskId ?? item.caseId) ?? null,
     createdBy: getParticipantSummary(ctx, item.createdBy),
     lastChangedBy: getParticipantSummary(ctx, item.lastChangedBy),
   });
@@ -97,10 +98,9 @@ export const listInbox = ((ctx, { stage = ["unfiled"], domain, limit, cursor }) 
     .orderBy(inboxItems.number)
     .limit(limit + 1)
     .all();
-  const total = ctx.db.select({ n: count() }).from(inboxItems).where(wanted).get()?.n ?? 0;
   return buildCursorPage(rows, {
     limit,
-    total,
+    total: countRows(ctx.db, inboxItems, wanted),
     keyOf: ({ number }) => number,
     view: (item) => viewInboxItem(ctx, item),
   });
@@ -110,17 +110,9 @@ export const addIdea: CommandHandler<"addIdea"> = {
   run(tx, asked) {
     const sensitivity = asked.sensitivity ?? minOnScale(SENSITIVITIES, "private", tx.actor.maxSensitivity);
     unwrapOrThrow(checkSensitivityChange(tx.actor, "normal", sensitivity));
-    const domain = unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
-    return viewInboxItem(
-      tx,
-      addInboxItem(tx, {
-        ...asked,
-        ...noteLinksAfterEdit(tx, asked),
-        domain,
-        sensitivity,
-        stage: "captured",
-      }),
-    );
+    const domain = requireDomain(tx, asked.domain);
+    const fields = { ...asked, ...noteLinksAfterEdit(tx, asked), domain, sensitivity };
+    return viewInboxItem(tx, addInboxItem(tx, { ...fields, stage: "captured" }));
   },
 };
 
@@ -128,7 +120,7 @@ export const updateInboxItem: CommandHandler<"updateInboxItem"> = {
   run(tx, { id, expectedVersion, ...asked }) {
     const item = findInboxItem(tx, id);
     unwrapOrThrow(checkExpectedVersion(item, expectedVersion));
-    if (asked.domain) unwrapOrThrow(chooseDomain(tx.settings.domains, asked.domain));
+    if (asked.domain) requireDomain(tx, asked.domain);
     if (asked.sensitivity)
       unwrapOrThrow(checkSensitivityChange(tx.actor, item.sensitivity, asked.sensitivity));
     if (asked.sensitivity && isSensitivityLowered(item.sensitivity, asked.sensitivity)) requirePasskey(tx);

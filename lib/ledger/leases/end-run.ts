@@ -29,14 +29,8 @@ export function endRunWithHandoff(
 ): Task {
   claimRows.update(tx.db, claim.id, { endedAt: tx.now, ending });
   const handoffId = newId("handoff", tx.now);
-  handoffRows.insert(tx.db, {
-    id: handoffId,
-    taskId: task.id,
-    claimId: claim.id,
-    reason,
-    notes: [],
-    createdAt: tx.now,
-  });
+  const handoff = { id: handoffId, taskId: task.id, claimId: claim.id, reason, notes: [] };
+  handoffRows.insert(tx.db, { ...handoff, createdAt: tx.now });
   const data = { claimId: claim.id, handoffId, ending };
   const patch = next ?? patchAfterUnsubmittedRun(task, ending, tx);
   return changeTask(tx, task, patch, { type: EVENT_BY_ENDING[ending], reason, data });
@@ -49,8 +43,6 @@ export function revokeClaimIfTaskHidden(tx: WriteContext, task: Task): Task {
   const grant = grantRows.get(tx.db, claim.grantId);
   if (mayWorkOnPrivateTask(grant, task) || maySeeCard({ visibility: [getGrantChain(tx.db, grant)] }, task))
     return task;
-  return endRunWithHandoff(tx, claim, task, {
-    ending: "revoked",
-    reason: "The task is no longer within its holder's grant",
-  });
+  const reason = "The task is no longer within its holder's grant";
+  return endRunWithHandoff(tx, claim, task, { ending: "revoked", reason });
 }

@@ -23,11 +23,8 @@ export function expireLeases(present: WriteContext) {
     const task = taskRows.get(tx.db, claim.taskId);
     // No heartbeat could arrive while the machine slept, so the run does not count as a failure.
     if (tx.host.wasAsleepAt(tx.now)) {
-      endRunWithHandoff(tx, claim, task, {
-        ending: "expired",
-        reason: "The lease ran out while the machine slept",
-        next: enterStatusPatch("ready"),
-      });
+      const reason = "The lease ran out while the machine slept";
+      endRunWithHandoff(tx, claim, task, { ending: "expired", reason, next: enterStatusPatch("ready") });
       continue;
     }
     const reason =

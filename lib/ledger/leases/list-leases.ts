@@ -33,39 +33,34 @@ const CLAIM_LIST_CONDITIONS = {
   ofHolder: eq(claims.holderId, sql.placeholder("holderId")),
 } satisfies Record<string, SQL | undefined>;
 
+type ClaimList = keyof typeof CLAIM_LIST_CONDITIONS;
+
 const CURSOR_SCHEMA = z.tuple([z.string(), z.string()]);
 
-const claimListQueries = cachedStatement(
-  (db, kind: keyof typeof CLAIM_LIST_CONDITIONS, focus: VisibilityFilter) => {
-    const wanted = and(CLAIM_LIST_CONDITIONS[kind], whereVisible(tasks, focus));
-    const itsTask = eq(tasks.id, claims.taskId);
-    return {
-      rows: db
-        .select({ claim: claims, task: pickColumns(tasks, ["id", "number", "title"]) })
-        .from(claims)
-        .crossJoin(tasks)
-        .where(
-          and(
-            itsTask,
-            wanted,
-            sql`(${claims.leasedAt}, ${claims.id}) < (${sql.placeholder("leasedAt")}, ${sql.placeholder("id")})`,
-          ),
-        )
-        .orderBy(desc(claims.leasedAt), desc(claims.id))
-        .limit(sql.placeholder("limit"))
-        .prepare(),
-      total: whereVisible(tasks, focus)
-        ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()
-        : db.select({ n: count() }).from(claims).where(wanted).prepare(),
-    };
-  },
-);
+const claimListQueries = cachedStatement((db, kind: ClaimList, focus: VisibilityFilter) => {
+  const isEarlier = sql`(${claims.leasedAt}, ${claims.id}) < (${sql.placeholder("leasedAt")}, ${sql.placeholder("id")})`;
+  const wanted = and(CLAIM_LIST_CONDITIONS[kind], whereVisible(tasks, focus));
+  const itsTask = eq(tasks.id, claims.taskId);
+  return {
+    rows: db
+      .select({ claim: claims, task: pickColumns(tasks, ["id", "number", "title"]) })
+      .from(claims)
+      .crossJoin(tasks)
+      .where(and(itsTask, wanted, isEarlier))
+      .orderBy(desc(claims.leasedAt), desc(claims.id))
+      .limit(sql.placeholder("limit"))
+      .prepare(),
+    total: whereVisible(tasks, focus)
+      ? db.select({ n: count() }).from(claims).crossJoin(tasks).where(and(itsTask, wanted)).prepare()
+      : db.select({ n: count() }).from(claims).where(wanted).prepare(),
+  };
+});
 
 type ClaimListRow = ReturnType<ReturnType<typeof claimListQueries>["rows"]["all"]>[number];
 
 function pageOfClaims<View>(
   ctx: ReadContext,
-  kind: keyof typeof CLAIM_LIST_CONDITIONS,
+  kind: ClaimList,
   request: PagingInput & { domain?: string; holderId?: string },
   view: (row: ClaimListRow) => View,
 ) {
@@ -96,10 +91,9 @@ export const listHandoffs = ((ctx, request) =>
     viewHandoff(ctx, handoffRows.getBy(ctx.db, "claimId", claim.id), task),
   )) satisfies QueryHandler<"listHandoffs">;
 
-export const listRuns: QueryHandler<"listRuns"> = (ctx, { id, ...paging }) =>
-  pageOfClaims(
-    ctx,
-    "ofHolder",
-    { ...paging, holderId: findParticipant(ctx, id, { retired: true }).id },
-    ({ claim, task }) => pickViewFields(runRow, { ...viewRun(ctx, claim), ...taskIdRefAndTitle(task) }),
+export const listRuns: QueryHandler<"listRuns"> = (ctx, { id, ...paging }) => {
+  const holderId = findParticipant(ctx, id, { retired: true }).id;
+  return pageOfClaims(ctx, "ofHolder", { ...paging, holderId }, ({ claim, task }) =>
+    pickViewFields(runRow, { ...viewRun(ctx, claim), ...taskIdRefAndTitle(task) }),
   );
+};

@@ -26,14 +26,15 @@ import { retrieveNotesForPacket } from "./retrieve";
 import { recordPacketRead } from "./staleness";
 import { buildPacketState } from "./state";
 
-export const getPacket: QueryHandler<"getPacket"> = (
-  asker,
-  { id, format, budget = asker.settings.packetBytes, as },
-) => {
+export const getPacket: QueryHandler<"getPacket"> = (asker, { id, format, budget, as }) => {
   const task = findTask(asker, id);
   const ctx = as === "agent" ? contextAsTaskAgent(asker, task) : asker;
   const found = retrieveNotesForPacket(ctx, task);
-  const packet = fitPacketToBudget(buildUntrimmedPacket(ctx, task), found, budget);
+  const packet = fitPacketToBudget(
+    buildUntrimmedPacket(ctx, task),
+    found,
+    budget ?? ctx.settings.packetBytes,
+  );
   const cited = packet.provenance.sources.map(({ path }) => path);
   if (as === "me") recordPacketRead(ctx, task, cited);
   return format === "markdown" ? packetToMarkdown(packet) : packet;

@@ -23,14 +23,10 @@ export function buildPacketState(ctx: ReadContext, task: Task, view: TaskView): 
       ...unmet.map(({ ref, status }) => `It depends on ${ref}, which is ${status}`),
     ].filter((blocker) => typeof blocker === "string"),
     changedByHand: listManualCardChanges(ctx, task.id, 1)[0] ?? null,
-    dependencies: view.dependencies.map(({ id, ref, title, status }) => ({
-      ref,
-      title,
-      status,
-      result:
-        (isDoneStatus(status) ? submissionRows.allBy(ctx.db, "taskId", id).at(-1)?.summary : undefined) ??
-        null,
-    })),
+    dependencies: view.dependencies.map(({ id, ref, title, status }) => {
+      const last = isDoneStatus(status) ? submissionRows.allBy(ctx.db, "taskId", id).at(-1) : undefined;
+      return { ref, title, status, result: last?.summary ?? null };
+    }),
     effects: filterToCurrentOccurrence(ctx, task, view.effects)
       .map((effect) => pick(effect, ["id", "effect", "target", "summary", "state", "comment"]))
       .reverse(),

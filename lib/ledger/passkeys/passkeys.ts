@@ -1,21 +1,22 @@
-import { asc, eq } from "drizzle-orm";
-import { ROWID } from "@/db/queries";
+import { eq } from "drizzle-orm";
+import { ROWID, selectAll } from "@/db/queries";
 import { passkeys } from "@/db/schema";
 import {
   createPasskeyRegistrationOptions,
   type StoredPasskey,
   verifyPasskeyRegistration,
 } from "@/lib/auth/passkeys";
-import { type PasskeyView, passkeyView } from "@/lib/contracts/views/auth";
+import { passkeyView } from "@/lib/contracts/views/auth";
 import { addSeconds } from "@/lib/domain/agenda/time";
 import { isPersonInBrowser } from "@/lib/domain/auth/actor";
-import { throwRefusal, throwNotFound, refuse, refuseField } from "@/lib/domain/decision";
+import { throwNotFound } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
 import type { CommandHandler, QueryHandler, ReadContext } from "../context";
+import { fail, failField } from "../fail";
 import { raiseSecurityAlert } from "../guardrails/findings";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { paginateArray } from "../paging";
+import { viewPage } from "../paging";
 import { passkeyRows } from "../tables";
 import { pickViewFields, getParticipantSummary } from "../views";
 import {
@@ -28,11 +29,7 @@ import {
 
 export const listPasskeys: QueryHandler<"listPasskeys"> = (ctx, paging) => {
   const own = ctx.actor.role === "owner" ? undefined : eq(passkeys.participantId, ctx.actor.id);
-  const all = ctx.db.select().from(passkeys).where(own).orderBy(asc(ROWID)).all();
-  return paginateArray(
-    all.map((key) => viewPasskey(ctx, key)),
-    paging,
-  );
+  return viewPage(selectAll(ctx.db, passkeys, own, ROWID), paging, (key) => viewPasskey(ctx, key));
 };
 
 export const getPasskeyOptions: QueryHandler<"getPasskeyOptions"> = async (ctx) => ({
@@ -48,17 +45,15 @@ export const enrolPasskey: CommandHandler<"enrolPasskey", StoredPasskey> = {
   inspect: (ctx, { registration }) =>
     verifyPasskeyRegistration(registration, ctx.host.origin(), enrolmentStatement(ctx), ctx.now).catch(
       (error: unknown) =>
-        throwRefusal(
-          refuseField(
-            "registration",
-            `The passkey could not be enrolled: ${truncateToBytes((error as Error).message, 200)}.`,
-            `Try again, at ${ctx.host.origin()}.`,
-          ),
+        failField(
+          "registration",
+          `The passkey could not be enrolled: ${truncateToBytes((error as Error).message, 200)}.`,
+          `Try again, at ${ctx.host.origin()}.`,
         ),
     ),
   run(tx, { label }, key) {
     if (passkeyRows.findBy(tx.db, "credentialId", key.credentialId))
-      throwRefusal(refuseField("registration", "That passkey has been enrolled before.", "Make a new one."));
+      failField("registration", "That passkey has been enrolled before.", "Make a new one.");
     requirePasskey(tx);
 
     const id = newId("passkey", tx.now);
@@ -80,7 +75,7 @@ export const enrolPasskey: CommandHandler<"enrolPasskey", StoredPasskey> = {
 
 export const removePasskey: CommandHandler<"removePasskey"> = {
   run(tx, { id }) {
-    const key = passkeyRows.findBy(tx.db, "id", id);
+    const key = passkeyRows.find(tx.db, id);
     const removable = key && (tx.actor.role === "owner" || key.participantId === tx.actor.id);
     if (!removable || !listActivePasskeys(tx, key.participantId).some((live) => live.id === id))
       throwNotFound("passkey", id);
@@ -95,10 +90,9 @@ export const removePasskey: CommandHandler<"removePasskey"> = {
 export const startRecovery: CommandHandler<"startRecovery"> = {
   run(tx) {
     const keys = listActivePasskeys(tx, tx.actor.id);
-    if (keys.length === 0)
-      throwRefusal(refuse("not_found", "You have no passkey.", "You can enrol one now."));
-    const under = lostPasskeysExpireAt(keys);
-    if (under) return { endsAt: under };
+    if (keys.length === 0) fail("not_found", "You have no passkey.", "You can enrol one now.");
+    const alreadyEndsAt = lostPasskeysExpireAt(keys);
+    if (alreadyEndsAt) return { endsAt: alreadyEndsAt };
 
     const endsAt = addSeconds(tx.now, PASSKEY_RECOVERY_SECONDS);
     for (const { id } of keys) passkeyRows.update(tx.db, id, { endsAt, lost: true });
@@ -119,15 +113,13 @@ export const cancelRecovery: CommandHandler<"cancelRecovery"> = {
   },
 };
 
-function enrolmentStatement({ actor }: ReadContext): string {
+function enrolmentStatement({ actor }: ReadContext) {
   if (!isPersonInBrowser(actor))
-    throwRefusal(
-      refuse("human_required", "Only a person in the browser has passkeys.", "An agent uses its token."),
-    );
+    fail("human_required", "Only a person in the browser has passkeys.", "An agent uses its token.");
   return JSON.stringify({ enrols: actor.id, signIn: actor.credential?.id });
 }
 
-function viewPasskey(ctx: ReadContext, key: Passkey): PasskeyView {
+function viewPasskey(ctx: ReadContext, key: Passkey) {
   const ended = key.lost ? "lost" : "removed";
   const state = key.endsAt === null ? "live" : key.lost && ctx.now < key.endsAt ? "ending" : ended;
   return pickViewFields(passkeyView, {

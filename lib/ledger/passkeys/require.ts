@@ -7,10 +7,10 @@ import {
 import { sha256Hex } from "@/lib/auth/secrets";
 import { DAY_SECONDS, type Instant } from "@/lib/domain/agenda/time";
 import { isPersonInBrowser } from "@/lib/domain/auth/actor";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
 import type { FieldValues } from "@/lib/domain/history/event";
 import { truncateToBytes } from "@/lib/domain/text";
 import type { ReadContext, WriteContext } from "../context";
+import { fail } from "../fail";
 import { assertionRows, passkeyRows } from "../tables";
 
 /**
@@ -51,7 +51,7 @@ export function requirePasskey(tx: WriteContext, subject: FieldValues = {}): str
   if (keys.length === 0) return actor.credential?.kind ?? "system";
   if (trace.passkeyVerified) return "passkey";
   if (!request || !isPersonInBrowser(actor))
-    throwRefusal(refuse("human_required", "That needs your passkey.", "Do it in the browser."));
+    fail("human_required", "That needs your passkey.", "Do it in the browser.");
 
   const { name: operation, input, assertion } = request;
   const statement = JSON.stringify({
@@ -61,19 +61,15 @@ export function requirePasskey(tx: WriteContext, subject: FieldValues = {}): str
     signIn: actor.credential?.id,
   });
   if (!assertion)
-    throwRefusal(
-      refuse(
-        "human_required",
-        "That needs your passkey.",
-        "Send the same request again, with its answer as Docket-Assertion.",
-        {
-          facts: { passkey: createPasskeyRequestOptions(keys, statement, tx.now) },
-        },
-      ),
+    fail(
+      "human_required",
+      "That needs your passkey.",
+      "Send the same request again, with its answer as Docket-Assertion.",
+      { facts: { passkey: createPasskeyRequestOptions(keys, statement, tx.now) } },
     );
 
   const { key, challenge, counter, response } = assertion;
-  if (assertionRows.findBy(tx.db, "id", challenge)) refuseAssertion("has been used");
+  if (assertionRows.find(tx.db, challenge)) refuseAssertion("has been used");
   if (!keys.some(({ id }) => id === key.id)) refuseAssertion("is from a passkey that has ended");
   if (!isValidPasskeyChallenge(challenge, statement, tx.now))
     refuseAssertion("is too old, or was given for something else");
@@ -94,7 +90,5 @@ export function requirePasskey(tx: WriteContext, subject: FieldValues = {}): str
 }
 
 function refuseAssertion(why: string): never {
-  return throwRefusal(
-    refuse("human_required", `The passkey's answer ${why}.`, "Look at it as it is now, and try again."),
-  );
+  return fail("human_required", `The passkey's answer ${why}.`, "Look at it as it is now, and try again.");
 }

@@ -84,10 +84,8 @@ export function compareEvidenceWithCheck(
  * the evidence that its clauses cite.
  */
 export async function* recheckSubmissionEvidence(ctx: ReadContext, submission: Submission) {
-  for (const evidence of evidenceForSubmission(
-    submission,
-    evidenceRows.allBy(ctx.db, "taskId", submission.taskId),
-  )) {
+  const all = evidenceRows.allBy(ctx.db, "taskId", submission.taskId);
+  for (const evidence of evidenceForSubmission(submission, all)) {
     if (evidence.checkedDigest === null) continue;
     const seen = await locateEvidence(ctx, evidence);
     yield { evidence, seen, compared: compareEvidenceWithCheck(ctx, evidence, seen) };

@@ -2,13 +2,11 @@ import type { GitCommitRef } from "@/lib/integrations/git";
 import type { ReadContext } from "../context";
 import { OUTSIDE_ALLOWED_FOLDERS, type EvidenceLookupResult } from "./lookup-result";
 
-/**
- * Caches the repository in which each commit was last found, because every read of a review checks its commits again.
- */
+/** Where each commit was last found, because every read of a review checks its commits again. */
 const repositoryByCommit = new Map<string, string>();
 export const MAX_CACHED_COMMITS = 1000;
 
-function cacheRepository(sha: string, repository: string): void {
+function cacheRepository(sha: string, repository: string) {
   repositoryByCommit.set(sha, repository);
   const [oldest] = repositoryByCommit.keys();
   if (oldest && repositoryByCommit.size > MAX_CACHED_COMMITS) repositoryByCommit.delete(oldest);

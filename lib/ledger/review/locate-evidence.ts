@@ -124,7 +124,7 @@ async function readAllowedFile(
  * Returns true if the location is a vault file that the reader may not see. Docket's stored copy must then be hidden
  * too.
  */
-export function isHiddenVaultFile(ctx: ReadContext, location: string): boolean {
+export function isHiddenVaultFile(ctx: ReadContext, location: string) {
   const { vault } = ctx;
   return candidateFilePaths(ctx, location).some((file) => {
     const path = vault?.toVaultPath(file);

@@ -1,10 +1,10 @@
 import { mediaTypeForFileName } from "@/lib/contracts/media";
 import type { OperationOutput } from "@/lib/contracts/operations";
-import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { truncateToBytes } from "@/lib/domain/text";
 import { isNotePath } from "@/lib/domain/work/note-ref";
 import { requireWithVisibleTask } from "../cards/find";
 import type { QueryHandler, ReadContext } from "../context";
+import { fail } from "../fail";
 import { evidenceRows } from "../tables";
 import { redactNoteText } from "../vault/redact-note";
 import { diffEvidenceContent, evidenceContentBytes, getStoredEvidenceCopy } from "./evidence-diff";
@@ -34,11 +34,9 @@ export const getEvidence: QueryHandler<"getEvidence"> = async (ctx, { id, since 
   };
 };
 
-async function previewOf({
-  evidence,
-  seen,
-  bytes,
-}: LoadedEvidence): Promise<OperationOutput<"getEvidence">["preview"]> {
+type Preview = OperationOutput<"getEvidence">["preview"];
+
+async function previewOf({ evidence, seen, bytes }: LoadedEvidence): Promise<Preview> {
   if (bytes && mediaTypeForFileName(evidence.location).startsWith("image/"))
     return { kind: "image", text: null };
   if (bytes?.includes(0)) return { kind: "file", text: null };
@@ -62,19 +60,17 @@ function changesBetween(earlier: LoadedEvidence, later: LoadedEvidence) {
 export const getEvidenceFile: QueryHandler<"getEvidenceFile"> = async (ctx, { id }) => {
   const { evidence, bytes } = await loadEvidence(ctx, id);
   if (!bytes)
-    throwRefusal(
-      refuse(
-        "not_found",
-        "Docket has no copy of that evidence, and cannot read the original.",
-        "Look at its location yourself.",
-      ),
+    fail(
+      "not_found",
+      "Docket has no copy of that evidence, and cannot read the original.",
+      "Look at its location yourself.",
     );
   return new File([new Uint8Array(bytes)], evidence.location.replace(/.*\//s, ""));
 };
 
 /** Loads evidence with its current content and its stored copy. For a file, the stored copy is preferred. */
 async function loadEvidence(ctx: ReadContext, id: string) {
-  const [evidence] = requireWithVisibleTask(ctx, evidenceRows.findBy(ctx.db, "id", id), "evidence", id);
+  const [evidence] = requireWithVisibleTask(ctx, evidenceRows.find(ctx.db, id), "evidence", id);
   const found = await locateEvidence(ctx, evidence);
   const whole = { seen: found, copy: getStoredEvidenceCopy(ctx, evidence, found) };
   const { seen, copy } =

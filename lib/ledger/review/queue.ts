@@ -22,6 +22,8 @@ import { decodePageCursor, buildCursorPage } from "../paging";
 import { taskIdRefAndTitle, getParticipantSummary } from "../views";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
+type QueuedTask = Pick<Task, "id" | "number" | "title" | "effectiveRisk" | "reviewGate">;
+
 const CURSOR_SCHEMA = z.tuple([z.int(), z.string(), z.int()]);
 
 const submittedTasksQuery = cachedStatement((db, focus: VisibilityFilter) => {
@@ -102,11 +104,7 @@ function listProposalEntries(ctx: ReadContext, focus: VisibilityFilter, after: n
 export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
   const focus = visibilityFilterFor(ctx.actor, domain);
   const [rank, movedAt, number] = decodePageCursor(cursor, CURSOR_SCHEMA) ?? [EFFECT_RANK, "", 0];
-  const line = (
-    task: Pick<Task, "id" | "number" | "title" | "effectiveRisk" | "reviewGate">,
-    by: string,
-    submittedAt: Instant,
-  ) => ({
+  const commonFields = (task: QueuedTask, by: string, submittedAt: Instant) => ({
     ...taskIdRefAndTitle(task),
     ...pick(task, ["effectiveRisk", "reviewGate"]),
     submittedBy: getParticipantSummary(ctx, by),
@@ -125,7 +123,7 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         kind: "effect",
         id,
         asks: `${effect.replaceAll("_", " ")}: ${target}`,
-        ...line(task, requestedBy, requestedAt),
+        ...commonFields(task, requestedBy, requestedAt),
       }),
     }));
   const submitted = submittedTasksQuery(ctx.db, focus)
@@ -136,15 +134,11 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         kind: task.disputed ? "dispute" : "submission",
         id,
         asks: null,
-        ...line(task, createdBy, createdAt),
+        ...commonFields(task, createdBy, createdAt),
       }),
     }));
   const plans = listProposalEntries(ctx, focus, rank === PROPOSAL_RANK ? number : 0, limit + 1);
   const total = pending.length + plans.total + countCards(ctx, "task", ["submitted"], focus);
-  return buildCursorPage([...requests, ...submitted, ...plans.rows], {
-    limit,
-    total,
-    keyOf: ({ key }) => key,
-    view: ({ item }) => item(),
-  });
+  const entries = [...requests, ...submitted, ...plans.rows];
+  return buildCursorPage(entries, { limit, total, keyOf: ({ key }) => key, view: ({ item }) => item() });
 }) satisfies QueryHandler<"listReviewQueue">;

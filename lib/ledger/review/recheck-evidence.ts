@@ -9,9 +9,7 @@ import { checkEvidence } from "./check-evidence";
 
 export type RecheckedEvidence = [Evidence, EvidenceCheckResult][];
 
-/**
- * Checks again, in the given folders, the file and commit evidence of open tasks that has not yet passed its check.
- */
+/** Looks in the given folders for open tasks' files and commits that have not passed their check. */
 export async function recheckEvidenceInFolders(
   owner: ReadContext,
   evidenceFolders: string[],
@@ -43,7 +41,7 @@ export async function recheckEvidenceInFolders(
   return results;
 }
 
-export function storeEvidenceRechecks(tx: WriteContext, results: RecheckedEvidence): void {
+export function storeEvidenceRechecks(tx: WriteContext, results: RecheckedEvidence) {
   for (const [{ id, taskId, location }, found] of results) {
     evidenceRows.update(tx.db, id, found);
     const { check, checkDetail, checkedDigest } = found;

@@ -4,7 +4,7 @@ import { unwrapOrThrow } from "@/lib/domain/decision";
 import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
 import { DEFAULT_SETTINGS, type Settings, settingsForNonOwners } from "@/lib/domain/settings";
-import { pickChangedFields, includesAll, keysOf, pick } from "@/lib/domain/values";
+import { includesAll } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { parseVaultPath, parseNotePath } from "@/lib/domain/work/note-ref";
@@ -12,7 +12,7 @@ import { TASK_STATUSES } from "@/lib/domain/work/task";
 import { countCards } from "../cards/count";
 import type { CommandHandler, LedgerHost, QueryHandler, WriteContext } from "../context";
 import { fail, failField } from "../fail";
-import { recordEvent } from "../history/record";
+import { diffFields, recordEvent } from "../history/record";
 import {
   recheckEvidenceInFolders,
   type RecheckedEvidence,
@@ -102,20 +102,17 @@ export function requireAbsolutePath(host: LedgerHost, field: string, typed: stri
 }
 
 export function changeSettings(tx: WriteContext, patch: Partial<Settings>): Settings {
-  const after = pickChangedFields(tx.settings, patch);
+  const change = diffFields(tx.settings, patch);
+  const after = change?.after ?? {};
   if (after.domains) checkUsedDomainsKept(tx, after.domains);
   checkSettingsChange(tx, after);
-  const names = keysOf(after);
-  for (const name of names) {
-    const value = after[name];
+  for (const [name, value] of Object.entries(after))
     tx.db
       .insert(settings)
       .values({ name, value })
       .onConflictDoUpdate({ target: settings.name, set: { value } })
       .run();
-  }
-  if (names.length > 0)
-    recordEvent(tx, SETTINGS_STREAM, "settings.changed", { before: pick(tx.settings, names), after });
+  if (change) recordEvent(tx, SETTINGS_STREAM, "settings.changed", change);
   applySettingsSideEffects(tx, after);
   return { ...tx.settings, ...after };
 }

@@ -21,14 +21,11 @@ const CURSOR_SCHEMA = z.tuple([z.string(), z.int()]);
 /** A cursor value that sorts after every timestamp. */
 const END_OF_TIME = "~";
 
+type FilterNames = (keyof CardFilterValues)[];
+
 const taskPageQuery = cachedStatement(
-  (
-    db,
-    focus: VisibilityFilter,
-    recent: boolean,
-    statuses: readonly TaskStatus[],
-    given: (keyof CardFilterValues)[],
-  ) => {
+  (db, focus: VisibilityFilter, recent: boolean, statuses: readonly TaskStatus[], given: FilterNames) => {
+    const wanted = and(whereCardFilters(tasks, given), whereVisible(tasks, focus));
     const { movedAt, number } = tasks;
     const afterCursor = recent
       ? sql`(${movedAt}, ${number}) < (${sql.placeholder("movedAt")}, ${sql.placeholder("number")})`
@@ -36,14 +33,7 @@ const taskPageQuery = cachedStatement(
     return db
       .select()
       .from(tasks)
-      .where(
-        and(
-          inArray(tasks.status, statuses),
-          afterCursor,
-          whereCardFilters(tasks, given),
-          whereVisible(tasks, focus),
-        ),
-      )
+      .where(and(inArray(tasks.status, statuses), afterCursor, wanted))
       .orderBy(...(recent ? [desc(movedAt), desc(number)] : [asc(number)]))
       .limit(sql.placeholder("limit"))
       .prepare();

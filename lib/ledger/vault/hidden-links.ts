@@ -27,7 +27,7 @@ interface NoteNamingFields {
   closeout?: { noteRefs: NoteRef[]; log?: string | undefined } | null;
 }
 
-export function maySeeAllNotes({ vault, actor }: ReadContext): boolean {
+export function maySeeAllNotes({ vault, actor }: ReadContext) {
   return !vault || maxSensitivityOnAllCards(actor.visibility) === "highly_restricted";
 }
 
@@ -40,11 +40,11 @@ type LinkViewMode = "now" | "in history";
 /**
  * Returns true if the reader may not see the note at the path, including a note that is queued or has gone missing.
  */
-export function isHiddenNote(ctx: ReadContext, path: string, told: LinkViewMode = "now"): boolean {
+export function isHiddenNote(ctx: ReadContext, path: string, mode: LinkViewMode = "now") {
   const { db, vault } = ctx;
   if (!vault || maySeeAllNotes(ctx) || vault.read(path)) return false;
   if (
-    told === "in history" ||
+    mode === "in history" ||
     !vault.sensitivityOf(path) ||
     vault.withVisibility(FULL_VISIBILITY, {}).read(path)
   )
@@ -71,8 +71,8 @@ const lastKnownSensitivityQuery = cachedStatement((db) =>
  * Returns true if a card's link must be hidden from the reader. The link's author always sees it; otherwise an agent
  * could add links to a draft to find out which hidden notes exist.
  */
-export function isHiddenLink(ctx: ReadContext, cardId: string, path: string, told?: LinkViewMode): boolean {
-  return isHiddenNote(ctx, path, told) && findFirstAuthorOfLink(ctx, cardId, path)?.actorId !== ctx.actor.id;
+export function isHiddenLink(ctx: ReadContext, cardId: string, path: string, mode?: LinkViewMode) {
+  return isHiddenNote(ctx, path, mode) && findFirstAuthorOfLink(ctx, cardId, path)?.actorId !== ctx.actor.id;
 }
 
 /** Returns the note links that the reader may see, and the number of hidden links. */
@@ -88,17 +88,17 @@ export function withoutHiddenLinks<T extends NoteNamingFields>(
   ctx: ReadContext,
   cardId: string,
   fields: T,
-  told?: LinkViewMode,
+  mode?: LinkViewMode,
 ): T {
   if (maySeeAllNotes(ctx)) return fields;
   const { noteRefs, summary, sourceRefs, trackedLine, closeout } = fields;
-  const isHidden = ({ path }: { path: string }) => isHiddenLink(ctx, cardId, path, told);
+  const isHidden = ({ path }: { path: string }) => isHiddenLink(ctx, cardId, path, mode);
   const hidden = noteRefs?.filter(isHidden) ?? [];
   return {
     ...fields,
     ...(noteRefs && { noteRefs: noteRefs.filter((link) => !hidden.includes(link)) }),
     ...(summary && {
-      summary: redactHiddenLinks(summary, createHiddenTargetTest(ctx, cardId, hidden, told)),
+      summary: redactHiddenLinks(summary, createHiddenTargetTest(ctx, cardId, hidden, mode)),
     }),
     ...(sourceRefs && {
       sourceRefs: sourceRefs.filter(
@@ -121,7 +121,7 @@ export function withoutHiddenLinks<T extends NoteNamingFields>(
  * Returns a function that tests whether a link target in a card's text must be hidden. `hidden` is the card's hidden
  * links.
  */
-function createHiddenTargetTest(ctx: ReadContext, cardId: string, hidden: NoteRef[], told?: LinkViewMode) {
+function createHiddenTargetTest(ctx: ReadContext, cardId: string, hidden: NoteRef[], mode?: LinkViewMode) {
   const paths = hidden.map(({ path }) => path);
   return (target: string) => {
     if (ctx.vault?.resolve(target, "") !== undefined) return false;
@@ -129,7 +129,7 @@ function createHiddenTargetTest(ctx: ReadContext, cardId: string, hidden: NoteRe
       ctx.vault?.withVisibility(FULL_VISIBILITY, {}).resolve(target, "") ??
       findLinkCandidates(target, "", paths)[0];
     return (
-      (meant !== undefined || told === "in history") &&
+      (meant !== undefined || mode === "in history") &&
       findFirstAuthorOfText(ctx, cardId, target)?.actorId !== ctx.actor.id
     );
   };

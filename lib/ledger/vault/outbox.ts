@@ -69,11 +69,7 @@ export function pendingNoteSensitivityRaises(db: Db): Map<string, Sensitivity> {
 export type NoteWriteGroup = [NoteWrite, ...NoteWrite[]];
 
 /** Returns the oldest queued writes, in groups, with at most one group for each note name. */
-export function nextNoteWriteGroups(
-  db: Db,
-  among: "all" | "butEntries",
-  waiting: Set<string>,
-): NoteWriteGroup[] {
+export function nextNoteWriteGroups(db: Db, among: "all" | "butEntries", waiting: Set<string>) {
   const groups = new Map<string, { group: NoteWriteGroup; closed: boolean }>();
   const gather = (write: NoteWrite) => {
     const known = groups.get(write.nameKey);

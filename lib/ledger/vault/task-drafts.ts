@@ -1,7 +1,7 @@
 // A note that is created during work on a task is as sensitive as the task and its notes. The task's history records
 // it, so that whoever holds or reviews the task can still read it. Linking or citing a note never gives that access.
 import { and, eq, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { cachedSelect } from "@/db/queries";
 import { events } from "@/db/schema";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import type { GrantScope } from "@/lib/domain/grants/visibility";
@@ -14,16 +14,13 @@ import { noteWriteRows } from "../tables";
 /** The event names the write and not the path, because everybody who sees the task can read its history. */
 type DraftedEventData = { writeId: string; level: Sensitivity };
 
-export function recordTaskDraft(tx: WriteContext, taskId: string, data: DraftedEventData): void {
+export function recordTaskDraft(tx: WriteContext, taskId: string, data: DraftedEventData) {
   recordEvent(tx, taskId, "note.drafted", { data });
 }
 
-const draftedEventsQuery = cachedStatement((db) =>
-  db
-    .select()
-    .from(events)
-    .where(and(eq(events.stream, sql.placeholder("taskId")), eq(events.type, "note.drafted")))
-    .prepare(),
+const draftedEventsQuery = cachedSelect(
+  events,
+  and(eq(events.stream, sql.placeholder("taskId")), eq(events.type, "note.drafted")),
 );
 
 /** Returns the notes that were drafted for a task, each with the sensitivity that it was given. */
@@ -55,7 +52,7 @@ export function taskDraftScopes(ctx: ReadContext, tasks: Pick<Task, "id" | "sens
  * Returns the path of the note that a write created. Until the write is made, its path may be that of somebody else's
  * note, and so may it be again if the note is deleted and its name is reused.
  */
-function findCreatedPath({ db, settings }: ReadContext, writeId: string): string | undefined {
+function findCreatedPath({ db, settings }: ReadContext, writeId: string) {
   const { path, nameKey, vaultPath } = noteWriteRows.get(db, writeId);
   const latest = noteWriteRows
     .allBy(db, "nameKey", nameKey)

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import type { Db } from "@/db/queries";
+import { type Db, pickColumns } from "@/db/queries";
 import { cases, noteLinks, tasks } from "@/db/schema";
 import type { OperationOutput } from "@/lib/contracts/operations";
 import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
@@ -46,10 +46,7 @@ export function listCardNoteLinks(db: Db, { knowledgeOnly }: Settings): CardLink
     db
       .select({
         path: noteLinks.path,
-        number: table.number,
-        noteRefs: table.noteRefs,
-        sensitivity: table.sensitivity,
-        domain: table.domain,
+        ...pickColumns(table, ["number", "noteRefs", "sensitivity", "domain"]),
         open: whereCardOpen(table),
         tracks: "lane" in table ? sql<null>`null` : sql<string | null>`${table.trackedLine} ->> 'text'`,
       })

@@ -1,11 +1,11 @@
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
-import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { toSafeFileName } from "@/lib/domain/notes/edit";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
 import { keysOf, maxOnScale } from "@/lib/domain/values";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { CommandHandler, ReadContext } from "../context";
+import { fail, failField } from "../fail";
 import { listHeldTasks } from "../grants/current-work-access";
 import { caseRows, noteWriteRows } from "../tables";
 import { caseUrlsForNote } from "./cards-of-note";
@@ -39,12 +39,10 @@ export const writeNote: CommandHandler<"writeNote", StagedNoteWrite & { purpose?
   inspect(ctx, { action, ...asked }) {
     const stray = keysOf(asked).find((field) => !FIELDS_BY_ACTION[action].includes(field));
     if (stray)
-      throwRefusal(
-        refuseField(
-          stray,
-          `"${stray}" has no use in the action ${action}.`,
-          `It takes: ${FIELDS_BY_ACTION[action].join(", ")}.`,
-        ),
+      failField(
+        stray,
+        `"${stray}" has no use in the action ${action}.`,
+        `It takes: ${FIELDS_BY_ACTION[action].join(", ")}.`,
       );
     const path = resolveNoteWritePath(ctx, { action, ...asked });
     if (action === "create") {
@@ -54,12 +52,9 @@ export const writeNote: CommandHandler<"writeNote", StagedNoteWrite & { purpose?
     }
     if (action === "cases")
       return checkAndStageNoteWrite(ctx, path, { action, urls: caseUrlsForNote(ctx, path) });
-    const text = asked.text || throwRefusal(refuseField("text", "There is no text to write."));
-    return checkAndStageNoteWrite(
-      ctx,
-      path,
-      action === "now" ? { action, text } : { action, text, on: asked.on ?? ctx.today },
-    );
+    const text = asked.text || failField("text", "There is no text to write.");
+    const edit = action === "now" ? { action, text } : { action, text, on: asked.on ?? ctx.today };
+    return checkAndStageNoteWrite(ctx, path, edit);
   },
   run(tx, _, { purpose, ...staged }) {
     queueNoteWrite(tx, staged);
@@ -71,22 +66,14 @@ export const writeNote: CommandHandler<"writeNote", StagedNoteWrite & { purpose?
   finish(ctx, { id }) {
     const write = viewNoteWrite(ctx, noteWriteRows.get(ctx.db, id));
     if (write.state === "failed")
-      throwRefusal(
-        refuseField(
-          "path",
-          write.detail ?? "The note could not be written.",
-          "Nothing in the vault changed.",
-        ),
-      );
+      failField("path", write.detail ?? "The note could not be written.", "Nothing in the vault changed.");
     if (write.state !== "pending") return write;
     const hint = `Do not send it again: it will be made as soon as it can be. GET /note-writes/${id} tells when.`;
-    return throwRefusal(
-      refuse(
-        "request_pending",
-        `The write is queued, and has not been made yet. ${write.detail ?? ""}`.trim(),
-        hint,
-        { facts: { id } },
-      ),
+    return fail(
+      "request_pending",
+      `The write is queued, and has not been made yet. ${write.detail ?? ""}`.trim(),
+      hint,
+      { facts: { id } },
     );
   },
 };
@@ -95,13 +82,10 @@ export function resolveNoteWritePath(
   ctx: ReadContext,
   { action, path, title, folder, on }: WriteNoteInput,
 ): string {
-  if (action !== "create") return path ?? throwRefusal(refuseField("path", "Say which note."));
-  if (path && (title ?? folder))
-    throwRefusal(refuseField("path", "Give either a path, or a title with a folder."));
+  if (action !== "create") return path ?? failField("path", "Say which note.");
+  if (path && (title ?? folder)) failField("path", "Give either a path, or a title with a folder.");
   const { drafts, inbox } = requireAvailableVault(ctx).folders(ctx.settings.vaultFolders);
-  const name =
-    title ??
-    noteNameFromPath(path ?? throwRefusal(refuseField("title", "A new note needs a title or a path.")));
+  const name = title ?? noteNameFromPath(path ?? failField("title", "A new note needs a title or a path."));
   const within = path
     ? parentFolderOf(path)
     : (folder ?? (["owner", "operator"].includes(ctx.actor.role) ? inbox : drafts));
@@ -140,12 +124,10 @@ function createNoteEdit(
   floor: Sensitivity,
 ): Extract<RequestedNoteEdit, { action: "create" }> {
   if (keysOf(properties).some((name) => name.toLowerCase() === "cases"))
-    throwRefusal(
-      refuseField(
-        "properties.cases",
-        'Docket keeps "cases" itself.',
-        "Link the case to the note, then use the action cases.",
-      ),
+    failField(
+      "properties.cases",
+      'Docket keeps "cases" itself.',
+      "Link the case to the note, then use the action cases.",
     );
   return { action: "create", text, properties: withSensitivityAtLeast(properties, floor) };
 }
