@@ -21,7 +21,7 @@ import {
  * filed instead of being refused.
  */
 const untrustedText = z.string();
-const untrustedTextList = z.array(untrustedText).max(1000);
+const untrustedTextList = z.array(untrustedText);
 const dayOrInstant = z.union([dayField, instantField]);
 
 export const intakeItemInput = z.strictObject({

@@ -75,7 +75,7 @@ function eventToItem(component: IcalComponent, source: IntakeFileInfo, context: 
     title,
     text: getPropertyText(component, "description") ?? "",
     from: people("organizer")[0],
-    to: people("attendee").slice(0, 1000),
+    to: people("attendee"),
     origin: source.name,
   } as const;
   try {

@@ -47,7 +47,7 @@ export function parseCaptionFileItems(text: string, source: IntakeFileInfo): Int
   const transcript = turns
     .map(({ speaker, text: words }) => (speaker ? `${speaker}: ${words}` : words))
     .join("\n\n");
-  const speakers = distinct(turns.flatMap(({ speaker }) => speaker ?? [])).slice(0, 1000);
+  const speakers = distinct(turns.flatMap(({ speaker }) => speaker ?? []));
   return [
     {
       channel,

@@ -111,12 +111,12 @@ function mailToItem(mail: Email, source: IntakeFileInfo, sentAt: Instant | undef
     title,
     text,
     from,
-    to: distinct(formatAddresses([...(mail.to ?? []), ...(mail.cc ?? [])])).slice(0, 1000),
+    to: distinct(formatAddresses([...(mail.to ?? []), ...(mail.cc ?? [])])),
     threadId: header("x-gm-thrid"),
     inReplyTo: ids(mail.inReplyTo)[0],
-    references: ids(mail.references).slice(0, 1000),
+    references: ids(mail.references),
     ...(isBulk(header) && { bulk: true }),
-    ...(attachments.length > 0 && { attachments: attachments.slice(0, 1000) }),
+    ...(attachments.length > 0 && { attachments: attachments }),
     origin: source.name,
   };
 }

@@ -9,16 +9,11 @@ import { parseTimestamp } from "./times";
 const COLUMNS = ["id", "text", "created_at", "timestamp", "deleted_at", "status", "error_message"] as const;
 type Row = Partial<Record<(typeof COLUMNS)[number], string | number | null>>;
 
-const HAS_ZONE = /\d:\d\d.*(?:Z|[+-]\d\d:?\d\d)$/;
-
 /**
  * Reads transcripts from OpenWhispr's database, oldest first, without writing to it. Throws an error with a readable
  * message if the file is not such a database.
  */
-export function readOpenWhisprTranscripts(
-  file: string,
-  { timeZone, afterId = 0 }: { timeZone: string; afterId?: number },
-): IntakeItem[] {
+export function readOpenWhisprTranscripts(file: string, afterId = 0): IntakeItem[] {
   let sqlite: Sqlite.Database | undefined;
   try {
     sqlite = new Sqlite(file, { readonly: true, fileMustExist: true, timeout: 250 });
@@ -35,7 +30,7 @@ export function readOpenWhisprTranscripts(
       .prepare<[number], Row>(`select ${wanted} from transcriptions where id > ? order by id`)
       .all(afterId)
       .filter((row) => !row.deleted_at && row.status !== "discarded")
-      .map((row) => rowToItem(row, timeZone, changedAt));
+      .map((row) => rowToItem(row, changedAt));
   } catch (cause) {
     throw new Error(
       `${path.basename(file)} could not be read as OpenWhispr's database: ${(cause as Error).message}.`,
@@ -46,13 +41,10 @@ export function readOpenWhisprTranscripts(
   }
 }
 
-function rowToItem(row: Row, timeZone: string, changedAt: Instant): IntakeItem {
+function rowToItem(row: Row, changedAt: Instant): IntakeItem {
   const text = typeof row.text === "string" ? row.text.trim() : "";
-  // A time that includes its zone is preferred, because no zone then has to be assumed.
-  const times = [row.created_at, row.timestamp];
-  const occurredAt = [...times.filter((time) => HAS_ZONE.test(String(time))), ...times]
-    .map((time) => parseTimestamp(time, timeZone))
-    .find(Boolean);
+  // OpenWhispr writes its times in UTC, and does not always say so.
+  const occurredAt = parseTimestamp(row.created_at, "UTC") ?? parseTimestamp(row.timestamp, "UTC");
   const problem = row.error_message
     ? `OpenWhispr could not transcribe it: ${row.error_message}`
     : "The transcript is empty.";

@@ -88,7 +88,7 @@ export async function* readItemsFromBytes(bytes: Buffer, source: IntakeFileInfo)
 
 function readVoiceDatabase(file: string, source: IntakeFileInfo): IntakeItem[] {
   try {
-    return readOpenWhisprTranscripts(file, source);
+    return readOpenWhisprTranscripts(file);
   } catch (error) {
     return [createUnreadableItem(source, "voice", (error as Error).message)];
   }

@@ -89,7 +89,7 @@ function recordToItem(record: Record<string, unknown>, source: IntakeFileInfo): 
       /^# (.+)/.exec(text)?.[1]?.trim() ??
       (CHANNELS[channel].isConversation ? titleFromFileName(source) : undefined),
     text,
-    ...(CHANNELS[channel].isConversation && { speakers: speakers.slice(0, 1000) }),
+    ...(CHANNELS[channel].isConversation && { speakers: speakers }),
     origin: source.name,
     problem: text ? fault : "The transcript is empty.",
   };

@@ -99,7 +99,7 @@ export function watchIntakeSources(
     const known = progress.voice?.file === database ? progress.voice : undefined;
     let rows: IntakeItem[];
     try {
-      rows = readOpenWhisprTranscripts(database, { timeZone, afterId: known?.afterId });
+      rows = readOpenWhisprTranscripts(database, known?.afterId);
     } catch (error) {
       const { cause, message } = error as Error;
       if ([error, cause].some((one) => getErrorCode(one).startsWith("SQLITE_BUSY"))) return;

@@ -26,8 +26,7 @@ function database(...rows: Row[]) {
   for (const row of rows) insert.run(columns.map((name) => row[name] ?? null));
   return { folder, file, sqlite };
 }
-const rowsIn = (file: string, afterId?: number) =>
-  readOpenWhisprTranscripts(file, { timeZone: ZONE, afterId });
+const rowsIn = (file: string, afterId?: number) => readOpenWhisprTranscripts(file, afterId);
 
 test("rows are voice notes under their ids, without the deleted and discarded, and nothing is written", async () => {
   const { folder, file } = database(
@@ -44,21 +43,21 @@ test("rows are voice notes under their ids, without the deleted and discarded, a
   );
   const before = snapshotFolder(folder);
   expect(await all(readItemsFromPath(file, { timeZone: ZONE }))).toEqual([
-    { channel: "voice", externalId: "1", occurredAt: "2027-03-01T15:30:00.000Z", text: "One" },
-    { channel: "voice", externalId: "4", occurredAt: "2027-03-01T15:31:00.000Z", text: "Four" },
+    { channel: "voice", externalId: "1", occurredAt: "2027-03-01T09:30:00.000Z", text: "One" },
+    { channel: "voice", externalId: "4", occurredAt: "2027-03-01T09:31:00.000Z", text: "Four" },
   ]);
   expect(rowsIn(file, 1)).toMatchObject([{ externalId: "4" }]);
   expect(snapshotFolder(folder)).toEqual(before);
 });
 
 test.each<[Row, string]>([
-  [{ created_at: "2027-07-01 23:30:00" }, "2027-07-02T04:30:00.000Z"],
+  [{ created_at: "2027-07-01 23:30:00" }, "2027-07-01T23:30:00.000Z"],
   [{ created_at: "2027-07-01T23:30:00.000Z" }, "2027-07-01T23:30:00.000Z"],
   [{ created_at: 1_800_000_000 }, "2027-01-15T08:00:00.000Z"],
-  [{ timestamp: "2027-01-01 00:30:00" }, "2027-01-01T06:30:00.000Z"],
-  [{ created_at: "2027-01-01 00:30:00", timestamp: "2027-02-02 00:00:00" }, "2027-01-01T06:30:00.000Z"],
-  [{ created_at: "2027-01-01 00:30:00", timestamp: "2027-01-01 00:29:50.000Z" }, "2027-01-01T00:29:50.000Z"],
-  [{ created_at: "junk", timestamp: "2027-01-01 00:30:00" }, "2027-01-01T06:30:00.000Z"],
+  [{ timestamp: "2027-01-01 00:30:00" }, "2027-01-01T00:30:00.000Z"],
+  [{ created_at: "2027-01-01 00:30:00", timestamp: "2027-02-02 00:00:00" }, "2027-01-01T00:30:00.000Z"],
+  [{ created_at: "2027-01-01 00:30:00", timestamp: "2027-01-01 00:29:50.000Z" }, "2027-01-01T00:30:00.000Z"],
+  [{ created_at: "junk", timestamp: "2027-01-01 00:30:00" }, "2027-01-01T00:30:00.000Z"],
 ])("a row with %j was said at %s", (times, occurredAt) => {
   expect(rowsIn(database({ text: "One", ...times }).file)).toMatchObject([{ occurredAt }]);
 });

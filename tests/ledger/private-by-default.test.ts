@@ -81,7 +81,7 @@ test("a restricted person counts however far down the list of guests they are, a
     "People/Cy.md": "---\nemail: cy@clinic.example\nsensitivity: restricted\n---\n",
   });
   const to = [
-    ...Array.from({ length: 300 }, (_, index) => `guest${index}@hall.example`),
+    ...Array.from({ length: 1100 }, (_, index) => `guest${index}@hall.example`),
     "cy@clinic.example",
   ];
   const { sourceNote } = await app.owner("fileItem", { item: { ...VISIT, to } });

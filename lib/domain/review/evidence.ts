@@ -85,8 +85,9 @@ export function checkEvidenceUnchanged(
   );
 }
 
-export function isUsableEvidence(evidence: Pick<EvidenceCheckResult, "check">): boolean {
-  return evidence.check !== "failed";
+/** A file counts only once Docket has read it, since a path that nobody can open could be invented. */
+export function isUsableEvidence({ type, check }: Pick<Evidence, "type" | "check">): boolean {
+  return type === "file" || type === "screenshot" ? check === "passed" : check !== "failed";
 }
 
 export function checkMayGiveEvidence(actor: Actor, type: EvidenceType): Decision {

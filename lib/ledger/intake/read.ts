@@ -167,7 +167,7 @@ export const getTranscript: QueryHandler<"getTranscript"> = (ctx, { id }) => {
 };
 
 function readVisibleTranscripts(ctx: ReadContext) {
-  const { voiceDatabase, timeZone } = ctx.settings;
+  const { voiceDatabase } = ctx.settings;
   if (voiceDatabase === null)
     throwRefusal(
       refuse(
@@ -178,7 +178,7 @@ function readVisibleTranscripts(ctx: ReadContext) {
     );
   let rows: IntakeItem[];
   try {
-    rows = readOpenWhisprTranscripts(voiceDatabase, { timeZone });
+    rows = readOpenWhisprTranscripts(voiceDatabase);
   } catch (error) {
     throwRefusal(refuse("not_found", (error as Error).message, "Check the path in Settings, and try again."));
   }
