@@ -104,7 +104,7 @@ export async function killsDuringMigration(folder: string, kills: number): Promi
 }
 
 /** Kills it at every `stride`th of the steps at which it renames or removes something. */
-export async function killsDuringRestore(folder: string, stride: number): Promise<string> {
+export async function killsDuringRestore(folder: string, { stride }: { stride: number }): Promise<string> {
   const used = path.join(folder, "used");
   const { backup, backedUp, later } = await usedHome(used);
   const left = { old: 0, restored: 0 };

@@ -3,14 +3,16 @@ import { ensureBrowser } from "../../bin/setup/browser.js";
 import { createTempFolder } from "../support/folders";
 import { FAULTS } from "./suite";
 
-/** Runs tests with each of their sweeps at its full size. */
+// This makes `sampleOrSoak` choose the full size, both here and in the test runners that are started below.
+process.env.SOAK = "1";
+
 function atFullSize(...command: string[]): string {
-  execFileSync("npx", command, { stdio: "inherit", env: { ...process.env, SOAK: "1" } });
+  execFileSync("npx", command, { stdio: "inherit" });
   return "Every sweep passed at its full size.";
 }
 
 const PARTS: Record<string, (folder: string) => Promise<string> | string> = {
-  ...Object.fromEntries(FAULTS.map(([name, run, , size]) => [name, (folder: string) => run(folder, size)])),
+  ...FAULTS,
   sweeps: () => atFullSize("vitest", "run", "--exclude", "tests/faults"),
   async screens() {
     process.env.DOCKET_BROWSER = await ensureBrowser();
