@@ -6,13 +6,17 @@ export default defineConfig({
   testDir: "e2e",
   fullyParallel: true,
   // A test often waits for a timer or an animation, during which another can use its core.
-  workers: 3,
+  workers: 4,
   retries: 0,
   forbidOnly: true,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 10_000 },
   use: {
+    // A tab that stays open keeps the scripts that it has compiled. Its cookies and storage are cleared for each test.
+    reuseContext: true,
+    // Every frame of a fade is drawn in software, and axe must not measure colours halfway through one.
+    contextOptions: { reducedMotion: "reduce" },
     viewport: { width: 1440, height: 900 },
     actionTimeout: 10_000,
     screenshot: "only-on-failure",

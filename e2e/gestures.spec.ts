@@ -7,6 +7,9 @@ import { button, field, group, region, row, toast, visit } from "./support/scree
 import { expect, test } from "./support/test";
 import { addTask, claimTaskByRef, readTask, addSubmittedTask } from "./support/work";
 
+// The guard against misclicks must hold while things fade and slide.
+test.use({ contextOptions: { reducedMotion: "no-preference" } });
+
 /** A double click whose second half comes only when the first has changed the screen. */
 async function doubleClick(page: Page, control: Locator, changed: () => Promise<void>) {
   await control.click();

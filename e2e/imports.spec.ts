@@ -8,9 +8,6 @@ import { expect, test } from "./support/test";
 
 const SLOW = { timeout: 45_000 };
 
-// Colours are not to be measured halfway through a fade.
-test.use({ contextOptions: { reducedMotion: "reduce" } });
-
 async function audit(page: Page, part: string): Promise<void> {
   const axe = new AxeBuilder({ page }).setLegacyMode().include(part);
   const { violations } = await axe

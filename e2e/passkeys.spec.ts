@@ -8,6 +8,9 @@ import { claimTaskByRef, readTask } from "./support/work";
 
 // Every test has a server of its own, so no other meets these passkeys.
 
+// An authenticator stays with its tab, which the next test would otherwise be given.
+signedOutTest.afterEach(({ page }) => page.close());
+
 async function enrol(page: Page): Promise<void> {
   await field(page, "The passkey’s name").fill("Laptop");
   await button(page, "Add a passkey").click();

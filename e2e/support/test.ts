@@ -76,6 +76,9 @@ export const signedOutTest = base.extend<Fixtures, { host: ReturnType<typeof sta
   context: async ({ context, watch }, use) => {
     watch(context);
     await use(context);
+    // The context outlives the test, and its pages must not call the next test's server.
+    const [first, ...others] = context.pages();
+    await Promise.all([first?.goto("about:blank"), ...others.map((page) => page.close())]);
   },
   visitor: async ({ browser, baseURL, watch }, use) => {
     const contexts: BrowserContext[] = [];
@@ -89,15 +92,20 @@ export const signedOutTest = base.extend<Fixtures, { host: ReturnType<typeof sta
   },
 });
 
-/** Its browser starts with the owner's cookie and proof, which spares each test two page loads. */
+/**
+ * Its browser starts with the owner's cookie and proof, which spares each test two page loads. They are not given as
+ * `storageState`, because Playwright would then make a new context for each test.
+ */
 export const test = signedOutTest.extend({
-  storageState: async ({ docket, owner }, use) => {
+  context: async ({ context, docket: { url }, owner }, use) => {
     const [name, value] = owner.headers.cookie!.split("=") as [string, string];
-    const cookie = { name, value, domain: new URL(docket.url).hostname, path: "/", expires: -1 };
-    const proof = { name: "docket-proof", value: owner.headers["docket-proof"]! };
-    await use({
-      cookies: [{ ...cookie, httpOnly: true, secure: false, sameSite: "Lax" }],
-      origins: [{ origin: docket.url, localStorage: [proof] }],
-    });
+    await context.addCookies([{ name, value, url, httpOnly: true, sameSite: "Lax" }]);
+    await context.addInitScript(
+      ({ url, proof }) => {
+        if (window.origin === url) localStorage["docket-proof"] ??= proof;
+      },
+      { url, proof: owner.headers["docket-proof"]! },
+    );
+    await use(context);
   },
 });
