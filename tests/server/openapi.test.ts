@@ -1,7 +1,7 @@
 import nodePath from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import addFormats from "ajv-formats";
-import Ajv from "ajv/dist/2020";
+import Ajv, { type ValidateFunction } from "ajv/dist/2020";
 import { expect, test } from "vitest";
 import { createFakeAuthenticator } from "../support/authenticator";
 import { useSharedServer } from "../support/shared-server";
@@ -23,10 +23,11 @@ test("every operation, called as the document says, answers as the document says
   const ajv = addFormats(new Ajv({ strict: false, inlineRefs: false, code: { optimize: false } }));
   // The shared schemas are added once, since compiling them for each check takes most of a minute.
   ajv.addSchema({ components: document.components }, "shared");
+  const compiled = new Map<string, ValidateFunction>();
   const expectToFit = (schema: object, value: unknown, what: string) => {
-    const fits = ajv.compile(
-      JSON.parse(JSON.stringify(schema).replaceAll('"#/components/', '"shared#/components/')),
-    );
+    const text = JSON.stringify(schema).replaceAll('"#/components/', '"shared#/components/');
+    const fits = compiled.get(text) ?? ajv.compile(JSON.parse(text));
+    compiled.set(text, fits);
     expect(fits(value) || fits.errors, what).toBe(true);
   };
   const unused = new Map<string, any>(

@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { sampleOrSoak } from "./sweep";
 
 // A calendar made by counting, without Date or any of Docket's rules, to hold those rules against.
 
@@ -78,7 +79,7 @@ export function firstOccurrenceFrom(rule: ReferenceRepeatRule, first: string, da
 
 export const FAST_CHECK_OPTIONS = {
   seed: Number(process.env.SEED ?? 4870),
-  numRuns: Number(process.env.RUNS ?? 300),
+  numRuns: Number(process.env.RUNS ?? sampleOrSoak({ sample: 100, soak: 300 })),
 };
 
 const USED = CALENDAR_DAYS.slice(30, getCalendarDay("2104-12-31").index);

@@ -9,9 +9,12 @@ import { createInterface } from "node:readline";
 export const ROOT = path.resolve(import.meta.dirname, "..", "..");
 export const DOCKET_BIN = path.join(ROOT, "bin", "docket.cjs");
 
-/** The caller's own Docket must never leak into a test. */
+/**
+ * The caller's own Docket must never leak into a test. Extra certificates are left out because no test uses TLS, and
+ * Node reads them at every start.
+ */
 export const CLEAN_ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(DOCKET_|NODE_ENV$)/.test(name)),
+  Object.entries(process.env).filter(([name]) => !/^(DOCKET_|NODE_ENV$|NODE_EXTRA_CA_CERTS$)/.test(name)),
 ) as NodeJS.ProcessEnv;
 
 export interface ApiResponse {

@@ -1,5 +1,5 @@
 import type { OperationRequest } from "@/lib/ledger/execute";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished } from "vitest";
 import type { RequestCredential } from "@/lib/auth/request-credential";
@@ -7,7 +7,7 @@ import { operations, type OperationName } from "@/lib/contracts/operations";
 import { addSeconds } from "@/lib/domain/agenda/time";
 import { unwrapOrThrow, getRefusalFromError, type Refusal } from "@/lib/domain/decision";
 import { createRuntime } from "@/lib/runtime/create-runtime";
-import { resolveHomePaths } from "@/lib/runtime/home";
+import { createHomeFolder, resolveHomePaths } from "@/lib/runtime/home";
 import { createTempFolder, writeFiles } from "./folders";
 
 // A real ledger in a real file, called in this process, with a clock that the test moves.
@@ -25,6 +25,9 @@ export interface TestParticipant {
 
 export type TestApp = Awaited<ReturnType<typeof createTestApp>>;
 type Options = { now?: string; notes?: Record<string, string | Uint8Array> };
+
+/** New ledgers, by the time and zone in which they were made. Copying one is much quicker than migrating another. */
+const newLedgers = new Map<string, Buffer>();
 
 export async function openTestApp(options?: Options): Promise<TestApp> {
   const app = await createTestApp(options);
@@ -44,7 +47,14 @@ export async function createTestApp({ now = "2027-03-01T09:00:00.000Z", notes }:
       clock: () => now,
       report: (error) => faults.push(error),
     });
+  const madeAt = `${now} ${process.env.TZ}`;
+  const newLedger = newLedgers.get(madeAt);
+  if (newLedger) {
+    createHomeFolder(home);
+    writeFileSync(home.ledger, newLedger, { mode: 0o600 });
+  }
   let runtime = start();
+  if (!newLedger) newLedgers.set(madeAt, runtime.ledger.db.$client.serialize());
 
   const presenting = (
     credential: () => RequestCredential | "system" | undefined,
