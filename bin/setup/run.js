@@ -11,10 +11,8 @@ export const PROJECT_ROOT = path.resolve(import.meta.dirname, "..", "..");
  * @param {{stdout?: "inherit"}} [options]
  */
 export function commandSucceeds(command, args, options = {}) {
-  const PATH = [path.join(PROJECT_ROOT, "node_modules", ".bin"), process.env.PATH].join(path.delimiter);
-  const env = { ...process.env, PATH, NEXT_TELEMETRY_DISABLED: "1" };
   return (
-    spawnSync(command, args, { cwd: PROJECT_ROOT, env, stdio: ["inherit", options.stdout ?? 2, "inherit"] })
+    spawnSync(command, args, { ...inProject(), stdio: ["inherit", options.stdout ?? 2, "inherit"] })
       .status === 0
   );
 }
@@ -24,4 +22,10 @@ export function runOrExit(command, args, options) {
   if (commandSucceeds(command, args, options)) return;
   console.error(`\n\`${[command, ...args].join(" ")}\` failed.`);
   process.exit(1);
+}
+
+/** The options with which a child process starts in the project's folder and finds its tools. */
+export function inProject() {
+  const PATH = [path.join(PROJECT_ROOT, "node_modules", ".bin"), process.env.PATH].join(path.delimiter);
+  return { cwd: PROJECT_ROOT, env: { ...process.env, PATH, NEXT_TELEMETRY_DISABLED: "1" } };
 }
