@@ -1,5 +1,5 @@
 import { and, eq, inArray, isNull, sql } from "drizzle-orm";
-import { cachedStatement } from "@/db/queries";
+import { cachedStatement, selectAll } from "@/db/queries";
 import { handoffs, tasks } from "@/db/schema";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
@@ -35,9 +35,7 @@ import { caseRows, taskRows } from "../tables";
 
 // All changes to cases and tasks go through this file, so that every change records an event.
 
-/**
- * The event to record with a card change. Use `before` and `after` for fields that are stored outside the card's row.
- */
+/** The event to record with a change. `before` and `after` are for fields outside the card's row. */
 export type CardEventDetails = EventPayload & { type: EventType };
 
 const STATUSES_SETTLING_HANDOFFS: TaskStatus[] = ["claimed", "closed", "cancelled"];
@@ -58,17 +56,17 @@ export function changeTask(
   tx: WriteContext,
   task: Task,
   { movedAt = tx.now, ...patch }: TaskPatch,
-  happening: CardEventDetails,
+  event: CardEventDetails,
 ): Task {
   const { status = task.status, caseId = task.caseId } = patch;
   if (!isOpenStatus(task.status) || caseId !== task.caseId) reopenCaseForOpenTask(tx, { status, caseId });
   // Record the old `movedAt`, so that an undo can put the task back in the same place in its lane.
   const place = status !== task.status &&
-    areEventsUndoable([happening.type]) && { data: { ...happening.data, wasMovedAt: task.movedAt } };
-  const changes = recordChanges(tx, task, patch, { ...happening, ...place });
+    areEventsUndoable([event.type]) && { data: { ...event.data, wasMovedAt: task.movedAt } };
+  const changes = recordChanges(tx, task, patch, { ...event, ...place });
   if (!changes) return task;
   if (changes.status) {
-    if (happening.type !== "change.undone") assertInLifecycle(task, changes.status);
+    if (event.type !== "change.undone") assertInLifecycle(task, changes.status);
     if (STATUSES_SETTLING_HANDOFFS.includes(changes.status))
       settleHandoffsStatement(tx.db).run({ now: tx.now, taskId: task.id });
     changes.movedAt = movedAt;
@@ -86,24 +84,18 @@ function withdrawEffectsAndResume(tx: WriteContext, task: Task): Task {
   const wasWaiting = wasLeftWaitingByHolder(tx, task) && hasPendingEffectRequest(tx, task);
   withdrawOpenEffectRequests(tx, task);
   if (!wasWaiting) return task;
-  return changeTask(
-    tx,
-    task,
-    enterStatusPatch(checkPolicyReady(task, tx.settings.ownEffects).ok ? "ready" : "draft"),
-    {
-      type: "task.moved",
-      reason: "The request that it was waiting for has been withdrawn",
-    },
-  );
+  const status = checkPolicyReady(task, tx.settings.ownEffects).ok ? "ready" : "draft";
+  const reason = "The request that it was waiting for has been withdrawn";
+  return changeTask(tx, task, enterStatusPatch(status), { type: "task.moved", reason });
 }
 
 export function changeCase(
   tx: WriteContext,
   card: Case,
   patch: Partial<Case>,
-  happening: CardEventDetails,
+  event: CardEventDetails,
 ): Case {
-  const changes = recordChanges(tx, card, patch, happening);
+  const changes = recordChanges(tx, card, patch, event);
   if (changes) caseRows.update(tx.db, card.id, changes);
   if (changes?.lane && ENDED_LANES.includes(changes.lane)) takeOutOpenTasks(tx, card);
   return { ...card, ...changes };
@@ -113,10 +105,10 @@ export function changeCase(
  * Whoever ends a case decides on the open tasks that they can see, and a refusal would reveal the others. Docket takes
  * those out of the case, so that they still show. That is a change of its own, which the caller's undo leaves alone.
  */
-function takeOutOpenTasks(tx: WriteContext, card: Case): void {
+function takeOutOpenTasks(tx: WriteContext, card: Case) {
   const asDocket = { ...contextForActor(tx, SYSTEM_ACTOR), correlationId: newId("chg", tx.now) };
   const isOpen = and(eq(tasks.caseId, card.id), inArray(tasks.status, OPEN_STATUSES));
-  for (const task of tx.db.select().from(tasks).where(isOpen).all())
+  for (const task of selectAll(tx.db, tasks, isOpen))
     changeTask(
       asDocket,
       task,
@@ -130,10 +122,7 @@ function takeOutOpenTasks(tx: WriteContext, card: Case): void {
  * this before recording the task's own event: undo runs in reverse order, and can end the case again only after the
  * task's change has been undone.
  */
-export function reopenCaseForOpenTask(
-  tx: WriteContext,
-  { status, caseId }: Pick<Task, "status" | "caseId">,
-): void {
+export function reopenCaseForOpenTask(tx: WriteContext, { status, caseId }: Pick<Task, "status" | "caseId">) {
   if (caseId === null || !isOpenStatus(status)) return;
   const card = caseRows.get(tx.db, caseId);
   if (!ENDED_LANES.includes(card.lane)) return;
@@ -149,22 +138,22 @@ function recordChanges<C extends Card>(
   tx: WriteContext,
   card: C,
   patch: Partial<C>,
-  { type, ...said }: CardEventDetails,
+  { type, ...payload }: CardEventDetails,
 ): Partial<C> | undefined {
   const changes = pickChangedFields(card, patch);
-  const after = { ...changes, ...said.after };
+  const after = { ...changes, ...payload.after };
   if (keysOf(after).length === 0) return undefined;
   if (loosensPolicyOrSensitivity(card, { ...card, ...changes }))
     requirePasskey(tx, { card: card.id, version: card.version });
   recordEvent(tx, card.id, type, {
-    ...said,
-    before: { ...pick(card, keysOf(changes)), ...said.before },
+    ...payload,
+    before: { ...pick(card, keysOf(changes)), ...payload.before },
     after,
   });
   return { ...changes, version: card.version + 1, updatedAt: tx.now, lastChangedBy: tx.actor.id };
 }
 
-function assertInLifecycle(task: Task, to: TaskStatus): void {
+function assertInLifecycle(task: Task, to: TaskStatus) {
   if (!transitionsFromStatus(task.status, isTodo(task)).some((step) => step.to === to)) {
     throw new Error(`The lifecycle has no step from ${task.status} to ${to}.`);
   }

@@ -2,7 +2,7 @@ import * as schema from "@/db/schema";
 import { and, eq, getTableColumns, getTableName, is, isNotNull, sql } from "drizzle-orm";
 import { toSnakeCase } from "drizzle-orm/casing";
 import { SQLiteTable } from "drizzle-orm/sqlite-core";
-import { type Db, ROWID } from "@/db/queries";
+import { type Db, ROWID, updateRows } from "@/db/queries";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { eraseFromNoteName } from "@/lib/domain/intake/source-note";
 import { SETTINGS_STREAM } from "@/lib/domain/history/event";
@@ -52,7 +52,7 @@ export function eraseTextInRows(
   tx: WriteContext,
   { erasable, records }: ErasureSearchResult,
   { reason, files }: { reason: string | undefined; files: number },
-): void {
+) {
   overwriteMatches(tx, erasable);
   // The hash chain covers each payload's original digest. This event records the digests of the erased payloads, so
   // that the history still verifies.
@@ -127,7 +127,7 @@ function storedColumnsOf(db: Db, table: SQLiteTable) {
  * Overwrites the matched values. This is the only code that bypasses the append-only triggers: it drops them, and
  * recreates them within the same transaction.
  */
-function overwriteMatches({ db }: WriteContext, holders: StoredTextMatch[]): void {
+function overwriteMatches({ db }: WriteContext, holders: StoredTextMatch[]) {
   const sqlite = db.$client;
   const guards = sqlite
     .prepare<[], { name: string; sql: string }>(
@@ -139,10 +139,7 @@ function overwriteMatches({ db }: WriteContext, holders: StoredTextMatch[]): voi
     // Increase the version, so that a page that still shows the old text cannot save it back.
     const version = "version" in getTableColumns(table) && { version: sql`version + 1` };
     // The value is already in its stored form, so it is passed as SQL to keep Drizzle from encoding it again.
-    db.update(table)
-      .set({ [field]: sql`${erased}`, ...version })
-      .where(eq(ROWID, rowid))
-      .run();
+    updateRows(db, table, eq(ROWID, rowid), { [field]: sql`${erased}`, ...version });
   }
   for (const { sql: trigger } of guards) sqlite.exec(trigger);
 }
