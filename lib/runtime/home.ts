@@ -7,7 +7,7 @@ import { expandHomePrefix } from "@/lib/integrations/paths";
 
 export type HomePaths = ReturnType<typeof resolveHomePaths>;
 
-export interface RunningServerInfo {
+interface RunningServerInfo {
   url: string;
   pid: number;
 }

@@ -19,7 +19,7 @@ const MAX_RANKED = 1000;
 /** In an index with more documents than this, a three-letter prefix matches too many words to be searched quickly. */
 const LARGE_INDEX_ROWS = 5000;
 
-export interface FullTextHit {
+interface FullTextHit {
   id: number;
   /**
    * The kind of match: 0 if the search equals a title or alias, 1 if it matches words in one, and 2 if it matches
