@@ -105,3 +105,4 @@ export interface Page<T> {
 export const emptyInput = z.strictObject({});
 export const idOnlyInput = z.strictObject({ id: idField });
 export const pagingInput = z.strictObject(pagingFields);
+export const domainPagingInput = z.strictObject({ domain: nameField.optional(), ...pagingFields });

@@ -6,3 +6,7 @@ export function tryOrUndefined<T>(work: () => T): T | undefined {
     return undefined;
   }
 }
+
+export function tryParseJson(text: string): unknown {
+  return tryOrUndefined((): unknown => JSON.parse(text));
+}

@@ -7,6 +7,7 @@ import {
 } from "@/lib/contracts/operations";
 import { refuse } from "@/lib/domain/decision";
 import { getRuntime } from "@/lib/runtime/handle";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { readCookieCredential } from "./credentials";
 
 /** Runs an operation for a server action. Anybody can call an action, so its arguments are untrusted. */
@@ -25,15 +26,7 @@ export async function handleServerAction(
     credential,
     idempotencyKey: typeof idempotencyKey === "string" ? idempotencyKey : undefined,
     assertion: typeof assertion === "string" ? assertion : undefined,
-    readInput: () => withoutUndefined(input),
+    // Going through JSON drops `undefined` values, which React can send but the handlers do not expect.
+    readInput: () => tryOrUndefined((): unknown => JSON.parse(JSON.stringify(input))),
   });
-}
-
-/** Passes the input through JSON to drop `undefined` values, which React can send but the handlers do not expect. */
-function withoutUndefined(input: unknown): unknown {
-  try {
-    return JSON.parse(JSON.stringify(input));
-  } catch {
-    return undefined;
-  }
 }

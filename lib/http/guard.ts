@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { API_ROOT } from "@/lib/contracts/protocol";
 import { type Decision, refuse, type RefusedDecision, refuseField } from "@/lib/domain/decision";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { checkBodySize } from "./body";
 import { BODY_LENGTH_HEADER, problemResponse } from "./respond";
 
@@ -96,17 +97,10 @@ function checkRequest({
   // Next.js would redirect such a path to a tidier one, which may be a different route.
   if (isApiUrl(url) && /\/\/|\\/.test(pathOf(url)))
     return refuse("not_found", "No route has an empty part or a backslash.", "Check each id in the address.");
-  return isWellFormedPath(url)
+  const path = tryOrUndefined(() => decodeURIComponent(pathOf(url)));
+  return path?.startsWith("/")
     ? checkBodySize(Number(length), method, pathOf(url))
     : refuseField("", "The address is not a well-formed path.", "Start it with /, and write % as %25.");
-}
-
-function isWellFormedPath(url: string): boolean {
-  try {
-    return decodeURIComponent(pathOf(url)).startsWith("/");
-  } catch {
-    return false;
-  }
 }
 
 function buildContentSecurityPolicy(dev: boolean): string {

@@ -19,6 +19,7 @@ import {
 import { propertyToStrings } from "@/lib/domain/notes/properties";
 import { type PlainObject, isPlainObject } from "@/lib/domain/values";
 import { spaceOutYamlValues, splitFrontmatter } from "@/vault-adapter/parse/frontmatter";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { forEachWithoutBlocking } from "./non-blocking";
 import { parseDayOrWarn, type ReadOptions, throwBadPath, parseTime, readImportFile } from "./source";
 
@@ -91,12 +92,9 @@ function parseTaskFile(
  * invalid.
  */
 function tryParseYaml(yaml: string): PlainObject | undefined {
-  try {
-    const value: unknown = parse(yaml, { schema: "failsafe", uniqueKeys: false, logLevel: "error" });
-    return isPlainObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const options = { schema: "failsafe", uniqueKeys: false, logLevel: "error" } as const;
+  const value = tryOrUndefined((): unknown => parse(yaml, options));
+  return isPlainObject(value) ? value : undefined;
 }
 
 /**

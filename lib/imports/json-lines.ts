@@ -1,4 +1,4 @@
-import { tryParseJson } from "@/lib/domain/values";
+import { tryParseJson } from "@/lib/domain/try";
 
 /**
  * Yields each value of a JSON Lines text with its line or record number. A line that is not JSON yields an undefined

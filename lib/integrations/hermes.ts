@@ -9,6 +9,7 @@ import {
   type RefusedDecision,
 } from "@/lib/domain/decision";
 import type { BoardReadResult } from "@/lib/domain/guardrails/outside-board";
+import { tryOrUndefined } from "@/lib/domain/try";
 import { readHermesCards } from "./hermes-cards";
 import { openHermesDatabase } from "./hermes-open";
 import { expandHomePrefix } from "./paths";
@@ -24,9 +25,10 @@ const PATH_HINT = "Give the path of Hermes' home folder, or of a kanban.db.";
 export function listHermesBoards(typed: string): { slug: string | null; file: string }[] {
   const home = expandHomePrefix(typed);
   const named = path.join(home, "kanban", "boards");
+  const slugs = tryOrUndefined(() => readdirSync(named).sort()) ?? [];
   const boards = [
     { slug: null, file: path.join(home, "kanban.db") },
-    ...listFolderOrEmpty(named)
+    ...slugs
       .filter((slug) => BOARD_SLUG.test(slug))
       .map((slug) => ({ slug, file: path.join(named, slug, "kanban.db") })),
   ].filter(({ file }) => mayExist(file));
@@ -46,14 +48,6 @@ export function readHermesBoard(file: string): Decision<BoardReadResult> {
     return refusal ? { ok: false, refusal } : refuseUnreadableBoard(file, error as NodeJS.ErrnoException);
   } finally {
     sqlite?.close();
-  }
-}
-
-function listFolderOrEmpty(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
   }
 }
 

@@ -7,6 +7,11 @@ import { runAdd } from "../add";
 import { runDone, runSkip, runList, runShow, runComment, runSearch } from "../daily";
 import { runCatchUp, runBriefing } from "../catch-up";
 
+const OCCURRENCE_OPTION = [
+  "--occurrence <date>",
+  "of a repeat, only if it is still due on that day",
+] as const;
+
 export function defineDailyCommands(program: Command): void {
   program.commandsGroup("Every day:");
 
@@ -29,13 +34,13 @@ export function defineDailyCommands(program: Command): void {
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
     .option("--on <date>", "the day that a to-do was done, if not today")
-    .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
+    .option(...OCCURRENCE_OPTION)
     .action(runDone);
   program
     .command("skip")
     .description("leave a repeat undone this time")
     .argument("<ref>", "such as T-12")
-    .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
+    .option(...OCCURRENCE_OPTION)
     .action(runSkip);
 
   addPagingOptions(program.command("list"))

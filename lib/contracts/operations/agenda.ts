@@ -9,6 +9,7 @@ import {
   pagingFields,
   titleField,
   notePathField,
+  domainPagingInput,
 } from "../fields";
 import { EVERY_ROLE, defineOperation } from "../operation";
 import { boundedDayField } from "../time-inputs";
@@ -42,7 +43,7 @@ export const listAgenda = defineOperation("GET", "/agenda/{view}", {
 export const listActiveCases = defineOperation("GET", "/active-cases", {
   description: "List the cases that are under way, each with its next step.",
   roles: EVERY_ROLE,
-  input: z.strictObject({ domain, ...pagingFields }),
+  input: domainPagingInput,
   output: pageSchema(activeCaseView),
 });
 

@@ -1,21 +1,27 @@
 import * as z from "zod";
-import { idOnlyInput, nonEmptyTextField, idField, nameField, pageSchema, pagingFields } from "../fields";
+import {
+  idOnlyInput,
+  nonEmptyTextField,
+  idField,
+  nameField,
+  pageSchema,
+  pagingFields,
+  domainPagingInput,
+} from "../fields";
 import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { claimView, handoffView, leaseView, runRow } from "../views/runs";
-
-const domainPageInput = z.strictObject({ domain: nameField.optional(), ...pagingFields });
 
 export const listLeases = defineOperation("GET", "/leases", {
   description: "List live leases, and expired or revoked ones whose handoff nobody has taken up.",
   roles: EVERY_ROLE,
-  input: domainPageInput,
+  input: domainPagingInput,
   output: pageSchema(leaseView),
 });
 
 export const listHandoffs = defineOperation("GET", "/handoffs", {
   description: "List the handoffs that nobody has taken up.",
   roles: EVERY_ROLE,
-  input: domainPageInput,
+  input: domainPagingInput,
   output: pageSchema(handoffView),
 });
 

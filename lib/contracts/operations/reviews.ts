@@ -7,11 +7,10 @@ import {
   idField,
   shortTextField,
   listField,
-  nameField,
   pageSchema,
-  pagingFields,
   uniqueListField,
   textField,
+  domainPagingInput,
 } from "../fields";
 import { closeoutInput } from "../inputs";
 import { EVERY_ROLE, defineOperation } from "../operation";
@@ -20,7 +19,7 @@ import { changedLines, evidenceView, queueItem, reviewView } from "../views/revi
 export const listReviewQueue = defineOperation("GET", "/review-queue", {
   description: "List what awaits a review, the riskiest and then the oldest first.",
   roles: EVERY_ROLE,
-  input: z.strictObject({ domain: nameField.optional(), ...pagingFields }),
+  input: domainPagingInput,
   output: pageSchema(queueItem),
 });
 

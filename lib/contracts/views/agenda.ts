@@ -130,7 +130,6 @@ export const activeCaseView = cardName.extend({
   stalled: z.boolean(),
   nextStep: agendaItem.nullable(),
 });
-export type ActiveCase = z.infer<typeof activeCaseView>;
 
 export const weeklyReviewView = z.object({
   due: z.boolean(),

@@ -67,7 +67,6 @@ export const reviewView = z.object({
   authenticatedBy: z.string(),
   createdAt: z.string(),
 });
-export type ReviewView = z.infer<typeof reviewView>;
 
 export const queueItem = z.object({
   kind: z.enum(["submission", "effect", "proposal", "dispute"]),

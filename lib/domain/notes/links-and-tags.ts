@@ -1,3 +1,5 @@
+import { tryOrUndefined } from "../try";
+
 export interface NoteLinkTarget {
   /** The linked note's name as written, without a heading or alias. Empty for a link within the same note. */
   target: string;
@@ -72,9 +74,5 @@ function splitTargetAndSubpath(text: string): NoteLinkTarget {
 }
 
 function decodeUriOrKeep(text: string): string {
-  try {
-    return decodeURIComponent(text).normalize("NFC");
-  } catch {
-    return text;
-  }
+  return tryOrUndefined(() => decodeURIComponent(text).normalize("NFC")) ?? text;
 }

@@ -5,6 +5,7 @@ import type {
   NudgeSendResult,
 } from "@/lib/domain/nudges/adapter";
 import { truncateToBytes } from "@/lib/domain/text";
+import { createSerialQueue } from "@/lib/domain/serial-queue";
 import { parseJson } from "../json";
 import { osascriptInvocation } from "./osascript";
 import { explainMissingProgram, runNudgeProgram } from "./program";
@@ -16,7 +17,7 @@ const MARKER_PREFIX = "Docket key:";
 const NOT_PERMITTED_ERROR = -1743;
 
 // Scripts run one at a time. Each checks for a reminder before creating it, so two at once could create duplicates.
-let scriptQueue: Promise<unknown> = Promise.resolve();
+const inTurn = createSerialQueue();
 
 export function createRemindersNudgeAdapter(
   { list }: NudgeDestinations["reminders"],
@@ -25,11 +26,8 @@ export function createRemindersNudgeAdapter(
   async function runScript(action: string, more: object = {}): Promise<boolean | SendFailure> {
     const problem = explainMissingProgram("osascript");
     if (problem) return { outcome: "failed", reason: `${problem} Reminders needs macOS.` };
-    const running = scriptQueue.then(() =>
-      runNudgeProgram(osascriptInvocation(APPLE_REMINDERS_SCRIPT, { action, list, ...more }), timeoutMs),
-    );
-    scriptQueue = running;
-    const { sending, output } = await running;
+    const invocation = osascriptInvocation(APPLE_REMINDERS_SCRIPT, { action, list, ...more });
+    const { sending, output } = await inTurn(() => runNudgeProgram(invocation, timeoutMs));
     return sending.outcome === "sent" ? parseReply(output, list) : sending;
   }
 
