@@ -132,7 +132,6 @@ test.each(["Task", "Case"] as const)("drafts rise with update%s, and one undo lo
 
   await app.owner(`update${kind}`, { id: kind === "Task" ? id : caseId, sensitivity: "private" });
   const { change } = app.owner;
-  await app.waitForIndex();
   expect(await mayRead([ant, bee], note)).toEqual([true, false]);
   expect((await app.owner("listNoteWrites")).items.map(({ state }: any) => state)).toEqual(
     Array(3).fill("written"),

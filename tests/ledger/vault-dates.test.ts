@@ -108,3 +108,24 @@ test("a task note counts until a card that links it has a day of its own", async
   await owner("completeTask", card);
   expect(await catchUpTitlesByGroup(owner)).toEqual({ chase: ["Quote"] });
 });
+
+test("a note's dates show under its own domain, or under every domain if it has none", async () => {
+  const due = (what: string, domain = "") =>
+    `${domain && `---\ndomain: ${domain}\n---\n`}- [ ] ${what} 📅 2027-03-01\n`;
+  const { owner } = await openTestApp({
+    notes: {
+      "Work/Office.md": due("Invoice"),
+      "Work/Holiday.md": due("Pack", "Life"),
+      "Loose.md": due("Post"),
+      "Life/Ada.md": born("03-02"),
+    },
+  });
+  const titles = async (domain?: string) =>
+    Object.values<string[]>(await catchUpTitlesByGroup(owner, { domain }))
+      .flat()
+      .map((title) => title.split(" ")[0])
+      .sort();
+  expect(await titles("work")).toEqual(["Invoice", "Post"]);
+  expect(await titles("life")).toEqual(["Ada", "Pack", "Post"]);
+  expect(await titles()).toEqual(["Ada", "Invoice", "Pack", "Post"]);
+});

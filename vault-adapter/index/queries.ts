@@ -169,16 +169,25 @@ export function queryEntityNotes({ query, visible }: IndexView, folder: string):
     }));
 }
 
+const NOTES_OF_DOMAINS = `select id from files join contents using (id)
+  where id in (select source from dated where kind = :kind and field = :field and day between :from and :to)
+  and lower(coalesce(facts ->> '$.properties.domain', substr(path, 1, instr(path, '/') - 1)))
+    in (select lower(value) from json_each(:domains))`;
+
 /**
  * Returns the dated entries in notes, such as due tasks and birthdays, that fall in a range of days, earliest first.
  */
-export function queryDatedEntries(index: IndexView, { except = [], limit = -1, ...asked }: DatedEntryQuery) {
+export function queryDatedEntries(
+  index: IndexView,
+  { except = [], exceptDomains = [], limit = -1, ...asked }: DatedEntryQuery,
+) {
   // `is not true` is used instead of `not in`, which would make SQLite scan the whole list for a null on every
   // unlisted row.
   const from = `from dated where kind = :kind and field = :field and day between :from and :to
     and source not in (select id from files where ${index.hidden})
+    ${exceptDomains.length > 0 ? `and source not in (${NOTES_OF_DOMAINS})` : ""}
     ${except.length > 0 ? "and ((source, text) in (select files.id, value ->> 1 from json_each(:except) cross join files on files.path = value ->> 0)) is not true" : ""}`;
-  const values = { ...asked, except: JSON.stringify(except), limit };
+  const values = { ...asked, except: JSON.stringify(except), domains: JSON.stringify(exceptDomains), limit };
   const items = index
     .query<DatedNoteEntry & { path: string }>(
       `select kind, field, day, line, text, (select path from files where id = source) as path ${from} order by day limit +:limit`,

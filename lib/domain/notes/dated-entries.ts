@@ -25,6 +25,8 @@ export interface DatedEntryQuery {
   to: string;
   /** The lines to exclude, each given as its note's path and its text. */
   except?: [string, string][];
+  /** The domains whose notes to exclude. A note's domain is its `domain` property, or else its top folder. */
+  exceptDomains?: string[];
   limit?: number;
 }
 

@@ -22,7 +22,7 @@ import { findNote } from "../vault/find";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 import { EMPTY_SECTION, type AgendaQuery, type AgendaSection, toSection } from "./section";
 
-// Agenda items that come from the vault's notes. Notes have no domain, so the domain filter does not apply to them.
+// Agenda items that come from the vault's notes.
 
 export const DATE_FIELD_LABELS: Record<TaskDateField, string> = {
   dueOn: "Due",
@@ -64,7 +64,7 @@ const tasksLinkedToPathsQuery = cachedStatement((db, focus: VisibilityFilter) =>
 
 /** Returns the vault's open checkbox lines and task notes that are dated within the range and that no card tracks. */
 export function vaultTasksSection(
-  { ctx: { db, vault, actor }, limit, taskFilter }: AgendaQuery,
+  { ctx: { db, vault, actor, settings }, focus, limit, taskFilter }: AgendaQuery,
   field: TaskDateField,
   from: Day,
   to: Day,
@@ -73,8 +73,9 @@ export function vaultTasksSection(
   const except = trackedLinesQuery(db, visibilityFilterFor(actor))
     .all()
     .flatMap(({ line }): [string, string][] => (line ? [[line.path, line.text]] : []));
-  const lines = vault.listDated({ kind: "line", field, from, to, except, limit });
-  const notes = vault.listDated({ kind: "note", field, from, to }).items;
+  const wanted = { field, from, to, exceptDomains: otherDomains(settings.domains, focus) };
+  const lines = vault.listDated({ ...wanted, kind: "line", except, limit });
+  const notes = vault.listDated({ ...wanted, kind: "note" }).items;
   const linked = new Set(
     tasksLinkedToPathsQuery(db, visibilityFilterFor(actor))
       .all({ paths: JSON.stringify(notes.map(({ path }) => path)) })
@@ -105,9 +106,10 @@ export function vaultTasksSection(
   };
 }
 
-export function birthdaysSection({ ctx, taskFilter }: AgendaQuery, from: Day, to: Day): AgendaSection {
+export function birthdaysSection({ ctx, focus, taskFilter }: AgendaQuery, from: Day, to: Day): AgendaSection {
   if (!ctx.vault || taskFilter) return EMPTY_SECTION;
-  const known = ctx.vault.listDated({ kind: "birthday", field: "born", from: "", to: MAX_DATE }).items;
+  const wanted = { from: "", to: MAX_DATE, exceptDomains: otherDomains(ctx.settings.domains, focus) };
+  const known = ctx.vault.listDated({ ...wanted, kind: "birthday", field: "born" }).items;
   const items = known.flatMap(({ path, line, text, day }): AgendaItem | [] => {
     const { on, turns } = nextBirthday(day, from);
     if (on > to) return [];
@@ -159,6 +161,11 @@ export const addGiftTask: CommandHandler<"addGiftTask", Note> = {
     return viewTask(tx, gift);
   },
 };
+
+/** Only notes of another domain are left out, since a note of no domain would otherwise show under none. */
+function otherDomains(domains: string[], { domain }: VisibilityFilter): string[] {
+  return domain === undefined ? [] : domains.filter((other) => other !== domain);
+}
 
 function giftSourceRef(name: string, on: Day) {
   return `birthday: ${name}, ${on}`;

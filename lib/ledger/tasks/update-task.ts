@@ -29,6 +29,7 @@ export const updateTask: CommandHandler<"updateTask"> = {
     recordCardEditAsCorrection(tx, task, edited);
     return viewTask(tx, edited);
   },
+  awaitsOutbox: ({ sensitivity, caseId }) => Boolean(sensitivity ?? caseId),
 };
 
 export function editTask(tx: WriteContext, task: Task, edit: TaskEdit): Task {
