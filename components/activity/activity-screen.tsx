@@ -3,11 +3,11 @@
 import { History } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { formatCount } from "@/lib/domain/text";
-import { setQueryParams } from "../data/urls";
 import { usePagedList, useApiQuery } from "../data/queries";
+import { setQueryParams } from "../data/urls";
 import { FilingRuleRows } from "../intake/rules";
 import { SegmentedControl } from "../ui/fields";
-import { EmptyState, PagedListFooter, PageLayout, RowList, PageSection } from "../ui/page";
+import { EmptyState, PageLayout, PageSection, PagedRows } from "../ui/page";
 import { ActivityBatchRow } from "./batch-row";
 import { IntakeFixtureList } from "./fixtures";
 
@@ -30,7 +30,7 @@ export function ActivityScreen() {
               ["fixtures", "Fixtures"],
             ]}
             value={showsFixtures ? "fixtures" : ""}
-            onChange={(view) => setQueryParams({ view: view || null })}
+            onChange={(view) => setQueryParams({ view })}
           />
         </div>
         {showsFixtures ? <IntakeFixtureList /> : <BatchList />}
@@ -58,19 +58,16 @@ function BatchList() {
   const batches = usePagedList("listBatches", {});
   return (
     <section aria-label="Batches" className="flex flex-col gap-2">
-      <RowList>
-        {batches.items.map((batch, index) => (
-          <ActivityBatchRow key={batch.id} batch={batch} unfolded={index === 0} />
-        ))}
-      </RowList>
-      <PagedListFooter
+      <PagedRows
         list={batches}
         empty={
           <EmptyState icon={History} title="Nothing has been filed yet">
             Drop a file on the Inbox, or connect your voice notes in Settings.
           </EmptyState>
         }
-      />
+      >
+        {(batch, index) => <ActivityBatchRow key={batch.id} batch={batch} unfolded={index === 0} />}
+      </PagedRows>
     </section>
   );
 }

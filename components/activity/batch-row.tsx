@@ -3,15 +3,16 @@ import { useState } from "react";
 import type { BatchView, CorrectionView } from "@/lib/contracts/views/intake";
 import { parseCardRef } from "@/lib/domain/work/card";
 import { CardLink } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
 import { showUndoResultToast } from "../data/undo";
+import { useApiMutation } from "../data/use-api-mutation";
+import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
+import { NOTE_WRITE_STATE_BADGES } from "../labels/vault";
 import { Badge } from "../ui/badge";
 import { Button, TextButton } from "../ui/button";
 import { DisclosureSummary } from "../ui/disclosure";
+import { Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
-import { NOTE_WRITE_STATE_BADGES } from "../labels/vault";
 import { CorrectFilingDialog } from "./correct-filing-dialog";
 
 export function ActivityBatchRow({ batch, unfolded }: { batch: BatchView; unfolded: boolean }) {
@@ -80,7 +81,7 @@ function BatchStepRow({ step: { did, reason, ref, path } }: { step: BatchView["s
       <span className="me-1">{did}</span>{" "}
       {ref && parseCardRef(ref) && <CardLink card={{ ref, title: ref }} className="text-accent underline" />}
       {path && <NoteChip note={{ path }} />}
-      {reason && <p className="text-xs text-muted">{reason}</p>}
+      {reason && <Hint>{reason}</Hint>}
     </li>
   );
 }

@@ -2,23 +2,21 @@ import { useState } from "react";
 import type { AppointmentView } from "@/lib/contracts/views/agenda";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import type { RepeatPattern } from "@/lib/domain/agenda/repeat";
-import type { AppointmentKind } from "@/lib/domain/agenda/schedule";
 import type { Day } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { pickChangedFields } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useDomain, useCan } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
+import { cardOptions, humaniseName, SENSITIVITY_LABELS } from "../labels/labels";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { DisclosureSummary } from "../ui/disclosure";
-import { Checkbox, parseCommaList, SegmentedControl, SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { Disclosure } from "../ui/disclosure";
+import { Checkbox, SegmentedControl, SelectField, TextField, DomainField } from "../ui/fields";
+import { ButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
 import { LoadingOrError } from "../ui/page";
 import { NoteChip } from "../vault/note-chip";
-import { cardsToSelectOptions, namesToSelectOptions } from "../labels/intake";
-import { humaniseName, SENSITIVITY_LABELS } from "../labels/labels";
 import { RecurrenceFields } from "./recurrence-fields";
 
 interface Props {
@@ -47,9 +45,9 @@ function AppointmentForm({
   onClose,
 }: Omit<Props, "id"> & { present: AppointmentView | undefined }) {
   const act = useApiMutation();
-  const { domains } = useSession().settings;
-  const chosenDomain = useSelectedDomain();
-  const may = useHasPermission("updateAppointment");
+
+  const chosenDomain = useDomain();
+  const may = useCan("updateAppointment");
   const cases = [...useOpenCases(), ...(present?.case ? [present.case] : [])];
   const [kind, setKind] = useState(present?.kind ?? "appointment");
   const [repeat, setRepeat] = useState<RepeatPattern | null>(present?.repeat ?? null);
@@ -61,14 +59,14 @@ function AppointmentForm({
       on: typed.optional("on"),
       lastOn: typed.optional("lastOn") ?? null,
       at: typed.optional("at") ?? null,
-      minutes: typed.optional("minutes") ? Number(typed.text("minutes")) : null,
+      minutes: typed.optional("minutes") ? typed.number("minutes") : null,
       repeat,
       place: typed.optional("place") ?? null,
-      people: parseCommaList(typed.text("people")),
-      exported: typed.text("exported") !== "",
+      people: typed.commaList("people"),
+      exported: typed.checked("exported"),
       caseId: caseId || null,
       domain: typed.optional("domain"),
-      sensitivity: SENSITIVITIES.find((level) => level === typed.text("sensitivity")),
+      sensitivity: typed.oneOf("sensitivity", SENSITIVITIES),
     };
     // Send only the changed fields, because sending any date or time field replaces the series that came from
     // a calendar.
@@ -99,7 +97,7 @@ function AppointmentForm({
             ]}
             value={kind}
             onChange={(chosen) => {
-              setKind(chosen as AppointmentKind);
+              setKind(chosen);
               if (chosen === "commitment")
                 setRepeat(repeat ?? { every: 1, unit: "week", weekdays: WEEKDAYS.slice(0, 5) });
             }}
@@ -134,26 +132,19 @@ function AppointmentForm({
           />
         </div>
         <RecurrenceFields value={repeat} onChange={setRepeat} />
-        <details>
-          <DisclosureSummary className="w-fit py-1 text-muted">Place, people and case</DisclosureSummary>
+        <Disclosure title="Place, people and case">
           <div className="mt-2 grid grid-cols-2 gap-4">
             <TextField label="Place" name="place" defaultValue={present?.place ?? ""} />
             <TextField label="People" name="people" defaultValue={present?.people.join(", ")} />
             <SelectField
               label="Case or area"
               name="caseId"
-              of={[["", "None"], ...cardsToSelectOptions(cases)]}
+              blank="None"
+              of={cardOptions(cases)}
               value={caseId}
-              onChange={({ target }) => setCaseId(target.value)}
+              onValue={setCaseId}
             />
-            {!caseId && (
-              <SelectField
-                label="Domain"
-                name="domain"
-                of={namesToSelectOptions(domains)}
-                defaultValue={present?.domain ?? chosenDomain}
-              />
-            )}
+            {!caseId && <DomainField defaultValue={present?.domain ?? chosenDomain} />}
             <SelectField
               label="Sensitivity"
               name="sensitivity"
@@ -161,21 +152,21 @@ function AppointmentForm({
               defaultValue={present?.sensitivity}
             />
           </div>
-        </details>
+        </Disclosure>
         <Checkbox name="exported" defaultChecked={present?.exported}>
           Put it in the exported calendar
         </Checkbox>
       </fieldset>
       {present?.sourceNote && <NoteChip note={{ path: present.sourceNote }} />}
       {may && (
-        <FormButtonRow>
+        <ButtonRow>
           {present && present.state !== "cancelled" && (
             <Button look="quiet" onClick={() => void cancel(present.id)}>
               {present.repeats ? "Cancel the series" : "Cancel it"}
             </Button>
           )}
           <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
+        </ButtonRow>
       )}
     </Form>
   );

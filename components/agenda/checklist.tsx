@@ -5,14 +5,14 @@ import type { OperationInput } from "@/lib/contracts/operations";
 import type { ListView } from "@/lib/contracts/views/cards";
 import { accept, refuseField } from "@/lib/domain/decision";
 import { useOpenCases } from "../card/open-cases";
-import { type MutationOptions, useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
 import { tickCachedChecklistLine } from "../data/optimistic";
+import { useDomain, useCan } from "../data/session";
+import { type MutationOptions, useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import { cardOptions } from "../labels/labels";
 import { Button, IconButton, TextButton } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { Checkbox, parseLineList, SelectField, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
-import { cardsToSelectOptions } from "../labels/intake";
+import { Checkbox, SelectField, TextArea, TextField } from "../ui/fields";
+import { Form, type FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
 export function Checklist({
   caseId,
@@ -24,9 +24,9 @@ export function Checklist({
   aside?: ReactNode;
 }) {
   const act = useApiMutation();
-  const may = useHasPermission("updateLists");
-  const change = (input: Omit<OperationInput<"updateLists">, "id">, gesture?: MutationOptions) =>
-    act("updateLists", { id: caseId, ...input }, gesture);
+  const may = useCan("updateLists");
+  const change = (input: Omit<OperationInput<"updateLists">, "id">, options?: MutationOptions) =>
+    act("updateLists", { id: caseId, ...input }, options);
   return (
     <section data-decides aria-label={heading} className="space-y-1 rounded-lg border px-4 py-3">
       <div className="flex min-h-6 flex-wrap items-baseline gap-x-2">
@@ -88,7 +88,7 @@ export function Checklist({
  */
 export function NewChecklistButton({ caseId }: { caseId?: string }) {
   const [open, setOpen] = useState(false);
-  if (!useHasPermission("updateLists")) return null;
+  if (!useCan("updateLists")) return null;
   return (
     <>
       <Button look="quiet" icon={Plus} onClick={() => setOpen(true)}>
@@ -100,35 +100,35 @@ export function NewChecklistButton({ caseId }: { caseId?: string }) {
 }
 
 function NewChecklistDialog({ caseId, onClose }: { caseId: string | undefined; onClose: () => void }) {
-  const act = useApiMutation();
-  const domain = useSelectedDomain();
+  const act = useFormMutation();
+  const domain = useDomain();
   const homes = useOpenCases().toSorted((a, b) => Number(b.lane === "area") - Number(a.lane === "area"));
   const save = async (typed: FormValues) => {
-    const [heading, add] = [typed.text("heading"), parseLineList(typed.text("add"))];
+    const [heading, add] = [typed.text("heading"), typed.lines("add")];
     if (!heading) return refuseField("heading", "Give it a heading.");
     if (add.length === 0) return refuseField("add", "A list starts with at least one line.");
     const id = caseId ?? typed.text("id");
-    const home = id
-      ? accept({ id })
-      : await act("createCase", { title: heading, lane: "area", domain }, { quiet: true });
-    return home.ok ? act("updateLists", { id: home.value.id, heading, add }, { quiet: true }) : home;
+    const home = id ? accept({ id }) : await act("createCase", { title: heading, lane: "area", domain });
+    return home.ok ? act("updateLists", { id: home.value.id, heading, add }) : home;
   };
   return (
-    <Dialog title="New list" onClose={onClose}>
-      <Form draft={`list ${caseId ?? "new"}`} submit={save} onDone={onClose}>
-        <TextField label="Heading" name="heading" placeholder="Groceries" />
-        <TextArea label="Lines" name="add" help="One on each line." />
-        {!caseId && (
-          <SelectField
-            label="Keep it in"
-            name="id"
-            of={[["", "A new area of the same name"], ...cardsToSelectOptions(homes)]}
-          />
-        )}
-        <FormButtonRow>
-          <SubmitButton>Add</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="New list"
+      button="Add"
+      draft={`list ${caseId ?? "new"}`}
+      submit={save}
+      onClose={onClose}
+    >
+      <TextField label="Heading" name="heading" placeholder="Groceries" />
+      <TextArea label="Lines" name="add" help="One on each line." />
+      {!caseId && (
+        <SelectField
+          label="Keep it in"
+          name="id"
+          blank="A new area of the same name"
+          of={cardOptions(homes)}
+        />
+      )}
+    </FormDialog>
   );
 }

@@ -1,27 +1,19 @@
+import type { ComponentProps } from "react";
 import type { Day } from "@/lib/domain/agenda/time";
 import type { Decision } from "@/lib/domain/decision";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
-interface Props {
-  title: string;
-  about: string;
+interface Props extends Omit<ComponentProps<typeof FormDialog>, "submit" | "button"> {
   field: string;
   day: Day | undefined;
   save: (day: Day) => Promise<Decision<unknown>>;
-  onClose: () => void;
 }
 
-export function PickDayDialog({ title, about, field, day, save, onClose }: Props) {
+export function PickDayDialog({ field, day, save, ...dialog }: Props) {
   return (
-    <Dialog title={title} about={about} onClose={onClose}>
-      <Form submit={(typed) => save(typed.text(field))} onDone={onClose}>
-        <TextField label="Day" name={field} type="date" defaultValue={day} />
-        <FormButtonRow>
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog button="Save" submit={(typed) => save(typed.text(field))} {...dialog}>
+      <TextField label="Day" name={field} type="date" defaultValue={day} />
+    </FormDialog>
   );
 }

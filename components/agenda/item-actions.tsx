@@ -2,20 +2,16 @@ import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { addDays } from "@/lib/domain/agenda/time";
 import { useApiMutation } from "../data/use-api-mutation";
 import { attachmentHref, cardHref, noteHref } from "../data/urls";
-import { useSelectedDomain, useHasPermission, useToday } from "../data/session";
-import { optimisticRemovalOptions, RowActions, type RowAction } from "./row-actions";
+import { useDomain, useCan, useToday } from "../data/session";
+import { removesFromAgenda, RowActions, type RowAction } from "./row-actions";
 import { AgendaTaskActions, WaitingTaskActions } from "./task-actions";
 
-/**
- * The action buttons for an agenda item, such as a task, appointment or birthday. Every list of agenda items
- * uses them.
- */
 export function AgendaItemActions({ item }: { item: AgendaItem }) {
   const { id, kind, title, ref, on = "", path = "", line, dated } = item;
   const act = useApiMutation();
   const today = useToday();
-  const domain = useSelectedDomain();
-  const mayPlan = useHasPermission("updateCase");
+  const domain = useDomain();
+  const mayPlan = useCan("updateCase");
   const only = (...main: (RowAction | false | undefined)[]) => <RowActions title={title} main={main} />;
 
   if (!mayPlan || item.done || item.projected) return null;
@@ -31,7 +27,7 @@ export function AgendaItemActions({ item }: { item: AgendaItem }) {
             act(
               "updateCase",
               { id, dueOn: addDays(today, 1) },
-              optimisticRemovalOptions(item, `${ref ?? ""} moved to tomorrow`),
+              removesFromAgenda(item, `${ref ?? ""} moved to tomorrow`),
             ),
         ],
         ["Open", cardHref(ref ?? "")],
@@ -58,11 +54,7 @@ export function AgendaItemActions({ item }: { item: AgendaItem }) {
       return only([
         "Track it",
         () =>
-          act(
-            "trackLine",
-            { path, line: line ?? 0, domain },
-            optimisticRemovalOptions(item, "It is now a card"),
-          ),
+          act("trackLine", { path, line: line ?? 0, domain }, removesFromAgenda(item, "It is now a card")),
       ]);
     case "note":
       return only(["Open", noteHref({ path: id })]);

@@ -1,13 +1,13 @@
 import { type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
-import { REPEAT_UNITS, type RepeatPattern } from "@/lib/domain/agenda/repeat";
-import { SelectField, TextField, MultiToggleGroup } from "../ui/fields";
+import type { RepeatPattern } from "@/lib/domain/agenda/repeat";
 import { humaniseName } from "../labels/labels";
+import { SelectField, TextField, MultiToggleGroup } from "../ui/fields";
 
 export const WEEKDAY_OPTIONS = WEEKDAYS.map((day): [Weekday, string] => [day, humaniseName(day)]);
 
 interface Props {
   value: RepeatPattern | null;
-  onChange: (rhythm: RepeatPattern | null) => void;
+  onChange: (pattern: RepeatPattern | null) => void;
 }
 
 export function RecurrenceFields({ value, onChange }: Props) {
@@ -25,10 +25,7 @@ export function RecurrenceFields({ value, onChange }: Props) {
             year: "By the year",
           }}
           value={value?.unit ?? ""}
-          onChange={({ target }) => {
-            const unit = REPEAT_UNITS.find((known) => known === target.value);
-            onChange(unit ? { every: value?.every ?? 1, unit } : null);
-          }}
+          onValue={(unit) => onChange(unit ? { every: value?.every ?? 1, unit } : null)}
         />
         {value && (
           <TextField
@@ -37,7 +34,7 @@ export function RecurrenceFields({ value, onChange }: Props) {
             label={`Every so many ${value.unit}s`}
             name="repeat.every"
             defaultValue={value.every}
-            onChange={({ target }) => onChange({ ...value, every: Number(target.value) })}
+            onValue={(text) => onChange({ ...value, every: Number(text) })}
           />
         )}
       </div>

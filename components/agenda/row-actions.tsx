@@ -1,8 +1,8 @@
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
-import type { MutationOptions } from "../data/use-api-mutation";
 import { removeFromCachedAgenda } from "../data/optimistic";
-import { Button, buttonClass } from "../ui/button";
-import { Link } from "../ui/link";
+import type { MutationOptions } from "../data/use-api-mutation";
+import { Button } from "../ui/button";
+import { ButtonLink } from "../ui/link";
 import { OverflowMenu, type MenuItem } from "../ui/menu";
 
 /** A button's label, with either the function that the button calls or the URL that it links to. */
@@ -23,9 +23,9 @@ export function RowActions({ title, main, more = [] }: Props) {
       {shown.map(([words, does], index) => {
         const look = index === shown.length - 1 ? "plain" : "quiet";
         return typeof does === "string" ? (
-          <Link key={words} href={does} className={buttonClass(look)}>
+          <ButtonLink key={words} href={does} look={look}>
             {words}
-          </Link>
+          </ButtonLink>
         ) : (
           <Button key={words} look={look} onClick={() => void does()}>
             {words}
@@ -41,6 +41,6 @@ export function RowActions({ title, main, more = [] }: Props) {
  * Returns mutation options that remove an item from the agenda at once, for a change that takes the item off
  * that list.
  */
-export function optimisticRemovalOptions({ id }: AgendaItem, done?: string): MutationOptions {
+export function removesFromAgenda({ id }: AgendaItem, done?: string): MutationOptions {
   return { done, optimistic: (client) => removeFromCachedAgenda(client, id) };
 }

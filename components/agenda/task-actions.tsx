@@ -7,7 +7,7 @@ import { type MutationOptions, useApiMutation } from "../data/use-api-mutation";
 import { cardHref } from "../data/urls";
 import { useToday } from "../data/session";
 import { formatRelativeDay } from "../labels/time";
-import { optimisticRemovalOptions, RowActions, type RowAction } from "./row-actions";
+import { removesFromAgenda, RowActions, type RowAction } from "./row-actions";
 import { PickDayDialog } from "./day-dialog";
 
 const DAY_DIALOG_TITLES = { plannedOn: "Plan it for a day", dueOn: "Give it a deadline" };
@@ -19,14 +19,14 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
   const [asking, ask] = useState<keyof typeof DAY_DIALOG_TITLES>();
   const tomorrow = addDays(today, 1);
 
-  const change = (patch: CardPatch, gesture: MutationOptions) => act("updateTask", { id, ...patch }, gesture);
+  const change = (patch: CardPatch, options: MutationOptions) => act("updateTask", { id, ...patch }, options);
   const plan = (day: Day) => () =>
     void change({ plannedOn: day }, { done: `${ref} is planned for ${formatRelativeDay(day, today)}` });
   const finish = () =>
     act(
       "completeTask",
       { id, occurrence },
-      optimisticRemovalOptions(item, `${ref} is done${repeats ? " for this time" : ""}`),
+      removesFromAgenda(item, `${ref} is done${repeats ? " for this time" : ""}`),
     );
   // Moving a repeating task's due date would shift its whole schedule, so a repeating to-do offers "Skip"
   // instead of "Tomorrow".
@@ -35,17 +35,13 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
       ? kind === "todo" && [
           "Skip",
           () =>
-            act(
-              "skipOccurrence",
-              { id, occurrence },
-              optimisticRemovalOptions(item, `${ref} is skipped this time`),
-            ),
+            act("skipOccurrence", { id, occurrence }, removesFromAgenda(item, `${ref} is skipped this time`)),
         ]
       : dated !== undefined &&
         on !== undefined &&
         on <= today && [
           "Tomorrow",
-          () => change({ [dated]: tomorrow }, optimisticRemovalOptions(item, `${ref} moved to tomorrow`)),
+          () => change({ [dated]: tomorrow }, removesFromAgenda(item, `${ref} moved to tomorrow`)),
         ];
 
   return (
@@ -66,7 +62,7 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
             () =>
               void change(
                 { someday: true, plannedOn: null },
-                optimisticRemovalOptions(item, `${ref} is kept for someday`),
+                removesFromAgenda(item, `${ref} is kept for someday`),
               ),
           ],
         ]}
@@ -105,7 +101,7 @@ export function WaitingTaskActions({ item }: { item: AgendaItem }) {
               act(
                 "moveTask",
                 { id, to: "ready", expectedVersion: version },
-                optimisticRemovalOptions(item, `${ref} is ready again`),
+                removesFromAgenda(item, `${ref} is ready again`),
               ),
           ],
           [
@@ -114,7 +110,7 @@ export function WaitingTaskActions({ item }: { item: AgendaItem }) {
               act(
                 "updateTask",
                 { id, wait: chased() },
-                optimisticRemovalOptions(item, `${ref} comes back in a week`),
+                removesFromAgenda(item, `${ref} comes back in a week`),
               ),
           ],
         ]}

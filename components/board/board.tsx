@@ -4,29 +4,23 @@ import { ListFilter } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { OpenCardInSheetContext } from "../card/card-link";
+import { WithCardSheet } from "../card/sheet";
+import { useDomain } from "../data/session";
 import { setQueryParams } from "../data/urls";
-import { useSelectedDomain } from "../data/session";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 import { Button } from "../ui/button";
 import { Checkbox, SegmentedControl } from "../ui/fields";
-import { createLazyDialog } from "../ui/lazy-dialog";
 import { CaseBoard } from "./case-board";
 import { BoardFilterBar, CLEARED_FILTER_PARAMS } from "./filters";
 import { parseBoardFilter, BOARD_FILTER_PARAMS } from "./queries";
 import { SelectionProvider } from "./selection";
 import { TaskBoard } from "./task-board";
 
-// The card sheet is loaded lazily because it includes the Markdown renderer, which is as large as the rest of
-// the board.
-const CardSheet = createLazyDialog(async () => (await import("../card/card")).CardSheet);
-
 export function BoardScreen() {
   const params = useSearchParams();
   const tasks = params.get("view") === "tasks";
-  const filter = parseBoardFilter(Object.fromEntries(params), useSelectedDomain());
+  const filter = parseBoardFilter(params, useDomain());
   const aside = params.has("aside");
-  const card = params.get("card");
   const isFiltered = BOARD_FILTER_PARAMS.some((name) => params.has(name));
   const [filtering, setFiltering] = useState(false);
   const words = useRef<HTMLInputElement>(null);
@@ -41,7 +35,7 @@ export function BoardScreen() {
   useKeyboardShortcuts({ "/": startFiltering });
 
   return (
-    <OpenCardInSheetContext value>
+    <WithCardSheet>
       <div className="flex h-full flex-col">
         <header className="space-y-2 border-b px-4 py-3">
           <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
@@ -98,7 +92,6 @@ export function BoardScreen() {
           )}
         </SelectionProvider>
       </div>
-      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
-    </OpenCardInSheetContext>
+    </WithCardSheet>
   );
 }

@@ -4,18 +4,12 @@ import { memo, type ReactNode } from "react";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { CardLink } from "../card/card-link";
+import { TaskFlags } from "../card/task-flags";
+import { humaniseName, PRIORITY_LABELS, SENSITIVITY_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 import { LeaseCountdown } from "../leases/lease-meter";
 import { Badge, ProgressBar } from "../ui/badge";
 import { RelativeDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import {
-  IMPORTED_BADGE,
-  humaniseName,
-  PRIORITY_LABELS,
-  SENSITIVITY_LABELS,
-  TASK_STATUS_BADGES,
-  UNVERIFIED_BADGE,
-} from "../labels/labels";
 
 const MAX_NOTE_CHIPS = 2;
 const PRIORITY_CLASSES = {
@@ -26,7 +20,7 @@ const PRIORITY_CLASSES = {
 
 // The card tiles are memoised because a lane re-renders at every step of a drag.
 
-const CaseTile = memo(function CaseFace({ card }: { card: CaseRow }) {
+const CaseTile = memo(function CaseTile({ card }: { card: CaseRow }) {
   return (
     <CardTile card={card}>
       {card.taskCount > 0 && (
@@ -39,7 +33,7 @@ const CaseTile = memo(function CaseFace({ card }: { card: CaseRow }) {
   );
 });
 
-const TaskTile = memo(function TaskFace({ task }: { task: TaskRow }) {
+const TaskTile = memo(function TaskTile({ task }: { task: TaskRow }) {
   const sharesColumn = task.status === "blocked" || task.status === "accepted";
   const badge = task.disputed ? (
     <Badge of={["Disputed", "warn"]} />
@@ -52,8 +46,7 @@ const TaskTile = memo(function TaskFace({ task }: { task: TaskRow }) {
       badge={
         <>
           {badge}
-          {task.unverified && <Badge of={UNVERIFIED_BADGE} />}
-          {task.imported && <Badge of={IMPORTED_BADGE} />}
+          <TaskFlags task={task} />
           {task.someday && <Badge of={["Someday", "plain"]} />}
         </>
       }

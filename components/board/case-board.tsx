@@ -1,15 +1,15 @@
 import type { CaseRow } from "@/lib/contracts/views/cards";
 import { BOARD_LANES, ENDED_LANES, type Lane as LaneName, LANES } from "@/lib/domain/work/case";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
 import { usePagedList } from "../data/queries";
-import { useCardMoves } from "../moves/context";
+import { useCan } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { LANE_LABELS } from "../labels/labels";
+import { useCardMoves } from "../moves/context";
 import { renderCaseTile } from "./card-tiles";
-import { caseDefaultsFromFilter, clearSearchIfCardHidden } from "./filter-defaults";
+import { caseDefaultsFromFilter } from "./filter-defaults";
 import { Kanban } from "./kanban";
 import { BoardLane, LANE_QUERY_OPTIONS } from "./lane";
-import { caseLaneQuery, type BoardFilter, hasActiveFilters } from "./queries";
+import { caseLaneQuery, type BoardFilter } from "./queries";
 import { SelectedCasesToolbar, useMoveSelectedCases } from "./selected-cases";
 import { useCardSelection } from "./selection";
 
@@ -31,18 +31,18 @@ export function CaseBoard({ filter, withOffBoard }: { filter: BoardFilter; withO
   return (
     <>
       <Kanban<CaseRow>
-        face={renderCaseTile}
+        renderCard={renderCaseTile}
         countWith={countWith}
-        onDrop={({ card, lane, after }, slot) => {
-          const to = [slot.lane as LaneName, slot.after?.id ?? null] as const;
-          if (slot.lane === lane && slot.after?.id === after?.id) return;
+        onDrop={({ card, lane, after }, target) => {
+          const to = [target.lane as LaneName, target.after?.id ?? null] as const;
+          if (target.lane === lane && target.after?.id === after?.id) return;
           if (countWith(card) > 1) moveSelected(...to);
           else moveCase(card, ...to);
         }}
       >
-        {(held) =>
+        {(dragged) =>
           (withOffBoard ? LANES : BOARD_LANES).map((lane) => (
-            <CaseLane key={lane} lane={lane} filter={filter} held={held} />
+            <CaseLane key={lane} lane={lane} filter={filter} dragged={dragged} />
           ))
         }
       </Kanban>
@@ -51,40 +51,25 @@ export function CaseBoard({ filter, withOffBoard }: { filter: BoardFilter; withO
   );
 }
 
-function CaseLane({
-  lane,
-  filter,
-  held,
-}: {
-  lane: LaneName;
-  filter: BoardFilter;
-  held: CaseRow | undefined;
-}) {
-  const act = useApiMutation();
+function CaseLane({ lane, filter, dragged }: { lane: LaneName; filter: BoardFilter; dragged?: CaseRow }) {
+  const act = useFormMutation();
   const list = usePagedList("listCases", caseLaneQuery(lane, filter), LANE_QUERY_OPTIONS);
-  const may = useHasPermission("updateCase");
-  const send = async (title: string) => {
-    const added = await act(
-      "createCase",
-      { title, lane, ...caseDefaultsFromFilter(filter) },
-      { quiet: true },
-    );
-    if (added.ok) clearSearchIfCardHidden(filter, title);
-    return added;
-  };
+  const may = useCan("updateCase");
+  const send = (title: string) => act("createCase", { title, lane, ...caseDefaultsFromFilter(filter) });
   return (
     <BoardLane
       ordered
-      welcomes
+      acceptsDrop
       id={lane}
       title={LANE_LABELS[lane]}
-      empty={hasActiveFilters(filter) ? "Nothing here matches." : EMPTY_LANE_TEXT[lane]}
+      filter={filter}
+      empty={EMPTY_LANE_TEXT[lane]}
       onRequest={ENDED_LANES.includes(lane)}
       list={list}
-      face={renderCaseTile}
-      held={held}
+      renderCard={renderCaseTile}
+      dragged={dragged}
       movable={may}
-      add={may ? { noun: "case", send } : undefined}
+      add={may && { noun: "case", send }}
     />
   );
 }

@@ -22,14 +22,14 @@ const COLUMN_ENTRY_HINTS: Partial<Record<TaskColumnId, string>> = {
 
 export function getStatusAfterDrop(
   task: TaskRow,
-  place: TaskColumnId,
+  column: TaskColumnId,
   me: CurrentUserView,
 ): TaskStatus | undefined {
   const steps = transitionsAllowedForActor(task, { actor: me, holderId: task.lease?.holder.id ?? null });
-  return TASK_COLUMN_STATUSES[place].find((status) => steps.some((step) => step.to === status));
+  return TASK_COLUMN_STATUSES[column].find((status) => steps.some((step) => step.to === status));
 }
 
-export function explainRefusedDrop(task: TaskRow, place: TaskColumnId): string {
-  const why = isTodo(task) ? place === "inReview" && "A to-do has no review." : COLUMN_ENTRY_HINTS[place];
-  return `${task.ref} cannot go from ${TASK_STATUS_BADGES[task.status][0]} to ${TASK_COLUMN_TITLES[place]}. ${typeof why === "string" ? why : ""}`;
+export function explainRefusedDrop(task: TaskRow, column: TaskColumnId): string {
+  const why = isTodo(task) ? column === "inReview" && "A to-do has no review." : COLUMN_ENTRY_HINTS[column];
+  return `${task.ref} cannot go from ${TASK_STATUS_BADGES[task.status][0]} to ${TASK_COLUMN_TITLES[column]}. ${typeof why === "string" ? why : ""}`;
 }

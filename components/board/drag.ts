@@ -34,11 +34,11 @@ function measureDropTargets(containers: DroppableContainer[]): MeasuredDropTarge
 }
 
 function findNearest(
-  slots: MeasuredDropTarget[],
+  targets: MeasuredDropTarget[],
   distance: (rect: DOMRect) => number,
 ): MeasuredDropTarget | undefined {
-  return slots.reduce<MeasuredDropTarget | undefined>(
-    (best, slot) => (best && distance(best.rect) <= distance(slot.rect) ? best : slot),
+  return targets.reduce<MeasuredDropTarget | undefined>(
+    (best, target) => (best && distance(best.rect) <= distance(target.rect) ? best : target),
     undefined,
   );
 }
@@ -53,14 +53,14 @@ export const findNearestDropTarget: CollisionDetection = ({
     x: collisionRect.left + collisionRect.width / 2,
     y: collisionRect.top,
   };
-  const slots = measureDropTargets(droppableContainers);
-  const lane = findNearest(slots, (rect) => Math.abs(rect.left + rect.width / 2 - x));
+  const targets = measureDropTargets(droppableContainers);
+  const lane = findNearest(targets, (rect) => Math.abs(rect.left + rect.width / 2 - x));
   if (!lane || Math.abs(lane.rect.left + lane.rect.width / 2 - x) > lane.rect.width * 0.75) return [];
-  const slot = findNearest(
-    slots.filter((other) => other.lane === lane.lane),
+  const target = findNearest(
+    targets.filter((other) => other.lane === lane.lane),
     (rect) => Math.abs(rect.top - y),
   );
-  return slot ? [{ id: slot.id }] : [];
+  return target ? [{ id: target.id }] : [];
 };
 
 /**
@@ -71,15 +71,15 @@ export const getKeyboardDragCoordinates: KeyboardCoordinateGetter = (
   event,
   { context: { droppableContainers, over } },
 ) => {
-  const slots = measureDropTargets(droppableContainers.getEnabled());
-  const here = slots.find(({ id }) => id === over?.id);
+  const targets = measureDropTargets(droppableContainers.getEnabled());
+  const here = targets.find(({ id }) => id === over?.id);
   if (!here || !event.code.startsWith("Arrow")) return undefined;
   event.preventDefault();
 
   const sideways = event.code === "ArrowLeft" || event.code === "ArrowRight";
   const sign = event.code === "ArrowRight" || event.code === "ArrowDown" ? 1 : -1;
   const ahead = (rect: DOMRect) => sign * (sideways ? rect.left - here.rect.left : rect.top - here.rect.top);
-  const candidates = slots.filter(({ lane, rect }) => (lane !== here.lane) === sideways && ahead(rect) > 0);
+  const candidates = targets.filter(({ lane, rect }) => (lane !== here.lane) === sideways && ahead(rect) > 0);
   const next = findNearest(
     candidates.toSorted((a, b) => a.rect.top - b.rect.top),
     ahead,

@@ -1,7 +1,7 @@
 import { usePathname, useSearchParams } from "next/navigation";
 import { foldCaseAndAccents, parseSearchTerms } from "@/lib/domain/search/terms";
 import { setQueryParams } from "../data/urls";
-import { useSelectedDomain } from "../data/session";
+import { useDomain } from "../data/session";
 import { type BoardFilter, parseBoardFilter } from "./queries";
 
 // These helpers keep a new card visible when it is created while the board is filtered.
@@ -10,7 +10,7 @@ import { type BoardFilter, parseBoardFilter } from "./queries";
 export function useTaskBoardFilter(): BoardFilter {
   const params = useSearchParams();
   const isThere = usePathname() === "/board" && params.get("view") === "tasks";
-  return parseBoardFilter(isThere ? Object.fromEntries(params) : {}, useSelectedDomain());
+  return parseBoardFilter(isThere ? params : undefined, useDomain());
 }
 
 export function caseDefaultsFromFilter({ domain, priority, tag }: BoardFilter) {

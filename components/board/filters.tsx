@@ -1,13 +1,13 @@
-import { type ComponentProps, type Ref, useEffect, useImperativeHandle, useRef } from "react";
+import { type ComponentProps, type Ref, useImperativeHandle } from "react";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { useOpenCases } from "../card/open-cases";
-import { setQueryParams } from "../data/urls";
 import { useActiveParticipants } from "../data/queries";
+import { setQueryParams } from "../data/urls";
+import { PRIORITY_LABELS } from "../labels/labels";
 import { Button } from "../ui/button";
-import { SelectField, TextField } from "../ui/fields";
+import { SelectField, TextField, useFollowingInput } from "../ui/fields";
 import { isImeComposing } from "../ui/form";
 import { moveListFocus } from "../ui/list-focus";
-import { PRIORITY_LABELS } from "../labels/labels";
 import { type BoardFilter, BOARD_FILTER_PARAMS } from "./queries";
 
 export const CLEARED_FILTER_PARAMS = Object.fromEntries(BOARD_FILTER_PARAMS.map((name) => [name, null]));
@@ -90,18 +90,14 @@ function SelectFilter({
       className="max-w-44 flex-1 basis-32"
       of={[...choices]}
       value={value}
-      onChange={({ target }) => setQueryParams({ [field.name]: target.value || null })}
+      onValue={(text) => setQueryParams({ [field.name]: text })}
     />
   );
 }
 
 function TextFilter({ ref, value = "", ...field }: FilterFieldProps & ComponentProps<"input">) {
-  const box = useRef<HTMLInputElement>(null);
+  const box = useFollowingInput(value);
   useImperativeHandle(ref, () => box.current as HTMLInputElement);
-  // The URL lags behind the typing, so copy its value into the input only when the input is not focused.
-  useEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = value;
-  }, [value]);
   return (
     <TextField
       {...field}
@@ -109,9 +105,7 @@ function TextFilter({ ref, value = "", ...field }: FilterFieldProps & ComponentP
       hideLabel
       placeholder={field.label}
       defaultValue={value}
-      onChange={({ target }) =>
-        setQueryParams({ [field.name]: target.value || null }, value ? "replace" : "push")
-      }
+      onValue={(text) => setQueryParams({ [field.name]: text }, value ? "replace" : "push")}
       onKeyDown={(event) => {
         if (isImeComposing(event) || !["Enter", "Escape", "ArrowDown"].includes(event.key)) return;
         event.preventDefault();

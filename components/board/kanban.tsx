@@ -36,16 +36,16 @@ const KEYBOARD_SENSOR_OPTIONS = {
 };
 
 interface Props<C extends CardName> {
-  face: (card: C) => ReactNode;
+  renderCard: (card: C) => ReactNode;
   /** Returns how many cards move when the given card is dragged, including that card. */
   countWith?: (card: C) => number;
-  onDrop: (held: DraggedCard<C>, slot: DropTarget) => void;
+  onDrop: (dragged: DraggedCard<C>, target: DropTarget) => void;
   /** Renders the lanes. The argument is the card that is being dragged, if any. */
-  children: (held: C | undefined) => ReactNode;
+  children: (dragged: C | undefined) => ReactNode;
 }
 
-export function Kanban<C extends CardName>({ face, countWith, onDrop, children }: Props<C>) {
-  const [held, setHeld] = useState<DraggedCard<C>>();
+export function Kanban<C extends CardName>({ renderCard, countWith, onDrop, children }: Props<C>) {
+  const [dragged, setDragged] = useState<DraggedCard<C>>();
   const lanes = useRef<HTMLDivElement>(null);
   useFocusFollowsCard(lanes);
   useLaneNavigationKeys(lanes);
@@ -54,31 +54,31 @@ export function Kanban<C extends CardName>({ face, countWith, onDrop, children }
     useSensor(TouchSensor, TOUCH_SENSOR_OPTIONS),
     useSensor(KeyboardSensor, KEYBOARD_SENSOR_OPTIONS),
   );
-  const count = held && countWith ? countWith(held.card) : 1;
+  const count = dragged && countWith ? countWith(dragged.card) : 1;
   return (
     <DndContext
       id={useId()}
       sensors={sensors}
       collisionDetection={findNearestDropTarget}
       accessibility={{ announcements: ANNOUNCEMENTS }}
-      onDragStart={({ active }) => setHeld(getDraggedCard(active) as DraggedCard<C>)}
-      onDragCancel={() => setHeld(undefined)}
+      onDragStart={({ active }) => setDragged(getDraggedCard(active) as DraggedCard<C>)}
+      onDragCancel={() => setDragged(undefined)}
       onDragEnd={({ over }) => {
-        const slot = getDropTarget(over);
-        setHeld(undefined);
-        if (held && slot) onDrop(held, slot);
+        const target = getDropTarget(over);
+        setDragged(undefined);
+        if (dragged && target) onDrop(dragged, target);
       }}
     >
       <div ref={lanes} className="flex min-h-0 flex-1 gap-2 overflow-x-auto p-3">
-        {children(held?.card)}
+        {children(dragged?.card)}
       </div>
       <DragOverlay dropAnimation={null}>
-        {held && (
+        {dragged && (
           <div
             aria-hidden
             className="relative cursor-grabbing rounded-lg border bg-surface px-3 py-2.5 shadow-xl"
           >
-            <div inert>{face(held.card)}</div>
+            <div inert>{renderCard(dragged.card)}</div>
             {count > 1 && (
               <span className="absolute -end-2 -top-2 rounded-full bg-accent px-2 py-0.5 text-xs font-medium text-on-accent">
                 {count}

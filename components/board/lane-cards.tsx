@@ -14,8 +14,8 @@ export interface LaneCardListProps<C extends CardName> {
   id: string;
   title: string;
   list: PagedList<C>;
-  face: (card: C) => ReactNode;
-  held: C | undefined;
+  renderCard: (card: C) => ReactNode;
+  dragged: C | undefined;
   movable: boolean;
   ordered?: boolean;
   /** Loads the next page only when the user clicks "Show more", instead of on scrolling near the end. */
@@ -35,11 +35,13 @@ export function LaneCardList<C extends CardName>({
   scroller,
   ...props
 }: LaneCardListProps<C> & { scroller: HTMLElement | null }) {
-  const { id, title, list, face, held, movable, ordered, onRequest } = props;
+  const { id, title, list, renderCard, dragged, movable, ordered, onRequest } = props;
   const { items } = list;
   const selection = useCardSelection();
   const [focused, setFocused] = useState<string>();
-  const [heldAt, focusedAt] = [held?.id, focused].map((kept) => items.findIndex((card) => card.id === kept));
+  const [draggedAt, focusedAt] = [dragged?.id, focused].map((kept) =>
+    items.findIndex((card) => card.id === kept),
+  );
 
   // eslint-disable-next-line react-hooks/incompatible-library -- Nothing here is memoised by a compiler.
   const virtual = useVirtualizer({
@@ -54,10 +56,10 @@ export function LaneCardList<C extends CardName>({
     // the focus or end the drag.
     rangeExtractor: useCallback(
       (range: Parameters<typeof defaultRangeExtractor>[0]) =>
-        [...new Set([...defaultRangeExtractor(range), heldAt ?? -1, focusedAt ?? -1])]
+        [...new Set([...defaultRangeExtractor(range), draggedAt ?? -1, focusedAt ?? -1])]
           .filter((at) => at >= 0)
           .sort((a, b) => a - b),
-      [heldAt, focusedAt],
+      [draggedAt, focusedAt],
     ),
   });
   const drawn = virtual.getVirtualItems();
@@ -75,7 +77,7 @@ export function LaneCardList<C extends CardName>({
   // The gap below the dragged card is not a drop target, because it means the same position as the gap above
   // that card.
   const gap = (after: C | null) =>
-    ordered && !(after && after.id === held?.id) ? (
+    ordered && !(after && after.id === dragged?.id) ? (
       <DropGap lane={id} title={title} after={after} />
     ) : (
       <div className="h-2" />
@@ -109,7 +111,7 @@ export function LaneCardList<C extends CardName>({
                   toggle: (upTo) => selection.toggle(card.id, items, upTo),
                 }}
               >
-                {face(card)}
+                {renderCard(card)}
               </DraggableCard>
               {gap(card)}
             </li>

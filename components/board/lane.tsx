@@ -8,29 +8,31 @@ import type { CardName } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { IconButton } from "../ui/button";
 import { TextField } from "../ui/fields";
-import { Form, isImeComposing } from "../ui/form";
-import { PagedListFooter } from "../ui/page";
-import { LaneCardList, type LaneCardListProps } from "./lane-cards";
+import { Form, isKey } from "../ui/form";
+import { ListFooter } from "../ui/page";
 import type { DropTarget } from "./drag";
+import { clearSearchIfCardHidden } from "./filter-defaults";
+import { LaneCardList, type LaneCardListProps } from "./lane-cards";
+import { type BoardFilter, hasActiveFilters } from "./queries";
 import { type BoardStage, BoardStageIcon } from "./stage-icon";
 
 interface Props<C extends CardName> extends LaneCardListProps<C> {
   id: BoardStage;
   empty: string;
   /** Whether the card that is being dragged may be dropped in this lane. */
-  welcomes: boolean;
-  add?: { noun: string; send: (title: string) => Promise<Decision<unknown>> } | undefined;
+  acceptsDrop: boolean;
+  filter: BoardFilter;
+  add: false | { noun: string; send: (title: string) => Promise<Decision<unknown>> };
 }
 
-/** The query options for loading the cards of a board lane. */
 export const LANE_QUERY_OPTIONS = { laterPages: INPUT_LIMITS.page, placeholderData: keepPreviousData };
 
-export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }: Props<C>) {
-  const { id, title, list, held, ordered = false } = cards;
+export function BoardLane<C extends CardName>({ empty, filter, acceptsDrop, add, ...cards }: Props<C>) {
+  const { id, title, list, dragged, ordered } = cards;
   const [scroller, setScroller] = useState<HTMLElement | null>(null);
   const [adding, setAdding] = useState(false);
-  const home = list.items.some((card) => card.id === held?.id);
-  const words = held && !welcomes && !home ? `${title}. It cannot go here.` : `${title}.`;
+  const home = list.items.some((card) => card.id === dragged?.id);
+  const words = dragged && !acceptsDrop && !home ? `${title}. It cannot go here.` : `${title}.`;
   const { setNodeRef, isOver } = useDroppable({
     id,
     disabled: ordered,
@@ -47,10 +49,10 @@ export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }
   return (
     <section
       aria-label={title}
-      data-welcomes={held && !home ? welcomes : undefined}
+      data-welcomes={dragged && !home ? acceptsDrop : undefined}
       className={clsx(
         "flex min-w-64 flex-1 basis-0 flex-col rounded-xl border border-transparent data-[welcomes=false]:opacity-50 data-[welcomes=true]:border-dashed data-[welcomes=true]:border-accent/60 md:max-w-96 md:min-w-48",
-        isOver && welcomes ? "bg-accent/10" : "bg-canvas",
+        isOver && acceptsDrop ? "bg-accent/10" : "bg-canvas",
       )}
     >
       <header className="flex h-10 shrink-0 items-center gap-2 ps-3 pe-2">
@@ -71,7 +73,13 @@ export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }
         <Form
           resetOnSuccess
           className="px-2 pb-1"
-          submit={(typed) => (typed.text("title") ? add.send(typed.text("title")) : undefined)}
+          submit={async (typed) => {
+            const cardTitle = typed.text("title");
+            if (!cardTitle) return undefined;
+            const added = await add.send(cardTitle);
+            if (added.ok) clearSearchIfCardHidden(filter, cardTitle);
+            return added;
+          }}
         >
           <TextField
             autoFocus
@@ -80,7 +88,7 @@ export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }
             name="title"
             placeholder="Title, then Enter"
             onKeyDown={(event) => {
-              if (event.key === "Escape" && !isImeComposing(event)) setAdding(false);
+              if (isKey(event, "Escape")) setAdding(false);
             }}
           />
         </Form>
@@ -90,7 +98,14 @@ export function BoardLane<C extends CardName>({ empty, welcomes, add, ...cards }
         className="relative min-h-0 flex-1 scroll-py-24 overflow-y-auto px-2 pb-2 [overflow-anchor:none]"
       >
         <LaneCardList {...cards} scroller={scroller} />
-        <PagedListFooter list={list} empty={<p className="px-1 text-xs text-muted">{empty}</p>} />
+        <ListFooter
+          list={list}
+          empty={
+            <p className="px-1 text-xs text-muted">
+              {hasActiveFilters(filter) ? "Nothing here matches." : empty}
+            </p>
+          }
+        />
       </div>
     </section>
   );

@@ -1,5 +1,5 @@
 import type { OperationInput } from "@/lib/contracts/operations";
-import { PRIORITIES, type Priority } from "@/lib/domain/work/card";
+import { PRIORITIES } from "@/lib/domain/work/card";
 import type { Lane } from "@/lib/domain/work/case";
 import { type TaskBoardColumn, STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
 
@@ -8,21 +8,11 @@ const FIRST_PAGE_SIZE = 30;
 export const BOARD_FILTER_PARAMS = ["q", "priority", "tag", "assignee", "case"] as const;
 
 /** The board's filters, as read from the URL. `assignee` and `caseId` apply only to tasks. */
-export interface BoardFilter {
-  domain: string | undefined;
-  q: string | undefined;
-  priority: Priority | undefined;
-  tag: string | undefined;
-  assignee: string | undefined;
-  caseId: string | undefined;
-}
+export type BoardFilter = ReturnType<typeof parseBoardFilter>;
 
-export function parseBoardFilter(
-  params: Record<string, string | undefined>,
-  domain: string | undefined,
-): BoardFilter {
+export function parseBoardFilter(params: URLSearchParams | undefined, domain: string | undefined) {
   const [q, priority, tag, assignee, caseId] = BOARD_FILTER_PARAMS.map(
-    (name) => params[name]?.trim() || undefined,
+    (name) => params?.get(name)?.trim() || undefined,
   );
   return { domain, q, priority: PRIORITIES.find((known) => known === priority), tag, assignee, caseId };
 }

@@ -36,7 +36,7 @@ export function SelectedCasesToolbar() {
   return (
     <BulkEditToolbar
       noun="case"
-      setters={[
+      fields={[
         {
           label: "Move to",
           shortcut: "m",

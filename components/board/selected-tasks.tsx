@@ -23,24 +23,24 @@ import { formatCardRefs, useBulkEdit, useSharedBulkEditFields } from "./use-bulk
  * Returns a function that moves the selected tasks to a column, skipping those that cannot go there. If the
  * move needs more input, one dialog asks for all the tasks.
  */
-export function useMoveSelectedTasks(): [move: (place: TaskColumnId) => void, dialog: ReactNode] {
+export function useMoveSelectedTasks(): [move: (column: TaskColumnId) => void, dialog: ReactNode] {
   const { me } = useSession();
   const selection = useCardSelection();
   const bulk = useBulkEdit();
   const [dialog, setDialog] = useState<ReactNode>();
 
-  const move = (place: TaskColumnId) => {
+  const move = (column: TaskColumnId) => {
     const elsewhere = (selection.cards() as TaskRow[]).filter(
-      ({ status }) => !TASK_COLUMN_STATUSES[place].includes(status),
+      ({ status }) => !TASK_COLUMN_STATUSES[column].includes(status),
     );
     const moves = elsewhere.flatMap((task) => {
-      const to = getStatusAfterDrop(task, place, me);
+      const to = getStatusAfterDrop(task, column, me);
       return to ? { ...task, to, needs: getRequiredMoveForm(task, to) } : [];
     });
-    const [stuck, ...alsoStuck] = elsewhere.filter((task) => !getStatusAfterDrop(task, place, me));
+    const [stuck, ...alsoStuck] = elsewhere.filter((task) => !getStatusAfterDrop(task, column, me));
     if (stuck)
       toast.error(
-        `${explainRefusedDrop(stuck, place)}${alsoStuck.length > 0 ? ` Nor can ${formatCardRefs(alsoStuck)}.` : ""}`,
+        `${explainRefusedDrop(stuck, column)}${alsoStuck.length > 0 ? ` Nor can ${formatCardRefs(alsoStuck)}.` : ""}`,
       );
     if (moves.length === 0) return;
 
@@ -48,7 +48,7 @@ export function useMoveSelectedTasks(): [move: (place: TaskColumnId) => void, di
     const send = async (more: Partial<OperationInput<"moveTask">> = {}) => {
       const result = await bulk(moves, {
         noun: "task",
-        did: `moved to ${TASK_COLUMN_TITLES[place]}`,
+        did: `moved to ${TASK_COLUMN_TITLES[column]}`,
         quiet: asking !== undefined,
         callFor: (task) => ({
           name: "moveTask",
@@ -100,7 +100,7 @@ function getMoveInputForTask(
   return { closeout: { ...closeout, noteRefs, log: noteRefs?.length ? closeout.log : undefined } };
 }
 
-export function SelectedTasksToolbar({ move }: { move: (place: TaskColumnId) => void }) {
+export function SelectedTasksToolbar({ move }: { move: (column: TaskColumnId) => void }) {
   const { cards } = useCardSelection();
   const bulk = useBulkEdit();
   const edit = (patch: Omit<OperationInput<"updateTask">, "id">, did: string) =>
@@ -114,12 +114,12 @@ export function SelectedTasksToolbar({ move }: { move: (place: TaskColumnId) => 
   return (
     <BulkEditToolbar
       noun="task"
-      setters={[
+      fields={[
         {
           label: "Move to",
           shortcut: "m",
-          choices: keysOf(TASK_COLUMN_TITLES).flatMap((place) =>
-            place === "inReview" ? [] : [[TASK_COLUMN_TITLES[place], () => move(place)]],
+          choices: keysOf(TASK_COLUMN_TITLES).flatMap((column) =>
+            column === "inReview" ? [] : [[TASK_COLUMN_TITLES[column], () => move(column)]],
           ),
         },
         ...useSharedBulkEditFields(edit),

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { formatCount } from "@/lib/domain/text";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 import { SearchableListDialog, matchesWordPrefixes } from "../palette/searchable-list";
-import { useRegisterPaletteCommands } from "../palette/commands";
+import { usePaletteCommands } from "../palette/commands";
 import { Button, IconButton } from "../ui/button";
 import { useCardSelection } from "./selection";
 
@@ -14,20 +14,19 @@ export interface BulkEditField {
   choices: [words: string, choose: () => unknown][];
 }
 
-/** The toolbar for editing several cards at once, which is shown while cards are selected. */
-export function BulkEditToolbar({ noun, setters }: { noun: string; setters: BulkEditField[] }) {
+export function BulkEditToolbar({ noun, fields }: { noun: string; fields: BulkEditField[] }) {
   const { count, clear } = useCardSelection();
   const [open, setOpen] = useState<string>();
-  const opened = setters.find(({ label }) => label === open);
+  const opened = fields.find(({ label }) => label === open);
   const selected = `${formatCount(count, noun)} selected`;
   useKeyboardShortcuts({
     Escape: clear,
     ...Object.fromEntries(
-      setters.flatMap(({ label, shortcut }) => (shortcut ? [[shortcut, () => setOpen(label)]] : [])),
+      fields.flatMap(({ label, shortcut }) => (shortcut ? [[shortcut, () => setOpen(label)]] : [])),
     ),
   });
-  useRegisterPaletteCommands(() =>
-    setters.flatMap(({ label, shortcut, choices }) =>
+  usePaletteCommands(() =>
+    fields.flatMap(({ label, shortcut, choices }) =>
       choices.map(([choice, run]) => ({
         group: selected,
         label: `${label}: ${choice}`,
@@ -46,7 +45,7 @@ export function BulkEditToolbar({ noun, setters }: { noun: string; setters: Bulk
       <span role="status" className="me-2 font-medium">
         {selected}
       </span>
-      {setters.map(({ label, shortcut }) => (
+      {fields.map(({ label, shortcut }) => (
         <Button
           key={label}
           look="quiet"
@@ -57,19 +56,13 @@ export function BulkEditToolbar({ noun, setters }: { noun: string; setters: Bulk
           {label}
         </Button>
       ))}
-      {opened && <BulkValuePicker setter={opened} onClose={() => setOpen(undefined)} />}
+      {opened && <BulkValuePicker {...opened} onClose={() => setOpen(undefined)} />}
       <IconButton label="Clear the selection" icon={X} onClick={clear} />
     </div>
   );
 }
 
-function BulkValuePicker({
-  setter: { label, choices },
-  onClose,
-}: {
-  setter: BulkEditField;
-  onClose: () => void;
-}) {
+function BulkValuePicker({ label, choices, onClose }: BulkEditField & { onClose: () => void }) {
   const [typed, setTyped] = useState("");
   return (
     <SearchableListDialog

@@ -54,11 +54,7 @@ export function SelectionProvider({ list, view, children }: Props) {
     (changed: () => void) => client.getQueryCache().subscribe(notifyManager.batchCalls(changed)),
     [client],
   );
-  const count = useSyncExternalStore(
-    subscribe,
-    () => cards().length,
-    () => 0,
-  );
+  const count = useSyncExternalStore(subscribe, () => cards().length);
   const add = (more: CardName[]) => setIds(new Set([...ids, ...more.map(({ id }) => id)]));
 
   const toggle: CardSelection["toggle"] = (id, lane, upTo) => {

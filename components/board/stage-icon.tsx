@@ -41,7 +41,6 @@ export function statusToBoardStage(status: TaskStatus): BoardStage {
   );
 }
 
-/** The icon for a board lane or column, which helps the user to find it at a glance. */
 export function BoardStageIcon({ stage }: { stage: BoardStage }) {
   const [Icon, colour = "text-edge"] = STAGE_ICONS[stage];
   return <Icon className={clsx("size-4 shrink-0", colour)} />;

@@ -2,10 +2,11 @@ import { toast } from "sonner";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { keysOf } from "@/lib/domain/values";
 import { STATUSES_BY_COLUMN } from "@/lib/domain/work/lifecycle";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useHasPermission } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useSession, useCan } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { useCardMoves } from "../moves/context";
+import { renderTaskTile } from "./card-tiles";
 import {
   type TaskColumnId,
   TASK_COLUMN_STATUSES,
@@ -13,11 +14,10 @@ import {
   TASK_COLUMN_TITLES,
   explainRefusedDrop,
 } from "./columns";
-import { renderTaskTile } from "./card-tiles";
-import { clearSearchIfCardHidden, taskDefaultsFromFilter } from "./filter-defaults";
+import { taskDefaultsFromFilter } from "./filter-defaults";
 import { Kanban } from "./kanban";
 import { BoardLane, LANE_QUERY_OPTIONS } from "./lane";
-import { type BoardFilter, hasActiveFilters, taskColumnQuery } from "./queries";
+import { type BoardFilter, taskColumnQuery } from "./queries";
 import { SelectedTasksToolbar, useMoveSelectedTasks } from "./selected-tasks";
 import { useCardSelection } from "./selection";
 
@@ -36,24 +36,24 @@ export function TaskBoard({ filter, withCancelled }: { filter: BoardFilter; with
   const { moveTask } = useCardMoves();
   const { count, countWith } = useCardSelection();
   const [moveSelected, dialog] = useMoveSelectedTasks();
-  const drop = (card: TaskRow, place: TaskColumnId) => {
-    const to = getStatusAfterDrop(card, place, me);
-    if (countWith(card) > 1) moveSelected(place);
+  const drop = (card: TaskRow, column: TaskColumnId) => {
+    const to = getStatusAfterDrop(card, column, me);
+    if (countWith(card) > 1) moveSelected(column);
     else if (to) moveTask(card, to);
-    else toast.error(explainRefusedDrop(card, place));
+    else toast.error(explainRefusedDrop(card, column));
   };
   return (
     <>
       <Kanban<TaskRow>
-        face={renderTaskTile}
+        renderCard={renderTaskTile}
         countWith={countWith}
-        onDrop={({ card, lane }, slot) => {
-          if (slot.lane !== lane) drop(card, slot.lane as TaskColumnId);
+        onDrop={({ card, lane }, target) => {
+          if (target.lane !== lane) drop(card, target.lane as TaskColumnId);
         }}
       >
-        {(held) =>
-          keysOf(withCancelled ? TASK_COLUMN_STATUSES : STATUSES_BY_COLUMN).map((place) => (
-            <TaskLane key={place} place={place} filter={filter} held={held} />
+        {(dragged) =>
+          keysOf(withCancelled ? TASK_COLUMN_STATUSES : STATUSES_BY_COLUMN).map((column) => (
+            <TaskLane key={column} column={column} filter={filter} dragged={dragged} />
           ))
         }
       </Kanban>
@@ -64,43 +64,33 @@ export function TaskBoard({ filter, withCancelled }: { filter: BoardFilter; with
 }
 
 function TaskLane({
-  place,
+  column,
   filter,
-  held,
+  dragged,
 }: {
-  place: TaskColumnId;
+  column: TaskColumnId;
   filter: BoardFilter;
-  held: TaskRow | undefined;
+  dragged?: TaskRow;
 }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const { me } = useSession();
-  const list = usePagedList("listTasks", taskColumnQuery(place, filter), LANE_QUERY_OPTIONS);
-  const may = useHasPermission("moveTask");
-  const add = async (title: string, status: "draft" | "ready") => {
-    const added = await act(
-      "createTask",
-      { title, status, ...taskDefaultsFromFilter(filter) },
-      { quiet: true },
-    );
-    if (added.ok) clearSearchIfCardHidden(filter, title);
-    return added;
-  };
+  const list = usePagedList("listTasks", taskColumnQuery(column, filter), LANE_QUERY_OPTIONS);
+  const may = useCan("moveTask");
+  const status = column === "draft" || column === "ready" ? column : undefined;
+  const send = (title: string) => act("createTask", { title, status, ...taskDefaultsFromFilter(filter) });
   return (
     <BoardLane
-      id={place}
-      title={TASK_COLUMN_TITLES[place]}
-      empty={hasActiveFilters(filter) ? "Nothing here matches." : EMPTY_COLUMN_TEXT[place]}
+      id={column}
+      title={TASK_COLUMN_TITLES[column]}
+      filter={filter}
+      empty={EMPTY_COLUMN_TEXT[column]}
       list={list}
-      onRequest={place === "done" || place === "cancelled"}
-      face={renderTaskTile}
-      held={held}
-      welcomes={held !== undefined && getStatusAfterDrop(held, place, me) !== undefined}
+      onRequest={column === "done" || column === "cancelled"}
+      renderCard={renderTaskTile}
+      dragged={dragged}
+      acceptsDrop={dragged !== undefined && getStatusAfterDrop(dragged, column, me) !== undefined}
       movable={may}
-      add={
-        may && (place === "draft" || place === "ready")
-          ? { noun: "task", send: (title) => add(title, place) }
-          : undefined
-      }
+      add={may && status !== undefined && { noun: "task", send }}
     />
   );
 }

@@ -5,14 +5,12 @@ import { addDays } from "@/lib/domain/agenda/time";
 import { accept, type Decision } from "@/lib/domain/decision";
 import { formatCount } from "@/lib/domain/text";
 import { keysOf } from "@/lib/domain/values";
-import { useSession, useToday } from "../data/session";
-import { getUndoCall } from "../data/undo-call";
 import type { OperationCall } from "../data/send";
+import { useToday, useSettings } from "../data/session";
 import { pushUndoEntry } from "../data/undo";
+import { getUndoCall } from "../data/undo-call";
 import { type SendCallsOptions, useSendCalls } from "../data/use-send-calls";
-import { namesToSelectOptions } from "../labels/intake";
-import { PRIORITY_LABELS } from "../labels/labels";
-import { joinWithConjunction } from "../labels/list";
+import { nameOptions, PRIORITY_LABELS, joinWords } from "../labels/labels";
 import { formatRefusalMessage } from "../labels/refusal";
 import type { BulkEditField } from "./selection-bar";
 
@@ -35,7 +33,7 @@ const MAX_LISTED_REFS = 3;
  */
 export function useBulkEdit() {
   const send = useSendCalls();
-  const { settings } = useSession();
+  const settings = useSettings();
   return async <C extends CardName>(
     cards: C[],
     { noun, did, callFor, optimistic, quiet }: BulkEditOptions<C>,
@@ -65,7 +63,7 @@ export function useBulkEdit() {
 
 export function formatCardRefs(cards: CardName[]): string {
   const refs = cards.map(({ ref }) => ref);
-  return joinWithConjunction(
+  return joinWords(
     refs.length > MAX_LISTED_REFS + 1
       ? [...refs.slice(0, MAX_LISTED_REFS), `${refs.length - MAX_LISTED_REFS} more`]
       : refs,
@@ -78,7 +76,7 @@ type SharedCardPatch = Pick<OperationInput<"updateCase">, "priority" | "domain" 
 export function useSharedBulkEditFields(
   edit: (patch: SharedCardPatch, did: string) => unknown,
 ): BulkEditField[] {
-  const { domains } = useSession().settings;
+  const { domains } = useSettings();
   const today = useToday();
   const days = { Today: today, Tomorrow: addDays(today, 1), "In a week": addDays(today, 7), "No date": null };
   return [
@@ -99,7 +97,7 @@ export function useSharedBulkEditFields(
     },
     {
       label: "Domain",
-      choices: namesToSelectOptions(domains).map(([domain, words]) => [
+      choices: nameOptions(domains).map(([domain, words]) => [
         words,
         () => edit({ domain }, `put under ${words}`),
       ]),

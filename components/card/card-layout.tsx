@@ -9,15 +9,15 @@ import { CardTimeline } from "./timeline";
 import type { CardEditor } from "./use-card-editor";
 
 interface Props {
-  editing: CardEditor;
+  editor: CardEditor;
   crumb?: ReactNode;
   actions?: ReactNode;
   properties: ReactNode;
   children: ReactNode;
 }
 
-export function CardLayout({ editing, crumb, actions, properties, children }: Props) {
-  const { card, allowed } = editing;
+export function CardLayout({ editor, crumb, actions, properties, children }: Props) {
+  const { card, allowed } = editor;
   return (
     <article className="@container space-y-6">
       <header className="flex flex-col gap-3">
@@ -27,7 +27,7 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
           </Link>
           {crumb}
         </div>
-        <EditInPlace editing={editing} field="title">
+        <EditInPlace editor={editor} field="title">
           <h1 dir="auto" className="text-xl font-semibold tracking-tight wrap-anywhere">
             {card.title}
           </h1>
@@ -38,13 +38,13 @@ export function CardLayout({ editing, crumb, actions, properties, children }: Pr
       <div className="grid gap-x-8 gap-y-6 @2xl:grid-cols-[minmax(0,1fr)_17rem] @2xl:grid-rows-[auto_1fr]">
         <div className="min-w-0 space-y-6">
           {(allowed || card.summary) && (
-            <EditInPlace editing={editing} field="summary">
+            <EditInPlace editor={editor} field="summary">
               {card.summary ? <Markdown text={card.summary} /> : <p className="text-muted">Add a summary…</p>}
             </EditInPlace>
           )}
-          <OutsideIssueNotice editing={editing} />
+          <OutsideIssueNotice editor={editor} />
           {children}
-          <LinkedNotes editing={editing} />
+          <LinkedNotes editor={editor} />
         </div>
         <fieldset
           disabled={!allowed}

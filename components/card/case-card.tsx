@@ -4,16 +4,15 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { isOpenStatus } from "@/lib/domain/work/task";
 import { Checklist, NewChecklistButton } from "../agenda/checklist";
 import { BoardStageIcon, statusToBoardStage } from "../board/stage-icon";
-import { useHasPermission } from "../data/session";
-import { QuickAddTaskForm } from "../shell/capture";
+import { useCan } from "../data/session";
 import { MessagesSection } from "../intake/message";
-import { useCardMoves } from "../moves/context";
-import { Badge } from "../ui/badge";
-import { buttonClass } from "../ui/button";
-import { Link } from "../ui/link";
-import { ListRow, RowList, PageSection } from "../ui/page";
-import { RelativeDay } from "../ui/time";
 import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
+import { useCardMoves } from "../moves/context";
+import { QuickAddTaskForm } from "../shell/capture";
+import { Badge } from "../ui/badge";
+import { ButtonLink } from "../ui/link";
+import { ListRow, RowList, PageSection, Hint } from "../ui/page";
+import { RelativeDay } from "../ui/time";
 import { CardLayout } from "./card-layout";
 import { CardRefAndTitle } from "./card-link";
 import { CardProperties } from "./properties";
@@ -21,12 +20,12 @@ import { SelectPropertyRow } from "./property";
 import { useCardEditor } from "./use-card-editor";
 
 export function CaseDetail({ card }: { card: CaseView }) {
-  const editing = useCardEditor(card);
+  const editor = useCardEditor(card);
   const { moveCase } = useCardMoves();
-  const mayAdd = useHasPermission("createTask");
+  const mayAdd = useCan("createTask");
   return (
     <CardLayout
-      editing={editing}
+      editor={editor}
       crumb={card.taskCount > 0 && <Badge of={[`${card.tasksDone} of ${card.taskCount} done`, "plain"]} />}
       properties={
         <>
@@ -36,7 +35,7 @@ export function CaseDetail({ card }: { card: CaseView }) {
             value={card.lane}
             onChange={(lane) => moveCase(card, lane)}
           />
-          <CardProperties editing={editing} />
+          <CardProperties editor={editor} />
         </>
       }
     >
@@ -44,9 +43,9 @@ export function CaseDetail({ card }: { card: CaseView }) {
         title="Tasks"
         action={
           card.tasks.length > 0 && (
-            <Link href={`/board?view=tasks&case=${card.ref}`} className={buttonClass("quiet")}>
+            <ButtonLink href={`/board?view=tasks&case=${card.ref}`} look="quiet">
               Show on the board
-            </Link>
+            </ButtonLink>
           )
         }
       >
@@ -69,7 +68,7 @@ export function CaseDetail({ card }: { card: CaseView }) {
 
 function CaseTaskRow({ task }: { task: TaskRow }) {
   const { moveTask } = useCardMoves();
-  const tickable = useHasPermission("completeTask") && isTodo(task) && task.status !== "cancelled";
+  const tickable = useCan("completeTask") && isTodo(task) && task.status !== "cancelled";
   const done = task.status === "closed";
   return (
     <ListRow actions={<Badge of={TASK_STATUS_BADGES[task.status]} />}>
@@ -89,10 +88,10 @@ function CaseTaskRow({ task }: { task: TaskRow }) {
         )}
         <CardRefAndTitle card={task}>
           {task.dueOn && isOpenStatus(task.status) && (
-            <p className="text-xs text-muted">
+            <Hint>
               Due <RelativeDay day={task.dueOn} />
               {task.repeat && `. ${formatRepeat(task.repeat)}`}
-            </p>
+            </Hint>
           )}
         </CardRefAndTitle>
       </div>

@@ -2,22 +2,16 @@ import { Plus, X } from "lucide-react";
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
+import { TASK_STATUS_BADGES } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Button, IconButton } from "../ui/button";
-import { TextField } from "../ui/fields";
-import { Form, SubmitButton } from "../ui/form";
+import { OneLineForm } from "../ui/one-line-form";
 import { ListRow, RowList, PageSection } from "../ui/page";
-import { TASK_STATUS_BADGES } from "../labels/labels";
 import { CardRefAndTitle } from "./card-link";
 import type { CardEditor } from "./use-card-editor";
 
-export function TaskDependencies({
-  task,
-  editing: { allowed, save },
-}: {
-  task: TaskView;
-  editing: CardEditor;
-}) {
+export function TaskDependencies({ task, editor }: { task: TaskView; editor: CardEditor }) {
+  const { allowed, save, submit } = editor;
   const [adding, setAdding] = useState(false);
   const { dependsOn, dependencies } = task;
   if (dependencies.length === 0 && (!allowed || isTodo(task))) return null;
@@ -55,26 +49,15 @@ export function TaskDependencies({
         ))}
       </RowList>
       {adding && (
-        <Form
-          className="flex flex-wrap items-start gap-2"
+        <OneLineForm
+          autoFocus
+          label="The other task’s ref"
+          name="dependsOn"
+          placeholder="Its ref, such as T-12"
+          button="Add"
           onDone={() => setAdding(false)}
-          submit={(typed) =>
-            save(
-              { dependsOn: [...dependsOn, typed.text("dependsOn")] },
-              { quiet: true, optimistic: undefined },
-            )
-          }
-        >
-          <TextField
-            autoFocus
-            hideLabel
-            label="The other task’s ref"
-            name="dependsOn"
-            placeholder="Its ref, such as T-12"
-            className="flex-1"
-          />
-          <SubmitButton look="plain">Add</SubmitButton>
-        </Form>
+          submit={(typed) => submit({ dependsOn: [...dependsOn, typed.text("dependsOn")] })}
+        />
       )}
     </PageSection>
   );

@@ -5,24 +5,24 @@ import { Callout } from "../ui/badge";
 import { IconButton, TextButton } from "../ui/button";
 import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Discard, Form, isImeComposing, SubmitButton } from "../ui/form";
+import { ButtonRow, Discard, Form, SubmitButton, isKey } from "../ui/form";
 import { CardSummaryField } from "./summary-field";
 import { type CardEditor, useEditConflictCheck } from "./use-card-editor";
 
 interface Props {
-  editing: CardEditor;
+  editor: CardEditor;
   field: "title" | "summary";
 }
 
 /** A title is quickly typed again, and there Esc means "leave it as it was". */
-function draftOf({ editing, field }: Props): string | undefined {
-  return field === "summary" ? `summary ${editing.card.id}` : undefined;
+function draftOf({ editor, field }: Props): string | undefined {
+  return field === "summary" ? `summary ${editor.card.id}` : undefined;
 }
 
-export function EditInPlace({ editing, field, children }: Props & { children: ReactNode }) {
+export function EditInPlace({ editor, field, children }: Props & { children: ReactNode }) {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
-  const unsaved = readDraft(useDraftName(draftOf({ editing, field })))[field];
+  const unsaved = readDraft(useDraftName(draftOf({ editor, field })))[field];
   const close = () => {
     flushSync(() => setOpen(false));
     button.current?.focus();
@@ -31,13 +31,13 @@ export function EditInPlace({ editing, field, children }: Props & { children: Re
     if (!(target as HTMLElement).closest("a") && getSelection()?.isCollapsed) setOpen(true);
   };
 
-  if (open) return <InlineEditor editing={editing} field={field} onClose={close} />;
-  if (!editing.allowed) return <div>{children}</div>;
+  if (open) return <InlineEditor editor={editor} field={field} onClose={close} />;
+  if (!editor.allowed) return <div>{children}</div>;
   return (
     <div className="group flex items-start gap-2">
       <div className="min-w-0 flex-1 cursor-text" onClick={onClick}>
         {children}
-        {unsaved !== undefined && unsaved !== editing.card[field] && (
+        {unsaved !== undefined && unsaved !== editor.card[field] && (
           <p className="mt-1 text-xs text-muted">
             Your changes are not saved yet.{" "}
             <TextButton onClick={() => setOpen(true)}>Go on editing</TextButton>
@@ -55,9 +55,9 @@ export function EditInPlace({ editing, field, children }: Props & { children: Re
   );
 }
 
-function InlineEditor({ editing, field, onClose }: Props & { onClose: () => void }) {
-  const { card, save } = editing;
-  const draft = draftOf({ editing, field });
+function InlineEditor({ editor, field, onClose }: Props & { onClose: () => void }) {
+  const { card, submit } = editor;
+  const draft = draftOf({ editor, field });
   const draftName = useDraftName(draft);
   // The draft remembers what it began from, so that a change made while it lay waiting is shown too.
   const [first] = useState(() => {
@@ -68,7 +68,7 @@ function InlineEditor({ editing, field, onClose }: Props & { onClose: () => void
   const withVersion = useEditConflictCheck(card, card[field]);
   const Input = field === "title" ? TextField : CardSummaryField;
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === "Escape" && !isImeComposing(event)) onClose();
+    if (isKey(event, "Escape")) onClose();
   };
 
   return (
@@ -80,9 +80,7 @@ function InlineEditor({ editing, field, onClose }: Props & { onClose: () => void
       onDone={onClose}
       submit={(form) => {
         setTyped(form.text(field));
-        return withVersion((expectedVersion) =>
-          save({ [field]: form.text(field), expectedVersion }, { quiet: true, optimistic: undefined }),
-        );
+        return withVersion((expectedVersion) => submit({ [field]: form.text(field), expectedVersion }));
       }}
     >
       <Input
@@ -101,10 +99,10 @@ function InlineEditor({ editing, field, onClose }: Props & { onClose: () => void
           </p>
         </Callout>
       )}
-      <FormButtonRow>
+      <ButtonRow>
         <Discard onDone={onClose} />
         <SubmitButton>Save</SubmitButton>
-      </FormButtonRow>
+      </ButtonRow>
     </Form>
   );
 }

@@ -10,7 +10,7 @@ import { NoteChipWithStatus, obsidianHref } from "../vault/note-chip";
 import { NotePicker } from "../vault/note-picker";
 import type { CardEditor } from "./use-card-editor";
 
-export function LinkedNotes({ editing: { card, allowed, save } }: { editing: CardEditor }) {
+export function LinkedNotes({ editor: { card, allowed, save } }: { editor: CardEditor }) {
   const [picking, setPicking] = useState(false);
   const { noteRefs, hiddenLinks } = card;
   if (!allowed && noteRefs.length + hiddenLinks === 0) return null;

@@ -1,6 +1,6 @@
 import type { RunDetail } from "@/lib/contracts/views/runs";
 import { formatCount } from "@/lib/domain/text";
-import { DisclosureSummary } from "../ui/disclosure";
+import { Disclosure } from "../ui/disclosure";
 
 const usdFormat = new Intl.NumberFormat("en", {
   style: "currency",
@@ -17,10 +17,7 @@ export function ModelCallsTable({ run: { usage, modelCalls } }: { run: RunDetail
     usage.costUsd !== null && usdFormat.format(usage.costUsd),
   ];
   return (
-    <details>
-      <DisclosureSummary className="w-fit py-1 text-muted">
-        {totals.filter(Boolean).join(" · ")}
-      </DisclosureSummary>
+    <Disclosure title={totals.filter(Boolean).join(" · ")}>
       <table className="mt-1 w-full text-xs tabular-nums [&_:is(td,th)]:py-1 [&_:is(td,th)]:ps-3 [&_:is(td,th)]:text-end [&_:is(td,th):first-child]:ps-0 [&_:is(td,th):first-child]:text-start">
         <caption className="caption-bottom pt-1 text-start text-muted">
           As the agent reported them{usage.calls > modelCalls.length && `; the latest ${modelCalls.length}`}.
@@ -51,6 +48,6 @@ export function ModelCallsTable({ run: { usage, modelCalls } }: { run: RunDetail
           ))}
         </tbody>
       </table>
-    </details>
+    </Disclosure>
   );
 }

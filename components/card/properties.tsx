@@ -1,18 +1,17 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { useSession } from "../data/session";
 import { useActiveParticipants } from "../data/queries";
+import { useSettings } from "../data/session";
 import { OutsideIssueProperty } from "../guardrails/binding";
-import { parseCommaList } from "../ui/fields";
-import { namesToSelectOptions } from "../labels/intake";
-import { PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
+import { nameOptions, PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
+import { splitList } from "../ui/form";
 import { useOpenCases } from "./open-cases";
 import { SelectPropertyRow, TextPropertyRow } from "./property";
 import { TaskDateProperties } from "./task-dates";
 import type { CardEditor } from "./use-card-editor";
 
-export function CardProperties({ editing, task }: { editing: CardEditor; task?: TaskView }) {
-  const { card, save } = editing;
-  const { domains } = useSession().settings;
+export function CardProperties({ editor, task }: { editor: CardEditor; task?: TaskView }) {
+  const { card, save } = editor;
+  const { domains } = useSettings();
   return (
     <>
       <SelectPropertyRow
@@ -25,7 +24,7 @@ export function CardProperties({ editing, task }: { editing: CardEditor; task?: 
       {!task?.case && (
         <SelectPropertyRow
           label="Domain"
-          of={namesToSelectOptions(domains)}
+          of={nameOptions(domains)}
           value={card.domain}
           onChange={(domain) => save({ domain })}
         />
@@ -40,7 +39,7 @@ export function CardProperties({ editing, task }: { editing: CardEditor; task?: 
       <TextPropertyRow
         label="Tags"
         value={card.tags.join(", ")}
-        onSave={(tags) => save({ tags: parseCommaList(tags) })}
+        onSave={(tags) => save({ tags: splitList(tags, ",") })}
       />
       <TextPropertyRow
         label="Project"
@@ -53,7 +52,7 @@ export function CardProperties({ editing, task }: { editing: CardEditor; task?: 
         value={card.sensitivity}
         onChange={(sensitivity) => save({ sensitivity })}
       />
-      <OutsideIssueProperty editing={editing} />
+      <OutsideIssueProperty editor={editor} />
       {card.sourceRefs.length > 0 && (
         <p className="pt-2 wrap-anywhere text-muted">From {card.sourceRefs.join(", ")}</p>
       )}

@@ -2,10 +2,10 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import type { Decision } from "@/lib/domain/decision";
 import { useToday } from "../data/session";
-import { type SelectOptions, SelectOptionList } from "../ui/fields";
-import { isImeComposing } from "../ui/form";
 import { humaniseName } from "../labels/labels";
 import { formatRelativeDay } from "../labels/time";
+import { type SelectOptions, SelectOptionList } from "../ui/fields";
+import { isKey } from "../ui/form";
 
 const PROPERTY_CONTROL_CLASS = "h-8 w-full min-w-0 truncate rounded-md bg-well px-2 enabled:hover:bg-sunken";
 
@@ -102,7 +102,7 @@ export function TextPropertyRow({ label, type = "text", value, onSave }: TextPro
           onChange={({ target }) => setTyped(target.value)}
           onBlur={({ target }) => void save(target)}
           onKeyDown={(event) => {
-            if (event.key === "Enter" && !isImeComposing(event)) void save(event.currentTarget);
+            if (isKey(event, "Enter")) void save(event.currentTarget);
           }}
         />
         {/*

@@ -1,16 +1,16 @@
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { RunDetail } from "@/lib/contracts/views/runs";
+import { getRunOutcomeBadge } from "../labels/labels";
 import { HandoffDetail } from "../leases/handoff";
 import { Markdown } from "../markdown/markdown";
-import { EvidenceItem } from "../review/evidence-item";
-import { ReviewList } from "../review/review-list";
 import { ClausesWithEvidence } from "../review/clauses";
+import { EvidenceItem } from "../review/evidence-item";
 import { SubmissionReport } from "../review/report";
+import { ReviewList } from "../review/review-list";
 import { Badge } from "../ui/badge";
 import { DisclosureSummary } from "../ui/disclosure";
 import { RowList, PageSection } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { RUN_ENDING_BADGES } from "../labels/labels";
 import { ModelCallsTable } from "./model-calls";
 
 export function TaskRunsSection({ task }: { task: TaskView }) {
@@ -37,7 +37,7 @@ function RunRow({ task, run, number }: { task: TaskView; run: RunDetail; number:
           <span className="font-medium">
             Run {number}, by {run.holder.name}
           </span>
-          <Badge of={run.ending ? RUN_ENDING_BADGES[run.ending] : ["Running", "accent"]} />
+          <Badge of={getRunOutcomeBadge(run)} />
           <span className="ms-auto text-xs text-muted">
             <TimeAgo at={run.endedAt ?? run.leasedAt} />
           </span>

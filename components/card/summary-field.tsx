@@ -1,19 +1,17 @@
-import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData } from "@tanstack/react-query";
 import { type ComponentProps, type KeyboardEvent, useId, useRef, useState } from "react";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
-import { useSession } from "../data/session";
-import { apiQueryKey } from "../data/query-keys";
-import { api, useApiQuery } from "../data/queries";
+import { api, useApiQuery, tryApi } from "../data/queries";
+import { useSettings } from "../data/session";
+import { formatFolder } from "../labels/vault";
 import { TextArea } from "../ui/fields";
 import { isImeComposing } from "../ui/form";
-import { formatFolderBreadcrumb } from "../labels/vault";
 
 const UNCLOSED_WIKILINK = /\[\[([^[\]|#\n]{0,100})$/;
 
 /** A text area that suggests notes to link to after the user types `[[`. */
 export function CardSummaryField({ onKeyDown, ...props }: ComponentProps<typeof TextArea>) {
-  const client = useQueryClient();
-  const hasVault = useSession().settings.vaultPath !== null;
+  const hasVault = useSettings().vaultPath !== null;
   const area = useRef<HTMLTextAreaElement>(null);
   const listId = useId();
   const [q, setQ] = useState<string>();
@@ -25,7 +23,7 @@ export function CardSummaryField({ onKeyDown, ...props }: ComponentProps<typeof 
 
   const insert = async (path: string) => {
     // Link by the note's name alone, unless that name resolves to a different note with the same name.
-    const byName = await api("resolveLink", { target: noteNameFromPath(path) }).catch(() => undefined);
+    const byName = await tryApi("resolveLink", { target: noteNameFromPath(path) });
     const target = byName?.path === path ? noteNameFromPath(path) : path.replace(/\.md$/i, "");
     const field = area.current;
     const typed = field ? getUnclosedLinkText(field) : undefined;
@@ -39,10 +37,7 @@ export function CardSummaryField({ onKeyDown, ...props }: ComponentProps<typeof 
   // Fetch the results for the current text, because the suggestions on screen may be for an earlier, shorter
   // query.
   const insertActive = async () => {
-    const { items } = await client.query({
-      queryKey: apiQueryKey("listNotes", search),
-      queryFn: () => api("listNotes", search),
-    });
+    const { items } = await api("listNotes", search);
     if (items[active]) await insert(items[active].path);
   };
 
@@ -102,7 +97,7 @@ export function CardSummaryField({ onKeyDown, ...props }: ComponentProps<typeof 
               <span dir="auto" className="flex-1 truncate">
                 {title}
               </span>
-              <span className="max-w-[45%] truncate text-xs text-muted">{formatFolderBreadcrumb(path)}</span>
+              <span className="max-w-[45%] truncate text-xs text-muted">{formatFolder(path)}</span>
             </li>
           ))}
         </ul>

@@ -5,8 +5,8 @@ import { isTodo } from "@/lib/domain/work/policy";
 import { isOpenStatus, type TaskStatus } from "@/lib/domain/work/task";
 import { useApiMutation } from "../data/use-api-mutation";
 import { useCardMoves } from "../moves/context";
-import { Button, buttonClass } from "../ui/button";
-import { Link } from "../ui/link";
+import { Button } from "../ui/button";
+import { ButtonLink } from "../ui/link";
 import { OverflowMenu } from "../ui/menu";
 import { PlanOrSubmitButton } from "./submit-work-button";
 
@@ -52,9 +52,9 @@ export function TaskActions({ task }: { task: TaskView }) {
         </Button>
       )}
       {can("reviewSubmission") && (
-        <Link href={`/review?task=${task.ref}`} className={buttonClass("primary")}>
+        <ButtonLink href={`/review?task=${task.ref}`} look="primary">
           Review it
-        </Link>
+        </ButtonLink>
       )}
       {can("claimTask") && task.executionMode === "human_only" && (
         <Button

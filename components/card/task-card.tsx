@@ -2,13 +2,13 @@ import { Pencil } from "lucide-react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
 import { isDoneStatus } from "@/lib/domain/work/task";
+import { TASK_STATUS_BADGES } from "../labels/labels";
 import { useCardMoves } from "../moves/context";
 import { PolicySummary } from "../policy/policy-summary";
 import { EffectRequestsSection } from "../review/effects";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { PageSection } from "../ui/page";
-import { IMPORTED_BADGE, TASK_STATUS_BADGES, UNVERIFIED_BADGE } from "../labels/labels";
 import { CardLayout } from "./card-layout";
 import { CardLink } from "./card-link";
 import { TaskDependencies } from "./dependencies";
@@ -16,22 +16,22 @@ import { PacketSection } from "./packet";
 import { CardProperties } from "./properties";
 import { TaskRunsSection } from "./runs";
 import { TaskActions } from "./task-actions";
+import { TaskFlags } from "./task-flags";
 import { TaskNotices } from "./task-notices";
 import { TaskStatusPanel } from "./task-status-panel";
 import { useCardEditor } from "./use-card-editor";
 
 export function TaskDetail({ task }: { task: TaskView }) {
-  const editing = useCardEditor(task);
+  const editor = useCardEditor(task);
   const { editPolicy } = useCardMoves();
-  const editable = editing.allowed && !isDoneStatus(task.status);
+  const editable = editor.allowed && !isDoneStatus(task.status);
   return (
     <CardLayout
-      editing={editing}
+      editor={editor}
       crumb={
         <>
           <Badge of={task.disputed ? ["Disputed", "warn"] : TASK_STATUS_BADGES[task.status]} />
-          {task.unverified && <Badge of={UNVERIFIED_BADGE} />}
-          {task.imported && <Badge of={IMPORTED_BADGE} />}
+          <TaskFlags task={task} />
           {task.case && (
             <span>
               in{" "}
@@ -44,10 +44,10 @@ export function TaskDetail({ task }: { task: TaskView }) {
         </>
       }
       actions={<TaskActions task={task} />}
-      properties={<CardProperties editing={editing} task={task} />}
+      properties={<CardProperties editor={editor} task={task} />}
     >
       <TaskNotices task={task} />
-      <TaskStatusPanel task={task} editing={editing} />
+      <TaskStatusPanel task={task} />
       <EffectRequestsSection task={task} />
       {!isTodo(task) && (
         <PageSection
@@ -65,7 +65,7 @@ export function TaskDetail({ task }: { task: TaskView }) {
       )}
       {task.executionMode !== "human_only" && !isDoneStatus(task.status) && <PacketSection task={task} />}
       <TaskRunsSection task={task} />
-      <TaskDependencies task={task} editing={editing} />
+      <TaskDependencies task={task} editor={editor} />
     </CardLayout>
   );
 }

@@ -1,13 +1,13 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
-import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
-import { useSession } from "../data/session";
-import { namesToSelectOptions } from "../labels/intake";
+import { useSettings } from "../data/session";
+import { nameOptions } from "../labels/labels";
 import { ButtonPropertyRow, SelectPropertyRow, TextPropertyRow } from "./property";
 import { RepeatTaskDialog } from "./repeat-dialog";
 import type { CardEditor } from "./use-card-editor";
@@ -16,7 +16,7 @@ const ESTIMATE_MINUTES = [5, 10, 15, 30, 45, 60, 90, 120, 180, 240, 480];
 const LEAD_DAYS = [0, 1, 2, 3, 5, 7, 14, 30, 60, 90];
 
 export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { task: TaskView }) {
-  const { timeZone, contexts } = useSession().settings;
+  const { timeZone, contexts } = useSettings();
   const [repeating, setRepeating] = useState(false);
   return (
     <>
@@ -75,7 +75,7 @@ export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { 
             label="Context"
             of={[
               ["", "Anywhere"],
-              ...namesToSelectOptions(distinct([...contexts, ...(task.context ? [task.context] : [])])),
+              ...nameOptions(distinct([...contexts, ...(task.context ? [task.context] : [])])),
             ]}
             value={task.context ?? ""}
             onChange={(context) => save({ context: context || null })}
@@ -87,7 +87,7 @@ export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { 
           />
         </>
       )}
-      {repeating && <RepeatTaskDialog task={task} save={save} onClose={() => setRepeating(false)} />}
+      {repeating && <RepeatTaskDialog task={task} onClose={() => setRepeating(false)} />}
     </>
   );
 }

@@ -6,16 +6,16 @@ import { LeaseCountdown } from "../leases/lease-meter";
 import { readWaitingOnForm, WaitingOnFields } from "../moves/wait-fields";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
+import { Hint } from "../ui/page";
 import { TimeAgo, RelativeDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import type { CardEditor } from "./use-card-editor";
+import { useCardEditor } from "./use-card-editor";
 
 /** Shows the details of a task's current status: what it is waiting for, its lease, or its closeout. */
-export function TaskStatusPanel({ task, editing }: { task: TaskView; editing: CardEditor }) {
+export function TaskStatusPanel({ task }: { task: TaskView }) {
   const { lease, wait, closeout } = task;
-  if (wait) return <WaitPanel task={task} wait={wait} editing={editing} />;
+  if (wait) return <WaitPanel task={task} wait={wait} />;
   if (lease) {
     return (
       <div className="space-y-2 rounded-lg border px-4 py-3">
@@ -26,9 +26,9 @@ export function TaskStatusPanel({ task, editing }: { task: TaskView; editing: Ca
           </p>
         )}
         {lease.leaseUntil && (
-          <p className="text-xs text-muted">
+          <Hint>
             Last heartbeat <TimeAgo at={lease.lastHeartbeatAt} />
-          </p>
+          </Hint>
         )}
       </div>
     );
@@ -57,15 +57,8 @@ export function TaskStatusPanel({ task, editing }: { task: TaskView; editing: Ca
   );
 }
 
-function WaitPanel({
-  task,
-  wait,
-  editing: { allowed, save },
-}: {
-  task: TaskView;
-  wait: TaskWait;
-  editing: CardEditor;
-}) {
+function WaitPanel({ task, wait }: { task: TaskView; wait: TaskWait }) {
+  const { allowed, submit } = useCardEditor(task);
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
   return (
@@ -86,29 +79,23 @@ function WaitPanel({
               Until: <bdi>{wait.until}</bdi>
             </p>
           )}
-          <p className="text-xs text-muted">
+          <Hint>
             Checked <TimeAgo at={wait.lastVerifiedAt} />. Chase <RelativeDay day={wait.chaseOn} />.
-          </p>
+          </Hint>
         </div>
         {allowed && <Button onClick={() => setOpen(true)}>Update</Button>}
       </div>
       {open && (
-        <Dialog title="Update the wait" onClose={close}>
-          <Form
-            onDone={close}
-            submit={(typed) =>
-              save(
-                { wait: { ...readWaitingOnForm(typed), lastVerifiedAt: new Date().toISOString() } },
-                { quiet: true, optimistic: undefined },
-              )
-            }
-          >
-            <WaitingOnFields todo={isTodo(task)} wait={wait} />
-            <FormButtonRow>
-              <SubmitButton>Save</SubmitButton>
-            </FormButtonRow>
-          </Form>
-        </Dialog>
+        <FormDialog
+          title="Update the wait"
+          button="Save"
+          submit={(typed) =>
+            submit({ wait: { ...readWaitingOnForm(typed), lastVerifiedAt: new Date().toISOString() } })
+          }
+          onClose={close}
+        >
+          <WaitingOnFields todo={isTodo(task)} wait={wait} />
+        </FormDialog>
       )}
     </Callout>
   );

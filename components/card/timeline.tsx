@@ -1,20 +1,20 @@
 import type { CardView } from "@/lib/contracts/views/cards";
 import type { EventView } from "@/lib/contracts/views/history";
-import { GrantLink } from "../grants/grant-link";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useHasPermission } from "../data/session";
 import { usePagedList } from "../data/queries";
-import { TextArea } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
-import { Markdown } from "../markdown/markdown";
-import { PagedListFooter, PageSection } from "../ui/page";
-import { TimeAgo } from "../ui/time";
+import { useSession, useCan } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { GrantLink } from "../grants/grant-link";
 import { describeTimelineEvent } from "../labels/event";
+import { Markdown } from "../markdown/markdown";
+import { TextArea } from "../ui/fields";
+import { Form, SubmitRow } from "../ui/form";
+import { ListFooter, PageSection } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 
 export function CardTimeline({ card }: { card: CardView }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const comment = "lane" in card ? "commentOnCase" : "commentOnTask";
-  const mayComment = useHasPermission(comment);
+  const mayComment = useCan(comment);
   const events = usePagedList("listEvents", { stream: card.id, order: "recent", limit: 20 });
   return (
     <PageSection title="Timeline">
@@ -23,12 +23,10 @@ export function CardTimeline({ card }: { card: CardView }) {
           resetOnSuccess
           draft={`comment ${card.id}`}
           className="space-y-2"
-          submit={(typed) => act(comment, { id: card.id, text: typed.text("text") }, { quiet: true })}
+          submit={(typed) => act(comment, { id: card.id, text: typed.text("text") })}
         >
           <TextArea hideLabel label="Comment" name="text" placeholder="Leave a comment" />
-          <FormButtonRow>
-            <SubmitButton look="plain">Comment</SubmitButton>
-          </FormButtonRow>
+          <SubmitRow>Comment</SubmitRow>
         </Form>
       )}
       <ol className="ms-1 mt-2 space-y-3 border-s">
@@ -36,7 +34,7 @@ export function CardTimeline({ card }: { card: CardView }) {
           <TimelineEntry key={event.cursor} event={event} />
         ))}
       </ol>
-      <PagedListFooter list={events} />
+      <ListFooter list={events} />
     </PageSection>
   );
 }

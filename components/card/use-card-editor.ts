@@ -4,7 +4,7 @@ import type { CardView } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { isDeepEqual } from "@/lib/domain/values";
 import { type MutationOptions, useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { patchCachedCard } from "../data/optimistic";
 
 export type CardPatch = Omit<OperationInput<"updateTask">, "id">;
@@ -12,26 +12,27 @@ export type CardPatch = Omit<OperationInput<"updateTask">, "id">;
 export interface CardEditor {
   card: CardView;
   allowed: boolean;
-  save: (patch: CardPatch, gesture?: MutationOptions) => Promise<Decision<unknown>>;
+  save: (patch: CardPatch, options?: MutationOptions) => Promise<Decision<unknown>>;
+  /** Saves for a form, which stays as it is until the server answers, and shows a refusal itself. */
+  submit: (patch: CardPatch) => Promise<Decision<unknown>>;
 }
 
 export function useCardEditor(card: CardView): CardEditor {
   const act = useApiMutation();
-  const mayEditCases = useHasPermission("updateCase");
+  const mayEditCases = useCan("updateCase");
   const isCase = "lane" in card;
+  const save: CardEditor["save"] = (patch, options) =>
+    act(
+      isCase ? "updateCase" : "updateTask",
+      { id: card.id, expectedVersion: card.version, ...patch },
+      { done: "Saved", ...options },
+    );
   return {
     card,
     allowed: isCase ? mayEditCases : card.nextActions.some(({ operation }) => operation === "updateTask"),
-    save: (patch, gesture) =>
-      act(
-        isCase ? "updateCase" : "updateTask",
-        { id: card.id, expectedVersion: card.version, ...patch },
-        {
-          done: "Saved",
-          optimistic: (client) => patchCachedCard(client, card.id, patch),
-          ...gesture,
-        },
-      ),
+    save: (patch, options) =>
+      save(patch, { optimistic: (client) => patchCachedCard(client, card.id, patch), ...options }),
+    submit: (patch) => save(patch, { quiet: true }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { useApiQuery } from "../data/queries";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -14,7 +14,7 @@ const BackupKeyDialog = createLazyDialog(
  * is lost.
  */
 export function BackupKeyPrompt() {
-  const backups = useApiQuery("listBackups", {}, { enabled: useHasPermission("listBackups") }).data;
+  const backups = useApiQuery("listBackups", {}, { enabled: useCan("listBackups") }).data;
   const [open, setOpen] = useState(false);
   if (backups?.encryption !== "unconfirmed" && backups?.encryption !== "key_missing") return null;
   const isLost = backups.encryption === "key_missing";

@@ -8,24 +8,24 @@ import type { OperationOutput } from "@/lib/contracts/operations";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
 import { formatCount } from "@/lib/domain/text";
 import { AgendaRow, getAgendaItemKey } from "../agenda/item";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useDomain, useCan, useIsOwner } from "../data/session";
+import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import { joinWords } from "../labels/labels";
 import { TextButton } from "../ui/button";
 import { Link } from "../ui/link";
 import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { WELCOME_PAGE_HEADING, OnboardingChecklist } from "../welcome/welcome";
-import { joinWithConjunction } from "../labels/list";
 import { BackupKeyPrompt } from "./backup-key-prompt";
-import { WelcomeBackPanel, shouldShowWelcomeBack } from "./welcome-back";
 import { CollapsibleGroup, CatchUpGroupList } from "./groups";
+import { WelcomeBackPanel, shouldShowWelcomeBack } from "./welcome-back";
 
 type TidyResult = NonNullable<OperationOutput<"markSeen">["tidied"]>;
 
 export function CatchUpScreen() {
-  const domain = useSelectedDomain();
-  const enabled = useHasPermission("getCatchUp");
+  const domain = useDomain();
+  const enabled = useCan("getCatchUp");
   const { data, error } = useApiQuery(
     "getCatchUp",
     { domain },
@@ -47,7 +47,7 @@ export function CatchUpScreen() {
  * is loading.
  */
 function useIsFirstRun(): boolean | undefined {
-  const isOwner = useSession().me.role === "owner";
+  const isOwner = useIsOwner();
   const [firstRun, setFirstRun] = useState(isOwner ? undefined : false);
   const enabled = firstRun === undefined;
   const lists = [
@@ -60,14 +60,14 @@ function useIsFirstRun(): boolean | undefined {
 }
 
 function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boolean }) {
-  const act = useApiMutation();
-  const domain = useSelectedDomain();
+  const act = useFormMutation();
+  const domain = useDomain();
   // Keep these values from the first render, because calling `markSeen` resets them on the server.
   const [{ since, isBack }] = useState({ since: data.since, isBack: shouldShowWelcomeBack(data) });
   const [tidied, setTidied] = useState<TidyResult>();
 
-  const mayMark = useHasPermission("markSeen");
-  const markSeen = useEffectEvent(() => act("markSeen", {}, { quiet: true }));
+  const mayMark = useCan("markSeen");
+  const markSeen = useEffectEvent(() => act("markSeen", {}));
   useEffect(() => {
     if (!mayMark) return;
     void markSeen().then((result) => {
@@ -103,7 +103,7 @@ function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boole
           ))}
         </CollapsibleGroup>
       )}
-      {tidied && <TidiedNotice tidied={tidied} onUndone={() => setTidied(undefined)} />}
+      {tidied && <TidiedNotice {...tidied} onUndone={() => setTidied(undefined)} />}
       {data.partial && (
         <p className="text-muted">
           The vault is being indexed or is unavailable, so its dates may be missing here.
@@ -125,18 +125,12 @@ function SinceLastVisit({ since }: { since: CatchUpView["since"] | undefined }) 
   return (
     <>
       Since you last looked (<TimeAgo at={since.at} />
-      ): {joinWithConjunction(news)}.
+      ): {joinWords(news)}.
     </>
   );
 }
 
-function TidiedNotice({
-  tidied: { batchId, count },
-  onUndone,
-}: {
-  tidied: TidyResult;
-  onUndone: () => void;
-}) {
+function TidiedNotice({ batchId, count, onUndone }: TidyResult & { onUndone: () => void }) {
   const act = useApiMutation();
   const putBack = async () => {
     if ((await act("undoBatch", { id: batchId }, { done: "Put back as it was" })).ok) onUndone();

@@ -16,7 +16,7 @@ import { type ReactNode, useState } from "react";
 import type { CatchUpView } from "@/lib/contracts/views/agenda";
 import { type CatchUpGroup, CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
 import { AgendaRow, getAgendaItemKey } from "../agenda/item";
-import { useSelectedDomain, useToday } from "../data/session";
+import { useDomain, useToday } from "../data/session";
 import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { RowList } from "../ui/page";
 import { CatchUpItemActions } from "./item-actions";
@@ -39,32 +39,25 @@ const GROUP_ICONS: Record<CatchUpGroup, LucideIcon> = {
 /** A catch-up group with more items than this starts collapsed, so that the page can be read at a glance. */
 const MAX_EXPANDED_ITEMS = 5;
 
-export function CatchUpGroupList({
-  groups,
-  unfolded = false,
-}: {
-  groups: CatchUpItemGroup[];
-  unfolded?: boolean;
-}) {
-  const scope = `${useToday()} ${useSelectedDomain() ?? ""}`;
+export function CatchUpGroupList({ groups, unfolded }: { groups: CatchUpItemGroup[]; unfolded?: boolean }) {
+  const scope = useOrderScope();
   return (
     <div className="space-y-4 empty:hidden">
       {useStableListOrder(groups, ({ key }) => key, scope).map((group) => (
-        <CatchUpGroupSection key={group.key} group={group} unfolded={unfolded} scope={scope} />
+        <CatchUpGroupSection key={group.key} group={group} unfolded={unfolded} />
       ))}
     </div>
   );
 }
 
-function CatchUpGroupSection({
-  group: { key, count, items },
-  unfolded,
-  scope,
-}: {
-  group: CatchUpItemGroup;
-  unfolded: boolean;
-  scope: string;
-}) {
+/** The order starts afresh on a new day, or in another domain. */
+function useOrderScope(): string {
+  return `${useToday()} ${useDomain() ?? ""}`;
+}
+
+function CatchUpGroupSection({ group, unfolded }: { group: CatchUpItemGroup; unfolded?: boolean }) {
+  const { key, count, items } = group;
+  const scope = useOrderScope();
   return (
     <CollapsibleGroup
       title={CATCH_UP_GROUP_LABELS[key]}

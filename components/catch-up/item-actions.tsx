@@ -1,13 +1,12 @@
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import type { CatchUpGroup } from "@/lib/domain/agenda/catch-up";
-import { optimisticRemovalOptions, RowActions, type RowAction } from "../agenda/row-actions";
+import { removesFromAgenda, RowActions, type RowAction } from "../agenda/row-actions";
 import { AgendaItemActions } from "../agenda/item-actions";
 import { useApiMutation } from "../data/use-api-mutation";
 import { cardHref } from "../data/urls";
 import { useSession } from "../data/session";
 import { ProposedRuleButtons } from "../intake/rules";
 
-/** The action buttons for one item on the catch-up screen. */
 export function CatchUpItemActions({ group, item }: { group: CatchUpGroup; item: AgendaItem }) {
   const { id, kind, title, ref = "" } = item;
   const act = useApiMutation();
@@ -30,19 +29,19 @@ export function CatchUpItemActions({ group, item }: { group: CatchUpGroup; item:
     case "lease":
       return only([
         "Revoke",
-        () => act("revokeClaim", { id }, optimisticRemovalOptions(item, `${ref} is ready again`)),
+        () => act("revokeClaim", { id }, removesFromAgenda(item, `${ref} is ready again`)),
       ]);
     case "handoff":
-      return only(["Dismiss", () => act("dismissHandoff", { id }, optimisticRemovalOptions(item))]);
+      return only(["Dismiss", () => act("dismissHandoff", { id }, removesFromAgenda(item))]);
     case "finding":
       if (item.rule)
         return only(
-          ["Acknowledge", () => act("acknowledgeFindings", { ids: [id] }, optimisticRemovalOptions(item))],
+          ["Acknowledge", () => act("acknowledgeFindings", { ids: [id] }, removesFromAgenda(item))],
           ["Look", "/leases#findings"],
         );
       return only(
         ["Check in Settings", "/settings/people"],
-        ["I expected this", () => act("acknowledgeFindings", { ids: [id] }, optimisticRemovalOptions(item))],
+        ["I expected this", () => act("acknowledgeFindings", { ids: [id] }, removesFromAgenda(item))],
       );
     default:
       return open;

@@ -3,9 +3,9 @@ import type { Day } from "@/lib/domain/agenda/time";
 import type { AgendaItem, CatchUpView } from "@/lib/contracts/views/agenda";
 import { formatWelcomeBack } from "@/lib/domain/agenda/catch-up";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useDomain, useCan } from "../data/session";
 import { Button } from "../ui/button";
-import { EmptyListMessage } from "../ui/page";
+import { EmptyList } from "../ui/page";
 import { type CatchUpItemGroup, CatchUpGroupList } from "./groups";
 
 const BATCH_SIZE = 5;
@@ -16,7 +16,7 @@ type CatchUpMode = "urgent" | "batches" | "everything";
  * The progress through today's welcome-back view. The server treats the absence as over after the first
  * visit, so the tab remembers it instead.
  */
-let unfinishedWelcomeBack: { on: Day; way: CatchUpMode | undefined } | undefined;
+let unfinishedWelcomeBack: { on: Day; mode: CatchUpMode | undefined } | undefined;
 
 export function shouldShowWelcomeBack(view: CatchUpView | undefined): boolean {
   return view !== undefined && (view.mode === "return" || unfinishedWelcomeBack?.on === view.today);
@@ -24,12 +24,12 @@ export function shouldShowWelcomeBack(view: CatchUpView | undefined): boolean {
 
 export function WelcomeBackPanel({ view: { needs, groups, today } }: { view: CatchUpView }) {
   const act = useApiMutation();
-  const domain = useSelectedDomain();
-  const mayPutAside = useHasPermission("putAside");
-  const [way, setWay] = useState(unfinishedWelcomeBack?.way);
+  const domain = useDomain();
+  const mayPutAside = useCan("putAside");
+  const [mode, setMode] = useState(unfinishedWelcomeBack?.mode);
   useEffect(() => {
-    unfinishedWelcomeBack = way === "everything" ? undefined : { on: today, way };
-  }, [today, way]);
+    unfinishedWelcomeBack = mode === "everything" ? undefined : { on: today, mode };
+  }, [today, mode]);
 
   const putAside = async () => {
     const result = await act(
@@ -37,7 +37,7 @@ export function WelcomeBackPanel({ view: { needs, groups, today } }: { view: Cat
       { domain },
       { done: "Put aside. Weekly reviews will offer it again" },
     );
-    if (result.ok) setWay("everything");
+    if (result.ok) setMode("everything");
   };
 
   return (
@@ -46,34 +46,34 @@ export function WelcomeBackPanel({ view: { needs, groups, today } }: { view: Cat
         <p className="text-base font-medium">{formatWelcomeBack(needs)}</p>
         <div className="flex flex-wrap gap-2">
           <Button
-            look={way ? "plain" : "primary"}
-            aria-pressed={way === "urgent"}
+            look={mode ? "plain" : "primary"}
+            aria-pressed={mode === "urgent"}
             className="aria-pressed:border-accent"
-            onClick={() => setWay("urgent")}
+            onClick={() => setMode("urgent")}
           >
             Just the urgent ones
           </Button>
           <Button
-            aria-pressed={way === "batches"}
+            aria-pressed={mode === "batches"}
             className="aria-pressed:border-accent"
-            onClick={() => setWay("batches")}
+            onClick={() => setMode("batches")}
           >
             The rest in small batches
           </Button>
           {mayPutAside && <Button onClick={() => void putAside()}>Put the rest aside</Button>}
-          {way !== "everything" && (
-            <Button look="quiet" onClick={() => setWay("everything")}>
+          {mode !== "everything" && (
+            <Button look="quiet" onClick={() => setMode("everything")}>
               Show everything
             </Button>
           )}
         </div>
       </section>
-      {way === "urgent" && (
+      {mode === "urgent" && (
         <CatchUpGroupList unfolded groups={filterGroups(groups, ({ urgent }) => urgent === true)} />
       )}
-      {way === "urgent" && needs.now === 0 && <EmptyListMessage>Nothing is urgent.</EmptyListMessage>}
-      {way === "batches" && <BatchedGroups groups={filterGroups(groups, ({ urgent }) => !urgent)} />}
-      {way === "everything" && <CatchUpGroupList groups={groups} />}
+      {mode === "urgent" && needs.now === 0 && <EmptyList>Nothing is urgent.</EmptyList>}
+      {mode === "batches" && <BatchedGroups groups={filterGroups(groups, ({ urgent }) => !urgent)} />}
+      {mode === "everything" && <CatchUpGroupList groups={groups} />}
     </>
   );
 }
@@ -91,9 +91,7 @@ function BatchedGroups({ groups }: { groups: CatchUpItemGroup[] }) {
     <div className="space-y-4">
       <CatchUpGroupList unfolded groups={shown} />
       {shown.length === 0 && (
-        <EmptyListMessage>
-          {left.length > 0 ? "That batch is clear." : "That was all of it."}
-        </EmptyListMessage>
+        <EmptyList>{left.length > 0 ? "That batch is clear." : "That was all of it."}</EmptyList>
       )}
       {left.length > 0 && (
         <Button onClick={() => setPlace({ batch: left.slice(0, BATCH_SIZE), passed: [...passed, ...batch] })}>

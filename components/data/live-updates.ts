@@ -2,7 +2,7 @@ import { useQueryClient } from "@tanstack/react-query";
 import { createParser } from "eventsource-parser";
 import { useEffect, useState, useSyncExternalStore } from "react";
 import { ACCESS_CHANGED_EVENT, API_ROOT, TRANSIENT_CHANGE_EVENT } from "@/lib/contracts/protocol";
-import { useHasPermission } from "./session";
+import { useCan } from "./session";
 import { setServerUnreachable } from "./navigation";
 import { fetchWithSignInProof, readSignInProof } from "./proof";
 import { type DataChangeKind, createThrottledRefetcher } from "./refresh";
@@ -27,7 +27,7 @@ export function useLiveUpdates(): LiveConnectionState {
   const client = useQueryClient();
   // For a user who may not read the history, the stream reports only access changes, and queries rely on
   // polling.
-  const hasHistory = useHasPermission("listEvents");
+  const hasHistory = useCan("listEvents");
   // A stream is tied to one sign-in, so reconnect when another tab signs in again and stores a new proof.
   const proof = useSyncExternalStore(subscribeToStorage, readSignInProof);
   const [connection, setConnection] = useState<LiveConnectionState>("connecting");
@@ -36,29 +36,29 @@ export function useLiveUpdates(): LiveConnectionState {
     const closed = new AbortController();
     const tabs = new BroadcastChannel(LIVE_CHANNEL_NAME);
     const refresh = createThrottledRefetcher(client, closed.signal);
-    let held: TabMessage | undefined;
+    let lastState: TabMessage | undefined;
 
-    const hear = (news: TabMessage) => {
-      if (news === "who is there") {
-        if (held) tabs.postMessage(held);
-      } else if (news === "live" || news === "lost") {
-        setConnection(news);
-        setServerUnreachable(news === "lost");
+    const receive = (message: TabMessage) => {
+      if (message === "who is there") {
+        if (lastState) tabs.postMessage(lastState);
+      } else if (message === "live" || message === "lost") {
+        setConnection(message);
+        setServerUnreachable(message === "lost");
         // Refetch on connecting, because changes may have been missed while disconnected.
-        if (news === "live") refresh("anything");
-      } else refresh(news);
+        if (message === "live") refresh("anything");
+      } else refresh(message);
     };
-    const tell = (news: TabMessage) => {
-      if (news === held || closed.signal.aborted) return;
-      if (news === "live" || news === "lost") held = news;
-      hear(news);
-      tabs.postMessage(news);
+    const broadcast = (message: TabMessage) => {
+      if (message === lastState || closed.signal.aborted) return;
+      if (message === "live" || message === "lost") lastState = message;
+      receive(message);
+      tabs.postMessage(message);
     };
 
-    tabs.onmessage = (message: MessageEvent<TabMessage>) => hear(message.data);
+    tabs.onmessage = ({ data }: MessageEvent<TabMessage>) => receive(data);
     tabs.postMessage("who is there");
     navigator.locks
-      .request(LIVE_CHANNEL_NAME, { signal: closed.signal }, () => stayConnected(tell, closed.signal))
+      .request(LIVE_CHANNEL_NAME, { signal: closed.signal }, () => stayConnected(broadcast, closed.signal))
       .catch(() => undefined);
     return () => {
       closed.abort();
@@ -74,34 +74,35 @@ function subscribeToStorage(changed: () => void): () => void {
   return () => removeEventListener("storage", changed);
 }
 
-async function stayConnected(tell: (news: TabMessage) => void, until: AbortSignal): Promise<void> {
+async function stayConnected(broadcast: (message: TabMessage) => void, until: AbortSignal): Promise<void> {
   for (let isFirst = true; !until.aborted; isFirst = false) {
     // The stream is read with fetch because EventSource cannot send the sign-in proof header.
     const request = { method: "GET", headers: {}, signal: until };
     const response = await fetchWithSignInProof(`${API_ROOT}/live`, request).catch(() => undefined);
     if (response?.ok && response.body) {
-      tell("live");
-      if (!isFirst) tell("access");
-      await readEventStream(response.body, tell).catch(() => undefined);
-    } else tell(response?.status === 401 ? "access" : "lost");
+      broadcast("live");
+      if (!isFirst) broadcast("access");
+      await readEventStream(response.body, broadcast).catch(() => undefined);
+    } else broadcast(response?.status === 401 ? "access" : "lost");
     await new Promise((resolve) => setTimeout(resolve, response?.ok ? RECONNECT_MS : RETRY_MS));
   }
 }
 
 async function readEventStream(
   body: NonNullable<Response["body"]>,
-  tell: (change: DataChangeKind) => void,
+  broadcast: (change: DataChangeKind) => void,
 ): Promise<void> {
   const parser = createParser({
     onEvent({ event, data }) {
-      if (event === ACCESS_CHANGED_EVENT) tell("access");
-      else if (event === TRANSIENT_CHANGE_EVENT) tell("anything");
-      else tell(CARD_EVENT_TYPES.test((JSON.parse(data) as { type: string }).type) ? "work" : "anything");
+      if (event === ACCESS_CHANGED_EVENT) broadcast("access");
+      else if (event === TRANSIENT_CHANGE_EVENT) broadcast("anything");
+      else
+        broadcast(CARD_EVENT_TYPES.test((JSON.parse(data) as { type: string }).type) ? "work" : "anything");
     },
   });
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
   for (let chunk; !(chunk = await reader.read()).done;) parser.feed(chunk.value);
   // The server closes a stream when its user loses access, so treat the end of the stream as an access
   // change.
-  tell("access");
+  broadcast("access");
 }

@@ -40,11 +40,7 @@ export function moveCachedCase(client: QueryClient, card: CaseRow, after: string
 }
 
 export function removeFromCachedAgenda(client: QueryClient, id: string): void {
-  removeFromCachedCatchUp(client, id);
   removeFromCachedLists(client, "listAgenda", id);
-}
-
-function removeFromCachedCatchUp(client: QueryClient, id: string): void {
   client.setQueriesData<CatchUpView>({ queryKey: ["getCatchUp"] }, (view) => {
     const groups = view?.groups.map((group) => {
       const items = group.items.filter((item) => item.id !== id);

@@ -5,11 +5,12 @@ import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import { AppShellPlaceholder } from "../shell/app-shell-placeholder";
 import { dropAllDrafts } from "../ui/drafts";
-import { setQueryParams } from "./urls";
-import { type BrowserSession, SessionContext } from "./session";
 import { useApiQuery } from "./queries";
 import { createQueryClient } from "./query-client";
-import { loadSelectedDomain, saveSelectedDomain } from "./remembered-domain";
+import { type BrowserSession, SessionContext } from "./session";
+import { setQueryParams } from "./urls";
+
+const DOMAIN_STORAGE_KEY = "docket-domain";
 
 interface Props extends Pick<BrowserSession, "perform"> {
   children: ReactNode;
@@ -61,13 +62,13 @@ function SessionProvider({
   perform,
   children,
 }: Props & Pick<BrowserSession, "me" | "settings">) {
-  const [rememberedDomain, setRememberedDomain] = useState(loadSelectedDomain);
+  const [rememberedDomain, setRememberedDomain] = useState(() => localStorage.getItem(DOMAIN_STORAGE_KEY));
 
   const session = useMemo((): BrowserSession => {
-    const chooseDomain = (domain: string | undefined) => {
-      saveSelectedDomain(domain);
+    const chooseDomain = (domain: string) => {
+      localStorage.setItem(DOMAIN_STORAGE_KEY, domain);
       setRememberedDomain(domain);
-      setQueryParams({ domain: domain ?? null }, "replace");
+      setQueryParams({ domain }, "replace");
     };
     return { me, settings, rememberedDomain, chooseDomain, perform };
   }, [me, settings, rememberedDomain, perform]);

@@ -10,14 +10,22 @@ import { createApiClient } from "@/lib/client/client";
 import { iteratePagedItems } from "@/lib/client/pages";
 import type { Page } from "@/lib/contracts/fields";
 import type { OperationInput, OperationName, OperationOutput } from "@/lib/contracts/operations";
-import type { CurrentUserView, ParticipantView } from "@/lib/contracts/views/people";
+import type { ParticipantView } from "@/lib/contracts/views/people";
 import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { isDeepEqual } from "@/lib/domain/values";
-import { useHasPermission } from "./session";
-import { type ApiQueryKey, CURRENT_USER_QUERY_KEY, apiQueryKey, pagedQueryKey } from "./query-keys";
 import { fetchWithSignInProof } from "./proof";
+import { getCachedUser } from "./query-keys";
+import { useCan } from "./session";
 
 export const api = createApiClient("", {}, fetchWithSignInProof);
+
+/** Calls an operation, and returns undefined if that fails. */
+export function tryApi<N extends OperationName>(name: N, input: OperationInput<N>) {
+  return api(name, input).catch(() => undefined);
+}
+
+/** Query options for what is read once, and again only when the user's access changes. */
+export const READ_ONCE = { staleTime: "static", refetchInterval: false } as const;
 
 /**
  * Calls a read operation, but fails locally if the user lacks permission, because the server records each
@@ -28,7 +36,7 @@ function fetchIfPermitted<N extends OperationName>(
   name: N,
   input: OperationInput<N>,
 ): Promise<OperationOutput<N>> {
-  if (client.getQueryData<CurrentUserView>(CURRENT_USER_QUERY_KEY)?.actions.includes(name) === false)
+  if (getCachedUser(client)?.actions.includes(name) === false)
     throwRefusal(refuse("forbidden", "Your access does not include this.", "Ask the owner."));
   return api(name, input, { signal });
 }
@@ -44,7 +52,7 @@ export function useApiQuery<N extends OperationName>(
   options?: ApiQueryOptions<N>,
 ) {
   return useQuery({
-    queryKey: apiQueryKey(name, input),
+    queryKey: [name, input],
     queryFn: (context) => fetchIfPermitted(context, name, input),
     ...options,
   });
@@ -62,7 +70,7 @@ export function useWholeList<N extends ListOperationName>(
   options?: { enabled: boolean },
 ) {
   return useQuery({
-    queryKey: [name, input, "whole"] satisfies ApiQueryKey<N>,
+    queryKey: [name, input, "whole"],
     queryFn: async (context) => {
       const read = (page: object): Promise<Page<ItemOf<N>>> =>
         fetchIfPermitted(context, name, { ...input, ...page });
@@ -112,7 +120,7 @@ export function usePagedList<N extends ListOperationName>(
   { laterPages, ...options }: ListOptions = {},
 ): PagedListQuery<N> {
   const query = useInfiniteQuery({
-    queryKey: pagedQueryKey(name, input),
+    queryKey: [name, input, "pages"],
     queryFn: ({ pageParam, ...context }): Promise<Page<ItemOf<N>>> =>
       fetchIfPermitted(context, name, {
         ...input,
@@ -158,10 +166,9 @@ function keepUnchangedRows(before: unknown, after: unknown): unknown {
 }
 
 export function useAllParticipants(): ParticipantView[] {
-  return useWholeList("listParticipants", {}, { enabled: useHasPermission("listParticipants") }).data ?? [];
+  return useWholeList("listParticipants", {}, { enabled: useCan("listParticipants") }).data ?? [];
 }
 
-/** Returns the participants who have not been retired. */
 export function useActiveParticipants(): ParticipantView[] {
   return useAllParticipants().filter((participant) => !participant.retiredAt);
 }

@@ -1,10 +1,9 @@
 import { QueryCache, QueryClient } from "@tanstack/react-query";
 import type { OperationName } from "@/lib/contracts/operations";
-import type { CurrentUserView } from "@/lib/contracts/views/people";
 import { getRefusalFromError } from "@/lib/domain/decision";
-import { CURRENT_USER_QUERY_KEY } from "./query-keys";
 import { withSignInLock } from "./proof";
 import { api } from "./queries";
+import { getCachedUser } from "./query-keys";
 
 const SHORT_POLL_MS = 30_000;
 /**
@@ -34,8 +33,7 @@ export function createQueryClient(onSignedOut: () => void): QueryClient {
     }
     checking = false;
   };
-  const hasLiveStream = () =>
-    client.getQueryData<CurrentUserView>(CURRENT_USER_QUERY_KEY)?.actions.includes("listEvents");
+  const hasLiveStream = () => getCachedUser(client)?.actions.includes("listEvents");
 
   const client: QueryClient = new QueryClient({
     queryCache: new QueryCache({

@@ -1,25 +1,14 @@
-import type { OperationInput, OperationName } from "@/lib/contracts/operations";
+import type { QueryClient } from "@tanstack/react-query";
+import type { CurrentUserView } from "@/lib/contracts/views/people";
 
-export type ApiQueryKey<N extends OperationName = OperationName> = readonly [
-  name: N,
-  input: OperationInput<N>,
-  paging?: "pages" | "whole",
-];
-
-export function apiQueryKey<N extends OperationName>(name: N, input: OperationInput<N>): ApiQueryKey<N> {
-  return [name, input];
-}
-
-export function pagedQueryKey<N extends OperationName>(name: N, input: OperationInput<N>): ApiQueryKey<N> {
-  return [name, input, "pages"];
-}
+// A query's key is its operation and its input, followed by "pages" or "whole" for a list.
 
 export function isPagedQuery({ queryKey }: { queryKey: readonly unknown[] }): boolean {
   return queryKey[2] === "pages";
 }
 
-export const CURRENT_USER_QUERY_KEY = apiQueryKey("getMe", {});
+export const CURRENT_USER_QUERY_KEY = ["getMe", {}];
 
-export function findKnownDomain(domains: string[], asked: string | undefined): string | undefined {
-  return domains.find((domain) => domain === asked);
+export function getCachedUser(client: QueryClient): CurrentUserView | undefined {
+  return client.getQueryData(CURRENT_USER_QUERY_KEY);
 }

@@ -1,7 +1,6 @@
 import type { QueryClient } from "@tanstack/react-query";
 import type { OperationName } from "@/lib/contracts/operations";
-import type { CurrentUserView } from "@/lib/contracts/views/people";
-import { CURRENT_USER_QUERY_KEY } from "./query-keys";
+import { CURRENT_USER_QUERY_KEY, getCachedUser } from "./query-keys";
 import { hasPendingMutation } from "./use-send-calls";
 
 /**
@@ -29,15 +28,14 @@ export function createThrottledRefetcher(
   let onlyWork = true;
   let running = false;
   const readAgain = async () => {
-    const spared = onlyWork ? NON_CARD_QUERIES : ["getMe"];
     const isWork = onlyWork;
+    const spared = isWork ? NON_CARD_QUERIES : ["getMe"];
     onlyWork = true;
     // Refetch the current user first, because their permissions decide which other queries may still run.
     if (!isWork) await client.refetchQueries({ queryKey: CURRENT_USER_QUERY_KEY });
     // In the owner's hidden tab, only mark the data as stale, to be refetched when the tab is shown. Other
     // users refetch at once, because they may have lost access to a card.
-    const mayWait =
-      document.hidden && client.getQueryData<CurrentUserView>(CURRENT_USER_QUERY_KEY)?.role === "owner";
+    const mayWait = document.hidden && getCachedUser(client)?.role === "owner";
     await client.invalidateQueries({
       predicate: ({ queryKey: [name] }) => !spared.includes(name),
       refetchType: mayWait ? "none" : "active",

@@ -4,13 +4,12 @@ import type { OperationName, OperationOutput, OperationResult } from "@/lib/cont
 import { ROUTE_TABLE } from "@/lib/contracts/route-table";
 import type { CurrentUserView } from "@/lib/contracts/views/people";
 import { type Day, dayInTimeZone, type Instant } from "@/lib/domain/agenda/time";
-import { findKnownDomain } from "./query-keys";
 
 export interface BrowserSession {
   me: CurrentUserView;
   settings: OperationOutput<"getSettings">;
-  rememberedDomain: string | undefined;
-  chooseDomain: (domain: string | undefined) => void;
+  rememberedDomain: string | null;
+  chooseDomain: (domain: string) => void;
   perform: (
     name: OperationName,
     input: unknown,
@@ -24,21 +23,36 @@ export const SessionContext = createContext<BrowserSession | null>(null);
 
 export function useSession(): BrowserSession {
   const session = use(SessionContext);
-  if (!session) throw new Error("This component belongs inside <Providers>.");
+  if (!session) throw new Error("This component belongs inside <AppProviders>.");
   return session;
+}
+
+export function useSettings(): BrowserSession["settings"] {
+  return useSession().settings;
+}
+
+export function useIsOwner(): boolean {
+  return useSession().me.role === "owner";
+}
+
+/** Returns the choice that a parameter of the URL names, if it names one. */
+export function useUrlChoice<T>(name: string, choices: readonly T[]): T | undefined {
+  const asked = useSearchParams().get(name);
+  return choices.find((choice) => String(choice) === asked);
 }
 
 /**
  * Returns whether the signed-in user may call an operation. This only decides which controls to show: the
  * server enforces permissions.
  */
-export function useHasPermission(name: OperationName): boolean {
+export function useCan(name: OperationName): boolean {
   return useSession().me.actions.includes(name) || ROUTE_TABLE[name].needsNoGrant === true;
 }
 
-export function useSelectedDomain(): string | undefined {
+export function useDomain(): string | undefined {
   const { settings, rememberedDomain } = useSession();
-  return findKnownDomain(settings.domains, useSearchParams().get("domain") ?? rememberedDomain);
+  const asked = useSearchParams().get("domain") ?? rememberedDomain;
+  return settings.domains.find((domain) => domain === asked);
 }
 
 function subscribeEverySecond(tick: () => void): () => void {

@@ -4,7 +4,7 @@ import type { NoteWriteView } from "@/lib/contracts/views/vault";
 import { keysOf, pick, isDeepEqual } from "@/lib/domain/values";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { formatRefusalMessage } from "../labels/refusal";
-import { api } from "./queries";
+import { tryApi } from "./queries";
 import { type OperationCall, NO_RESPONSE_REFUSAL } from "./send";
 import { hasPendingMutation, type SendCallsFunction } from "./use-send-calls";
 
@@ -14,18 +14,18 @@ import { hasPendingMutation, type SendCallsFunction } from "./use-send-calls";
  */
 export const SETTINGS_UNDONE_EVENT = "docket-settings-undone";
 
-export interface UndoEntry {
+interface UndoEntry {
   /**
    * The calls that undo the change, in the same order as the original calls. Empty if the change cannot be
    * undone.
    */
   undoCalls: OperationCall[];
   /** The success message that was shown for the change. */
-  words?: string | undefined;
+  words?: string;
   /** What to say after the undo, in place of those words. */
-  undone?: string | undefined;
+  undone?: string;
   /** For a settings change, the new values of the changed settings. Undo is refused if they have changed again. */
-  left?: Partial<OperationOutput<"getSettings">> | undefined;
+  left?: Partial<OperationOutput<"getSettings">>;
 }
 
 /**
@@ -35,10 +35,10 @@ export interface UndoEntry {
 const undoStack = new Map<string, UndoEntry>();
 
 /** Adds a change to the undo stack, and returns the toast options for its Undo button. */
-export function pushUndoEntry(send: SendCallsFunction, gesture: UndoEntry) {
+export function pushUndoEntry(send: SendCallsFunction, entry: UndoEntry) {
   const id = crypto.randomUUID();
-  undoStack.set(id, gesture);
-  return gesture.undoCalls.length > 0
+  undoStack.set(id, entry);
+  return entry.undoCalls.length > 0
     ? { id, action: { label: "Undo", onClick: () => void undo(send, id) } }
     : {};
 }
@@ -53,27 +53,27 @@ export async function undoLastChange(send: SendCallsFunction): Promise<void> {
 }
 
 async function undo(send: SendCallsFunction, id: string): Promise<void> {
-  const gesture = undoStack.get(id);
-  if (!gesture) return;
+  const entry = undoStack.get(id);
+  if (!entry) return;
   undoStack.delete(id);
   toast.dismiss(id);
-  const calls = gesture.undoCalls.toReversed();
-  const hindrance = await getUndoBlocker(gesture);
-  if (hindrance) return void toast.error(hindrance);
+  const calls = entry.undoCalls.toReversed();
+  const blocker = await getUndoBlocker(entry);
+  if (blocker) return void toast.error(blocker);
 
   const results = await send({ calls });
   const unsent = calls.filter((_, at) => results[at] === NO_RESPONSE_REFUSAL);
-  if (unsent.length > 0) undoStack.set(id, { ...gesture, undoCalls: unsent.toReversed() });
-  if (gesture.left && results.every(({ ok }) => ok)) dispatchEvent(new Event(SETTINGS_UNDONE_EVENT));
+  if (unsent.length > 0) undoStack.set(id, { ...entry, undoCalls: unsent.toReversed() });
+  if (entry.left && results.every(({ ok }) => ok)) dispatchEvent(new Event(SETTINGS_UNDONE_EVENT));
 
   const [refusal, ...more] = results.flatMap((result) => (result.ok ? [] : result.refusal));
-  if (!refusal && gesture.undone) toast(gesture.undone);
+  if (!refusal && entry.undone) toast(entry.undone);
   else if (!refusal)
     showUndoResultToast(
       results.flatMap(
         (result) => (result.ok && (result.value as { noteWrites?: NoteWriteView[] }).noteWrites) || [],
       ),
-      gesture.words,
+      entry.words,
     );
   else if (calls.length === 1) toast.error(formatRefusalMessage(refusal));
   else
@@ -82,9 +82,9 @@ async function undo(send: SendCallsFunction, id: string): Promise<void> {
     );
 }
 
-async function getUndoBlocker({ undoCalls: opposites, left }: UndoEntry): Promise<string | undefined> {
-  if (opposites.length === 0) return "Your last change cannot be undone.";
-  const present = left && (await api("getSettings", {}).catch(() => undefined));
+async function getUndoBlocker({ undoCalls, left }: UndoEntry): Promise<string | undefined> {
+  if (undoCalls.length === 0) return "Your last change cannot be undone.";
+  const present = left && (await tryApi("getSettings", {}));
   return present && !isDeepEqual(pick(present, keysOf(left)), left)
     ? "That cannot be undone: the setting has changed since."
     : undefined;

@@ -2,18 +2,15 @@ import { normaliseHeading } from "@/lib/domain/notes/sections";
 import { parseCardRef } from "@/lib/domain/work/card";
 import type { NoteRef } from "@/lib/domain/work/note-ref";
 
-/**
- * Updates the URL's query parameters without requesting the page from the server again. A null value removes
- * a parameter.
- */
+/** Updates the URL's query parameters without asking the server for the page again. An empty value removes one. */
 export function setQueryParams(
   changes: Record<string, string | null>,
   how: "push" | "replace" = "push",
 ): void {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
-    if (value === null) url.searchParams.delete(name);
-    else url.searchParams.set(name, value);
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
   }
   history[how === "push" ? "pushState" : "replaceState"](null, "", url);
 }

@@ -3,10 +3,10 @@ import type { OperationInput, OperationName, OperationResult } from "@/lib/contr
 import type { Refusal } from "@/lib/domain/decision";
 import { keysOf, pick } from "@/lib/domain/values";
 import { formatRefusalMessage } from "../labels/refusal";
-import { useSession } from "./session";
-import { getUndoCall } from "./undo-call";
 import { type OperationCall, NO_RESPONSE_REFUSAL } from "./send";
+import { useSettings } from "./session";
 import { pushUndoEntry } from "./undo";
+import { getUndoCall } from "./undo-call";
 import { type SendCallsOptions, useSendCalls } from "./use-send-calls";
 
 export interface MutationOptions extends Pick<SendCallsOptions, "optimistic"> {
@@ -18,44 +18,45 @@ export interface MutationOptions extends Pick<SendCallsOptions, "optimistic"> {
   quiet?: boolean;
 }
 
-export type MutateFunction = <N extends OperationName>(
-  name: N,
-  input: OperationInput<N>,
-  gesture?: MutationOptions,
-) => Promise<OperationResult<N>>;
-
 /**
  * Returns a function that runs a write operation, with toasts and undo. A failure is returned as a refusal,
  * not thrown.
  */
-export function useApiMutation(): MutateFunction {
+export function useApiMutation() {
   const send = useSendCalls();
-  const { settings } = useSession();
+  const settings = useSettings();
   return async <N extends OperationName>(
     name: N,
     input: OperationInput<N>,
-    gesture: MutationOptions = {},
-  ) => {
+    options: MutationOptions = {},
+  ): Promise<OperationResult<N>> => {
     const call = { name, input } as OperationCall;
-    const [result = NO_RESPONSE_REFUSAL] = await send({ calls: [call], optimistic: gesture.optimistic });
+    const [result = NO_RESPONSE_REFUSAL] = await send({ calls: [call], optimistic: options.optimistic });
     // The app calls `markSeen` automatically, so that call is not recorded as a change to undo.
     if (result.ok && name !== "markSeen") {
-      const opposite = getUndoCall(call, result, settings);
+      const undoCall = getUndoCall(call, result, settings);
       const left =
-        opposite?.name === "updateSettings"
-          ? pick(result.value as typeof settings, keysOf(opposite.input))
+        undoCall?.name === "updateSettings"
+          ? pick(result.value as typeof settings, keysOf(undoCall.input))
           : undefined;
-      const undoing = pushUndoEntry(send, {
-        undoCalls: opposite ? [opposite] : [],
-        words: gesture.done,
-        undone: gesture.undone,
+      const undoButton = pushUndoEntry(send, {
+        undoCalls: undoCall ? [undoCall] : [],
+        words: options.done,
+        undone: options.undone,
         left,
       });
-      if (gesture.done) toast(gesture.done, undoing);
+      if (options.done) toast(options.done, undoButton);
     }
-    if (!result.ok && !gesture.quiet) showRefusalToast(result.refusal);
+    if (!result.ok && !options.quiet) showRefusalToast(result.refusal);
     return result as OperationResult<N>;
   };
+}
+
+/** Like `useApiMutation`, for the submit function of a form, which shows a refusal itself. */
+export function useFormMutation() {
+  const mutate = useApiMutation();
+  return <N extends OperationName>(name: N, input: OperationInput<N>, done?: string) =>
+    mutate(name, input, { done, quiet: true });
 }
 
 export function showRefusalToast(refusal: Refusal): void {

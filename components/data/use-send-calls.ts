@@ -6,7 +6,7 @@ import { type OperationCall, NO_RESPONSE_REFUSAL, sendOperationCall } from "./se
 export interface SendCallsOptions {
   calls: OperationCall[];
   /** Updates the query cache with the expected result before the server responds. */
-  optimistic?: ((client: QueryClient) => void) | undefined;
+  optimistic?: (client: QueryClient) => void;
   onProgress?: (done: number) => void;
 }
 

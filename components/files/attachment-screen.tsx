@@ -2,24 +2,24 @@
 
 import { Download, FileQuestionMark } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { useApiQuery } from "../data/queries";
-import { Button } from "../ui/button";
-import { PreformattedText } from "../ui/preformatted-text";
-import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
+import { useApiQuery, READ_ONCE } from "../data/queries";
 import { formatRequestError } from "../labels/refusal";
-import { formatFolderBreadcrumb } from "../labels/vault";
+import { formatFolder } from "../labels/vault";
+import { Button } from "../ui/button";
+import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
+import { PreformattedText } from "../ui/preformatted-text";
 import { downloadFile } from "./download";
-import { FILE_QUERY_OPTIONS, ImageFromFile } from "./image";
+import { ImageFromFile } from "./image";
 
 /**
  * The screen for a vault file that is not a note. Images and plain text are displayed, and other files are
  * downloaded.
  */
 export function AttachmentScreen({ path }: { path: string }) {
-  const { data: file, error } = useApiQuery("getAttachment", { path }, FILE_QUERY_OPTIONS);
+  const { data: file, error } = useApiQuery("getAttachment", { path }, READ_ONCE);
   if (file)
     return (
-      <PageLayout wide title={file.name} lead={formatFolderBreadcrumb(path)}>
+      <PageLayout wide title={file.name} lead={formatFolder(path)}>
         <Button icon={Download} onClick={() => downloadFile(file)}>
           Download
         </Button>
@@ -37,7 +37,7 @@ export function AttachmentScreen({ path }: { path: string }) {
       {formatRequestError(error)}
     </EmptyState>
   ) : (
-    <LoadingOrError error={null} />
+    <LoadingOrError />
   );
 }
 

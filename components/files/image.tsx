@@ -1,10 +1,7 @@
 import { type ComponentProps, useEffect, useState } from "react";
 import type { OperationInput } from "@/lib/contracts/operations";
-import { useApiQuery } from "../data/queries";
+import { useApiQuery, READ_ONCE } from "../data/queries";
 import { inertSvgAddress } from "./inert-svg";
-
-/** Query options that fetch a file once, and again only when the user's access changes. */
-export const FILE_QUERY_OPTIONS = { staleTime: "static", refetchInterval: false } as const;
 
 type Props = Omit<ComponentProps<"img">, "src"> & { alt: string };
 type FileRoute = "getAttachment" | "getEvidenceFile";
@@ -17,7 +14,7 @@ export function LazyApiImage<N extends FileRoute>({
 }: Props & { route: N; input: OperationInput<N> }) {
   const [isNear, setIsNear] = useState(props.loading !== "lazy");
   const { data: file, error } = useApiQuery<FileRoute>(route, input, {
-    ...FILE_QUERY_OPTIONS,
+    ...READ_ONCE,
     enabled: isNear,
   });
   if (file) return <ImageFromFile file={file} {...props} />;

@@ -3,25 +3,27 @@
 import { Plus } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { useEffect, useState } from "react";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
-import { useSession, useToday } from "../data/session";
+import { isDay, type Day } from "@/lib/domain/agenda/time";
 import { useAllParticipants, usePagedList } from "../data/queries";
+import { useToday, useIsOwner } from "../data/session";
+import { formatOnDay } from "../labels/time";
 import { PauseAllAgentsButton } from "../settings/pause-all";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { PageLayout, LoadingOrError, EmptyListMessage } from "../ui/page";
-import { formatDayWithPreposition } from "../labels/time";
+import { PageLayout, LoadingOrError, EmptyList } from "../ui/page";
 import { AsOfDatePicker } from "./as-of-date-picker";
 import { GrantDialog } from "./grant-dialog";
 import { ParticipantGrants } from "./participant-grants";
-import { buildGrantsQuery } from "./queries";
 import { RefusedRequestsSection } from "./refusals";
 import { StandingPermissionDialog } from "./standing-permission-dialog";
 
 export function AccessScreen() {
-  const isOwner = useSession().me.role === "owner";
+  const isOwner = useIsOwner();
   const today = useToday();
-  const asked = buildGrantsQuery(useSearchParams().get("on"));
+  const asked = useSearchParams().get("on");
+  const day = asked && isDay(asked) ? asked : undefined;
   const [open, setOpen] = useState<"grant" | "standing">();
   const close = () => setOpen(undefined);
 
@@ -45,14 +47,14 @@ export function AccessScreen() {
               <PauseAllAgentsButton />
             </>
           )}
-          <AsOfDatePicker day={asked.on} />
+          <AsOfDatePicker day={day} />
         </div>
-        {asked.on && (
+        {day && (
           <Callout tone="accent">
-            <p>These grants were in force at some time {formatDayWithPreposition(asked.on, today)}.</p>
+            <p>These grants were in force at some time {formatOnDay(day, today)}.</p>
           </Callout>
         )}
-        <GrantsByHolder asked={asked} />
+        <GrantsByHolder on={day} />
       </div>
       {isOwner && <RefusedRequestsSection />}
       {open === "grant" && <GrantDialog onClose={close} />}
@@ -61,15 +63,21 @@ export function AccessScreen() {
   );
 }
 
-function GrantsByHolder({ asked }: { asked: ReturnType<typeof buildGrantsQuery> }) {
+function GrantsByHolder({ on }: { on: Day | undefined }) {
   const everybody = useAllParticipants();
-  const { items: grants, loading, error, isFetching: reading, loadMore } = usePagedList("listGrants", asked);
+  const {
+    items: grants,
+    loading,
+    error,
+    isFetching,
+    loadMore,
+  } = usePagedList("listGrants", { on, limit: INPUT_LIMITS.page });
   // Load every page of grants, because a partial list would understate what a participant may do.
   useEffect(() => {
-    if (!reading) loadMore?.();
-  }, [reading, loadMore]);
+    if (!isFetching) loadMore?.();
+  }, [isFetching, loadMore]);
   if (loading || error) return <LoadingOrError error={error} />;
-  if (grants.length === 0) return <EmptyListMessage>No grant was in force.</EmptyListMessage>;
+  if (grants.length === 0) return <EmptyList>No grant was in force.</EmptyList>;
 
   const participantOf = ({ id }: ParticipantSummary) =>
     everybody.find((participant) => participant.id === id);
@@ -86,7 +94,7 @@ function GrantsByHolder({ asked }: { asked: ReturnType<typeof buildGrantsQuery> 
         holder={holder}
         participant={participantOf(holder)}
         grants={grants.filter(({ holderId }) => holderId === holder.id)}
-        past={asked.on !== undefined}
+        past={on !== undefined}
       />
     ));
 }

@@ -26,7 +26,7 @@ export function AsOfDatePicker({ day }: { day: Day | undefined }) {
           defaultValue={day}
           className={clsx(FORM_CONTROL_CLASS, "h-8", day && "text-ink")}
           onChange={({ target }) => {
-            if (target.validity.valid) setQueryParams({ on: target.value || null }, day ? "replace" : "push");
+            if (target.validity.valid) setQueryParams({ on: target.value }, day ? "replace" : "push");
           }}
         />
       </label>

@@ -2,13 +2,13 @@ import { keepPreviousData } from "@tanstack/react-query";
 import { X } from "lucide-react";
 import { useRef, useState } from "react";
 import type { CardName } from "@/lib/contracts/views/cards";
-import { useHasPermission } from "../data/session";
 import { useApiQuery } from "../data/queries";
-import { createArrowKeyFocusHandler } from "../ui/arrow-key-focus";
+import { useCan } from "../data/session";
+import { arrowKeysFocus } from "../ui/arrow-key-focus";
 import { IconButton } from "../ui/button";
-import { OptionButton } from "../ui/option-button";
 import { TextField } from "../ui/fields";
-import { isImeComposing } from "../ui/form";
+import { isKey } from "../ui/form";
+import { OptionButton } from "../ui/option-button";
 
 export function CardPicker({
   value,
@@ -19,7 +19,7 @@ export function CardPicker({
 }) {
   const [q, setQ] = useState("");
   const box = useRef<HTMLInputElement>(null);
-  const maySearch = useHasPermission("search");
+  const maySearch = useCan("search");
   const asked = maySearch && q.trim() !== "";
   const { data, isPlaceholderData } = useApiQuery(
     "search",
@@ -36,7 +36,7 @@ export function CardPicker({
   };
 
   return (
-    <div className="min-w-0 space-y-1.5" onKeyDown={createArrowKeyFocusHandler("input, button")}>
+    <div className="min-w-0 space-y-1.5" onKeyDown={arrowKeysFocus("input, button")}>
       <TextField
         ref={box}
         label="Or on these cases and tasks"
@@ -44,9 +44,9 @@ export function CardPicker({
         placeholder="Find one by title, or by a ref such as T-12"
         disabled={!maySearch}
         value={q}
-        onChange={({ target }) => setQ(target.value)}
+        onValue={setQ}
         onKeyDown={(event) => {
-          if (event.key !== "Enter" || isImeComposing(event)) return;
+          if (!isKey(event, "Enter")) return;
           // Enter in this search box must not submit the form, or the grant would be issued without the card
           // being searched for.
           event.preventDefault();

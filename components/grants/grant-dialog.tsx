@@ -1,24 +1,17 @@
 import { useState } from "react";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import { refuseField } from "@/lib/domain/decision";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { Dialog } from "../ui/dialog";
-import { MultiToggleGroup } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { pick } from "@/lib/domain/values";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { humaniseName } from "../labels/labels";
-import {
-  type GrantDraft,
-  createGrantDraft,
-  toIssueGrantInput,
-  listGrantableAbilities,
-  draftToGrantTerms,
-} from "./grant-draft";
-import { GrantHolderField, useGrantHolder } from "./holder-field";
+import { MultiToggleGroup } from "../ui/fields";
+import { FormDialog } from "../ui/form-dialog";
+import { GrantPreview } from "./grant-description";
+import { type GrantDraft, createGrantDraft, listGrantableAbilities, draftToGrantTerms } from "./grant-draft";
 import { GrantExpiryField } from "./grant-expiry";
-import { GrantLimitFields } from "./limit-fields";
-import { GrantPreview } from "./grant-preview";
-import { GrantScopeFields } from "./target-fields";
+import { GrantHolderField, useGrantHolder } from "./holder-field";
+import { GrantLimitFields, GrantScopeFields } from "./limit-fields";
 
 interface Props {
   holderId?: string;
@@ -28,8 +21,8 @@ interface Props {
 }
 
 export function GrantDialog({ holderId = "", parent, onClose }: Props) {
-  const act = useApiMutation();
-  const { timeZone } = useSession().settings;
+  const act = useFormMutation();
+  const { timeZone } = useSettings();
   const [draft, setDraft] = useState(() => createGrantDraft(holderId, parent));
   const set = (patch: Partial<GrantDraft>) => setDraft((before) => ({ ...before, ...patch }));
   const holder = useGrantHolder(draft.holderId);
@@ -46,36 +39,39 @@ export function GrantDialog({ holderId = "", parent, onClose }: Props) {
       return refuseField("actions", "Choose at least one thing that they may do.");
     return act(
       "issueGrant",
-      { holderId: draft.holderId, parentId: parent?.id, ...toIssueGrantInput(terms) },
-      { quiet: true, done: `${holder.name} has the grant` },
+      {
+        ...pick(terms, ["actions", "targets", "maxRisk", "maxSensitivity", "depth"]),
+        holderId: draft.holderId,
+        parentId: parent?.id,
+        fields: terms.fields ?? undefined,
+        expiresAt: terms.expiresAt ?? undefined,
+      },
+      `${holder.name} has the grant`,
     );
   };
 
   return (
-    <Dialog
+    <FormDialog
       wide
       title={parent ? "Hand on a grant" : "Give a grant"}
       about={parent ? "It can be as wide as yours, and no wider." : "It adds to what they may do already."}
+      button={parent ? "Hand it on" : "Give the grant"}
+      submit={give}
       onClose={onClose}
     >
-      <Form submit={give} onDone={onClose}>
-        <div className="grid gap-4 sm:grid-cols-2">
-          <GrantHolderField value={draft.holderId} onChange={(holderId) => set({ holderId })} />
-          <GrantExpiryField value={draft.lastDay} onChange={(lastDay) => set({ lastDay })} />
-        </div>
-        <MultiToggleGroup
-          label="They may"
-          of={offered.map(({ words }) => [words, humaniseName(words)])}
-          value={[...draft.abilities, ...implied]}
-          onChange={(chosen) => set({ abilities: chosen.filter((words) => !implied.includes(words)) })}
-        />
-        <GrantScopeFields draft={draft} set={set} />
-        <GrantLimitFields draft={draft} parent={parent} set={set} />
-        {terms.actions.length > 0 && <GrantPreview name={holder.name} terms={terms} />}
-        <FormButtonRow>
-          <SubmitButton>{parent ? "Hand it on" : "Give the grant"}</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <GrantHolderField value={draft.holderId} onValue={(holderId) => set({ holderId })} />
+        <GrantExpiryField value={draft.lastDay} onValue={(lastDay) => set({ lastDay })} />
+      </div>
+      <MultiToggleGroup
+        label="They may"
+        of={offered.map(({ words }) => [words, humaniseName(words)])}
+        value={[...draft.abilities, ...implied]}
+        onChange={(chosen) => set({ abilities: chosen.filter((words) => !implied.includes(words)) })}
+      />
+      <GrantScopeFields draft={draft} set={set} />
+      <GrantLimitFields draft={draft} parent={parent} set={set} />
+      {terms.actions.length > 0 && <GrantPreview name={holder.name} terms={terms} />}
+    </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import type { OperationInput } from "@/lib/contracts/operations";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import type { CardName } from "@/lib/contracts/views/cards";
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
@@ -6,9 +5,9 @@ import { earlierTime } from "@/lib/domain/agenda/time";
 import type { Risk } from "@/lib/domain/effects/effects";
 import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { parseCardRef } from "@/lib/domain/work/card";
-import { parseCommaList } from "../ui/fields";
 import { describeGrantAction } from "../labels/action";
-import type { DisplayedGrantTerms } from "../labels/grant";
+import type { GrantTerms } from "../labels/grant";
+import { splitList } from "../ui/form";
 import {
   GRANT_ABILITIES,
   groupActionsIntoAbilities,
@@ -53,7 +52,7 @@ export function createGrantDraft(holderId: string, parent: GrantView | undefined
 }
 
 export function listGrantableAbilities(
-  { kind }: DisplayedGrantTerms["holder"],
+  { kind }: GrantTerms["holder"],
   parent: GrantView | undefined,
 ): GrantAbility[] {
   const { abilities, strays } = parent
@@ -74,7 +73,7 @@ export function draftToGrantTerms(
   holder: Pick<ParticipantSummary, "kind">,
   parent: GrantView | undefined,
   timeZone: string,
-): DisplayedGrantTerms {
+): GrantTerms {
   const chosen = listGrantableAbilities(holder, parent).filter(({ words }) =>
     draft.abilities.includes(words),
   );
@@ -92,7 +91,7 @@ export function draftToGrantTerms(
     actions: listRequiredActions(chosen).filter((action) => parent?.actions.includes(action) ?? true),
     targets: {
       ...(own ? cards : parent?.targets),
-      folders: undefinedIfEmpty(parseCommaList(draft.folders)) ?? parent?.targets.folders,
+      folders: undefinedIfEmpty(splitList(draft.folders, ",")) ?? parent?.targets.folders,
     },
     cards: own ? draft.cards : (parent?.cards ?? []),
     fields: undefinedIfEmpty(draft.fields) ?? parent?.fields ?? null,
@@ -104,21 +103,12 @@ export function draftToGrantTerms(
   };
 }
 
-export function toIssueGrantInput(
-  terms: DisplayedGrantTerms,
-): Omit<OperationInput<"issueGrant">, "holderId"> {
-  const { actions, targets, fields, maxRisk, maxSensitivity, expiresAt, depth } = terms;
-  return {
-    actions,
-    targets,
-    fields: fields ?? undefined,
-    maxRisk,
-    maxSensitivity,
-    expiresAt: expiresAt ?? undefined,
-    depth,
-  };
-}
-
 function undefinedIfEmpty(items: string[]): string[] | undefined {
   return items.length > 0 ? items : undefined;
+}
+
+export interface GrantFieldsProps {
+  draft: GrantDraft;
+  parent?: GrantView;
+  set: (patch: Partial<GrantDraft>) => void;
 }

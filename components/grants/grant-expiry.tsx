@@ -10,7 +10,7 @@ export function lastDayToExpiry(lastDay: string, timeZone: string): Instant | nu
   return isDay(lastDay) ? startOfDay(timeZone, addDays(lastDay, 1)) : null;
 }
 
-export function GrantExpiryField({ value, onChange }: { value: string; onChange: (day: string) => void }) {
+export function GrantExpiryField(props: { value: string; onValue: (day: string) => void }) {
   return (
     <TextField
       type="date"
@@ -19,8 +19,7 @@ export function GrantExpiryField({ value, onChange }: { value: string; onChange:
       min={useToday()}
       // Without a maximum date, the browser accepts a six-digit year.
       max="2999-12-31"
-      value={value}
-      onChange={({ target }) => onChange(target.value)}
+      {...props}
     />
   );
 }

@@ -1,18 +1,19 @@
 import type { ReactNode } from "react";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import { dayInTimeZone } from "@/lib/domain/agenda/time";
-import { useSession, useToday } from "../data/session";
+import { useToday, useSettings } from "../data/session";
 import { ROLE_DESCRIPTIONS } from "../labels/labels";
-import { formatDayWithPreposition } from "../labels/time";
+import { formatOnDay } from "../labels/time";
+import { Hint } from "../ui/page";
 
 /**
  * Shows who gave a grant and, if the grant has ended, how it ended. `source` names the grant that it was
  * delegated from.
  */
 export function GrantHistory({ grant, source }: { grant: GrantView; source?: ReactNode }) {
-  const { timeZone } = useSession().settings;
+  const { timeZone } = useSettings();
   const today = useToday();
-  const on = (instant: string) => formatDayWithPreposition(dayInTimeZone(timeZone, instant), today);
+  const on = (instant: string) => formatOnDay(dayInTimeZone(timeZone, instant), today);
   const { id, role, standing, parentId, createdBy, createdAt, state, revocation } = grant;
   if (role === "owner") return null;
   const given = role
@@ -21,7 +22,7 @@ export function GrantHistory({ grant, source }: { grant: GrantView; source?: Rea
       ? "Standing permission, given"
       : "Given";
   return (
-    <p className="text-xs text-muted">
+    <Hint>
       {parentId ? "Handed on" : given} by <bdi>{createdBy.name}</bdi> {on(createdAt)}
       {parentId && <>, from {source ?? "a grant of theirs"}</>}.{state === "expired" && " It has expired."}
       {revocation && (
@@ -31,6 +32,6 @@ export function GrantHistory({ grant, source }: { grant: GrantView; source?: Rea
           <bdi>{revocation.createdBy.name}</bdi> {on(revocation.createdAt)}: <bdi>{revocation.reason}</bdi>
         </span>
       )}
-    </p>
+    </Hint>
   );
 }

@@ -1,11 +1,11 @@
 import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useSession } from "../data/session";
 import { useApiQuery } from "../data/queries";
-import { buttonClass, IconButton, TextButton } from "../ui/button";
+import { useSession } from "../data/session";
+import { IconButton, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { FormButtonRow } from "../ui/form";
-import { Link } from "../ui/link";
+import { ButtonRow } from "../ui/form";
+import { ButtonLink } from "../ui/link";
 import { LoadingOrError } from "../ui/page";
 import { GrantDescription } from "./grant-description";
 import { GrantHistory } from "./grant-history";
@@ -33,11 +33,11 @@ export function GrantLink({ grantId, children }: { grantId: string; children?: R
         <Dialog title="The grant behind this" onClose={close}>
           <div className="space-y-4">
             <GrantChain id={grantId} />
-            <FormButtonRow>
-              <Link href="/access" className={buttonClass()} onClick={close}>
+            <ButtonRow>
+              <ButtonLink href="/access" onClick={close}>
                 See all access
-              </Link>
-            </FormButtonRow>
+              </ButtonLink>
+            </ButtonRow>
           </div>
         </Dialog>
       )}

@@ -1,17 +1,16 @@
 import { useState } from "react";
 import type { GrantView } from "@/lib/contracts/views/auth";
-import { useApiMutation } from "../data/use-api-mutation";
 import { useSession } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
-import { GrantDialog } from "./grant-dialog";
-import { GrantLink } from "./grant-link";
+import { FormDialog } from "../ui/form-dialog";
 import { GrantDescription } from "./grant-description";
+import { GrantDialog } from "./grant-dialog";
 import { GrantHistory } from "./grant-history";
-import { TogglePrivateAccessButton } from "./private-access-button";
+import { GrantLink } from "./grant-link";
+import { PrivateAccessButton } from "./private-access-button";
 
 /**
  * A row that describes one grant. When `past` is set, the list is for an earlier day and the row has no
@@ -40,7 +39,7 @@ export function GrantRow({ grant, past }: { grant: GrantView; past?: boolean }) 
           <Button onClick={() => setOpen("hand on")}>Hand on…</Button>
         )}
         {changeable && grant.role && (
-          <TogglePrivateAccessButton
+          <PrivateAccessButton
             holder={grant.holder}
             role={grant.role}
             seesPrivate={grant.maxSensitivity !== "normal"}
@@ -55,30 +54,26 @@ export function GrantRow({ grant, past }: { grant: GrantView; past?: boolean }) 
 }
 
 function RevokeGrantDialog({ grant, onClose }: { grant: GrantView; onClose: () => void }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const { id, holder, role, standing } = grant;
   return (
-    <Dialog title={`Revoke ${holder.name}’s ${role ? "role" : "grant"}?`} onClose={onClose}>
-      <Form
-        onDone={onClose}
-        submit={(typed) =>
-          act("revokeGrant", { id, reason: typed.text("reason") }, { quiet: true, done: "Grant revoked" })
-        }
-      >
-        <Callout>
-          <GrantDescription lead={`${holder.name} may`} terms={grant} />
-        </Callout>
-        <p className="text-muted">
-          {standing
-            ? "Further requests will wait for a person again."
-            : "It ends at once, and so do the claims that rest on it and whatever was handed on from it."}
-          {role && " Their other grants stay, and you can give them a role again."}
-        </p>
-        <TextField label="Why" name="reason" />
-        <FormButtonRow>
-          <SubmitButton look="danger">Revoke</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={`Revoke ${holder.name}’s ${role ? "role" : "grant"}?`}
+      button="Revoke"
+      look="danger"
+      submit={(typed) => act("revokeGrant", { id, reason: typed.text("reason") }, "Grant revoked")}
+      onClose={onClose}
+    >
+      <Callout>
+        <GrantDescription lead={`${holder.name} may`} terms={grant} />
+      </Callout>
+      <p className="text-muted">
+        {standing
+          ? "Further requests will wait for a person again."
+          : "It ends at once, and so do the claims that rest on it and whatever was handed on from it."}
+        {role && " Their other grants stay, and you can give them a role again."}
+      </p>
+      <TextField label="Why" name="reason" />
+    </FormDialog>
   );
 }

@@ -1,5 +1,5 @@
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
-import { useSession, useHasPermission } from "../data/session";
+import { useSession, useCan } from "../data/session";
 import { useActiveParticipants } from "../data/queries";
 import { SelectField, TextField } from "../ui/fields";
 
@@ -16,26 +16,10 @@ export function useGrantHolder(holderId: string): Pick<ParticipantSummary, "name
   );
 }
 
-export function GrantHolderField({
-  value,
-  onChange,
-}: {
-  value: string;
-  onChange: (holderId: string) => void;
-}) {
+export function GrantHolderField(props: { value: string; onValue: (holderId: string) => void }) {
   const { me } = useSession();
   const others = useActiveParticipants().filter(({ id, role }) => id !== me.id && role !== "owner");
-  const wiring = {
-    label: "To",
-    name: "holderId",
-    value,
-    onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
-  };
-  if (!useHasPermission("listParticipants")) return <TextField {...wiring} placeholder="Their name" />;
-  return (
-    <SelectField
-      {...wiring}
-      of={[["", "Choose…"], ...others.map(({ id, name }): [string, string] => [id, name])]}
-    />
-  );
+  const field = { label: "To", name: "holderId", ...props };
+  if (!useCan("listParticipants")) return <TextField {...field} placeholder="Their name" />;
+  return <SelectField {...field} blank="Choose…" of={others.map(({ id, name }) => [id, name])} />;
 }

@@ -1,22 +1,17 @@
-import type { GrantView } from "@/lib/contracts/views/auth";
-import { type Risk, RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { MAX_DELEGATION_DEPTH } from "@/lib/domain/grants/grant";
-import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
-import { isAtLeastOnScale, includesAll } from "@/lib/domain/values";
-import { DisclosureSummary } from "../ui/disclosure";
-import { SelectField, MultiToggleGroup } from "../ui/fields";
+import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { isAtLeastOnScale, includesAll, distinct } from "@/lib/domain/values";
+import { useSettings } from "../data/session";
 import { CARD_FIELD_GROUPS } from "../labels/fields";
 import { formatDelegationDepth } from "../labels/grant";
-import { humaniseName, RISK_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
-import type { GrantDraft } from "./grant-draft";
+import { humaniseName, RISK_LABELS, SENSITIVITY_LABELS, nameOptions } from "../labels/labels";
+import { DisclosureSummary } from "../ui/disclosure";
+import { SelectField, MultiToggleGroup, TextField } from "../ui/fields";
+import { CardPicker } from "./card-picker";
+import type { GrantFieldsProps } from "./grant-draft";
 
-interface Props {
-  draft: GrantDraft;
-  parent: GrantView | undefined;
-  set: (patch: Partial<GrantDraft>) => void;
-}
-
-export function GrantLimitFields({ draft, parent, set }: Props) {
+export function GrantLimitFields({ draft, parent, set }: GrantFieldsProps) {
   const depths = Array.from({ length: parent?.depth ?? MAX_DELEGATION_DEPTH }, (_, depth) => depth);
   const groups = CARD_FIELD_GROUPS.filter(({ fields }) => includesAll(parent?.fields ?? fields, fields));
   return (
@@ -27,7 +22,7 @@ export function GrantLimitFields({ draft, parent, set }: Props) {
           name="maxRisk"
           of={levelOptionsUpTo(RISK_LEVELS, parent?.maxRisk ?? "restricted", RISK_LABELS)}
           value={draft.maxRisk}
-          onChange={({ target }) => set({ maxRisk: target.value as Risk })}
+          onValue={(text) => set({ maxRisk: text })}
         />
         <SelectField
           label="Sensitivity up to"
@@ -39,17 +34,17 @@ export function GrantLimitFields({ draft, parent, set }: Props) {
           }
           of={levelOptionsUpTo(SENSITIVITIES, parent?.maxSensitivity ?? "restricted", SENSITIVITY_LABELS)}
           value={draft.maxSensitivity}
-          onChange={({ target }) => set({ maxSensitivity: target.value as Sensitivity })}
+          onValue={(text) => set({ maxSensitivity: text })}
         />
         <SelectField
           label="Can be handed on"
           name="depth"
-          of={depths.map((depth): [string, string] => [
+          of={depths.map((depth) => [
             String(depth),
             depth ? humaniseName(formatDelegationDepth(depth)) : "No",
           ])}
-          value={draft.depth}
-          onChange={({ target }) => set({ depth: Number(target.value) })}
+          value={String(draft.depth)}
+          onValue={(text) => set({ depth: Number(text) })}
         />
       </div>
       <details>
@@ -75,4 +70,31 @@ function levelOptionsUpTo<T extends string>(
   words: Record<T, string>,
 ): [string, string][] {
   return scale.filter((level) => isAtLeastOnScale(scale, most, level)).map((level) => [level, words[level]]);
+}
+
+export function GrantScopeFields({ draft, set }: GrantFieldsProps) {
+  const { domains } = useSettings();
+  return (
+    <>
+      <div className="grid gap-4 sm:grid-cols-[auto_minmax(0,1fr)] sm:gap-x-6">
+        <div className="sm:max-w-56">
+          <MultiToggleGroup
+            label="Only in domains"
+            of={nameOptions(distinct([...domains, ...draft.domains]))}
+            value={draft.domains}
+            onChange={(chosen) => set({ domains: chosen })}
+          />
+        </div>
+        <CardPicker value={draft.cards} onChange={(cards) => set({ cards })} />
+      </div>
+      <TextField
+        label="Only in vault folders"
+        name="targets.folders"
+        placeholder="Every folder"
+        help="With commas between, such as Projects, Resources/Plants."
+        value={draft.folders}
+        onValue={(folders) => set({ folders })}
+      />
+    </>
+  );
 }

@@ -2,13 +2,9 @@ import { useState } from "react";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import type { ParticipantView, ParticipantSummary } from "@/lib/contracts/views/people";
 import { formatCount } from "@/lib/domain/text";
-import { useHasPermission } from "../data/session";
-import {
-  ParticipantContractDialog,
-  ParticipantContractSummary,
-  useParticipantContract,
-} from "../guardrails/contract";
-import { PredecessorsAndSuccessor } from "../settings/succession";
+import { useCan } from "../data/session";
+import { ContractDialog, ContractSummary, useContract } from "../guardrails/contract";
+import { Succession } from "../settings/succession";
 import { Badge } from "../ui/badge";
 import { DisclosureSummary } from "../ui/disclosure";
 import { OverflowMenu } from "../ui/menu";
@@ -25,16 +21,12 @@ interface Props {
   past: boolean;
 }
 
-/** A panel that lists one participant's grants, both current and ended. */
 export function ParticipantGrants({ holder, participant, grants, past }: Props) {
   const [open, setOpen] = useState<"grant" | "standing" | "role" | "contract">();
-  const audit = useParticipantContract(holder.id);
+  const audit = useContract(holder.id);
   const close = () => setOpen(undefined);
   const mayGive =
-    useHasPermission("updateParticipant") &&
-    !past &&
-    participant?.role !== "owner" &&
-    !participant?.retiredAt;
+    useCan("updateParticipant") && !past && participant?.role !== "owner" && !participant?.retiredAt;
   const inForce = grants.filter(({ state }) => past || state === "live");
   const ended = grants.filter((grant) => !inForce.includes(grant));
 
@@ -46,7 +38,7 @@ export function ParticipantGrants({ holder, participant, grants, past }: Props) 
             {holder.name}
           </h2>
           <span className="text-xs text-muted">{holder.kind === "agent" ? "Agent" : "Person"}</span>
-          {participant && !past && <PredecessorsAndSuccessor participant={participant} />}
+          {participant && !past && <Succession participant={participant} />}
         </div>
         {!past && participant?.paused && <Badge of={["Paused", "warn"]} />}
         {!past && participant?.retiredAt && <Badge of={["Retired", "plain"]} />}
@@ -68,9 +60,7 @@ export function ParticipantGrants({ holder, participant, grants, past }: Props) 
         ))}
       </ul>
       {inForce.length === 0 && <p className="px-4 py-3 text-muted">No grant is in force.</p>}
-      {!past && audit?.contract && (
-        <ParticipantContractSummary contract={audit.contract} granted={audit.granted} />
-      )}
+      {!past && audit && <ContractSummary {...audit} />}
       {ended.length > 0 && (
         <details className="border-t">
           <DisclosureSummary className="px-4 py-2 text-xs text-muted">
@@ -85,7 +75,7 @@ export function ParticipantGrants({ holder, participant, grants, past }: Props) 
       )}
       {open === "grant" && <GrantDialog holderId={holder.id} onClose={close} />}
       {open === "standing" && <StandingPermissionDialog holderId={holder.id} onClose={close} />}
-      {open === "contract" && audit && <ParticipantContractDialog view={audit} onClose={close} />}
+      {open === "contract" && audit && <ContractDialog view={audit} onClose={close} />}
       {open === "role" && participant && <AssignRoleDialog participant={participant} onClose={close} />}
     </section>
   );

@@ -2,7 +2,7 @@ import type { ParticipantSummary } from "@/lib/contracts/views/people";
 import type { Role } from "@/lib/domain/auth/actor";
 import { grantLimitsForRole } from "@/lib/domain/grants/grant";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { Button } from "../ui/button";
 
 interface Props {
@@ -11,11 +11,9 @@ interface Props {
   seesPrivate: boolean;
 }
 
-/** A button that lets a participant see everything that is private, or takes that access away again. */
-export function TogglePrivateAccessButton({ holder: { id, name }, role, seesPrivate }: Props) {
+export function PrivateAccessButton({ holder: { id, name }, role, seesPrivate }: Props) {
   const act = useApiMutation();
-  if (!useHasPermission("updateParticipant") || grantLimitsForRole(role).maxSensitivity !== "normal")
-    return null;
+  if (!useCan("updateParticipant") || grantLimitsForRole(role).maxSensitivity !== "normal") return null;
   const label = seesPrivate ? "Hide what is private" : "Show what is private";
   const done = seesPrivate
     ? `${name} no longer sees all that is private`

@@ -1,16 +1,18 @@
 import { formatCount } from "@/lib/domain/text";
 import { usePagedList } from "../data/queries";
-import { PagedListFooter, RowList, PageSection } from "../ui/page";
-import { TimeAgo } from "../ui/time";
 import { describeGrantAction } from "../labels/action";
-import { RECENT_REFUSALS_QUERY } from "./queries";
+import { PageSection, PagedRows, Hint } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 
 export function RefusedRequestsSection() {
-  const refusals = usePagedList("listRefusals", RECENT_REFUSALS_QUERY);
+  const refusals = usePagedList("listRefusals", { limit: 10 });
   return (
     <PageSection title="Refusals">
-      <RowList>
-        {refusals.items.map(({ id, actor, operation, detail, times, at }) => (
+      <PagedRows
+        list={refusals}
+        empty="Nothing has been refused. An attempt to go beyond a grant appears here."
+      >
+        {({ id, actor, operation, detail, times, at }) => (
           <li key={id} className="px-4 py-2.5 wrap-anywhere">
             <p className="flex items-baseline justify-between gap-4">
               <span>
@@ -22,14 +24,10 @@ export function RefusedRequestsSection() {
                 <TimeAgo at={at} />
               </span>
             </p>
-            <p className="text-xs text-muted">{detail}</p>
+            <Hint>{detail}</Hint>
           </li>
-        ))}
-      </RowList>
-      <PagedListFooter
-        list={refusals}
-        empty="Nothing has been refused. An attempt to go beyond a grant appears here."
-      />
+        )}
+      </PagedRows>
     </PageSection>
   );
 }

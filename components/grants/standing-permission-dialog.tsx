@@ -1,16 +1,15 @@
 import { useState } from "react";
+import { refuseField } from "@/lib/domain/decision";
 import { BUILT_IN_EFFECTS_BY_RISK } from "@/lib/domain/effects/effects";
 import { grantLimitsForRole } from "@/lib/domain/grants/grant";
-import { refuseField } from "@/lib/domain/decision";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { Dialog } from "../ui/dialog";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { nameOptions } from "../labels/labels";
 import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
-import { humaniseName } from "../labels/labels";
-import { GrantHolderField, useGrantHolder } from "./holder-field";
+import { FormDialog } from "../ui/form-dialog";
+import { GrantPreview } from "./grant-description";
 import { lastDayToExpiry, GrantExpiryField } from "./grant-expiry";
-import { GrantPreview } from "./grant-preview";
+import { GrantHolderField, useGrantHolder } from "./holder-field";
 
 interface Props {
   holderId?: string;
@@ -21,8 +20,8 @@ interface Props {
 }
 
 export function StandingPermissionDialog({ holderId: first = "", like, onGiven, onClose }: Props) {
-  const act = useApiMutation();
-  const { ownEffects, timeZone } = useSession().settings;
+  const act = useFormMutation();
+  const { ownEffects, timeZone } = useSettings();
   const [holderId, setHolderId] = useState(first);
   const [effect, setEffect] = useState(like?.effect ?? "deploy");
   const [target, setTarget] = useState(like?.target ?? "");
@@ -37,52 +36,52 @@ export function StandingPermissionDialog({ holderId: first = "", like, onGiven, 
     const given = await act(
       "issueGrant",
       { holderId, standing, expiresAt: expiresAt ?? undefined },
-      { quiet: true, done: `${holder.name} has a standing permission` },
+      `${holder.name} has a standing permission`,
     );
     if (given.ok) onGiven?.({ holderId, ...standing });
     return given;
   };
 
   return (
-    <Dialog title="Give a standing permission" onClose={onClose}>
-      <Form submit={give} onDone={onClose}>
-        <div className="grid grid-cols-2 gap-4">
-          <GrantHolderField value={holderId} onChange={setHolderId} />
-          <SelectField
-            label="Effect"
-            name="standing.effect"
-            of={[...effects].map((name): [string, string] => [name, humaniseName(name)])}
-            value={effect}
-            onChange={(event) => setEffect(event.target.value)}
-          />
-        </div>
-        <TextField
-          label="Destination"
-          name="standing.target"
-          placeholder="staging"
-          help="A request has to name it in exactly these words."
-          value={target}
-          onChange={(event) => setTarget(event.target.value)}
+    <FormDialog
+      title="Give a standing permission"
+      button="Give the permission"
+      submit={give}
+      onClose={onClose}
+    >
+      <div className="grid grid-cols-2 gap-4">
+        <GrantHolderField value={holderId} onValue={setHolderId} />
+        <SelectField
+          label="Effect"
+          name="standing.effect"
+          of={nameOptions([...effects])}
+          value={effect}
+          onValue={setEffect}
         />
-        <GrantExpiryField value={lastDay} onChange={setLastDay} />
-        {standing.target && (
-          <GrantPreview
-            name={holder.name}
-            terms={{
-              ...grantLimitsForRole("worker"),
-              role: null,
-              actions: [],
-              cards: [],
-              holder,
-              standing,
-              expiresAt,
-            }}
-          />
-        )}
-        <FormButtonRow>
-          <SubmitButton>Give the permission</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      </div>
+      <TextField
+        label="Destination"
+        name="standing.target"
+        placeholder="staging"
+        help="A request has to name it in exactly these words."
+        value={target}
+        onValue={setTarget}
+      />
+      <GrantExpiryField value={lastDay} onValue={setLastDay} />
+      {standing.target && (
+        <GrantPreview
+          name={holder.name}
+          terms={{
+            ...grantLimitsForRole("worker"),
+            role: null,
+            actions: [],
+            cards: [],
+            holder,
+            standing,
+            expiresAt,
+          }}
+        />
+      )}
+    </FormDialog>
   );
 }

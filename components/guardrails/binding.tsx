@@ -5,27 +5,27 @@ import { formatSourceName } from "@/lib/domain/guardrails/source";
 import { distinct } from "@/lib/domain/values";
 import { ButtonPropertyRow } from "../card/property";
 import type { CardEditor } from "../card/use-card-editor";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission, useToday } from "../data/session";
 import { usePagedList } from "../data/queries";
-import { Callout } from "../ui/badge";
-import { Button, TextButton } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
-import { TimeAgo } from "../ui/time";
+import { useCan, useToday } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { PRIORITY_LABELS } from "../labels/labels";
 import { formatRelativeDay } from "../labels/time";
+import { Callout } from "../ui/badge";
+import { Button, TextButton } from "../ui/button";
+import { SelectField, TextField } from "../ui/fields";
+import type { FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
+import { TimeAgo } from "../ui/time";
 import { SafeExternalLink } from "./outside-work";
 
 /**
  * The card property that binds a card to an issue on an outside board. It is hidden if the card is unbound
  * and there is no outside board.
  */
-export function OutsideIssueProperty({ editing }: { editing: CardEditor }) {
-  const { card } = editing;
+export function OutsideIssueProperty({ editor }: { editor: CardEditor }) {
+  const { card } = editor;
   const [open, setOpen] = useState(false);
-  const mayBind = useHasPermission("bindTask");
+  const mayBind = useCan("bindTask");
   const sources = usePagedList("listSources", {}, { enabled: mayBind }).items.map(({ source }) => source);
   const { binding } = card;
   if (!binding && sources.length === 0) return null;
@@ -49,7 +49,7 @@ export function OutsideIssueProperty({ editing }: { editing: CardEditor }) {
 }
 
 /** Shows the status of the outside issue that a card is bound to, and the fields in which the two differ. */
-export function OutsideIssueNotice({ editing: { card, allowed, save } }: { editing: CardEditor }) {
+export function OutsideIssueNotice({ editor: { card, allowed, save } }: { editor: CardEditor }) {
   const today = useToday();
   if (!card.binding?.counterpart) return null;
   const {
@@ -119,52 +119,51 @@ function BindIssueDialog({
       { quiet: true, done: "Bound" },
     );
   return (
-    <Dialog
+    <FormDialog
       title="Bind to an outside issue"
       about="Docket writes nothing there, and copies nothing by itself. It tells you when the two differ."
+      button="Bind"
+      otherButton={
+        binding && (
+          <Button
+            look="quiet"
+            onClick={() =>
+              void act(isCase ? "unbindCase" : "unbindTask", { id }, { done: "Unbound" }).then(
+                ({ ok }) => ok && onClose(),
+              )
+            }
+          >
+            Unbind
+          </Button>
+        )
+      }
+      submit={bind}
       onClose={onClose}
     >
-      <Form submit={bind} onDone={onClose}>
-        <div className="grid grid-cols-2 gap-4">
+      <div className="grid grid-cols-2 gap-4">
+        <SelectField
+          label="Board"
+          name="source"
+          of={Object.fromEntries(sources.map((source) => [source, formatSourceName(source)]))}
+          defaultValue={binding?.source}
+        />
+        <TextField
+          autoFocus
+          label="Its id there"
+          name="externalId"
+          placeholder="ABC-123"
+          defaultValue={binding?.externalId}
+        />
+        {BINDING_FIELDS.map((field) => (
           <SelectField
-            label="Board"
-            name="source"
-            of={Object.fromEntries(sources.map((source) => [source, formatSourceName(source)]))}
-            defaultValue={binding?.source}
+            key={field}
+            label={`Who owns the ${BINDING_FIELD_LABELS[field]}`}
+            name={`owners.${field}`}
+            of={{ docket: "Docket", outside: "That board" }}
+            defaultValue={binding?.owners[field]}
           />
-          <TextField
-            autoFocus
-            label="Its id there"
-            name="externalId"
-            placeholder="ABC-123"
-            defaultValue={binding?.externalId}
-          />
-          {BINDING_FIELDS.map((field) => (
-            <SelectField
-              key={field}
-              label={`Who owns the ${BINDING_FIELD_LABELS[field]}`}
-              name={`owners.${field}`}
-              of={{ docket: "Docket", outside: "That board" }}
-              defaultValue={binding?.owners[field]}
-            />
-          ))}
-        </div>
-        <FormButtonRow>
-          {binding && (
-            <Button
-              look="quiet"
-              onClick={() =>
-                void act(isCase ? "unbindCase" : "unbindTask", { id }, { done: "Unbound" }).then(
-                  ({ ok }) => ok && onClose(),
-                )
-              }
-            >
-              Unbind
-            </Button>
-          )}
-          <SubmitButton>Bind</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+        ))}
+      </div>
+    </FormDialog>
   );
 }

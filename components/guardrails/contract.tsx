@@ -8,14 +8,14 @@ import {
   OPERATION_CLASSES,
   type OperationClass,
 } from "@/lib/domain/guardrails/contract";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
 import { useWholeList } from "../data/queries";
-import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { TextField, MultiToggleGroup } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { useCan } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { humaniseName } from "../labels/labels";
+import { Button } from "../ui/button";
+import { TextField, MultiToggleGroup } from "../ui/fields";
+import { FormDialog } from "../ui/form-dialog";
+import { Hint } from "../ui/page";
 
 const ENTRY_POINT_LABELS: Record<ParticipantContract["entryPoints"][number], string> = {
   browser: "Browser",
@@ -28,18 +28,13 @@ const OPERATION_CLASS_OPTIONS = OPERATION_CLASSES.map((kind): [OperationClass, s
   humaniseName(OPERATION_CLASS_LABELS[kind]),
 ]);
 
-export function useParticipantContract(participantId: string): ContractView | undefined {
-  const all = useWholeList("listContracts", {}, { enabled: useHasPermission("listContracts") });
+export function useContract(participantId: string): ContractView | undefined {
+  const all = useWholeList("listContracts", {}, { enabled: useCan("listContracts") });
   return all.data?.find(({ participant }) => participant.id === participantId);
 }
 
-export function ParticipantContractSummary({
-  contract,
-  granted,
-}: {
-  contract: ParticipantContract;
-  granted: OperationClass[];
-}) {
+export function ContractSummary({ contract, granted }: ContractView) {
+  if (!contract) return null;
   const { purpose, allowed, prohibited, entryPoints } = contract;
   const say = (kinds: OperationClass[]) => kinds.map((kind) => OPERATION_CLASS_LABELS[kind]).join("; ");
   const beyond = classesOutsideContract(contract, granted);
@@ -48,7 +43,7 @@ export function ParticipantContractSummary({
       <p className="wrap-anywhere">
         <span className="font-medium">Contract</span> <bdi>{purpose}</bdi>
       </p>
-      <p className="text-xs text-muted">
+      <Hint>
         {[
           allowed.length > 0 && `It is meant to ${say(allowed)}.`,
           prohibited.length > 0 && `It is never to ${say(prohibited)}.`,
@@ -57,13 +52,13 @@ export function ParticipantContractSummary({
         ]
           .filter(Boolean)
           .join(" ")}
-      </p>
+      </Hint>
       {beyond.length > 0 && <p className="text-xs text-warn">Its grants also let it {say(beyond)}.</p>}
     </div>
   );
 }
 
-export function ParticipantContractDialog({
+export function ContractDialog({
   view: { participant, contract, granted },
   onClose,
 }: {
@@ -81,52 +76,46 @@ export function ParticipantContractDialog({
       { quiet: next !== null, done: next ? "Contract saved" : "Contract removed" },
     );
   return (
-    <Dialog
+    <FormDialog
       wide
       title={`What ${participant.name} is for`}
       about="A contract allows and forbids nothing. The guardrails tell you when grants or conduct go beyond it."
+      button="Save"
+      otherButton={
+        contract && (
+          <Button look="quiet" onClick={() => void save(null).then(({ ok }) => ok && onClose())}>
+            Remove
+          </Button>
+        )
+      }
+      submit={(typed) => save({ purpose: typed.text("contract.purpose"), allowed, prohibited, entryPoints })}
       onClose={onClose}
     >
-      <Form
-        submit={(typed) =>
-          save({ purpose: typed.text("contract.purpose"), allowed, prohibited, entryPoints })
-        }
-        onDone={onClose}
-      >
-        <TextField autoFocus label="Purpose" name="contract.purpose" defaultValue={contract?.purpose} />
-        <MultiToggleGroup
-          label="It is meant to"
-          of={OPERATION_CLASS_OPTIONS}
-          value={allowed}
-          onChange={(kinds) => {
-            setAllowed(kinds);
-            setProhibited(prohibited.filter((kind) => !kinds.includes(kind)));
-          }}
-        />
-        <MultiToggleGroup
-          label="It is never to"
-          of={OPERATION_CLASS_OPTIONS}
-          value={prohibited}
-          onChange={(kinds) => {
-            setProhibited(kinds);
-            setAllowed(allowed.filter((kind) => !kinds.includes(kind)));
-          }}
-        />
-        <MultiToggleGroup
-          label="It comes in through (any, if none is chosen)"
-          of={CONTRACT_ENTRY_POINTS.map((way) => [way, ENTRY_POINT_LABELS[way]])}
-          value={entryPoints}
-          onChange={setEntryPoints}
-        />
-        <FormButtonRow>
-          {contract && (
-            <Button look="quiet" onClick={() => void save(null).then(({ ok }) => ok && onClose())}>
-              Remove
-            </Button>
-          )}
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      <TextField autoFocus label="Purpose" name="contract.purpose" defaultValue={contract?.purpose} />
+      <MultiToggleGroup
+        label="It is meant to"
+        of={OPERATION_CLASS_OPTIONS}
+        value={allowed}
+        onChange={(kinds) => {
+          setAllowed(kinds);
+          setProhibited(prohibited.filter((kind) => !kinds.includes(kind)));
+        }}
+      />
+      <MultiToggleGroup
+        label="It is never to"
+        of={OPERATION_CLASS_OPTIONS}
+        value={prohibited}
+        onChange={(kinds) => {
+          setProhibited(kinds);
+          setAllowed(allowed.filter((kind) => !kinds.includes(kind)));
+        }}
+      />
+      <MultiToggleGroup
+        label="It comes in through (any, if none is chosen)"
+        of={CONTRACT_ENTRY_POINTS.map((way) => [way, ENTRY_POINT_LABELS[way]])}
+        value={entryPoints}
+        onChange={setEntryPoints}
+      />
+    </FormDialog>
   );
 }

@@ -11,15 +11,15 @@ import { formatSourceName } from "@/lib/domain/guardrails/source";
 import { keysOf } from "@/lib/domain/values";
 import { RowActions } from "../agenda/row-actions";
 import { CardLink } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useDomain, useCan } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
+import { humaniseName, type BadgeSpec } from "../labels/labels";
+import { AsyncButton } from "../ui/async-button";
 import { Badge } from "../ui/badge";
 import { SegmentedControl } from "../ui/fields";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
-import { AsyncButton } from "../ui/async-button";
+import { ListRow, PageSection, Hint, PagedRows } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { humaniseName, type BadgeSpec } from "../labels/labels";
 
 const FINDING_STATE_BADGES: Partial<Record<FindingState, BadgeSpec>> = {
   acknowledged: ["Acknowledged", "plain"],
@@ -35,7 +35,7 @@ const EMPTY_LIST_TEXT = {
 
 export function GuardrailFindingsSection() {
   const [shown, setShown] = useState<keyof typeof STATE_FILTERS>("open");
-  const list = usePagedList("listFindings", { domain: useSelectedDomain(), state: STATE_FILTERS[shown] });
+  const list = usePagedList("listFindings", { domain: useDomain(), state: STATE_FILTERS[shown] });
   const checkedAt = list.firstPage?.checkedAt;
   return (
     <PageSection id="findings" title="Findings" action={<RunGuardrailsButton />}>
@@ -44,23 +44,17 @@ export function GuardrailFindingsSection() {
           label="Which findings"
           of={keysOf(STATE_FILTERS).map((key) => [key, humaniseName(key)])}
           value={shown}
-          onChange={(value) => setShown(value as typeof shown)}
+          onChange={setShown}
         />
         {checkedAt && (
-          <p className="text-xs text-muted">
+          <Hint>
             Checked <TimeAgo at={checkedAt} />
-          </p>
+          </Hint>
         )}
       </div>
-      <RowList>
-        {list.items.map((finding) => (
-          <FindingListItem key={finding.id} finding={finding} />
-        ))}
-      </RowList>
-      <PagedListFooter
-        list={list}
-        empty={checkedAt ? EMPTY_LIST_TEXT[shown] : "The guardrails have not run yet."}
-      />
+      <PagedRows list={list} empty={checkedAt ? EMPTY_LIST_TEXT[shown] : "The guardrails have not run yet."}>
+        {(finding) => <FindingListItem key={finding.id} finding={finding} />}
+      </PagedRows>
     </PageSection>
   );
 }
@@ -68,7 +62,7 @@ export function GuardrailFindingsSection() {
 function RunGuardrailsButton() {
   const act = useApiMutation();
   return (
-    useHasPermission("runGuard") && (
+    useCan("runGuard") && (
       <AsyncButton look="quiet" icon={RefreshCw} busyLabel="Checking…" run={() => act("runGuard", {})}>
         Check now
       </AsyncButton>
@@ -81,7 +75,7 @@ function FindingListItem({ finding }: { finding: FindingView }) {
     finding;
   const act = useApiMutation();
   const isOpen = OPEN_FINDING_STATES.includes(state);
-  const mayAnswer = useHasPermission("acknowledgeFindings") && isOpen;
+  const mayAnswer = useCan("acknowledgeFindings") && isOpen;
   const badge =
     needsOwner && state === "detected" ? (["Needs you", "warn"] as const) : FINDING_STATE_BADGES[state];
   const title = formatFindingHeadline(finding);

@@ -4,10 +4,10 @@ import { formatSourceName } from "@/lib/domain/guardrails/source";
 import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { usePagedList } from "../data/queries";
-import { Badge, Callout } from "../ui/badge";
-import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
-import { TimeAgo } from "../ui/time";
 import { LEASE_HEALTH_BADGES, humaniseName, type BadgeSpec } from "../labels/labels";
+import { Badge, Callout } from "../ui/badge";
+import { ListRow, RowList, PageSection, EmptyList, Hint } from "../ui/page";
+import { TimeAgo } from "../ui/time";
 
 const SOURCE_STATE_BADGES: Record<SourceView["state"], BadgeSpec> = {
   fresh: ["Read-only", "plain"],
@@ -18,15 +18,11 @@ const SOURCE_STATE_BADGES: Record<SourceView["state"], BadgeSpec> = {
 
 export function OutsideBoardSections() {
   return usePagedList("listSources", {}).items.map((board) => (
-    <OutsideBoardSection key={board.source} board={board} />
+    <OutsideBoardSection key={board.source} {...board} />
   ));
 }
 
-function OutsideBoardSection({
-  board: { source, state, problem, takenAt, counts, skipped, running },
-}: {
-  board: SourceView;
-}) {
+function OutsideBoardSection({ source, state, problem, takenAt, counts, skipped, running }: SourceView) {
   const held = WORK_STAGES.flatMap((stage) =>
     counts[stage]
       ? `${counts[stage].toLocaleString("en")} ${stage === "review" ? "in review" : stage === "backlog" ? "in the backlog" : stage}`
@@ -46,7 +42,7 @@ function OutsideBoardSection({
           <p>{problem}</p>
         </Callout>
       )}
-      <p className="text-xs text-muted">
+      <Hint>
         {takenAt ? (
           <>
             {state === "fresh" ? "Snapshot of " : "This is how it stood "}
@@ -57,15 +53,13 @@ function OutsideBoardSection({
         ) : (
           "Nothing is known of its work."
         )}
-      </p>
+      </Hint>
       <RowList>
         {running.map((work, index) => (
           <OutsideWorkRow key={`${work.id} ${index}`} work={work} isOld={state !== "fresh"} />
         ))}
       </RowList>
-      {running.length === 0 && state === "fresh" && (
-        <EmptyListMessage>Nothing is running there.</EmptyListMessage>
-      )}
+      {running.length === 0 && state === "fresh" && <EmptyList>Nothing is running there.</EmptyList>}
     </PageSection>
   );
 }

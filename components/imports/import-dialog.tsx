@@ -3,7 +3,7 @@ import { formatCount } from "@/lib/domain/text";
 import { Callout, ProgressBar } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
-import { FormButtonRow, ErrorText } from "../ui/form";
+import { ButtonRow, ErrorText } from "../ui/form";
 import { Link } from "../ui/link";
 import { formatRefusalMessage } from "../labels/refusal";
 import { ImportPreviewReport } from "./report";
@@ -38,7 +38,7 @@ export function ImportDialog({
           </Callout>
         )}
         {run ? <ImportProgressBar {...run} /> : <ImportPreviewReport {...report} />}
-        <FormButtonRow>
+        <ButtonRow>
           {/* The same button is used for every stage of the import, so that it keeps the focus. */}
           <Button
             look={damage || over ? "plain" : "primary"}
@@ -47,7 +47,7 @@ export function ImportDialog({
           >
             {over ? "Done" : run ? (run.state === "running" ? "Importing…" : "Try again") : offer}
           </Button>
-        </FormButtonRow>
+        </ButtonRow>
       </div>
     </Dialog>
   );

@@ -3,12 +3,11 @@ import type { ImportReport } from "@/lib/contracts/views/imports";
 import type { RefusedDecision } from "@/lib/domain/decision";
 import { DATE_ORDERS } from "@/lib/domain/imports/dates";
 import { IMPORT_KINDS, type ImportKind } from "@/lib/domain/imports/record";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { parseLineList, SelectField, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { SelectField, TextArea, TextField, DomainField } from "../ui/fields";
+import { Form, type FormValues, SubmitRow } from "../ui/form";
 import { PageSection } from "../ui/page";
-import { namesToSelectOptions } from "../labels/intake";
 import { ImportDialog } from "./import-dialog";
 import type { ImportFormInput } from "./use-import";
 
@@ -33,8 +32,8 @@ const IMPORT_SOURCE_TEXT: Record<ImportKind, { words: string; example: string; h
 };
 
 export function ImportSection() {
-  const act = useApiMutation();
-  const { domains, vaultPath } = useSession().settings;
+  const act = useFormMutation();
+  const { vaultPath } = useSettings();
   const [kind, setKind] = useState<ImportKind>("vault");
   const [shown, setShown] = useState<{ asked: ImportFormInput; report: ImportReport }>();
 
@@ -43,11 +42,11 @@ export function ImportSection() {
       kind,
       path: typed.text("path"),
       domain: typed.optional("domain"),
-      folders: kind === "vault" ? parseLineList(typed.text("folders")) : undefined,
+      folders: kind === "vault" ? typed.lines("folders") : undefined,
       titleColumn: typed.optional("titleColumn"),
-      dateOrder: DATE_ORDERS.find((order) => order === typed.text("dateOrder")),
+      dateOrder: typed.oneOf("dateOrder", DATE_ORDERS),
     };
-    const result = await act("previewImport", asked, { quiet: true });
+    const result = await act("previewImport", asked);
     if (!result.ok) return addHintsToFieldErrors(result);
     setShown({ asked, report: result.value });
     return result;
@@ -64,11 +63,11 @@ export function ImportSection() {
           <SelectField
             label="From"
             name="kind"
-            of={IMPORT_KINDS.map((key): [string, string] => [key, IMPORT_SOURCE_TEXT[key].words])}
+            of={IMPORT_KINDS.map((key) => [key, IMPORT_SOURCE_TEXT[key].words])}
             value={kind}
-            onChange={({ target }) => setKind(target.value as ImportKind)}
+            onValue={setKind}
           />
-          <SelectField label="Into the domain" name="domain" of={namesToSelectOptions(domains)} />
+          <DomainField label="Into the domain" />
         </div>
         <TextField
           key={kind}
@@ -101,9 +100,7 @@ export function ImportSection() {
             />
           </div>
         )}
-        <FormButtonRow>
-          <SubmitButton look="plain">Preview</SubmitButton>
-        </FormButtonRow>
+        <SubmitRow>Preview</SubmitRow>
       </Form>
       {shown && <ImportDialog {...shown} onClose={() => setShown(undefined)} />}
     </PageSection>

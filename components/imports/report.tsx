@@ -3,12 +3,12 @@ import type { ImportReport } from "@/lib/contracts/views/imports";
 import type { ImportIssue } from "@/lib/domain/imports/record";
 import { formatImportStatusCounts } from "@/lib/domain/imports/status-counts";
 import { formatCount } from "@/lib/domain/text";
+import { PRIORITY_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
 import { DisclosureSummary } from "../ui/disclosure";
-import { DescriptionItem, DescriptionList, ListRow, RowList } from "../ui/page";
+import { DescriptionItem, DescriptionList, ListRow, RowList, Hint } from "../ui/page";
 import { RelativeDay } from "../ui/time";
-import { PRIORITY_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 
 const INITIAL_ROW_COUNT = 5;
 const SHOW_MORE_ROW_COUNT = 200;
@@ -29,7 +29,7 @@ export function ImportPreviewReport({ found, imported, statuses, sample, skipped
             <p className="font-medium">
               <bdi>{title}</bdi>
             </p>
-            <p className="text-xs text-muted">
+            <Hint>
               <bdi>{source}</bdi>
               {priority !== "P2" && ` · ${PRIORITY_LABELS[priority]}`}
               {dueOn && (
@@ -38,7 +38,7 @@ export function ImportPreviewReport({ found, imported, statuses, sample, skipped
                   <RelativeDay day={dueOn} />
                 </>
               )}
-            </p>
+            </Hint>
           </ListRow>
         )}
       </ExpandableList>
@@ -56,9 +56,9 @@ function renderRemarkRow({ source, reason }: ImportIssue, place: number) {
   return (
     <ListRow key={place}>
       <p>{reason}</p>
-      <p className="text-xs text-muted">
+      <Hint>
         <bdi>{source}</bdi>
-      </p>
+      </Hint>
     </ListRow>
   );
 }

@@ -3,7 +3,7 @@ import { toast } from "sonner";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { Refusal } from "@/lib/domain/decision";
 import { formatCount } from "@/lib/domain/text";
-import { useApiMutation } from "../data/use-api-mutation";
+import { useFormMutation } from "../data/use-api-mutation";
 
 export type ImportFormInput = OperationInput<"previewImport">;
 
@@ -20,12 +20,12 @@ export interface ImportRunState {
  * also reports the result.
  */
 export function useImport(asked: ImportFormInput): [ImportRunState | undefined, () => Promise<void>] {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const [run, setRun] = useState<ImportRunState>();
 
   const start = async () => {
     setRun({ state: "running", done: 0 });
-    const started = await act("startImport", asked, { quiet: true });
+    const started = await act("startImport", asked);
     if (!started.ok) {
       setRun({ state: "stopped", done: 0, refusal: started.refusal });
       toast.error("The import did not start.");
@@ -34,7 +34,7 @@ export function useImport(asked: ImportFormInput): [ImportRunState | undefined, 
     const { batchId, imported: total } = started.value;
     for (let { left } = started.value; batchId && left > 0;) {
       setRun({ state: "running", done: total - left, total });
-      const next = await act("continueImport", { id: batchId }, { quiet: true });
+      const next = await act("continueImport", { id: batchId });
       if (!next.ok) {
         setRun({ state: "stopped", done: total - left, total, refusal: next.refusal });
         toast.error("The import stopped part of the way. Start it again, and it goes on.");

@@ -5,12 +5,12 @@ import type { IntakeResult } from "@/lib/contracts/views/intake";
 import { refuseField } from "@/lib/domain/decision";
 import { keysOf } from "@/lib/domain/values";
 import { CardLink } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
+import { useFormMutation } from "../data/use-api-mutation";
+import { formatRequestError } from "../labels/refusal";
 import { Button } from "../ui/button";
 import { TextArea } from "../ui/fields";
 import { Form, ErrorText, SubmitButton, type FormValues } from "../ui/form";
-import { ListRow, RowList, PageSection } from "../ui/page";
-import { formatRequestError } from "../labels/refusal";
+import { ListRow, RowList, PageSection, Hint } from "../ui/page";
 import { uploadIntakeFile } from "./upload-file";
 
 interface UploadEntry {
@@ -22,13 +22,13 @@ interface UploadEntry {
 
 /** The inbox section for adding items, either by dropping files anywhere on the page or by typing text. */
 export function AddToInboxSection() {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const chooser = useRef<HTMLInputElement>(null);
-  const [brought, setBrought] = useState<UploadEntry[]>([]);
+  const [uploads, setUploads] = useState<UploadEntry[]>([]);
 
   const report = (entry: UploadEntry) =>
-    setBrought((all) => (all.includes(entry) ? [...all] : [entry, ...all].slice(0, 20)));
-  const bring = async (files: File[]) => {
+    setUploads((all) => (all.includes(entry) ? [...all] : [entry, ...all].slice(0, 20)));
+  const upload = async (files: File[]) => {
     for (const file of files) {
       const entry: UploadEntry = { name: file.name, results: [], done: false };
       report(entry);
@@ -45,11 +45,11 @@ export function AddToInboxSection() {
     const text = typed.text("text");
     if (!text) return refuseField("text", "Write something first.");
     const item = { channel: "capture", text, externalId: crypto.randomUUID() } as const;
-    const result = await act("fileItem", { item }, { quiet: true });
+    const result = await act("fileItem", { item });
     if (result.ok) report({ name: result.value.title, results: [result.value], done: true });
     return result;
   };
-  const isOver = useFileDrop((files) => void bring(files));
+  const isOver = useFileDrop((files) => void upload(files));
 
   return (
     <PageSection title="Bring something in">
@@ -68,7 +68,7 @@ export function AddToInboxSection() {
           multiple
           hidden
           onChange={({ target }) => {
-            void bring([...(target.files ?? [])]);
+            void upload([...(target.files ?? [])]);
             target.value = "";
           }}
         />
@@ -86,8 +86,8 @@ export function AddToInboxSection() {
       </Form>
       <div role="status">
         <RowList>
-          {brought.map((entry, index) => (
-            <UploadResultRow key={brought.length - index} {...entry} />
+          {uploads.map((entry, index) => (
+            <UploadResultRow key={uploads.length - index} {...entry} />
           ))}
         </RowList>
       </div>
@@ -111,7 +111,7 @@ function UploadResultRow({ name, results, done, problem }: UploadEntry) {
   return (
     <ListRow actions={ref && <CardLink card={{ ref, title: `Open ${ref}` }} />}>
       <bdi className="font-medium">{name}</bdi>
-      <p className="text-xs text-muted">{[...counts, ...(done ? [] : ["reading…"])].join(", ")}</p>
+      <Hint>{[...counts, ...(done ? [] : ["reading…"])].join(", ")}</Hint>
       {problem && <ErrorText>{problem}</ErrorText>}
     </ListRow>
   );

@@ -1,17 +1,17 @@
 import { useState } from "react";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
 import { useOpenCases } from "../card/open-cases";
-import { useSession, useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
-import { clickButtonByShortcut } from "../misclick-guard/use-misclick-guard";
 import { MessageText, MessageOrigin } from "../intake/message";
+import { cardOptions } from "../labels/labels";
 import { Markdown } from "../markdown/markdown";
+import { clickButtonByShortcut } from "../misclick-guard/use-misclick-guard";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
-import { DisclosureSummary } from "../ui/disclosure";
-import { SelectField, TextField } from "../ui/fields";
+import { Disclosure } from "../ui/disclosure";
+import { SelectField, TextField, DomainField } from "../ui/fields";
 import { TimeAgo } from "../ui/time";
-import { cardsToSelectOptions, namesToSelectOptions } from "../labels/intake";
 import { useFileInboxItem } from "./use-filing";
 
 interface Props {
@@ -29,8 +29,7 @@ const FILING_ACTIONS = [
 ] as const;
 
 export function CurrentInboxItem({ item, place, onNext }: Props) {
-  const { domains } = useSession().settings;
-  const mayFile = useHasPermission("fileInboxItem");
+  const mayFile = useCan("fileInboxItem");
   const file = useFileInboxItem(item);
   const cases = useOpenCases();
   const [title, setTitle] = useState(item.title);
@@ -88,32 +87,26 @@ export function CurrentInboxItem({ item, place, onNext }: Props) {
       )}
       {mayFile && (
         <>
-          <details>
-            <DisclosureSummary className="w-fit py-1 text-muted">Title, domain and case</DisclosureSummary>
+          <Disclosure title="Title, domain and case">
             <div className="mt-2 grid gap-4 sm:grid-cols-2">
               <TextField
                 label="Title"
                 name="title"
                 className="sm:col-span-2"
                 value={title}
-                onChange={({ target }) => setTitle(target.value)}
+                onValue={setTitle}
               />
-              <SelectField
-                label="Domain"
-                name="domain"
-                of={namesToSelectOptions(domains)}
-                value={domain}
-                onChange={({ target }) => setDomain(target.value)}
-              />
+              <DomainField value={domain} onValue={setDomain} />
               <SelectField
                 label="Case for a to-do"
                 name="caseId"
-                of={[["", "None"], ...cardsToSelectOptions(cases)]}
+                blank="None"
+                of={cardOptions(cases)}
                 value={caseId}
-                onChange={({ target }) => setCaseId(target.value)}
+                onValue={setCaseId}
               />
             </div>
-          </details>
+          </Disclosure>
           <div className="flex flex-wrap gap-2">
             {buttons(ways)}
             {onNext && (

@@ -1,44 +1,41 @@
 import { useState } from "react";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
 import { IDEA_STAGES } from "@/lib/domain/intake/message";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
 import type { PagedList } from "../data/queries";
+import { useDomain, useCan } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { MessageOrigin } from "../intake/message";
+import { nameOptions, humaniseName } from "../labels/labels";
 import { Markdown } from "../markdown/markdown";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { SelectField, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Discard, Form, SubmitButton, type FormValues } from "../ui/form";
+import { SelectField, TextArea, TextField, DomainField } from "../ui/fields";
+import { Discard, type FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { OverflowMenu, type MenuItem } from "../ui/menu";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { OneLineForm } from "../ui/one-line-form";
+import { ListFooter, ListRow, RowList, PageSection } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { namesToSelectOptions } from "../labels/intake";
-import { humaniseName } from "../labels/labels";
 import { useFileInboxItem } from "./use-filing";
 
 export function IdeasSection({ list }: { list: PagedList<InboxItemView> }) {
-  const act = useApiMutation();
-  const domain = useSelectedDomain();
+  const act = useFormMutation();
+  const domain = useDomain();
   return (
     <PageSection title="Ideas">
-      {useHasPermission("addIdea") && (
-        <Form
+      {useCan("addIdea") && (
+        <OneLineForm
           resetOnSuccess
-          className="flex flex-wrap items-start gap-2"
-          submit={(typed) => act("addIdea", { title: typed.text("title"), domain }, { quiet: true })}
-        >
-          <TextField hideLabel label="New idea" name="title" placeholder="Add an idea" className="flex-1" />
-          <SubmitButton look="plain">Add</SubmitButton>
-        </Form>
+          label="New idea"
+          name="title"
+          placeholder="Add an idea"
+          button="Add"
+          submit={(typed) => act("addIdea", { title: typed.text("title"), domain })}
+        />
       )}
       <InboxItemRows items={list.items} />
-      <PagedListFooter
-        list={list}
-        empty="An idea commits you to nothing. It becomes work only when you say so."
-      />
+      <ListFooter list={list} empty="An idea commits you to nothing. It becomes work only when you say so." />
     </PageSection>
   );
 }
@@ -68,7 +65,7 @@ function InboxItemRow({ item }: { item: InboxItemView }) {
   return (
     <ListRow
       actions={
-        useHasPermission("fileInboxItem") && (
+        useCan("fileInboxItem") && (
           <>
             <Button onClick={() => void file({ as: "task" })}>Make it a to-do</Button>
             <OverflowMenu label={`More for ${item.title}`} items={more} />
@@ -95,8 +92,8 @@ function InboxItemRow({ item }: { item: InboxItemView }) {
 const EDITABLE_STAGES = [...IDEA_STAGES, "archived"] as const;
 
 function IdeaDialog({ item, onClose }: { item: InboxItemView; onClose: () => void }) {
-  const act = useApiMutation();
-  const { domains } = useSession().settings;
+  const act = useFormMutation();
+
   const [expectedVersion] = useState(item.version);
   const save = (typed: FormValues) =>
     act(
@@ -107,34 +104,25 @@ function IdeaDialog({ item, onClose }: { item: InboxItemView; onClose: () => voi
         title: typed.text("title"),
         summary: typed.text("summary"),
         domain: typed.text("domain"),
-        stage: EDITABLE_STAGES.find((stage) => stage === typed.text("stage")),
+        stage: typed.oneOf("stage", EDITABLE_STAGES),
       },
-      { quiet: true, done: "Saved" },
+      "Saved",
     );
   return (
-    <Dialog title="Edit the idea" onClose={onClose}>
-      <Form draft={`idea ${item.id}`} submit={save} onDone={onClose}>
-        <TextField label="Title" name="title" defaultValue={item.title} />
-        <TextArea label="Summary" name="summary" defaultValue={item.summary} />
-        <div className="grid grid-cols-2 gap-4">
-          <SelectField
-            label="Stage"
-            name="stage"
-            of={EDITABLE_STAGES.map((stage): [string, string] => [stage, humaniseName(stage)])}
-            defaultValue={item.stage}
-          />
-          <SelectField
-            label="Domain"
-            name="domain"
-            of={namesToSelectOptions(domains)}
-            defaultValue={item.domain}
-          />
-        </div>
-        <FormButtonRow>
-          <Discard onDone={onClose} />
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Edit the idea"
+      button="Save"
+      otherButton={<Discard onDone={onClose} />}
+      draft={`idea ${item.id}`}
+      submit={save}
+      onClose={onClose}
+    >
+      <TextField label="Title" name="title" defaultValue={item.title} />
+      <TextArea label="Summary" name="summary" defaultValue={item.summary} />
+      <div className="grid grid-cols-2 gap-4">
+        <SelectField label="Stage" name="stage" of={nameOptions(EDITABLE_STAGES)} defaultValue={item.stage} />
+        <DomainField defaultValue={item.domain} />
+      </div>
+    </FormDialog>
   );
 }

@@ -3,21 +3,25 @@
 import { Inbox } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import type { InboxItemView } from "@/lib/contracts/views/intake";
-import { setQueryParams } from "../data/urls";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { IDEA_STAGES } from "@/lib/domain/intake/message";
+import { keysOf } from "@/lib/domain/values";
 import { type PagedList, usePagedList } from "../data/queries";
+import { useDomain, useCan, useUrlChoice } from "../data/session";
+import { setQueryParams } from "../data/urls";
 import { useStableListOrder } from "../misclick-guard/use-stable-order";
-import { OptionButton } from "../ui/option-button";
 import { SegmentedControl } from "../ui/fields";
-import { EmptyState, PagedListFooter, PageLayout, PageSection } from "../ui/page";
+import { OptionButton } from "../ui/option-button";
+import { EmptyState, ListFooter, PageLayout, PageSection } from "../ui/page";
 import { AddToInboxSection } from "./add-to-inbox";
 import { CurrentInboxItem } from "./current-item";
 import { IdeasSection, InboxItemRows } from "./ideas";
-import { INBOX_VIEWS, inboxQuery, parseInboxView } from "./queries";
+
+const INBOX_VIEWS = { unfiled: "Unfiled", ideas: "Ideas", archived: "Archived" };
 
 export function InboxScreen() {
-  const view = parseInboxView(useSearchParams().get("view"));
-  const list = usePagedList("listInbox", inboxQuery(view, useSelectedDomain()));
+  const view = useUrlChoice("view", keysOf(INBOX_VIEWS)) ?? "unfiled";
+  const stage = view === "ideas" ? [...IDEA_STAGES] : [view];
+  const list = usePagedList("listInbox", { stage, domain: useDomain() });
   return (
     <PageLayout title="Inbox" lead="What Docket could not file by itself, and your ideas.">
       <div className="w-fit">
@@ -33,7 +37,7 @@ export function InboxScreen() {
       {view === "archived" && (
         <PageSection title="Archived">
           <InboxItemRows items={list.items} />
-          <PagedListFooter list={list} empty="What you archive stays here, and can still be filed." />
+          <ListFooter list={list} empty="What you archive stays here, and can still be filed." />
         </PageSection>
       )}
     </PageLayout>
@@ -42,8 +46,8 @@ export function InboxScreen() {
 
 function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
   const asked = useSearchParams().get("item");
-  const mayBring = useHasPermission("fileItems");
-  const items = useStableListOrder(list.items, ({ id }) => id, useSelectedDomain());
+  const mayBring = useCan("fileItems");
+  const items = useStableListOrder(list.items, ({ id }) => id, useDomain());
   const at = Math.max(
     0,
     items.findIndex(({ id }) => id === asked),
@@ -73,7 +77,7 @@ function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
           </div>
         </PageSection>
       )}
-      <PagedListFooter
+      <ListFooter
         list={list}
         empty={
           <EmptyState icon={Inbox} title="Everything is filed">

@@ -3,13 +3,13 @@ import { useState } from "react";
 import type { MessageRow } from "@/lib/contracts/views/messages";
 import { dayInTimeZone } from "@/lib/domain/agenda/time";
 import type { IntakeChannel } from "@/lib/domain/intake/item";
-import { useSession } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useSettings } from "../data/session";
+import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
 import { DisclosureSummary } from "../ui/disclosure";
-import { LoadingOrError, ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { LoadingOrError, ListRow, RowList, PageSection, EmptyList } from "../ui/page";
 import { RelativeDay } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
-import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
 
 const CHANNEL_ICONS: Record<IntakeChannel, LucideIcon> = {
   voice: Mic,
@@ -19,10 +19,9 @@ const CHANNEL_ICONS: Record<IntakeChannel, LucideIcon> = {
   capture: PenLine,
 };
 
-/** Shows a message's channel, sender and date. */
 export function MessageOrigin({ message: { channel, from, occurredAt } }: { message: MessageRow }) {
   const Icon = CHANNEL_ICONS[channel];
-  const { timeZone } = useSession().settings;
+  const { timeZone } = useSettings();
   return (
     <span className="wrap-anywhere text-muted">
       <Icon className="me-1.5 inline size-3.5 align-[-0.15em]" />
@@ -46,9 +45,7 @@ export function MessageText({ id }: { id: string }) {
   const { data, error } = useApiQuery("getMessage", { id });
   if (!data) return <LoadingOrError error={error} />;
   if (!data.text)
-    return (
-      data.text === null && <EmptyListMessage>Its source note is no longer in the vault.</EmptyListMessage>
-    );
+    return data.text === null && <EmptyList>Its source note is no longer in the vault.</EmptyList>;
   return (
     <div
       role="group"

@@ -4,22 +4,15 @@ import { useState } from "react";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { IconButton } from "../ui/button";
 import { FORM_CONTROL_CLASS } from "../ui/fields";
-import { FormField } from "../ui/form";
+import { FormField, type FormFieldProps } from "../ui/form";
 import { NotePicker } from "../vault/note-picker";
 
-interface Props {
-  label: string;
-  name: string;
-  help?: string;
-  defaultValue?: string | undefined;
-}
-
 /** A form field for choosing a person's note. The submitted value is the note's path. */
-export function PersonPicker({ label, name, help, defaultValue = "" }: Props) {
+export function PersonPicker({ label, name, defaultValue = "" }: FormFieldProps & { defaultValue?: string }) {
   const [path, setPath] = useState(defaultValue);
   const [picking, setPicking] = useState(false);
   return (
-    <FormField label={label} name={name} help={help}>
+    <FormField field={{ label, name }}>
       {({ id }) => (
         <div className="flex items-center gap-1">
           <input type="hidden" name={name} value={path} />

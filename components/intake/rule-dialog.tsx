@@ -3,24 +3,19 @@ import { ruleActionsInput, ruleConditionsInput } from "@/lib/contracts/intake-in
 import type { RuleView } from "@/lib/contracts/views/intake";
 import { keysOf } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { Dialog } from "../ui/dialog";
-import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
-import {
-  cardsToSelectOptions,
-  INTAKE_CHANNEL_LABELS,
-  namesToSelectOptions,
-  NEW_CASE_LANE_OPTIONS,
-} from "../labels/intake";
-import { PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { INTAKE_CHANNEL_LABELS, NEW_CASE_LANE_OPTIONS } from "../labels/intake";
+import { cardOptions, nameOptions, PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
+import { SelectField, TextField, type SelectOptions } from "../ui/fields";
+import type { FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { PersonPicker } from "./person-field";
 
 export function FilingRuleDialog({ rule, onClose }: { rule?: RuleView; onClose: () => void }) {
-  const act = useApiMutation();
-  const { domains } = useSession().settings;
-  const cases = cardsToSelectOptions(useOpenCases());
+  const act = useFormMutation();
+  const { domains } = useSettings();
+  const cases = cardOptions(useOpenCases());
   const { when = {}, then = {} } = rule ?? {};
   // The case select is controlled because its options load later. The rule's current case is added as an
   // option if it is not among the open cases.
@@ -38,65 +33,61 @@ export function FilingRuleDialog({ rule, onClose }: { rule?: RuleView; onClose: 
       when: filled("when", ruleConditionsInput.shape),
       then: filled("then", ruleActionsInput.shape),
     };
-    const gesture = { quiet: true, done: "Rule saved" };
-    return rule ? act("updateRule", { id: rule.id, ...input }, gesture) : act("addRule", input, gesture);
+    return rule
+      ? act("updateRule", { id: rule.id, ...input }, "Rule saved")
+      : act("addRule", input, "Rule saved");
   };
-  const outcome = (label: string, field: keyof RuleView["then"], of: [string, string][]) => (
-    <SelectField
-      label={label}
-      name={`then.${field}`}
-      of={[DEFAULT_OPTION, ...of]}
-      defaultValue={then[field]}
-    />
+  const outcome = (label: string, field: keyof RuleView["then"], of: SelectOptions) => (
+    <SelectField label={label} name={`then.${field}`} blank="As usual" of={of} defaultValue={then[field]} />
   );
 
   return (
-    <Dialog wide title={rule ? "Edit the rule" : "Add a rule"} onClose={onClose}>
-      <Form submit={save} onDone={onClose}>
-        <RuleFieldset title="When all of these hold">
-          <SelectField
-            label="Channel"
-            name="when.channel"
-            of={{ "": "Any", ...INTAKE_CHANNEL_LABELS }}
-            defaultValue={when.channel}
-          />
-          <TextField
-            label="Sender"
-            name="when.sender"
-            placeholder="ada@example.com, or @example.com"
-            defaultValue={when.sender}
-          />
-          <PersonPicker label="It concerns" name="when.person" defaultValue={when.person} />
-          <TextField
-            label="It says"
-            name="when.words"
-            placeholder="A word or phrase"
-            defaultValue={when.words}
-          />
-        </RuleFieldset>
-        <RuleFieldset title="File it like this">
-          {outcome("Domain", "domain", namesToSelectOptions(domains))}
-          {outcome("Lane of a new case", "lane", NEW_CASE_LANE_OPTIONS)}
-          {outcome("Priority", "priority", Object.entries(PRIORITY_LABELS))}
-          {outcome("Sensitivity", "sensitivity", Object.entries(SENSITIVITY_LABELS))}
-          <SelectField
-            label="Case"
-            name="then.caseId"
-            of={[DEFAULT_OPTION, ...cases]}
-            value={caseId}
-            onChange={({ target }) => setCaseId(target.value)}
-          />
-          <PersonPicker label="The sender or words mean" name="then.person" defaultValue={then.person} />
-        </RuleFieldset>
-        <FormButtonRow>
-          <SubmitButton>Save the rule</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      wide
+      title={rule ? "Edit the rule" : "Add a rule"}
+      button="Save the rule"
+      submit={save}
+      onClose={onClose}
+    >
+      <RuleFieldset title="When all of these hold">
+        <SelectField
+          label="Channel"
+          name="when.channel"
+          of={{ "": "Any", ...INTAKE_CHANNEL_LABELS }}
+          defaultValue={when.channel}
+        />
+        <TextField
+          label="Sender"
+          name="when.sender"
+          placeholder="ada@example.com, or @example.com"
+          defaultValue={when.sender}
+        />
+        <PersonPicker label="It concerns" name="when.person" defaultValue={when.person} />
+        <TextField
+          label="It says"
+          name="when.words"
+          placeholder="A word or phrase"
+          defaultValue={when.words}
+        />
+      </RuleFieldset>
+      <RuleFieldset title="File it like this">
+        {outcome("Domain", "domain", nameOptions(domains))}
+        {outcome("Lane of a new case", "lane", NEW_CASE_LANE_OPTIONS)}
+        {outcome("Priority", "priority", PRIORITY_LABELS)}
+        {outcome("Sensitivity", "sensitivity", SENSITIVITY_LABELS)}
+        <SelectField
+          label="Case"
+          name="then.caseId"
+          blank="As usual"
+          of={cases}
+          value={caseId}
+          onValue={setCaseId}
+        />
+        <PersonPicker label="The sender or words mean" name="then.person" defaultValue={then.person} />
+      </RuleFieldset>
+    </FormDialog>
   );
 }
-
-const DEFAULT_OPTION: [string, string] = ["", "As usual"];
 
 function RuleFieldset({ title, children }: { title: string; children: ReactNode }) {
   return (

@@ -5,7 +5,7 @@ import { useApiMutation } from "../data/use-api-mutation";
 import { usePagedList } from "../data/queries";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { ListFooter, ListRow, RowList, PageSection } from "../ui/page";
 import { FilingRuleDialog } from "./rule-dialog";
 
 export function FilingRulesSection() {
@@ -21,7 +21,7 @@ export function FilingRulesSection() {
       }
     >
       <FilingRuleRows rules={rules.items} />
-      <PagedListFooter
+      <ListFooter
         list={rules}
         empty="Correct the same thing twice and Docket proposes a rule, or add your own."
       />

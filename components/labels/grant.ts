@@ -2,8 +2,8 @@ import { operations } from "@/lib/contracts/operations";
 import type { GrantView } from "@/lib/contracts/views/auth";
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
 import type { Day } from "@/lib/domain/agenda/time";
-import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import type { Role } from "@/lib/domain/auth/actor";
+import { roleAllowsOperation } from "@/lib/domain/grants/operation-access";
 import { isForNamedCards, hasCardTargets } from "@/lib/domain/grants/visibility";
 import { formatCount } from "@/lib/domain/text";
 import { keysOf } from "@/lib/domain/values";
@@ -20,12 +20,11 @@ import {
 } from "../grants/abilities";
 import { describeGrantAction } from "./action";
 import { toCardFieldLabels } from "./fields";
-import { humaniseName } from "./labels";
-import { joinWithConjunction } from "./list";
+import { humaniseName, joinWords } from "./labels";
 import { formatExpiryTime } from "./time";
 
 /** The fields needed to describe a grant, whether it has been issued or is still being drafted. */
-export type DisplayedGrantTerms = Pick<
+export type GrantTerms = Pick<
   GrantView,
   | "role"
   | "actions"
@@ -44,7 +43,7 @@ export type DisplayedGrantTerms = Pick<
  * sentences.
  */
 export function describeGrantTerms(
-  terms: DisplayedGrantTerms,
+  terms: GrantTerms,
   timeZone: string,
   today: Day,
 ): { may: string; limits: string[] } {
@@ -71,14 +70,11 @@ export function describeGrantTerms(
   ].filter((place) => typeof place === "string");
   return {
     may:
-      joinWithConjunction([...describeAbilities(abilities, terms), ...strays.map(describeGrantAction)]) ||
-      "do nothing",
+      joinWords([...describeAbilities(abilities, terms), ...strays.map(describeGrantAction)]) || "do nothing",
     limits: [
       places.length > 0 && `On ${places.join(", and on ")}.`,
       fields &&
-        (fields.length > 0
-          ? `Sets only the ${joinWithConjunction(toCardFieldLabels(fields))}.`
-          : "Sets no field."),
+        (fields.length > 0 ? `Sets only the ${joinWords(toCardFieldLabels(fields))}.` : "Sets no field."),
       RISK_LIMIT_SENTENCES[terms.maxRisk],
       (terms.maxSensitivity === "normal" && role && PRIVATE_ACCESS_BY_ROLE[role]) ||
         SENSITIVITY_LIMIT_SENTENCES[terms.maxSensitivity],
@@ -92,14 +88,14 @@ export function formatDelegationDepth(depth: number): string {
   return depth === 1 ? "once" : `${depth === 2 ? "twice" : formatCount(depth, "time")} in a row`;
 }
 
-const RISK_LIMIT_SENTENCES: Record<DisplayedGrantTerms["maxRisk"], string> = {
+const RISK_LIMIT_SENTENCES: Record<GrantTerms["maxRisk"], string> = {
   low: "Low risk only.",
   medium: "Up to medium risk.",
   high: "Up to high risk.",
   restricted: "Up to high risk, and restricted risk on a task that is named here.",
 };
 
-const SENSITIVITY_LIMIT_SENTENCES: Record<DisplayedGrantTerms["maxSensitivity"], string> = {
+const SENSITIVITY_LIMIT_SENTENCES: Record<GrantTerms["maxSensitivity"], string> = {
   normal: "Nothing private.",
   private: "Includes what is private.",
   restricted: "Includes what is private, and what is restricted where named here.",
@@ -111,7 +107,7 @@ const PRIVATE_ACCESS_BY_ROLE: Partial<Record<Role, string>> = {
   reviewer: "Nothing private, but for a task that awaits their review, and its notes.",
 };
 
-function listEffectiveActions({ role, actions, holder }: DisplayedGrantTerms): string[] {
+function listEffectiveActions({ role, actions, holder }: GrantTerms): string[] {
   const all = role
     ? keysOf(operations).filter((name) => roleAllowsOperation(role, operations[name]))
     : actions;
@@ -127,7 +123,7 @@ function listEffectiveActions({ role, actions, holder }: DisplayedGrantTerms): s
   return all.filter((action) => !idle.includes(action));
 }
 
-function describeAbilities(abilities: GrantAbility[], { role, targets }: DisplayedGrantTerms): string[] {
+function describeAbilities(abilities: GrantAbility[], { role, targets }: GrantTerms): string[] {
   const words = new Map(abilities.map((ability) => [ability, ability.words]));
   const join = (first: GrantAbility, second: GrantAbility, both: string) => {
     if (words.has(first) && words.delete(second)) words.set(first, both);
@@ -146,24 +142,24 @@ function describeAbilities(abilities: GrantAbility[], { role, targets }: Display
   return [...words.values()];
 }
 
-function describeCardScope({ targets, cards }: DisplayedGrantTerms): string {
+function describeCardScope({ targets, cards }: GrantTerms): string {
   if (!hasCardTargets(targets)) return "every card";
   const { domains = [], cases = [], tasks = [] } = targets;
   const unseen = cases.length + tasks.length - cards.length;
   const parts = [
-    ...(domains.length > 0 ? [`cards in ${joinWithConjunction(domains.map(humaniseName), "or")}`] : []),
+    ...(domains.length > 0 ? [`cards in ${joinWords(domains.map(humaniseName), "or")}`] : []),
     ...cards.map(({ id, ref, title }) => `${ref} “${title}”${cases.includes(id) ? " with its tasks" : ""}`),
     ...(unseen > 0 ? [formatCount(unseen, "other card")] : []),
   ];
-  return joinWithConjunction(parts) || "no card";
+  return joinWords(parts) || "no card";
 }
 
-function describeNoteScope({ targets, maxSensitivity }: DisplayedGrantTerms): string {
+function describeNoteScope({ targets, maxSensitivity }: GrantTerms): string {
   const { folders } = targets;
   if (!folders)
     return isForNamedCards(targets) && maxSensitivity !== "normal"
       ? "every note that is not private"
       : "every note";
   const quoted = folders.map((folder) => `“${folder}”`);
-  return folders.length > 0 ? `notes in ${joinWithConjunction(quoted, "or")}` : "no note";
+  return folders.length > 0 ? `notes in ${joinWords(quoted, "or")}` : "no note";
 }

@@ -1,7 +1,6 @@
-import type { CardName } from "@/lib/contracts/views/cards";
 import type { IntakeChannel } from "@/lib/domain/intake/item";
 import { INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
-import { humaniseName, LANE_LABELS } from "./labels";
+import { LANE_LABELS } from "./labels";
 
 export const INTAKE_CHANNEL_LABELS: Record<IntakeChannel, string> = {
   voice: "Voice note",
@@ -15,11 +14,3 @@ export const NEW_CASE_LANE_OPTIONS = INTAKE_PLAN_LANES.map((lane): [string, stri
   lane,
   LANE_LABELS[lane],
 ]);
-
-export function namesToSelectOptions(domains: string[]): [string, string][] {
-  return domains.map((name) => [name, humaniseName(name)]);
-}
-
-export function cardsToSelectOptions(cards: CardName[]): [string, string][] {
-  return [...new Map(cards.map(({ id, ref, title }) => [id, `${ref} ${title}`]))];
-}

@@ -1,4 +1,5 @@
-import type { Role } from "@/lib/domain/auth/actor";
+import type { CardName } from "@/lib/contracts/views/cards";
+import { type Role, ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
 import type { EffectState } from "@/lib/domain/effects/effect-request";
 import type { Risk } from "@/lib/domain/effects/effects";
 import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
@@ -47,9 +48,6 @@ export const TASK_STATUS_BADGES: Record<TaskStatus, BadgeSpec> = {
   closed: ["Closed", "good"],
   cancelled: ["Cancelled", "plain"],
 };
-
-export const UNVERIFIED_BADGE: BadgeSpec = ["Unverified", "warn"];
-export const IMPORTED_BADGE: BadgeSpec = ["Imported, not reviewed", "plain"];
 
 export const LEASE_HEALTH_BADGES: Record<LeaseHealthState, BadgeSpec> = {
   healthy: ["Healthy", "good"],
@@ -148,3 +146,26 @@ export const EFFECT_STATE_BADGES: Record<EffectState, BadgeSpec> = {
   withdrawn: ["Withdrawn", "plain"],
   expired: ["Expired unused", "plain"],
 };
+
+/**
+ * Joins items as "a, b and c". A comma is added before the final "and" or "or" if an item itself contains
+ * that word.
+ */
+export function joinWords(items: string[], word: "and" | "or" = "and"): string {
+  if (items.length < 2) return items.join("");
+  const comma = items.some((item) => item.includes(` ${word} `)) ? "," : "";
+  return `${items.slice(0, -1).join(", ")}${comma} ${word} ${items.at(-1) ?? ""}`;
+}
+
+export function nameOptions(names: readonly string[]): [string, string][] {
+  return names.map((name) => [name, humaniseName(name)]);
+}
+
+export function cardOptions(cards: CardName[]): [string, string][] {
+  return [...new Map(cards.map(({ id, ref, title }) => [id, `${ref} ${title}`]))];
+}
+
+export const ROLE_OPTIONS = ASSIGNABLE_ROLES.map((role): [string, string] => [
+  role,
+  ROLE_DESCRIPTIONS[role].label,
+]);

@@ -19,9 +19,9 @@ export function formatRefusalMessage({ code, detail, hint, errors = [], facts }:
 
 /** What the form knows of the field that an error is about. */
 interface Shown {
-  label?: string | undefined;
+  label?: string;
   /** A number, as it was typed. */
-  typed?: string | undefined;
+  typed?: string;
   /** What that number was multiplied by before it was sent, such as 60 for minutes. */
   scale?: number;
 }

@@ -26,7 +26,7 @@ export function formatShortDate(day: Day, today: Day): string {
 }
 
 /** Formats a day for use after a verb: "today" or "tomorrow" as they are, but a date as "on 3 Jan". */
-export function formatDayWithPreposition(day: Day, today: Day): string {
+export function formatOnDay(day: Day, today: Day): string {
   return formatRelativeDay(day, today).replace(/^\d/, "on $&");
 }
 

@@ -59,6 +59,6 @@ export const VAULT_FOLDER_LABELS: VaultFolderLayout = {
   archive: "Archive",
 };
 
-export function formatFolderBreadcrumb(path: string): string {
+export function formatFolder(path: string): string {
   return parentFolderOf(path).replaceAll("/", " / ");
 }

@@ -1,16 +1,16 @@
 import clsx from "clsx";
 import type { ParticipantView } from "@/lib/contracts/views/people";
 import { secondsBetween } from "@/lib/domain/agenda/time";
-import { cardHref } from "../data/urls";
-import { useSelectedDomain, useNow } from "../data/session";
 import { useAllParticipants, useActiveParticipants, useApiQuery } from "../data/queries";
-import { PauseAgentButton } from "../settings/pause-button";
-import { PredecessorsAndSuccessor } from "../settings/succession";
-import { Badge, TONE_FILL_CLASSES } from "../ui/badge";
-import { Link } from "../ui/link";
-import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { useDomain, useNow } from "../data/session";
+import { cardHref } from "../data/urls";
 import { getRunOutcomeBadge } from "../labels/labels";
 import { formatTimeAgo } from "../labels/time";
+import { PauseAgentButton } from "../settings/pause-all";
+import { Succession } from "../settings/succession";
+import { Badge, TONE_FILL_CLASSES } from "../ui/badge";
+import { Link } from "../ui/link";
+import { ListRow, RowList, PageSection, EmptyList } from "../ui/page";
 
 const RECENT_RUN_COUNT = 20;
 
@@ -25,13 +25,13 @@ export function RecentAgentRuns() {
         ))}
       </RowList>
       {isKnown && !agents.some(({ role }) => role === "worker") && (
-        <EmptyListMessage>
+        <EmptyList>
           No agent has the worker role yet. The owner adds one in{" "}
           <Link href="/settings" className="text-accent underline">
             Settings
           </Link>
           .
-        </EmptyListMessage>
+        </EmptyList>
       )}
     </PageSection>
   );
@@ -41,7 +41,7 @@ function AgentRunsRow({ agent }: { agent: ParticipantView }) {
   const now = useNow();
   const runs = useApiQuery("listRuns", {
     id: agent.id,
-    domain: useSelectedDomain(),
+    domain: useDomain(),
     limit: RECENT_RUN_COUNT,
   }).data?.items.toReversed();
   const outcomes = runs?.map((run) => getRunOutcomeBadge(run)[0].toLowerCase()) ?? [];
@@ -77,7 +77,7 @@ function AgentRunsRow({ agent }: { agent: ParticipantView }) {
         </ol>
         <span className="text-xs text-muted">{runs?.length === 0 ? "No runs yet" : tally.join(", ")}</span>
       </div>
-      <PredecessorsAndSuccessor participant={agent} />
+      <Succession participant={agent} />
     </ListRow>
   );
 }

@@ -1,8 +1,8 @@
 import type { HandoffView } from "@/lib/contracts/views/runs";
 import { formatCount } from "@/lib/domain/text";
-import { Markdown } from "../markdown/markdown";
-import { DescriptionItem, DescriptionList } from "../ui/page";
 import { humaniseName } from "../labels/labels";
+import { Markdown } from "../markdown/markdown";
+import { DescriptionItem, DescriptionList, Hint } from "../ui/page";
 
 export function HandoffDetail({ handoff }: { handoff: HandoffView }) {
   return (
@@ -30,7 +30,7 @@ export function HandoffDetail({ handoff }: { handoff: HandoffView }) {
           </DescriptionItem>
         ))}
       </DescriptionList>
-      <p className="text-xs text-muted">{handoff.warning}</p>
+      <Hint>{handoff.warning}</Hint>
     </div>
   );
 }

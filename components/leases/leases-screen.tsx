@@ -2,51 +2,45 @@
 
 import type { HandoffView, LeaseView } from "@/lib/contracts/views/runs";
 import { CardRefAndTitle } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useDomain, useCan } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { GuardrailFindingsSection } from "../guardrails/findings";
 import { OutsideBoardSections } from "../guardrails/outside-work";
+import { RUN_ENDING_BADGES, LEASE_HEALTH_BADGES } from "../labels/labels";
 import { PauseAllAgentsButton } from "../settings/pause-all";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { PagedListFooter, PageLayout, RowList, PageSection } from "../ui/page";
+import { PageLayout, PageSection, PagedRows } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { RUN_ENDING_BADGES, LEASE_HEALTH_BADGES } from "../labels/labels";
 import { RecentAgentRuns } from "./agent-runs";
 import { HandoffDetail } from "./handoff";
 import { LeaseCountdown } from "./lease-meter";
 
 export function LeasesScreen() {
-  const domain = useSelectedDomain();
-  const mayWatch = useHasPermission("listFindings");
+  const domain = useDomain();
+  const mayWatch = useCan("listFindings");
   const leases = usePagedList("listLeases", { domain });
   const handoffs = usePagedList("listHandoffs", { domain });
   return (
     <PageLayout title="Leases" lead="Who holds which task, and whether they are still at it.">
       <PageSection title="Lease health" action={<PauseAllAgentsButton look="quiet" />}>
-        <RowList>
-          {leases.items.map((lease) => (
-            <LeaseListItem key={lease.claimId} lease={lease} />
-          ))}
-        </RowList>
-        <PagedListFooter
+        <PagedRows
           list={leases}
           empty="Nobody holds a task. A lease appears here when an agent claims one that is ready."
-        />
+        >
+          {(lease) => <LeaseListItem key={lease.claimId} lease={lease} />}
+        </PagedRows>
       </PageSection>
       {mayWatch && <OutsideBoardSections />}
       <RecentAgentRuns />
       <PageSection title="Handoffs">
-        <RowList>
-          {handoffs.items.map((handoff) => (
-            <HandoffListItem key={handoff.id} handoff={handoff} />
-          ))}
-        </RowList>
-        <PagedListFooter
+        <PagedRows
           list={handoffs}
           empty="None is waiting. A run that ends without a submission leaves one for the next worker."
-        />
+        >
+          {(handoff) => <HandoffListItem key={handoff.id} handoff={handoff} />}
+        </PagedRows>
       </PageSection>
       {mayWatch && <GuardrailFindingsSection />}
     </PageLayout>
@@ -55,7 +49,7 @@ export function LeasesScreen() {
 
 function LeaseListItem({ lease }: { lease: LeaseView }) {
   const act = useApiMutation();
-  const mayRevoke = useHasPermission("revokeClaim") && !lease.endedAt;
+  const mayRevoke = useCan("revokeClaim") && !lease.endedAt;
   return (
     <li className="grid grid-cols-[minmax(0,1fr)_auto] items-center gap-x-4 gap-y-2 px-4 py-3 lg:grid-cols-[minmax(0,1fr)_4.5rem_9rem_5rem]">
       <CardRefAndTitle card={{ ref: lease.taskRef, title: lease.title }}>
@@ -101,7 +95,7 @@ function LeaseListItem({ lease }: { lease: LeaseView }) {
 
 function HandoffListItem({ handoff }: { handoff: HandoffView }) {
   const act = useApiMutation();
-  const mayDismiss = useHasPermission("dismissHandoff");
+  const mayDismiss = useCan("dismissHandoff");
   return (
     <li className="space-y-2 px-4 py-3">
       <div className="flex flex-wrap items-center gap-2">

@@ -1,11 +1,11 @@
 import type { ParticipantSummary } from "@/lib/contracts/views/people";
 import { CardRefAndTitle } from "../card/card-link";
 import { usePagedList } from "../data/queries";
+import { getRunOutcomeBadge } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
-import { PagedListFooter, ListRow, RowList } from "../ui/page";
+import { ListRow, PagedRows, Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { getRunOutcomeBadge } from "../labels/labels";
 
 export function ParticipantRunsDialog({
   of: { id, name },
@@ -17,18 +17,17 @@ export function ParticipantRunsDialog({
   const runs = usePagedList("listRuns", { id });
   return (
     <Dialog wide title={`${name}’s runs`} onClose={onClose}>
-      <RowList>
-        {runs.items.map((run) => (
+      <PagedRows list={runs} empty={`${name} never claimed a task.`}>
+        {(run) => (
           <ListRow key={run.id} actions={<Badge of={getRunOutcomeBadge(run)} />}>
             <CardRefAndTitle card={{ ref: run.taskRef, title: run.title }}>
-              <p className="text-xs text-muted">
+              <Hint>
                 Started <TimeAgo at={run.leasedAt} />
-              </p>
+              </Hint>
             </CardRefAndTitle>
           </ListRow>
-        ))}
-      </RowList>
-      <PagedListFooter list={runs} empty={`${name} never claimed a task.`} />
+        )}
+      </PagedRows>
     </Dialog>
   );
 }

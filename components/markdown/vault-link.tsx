@@ -17,7 +17,7 @@ export const CurrentNoteContext = createContext<{ path?: string; links?: NoteVie
 interface Props {
   link: Written;
   /** Set when the link is an embed. The label may end in a display size, as in `Plan|300` or `300x200`. */
-  embed?: { label: string | undefined } | undefined;
+  embed?: { label: string | undefined };
   children?: ReactNode;
 }
 

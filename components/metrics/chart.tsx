@@ -17,7 +17,7 @@ interface Props {
   headline: string;
   labels: string[];
   series: ChartSeries[];
-  say?: (value: number) => string;
+  format?: (value: number) => string;
   /** The top of the chart's scale. It defaults to the height of the tallest bar. */
   most?: number;
 }
@@ -44,16 +44,16 @@ export function WeeklyBarChart({
   headline,
   labels,
   series,
-  say = (value) => value.toLocaleString("en"),
+  format = (value) => value.toLocaleString("en"),
   most,
 }: Props) {
   const top = most ?? Math.max(...labels.map((_, at) => sum(series.map(({ values }) => values[at] ?? 0))));
-  const cell = (value: number | null | undefined) => (typeof value === "number" ? say(value) : "none");
+  const cell = (value: number | null | undefined) => (typeof value === "number" ? format(value) : "none");
   return (
     <MetricPanel title={title} headline={headline}>
       <div aria-hidden className="mt-auto space-y-1 text-xs text-muted">
         <div className="flex h-4 items-center gap-3">
-          <span className="flex-1 tabular-nums">{top > 0 && say(top)}</span>
+          <span className="flex-1 tabular-nums">{top > 0 && format(top)}</span>
           {series.length > 1 &&
             series.map(({ name, tone }) => (
               <span key={name} className="flex items-center gap-1">

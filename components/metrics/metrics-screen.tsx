@@ -1,31 +1,29 @@
 "use client";
 
 import { keepPreviousData } from "@tanstack/react-query";
-import { useSearchParams } from "next/navigation";
 import type { MetricsView } from "@/lib/contracts/views/guardrails";
-import { dayInTimeZone } from "@/lib/domain/agenda/time";
-import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
+import { dayInTimeZone, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
 import { formatCount } from "@/lib/domain/text";
 import { sum } from "@/lib/domain/values";
-import { setQueryParams } from "../data/urls";
-import { useSession, useToday } from "../data/session";
 import { useApiQuery } from "../data/queries";
-import { ProgressBar } from "../ui/badge";
-import { SegmentedControl } from "../ui/fields";
-import { PageLayout, LoadingOrError } from "../ui/page";
+import { useToday, useUrlChoice, useSettings } from "../data/session";
+import { setQueryParams } from "../data/urls";
 import { humaniseName, type ColourTone } from "../labels/labels";
 import { formatShortDate, formatRelativeDay, formatShortDuration } from "../labels/time";
+import { ProgressBar } from "../ui/badge";
+import { SegmentedControl } from "../ui/fields";
+import { PageLayout, LoadingOrError, Hint } from "../ui/page";
 import { WeeklyBarChart, MetricPanel, type ChartSeries } from "./chart";
-import { METRICS_PERIOD_WEEKS, parseMetricsPeriod } from "./period";
 
 type WeeklyMetricName = Exclude<keyof MetricsView["weeks"][number], "week" | "from">;
+
+const PERIOD_WEEKS = [12, 26, 52] as const;
 
 const formatPercent = (share: number) => `${Math.round(100 * share)}%`;
 const formatDollars = (usd: number) => `$${usd.toFixed(usd < 0.1 ? 3 : 2)}`;
 
 export function MetricsScreen() {
-  const asked = useSearchParams().get("weeks");
-  const weeks = parseMetricsPeriod(asked);
+  const weeks = useUrlChoice("weeks", PERIOD_WEEKS) ?? PERIOD_WEEKS[0];
   const { data, error } = useApiQuery("getMetrics", { weeks }, { placeholderData: keepPreviousData });
   return (
     <PageLayout title="Metrics" lead="How the work and the agents have been doing, week by week.">
@@ -33,7 +31,7 @@ export function MetricsScreen() {
         <div className="w-fit">
           <SegmentedControl
             label="Period"
-            of={METRICS_PERIOD_WEEKS.map((count) => [String(count), `${count} weeks`])}
+            of={PERIOD_WEEKS.map((count) => [String(count), `${count} weeks`])}
             value={String(weeks)}
             onChange={(value) => setQueryParams({ weeks: value })}
           />
@@ -46,7 +44,7 @@ export function MetricsScreen() {
 
 function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }: { metrics: MetricsView }) {
   const today = useToday();
-  const { timeZone } = useSession().settings;
+  const { timeZone } = useSettings();
   const labels = weeks.map(({ from }) => formatShortDate(from, today));
   const of = (figure: WeeklyMetricName, name: string, tone: ColourTone = "accent"): ChartSeries => ({
     name,
@@ -54,7 +52,7 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
     values: weeks.map((week) => week[figure]),
   });
   const total = (figure: WeeklyMetricName) => sum(weeks.map((week) => week[figure] ?? 0));
-  const counting = (title: string, figure: WeeklyMetricName, noun: string, tone?: ColourTone) => (
+  const countChart = (title: string, figure: WeeklyMetricName, noun: string, tone?: ColourTone) => (
     <WeeklyBarChart
       title={title}
       headline={formatCount(total(figure), noun)}
@@ -62,10 +60,10 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
       series={[of(figure, title, tone)]}
     />
   );
-  const measuring = (
+  const measureChart = (
     title: string,
     figure: WeeklyMetricName,
-    say: (value: number) => string,
+    format: (value: number) => string,
     most?: number,
   ) => {
     const last = weeks.findLast((week) => week[figure] !== null);
@@ -74,23 +72,21 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
     return (
       <WeeklyBarChart
         title={title}
-        headline={last ? `${say(last[figure] ?? 0)} ${when}` : "Nothing to measure yet"}
+        headline={last ? `${format(last[figure] ?? 0)} ${when}` : "Nothing to measure yet"}
         labels={labels}
         series={[of(figure, title)]}
-        say={say}
+        format={format}
         most={most}
       />
     );
   };
-  const [reviewed, approved] = [
-    sum(firstTime.map((one) => one.reviewed)),
-    sum(firstTime.map((one) => one.approved)),
-  ];
+  const reviewed = sum(firstTime.map((one) => one.reviewed));
+  const approved = sum(firstTime.map((one) => one.approved));
   return (
     <div className="grid gap-3 sm:grid-cols-2 lg:grid-cols-3">
-      {counting("Work accepted", "accepted", "task", "good")}
+      {countChart("Work accepted", "accepted", "task", "good")}
       {/* The scale is at least one minute, so that a wait of a few seconds does not fill the chart. */}
-      {measuring(
+      {measureChart(
         "Wait for review, median",
         "reviewWaitSeconds",
         formatShortDuration,
@@ -112,10 +108,10 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
           </div>
         ))}
       </MetricPanel>
-      {measuring("Clauses that cite evidence", "evidenceShare", formatPercent, 1)}
-      {counting("Claim conflicts", "claimConflicts", "conflict", "warn")}
-      {counting("Expired leases", "expiredLeases", "lease", "bad")}
-      {measuring("Model cost for each accepted task", "costPerAcceptedUsd", formatDollars)}
+      {measureChart("Clauses that cite evidence", "evidenceShare", formatPercent, 1)}
+      {countChart("Claim conflicts", "claimConflicts", "conflict", "warn")}
+      {countChart("Expired leases", "expiredLeases", "lease", "bad")}
+      {measureChart("Model cost for each accepted task", "costPerAcceptedUsd", formatDollars)}
       <WeeklyBarChart
         title="Nudges"
         headline={`${total("nudgesSent")} sent, ${total("nudgesSuppressed")} suppressed`}
@@ -136,9 +132,7 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
             : "Never"
         }
       >
-        <p className="text-xs text-muted">
-          A restore drill brings the newest backup back in a temporary folder, and verifies it.
-        </p>
+        <Hint>A restore drill brings the newest backup back in a temporary folder, and verifies it.</Hint>
       </MetricPanel>
     </div>
   );

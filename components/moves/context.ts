@@ -7,7 +7,7 @@ import type { TaskStatus } from "@/lib/domain/work/task";
  * Functions that move a card, opening a form first if the move needs more input. The board and the card view
  * share them, so both ask the same questions.
  */
-export interface CardMoveActions {
+interface CardMoveActions {
   moveTask: (task: TaskRow, to: TaskStatus) => void;
   moveCase: (card: CaseRow, lane: Lane, after?: string | null) => void;
   editPolicy: (task: TaskRow) => void;
@@ -17,6 +17,6 @@ export const CardMovesContext = createContext<CardMoveActions | null>(null);
 
 export function useCardMoves(): CardMoveActions {
   const moves = use(CardMovesContext);
-  if (!moves) throw new Error("This component belongs inside <MovesProvider>.");
+  if (!moves) throw new Error("This component belongs inside <CardMovesProvider>.");
   return moves;
 }

@@ -2,9 +2,9 @@ import type { OperationInput } from "@/lib/contracts/operations";
 import type { CardName, CaseRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { useOpenCases } from "../card/open-cases";
-import { Dialog } from "../ui/dialog";
 import { SelectField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import type { FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
 export type OpenTask = CardName & { todo: boolean };
 
@@ -44,30 +44,31 @@ export function EndCaseDialog({ card, dropping, open, send, onClose }: Props) {
   ];
 
   return (
-    <Dialog title="Some of its tasks are still open" about={`${card.ref} ${card.title}`} onClose={onClose}>
-      <Form submit={(typed) => send(decisions(typed))} onDone={onClose}>
-        {apart.map((task) => (
-          <SelectField
-            key={task.id}
-            label={`${task.ref} ${task.title}`}
-            name={task.id}
-            defaultValue={dropping ? "cancel" : undefined}
-            of={choicesFor([task])}
-          />
-        ))}
-        {others.length > 0 && (
-          <SelectField
-            label={`Each of the other ${others.length} tasks`}
-            name={OTHER_TASKS_FIELD}
-            defaultValue={dropping ? "cancel" : ""}
-            of={choicesFor(others)}
-          />
-        )}
-        <FormButtonRow>
-          <SubmitButton>End the case</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Some of its tasks are still open"
+      about={`${card.ref} ${card.title}`}
+      button="End the case"
+      submit={(typed) => send(decisions(typed))}
+      onClose={onClose}
+    >
+      {apart.map((task) => (
+        <SelectField
+          key={task.id}
+          label={`${task.ref} ${task.title}`}
+          name={task.id}
+          defaultValue={dropping ? "cancel" : undefined}
+          of={choicesFor([task])}
+        />
+      ))}
+      {others.length > 0 && (
+        <SelectField
+          label={`Each of the other ${others.length} tasks`}
+          name={OTHER_TASKS_FIELD}
+          defaultValue={dropping ? "cancel" : ""}
+          of={choicesFor(others)}
+        />
+      )}
+    </FormDialog>
   );
 }
 

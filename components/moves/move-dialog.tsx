@@ -4,9 +4,9 @@ import type { Decision } from "@/lib/domain/decision";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { TaskStatus } from "@/lib/domain/work/task";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import type { FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { CloseoutFields, readCloseoutForm } from "./closeout";
 import { readWaitingOnForm, WaitingOnFields } from "./wait-fields";
 
@@ -44,26 +44,20 @@ export function MoveTaskDialog({ tasks, to, needs, send, onClose }: Props) {
   }[needs];
 
   return (
-    <Dialog
+    <FormDialog
       title={title}
       about={tasks.map(({ ref, title: name }) => `${ref} ${name}`).join(", ")}
+      button={button}
+      draft={`${needs} ${tasks.map(({ id }) => id).join()}`}
+      submit={(typed) => send(read(typed))}
       onClose={onClose}
     >
-      <Form
-        draft={`${needs} ${tasks.map(({ id }) => id).join()}`}
-        submit={(typed) => send(read(typed))}
-        onDone={onClose}
-      >
-        {fields}
-        {holders.map((name) => (
-          <p key={name} className="text-muted">
-            This ends the claim that {name} holds.
-          </p>
-        ))}
-        <FormButtonRow>
-          <SubmitButton>{button}</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      {fields}
+      {holders.map((name) => (
+        <p key={name} className="text-muted">
+          This ends the claim that {name} holds.
+        </p>
+      ))}
+    </FormDialog>
   );
 }

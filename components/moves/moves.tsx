@@ -1,12 +1,12 @@
-import type { ReactNode } from "react";
+import type { PropsWithChildren } from "react";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { CaseRow, TaskRow } from "@/lib/contracts/views/cards";
 import { ENDED_LANES, type Lane } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { TaskStatus } from "@/lib/domain/work/task";
-import { showRefusalToast, useApiMutation } from "../data/use-api-mutation";
 import { moveCachedCase, moveCachedTask } from "../data/optimistic";
-import { api } from "../data/queries";
+import { tryApi } from "../data/queries";
+import { showRefusalToast, useApiMutation } from "../data/use-api-mutation";
 import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 import { CardMovesContext } from "./context";
 import {
@@ -19,7 +19,7 @@ import {
 import type { OpenTask } from "./end-case-dialog";
 import { useCardDialog } from "./use-card-dialog";
 
-export function CardMovesProvider({ children }: { children: ReactNode }) {
+export function CardMovesProvider({ children }: PropsWithChildren) {
   const act = useApiMutation();
   const { dialog, open, close } = useCardDialog();
   const editPolicy = (task: TaskRow, handing = isTodo(task) || task.status === "draft") =>
@@ -64,9 +64,7 @@ export function CardMovesProvider({ children }: { children: ReactNode }) {
       );
 
     const revived =
-      card.lane === "dropped" &&
-      !ENDED_LANES.includes(lane) &&
-      (await api("getCase", { id: card.id }).catch(() => undefined));
+      card.lane === "dropped" && !ENDED_LANES.includes(lane) && (await tryApi("getCase", { id: card.id }));
     if (revived && revived.droppedTasks.length > 0) {
       open(card, <LazyReviveCaseDialog card={revived} send={(revive) => send({ revive })} onClose={close} />);
       return;

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import { parseCardRef } from "@/lib/domain/work/card";
-import { useSession } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useIsOwner } from "../data/session";
 
 /** A dialog holds its own copy of a card's words, so it has to close when that card is hidden from the person. */
 export function useCardDialog() {
   const [shown, setShown] = useState<{ ref: string; dialog: ReactNode }>();
   const id = shown?.ref ?? "";
-  const enabled = useSession().me.role !== "owner" && shown !== undefined;
+  const enabled = !useIsOwner() && shown !== undefined;
   const { error } = useApiQuery(
     parseCardRef(id)?.kind === "case" ? "getCase" : "getTask",
     { id },

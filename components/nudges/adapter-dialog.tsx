@@ -1,10 +1,10 @@
 import type { NudgeAdapterName } from "@/lib/domain/nudges/adapter";
 import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { Dialog } from "../ui/dialog";
-import { parseLineList, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { TextArea, TextField } from "../ui/fields";
+import { type FormValues, splitList } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
 type ConfigurableAdapter = Exclude<NudgeAdapterName, "desktop">;
 
@@ -35,8 +35,8 @@ const ADAPTER_FIELDS: Record<ConfigurableAdapter, { field: string; label: string
 };
 
 export function NudgeAdapterDialog({ name, onClose }: { name: ConfigurableAdapter; onClose: () => void }) {
-  const act = useApiMutation();
-  const { adapters } = useSession().settings;
+  const act = useFormMutation();
+  const { adapters } = useSettings();
   const present: Record<string, string | string[] | boolean | undefined> = adapters[name] ?? {};
   const Input = name === "command" ? TextArea : TextField;
   const save = (typed: FormValues) => {
@@ -44,36 +44,33 @@ export function NudgeAdapterDialog({ name, onClose }: { name: ConfigurableAdapte
       const text = typed.text(`adapters.${name}.${field}`);
       return [
         field,
-        field === "command" ? parseLineList(text) : field === "tokenFile" ? text || undefined : text,
+        field === "command" ? splitList(text, "\n") : field === "tokenFile" ? text || undefined : text,
       ] as const;
     });
     return act(
       "updateSettings",
       { adapters: { ...adapters, [name]: { ...Object.fromEntries(values), live: false } } },
-      { quiet: true, done: `${NUDGE_ADAPTER_LABELS[name]} is in dry run` },
+      `${NUDGE_ADAPTER_LABELS[name]} is in dry run`,
     );
   };
   return (
-    <Dialog
+    <FormDialog
       title={NUDGE_ADAPTER_LABELS[name]}
       about="It starts in dry run. Test it to see what it would send, then turn it on."
+      button="Save"
+      submit={save}
       onClose={onClose}
     >
-      <Form submit={save} onDone={onClose}>
-        {ADAPTER_FIELDS[name].map(({ field, label, help }, index) => (
-          <Input
-            key={field}
-            autoFocus={index === 0}
-            label={label}
-            help={help}
-            name={`adapters.${name}.${field}`}
-            defaultValue={[present[field] ?? ""].flat().join("\n")}
-          />
-        ))}
-        <FormButtonRow>
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      {ADAPTER_FIELDS[name].map(({ field, label, help }, index) => (
+        <Input
+          key={field}
+          autoFocus={index === 0}
+          label={label}
+          help={help}
+          name={`adapters.${name}.${field}`}
+          defaultValue={[present[field] ?? ""].flat().join("\n")}
+        />
+      ))}
+    </FormDialog>
   );
 }

@@ -3,13 +3,13 @@ import type { NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
 import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
 import { RowActions } from "../agenda/row-actions";
 import { CardLink } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
 import { type PagedList, usePagedList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import type { BadgeSpec } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { DisclosureSummary } from "../ui/disclosure";
-import { PagedListFooter, ListRow, RowList } from "../ui/page";
+import { ListFooter, ListRow, RowList, Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import type { BadgeSpec } from "../labels/labels";
 import { NUDGE_KIND_LABELS } from "./nudge-times";
 
 const DELIVERY_STATE_BADGES: Record<NudgeDeliveryState, BadgeSpec> = {
@@ -67,15 +67,15 @@ function DeliveryRows({ list }: { list: PagedList<DeliveryView> }) {
               }
             >
               <p>{task ? <CardLink card={task} /> : <span className="font-medium">{title}</span>}</p>
-              <p className="text-xs text-muted">
+              <Hint>
                 {NUDGE_ADAPTER_LABELS[adapter]} · <TimeAgo at={at} />
                 {reason && ` · ${reason}`}
-              </p>
+              </Hint>
             </ListRow>
           );
         })}
       </RowList>
-      {list.items.length > 0 && <PagedListFooter list={list} />}
+      {list.items.length > 0 && <ListFooter list={list} />}
     </>
   );
 }

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { NUDGE_KINDS, type NudgeKind } from "@/lib/domain/nudges/nudge";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
+import { useSettings } from "../data/session";
+import { SettingsForm } from "../settings/settings-form";
 import { TextField, MultiToggleGroup } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import type { FormValues } from "../ui/form";
 
 export const NUDGE_KIND_LABELS: Record<NudgeKind, string> = {
   review: "Reviews and approvals",
@@ -14,19 +14,14 @@ export const NUDGE_KIND_LABELS: Record<NudgeKind, string> = {
 };
 
 export function NudgeScheduleForm() {
-  const act = useApiMutation();
-  const { settings } = useSession();
+  const settings = useSettings();
   const [nudgeKinds, setNudgeKinds] = useState(settings.nudgeKinds);
-  const save = (typed: FormValues) => {
+  const read = (typed: FormValues) => {
     const [from, to] = [typed.text("quietHours.from"), typed.text("quietHours.to")];
-    return act(
-      "updateSettings",
-      { nudgeKinds, morningAt: typed.text("morningAt"), quietHours: from || to ? { from, to } : null },
-      { quiet: true, done: "Settings saved" },
-    );
+    return { nudgeKinds, morningAt: typed.text("morningAt"), quietHours: from || to ? { from, to } : null };
   };
   return (
-    <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+    <SettingsForm read={read}>
       <MultiToggleGroup
         label="Nudge about"
         of={NUDGE_KINDS.map((kind) => [kind, NUDGE_KIND_LABELS[kind]])}
@@ -55,9 +50,6 @@ export function NudgeScheduleForm() {
           defaultValue={settings.quietHours?.to}
         />
       </div>
-      <FormButtonRow>
-        <SubmitButton look="plain">Save</SubmitButton>
-      </FormButtonRow>
-    </Form>
+    </SettingsForm>
   );
 }

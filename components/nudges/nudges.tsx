@@ -4,13 +4,13 @@ import { type NudgeAdapterName, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapt
 import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
 import { keysOf } from "@/lib/domain/values";
 import { RowActions } from "../agenda/row-actions";
+import { useSettings } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { Badge, Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { ListRow, RowList, PageSection, EmptyList, Hint } from "../ui/page";
 import { PreformattedText } from "../ui/preformatted-text";
-import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
 import { NudgeAdapterDialog } from "./adapter-dialog";
 import { NudgeDeliveryList } from "./deliveries";
 import { NudgeScheduleForm } from "./nudge-times";
@@ -24,7 +24,7 @@ const ADAPTER_DESCRIPTIONS: Record<NudgeAdapterName, string> = {
 };
 
 export function NudgeSettings() {
-  const { adapters } = useSession().settings;
+  const { adapters } = useSettings();
   return (
     <PageSection id="nudges" title="Nudges">
       <p className="text-muted">
@@ -48,7 +48,7 @@ export function NudgeSettings() {
 
 function AdapterRow({ name }: { name: NudgeAdapterName }) {
   const act = useApiMutation();
-  const { adapters } = useSession().settings;
+  const { adapters } = useSettings();
   const [editing, setEditing] = useState(false);
   const [shown, setShown] = useState<{ title: string; items: NudgeItem[] }>();
   const [adapter, label] = [adapters[name], NUDGE_ADAPTER_LABELS[name]];
@@ -96,7 +96,7 @@ function AdapterRow({ name }: { name: NudgeAdapterName }) {
       }
     >
       <p className="font-medium">{label}</p>
-      <p className="text-xs text-muted">{ADAPTER_DESCRIPTIONS[name]}</p>
+      <Hint>{ADAPTER_DESCRIPTIONS[name]}</Hint>
       {editing && name !== "desktop" && <NudgeAdapterDialog name={name} onClose={() => setEditing(false)} />}
       {shown && <PayloadsDialog {...shown} onClose={() => setShown(undefined)} />}
     </ListRow>
@@ -115,7 +115,7 @@ function PayloadsDialog({
   return (
     <Dialog wide title={title} onClose={onClose}>
       <div className="space-y-4">
-        {items.length === 0 && <EmptyListMessage>Nothing needs a nudge.</EmptyListMessage>}
+        {items.length === 0 && <EmptyList>Nothing needs a nudge.</EmptyList>}
         {items.map(({ key, result, reason, payload }) => (
           <div key={key} className="space-y-2">
             <Callout tone={result === "error" ? "bad" : result === "created" && !reason ? "good" : "plain"}>

@@ -18,7 +18,7 @@ export interface PaletteCommand {
 const commandProviders = new Set<() => PaletteCommand[]>();
 
 /** Adds a screen's commands to the command palette while the calling component is mounted. */
-export function useRegisterPaletteCommands(commands: () => PaletteCommand[]): void {
+export function usePaletteCommands(commands: () => PaletteCommand[]): void {
   const current = useEffectEvent(commands);
   useEffect(() => {
     const offer = () => current();

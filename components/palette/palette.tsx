@@ -1,15 +1,15 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ArrowRight, Plus } from "lucide-react";
 import { useState } from "react";
-import { useSelectedDomain, useHasPermission } from "../data/session";
 import { useNavigate } from "../data/navigation";
-import { api, useApiQuery } from "../data/queries";
+import { useApiQuery, tryApi } from "../data/queries";
+import { useDomain, useCan } from "../data/session";
+import { formatRequestError } from "../labels/refusal";
 import { KeyboardKey } from "../ui/keyboard-key";
 import { HighlightedMatches } from "../vault/highlighted-matches";
 import { searchResultHref, SEARCH_RESULT_ICONS, SearchResultLocation } from "../vault/search-result";
-import { formatRequestError } from "../labels/refusal";
-import { type SearchableListOption, SearchableListDialog, matchesWordPrefixes } from "./searchable-list";
 import type { PaletteCommand } from "./commands";
+import { type ListOption, SearchableListDialog, matchesWordPrefixes } from "./searchable-list";
 
 interface Props {
   commands: PaletteCommand[];
@@ -24,8 +24,8 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
   const go = useNavigate();
   const [typed, setTyped] = useState("");
   const q = typed.trim();
-  const domain = useSelectedDomain();
-  const searches = useHasPermission("search") && q !== "";
+  const domain = useDomain();
+  const searches = useCan("search") && q !== "";
   const search = useApiQuery(
     "search",
     { q, domain, limit: MAX_SEARCH_RESULTS },
@@ -38,7 +38,7 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
       q ? matchesWordPrefixes(`${group} ${label} ${also}`, q) : !rare,
     )
     .map(commandToOption);
-  const found = ((searches && search.data?.items) || []).map((result): SearchableListOption => ({
+  const found = ((searches && search.data?.items) || []).map((result): ListOption => ({
     value: searchResultHref(result),
     group: domain ? `Notes, and cards in ${domain}` : "Cards and notes",
     icon: SEARCH_RESULT_ICONS[result.kind],
@@ -51,7 +51,7 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
       ? { value: "capture", group: "New", icon: Plus, words: `Add a to-do: ${q}`, run: () => onCapture(q) }
       : undefined;
   const awaitBest = async () => {
-    const [best] = (await api("search", { q, domain, limit: 1 }).catch(() => undefined))?.items ?? [];
+    const [best] = (await tryApi("search", { q, domain, limit: 1 }))?.items ?? [];
     return best ? () => go(searchResultHref(best)) : capture?.run;
   };
 
@@ -78,7 +78,7 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
 function commandToOption(
   { group, label, icon = ArrowRight, keys, run }: PaletteCommand,
   at: number,
-): SearchableListOption {
+): ListOption {
   const aside = keys?.split(/(?<!Mod) /).map((key, place) => <KeyboardKey hint key={place} name={key} />);
   return { value: `${at} ${label}`, group, icon, words: label, aside, run };
 }

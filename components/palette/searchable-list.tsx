@@ -7,10 +7,10 @@ import { distinct } from "@/lib/domain/values";
 import { QuickPickDialog } from "../ui/dialog";
 import { isImeComposing } from "../ui/form";
 
-export interface SearchableListOption {
+export interface ListOption {
   value: string;
   group?: string;
-  icon?: LucideIcon | undefined;
+  icon?: LucideIcon;
   words: ReactNode;
   aside?: ReactNode;
   run: () => unknown;
@@ -21,12 +21,12 @@ interface Props {
   placeholder: string;
   typed: string;
   onType: (typed: string) => void;
-  choices: SearchableListOption[];
+  choices: ListOption[];
   /**
    * Set while the options lag behind the typed text. Enter then waits for this function, which returns the
    * action of the best match.
    */
-  awaitBest?: (() => Promise<SearchableListOption["run"] | undefined>) | undefined;
+  awaitBest?: () => Promise<ListOption["run"] | undefined>;
   status?: ReactNode;
   onClose: () => void;
 }
@@ -47,15 +47,15 @@ export function SearchableListDialog({
 }: Props) {
   const id = useId();
   const list = useRef<HTMLDivElement>(null);
-  const afterwards = useRef<SearchableListOption["run"]>(undefined);
+  const afterwards = useRef<ListOption["run"]>(undefined);
   // Until the user moves the highlight, it follows the first option, even as search results arrive.
   const [chosen, setChosen] = useState<string>();
   const highlighted = choices.find(({ value }) => value.trim() === chosen) ?? choices[0];
-  const idOf = (choice: SearchableListOption) => `${id}-${choices.indexOf(choice)}`;
+  const idOf = (choice: ListOption) => `${id}-${choices.indexOf(choice)}`;
 
   // Run the chosen action only after the dialog has closed and restored the focus, so that the action can
   // move the focus itself.
-  const choose = (run: SearchableListOption["run"] | undefined) => {
+  const choose = (run: ListOption["run"] | undefined) => {
     if (!run || !list.current) return;
     afterwards.current = run;
     onClose();

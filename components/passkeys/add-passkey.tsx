@@ -1,30 +1,27 @@
-import { useSyncExternalStore } from "react";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { refuseField } from "@/lib/domain/decision";
-import { useApiMutation } from "../data/use-api-mutation";
-import { NO_RESPONSE_REFUSAL } from "../data/send";
 import { createPasskey, getPasskeyHostError } from "../data/passkey";
-import { api } from "../data/queries";
+import { tryApi } from "../data/queries";
+import { NO_RESPONSE_REFUSAL } from "../data/send";
+import { useFormMutation } from "../data/use-api-mutation";
 import { Callout } from "../ui/badge";
 import { TextField } from "../ui/fields";
 import { Form, SubmitButton, type FormValues } from "../ui/form";
 
-const subscribeToNothing = () => () => undefined;
-
 export function AddPasskeyForm() {
-  const act = useApiMutation();
-  const problem = useSyncExternalStore(subscribeToNothing, getPasskeyHostError, () => undefined);
+  const act = useFormMutation();
+  const problem = getPasskeyHostError();
 
   const enrol = async (typed: FormValues) => {
     const label = typed.text("label");
     // Validate the name before creating the passkey, because a later refusal would leave a useless passkey on
     // the device.
     if (!label) return refuseField("label", "Give it a name, so that you can tell it from others.");
-    const options = await api("getPasskeyOptions", {}).catch(() => undefined);
+    const options = await tryApi("getPasskeyOptions", {});
     if (!options) return NO_RESPONSE_REFUSAL;
     const made = await createPasskey(options);
     if (!made.ok) return made;
-    return act("enrolPasskey", { label, registration: made.value }, { quiet: true, done: "Passkey added" });
+    return act("enrolPasskey", { label, registration: made.value }, "Passkey added");
   };
 
   if (problem) return <Callout tone="warn">{problem}</Callout>;

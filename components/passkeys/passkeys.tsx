@@ -1,14 +1,14 @@
 import { useState } from "react";
 import type { PasskeyView } from "@/lib/contracts/views/auth";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useSession } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import type { BadgeSpec } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { ConfirmDialog } from "../ui/confirm";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { ConfirmDialog } from "../ui/form-dialog";
+import { ListRow, PageSection, PagedRows, Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import type { BadgeSpec } from "../labels/labels";
 import { AddPasskeyForm } from "./add-passkey";
 
 const PASSKEY_STATE_BADGES: Record<Exclude<PasskeyView["state"], "live">, BadgeSpec> = {
@@ -18,7 +18,7 @@ const PASSKEY_STATE_BADGES: Record<Exclude<PasskeyView["state"], "live">, BadgeS
 };
 
 export function PasskeysSection() {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const { me } = useSession();
   const passkeys = usePagedList("listPasskeys", {});
   const [reporting, setReporting] = useState(false);
@@ -34,22 +34,19 @@ export function PasskeysSection() {
         )
       }
     >
-      <RowList>
-        {passkeys.items.map((passkey) => (
-          <PasskeyListItem key={passkey.id} passkey={passkey} />
-        ))}
-      </RowList>
-      <PagedListFooter
+      <PagedRows
         list={passkeys}
         empty="None yet. Add one, and approving work or giving access takes your fingerprint, face or PIN, which no program has."
-      />
+      >
+        {(passkey) => <PasskeyListItem key={passkey.id} {...passkey} />}
+      </PagedRows>
       <AddPasskeyForm />
       {reporting && (
         <ConfirmDialog
           title="Report your passkeys lost?"
           about="They all end a day from now, and you can then add a new one. Until then every page shows a warning, and using one of them calls it off."
-          verb="Report them lost"
-          confirm={() => act("startRecovery", {}, { quiet: true })}
+          button="Report them lost"
+          submit={() => act("startRecovery", {})}
           onClose={() => setReporting(false)}
         />
       )}
@@ -57,12 +54,8 @@ export function PasskeysSection() {
   );
 }
 
-function PasskeyListItem({
-  passkey: { id, label, person, state, createdAt, lastUsedAt },
-}: {
-  passkey: PasskeyView;
-}) {
-  const act = useApiMutation();
+function PasskeyListItem({ id, label, person, state, createdAt, lastUsedAt }: PasskeyView) {
+  const act = useFormMutation();
   const { me } = useSession();
   const [removing, setRemoving] = useState(false);
   return (
@@ -79,7 +72,7 @@ function PasskeyListItem({
         <bdi className="font-medium">{label}</bdi>
         {state !== "live" && <Badge of={PASSKEY_STATE_BADGES[state]} />}
       </p>
-      <p className="text-xs text-muted">
+      <Hint>
         Added {person.id !== me.id && `by ${person.name} `}
         <TimeAgo at={createdAt} /> ·{" "}
         {lastUsedAt ? (
@@ -89,13 +82,13 @@ function PasskeyListItem({
         ) : (
           "not used yet"
         )}
-      </p>
+      </Hint>
       {removing && (
         <ConfirmDialog
           title={`Remove ${label}?`}
           about="It stops working for good. Once no passkey is left, being signed in is enough to approve things."
-          verb="Remove"
-          confirm={() => act("removePasskey", { id }, { quiet: true, done: "Passkey removed" })}
+          button="Remove"
+          submit={() => act("removePasskey", { id }, "Passkey removed")}
           onClose={() => setRemoving(false)}
         />
       )}

@@ -5,17 +5,17 @@ import { pick, isDeepEqual } from "@/lib/domain/values";
 import { isTodo, type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import { listPolicyProblems } from "@/lib/domain/work/ready-gate";
 import { policyFromTemplate } from "@/lib/domain/work/templates";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { useApiQuery, useWholeList } from "../data/queries";
 import { useEditConflictCheck } from "../card/use-card-editor";
+import { useApiQuery, useWholeList } from "../data/queries";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { humaniseName } from "../labels/labels";
 import { Callout } from "../ui/badge";
 import { Dialog } from "../ui/dialog";
 import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";
 import { ToggleButton } from "../ui/fields";
-import { FormButtonRow, Discard, Form, SubmitButton, type FormValues } from "../ui/form";
+import { ButtonRow, Discard, Form, SubmitButton, type FormValues } from "../ui/form";
 import { LoadingOrError } from "../ui/page";
-import { humaniseName } from "../labels/labels";
 import { PolicyFields, trimPolicyText } from "./policy-fields";
 
 interface Props {
@@ -44,8 +44,8 @@ export function PolicyDialog({ taskRef, handing, onClose }: Props) {
 }
 
 function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolean; onDone: () => void }) {
-  const act = useApiMutation();
-  const { ownEffects } = useSession().settings;
+  const act = useFormMutation();
+  const { ownEffects } = useSettings();
   const templates = useWholeList("listTemplates", {}).data ?? [];
   const stored = pick(task, POLICY_FIELDS);
   const withVersion = useEditConflictCheck(task, stored);
@@ -90,18 +90,10 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
         "Fill in what is missing.",
       );
     const saved = await withVersion((expectedVersion) =>
-      act(
-        "updateTask",
-        { id: task.id, expectedVersion, ...policy },
-        { quiet: true, done: ready ? undefined : "Policy saved" },
-      ),
+      act("updateTask", { id: task.id, expectedVersion, ...policy }, ready ? undefined : "Policy saved"),
     );
     if (!saved.ok || !ready || saved.value.status === "ready") return saved;
-    return act(
-      "moveTask",
-      { id: task.id, to: "ready" },
-      { quiet: true, done: `${task.ref} is ready to be claimed` },
-    );
+    return act("moveTask", { id: task.id, to: "ready" }, `${task.ref} is ready to be claimed`);
   };
 
   return (
@@ -148,7 +140,7 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
         )}
       </div>
 
-      <FormButtonRow>
+      <ButtonRow>
         <Discard onDone={onDone} />
         <SubmitButton className="order-last" disabled={handing && gaps.length > 0}>
           {handing ? "Make it ready" : "Save"}
@@ -158,7 +150,7 @@ function PolicyForm({ task, handing, onDone }: { task: TaskView; handing: boolea
             Save as a draft
           </SubmitButton>
         )}
-      </FormButtonRow>
+      </ButtonRow>
     </Form>
   );
 }

@@ -1,18 +1,17 @@
-import { BUILT_IN_EFFECTS_BY_RISK, type Risk, RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { BUILT_IN_EFFECTS_BY_RISK, RISK_LEVELS } from "@/lib/domain/effects/effects";
 import { EVIDENCE_TYPES } from "@/lib/domain/review/evidence";
-import { effectiveRisk, type ExecutionMode, type Policy, type ReviewGate } from "@/lib/domain/work/policy";
-import { useSession } from "../data/session";
-import { DisclosureSummary } from "../ui/disclosure";
-import { Checkbox, SelectField, TextArea, TextField, MultiToggleGroup } from "../ui/fields";
+import { effectiveRisk, type Policy } from "@/lib/domain/work/policy";
+import { useSettings } from "../data/session";
 import {
   EVIDENCE_TYPE_LABELS,
   REVIEW_GATE_LABELS,
   humaniseName,
   EXECUTION_MODE_LABELS,
   RISK_LABELS,
+  nameOptions,
 } from "../labels/labels";
-
-const PLACEHOLDER_OPTION = { "": "Choose…" };
+import { DisclosureSummary } from "../ui/disclosure";
+import { Checkbox, SelectField, TextArea, TextField, MultiToggleGroup } from "../ui/fields";
 
 /** Trims a policy's text and removes blank clauses, which the form allows while the user is typing. */
 export function trimPolicyText(policy: Policy): Policy {
@@ -36,7 +35,7 @@ export function PolicyFields({
   onChange: (policy: Policy) => void;
   template?: boolean;
 }) {
-  const { ownEffects } = useSession().settings;
+  const { ownEffects } = useSettings();
   const set = (patch: Partial<Policy>) => onChange({ ...policy, ...patch });
   const names = new Set([
     ...RISK_LEVELS.flatMap((risk) => BUILT_IN_EFFECTS_BY_RISK[risk]),
@@ -44,7 +43,7 @@ export function PolicyFields({
     ...policy.allowedEffects,
     ...policy.forbiddenEffects,
   ]);
-  const effects = [...names].map((name): [string, string] => [name, humaniseName(name)]);
+  const effects = nameOptions([...names]);
   const risk = effectiveRisk(policy, ownEffects);
 
   return (
@@ -54,7 +53,7 @@ export function PolicyFields({
           label="Next action"
           name="nextAction"
           value={policy.nextAction}
-          onChange={({ target }) => set({ nextAction: target.value })}
+          onValue={(nextAction) => set({ nextAction })}
         />
       )}
       <TextArea
@@ -62,7 +61,7 @@ export function PolicyFields({
         name="definitionOfDone"
         help="One clause on each line: something that a reviewer can see for themselves."
         value={policy.definitionOfDone.join("\n")}
-        onChange={({ target }) => set({ definitionOfDone: target.value.split("\n") })}
+        onValue={(text) => set({ definitionOfDone: text.split("\n") })}
       />
       <MultiToggleGroup
         label="Evidence required"
@@ -76,23 +75,25 @@ export function PolicyFields({
           name="executionMode"
           of={EXECUTION_MODE_LABELS}
           value={policy.executionMode}
-          onChange={({ target }) => set({ executionMode: target.value as ExecutionMode })}
+          onValue={(text) => set({ executionMode: text })}
         />
         <SelectField
           label="Reviewed by"
           name="reviewGate"
-          of={{ ...PLACEHOLDER_OPTION, ...REVIEW_GATE_LABELS }}
+          blank="Choose…"
+          of={REVIEW_GATE_LABELS}
           value={policy.reviewGate ?? ""}
-          onChange={({ target }) => set({ reviewGate: (target.value || null) as ReviewGate | null })}
+          onValue={(text) => set({ reviewGate: text || null })}
         />
         {!template && (
           <SelectField
             label="Risk"
             name="riskLevel"
-            of={{ ...PLACEHOLDER_OPTION, ...RISK_LABELS }}
+            blank="Choose…"
+            of={RISK_LABELS}
             help={policy.riskLevel && risk !== policy.riskLevel ? `Its effects make it ${risk}.` : undefined}
             value={policy.riskLevel ?? ""}
-            onChange={({ target }) => set({ riskLevel: (target.value || null) as Risk | null })}
+            onValue={(text) => set({ riskLevel: text || null })}
           />
         )}
       </div>
@@ -123,7 +124,7 @@ export function PolicyFields({
             min={1}
             className="w-40"
             value={policy.reviewsRequired || ""}
-            onChange={({ target }) => set({ reviewsRequired: Number(target.value) })}
+            onValue={(text) => set({ reviewsRequired: Number(text) })}
           />
           <Checkbox
             checked={policy.planRequired}

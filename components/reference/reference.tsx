@@ -2,7 +2,7 @@
 
 import type { OpenApiDocument, OpenApiOperation, JsonSchema } from "@/lib/contracts/openapi";
 import { API_ROOT } from "@/lib/contracts/protocol";
-import { useApiQuery } from "../data/queries";
+import { useApiQuery, READ_ONCE } from "../data/queries";
 import { downloadFile } from "../files/download";
 import { TextButton } from "../ui/button";
 import { DisclosureSummary } from "../ui/disclosure";
@@ -10,7 +10,7 @@ import { PageLayout, LoadingOrError, RowList, PageSection } from "../ui/page";
 import { JsonSchemaView, JsonSchemaLink } from "./schema-view";
 
 export function ApiReferenceScreen() {
-  const { data, error } = useApiQuery("getOpenApi", {}, { staleTime: "static", refetchInterval: false });
+  const { data, error } = useApiQuery("getOpenApi", {}, READ_ONCE);
   return data ? <ApiReference api={data as OpenApiDocument} /> : <LoadingOrError error={error} />;
 }
 

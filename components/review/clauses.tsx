@@ -4,17 +4,18 @@ import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EvidenceView, SubmissionView } from "@/lib/contracts/views/review";
 import { Markdown } from "../markdown/markdown";
 import { Badge } from "../ui/badge";
+import { Hint } from "../ui/page";
 import { RepeatedEvidenceItem, EvidenceItem } from "./evidence-item";
 
 interface Props {
   task: TaskView;
   submission: SubmissionView;
   /** The previous submission, which is used to highlight what has changed. */
-  before?: SubmissionView | undefined;
+  before?: SubmissionView;
   citing?: boolean;
   /** Opens the first few evidence previews automatically. */
   unfolded?: boolean;
-  below?: ((clause: number) => ReactNode) | undefined;
+  below?: (clause: number) => ReactNode;
 }
 
 /**
@@ -120,9 +121,9 @@ function PreviousClauseFeedback({
       )}
       {comments.map(({ reviewer, text: said }, index) => (
         <div key={index} className="border-s-2 border-warn-fill ps-3">
-          <p className="text-xs text-muted">
+          <Hint>
             <bdi>{reviewer.name}</bdi>, last time
-          </p>
+          </Hint>
           <Markdown text={said} />
         </div>
       ))}

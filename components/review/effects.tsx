@@ -1,19 +1,19 @@
-import { type ReactNode, useRef, useState } from "react";
+import { useRef, useState, type PropsWithChildren } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { EffectView } from "@/lib/contracts/views/effects";
 import { isDeepEqual } from "@/lib/domain/values";
+import { useIsOwner } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { GrantLink } from "../grants/grant-link";
 import { StandingPermissionDialog } from "../grants/standing-permission-dialog";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
+import { EFFECT_STATE_BADGES, humaniseName } from "../labels/labels";
 import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { Badge } from "../ui/badge";
 import { TextButton } from "../ui/button";
 import { TextArea } from "../ui/fields";
 import { Form, type FormValues } from "../ui/form";
-import { RowList, PageSection } from "../ui/page";
+import { RowList, PageSection, Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { EFFECT_STATE_BADGES, humaniseName } from "../labels/labels";
 import { type VerdictButtonConfig, VerdictButtons } from "./verdict-buttons";
 
 /** Lists a task's effect requests, newest first, with a form to approve or decline each pending request. */
@@ -30,15 +30,6 @@ export function EffectRequestsSection({ task }: { task: TaskView }) {
         ))}
       </RowList>
     </PageSection>
-  );
-}
-
-export function EffectRequestRow({ effect, children }: { effect: EffectView; children?: ReactNode }) {
-  return (
-    <li className="space-y-2 px-4 py-3 wrap-anywhere">
-      <EffectRequestDetails request={effect} />
-      {children}
-    </li>
   );
 }
 
@@ -59,7 +50,7 @@ export function EffectDecisionPanel({ task, effect, onDecided }: EffectDecisionP
   if (!offered) return null;
   return (
     <>
-      <EffectDecisionForm effect={effect} keyed={onDecided !== undefined} onDone={() => onDecided?.()} />
+      <EffectDecisionForm effect={effect} onDone={onDecided} />
       {!task.lease && (
         <p className="text-muted">
           {effect.requestedBy.name} no longer holds this task. An approval waits for the next run.
@@ -69,10 +60,10 @@ export function EffectDecisionPanel({ task, effect, onDecided }: EffectDecisionP
   );
 }
 
-function EffectRequestDetails({ request }: { request: EffectView }) {
+export function EffectRequestRow({ effect: request, children }: PropsWithChildren<{ effect: EffectView }>) {
   const { effect, target, summary, state, requestedBy, requestedAt, comment, usedAt } = request;
   return (
-    <>
+    <li className="space-y-2 px-4 py-3 wrap-anywhere">
       <div className="flex flex-wrap items-center gap-2">
         <span className="font-medium">{humaniseName(effect)}</span>
         <code dir="auto" className="rounded bg-sunken px-1.5 py-0.5 text-xs whitespace-pre-wrap">
@@ -84,7 +75,7 @@ function EffectRequestDetails({ request }: { request: EffectView }) {
       <p dir="auto" className="whitespace-pre-wrap">
         {summary}
       </p>
-      <p className="text-xs text-muted">
+      <Hint>
         Asked by {requestedBy.name} <TimeAgo at={requestedAt} />
         <DecidedByText effect={request} />
         {comment && (
@@ -98,13 +89,14 @@ function EffectRequestDetails({ request }: { request: EffectView }) {
             · used <TimeAgo at={usedAt} />
           </>
         )}
-      </p>
-    </>
+      </Hint>
+      {children}
+    </li>
   );
 }
 
 function DecidedByText({ effect: { state, decidedBy, authenticatedBy, grantId } }: { effect: EffectView }) {
-  const isOwner = useSession().me.role === "owner";
+  const isOwner = useIsOwner();
   if (grantId) {
     const words = "a standing permission";
     return <> · approved by {isOwner ? <GrantLink grantId={grantId}>{words}</GrantLink> : words}</>;
@@ -119,19 +111,11 @@ const DECISION_BUTTONS: VerdictButtonConfig[] = [
   { value: "approve", label: "Approve once", shortcut: "a" },
 ];
 
-function EffectDecisionForm({
-  effect,
-  keyed,
-  onDone,
-}: {
-  effect: EffectView;
-  keyed: boolean;
-  onDone: () => void;
-}) {
+function EffectDecisionForm({ effect, onDone }: { effect: EffectView; onDone?: () => void }) {
   const act = useApiMutation();
-  const isOwner = useSession().me.role === "owner";
+  const isOwner = useIsOwner();
   const [always, setAlways] = useState(false);
-  const word = useRef<HTMLTextAreaElement>(null);
+  const commentBox = useRef<HTMLTextAreaElement>(null);
   const approveIfCovered = async (given: { holderId: string; effect: string; target: string }) => {
     // Approve this request only if the new standing permission matches it, since the user can edit the
     // dialog's fields.
@@ -139,8 +123,8 @@ function EffectDecisionForm({
       !isDeepEqual(given, { holderId: effect.requestedBy.id, effect: effect.effect, target: effect.target })
     )
       return;
-    const comment = word.current?.value.trim() || undefined;
-    if ((await act("decideEffect", { id: effect.id, decision: "approve", comment })).ok) onDone();
+    const comment = commentBox.current?.value.trim() || undefined;
+    if ((await act("decideEffect", { id: effect.id, decision: "approve", comment })).ok) onDone?.();
   };
   const decide = (typed: FormValues) => {
     const decision = typed.text("decision");
@@ -148,21 +132,21 @@ function EffectDecisionForm({
     const done = `${humaniseName(effect.effect)}: ${decision === "approve" ? "approved" : "declined"}`;
     return act(
       "decideEffect",
-      { id: effect.id, decision, comment: typed.text("comment") || undefined },
+      { id: effect.id, decision, comment: typed.optional("comment") },
       { quiet: true, done },
     );
   };
   return (
     <Form draft={effect.id} className="space-y-2 pt-1" submit={decide} onDone={onDone}>
       <TextArea
-        ref={word}
+        ref={commentBox}
         hideLabel
         compact
         label="A word for the worker"
         name="comment"
         placeholder="A word for the worker (optional)"
       />
-      <VerdictButtons keyed={keyed} of={DECISION_BUTTONS}>
+      <VerdictButtons keyed={onDone !== undefined} of={DECISION_BUTTONS}>
         <p className="me-auto text-xs text-muted">
           An approval is for this alone, once, within a day.{" "}
           {isOwner && <TextButton onClick={() => setAlways(true)}>Always allow this…</TextButton>}

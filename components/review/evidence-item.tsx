@@ -1,25 +1,24 @@
 import type { EvidenceView } from "@/lib/contracts/views/review";
 import { isUsableEvidence } from "@/lib/domain/review/evidence";
 import { parseNotePath, type NoteRef, splitNotePathAndHeading } from "@/lib/domain/work/note-ref";
-import { useSession } from "../data/session";
+import { useSettings } from "../data/session";
+import { EVIDENCE_TYPE_LABELS } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Checkbox } from "../ui/fields";
 import { NoteChip } from "../vault/note-chip";
-import { EVIDENCE_TYPE_LABELS } from "../labels/labels";
-import { EvidenceDiffSinceSubmission } from "./evidence-diff";
 import { EvidenceCheckNotice } from "./evidence-check";
+import { EvidenceDiffSinceSubmission, EvidenceChangeBadge, ResubmittedEvidenceDiff } from "./evidence-diff";
 import { EvidencePreview } from "./evidence-preview";
-import { EvidenceChangeBadge, ResubmittedEvidenceDiff } from "./resubmission-changes";
 
 interface Props {
   evidence: EvidenceView;
-  citing?: boolean | undefined;
+  citing?: boolean;
   /**
    * For a resubmission, the previous submission's evidence at the same location, or "nothing" if this
    * evidence is new.
    */
-  earlier?: EvidenceView | "nothing" | undefined;
-  unfolded?: boolean | undefined;
+  earlier?: EvidenceView | "nothing";
+  unfolded?: boolean;
 }
 
 export function EvidenceItem({ evidence, citing, earlier, unfolded }: Props) {
@@ -106,7 +105,7 @@ function EvidenceLocation({ evidence }: { evidence: EvidenceView }) {
  * `.md` is removed so that the note's page resolves it by name.
  */
 function useEvidenceNoteRef({ type, check, location }: EvidenceView): NoteRef | undefined {
-  const { vaultPath } = useSession().settings;
+  const { vaultPath } = useSettings();
   if (type !== "note" || check !== "passed") return undefined;
   const note = splitNotePathAndHeading(location.replace(/^\[\[(.*)\]\]$/, "$1"));
   const inside = vaultPath && note.path.startsWith(`${vaultPath}/`) ? vaultPath.length + 1 : 0;

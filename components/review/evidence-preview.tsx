@@ -1,14 +1,14 @@
 import { Download } from "lucide-react";
 import { useState } from "react";
 import type { EvidenceView } from "@/lib/contracts/views/review";
-import { api, useApiQuery } from "../data/queries";
+import { api, useApiQuery, READ_ONCE } from "../data/queries";
 import { DownloadButton } from "../files/download";
 import { LazyApiImage } from "../files/image";
 import { Markdown } from "../markdown/markdown";
 import { CurrentNoteContext } from "../markdown/vault-link";
 import { DisclosureSummary } from "../ui/disclosure";
+import { LoadingOrError, Hint } from "../ui/page";
 import { PreformattedText } from "../ui/preformatted-text";
-import { LoadingOrError } from "../ui/page";
 import { DiffViewer } from "./diff";
 
 const PREVIEW_TITLES: Partial<Record<EvidenceView["type"], string>> = {
@@ -17,12 +17,9 @@ const PREVIEW_TITLES: Partial<Record<EvidenceView["type"], string>> = {
   screenshot: "The picture",
 };
 
-/**
- * Returns the query options for an evidence preview. A commit is fetched only once, because it cannot change
- * and reading it runs git.
- */
-function getEvidenceQueryOptions({ type }: Pick<EvidenceView, "type">) {
-  return type === "commit" ? ({ staleTime: "static", refetchInterval: false } as const) : {};
+/** A commit is fetched only once, because it cannot change and reading it runs git. */
+function useEvidence({ id, type }: EvidenceView) {
+  return useApiQuery("getEvidence", { id }, type === "commit" ? READ_ONCE : {});
 }
 
 interface Props {
@@ -46,15 +43,16 @@ export function EvidencePreview({ unfolded = false, ...props }: Props & { unfold
   );
 }
 
-function TruncationNotice({ evidence: { id, type } }: Props) {
-  const { data } = useApiQuery("getEvidence", { id }, getEvidenceQueryOptions({ type }));
+function TruncationNotice({ evidence }: Props) {
+  const { data } = useEvidence(evidence);
   return (
     data?.previewCut && <p className="text-xs text-warn">This is cut short. The rest is not shown here.</p>
   );
 }
 
-function PreviewContent({ evidence: { id, type, description }, path }: Props) {
-  const { data, error } = useApiQuery("getEvidence", { id }, getEvidenceQueryOptions({ type }));
+function PreviewContent({ evidence, path }: Props) {
+  const { id, description } = evidence;
+  const { data, error } = useEvidence(evidence);
   if (!data) return <LoadingOrError error={error} />;
   if (!data.preview) return <p className="text-muted">Docket can no longer read it.</p>;
 
@@ -69,7 +67,7 @@ function PreviewContent({ evidence: { id, type, description }, path }: Props) {
         tabIndex={0}
         className="max-h-80 space-y-2 overflow-y-auto rounded-lg bg-well p-3"
       >
-        {data.sinceCheck === "changed" && <p className="text-xs text-muted">As it reads now:</p>}
+        {data.sinceCheck === "changed" && <Hint>As it reads now:</Hint>}
         <CurrentNoteContext value={{ path }}>
           <Markdown as="excerpt" text={text} />
         </CurrentNoteContext>
@@ -78,11 +76,11 @@ function PreviewContent({ evidence: { id, type, description }, path }: Props) {
   return (
     <>
       {data.sinceCheck !== "unchanged" && (
-        <p className="text-xs text-muted">
+        <Hint>
           {data.fromCopy
             ? "This is Docket’s copy, from when it checked the file."
             : "Docket kept no copy. This is the file as it is now."}
-        </p>
+        </Hint>
       )}
       {kind === "text" && <PreformattedText label="The file’s text">{text}</PreformattedText>}
       {kind === "image" && (

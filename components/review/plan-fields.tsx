@@ -5,15 +5,14 @@ import { INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
 import { keysOf, isDeepEqual } from "@/lib/domain/values";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { useOpenCases } from "../card/open-cases";
-import { useSession } from "../data/session";
 import { PersonPicker } from "../intake/person-field";
+import { NEW_CASE_LANE_OPTIONS } from "../labels/intake";
+import { cardOptions, PRIORITY_LABELS } from "../labels/labels";
 import { Button } from "../ui/button";
 import { useFormDraftState } from "../ui/drafts";
-import { Checkbox, SelectField, TextField } from "../ui/fields";
+import { Checkbox, SelectField, TextField, DomainField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
-import { PageSection, EmptyListMessage } from "../ui/page";
-import { cardsToSelectOptions, namesToSelectOptions, NEW_CASE_LANE_OPTIONS } from "../labels/intake";
-import { PRIORITY_LABELS } from "../labels/labels";
+import { PageSection, EmptyList } from "../ui/page";
 
 type ProposedPlan = NonNullable<MessageView["plan"]>;
 
@@ -27,10 +26,9 @@ export function FilingPlanFields({
   message: MessageView;
   plan: ProposedPlan;
 }) {
-  const { domains } = useSession().settings;
   const [where, setWhere] = useFormDraftState("where", getPlannedCaseOption(plan));
   const [added, setAdded] = useFormDraftState("added", 0);
-  const cases = cardsToSelectOptions([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
+  const cases = cardOptions([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
   const titleOfCard = (id: string) => cards.find((card) => card.id === id || card.ref === id)?.title ?? id;
   const tasks: ProposedPlan["tasks"] = [
     ...plan.tasks,
@@ -58,13 +56,12 @@ export function FilingPlanFields({
           help={where === getPlannedCaseOption(plan) ? plan.case?.reason : undefined}
           of={[["", "No case"], [NEW_CASE_OPTION, "A new case"], ...cases]}
           value={where}
-          onChange={({ target }) => setWhere(target.value)}
+          onValue={setWhere}
         />
-        <SelectField
-          label="Domain"
+        <DomainField
           name="plan.domain"
           help={plan.reasons.join(". ")}
-          of={namesToSelectOptions(domains)}
+
           defaultValue={domain}
         />
         {where === NEW_CASE_OPTION && (
@@ -109,7 +106,7 @@ export function FilingPlanFields({
             />
           </div>
         ))}
-        {tasks.length === 0 && <EmptyListMessage>It adds none.</EmptyListMessage>}
+        {tasks.length === 0 && <EmptyList>It adds none.</EmptyList>}
       </PageSection>
       <PageSection title="Besides its source note">
         {keysOf(steps).flatMap((part) =>
@@ -148,7 +145,7 @@ export function readEditedFilingPlan(
     all.filter((_, index) => typed.all(part).includes(String(index)));
   const [where, person] = [typed.text("plan.case"), typed.optional("person")];
   const before = getPlannedCaseOption(plan) === where ? plan.case : undefined;
-  const lane = INTAKE_PLAN_LANES.find((known) => known === typed.text("plan.case.lane"));
+  const lane = typed.oneOf("plan.case.lane", INTAKE_PLAN_LANES);
   const opened = {
     ...before,
     title: typed.text("plan.case.title"),

@@ -1,6 +1,6 @@
-import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useCan } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { MessageText, MessageOrigin } from "../intake/message";
 import { Callout } from "../ui/badge";
 import { Form, FormErrorMessage, type FormValues } from "../ui/form";
@@ -14,8 +14,8 @@ const DECISION_BUTTONS: VerdictButtonConfig[] = [
 ];
 
 export function FilingProposalPane({ id, onDecided }: { id: string; onDecided: (itemId: string) => void }) {
-  const act = useApiMutation();
-  const mayDecide = useHasPermission("decideProposal");
+  const act = useFormMutation();
+  const mayDecide = useCan("decideProposal");
   const { data: message, error } = useApiQuery("getMessage", { id });
   if (!message) return <LoadingOrError error={error} />;
   const { plan } = message;
@@ -24,15 +24,11 @@ export function FilingProposalPane({ id, onDecided }: { id: string; onDecided: (
     const decision = typed.text("decision");
     if (!plan || !decision) return undefined;
     if (decision === "decline")
-      return act(
-        "decideProposal",
-        { id, decision },
-        { quiet: true, done: "Declined. Activity can still file it" },
-      );
+      return act("decideProposal", { id, decision }, "Declined. Activity can still file it");
     return act(
       "decideProposal",
       { id, decision: "approve", plan: readEditedFilingPlan(typed, plan, message.domain) },
-      { quiet: true, done: "Filed" },
+      "Filed",
     );
   };
 

@@ -4,11 +4,8 @@ import { Badge } from "../ui/badge";
 import { DescriptionItem, DescriptionList } from "../ui/page";
 import { humaniseName } from "../labels/labels";
 
-export function SubmissionReport({
-  submission: { outcome, summary, verification, affected, risks },
-}: {
-  submission: SubmissionView;
-}) {
+export function SubmissionReport({ submission }: { submission: SubmissionView }) {
+  const { outcome, summary, verification, affected, risks } = submission;
   return (
     <div className="space-y-3">
       {outcome !== "complete" && <Badge of={[humaniseName(outcome), "warn"]} />}

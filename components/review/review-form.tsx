@@ -9,23 +9,16 @@ import type { Decision } from "@/lib/domain/decision";
 import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
 import { effectiveReviews } from "@/lib/domain/review/verdict";
 import { includesAll } from "@/lib/domain/values";
-import { showRefusalToast, useApiMutation } from "../data/use-api-mutation";
 import { useSession } from "../data/session";
+import { showRefusalToast, useFormMutation } from "../data/use-api-mutation";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
+import { describeReviewResult } from "../labels/review";
 import { CloseoutFields, readCloseoutForm } from "../moves/closeout";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
 import { useFormDraftState } from "../ui/drafts";
 import { Checkbox, TextArea } from "../ui/fields";
-import {
-  FormButtonRow,
-  Form,
-  FormErrorMessage,
-  renameField,
-  SubmitButton,
-  type FormValues,
-} from "../ui/form";
-import { describeReviewResult } from "../labels/review";
+import { Form, FormErrorMessage, renameField, type FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { type VerdictButtonConfig, VerdictButtons } from "./verdict-buttons";
 
 type ReviewFormInput = OperationInput<"reviewSubmission">;
@@ -48,7 +41,7 @@ const VERDICT_BUTTONS: VerdictButtonConfig[] = [
 ];
 
 export function ReviewForm({ task, submission, notices, onDecided, children }: Props) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const { me } = useSession();
   const [closing, setClosing] = useState<ReviewFormInput>();
   const earlier = effectiveReviews(task.reviews.filter(({ submissionId }) => submissionId === submission.id));
@@ -63,7 +56,7 @@ export function ReviewForm({ task, submission, notices, onDecided, children }: P
   const [acceptedIds, setAcceptedIds] = useState<string[]>([]);
   const accepts = includesAll(acceptedIds, changeIds);
   const send = async (review: ReviewFormInput) => {
-    const result = await act("reviewSubmission", review, { quiet: true });
+    const result = await act("reviewSubmission", review);
     if (result.ok) toast(describeReviewResult(task.ref, result.value));
     // On a conflict, close the dialog, because the reviewer needs to see the updated form behind it.
     else if (closing && result.refusal.code === "version_conflict") {
@@ -75,9 +68,7 @@ export function ReviewForm({ task, submission, notices, onDecided, children }: P
 
   const decide = (typed: FormValues) => {
     const close = typed.text("decision") === "close";
-    const decision = close
-      ? "approve"
-      : REVIEW_VERDICTS.find((verdict) => verdict === typed.text("decision"));
+    const decision = close ? "approve" : typed.oneOf("decision", REVIEW_VERDICTS);
     // A verdict is sent only by its own button. Pressing Enter in a field submits the form without a verdict.
     if (!decision) return undefined;
     const opposed = earlier.filter((review) => review.decision !== decision);
@@ -144,22 +135,17 @@ export function ReviewForm({ task, submission, notices, onDecided, children }: P
         </div>
       </div>
       {closing && (
-        <Dialog
+        <FormDialog
           title="Approve and close"
           about={`${task.ref} ${task.title}`}
+          button="Approve and close"
+          draft={submission.id}
+          submit={(typed) => send({ ...closing, closeout: readCloseoutForm(typed) })}
+          onDone={onDecided}
           onClose={() => setClosing(undefined)}
         >
-          <Form
-            draft={submission.id}
-            submit={(typed) => send({ ...closing, closeout: readCloseoutForm(typed) })}
-            onDone={onDecided}
-          >
-            <CloseoutFields linked={task.noteRefs} />
-            <FormButtonRow>
-              <SubmitButton>Approve and close</SubmitButton>
-            </FormButtonRow>
-          </Form>
-        </Dialog>
+          <CloseoutFields linked={task.noteRefs} />
+        </FormDialog>
       )}
     </Form>
   );

@@ -3,7 +3,7 @@ import type { TaskView } from "@/lib/contracts/views/cards";
 import type { SubmissionView } from "@/lib/contracts/views/review";
 import { formatCount } from "@/lib/domain/text";
 import { CardLink } from "../card/card-link";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
@@ -35,7 +35,7 @@ export function ReviewPane({ task, latest, onDecided }: Props) {
   // Keep the review form mounted even if another reviewer decides first, so that typed comments are not lost.
   const [deciding, setDeciding] = useState(offered);
   if (offered && !deciding) setDeciding(true);
-  const isReviewer = useHasPermission("reviewSubmission");
+  const isReviewer = useCan("reviewSubmission");
   const drifted = task.evidence.filter(isEvidenceChangedOrGone).length;
 
   useKeyboardShortcuts({ o: togglePreviews });

@@ -6,12 +6,12 @@ import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import type { ReviewQueueItem } from "@/lib/contracts/views/review";
 import { setQueryParams } from "../data/urls";
-import { useSelectedDomain } from "../data/session";
+import { useDomain } from "../data/session";
 import { usePagedList, useApiQuery } from "../data/queries";
 import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { Badge } from "../ui/badge";
 import { isImeComposing } from "../ui/form";
-import { EmptyState, PagedListFooter, PageLayout, LoadingOrError } from "../ui/page";
+import { EmptyState, ListFooter, PageLayout, LoadingOrError } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { RISK_LABELS } from "../labels/labels";
 import { EffectApprovalPane } from "./effect-pane";
@@ -19,7 +19,7 @@ import { FilingProposalPane } from "./proposal-pane";
 import { ReviewPane } from "./review-pane";
 
 export function ReviewScreen() {
-  const domain = useSelectedDomain();
+  const domain = useDomain();
   return <ReviewQueue key={domain} domain={domain} />;
 }
 
@@ -77,7 +77,7 @@ function ReviewQueue({ domain }: { domain: string | undefined }) {
     setQueryParams({ task: null, item: null, proposal: null }, "replace");
   };
 
-  if (!open && queue.loading) return <LoadingOrError error={null} />;
+  if (!open && queue.loading) return <LoadingOrError />;
   if (!open && queue.total === 0 && !queue.error) {
     return (
       <PageLayout title="Review">
@@ -99,7 +99,7 @@ function ReviewQueue({ domain }: { domain: string | undefined }) {
             <QueueListItem key={item.id} item={item} current={item === current} />
           ))}
         </ul>
-        <PagedListFooter list={queue} />
+        <ListFooter list={queue} />
       </div>
       <div
         ref={pane}
@@ -142,7 +142,7 @@ function SelectedTaskPane({ taskRef, itemId, onDecided }: SelectedTaskPaneProps)
   // was already reviewed.
   const isOld =
     itemId !== undefined && ![...task.submissions, ...task.effects].some(({ id }) => id === itemId);
-  if (isOld && !isFetchedAfterMount) return <LoadingOrError error={null} />;
+  if (isOld && !isFetchedAfterMount) return <LoadingOrError />;
   return <TaskPane task={task} itemId={itemId} onDecided={onDecided} />;
 }
 

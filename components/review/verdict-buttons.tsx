@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useRef, useState } from "react";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
-import { FormButtonRow, SubmitButton } from "../ui/form";
+import { ButtonRow, SubmitButton } from "../ui/form";
 import { KeyboardKey } from "../ui/keyboard-key";
 
 export interface VerdictButtonConfig extends Pick<ComponentProps<typeof SubmitButton>, "look" | "shortcut"> {
@@ -55,7 +55,7 @@ export function VerdictButtons({ of, about = "", keyed = true, children }: Props
 
   return (
     <div ref={box} data-decides={about}>
-      <FormButtonRow>
+      <ButtonRow>
         {armed ? (
           <p role="status" className="me-auto font-medium">
             <KeyboardKey name="Mod Enter" /> {armed.label}
@@ -76,7 +76,7 @@ export function VerdictButtons({ of, about = "", keyed = true, children }: Props
             {label}
           </SubmitButton>
         ))}
-      </FormButtonRow>
+      </ButtonRow>
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
 import { useApiMutation } from "../data/use-api-mutation";
+import { ROLE_DESCRIPTIONS, ROLE_OPTIONS } from "../labels/labels";
 import { SelectField, TextField } from "../ui/fields";
 import { Form, SubmitButton, type FormValues } from "../ui/form";
-import { ROLE_DESCRIPTIONS } from "../labels/labels";
 import { type NewCredential, NewCredentialDialog } from "./new-credential-dialog";
 
 export function AddParticipantForm({ kind }: { kind: "agent" | "person" }) {
@@ -44,9 +44,9 @@ export function AddParticipantForm({ kind }: { kind: "agent" | "person" }) {
           hideLabel
           label={`The ${kind}’s role`}
           name="role"
-          of={ASSIGNABLE_ROLES.map((name): [string, string] => [name, ROLE_DESCRIPTIONS[name].label])}
+          of={ROLE_OPTIONS}
           value={role}
-          onChange={({ target }) => setRole(target.value as typeof role)}
+          onValue={setRole}
         />
         <SubmitButton look="plain">Add {kind}</SubmitButton>
         <p className="w-full text-xs text-muted">

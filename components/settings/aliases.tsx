@@ -1,6 +1,6 @@
 import { refuseField } from "@/lib/domain/decision";
+import { useSettings } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { PersonPicker } from "../intake/person-field";
 import { Button } from "../ui/button";
 import { TextField } from "../ui/fields";
@@ -10,10 +10,10 @@ import { NoteChip } from "../vault/note-chip";
 
 export function PersonAliasSettings() {
   const act = useApiMutation();
-  const entries = Object.entries(useSession().settings.aliases);
+  const entries = Object.entries(useSettings().aliases);
   const save = (kept: [string, string][], quiet: boolean) =>
     act("updateSettings", { aliases: Object.fromEntries(kept) }, { quiet, done: "Names saved" });
-  const add = async (typed: FormValues) => {
+  const add = (typed: FormValues) => {
     const [alias, path] = [typed.text("alias"), typed.text("path")];
     if (!alias) return refuseField("alias", "Give the name.");
     return path ? save([...entries, [alias, path]], true) : refuseField("path", "Choose whom it means.");

@@ -1,7 +1,6 @@
 import { useApiMutation } from "../data/use-api-mutation";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
 interface Props {
   /** The folder for the encrypted backups. Saving the key also makes this the backup folder. */
@@ -20,22 +19,22 @@ export function BackupKeyDialog({ folder, onClose }: Props) {
     return saved;
   };
   return (
-    <Dialog title="Save the key to your backups" onClose={onClose}>
-      <Form submit={(typed) => save(typed.text("path"))} onDone={onClose}>
-        <p>
-          Backups in <bdi className="wrap-anywhere">{folder}</bdi> are encrypted from now on, and so are any
-          that are there already. If you lose this computer, only your copy of the key opens them.
-        </p>
-        <TextField
-          label="Save a copy of the key as"
-          name="path"
-          defaultValue="~/Downloads/docket-backup-key.txt"
-          help="Then move it to a password manager or a USB stick, apart from the backups."
-        />
-        <FormButtonRow>
-          <SubmitButton>Save and encrypt</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Save the key to your backups"
+      button="Save and encrypt"
+      submit={(typed) => save(typed.text("path"))}
+      onClose={onClose}
+    >
+      <p>
+        Backups in <bdi className="wrap-anywhere">{folder}</bdi> are encrypted from now on, and so are any
+        that are there already. If you lose this computer, only your copy of the key opens them.
+      </p>
+      <TextField
+        label="Save a copy of the key as"
+        name="path"
+        defaultValue="~/Downloads/docket-backup-key.txt"
+        help="Then move it to a password manager or a USB stick, apart from the backups."
+      />
+    </FormDialog>
   );
 }

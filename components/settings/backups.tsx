@@ -1,24 +1,25 @@
 import { useState } from "react";
-import { accept } from "@/lib/domain/decision";
 import { EXPORT_FORMATS, type SetupCheckResult } from "@/lib/domain/backups/state";
+import { accept } from "@/lib/domain/decision";
 import { formatCount, formatByteSize, quoteForShell } from "@/lib/domain/text";
 import { keysOf } from "@/lib/domain/values";
 import { BackupKeyPrompt } from "../catch-up/backup-key-prompt";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useToday } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useToday, useSettings } from "../data/session";
+import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import type { BadgeSpec } from "../labels/labels";
+import { AsyncButton } from "../ui/async-button";
 import { Badge, Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { CopyableText } from "../ui/copyable";
 import { Dialog } from "../ui/dialog";
-import { DisclosureSummary } from "../ui/disclosure";
+import { Disclosure } from "../ui/disclosure";
 import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { Form, SubmitRow } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { DescriptionItem, DescriptionList, LoadingOrError, ListRow, RowList, PageSection } from "../ui/page";
-import { AsyncButton } from "../ui/async-button";
 import { TimeAgo } from "../ui/time";
 import { useConfirmOverwrite } from "../ui/use-confirm-overwrite";
-import type { BadgeSpec } from "../labels/labels";
 import { BackupKeyDialog } from "./backup-key-dialog";
 
 const CHECK_STATE_BADGES: Record<SetupCheckResult["state"], BadgeSpec> = {
@@ -29,7 +30,7 @@ const CHECK_STATE_BADGES: Record<SetupCheckResult["state"], BadgeSpec> = {
 
 export function BackupSettings() {
   const act = useApiMutation();
-  const { settings } = useSession();
+  const settings = useSettings();
   const { data, error } = useApiQuery("listBackups", {});
   const [exporting, setExporting] = useState(false);
   const [checks, setChecks] = useState<SetupCheckResult[]>();
@@ -99,13 +100,10 @@ export function BackupSettings() {
             help="Best on another disk, and used for nothing else. There they are encrypted. Empty is Docket’s home folder."
             defaultValue={settings.backupFolder ?? ""}
           />
-          <FormButtonRow>
-            <SubmitButton look="plain">Save</SubmitButton>
-          </FormButtonRow>
+          <SubmitRow>Save</SubmitRow>
         </Form>
         {newest && (
-          <details>
-            <DisclosureSummary className="w-fit py-1 text-muted">How to go back to one</DisclosureSummary>
+          <Disclosure title="How to go back to one">
             <p className="my-2">
               Stop Docket, and run this. The present ledger is set aside, and not overwritten.
               {encryption === "on" && " On another computer, add --key and the path of your copy of the key."}
@@ -114,7 +112,7 @@ export function BackupSettings() {
               label="The command that restores the newest backup"
               text={`docket restore ${quoteForShell(newest.path)}`}
             />
-          </details>
+          </Disclosure>
         )}
       </div>
       {exporting && <ExportDialog onClose={() => setExporting(false)} />}
@@ -144,38 +142,31 @@ const EXPORT_FORMAT_OPTIONS: Record<(typeof EXPORT_FORMATS)[number], [words: str
 };
 
 function ExportDialog({ onClose }: { onClose: () => void }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const today = useToday();
   const [form, setForm] = useState<keyof typeof EXPORT_FORMAT_OPTIONS>("full");
   const [typed, setTyped] = useState<string>();
   const path = typed ?? `~/Downloads/docket-${today}${EXPORT_FORMAT_OPTIONS[form][1]}`;
   const [trySaving, question] = useConfirmOverwrite(onClose);
   return (
-    <Dialog title="Export" about="It is written on the computer that Docket runs on." onClose={onClose}>
-      <Form
-        submit={() =>
-          trySaving((replace) =>
-            act("exportLedger", { path, form, replace }, { quiet: true, done: `Exported to ${path}` }),
-          )
-        }
-        onDone={onClose}
-      >
-        <SelectField
-          label="What"
-          name="form"
-          of={keysOf(EXPORT_FORMAT_OPTIONS).map((key): [string, string] => [
-            key,
-            EXPORT_FORMAT_OPTIONS[key][0],
-          ])}
-          value={form}
-          onChange={({ target }) => setForm(target.value as typeof form)}
-        />
-        <TextField label="Where" name="path" value={path} onChange={({ target }) => setTyped(target.value)} />
-        <FormButtonRow>
-          <SubmitButton>Export</SubmitButton>
-        </FormButtonRow>
-      </Form>
+    <FormDialog
+      title="Export"
+      about="It is written on the computer that Docket runs on."
+      button="Export"
+      submit={() =>
+        trySaving((replace) => act("exportLedger", { path, form, replace }, `Exported to ${path}`))
+      }
+      onClose={onClose}
+    >
+      <SelectField
+        label="What"
+        name="form"
+        of={keysOf(EXPORT_FORMAT_OPTIONS).map((key) => [key, EXPORT_FORMAT_OPTIONS[key][0]])}
+        value={form}
+        onValue={setForm}
+      />
+      <TextField label="Where" name="path" value={path} onValue={setTyped} />
       {question}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,14 +1,14 @@
 import { useState } from "react";
 import type { ErasureView } from "@/lib/contracts/views/auth";
 import { formatCount } from "@/lib/domain/text";
-import { useApiMutation } from "../data/use-api-mutation";
+import { useFormMutation } from "../data/use-api-mutation";
+import { joinWords } from "../labels/labels";
 import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { ButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
 import { ListRow, RowList, PageSection } from "../ui/page";
-import { joinWithConjunction } from "../labels/list";
 
 export function EraseSecretSection() {
   const [open, setOpen] = useState(false);
@@ -31,7 +31,7 @@ export function EraseSecretSection() {
 }
 
 function EraseSecretDialog({ onClose }: { onClose: () => void }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const [text, setText] = useState("");
   const [answer, setAnswer] = useState<ErasureView & { text: string }>();
   // Offer to erase only while the input still holds exactly the text that was searched for.
@@ -41,7 +41,7 @@ function EraseSecretDialog({ onClose }: { onClose: () => void }) {
   const send = async (typed: FormValues) => {
     const preview = typed.text("step") !== "erase";
     const input = { text: text.trim(), reason: typed.optional("reason"), preview };
-    const result = await act("eraseText", input, { quiet: true });
+    const result = await act("eraseText", input);
     if (result.ok) setAnswer({ ...result.value, text });
     return result;
   };
@@ -55,11 +55,11 @@ function EraseSecretDialog({ onClose }: { onClose: () => void }) {
             well.
           </p>
           <NotErasedWarning places={answer.remaining} />
-          <FormButtonRow>
+          <ButtonRow>
             <Button autoFocus look="primary" onClick={onClose}>
               Done
             </Button>
-          </FormButtonRow>
+          </ButtonRow>
         </div>
       </Dialog>
     );
@@ -79,14 +79,14 @@ function EraseSecretDialog({ onClose }: { onClose: () => void }) {
           autoComplete="off"
           spellCheck={false}
           value={text}
-          onChange={({ target }) => setText(target.value)}
+          onValue={setText}
         />
         <div role="status" className="space-y-4 empty:hidden">
           {found && (erasable ? <ErasureMatches {...found} /> : <p>Docket has not stored that text.</p>)}
           {found && <NotErasedWarning places={found.remaining} />}
         </div>
         {erasable && <TextField label="Why (optional)" name="reason" />}
-        <FormButtonRow>
+        <ButtonRow>
           {erasable ? (
             <SubmitButton key="erase" look="danger" name="step" value="erase">
               Erase for good
@@ -94,7 +94,7 @@ function EraseSecretDialog({ onClose }: { onClose: () => void }) {
           ) : (
             <SubmitButton key="find">Find it</SubmitButton>
           )}
-        </FormButtonRow>
+        </ButtonRow>
       </Form>
     </Dialog>
   );
@@ -102,7 +102,7 @@ function EraseSecretDialog({ onClose }: { onClose: () => void }) {
 
 function formatMatchCounts({ records, files, notes, backups }: ErasureView): string {
   const places = { record: records, "stored file": files, "source note": notes, backup: backups };
-  return joinWithConjunction(
+  return joinWords(
     Object.entries(places).flatMap(([kind, count]) => (count > 0 ? formatCount(count, kind) : [])),
   );
 }

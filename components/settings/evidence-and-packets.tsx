@@ -1,9 +1,9 @@
 import { packetBytesField } from "@/lib/contracts/fields";
 import { refuseField } from "@/lib/domain/decision";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { parseLineList, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
+import { TextArea, TextField } from "../ui/fields";
+import { Form, type FormValues, SubmitRow } from "../ui/form";
 import { PageSection } from "../ui/page";
 
 const KB = 1000;
@@ -12,17 +12,16 @@ const PACKET_SIZE_RANGE_TEXT = [packetBytesField.minValue, packetBytesField.maxV
   .join(" to ");
 
 export function EvidenceAndPacketSettings() {
-  const act = useApiMutation();
-  const { settings } = useSession();
+  const act = useFormMutation();
+  const settings = useSettings();
   const save = (typed: FormValues) => {
-    const size = packetBytesField.safeParse(Math.round(Number(typed.text("packetBytes")) * KB));
+    const size = packetBytesField.safeParse(Math.round(typed.number("packetBytes") * KB));
     // Validate the size here, because the server's error would give the limits in bytes instead of kilobytes.
-    if (!size.success)
-      return Promise.resolve(refuseField("packetBytes", `Give a size from ${PACKET_SIZE_RANGE_TEXT} kB.`));
+    if (!size.success) return refuseField("packetBytes", `Give a size from ${PACKET_SIZE_RANGE_TEXT} kB.`);
     return act(
       "updateSettings",
-      { evidenceFolders: parseLineList(typed.text("evidenceFolders")), packetBytes: size.data },
-      { quiet: true, done: "Settings saved" },
+      { evidenceFolders: typed.lines("evidenceFolders"), packetBytes: size.data },
+      "Settings saved",
     );
   };
 
@@ -45,9 +44,7 @@ export function EvidenceAndPacketSettings() {
           data-scale={KB}
           defaultValue={settings.packetBytes / KB}
         />
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
+        <SubmitRow>Save</SubmitRow>
       </Form>
     </PageSection>
   );

@@ -1,8 +1,8 @@
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { useSettings } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { PageSection } from "../ui/page";
 import { SENSITIVITY_LABELS } from "../labels/labels";
+import { PageSection } from "../ui/page";
 import { NameLevelListEditor } from "./level-list";
 
 const LEVELS_ABOVE_NORMAL = SENSITIVITIES.filter((level) => level !== "normal");
@@ -18,7 +18,7 @@ export function SensitiveFolderSettings() {
         help="Its notes are at least this sensitive. Restricted takes a grant naming the folder; highly restricted is yours alone."
         levels={LEVELS_ABOVE_NORMAL.map((level) => [level, SENSITIVITY_LABELS[level]])}
         usual="restricted"
-        value={useSession().settings.folderRules}
+        value={useSettings().folderRules}
         tidy={(typed) => typed.replace(/^\/+|\/+$/g, "")}
         save={(folderRules, quiet) =>
           act("updateSettings", { folderRules }, { quiet, done: "Folder rules saved" })

@@ -1,13 +1,14 @@
 import { HOUR_SECONDS, MINUTE_SECONDS } from "@/lib/domain/agenda/time";
 import { LINEAR_ENDPOINT, formatSourceName } from "@/lib/domain/guardrails/source";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useSettings } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { Callout } from "../ui/badge";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { Form, type FormValues, SubmitRow } from "../ui/form";
 import { PageSection } from "../ui/page";
 import { TimeAgo } from "../ui/time";
+import { SettingsForm } from "./settings-form";
 
 const THRESHOLD_FIELDS = [
   ["stalledDays", "A case has stalled after", "Days in which nothing happened."],
@@ -16,24 +17,19 @@ const THRESHOLD_FIELDS = [
 ] as const;
 
 export function GuardrailSettingsSection() {
-  const act = useApiMutation();
-  const { settings } = useSession();
-  const save = (typed: FormValues) => {
+  const settings = useSettings();
+  const read = (typed: FormValues) => {
     const minutes = typed.optional("guardSeconds");
-    return act(
-      "updateSettings",
-      {
-        guardSeconds: minutes === undefined ? null : Math.round(Number(minutes) * MINUTE_SECONDS),
-        handoffSeconds: Math.round(Number(typed.text("handoffSeconds")) * HOUR_SECONDS),
-        routingPrefix: typed.text("routingPrefix"),
-        ...Object.fromEntries(THRESHOLD_FIELDS.map(([name]) => [name, Number(typed.text(name))])),
-      },
-      { quiet: true, done: "Settings saved" },
-    );
+    return {
+      guardSeconds: minutes === undefined ? null : Math.round(Number(minutes) * MINUTE_SECONDS),
+      handoffSeconds: Math.round(typed.number("handoffSeconds") * HOUR_SECONDS),
+      routingPrefix: typed.text("routingPrefix"),
+      ...Object.fromEntries(THRESHOLD_FIELDS.map(([name]) => [name, typed.number(name)])),
+    };
   };
   return (
     <PageSection id="guardrails" title="Guardrails">
-      <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+      <SettingsForm read={read}>
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField
             type="number"
@@ -69,17 +65,14 @@ export function GuardrailSettingsSection() {
             defaultValue={settings.routingPrefix}
           />
         </div>
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
+      </SettingsForm>
     </PageSection>
   );
 }
 
 export function OutsideBoardSettings() {
   const act = useApiMutation();
-  const { hermes, linear } = useSession().settings;
+  const { hermes, linear } = useSettings();
   const boards = usePagedList("listSources", {}).items;
   const save = async (typed: FormValues) => {
     const team = typed.optional("linear.team");
@@ -143,9 +136,7 @@ export function OutsideBoardSettings() {
             </p>
           </Callout>
         ))}
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
+        <SubmitRow>Save</SubmitRow>
       </Form>
     </PageSection>
   );

@@ -1,38 +1,33 @@
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { DisclosureSummary } from "../ui/disclosure";
-import { Checkbox, parseCommaList, SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { useSettings } from "../data/session";
+import { INTAKE_CHANNEL_LABELS } from "../labels/intake";
+import { Disclosure } from "../ui/disclosure";
+import { Checkbox, TextField, DomainField } from "../ui/fields";
+import type { FormValues } from "../ui/form";
 import { PageSection } from "../ui/page";
-import { INTAKE_CHANNEL_LABELS, namesToSelectOptions } from "../labels/intake";
+import { SettingsForm } from "./settings-form";
 
 export function IntakeSettings() {
-  const act = useApiMutation();
-  const { settings } = useSession();
+  const settings = useSettings();
 
-  const save = (typed: FormValues) => {
+  const read = (typed: FormValues) => {
     const chosen = INTAKE_CHANNELS.map(
       (channel) => [channel, typed.text(`channelDomains.${channel}`)] as const,
     );
-    return act(
-      "updateSettings",
-      {
-        autoSync: typed.text("autoSync") !== "",
-        ownAddresses: parseCommaList(typed.text("ownAddresses")),
-        dropFolder: typed.optional("dropFolder") ?? null,
-        voiceDatabase: typed.optional("voiceDatabase") ?? null,
-        watchVoice: typed.text("watchVoice") !== "",
-        channelDomains: Object.fromEntries(chosen.filter(([, domain]) => domain)),
-        correctionBar: Number(typed.text("correctionBar")),
-      },
-      { quiet: true, done: "Settings saved" },
-    );
+    return {
+      autoSync: typed.checked("autoSync"),
+      ownAddresses: typed.commaList("ownAddresses"),
+      dropFolder: typed.optional("dropFolder") ?? null,
+      voiceDatabase: typed.optional("voiceDatabase") ?? null,
+      watchVoice: typed.checked("watchVoice"),
+      channelDomains: Object.fromEntries(chosen.filter(([, domain]) => domain)),
+      correctionBar: typed.number("correctionBar"),
+    };
   };
 
   return (
     <PageSection title="Intake">
-      <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+      <SettingsForm read={read}>
         <Checkbox name="autoSync" defaultChecked={settings.autoSync}>
           Auto-sync: file items at once. When off, each plan waits in Review
         </Checkbox>
@@ -60,17 +55,14 @@ export function IntakeSettings() {
             File each voice note that is dictated from now on
           </Checkbox>
         </div>
-        <details>
-          <DisclosureSummary className="w-fit py-1 font-medium">
-            Default domains, and the bar for corrections
-          </DisclosureSummary>
+        <Disclosure look="strong" title="Default domains, and the bar for corrections">
           <div className="mt-2 grid grid-cols-2 gap-4 sm:grid-cols-3">
             {INTAKE_CHANNELS.map((channel) => (
-              <SelectField
+              <DomainField
                 key={channel}
                 label={INTAKE_CHANNEL_LABELS[channel]}
                 name={`channelDomains.${channel}`}
-                of={[["", "The first domain"], ...namesToSelectOptions(settings.domains)]}
+                blank="The first domain"
                 defaultValue={settings.channelDomains[channel]}
               />
             ))}
@@ -82,11 +74,8 @@ export function IntakeSettings() {
               defaultValue={settings.correctionBar}
             />
           </div>
-        </details>
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
+        </Disclosure>
+      </SettingsForm>
     </PageSection>
   );
 }

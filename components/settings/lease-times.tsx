@@ -1,9 +1,9 @@
 import { MINUTE_SECONDS } from "@/lib/domain/agenda/time";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
+import { useSettings } from "../data/session";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import type { FormValues } from "../ui/form";
 import { PageSection } from "../ui/page";
+import { SettingsForm } from "./settings-form";
 
 const DURATION_FIELDS = [
   ["leaseSeconds", "A lease lasts", "Minutes, unless a claim says."],
@@ -12,23 +12,17 @@ const DURATION_FIELDS = [
 ] as const;
 
 export function LeaseSettingsSection() {
-  const act = useApiMutation();
-  const { settings } = useSession();
-  const save = (typed: FormValues) =>
-    act(
-      "updateSettings",
-      {
-        writesPerMinute: Number(typed.text("writesPerMinute")),
-        ...Object.fromEntries(
-          DURATION_FIELDS.map(([name]) => [name, Math.round(Number(typed.text(name)) * MINUTE_SECONDS)]),
-        ),
-      },
-      { quiet: true, done: "Settings saved" },
-    );
+  const settings = useSettings();
+  const read = (typed: FormValues) => ({
+    writesPerMinute: typed.number("writesPerMinute"),
+    ...Object.fromEntries(
+      DURATION_FIELDS.map(([name]) => [name, Math.round(typed.number(name) * MINUTE_SECONDS)]),
+    ),
+  });
 
   return (
     <PageSection title="Leases and limits">
-      <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+      <SettingsForm read={read}>
         <div className="grid gap-4 sm:grid-cols-2">
           {DURATION_FIELDS.map(([name, label, help]) => (
             <TextField
@@ -49,10 +43,7 @@ export function LeaseSettingsSection() {
             defaultValue={settings.writesPerMinute}
           />
         </div>
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
+      </SettingsForm>
     </PageSection>
   );
 }

@@ -1,7 +1,7 @@
 import { Button } from "../ui/button";
 import { CopyableText } from "../ui/copyable";
 import { Dialog } from "../ui/dialog";
-import { FormButtonRow } from "../ui/form";
+import { ButtonRow } from "../ui/form";
 import { AgentSetupInstructions, type AgentConnectionDetails } from "./connect-agent";
 
 export type NewCredential = { name: string } & (AgentConnectionDetails | { url: string });
@@ -24,11 +24,11 @@ export function NewCredentialDialog({ secret, onClose }: { secret: NewCredential
             <CopyableText label="Link" text={secret.url} />
           </>
         )}
-        <FormButtonRow>
+        <ButtonRow>
           <Button look="primary" onClick={onClose}>
             I have copied it
           </Button>
-        </FormButtonRow>
+        </ButtonRow>
       </div>
     </Dialog>
   );

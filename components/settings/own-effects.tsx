@@ -1,8 +1,8 @@
 import { RISK_LEVELS } from "@/lib/domain/effects/effects";
+import { useSettings } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
-import { PageSection } from "../ui/page";
 import { RISK_LABELS } from "../labels/labels";
+import { PageSection } from "../ui/page";
 import { NameLevelListEditor } from "./level-list";
 
 export function CustomEffectSettings() {
@@ -16,7 +16,7 @@ export function CustomEffectSettings() {
         help="A policy can then allow or forbid it. From high risk up, each use needs an approval."
         levels={RISK_LEVELS.map((risk) => [risk, `${RISK_LABELS[risk]} risk`])}
         usual="high"
-        value={useSession().settings.ownEffects}
+        value={useSettings().ownEffects}
         tidy={(typed) => typed.toLowerCase().replace(/\s+/g, "_")}
         save={(ownEffects, quiet) => act("updateSettings", { ownEffects }, { quiet, done: "Effects saved" })}
       />

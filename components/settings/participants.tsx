@@ -1,21 +1,20 @@
 import { useState } from "react";
 import type { ParticipantView } from "@/lib/contracts/views/people";
-import { TogglePrivateAccessButton } from "../grants/private-access-button";
-import { useApiMutation } from "../data/use-api-mutation";
 import { useActiveParticipants } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { PrivateAccessButton } from "../grants/private-access-button";
+import { ROLE_DESCRIPTIONS } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { OverflowMenu, type MenuItem } from "../ui/menu";
 import { ListRow, RowList, PageSection } from "../ui/page";
-import { ROLE_DESCRIPTIONS } from "../labels/labels";
 import { AddParticipantForm } from "./add-participant";
-import { PauseAgentButton } from "./pause-button";
-import { RetireParticipantDialog } from "./retirement";
 import { type NewCredential, NewCredentialDialog } from "./new-credential-dialog";
-import { PredecessorsAndSuccessor } from "./succession";
+import { PauseAgentButton } from "./pause-all";
+import { RetireParticipantDialog } from "./retirement";
+import { Succession } from "./succession";
 
 export function ParticipantsSection({ kind }: { kind: "agent" | "person" }) {
   const participants = useActiveParticipants().filter((participant) => participant.kind === kind);
@@ -54,7 +53,7 @@ function ParticipantListItem({ participant }: { participant: ParticipantView }) 
     <ListRow
       actions={
         <>
-          <TogglePrivateAccessButton holder={participant} role={role} seesPrivate={seesPrivate} />
+          <PrivateAccessButton holder={participant} role={role} seesPrivate={seesPrivate} />
           {kind === "person" && (
             <Button aria-label={`Sign-in link: ${name}`} onClick={() => void makeLink()}>
               Sign-in link
@@ -71,33 +70,27 @@ function ParticipantListItem({ participant }: { participant: ParticipantView }) 
         {seesPrivate && role !== "owner" && <Badge of={["Sees what is private", "plain"]} />}
         {paused && <Badge of={["Paused", "warn"]} />}
       </p>
-      <PredecessorsAndSuccessor participant={participant} />
+      <Succession participant={participant} />
       {typeof open === "object" && <NewCredentialDialog secret={open} onClose={close} />}
       {open === "rename" && (
-        <Dialog title={`Rename ${name}`} onClose={close}>
-          <Form
-            onDone={close}
-            submit={(typed) => act("updateParticipant", { id, name: typed.text("name") }, { quiet: true })}
-          >
-            <TextField label="Name" name="name" defaultValue={name} />
-            <FormButtonRow>
-              <SubmitButton>Rename</SubmitButton>
-            </FormButtonRow>
-          </Form>
-        </Dialog>
-      )}
-      {open === "token" && (
-        <Dialog
-          title={`Give ${name} a new token?`}
-          about="Its present token stops working at once."
+        <FormDialog
+          title={`Rename ${name}`}
+          button="Rename"
+          submit={(typed) => act("updateParticipant", { id, name: typed.text("name") }, { quiet: true })}
           onClose={close}
         >
-          <Form submit={replaceToken}>
-            <FormButtonRow>
-              <SubmitButton>Replace the token</SubmitButton>
-            </FormButtonRow>
-          </Form>
-        </Dialog>
+          <TextField label="Name" name="name" defaultValue={name} />
+        </FormDialog>
+      )}
+      {open === "token" && (
+        <FormDialog
+          title={`Give ${name} a new token?`}
+          about="Its present token stops working at once."
+          button="Replace the token"
+          submit={replaceToken}
+          onDone={undefined}
+          onClose={close}
+        />
       )}
       {open === "retire" && <RetireParticipantDialog participant={participant} onClose={close} />}
     </ListRow>

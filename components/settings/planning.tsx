@@ -3,42 +3,36 @@ import { useState } from "react";
 import { orderCatchUpGroups, CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
 import { WEEKDAY_OPTIONS } from "../agenda/recurrence-fields";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
+import { useSettings } from "../data/session";
 import { IconButton } from "../ui/button";
-import { DisclosureSummary } from "../ui/disclosure";
-import { Checkbox, parseCommaList, SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { Disclosure } from "../ui/disclosure";
+import { Checkbox, SelectField, TextField } from "../ui/fields";
+import type { FormValues } from "../ui/form";
 import { PageSection } from "../ui/page";
+import { SettingsForm } from "./settings-form";
 
 export function PlanningSettings() {
-  const act = useApiMutation();
-  const { settings } = useSession();
+  const settings = useSettings();
   const [order, setOrder] = useState(orderCatchUpGroups(settings.catchUpOrder));
   const [capacity, setCapacity] = useState(settings.capacity);
 
-  const save = (typed: FormValues) =>
-    act(
-      "updateSettings",
-      {
-        contexts: parseCommaList(typed.text("contexts")),
-        reviewDay: WEEKDAYS.find((day) => day === typed.text("reviewDay")) ?? null,
-        weekPlans: typed.text("weekPlans") !== "",
-        weeksToVault: typed.text("weeksToVault") !== "",
-        catchUpOrder: order,
-        capacity,
-        ...(capacity && {
-          freeHours: Object.fromEntries(WEEKDAYS.map((day) => [day, Number(typed.text(`freeHours.${day}`))])),
-        }),
-      },
-      { quiet: true, done: "Settings saved" },
-    );
+  const read = (typed: FormValues) => ({
+    contexts: typed.commaList("contexts"),
+    reviewDay: typed.oneOf("reviewDay", WEEKDAYS) ?? null,
+    weekPlans: typed.checked("weekPlans"),
+    weeksToVault: typed.checked("weeksToVault"),
+    catchUpOrder: order,
+    capacity,
+    ...(capacity && {
+      freeHours: Object.fromEntries(WEEKDAYS.map((day) => [day, typed.number(`freeHours.${day}`)])),
+    }),
+  });
   const raise = (index: number) =>
     setOrder(order.toSpliced(index, 1).toSpliced(index - 1, 0, ...order.slice(index, index + 1)));
 
   return (
     <PageSection title="Planning">
-      <Form className="space-y-4 rounded-lg border p-4" submit={save}>
+      <SettingsForm read={read}>
         <div className="grid gap-4 sm:grid-cols-2">
           <TextField
             label="Contexts"
@@ -50,7 +44,8 @@ export function PlanningSettings() {
             label="Weekly review"
             name="reviewDay"
             help="From that day, the catch-up offers it until it is done."
-            of={[["", "No reminder"], ...WEEKDAY_OPTIONS]}
+            blank="No reminder"
+            of={WEEKDAY_OPTIONS}
             defaultValue={settings.reviewDay ?? ""}
           />
         </div>
@@ -82,8 +77,7 @@ export function PlanningSettings() {
             </div>
           </fieldset>
         )}
-        <details>
-          <DisclosureSummary className="w-fit py-1 font-medium">The order of the catch-up</DisclosureSummary>
+        <Disclosure look="strong" title="The order of the catch-up">
           <ol className="mt-2 max-w-64">
             {order.map((key, index) => (
               <li key={key} className="flex h-8 items-center justify-between">
@@ -98,11 +92,8 @@ export function PlanningSettings() {
               </li>
             ))}
           </ol>
-        </details>
-        <FormButtonRow>
-          <SubmitButton look="plain">Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
+        </Disclosure>
+      </SettingsForm>
     </PageSection>
   );
 }

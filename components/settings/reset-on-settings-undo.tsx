@@ -1,12 +1,12 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState, type PropsWithChildren } from "react";
 import { SETTINGS_UNDONE_EVENT } from "../data/undo";
 
 /**
  * Remounts the forms inside it after a settings change is undone, so that they show the restored values.
  * Forms with unsaved input are left alone.
  */
-export function ResetOnSettingsUndo({ children }: { children: ReactNode }) {
+export function ResetOnSettingsUndo({ children }: PropsWithChildren) {
   const client = useQueryClient();
   const [undos, setUndos] = useState(0);
   const isUnsent = useRef(false);

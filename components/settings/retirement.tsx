@@ -1,23 +1,18 @@
 import { useState } from "react";
-import type { ParticipantView } from "@/lib/contracts/views/people";
 import { refuseField } from "@/lib/domain/decision";
-import { useApiMutation } from "../data/use-api-mutation";
 import { useAllParticipants, useActiveParticipants } from "../data/queries";
+import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import type { ParticipantDialogProps } from "../grants/role-dialog";
 import { ParticipantRunsDialog } from "../leases/runs-dialog";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
 import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import type { FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 import { ListRow, RowList, PageSection } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { PredecessorsAndSuccessor } from "./succession";
+import { Succession } from "./succession";
 
-interface Props {
-  participant: ParticipantView;
-  onClose: () => void;
-}
-
-export function RetireParticipantDialog({ participant: { id, name }, onClose }: Props) {
+export function RetireParticipantDialog({ participant: { id, name }, onClose }: ParticipantDialogProps) {
   const act = useApiMutation();
   const retire = async (typed: FormValues) => {
     const successorId = typed.optional("successorId");
@@ -32,19 +27,17 @@ export function RetireParticipantDialog({ participant: { id, name }, onClose }: 
     return retired;
   };
   return (
-    <Dialog
+    <FormDialog
       title={`Retire ${name}?`}
       about="Their access and claims end for good. What they did stays in the history."
+      button="Retire"
+      look="danger"
+      submit={retire}
       onClose={onClose}
     >
-      <Form onDone={onClose} submit={retire}>
-        <TextField label="Why (optional)" name="reason" />
-        <SuccessorField of={id} unchosen="Nobody, for now" />
-        <FormButtonRow>
-          <SubmitButton look="danger">Retire</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      <TextField label="Why (optional)" name="reason" />
+      <SuccessorField of={id} unchosen="Nobody, for now" />
+    </FormDialog>
   );
 }
 
@@ -62,7 +55,7 @@ export function RetiredParticipantsSection() {
   );
 }
 
-function RetiredRow({ participant }: Pick<Props, "participant">) {
+function RetiredRow({ participant }: Pick<ParticipantDialogProps, "participant">) {
   const [open, setOpen] = useState<"runs" | "successor">();
   const close = () => setOpen(undefined);
   const { name, retiredAt, successor } = participant;
@@ -81,29 +74,29 @@ function RetiredRow({ participant }: Pick<Props, "participant">) {
         <bdi className="font-medium">{name}</bdi>{" "}
         <span className="text-xs text-muted">retired {retiredAt && <TimeAgo at={retiredAt} />}</span>
       </p>
-      <PredecessorsAndSuccessor participant={participant} />
+      <Succession participant={participant} />
       {open === "runs" && <ParticipantRunsDialog of={participant} onClose={close} />}
       {open === "successor" && <SuccessorDialog participant={participant} onClose={close} />}
     </ListRow>
   );
 }
 
-function SuccessorDialog({ participant: { id, name }, onClose }: Props) {
-  const act = useApiMutation();
+function SuccessorDialog({ participant: { id, name }, onClose }: ParticipantDialogProps) {
+  const act = useFormMutation();
   const save = async (typed: FormValues) => {
     const successorId = typed.text("successorId");
     if (!successorId) return refuseField("successorId", "Choose who takes over.");
-    return act("nameSuccessor", { id, successorId }, { quiet: true, done: `${name} has a successor` });
+    return act("nameSuccessor", { id, successorId }, `${name} has a successor`);
   };
   return (
-    <Dialog title={`Who takes over from ${name}?`} onClose={onClose}>
-      <Form onDone={onClose} submit={save}>
-        <SuccessorField of={id} unchosen="Choose…" />
-        <FormButtonRow>
-          <SubmitButton>Name the successor</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title={`Who takes over from ${name}?`}
+      button="Name the successor"
+      submit={save}
+      onClose={onClose}
+    >
+      <SuccessorField of={id} unchosen="Choose…" />
+    </FormDialog>
   );
 }
 
@@ -114,7 +107,8 @@ function SuccessorField({ of, unchosen }: { of: string; unchosen: string }) {
       label="Successor"
       name="successorId"
       help="They get the open tasks, and none of the grants."
-      of={[["", unchosen], ...others.map(({ id, name }): [string, string] => [id, name])]}
+      blank={unchosen}
+      of={others.map(({ id, name }) => [id, name])}
     />
   );
 }

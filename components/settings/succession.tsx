@@ -4,11 +4,7 @@ import { ParticipantRunsDialog } from "../leases/runs-dialog";
 import { TextButton } from "../ui/button";
 
 /** Shows which participants this participant took over from, and who succeeded it. */
-export function PredecessorsAndSuccessor({
-  participant: { predecessors, successor },
-}: {
-  participant: ParticipantView;
-}) {
+export function Succession({ participant: { predecessors, successor } }: { participant: ParticipantView }) {
   const [shown, setShown] = useState<ParticipantSummary>();
   if (predecessors.length === 0 && !successor) return null;
   return (

@@ -2,17 +2,16 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type Policy, TODO_POLICY } from "@/lib/domain/work/policy";
 import { policyFromTemplate } from "@/lib/domain/work/templates";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useSettings } from "../data/session";
+import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import { humaniseName } from "../labels/labels";
 import { PolicyFields, trimPolicyText } from "../policy/policy-fields";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { FormDialog } from "../ui/form-dialog";
+import { ListRow, PageSection, PagedRows, Hint } from "../ui/page";
 import { useConfirmOverwrite } from "../ui/use-confirm-overwrite";
-import { humaniseName } from "../labels/labels";
 
 interface TemplateDraft {
   name: string;
@@ -26,7 +25,7 @@ const BLANK_TEMPLATE: TemplateDraft = {
 
 export function PolicyTemplatesSection() {
   const act = useApiMutation();
-  const { ownEffects } = useSession().settings;
+  const { ownEffects } = useSettings();
   const templates = usePagedList("listTemplates", {});
   const [draft, setDraft] = useState<TemplateDraft>();
   return (
@@ -38,8 +37,8 @@ export function PolicyTemplatesSection() {
         </Button>
       }
     >
-      <RowList>
-        {templates.items.map((template) => {
+      <PagedRows list={templates}>
+        {(template) => {
           const { name, builtIn } = template;
           const edit = () =>
             setDraft({ name: builtIn ? "" : name, policy: policyFromTemplate(template, "", ownEffects) });
@@ -64,41 +63,37 @@ export function PolicyTemplatesSection() {
               }
             >
               <p className="font-medium">{humaniseName(name)}</p>
-              <p className="text-xs text-muted">{template.policy.definitionOfDone.join(" · ")}</p>
+              <Hint>{template.policy.definitionOfDone.join(" · ")}</Hint>
             </ListRow>
           );
-        })}
-      </RowList>
-      <PagedListFooter list={templates} />
+        }}
+      </PagedRows>
       {draft && <TemplateDialog draft={draft} onClose={() => setDraft(undefined)} />}
     </PageSection>
   );
 }
 
 function TemplateDialog({ draft, onClose }: { draft: TemplateDraft; onClose: () => void }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const [edited, setEdited] = useState(draft.policy);
   const { nextAction: _nextAction, riskLevel: _riskLevel, ...policy } = trimPolicyText(edited);
   const [trySaving, question] = useConfirmOverwrite(onClose);
   // Saving a template under its existing name is an edit, so it needs no confirmation to overwrite.
   const save = (name: string) =>
     trySaving((agreed) =>
-      act(
-        "saveTemplate",
-        { name, policy, replace: agreed || name === draft.name },
-        { quiet: true, done: "Template saved" },
-      ),
+      act("saveTemplate", { name, policy, replace: agreed || name === draft.name }, "Template saved"),
     );
   return (
-    <Dialog wide title="Template" onClose={onClose}>
-      <Form onDone={onClose} submit={(typed) => save(typed.text("name"))}>
-        <TextField label="Name" name="name" defaultValue={draft.name} />
-        <PolicyFields template policy={edited} onChange={setEdited} />
-        <FormButtonRow>
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
+    <FormDialog
+      wide
+      title="Template"
+      button="Save"
+      submit={(typed) => save(typed.text("name"))}
+      onClose={onClose}
+    >
+      <TextField label="Name" name="name" defaultValue={draft.name} />
+      <PolicyFields template policy={edited} onChange={setEdited} />
       {question}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,30 +1,23 @@
-import { useEffect, useRef, useState } from "react";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
+import { useState } from "react";
+import { useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { Button } from "../ui/button";
-import { Dialog } from "../ui/dialog";
-import { TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton } from "../ui/form";
+import { TextField, useFollowingInput } from "../ui/fields";
+import { Form, SubmitButton } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
 
 export function VaultPathForm({ hideLabel }: { hideLabel?: boolean }) {
-  const act = useApiMutation();
-  const vaultPath = useSession().settings.vaultPath ?? "";
+  const act = useFormMutation();
+  const vaultPath = useSettings().vaultPath ?? "";
   const [making, setMaking] = useState(false);
-  const box = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = vaultPath;
-  }, [vaultPath]);
+  const box = useFollowingInput(vaultPath);
 
   return (
     <>
       <Form
         className="flex flex-wrap items-start gap-2"
         submit={(typed) =>
-          act(
-            "updateSettings",
-            { vaultPath: typed.optional("vaultPath") ?? null },
-            { quiet: true, done: "Vault saved" },
-          )
+          act("updateSettings", { vaultPath: typed.optional("vaultPath") ?? null }, "Vault saved")
         }
       >
         <TextField
@@ -47,33 +40,19 @@ export function VaultPathForm({ hideLabel }: { hideLabel?: boolean }) {
 }
 
 function CreateVaultDialog({ onClose }: { onClose: () => void }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   return (
-    <Dialog title="Make a vault" onClose={onClose}>
-      <Form
-        onDone={onClose}
-        submit={(typed) =>
-          act(
-            "makeVault",
-            { vaultPath: typed.text("vaultPath") },
-            { quiet: true, done: "The vault is ready" },
-          )
-        }
-      >
-        <p className="text-muted">
-          Docket adds folders for projects, people and the rest, with a guide for agents, and uses it as your
-          vault. Files that are there already stay as they are.
-        </p>
-        <TextField
-          label="Where"
-          name="vaultPath"
-          placeholder="~/Notes"
-          help="The folder need not exist yet."
-        />
-        <FormButtonRow>
-          <SubmitButton>Make the vault</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Make a vault"
+      button="Make the vault"
+      submit={(typed) => act("makeVault", { vaultPath: typed.text("vaultPath") }, "The vault is ready")}
+      onClose={onClose}
+    >
+      <p className="text-muted">
+        Docket adds folders for projects, people and the rest, with a guide for agents, and uses it as your
+        vault. Files that are there already stay as they are.
+      </p>
+      <TextField label="Where" name="vaultPath" placeholder="~/Notes" help="The folder need not exist yet." />
+    </FormDialog>
   );
 }

@@ -1,29 +1,24 @@
 import { VAULT_FOLDER_ROLES } from "@/lib/domain/notes/layout";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession } from "../data/session";
 import { useApiQuery } from "../data/queries";
-import { DisclosureSummary } from "../ui/disclosure";
-import { Checkbox, parseLineList, TextArea, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
-import { PageSection } from "../ui/page";
+import { useSettings } from "../data/session";
 import { VAULT_FOLDER_LABELS } from "../labels/vault";
+import { Disclosure } from "../ui/disclosure";
+import { Checkbox, TextArea, TextField } from "../ui/fields";
+import type { FormValues } from "../ui/form";
+import { PageSection } from "../ui/page";
+import { SettingsForm } from "./settings-form";
 import { VaultPathForm } from "./vault-form";
 
 export function VaultSettings() {
-  const act = useApiMutation();
-  const { settings } = useSession();
+  const settings = useSettings();
   const folders = useApiQuery("getVault", {}).data?.folders;
-  const save = (typed: FormValues) => {
+  const read = (typed: FormValues) => {
     const chosen = VAULT_FOLDER_ROLES.map((role) => [role, typed.text(`vaultFolders.${role}`)] as const);
-    return act(
-      "updateSettings",
-      {
-        vaultFolders: Object.fromEntries(chosen.filter(([, folder]) => folder)),
-        linkTargets: parseLineList(typed.text("linkTargets")),
-        knowledgeOnly: typed.text("knowledgeOnly") !== "",
-      },
-      { quiet: true, done: "Settings saved" },
-    );
+    return {
+      vaultFolders: Object.fromEntries(chosen.filter(([, folder]) => folder)),
+      linkTargets: typed.lines("linkTargets"),
+      knowledgeOnly: typed.checked("knowledgeOnly"),
+    };
   };
 
   return (
@@ -31,9 +26,8 @@ export function VaultSettings() {
       <div className="flex flex-col gap-4 rounded-lg border p-4">
         <VaultPathForm />
         {settings.vaultPath && (
-          <details>
-            <DisclosureSummary className="w-fit py-1 font-medium">Folders and rules</DisclosureSummary>
-            <Form className="mt-2 space-y-4" submit={save}>
+          <Disclosure look="strong" title="Folders and rules">
+            <SettingsForm className="mt-2 space-y-4" read={read}>
               <fieldset>
                 <legend className="mb-2 text-muted">
                   Where each kind of note lives. Leave one blank, and Docket goes by the vault’s layout.
@@ -59,11 +53,8 @@ export function VaultSettings() {
               <Checkbox name="knowledgeOnly" defaultChecked={settings.knowledgeOnly}>
                 The vault is for knowledge only: the check reports tasks that no card tracks
               </Checkbox>
-              <FormButtonRow>
-                <SubmitButton look="plain">Save</SubmitButton>
-              </FormButtonRow>
-            </Form>
-          </details>
+            </SettingsForm>
+          </Disclosure>
         )}
       </div>
     </PageSection>

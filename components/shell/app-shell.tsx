@@ -1,9 +1,10 @@
 "use client";
 
-import { type ReactNode, useEffect } from "react";
+import { useEffect, type PropsWithChildren } from "react";
 import { Toaster } from "sonner";
-import { CardMovesProvider } from "../moves/moves";
 import { useLiveUpdates } from "../data/live-updates";
+import { CardMovesProvider } from "../moves/moves";
+import { loadSecretRules } from "../ui/drafts";
 import { GlobalBanners } from "./banners";
 import { GlobalShortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
@@ -20,12 +21,14 @@ const TOAST_OPTIONS = {
   },
 };
 
-export function AppShell({ children }: { children: ReactNode }) {
+export function AppShell({ children }: PropsWithChildren) {
   const connection = useLiveUpdates();
   // Scroll to the URL's fragment, because the browser tried to do so before the target element was rendered.
   useEffect(() => {
     document.getElementById(location.hash.slice(1))?.scrollIntoView();
   }, []);
+  // Soon after the first screen is drawn, so that drafts can be stored even if the server then stops.
+  useEffect(() => void setTimeout(() => void loadSecretRules(), 1000), []);
   return (
     <CardMovesProvider>
       <div className="flex h-dvh flex-col max-md:pb-14 md:flex-row">

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { CirclePause, type LucideIcon, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useHasPermission, useToday } from "../data/session";
+import { useSession, useCan, useToday } from "../data/session";
 import { useApiQuery } from "../data/queries";
 import { RESUMING_ALL } from "../settings/pause-all";
 import { Button } from "../ui/button";
@@ -13,12 +13,12 @@ export function GlobalBanners() {
   const act = useApiMutation();
   const { me, settings } = useSession();
   const today = useToday();
-  const mayResume = useHasPermission("updateSettings");
-  const alarm = useApiQuery("listBackups", {}, { enabled: useHasPermission("listBackups") }).data?.alarm;
+  const mayResume = useCan("updateSettings");
+  const alarm = useApiQuery("listBackups", {}, { enabled: useCan("listBackups") }).data?.alarm;
   return (
     <>
       {alarm && (
-        <Banner urgent icon={TriangleAlert} action={null}>
+        <Banner urgent icon={TriangleAlert}>
           {alarm}
         </Banner>
       )}
@@ -57,7 +57,7 @@ export function GlobalBanners() {
 interface Props {
   urgent?: boolean;
   icon: LucideIcon;
-  action: ReactNode;
+  action?: ReactNode;
   children: ReactNode;
 }
 

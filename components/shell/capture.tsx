@@ -8,14 +8,14 @@ import {
   taskDefaultsFromFilter,
   useTaskBoardFilter,
 } from "../board/filter-defaults";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useToday } from "../data/session";
 import { NO_RESPONSE_REFUSAL } from "../data/send";
+import { useToday, useSettings } from "../data/session";
+import { useFormMutation } from "../data/use-api-mutation";
 import { TONE_TINT_CLASSES } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { readDraft, useDraftName } from "../ui/drafts";
 import { TextField } from "../ui/fields";
-import { Form, isImeComposing, SubmitButton, type FormValues } from "../ui/form";
+import { Form, SubmitButton, type FormValues, isKey } from "../ui/form";
 
 // The parser for quick-add text is loaded lazily, so that the input is available at once on every screen.
 const loadCaptureParser = () => import("@/lib/domain/capture/parse-capture").catch(() => undefined);
@@ -23,28 +23,28 @@ type CaptureParser = Awaited<ReturnType<typeof loadCaptureParser>>;
 
 export function QuickAddTaskForm({
   caseId,
-  begun = "",
+  initialText = "",
   onDone,
 }: {
   caseId?: string;
-  begun?: string;
+  initialText?: string;
   onDone?: () => void;
 }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const filter = useTaskBoardFilter();
-  const { settings } = useSession();
+  const settings = useSettings();
   const today = useToday();
   const box = useRef<HTMLInputElement>(null);
   const subject = caseId ? `task ${caseId}` : "capture";
   const name = useDraftName(subject);
   const [kept] = useState(() => readDraft(name).title as string | undefined);
-  const [line, setLine] = useState(begun || (kept ?? ""));
+  const [line, setLine] = useState(initialText || (kept ?? ""));
   const [takenBack, setTakenBack] = useState<string[]>([]);
-  const [reader, setReader] = useState<CaptureParser>();
-  useEffect(() => void loadCaptureParser().then(setReader), []);
+  const [parser, setParser] = useState<CaptureParser>();
+  useEffect(() => void loadCaptureParser().then(setParser), []);
   const read = (text: string, by: CaptureParser) =>
     by?.parseCaptureLine(text, { ...settings, today }, takenBack);
-  const { title = "", guesses = [] } = read(line, reader) ?? {};
+  const { title = "", guesses = [] } = read(line, parser) ?? {};
 
   const takeBack = ({ text }: CaptureGuess) => {
     setTakenBack([...takenBack, text]);
@@ -57,11 +57,7 @@ export function QuickAddTaskForm({
     if (problem) return refuseField("title", `${problem} Correct it, or take that guess back.`);
     const where = caseId ? { caseId } : taskDefaultsFromFilter(filter);
     const done = caseId ? undefined : "Added to the board, under Tasks";
-    const added = await act(
-      "createTask",
-      { title: capture.title, ...where, ...capture.fields },
-      { quiet: true, done },
-    );
+    const added = await act("createTask", { title: capture.title, ...where, ...capture.fields }, done);
     if (added.ok && !caseId) clearSearchIfCardHidden(filter, capture.title);
     return added;
   };
@@ -70,7 +66,7 @@ export function QuickAddTaskForm({
     <Form
       resetOnSuccess
       // A line that the palette began must not replace an earlier one.
-      draft={begun && kept ? undefined : subject}
+      draft={initialText && kept ? undefined : subject}
       data-keeps-escape={guesses.length > 0 ? "" : undefined}
       className="flex flex-wrap items-start gap-2"
       submit={add}
@@ -87,11 +83,11 @@ export function QuickAddTaskForm({
         name="title"
         placeholder={caseId ? "Add a task" : "Call Sam fri #work !1 @phone 15m"}
         className="flex-1"
-        defaultValue={begun}
-        onChange={({ target }) => setLine(target.value)}
+        defaultValue={initialText}
+        onValue={setLine}
         onKeyDown={(event) => {
           const last = guesses.at(-1);
-          if (last && event.key === "Escape" && !isImeComposing(event)) takeBack(last);
+          if (last && isKey(event, "Escape")) takeBack(last);
         }}
       />
       <SubmitButton look={caseId ? "plain" : "primary"}>Add</SubmitButton>

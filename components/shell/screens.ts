@@ -22,7 +22,7 @@ export interface NavigationItem {
   /** The key to press after `g` to go to this screen. */
   key: string;
   /** The screen is listed only for users who may call this operation. */
-  requiredOperation?: OperationName;
+  needs?: OperationName;
   /** On a phone, the screen is listed under "More screens" instead of in the bottom bar. */
   rare?: boolean;
   /** The screen starts a new group in the sidebar, with a gap above it. */
@@ -30,26 +30,26 @@ export interface NavigationItem {
 }
 
 const NAVIGATION_ITEMS: NavigationItem[] = [
-  { href: "/", label: "Catch-up", icon: Sun, key: "c", requiredOperation: "getCatchUp" },
-  { href: "/board", label: "Board", icon: Columns3, key: "b", requiredOperation: "listCases" },
-  { href: "/review", label: "Review", icon: ClipboardCheck, key: "r", requiredOperation: "listReviewQueue" },
+  { href: "/", label: "Catch-up", icon: Sun, key: "c", needs: "getCatchUp" },
+  { href: "/board", label: "Board", icon: Columns3, key: "b", needs: "listCases" },
+  { href: "/review", label: "Review", icon: ClipboardCheck, key: "r", needs: "listReviewQueue" },
   {
     href: "/leases",
     label: "Leases",
     icon: HeartPulse,
     key: "l",
-    requiredOperation: "listLeases",
+    needs: "listLeases",
     rare: true,
   },
-  { href: "/inbox", label: "Inbox", icon: Inbox, key: "i", requiredOperation: "listInbox" },
-  { href: "/week", label: "Week", icon: CalendarDays, key: "w", requiredOperation: "getWeek" },
-  { href: "/vault", label: "Vault", icon: BookOpen, key: "v", requiredOperation: "listNotes" },
+  { href: "/inbox", label: "Inbox", icon: Inbox, key: "i", needs: "listInbox" },
+  { href: "/week", label: "Week", icon: CalendarDays, key: "w", needs: "getWeek" },
+  { href: "/vault", label: "Vault", icon: BookOpen, key: "v", needs: "listNotes" },
   {
     href: "/activity",
     label: "Activity",
     icon: History,
     key: "y",
-    requiredOperation: "listBatches",
+    needs: "listBatches",
     rare: true,
     startsGroup: true,
   },
@@ -58,7 +58,7 @@ const NAVIGATION_ITEMS: NavigationItem[] = [
     label: "Metrics",
     icon: ChartColumn,
     key: "m",
-    requiredOperation: "getMetrics",
+    needs: "getMetrics",
     rare: true,
   },
   { href: "/access", label: "Access", icon: KeyRound, key: "a", rare: true },
@@ -66,5 +66,5 @@ const NAVIGATION_ITEMS: NavigationItem[] = [
 ];
 
 export function listAllowedScreens(me: CurrentUserView): NavigationItem[] {
-  return NAVIGATION_ITEMS.filter(({ requiredOperation: reads }) => !reads || me.actions.includes(reads));
+  return NAVIGATION_ITEMS.filter(({ needs }) => !needs || me.actions.includes(needs));
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
-import { useSession, useHasPermission } from "../data/session";
+import { useSession, useCan } from "../data/session";
 import { useNavigate } from "../data/navigation";
 import { undoLastChange } from "../data/undo";
 import { isTypingInField } from "../data/use-keyboard-shortcuts";
@@ -26,7 +26,7 @@ export type OpenGlobalDialog = (what: "capture" | "keys" | "palette") => void;
 export function GlobalShortcuts({ children }: { children: (open: OpenGlobalDialog) => ReactNode }) {
   const [go, send] = [useNavigate(), useSendCalls()];
   const { me } = useSession();
-  const mayCapture = useHasPermission("createTask");
+  const mayCapture = useCan("createTask");
   const [dialog, setDialog] = useState<ReactNode>();
   useMisclickGuard();
   const pressedG = useRef(-Infinity);
@@ -35,18 +35,18 @@ export function GlobalShortcuts({ children }: { children: (open: OpenGlobalDialo
   const capture = (line = "") =>
     setDialog(
       <Dialog wide title="Capture" onClose={close}>
-        <QuickAddTaskForm begun={line} onDone={close} />
+        <QuickAddTaskForm initialText={line} onDone={close} />
       </Dialog>,
     );
   const openPlain = (what: "capture" | "keys") =>
     what === "capture" ? capture() : setDialog(<LazyShortcutsDialog onClose={close} />);
-  const commandsOfFrame = useGlobalPaletteCommands(openPlain);
+  const listGlobalCommands = useGlobalPaletteCommands(openPlain);
   const open: OpenGlobalDialog = (what) => {
     if (what !== "palette") {
       openPlain(what);
       return;
     }
-    const commands = [...listScreenPaletteCommands(), ...commandsOfFrame()];
+    const commands = [...listScreenPaletteCommands(), ...listGlobalCommands()];
     setDialog(
       <CommandPalette commands={commands} onCapture={mayCapture ? capture : undefined} onClose={close} />,
     );

@@ -1,10 +1,11 @@
 import clsx from "clsx";
-import { Ellipsis, type LucideIcon, Plus, Rocket, Search } from "lucide-react";
+import { Ellipsis, Plus, Rocket, Search } from "lucide-react";
 import { usePathname } from "next/navigation";
-import { useState } from "react";
-import { useSession, useSelectedDomain, useHasPermission } from "../data/session";
+import { useState, type ComponentProps } from "react";
 import type { LiveConnectionState } from "../data/live-updates";
 import { useApiQuery } from "../data/queries";
+import { useSession, useDomain, useCan } from "../data/session";
+import { nameOptions, type BadgeSpec } from "../labels/labels";
 import { TONE_FILL_CLASSES } from "../ui/badge";
 import { IconButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
@@ -12,8 +13,6 @@ import { SegmentedControl } from "../ui/fields";
 import { KeyboardKey } from "../ui/keyboard-key";
 import { Link } from "../ui/link";
 import { useIsOnboarding } from "../welcome/onboarding-state";
-import { namesToSelectOptions } from "../labels/intake";
-import type { BadgeSpec } from "../labels/labels";
 import { Logo } from "./logo";
 import { type NavigationItem, listAllowedScreens } from "./screens";
 import type { OpenGlobalDialog } from "./shortcuts";
@@ -39,8 +38,8 @@ const SIDEBAR_ROW_CLASS =
 /** The navigation sidebar. On a phone it becomes a top bar, and the links to screens move to a bottom bar. */
 export function Sidebar({ connection, open }: { connection: LiveConnectionState; open: OpenGlobalDialog }) {
   const { me, settings, chooseDomain } = useSession();
-  const domain = useSelectedDomain();
-  const mayCapture = useHasPermission("createTask");
+  const domain = useDomain();
+  const mayCapture = useCan("createTask");
   const [state, tone] = CONNECTION_BADGES[connection];
 
   return (
@@ -54,9 +53,9 @@ export function Sidebar({ connection, open }: { connection: LiveConnectionState;
         <SegmentedControl
           wraps
           label="Domain"
-          of={[["", "All"], ...namesToSelectOptions(settings.domains)]}
+          of={[["", "All"], ...nameOptions(settings.domains)]}
           value={domain ?? ""}
-          onChange={(value) => chooseDomain(value || undefined)}
+          onChange={chooseDomain}
         />
       </div>
 
@@ -85,12 +84,7 @@ function SidebarButton({
   icon: Icon,
   shortcut,
   onClick,
-}: {
-  label: string;
-  icon: LucideIcon;
-  shortcut: string;
-  onClick: () => void;
-}) {
+}: ComponentProps<typeof IconButton> & { shortcut: string }) {
   return (
     <button
       type="button"
@@ -112,16 +106,16 @@ function NavigationLinks() {
     ...(useIsOnboarding() && me.role === "owner" ? [WELCOME_NAVIGATION_ITEM] : []),
   ];
   const pathname = usePathname();
-  const enabled = useHasPermission("listReviewQueue");
+  const enabled = useCan("listReviewQueue");
   const waiting =
-    useApiQuery("listReviewQueue", { domain: useSelectedDomain(), limit: 1 }, { enabled }).data?.total ?? 0;
+    useApiQuery("listReviewQueue", { domain: useDomain(), limit: 1 }, { enabled }).data?.total ?? 0;
 
   return (
     <nav
       aria-label="Screens"
       className="flex max-md:fixed max-md:inset-x-0 max-md:bottom-0 max-md:z-20 max-md:h-14 max-md:items-center max-md:border-t max-md:bg-canvas max-md:px-2 md:flex-1 md:flex-col md:gap-0.5"
     >
-      {screens.map(({ href, label, icon: Icon, rare, startsGroup: apart }) => (
+      {screens.map(({ href, label, icon: Icon, rare, startsGroup }) => (
         <Link
           key={href}
           href={href}
@@ -130,7 +124,7 @@ function NavigationLinks() {
             SIDEBAR_ROW_CLASS,
             "relative shrink-0 aria-[current]:bg-sunken aria-[current]:text-ink max-md:flex-auto max-md:flex-col max-md:gap-0.5 max-md:py-1.5 max-md:text-xs",
             rare && "max-md:hidden",
-            apart && "md:mt-3",
+            startsGroup && "md:mt-3",
           )}
         >
           <Icon className="size-4" />

@@ -5,10 +5,10 @@ import { useEffect, useState } from "react";
 import { accept, type Decision, getRefusalFromError, refuseField } from "@/lib/domain/decision";
 import { saveSignInProof, withSignInLock } from "../data/proof";
 import { api } from "../data/queries";
-import { TextField } from "../ui/fields";
-import { Form, ErrorText, SubmitButton } from "../ui/form";
-import { EmptyState } from "../ui/page";
 import { CopyableText } from "../ui/copyable";
+import { ErrorText } from "../ui/form";
+import { OneLineForm } from "../ui/one-line-form";
+import { EmptyState } from "../ui/page";
 
 // The URL's fragment is recorded as soon as this script loads. On hydration, Next.js restores the URL that it
 // first saw, which would lose a sign-in link that was pasted in the meantime.
@@ -61,19 +61,14 @@ export function SignInScreen() {
             </p>
             <CopyableText label="Command" text="npx docket login" />
             {/* The link can also be pasted here, because an installed app has no address bar. */}
-            <Form
+            <OneLineForm
               className="flex items-start gap-2 text-start"
+              label="Link"
+              name="link"
+              placeholder="Open the link, or paste it here"
+              button="Sign in"
               submit={(typed) => signInWithCode(typed.text("link").replace(/.*#/, ""))}
-            >
-              <TextField
-                hideLabel
-                label="Link"
-                name="link"
-                placeholder="Open the link, or paste it here"
-                className="flex-1"
-              />
-              <SubmitButton look="plain">Sign in</SubmitButton>
-            </Form>
+            />
           </>
         )}
       </EmptyState>

@@ -1,14 +1,14 @@
 import { BookText, Filter, Keyboard, Pause, Play, Plus, Rocket, Settings, Undo2 } from "lucide-react";
 import { keysOf } from "@/lib/domain/values";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useHasPermission } from "../data/session";
 import { useNavigate } from "../data/navigation";
+import { useSession, useCan } from "../data/session";
 import { undoLastChange } from "../data/undo";
+import { useApiMutation } from "../data/use-api-mutation";
 import { useSendCalls } from "../data/use-send-calls";
+import { nameOptions } from "../labels/labels";
 import type { PaletteCommand } from "../palette/commands";
-import { PAUSING_ALL, RESUMING_ALL } from "../settings/pause-all";
 import { SETTINGS_PAGES, settingsHref } from "../settings/pages";
-import { namesToSelectOptions } from "../labels/intake";
+import { PAUSING_ALL, RESUMING_ALL } from "../settings/pause-all";
 import { listAllowedScreens } from "./screens";
 
 const SCREEN_VIEW_LINKS = [
@@ -24,7 +24,7 @@ const SCREEN_VIEW_LINKS = [
 export function useGlobalPaletteCommands(open: (what: "capture" | "keys") => void): () => PaletteCommand[] {
   const { me, settings, chooseDomain } = useSession();
   const [go, act, send] = [useNavigate(), useApiMutation(), useSendCalls()];
-  const [mayCapture, mayPause] = [useHasPermission("createTask"), useHasPermission("updateSettings")];
+  const [mayCapture, mayPause] = [useCan("createTask"), useCan("updateSettings")];
   const { agentsPaused } = settings;
 
   return () => {
@@ -79,16 +79,14 @@ export function useGlobalPaletteCommands(open: (what: "capture" | "keys") => voi
         const [label, also] = SETTINGS_PAGES[page];
         return isOwner && { ...place(label, settingsHref(page), Settings), group: "Settings", also };
       }),
-      ...[["", "Every domain"] as const, ...namesToSelectOptions(settings.domains)].map(
-        ([domain, label]) => ({
-          group: "Show",
-          label,
-          also: "domain filter",
-          icon: Filter,
-          rare: true,
-          run: () => chooseDomain(domain || undefined),
-        }),
-      ),
+      ...[["", "Every domain"] as const, ...nameOptions(settings.domains)].map(([domain, label]) => ({
+        group: "Show",
+        label,
+        also: "domain filter",
+        icon: Filter,
+        rare: true,
+        run: () => chooseDomain(domain),
+      })),
     ];
     return commands.filter((command) => command !== false);
   };

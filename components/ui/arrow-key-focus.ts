@@ -5,7 +5,7 @@ import { isImeComposing } from "./form";
  * Returns a keydown handler that makes the up and down arrows move the focus among the elements that match a
  * selector.
  */
-export function createArrowKeyFocusHandler(selector: string) {
+export function arrowKeysFocus(selector: string) {
   return (event: KeyboardEvent<HTMLElement>): void => {
     if ((event.key !== "ArrowDown" && event.key !== "ArrowUp") || isImeComposing(event)) return;
     const stops = [...event.currentTarget.querySelectorAll<HTMLElement>(selector)];

@@ -3,12 +3,12 @@ import { Button } from "./button";
 
 interface Props extends Omit<ComponentProps<typeof Button>, "onClick"> {
   run: () => Promise<unknown>;
-  /** The label to show while the action is running. */
+
   busyLabel: string;
 }
 
 /** A button for a slow asynchronous action. It shows a busy label and ignores clicks until the action finishes. */
-export function AsyncButton({ run, busyLabel: doing, children, ...props }: Props) {
+export function AsyncButton({ run, busyLabel, children, ...props }: Props) {
   const [running, setRunning] = useState(false);
   const start = () => {
     if (running) return;
@@ -17,7 +17,7 @@ export function AsyncButton({ run, busyLabel: doing, children, ...props }: Props
   };
   return (
     <Button aria-busy={running} onClick={start} {...props}>
-      {running ? doing : children}
+      {running ? busyLabel : children}
     </Button>
   );
 }

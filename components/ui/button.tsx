@@ -10,7 +10,9 @@ const VARIANT_CLASSES = {
   danger: "border bg-surface text-bad shadow-xs hover:bg-sunken",
 };
 
-export function buttonClass(look: keyof typeof VARIANT_CLASSES = "plain"): string {
+export type ButtonLook = keyof typeof VARIANT_CLASSES;
+
+export function buttonClass(look: ButtonLook = "plain"): string {
   return clsx(
     "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md px-3 font-medium whitespace-nowrap transition-colors disabled:opacity-60 aria-busy:cursor-progress",
     VARIANT_CLASSES[look],
@@ -18,7 +20,7 @@ export function buttonClass(look: keyof typeof VARIANT_CLASSES = "plain"): strin
 }
 
 type Props = ComponentProps<"button"> & {
-  look?: keyof typeof VARIANT_CLASSES;
+  look?: ButtonLook;
   icon?: LucideIcon;
   shortcut?: string;
 };

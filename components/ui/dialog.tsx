@@ -104,7 +104,7 @@ function ModalBase({
   Pick<Props, "onClose"> & { pinnedClose?: boolean; onClosed?: () => void }) {
   // Remember which element had the focus. Radix restores focus only to its own trigger, and these dialogs can
   // be opened from anywhere.
-  const [opener] = useState(() => (typeof document === "undefined" ? null : document.activeElement));
+  const [opener] = useState(() => document.activeElement);
   const wrote = useRef(false);
   return (
     <Radix.Root open onOpenChange={onClose}>

@@ -11,3 +11,20 @@ export function DisclosureSummary({ className, children, ...props }: ComponentPr
     </summary>
   );
 }
+
+interface Props extends ComponentProps<"details"> {
+  title: string;
+  look?: "muted" | "strong";
+}
+
+/** A line of text that unfolds to show more. */
+export function Disclosure({ title, look, children, ...props }: Props) {
+  return (
+    <details {...props}>
+      <DisclosureSummary className={clsx("w-fit py-1", look === "strong" ? "font-medium" : "text-muted")}>
+        {title}
+      </DisclosureSummary>
+      {children}
+    </details>
+  );
+}

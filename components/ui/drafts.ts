@@ -1,5 +1,5 @@
 import { createContext, use, useState } from "react";
-import { detectSecretKind } from "@/lib/domain/secrets";
+
 import { SessionContext } from "../data/session";
 
 // What was typed into a form and not yet sent. It is in local storage, so that it outlasts a reload.
@@ -9,8 +9,16 @@ type Draft = Record<string, unknown>;
 
 const PREFIX = "docket-draft ";
 
-/** Drafts that look as if they hold a secret, or for which the storage has no room. */
+/** Drafts that may hold a secret, or for which the storage has no room. */
 const inMemory = new Map<string, Draft>();
+
+let detectSecretKind: ((text: string) => string | undefined) | undefined;
+
+/** The rules that find secrets are too large to load with every page. Until they arrive, drafts wait in memory. */
+export async function loadSecretRules(): Promise<void> {
+  detectSecretKind ??= (await import("@/lib/domain/secrets").catch(() => undefined))?.detectSecretKind;
+  for (const [name, draft] of [...inMemory]) saveDraft(name, draft);
+}
 
 /** Provides the name under which the enclosing form stores its draft. */
 export const FormDraftNameContext = createContext<string | undefined>(undefined);
@@ -27,11 +35,14 @@ export function readDraft(name: string | undefined): Draft {
 
 /** Undefined removes the value. */
 export function keepInDraft(name: string | undefined, key: string, value: unknown): void {
-  if (!name) return;
-  const draft = { ...readDraft(name), [key]: value };
+  if (name) saveDraft(name, { ...readDraft(name), [key]: value });
+}
+
+function saveDraft(name: string, draft: Draft): void {
+  if (!detectSecretKind) return void inMemory.set(name, draft);
   const stored = JSON.stringify(draft);
   discardFormDraft(name);
-  const hasSecret = Object.values(draft).some((kept) => typeof kept === "string" && detectSecretKind(kept));
+  const hasSecret = Object.values(draft).some((kept) => typeof kept === "string" && detectSecretKind?.(kept));
   if (stored !== "{}" && (hasSecret || !store(name, stored))) inMemory.set(name, draft);
 }
 
@@ -102,6 +113,7 @@ export function keepRest(name: string | undefined, form: HTMLFormElement): void 
 }
 
 export function restoreFormDraft(name: string | undefined, form: HTMLFormElement): void {
+  if (name) void loadSecretRules();
   const draft = readDraft(name);
   for (const control of controlsOf(form)) {
     const kept = draft[getControlKey(control)];

@@ -1,28 +1,27 @@
 import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, useRef, useEffect } from "react";
+import { useSettings } from "../data/session";
+import { nameOptions } from "../labels/labels";
 import { FormField, type FormFieldProps } from "./form";
 
 export const FORM_CONTROL_CLASS =
   "w-full rounded-md border border-edge/50 bg-surface px-2.5 aria-invalid:border-bad";
 
-export function TextField({
-  label,
-  name,
-  help,
-  hideLabel,
-  className,
-  ...props
-}: FormFieldProps & ComponentProps<"input">) {
+interface TextProps extends FormFieldProps {
+  onValue?: (value: string) => void;
+}
+
+export function TextField({ onValue, ...field }: TextProps & ComponentProps<"input">) {
   return (
-    <FormField {...{ label, name, help, hideLabel, className }}>
-      {(wiring) => (
+    <FormField field={field}>
+      {(control) => (
         <input
           dir="auto"
           autoComplete="off"
           className={clsx(FORM_CONTROL_CLASS, "h-8")}
-          {...wiring}
-          {...props}
+          onChange={({ target }) => onValue?.(target.value)}
+          {...control}
         />
       )}
     </FormField>
@@ -30,17 +29,13 @@ export function TextField({
 }
 
 export function TextArea({
-  label,
-  name,
-  help,
-  hideLabel,
-  className,
   compact,
-  ...props
-}: FormFieldProps & ComponentProps<"textarea"> & { compact?: boolean }) {
+  onValue,
+  ...field
+}: TextProps & ComponentProps<"textarea"> & { compact?: boolean }) {
   return (
-    <FormField {...{ label, name, help, hideLabel, className }}>
-      {(wiring) => (
+    <FormField field={field}>
+      {(control) => (
         <textarea
           dir="auto"
           className={clsx(
@@ -48,8 +43,8 @@ export function TextArea({
             "field-sizing-content max-h-96 resize-none py-1.5",
             !compact && "min-h-16",
           )}
-          {...wiring}
-          {...props}
+          onChange={({ target }) => onValue?.(target.value)}
+          {...control}
         />
       )}
     </FormField>
@@ -67,24 +62,26 @@ export function SelectOptionList({ of }: { of: SelectOptions }) {
   ));
 }
 
-export function SelectField({
-  label,
-  name,
-  help,
-  hideLabel,
-  className,
-  of,
-  ...props
-}: FormFieldProps & ComponentProps<"select"> & { of: SelectOptions }) {
+interface SelectProps<T> extends FormFieldProps {
+  of: SelectOptions;
+  /** The label of a first option, whose value is empty. */
+  blank?: string;
+  value?: T;
+  defaultValue?: string;
+  onValue?: (value: NoInfer<T>) => void;
+}
+
+export function SelectField<T extends string>({ of, blank, onValue, ...field }: SelectProps<T>) {
   return (
-    <FormField {...{ label, name, help, hideLabel, className }}>
-      {(wiring) => (
+    <FormField field={field}>
+      {(control) => (
         <div className="relative">
           <select
             className={clsx(FORM_CONTROL_CLASS, "h-8 appearance-none truncate pe-8")}
-            {...wiring}
-            {...props}
+            onChange={({ target }) => onValue?.(target.value as T)}
+            {...control}
           >
+            {blank && <option value="">{blank}</option>}
             <SelectOptionList of={of} />
           </select>
           <ChevronDown className="pointer-events-none absolute end-2 top-2 size-4 text-muted" />
@@ -94,7 +91,11 @@ export function SelectField({
   );
 }
 
-export function Checkbox({ children, ...props }: ComponentProps<"input"> & { children: ReactNode }) {
+export function DomainField(field: Partial<SelectProps<string>>) {
+  return <SelectField label="Domain" name="domain" of={nameOptions(useSettings().domains)} {...field} />;
+}
+
+export function Checkbox({ children, ...props }: ComponentProps<"input">) {
   return (
     <label className="flex min-h-6 items-center gap-2">
       <input type="checkbox" className="size-4 shrink-0" {...props} />
@@ -119,18 +120,15 @@ export function ToggleButton({
   );
 }
 
-/** A group of toggle buttons, of which any number can be selected. */
-export function MultiToggleGroup<T extends string>({
-  label,
-  of,
-  value,
-  onChange,
-}: {
+interface ChoiceProps<T, Value> {
   label: string;
   of: [T, string][];
-  value: T[];
-  onChange: (value: T[]) => void;
-}) {
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+/** A group of toggle buttons, of which any number can be selected. */
+export function MultiToggleGroup<T extends string>({ label, of, value, onChange }: ChoiceProps<T, T[]>) {
   return (
     <fieldset>
       <legend className="mb-1 font-medium">{label}</legend>
@@ -153,24 +151,14 @@ export function MultiToggleGroup<T extends string>({
   );
 }
 
-/** A row of buttons, of which exactly one is selected. */
-export function SegmentedControl({
+/** A row of buttons, of which exactly one is selected. If they do not fit, they scroll, unless `wraps` is set. */
+export function SegmentedControl<T extends string>({
   label,
   of,
   value,
   wraps,
   onChange,
-}: {
-  label: string;
-  /**
-   * Wraps the buttons onto more lines, for use in a narrow column. Otherwise they scroll sideways if they do
-   * not fit.
-   */
-  wraps?: boolean;
-  of: [string, string][];
-  value: string;
-  onChange: (value: string) => void;
-}) {
+}: ChoiceProps<T, T> & { wraps?: boolean }) {
   return (
     <div
       role="group"
@@ -195,16 +183,11 @@ export function SegmentedControl({
   );
 }
 
-export function parseCommaList(text: string): string[] {
-  return text
-    .split(",")
-    .map((item) => item.trim())
-    .filter(Boolean);
-}
-
-export function parseLineList(text: string): string[] {
-  return text
-    .split("\n")
-    .map((item) => item.trim())
-    .filter(Boolean);
+/** Returns a ref for an input that follows a value, except while it has the focus, because the value lags behind typing. */
+export function useFollowingInput(value: string) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (input.current && input.current !== document.activeElement) input.current.value = value;
+  }, [value]);
+  return input;
 }

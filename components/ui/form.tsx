@@ -10,6 +10,7 @@ import {
   useLayoutEffect,
   useRef,
   useState,
+  type PropsWithChildren,
 } from "react";
 import { flushSync } from "react-dom";
 import type { Decision, FieldError, Refusal } from "@/lib/domain/decision";
@@ -24,20 +25,13 @@ import {
   useDraftName,
 } from "./drafts";
 
-export interface FormValues {
-  text(name: string): string;
-  /** Returns a field's trimmed text, or undefined if the field is blank. */
-  optional(name: string): string | undefined;
-  all(name: string): string[];
-}
+export type FormValues = ReturnType<typeof toFormValues>;
 
 interface SubmitState {
   pending: boolean;
   refusal?: Refusal;
   /** The refusal's errors in the screen's words, each under the name of its field. */
-  errors?: FieldError[] | undefined;
-  /** True when every error in the refusal is shown beside a field, so the form needs no general error message. */
-  errorsShownByFields?: boolean;
+  errors?: FieldError[];
 }
 
 const SubmitStateContext = createContext<SubmitState>({ pending: false });
@@ -51,9 +45,14 @@ export function isImeComposing({ nativeEvent }: KeyboardEvent): boolean {
   return nativeEvent.isComposing || nativeEvent.keyCode === 229;
 }
 
-interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
+/** Whether this key was pressed, other than to compose a character. */
+export function isKey(event: KeyboardEvent, key: string): boolean {
+  return event.key === key && !isImeComposing(event);
+}
+
+export interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
   /** Sends the form's values. Returns undefined if there was nothing to send. */
-  submit: (typed: FormValues) => Promise<Decision<unknown>> | undefined;
+  submit: (typed: FormValues) => Promise<Decision<unknown> | undefined> | Decision<unknown> | undefined;
   onDone?: () => void;
   /** Clears the fields after a successful submit. A refused submit never clears them. */
   resetOnSuccess?: boolean;
@@ -63,14 +62,14 @@ interface FormProps extends Omit<ComponentProps<"form">, "onSubmit"> {
    */
   rendersOwnError?: boolean;
   /** Under this name its fields keep what was entered until it is sent or discarded. Never for a secret. */
-  draft?: string | undefined;
+  draft?: string;
 }
 
 export function Form({
   submit,
   onDone,
-  resetOnSuccess: resets,
-  rendersOwnError: ownProblem,
+  resetOnSuccess,
+  rendersOwnError,
   draft: subject,
   className = "space-y-4",
   children,
@@ -95,10 +94,7 @@ export function Form({
     const result = await submit(toFormValues(sent));
     if (result?.ok === false) {
       const errors = result.refusal.errors?.map((error) => besideField(form, error));
-      const besideFields = errors?.every(({ path }) => path !== "");
-      flushSync(() =>
-        setState({ pending: false, refusal: result.refusal, errors, errorsShownByFields: besideFields }),
-      );
+      flushSync(() => setState({ pending: false, refusal: result.refusal, errors }));
       // Focus the first invalid field, which may be scrolled out of view in a long form.
       if (form.contains(document.activeElement))
         form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
@@ -106,9 +102,9 @@ export function Form({
       return;
     }
     setState({ pending: false });
-    if (resets) clearSubmittedText(form, sent);
+    if (resetOnSuccess) clearSubmittedText(form, sent);
     if (result) discardFormDraft(draft);
-    if (resets && form.isConnected) keepRest(draft, form);
+    if (resetOnSuccess && form.isConnected) keepRest(draft, form);
     if (result) onDone?.();
   };
 
@@ -140,15 +136,17 @@ export function Form({
     >
       <SubmitStateContext value={state}>
         <FormDraftNameContext value={draft}>{children}</FormDraftNameContext>
-        {!ownProblem && <FormErrorMessage />}
+        {!rendersOwnError && <FormErrorMessage />}
       </SubmitStateContext>
     </form>
   );
 }
 
+/** Shows why the form was refused, unless every error is already shown beside its field. */
 export function FormErrorMessage() {
-  const { refusal, errorsShownByFields: besideFields } = use(SubmitStateContext);
-  return refusal && !besideFields && <ErrorText>{formatRefusalMessage(refusal)}</ErrorText>;
+  const { refusal, errors } = use(SubmitStateContext);
+  const isBesideFields = errors?.every(({ path }) => path !== "");
+  return refusal && !isBesideFields && <ErrorText>{formatRefusalMessage(refusal)}</ErrorText>;
 }
 
 /**
@@ -167,11 +165,28 @@ function clearSubmittedText(form: HTMLFormElement, sent: FormData): void {
   for (const { field, rest } of since) if (rest) field.value = rest;
 }
 
-function toFormValues(data: FormData): FormValues {
+function toFormValues(data: FormData) {
   const all = (name: string) =>
     data.getAll(name).flatMap((value) => (typeof value === "string" ? value.trim() : []));
   const text = (name: string) => all(name)[0] ?? "";
-  return { all, text, optional: (name) => text(name) || undefined };
+  return {
+    all,
+    text,
+    /** Undefined if the field is blank. */
+    optional: (name: string) => text(name) || undefined,
+    checked: (name: string) => text(name) !== "",
+    number: (name: string) => Number(text(name)),
+    lines: (name: string) => splitList(text(name), "\n"),
+    commaList: (name: string) => splitList(text(name), ","),
+    oneOf: <T,>(name: string, choices: readonly T[]) => choices.find((choice) => choice === text(name)),
+  };
+}
+
+export function splitList(text: string, separator: string): string[] {
+  return text
+    .split(separator)
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
 
 function besideField(form: HTMLFormElement, error: FieldError): FieldError {
@@ -226,8 +241,17 @@ export function Discard({ onDone }: { onDone: () => void }) {
   );
 }
 
-export function FormButtonRow({ children }: { children: ReactNode }) {
+export function ButtonRow({ children }: PropsWithChildren) {
   return <div className="flex flex-wrap items-center justify-end gap-2">{children}</div>;
+}
+
+/** The last row of a form that sits on a page. */
+export function SubmitRow({ children }: PropsWithChildren) {
+  return (
+    <ButtonRow>
+      <SubmitButton look="plain">{children}</SubmitButton>
+    </ButtonRow>
+  );
 }
 
 interface ControlProps {
@@ -246,14 +270,14 @@ export interface FormFieldProps {
   className?: string;
 }
 
-export function FormField({
-  label,
-  name,
-  help,
-  hideLabel,
-  className,
+/** A control with its label, help and errors. Any other props are handed on to the control. */
+export function FormField<P extends FormFieldProps>({
+  field: { label, name, help, hideLabel, className, ...rest },
   children,
-}: FormFieldProps & { children: (wiring: ControlProps) => ReactNode }) {
+}: {
+  field: P;
+  children: (control: ControlProps & Omit<P, keyof FormFieldProps>) => ReactNode;
+}) {
   const id = useId();
   const errors = use(SubmitStateContext).errors?.filter(({ path }) => path === name) ?? [];
   return (
@@ -261,7 +285,7 @@ export function FormField({
       <label htmlFor={id} className={hideLabel ? "sr-only" : "font-medium"}>
         {label}
       </label>
-      {children({ id, name, "aria-invalid": errors.length > 0, "aria-describedby": `${id}-note` })}
+      {children({ id, name, "aria-invalid": errors.length > 0, "aria-describedby": `${id}-note`, ...rest })}
       {errors.length > 0 ? (
         <ErrorText id={`${id}-note`}>{errors.map(({ message }) => message).join(" ")}</ErrorText>
       ) : (

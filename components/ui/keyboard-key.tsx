@@ -1,20 +1,11 @@
-"use client";
-
 import clsx from "clsx";
-import { useSyncExternalStore } from "react";
-
-const subscribeToNothing = () => () => undefined;
 
 /**
  * Displays a keyboard key. `Mod` is shown as ⌘ on a Mac and as Ctrl elsewhere. With `hint`, the key is hidden
  * on phones and from screen readers.
  */
 export function KeyboardKey({ name, hint }: { name: string; hint?: boolean }) {
-  const mod = useSyncExternalStore(
-    subscribeToNothing,
-    () => (navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl"),
-    () => "⌘",
-  );
+  const mod = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
   return (
     <kbd
       aria-hidden={hint}

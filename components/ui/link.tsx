@@ -1,8 +1,10 @@
 "use client";
 
+import clsx from "clsx";
 import NextLink from "next/link";
 import type { ComponentProps } from "react";
 import { checkCanNavigate } from "../data/navigation";
+import { type ButtonLook, buttonClass } from "./button";
 
 /**
  * Next.js's link, but blocked while the server is unreachable and without prefetching. Pages load in
@@ -18,4 +20,12 @@ export function Link(props: ComponentProps<typeof NextLink>) {
       {...props}
     />
   );
+}
+
+export function ButtonLink({
+  look,
+  className,
+  ...props
+}: ComponentProps<typeof Link> & { look?: ButtonLook }) {
+  return <Link className={clsx(buttonClass(look), className)} {...props} />;
 }

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ReactNode, PropsWithChildren } from "react";
 import type { PagedList } from "../data/queries";
 import { formatRequestError } from "../labels/refusal";
 import { Button } from "./button";
@@ -57,7 +57,7 @@ export function PageSection({
   );
 }
 
-export function RowList({ children }: { children: ReactNode }) {
+export function RowList({ children }: PropsWithChildren) {
   return (
     <ul data-decides className="divide-y rounded-lg border empty:hidden">
       {children}
@@ -78,7 +78,7 @@ export function ListRow({ children, actions }: { children: ReactNode; actions?: 
   );
 }
 
-export function DescriptionList({ children }: { children: ReactNode }) {
+export function DescriptionList({ children }: PropsWithChildren) {
   return <dl className="grid grid-cols-[7rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-2">{children}</dl>;
 }
 
@@ -109,12 +109,11 @@ export function EmptyState({
   );
 }
 
-/** A message that is shown in place of a section's rows when there are none. */
-export function EmptyListMessage({ children }: { children: ReactNode }) {
+export function EmptyList({ children }: PropsWithChildren) {
   return <p className="rounded-lg border border-dashed px-4 py-3 text-muted">{children}</p>;
 }
 
-export function LoadingOrError({ error }: { error: Error | null }) {
+export function LoadingOrError({ error }: { error?: Error | null }) {
   return (
     <div role="status" className="px-2 py-3 text-muted">
       {error ? (
@@ -132,14 +131,35 @@ export function LoadingOrError({ error }: { error: Error | null }) {
 }
 
 /** The end of a paged list: a loading or error state, an empty-list message, or a "Show more" button. */
-export function PagedListFooter({ list, empty }: { list: PagedList<unknown>; empty?: ReactNode }) {
+export function ListFooter({ list, empty }: { list: PagedList<unknown>; empty?: ReactNode }) {
   if (list.loading || list.error) return <LoadingOrError error={list.error} />;
-  if (list.items.length === 0)
-    return typeof empty === "string" ? <EmptyListMessage>{empty}</EmptyListMessage> : empty;
+  if (list.items.length === 0) return typeof empty === "string" ? <EmptyList>{empty}</EmptyList> : empty;
   if (!list.loadMore) return null;
   return (
     <Button look="quiet" className="w-full" onClick={list.loadMore}>
       Show more ({(list.total - list.items.length).toLocaleString("en")})
     </Button>
+  );
+}
+
+/** Small print, such as the second line of a row. */
+export function Hint({ children }: PropsWithChildren) {
+  return <p className="text-xs text-muted">{children}</p>;
+}
+
+export function PagedRows<T>({
+  list,
+  empty,
+  children,
+}: {
+  list: PagedList<T>;
+  empty?: ReactNode;
+  children: (item: T, index: number) => ReactNode;
+}) {
+  return (
+    <>
+      <RowList>{list.items.map(children)}</RowList>
+      <ListFooter list={list} empty={empty} />
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from "react";
 import type { Decision } from "@/lib/domain/decision";
-import { ConfirmDialog } from "./confirm";
+import { ConfirmDialog } from "./form-dialog";
 
 type SaveFunction = (replace: boolean) => Promise<Decision<unknown>>;
 
@@ -21,8 +21,8 @@ export function useConfirmOverwrite(
     <ConfirmDialog
       title="Replace it?"
       about={asked.about}
-      verb="Replace"
-      confirm={async () => {
+      button="Replace"
+      submit={async () => {
         const result = await asked.save(true);
         if (result.ok) onReplaced();
         return result;

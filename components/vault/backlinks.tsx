@@ -1,7 +1,7 @@
 import type { NoteView } from "@/lib/contracts/views/vault";
 import { noteHref } from "../data/urls";
-import { RowList, PageSection, EmptyListMessage } from "../ui/page";
-import { formatFolderBreadcrumb } from "../labels/vault";
+import { RowList, PageSection, EmptyList } from "../ui/page";
+import { formatFolder } from "../labels/vault";
 import { SearchResultRow } from "./result-row";
 
 export function Backlinks({ note: { backlinks, backlinkCount, partial } }: { note: NoteView }) {
@@ -9,12 +9,7 @@ export function Backlinks({ note: { backlinks, backlinkCount, partial } }: { not
     <PageSection title="Linked from">
       <RowList>
         {backlinks.map(({ path, title, snippet }) => (
-          <SearchResultRow
-            key={path}
-            href={noteHref({ path })}
-            title={title}
-            aside={formatFolderBreadcrumb(path)}
-          >
+          <SearchResultRow key={path} href={noteHref({ path })} title={title} aside={formatFolder(path)}>
             {snippet}
           </SearchResultRow>
         ))}
@@ -27,7 +22,7 @@ export function Backlinks({ note: { backlinks, backlinkCount, partial } }: { not
       {partial ? (
         <p className="text-muted">The vault is still being indexed, so some links may be missing.</p>
       ) : (
-        backlinkCount === 0 && <EmptyListMessage>No other note links here.</EmptyListMessage>
+        backlinkCount === 0 && <EmptyList>No other note links here.</EmptyList>
       )}
     </PageSection>
   );

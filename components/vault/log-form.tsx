@@ -1,30 +1,19 @@
-import { useApiMutation } from "../data/use-api-mutation";
-import { TextField } from "../ui/fields";
-import { Form, SubmitButton } from "../ui/form";
+import { useFormMutation } from "../data/use-api-mutation";
+import { OneLineForm } from "../ui/one-line-form";
 
 export function AddNoteLogForm({ path }: { path: string }) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   return (
-    <Form
+    <OneLineForm
       resetOnSuccess
       draft={`log ${path}`}
-      className="flex flex-wrap items-start gap-2"
+      label="A line for the Log"
+      name="text"
+      placeholder="A line for the Log, dated today"
+      button="Add to the Log"
       submit={(typed) =>
-        act(
-          "writeNote",
-          { action: "log", path, text: typed.text("text") },
-          { quiet: true, done: "Added to the Log" },
-        )
+        act("writeNote", { action: "log", path, text: typed.text("text") }, "Added to the Log")
       }
-    >
-      <TextField
-        hideLabel
-        label="A line for the Log"
-        name="text"
-        placeholder="A line for the Log, dated today"
-        className="flex-1"
-      />
-      <SubmitButton look="plain">Add to the Log</SubmitButton>
-    </Form>
+    />
   );
 }

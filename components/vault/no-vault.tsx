@@ -2,7 +2,7 @@ import { BookOpen } from "lucide-react";
 import { Link } from "../ui/link";
 import { EmptyState } from "../ui/page";
 
-export function VaultUnavailableNotice({ state }: { state: "none" | "unavailable" }) {
+export function NoVaultNotice({ state }: { state: "none" | "unavailable" }) {
   const settings = (
     <Link href="/settings/vault" className="text-accent underline">
       Settings

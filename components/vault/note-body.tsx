@@ -3,7 +3,7 @@ import type { NoteView, TaskLineView } from "@/lib/contracts/views/vault";
 import { isOpenTaskLine } from "@/lib/domain/notes/task-line";
 import { useApiMutation } from "../data/use-api-mutation";
 import { cardHref } from "../data/urls";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useDomain, useCan } from "../data/session";
 import { LineActionContext, Markdown } from "../markdown/markdown";
 import { Button } from "../ui/button";
 import { Link } from "../ui/link";
@@ -20,8 +20,8 @@ export function NoteBody({ note: { path, body, bodyLine, taskLines } }: { note: 
   const [limit, setLimit] = useState(INITIAL_CHARACTER_LIMIT);
   const shown = body.length > limit ? body.slice(0, limit).replace(/\n.{0,2000}$/, "") : body;
   const act = useApiMutation();
-  const domain = useSelectedDomain();
-  const mayTrack = useHasPermission("trackLine");
+  const domain = useDomain();
+  const mayTrack = useCan("trackLine");
   const track = ({ line, text }: TaskLineView) =>
     void act("trackLine", { path, line, text, domain }, { done: "Tracked as an unverified draft" });
 

@@ -2,23 +2,23 @@ import type { NoteView } from "@/lib/contracts/views/vault";
 import { parseCardRef } from "@/lib/domain/work/card";
 import { CardRefAndTitle } from "../card/card-link";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { Button } from "../ui/button";
-import { ListRow, RowList, PageSection, EmptyListMessage } from "../ui/page";
+import { ListRow, RowList, PageSection, EmptyList } from "../ui/page";
 import { CardStatusBadge } from "./card-state";
 
 export function CardsLinkedToNote({ note: { path, work } }: { note: NoteView }) {
   const act = useApiMutation();
-  const mayList = useHasPermission("writeNote") && work.some(({ ref }) => parseCardRef(ref)?.kind === "case");
+  const mayList = useCan("writeNote") && work.some(({ ref }) => parseCardRef(ref)?.kind === "case");
   const past = work.filter(({ open }) => !open);
   return (
     <>
       <PageSection title="Open work">
         <LinkedCardRows cards={work.filter(({ open }) => open)} />
         {work.length === past.length && (
-          <EmptyListMessage>
+          <EmptyList>
             {past.length > 0 ? "Nothing is open." : "No card links here. On a card, choose “Link a note”."}
-          </EmptyListMessage>
+          </EmptyList>
         )}
       </PageSection>
       {past.length > 0 && (

@@ -1,15 +1,14 @@
-import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
+import { keepPreviousData } from "@tanstack/react-query";
 import { useState } from "react";
 import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
-import { apiQueryKey } from "../data/query-keys";
-import { api, useApiQuery } from "../data/queries";
-import { createArrowKeyFocusHandler } from "../ui/arrow-key-focus";
-import { OptionButton } from "../ui/option-button";
+import { api, useApiQuery, tryApi } from "../data/queries";
+import { formatFolder } from "../labels/vault";
+import { arrowKeysFocus } from "../ui/arrow-key-focus";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
-import { isImeComposing } from "../ui/form";
-import { formatFolderBreadcrumb } from "../labels/vault";
-import { VaultUnavailableNotice } from "./no-vault";
+import { isKey } from "../ui/form";
+import { OptionButton } from "../ui/option-button";
+import { NoVaultNotice } from "./no-vault";
 
 interface Props {
   /** Picks a whole note, without offering to link to one of its headings. */
@@ -19,7 +18,6 @@ interface Props {
 }
 
 export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
-  const client = useQueryClient();
   const [q, setQ] = useState("");
   const [chosen, setChosen] = useState<{ path: string; headings: string[] }>();
   const state = useApiQuery("getVault", {}).data?.state ?? "ready";
@@ -31,7 +29,7 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
     onClose();
   };
   const choose = async (path: string) => {
-    const note = wholeNotes ? undefined : await api("getNote", { path }).catch(() => undefined);
+    const note = wholeNotes ? undefined : await tryApi("getNote", { path });
     const headings = [...new Set(note?.headings.map(({ text }) => text).filter(Boolean))];
     if (headings.length > 0) setChosen({ path, headings });
     else pick({ path });
@@ -39,17 +37,14 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
   // Enter picks the best match for the typed text, even if the displayed results are still for an earlier
   // query.
   const chooseFirst = async () => {
-    const { items } = await client.query({
-      queryKey: apiQueryKey("listNotes", search),
-      queryFn: () => api("listNotes", search),
-    });
+    const { items } = await api("listNotes", search);
     if (items[0]) await choose(items[0].path);
   };
 
   return (
     <Dialog title={chosen ? "Link to which part?" : "Link a note"} about={chosen?.path} onClose={onClose}>
-      {(state === "none" || state === "unavailable") && <VaultUnavailableNotice state={state} />}
-      <div className="space-y-2" onKeyDown={createArrowKeyFocusHandler("input, button")}>
+      {(state === "none" || state === "unavailable") && <NoVaultNotice state={state} />}
+      <div className="space-y-2" onKeyDown={arrowKeysFocus("input, button")}>
         {(state === "ready" || state === "indexing") && !chosen && (
           <>
             <TextField
@@ -58,18 +53,14 @@ export function NotePicker({ wholeNotes, onPick, onClose }: Props) {
               name="q"
               placeholder="Type part of its name or alias"
               value={q}
-              onChange={({ target }) => setQ(target.value)}
+              onValue={setQ}
               onKeyDown={(event) => {
-                if (event.key === "Enter" && !isImeComposing(event)) void chooseFirst();
+                if (isKey(event, "Enter")) void chooseFirst();
               }}
             />
             <div>
               {notes?.map(({ path }) => (
-                <OptionButton
-                  key={path}
-                  onClick={() => void choose(path)}
-                  aside={formatFolderBreadcrumb(path)}
-                >
+                <OptionButton key={path} onClick={() => void choose(path)} aside={formatFolder(path)}>
                   {noteNameFromPath(path)}
                 </OptionButton>
               ))}

@@ -5,22 +5,22 @@ import { useRef } from "react";
 import type { NoteView } from "@/lib/contracts/views/vault";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
-import { vaultSearchHref } from "../data/urls";
-import { useHasPermission } from "../data/session";
 import { useApiQuery } from "../data/queries";
+import { useCan } from "../data/session";
+import { vaultSearchHref } from "../data/urls";
+import { formatFolder } from "../labels/vault";
 import { CurrentNoteContext } from "../markdown/vault-link";
 import { Callout } from "../ui/badge";
 import { buttonClass } from "../ui/button";
-import { Link } from "../ui/link";
+import { ButtonLink } from "../ui/link";
 import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
-import { formatFolderBreadcrumb } from "../labels/vault";
 import { Backlinks } from "./backlinks";
 import { AddNoteLogForm } from "./log-form";
-import { VaultUnavailableNotice } from "./no-vault";
+import { NoVaultNotice } from "./no-vault";
 import { NoteBody } from "./note-body";
 import { obsidianHref } from "./note-chip";
-import { NoteProperties, TaskNoteSummary } from "./note-properties";
 import { CardsLinkedToNote } from "./note-linked-cards";
+import { NoteProperties, TaskNoteSummary } from "./note-properties";
 import { useScrollToNoteAnchor } from "./use-scroll-to-anchor";
 
 export function NoteScreen({ asked }: { asked: string }) {
@@ -37,14 +37,12 @@ export function NoteScreen({ asked }: { asked: string }) {
     { enabled: !away && (!isName || link.isFetched) },
   );
   const refusal = getRefusalFromError(error);
-  if (away) return <VaultUnavailableNotice state={state} />;
+  if (away) return <NoVaultNotice state={state} />;
   if (refusal && (state || refusal.code !== "not_found"))
     return (
       <EmptyState icon={FileQuestionMark} title="This note cannot be shown">
         <p>{refusal.detail}</p>
-        <Link href={vaultSearchHref(noteNameFromPath(path))} className={buttonClass()}>
-          Search for it
-        </Link>
+        <ButtonLink href={vaultSearchHref(noteNameFromPath(path))}>Search for it</ButtonLink>
       </EmptyState>
     );
   return (
@@ -63,13 +61,13 @@ export function NoteScreen({ asked }: { asked: string }) {
 function NoteContent({ note }: { note: NoteView }) {
   const article = useRef<HTMLElement>(null);
   const subpath = useScrollToNoteAnchor(article, note.bodyLine);
-  const mayWrite = useHasPermission("writeNote");
+  const mayWrite = useCan("writeNote");
 
   return (
     <>
       <header className="flex flex-wrap items-end justify-between gap-3">
         <div className="min-w-0 space-y-1">
-          <p className="wrap-anywhere text-muted">{formatFolderBreadcrumb(note.path)}</p>
+          <p className="wrap-anywhere text-muted">{formatFolder(note.path)}</p>
           <h1 dir="auto" className="text-2xl font-semibold tracking-tight wrap-anywhere">
             {note.title}
           </h1>

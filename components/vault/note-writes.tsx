@@ -1,41 +1,34 @@
 import { PenLine } from "lucide-react";
 import type { NoteWriteView } from "@/lib/contracts/views/vault";
-import { useApiMutation } from "../data/use-api-mutation";
-import { showUndoResultToast } from "../data/undo";
 import { usePagedList } from "../data/queries";
+import { showUndoResultToast } from "../data/undo";
+import { useApiMutation } from "../data/use-api-mutation";
+import { NOTE_WRITE_ACTION_LABELS, NOTE_WRITE_STATE_BADGES } from "../labels/vault";
 import { Badge } from "../ui/badge";
 import { Button } from "../ui/button";
-import { EmptyState, PagedListFooter, ListRow, RowList } from "../ui/page";
+import { EmptyState, ListRow, PagedRows } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { NOTE_WRITE_ACTION_LABELS, NOTE_WRITE_STATE_BADGES } from "../labels/vault";
 import { NoteChip } from "./note-chip";
 
 export function NoteWriteHistory() {
   const writes = usePagedList("listNoteWrites", {});
   return (
     <section aria-label="Docket’s writes" className="flex flex-col gap-2">
-      <RowList>
-        {writes.items.map((write) => (
-          <NoteWriteListItem key={write.id} write={write} />
-        ))}
-      </RowList>
-      <PagedListFooter
+      <PagedRows
         list={writes}
         empty={
           <EmptyState icon={PenLine} title="Docket has written nothing">
             Each change that it makes to a note is listed here, where you can undo it.
           </EmptyState>
         }
-      />
+      >
+        {(write) => <NoteWriteListItem key={write.id} {...write} />}
+      </PagedRows>
     </section>
   );
 }
 
-function NoteWriteListItem({
-  write: { id, action, path, state, detail, createdBy, createdAt },
-}: {
-  write: NoteWriteView;
-}) {
+function NoteWriteListItem({ id, action, path, state, detail, createdBy, createdAt }: NoteWriteView) {
   const act = useApiMutation();
   const undo = async () => {
     const result = await act("undoNoteWrite", { id });

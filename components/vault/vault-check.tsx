@@ -1,19 +1,19 @@
 import { keepPreviousData, useQueryClient } from "@tanstack/react-query";
 import { CircleCheck, RefreshCw } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import type { OperationOutput } from "@/lib/contracts/operations";
 import { VAULT_CHECK_RULES, type VaultCheckRule, VAULT_RULE_SEVERITY } from "@/lib/domain/notes/finding";
 import { formatCount } from "@/lib/domain/text";
 import { isNotePath } from "@/lib/domain/work/note-ref";
+import { type PagedList, usePagedList, READ_ONCE } from "../data/queries";
+import { useUrlChoice } from "../data/session";
 import { noteLineHref, setQueryParams } from "../data/urls";
-import { type PagedList, usePagedList } from "../data/queries";
+import { formatRequestError } from "../labels/refusal";
+import { VAULT_CHECK_RULE_LABELS } from "../labels/vault";
 import { Button } from "../ui/button";
 import { ToggleButton } from "../ui/fields";
 import { Link } from "../ui/link";
-import { EmptyState, PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
+import { EmptyState, ListRow, PageSection, PagedRows } from "../ui/page";
 import { TimeAgo } from "../ui/time";
-import { formatRequestError } from "../labels/refusal";
-import { VAULT_CHECK_RULE_LABELS } from "../labels/vault";
 
 type VaultFinding = OperationOutput<"checkVault">["items"][number];
 type Severity = VaultFinding["severity"];
@@ -36,8 +36,7 @@ function useFindings(severity: Severity, only: VaultCheckRule | undefined, index
     { rule: rules },
     {
       enabled: indexed && rules.length > 0,
-      staleTime: "static",
-      refetchInterval: false,
+      ...READ_ONCE,
       placeholderData: keepPreviousData,
     },
   );
@@ -46,14 +45,13 @@ function useFindings(severity: Severity, only: VaultCheckRule | undefined, index
 
 export function VaultCheckPanel({ indexed }: { indexed: boolean }) {
   const client = useQueryClient();
-  const asked = useSearchParams().get("rule");
-  const rule = VAULT_CHECK_RULES.find((known) => known === asked);
+  const rule = useUrlChoice("rule", VAULT_CHECK_RULES);
   const shown = [...useFindings("error", rule, indexed), ...useFindings("warning", rule, indexed)];
   const again = () => {
     client.removeQueries({ queryKey: ["checkVault"], type: "inactive" });
     for (const { list } of shown) list.refetch();
   };
-  const { firstPage: report, fetchedAt: readAt, error } = shown[0]?.list ?? {};
+  const { firstPage: report, fetchedAt, error } = shown[0]?.list ?? {};
   const checking = shown.some(({ list }) => list.isFetching);
   if (!indexed && !report) return <p className="text-muted">The check starts when indexing ends.</p>;
 
@@ -63,9 +61,9 @@ export function VaultCheckPanel({ indexed }: { indexed: boolean }) {
         <p role="status" className="text-muted">
           {checking && "Checking…"}
           {!checking && error && formatRequestError(error)}
-          {!checking && report && readAt && (
+          {!checking && report && fetchedAt && (
             <>
-              Checked {formatCount(report.notes, "note")} <TimeAgo at={readAt} />. The check only reports.
+              Checked {formatCount(report.notes, "note")} <TimeAgo at={fetchedAt} />. The check only reports.
             </>
           )}
         </p>
@@ -119,8 +117,8 @@ function FindingsSection({ title, list }: { title: string; list: PagedList<Vault
   if (list.items.length === 0 && !list.error) return null;
   return (
     <PageSection title={title}>
-      <RowList>
-        {list.items.map(({ rule, path, line, detail }, index) => (
+      <PagedRows list={list}>
+        {({ rule, path, line, detail }, index) => (
           <ListRow key={index}>
             <div className="flex flex-wrap items-baseline justify-between gap-x-4">
               {/* A missing note or a folder has no page to link to. */}
@@ -136,9 +134,8 @@ function FindingsSection({ title, list }: { title: string; list: PagedList<Vault
             </div>
             <p className="text-muted">{detail}</p>
           </ListRow>
-        ))}
-      </RowList>
-      <PagedListFooter list={list} />
+        )}
+      </PagedRows>
     </PageSection>
   );
 }

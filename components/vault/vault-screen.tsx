@@ -4,13 +4,13 @@ import { useSearchParams } from "next/navigation";
 import type { VaultView } from "@/lib/contracts/views/vault";
 import { formatCount } from "@/lib/domain/text";
 import { setQueryParams } from "../data/urls";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useDomain, useCan } from "../data/session";
 import { usePagedList, useApiQuery } from "../data/queries";
 import { Callout, ProgressBar } from "../ui/badge";
 import { Button } from "../ui/button";
 import { SegmentedControl } from "../ui/fields";
 import { PageLayout, LoadingOrError } from "../ui/page";
-import { VaultUnavailableNotice } from "./no-vault";
+import { NoVaultNotice } from "./no-vault";
 import { NoteWriteHistory } from "./note-writes";
 import { VaultCheckPanel } from "./vault-check";
 import { VaultSearch } from "./vault-search";
@@ -27,7 +27,7 @@ function switchView(view: string): void {
 
 export function VaultScreen() {
   const { data: vault, error } = useApiQuery("getVault", {});
-  const isOwner = useHasPermission("checkVault");
+  const isOwner = useCan("checkVault");
   const params = useSearchParams();
   const asked = params.get("view");
   const view = isOwner && (asked === "check" || asked === "writes") ? asked : "search";
@@ -35,7 +35,7 @@ export function VaultScreen() {
   // has arrived.
   const q = params.get("q") ?? "";
   const isEarly = !vault && view === "search";
-  usePagedList("search", { q, domain: useSelectedDomain() }, { enabled: isEarly && q.trim() !== "" });
+  usePagedList("search", { q, domain: useDomain() }, { enabled: isEarly && q.trim() !== "" });
   usePagedList("listNotes", {}, { enabled: isEarly && q.trim() === "" });
   if (!vault)
     return (
@@ -68,7 +68,7 @@ export function VaultScreen() {
         )}
         {view === "search" && <VaultSearch state={state} />}
         {view === "check" &&
-          (away ? <VaultUnavailableNotice state={state} /> : <VaultCheckPanel indexed={state === "ready"} />)}
+          (away ? <NoVaultNotice state={state} /> : <VaultCheckPanel indexed={state === "ready"} />)}
         {view === "writes" && <NoteWriteHistory />}
       </div>
     </PageLayout>

@@ -1,19 +1,20 @@
 import { X } from "lucide-react";
 import { useState } from "react";
 import type { WeekView } from "@/lib/contracts/views/agenda";
-import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { formatFullDate } from "@/lib/domain/agenda/days";
+import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { ACTIVE_LANES } from "@/lib/domain/work/case";
 import { useOpenCases } from "../card/open-cases";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useHasPermission, useToday } from "../data/session";
+import { useCan, useToday, useSettings } from "../data/session";
+import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import { cardOptions } from "../labels/labels";
 import { IconButton, TextButton } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { SelectField, TextField } from "../ui/fields";
-import { FormButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
-import { ListRow, RowList, EmptyListMessage } from "../ui/page";
+import { ButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
+import { FormDialog } from "../ui/form-dialog";
+import { ListRow, RowList, EmptyList } from "../ui/page";
 import { RelativeDay } from "../ui/time";
-import { cardsToSelectOptions } from "../labels/intake";
 
 export function WeekCapacityBar({
   week,
@@ -23,8 +24,8 @@ export function WeekCapacityBar({
   capacity: NonNullable<WeekView["capacity"]>;
 }) {
   const [open, setOpen] = useState<"budgets" | "time">();
-  const { weekPlans } = useSession().settings;
-  const may = useHasPermission("planWeek") && !week.frozenAt;
+  const { weekPlans } = useSettings();
+  const may = useCan("planWeek") && !week.frozenAt;
   const share = (minutes: number) => ({ width: `${(100 * minutes) / Math.max(free, planned, tracked, 1)}%` });
   const close = () => setOpen(undefined);
   return (
@@ -63,45 +64,38 @@ interface Props {
 }
 
 function BudgetsDialog({ week: { week, budgets }, onClose }: Props) {
-  const act = useApiMutation();
+  const act = useFormMutation();
   const inPlay = useOpenCases().filter(({ lane }) => lane === "area" || ACTIVE_LANES.includes(lane));
-  const cases = cardsToSelectOptions([...budgets.map((budget) => budget.case), ...inPlay]);
+  const cases = cardOptions([...budgets.map((budget) => budget.case), ...inPlay]);
   const save = (typed: FormValues) => {
-    const given = cases.map(([caseId]) => ({ caseId, minutes: Math.round(Number(typed.text(caseId)) * 60) }));
-    return act(
-      "planWeek",
-      { week, budgets: given.filter(({ minutes }) => minutes !== 0) },
-      { quiet: true, done: "Saved" },
-    );
+    const given = cases.map(([caseId]) => ({ caseId, minutes: Math.round(typed.number(caseId) * 60) }));
+    return act("planWeek", { week, budgets: given.filter(({ minutes }) => minutes !== 0) }, "Saved");
   };
   return (
-    <Dialog
+    <FormDialog
       title="Budgets"
       about="Hours this week. A case’s budget counts in place of its tasks’ estimates."
+      button="Save"
+      submit={save}
       onClose={onClose}
     >
-      <Form submit={save} onDone={onClose}>
-        {cases.length === 0 && <EmptyListMessage>There are no open cases or areas.</EmptyListMessage>}
-        {cases.map(([id, name]) => {
-          const minutes = budgets.find(({ caseId }) => caseId === id)?.minutes;
-          return (
-            <TextField
-              key={id}
-              type="number"
-              step="any"
-              min={0}
-              label={name}
-              name={id}
-              data-scale={60}
-              defaultValue={minutes && minutes / 60}
-            />
-          );
-        })}
-        <FormButtonRow>
-          <SubmitButton>Save</SubmitButton>
-        </FormButtonRow>
-      </Form>
-    </Dialog>
+      {cases.length === 0 && <EmptyList>There are no open cases or areas.</EmptyList>}
+      {cases.map(([id, name]) => {
+        const minutes = budgets.find(({ caseId }) => caseId === id)?.minutes;
+        return (
+          <TextField
+            key={id}
+            type="number"
+            step="any"
+            min={0}
+            label={name}
+            name={id}
+            data-scale={60}
+            defaultValue={minutes && minutes / 60}
+          />
+        );
+      })}
+    </FormDialog>
   );
 }
 
@@ -114,7 +108,7 @@ function TrackTimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
       "trackTime",
       {
         on: typed.text("on"),
-        minutes: Number(typed.text("minutes")),
+        minutes: typed.number("minutes"),
         caseId: typed.optional("caseId"),
         text: typed.text("text"),
       },
@@ -132,16 +126,12 @@ function TrackTimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
               name="on"
               defaultValue={from <= today && today <= to ? today : from}
             />
-            <SelectField
-              label="Case or area"
-              name="caseId"
-              of={[["", "None"], ...cardsToSelectOptions(cases)]}
-            />
+            <SelectField label="Case or area" name="caseId" blank="None" of={cardOptions(cases)} />
             <TextField label="On what (optional)" name="text" />
           </div>
-          <FormButtonRow>
+          <ButtonRow>
             <SubmitButton>Add</SubmitButton>
-          </FormButtonRow>
+          </ButtonRow>
         </Form>
         <RowList>
           {timeEntries.map(({ id, on, minutes, text, case: card }) => (

@@ -4,7 +4,7 @@ import type { Lane } from "@/lib/domain/work/case";
 import { RowActions } from "../agenda/row-actions";
 import { showRefusalToast } from "../data/use-api-mutation";
 import { NO_RESPONSE_REFUSAL } from "../data/send";
-import { useHasPermission } from "../data/session";
+import { useCan } from "../data/session";
 import { api } from "../data/queries";
 import { QuickAddTaskForm } from "../shell/capture";
 import { useCardMoves } from "../moves/context";
@@ -36,7 +36,7 @@ export function CaseRowActions({
   const move = useMoveCaseById();
   const [adding, setAdding] = useState(false);
   const addStep: MenuItem = ["Add a step", () => setAdding(true)];
-  if (!useHasPermission("updateCase")) return null;
+  if (!useCan("updateCase")) return null;
   return (
     <>
       <RowActions

@@ -10,10 +10,10 @@ import type { DraggedCard, DropTarget } from "../board/drag";
 import { DraggableCard } from "../board/draggable";
 import { Kanban } from "../board/kanban";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission, useToday } from "../data/session";
+import { useDomain, useCan, useToday } from "../data/session";
 import { setCachedPlannedDay } from "../data/optimistic";
 import { usePagedList } from "../data/queries";
-import { PagedListFooter } from "../ui/page";
+import { ListFooter } from "../ui/page";
 import { RelativeDay } from "../ui/time";
 import { humaniseName } from "../labels/labels";
 
@@ -26,10 +26,10 @@ export function WeekDayColumns({ week }: { week: WeekView }) {
   const act = useApiMutation();
   const today = useToday();
   const isOver = week.to < today;
-  const may = useHasPermission("updateCase") && !week.frozenAt;
+  const may = useCan("updateCase") && !week.frozenAt;
   const unplanned = usePagedList(
     "listAgenda",
-    { view: "unplanned", domain: useSelectedDomain() },
+    { view: "unplanned", domain: useDomain() },
     { enabled: !isOver },
   );
   const inWeek = new Set(
@@ -50,8 +50,8 @@ export function WeekDayColumns({ week }: { week: WeekView }) {
   };
 
   return (
-    <Kanban<DayCard> face={({ item }) => <DayCardContent item={item} />} onDrop={plan}>
-      {(held) => (
+    <Kanban<DayCard> renderCard={({ item }) => <DayCardContent item={item} />} onDrop={plan}>
+      {(dragged) => (
         <>
           {!isOver && (
             <DayColumn
@@ -59,9 +59,9 @@ export function WeekDayColumns({ week }: { week: WeekView }) {
               title="Unplanned"
               items={unplanned.items.filter(({ id }) => !inWeek.has(id))}
               movable={may}
-              holding={held !== undefined}
+              holding={dragged !== undefined}
             >
-              <PagedListFooter
+              <ListFooter
                 list={unplanned}
                 empty={
                   <p className="px-1 text-xs text-muted">
@@ -78,7 +78,7 @@ export function WeekDayColumns({ week }: { week: WeekView }) {
               title={`${humaniseName(weekday)} ${getDayOfMonth(on)}`}
               items={items}
               movable={may}
-              holding={held !== undefined}
+              holding={dragged !== undefined}
             >
               {count > items.length && (
                 <p className="px-1 text-xs text-muted">And {count - items.length} more</p>

@@ -6,16 +6,13 @@ import { RowActions, type RowAction } from "../agenda/row-actions";
 import { AgendaRows } from "../agenda/item";
 import { AgendaItemActions } from "../agenda/item-actions";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useDomain, useCan } from "../data/session";
 import { Button } from "../ui/button";
-import { EmptyListMessage } from "../ui/page";
+import { EmptyList } from "../ui/page";
 import { CaseRowActions } from "./case-actions";
 import { CancelPutAsideTasksButton, SomedayItemActions } from "./someday-actions";
 
-export const WEEKLY_REVIEW_STEP_TEXT: Record<
-  WeeklyReviewStep,
-  { name: string; says: string; empty: string }
-> = {
+export const STEP_TEXT: Record<WeeklyReviewStep, { name: string; says: string; empty: string }> = {
   inbox: { name: "Inbox", says: "Give each of these a place.", empty: "Everything is filed." },
   done: {
     name: "Done",
@@ -54,8 +51,8 @@ export function WeeklyReviewStepItems({
   review: WeeklyReviewView;
 }) {
   const act = useApiMutation();
-  const domain = useSelectedDomain();
-  const mayArchive = useHasPermission("archivePassed");
+  const domain = useDomain();
+  const mayArchive = useCan("archivePassed");
   const [kept, setKept] = useState<string[]>([]);
   const items = review.items.filter(({ id }) => !kept.includes(id));
 
@@ -89,7 +86,7 @@ export function WeeklyReviewStepItems({
         <p>You tracked {formatMinutes(review.trackedMinutes)}.</p>
       )}
       <AgendaRows items={items} actions={actions} />
-      {items.length === 0 && <EmptyListMessage>{WEEKLY_REVIEW_STEP_TEXT[step].empty}</EmptyListMessage>}
+      {items.length === 0 && <EmptyList>{STEP_TEXT[step].empty}</EmptyList>}
       {review.count > review.items.length && (
         <p className="text-muted">And {review.count - review.items.length} more.</p>
       )}

@@ -2,7 +2,7 @@ import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { formatCount } from "@/lib/domain/text";
 import { RowActions } from "../agenda/row-actions";
 import { useApiMutation } from "../data/use-api-mutation";
-import { useSelectedDomain, useHasPermission } from "../data/session";
+import { useDomain, useCan } from "../data/session";
 import { Button } from "../ui/button";
 import { useMoveCaseById } from "./case-actions";
 
@@ -15,7 +15,7 @@ export function SomedayItemActions({
 }) {
   const act = useApiMutation();
   const move = useMoveCaseById();
-  if (!useHasPermission("updateCase")) return null;
+  if (!useCan("updateCase")) return null;
   const start = () => {
     if (kind === "case") move(id, "todo");
     else if (kind === "idea") void act("fileInboxItem", { id, as: "task" }, { done: "It is now a to-do" });
@@ -38,8 +38,8 @@ export function SomedayItemActions({
 
 export function CancelPutAsideTasksButton({ count }: { count: number }) {
   const act = useApiMutation();
-  const domain = useSelectedDomain();
-  if (!useHasPermission("cancelAsideTasks") || count === 0) return null;
+  const domain = useDomain();
+  if (!useCan("cancelAsideTasks") || count === 0) return null;
   return (
     <Button
       look="quiet"

@@ -1,21 +1,19 @@
 import { CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
 import { formatFullDate } from "@/lib/domain/agenda/days";
 import { AgendaRows } from "../agenda/item";
-import { useSelectedDomain } from "../data/session";
+import { useDomain } from "../data/session";
 import { useApiQuery } from "../data/queries";
-import { LoadingOrError, PageSection, EmptyListMessage } from "../ui/page";
+import { LoadingOrError, PageSection, EmptyList } from "../ui/page";
 
 export function TodayView() {
-  const { data, error } = useApiQuery("getBriefing", { domain: useSelectedDomain() });
+  const { data, error } = useApiQuery("getBriefing", { domain: useDomain() });
   if (!data) return <LoadingOrError error={error} />;
   const [today, ...ahead] = data.days;
   return (
     <>
       <PageSection title="Today">
         <AgendaRows hidesDay items={today?.items ?? []} />
-        {today?.count === 0 && (
-          <EmptyListMessage>Nothing is due, planned or taking place today.</EmptyListMessage>
-        )}
+        {today?.count === 0 && <EmptyList>Nothing is due, planned or taking place today.</EmptyList>}
       </PageSection>
       {data.overdue.count > 0 && (
         <PageSection title={CATCH_UP_GROUP_LABELS.overdue}>

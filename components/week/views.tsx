@@ -1,35 +1,33 @@
-import { useSearchParams } from "next/navigation";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
 import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { Checklist, NewChecklistButton } from "../agenda/checklist";
 import { AgendaRows } from "../agenda/item";
 import { CardLink, CardRefAndTitle } from "../card/card-link";
-import { setQueryParams } from "../data/urls";
-import { useSession, useSelectedDomain } from "../data/session";
 import { usePagedList } from "../data/queries";
+import { useDomain, useSettings, useUrlChoice } from "../data/session";
+import { setQueryParams } from "../data/urls";
+import { nameOptions } from "../labels/labels";
 import { Badge } from "../ui/badge";
 import { SegmentedControl } from "../ui/fields";
-import { PagedListFooter, ListRow, RowList, PageSection } from "../ui/page";
-import { namesToSelectOptions } from "../labels/intake";
+import { ListFooter, ListRow, PageSection, PagedRows } from "../ui/page";
 import { CaseRowActions } from "./case-actions";
 import { CancelPutAsideTasksButton, SomedayItemActions } from "./someday-actions";
 
 const AVAILABLE_MINUTES_OPTIONS = [5, 15, 30, 60, 120];
 
 export function AnytimeTasksView() {
-  const params = useSearchParams();
-  const { contexts } = useSession().settings;
-  const context = contexts.find((name) => name === params.get("context"));
-  const minutes = AVAILABLE_MINUTES_OPTIONS.find((length) => String(length) === params.get("minutes"));
-  const list = usePagedList("listAgenda", { view: "anytime", domain: useSelectedDomain(), context, minutes });
+  const { contexts } = useSettings();
+  const context = useUrlChoice("context", contexts);
+  const minutes = useUrlChoice("minutes", AVAILABLE_MINUTES_OPTIONS);
+  const list = usePagedList("listAgenda", { view: "anytime", domain: useDomain(), context, minutes });
   return (
     <PageSection title="What you could do now">
       <div className="mb-1 flex flex-wrap gap-2">
         <SegmentedControl
           label="Context"
-          of={[["", "Anywhere"], ...namesToSelectOptions(contexts)]}
+          of={[["", "Anywhere"], ...nameOptions(contexts)]}
           value={context ?? ""}
-          onChange={(chosen) => setQueryParams({ context: chosen || null }, "replace")}
+          onChange={(chosen) => setQueryParams({ context: chosen }, "replace")}
         />
         <SegmentedControl
           label="Time available"
@@ -41,11 +39,11 @@ export function AnytimeTasksView() {
             ]),
           ]}
           value={String(minutes ?? "")}
-          onChange={(chosen) => setQueryParams({ minutes: chosen || null }, "replace")}
+          onChange={(chosen) => setQueryParams({ minutes: chosen }, "replace")}
         />
       </div>
       <AgendaRows items={list.items} />
-      <PagedListFooter
+      <ListFooter
         list={list}
         empty={
           (context ?? minutes)
@@ -58,11 +56,14 @@ export function AnytimeTasksView() {
 }
 
 export function ActiveCasesView() {
-  const list = usePagedList("listActiveCases", { domain: useSelectedDomain() });
+  const list = usePagedList("listActiveCases", { domain: useDomain() });
   return (
     <PageSection title="Active cases">
-      <RowList>
-        {list.items.map((card) => (
+      <PagedRows
+        list={list}
+        empty="Cases that are to do, under way or waiting are listed here, each with its next step."
+      >
+        {(card) => (
           <ListRow
             key={card.id}
             actions={
@@ -89,22 +90,18 @@ export function ActiveCasesView() {
               </p>
             </CardRefAndTitle>
           </ListRow>
-        ))}
-      </RowList>
-      <PagedListFooter
-        list={list}
-        empty="Cases that are to do, under way or waiting are listed here, each with its next step."
-      />
+        )}
+      </PagedRows>
     </PageSection>
   );
 }
 
 export function WaitingForView() {
-  const list = usePagedList("listAgenda", { view: "waiting", domain: useSelectedDomain() });
+  const list = usePagedList("listAgenda", { view: "waiting", domain: useDomain() });
   return (
     <PageSection title="Waiting for">
       <AgendaRows items={list.items} />
-      <PagedListFooter
+      <ListFooter
         list={list}
         empty="When a task is in somebody else’s hands, choose “Wait on…” on its card. It comes back on the day to chase it."
       />
@@ -113,7 +110,7 @@ export function WaitingForView() {
 }
 
 export function ChecklistsView() {
-  const list = usePagedList("listLists", { domain: useSelectedDomain() });
+  const list = usePagedList("listLists", { domain: useDomain() });
   return (
     <PageSection title="Lists" action={<NewChecklistButton />}>
       <div className="grid items-start gap-3 empty:hidden sm:grid-cols-2">
@@ -126,7 +123,7 @@ export function ChecklistsView() {
           />
         ))}
       </div>
-      <PagedListFooter
+      <ListFooter
         list={list}
         empty="Shopping, packing, things to ask: lines to tick, which never fall due."
       />
@@ -135,7 +132,7 @@ export function ChecklistsView() {
 }
 
 export function SomedayView() {
-  const domain = useSelectedDomain();
+  const domain = useDomain();
   const kept = usePagedList("listAgenda", { view: "someday", domain });
   const aside = usePagedList("listAgenda", { view: "aside", domain });
   const actions = (item: AgendaItem) => <SomedayItemActions item={item} />;
@@ -143,7 +140,7 @@ export function SomedayView() {
     <>
       <PageSection title="Someday">
         <AgendaRows items={kept.items} actions={actions} />
-        <PagedListFooter
+        <ListFooter
           list={kept}
           empty="To-dos, cases and ideas that you may take up later. End a captured line with “someday”."
         />
@@ -151,7 +148,7 @@ export function SomedayView() {
       {aside.total > 0 && (
         <PageSection title="Put aside" action={<CancelPutAsideTasksButton count={aside.total} />}>
           <AgendaRows items={aside.items} actions={actions} />
-          <PagedListFooter list={aside} />
+          <ListFooter list={aside} />
         </PageSection>
       )}
     </>

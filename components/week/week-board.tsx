@@ -1,21 +1,21 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
 import { useState } from "react";
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { WeekView } from "@/lib/contracts/views/agenda";
 import { toIsoWeek } from "@/lib/domain/agenda/days";
 import { AppointmentDialog } from "../agenda/appointment-dialog";
 import { TextPropertyRow } from "../card/property";
-import { useApiMutation } from "../data/use-api-mutation";
-import { useSession, useSelectedDomain, useHasPermission, useToday } from "../data/session";
 import { api, usePagedList, useApiQuery } from "../data/queries";
+import { useDomain, useCan, useToday, useSettings } from "../data/session";
+import { useApiMutation } from "../data/use-api-mutation";
 import { DownloadButton } from "../files/download";
+import { formatShortDate } from "../labels/time";
 import { Badge } from "../ui/badge";
 import { Button, IconButton, TextButton } from "../ui/button";
 import { LoadingOrError } from "../ui/page";
-import { formatShortDate } from "../labels/time";
 import { WeekCapacityBar } from "./capacity";
 import { WeekDayColumns } from "./days";
-import { weekQuery } from "./queries";
 
 interface Props {
   /** The week to show, or null for the current week. */
@@ -25,12 +25,16 @@ interface Props {
 
 export function WeekBoard({ week: asked, onWeek }: Props) {
   const today = useToday();
-  const domain = useSelectedDomain();
-  const mayAdd = useHasPermission("addAppointment");
+  const domain = useDomain();
+  const mayAdd = useCan("addAppointment");
   const [adding, setAdding] = useState(false);
-  const { data: week, error } = useApiQuery("getWeek", weekQuery(asked, domain), {
-    placeholderData: keepPreviousData,
-  });
+  const { data: week, error } = useApiQuery(
+    "getWeek",
+    { week: asked ?? "current", domain, limit: INPUT_LIMITS.page },
+    {
+      placeholderData: keepPreviousData,
+    },
+  );
   // Prefetch the unplanned tasks, which the day columns would otherwise request only after the week has
   // loaded.
   usePagedList("listAgenda", { view: "unplanned", domain }, { enabled: !week });
@@ -97,8 +101,8 @@ export function WeekBoard({ week: asked, onWeek }: Props) {
 
 function WeekFocus({ week: { week, focus, frozenAt } }: { week: WeekView }) {
   const act = useApiMutation();
-  const { weekPlans } = useSession().settings;
-  const may = useHasPermission("planWeek") && weekPlans && !frozenAt;
+  const { weekPlans } = useSettings();
+  const may = useCan("planWeek") && weekPlans && !frozenAt;
   if (!may)
     return (
       focus && (

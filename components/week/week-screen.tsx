@@ -1,20 +1,27 @@
 "use client";
 
-import clsx from "clsx";
 import { Compass } from "lucide-react";
 import { useSearchParams } from "next/navigation";
-import { CardSheet } from "../card/card";
-import { OpenCardInSheetContext } from "../card/card-link";
+import { keysOf } from "@/lib/domain/values";
+import { WithCardSheet } from "../card/sheet";
+import { useCan, useUrlChoice } from "../data/session";
 import { setQueryParams } from "../data/urls";
-import { useHasPermission } from "../data/session";
-import { buttonClass } from "../ui/button";
 import { SegmentedControl } from "../ui/fields";
-import { Link } from "../ui/link";
+import { ButtonLink } from "../ui/link";
 import { PageLayout } from "../ui/page";
-import { WEEK_VIEWS, parseWeekView } from "./queries";
 import { TodayView } from "./today";
 import { ActiveCasesView, ChecklistsView, AnytimeTasksView, SomedayView, WaitingForView } from "./views";
 import { WeekBoard } from "./week-board";
+
+const WEEK_VIEWS = {
+  week: "This week",
+  today: "Today",
+  anytime: "Anytime",
+  cases: "Active cases",
+  waiting: "Waiting for",
+  lists: "Lists",
+  someday: "Someday",
+};
 
 const VIEW_COMPONENTS = {
   today: TodayView,
@@ -27,12 +34,11 @@ const VIEW_COMPONENTS = {
 
 export function WeekScreen() {
   const params = useSearchParams();
-  const view = parseWeekView(params.get("view"));
-  const card = params.get("card");
-  const mayReview = useHasPermission("walkWeeklyReview");
+  const view = useUrlChoice("view", keysOf(WEEK_VIEWS)) ?? "week";
+  const mayReview = useCan("walkWeeklyReview");
   const Shown = view === "week" ? undefined : VIEW_COMPONENTS[view];
   return (
-    <OpenCardInSheetContext value>
+    <WithCardSheet>
       <div className="flex min-h-full flex-col md:h-full">
         <header className="flex flex-wrap items-center gap-x-4 gap-y-2 border-b px-4 py-3">
           <h1 className="text-base font-semibold">Week</h1>
@@ -52,10 +58,10 @@ export function WeekScreen() {
             />
           </div>
           {mayReview && (
-            <Link href="/week/review" className={clsx(buttonClass("quiet"), "ms-auto")}>
+            <ButtonLink href="/week/review" look="quiet" className="ms-auto">
               <Compass className="size-4" />
               Weekly review
-            </Link>
+            </ButtonLink>
           )}
         </header>
         {Shown ? (
@@ -68,7 +74,6 @@ export function WeekScreen() {
           <WeekBoard week={params.get("week")} onWeek={(week) => setQueryParams({ week })} />
         )}
       </div>
-      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
-    </OpenCardInSheetContext>
+    </WithCardSheet>
   );
 }

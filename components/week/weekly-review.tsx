@@ -2,35 +2,31 @@
 
 import { keepPreviousData } from "@tanstack/react-query";
 import { Circle, CircleCheck, CircleMinus, Compass } from "lucide-react";
-import { useSearchParams } from "next/navigation";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { WeeklyReviewView } from "@/lib/contracts/views/agenda";
 import { WEEKLY_REVIEW_STEPS, type WeeklyReviewStep } from "@/lib/domain/agenda/weekly-review";
-import { CardSheet } from "../card/card";
-import { OpenCardInSheetContext } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
-import { setQueryParams } from "../data/urls";
-import { useSelectedDomain, useHasPermission, useToday } from "../data/session";
+import { WithCardSheet } from "../card/sheet";
 import { useApiQuery } from "../data/queries";
-import { Button, buttonClass, TextButton } from "../ui/button";
-import { Link } from "../ui/link";
+import { useDomain, useCan, useToday, useUrlChoice } from "../data/session";
+import { setQueryParams } from "../data/urls";
+import { useApiMutation } from "../data/use-api-mutation";
+import { formatOnDay } from "../labels/time";
+import { Button, TextButton } from "../ui/button";
+import { ButtonLink } from "../ui/link";
 import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
-import { formatDayWithPreposition } from "../labels/time";
-import { WEEKLY_REVIEW_STEP_TEXT, WeeklyReviewStepItems } from "./review-step";
+import { STEP_TEXT, WeeklyReviewStepItems } from "./review-step";
 import { WeekBoard } from "./week-board";
 
 export function WeeklyReviewScreen() {
-  const params = useSearchParams();
-  const card = params.get("card");
-  const step = WEEKLY_REVIEW_STEPS.find((key) => key === params.get("step"));
+  const step = useUrlChoice("step", WEEKLY_REVIEW_STEPS);
   const { data, error } = useApiQuery(
     "getWeeklyReview",
-    { step, domain: useSelectedDomain(), limit: INPUT_LIMITS.page },
+    { step, domain: useDomain(), limit: INPUT_LIMITS.page },
     { placeholderData: keepPreviousData },
   );
   return (
-    <OpenCardInSheetContext value>
+    <WithCardSheet>
       {!data && <LoadingOrError error={error} />}
       {data &&
         (data.form && data.step ? (
@@ -38,15 +34,14 @@ export function WeeklyReviewScreen() {
         ) : (
           <ReviewStartPage review={data} />
         ))}
-      {card && <CardSheet cardRef={card} onClose={() => setQueryParams({ card: null })} />}
-    </OpenCardInSheetContext>
+    </WithCardSheet>
   );
 }
 
 function ReviewStartPage({ review: { lastFinishedOn } }: { review: WeeklyReviewView }) {
   const act = useApiMutation();
   const today = useToday();
-  const may = useHasPermission("walkWeeklyReview");
+  const may = useCan("walkWeeklyReview");
   const isDone = lastFinishedOn === today;
   return (
     <PageLayout title="Weekly review">
@@ -58,13 +53,13 @@ function ReviewStartPage({ review: { lastFinishedOn } }: { review: WeeklyReviewV
           {isDone
             ? "Everything has its place, and will come back by itself."
             : "Any step can be skipped, and it keeps your place if you leave. The short form is the inbox and the next two weeks."}
-          {!isDone && lastFinishedOn && ` The last was ${formatDayWithPreposition(lastFinishedOn, today)}.`}
+          {!isDone && lastFinishedOn && ` The last was ${formatOnDay(lastFinishedOn, today)}.`}
         </p>
         <div className="flex flex-wrap justify-center gap-2 text-ink">
           {isDone && (
-            <Link href="/week" className={buttonClass("primary")}>
+            <ButtonLink href="/week" look="primary">
               See the week
-            </Link>
+            </ButtonLink>
           )}
           {may && (
             <Button
@@ -110,18 +105,18 @@ function ReviewStepPage({ review, step }: { review: WeeklyReviewView; step: Week
               look="quiet"
               icon={{ open: Circle, done: CircleCheck, skipped: CircleMinus }[state]}
               aria-current={key === step ? "step" : undefined}
-              aria-label={`${WEEKLY_REVIEW_STEP_TEXT[key].name}${state === "open" ? "" : `, ${state}`}`}
+              aria-label={`${STEP_TEXT[key].name}${state === "open" ? "" : `, ${state}`}`}
               className="px-2! aria-[current]:bg-sunken aria-[current]:text-ink"
               onClick={() => setQueryParams({ step: key })}
             >
-              {WEEKLY_REVIEW_STEP_TEXT[key].name}
+              {STEP_TEXT[key].name}
             </Button>
           ))}
         </nav>
-        <section aria-label={WEEKLY_REVIEW_STEP_TEXT[step].name} className="space-y-3">
+        <section aria-label={STEP_TEXT[step].name} className="space-y-3">
           <div data-decides={step} className="flex flex-wrap items-center gap-2">
             <h2 aria-live="polite" className="flex-1 basis-64 text-base font-medium">
-              {WEEKLY_REVIEW_STEP_TEXT[step].says}
+              {STEP_TEXT[step].says}
             </h2>
             <Button look="quiet" onClick={() => void walk({ skip: step })}>
               Skip this step

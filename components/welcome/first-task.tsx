@@ -2,13 +2,12 @@ import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { isDoneStatus } from "@/lib/domain/work/task";
 import { CardLink } from "../card/card-link";
-import { useApiMutation } from "../data/use-api-mutation";
 import { useApiQuery } from "../data/queries";
-import { buttonClass } from "../ui/button";
-import { CopyableText } from "../ui/copyable";
-import { Link } from "../ui/link";
-import { AsyncButton } from "../ui/async-button";
+import { useApiMutation } from "../data/use-api-mutation";
 import { TASK_STATUS_BADGES } from "../labels/labels";
+import { AsyncButton } from "../ui/async-button";
+import { CopyableText } from "../ui/copyable";
+import { ButtonLink } from "../ui/link";
 
 const FIRST_TASK_TAG = "first-task";
 
@@ -30,7 +29,7 @@ const FIRST_TASK = {
   reviewGate: "human",
 } satisfies OperationInput<"createTask">;
 
-export function useOnboardingTask(): { first: TaskRow | undefined; isPending: boolean } {
+export function useOnboardingTask() {
   const { data, isPending } = useApiQuery("listTasks", { tag: FIRST_TASK_TAG, order: "recent", limit: 1 });
   return { first: data?.items.find(({ status }) => status !== "cancelled"), isPending };
 }
@@ -45,9 +44,9 @@ export function OnboardingTaskStep({ task }: { task: TaskRow | undefined }) {
     );
   if (task.status === "submitted")
     return (
-      <Link href={`/review?task=${task.ref}`} className={buttonClass("primary")}>
+      <ButtonLink href={`/review?task=${task.ref}`} look="primary">
         Review it
-      </Link>
+      </ButtonLink>
     );
   if (task.status === "ready")
     return (

@@ -11,11 +11,7 @@ function subscribe(changed: () => void): () => void {
 }
 
 export function useIsOnboarding(): boolean {
-  return useSyncExternalStore(
-    subscribe,
-    () => localStorage.getItem(ONBOARDING_STORAGE_KEY) === "yes",
-    () => false,
-  );
+  return useSyncExternalStore(subscribe, () => localStorage.getItem(ONBOARDING_STORAGE_KEY) === "yes");
 }
 
 export function startOnboarding(): void {

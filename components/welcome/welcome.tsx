@@ -5,15 +5,14 @@ import { Check } from "lucide-react";
 import { redirect } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { isDoneStatus } from "@/lib/domain/work/task";
-import { useSession } from "../data/session";
 import { useApiQuery, useWholeList } from "../data/queries";
-import { QuickAddTaskForm } from "../shell/capture";
+import { useSession, useIsOwner } from "../data/session";
 import { AddPasskeyForm } from "../passkeys/add-passkey";
 import { AddParticipantForm } from "../settings/add-participant";
 import { VaultPathForm } from "../settings/vault-form";
+import { QuickAddTaskForm } from "../shell/capture";
 import { TONE_TINT_CLASSES } from "../ui/badge";
-import { buttonClass } from "../ui/button";
-import { Link } from "../ui/link";
+import { ButtonLink } from "../ui/link";
 import { PageLayout, LoadingOrError } from "../ui/page";
 import { OnboardingTaskStep, useOnboardingTask } from "./first-task";
 import { startOnboarding, finishOnboarding } from "./onboarding-state";
@@ -24,7 +23,7 @@ export const WELCOME_PAGE_HEADING = {
 };
 
 export function WelcomeScreen() {
-  if (useSession().me.role !== "owner") redirect("/");
+  if (!useIsOwner()) redirect("/");
   return (
     <PageLayout {...WELCOME_PAGE_HEADING}>
       <OnboardingChecklist />
@@ -83,12 +82,12 @@ export function OnboardingChecklist() {
         </OnboardingStep>
       </ol>
       <div className="flex flex-wrap gap-2">
-        <Link href="/board" className={buttonClass("primary")}>
+        <ButtonLink href="/board" look="primary">
           Go to the board
-        </Link>
-        <Link href="/board" className={buttonClass("quiet")} onClick={finishOnboarding}>
+        </ButtonLink>
+        <ButtonLink href="/board" onClick={finishOnboarding} look="quiet">
           Put this guide away
-        </Link>
+        </ButtonLink>
       </div>
     </>
   );
