@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { ListView } from "@/lib/contracts/views/cards";
@@ -9,7 +9,7 @@ import { tickCachedChecklistLine } from "../data/optimistic";
 import { useDomain, useCan } from "../data/session";
 import { type MutationOptions, useApiMutation, useFormMutation } from "../data/use-api-mutation";
 import { cardOptions } from "../labels/labels";
-import { Button, IconButton, TextButton } from "../ui/button";
+import { IconButton, TextButton, AddButton } from "../ui/button";
 import { Checkbox, SelectField, TextArea, TextField } from "../ui/fields";
 import { Form, type FormValues } from "../ui/form";
 import { FormDialog } from "../ui/form-dialog";
@@ -91,9 +91,7 @@ export function NewChecklistButton({ caseId }: { caseId?: string }) {
   if (!useCan("updateLists")) return null;
   return (
     <>
-      <Button look="quiet" icon={Plus} onClick={() => setOpen(true)}>
-        New list
-      </Button>
+      <AddButton onClick={() => setOpen(true)}>New list</AddButton>
       {open && <NewChecklistDialog caseId={caseId} onClose={() => setOpen(false)} />}
     </>
   );

@@ -30,6 +30,7 @@ export function getStatusAfterDrop(
 }
 
 export function explainRefusedDrop(task: TaskRow, column: TaskColumnId): string {
-  const why = isTodo(task) ? column === "inReview" && "A to-do has no review." : COLUMN_ENTRY_HINTS[column];
-  return `${task.ref} cannot go from ${TASK_STATUS_BADGES[task.status][0]} to ${TASK_COLUMN_TITLES[column]}. ${typeof why === "string" ? why : ""}`;
+  const todoHint = column === "inReview" ? "A to-do has no review." : "";
+  const why = isTodo(task) ? todoHint : (COLUMN_ENTRY_HINTS[column] ?? "");
+  return `${task.ref} cannot go from ${TASK_STATUS_BADGES[task.status][0]} to ${TASK_COLUMN_TITLES[column]}. ${why}`;
 }

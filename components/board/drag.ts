@@ -37,10 +37,7 @@ function findNearest(
   targets: MeasuredDropTarget[],
   distance: (rect: DOMRect) => number,
 ): MeasuredDropTarget | undefined {
-  return targets.reduce<MeasuredDropTarget | undefined>(
-    (best, target) => (best && distance(best.rect) <= distance(target.rect) ? best : target),
-    undefined,
-  );
+  return targets.toSorted((a, b) => distance(a.rect) - distance(b.rect))[0];
 }
 
 /** Finds the drop target for a dragged card: first the lane under the card, then the closest gap in that lane. */

@@ -1,11 +1,10 @@
-import type { OperationInput } from "@/lib/contracts/operations";
 import type { CaseRow } from "@/lib/contracts/views/cards";
 import { type Lane, LANES } from "@/lib/domain/work/case";
 import { moveCachedCase } from "../data/optimistic";
 import { LANE_LABELS } from "../labels/labels";
 import { useCardSelection } from "./selection";
 import { BulkEditToolbar } from "./selection-bar";
-import { useBulkEdit, useSharedBulkEditFields } from "./use-bulk-edit";
+import { useBulkEdit, useSharedBulkEditFields, type SharedCardPatch } from "./use-bulk-edit";
 
 export function useMoveSelectedCases(): (lane: Lane, after?: string | null) => void {
   const selection = useCardSelection();
@@ -27,8 +26,8 @@ export function useMoveSelectedCases(): (lane: Lane, after?: string | null) => v
 export function SelectedCasesToolbar() {
   const { cards } = useCardSelection();
   const [bulk, move] = [useBulkEdit(), useMoveSelectedCases()];
-  const edit = (patch: Omit<OperationInput<"updateCase">, "id">, did: string) =>
-    void bulk(cards(), {
+  const edit = (patch: SharedCardPatch, did: string) =>
+    bulk(cards(), {
       noun: "case",
       did,
       callFor: ({ id }) => ({ name: "updateCase", input: { id, ...patch } }),

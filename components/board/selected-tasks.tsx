@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
-import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { keysOf } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
-import { useSession } from "../data/session";
+import type { CardPatch } from "../card/use-card-editor";
 import { moveCachedTask } from "../data/optimistic";
 import { useActiveParticipants } from "../data/queries";
-import { getRequiredMoveForm, LazyMoveTaskDialog } from "../moves/dialogs";
+import { useSession } from "../data/session";
+import { getRequiredMoveForm, LazyMoveTaskDialog, type MoveDetails } from "../moves/dialogs";
 import {
   type TaskColumnId,
   TASK_COLUMN_STATUSES,
@@ -45,7 +45,7 @@ export function useMoveSelectedTasks(): [move: (column: TaskColumnId) => void, d
     if (moves.length === 0) return;
 
     const asking = moves.find(({ needs }) => needs);
-    const send = async (more: Partial<OperationInput<"moveTask">> = {}) => {
+    const send = async (more: MoveDetails = {}) => {
       const result = await bulk(moves, {
         noun: "task",
         did: `moved to ${TASK_COLUMN_TITLES[column]}`,
@@ -86,11 +86,7 @@ export function useMoveSelectedTasks(): [move: (column: TaskColumnId) => void, d
  * Returns one task's share of a bulk move's input. Each ticked closeout note goes to the tasks that link to
  * it, or to every task if none links to it.
  */
-function getMoveInputForTask(
-  task: TaskRow,
-  all: TaskRow[],
-  more: Partial<OperationInput<"moveTask">>,
-): Partial<OperationInput<"moveTask">> {
+function getMoveInputForTask(task: TaskRow, all: TaskRow[], more: MoveDetails): MoveDetails {
   const { closeout } = more;
   if (typeof closeout !== "object") return more;
   const links = (one: TaskRow, path: string) => one.noteRefs.some((note) => note.path === path);
@@ -103,7 +99,7 @@ function getMoveInputForTask(
 export function SelectedTasksToolbar({ move }: { move: (column: TaskColumnId) => void }) {
   const { cards } = useCardSelection();
   const bulk = useBulkEdit();
-  const edit = (patch: Omit<OperationInput<"updateTask">, "id">, did: string) =>
+  const edit = (patch: CardPatch, did: string) =>
     void bulk(cards(), {
       noun: "task",
       did,

@@ -52,11 +52,11 @@ export function useBulkEdit() {
     if (first && quiet && refused.length === cards.length) return first;
     if (first)
       toast.error(`${formatCardRefs(refused)} did not change. ${formatRefusalMessage(first.refusal)}`);
-    const opposites = results.flatMap(
+    const undoCalls = results.flatMap(
       (result, at) => getUndoCall(calls[at] as OperationCall, result, settings) ?? [],
     );
     const words = `${formatCount(cards.length - refused.length, noun)} ${did}`;
-    if (refused.length < cards.length) toast(words, pushUndoEntry(send, { undoCalls: opposites, words }));
+    if (refused.length < cards.length) toast(words, pushUndoEntry(send, { undoCalls, words }));
     return accept();
   };
 }
@@ -70,7 +70,7 @@ export function formatCardRefs(cards: CardName[]): string {
   );
 }
 
-type SharedCardPatch = Pick<OperationInput<"updateCase">, "priority" | "domain" | "dueOn">;
+export type SharedCardPatch = Pick<OperationInput<"updateCase">, "priority" | "domain" | "dueOn">;
 
 /** Returns the bulk-edit fields that cases and tasks share: priority, due date and domain. */
 export function useSharedBulkEditFields(

@@ -12,31 +12,21 @@ import { CaseDetail } from "./case-card";
 import { TaskDetail } from "./task-card";
 
 export function CardPage({ kind, cardRef }: { kind: CardKind; cardRef: string }) {
-  const { card, error, isMissing } = useCard(kind, cardRef);
+  const { card, isMissing, content } = useCard(kind, cardRef);
   const title = card ? `${card.ref} ${card.title}` : isMissing ? "Not found" : cardRef;
   return (
     <>
       <title>{`${title} · Docket`}</title>
-      {isMissing ? (
-        <NotFound />
-      ) : (
-        <PageLayout wide>{card ? <CardDetail card={card} /> : <LoadingOrError error={error} />}</PageLayout>
-      )}
+      {isMissing ? content : <PageLayout wide>{content}</PageLayout>}
     </>
   );
 }
 
 export function CardSheet({ cardRef, onClose }: { cardRef: string; onClose: () => void }) {
-  const { card, error, isMissing } = useCard(parseCardRef(cardRef)?.kind ?? "task", cardRef);
+  const { content } = useCard(parseCardRef(cardRef)?.kind ?? "task", cardRef);
   return (
     <SideSheet title={cardRef} onClose={onClose}>
-      {card ? (
-        <CardDetail key={card.id} card={card} />
-      ) : isMissing ? (
-        <NotFound />
-      ) : (
-        <LoadingOrError error={error} />
-      )}
+      {content}
     </SideSheet>
   );
 }
@@ -51,5 +41,7 @@ function useCard(kind: CardKind, id: string) {
   const [missing, setMissing] = useState<string>();
   const code = getRefusalFromError(error)?.code;
   if ((code === "not_found" || code === "invalid_input") && missing !== id) setMissing(id);
-  return { card, error, isMissing: !card && missing === id };
+  const isMissing = !card && missing === id;
+  const placeholder = isMissing ? <NotFound /> : <LoadingOrError error={error} />;
+  return { card, isMissing, content: card ? <CardDetail key={card.id} card={card} /> : placeholder };
 }

@@ -1,10 +1,10 @@
-import { Plus, X } from "lucide-react";
+import { X } from "lucide-react";
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
 import { TASK_STATUS_BADGES } from "../labels/labels";
 import { Badge } from "../ui/badge";
-import { Button, IconButton } from "../ui/button";
+import { IconButton, AddButton } from "../ui/button";
 import { OneLineForm } from "../ui/one-line-form";
 import { ListRow, RowList, PageSection } from "../ui/page";
 import { CardRefAndTitle } from "./card-link";
@@ -19,13 +19,7 @@ export function TaskDependencies({ task, editor }: { task: TaskView; editor: Car
   return (
     <PageSection
       title="Depends on"
-      action={
-        allowed && (
-          <Button look="quiet" icon={Plus} onClick={() => setAdding(!adding)}>
-            Add a dependency
-          </Button>
-        )
-      }
+      action={allowed && <AddButton onClick={() => setAdding(!adding)}>Add a dependency</AddButton>}
     >
       <RowList>
         {dependencies.map((other) => (

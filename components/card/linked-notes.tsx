@@ -1,53 +1,29 @@
-import { ExternalLink, Plus, X } from "lucide-react";
+import { ExternalLink, X } from "lucide-react";
 import { useState } from "react";
 import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import type { NoteRef } from "@/lib/domain/work/note-ref";
 import { useApiQuery } from "../data/queries";
-import { Button, IconButton, TextButton } from "../ui/button";
+import { IconButton, TextButton, AddButton } from "../ui/button";
 import { ListRow, RowList, PageSection } from "../ui/page";
 import { NoteChipWithStatus, obsidianHref } from "../vault/note-chip";
 import { NotePicker } from "../vault/note-picker";
 import type { CardEditor } from "./use-card-editor";
 
-export function LinkedNotes({ editor: { card, allowed, save } }: { editor: CardEditor }) {
+export function LinkedNotes({ editor }: { editor: CardEditor }) {
+  const { card, allowed, save } = editor;
   const [picking, setPicking] = useState(false);
   const { noteRefs, hiddenLinks } = card;
   if (!allowed && noteRefs.length + hiddenLinks === 0) return null;
 
-  const relink = (missing: NoteRef, path: string) =>
-    void save(
-      { noteRefs: distinct(noteRefs.map((note) => (note === missing ? { ...note, path } : note))) },
-      { done: "Note relinked" },
-    );
-
   return (
     <PageSection
       title="Notes"
-      action={
-        allowed && (
-          <Button look="quiet" icon={Plus} onClick={() => setPicking(true)}>
-            Link a note
-          </Button>
-        )
-      }
+      action={allowed && <AddButton onClick={() => setPicking(true)}>Link a note</AddButton>}
     >
       <RowList>
         {noteRefs.map((note) => (
-          <LinkedNote
-            key={`${note.path}#${note.heading ?? ""}`}
-            note={note}
-            onRelink={allowed ? (path) => relink(note, path) : undefined}
-            onUnlink={
-              allowed
-                ? () =>
-                    void save(
-                      { noteRefs: noteRefs.filter((other) => other !== note) },
-                      { done: "Note unlinked" },
-                    )
-                : undefined
-            }
-          />
+          <LinkedNote key={`${note.path}#${note.heading ?? ""}`} note={note} editor={editor} />
         ))}
       </RowList>
       {hiddenLinks > 0 && <p className="text-muted">{formatCount(hiddenLinks, "link")} hidden from you.</p>}
@@ -61,13 +37,14 @@ export function LinkedNotes({ editor: { card, allowed, save } }: { editor: CardE
   );
 }
 
-interface LinkedNoteProps {
-  note: NoteRef;
-  onUnlink: (() => void) | undefined;
-  onRelink: ((path: string) => void) | undefined;
-}
-
-function LinkedNote({ note, onUnlink, onRelink }: LinkedNoteProps) {
+function LinkedNote({ note, editor: { card, allowed, save } }: { note: NoteRef; editor: CardEditor }) {
+  const unlink = () =>
+    void save({ noteRefs: card.noteRefs.filter((other) => other !== note) }, { done: "Note unlinked" });
+  const relink = (path: string) =>
+    void save(
+      { noteRefs: distinct(card.noteRefs.map((other) => (other === note ? { ...note, path } : other))) },
+      { done: "Note relinked" },
+    );
   const link = useApiQuery("getNotePresence", { path: note.path }).data;
   return (
     <ListRow
@@ -81,12 +58,12 @@ function LinkedNote({ note, onUnlink, onRelink }: LinkedNoteProps) {
               Open in Obsidian <ExternalLink className="size-3" />
             </a>
           )}
-          {onUnlink && <IconButton label={`Unlink ${note.path}`} icon={X} onClick={onUnlink} />}
+          {allowed && <IconButton label={`Unlink ${note.path}`} icon={X} onClick={unlink} />}
         </>
       }
     >
       <NoteChipWithStatus note={note} />
-      {onRelink && link?.likely?.[0] !== undefined && (
+      {allowed && link?.likely?.[0] !== undefined && (
         <p className="mt-1.5 flex flex-wrap items-center gap-x-3 text-xs text-muted">
           Link instead:
           {link.likely.map((path) => (
@@ -94,7 +71,7 @@ function LinkedNote({ note, onUnlink, onRelink }: LinkedNoteProps) {
               key={path}
               dir="auto"
               className="min-h-6 text-start wrap-anywhere"
-              onClick={() => onRelink(path)}
+              onClick={() => relink(path)}
             >
               {path.replace(/\.md$/i, "")}
             </TextButton>

@@ -18,17 +18,17 @@ function PropertyRow({ label, children }: { label: string; children: ReactNode }
   );
 }
 
+interface RowProps<T> {
+  label: string;
+  value: T;
+}
+
 export function SelectPropertyRow<T extends string>({
   label,
   of,
   value,
   onChange,
-}: {
-  label: string;
-  of: SelectOptions;
-  value: T;
-  onChange: (value: T) => unknown;
-}) {
+}: RowProps<T> & { of: SelectOptions; onChange: (value: T) => unknown }) {
   return (
     <PropertyRow label={label}>
       <select
@@ -49,12 +49,7 @@ export function ButtonPropertyRow({
   value,
   none = "Never",
   onClick,
-}: {
-  label: string;
-  value: string | null;
-  none?: string;
-  onClick: () => void;
-}) {
+}: RowProps<string | null> & { none?: string; onClick: () => void }) {
   return (
     <PropertyRow label={label}>
       <button
@@ -70,10 +65,8 @@ export function ButtonPropertyRow({
   );
 }
 
-interface TextProps {
-  label: string;
+interface TextProps extends RowProps<string> {
   type?: "text" | "date";
-  value: string;
   onSave: (value: string) => Promise<Decision<unknown>>;
 }
 

@@ -22,14 +22,15 @@ export async function inertSvgAddress(file: Blob): Promise<string> {
   const image = frame.appendChild(document.createElementNS(SVG, "image"));
   image.setAttribute("width", "100%");
   image.setAttribute("height", "100%");
-  image.setAttribute("href", await dataAddress(file));
-  return dataAddress(new Blob([new XMLSerializer().serializeToString(frame)], { type: "image/svg+xml" }));
+  image.setAttribute("href", await toDataUrl(file));
+  return toDataUrl(new Blob([new XMLSerializer().serializeToString(frame)], { type: "image/svg+xml" }));
 }
 
-function dataAddress(blob: Blob): Promise<string> {
-  return new Promise((resolve) => {
+export function toDataUrl(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Error("The browser could not read the file."));
     reader.readAsDataURL(blob);
   });
 }

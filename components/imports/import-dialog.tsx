@@ -1,11 +1,11 @@
 import type { ImportReport } from "@/lib/contracts/views/imports";
 import { formatCount } from "@/lib/domain/text";
+import { formatRefusalMessage } from "../labels/refusal";
 import { Callout, ProgressBar } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { ButtonRow, ErrorText } from "../ui/form";
-import { Link } from "../ui/link";
-import { formatRefusalMessage } from "../labels/refusal";
+import { TextLink } from "../ui/link";
 import { ImportPreviewReport } from "./report";
 import { type ImportFormInput, type ImportRunState, useImport } from "./use-import";
 
@@ -69,11 +69,7 @@ function ImportProgressBar({ state, done, total, refusal }: ImportRunState) {
       {refusal && <ErrorText>{formatRefusalMessage(refusal)}</ErrorText>}
       {state !== "running" && done > 0 && (
         <p className="text-muted">
-          You can undo it in{" "}
-          <Link href="/activity" className="text-accent underline">
-            Activity
-          </Link>
-          .
+          You can undo it in <TextLink href="/activity">Activity</TextLink>.
         </p>
       )}
     </div>

@@ -2,6 +2,7 @@ import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
 import { throwRefusal, refuseField } from "@/lib/domain/decision";
 import { api } from "../data/queries";
+import { toDataUrl } from "../files/inert-svg";
 
 /**
  * The largest file that can be uploaded. Base64 makes a file a third larger, and the request must fit the
@@ -36,17 +37,9 @@ export async function* uploadIntakeFile(file: File): AsyncGenerator<IntakeResult
   }
 }
 
-function readFileAsBase64(file: File): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve((reader.result as string).replace(/^data:(.*base64,)?/, ""));
-    reader.onerror = () => {
-      const { refusal } = refuseField(
-        "file",
-        "The browser could not read it. For a folder, use “docket ingest”.",
-      );
-      reject(Object.assign(new Error(refusal.detail), { refusal }));
-    };
-    reader.readAsDataURL(file);
-  });
+async function readFileAsBase64(file: File): Promise<string> {
+  const url = await toDataUrl(file).catch(() =>
+    throwRefusal(refuseField("file", "The browser could not read it. For a folder, use “docket ingest”.")),
+  );
+  return url.replace(/^data:(.*base64,)?/, "");
 }

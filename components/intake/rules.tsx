@@ -1,10 +1,9 @@
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import type { RuleView } from "@/lib/contracts/views/intake";
-import { useApiMutation } from "../data/use-api-mutation";
 import { usePagedList } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
 import { Badge } from "../ui/badge";
-import { Button } from "../ui/button";
+import { Button, AddButton } from "../ui/button";
 import { ListFooter, ListRow, RowList, PageSection } from "../ui/page";
 import { FilingRuleDialog } from "./rule-dialog";
 
@@ -14,11 +13,7 @@ export function FilingRulesSection() {
   return (
     <PageSection
       title="Filing rules"
-      action={
-        <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
-          Add a rule
-        </Button>
-      }
+      action={<AddButton onClick={() => setAdding(true)}>Add a rule</AddButton>}
     >
       <FilingRuleRows rules={rules.items} />
       <ListFooter

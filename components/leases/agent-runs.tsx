@@ -9,7 +9,7 @@ import { formatTimeAgo } from "../labels/time";
 import { PauseAgentButton } from "../settings/pause-all";
 import { Succession } from "../settings/succession";
 import { Badge, TONE_FILL_CLASSES } from "../ui/badge";
-import { Link } from "../ui/link";
+import { Link, TextLink } from "../ui/link";
 import { ListRow, RowList, PageSection, EmptyList } from "../ui/page";
 
 const RECENT_RUN_COUNT = 20;
@@ -27,10 +27,7 @@ export function RecentAgentRuns() {
       {isKnown && !agents.some(({ role }) => role === "worker") && (
         <EmptyList>
           No agent has the worker role yet. The owner adds one in{" "}
-          <Link href="/settings" className="text-accent underline">
-            Settings
-          </Link>
-          .
+          <TextLink href="/settings">Settings</TextLink>.
         </EmptyList>
       )}
     </PageSection>

@@ -1,7 +1,7 @@
 import { createContext, type ReactNode, use } from "react";
 import { mediaTypeForFileName } from "@/lib/contracts/media";
 import type { NoteView } from "@/lib/contracts/views/vault";
-import type { NoteLinkTarget as Written } from "@/lib/domain/notes/links-and-tags";
+import type { NoteLinkTarget } from "@/lib/domain/notes/links-and-tags";
 import { isNotePath } from "@/lib/domain/work/note-ref";
 import { attachmentHref, noteHref, toNoteAnchorHash, vaultSearchHref, setUrlHash } from "../data/urls";
 import { useApiQuery } from "../data/queries";
@@ -15,7 +15,7 @@ import { Link } from "../ui/link";
 export const CurrentNoteContext = createContext<{ path?: string; links?: NoteView["links"] }>({});
 
 interface Props {
-  link: Written;
+  link: NoteLinkTarget;
   /** Set when the link is an embed. The label may end in a display size, as in `Plan|300` or `300x200`. */
   embed?: { label: string | undefined };
   children?: ReactNode;

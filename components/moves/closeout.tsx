@@ -1,7 +1,6 @@
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
-import { Button } from "../ui/button";
+import { AddButton } from "../ui/button";
 import { Checkbox, TextField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
 import { NotePicker } from "../vault/note-picker";
@@ -19,9 +18,9 @@ export function CloseoutFields({ linked }: { linked: NoteRef[] }) {
             {noteNameFromPath(path)}
           </Checkbox>
         ))}
-        <Button look="quiet" icon={Plus} className="-ms-3" onClick={() => setPicking(true)}>
+        <AddButton className="-ms-3" onClick={() => setPicking(true)}>
           Choose a note
-        </Button>
+        </AddButton>
       </fieldset>
       {paths.length > 0 && (
         <TextField

@@ -8,8 +8,8 @@ import type { TaskStatus } from "@/lib/domain/work/task";
  * share them, so both ask the same questions.
  */
 interface CardMoveActions {
-  moveTask: (task: TaskRow, to: TaskStatus) => void;
-  moveCase: (card: CaseRow, lane: Lane, after?: string | null) => void;
+  moveTask: (task: TaskRow, to: TaskStatus) => unknown;
+  moveCase: (card: CaseRow, lane: Lane, after?: string | null) => unknown;
   editPolicy: (task: TaskRow) => void;
 }
 

@@ -1,8 +1,12 @@
+import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import { type TransitionRequirement, transitionsFromStatus } from "@/lib/domain/work/lifecycle";
 import { isTodo } from "@/lib/domain/work/policy";
 import type { TaskStatus } from "@/lib/domain/work/task";
 import { createLazyDialog } from "../ui/lazy-dialog";
+
+/** What a move's form adds to it, such as a reason. */
+export type MoveDetails = Partial<OperationInput<"moveTask">>;
 
 // These dialogs are loaded lazily, because any screen can move a card but few moves need a form.
 

@@ -1,4 +1,3 @@
-import type { OperationInput } from "@/lib/contracts/operations";
 import type { TaskRow } from "@/lib/contracts/views/cards";
 import type { Decision } from "@/lib/domain/decision";
 import { distinct } from "@/lib/domain/values";
@@ -8,13 +7,14 @@ import { TextField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
 import { FormDialog } from "../ui/form-dialog";
 import { CloseoutFields, readCloseoutForm } from "./closeout";
+import type { MoveDetails } from "./dialogs";
 import { readWaitingOnForm, WaitingOnFields } from "./wait-fields";
 
 interface Props {
   tasks: TaskRow[];
   to: TaskStatus;
   needs: "wait" | "reason" | "closeout";
-  send: (more: Partial<OperationInput<"moveTask">>) => Promise<Decision<unknown>>;
+  send: (more: MoveDetails) => Promise<Decision<unknown>>;
   onClose: () => void;
 }
 

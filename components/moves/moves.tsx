@@ -15,6 +15,7 @@ import {
   LazyMoveTaskDialog,
   LazyPolicyDialog,
   LazyReviveCaseDialog,
+  type MoveDetails,
 } from "./dialogs";
 import type { OpenTask } from "./end-case-dialog";
 import { useCardDialog } from "./use-card-dialog";
@@ -26,7 +27,7 @@ export function CardMovesProvider({ children }: PropsWithChildren) {
     open(task, <LazyPolicyDialog taskRef={task.ref} handing={handing} onClose={close} />);
 
   const moveTask = async (task: TaskRow, to: TaskStatus) => {
-    const send = (more: Partial<OperationInput<"moveTask">> = {}) =>
+    const send = (more: MoveDetails = {}) =>
       act(
         "moveTask",
         { id: task.id, to, ...more },
@@ -86,13 +87,7 @@ export function CardMovesProvider({ children }: PropsWithChildren) {
   };
 
   return (
-    <CardMovesContext
-      value={{
-        moveTask: (...move) => void moveTask(...move),
-        moveCase: (...move) => void moveCase(...move),
-        editPolicy,
-      }}
-    >
+    <CardMovesContext value={{ moveTask, moveCase, editPolicy }}>
       {children}
       {dialog}
     </CardMovesContext>

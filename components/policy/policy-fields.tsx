@@ -13,6 +13,12 @@ import {
 import { DisclosureSummary } from "../ui/disclosure";
 import { Checkbox, SelectField, TextArea, TextField, MultiToggleGroup } from "../ui/fields";
 
+interface Props {
+  policy: Policy;
+  onChange: (policy: Policy) => void;
+  template?: boolean;
+}
+
 /** Trims a policy's text and removes blank clauses, which the form allows while the user is typing. */
 export function trimPolicyText(policy: Policy): Policy {
   return {
@@ -26,15 +32,7 @@ export function trimPolicyText(policy: Policy): Policy {
  * The form fields for a task's policy. For a template, the next action and risk are hidden, because a
  * template has neither.
  */
-export function PolicyFields({
-  policy,
-  onChange,
-  template,
-}: {
-  policy: Policy;
-  onChange: (policy: Policy) => void;
-  template?: boolean;
-}) {
+export function PolicyFields({ policy, onChange, template }: Props) {
   const { ownEffects } = useSettings();
   const set = (patch: Partial<Policy>) => onChange({ ...policy, ...patch });
   const names = new Set([

@@ -1,4 +1,3 @@
-import { Plus } from "lucide-react";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { MessageView } from "@/lib/contracts/views/intake";
 import { INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
@@ -8,7 +7,7 @@ import { useOpenCases } from "../card/open-cases";
 import { PersonPicker } from "../intake/person-field";
 import { NEW_CASE_LANE_OPTIONS } from "../labels/intake";
 import { cardOptions, PRIORITY_LABELS } from "../labels/labels";
-import { Button } from "../ui/button";
+import { AddButton } from "../ui/button";
 import { useFormDraftState } from "../ui/drafts";
 import { Checkbox, SelectField, TextField, DomainField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
@@ -76,14 +75,7 @@ export function FilingPlanFields({
           </>
         )}
       </div>
-      <PageSection
-        title="To-dos"
-        action={
-          <Button look="quiet" icon={Plus} onClick={() => setAdded(added + 1)}>
-            Add one
-          </Button>
-        }
-      >
+      <PageSection title="To-dos" action={<AddButton onClick={() => setAdded(added + 1)}>Add one</AddButton>}>
         {tasks.map(({ title, dueOn, reason, summary, template }, index) => (
           <div key={index} className="flex flex-wrap items-start gap-2">
             <TextField

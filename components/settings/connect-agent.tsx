@@ -3,7 +3,7 @@ import { API_ROOT } from "@/lib/contracts/protocol";
 import { quoteForShell } from "@/lib/domain/text";
 import { CopyableText } from "../ui/copyable";
 import { DisclosureSummary } from "../ui/disclosure";
-import { Link } from "../ui/link";
+import { TextLink } from "../ui/link";
 import { RowList } from "../ui/page";
 
 export type AgentConnectionDetails = Pick<OperationOutput<"addAgent">, "token" | "mcp" | "role">;
@@ -54,9 +54,9 @@ export function AgentSetupInstructions({ token, mcp, role }: AgentConnectionDeta
       </RowList>
       <p className="text-muted">
         The{" "}
-        <Link href="/reference" target="_blank" className="text-accent underline">
+        <TextLink href="/reference" target="_blank">
           API reference
-        </Link>{" "}
+        </TextLink>{" "}
         lists everything that it can call.
       </p>
     </>

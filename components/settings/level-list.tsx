@@ -28,7 +28,7 @@ interface Props<Level extends string> {
 export function NameLevelListEditor<Level extends string>(props: Props<Level>) {
   const { noun, scale, placeholder, help, levels, usual, value, tidy, save } = props;
   const entries = Object.entries(value);
-  const add = async (typed: FormValues) => {
+  const add = (typed: FormValues) => {
     const name = tidy(typed.text("name"));
     if (!name) return refuseField("name", `Name the ${noun}.`);
     return save({ ...value, [name]: typed.text("level") as Level }, true);

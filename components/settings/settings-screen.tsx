@@ -5,12 +5,11 @@ import { keysOf } from "@/lib/domain/values";
 import { useSession } from "../data/session";
 import { ImportSection } from "../imports/import-section";
 import { FilingRulesSection } from "../intake/rules";
+import { ROLE_DESCRIPTIONS } from "../labels/labels";
 import { NudgeSettings } from "../nudges/nudges";
 import { PasskeysSection } from "../passkeys/passkeys";
-import { Link } from "../ui/link";
+import { Link, TextLink } from "../ui/link";
 import { PageLayout } from "../ui/page";
-import { ROLE_DESCRIPTIONS } from "../labels/labels";
-import { ResetOnSettingsUndo } from "./reset-on-settings-undo";
 import { PersonAliasSettings } from "./aliases";
 import { BackupSettings } from "./backups";
 import { EraseSecretSection } from "./erasure";
@@ -24,6 +23,7 @@ import { CustomEffectSettings } from "./own-effects";
 import { SETTINGS_PAGES, settingsHref, type SettingsPage } from "./pages";
 import { ParticipantsSection } from "./participants";
 import { PlanningSettings } from "./planning";
+import { ResetOnSettingsUndo } from "./reset-on-settings-undo";
 import { RetiredParticipantsSection } from "./retirement";
 import { SignedInBrowsersSection } from "./sign-ins";
 import { PolicyTemplatesSection } from "./templates";
@@ -38,11 +38,7 @@ const SECTIONS_BY_PAGE: Record<SettingsPage, ReactNode> = {
         <LeaseSettingsSection />
       </ResetOnSettingsUndo>
       <p className="text-muted">
-        Programs can do all of this too: see the{" "}
-        <Link href="/reference" className="text-accent underline">
-          API reference
-        </Link>
-        .
+        Programs can do all of this too: see the <TextLink href="/reference">API reference</TextLink>.
       </p>
     </>
   ),

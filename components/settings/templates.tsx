@@ -1,4 +1,3 @@
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type Policy, TODO_POLICY } from "@/lib/domain/work/policy";
 import { policyFromTemplate } from "@/lib/domain/work/templates";
@@ -7,7 +6,7 @@ import { useSettings } from "../data/session";
 import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
 import { humaniseName } from "../labels/labels";
 import { PolicyFields, trimPolicyText } from "../policy/policy-fields";
-import { Button } from "../ui/button";
+import { Button, AddButton } from "../ui/button";
 import { TextField } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
 import { ListRow, PageSection, PagedRows, Hint } from "../ui/page";
@@ -31,11 +30,7 @@ export function PolicyTemplatesSection() {
   return (
     <PageSection
       title="Templates"
-      action={
-        <Button look="quiet" icon={Plus} onClick={() => setDraft(BLANK_TEMPLATE)}>
-          New template
-        </Button>
-      }
+      action={<AddButton onClick={() => setDraft(BLANK_TEMPLATE)}>New template</AddButton>}
     >
       <PagedRows list={templates}>
         {(template) => {

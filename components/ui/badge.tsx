@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import type { PropsWithChildren } from "react";
 import type { ColourTone, BadgeSpec } from "../labels/labels";
 
 export const TONE_TINT_CLASSES: Record<ColourTone, string> = {
@@ -31,7 +31,7 @@ export function Badge({ of: [label, tone] }: { of: BadgeSpec }) {
   );
 }
 
-export function Callout({ tone = "plain", children }: { tone?: ColourTone; children: ReactNode }) {
+export function Callout({ tone = "plain", children }: PropsWithChildren<{ tone?: ColourTone }>) {
   return (
     <div className={clsx("rounded-lg px-4 py-3", TONE_TINT_CLASSES[tone])}>
       <div className="space-y-2 wrap-anywhere text-ink">{children}</div>

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import type { LucideIcon } from "lucide-react";
+import { type LucideIcon, Plus } from "lucide-react";
 import type { ComponentProps } from "react";
 import { KeyboardKey } from "./keyboard-key";
 
@@ -72,4 +72,8 @@ export function TextButton({ className, ...props }: ComponentProps<"button">) {
       {...props}
     />
   );
+}
+
+export function AddButton(props: Props) {
+  return <Button look="quiet" icon={Plus} {...props} />;
 }

@@ -29,3 +29,8 @@ export function ButtonLink({
 }: ComponentProps<typeof Link> & { look?: ButtonLook }) {
   return <Link className={clsx(buttonClass(look), className)} {...props} />;
 }
+
+/** A link within a sentence. */
+export function TextLink(props: ComponentProps<typeof Link>) {
+  return <Link className="text-accent underline" {...props} />;
+}

@@ -1,13 +1,9 @@
 import { BookOpen } from "lucide-react";
-import { Link } from "../ui/link";
+import { TextLink } from "../ui/link";
 import { EmptyState } from "../ui/page";
 
 export function NoVaultNotice({ state }: { state: "none" | "unavailable" }) {
-  const settings = (
-    <Link href="/settings/vault" className="text-accent underline">
-      Settings
-    </Link>
-  );
+  const settings = <TextLink href="/settings/vault">Settings</TextLink>;
   return state === "none" ? (
     <EmptyState icon={BookOpen} title="No vault yet">
       <p>Name your folder of Markdown notes in {settings}, or make one there, and cards can link to them.</p>

@@ -24,15 +24,12 @@ export function useMoveCaseById(): (id: string, lane: Lane) => void {
     );
 }
 
-export function CaseRowActions({
-  card: { id, title },
-  paused,
-  asksForStep,
-}: {
-  card: { id: string; title: string };
-  paused?: boolean;
+interface Props {
+  card: { id: string; title: string; paused?: boolean };
   asksForStep: boolean;
-}) {
+}
+
+export function CaseRowActions({ card: { id, title, paused }, asksForStep }: Props) {
   const move = useMoveCaseById();
   const [adding, setAdding] = useState(false);
   const addStep: MenuItem = ["Add a step", () => setAdding(true)];

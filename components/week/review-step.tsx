@@ -65,7 +65,7 @@ export function WeeklyReviewStepItems({
         ["Other ways", `/inbox?item=${id}`],
         ["Make it a to-do", () => act("fileInboxItem", { id, as: "task" }, { done: "Filed as a to-do" })],
       );
-    if (step === "cases") return <CaseRowActions asksForStep card={item} paused={item.paused} />;
+    if (step === "cases") return <CaseRowActions asksForStep card={item} />;
     if (step === "someday") return <SomedayItemActions item={item} onKeep={() => setKept([...kept, id])} />;
     if (kind === "list")
       return only([

@@ -45,20 +45,20 @@ export function WeekBoard({ week: asked, onWeek }: Props) {
       <div className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 pt-3">
         <div className="flex items-center gap-1">
           {onWeek && (
-            <IconButton
-              data-repeats
-              label="The week before"
-              icon={ChevronLeft}
-              onClick={() => onWeek(week.previous)}
-            />
-          )}
-          {onWeek && (
-            <IconButton
-              data-repeats
-              label="The week after"
-              icon={ChevronRight}
-              onClick={() => onWeek(week.next)}
-            />
+            <>
+              <IconButton
+                data-repeats
+                label="The week before"
+                icon={ChevronLeft}
+                onClick={() => onWeek(week.previous)}
+              />
+              <IconButton
+                data-repeats
+                label="The week after"
+                icon={ChevronRight}
+                onClick={() => onWeek(week.next)}
+              />
+            </>
           )}
           <h2 className="mx-1 font-semibold whitespace-nowrap">
             {formatShortDate(week.from, today)} to {formatShortDate(week.to, today)}
