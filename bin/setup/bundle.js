@@ -5,11 +5,16 @@ import { PROJECT_ROOT } from "./run.js";
  * chunk of its own.
  * @param {string} outdir
  */
-export async function bundleCli(outdir) {
+export function bundleCli(outdir) {
+  return bundleForNode(["lib/cli/main.ts", "vault-adapter/index/thread.ts"], outdir);
+}
+
+/** @type {(entryPoints: string[], outdir: string) => Promise<void>} */
+export async function bundleForNode(entryPoints, outdir) {
   const esbuild = await import("esbuild");
   await esbuild.build({
     absWorkingDir: PROJECT_ROOT,
-    entryPoints: ["lib/cli/main.ts", "vault-adapter/index/thread.ts"],
+    entryPoints,
     entryNames: "[name]",
     outdir,
     bundle: true,

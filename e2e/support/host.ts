@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { CLEAN_ENV, killOnExit, ROOT, createServerCallers } from "../../tests/support/server";
+import { HOST_BUNDLE_FOLDER } from "./bundle-host";
 
 export type HostedServer = ReturnType<typeof createServerCallers> & {
   stop(signal?: "SIGKILL"): Promise<unknown>;
@@ -16,11 +17,7 @@ export function startServerHost() {
 
   async function ask(message: object) {
     if (!child) {
-      child = fork(path.join(import.meta.dirname, "host-process.ts"), {
-        cwd: ROOT,
-        env: CLEAN_ENV,
-        execArgv: ["--import", "tsx"],
-      });
+      child = fork(path.join(HOST_BUNDLE_FOLDER, "host-process.js"), { cwd: ROOT, env: CLEAN_ENV });
       killOnExit(child);
     }
     child.send(message);
