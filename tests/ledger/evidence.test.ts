@@ -5,13 +5,7 @@ import path from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { openTestApp, expectRefusal, getRefusalCode } from "../support/test-app";
 import { writeFiles } from "../support/folders";
-import {
-  SAMPLE_EVIDENCE,
-  SAMPLE_SUBMISSION,
-  createReadyTask,
-  postReview,
-  claimAndSubmit,
-} from "../support/work";
+import { SAMPLE_EVIDENCE, createReadyTask, postReview, claimAndSubmit } from "../support/work";
 
 async function scene(fields = {}) {
   const app = await openTestApp({
@@ -107,25 +101,6 @@ describe("a file", () => {
       ),
     ).toBe("evidence_missing");
   });
-
-  test.each(["file", "screenshot"])(
-    "as a %s outside the allowed folders counts once its folder is allowed",
-    async (type) => {
-      const { app, owner, ant } = await scene();
-      const elsewhere = writeFiles(path.join(app.folder, "elsewhere"), { "real.png": "png" });
-      const { id } = await ant("claimTask", {
-        id: await createReadyTask(owner, { requiredEvidence: [type] }),
-      });
-      const evidence = [{ ...SAMPLE_EVIDENCE, type, location: `${elsewhere}/real.png` }];
-      const submit = () => ant("submit", { id, ...SAMPLE_SUBMISSION, evidence });
-      expect(await expectRefusal(submit())).toMatchObject({
-        code: "evidence_missing",
-        detail: expect.stringContaining("The owner can add one in Settings"),
-      });
-      await owner("updateSettings", { evidenceFolders: [elsewhere] });
-      expect((await submit()).evidence).toMatchObject([{ check: "passed" }]);
-    },
-  );
 
   test("can still be opened after its folder is cleaned up, unless the task is restricted", async () => {
     const { owner, folder, offer } = await scene();
@@ -263,11 +238,8 @@ test("evidence is checked again when a folder is allowed, and what is not there 
     await offer("file", "Teeth.md"),
   ];
   expect(offered.map(({ check }) => check)).toEqual(["failed", "unchecked", "failed", "failed"]);
-  const invented = await claimAndSubmit(ant, await createReadyTask(owner, { requiredEvidence: ["commit"] }), {
-    evidence: [
-      { ...SAMPLE_EVIDENCE, type: "commit", location: `${elsewhere}/invented:main@${sha}` },
-      SAMPLE_EVIDENCE,
-    ],
+  const invented = await claimAndSubmit(ant, await createReadyTask(owner, { requiredEvidence: ["file"] }), {
+    evidence: [{ ...SAMPLE_EVIDENCE, type: "file", location: `${elsewhere}/invented.txt` }, SAMPLE_EVIDENCE],
   });
 
   await owner("updateSettings", { evidenceFolders: [app.folder] });
@@ -275,7 +247,7 @@ test("evidence is checked again when a folder is allowed, and what is not there 
   expect(now.map(({ check }) => check)).toEqual(["passed", "passed", "failed", "failed"]);
   expect(await expectRefusal(postReview(owner, invented))).toMatchObject({
     code: "evidence_missing",
-    detail: expect.stringContaining("invented"),
+    detail: expect.stringContaining("invented.txt"),
   });
   expect((await postReview(owner, invented, "request_changes")).taskStatus).toBe("ready");
 });

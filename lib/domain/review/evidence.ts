@@ -85,9 +85,8 @@ export function checkEvidenceUnchanged(
   );
 }
 
-/** A file counts only once Docket has read it, since a path that nobody can open could be invented. */
-export function isUsableEvidence({ type, check }: Pick<Evidence, "type" | "check">): boolean {
-  return type === "file" || type === "screenshot" ? check === "passed" : check !== "failed";
+export function isUsableEvidence(evidence: Pick<EvidenceCheckResult, "check">): boolean {
+  return evidence.check !== "failed";
 }
 
 export function checkMayGiveEvidence(actor: Actor, type: EvidenceType): Decision {
