@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { TaskRepeat } from "@/lib/domain/agenda/repeat";
-import type { Task, TrackedLine } from "@/lib/domain/work/task";
+import type { RepeatException, Task, TrackedLine } from "@/lib/domain/work/task";
 import { RISK_LEVELS } from "../../lib/domain/effects/effects";
 import { SENSITIVITIES } from "../../lib/domain/grants/sensitivity";
 import type { EvidenceType } from "../../lib/domain/review/evidence";
@@ -134,6 +134,10 @@ export const tasks = sqliteTable(
     imported: booleanColumn(),
     trackedLine: jsonColumn<TrackedLine>(),
     summary: text().notNull(),
+    dueAt: text(),
+    missedOn: text(),
+    series: jsonColumn<NonNullable<Task["series"]>>(),
+    exceptions: jsonColumn<RepeatException[]>(),
   },
   (t) => [
     index("tasks_status").on(t.status),

@@ -21,7 +21,7 @@ import {
   titleField,
 } from "./fields";
 import { INPUT_LIMITS } from "./limits";
-import { minutesField, repeatInput } from "./time-inputs";
+import { minutesField, repeatInput, timeOfDayField } from "./time-inputs";
 
 export const cardInput = z
   .strictObject({
@@ -69,6 +69,7 @@ export const taskInput = z
     assignee: nameField.nullable().describe("A participant's id or name."),
     dependsOn: uniqueListField(idField),
     notBefore: instantField.nullable(),
+    dueAt: timeOfDayField.nullable().describe("The time on dueOn, by the owner's clock."),
     dueKind: z.enum(DEADLINE_KINDS),
     plannedOn: dayField.nullable(),
     leadDays: z.int().min(0).max(MAX_LEAD_DAYS).describe("How long before dueOn it is upcoming."),

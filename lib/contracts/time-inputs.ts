@@ -34,16 +34,28 @@ function toWeekday(value: unknown): Weekday | undefined {
 /** A schema for a weekday. It also accepts full names, and ISO numbers from 1 for Monday to 7 for Sunday. */
 const weekdayField = z.preprocess((value: Weekday) => toWeekday(value) ?? value, z.enum(WEEKDAYS));
 
+const monthDayField = z.int().min(1).max(31, "is a day that no month has");
+
 const repeatPatternInput = z.strictObject({
   every: z.int().min(1, "must be at least 1, or it never occurs").max(MAX_REPEAT_INTERVAL).default(1),
   unit: z.enum(REPEAT_UNITS),
   weekdays: uniqueListField(weekdayField).optional(),
-  monthDay: z.int().min(1).max(31, "is a day that no month has").optional(),
+  monthDay: monthDayField.optional(),
+  monthDays: uniqueListField(monthDayField).optional().describe("Several days of the month. 31 is the last."),
+  positions: uniqueListField(z.int().min(-31).max(31))
+    .optional()
+    .describe("Which of the month's days on those weekdays: 1 is the first, -1 the last."),
+  until: boundedDayField.optional().describe("The last day on which it can occur."),
 });
 
 export const repeatInput = repeatPatternInput.extend({
   from: z.enum(REPEAT_FROM_OPTIONS).default("schedule"),
-  missed: z.enum(MISSED_REPEAT_OPTIONS).default("carry"),
+  missed: z
+    .enum(MISSED_REPEAT_OPTIONS)
+    .default("carry")
+    .describe(
+      "Missed ones are each owed (carry), owed as one (merge, best for chores), or passed over (lapse).",
+    ),
 });
 
 export const appointmentInput = z

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { OCCURRENCE_SCOPES, TASK_STATUSES } from "@/lib/domain/work/task";
 import {
   idOnlyInput,
   dayField,
@@ -17,6 +17,12 @@ import { taskRow, taskView } from "../views/cards";
 const occurrence = dayField
   .optional()
   .describe("Of a repeat: the dueOn that you read. It is refused if the task has gone on to another.");
+
+const anyOccurrence = dayField
+  .optional()
+  .describe("Of a repeat: the dueOn that you read, or a later occurrence. One that has passed is refused.");
+
+const scope = z.enum(OCCURRENCE_SCOPES).optional();
 
 export const listTasks = defineOperation("GET", "/tasks", {
   description: "List tasks, oldest first, or with order=recent the most recently moved first.",
@@ -54,6 +60,10 @@ export const updateTask = defineOperation("PATCH", "/tasks/{id}", {
     id: idField,
     expectedVersion: expectedVersionField,
     wait: waitInput.partial().optional(),
+    occurrence: anyOccurrence,
+    scope: scope.describe(
+      "Of a repeat: only this occurrence, or all later ones too. Without it, a new dueOn moves only this one, and other fields change the series.",
+    ),
   }),
   output: taskView,
 });
@@ -88,8 +98,13 @@ export const completeTask = defineOperation("POST", "/tasks/{id}/complete", {
 });
 
 export const skipOccurrence = defineOperation("POST", "/tasks/{id}/skip", {
-  description: "Leave a repeat's current occurrence undone, and go on to the next.",
+  description: "Leave one occurrence of a repeat undone: the current one, unless you name another.",
   roles: ["operator"],
-  input: z.strictObject({ id: idField, occurrence, expectedVersion: expectedVersionField }),
+  input: z.strictObject({
+    id: idField,
+    occurrence: anyOccurrence,
+    scope: scope.describe("With later, the repeat ends before this occurrence."),
+    expectedVersion: expectedVersionField,
+  }),
   output: taskView,
 });

@@ -46,6 +46,7 @@ export const agendaItem = z.object({
     .optional()
     .describe("The field that holds the day in `on`."),
   on: z.string().optional().describe("The day that put it here."),
+  dueAt: z.string().optional().describe("Of a task that is due on that day: its time, by the owner's clock."),
   livesIn: z.literal("vault").optional().describe("No card tracks it."),
   path: z.string().optional(),
   line: z.int().optional(),
@@ -55,9 +56,10 @@ export const agendaItem = z.object({
   occurrence: z
     .string()
     .optional()
-    .describe("Of a repeating task: what to name when ticking or skipping it."),
+    .describe("Of a repeating task: what to name when ticking, skipping or changing it."),
   version: z.int().optional().describe("Of a task."),
   projected: z.boolean().optional().describe("An occurrence other than the one that the task stands at."),
+  changed: z.boolean().optional().describe("This occurrence differs from its series."),
   done: z.boolean().optional(),
   paused: z.boolean().optional(),
   context: z.string().optional(),

@@ -56,7 +56,29 @@ export const rhythmView = z.object({
   unit: z.enum(REPEAT_UNITS),
   weekdays: z.array(z.enum(WEEKDAYS)).optional(),
   monthDay: z.int().optional().describe("The anchor. A shorter month gives its last day."),
+  monthDays: z.array(z.int()).optional(),
+  positions: z
+    .array(z.int())
+    .optional()
+    .describe("Among the month's days on those weekdays. -1 is the last."),
+  until: z.string().optional(),
 });
+
+const repeatView = rhythmView.extend({
+  from: z.enum(REPEAT_FROM_OPTIONS),
+  missed: z.enum(MISSED_REPEAT_OPTIONS),
+});
+
+const occurrenceFields = z
+  .object({
+    title: z.string(),
+    summary: z.string(),
+    dueOn: z.string().nullable(),
+    dueAt: z.string().nullable(),
+    estimateMinutes: z.int().nullable(),
+    priority: z.enum(PRIORITIES),
+  })
+  .partial();
 
 export const listView = z.object({
   heading: z.string(),
@@ -70,14 +92,17 @@ export const taskRow = cardRow.extend({
   executionMode: policyView.shape.executionMode,
   reviewGate: policyView.shape.reviewGate,
   assignee: z.string().nullable(),
+  dueAt: z.string().nullable(),
   dueKind: z.enum(DEADLINE_KINDS),
   plannedOn: z.string().nullable(),
   estimateMinutes: z.int().nullable(),
   context: z.string().nullable(),
   someday: z.boolean(),
-  repeat: rhythmView
-    .extend({ from: z.enum(REPEAT_FROM_OPTIONS), missed: z.enum(MISSED_REPEAT_OPTIONS) })
-    .nullable(),
+  repeat: repeatView.nullable(),
+  series: occurrenceFields
+    .extend({ dueOn: z.string() })
+    .nullable()
+    .describe("Set if the current occurrence was changed on its own: what the series has instead."),
   disputed: z.boolean(),
   unverified: z.boolean(),
   imported: z.boolean().describe("It had ended when it was imported, and was not reviewed here."),
@@ -113,6 +138,17 @@ export const taskView = taskRow.extend({
   leadDays: z.int(),
   owedTo: z.string().nullable(),
   lastDoneOn: z.string().nullable().describe("When an occurrence of its repeat was last completed."),
+  exceptions: z
+    .array(
+      z.object({
+        on: z.string(),
+        skipped: z.boolean().optional(),
+        only: occurrenceFields.optional(),
+        onward: occurrenceFields.extend({ repeat: repeatView.optional() }).optional(),
+      }),
+    )
+    .nullable()
+    .describe("Changes to later occurrences: to only that one, or from that one onward."),
   dependsOn: z.array(z.string()),
   dependencies: z.array(cardName.extend({ status: z.enum(TASK_STATUSES) })),
   closeout: z

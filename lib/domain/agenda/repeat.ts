@@ -14,7 +14,7 @@ import { addDays, type Day, isDay } from "./time";
 
 export const REPEAT_UNITS = ["day", "week", "month", "year"] as const;
 export const REPEAT_FROM_OPTIONS = ["schedule", "completion"] as const;
-export const MISSED_REPEAT_OPTIONS = ["carry", "lapse"] as const;
+export const MISSED_REPEAT_OPTIONS = ["carry", "lapse", "merge"] as const;
 
 export interface RepeatPattern {
   every: number;
@@ -22,10 +22,17 @@ export interface RepeatPattern {
   weekdays?: Weekday[] | undefined;
   /** The day of the month to repeat on. A shorter month uses its last day, and later months return to this day. */
   monthDay?: number | undefined;
+  /** Several days of the month, in place of `monthDay`. */
+  monthDays?: number[] | undefined;
+  /** Which of the month's days that fall on `weekdays` to repeat on: 1 is the first, and -1 the last. */
+  positions?: number[] | undefined;
+  /** The last day on which it can occur. */
+  until?: Day | undefined;
 }
 
 export interface TaskRepeat extends RepeatPattern {
   from: (typeof REPEAT_FROM_OPTIONS)[number];
+  /** Missed occurrences are each owed (carry), are passed over (lapse), or are owed as one (merge). */
   missed: (typeof MISSED_REPEAT_OPTIONS)[number];
 }
 
@@ -61,6 +68,11 @@ export function checkRepeatPattern<R extends RepeatPattern>(rhythm: R): Decision
 
 export function isMonthlyOrYearly({ unit }: RepeatPattern): boolean {
   return unit === "month" || unit === "year";
+}
+
+/** Three missed weeks of watering the plants are one job, but three months of rent are three. */
+export function defaultMissedOption(rhythm: RepeatPattern): TaskRepeat["missed"] {
+  return isMonthlyOrYearly(rhythm) ? "carry" : "merge";
 }
 
 /** Sets a monthly or yearly pattern's day of the month from its first date, unless the pattern already has one. */

@@ -1,6 +1,7 @@
 /** Where a card calls a field something other than its name, spelt out. */
 const ON_THE_CARD: Record<string, string> = {
   dueOn: "deadline",
+  dueAt: "time",
   dueKind: "kind of deadline",
   leadDays: "lead time",
   plannedOn: "planned day",

@@ -1,5 +1,6 @@
 import type { TaskRepeat } from "../agenda/repeat";
 import type { Day, Instant } from "../agenda/time";
+import type { TimeOfDay } from "../agenda/time-of-day";
 import type { Risk } from "../effects/effects";
 import type { Card, CardFields } from "./card";
 import type { NoteRef } from "./note-ref";
@@ -56,6 +57,8 @@ export interface TaskFields extends CardFields {
   caseId: string | null;
   assignee: string | null;
   notBefore: Instant | null;
+  /** The time of day on `dueOn`. */
+  dueAt: TimeOfDay | null;
   dueKind: (typeof DEADLINE_KINDS)[number];
   plannedOn: Day | null;
   /** How many days before its due date the task is shown as upcoming. */
@@ -66,6 +69,32 @@ export interface TaskFields extends CardFields {
   repeat: TaskRepeat | null;
   /** The name of the person who is waiting for the task to be done. */
   owedTo: string | null;
+}
+
+/** The fields in which one occurrence of a repeat can differ from the others. */
+export const OCCURRENCE_FIELDS = [
+  "title",
+  "summary",
+  "dueOn",
+  "dueAt",
+  "estimateMinutes",
+  "priority",
+] as const;
+export type OccurrenceFields = Partial<Pick<TaskFields, (typeof OCCURRENCE_FIELDS)[number]>>;
+
+/** Whether a change is for one occurrence, or for it and all later ones. */
+export const OCCURRENCE_SCOPES = ["this", "later"] as const;
+export type OccurrenceScope = (typeof OCCURRENCE_SCOPES)[number];
+
+/** A change to an occurrence that a repeating task has not reached yet. */
+export interface RepeatException {
+  /** The day that the repeat gives the occurrence. */
+  on: Day;
+  skipped?: boolean;
+  /** What changes for this occurrence alone. */
+  only?: OccurrenceFields;
+  /** What changes for the series from this occurrence on. */
+  onward?: OccurrenceFields & { repeat?: TaskRepeat };
 }
 
 export interface Task extends Card, TaskFields, Policy {
@@ -93,6 +122,12 @@ export interface Task extends Card, TaskFields, Policy {
   lastDoneOn: Day | null;
   /** Of a repeat, the fence when the current occurrence began. Runs up to it belong to earlier occurrences. */
   pastRuns: number;
+  /** The occurrence before the current one, if it lapsed. A late tick is for that one. */
+  missedOn: Day | null;
+  /** A task's own fields describe its current occurrence. If that was changed, these are the series' values. */
+  series: (OccurrenceFields & { dueOn: Day }) | null;
+  /** Changes to later occurrences, earliest first. */
+  exceptions: RepeatException[] | null;
   /** If the task was set aside, the day on which that happened and the due date that it had then. */
   aside: { on: Day; dueOn: Day | null } | null;
   /** If the task was cancelled because its case was dropped, that case's id. */

@@ -76,6 +76,7 @@ export function taskToAgendaItem(ctx: ReadContext, task: Task, details: AgendaIt
     ...(context !== null && { context }),
     ...(estimateMinutes !== null && { estimateMinutes }),
     ...(repeat && { repeats: true }),
+    ...(task.dueAt !== null && details.on === dueOn && { dueAt: task.dueAt }),
     ...(repeat && dueOn && { occurrence: dueOn }),
     ...details,
   };

@@ -46,7 +46,8 @@ const HOLDS: Record<string, Content> = {
   // This is what a task is waiting on, but also the day of a schedule or a Log line.
   on: "text or day",
   who: "text",
-  until: "text",
+  // This is what ends a wait, but also the last day of a repeat.
+  until: "text or day",
   log: "text",
   location: "text",
   description: "text",

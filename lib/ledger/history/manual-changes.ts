@@ -35,6 +35,7 @@ const REPORTED_FIELDS: string[] = [
       sourceRefs: true,
       priority: true,
       dueOn: true,
+      dueAt: true,
       notBefore: true,
       plannedOn: true,
       caseId: false,

@@ -32,6 +32,7 @@ const COPIED_TASK_FIELDS = keysWithValue(
     sourceRefs: true,
     priority: true,
     dueOn: true,
+    dueAt: true,
     notBefore: true,
     dueKind: true,
     plannedOn: true,
