@@ -88,7 +88,7 @@ test("a date is set in place, shown in words, and acted on in the catch-up", asy
   await field(page, "Due").fill("2020-03-04");
   await field(page, "Tags").focus();
   await expect(toast(page, "Saved")).toBeVisible();
-  await expect(page.getByRole("group", { name: "Properties" })).toContainText("4 Mar 2020");
+  await expect(field(page, "Due")).toHaveValue("4 Mar 2020");
 
   await page.getByRole("heading", { name: "Timeline" }).click();
   await page.keyboard.type("gc");

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import { formatFullDate } from "../lib/domain/agenda/days";
 import { addDays, dayInTimeZone } from "../lib/domain/agenda/time";
 import { type HttpCaller, expectOk } from "../tests/support/server";
 import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../tests/support/work";
@@ -127,6 +128,7 @@ test("a day in the address shows the grants that were in force on it", async ({ 
   await expect(could).toBeHidden();
 
   await page.getByLabel("As of").fill(day);
+  await page.keyboard.press("Enter");
   await expect(page).toHaveURL(`/access?on=${day}`);
   await expect(could).toBeVisible();
   await page.reload();
@@ -134,10 +136,10 @@ test("a day in the address shows the grants that were in force on it", async ({ 
 
   await visit(page, `/access?on=${addDays(day, -1)}`);
   await expect(page.getByText("No grant was in force.")).toBeVisible();
-  await button(page, "Back to now").click();
+  await button(page, "Clear the date").click();
   await expect(region(page, "Scout")).toContainText("No grant is in force.");
   await page.goBack();
-  await expect(page.getByLabel("As of")).toHaveValue(addDays(day, -1));
+  await expect(page.getByLabel("As of")).toHaveValue(formatFullDate(addDays(day, -1)).slice(4));
 });
 
 test("a person sees only their own grants, and what they hand on ends with them", async ({

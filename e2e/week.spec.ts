@@ -61,7 +61,7 @@ test("a repeat is set on the card, and stays open when it is done or skipped", a
   await button(page, "Repeats: never").click();
   const form = dialog(page, "Repeat");
   await form.getByLabel("Repeats").selectOption("month");
-  await form.getByLabel("Next due").fill("2031-01-31");
+  await form.getByLabel("Starts").fill("2031-01-31");
   await expect(form).toContainText("Due Fri 31 Jan 2031, Fri 28 Feb 2031 and Mon 31 Mar 2031.");
   await form.getByLabel("Every so many months").fill("0");
   await button(form, "Save").click();

@@ -1,7 +1,7 @@
 import type { ComponentProps } from "react";
 import type { Day } from "@/lib/domain/agenda/time";
 import type { Decision } from "@/lib/domain/decision";
-import { TextField } from "../ui/fields";
+import { DateField } from "../dates/date-field";
 import { FormDialog } from "../ui/form-dialog";
 
 interface Props extends Omit<ComponentProps<typeof FormDialog>, "submit" | "button"> {
@@ -13,7 +13,7 @@ interface Props extends Omit<ComponentProps<typeof FormDialog>, "submit" | "butt
 export function PickDayDialog({ field, day, save, ...dialog }: Props) {
   return (
     <FormDialog button="Save" submit={(typed) => save(typed.text(field))} {...dialog}>
-      <TextField label="Day" name={field} type="date" defaultValue={day} />
+      <DateField label="Day" name={field} defaultValue={day} />
     </FormDialog>
   );
 }

@@ -3,6 +3,7 @@ import { addDays } from "@/lib/domain/agenda/time";
 import { useApiMutation } from "../data/use-api-mutation";
 import { attachmentHref, cardHref, noteHref } from "../data/urls";
 import { useDomain, useCan, useToday } from "../data/session";
+import { isOpenOccurrence, OccurrenceMenu } from "./occurrence-menu";
 import { removesFromAgenda, RowActions, type RowAction } from "./row-actions";
 import { AgendaTaskActions, WaitingTaskActions } from "./task-actions";
 
@@ -14,7 +15,8 @@ export function AgendaItemActions({ item }: { item: AgendaItem }) {
   const mayPlan = useCan("updateCase");
   const only = (...main: (RowAction | false | undefined)[]) => <RowActions title={title} main={main} />;
 
-  if (!mayPlan || item.done || item.projected) return null;
+  if (!mayPlan || item.done) return null;
+  if (item.projected) return isOpenOccurrence(item) && <OccurrenceMenu item={item} />;
   switch (kind) {
     case "todo":
     case "task":

@@ -64,7 +64,7 @@ export function AgendaRow({ item, actions = <AgendaItemActions item={item} />, h
           <p className="line-clamp-3 text-xs text-muted *:not-first:before:content-['_·_']">
             {detail && (
               <span>
-                <bdi>{detail}</bdi> {isAboutDay && day}
+                <bdi>{detail}</bdi> {isAboutDay && day} {item.dueAt && `at ${item.dueAt}`}
               </span>
             )}
             {day && !isAboutDay && (

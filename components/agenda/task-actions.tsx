@@ -9,14 +9,13 @@ import { useToday } from "../data/session";
 import { formatRelativeDay } from "../labels/time";
 import { removesFromAgenda, RowActions, type RowAction } from "./row-actions";
 import { PickDayDialog } from "./day-dialog";
-
-const DAY_DIALOG_TITLES = { plannedOn: "Plan it for a day", dueOn: "Give it a deadline" };
+import { DeadlineDialog } from "./deadline-dialog";
 
 export function AgendaTaskActions({ item }: { item: AgendaItem }) {
   const { id, kind, title, ref = "", on, dated, repeats, occurrence } = item;
   const act = useApiMutation();
   const today = useToday();
-  const [asking, ask] = useState<keyof typeof DAY_DIALOG_TITLES>();
+  const [asking, ask] = useState<"plannedOn" | "dueOn">();
   const tomorrow = addDays(today, 1);
 
   const change = (patch: CardPatch, options: MutationOptions) => act("updateTask", { id, ...patch }, options);
@@ -28,8 +27,6 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
       { id, occurrence },
       removesFromAgenda(item, `${ref} is done${repeats ? " for this time" : ""}`),
     );
-  // Moving a repeating task's due date would shift its whole schedule, so a repeating to-do offers "Skip"
-  // instead of "Tomorrow".
   const putOff: RowAction | false =
     dated === "dueOn" && repeats
       ? kind === "todo" && [
@@ -53,6 +50,7 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
           !(dated === "plannedOn" && on === today) && ["Plan for today", plan(today)],
           ["Plan for tomorrow", plan(tomorrow)],
           ["Plan for another day…", () => ask("plannedOn")],
+          repeats && dated === "dueOn" && ["Move…", () => ask("dueOn")],
           !repeats && [
             dated === "dueOn" ? "Change the deadline…" : "Give it a deadline…",
             () => ask("dueOn"),
@@ -67,13 +65,14 @@ export function AgendaTaskActions({ item }: { item: AgendaItem }) {
           ],
         ]}
       />
-      {asking && (
+      {asking === "dueOn" && <DeadlineDialog item={item} onClose={() => ask(undefined)} />}
+      {asking === "plannedOn" && (
         <PickDayDialog
-          title={DAY_DIALOG_TITLES[asking]}
+          title="Plan it for a day"
           about={title}
-          field={asking}
-          day={dated === asking ? on : undefined}
-          save={(day) => change({ [asking]: day }, { quiet: true, done: "Saved" })}
+          field="plannedOn"
+          day={dated === "plannedOn" ? on : undefined}
+          save={(day) => change({ plannedOn: day || null }, { quiet: true, done: "Saved" })}
           onClose={() => ask(undefined)}
         />
       )}

@@ -109,7 +109,7 @@ function CardTile({
         {card.dueOn && (
           <span className="flex items-center gap-1">
             <CalendarDays role="img" aria-label="Due" className="size-3" />
-            <RelativeDay day={card.dueOn} />
+            <RelativeDay day={card.dueOn} time={"dueAt" in card ? card.dueAt : null} />
             {"repeat" in card && card.repeat && (
               <RefreshCw role="img" aria-label={formatRepeat(card.repeat)} className="size-3" />
             )}

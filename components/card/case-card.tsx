@@ -89,7 +89,7 @@ function CaseTaskRow({ task }: { task: TaskRow }) {
         <CardRefAndTitle card={task}>
           {task.dueOn && isOpenStatus(task.status) && (
             <Hint>
-              Due <RelativeDay day={task.dueOn} />
+              Due <RelativeDay day={task.dueOn} time={task.dueAt} />
               {task.repeat && `. ${formatRepeat(task.repeat)}`}
             </Hint>
           )}

@@ -1,6 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import { readScope, ScopeButtons } from "../agenda/scope-dialog";
 import { Callout } from "../ui/badge";
 import { IconButton, TextButton } from "../ui/button";
 import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";
@@ -66,6 +67,7 @@ function InlineEditor({ editor, field, onClose }: Props & { onClose: () => void 
   });
   const [typed, setTyped] = useState<string>();
   const withVersion = useEditConflictCheck(card, card[field]);
+  const repeats = "repeat" in card && card.repeat !== null;
   const Input = field === "title" ? TextField : CardSummaryField;
   const onKeyDown = (event: KeyboardEvent) => {
     if (isKey(event, "Escape")) onClose();
@@ -80,7 +82,8 @@ function InlineEditor({ editor, field, onClose }: Props & { onClose: () => void 
       onDone={onClose}
       submit={(form) => {
         setTyped(form.text(field));
-        return withVersion((expectedVersion) => submit({ [field]: form.text(field), expectedVersion }));
+        const change = { [field]: form.text(field), ...(repeats && { scope: readScope(form) }) };
+        return withVersion((expectedVersion) => submit({ ...change, expectedVersion }));
       }}
     >
       <Input
@@ -101,7 +104,7 @@ function InlineEditor({ editor, field, onClose }: Props & { onClose: () => void 
       )}
       <ButtonRow>
         <Discard onDone={onClose} />
-        <SubmitButton>Save</SubmitButton>
+        {repeats ? <ScopeButtons /> : <SubmitButton>Save</SubmitButton>}
       </ButtonRow>
     </Form>
   );

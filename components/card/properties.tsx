@@ -5,7 +5,7 @@ import { OutsideIssueProperty } from "../guardrails/binding";
 import { nameOptions, PRIORITY_LABELS, SENSITIVITY_LABELS } from "../labels/labels";
 import { splitList } from "../ui/form";
 import { useOpenCases } from "./open-cases";
-import { SelectPropertyRow, TextPropertyRow } from "./property";
+import { DatePropertyRow, SelectPropertyRow, TextPropertyRow } from "./property";
 import { TaskDateProperties } from "./task-dates";
 import type { CardEditor } from "./use-card-editor";
 
@@ -29,13 +29,11 @@ export function CardProperties({ editor, task }: { editor: CardEditor; task?: Ta
           onChange={(domain) => save({ domain })}
         />
       )}
-      <TextPropertyRow
-        label="Due"
-        type="date"
-        value={card.dueOn ?? ""}
-        onSave={(day) => save({ dueOn: day || null })}
-      />
-      {task && <TaskDateProperties task={task} save={save} />}
+      {task ? (
+        <TaskDateProperties task={task} save={save} />
+      ) : (
+        <DatePropertyRow label="Due" value={{ day: card.dueOn }} onSave={({ day }) => save({ dueOn: day })} />
+      )}
       <TextPropertyRow
         label="Tags"
         value={card.tags.join(", ")}

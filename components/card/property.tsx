@@ -1,17 +1,18 @@
 import clsx from "clsx";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import type { Decision } from "@/lib/domain/decision";
-import { useToday } from "../data/session";
-import { humaniseName } from "../labels/labels";
-import { formatRelativeDay } from "../labels/time";
+import { DateInPlace } from "../dates/date-in-place";
+import type { DateValue } from "../dates/meaning";
 import { type SelectOptions, SelectOptionList } from "../ui/fields";
 import { isKey } from "../ui/form";
 
 const PROPERTY_CONTROL_CLASS = "h-8 w-full min-w-0 truncate rounded-md bg-well px-2 enabled:hover:bg-sunken";
 
+const PROPERTY_ROW_CLASS = "grid grid-cols-[5.5rem_minmax(0,1fr)] items-baseline gap-1";
+
 function PropertyRow({ label, children }: { label: string; children: ReactNode }) {
   return (
-    <label className="grid grid-cols-[5.5rem_minmax(0,1fr)] items-center gap-1">
+    <label className={PROPERTY_ROW_CLASS}>
       <span className="text-muted">{label}</span>
       {children}
     </label>
@@ -65,55 +66,56 @@ export function ButtonPropertyRow({
   );
 }
 
-interface TextProps extends RowProps<string> {
-  type?: "text" | "date";
-  onSave: (value: string) => Promise<Decision<unknown>>;
+interface SavedRowProps<T> extends RowProps<T> {
+  onSave: (value: T) => Promise<Decision<unknown>>;
 }
 
 /**
- * A text or date property that saves on Enter or on blur. The typed text stays until the save succeeds, even
- * if the server sends a new value.
+ * A text property that saves on Enter or on blur. The typed text stays until the save succeeds, even if the
+ * server sends a new value.
  */
-export function TextPropertyRow({ label, type = "text", value, onSave }: TextProps) {
+export function TextPropertyRow({ label, value, onSave }: SavedRowProps<string>) {
   const [typed, setTyped] = useState<string>();
-  const save = async ({ validity }: HTMLInputElement) => {
-    // A half-typed date input reports an empty value, which must not be saved over the real date.
-    const settled = typed === undefined || typed === value || validity.badInput || (await onSave(typed)).ok;
+  const save = async () => {
+    const settled = typed === undefined || typed === value || (await onSave(typed)).ok;
     if (settled) setTyped((latest) => (latest === typed ? undefined : latest));
   };
-  const shown = typed ?? value;
-  const today = useToday();
   return (
     <PropertyRow label={label}>
-      <span className="relative flex">
-        <input
-          type={type}
-          aria-label={label}
-          placeholder="None"
-          className={clsx(PROPERTY_CONTROL_CLASS, "peer", type === "date" && "not-focus-within:opacity-0")}
-          value={shown}
-          onChange={({ target }) => setTyped(target.value)}
-          onBlur={({ target }) => void save(target)}
-          onKeyDown={(event) => {
-            if (isKey(event, "Enter")) void save(event.currentTarget);
-          }}
-        />
-        {/*
-         * While the input is not focused, show the date in Docket's usual format instead of the browser's
-         * mm/dd/yyyy.
-         */}
-        {type === "date" && (
-          <span
-            aria-hidden
-            className={clsx(
-              "pointer-events-none absolute inset-0 flex items-center rounded-md px-2 peer-focus-within:hidden peer-enabled:peer-hover:bg-sunken",
-              !shown && "text-muted",
-            )}
-          >
-            {shown ? humaniseName(formatRelativeDay(shown, today)) : "None"}
-          </span>
-        )}
-      </span>
+      <input
+        aria-label={label}
+        placeholder="None"
+        className={PROPERTY_CONTROL_CLASS}
+        value={typed ?? value}
+        onChange={({ target }) => setTyped(target.value)}
+        onBlur={() => void save()}
+        onKeyDown={(event) => {
+          if (isKey(event, "Enter")) void save();
+        }}
+      />
     </PropertyRow>
+  );
+}
+
+export function DatePropertyRow({
+  label,
+  onSave,
+  ...date
+}: SavedRowProps<DateValue> & { takesTime?: boolean }) {
+  const id = useId();
+  return (
+    <div className={PROPERTY_ROW_CLASS}>
+      <label htmlFor={id} className="text-muted">
+        {label}
+      </label>
+      <DateInPlace
+        quiet
+        id={id}
+        placeholder="None"
+        className={PROPERTY_CONTROL_CLASS}
+        onSave={async (value) => (await onSave(value)).ok}
+        {...date}
+      />
+    </div>
   );
 }

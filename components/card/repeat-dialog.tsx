@@ -1,14 +1,20 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { formatFullDate } from "@/lib/domain/agenda/days";
-import { nextOccurrenceAfter, type TaskRepeat, type RepeatPattern } from "@/lib/domain/agenda/repeat";
+import {
+  defaultMissedOption,
+  nextOccurrenceAfter,
+  type TaskRepeat,
+  type RepeatPattern,
+} from "@/lib/domain/agenda/repeat";
 import { type Day, isDay } from "@/lib/domain/agenda/time";
 import { MAX_REPEAT_INTERVAL } from "@/lib/domain/capture/repeats";
 import { decideDueDateAndRepeat } from "@/lib/domain/work/occurrence";
 import { RecurrenceFields } from "../agenda/recurrence-fields";
 import { useToday } from "../data/session";
+import { DateField } from "../dates/date-field";
 import { joinWords } from "../labels/labels";
-import { SelectField, TextField } from "../ui/fields";
+import { SelectField } from "../ui/fields";
 import { FormDialog } from "../ui/form-dialog";
 import { useCardEditor } from "./use-card-editor";
 
@@ -19,10 +25,12 @@ export function RepeatTaskDialog({ task, onClose }: { task: TaskView; onClose: (
   const today = useToday();
   const [pattern, setPattern] = useState<RepeatPattern | null>(task.repeat ?? { every: 1, unit: "week" });
   const [from, setFrom] = useState(task.repeat?.from ?? "schedule");
-  const [missed, setMissed] = useState(task.repeat?.missed ?? "carry");
+  const [chosenMissed, setMissed] = useState(task.repeat?.missed);
+  const missed = chosenMissed ?? (pattern ? defaultMissedOption(pattern) : "carry");
   const [dueOn, setDueOn] = useState(task.dueOn ?? "");
+  const [until, setUntil] = useState(task.repeat?.until ?? "");
   const asked = {
-    repeat: pattern && { ...pattern, from, missed },
+    repeat: pattern && { ...pattern, from, missed, until: until || undefined },
     ...(dueOn && dueOn !== task.dueOn && { dueOn }),
   };
 
@@ -38,31 +46,35 @@ export function RepeatTaskDialog({ task, onClose }: { task: TaskView; onClose: (
       {pattern && (
         <>
           <div className="grid grid-cols-2 gap-4">
-            <SelectField
-              label="Counted from"
-              name="repeat.from"
-              of={{ schedule: "The day it is due", completion: "The day it is done" }}
-              value={from}
-              onValue={setFrom}
-            />
-            <SelectField
-              label="If it is missed"
-              name="repeat.missed"
-              of={{ carry: "It stays due", lapse: "It moves on" }}
-              value={missed}
-              onValue={setMissed}
-            />
-            <TextField
-              type="date"
-              label="Next due"
+            <DateField
+              label={task.repeat ? "Next due" : "Starts"}
               name="dueOn"
-              value={dueOn}
-              onValue={(text) => {
-                setDueOn(text);
-                setPattern({ ...pattern, monthDay: undefined });
+              defaultValue={dueOn}
+              onValue={(day) => {
+                setDueOn(day);
+                if (day !== dueOn) setPattern({ ...pattern, monthDay: undefined });
               }}
             />
+            <DateField label="Ends (optional)" name="repeat.until" defaultValue={until} onValue={setUntil} />
           </div>
+          <SelectField
+            label="Counted from"
+            name="repeat.from"
+            of={{ schedule: "The day it is due", completion: "The day it is done" }}
+            value={from}
+            onValue={setFrom}
+          />
+          <SelectField
+            label="If it is missed"
+            name="repeat.missed"
+            of={{
+              merge: "It stays due, once however many were missed",
+              carry: "Each missed one stays due",
+              lapse: "It is dropped, and the next one comes",
+            }}
+            value={missed}
+            onValue={setMissed}
+          />
           <p role="status" className="text-muted">
             {describeNextDueDates(task, asked, today)}
           </p>
@@ -94,5 +106,5 @@ function describeNextDueDates(
   if (!repeat || !dueOn) return "";
   const days = [dueOn];
   while (days.length < PREVIEW_DATE_COUNT) days.push(nextOccurrenceAfter(repeat, days.at(-1) ?? dueOn));
-  return `${repeat.from === "completion" ? "If it is done on time, due" : "Due"} ${joinWords(days.filter(isDay).map(formatFullDate))}.`;
+  return `${repeat.from === "completion" ? "If it is done on time, due" : "Due"} ${joinWords(days.filter((day) => isDay(day) && day <= (repeat.until ?? day)).map(formatFullDate))}.`;
 }

@@ -1,25 +1,32 @@
 import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
+import { formatFullDate } from "@/lib/domain/agenda/days";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
 import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { accept } from "@/lib/domain/decision";
 import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
+import { useScopeQuestion } from "../agenda/scope-dialog";
 import { useSettings } from "../data/session";
+import { type DateValue, describeDateValue } from "../dates/meaning";
 import { nameOptions } from "../labels/labels";
-import { ButtonPropertyRow, SelectPropertyRow, TextPropertyRow } from "./property";
+import { ButtonPropertyRow, DatePropertyRow, SelectPropertyRow, TextPropertyRow } from "./property";
 import { RepeatTaskDialog } from "./repeat-dialog";
 import type { CardEditor } from "./use-card-editor";
 
 const ESTIMATE_MINUTES = [5, 10, 15, 30, 45, 60, 90, 120, 180, 240, 480];
 const LEAD_DAYS = [0, 1, 2, 3, 5, 7, 14, 30, 60, 90];
 
-export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { task: TaskView }) {
+type Props = Pick<CardEditor, "save"> & { task: TaskView };
+
+export function TaskDateProperties({ task, save }: Props) {
   const { timeZone, contexts } = useSettings();
   const [repeating, setRepeating] = useState(false);
   return (
     <>
+      <DeadlineProperty task={task} save={save} />
       {task.dueOn && (
         <>
           <SelectPropertyRow
@@ -43,18 +50,16 @@ export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { 
         value={task.repeat && formatRepeat(task.repeat)}
         onClick={() => setRepeating(true)}
       />
-      <TextPropertyRow
+      <DatePropertyRow
         label="Planned"
-        type="date"
-        value={task.plannedOn ?? ""}
-        onSave={(day) => save({ plannedOn: day || null })}
+        value={{ day: task.plannedOn }}
+        onSave={({ day }) => save({ plannedOn: day })}
       />
       {!isTodo(task) && (
-        <TextPropertyRow
+        <DatePropertyRow
           label="Not before"
-          type="date"
-          value={task.notBefore ? dayInTimeZone(timeZone, task.notBefore) : ""}
-          onSave={(day) => save({ notBefore: /^\d{4}-/.test(day) ? startOfDay(timeZone, day) : day || null })}
+          value={{ day: task.notBefore && dayInTimeZone(timeZone, task.notBefore) }}
+          onSave={({ day }) => save({ notBefore: day && startOfDay(timeZone, day) })}
         />
       )}
       <SelectPropertyRow
@@ -88,6 +93,27 @@ export function TaskDateProperties({ task, save }: Pick<CardEditor, "save"> & { 
         </>
       )}
       {repeating && <RepeatTaskDialog task={task} onClose={() => setRepeating(false)} />}
+    </>
+  );
+}
+
+function DeadlineProperty({ task, save }: Props) {
+  const { askScope, scopeDialog } = useScopeQuestion();
+  const move = async (value: DateValue) => {
+    const deadline = { dueOn: value.day, dueAt: value.time ?? null };
+    if (!task.repeat || !value.day) return save(deadline);
+    const scope = await askScope(`Move it to ${describeDateValue(value)}.`);
+    return scope ? save({ ...deadline, scope }) : accept();
+  };
+  return (
+    <>
+      <DatePropertyRow takesTime label="Due" value={{ day: task.dueOn, time: task.dueAt }} onSave={move} />
+      {task.series && task.series.dueOn !== task.dueOn && (
+        <p className="ps-25 text-xs text-muted">
+          Moved from {formatFullDate(task.series.dueOn)}, this time only
+        </p>
+      )}
+      {scopeDialog}
     </>
   );
 }

@@ -1,4 +1,5 @@
 import type { TaskWait } from "@/lib/domain/work/wait";
+import { DateField } from "../dates/date-field";
 import { TextField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
 
@@ -13,10 +14,9 @@ export function WaitingOnFields({ todo, wait }: { todo: boolean; wait?: TaskWait
       />
       <div className="grid grid-cols-2 gap-4">
         <TextField label="Who owes it (optional)" name="wait.who" defaultValue={wait?.who ?? ""} />
-        <TextField
+        <DateField
           label="Chase on"
           name="wait.chaseOn"
-          type="date"
           help={wait ? undefined : "In a week, if left blank."}
           defaultValue={wait?.chaseOn}
         />

@@ -4,6 +4,7 @@ import { INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
 import { keysOf, isDeepEqual } from "@/lib/domain/values";
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { useOpenCases } from "../card/open-cases";
+import { DateField } from "../dates/date-field";
 import { PersonPicker } from "../intake/person-field";
 import { NEW_CASE_LANE_OPTIONS } from "../labels/intake";
 import { cardOptions, PRIORITY_LABELS } from "../labels/labels";
@@ -89,9 +90,9 @@ export function FilingPlanFields({
               className="flex-1 basis-56"
               defaultValue={title}
             />
-            <TextField
+            <DateField
               hideLabel
-              type="date"
+              className="w-44"
               label={`To-do ${index + 1} is due`}
               name="due"
               defaultValue={dueOn}

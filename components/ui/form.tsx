@@ -36,6 +36,20 @@ interface SubmitState {
 
 const SubmitStateContext = createContext<SubmitState>({ pending: false });
 
+/** Says whether a field is ready to be sent. A field that is not shows why itself. */
+type FieldCheck = () => Promise<boolean>;
+
+const FieldChecksContext = createContext<Set<FieldCheck> | undefined>(undefined);
+
+/** Makes the form around a field wait for this check before it is sent. */
+export function useFieldCheck(check: FieldCheck): void {
+  const checks = use(FieldChecksContext);
+  useLayoutEffect(() => {
+    checks?.add(check);
+    return () => void checks?.delete(check);
+  });
+}
+
 /**
  * Returns whether a key press is part of IME composition. Safari ends the composition before its Enter key
  * arrives, and marks that key only with code 229.
@@ -81,6 +95,12 @@ export function Form({
   useLayoutEffect(() => {
     if (element.current) restoreFormDraft(draft, element.current);
   }, [draft]);
+  const [checks] = useState(() => new Set<FieldCheck>());
+  // A check may change the state that `submit` reads.
+  const latestSubmit = useRef(submit);
+  useLayoutEffect(() => {
+    latestSubmit.current = submit;
+  });
 
   const send = async (event: SubmitEvent<HTMLFormElement>) => {
     event.preventDefault();
@@ -90,8 +110,13 @@ export function Form({
     if (state.pending) return;
     const form = event.currentTarget;
     setState({ pending: true });
+    if (checks.size > 0 && (await Promise.all([...checks].map((check) => check()))).includes(false)) {
+      setState({ pending: false });
+      form.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+      return;
+    }
     const sent = new FormData(form, event.submitter);
-    const result = await submit(toFormValues(sent));
+    const result = await latestSubmit.current(toFormValues(sent));
     if (result?.ok === false) {
       const errors = result.refusal.errors?.map((error) => besideField(form, error));
       flushSync(() => setState({ pending: false, refusal: result.refusal, errors }));
@@ -135,7 +160,9 @@ export function Form({
       {...props}
     >
       <SubmitStateContext value={state}>
-        <FormDraftNameContext value={draft}>{children}</FormDraftNameContext>
+        <FormDraftNameContext value={draft}>
+          <FieldChecksContext value={checks}>{children}</FieldChecksContext>
+        </FormDraftNameContext>
         {!rendersOwnError && <FormErrorMessage />}
       </SubmitStateContext>
     </form>

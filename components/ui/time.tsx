@@ -10,10 +10,11 @@ export function TimeAgo({ at }: { at: string }) {
   );
 }
 
-export function RelativeDay({ day }: { day: string }) {
+export function RelativeDay({ day, time }: { day: string; time?: string | null }) {
   return (
     <time dateTime={day} className="whitespace-nowrap">
       {formatRelativeDay(day, useToday())}
+      {time && ` ${time}`}
     </time>
   );
 }

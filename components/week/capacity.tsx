@@ -6,6 +6,7 @@ import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { ACTIVE_LANES } from "@/lib/domain/work/case";
 import { useOpenCases } from "../card/open-cases";
 import { useCan, useToday, useSettings } from "../data/session";
+import { DateField } from "../dates/date-field";
 import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
 import { cardOptions } from "../labels/labels";
 import { IconButton, TextButton } from "../ui/button";
@@ -120,12 +121,7 @@ function TrackTimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
         <Form resetOnSuccess submit={track}>
           <div className="grid grid-cols-2 gap-4">
             <TextField type="number" label="Minutes" name="minutes" />
-            <TextField
-              type="date"
-              label="Day"
-              name="on"
-              defaultValue={from <= today && today <= to ? today : from}
-            />
+            <DateField label="Day" name="on" defaultValue={from <= today && today <= to ? today : from} />
             <SelectField label="Case or area" name="caseId" blank="None" of={cardOptions(cases)} />
             <TextField label="On what (optional)" name="text" />
           </div>

@@ -6,6 +6,7 @@ import type { CardName } from "@/lib/contracts/views/cards";
 import { formatMinutes } from "@/lib/domain/agenda/time-of-day";
 import { getDayOfMonth, formatFullDate } from "@/lib/domain/agenda/days";
 import { AgendaItemTitle, getAgendaItemKey } from "../agenda/item";
+import { isOpenOccurrence, OccurrenceMenu } from "../agenda/occurrence-menu";
 import type { DraggedCard, DropTarget } from "../board/drag";
 import { DraggableCard } from "../board/draggable";
 import { Kanban } from "../board/kanban";
@@ -136,28 +137,35 @@ function DayColumn({ id, title, items, movable, holding, children }: ColumnProps
       </h3>
       <div ref={setNodeRef} className="relative min-h-0 flex-1 space-y-1.5 overflow-y-auto px-1.5 pb-2">
         <ul className="space-y-1.5">
-          {items.map((item) =>
-            isPlannable(item) ? (
-              <li key={getAgendaItemKey(item)}>
-                <DraggableCard
-                  card={toDayCard(item, id, isPast)}
-                  lane={id}
-                  after={undefined}
-                  movable={movable}
-                  className="px-2 py-1.5"
-                >
-                  <DayCardContent item={item} showsDay={id === UNPLANNED_COLUMN_ID} />
-                </DraggableCard>
+          {items.map((item) => {
+            const hasMenu = movable && id !== UNPLANNED_COLUMN_ID && isOpenOccurrence(item);
+            const padding = clsx("px-2 py-1.5", hasMenu && "[&_p]:pe-5");
+            return (
+              <li key={getAgendaItemKey(item)} className="relative">
+                {isPlannable(item) ? (
+                  <DraggableCard
+                    card={toDayCard(item, id, isPast)}
+                    lane={id}
+                    after={undefined}
+                    movable={movable}
+                    className={padding}
+                  >
+                    <DayCardContent item={item} showsDay={id === UNPLANNED_COLUMN_ID} />
+                  </DraggableCard>
+                ) : (
+                  <div className={clsx("rounded-lg", padding, item.kind === "appointment" && "bg-accent/10")}>
+                    <DayCardContent item={item} />
+                  </div>
+                )}
+                {/* The menu is outside the card, so that a press in its dialog does not start a drag. */}
+                {hasMenu && (
+                  <div className="absolute end-1 bottom-0.5 flex">
+                    <OccurrenceMenu item={item} />
+                  </div>
+                )}
               </li>
-            ) : (
-              <li
-                key={getAgendaItemKey(item)}
-                className={clsx("rounded-lg px-2 py-1.5", item.kind === "appointment" && "bg-accent/10")}
-              >
-                <DayCardContent item={item} />
-              </li>
-            ),
-          )}
+            );
+          })}
         </ul>
         {children}
       </div>
@@ -186,9 +194,9 @@ function toDayCard(item: AgendaItem, lane: string, isPast: boolean): DayCard {
 }
 
 function DayCardContent({ item, showsDay }: { item: AgendaItem; showsDay?: boolean }) {
-  const { kind, detail, on, dated, done, repeats, livesIn, estimateMinutes } = item;
+  const { kind, detail, on, dueAt, dated, done, repeats, livesIn, estimateMinutes } = item;
   const facts = [
-    (dated !== "plannedOn" || livesIn) && detail,
+    [(dated !== "plannedOn" || livesIn) && detail, dueAt].filter(Boolean).join(" "),
     estimateMinutes && formatMinutes(estimateMinutes),
     repeats && kind !== "commitment" && "repeats",
     livesIn && kind !== "birthday" && "in the vault",
@@ -207,7 +215,7 @@ function DayCardContent({ item, showsDay }: { item: AgendaItem; showsDay?: boole
       <p className="wrap-anywhere text-muted">
         {showsDay && dated === "dueOn" && on ? (
           <>
-            Due <RelativeDay day={on} />
+            Due <RelativeDay day={on} time={dueAt} />
           </>
         ) : (
           facts.join(" · ")
