@@ -1,14 +1,17 @@
 import { useState } from "react";
 import type { AppointmentView } from "@/lib/contracts/views/agenda";
-import { WEEKDAYS } from "@/lib/domain/agenda/days";
+import { formatFullDate, WEEKDAYS } from "@/lib/domain/agenda/days";
 import type { RepeatPattern } from "@/lib/domain/agenda/repeat";
+import { APPOINTMENT_SCOPES, type AppointmentScope, WHOLE_SERIES_FIELDS } from "@/lib/domain/agenda/schedule";
 import type { Day } from "@/lib/domain/agenda/time";
+import { accept } from "@/lib/domain/decision";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { pickChangedFields } from "@/lib/domain/values";
+import { keysOf, pickChangedFields } from "@/lib/domain/values";
 import { useOpenCases } from "../card/open-cases";
 import { useApiQuery } from "../data/queries";
-import { useDomain, useCan } from "../data/session";
+import { useDomain, useCan, useToday } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
+import { DateField } from "../dates/date-field";
 import { cardOptions, humaniseName, SENSITIVITY_LABELS } from "../labels/labels";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
@@ -18,16 +21,23 @@ import { ButtonRow, Form, SubmitButton, type FormValues } from "../ui/form";
 import { LoadingOrError } from "../ui/page";
 import { NoteChip } from "../vault/note-chip";
 import { RecurrenceFields } from "./recurrence-fields";
+import { useScopeQuestion } from "./use-scope-question";
 
 interface Props {
   /** The appointment to edit. Without an id, the dialog adds a new appointment. */
   id?: string;
+  /** Of a series, the occurrence that was opened. */
+  occurrence?: Day;
   on?: Day;
   onClose: () => void;
 }
 
-export function AppointmentDialog({ id, on, onClose }: Props) {
-  const { data, error } = useApiQuery("getAppointment", { id: id ?? "" }, { enabled: id !== undefined });
+export function AppointmentDialog({ id, occurrence, on, onClose }: Props) {
+  const { data, error } = useApiQuery(
+    "getAppointment",
+    { id: id ?? "", occurrence },
+    { enabled: id !== undefined },
+  );
   return (
     <Dialog title={id ? humaniseName(data?.kind ?? "appointment") : "Add to the calendar"} onClose={onClose}>
       {id && !data ? (
@@ -43,7 +53,7 @@ function AppointmentForm({
   present,
   on,
   onClose,
-}: Omit<Props, "id"> & { present: AppointmentView | undefined }) {
+}: Pick<Props, "on" | "onClose"> & { present: AppointmentView | undefined }) {
   const act = useApiMutation();
 
   const chosenDomain = useDomain();
@@ -53,7 +63,24 @@ function AppointmentForm({
   const [repeat, setRepeat] = useState<RepeatPattern | null>(present?.repeat ?? null);
   const [caseId, setCaseId] = useState(present?.case?.id ?? "");
 
-  const save = (typed: FormValues) => {
+  const [askScope, scopeQuestion] = useScopeQuestion();
+  const followsCalendar = present?.fromCalendar && present.repeats;
+
+  /** Returns which part of the appointment a change is for, or undefined if the owner thinks better of it. */
+  const chooseTarget = async (
+    { id, occurrence, ...seen }: AppointmentView,
+    title: string,
+    changed: string[],
+  ) => {
+    if (!occurrence) return { id };
+    const fits = (scope: AppointmentScope) =>
+      scope === "all" || !WHOLE_SERIES_FIELDS[scope].some((field) => changed.includes(field));
+    const about = `${seen.title}, ${formatFullDate(seen.on)}`;
+    const scope = await askScope({ title, about, scopes: APPOINTMENT_SCOPES.filter(fits) });
+    return scope && { id, occurrence, scope };
+  };
+
+  const save = async (typed: FormValues) => {
     const fields = {
       title: typed.text("title"),
       on: typed.optional("on"),
@@ -68,21 +95,21 @@ function AppointmentForm({
       domain: typed.optional("domain"),
       sensitivity: typed.oneOf("sensitivity", SENSITIVITIES),
     };
-    // Send only the changed fields, because sending any date or time field replaces the series that came from
-    // a calendar.
-    return present
-      ? act(
-          "updateAppointment",
-          {
-            id: present.id,
-            ...pickChangedFields<object>({ ...present, caseId: present.case?.id ?? null }, fields),
-          },
-          { quiet: true, done: "Saved" },
-        )
-      : act("addAppointment", { kind, ...fields }, { quiet: true, done: "Added to the week" });
+    if (!present)
+      return act("addAppointment", { kind, ...fields }, { quiet: true, done: "Added to the week" });
+    // Only what was changed is sent, so that the rest goes on following the series or the calendar.
+    const changed = pickChangedFields<object>({ ...present, caseId: present.case?.id ?? null }, fields);
+    if (keysOf(changed).length === 0) return accept();
+    const target = await chooseTarget(present, "Change which?", keysOf(changed));
+    return target && act("updateAppointment", { ...target, ...changed }, { quiet: true, done: "Saved" });
   };
-  const cancel = async (id: string) => {
-    if ((await act("updateAppointment", { id, state: "cancelled" }, { done: "Cancelled" })).ok) onClose();
+  const cancel = async (seen: AppointmentView) => {
+    const target = await chooseTarget(seen, "Cancel which?", []);
+    if (
+      target &&
+      (await act("updateAppointment", { ...target, state: "cancelled" }, { done: "Cancelled" })).ok
+    )
+      onClose();
   };
 
   return (
@@ -104,25 +131,21 @@ function AppointmentForm({
           />
         )}
         <TextField autoFocus label="Title" name="title" defaultValue={present?.title} />
-        {present?.fromCalendar && (
-          <p className="text-muted">
-            Its times come from a calendar{present.repeats && ", where it repeats"}. Changing any of them here
-            replaces those.
-          </p>
-        )}
         <div className="grid grid-cols-2 gap-4">
-          <TextField
-            type="date"
-            label={repeat ? "First day" : "Day"}
+          <DateField
+            label={repeat && !present?.occurrence ? "First day" : "Day"}
             name="on"
             defaultValue={present?.on ?? on}
           />
-          <TextField
-            type="date"
-            label="Last day (optional)"
-            name="lastOn"
-            defaultValue={present?.lastOn ?? ""}
-          />
+          {!followsCalendar || repeat ? (
+            <DateField
+              label={repeat ? "Repeats until (optional)" : "Last day (optional)"}
+              name="lastOn"
+              defaultValue={present?.lastOn}
+            />
+          ) : (
+            <div />
+          )}
           <TextField type="time" label="At (optional)" name="at" defaultValue={present?.at ?? ""} />
           <TextField
             type="number"
@@ -131,7 +154,15 @@ function AppointmentForm({
             defaultValue={present?.minutes ?? ""}
           />
         </div>
-        <RecurrenceFields value={repeat} onChange={setRepeat} />
+        {followsCalendar ? (
+          <Disclosure title="Replace the calendar's repeat">
+            <div className="mt-2 space-y-4">
+              <RecurrenceFields value={repeat} onChange={setRepeat} />
+            </div>
+          </Disclosure>
+        ) : (
+          <RecurrenceFields value={repeat} onChange={setRepeat} />
+        )}
         <Disclosure title="Place, people and case">
           <div className="mt-2 grid grid-cols-2 gap-4">
             <TextField label="Place" name="place" defaultValue={present?.place ?? ""} />
@@ -156,18 +187,52 @@ function AppointmentForm({
         <Checkbox name="exported" defaultChecked={present?.exported}>
           Put it in the exported calendar
         </Checkbox>
+        {present && <SkippedOccurrences appointment={present} />}
       </fieldset>
       {present?.sourceNote && <NoteChip note={{ path: present.sourceNote }} />}
       {may && (
         <ButtonRow>
           {present && present.state !== "cancelled" && (
-            <Button look="quiet" onClick={() => void cancel(present.id)}>
-              {present.repeats ? "Cancel the series" : "Cancel it"}
+            <Button look="quiet" onClick={() => void cancel(present)}>
+              {present.repeats && !present.occurrence ? "Cancel the series" : "Cancel it"}
             </Button>
           )}
           <SubmitButton>Save</SubmitButton>
         </ButtonRow>
       )}
+      {scopeQuestion}
     </Form>
+  );
+}
+
+function SkippedOccurrences({ appointment: { id, skipped } }: { appointment: AppointmentView }) {
+  const act = useApiMutation();
+  const today = useToday();
+  const toCome = skipped.filter((day) => day >= today);
+  const putBack = (occurrence: Day) =>
+    act(
+      "updateAppointment",
+      { id, occurrence, state: "planned" },
+      { done: `${formatFullDate(occurrence)} is on again` },
+    );
+  return (
+    toCome.length > 0 && (
+      <Disclosure title="Cancelled days">
+        <ul data-decides={toCome.join()} className="mt-2">
+          {toCome.map((day) => (
+            <li key={day} className="flex items-center justify-between gap-2">
+              {formatFullDate(day)}
+              <Button
+                look="quiet"
+                aria-label={`Put back ${formatFullDate(day)}`}
+                onClick={() => void putBack(day)}
+              >
+                Put back
+              </Button>
+            </li>
+          ))}
+        </ul>
+      </Disclosure>
+    )
   );
 }

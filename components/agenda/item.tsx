@@ -99,7 +99,11 @@ export function AgendaRow({ item, actions = <AgendaItemActions item={item} />, h
 }
 
 /** An agenda item's title, which opens the appointment, note or card behind the item. */
-export function AgendaItemTitle({ item: { id, kind, title, ref, path, line } }: { item: AgendaItem }) {
+export function AgendaItemTitle({
+  item: { id, kind, title, ref, path, line, occurrence },
+}: {
+  item: AgendaItem;
+}) {
   const [editing, setEditing] = useState(false);
   const look = "text-start font-medium wrap-anywhere hover:underline";
   if (kind === "appointment" || kind === "commitment") {
@@ -108,7 +112,7 @@ export function AgendaItemTitle({ item: { id, kind, title, ref, path, line } }: 
         <button data-item type="button" dir="auto" className={look} onClick={() => setEditing(true)}>
           {title}
         </button>
-        {editing && <AppointmentDialog id={id} onClose={() => setEditing(false)} />}
+        {editing && <AppointmentDialog id={id} occurrence={occurrence} onClose={() => setEditing(false)} />}
       </>
     );
   }
@@ -122,8 +126,8 @@ export function AgendaItemTitle({ item: { id, kind, title, ref, path, line } }: 
   return ref ? <CardLink card={{ ref, title }} /> : <bdi className="font-medium">{title}</bdi>;
 }
 
-export function getAgendaItemKey({ id, detail, on = "" }: AgendaItem): string {
-  return `${id} ${detail} ${on}`;
+export function getAgendaItemKey({ id, detail, on = "", occurrence = "" }: AgendaItem): string {
+  return `${id} ${detail} ${on} ${occurrence}`;
 }
 
 export function AgendaRows({

@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { check, index, integer, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { AppointmentException } from "@/lib/domain/agenda/appointment-exceptions";
 import type { CaseTimeBudget } from "@/lib/domain/agenda/capacity";
 import {
   APPOINTMENT_KINDS,
@@ -35,6 +36,8 @@ export const appointments = sqliteTable(
     /** The schedule that was set in Docket. It takes precedence over the calendar's `event`. */
     schedule: jsonColumn<AppointmentSchedule>(),
     event: jsonColumn<CalendarEvent>(),
+    /** What was changed in Docket about some occurrences of a series. */
+    exceptions: jsonColumn<AppointmentException[]>(),
   },
   (t) => [
     index("appointments_uid").on(t.uid),

@@ -7,6 +7,7 @@ export * from "./agenda/views";
 export * from "./agenda/week";
 export * from "./agenda/weekly-review";
 export * from "./appointments/edit";
+export * from "./appointments/preparation";
 export * from "./appointments/read";
 export * from "./auth/participants";
 export * from "./auth/refusals";

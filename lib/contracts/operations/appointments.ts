@@ -1,18 +1,14 @@
 import * as z from "zod";
-import { APPOINTMENT_KINDS } from "@/lib/domain/agenda/schedule";
-import {
-  idOnlyInput,
-  idField,
-  nameField,
-  enumListField,
-  pageSchema,
-  pagingFields,
-  titleField,
-} from "../fields";
+import { APPOINTMENT_KINDS, APPOINTMENT_SCOPES } from "@/lib/domain/agenda/schedule";
+import { idField, nameField, enumListField, pageSchema, pagingFields, titleField } from "../fields";
 import { EVERY_ROLE, defineOperation } from "../operation";
 import { appointmentInput, boundedDayField } from "../time-inputs";
 import { appointmentView, occurrenceView } from "../views/agenda";
 import { taskView } from "../views/cards";
+
+const occurrence = boundedDayField
+  .optional()
+  .describe("Of a series: the occurrence that you read, which is not its day if it was moved.");
 
 export const listAppointments = defineOperation("GET", "/appointments", {
   description: "List the occurrences of appointments, in order, for two weeks from today unless told.",
@@ -28,9 +24,9 @@ export const listAppointments = defineOperation("GET", "/appointments", {
 });
 
 export const getAppointment = defineOperation("GET", "/appointments/{id}", {
-  description: "Read an appointment or a commitment.",
+  description: "Read an appointment or a commitment, or one of its occurrences.",
   roles: EVERY_ROLE,
-  input: idOnlyInput,
+  input: z.strictObject({ id: idField, occurrence }),
   output: appointmentView,
 });
 
@@ -46,11 +42,19 @@ export const addAppointment = defineOperation("POST", "/appointments", {
 });
 
 export const updateAppointment = defineOperation("PATCH", "/appointments/{id}", {
-  description: "Edit, cancel or archive an appointment or a commitment, with all its occurrences.",
+  description:
+    "Edit, cancel or archive an appointment or a commitment. Name an occurrence to change only that one.",
   roles: ["operator"],
   input: appointmentInput.extend({
     id: idField,
     state: z.enum(["planned", "cancelled", "archived"]).optional(),
+    occurrence,
+    scope: z
+      .enum(APPOINTMENT_SCOPES)
+      .optional()
+      .describe(
+        "With occurrence: only that one (the default), it and later ones, or all. Then on is its new day.",
+      ),
   }),
   output: appointmentView,
 });

@@ -56,7 +56,7 @@ export const agendaItem = z.object({
   occurrence: z
     .string()
     .optional()
-    .describe("Of a repeating task: what to name when ticking, skipping or changing it."),
+    .describe("Of a repeating task or appointment: what to name when ticking, skipping or changing it."),
   version: z.int().optional().describe("Of a task."),
   projected: z.boolean().optional().describe("An occurrence other than the one that the task stands at."),
   changed: z.boolean().optional().describe("This occurrence differs from its series."),
@@ -153,6 +153,7 @@ export const occurrenceView = z.object({
   title: z.string(),
   domain: z.string(),
   on: z.string(),
+  occurrence: z.string().nullable().describe("Of a series: what to name when changing this occurrence."),
   start: z.string().describe("A date if it has no time, and otherwise an instant."),
   end: z.string().nullable(),
   repeats: z.boolean(),
@@ -163,14 +164,17 @@ export const occurrenceView = z.object({
 });
 
 export const appointmentView = occurrenceView.omit({ start: true, end: true }).extend({
-  on: z.string().describe("Its first day."),
+  on: z.string().describe("Its first day, or the day of the occurrence that was named."),
   lastOn: z.string().nullable(),
   at: z.string().nullable(),
   minutes: z.int().nullable(),
   repeat: rhythmView.nullable(),
+  skipped: z.array(z.string()).describe("The occurrences that were cancelled one by one."),
   fromCalendar: z
     .boolean()
-    .describe("Its times are a calendar's. Setting any here replaces them, and its series."),
+    .describe(
+      "Its times are a calendar's. Setting any without naming an occurrence replaces them, and its series.",
+    ),
   exported: z.boolean(),
   sensitivity: z.enum(SENSITIVITIES),
   case: cardName.nullable(),

@@ -1,5 +1,12 @@
 import { accept, type Decision, refuseField } from "../decision";
-import { type TimeOfDay, addMinutesToTime, localTimeToInstant, minutesBetweenTimes } from "./time-of-day";
+import { keysOf, pick } from "../values";
+import {
+  type TimeOfDay,
+  addMinutesToTime,
+  localTimeToInstant,
+  minutesBetweenTimes,
+  toTimeOfDay,
+} from "./time-of-day";
 import { MAX_DATE } from "./days";
 import {
   anchorToMonthDay,
@@ -18,6 +25,7 @@ import {
   isDay,
   laterTime,
   MINUTE_SECONDS,
+  secondsBetween,
   type DayOrInstant,
 } from "./time";
 
@@ -35,6 +43,16 @@ export const APPOINTMENT_STATES = [
   "undone",
 ] as const;
 type AppointmentState = (typeof APPOINTMENT_STATES)[number];
+
+export const APPOINTMENT_SCOPES = ["this", "later", "all"] as const;
+export type AppointmentScope = (typeof APPOINTMENT_SCOPES)[number];
+
+const SHARED_FIELDS = ["exported", "caseId", "domain", "sensitivity"] as const;
+/** The fields that a change to only part of a series cannot set. */
+export const WHOLE_SERIES_FIELDS = {
+  this: ["repeat", "lastOn", ...SHARED_FIELDS],
+  later: SHARED_FIELDS,
+} as const;
 
 /** When an appointment takes place, in the owner's time zone. */
 export interface AppointmentSchedule {
@@ -57,9 +75,24 @@ type ScheduleRequest = Partial<AppointmentSchedule> & { endsAt?: TimeOfDay };
 export function decideSchedule(
   kind: AppointmentKind,
   present: AppointmentSchedule | null,
-  { endsAt, ...asked }: ScheduleRequest,
+  { endsAt, ...request }: ScheduleRequest,
   today: Day,
 ): Decision<AppointmentSchedule> {
+  // A series' end is kept only in `lastOn`. A repeat's `until` is another way to ask for it.
+  const until = request.repeat?.until;
+  if (until && request.lastOn && request.lastOn !== until)
+    return refuseField(
+      "lastOn",
+      `It is ${request.lastOn}, but the repeat goes on until ${until}. Give only one.`,
+    );
+  const asked = pick(request, keysOf(request));
+  if (until && asked.repeat) {
+    asked.lastOn = until;
+    asked.repeat = pick(
+      asked.repeat,
+      keysOf(asked.repeat).filter((key) => key !== "until"),
+    );
+  }
   const { on: given, at = null, minutes = null, repeat: wanted } = { ...present, ...asked };
   // `lastOn` means different things with and without a repeat, so adding or removing the repeat clears it.
   const { lastOn = Boolean(wanted) === Boolean(present?.repeat) ? (present?.lastOn ?? null) : null } = asked;
@@ -113,6 +146,19 @@ export function expandSchedule(
       return { start, end: end > start ? end : addSeconds(start, (minutes ?? 0) * MINUTE_SECONDS) };
     })
     .filter((times) => toLocalDay(timeZone, times.start) <= to && lastDayOfSpan(times, timeZone) >= from);
+}
+
+/** Describes a span as an appointment that does not repeat. */
+export function scheduleOfSpan({ start, end }: TimeSpan, timeZone: string): AppointmentSchedule {
+  const [on, lastOn] = [toLocalDay(timeZone, start), lastDayOfSpan({ start, end }, timeZone)];
+  if (isDay(start)) return { on, lastOn: lastOn > on ? lastOn : null, at: null, minutes: null, repeat: null };
+  return {
+    on,
+    lastOn: null,
+    at: toTimeOfDay(timeZone, start),
+    minutes: Math.round(secondsBetween(start, end ?? start) / MINUTE_SECONDS) || null,
+    repeat: null,
+  };
 }
 
 export function lastDayOfSpan({ start, end }: TimeSpan, timeZone: string): Day {

@@ -134,9 +134,7 @@ function getOrCreateWeekRow({ db }: WriteContext, id: IsoWeek) {
 
 function freeMinutes(ctx: ReadContext, from: Day, to: Day) {
   const { freeHours, timeZone } = ctx.settings;
-  const busy = listAppointmentOccurrences(ctx, ctx.actor, from, to, APPOINTMENT_KINDS).map(
-    ({ appointment, ...times }) => ({ ...times, minutes: appointment.schedule?.minutes ?? null }),
-  );
+  const busy = listAppointmentOccurrences(ctx, ctx.actor, from, to, APPOINTMENT_KINDS);
   return sum(listDaysInRange(from, to).map((day) => freeMinutesOnDay(day, freeHours, busy, timeZone)));
 }
 

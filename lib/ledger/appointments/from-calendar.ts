@@ -1,15 +1,13 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
-import { lastDayOfSpan } from "@/lib/domain/agenda/schedule";
+import { listSeriesOccurrences } from "@/lib/domain/agenda/appointment-exceptions";
 import { addDays, toLocalDay } from "@/lib/domain/agenda/time";
 import type { IntakeItem } from "@/lib/domain/intake/item";
-import { parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
 import { truncateToBytes } from "@/lib/domain/text";
 import { keysOf, pick } from "@/lib/domain/values";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { isTodo } from "@/lib/domain/work/policy";
 import { enterStatusPatch, isOpenStatus, type Task } from "@/lib/domain/work/task";
-import { listEventOccurrences } from "@/lib/intake/recurrence";
 import { changeTask } from "../cards/change";
 import { wasFieldSetByPerson } from "../history/manual-changes";
 import { diffFields } from "../history/record";
@@ -17,9 +15,11 @@ import { type BatchContext, addBatchStep } from "../intake/batch";
 import { findAppointmentForEvent, type Message } from "../intake/messages";
 import { taskRows } from "../tables";
 import { addTask } from "../tasks/create-task";
+import { inheritFromSeries, mergeCalendarCopy, readCalendarCopy } from "./calendar-copy";
 import { changeAppointment, insertAppointment } from "./change";
-import { raisePreparationSensitivity } from "./edit";
 import { APPOINTMENT_LOOKAHEAD_DAYS } from "./occurrences";
+import { raisePreparationSensitivity } from "./preparation";
+import { lastDayOfAppointment, toSeries } from "./series";
 
 type PreparationTaskFields = Pick<Task, "domain" | "sensitivity" | "noteRefs" | "sourceRefs">;
 
@@ -38,39 +38,43 @@ export function saveCalendarAppointment(
   if (!event) return [];
   const { timeZone, ownAddresses } = batch.settings;
   const known = findAppointmentForEvent(batch, event);
-  const everybody = [item.from, ...(item.to ?? [])].flatMap((address) => parseMailAddresses(address ?? ""));
-  const others = everybody.filter(({ email = "" }) => !ownAddresses.includes(email));
+  const series = event.recurrenceId && findAppointmentForEvent(batch, { ...event, recurrenceId: undefined });
+  const copy = readCalendarCopy(batch, { ...message, item }, event);
+  const settled = known
+    ? mergeCalendarCopy(batch, known, copy)
+    : series && inheritFromSeries(batch, series, copy);
+  const { fields: own, replaced } = settled || { fields: copy, replaced: [] };
   const fields = {
-    ...pick(message, ["title", "domain", "sensitivity"]),
-    state: event.cancelled ? ("cancelled" as const) : ("planned" as const),
+    ...own,
+    domain: message.domain,
     caseId: card?.id ?? known?.caseId ?? null,
-    lastOn: event.recurrence ? null : lastDayOfSpan(event, timeZone),
+    lastOn: lastDayOfAppointment(batch, own),
     messageId: message.id,
-    people: [...new Map(others.map(({ name, email }) => [email ?? name, name ?? email ?? ""])).values()],
-    place: event.place ?? null,
-    schedule: null,
-    event,
   };
   const verb = event.cancelled ? "Cancelled" : known ? "Updated" : "Made";
   addBatchStep(batch, `${verb} the appointment “${fields.title}”`, undefined);
+  if (replaced.length > 0)
+    addBatchStep(
+      batch,
+      `Replaced what you changed in “${fields.title}”: its ${replaced.join(", ")}`,
+      "The calendar has changed that too",
+    );
 
   // If the owner's addresses are not configured, assume that the organiser is the owner.
   const hasOthers = fields.people.length > (ownAddresses.length === 0 && item.from ? 1 : 0);
-  const isPartOfSeries =
-    event.recurrenceId !== undefined &&
-    findAppointmentForEvent(batch, { ...event, recurrenceId: undefined }) !== undefined;
   const until = fields.lastOn ?? addDays(batch.today, APPOINTMENT_LOOKAHEAD_DAYS);
-  const [next] = event.cancelled ? [] : listEventOccurrences(event, batch.today, until, timeZone);
+  const [next] =
+    fields.state === "cancelled" ? [] : listSeriesOccurrences(toSeries(batch, fields), batch.today, until);
   const wanted = next && {
     title: truncateToBytes(`Prepare for ${fields.title}`, INPUT_LIMITS.title),
-    dueOn: toLocalDay(timeZone, next.start),
+    dueOn: toLocalDay(timeZone, next.times.start),
   };
 
   let preparationId = known?.preparationId ?? null;
   raisePreparationSensitivity(batch, { ...fields, preparationId });
   if (preparationId)
     syncPreparationWithEvent(batch, taskRows.get(batch.db, preparationId), event.cancelled, wanted);
-  else if (wanted && hasOthers && !isPartOfSeries) {
+  else if (wanted && hasOthers && !series) {
     const task = addTask(batch, { ...made, ...wanted, caseId: card?.id });
     addBatchStep(batch, `Added the to-do “${task.title}”, due ${wanted.dueOn}`, "Others will be there", {
       ref: formatTaskRef(task),

@@ -1,7 +1,8 @@
 import { and, desc, eq, gte, inArray, isNull, lt, notLike, notInArray, or, type SQL } from "drizzle-orm";
 import { selectAll } from "@/db/queries";
 import { appointments } from "@/db/schema";
-import { type AppointmentKind, type TimeSpan, expandSchedule } from "@/lib/domain/agenda/schedule";
+import { listSeriesOccurrences, OCCURRENCE_DETAIL_FIELDS } from "@/lib/domain/agenda/appointment-exceptions";
+import type { AppointmentKind } from "@/lib/domain/agenda/schedule";
 import {
   addDays,
   addSeconds,
@@ -15,11 +16,12 @@ import {
 import { CHANNELS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { extractTopicWords } from "@/lib/domain/intake/planner/topics";
-import { listEventOccurrences } from "@/lib/intake/recurrence";
+import { pick } from "@/lib/domain/values";
 import type { ReadContext } from "../context";
 import { appointmentRows } from "../tables";
 import { type VisibilityFilter, whereVisible } from "../visibility";
 import type { Appointment } from "./change";
+import { toSeries } from "./series";
 
 export const APPOINTMENT_LOOKAHEAD_DAYS = 400;
 /**
@@ -30,8 +32,8 @@ export const EXPORTED_UID_SUFFIX = "@docket.invalid";
 const WHERE_NOT_OWN_EXPORT = notLike(appointments.uid, `%${EXPORTED_UID_SUFFIX}`);
 
 /**
- * Returns the occurrences of appointments in the date range, in time order. An occurrence that was moved or cancelled
- * individually replaces the one that its series would give.
+ * Returns the occurrences of appointments in the date range, in time order. Each comes with its appointment as it reads
+ * on that occurrence, which may have a title, a place and people of its own.
  */
 export function listAppointmentOccurrences(
   ctx: ReadContext,
@@ -53,7 +55,12 @@ export function listAppointmentOccurrences(
   );
   return selectAll(ctx.db, appointments, current)
     .flatMap((appointment) =>
-      appointmentTimesBetween(ctx, appointment, from, to).map((times) => ({ appointment, ...times })),
+      occurrencesOfAppointment(ctx, appointment, from, to).map(({ day, times, change }) => ({
+        appointment: { ...appointment, ...pick(change, OCCURRENCE_DETAIL_FIELDS) },
+        occurrence: day,
+        minutes: { ...appointment.schedule, ...change }.minutes ?? null,
+        ...times,
+      })),
     )
     .sort(
       (a, b) =>
@@ -63,24 +70,21 @@ export function listAppointmentOccurrences(
     );
 }
 
-export function appointmentTimesBetween(
-  { db, settings: { timeZone } }: ReadContext,
-  { schedule, event, uid }: Appointment,
-  from: Day,
-  to: Day,
-): TimeSpan[] {
-  if (schedule) return expandSchedule(schedule, from, to, timeZone);
-  const found = event ? listEventOccurrences(event, from, to, timeZone) : [];
+/** Leaves out the occurrences that a calendar moved or cancelled, since each of those is an appointment of its own. */
+export function occurrencesOfAppointment(ctx: ReadContext, appointment: Appointment, from: Day, to: Day) {
+  const { schedule, event, uid } = appointment;
+  const found = listSeriesOccurrences(toSeries(ctx, appointment), from, to);
+  if (schedule) return found;
   const series =
     found.length > 0 && (event?.recurrence ?? event?.recurrenceId)
-      ? appointmentRows.allBy(db, "uid", uid)
+      ? appointmentRows.allBy(ctx.db, "uid", uid)
       : [];
   if (series.some((other) => other.state === "cancelled" && other.event?.recurrenceId === undefined))
     return [];
-  const replaced = event?.recurrence
-    ? series.filter(({ state }) => state !== "undone").map((other) => other.event?.recurrenceId)
-    : [];
-  return found.filter(({ start }) => !replaced.includes(start));
+  const replaced = series.flatMap(({ state, event: other }) =>
+    event?.recurrence && state !== "undone" ? (other?.recurrenceId ?? []) : [],
+  );
+  return found.filter(({ given }) => !replaced.includes(given.start));
 }
 
 /** Returns the appointments that are over and not yet archived, latest first. */

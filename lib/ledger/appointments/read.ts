@@ -2,24 +2,17 @@ import { and, eq, not, sql, type SQL } from "drizzle-orm";
 import { appointments } from "@/db/schema";
 import { type AgendaItem, appointmentView, occurrenceView } from "@/lib/contracts/views/agenda";
 import { toTimeOfDay, formatMinutes } from "@/lib/domain/agenda/time-of-day";
+import { OCCURRENCE_DETAIL_FIELDS, scheduleOfOccurrence } from "@/lib/domain/agenda/appointment-exceptions";
 import { listDaysInRange } from "@/lib/domain/agenda/days";
 import {
   APPOINTMENT_KINDS,
   type AppointmentKind,
   lastDayOfSpan,
   type AppointmentSchedule,
+  scheduleOfSpan,
   type TimeSpan,
 } from "@/lib/domain/agenda/schedule";
-import {
-  addDays,
-  type Day,
-  earlierTime,
-  isDay,
-  laterTime,
-  MINUTE_SECONDS,
-  secondsBetween,
-  toLocalDay,
-} from "@/lib/domain/agenda/time";
+import { addDays, type Day, earlierTime, isDay, laterTime, toLocalDay } from "@/lib/domain/agenda/time";
 import { pick } from "@/lib/domain/values";
 import { formatIcalendar } from "@/lib/integrations/write-calendar";
 import { type AgendaQuery, EMPTY_SECTION, firstOfSection, toSection } from "../agenda/section";
@@ -37,10 +30,10 @@ import {
   EXPORTED_UID_SUFFIX,
   listPastAppointments,
 } from "./occurrences";
+import { isRecurring, LAST_APPOINTMENT_DAY, requireOccurrence, toSeries } from "./series";
 
 const DEFAULT_RANGE_DAYS = 14;
 const EXPORTED_PAST_DAYS = 90;
-const LAST_EXPORTED_DAY = "2999-12-31";
 const WHERE_RECURRING = sql`(coalesce(${appointments.schedule} ->> 'repeat', ${appointments.event} ->> 'recurrence') is not null)`;
 
 export const listAppointments: QueryHandler<"listAppointments"> = (
@@ -50,22 +43,22 @@ export const listAppointments: QueryHandler<"listAppointments"> = (
   if (to < from || to > addDays(from, APPOINTMENT_LOOKAHEAD_DAYS))
     failField("to", `It must be on or after "from", and within ${APPOINTMENT_LOOKAHEAD_DAYS} days of it.`);
   const all = listAppointmentOccurrences(ctx, visibilityFilterFor(ctx.actor, domain), from, to, kind);
-  return viewPage(all, paging, ({ appointment, start, end = null }) =>
+  return viewPage(all, paging, ({ appointment, occurrence, start, end = null }) =>
     pickViewFields(occurrenceView, {
       ...appointment,
       ...commonAppointmentFields(ctx, appointment),
       on: toLocalDay(ctx.settings.timeZone, start),
+      occurrence: isRecurring(appointment) ? occurrence : null,
       start,
       end,
     }),
   );
 };
 
-export const getAppointment: QueryHandler<"getAppointment"> = (ctx, { id }) =>
-  viewAppointment(ctx, findAppointment(ctx, id));
+export const getAppointment: QueryHandler<"getAppointment"> = (ctx, { id, occurrence }) =>
+  viewAppointment(ctx, findAppointment(ctx, id), occurrence);
 
 export const exportCalendar: QueryHandler<"exportCalendar"> = (ctx, { domain }) => {
-  const { timeZone } = ctx.settings;
   const marked = (to: Day, which: SQL) =>
     listAppointmentOccurrences(
       ctx,
@@ -77,25 +70,43 @@ export const exportCalendar: QueryHandler<"exportCalendar"> = (ctx, { domain }) 
     );
   // Recurring appointments are exported only for a limited time ahead. One-off appointments are all exported.
   const events = [
-    ...marked(LAST_EXPORTED_DAY, not(WHERE_RECURRING)),
+    ...marked(LAST_APPOINTMENT_DAY, not(WHERE_RECURRING)),
     ...marked(addDays(ctx.today, APPOINTMENT_LOOKAHEAD_DAYS), WHERE_RECURRING),
-  ].map(({ appointment, ...times }) => ({
+  ].map(({ appointment, occurrence, start, end }) => ({
     ...pick(appointment, ["title", "place", "people"]),
-    ...times,
-    uid: `${appointment.id}${isRecurring(appointment) ? `-${toLocalDay(timeZone, times.start)}` : ""}${EXPORTED_UID_SUFFIX}`,
+    start,
+    end,
+    uid: `${appointment.id}${isRecurring(appointment) ? `-${occurrence}` : ""}${EXPORTED_UID_SUFFIX}`,
   }));
   return new File([formatIcalendar(events, ctx.now)], "docket.ics");
 };
 
-export function viewAppointment(ctx: ReadContext, appointment: Appointment) {
+/** Shows an appointment, or one occurrence of it. */
+export function viewAppointment(ctx: ReadContext, appointment: Appointment, occurrence?: Day) {
   return pickViewFields(appointmentView, {
     ...appointment,
     ...commonAppointmentFields(ctx, appointment),
     ...getAppointmentSchedule(ctx, appointment),
+    occurrence: null,
+    ...(occurrence && isRecurring(appointment) && occurrenceFields(ctx, appointment, occurrence)),
+    skipped: (appointment.exceptions ?? [])
+      .flatMap(({ day, andLater, change }) => (change.cancelled && !andLater ? day : []))
+      .sort(),
     fromCalendar: appointment.schedule === null,
     case: findVisibleCardName(ctx, appointment.caseId) ?? null,
     preparation: findVisibleCardName(ctx, appointment.preparationId) ?? null,
   });
+}
+
+function occurrenceFields(ctx: ReadContext, appointment: Appointment, day: Day) {
+  const found = requireOccurrence(ctx, appointment, day);
+  return {
+    ...pick(scheduleOfOccurrence(toSeries(ctx, appointment), found), ["on", "at", "minutes"]),
+    ...pick(found.change, OCCURRENCE_DETAIL_FIELDS),
+    ...(found.change.cancelled && { state: "cancelled" as const }),
+    ...(!appointment.schedule && { lastOn: null }),
+    occurrence: day,
+  };
 }
 
 /** Returns the appointment's schedule. For a calendar event, the schedule describes its first occurrence. */
@@ -103,17 +114,7 @@ export function getAppointmentSchedule(
   { settings: { timeZone }, today }: ReadContext,
   { schedule, event }: Appointment,
 ): AppointmentSchedule {
-  if (schedule) return schedule;
-  const { start, end } = event ?? { start: today };
-  const [on, lastOn] = [toLocalDay(timeZone, start), lastDayOfSpan({ start, end }, timeZone)];
-  if (isDay(start)) return { on, lastOn: lastOn > on ? lastOn : null, at: null, minutes: null, repeat: null };
-  return {
-    on,
-    lastOn: null,
-    at: toTimeOfDay(timeZone, start),
-    minutes: Math.round(secondsBetween(start, end ?? start) / MINUTE_SECONDS) || null,
-    repeat: null,
-  };
+  return schedule ?? scheduleOfSpan(event ?? { start: today }, timeZone);
 }
 
 /** Has one item for each day in the range that an occurrence covers. */
@@ -126,11 +127,14 @@ export function appointmentsSection(
   if (taskFilter) return EMPTY_SECTION;
   const { timeZone } = ctx.settings;
   const items = listAppointmentOccurrences(ctx, focus, from, to, kinds).flatMap(
-    ({ appointment, ...times }) => {
+    ({ appointment, occurrence, minutes, ...times }) => {
       const first = toLocalDay(timeZone, times.start);
       const days = listDaysInRange(laterTime(first, from), earlierTime(lastDayOfSpan(times, timeZone), to));
-      const when = formatTimes(times, appointment.schedule?.minutes, timeZone);
-      return days.map((on) => toAgendaItem(ctx, appointment, on, on === first ? when : "Goes on"));
+      const when = formatTimes(times, minutes, timeZone);
+      return days.map((on) => ({
+        ...toAgendaItem(ctx, appointment, on, on === first ? when : "Goes on"),
+        ...(isRecurring(appointment) && { occurrence }),
+      }));
     },
   );
   return toSection(items);
@@ -156,15 +160,11 @@ function toAgendaItem(ctx: ReadContext, appointment: Appointment, on: Day, when:
   };
 }
 
-function formatTimes({ start, end }: TimeSpan, minutes: number | null | undefined, timeZone: string) {
+function formatTimes({ start, end }: TimeSpan, minutes: number | null, timeZone: string) {
   if (isDay(start)) return minutes ? formatMinutes(minutes) : "All day";
   return end && end > start
     ? `${toTimeOfDay(timeZone, start)}–${toTimeOfDay(timeZone, end)}`
     : `At ${toTimeOfDay(timeZone, start)}`;
-}
-
-function isRecurring({ schedule, event }: Appointment) {
-  return Boolean(schedule ? schedule.repeat : event?.recurrence);
 }
 
 function commonAppointmentFields({ db }: ReadContext, appointment: Appointment) {

@@ -1,0 +1,50 @@
+import { type ReactNode, useState } from "react";
+import type { AppointmentScope } from "@/lib/domain/agenda/schedule";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import { ButtonRow } from "../ui/form";
+
+const SCOPE_LABELS: Record<AppointmentScope, string> = {
+  this: "This one",
+  later: "This and later",
+  all: "All",
+};
+
+interface Question {
+  title: string;
+  about: string;
+  scopes: readonly AppointmentScope[];
+}
+
+/**
+ * Returns a function that asks how much of a series a change is for, and the dialog to render. The answer is undefined
+ * if the dialog is closed.
+ */
+export function useScopeQuestion(): [
+  ask: (question: Question) => Promise<AppointmentScope | undefined>,
+  dialog: ReactNode,
+] {
+  const [open, setOpen] = useState<Question & { answer: (scope?: AppointmentScope) => void }>();
+  const ask = (question: Question) =>
+    new Promise<AppointmentScope | undefined>((resolve) => {
+      const answer = (scope?: AppointmentScope) => {
+        setOpen(undefined);
+        resolve(scope);
+      };
+      setOpen({ ...question, answer });
+    });
+  const dialog = open && (
+    <Dialog title={open.title} about={open.about} onClose={() => open.answer()}>
+      <div data-decides>
+        <ButtonRow>
+          {open.scopes.map((scope, index) => (
+            <Button key={scope} look={index === 0 ? "primary" : "plain"} onClick={() => open.answer(scope)}>
+              {SCOPE_LABELS[scope]}
+            </Button>
+          ))}
+        </ButtonRow>
+      </div>
+    </Dialog>
+  );
+  return [ask, dialog];
+}
