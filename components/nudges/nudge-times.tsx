@@ -8,6 +8,7 @@ import type { FormValues } from "../ui/form";
 export const NUDGE_KIND_LABELS: Record<NudgeKind, string> = {
   review: "Reviews and approvals",
   handoff: "Handoffs",
+  time: "To-dos at their time",
   deadline: "Hard deadlines",
   chase: "Chase dates",
   morning: "The morning catch-up",

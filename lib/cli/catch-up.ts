@@ -48,9 +48,9 @@ export async function runBriefing(options: Options) {
 
 function formatGroup(heading: string, items: AgendaItem[], count = items.length): string {
   const rows = formatTable(
-    items.map(({ ref, on, title, detail, path }) => [
+    items.map(({ ref, on, dueAt, title, detail, path }) => [
       ref,
-      on,
+      [on, dueAt].filter(Boolean).join(" "),
       `${title}: ${detail}${path ? `, in ${path}` : ""}`,
     ]),
   );

@@ -5,7 +5,7 @@ import { formatFullDate } from "@/lib/domain/agenda/days";
 import { pick } from "@/lib/domain/values";
 import { isCaseIdOrRef, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
-import { OPEN_STATUSES } from "@/lib/domain/work/task";
+import { isOpenStatus, OPEN_STATUSES } from "@/lib/domain/work/task";
 import { formatCardTable, formatCardDetails } from "./format-cards";
 import { connect } from "./connect";
 import { type CliOptions, print } from "./output";
@@ -25,15 +25,29 @@ export async function runDone(id: string, options: Options<{ on?: string; occurr
   print(options, card, `${card.ref} is done: ${card.title}${again}`);
 }
 
-export async function runSkip(id: string, options: Options<{ occurrence?: string }>) {
+type OccurrenceOptions = Options<{ occurrence?: string; later?: boolean }>;
+
+export async function runSkip(id: string, options: OccurrenceOptions) {
   const client = connect(options, "anybody");
   const occurrence = options.occurrence ?? (await fetchCurrentOccurrence(client, id));
-  const task = await client("skipOccurrence", { id, occurrence });
-  print(options, task, `${task.ref} is skipped this time: ${task.title}\n${formatNextDue(task)}`);
+  const task = await client("skipOccurrence", { id, occurrence, scope: options.later ? "later" : undefined });
+  const skipped = options.later ? "from then on" : "this time";
+  print(options, task, `${task.ref} is skipped ${skipped}: ${task.title}\n${formatNextDue(task)}`);
 }
 
-function formatNextDue({ dueOn }: TaskView): string {
-  return `It is due again on ${formatFullDate(dueOn ?? "")}.`;
+export async function runMove(id: string, dueOn: string, options: OccurrenceOptions & { at?: string }) {
+  const { at: dueAt, occurrence, later } = options;
+  const task = await connect(options, "anybody")("updateTask", { id, dueOn, dueAt, occurrence, scope: later ? "later" : undefined });
+  const which = task.repeat ? (later ? ", with all later occurrences" : ", this time only") : "";
+  print(options, task, `${task.ref} is moved to ${formatDayAndTime(dueOn, dueAt)}${which}: ${task.title}`);
+}
+
+function formatNextDue({ status, dueOn, dueAt }: TaskView): string {
+  return isOpenStatus(status) ? `It is due again on ${formatDayAndTime(dueOn ?? "", dueAt)}.` : "Its repeat has ended.";
+}
+
+function formatDayAndTime(day: string, time: string | null | undefined): string {
+  return time ? `${formatFullDate(day)} at ${time}` : formatFullDate(day);
 }
 
 interface ListOptions {

@@ -10,7 +10,7 @@ type Fact = [name: string, value: string | null | undefined | false];
 export function formatCardTable(cards: (TaskRow | CaseRow)[]): string {
   const rows = cards.map((card) => {
     const progress = "lane" in card ? `${card.tasksDone}/${card.taskCount}` : card.lease?.holder.name;
-    return [card.ref, formatCardState(card), card.priority, card.domain, card.dueOn, progress, card.title];
+    return [card.ref, formatCardState(card), card.priority, card.domain, formatDue(card), progress, card.title];
   });
   const progressName = cards.some((card) => "lane" in card) ? "DONE" : "HELD BY";
   const names = ["REF", "STATE", "PRIORITY", "DOMAIN", "DUE", progressName, "TITLE"];
@@ -22,7 +22,7 @@ export function formatCardDetails(card: CardView): string {
     ["State", formatCardState(card)],
     ["Priority", card.priority],
     ["Domain", card.domain],
-    ["Due", card.dueOn],
+    ["Due", formatDue(card)],
     ["Tags", card.tags.join(", ")],
     ["Notes", card.noteRefs.map(({ path, heading }) => (heading ? `${path}#${heading}` : path)).join(", ")],
     ...("lane" in card ? [] : listTaskDetails(card)),
@@ -39,6 +39,10 @@ export function formatCardDetails(card: CardView): string {
   ]
     .filter(Boolean)
     .join("\n\n");
+}
+
+function formatDue(card: TaskRow | CaseRow): string | null {
+  return "dueAt" in card && card.dueOn && card.dueAt ? `${card.dueOn} ${card.dueAt}` : card.dueOn;
 }
 
 function formatSection(title: string, lines: string[]): string {
@@ -84,6 +88,7 @@ function listTaskDetails(task: TaskView): Fact[] {
     ],
     ["Planned", task.plannedOn],
     ["Repeats", task.repeat && formatRepeat(task.repeat)],
+    ["This time", task.series && `differs from the series, which has it on ${task.series.dueOn}`],
     ["Takes", task.estimateMinutes !== null && formatMinutes(task.estimateMinutes)],
     ["Context", task.context],
     ["Owed to", task.owedTo],

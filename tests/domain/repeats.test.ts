@@ -2,13 +2,17 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   anchorToMonthDay,
-  nextRepeatDueDate,
   occurrenceOnOrAfter,
   occurrencesBetween,
   occurrenceOnOrBefore,
   type TaskRepeat,
 } from "@/lib/domain/agenda/repeat";
-import { currentDueDate } from "@/lib/domain/work/occurrence";
+import { MIN_DATE } from "@/lib/domain/agenda/days";
+import { unwrapOrThrow } from "@/lib/domain/decision";
+import { NEW_TASK_DEFAULTS } from "@/lib/domain/work/new-task";
+import { currentDueDate, decideNextOccurrence } from "@/lib/domain/work/occurrence";
+import { TODO_POLICY } from "@/lib/domain/work/policy";
+import type { Task } from "@/lib/domain/work/task";
 import {
   anyRepeatSeries,
   seriesFallsOn,
@@ -21,6 +25,12 @@ import {
 import { describeInExtremeZones } from "../support/zones";
 
 const USUAL = { every: 1, from: "schedule", missed: "carry" } as const;
+
+const todo = (fields: Partial<Task>) => ({ ...NEW_TASK_DEFAULTS, ...TODO_POLICY, status: "ready", ...fields }) as Task;
+
+function nextRepeatDueDate(repeat: TaskRepeat, dueOn: string, doneOn: string) {
+  return unwrapOrThrow(decideNextOccurrence(todo({ repeat, dueOn }), { doneOn }, MIN_DATE, "UTC")).patch.dueOn!;
+}
 
 describeInExtremeZones(() => {
   test.each<[Partial<TaskRepeat> & Pick<TaskRepeat, "unit">, string, string[]]>([
@@ -43,14 +53,14 @@ describeInExtremeZones(() => {
 
   test("rent stays owed, and then moves one month only", () => {
     const repeat: TaskRepeat = { ...USUAL, unit: "month" };
-    expect(currentDueDate({ repeat, dueOn: "2027-05-01", status: "ready" }, "2027-06-20")).toBe("2027-05-01");
+    expect(currentDueDate(todo({ repeat, dueOn: "2027-05-01" }), "2027-06-20")).toBe("2027-05-01");
     expect(nextRepeatDueDate(repeat, "2027-05-01", "2027-06-20")).toBe("2027-06-01");
   });
 
   test("recycling lapses, unless somebody has taken it up", () => {
     const task = { repeat: { ...USUAL, unit: "week", missed: "lapse" }, dueOn: "2027-05-04" } as const;
-    expect(currentDueDate({ ...task, status: "ready" }, "2027-05-13")).toBe("2027-05-18");
-    expect(currentDueDate({ ...task, status: "active" }, "2027-05-13")).toBe("2027-05-04");
+    expect(currentDueDate(todo(task), "2027-05-13")).toBe("2027-05-18");
+    expect(currentDueDate(todo({ ...task, status: "active" }), "2027-05-13")).toBe("2027-05-04");
   });
 
   test("a series has just the days that fit its rule, however far on one looks", () =>
@@ -76,7 +86,7 @@ describeInExtremeZones(() => {
     fc.assert(
       fc.property(
         anyRepeatSeries,
-        fc.constantFrom("carry", "lapse"),
+        fc.constantFrom("carry", "lapse", "merge"),
         fc.array(fc.integer({ min: -5, max: 90 }), { minLength: 1, maxLength: 5 }),
         ({ rule, first }, missed, delays) => {
           const repeat = anchorToMonthDay({ ...USUAL, ...rule, missed }, first);
@@ -87,7 +97,7 @@ describeInExtremeZones(() => {
               firstOccurrenceFrom(
                 rule,
                 first,
-                plusDays(dueOn, 1 + (missed === "lapse" ? Math.max(0, delay) : 0)),
+                plusDays(dueOn, 1 + (missed === "carry" ? 0 : Math.max(0, delay))),
               ),
             );
             dueOn = next;

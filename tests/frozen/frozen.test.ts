@@ -9,6 +9,7 @@ import { restoreLedger } from "@/lib/runtime/backups/restore";
 import { verifyLedger } from "@/lib/runtime/backups/verify";
 import { resolveHomePaths } from "@/lib/runtime/home";
 import { readShippedMigrations } from "@/lib/runtime/open-home";
+import { itemTitles } from "../support/agenda";
 import { createTempFolder } from "../support/folders";
 import { openTestApp } from "../support/test-app";
 import { fillEveryTable, NOTES_OF_FULL_LEDGER, readAllTables } from "../support/full-ledger";
@@ -59,6 +60,29 @@ test.each(VERSIONS)(
     expect((await app.key("createTask", { title: "One more" })).ref).toMatch(/^T-\d+$/);
   },
 );
+
+test.each([
+  ["carry", "2027-03-08", ["Bins"]],
+  ["lapse", "2027-04-05", []],
+])("a weekly repeat that the first release stored to %s keeps its meaning", async (missed, next, overdue) => {
+  const app = await openTestApp({ now: "2027-04-01T09:00:00.000Z" });
+  const frozen = path.join(app.folder, "frozen.db");
+  writeFileSync(frozen, gunzipSync(readFileSync(frozenFile(1))));
+  const old = new Sqlite(frozen);
+  const { id } = old
+    .prepare(
+      `update tasks set title = 'Bins', due_on = '2027-03-01', repeat = ?, someday = 0, aside = null
+       where number = (select min(number) from tasks where status = 'ready' and execution_mode = 'human_only') returning id`,
+    )
+    .get(JSON.stringify({ every: 1, unit: "week", from: "schedule", missed })) as { id: string };
+  old.exec(`insert or replace into settings values ('nudgeKinds', '["review"]')`).close();
+  await app.restart(() => copyFileSync(frozen, app.home.ledger));
+
+  const titles = itemTitles((await app.key("getBriefing")).overdue);
+  expect(titles.filter((title) => title === "Bins")).toEqual(overdue);
+  expect((await app.key("completeTask", { id })).dueOn).toBe(next);
+  expect((await app.key("getSettings")).nudgeKinds).toEqual(["review", "time"]);
+});
 
 // The first release made this export from the frozen ledger of schema version 1.
 test.each(["export-1.jsonl.gz", "ledger-1.db.gz"])(

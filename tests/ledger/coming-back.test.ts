@@ -104,7 +104,7 @@ test("putting aside takes only to-dos that can wait, and can be undone, ended by
 
   const first = await owner("putAside");
   expect([first.count, await aside()]).toEqual([2, ["Letter", "Shed"]]);
-  expect(await owner("getTask", letter)).toMatchObject({ someday: true, dueOn: null });
+  expect(await owner("getTask", letter)).toMatchObject({ someday: true, dueOn });
   await owner("undoBatch", { id: first.batchId });
   expect([await aside(), await owner("getTask", letter)]).toMatchObject([[], { someday: false, dueOn }]);
 

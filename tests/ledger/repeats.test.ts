@@ -113,7 +113,7 @@ describe("a repeating to-do", () => {
       repeat: { weekdays: ["thu", "fri"] },
     });
     await owner("updateTask", { ...task, repeat: { unit: "month", monthDay: 31 } });
-    await owner("updateTask", { ...task, dueOn: "2027-03-15" });
+    await owner("updateTask", { ...task, dueOn: "2027-03-15", scope: "later" });
     expect((await owner("completeTask", task)).dueOn).toBe("2027-04-15");
     expect(await getRefusalCode(owner("updateTask", { ...task, dueOn: null }))).toBe("invalid_input");
     await owner("updateTask", { ...task, repeat: null });

@@ -4,13 +4,8 @@ import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { lazy, wholeNumber } from "./helpers";
 import { runAdd } from "../add";
-import { runDone, runSkip, runList, runShow, runComment, runSearch } from "../daily";
+import { runDone, runMove, runSkip, runList, runShow, runComment, runSearch } from "../daily";
 import { runCatchUp, runBriefing } from "../catch-up";
-
-const OCCURRENCE_OPTION = [
-  "--occurrence <date>",
-  "of a repeat, only if it is still due on that day",
-] as const;
 
 export function defineDailyCommands(program: Command): void {
   program.commandsGroup("Every day:");
@@ -34,14 +29,24 @@ export function defineDailyCommands(program: Command): void {
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
     .option("--on <date>", "the day that a to-do was done, if not today")
-    .option(...OCCURRENCE_OPTION)
+    .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
     .action(runDone);
   program
     .command("skip")
     .description("leave a repeat undone this time")
     .argument("<ref>", "such as T-12")
-    .option(...OCCURRENCE_OPTION)
+    .option("--occurrence <date>", "which occurrence, if not the current one")
+    .option("--later", "skip all later ones too, which ends the repeat")
     .action(runSkip);
+  program
+    .command("move")
+    .description("give a task another deadline; of a repeat, only this occurrence")
+    .argument("<ref>", "such as T-12")
+    .argument("<date>", "as 2027-03-31")
+    .option("--at <time>", "its time of day, as 09:30")
+    .option("--occurrence <date>", "which occurrence, if not the current one")
+    .option("--later", "move all later ones too")
+    .action(runMove);
 
   addPagingOptions(program.command("list"))
     .description("list open tasks")

@@ -6,7 +6,7 @@ import type { Day } from "./time";
 interface WeekNoteData {
   week: IsoWeek;
   focus: string;
-  days: { on: Day; items: { title: string; ref?: string; done?: boolean }[] }[];
+  days: { on: Day; items: { title: string; ref?: string; dueAt?: string; done?: boolean }[] }[];
 }
 
 export function weekNotePath({ weeks }: VaultFolderLayout, week: IsoWeek): string {
@@ -18,9 +18,9 @@ export function renderWeekNote({ week, focus, days }: WeekNoteData, origin: stri
   const sections = days
     .filter(({ items }) => items.length > 0)
     .map(({ on, items }) => {
-      const lines = items.map(({ title, ref, done }) => {
+      const lines = items.map(({ title, ref, dueAt, done }) => {
         const link = ref ? ` ([${ref}](${origin}/${ref.charAt(0).toLowerCase()}/${ref}))` : "";
-        return `- ${done ? "Done: " : ""}${escapeMarkdown(title)}${link}`;
+        return `- ${done ? "Done: " : ""}${dueAt ? `${dueAt} ` : ""}${escapeMarkdown(title)}${link}`;
       });
       return `## ${formatFullDate(on)}\n\n${lines.join("\n")}`;
     });

@@ -1,4 +1,5 @@
 import { addDays, type Day, dayInTimeZone, type Instant, isDay, type DayOrInstant } from "../agenda/time";
+import { type TimeOfDay, toTimeOfDay } from "../agenda/time-of-day";
 import { normaliseImportLabel } from "./parse-values";
 
 export const DATE_ORDERS = ["dmy", "mdy"] as const;
@@ -34,6 +35,19 @@ export function parseImportedDate(written: string, order?: DateOrder): ImportedD
 /** Returns the day on which an imported date falls in the given time zone. */
 export function importedDateToDay({ day, at, midnight }: ImportedDate, timeZone: string): Day {
   return at && !midnight ? dayInTimeZone(timeZone, at) : day;
+}
+
+/** Returns the time that ends an imported date, by the owner's clock. Midnight stands for a date with no time. */
+export function parseImportedTimeOfDay(written: string, timeZone: string, order?: DateOrder): TimeOfDay | null {
+  const { at, midnight } = parseImportedDate(written, order) ?? {};
+  const { clock } = splitDateAndTime(written);
+  const time = at ? !midnight && toTimeOfDay(timeZone, at) : clock && toTwentyFourHours(clock);
+  return time && time !== "00:00" && /^([01]\d|2[0-3]):[0-5]\d$/.test(time) ? time : null;
+}
+
+function toTwentyFourHours([, hours = "", minutes = "", , half]: RegExpExecArray): string {
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  return `${String(hour).padStart(2, "0")}:${minutes}`;
 }
 
 export function importedDateToTime(written: ImportedDate | undefined): DayOrInstant | null {
@@ -117,10 +131,9 @@ function buildDay(year: string, month: string | number = "", day = ""): Day | un
 }
 
 function parseTimePart(day: Day, clock: RegExpExecArray): Omit<ImportedDate, "day"> {
-  const [, hours = "", minutes = "", seconds = "00", half, zone, offset, offsetMinutes = "00"] = clock;
+  const [, , , seconds = "00", , zone, offset, offsetMinutes = "00"] = clock;
   if (!zone && !offset) return {};
-  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
-  const time = `${String(hour).padStart(2, "0")}:${minutes}:${seconds}`;
+  const time = `${toTwentyFourHours(clock)}:${seconds}`;
   const at = Date.parse(`${day}T${time}${offset ?? "+00"}:${offsetMinutes}`);
   return Number.isNaN(at) ? {} : { at: new Date(at).toISOString(), midnight: time === "00:00:00" };
 }

@@ -40,14 +40,21 @@ export function planNudgeSending<D extends NudgeDelivery>(
     delivery && !isDue(delivery) ? { nudge, delivery } : [],
   );
   const due = all.filter(({ delivery }) => isDue(delivery));
-  const waiting = due.map(({ nudge }) => nudge);
 
-  const isOverdue = due.some(
+  // The owner chose the minute of a to-do's nudge, so it is never held.
+  const [timed, others] = [due.filter(({ nudge }) => nudge.kind === "time"), due.filter(({ nudge }) => nudge.kind !== "time")];
+  const isOverdue = others.some(
     ({ delivery }) => delivery && secondsBetween(delivery.createdAt, now) >= OPEN_BOARD_HOLD_SECONDS,
   );
-  if (quiet || (boardOpen && !isOverdue)) return { send: [], hold: waiting, leave };
+  if (quiet || (boardOpen && !isOverdue))
+    return { send: groupIntoMessages(timed), hold: others.map(({ nudge }) => nudge), leave };
+  return { send: [...groupIntoMessages(timed), ...groupIntoMessages(others)], hold: [], leave };
+}
+
+function groupIntoMessages(due: { nudge: Nudge; delivery: NudgeDelivery | undefined }[]): Nudge[][] {
+  const nudges = due.map(({ nudge }) => nudge);
   const merges = due.length > MAX_SEPARATE_NUDGES || due.some(({ delivery }) => delivery?.state === "held");
-  return { send: merges ? [waiting] : waiting.map((nudge) => [nudge]), hold: [], leave };
+  return merges ? [nudges] : nudges.map((nudge) => [nudge]);
 }
 
 export function explainSkippedDelivery(delivery: NudgeDelivery): { result: NudgeResult; reason: string } {

@@ -74,12 +74,14 @@ export function chooseTaskContext(
 
 /**
  * Returns the change to a task's `someday` flag after an edit. Giving the task a date takes it out of Someday, and a
- * task that leaves Someday is no longer set aside.
+ * task that leaves Someday is no longer set aside, and has the deadline that it had then.
  */
 export function somedayPatchForEdit(
   present: Task | undefined,
   asked: Partial<Pick<Task, "someday" | "dueOn" | "plannedOn">>,
 ): TaskPatch {
   const someday = asked.someday ?? (present?.someday && (asked.dueOn ?? asked.plannedOn) ? false : undefined);
-  return someday === undefined ? {} : { someday, ...(!someday && { aside: null }) };
+  if (someday !== false) return someday ? { someday } : {};
+  const dueOn = asked.dueOn === undefined && !present?.dueOn && present?.aside?.dueOn;
+  return { someday, aside: null, ...(dueOn && { dueOn }) };
 }

@@ -1,10 +1,11 @@
-import { and, between, eq, gt, gte, inArray, lt, lte, not, type SQL, sql } from "drizzle-orm";
+import { and, between, eq, gt, gte, inArray, isNotNull, isNull, lt, lte, not, type SQL, sql } from "drizzle-orm";
 import { selectAll } from "@/db/queries";
 import { cases, CHASE_DATE_SQL, FINISHED_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { DEFAULT_LEAD_DAYS, MAX_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
 import { daysBetween } from "@/lib/domain/agenda/days";
 import { addDays, type Day, dayInTimeZone, startOfDay } from "@/lib/domain/agenda/time";
-import { currentDueDate, LAPSABLE_STATUSES } from "@/lib/domain/work/occurrence";
+import { currentDueDate, currentOccurrence, LAPSABLE_STATUSES } from "@/lib/domain/work/occurrence";
+import { isRepeating, type Occurrence } from "@/lib/domain/work/series";
 import type { Task } from "@/lib/domain/work/task";
 import { whereVisible } from "../visibility";
 import {
@@ -16,6 +17,7 @@ import {
   taskSection,
   markUrgent,
 } from "./section";
+import { tickedOccurrencesSection } from "./ticks";
 
 // Queries for the agenda's groups of dated cards: overdue, today, upcoming and to chase.
 
@@ -24,17 +26,18 @@ export const WHERE_LAPSES_IF_MISSED = sql`(${tasks.repeat} ->> 'missed' is 'laps
 /** Lateness matters for hard deadlines, repeats, tasks owed to somebody, and priority P1 or higher. */
 export const WHERE_URGENT_IF_LATE = sql`(${tasks.dueKind} = 'hard' or ${tasks.repeat} is not null or ${tasks.owedTo} is not null or ${tasks.priority} <= 'P1')`;
 
-export const ORDER_BY_DUE_DATE = sql`${tasks.dueOn}, ${tasks.leadDays}`;
+const ORDER_BY_TIME = sql`${tasks.dueAt} nulls last`;
+export const ORDER_BY_DUE_DATE = sql`${tasks.dueOn}, ${ORDER_BY_TIME}, ${tasks.leadDays}`;
 
 export function whereTaskOverdue(today: Day): SQL | undefined {
-  return and(CARD_INDEX_CONDITIONS.taskDue, lt(tasks.dueOn, today), not(WHERE_LAPSES_IF_MISSED));
+  return and(CARD_INDEX_CONDITIONS.taskDue, lt(tasks.dueOn, today), not(WHERE_LAPSES_IF_MISSED), isNull(tasks.aside));
 }
 
 /**
- * Returns the repeating tasks whose stored due date has lapsed. A read must not update them, so each is returned with
- * the due date of its current occurrence.
+ * Returns the repeating tasks whose stored due date has lapsed. A read must not update them, so each is returned as
+ * its current occurrence.
  */
-export function listLapsedRepeats({ ctx, focus, taskFilter }: AgendaQuery, today: Day): Task[] {
+export function listLapsedRepeats({ ctx, focus, taskFilter }: AgendaQuery, today: Day): Occurrence[] {
   const lapsed = and(CARD_INDEX_CONDITIONS.repeating, lt(tasks.dueOn, today), WHERE_LAPSES_IF_MISSED);
   const rows = selectAll(
     ctx.db,
@@ -43,7 +46,7 @@ export function listLapsedRepeats({ ctx, focus, taskFilter }: AgendaQuery, today
     tasks.dueOn,
     tasks.number,
   );
-  return rows.map((task) => ({ ...task, dueOn: currentDueDate(task, today) }));
+  return rows.filter(isRepeating).map((task) => currentOccurrence(task, today));
 }
 
 export function overdueSections(scope: AgendaQuery, today: Day): AgendaSection[] {
@@ -75,7 +78,7 @@ export function dueOrPlannedTodaySections(scope: AgendaQuery, today: Day): Agend
   return [
     taskSection(scope, {
       where: and(CARD_INDEX_CONDITIONS.taskDue, eq(tasks.dueOn, today)),
-      orderBy: sql`${tasks.priority}, ${tasks.leadDays}`,
+      orderBy: sql`${ORDER_BY_TIME}, ${tasks.priority}, ${tasks.leadDays}`,
       describe: describeDueDate,
     }),
     toSection(repeats.map((task) => taskToAgendaItem(scope.ctx, task, describeDueDate(task)))),
@@ -100,7 +103,7 @@ export function upcomingDueSections(scope: AgendaQuery, today: Day): AgendaSecti
   const within = (days: number, dueOn: typeof tasks.dueOn | typeof cases.dueOn) =>
     and(gt(dueOn, today), lte(dueOn, addDays(today, days)));
   const repeats = listLapsedRepeats(scope, today).filter(
-    ({ dueOn, leadDays }) => dueOn !== null && dueOn > today && daysBetween(today, dueOn) <= leadDays,
+    ({ dueOn, leadDays }) => dueOn > today && daysBetween(today, dueOn) <= leadDays,
   );
   return [
     taskSection(scope, {
@@ -134,14 +137,11 @@ export function finishedTaskSections(scope: AgendaQuery, from: Day, to: Day): Ag
   const [start, end] = [startOfDay(timeZone, from), startOfDay(timeZone, addDays(to, 1))];
   return [
     taskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.finished, between(FINISHED_DATE_SQL, from, to)),
+      where: and(CARD_INDEX_CONDITIONS.finished, between(FINISHED_DATE_SQL, from, to), isNotNull(tasks.completedOn)),
       orderBy: FINISHED_DATE_SQL,
-      describe: ({ completedOn, lastDoneOn }) => ({
-        detail: "Done",
-        on: completedOn ?? lastDoneOn ?? undefined,
-        done: true,
-      }),
+      describe: ({ completedOn }) => ({ detail: "Done", on: completedOn ?? undefined, done: true }),
     }),
+    tickedOccurrencesSection(scope, from, to),
     taskSection(scope, {
       where: and(eq(tasks.status, "accepted"), gte(tasks.movedAt, start), lt(tasks.movedAt, end)),
       orderBy: tasks.movedAt,

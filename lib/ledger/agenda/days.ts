@@ -1,14 +1,14 @@
-import { and, between, lt, ne, sql, type SQL } from "drizzle-orm";
+import { and, between, isNull, lte, ne, sql, type SQL } from "drizzle-orm";
 import { selectAll } from "@/db/queries";
 import { cases, CHASE_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import type { AgendaItem, DayView } from "@/lib/contracts/views/agenda";
 import { listDaysInRange, weekdayOf } from "@/lib/domain/agenda/days";
-import { occurrencesBetween } from "@/lib/domain/agenda/repeat";
 import { APPOINTMENT_KINDS } from "@/lib/domain/agenda/schedule";
-import { addDays, type Day, toLocalDay } from "@/lib/domain/agenda/time";
+import { addDays, type Day, laterTime, toLocalDay } from "@/lib/domain/agenda/time";
 import { keysOf } from "@/lib/domain/values";
 import { UNCLAIMABLE_LANES } from "@/lib/domain/work/case";
-import { currentDueDate } from "@/lib/domain/work/occurrence";
+import { currentOccurrence } from "@/lib/domain/work/occurrence";
+import { isRepeating, laterOccurrences } from "@/lib/domain/work/series";
 import { findOpenPreparationTask } from "../appointments/change";
 import { listAppointmentOccurrences } from "../appointments/occurrences";
 import { appointmentsSection } from "../appointments/read";
@@ -29,6 +29,7 @@ import {
   caseSection,
   taskToAgendaItem,
   mergeSections,
+  sortByDayAndTime,
   type AgendaQuery,
   createAgendaQuery,
   type AgendaSection,
@@ -41,7 +42,7 @@ const MAX_ITEMS_PER_SECTION = 5000;
 const BRIEFING_DAYS = 3;
 
 /**
- * Returns every agenda item dated within the range, sorted by day. With `planning`, it also includes commitments and
+ * Returns every agenda item dated within the range, sorted by day and time. With `planning`, it also includes commitments and
  * finished work, and leaves out paused cases and their tasks.
  */
 export function listAgendaItems(
@@ -57,7 +58,7 @@ export function listAgendaItems(
     appointmentsSection(scope, from, to, planning ? APPOINTMENT_KINDS : ["appointment"]),
     birthdaysSection(scope, from, to),
     taskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), caseIsActive),
+      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), isNull(tasks.aside), caseIsActive),
       orderBy: ORDER_BY_DUE_DATE,
       describe: describeDueDate,
     }),
@@ -85,7 +86,7 @@ export function listAgendaItems(
     ...keysOf(DATE_FIELD_LABELS).map((field) => vaultTasksSection(scope, field, from, to)),
     ...(planning ? finishedTaskSections(scope, from, to) : []),
   ];
-  return sections.flatMap(({ items }) => items).sort((a, b) => (a.on ?? "").localeCompare(b.on ?? ""));
+  return sortByDayAndTime(scope.ctx, sections.flatMap(({ items }) => items));
 }
 
 export function groupByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
@@ -107,23 +108,19 @@ function futureRepeatsSection(
 ): AgendaSection {
   const repeating = and(
     CARD_INDEX_CONDITIONS.repeating,
-    lt(tasks.dueOn, to),
+    lte(tasks.dueOn, to),
     caseIsActive,
     whereVisible(tasks, focus),
   );
-  const items = selectAll(ctx.db, tasks, repeating, tasks.dueOn, tasks.number).flatMap((task) => {
-    const { repeat, dueOn } = task;
-    if (!repeat || dueOn === null) return [];
-    const current = currentDueDate(task, ctx.today) ?? dueOn;
-    const days = repeat.from === "schedule" ? occurrencesBetween(repeat, current, from, to) : [current];
-    return days
-      .filter((day) => day !== dueOn && day >= from && day <= to)
-      .map((day) =>
-        taskToAgendaItem(ctx, task, {
-          ...describeDueDate({ ...task, dueOn: day }),
-          ...(day !== current && { projected: true }),
-        }),
-      );
+  const items = selectAll(ctx.db, tasks, repeating, tasks.dueOn, tasks.number).filter(isRepeating).flatMap((task) => {
+    const current = currentOccurrence(task, ctx.today);
+    // Missed occurrences that merge are one item, on the day of the first.
+    const start = task.repeat.missed === "merge" ? laterTime(from, addDays(ctx.today, 1)) : from;
+    const hasLapsed = current !== task && current.dueOn >= from && current.dueOn <= to;
+    return [
+      ...(hasLapsed ? [taskToAgendaItem(ctx, current, describeDueDate(current))] : []),
+      ...laterOccurrences(current, start, to).map((later) => taskToAgendaItem(ctx, later, { ...describeDueDate(later), projected: true })),
+    ];
   });
   return toSection(items);
 }

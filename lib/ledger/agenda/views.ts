@@ -46,7 +46,7 @@ export const AGENDA_SECTIONS: Record<
   anytime(scope, today) {
     const isNear = sql`julianday(${tasks.dueOn}) - julianday(${today}) <= ${tasks.leadDays}`;
     const notYetNear = listLapsedRepeats(scope, today)
-      .filter(({ dueOn, leadDays }) => daysBetween(today, dueOn ?? today) > leadDays)
+      .filter(({ dueOn, leadDays }) => daysBetween(today, dueOn) > leadDays)
       .map(({ id }) => id);
     return [
       doableTasksSection(scope, and(or(isNull(tasks.repeat), isNear), notInArray(tasks.id, notYetNear))),
@@ -99,10 +99,10 @@ export function putAsideTasksSection(scope: AgendaQuery, numbers?: number[]) {
   return taskSection(scope, {
     where: and(WHERE_PUT_ASIDE, numbers && inArray(tasks.number, numbers)),
     orderBy: tasks.number,
-    describe: ({ aside }) => ({
-      detail: aside?.dueOn ? "Put aside, was due" : "Put aside",
-      on: aside?.dueOn ?? undefined,
-    }),
+    describe({ aside, dueOn }) {
+      const on = dueOn ?? aside?.dueOn ?? undefined;
+      return { detail: on ? "Put aside, was due" : "Put aside", on };
+    },
   });
 }
 

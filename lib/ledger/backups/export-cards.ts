@@ -63,6 +63,7 @@ function toExportedCard(db: Db, card: Case | Task, redacted: boolean): ExportedC
     ...pick(card, ["domain", "priority", "sensitivity", "tags"]),
     project: card.projectKey,
     due: card.dueOn,
+    due_at: task?.dueAt,
     planned: task?.plannedOn,
     repeats: task?.repeat && formatRepeat(task.repeat),
     context: task?.context,

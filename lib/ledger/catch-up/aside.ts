@@ -26,7 +26,6 @@ export const putAside: CommandHandler<"putAside"> = {
     return changeInBatch(tx, "Put aside what can wait", todos, (batch, task) => {
       const patch = {
         someday: true,
-        dueOn: null,
         plannedOn: null,
         aside: { on: tx.today, dueOn: task.dueOn },
       };

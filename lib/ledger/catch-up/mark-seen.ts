@@ -7,6 +7,7 @@ import { dayInTimeZone } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { taskPatchForOccurrence } from "@/lib/domain/work/occurrence";
+import { enterStatusPatch } from "@/lib/domain/work/task";
 import { listLapsedRepeats } from "../agenda/dated-cards";
 import { mergeSections, createAgendaQuery } from "../agenda/section";
 import { saveWeekSnapshot } from "../agenda/week";
@@ -55,8 +56,8 @@ function tidyPastItems(tx: WriteContext, isReturn: boolean) {
   const passed = isReturn
     ? listPastAppointments(tx, scope.focus, tx.today).filter(({ id }) => isFree(id, "state", "planned"))
     : [];
-  const behind = listLapsedRepeats(scope, tx.today).filter(({ id }) =>
-    isFree(id, "dueOn", taskRows.get(tx.db, id).dueOn),
+  const behind = listLapsedRepeats(scope, tx.today).filter(({ id, status }) =>
+    isFree(id, "dueOn", taskRows.get(tx.db, id).dueOn) && isFree(id, "status", status),
   );
   const plannedEarlier = and(CARD_INDEX_CONDITIONS.taskPlanned, lt(tasks.plannedOn, tx.today));
   const unplanned = selectAll(tx.db, tasks, plannedEarlier, tasks.plannedOn, tasks.number).filter(
@@ -71,10 +72,17 @@ function tidyPastItems(tx: WriteContext, isReturn: boolean) {
       changeAppointment(batch, appointment, { state: "unconfirmed" });
       addBatchStep(batch, `Archived “${appointment.title}” as unconfirmed`, "Its day has passed");
     }
-    for (const { id, dueOn, plannedOn } of behind) {
-      const [task, next] = [taskRows.get(tx.db, id), dueOn ?? tx.today];
+    for (const current of behind) {
+      const { id, dueOn: next, plannedOn } = current;
+      const task = taskRows.get(tx.db, id);
+      if (next < tx.today) {
+        const reason = "Its last occurrence lapsed";
+        changeTask(batch, task, enterStatusPatch("cancelled"), { type: "task.moved", reason });
+        addBatchStep(batch, `Ended “${task.title}”`, reason, { ref: formatTaskRef(task) });
+        continue;
+      }
       const patch = {
-        ...taskPatchForOccurrence(task, next, tx.settings.timeZone),
+        ...taskPatchForOccurrence(current, tx.settings.timeZone),
         plannedOn: plannedOn && plannedOn >= tx.today ? plannedOn : null,
       };
       changeTask(batch, task, patch, { type: "task.edited", reason: "Its occurrence lapsed" });
@@ -101,7 +109,7 @@ function listUndoneTidyKeys({ db }: ReadContext): Set<string> {
   const keys = rows.flatMap(({ event }) => {
     const { before = {}, data } = parseEventPayload(event);
     const id = typeof data?.appointmentId === "string" ? data.appointmentId : event.stream;
-    return Object.entries(before).map(([field, value]) => `${id} ${field} ${String(value)}`);
+    return Object.entries(before).map(([field, value]) => `${id} ${field} ${typeof value === "string" ? value : ""}`);
   });
   return new Set(keys);
 }

@@ -1,5 +1,5 @@
-import { and, between, eq, gt, isNull, ne, sql } from "drizzle-orm";
-import { pickColumns } from "@/db/queries";
+import { and, between, eq, gt, isNotNull, isNull, lte, ne, sql } from "drizzle-orm";
+import { pickColumns, selectAll } from "@/db/queries";
 import { CHASE_DATE_SQL, handoffs, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { localTimeToInstant } from "@/lib/domain/agenda/time-of-day";
@@ -16,6 +16,7 @@ import {
 import type { Nudge, NudgeKind } from "@/lib/domain/nudges/nudge";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { isHumanReviewGate } from "@/lib/domain/work/policy";
+import { isRepeating, laterOccurrences } from "@/lib/domain/work/series";
 import type { Task } from "@/lib/domain/work/task";
 import { findOwner } from "../auth/find-participant";
 import { getCatchUp } from "../catch-up/get-catch-up";
@@ -28,6 +29,7 @@ type NudgeCause = Pick<Nudge, "says" | "expiresAt"> & { cause: string; task?: Nu
 
 const WAITING_NUDGE_SECONDS = 7 * DAY_SECONDS;
 const CHASE_NUDGE_DAYS = 3;
+const TIME_NUDGE_SECONDS = 3 * HOUR_SECONDS;
 const MORNING_NUDGE_SECONDS = 6 * HOUR_SECONDS;
 /** The most nudges of each kind. Large numbers are merged into one notification anyway. */
 const MAX_NUDGES_PER_KIND = 200;
@@ -103,6 +105,21 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
         says: "Handed off",
         expiresAt: addSeconds(at, WAITING_NUDGE_SECONDS),
       }));
+  },
+
+  time({ db, now, today, settings }) {
+    const yesterday = addDays(today, -1);
+    const awake = eq(tasks.someday, false);
+    const due = and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, yesterday, today), isNotNull(tasks.dueAt), awake);
+    // A repeat nudges for today's occurrence even while an earlier one is still open.
+    const repeats = selectAll(db, tasks, and(CARD_INDEX_CONDITIONS.repeating, lte(tasks.dueOn, today), awake));
+    const later = repeats.filter(isRepeating).flatMap((task) => laterOccurrences(task, yesterday, today));
+    return [...selectAll(db, tasks, due), ...later].flatMap((task) => {
+      const { id, dueOn, dueAt, createdAt } = task;
+      const at = dueOn && dueAt && localTimeToInstant(settings.timeZone, dueOn, dueAt);
+      if (!at || at > now || at < createdAt) return [];
+      return { cause: `${id} ${dueOn} ${dueAt}`, task, says: `Due at ${dueAt}`, expiresAt: addSeconds(at, TIME_NUDGE_SECONDS) };
+    }).filter(({ cause }, index, all) => all.findIndex((other) => other.cause === cause) === index);
   },
 
   deadline(ctx) {

@@ -21,30 +21,30 @@ export const moveTask: CommandHandler<"moveTask", StagedNoteWrite[]> = {
     to === "closed" && closeout ? stageCloseoutLogLines(ctx, findTask(ctx, id), closeout) : [],
   run(tx, { id, occurrence, expectedVersion, ...asked }, logLines) {
     const task = findUnchangedTask(tx, { id, occurrence, expectedVersion });
-    const moved = transitionTask(tx, task, asked);
+    const moved = transitionTask(tx, task, { ...asked, occurrence });
     for (const line of logLines) queueNoteWrite(tx, line, task.id);
     return viewTask(tx, moved);
   },
 };
 
 export const completeTask: CommandHandler<"completeTask"> = {
-  run: (tx, asked) => viewTask(tx, completeTodo(tx, findUnchangedTask(tx, asked), asked.on)),
+  run: (tx, asked) => viewTask(tx, completeTodo(tx, findUnchangedTask(tx, asked), asked.on, {}, asked.occurrence)),
 };
 
-export function completeTodo(tx: WriteContext, task: Task, on?: Day, also?: TaskPatch): Task {
+export function completeTodo(tx: WriteContext, task: Task, on?: Day, also?: TaskPatch, occurrence?: Day): Task {
   if (!isTodo(task))
     fail(
       "illegal_transition",
       `${formatTaskRef(task)} is not a to-do, so it cannot be ticked off.`,
       "It is finished by a claim, a submission and a review.",
     );
-  return transitionTask(tx, task, { to: "closed", on }, also);
+  return transitionTask(tx, task, { to: "closed", on, occurrence }, also);
 }
 
 export function transitionTask(
   tx: WriteContext,
   task: Task,
-  asked: TransitionRequest,
+  asked: TransitionRequest & { occurrence?: Day },
   also?: TaskPatch,
 ): Task {
   const claim = findLiveClaimOnTask(tx, task);
@@ -54,7 +54,7 @@ export function transitionTask(
     ...also,
   };
   if (next.status === "closed" && task.repeat && next.repeat !== null && isTodo(task))
-    return completeOrSkipOccurrence(tx, task, asked.on ?? tx.today, asked.reason);
+    return completeOrSkipOccurrence(tx, task, { doneOn: asked.on ?? tx.today, named: asked.occurrence }, asked.reason);
   if (!claim) return changeTask(tx, task, next, { type: "task.moved", reason: asked.reason });
 
   const ending = claim.holderId === tx.actor.id ? "released" : "revoked";

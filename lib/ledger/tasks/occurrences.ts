@@ -1,14 +1,14 @@
-import type { Day } from "@/lib/domain/agenda/time";
 import { unwrapOrThrow } from "@/lib/domain/decision";
 import { formatTaskRef } from "@/lib/domain/work/card";
+import { findLaterOccurrence, skipLaterOccurrence } from "@/lib/domain/work/edit-occurrence";
 import { checkMayEditTask } from "@/lib/domain/work/edit-task";
 import {
   canSkipOccurrence,
-  currentDueDate,
+  checkOccurrenceIsCurrent,
   decideNextOccurrence,
-  occurrenceCompletedOn,
+  type OccurrenceEnding,
 } from "@/lib/domain/work/occurrence";
-import type { Task } from "@/lib/domain/work/task";
+import { isOpenStatus, type Task } from "@/lib/domain/work/task";
 import { changeTask } from "../cards/change";
 import { findUnchangedTask } from "../cards/find";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
@@ -16,38 +16,38 @@ import { fail } from "../fail";
 import { claimRows } from "../tables";
 import { viewTask } from "./task-view";
 
-/** Moves a task to its next occurrence. This one is completed on `doneOn`, or skipped if that is null. */
-export function completeOrSkipOccurrence(
-  tx: WriteContext,
-  task: Task,
-  doneOn: Day | null,
-  reason?: string,
-): Task {
-  const next = unwrapOrThrow(decideNextOccurrence(task, doneOn, tx.today, tx.settings.timeZone));
-  const data = {
-    occurrence: doneOn ? occurrenceCompletedOn(task, doneOn) : currentDueDate(task, tx.today),
-    on: doneOn ?? tx.today,
-  };
+/** Completes or skips a task's occurrence, and moves the task to its next. */
+export function completeOrSkipOccurrence(tx: WriteContext, task: Task, ending: OccurrenceEnding, reason?: string): Task {
+  const { doneOn } = ending;
+  const { occurrence, patch } = unwrapOrThrow(decideNextOccurrence(task, ending, tx.today, tx.settings.timeZone));
+  const data = { occurrence, on: doneOn ?? tx.today };
   const type = doneOn ? "occurrence.completed" : "occurrence.skipped";
-  return changeTask(tx, task, next, { type, data, reason });
+  return changeTask(tx, task, patch, { type, data, reason });
 }
 
 /** Moves an accepted repeating task to its next occurrence, which needs its own claim and review. */
 export function advanceRepeatIfAccepted(tx: WriteContext, task: Task): Task {
-  return task.status === "accepted" && task.repeat ? completeOrSkipOccurrence(tx, task, tx.today) : task;
+  return task.status === "accepted" && task.repeat ? completeOrSkipOccurrence(tx, task, { doneOn: tx.today }) : task;
 }
 
 export const skipOccurrence: CommandHandler<"skipOccurrence"> = {
-  run(tx, asked) {
+  run(tx, { occurrence: named, scope, ...asked }) {
     const task = findUnchangedTask(tx, asked);
     unwrapOrThrow(checkMayEditTask(task, tx.actor, false));
+    const later = isOpenStatus(task.status) && findLaterOccurrence(task, named, tx.today);
+    if (later) {
+      const patch = unwrapOrThrow(skipLaterOccurrence(task, later, scope));
+      const data = { occurrence: named, on: tx.today };
+      return viewTask(tx, changeTask(tx, task, patch, { type: "occurrence.skipped", data }));
+    }
+    unwrapOrThrow(checkOccurrenceIsCurrent(task, named, tx.today));
     if (!canSkipOccurrence(task) && task.repeat)
       fail(
         "illegal_transition",
         `${formatTaskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
         "Make it ready first.",
       );
-    return viewTask(tx, completeOrSkipOccurrence(tx, task, null));
+    return viewTask(tx, completeOrSkipOccurrence(tx, task, { doneOn: null, named, endsRepeat: scope === "later" }));
   },
 };
 

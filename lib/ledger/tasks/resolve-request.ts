@@ -2,12 +2,13 @@ import type * as z from "zod";
 import type { taskInput } from "@/lib/contracts/inputs";
 import { unwrapOrThrow } from "@/lib/domain/decision";
 import { keysWithValue, pick } from "@/lib/domain/values";
+import { decideOccurrenceEdit, type OccurrenceEdit } from "@/lib/domain/work/edit-occurrence";
 import {
   chooseTaskContext,
   decideDomainAndSensitivity,
   somedayPatchForEdit,
 } from "@/lib/domain/work/edit-task";
-import { decideDueDateAndRepeat, moveStartWithDueDate } from "@/lib/domain/work/occurrence";
+import { moveStartWithDueDate } from "@/lib/domain/work/occurrence";
 import { type Policy, POLICY_FIELDS } from "@/lib/domain/work/policy";
 import type { Task } from "@/lib/domain/work/task";
 import { policyFromTemplate } from "@/lib/domain/work/templates";
@@ -23,21 +24,21 @@ export type TaskInputFields = z.output<typeof taskInput>;
 /** The fields that are stored just as the request gives them. The others must be resolved or checked first. */
 const COPIED_TASK_FIELDS = keysWithValue(
   {
-    title: true,
-    summary: true,
+    title: false,
+    summary: false,
     projectKey: true,
     tags: true,
     sensitivity: true,
     noteRefs: true,
     sourceRefs: true,
-    priority: true,
-    dueOn: true,
-    dueAt: true,
+    priority: false,
+    dueOn: false,
+    dueAt: false,
     notBefore: true,
     dueKind: true,
     plannedOn: true,
     leadDays: true,
-    estimateMinutes: true,
+    estimateMinutes: false,
     owedTo: true,
     domain: false,
     caseId: false,
@@ -55,11 +56,11 @@ const COPIED_TASK_FIELDS = keysWithValue(
  * Returns the task fields that a request sets, with names resolved to ids and the case's domain and sensitivity
  * applied.
  */
-export function resolveTaskFields(ctx: ReadContext, request: TaskInputFields, present?: Task) {
+export function resolveTaskFields(ctx: ReadContext, request: TaskInputFields & OccurrenceEdit, present?: Task) {
   // Keep the task's current case even if the actor may not see that case.
   const { caseId = present?.caseId ?? null } = request;
   const parent = request.caseId ? findCaseForNewTask(ctx, request.caseId) : caseRows.find(ctx.db, caseId);
-  const dates = unwrapOrThrow(decideDueDateAndRepeat(present, pick(request, ["dueOn", "repeat"]), ctx.today));
+  const dates = unwrapOrThrow(decideOccurrenceEdit(present, request, ctx.today));
   return {
     ...(present && moveStartWithDueDate(present, dates.dueOn, ctx.settings.timeZone)),
     ...pick(request, COPIED_TASK_FIELDS),

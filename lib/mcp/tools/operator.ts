@@ -11,8 +11,10 @@ import { defineTool } from "../tool";
 const roles = ["operator"] as const;
 
 const summariseCase = (card: CaseView) => pick(card, ["id", "ref", "title", "lane", "domain", "version"]);
-export const summariseTask = (task: TaskRow) =>
-  pick(task, ["id", "ref", "title", "status", "dueOn", "plannedOn", "version"]);
+export const summariseTask = (task: TaskRow) => ({
+  ...pick(task, ["id", "ref", "title", "status", "dueOn", "plannedOn", "version"]),
+  ...(task.dueAt && { dueAt: task.dueAt }),
+});
 
 /**
  * Defines the MCP tool that completes or skips a task. For a repeating task, it fills in the current occurrence if the
@@ -61,6 +63,7 @@ export const OPERATOR_TOOLS = [
     brief: (task) => ({
       ...summariseTask(task),
       ...pick(task, ["summary", "priority", "domain", "tags", "noteRefs", "case", "repeat", "wait"]),
+      ...(task.repeat && pick(task, ["series", "exceptions"])),
       ...pick(task, ["nextAction", "dependencies", "disputed"]),
       ...(!isTodo(task) && { policy: pick(task, POLICY_FIELDS), heldBy: task.lease?.holder.name }),
       comments: task.comments.map(({ author, text }) => ({ by: author.name, text })),

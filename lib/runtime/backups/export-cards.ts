@@ -38,6 +38,7 @@ const CSV_COLUMNS = [
   "created",
   "completed",
   "summary",
+  "due_at",
 ];
 
 export function* csvExportLines(cards: Iterable<CardExportEntry>): Generator<string> {
