@@ -37,13 +37,21 @@ export async function runSkip(id: string, options: OccurrenceOptions) {
 
 export async function runMove(id: string, dueOn: string, options: OccurrenceOptions & { at?: string }) {
   const { at: dueAt, occurrence, later } = options;
-  const task = await connect(options, "anybody")("updateTask", { id, dueOn, dueAt, occurrence, scope: later ? "later" : undefined });
+  const task = await connect(options, "anybody")("updateTask", {
+    id,
+    dueOn,
+    dueAt,
+    occurrence,
+    scope: later ? "later" : undefined,
+  });
   const which = task.repeat ? (later ? ", with all later occurrences" : ", this time only") : "";
   print(options, task, `${task.ref} is moved to ${formatDayAndTime(dueOn, dueAt)}${which}: ${task.title}`);
 }
 
 function formatNextDue({ status, dueOn, dueAt }: TaskView): string {
-  return isOpenStatus(status) ? `It is due again on ${formatDayAndTime(dueOn ?? "", dueAt)}.` : "Its repeat has ended.";
+  return isOpenStatus(status)
+    ? `It is due again on ${formatDayAndTime(dueOn ?? "", dueAt)}.`
+    : "Its repeat has ended.";
 }
 
 function formatDayAndTime(day: string, time: string | null | undefined): string {

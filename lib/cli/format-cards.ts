@@ -10,7 +10,15 @@ type Fact = [name: string, value: string | null | undefined | false];
 export function formatCardTable(cards: (TaskRow | CaseRow)[]): string {
   const rows = cards.map((card) => {
     const progress = "lane" in card ? `${card.tasksDone}/${card.taskCount}` : card.lease?.holder.name;
-    return [card.ref, formatCardState(card), card.priority, card.domain, formatDue(card), progress, card.title];
+    return [
+      card.ref,
+      formatCardState(card),
+      card.priority,
+      card.domain,
+      formatDue(card),
+      progress,
+      card.title,
+    ];
   });
   const progressName = cards.some((card) => "lane" in card) ? "DONE" : "HELD BY";
   const names = ["REF", "STATE", "PRIORITY", "DOMAIN", "DUE", progressName, "TITLE"];

@@ -21,7 +21,14 @@ import { type PlainObject, isPlainObject } from "@/lib/domain/values";
 import { spaceOutYamlValues, splitFrontmatter } from "@/vault-adapter/parse/frontmatter";
 import { tryOrUndefined } from "@/lib/domain/try";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ReadOptions, throwBadPath, parseTime, readImportFile } from "./source";
+import {
+  parseDayOrWarn,
+  parseDueTime,
+  type ReadOptions,
+  throwBadPath,
+  parseTime,
+  readImportFile,
+} from "./source";
 
 /**
  * Backlog.md's folders, each with the status that it gives to a task that is not already finished. Active tasks are
@@ -140,6 +147,7 @@ function toRecord(
     status: isClosedOrCancelled(own) ? own : (byFolder ?? own),
     priority: parseImportPriority(one("priority")),
     dueOn: parseDayOrWarn(one("due_date"), doubts, options),
+    dueAt: parseDueTime(one("due_date"), options),
     created: parseTime(one("created_date")),
     // Backlog.md does not record when a task was finished, so the time of its last update is the fallback.
     finished: parseTime(one("completed_date") || one("updated_date")),

@@ -12,7 +12,14 @@ import { propertyToStrings } from "@/lib/domain/notes/properties";
 import { type PlainObject, isPlainObject } from "@/lib/domain/values";
 import { parseJsonLines } from "./json-lines";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ReadOptions, throwBadPath, parseTime, readImportFile } from "./source";
+import {
+  parseDayOrWarn,
+  parseDueTime,
+  type ReadOptions,
+  throwBadPath,
+  parseTime,
+  readImportFile,
+} from "./source";
 
 const HINT = "Give the issues.jsonl in a project's .beads folder, or the output of `bd export`.";
 
@@ -99,6 +106,7 @@ function toRecord(issue: PlainObject, source: string, options: ReadOptions): Imp
     status: parseImportStatus(toText(issue.status)),
     priority: parseImportPriority(toText(issue.priority)),
     dueOn: parseDayOrWarn(toText(issue.due_at), doubts, options),
+    dueAt: parseDueTime(toText(issue.due_at), options),
     created: parseTime(toText(issue.created_at)),
     finished: parseTime(toText(issue.closed_at)),
     tags: propertyToStrings(issue.labels),

@@ -24,7 +24,7 @@ import {
 import type { CsvTaskField } from "./csv-columns";
 import { type CsvRow, type CsvSheet, parseCsvSheet } from "./csv-sheet";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ReadOptions, readImportFile, parseTime } from "./source";
+import { parseDayOrWarn, parseDueTime, type ReadOptions, readImportFile, parseTime } from "./source";
 import { isTodoistExport, readTodoistTasks } from "./todoist";
 
 export async function readCsvTasks(file: string, given: ReadOptions): Promise<ImportReadResult> {
@@ -106,6 +106,7 @@ function toRecord(
     status: getRowStatus(cell, (field) => isTruthyText(cell(field)) || time(field) !== null),
     priority,
     dueOn: parseDayOrWarn(cell("due"), doubts, options),
+    dueAt: parseDueTime(cell("due"), options),
     plannedOn: parseDayOrWarn(cell("planned"), doubts, options),
     created: time("created"),
     finished: time("completed") ?? time("cancelled") ?? time("archived"),

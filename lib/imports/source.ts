@@ -5,6 +5,7 @@ import {
   type DateOrder,
   importedDateToDay,
   parseImportedDate,
+  parseImportedTimeOfDay,
   importedDateToTime,
 } from "@/lib/domain/imports/dates";
 import { isBlankOrPlaceholder, quoteForMessage } from "@/lib/domain/imports/parse-values";
@@ -58,6 +59,10 @@ export function parseDayOrWarn(written: string, doubts: string[], options: ReadO
   const date = parseImportedDate(written, options.dateOrder);
   if (!date) doubts.push(`${quoteForMessage(written)} could not be read as a date.`);
   return date ? importedDateToDay(date, options.timeZone) : null;
+}
+
+export function parseDueTime(written: string, { timeZone, dateOrder }: ReadOptions) {
+  return parseImportedTimeOfDay(written, timeZone, dateOrder);
 }
 
 /** The day or the instant that a text names, or null. */

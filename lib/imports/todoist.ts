@@ -5,7 +5,7 @@ import { normaliseImportLabel, quoteForMessage } from "@/lib/domain/imports/pars
 import type { Priority } from "@/lib/domain/work/card";
 import type { CsvSheet } from "./csv-sheet";
 import { forEachWithoutBlocking } from "./non-blocking";
-import { parseDayOrWarn, type ReadOptions } from "./source";
+import { parseDayOrWarn, parseDueTime, type ReadOptions } from "./source";
 
 /** Todoist's 4 is left out, because it is the default when nobody chose a priority. */
 const PRIORITY_BY_NUMBER = new Map<number, Priority>([
@@ -61,6 +61,7 @@ function toRecord(source: string, cell: (name: string) => string, options: ReadO
     priority: PRIORITY_BY_NUMBER.get(parseInt(normaliseImportLabel(cell("priority")))) ?? null,
     // If a Todoist task has both a deadline and a date, the date is the day on which to work on it.
     dueOn: deadline ?? date,
+    dueAt: parseDueTime(cell(deadline ? "deadline" : "date"), options),
     plannedOn: deadline ? date : null,
     repeat: repeats ? cell("date").replace(/^every!(.*)/i, "every$1 after done") : null,
     tags: labels.map((label) => label.slice(1)),

@@ -2,18 +2,31 @@ import fc from "fast-check";
 import { RRuleTemporal } from "rrule-temporal";
 import { expect, test } from "vitest";
 import { WEEKDAYS } from "@/lib/domain/agenda/days";
-import { checkRepeatPattern, firstDayMatchingRepeat, formatRepeat, occurrenceOnOrBefore, occurrencesBetween, type RepeatPattern } from "@/lib/domain/agenda/repeat";
+import {
+  checkRepeatPattern,
+  firstDayMatchingRepeat,
+  formatRepeat,
+  occurrenceOnOrBefore,
+  occurrencesBetween,
+  type RepeatPattern,
+} from "@/lib/domain/agenda/repeat";
 import { anyCalendarDay, FAST_CHECK_OPTIONS, plusDays } from "../support/calendar";
 
 const MONTHLY = { every: 1, unit: "month" } as const;
 const WORKING_DAYS = WEEKDAYS.slice(0, 5);
 
 const anyDaysOfMonth = fc.oneof(
-  fc.record({ weekdays: fc.subarray([...WEEKDAYS], { minLength: 1 }), positions: fc.subarray([1, 2, 4, 5, -1, -2], { minLength: 1, maxLength: 2 }) }),
+  fc.record({
+    weekdays: fc.subarray([...WEEKDAYS], { minLength: 1 }),
+    positions: fc.subarray([1, 2, 4, 5, -1, -2], { minLength: 1, maxLength: 2 }),
+  }),
   fc.record({ monthDays: fc.subarray([1, 2, 15, 28, 31], { minLength: 1 }) }),
 );
 
-function expandAsCalendarRule({ every, unit, weekdays, positions, monthDays, until = "" }: RepeatPattern, first: string) {
+function expandAsCalendarRule(
+  { every, unit, weekdays, positions, monthDays, until = "" }: RepeatPattern,
+  first: string,
+) {
   const compact = (day: string) => `${day.replaceAll("-", "")}T120000Z`;
   const rule = [
     `FREQ=MONTHLY;INTERVAL=${unit === "year" ? 12 * every : every};UNTIL=${compact(until)}`,
@@ -27,13 +40,22 @@ function expandAsCalendarRule({ every, unit, weekdays, positions, monthDays, unt
 
 test("repeats by position and on several days fall where an iCalendar expander puts them", () =>
   fc.assert(
-    fc.property(anyDaysOfMonth, fc.integer({ min: 1, max: 3 }), fc.constantFrom("month", "year"), anyCalendarDay, fc.nat(800), (days, every, unit, start, ahead) => {
-      const first = firstDayMatchingRepeat({ ...days, every, unit }, start.day);
-      const pattern = { ...days, every, unit, until: plusDays(first, 800) };
-      const [expected, from] = [expandAsCalendarRule(pattern, first), plusDays(first, ahead)];
-      expect(occurrencesBetween(pattern, first, from, "2200-01-01")).toEqual(expected.filter((day) => day >= from));
-      expect(occurrenceOnOrBefore(pattern, first, from)).toBe(expected.findLast((day) => day <= from));
-    }),
+    fc.property(
+      anyDaysOfMonth,
+      fc.integer({ min: 1, max: 3 }),
+      fc.constantFrom("month", "year"),
+      anyCalendarDay,
+      fc.nat(800),
+      (days, every, unit, start, ahead) => {
+        const first = firstDayMatchingRepeat({ ...days, every, unit }, start.day);
+        const pattern = { ...days, every, unit, until: plusDays(first, 800) };
+        const [expected, from] = [expandAsCalendarRule(pattern, first), plusDays(first, ahead)];
+        expect(occurrencesBetween(pattern, first, from, "2200-01-01")).toEqual(
+          expected.filter((day) => day >= from),
+        );
+        expect(occurrenceOnOrBefore(pattern, first, from)).toBe(expected.findLast((day) => day <= from));
+      },
+    ),
     FAST_CHECK_OPTIONS,
   ));
 

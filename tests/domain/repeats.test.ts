@@ -26,10 +26,12 @@ import { describeInExtremeZones } from "../support/zones";
 
 const USUAL = { every: 1, from: "schedule", missed: "carry" } as const;
 
-const todo = (fields: Partial<Task>) => ({ ...NEW_TASK_DEFAULTS, ...TODO_POLICY, status: "ready", ...fields }) as Task;
+const todo = (fields: Partial<Task>) =>
+  ({ ...NEW_TASK_DEFAULTS, ...TODO_POLICY, status: "ready", ...fields }) as Task;
 
 function nextRepeatDueDate(repeat: TaskRepeat, dueOn: string, doneOn: string) {
-  return unwrapOrThrow(decideNextOccurrence(todo({ repeat, dueOn }), { doneOn }, MIN_DATE, "UTC")).patch.dueOn!;
+  return unwrapOrThrow(decideNextOccurrence(todo({ repeat, dueOn }), { doneOn }, MIN_DATE, "UTC")).patch
+    .dueOn!;
 }
 
 describeInExtremeZones(() => {

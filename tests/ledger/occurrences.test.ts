@@ -5,18 +5,30 @@ import { getRefusalCode, openTestApp, type TestParticipant } from "../support/te
 
 // The clock starts on Monday 1 March 2027.
 
-const weekOf = async (owner: TestParticipant, week: string) => titlesByWeekday(await owner("getWeek", { week }));
+const weekOf = async (owner: TestParticipant, week: string) =>
+  titlesByWeekday(await owner("getWeek", { week }));
 
 describe("one occurrence", () => {
   test("is postponed without changing the series, which can be undone", async () => {
     const { owner } = await openTestApp();
-    const rent = await createTodo(owner, "Rent", { dueOn: "2027-03-01", dueAt: "09:00", repeat: { unit: "month" } });
+    const rent = await createTodo(owner, "Rent", {
+      dueOn: "2027-03-01",
+      dueAt: "09:00",
+      repeat: { unit: "month" },
+    });
     const moved = { dueOn: "2027-03-04", dueAt: "17:00" };
     await owner("updateTask", { ...rent, ...moved });
     await owner("undoChange", { id: owner.change });
     expect(await owner("getTask", rent)).toMatchObject({ dueOn: "2027-03-01", series: null });
-    expect(await owner("updateTask", { ...rent, ...moved })).toMatchObject({ ...moved, series: { dueOn: "2027-03-01" } });
-    expect(await owner("completeTask", { ...rent, occurrence: "2027-03-01" })).toMatchObject({ dueOn: "2027-04-01", dueAt: "09:00", series: null });
+    expect(await owner("updateTask", { ...rent, ...moved })).toMatchObject({
+      ...moved,
+      series: { dueOn: "2027-03-01" },
+    });
+    expect(await owner("completeTask", { ...rent, occurrence: "2027-03-01" })).toMatchObject({
+      dueOn: "2027-04-01",
+      dueAt: "09:00",
+      series: null,
+    });
   });
 
   test("keeps its own fields while the series changes in others", async () => {
@@ -24,7 +36,9 @@ describe("one occurrence", () => {
     const bins = await createTodo(owner, "Bins", { repeat: { unit: "week" } });
     await owner("updateTask", { ...bins, scope: "this", title: "Bins and glass" });
     expect(await owner("updateTask", { ...bins, priority: "P1" })).toMatchObject({ title: "Bins and glass" });
-    expect(await getRefusalCode(owner("updateTask", { ...bins, scope: "this", tags: ["x"] }))).toBe("invalid_input");
+    expect(await getRefusalCode(owner("updateTask", { ...bins, scope: "this", tags: ["x"] }))).toBe(
+      "invalid_input",
+    );
     expect(await owner("completeTask", bins)).toMatchObject({ title: "Bins", priority: "P1" });
     expect(await weekOf(owner, "2027-W09")).toEqual({ mon: ["Bins and glass"] });
   });
@@ -34,24 +48,45 @@ describe("one occurrence", () => {
     const swim = await createTodo(owner, "Swim", { repeat: { unit: "week", weekdays: ["mon"] } });
     await owner("updateTask", { ...swim, occurrence: "2027-03-08", dueOn: "2027-03-07" });
     await owner("skipOccurrence", { ...swim, occurrence: "2027-03-15" });
-    await owner("updateTask", { ...swim, occurrence: "2027-03-22", scope: "later", dueOn: "2027-03-25", title: "Dive" });
+    await owner("updateTask", {
+      ...swim,
+      occurrence: "2027-03-22",
+      scope: "later",
+      dueOn: "2027-03-25",
+      title: "Dive",
+    });
     await owner("skipOccurrence", { ...swim, occurrence: "2027-04-08", scope: "later" });
     const weeks = [];
     for (const week of ["09", "10", "11", "12", "13", "14"]) weeks.push(await weekOf(owner, `2027-W${week}`));
-    expect(weeks).toEqual([{ mon: ["Swim"], sun: ["Swim"] }, {}, {}, { thu: ["Dive"] }, { thu: ["Dive"] }, {}]);
+    expect(weeks).toEqual([
+      { mon: ["Swim"], sun: ["Swim"] },
+      {},
+      {},
+      { thu: ["Dive"] },
+      { thu: ["Dive"] },
+      {},
+    ]);
     await owner("undoChange", { id: owner.change });
     expect(await weekOf(owner, "2027-W14")).toEqual({ thu: ["Dive"] });
 
-    expect(await getRefusalCode(owner("skipOccurrence", { ...swim, occurrence: "2027-03-15" }))).toBe("version_conflict");
-    expect(await getRefusalCode(owner("updateTask", { ...swim, occurrence: "2027-04-01", dueOn: "2027-03-20" }))).toBe("invalid_input");
-    for (const dueOn of ["2027-03-07", "2027-03-25", "2027-04-01"]) expect((await owner("completeTask", swim)).dueOn).toBe(dueOn);
+    expect(await getRefusalCode(owner("skipOccurrence", { ...swim, occurrence: "2027-03-15" }))).toBe(
+      "version_conflict",
+    );
+    expect(
+      await getRefusalCode(owner("updateTask", { ...swim, occurrence: "2027-04-01", dueOn: "2027-03-20" })),
+    ).toBe("invalid_input");
+    for (const dueOn of ["2027-03-07", "2027-03-25", "2027-04-01"])
+      expect((await owner("completeTask", swim)).dueOn).toBe(dueOn);
   });
 });
 
 describe("a repeat with an end", () => {
   const repeat = { unit: "month", weekdays: ["fri"], positions: [1], until: "2027-04-30" };
 
-  test.each([["completeTask", "closed"], ["skipOccurrence", "cancelled"]] as const)("after %s of its last occurrence is %s", async (name, status) => {
+  test.each([
+    ["completeTask", "closed"],
+    ["skipOccurrence", "cancelled"],
+  ] as const)("after %s of its last occurrence is %s", async (name, status) => {
     const { owner } = await openTestApp();
     const club = await createTodo(owner, "Club", { repeat });
     expect((await owner(name, club)).dueOn).toBe("2027-04-02");
@@ -61,7 +96,9 @@ describe("a repeat with an end", () => {
   test("ends when its last occurrence lapses, and cannot end before it starts", async () => {
     const app = await openTestApp();
     const club = await createTodo(app.owner, "Club", { repeat: { ...repeat, missed: "lapse" } });
-    expect(await getRefusalCode(app.owner("updateTask", { ...club, repeat: { ...repeat, until: "2027-03-02" } }))).toBe("invalid_input");
+    expect(
+      await getRefusalCode(app.owner("updateTask", { ...club, repeat: { ...repeat, until: "2027-03-02" } })),
+    ).toBe("invalid_input");
     app.advanceClock(33 * DAY_SECONDS);
     await app.key("markSeen");
     expect((await app.key("getTask", club)).status).toBe("cancelled");
@@ -83,17 +120,23 @@ describe("missed occurrences", () => {
     expect((await app.owner(name, task)).dueOn).toBe(next);
   });
 
-  test.each([true, false])("are ticked or postponed late without using up the next (tidied: %s)", async (isTidied) => {
-    const app = await openTestApp();
-    const { owner } = app;
-    const bins = await createTodo(owner, "Bins", { repeat: WEEKLY_LAPSING_REPEAT });
-    const post = await createTodo(owner, "Post", { repeat: WEEKLY_LAPSING_REPEAT });
-    app.advanceClock(DAY_SECONDS);
-    if (isTidied) await owner("markSeen");
-    expect(await owner("completeTask", { ...bins, occurrence: "2027-03-08" })).toMatchObject({ dueOn: "2027-03-08", lastDoneOn: "2027-03-02" });
-    await owner("updateTask", { ...post, dueOn: "2027-03-03" });
-    expect((await owner("completeTask", post)).dueOn).toBe("2027-03-08");
-  });
+  test.each([true, false])(
+    "are ticked or postponed late without using up the next (tidied: %s)",
+    async (isTidied) => {
+      const app = await openTestApp();
+      const { owner } = app;
+      const bins = await createTodo(owner, "Bins", { repeat: WEEKLY_LAPSING_REPEAT });
+      const post = await createTodo(owner, "Post", { repeat: WEEKLY_LAPSING_REPEAT });
+      app.advanceClock(DAY_SECONDS);
+      if (isTidied) await owner("markSeen");
+      expect(await owner("completeTask", { ...bins, occurrence: "2027-03-08" })).toMatchObject({
+        dueOn: "2027-03-08",
+        lastDoneOn: "2027-03-02",
+      });
+      await owner("updateTask", { ...post, dueOn: "2027-03-03" });
+      expect((await owner("completeTask", post)).dueOn).toBe("2027-03-08");
+    },
+  );
 });
 
 test("every tick shows in the week and in the frozen week, unless it was undone", async () => {
@@ -134,15 +177,26 @@ describe("a time of day", () => {
     await createTodo(owner, "Early", { dueOn, dueAt: "08:00" });
     await owner("createAppointment", { title: "Noon", on: dueOn, at: "12:00" });
     const order = ["Early", "Noon", "Late", "Any time"];
-    expect([await catchUpTitlesByGroup(owner), await weekOf(owner, dueOn)]).toEqual([{ today: order }, { mon: order }]);
+    expect([await catchUpTitlesByGroup(owner), await weekOf(owner, dueOn)]).toEqual([
+      { today: order },
+      { mon: order },
+    ]);
     expect((await owner("updateTask", { ...late, dueOn: null })).dueAt).toBeNull();
   });
 
   test("nudges for each occurrence by the owner's clock, even in quiet hours, and again when it is moved", async () => {
     const app = await openTestApp({ now: "2027-03-27T06:00:00.000Z" });
     const { owner } = app;
-    await owner("updateSettings", { timeZone: "Europe/London", nudgeKinds: ["time"], quietHours: { from: "22:00", to: "09:00" }, adapters: { desktop: { live: false } } });
-    const pills = await createTodo(owner, "Pills", { dueAt: "07:00", repeat: { unit: "day", missed: "merge" } });
+    await owner("updateSettings", {
+      timeZone: "Europe/London",
+      nudgeKinds: ["time"],
+      quietHours: { from: "22:00", to: "09:00" },
+      adapters: { desktop: { live: false } },
+    });
+    const pills = await createTodo(owner, "Pills", {
+      dueAt: "07:00",
+      repeat: { unit: "day", missed: "merge" },
+    });
     const keysAfter = async (minutes: number) => {
       app.advanceClock(minutes * 60);
       const { items } = await owner("runNudges", { dryRun: true });

@@ -40,8 +40,20 @@ export interface TaskRepeat extends RepeatPattern {
 }
 
 const POSITION_WORDS = ["first", "second", "third", "fourth", "fifth"];
-const WEEKDAY_NAMES = { mon: "Monday", tue: "Tuesday", wed: "Wednesday", thu: "Thursday", fri: "Friday", sat: "Saturday", sun: "Sunday" };
-const NAMED_WEEKDAY_SETS: Record<string, string> = { "mon tue wed thu fri": "working day", "sat sun": "weekend day", "mon tue wed thu fri sat sun": "day" };
+const WEEKDAY_NAMES = {
+  mon: "Monday",
+  tue: "Tuesday",
+  wed: "Wednesday",
+  thu: "Thursday",
+  fri: "Friday",
+  sat: "Saturday",
+  sun: "Sunday",
+};
+const NAMED_WEEKDAY_SETS: Record<string, string> = {
+  "mon tue wed thu fri": "working day",
+  "sat sun": "weekend day",
+  "mon tue wed thu fri sat sun": "day",
+};
 const MAX_DAYS_PER_UNIT = { day: 1, week: 7, month: 31, year: 366 };
 
 /** Refuses a repeat pattern that could never occur, and returns any other in normalised form. */
@@ -81,22 +93,33 @@ function checkDaysOfMonth<R extends RepeatPattern>(rhythm: R): Decision<R> {
   if ((positions ?? monthDays)?.length === 0)
     return refuseField(field, "A repeat on no day never occurs.", "Name one, or leave them out.");
   if (monthDay !== undefined || (monthDays && (positions ?? weekdays)))
-    return refuseField(field, "Its days are given in two ways.", "Give only one of monthDay, monthDays, or weekdays with positions.");
+    return refuseField(
+      field,
+      "Its days are given in two ways.",
+      "Give only one of monthDay, monthDays, or weekdays with positions.",
+    );
   if (!positions) return accept({ ...rhythm, monthDays: monthDays?.toSorted((a, b) => a - b) });
-  if (!weekdays) return refuseField(field, "A position counts weekdays, and none is named.", "Name them in weekdays.");
+  if (!weekdays)
+    return refuseField(field, "A position counts weekdays, and none is named.", "Name them in weekdays.");
   const most = 4 * weekdays.length + 1;
   if (positions.some((position) => position === 0 || Math.abs(position) > most))
-    return refuseField(field, `A position is from 1 to ${most}, or from -1 to -${most} to count from the end.`, "Use 1 for the first, and -1 for the last.");
+    return refuseField(
+      field,
+      `A position is from 1 to ${most}, or from -1 to -${most} to count from the end.`,
+      "Use 1 for the first, and -1 for the last.",
+    );
   return accept({ ...rhythm, weekdays: WEEKDAYS.filter((day) => weekdays.includes(day)) });
 }
 
 /** Returns the days on which a pattern with `monthDays` or `positions` falls in the month of `day`, in order. */
 function daysInMonthOf({ monthDays, positions = [], weekdays = [] }: RepeatPattern, day: Day): Day[] {
   const start = WEEKDAYS.indexOf(weekdayOf(addMonths(day, 0, 1)));
-  const fitting = Array.from({ length: getDayOfMonth(addMonths(day, 0, 31)) }, (_, index) => index + 1).filter((date) =>
-    weekdays.some((weekday) => weekday === WEEKDAYS[(start + date - 1) % 7]),
-  );
-  const dates = monthDays ?? positions.flatMap((position) => fitting.at(position > 0 ? position - 1 : position) ?? []);
+  const fitting = Array.from(
+    { length: getDayOfMonth(addMonths(day, 0, 31)) },
+    (_, index) => index + 1,
+  ).filter((date) => weekdays.some((weekday) => weekday === WEEKDAYS[(start + date - 1) % 7]));
+  const dates =
+    monthDays ?? positions.flatMap((position) => fitting.at(position > 0 ? position - 1 : position) ?? []);
   return dates.map((date) => addMonths(day, 0, date)).sort();
 }
 
@@ -111,10 +134,15 @@ export function moveRepeatPattern<R extends RepeatPattern>(rhythm: R, from: Day,
   if (positions) {
     const nth = Math.ceil(getDayOfMonth(to) / 7);
     const isLast = addDays(to, 7) > addMonths(to, 0, 31) && (nth === 5 || positions.includes(-1));
-    const others = weekdays?.length === 1 ? positions.filter((one) => !daysInMonthOf({ ...rhythm, positions: [one] }, from).includes(from)) : [];
+    const others =
+      weekdays?.length === 1
+        ? positions.filter((one) => !daysInMonthOf({ ...rhythm, positions: [one] }, from).includes(from))
+        : [];
     return { ...rhythm, weekdays: [weekdayOf(to)], positions: distinct([...others, isLast ? -1 : nth]) };
   }
-  return weekdays ? { ...rhythm, weekdays: [...weekdays.filter((day) => day !== weekdayOf(from)), weekdayOf(to)] } : rhythm;
+  return weekdays
+    ? { ...rhythm, weekdays: [...weekdays.filter((day) => day !== weekdayOf(from)), weekdayOf(to)] }
+    : rhythm;
 }
 
 export function isMonthlyOrYearly({ unit }: RepeatPattern): boolean {
@@ -138,7 +166,8 @@ export function anchorToMonthDay<R extends RepeatPattern>(rhythm: R, first: Day)
  */
 export function firstDayMatchingRepeat(rhythm: RepeatPattern, day: Day): Day {
   const { weekdays, monthDay, monthDays, positions } = rhythm;
-  if (positions ?? monthDays) return nextOccurrenceAfter({ ...rhythm, every: 1, unit: "month" }, addDays(day, -1));
+  if (positions ?? monthDays)
+    return nextOccurrenceAfter({ ...rhythm, every: 1, unit: "month" }, addDays(day, -1));
   const candidates = weekdays?.map((weekday) => weekdayOnOrAfter(day, weekday)) ?? [
     addMonths(day, 0, monthDay),
     addMonths(day, 1, monthDay),
@@ -212,9 +241,11 @@ export function formatRepeat(rhythm: RepeatPattern & Partial<TaskRepeat>): strin
 function formatRepeatDays({ unit, weekdays, monthDay, monthDays, positions }: RepeatPattern) {
   const all = new Intl.ListFormat("en-GB");
   const ofMonth = unit === "year" ? " of its month" : "";
-  if (monthDays) return `the ${all.format(monthDays.map((date) => (date === 31 ? "last day" : formatOrdinal(date))))}${ofMonth}`;
+  if (monthDays)
+    return `the ${all.format(monthDays.map((date) => (date === 31 ? "last day" : formatOrdinal(date))))}${ofMonth}`;
   if (positions && weekdays) {
-    const days = NAMED_WEEKDAY_SETS[weekdays.join(" ")] ?? weekdays.map((day) => WEEKDAY_NAMES[day]).join(" or ");
+    const days =
+      NAMED_WEEKDAY_SETS[weekdays.join(" ")] ?? weekdays.map((day) => WEEKDAY_NAMES[day]).join(" or ");
     return `the ${all.format(positions.map(formatPosition))} ${days}${ofMonth}`;
   }
   if (weekdays) return weekdays.map((day) => WEEKDAY_NAMES[day].slice(0, 3)).join(", ");

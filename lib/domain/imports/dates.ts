@@ -38,7 +38,11 @@ export function importedDateToDay({ day, at, midnight }: ImportedDate, timeZone:
 }
 
 /** Returns the time that ends an imported date, by the owner's clock. Midnight stands for a date with no time. */
-export function parseImportedTimeOfDay(written: string, timeZone: string, order?: DateOrder): TimeOfDay | null {
+export function parseImportedTimeOfDay(
+  written: string,
+  timeZone: string,
+  order?: DateOrder,
+): TimeOfDay | null {
   const { at, midnight } = parseImportedDate(written, order) ?? {};
   const { clock } = splitDateAndTime(written);
   const time = at ? !midnight && toTimeOfDay(timeZone, at) : clock && toTwentyFourHours(clock);

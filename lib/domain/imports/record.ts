@@ -1,4 +1,5 @@
 import type { Day, DayOrInstant } from "../agenda/time";
+import type { TimeOfDay } from "../agenda/time-of-day";
 import type { Sensitivity } from "../grants/sensitivity";
 import type { Priority } from "../work/card";
 import type { NoteRef } from "../work/note-ref";
@@ -30,6 +31,7 @@ export interface ImportRecord {
   status: ImportStatus;
   priority: Priority | null;
   dueOn: Day | null;
+  dueAt: TimeOfDay | null;
   plannedOn: Day | null;
   created: DayOrInstant | null;
   finished: DayOrInstant | null;
@@ -72,6 +74,7 @@ export function createImportRecord(
     status: "ready",
     priority: null,
     dueOn: null,
+    dueAt: null,
     plannedOn: null,
     created: null,
     finished: null,

@@ -42,7 +42,10 @@ export function planNudgeSending<D extends NudgeDelivery>(
   const due = all.filter(({ delivery }) => isDue(delivery));
 
   // The owner chose the minute of a to-do's nudge, so it is never held.
-  const [timed, others] = [due.filter(({ nudge }) => nudge.kind === "time"), due.filter(({ nudge }) => nudge.kind !== "time")];
+  const [timed, others] = [
+    due.filter(({ nudge }) => nudge.kind === "time"),
+    due.filter(({ nudge }) => nudge.kind !== "time"),
+  ];
   const isOverdue = others.some(
     ({ delivery }) => delivery && secondsBetween(delivery.createdAt, now) >= OPEN_BOARD_HOLD_SECONDS,
   );

@@ -12,7 +12,15 @@ import { accept, type Decision, refuse, refuseField } from "../decision";
 import { pick } from "../values";
 import { formatTaskRef } from "./card";
 import { isTodo } from "./policy";
-import { isPastEnd, isRepeating, nextOccurrence, type Occurrence, occurrencePatch, scheduledDay, withoutOwnChanges } from "./series";
+import {
+  isPastEnd,
+  isRepeating,
+  nextOccurrence,
+  type Occurrence,
+  occurrencePatch,
+  scheduledDay,
+  withoutOwnChanges,
+} from "./series";
 import {
   enterStatusPatch,
   isDoneStatus,
@@ -54,7 +62,8 @@ export function decideDueDateAndRepeat(
     asked.dueOn ?? (isKept && dueOn ? dueOn : firstDayMatchingRepeat(checked.value, dueOn ?? today));
   if (isPastEnd(repeat, first))
     return refuseField("repeat.until", "The repeat would end before its first day.", "Give it a later end.");
-  if (repeat.from === "completion" || unanchored.positions || unanchored.monthDays) return accept({ repeat: unanchored, dueOn: first });
+  if (repeat.from === "completion" || unanchored.positions || unanchored.monthDays)
+    return accept({ repeat: unanchored, dueOn: first });
   const anchor = monthDay ?? present?.repeat?.monthDay;
   const keepsAnchor = asked.repeat?.monthDay !== undefined || addMonths(first, 0, anchor) === first;
   return accept({
@@ -73,7 +82,8 @@ export function currentOccurrence(task: Occurrence, today: Day): Occurrence {
   const next = nextOccurrence(task, today);
   if (!next) return task;
   const missedOn = occurrenceOnOrBefore(repeat, scheduledDay(task), addDays(today, -1));
-  const isOpenToTick = missedOn < scheduledDay(next) && !exceptions?.some(({ on, skipped }) => skipped && on === missedOn);
+  const isOpenToTick =
+    missedOn < scheduledDay(next) && !exceptions?.some(({ on, skipped }) => skipped && on === missedOn);
   return { ...next, missedOn: isOpenToTick ? missedOn : null };
 }
 
@@ -155,7 +165,8 @@ export function decideNextOccurrence(
     );
   const current = currentOccurrence(task, today);
   const { missedOn, repeat, dueOn } = current;
-  const isLate = missedOn !== null && (doneOn ? isAboutMissedOccurrence(current, doneOn, named) : named === missedOn);
+  const isLate =
+    missedOn !== null && (doneOn ? isAboutMissedOccurrence(current, doneOn, named) : named === missedOn);
   const occurrence = isLate ? missedOn : dueOn;
   const lastDoneOn = doneOn ? laterTime(doneOn, task.lastDoneOn ?? doneOn) : task.lastDoneOn;
   const staysPut = isLate && !(doneOn && repeat.from === "completion");
@@ -163,7 +174,9 @@ export function decideNextOccurrence(
   if (!following && !repeat.until && !isDay(nextOccurrenceAfter(repeat, dueOn)))
     return refuseField("repeat", "Its next occurrence would fall after the year 9999.", "End the repeat.");
   if (!following || endsRepeat) {
-    const ended = doneOn ? { ...enterStatusPatch("closed"), completedOn: doneOn } : enterStatusPatch("cancelled");
+    const ended = doneOn
+      ? { ...enterStatusPatch("closed"), completedOn: doneOn }
+      : enterStatusPatch("cancelled");
     return accept({ occurrence, patch: { ...(task.status !== "accepted" && ended), lastDoneOn } });
   }
   const patch = {

@@ -22,7 +22,10 @@ export function withoutOwnChanges(occurrence: Occurrence): Occurrence {
 }
 
 export function ownChanges(occurrence: Occurrence): OccurrenceFields {
-  return pickChangedFields<OccurrenceFields>(withoutOwnChanges(occurrence), pick(occurrence, OCCURRENCE_FIELDS));
+  return pickChangedFields<OccurrenceFields>(
+    withoutOwnChanges(occurrence),
+    pick(occurrence, OCCURRENCE_FIELDS),
+  );
 }
 
 /** Changes an occurrence that so far follows its series, and remembers the series' values. */

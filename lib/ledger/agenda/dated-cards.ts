@@ -1,4 +1,18 @@
-import { and, between, eq, gt, gte, inArray, isNotNull, isNull, lt, lte, not, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  between,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  lte,
+  not,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import { selectAll } from "@/db/queries";
 import { cases, CHASE_DATE_SQL, FINISHED_DATE_SQL, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { DEFAULT_LEAD_DAYS, MAX_LEAD_DAYS } from "@/lib/domain/agenda/catch-up";
@@ -30,7 +44,12 @@ const ORDER_BY_TIME = sql`${tasks.dueAt} nulls last`;
 export const ORDER_BY_DUE_DATE = sql`${tasks.dueOn}, ${ORDER_BY_TIME}, ${tasks.leadDays}`;
 
 export function whereTaskOverdue(today: Day): SQL | undefined {
-  return and(CARD_INDEX_CONDITIONS.taskDue, lt(tasks.dueOn, today), not(WHERE_LAPSES_IF_MISSED), isNull(tasks.aside));
+  return and(
+    CARD_INDEX_CONDITIONS.taskDue,
+    lt(tasks.dueOn, today),
+    not(WHERE_LAPSES_IF_MISSED),
+    isNull(tasks.aside),
+  );
 }
 
 /**
@@ -137,7 +156,11 @@ export function finishedTaskSections(scope: AgendaQuery, from: Day, to: Day): Ag
   const [start, end] = [startOfDay(timeZone, from), startOfDay(timeZone, addDays(to, 1))];
   return [
     taskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.finished, between(FINISHED_DATE_SQL, from, to), isNotNull(tasks.completedOn)),
+      where: and(
+        CARD_INDEX_CONDITIONS.finished,
+        between(FINISHED_DATE_SQL, from, to),
+        isNotNull(tasks.completedOn),
+      ),
       orderBy: FINISHED_DATE_SQL,
       describe: ({ completedOn }) => ({ detail: "Done", on: completedOn ?? undefined, done: true }),
     }),

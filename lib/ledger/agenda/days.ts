@@ -58,7 +58,12 @@ export function listAgendaItems(
     appointmentsSection(scope, from, to, planning ? APPOINTMENT_KINDS : ["appointment"]),
     birthdaysSection(scope, from, to),
     taskSection(scope, {
-      where: and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, from, to), isNull(tasks.aside), caseIsActive),
+      where: and(
+        CARD_INDEX_CONDITIONS.taskDue,
+        between(tasks.dueOn, from, to),
+        isNull(tasks.aside),
+        caseIsActive,
+      ),
       orderBy: ORDER_BY_DUE_DATE,
       describe: describeDueDate,
     }),
@@ -86,7 +91,10 @@ export function listAgendaItems(
     ...keysOf(DATE_FIELD_LABELS).map((field) => vaultTasksSection(scope, field, from, to)),
     ...(planning ? finishedTaskSections(scope, from, to) : []),
   ];
-  return sortByDayAndTime(scope.ctx, sections.flatMap(({ items }) => items));
+  return sortByDayAndTime(
+    scope.ctx,
+    sections.flatMap(({ items }) => items),
+  );
 }
 
 export function groupByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {
@@ -112,16 +120,20 @@ function futureRepeatsSection(
     caseIsActive,
     whereVisible(tasks, focus),
   );
-  const items = selectAll(ctx.db, tasks, repeating, tasks.dueOn, tasks.number).filter(isRepeating).flatMap((task) => {
-    const current = currentOccurrence(task, ctx.today);
-    // Missed occurrences that merge are one item, on the day of the first.
-    const start = task.repeat.missed === "merge" ? laterTime(from, addDays(ctx.today, 1)) : from;
-    const hasLapsed = current !== task && current.dueOn >= from && current.dueOn <= to;
-    return [
-      ...(hasLapsed ? [taskToAgendaItem(ctx, current, describeDueDate(current))] : []),
-      ...laterOccurrences(current, start, to).map((later) => taskToAgendaItem(ctx, later, { ...describeDueDate(later), projected: true })),
-    ];
-  });
+  const items = selectAll(ctx.db, tasks, repeating, tasks.dueOn, tasks.number)
+    .filter(isRepeating)
+    .flatMap((task) => {
+      const current = currentOccurrence(task, ctx.today);
+      // Missed occurrences that merge are one item, on the day of the first.
+      const start = task.repeat.missed === "merge" ? laterTime(from, addDays(ctx.today, 1)) : from;
+      const hasLapsed = current !== task && current.dueOn >= from && current.dueOn <= to;
+      return [
+        ...(hasLapsed ? [taskToAgendaItem(ctx, current, describeDueDate(current))] : []),
+        ...laterOccurrences(current, start, to).map((later) =>
+          taskToAgendaItem(ctx, later, { ...describeDueDate(later), projected: true }),
+        ),
+      ];
+    });
   return toSection(items);
 }
 

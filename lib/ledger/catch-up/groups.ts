@@ -16,7 +16,14 @@ import {
 } from "../agenda/dated-cards";
 import { birthdaysSection, vaultTasksSection } from "../agenda/vault-items";
 import { isWeeklyReviewDueOn, findUnfinishedReview } from "../agenda/review-state";
-import { type AgendaQuery, type AgendaSection, toSection, taskSection, markUrgent, mergeByDayAndTime } from "../agenda/section";
+import {
+  type AgendaQuery,
+  type AgendaSection,
+  toSection,
+  taskSection,
+  markUrgent,
+  mergeByDayAndTime,
+} from "../agenda/section";
 import { appointmentsSection } from "../appointments/read";
 import { findingsForOwnerSection } from "../guardrails/finding-view";
 import { listHandoffs, listStaleLeases } from "../leases/list-leases";
@@ -58,12 +65,16 @@ export const CATCH_UP_SECTIONS: Record<CatchUpGroup, (scope: AgendaQuery, today:
     ...overdueSections(scope, today),
     vaultTasksSection(scope, "dueOn", MIN_DATE, addDays(today, -1)),
   ],
-  today: (scope, today) => [markUrgent(mergeByDayAndTime(scope, [
-      appointmentsSection(scope, today, today),
-      ...dueOrPlannedTodaySections(scope, today),
-      vaultTasksSection(scope, "dueOn", today, today),
-      vaultTasksSection(scope, "plannedOn", today, today),
-    ]))],
+  today: (scope, today) => [
+    markUrgent(
+      mergeByDayAndTime(scope, [
+        appointmentsSection(scope, today, today),
+        ...dueOrPlannedTodaySections(scope, today),
+        vaultTasksSection(scope, "dueOn", today, today),
+        vaultTasksSection(scope, "plannedOn", today, today),
+      ]),
+    ),
+  ],
   upcoming: (scope, today) => [
     ...upcomingDueSections(scope, today),
     vaultTasksSection(scope, "dueOn", addDays(today, 1), addDays(today, DEFAULT_LEAD_DAYS)),

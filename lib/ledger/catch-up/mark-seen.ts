@@ -56,8 +56,8 @@ function tidyPastItems(tx: WriteContext, isReturn: boolean) {
   const passed = isReturn
     ? listPastAppointments(tx, scope.focus, tx.today).filter(({ id }) => isFree(id, "state", "planned"))
     : [];
-  const behind = listLapsedRepeats(scope, tx.today).filter(({ id, status }) =>
-    isFree(id, "dueOn", taskRows.get(tx.db, id).dueOn) && isFree(id, "status", status),
+  const behind = listLapsedRepeats(scope, tx.today).filter(
+    ({ id, status }) => isFree(id, "dueOn", taskRows.get(tx.db, id).dueOn) && isFree(id, "status", status),
   );
   const plannedEarlier = and(CARD_INDEX_CONDITIONS.taskPlanned, lt(tasks.plannedOn, tx.today));
   const unplanned = selectAll(tx.db, tasks, plannedEarlier, tasks.plannedOn, tasks.number).filter(
@@ -109,7 +109,9 @@ function listUndoneTidyKeys({ db }: ReadContext): Set<string> {
   const keys = rows.flatMap(({ event }) => {
     const { before = {}, data } = parseEventPayload(event);
     const id = typeof data?.appointmentId === "string" ? data.appointmentId : event.stream;
-    return Object.entries(before).map(([field, value]) => `${id} ${field} ${typeof value === "string" ? value : ""}`);
+    return Object.entries(before).map(
+      ([field, value]) => `${id} ${field} ${typeof value === "string" ? value : ""}`,
+    );
   });
   return new Set(keys);
 }

@@ -62,6 +62,7 @@ export function importRecordToTask(
       summary: truncateToLength(summary, INPUT_LIMITS.text),
       priority: record.priority ?? DEFAULT_CARD_FIELDS.priority,
       dueOn: record.dueOn,
+      ...(record.dueAt && (record.dueOn !== null || repeats) && { dueAt: record.dueAt }),
       plannedOn: record.plannedOn,
       ...(repeats && { repeat }),
       tags: sanitiseList(record.tags, INPUT_LIMITS.name),

@@ -110,16 +110,32 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
   time({ db, now, today, settings }) {
     const yesterday = addDays(today, -1);
     const awake = eq(tasks.someday, false);
-    const due = and(CARD_INDEX_CONDITIONS.taskDue, between(tasks.dueOn, yesterday, today), isNotNull(tasks.dueAt), awake);
+    const due = and(
+      CARD_INDEX_CONDITIONS.taskDue,
+      between(tasks.dueOn, yesterday, today),
+      isNotNull(tasks.dueAt),
+      awake,
+    );
     // A repeat nudges for today's occurrence even while an earlier one is still open.
-    const repeats = selectAll(db, tasks, and(CARD_INDEX_CONDITIONS.repeating, lte(tasks.dueOn, today), awake));
+    const repeats = selectAll(
+      db,
+      tasks,
+      and(CARD_INDEX_CONDITIONS.repeating, lte(tasks.dueOn, today), awake),
+    );
     const later = repeats.filter(isRepeating).flatMap((task) => laterOccurrences(task, yesterday, today));
-    return [...selectAll(db, tasks, due), ...later].flatMap((task) => {
-      const { id, dueOn, dueAt, createdAt } = task;
-      const at = dueOn && dueAt && localTimeToInstant(settings.timeZone, dueOn, dueAt);
-      if (!at || at > now || at < createdAt) return [];
-      return { cause: `${id} ${dueOn} ${dueAt}`, task, says: `Due at ${dueAt}`, expiresAt: addSeconds(at, TIME_NUDGE_SECONDS) };
-    }).filter(({ cause }, index, all) => all.findIndex((other) => other.cause === cause) === index);
+    return [...selectAll(db, tasks, due), ...later]
+      .flatMap((task) => {
+        const { id, dueOn, dueAt, createdAt } = task;
+        const at = dueOn && dueAt && localTimeToInstant(settings.timeZone, dueOn, dueAt);
+        if (!at || at > now || at < createdAt) return [];
+        return {
+          cause: `${id} ${dueOn} ${dueAt}`,
+          task,
+          says: `Due at ${dueAt}`,
+          expiresAt: addSeconds(at, TIME_NUDGE_SECONDS),
+        };
+      })
+      .filter(({ cause }, index, all) => all.findIndex((other) => other.cause === cause) === index);
   },
 
   deadline(ctx) {

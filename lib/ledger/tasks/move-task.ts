@@ -28,10 +28,17 @@ export const moveTask: CommandHandler<"moveTask", StagedNoteWrite[]> = {
 };
 
 export const completeTask: CommandHandler<"completeTask"> = {
-  run: (tx, asked) => viewTask(tx, completeTodo(tx, findUnchangedTask(tx, asked), asked.on, {}, asked.occurrence)),
+  run: (tx, asked) =>
+    viewTask(tx, completeTodo(tx, findUnchangedTask(tx, asked), asked.on, {}, asked.occurrence)),
 };
 
-export function completeTodo(tx: WriteContext, task: Task, on?: Day, also?: TaskPatch, occurrence?: Day): Task {
+export function completeTodo(
+  tx: WriteContext,
+  task: Task,
+  on?: Day,
+  also?: TaskPatch,
+  occurrence?: Day,
+): Task {
   if (!isTodo(task))
     fail(
       "illegal_transition",
@@ -54,7 +61,12 @@ export function transitionTask(
     ...also,
   };
   if (next.status === "closed" && task.repeat && next.repeat !== null && isTodo(task))
-    return completeOrSkipOccurrence(tx, task, { doneOn: asked.on ?? tx.today, named: asked.occurrence }, asked.reason);
+    return completeOrSkipOccurrence(
+      tx,
+      task,
+      { doneOn: asked.on ?? tx.today, named: asked.occurrence },
+      asked.reason,
+    );
   if (!claim) return changeTask(tx, task, next, { type: "task.moved", reason: asked.reason });
 
   const ending = claim.holderId === tx.actor.id ? "released" : "revoked";

@@ -17,9 +17,16 @@ import { claimRows } from "../tables";
 import { viewTask } from "./task-view";
 
 /** Completes or skips a task's occurrence, and moves the task to its next. */
-export function completeOrSkipOccurrence(tx: WriteContext, task: Task, ending: OccurrenceEnding, reason?: string): Task {
+export function completeOrSkipOccurrence(
+  tx: WriteContext,
+  task: Task,
+  ending: OccurrenceEnding,
+  reason?: string,
+): Task {
   const { doneOn } = ending;
-  const { occurrence, patch } = unwrapOrThrow(decideNextOccurrence(task, ending, tx.today, tx.settings.timeZone));
+  const { occurrence, patch } = unwrapOrThrow(
+    decideNextOccurrence(task, ending, tx.today, tx.settings.timeZone),
+  );
   const data = { occurrence, on: doneOn ?? tx.today };
   const type = doneOn ? "occurrence.completed" : "occurrence.skipped";
   return changeTask(tx, task, patch, { type, data, reason });
@@ -27,7 +34,9 @@ export function completeOrSkipOccurrence(tx: WriteContext, task: Task, ending: O
 
 /** Moves an accepted repeating task to its next occurrence, which needs its own claim and review. */
 export function advanceRepeatIfAccepted(tx: WriteContext, task: Task): Task {
-  return task.status === "accepted" && task.repeat ? completeOrSkipOccurrence(tx, task, { doneOn: tx.today }) : task;
+  return task.status === "accepted" && task.repeat
+    ? completeOrSkipOccurrence(tx, task, { doneOn: tx.today })
+    : task;
 }
 
 export const skipOccurrence: CommandHandler<"skipOccurrence"> = {
@@ -47,7 +56,10 @@ export const skipOccurrence: CommandHandler<"skipOccurrence"> = {
         `${formatTaskRef(task)} is ${task.status}, so this occurrence cannot be skipped.`,
         "Make it ready first.",
       );
-    return viewTask(tx, completeOrSkipOccurrence(tx, task, { doneOn: null, named, endsRepeat: scope === "later" }));
+    return viewTask(
+      tx,
+      completeOrSkipOccurrence(tx, task, { doneOn: null, named, endsRepeat: scope === "later" }),
+    );
   },
 };
 

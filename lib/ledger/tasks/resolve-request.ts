@@ -56,7 +56,11 @@ const COPIED_TASK_FIELDS = keysWithValue(
  * Returns the task fields that a request sets, with names resolved to ids and the case's domain and sensitivity
  * applied.
  */
-export function resolveTaskFields(ctx: ReadContext, request: TaskInputFields & OccurrenceEdit, present?: Task) {
+export function resolveTaskFields(
+  ctx: ReadContext,
+  request: TaskInputFields & OccurrenceEdit,
+  present?: Task,
+) {
   // Keep the task's current case even if the actor may not see that case.
   const { caseId = present?.caseId ?? null } = request;
   const parent = request.caseId ? findCaseForNewTask(ctx, request.caseId) : caseRows.find(ctx.db, caseId);
