@@ -56,6 +56,7 @@ describe("one occurrence", () => {
       title: "Dive",
     });
     await owner("skipOccurrence", { ...swim, occurrence: "2027-04-08", scope: "later" });
+    const ending = owner.change;
     const weeks = [];
     for (const week of ["09", "10", "11", "12", "13", "14"]) weeks.push(await weekOf(owner, `2027-W${week}`));
     expect(weeks).toEqual([
@@ -66,7 +67,7 @@ describe("one occurrence", () => {
       { thu: ["Dive"] },
       {},
     ]);
-    await owner("undoChange", { id: owner.change });
+    await owner("undoChange", { id: ending });
     expect(await weekOf(owner, "2027-W14")).toEqual({ thu: ["Dive"] });
 
     expect(await getRefusalCode(owner("skipOccurrence", { ...swim, occurrence: "2027-03-15" }))).toBe(
@@ -175,7 +176,7 @@ describe("a time of day", () => {
     await createTodo(owner, "Any time", { dueOn, priority: "P0" });
     const late = await createTodo(owner, "Late", { dueOn, dueAt: "17:00" });
     await createTodo(owner, "Early", { dueOn, dueAt: "08:00" });
-    await owner("createAppointment", { title: "Noon", on: dueOn, at: "12:00" });
+    await owner("addAppointment", { title: "Noon", on: dueOn, at: "12:00" });
     const order = ["Early", "Noon", "Late", "Any time"];
     expect([await catchUpTitlesByGroup(owner), await weekOf(owner, dueOn)]).toEqual([
       { today: order },

@@ -250,9 +250,10 @@ function withoutOnward(exceptions: Task["exceptions"], changed: object, after: D
   );
 }
 
+/** Leaves out the fields to which `others` gives a value. */
 function omit<T extends object>(value: T, others: object): Partial<T> {
-  const given = keysOf(pick(others, keysOf(others))) as string[];
-  return pick(
+  const given = Object.entries(others).flatMap(([key, other]) => (other === undefined ? [] : key));
+  return pick<Partial<T>, keyof T>(
     value,
     keysOf(value).filter((key) => !given.includes(key)),
   );

@@ -235,7 +235,8 @@ function completeAndReleaseTodos(
   } of moves) {
     const task = taskRows.get(batch.db, id);
     if (!from(task.status)) continue;
-    if (task.repeat && patch.status === "closed") completeOrSkipOccurrence(batch, task, completedOn, reason);
+    if (task.repeat && patch.status === "closed")
+      completeOrSkipOccurrence(batch, task, { doneOn: completedOn }, reason);
     else changeTask(batch, task, patch, { type: "task.moved", reason });
     addBatchStep(batch, `${words} “${task.title}”`, reason, { ref: formatTaskRef(task) });
   }

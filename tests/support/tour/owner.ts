@@ -8,6 +8,7 @@ export const callAgendaOperations: TourStep = async ({ owner }, lap) => {
   const { title, fields } = await owner("readCapture", { text: "Bins every tue @home 5m" });
   const bins = { id: (await owner("createTask", { title, ...fields, caseId })).id };
   for (const name of ["completeTask", "skipOccurrence"]) await owner(name, bins);
+  await owner("updateTask", { ...bins, scope: "this", dueAt: "07:00" });
   await owner("addGiftTask", { path: "Ada.md" });
   await owner("updateLists", { id: caseId, heading: "To buy", add: ["Polish"] });
 
