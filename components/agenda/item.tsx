@@ -73,7 +73,7 @@ export function AgendaRow({ item, actions = <AgendaItemActions item={item} />, h
                 {day}
               </span>
             )}
-            {at && (
+            {at && kind !== "appointment" && kind !== "commitment" && (
               <span>
                 <TimeAgo at={at} />
               </span>

@@ -91,7 +91,10 @@ export function listAgendaItems(
     ...keysOf(DATE_FIELD_LABELS).map((field) => vaultTasksSection(scope, field, from, to)),
     ...(planning ? finishedTaskSections(scope, from, to) : []),
   ];
-  return sortByDayAndTime(sections.flatMap(({ items }) => items));
+  return sortByDayAndTime(
+    scope.ctx,
+    sections.flatMap(({ items }) => items),
+  );
 }
 
 export function groupByDay(all: AgendaItem[], from: Day, to: Day, limit: number): DayView[] {

@@ -2,6 +2,7 @@ import { and, type SQL, type SQLWrapper } from "drizzle-orm";
 import { countRows } from "@/db/queries";
 import { cases, tasks } from "@/db/schema";
 import type { AgendaItem } from "@/lib/contracts/views/agenda";
+import { toTimeOfDay } from "@/lib/domain/agenda/time-of-day";
 import { sum } from "@/lib/domain/values";
 import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
@@ -64,18 +65,18 @@ export function mergeSections(sections: AgendaSection[], limit: number) {
 }
 
 /** Sorts by day. Within a day, what lasts all day comes first, then what has a time, and then the rest as it was. */
-export function sortByDayAndTime(items: AgendaItem[]): AgendaItem[] {
+export function sortByDayAndTime({ settings }: ReadContext, items: AgendaItem[]): AgendaItem[] {
   const keyed = items.map((item) => {
     const isEvent = ["appointment", "commitment", "birthday"].includes(item.kind);
-    const time = item.dueAt ?? item.startsAt ?? (isEvent ? "" : "24:00");
-    return { item, key: `${item.on ?? ""} ${time}` };
+    const time = item.dueAt ?? (isEvent ? item.at && toTimeOfDay(settings.timeZone, item.at) : "24:00");
+    return { item, key: `${item.on ?? ""} ${time ?? ""}` };
   });
   return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ item }) => item);
 }
 
-export function mergeByDayAndTime(sections: AgendaSection[]): AgendaSection {
+export function mergeByDayAndTime({ ctx }: AgendaQuery, sections: AgendaSection[]): AgendaSection {
   const { count, items } = mergeSections(sections, Infinity);
-  return { total: count, items: sortByDayAndTime(items) };
+  return { total: count, items: sortByDayAndTime(ctx, items) };
 }
 
 export function taskToAgendaItem(ctx: ReadContext, task: Task, details: AgendaItemDetails): AgendaItem {

@@ -133,7 +133,7 @@ export function appointmentsSection(
       const when = formatTimes(times, minutes, timeZone);
       return days.map((on) => ({
         ...toAgendaItem(ctx, appointment, on, on === first ? when : "Goes on"),
-        ...(on === first && !isDay(times.start) && { startsAt: toTimeOfDay(timeZone, times.start) }),
+        ...(on === first && !isDay(times.start) && { at: times.start }),
         ...(isRecurring(appointment) && { occurrence }),
       }));
     },

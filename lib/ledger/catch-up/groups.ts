@@ -67,7 +67,7 @@ export const CATCH_UP_SECTIONS: Record<CatchUpGroup, (scope: AgendaQuery, today:
   ],
   today: (scope, today) => [
     markUrgent(
-      mergeByDayAndTime([
+      mergeByDayAndTime(scope, [
         appointmentsSection(scope, today, today),
         ...dueOrPlannedTodaySections(scope, today),
         vaultTasksSection(scope, "dueOn", today, today),
