@@ -184,8 +184,22 @@ test("the later part of a split series is as sensitive as the first, and keeps i
 
 test.each([
   [{ unit: "week", weekdays: ["mon", "thu"] }, "03-11", "03-12", ["03-01", "03-05", "03-08", "03-12"]],
+  [{ unit: "week", weekdays: ["mon", "thu"] }, "03-01", "03-05", ["03-04", "03-05", "03-11", "03-12"]],
   [{ every: 2, unit: "week" }, "03-15", "03-22", ["03-08", "03-22", "04-05", "04-19"]],
   [{ unit: "month", monthDay: 31 }, "04-30", "04-28", ["03-28", "04-28", "05-28", "06-28"]],
+  [{ unit: "month", monthDays: [1, 15] }, "04-15", "04-20", ["03-01", "03-20", "04-01", "04-20"]],
+  [
+    { unit: "month", weekdays: ["fri"], positions: [1] },
+    "04-02",
+    "04-13",
+    ["03-09", "04-13", "05-11", "06-08"],
+  ],
+  [
+    { unit: "month", weekdays: ["fri"], positions: [-1] },
+    "04-30",
+    "04-29",
+    ["03-25", "04-29", "05-27", "06-24"],
+  ],
 ])("moving all of %j from %s to %s keeps its rhythm", async (repeat, from, to, expected) => {
   const { owner } = await openTestApp();
   const { id } = await owner("addAppointment", { title: "Club", repeat });
@@ -252,5 +266,7 @@ describe("a later copy of a calendar's series", () => {
     expect(await shown(owner)).toEqual(["03-02 10:00", "03-09 18:00 Concert", "03-23 10:00"]);
     await edit("03-02", { scope: "later", title: "Band" });
     expect(await shown(owner)).toEqual(["03-02 10:00 Band", "03-09 18:00 Band", "03-23 10:00 Band"]);
+    await owner("fileItem", ownCopy("2027-03-02"));
+    expect((await shown(owner))[0]).toBe("03-02 10:00 Band");
   });
 });

@@ -1,7 +1,7 @@
 import { distinct } from "../values";
 import { addMonths, daysBetween, getDayOfMonth, listDaysInRange, weekdayOf } from "./days";
 import { anchorToMonthDay, firstDayMatchingRepeat, isMonthlyOrYearly, type RepeatPattern } from "./repeat";
-import { addDays, type Day } from "./time";
+import { addDays, type Day, earlierTime } from "./time";
 
 /**
  * Moves a series so that its occurrence on `from` falls on `to`. The other days of a pattern that has several stay
@@ -19,10 +19,12 @@ export function moveSeries(
   const keepsFirst = hasSeveralDays && firstDayMatchingRepeat(repeat, present.on) === present.on;
   // Months differ in length and in weekdays, so the first occurrence may move less far than this one.
   const slack = positions ? 13 : isMonthlyOrYearly(repeat) ? 3 : 0;
-  const start = keepsFirst ? present.on : addDays(present.on, shift - slack);
+  const moved = present.on === from ? to : addDays(present.on, shift - slack);
+  const start =
+    keepsFirst && present.on !== from ? present.on : hasSeveralDays ? earlierTime(present.on, moved) : moved;
   return {
     repeat,
-    on: present.on === from ? to : firstDayMatchingRepeat(withMonthDay(repeat, to), start),
+    on: firstDayMatchingRepeat(withMonthDay(repeat, to), start),
     lastOn: present.lastOn && addDays(present.lastOn, hasSeveralDays ? 0 : shift),
   };
 }

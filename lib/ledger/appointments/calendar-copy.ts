@@ -45,14 +45,18 @@ export function readCalendarCopy(
   return { ...copy, event };
 }
 
+function readLastCopy(ctx: ReadContext, { messageId, event, state }: Appointment) {
+  const message = messageRows.find(ctx.db, messageId);
+  return message && event && state !== "undone" ? readCalendarCopy(ctx, message, event) : undefined;
+}
+
 /**
  * Takes from a new copy only what the calendar changed since its last one, so that the owner's changes stay. Where both
  * changed the same thing the calendar is the later word, and `replaced` says what the owner loses.
  */
 export function mergeCalendarCopy(ctx: ReadContext, known: Appointment, copy: CalendarCopy) {
-  const message = messageRows.find(ctx.db, known.messageId);
-  if (!message || !known.event || known.state === "undone") return { fields: copy, replaced: [] };
-  const last = readCalendarCopy(ctx, message, known.event);
+  const last = readLastCopy(ctx, known);
+  if (!last) return { fields: copy, replaced: [] };
   const differsIn = (...names: (keyof CalendarEvent)[]) =>
     names.some((name) => last.event[name] !== copy.event[name]);
 
@@ -90,7 +94,12 @@ export function mergeCalendarCopy(ctx: ReadContext, known: Appointment, copy: Ca
 export function inheritFromSeries(ctx: ReadContext, series: Appointment, copy: CalendarCopy) {
   const { timeZone } = ctx.settings;
   const { start, recurrenceId = start } = copy.event;
-  const change = changeOnDay(series.exceptions ?? [], toLocalDay(timeZone, recurrenceId));
+  const last = readLastCopy(ctx, series);
+  const change = {
+    ...(last &&
+      pickChangedFields(pick(last, OCCURRENCE_DETAIL_FIELDS), pick(series, OCCURRENCE_DETAIL_FIELDS))),
+    ...changeOnDay(series.exceptions ?? [], toLocalDay(timeZone, recurrenceId)),
+  };
   if (keysOf(change).length === 0) return { fields: copy, replaced: [] };
   const hasOwnTimes = OCCURRENCE_TIME_FIELDS.some((field) => field in change);
   const isMovedByCalendar = start !== recurrenceId;
