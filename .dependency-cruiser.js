@@ -73,7 +73,7 @@ const config = {
       name: "domain-uses-only-pure-packages",
       severity: "error",
       from: { path: "^lib/domain/" },
-      to: { pathNot: ["^lib/domain/", "node_modules/@secretlint/"] },
+      to: { pathNot: ["^lib/domain/", "node_modules/(@secretlint|chrono-node|temporal-polyfill)/"] },
     },
     {
       name: "contracts-use-only-zod",

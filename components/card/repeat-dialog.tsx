@@ -6,9 +6,9 @@ import {
   nextOccurrenceAfter,
   type TaskRepeat,
   type RepeatPattern,
+  MAX_REPEAT_INTERVAL,
 } from "@/lib/domain/agenda/repeat";
 import { type Day, isDay } from "@/lib/domain/agenda/time";
-import { MAX_REPEAT_INTERVAL } from "@/lib/domain/capture/repeats";
 import { decideDueDateAndRepeat } from "@/lib/domain/work/occurrence";
 import { RecurrenceFields } from "../agenda/recurrence-fields";
 import { useToday } from "../data/session";

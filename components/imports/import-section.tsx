@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { ImportReport } from "@/lib/contracts/views/imports";
 import type { RefusedDecision } from "@/lib/domain/decision";
-import { DATE_ORDERS } from "@/lib/domain/imports/dates";
+import { DATE_ORDERS } from "@/lib/domain/dates/written";
 import { IMPORT_KINDS, type ImportKind } from "@/lib/domain/imports/record";
 import { useSettings } from "../data/session";
 import { useFormMutation } from "../data/use-api-mutation";

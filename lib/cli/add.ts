@@ -1,3 +1,5 @@
+import { formatFullDate } from "@/lib/domain/agenda/days";
+import type { Day } from "@/lib/domain/agenda/time";
 import { pick } from "@/lib/domain/values";
 import type { Priority } from "@/lib/domain/work/card";
 import { connect } from "./connect";
@@ -32,10 +34,10 @@ export async function runAdd(words: string[], options: Options) {
     print(options, read, shown(`Would add: ${read.title}`));
     return;
   }
-  if (options.due === undefined && read.guesses.some(({ doubt }) => doubt))
-    await confirmDoubtfulDate(shown(read.title));
+  const otherDay = read.guesses.find((guess) => guess.otherDay)?.otherDay;
+  const dueOn = options.due ?? (otherDay && (await chooseDay(shown(read.title), otherDay)));
 
-  const { case: caseId, due: dueOn, ready } = options;
+  const { case: caseId, ready } = options;
   const task = await client("createTask", {
     title: read.title,
     ...read.fields,
@@ -46,12 +48,14 @@ export async function runAdd(words: string[], options: Options) {
 }
 
 /**
- * Shows how a doubtful date was parsed and asks the user to confirm it. Without a terminal, it continues without
- * asking.
+ * Shows both readings of a date and asks which is meant. Returns the other day if that is chosen. Without a terminal
+ * nobody can answer, so the likelier day stands.
  */
-async function confirmDoubtfulDate(reading: string) {
+async function chooseDay(reading: string, otherDay: Day): Promise<Day | undefined> {
   printToStderr(reading);
-  if (!process.stdin.isTTY) return;
-  const answer = (await askOnTerminal("Add it so? [Y/n] ")) ?? "n";
+  if (!process.stdin.isTTY) return undefined;
+  const answer = (await askOnTerminal(`Add it so? [Y/n, or o for ${formatFullDate(otherDay)}] `)) ?? "n";
+  if (/^o(?:ther)?$/i.test(answer)) return otherDay;
   if (/^n/i.test(answer)) throw new Error("Nothing was added. Give the day with --due.");
+  return undefined;
 }

@@ -1,7 +1,7 @@
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { ImportReport } from "@/lib/contracts/views/imports";
 import { throwRefusal, getRefusalFromError } from "@/lib/domain/decision";
-import type { DateOrder } from "@/lib/domain/imports/dates";
+import type { DateOrder } from "@/lib/domain/dates/written";
 import type { ImportKind, ImportIssue } from "@/lib/domain/imports/record";
 import { formatImportStatusCounts } from "@/lib/domain/imports/status-counts";
 import { formatCount } from "@/lib/domain/text";

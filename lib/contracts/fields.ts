@@ -42,7 +42,10 @@ export const nameField = nonEmptyTextField(INPUT_LIMITS.name)
 export const shortTextField = nonEmptyTextField(INPUT_LIMITS.line);
 export const titleField = nonEmptyTextField(INPUT_LIMITS.title);
 
-export const dayField = z.iso.date("is not a real date written as YYYY-MM-DD");
+/** Any day, for naming one that is already stored. */
+export const storedDayField = z.iso.date("is not a real date written as YYYY-MM-DD");
+/** A year such as 0027 is a slip of the hand. */
+export const dayField = storedDayField.refine((day) => !day.startsWith("0"), "has a year before 1000");
 
 export const instantField = z.iso
   .datetime({ offset: true, error: "is not a real time written as 2027-03-31T09:00:00Z", abort: true })

@@ -1,11 +1,15 @@
 import * as z from "zod";
 import { isIsoWeek, type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
-import { REPEAT_FROM_OPTIONS, MISSED_REPEAT_OPTIONS, REPEAT_UNITS } from "@/lib/domain/agenda/repeat";
+import {
+  MAX_REPEAT_INTERVAL,
+  REPEAT_FROM_OPTIONS,
+  MISSED_REPEAT_OPTIONS,
+  REPEAT_UNITS,
+} from "@/lib/domain/agenda/repeat";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { WEEKDAY_PATTERN, parseWeekday } from "@/lib/domain/capture/dates";
-import { MAX_DURATION_MINUTES } from "@/lib/domain/capture/parse-capture";
-import { MAX_REPEAT_INTERVAL } from "@/lib/domain/capture/repeats";
-import { dayField, idField, shortTextField, nameField, uniqueListField, titleField } from "./fields";
+import { WEEKDAY, parseWeekday } from "@/lib/domain/dates/words";
+import { MAX_DURATION_MINUTES } from "@/lib/domain/agenda/time-of-day";
+import { storedDayField, idField, shortTextField, nameField, uniqueListField, titleField } from "./fields";
 
 export const timeOfDayField = z
   .string()
@@ -13,7 +17,7 @@ export const timeOfDayField = z
 export const minutesField = z.int().min(1).max(MAX_DURATION_MINUTES);
 
 /** A schema for a date in the years 1000 to 2999, so that arithmetic on nearby dates stays within valid years. */
-export const boundedDayField = dayField.refine(
+export const boundedDayField = storedDayField.refine(
   (value) => /^[12]/.test(value),
   "is outside the years 1000 to 2999",
 );
@@ -28,7 +32,7 @@ export const weekField = z
 function toWeekday(value: unknown): Weekday | undefined {
   if (typeof value !== "string" && typeof value !== "number") return undefined;
   const word = String(value).toLowerCase();
-  return new RegExp(`^(?:${WEEKDAY_PATTERN})$`).test(word) ? parseWeekday(word) : WEEKDAYS[Number(word) - 1];
+  return new RegExp(`^(?:${WEEKDAY})$`).test(word) ? parseWeekday(word) : WEEKDAYS[Number(word) - 1];
 }
 
 /** A schema for a weekday. It also accepts full names, and ISO numbers from 1 for Monday to 7 for Sunday. */

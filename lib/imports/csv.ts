@@ -1,11 +1,7 @@
 import path from "node:path";
 import { throwRefusal, refuseField } from "@/lib/domain/decision";
-import {
-  type DateOrder,
-  isDateOrderAmbiguous,
-  inferDateOrder,
-  parseImportedDate,
-} from "@/lib/domain/imports/dates";
+import { type DateOrder, isDateOrderAmbiguous, inferDateOrder } from "@/lib/domain/dates/written";
+import { parseImportedDate } from "@/lib/domain/dates/timestamps";
 import {
   type ImportStatus,
   isClosedOrCancelled,

@@ -1,13 +1,13 @@
 import { readFileSync, statSync } from "node:fs";
 import type { Day } from "@/lib/domain/agenda/time";
 import { throwRefusal, refuseField } from "@/lib/domain/decision";
+import type { DateOrder } from "@/lib/domain/dates/written";
 import {
-  type DateOrder,
   importedDateToDay,
   parseImportedDate,
   parseImportedTimeOfDay,
   importedDateToTime,
-} from "@/lib/domain/imports/dates";
+} from "@/lib/domain/dates/timestamps";
 import { isBlankOrPlaceholder, quoteForMessage } from "@/lib/domain/imports/parse-values";
 import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
 import type { Vault } from "@/vault-adapter/vault";

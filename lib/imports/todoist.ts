@@ -1,5 +1,5 @@
 import type { Day } from "@/lib/domain/agenda/time";
-import { parseImportedDate } from "@/lib/domain/imports/dates";
+import { parseImportedDate } from "@/lib/domain/dates/timestamps";
 import { type ImportRecord, createImportRecord, type ImportReadResult } from "@/lib/domain/imports/record";
 import { normaliseImportLabel, quoteForMessage } from "@/lib/domain/imports/parse-values";
 import type { Priority } from "@/lib/domain/work/card";
@@ -50,7 +50,7 @@ export async function readTodoistTasks(
 function toRecord(source: string, cell: (name: string) => string, options: ReadOptions): ImportRecord {
   const words = cell("content").split(" ");
   const labels = words.splice(Math.max(1, words.findLastIndex((word) => !/^@\S+$/.test(word)) + 1));
-  const repeats = /^(every!?|daily|weekly|monthly|yearly)(\s|$)/i.test(cell("date"));
+  const repeats = /^(every!?|ev|after|daily|weekly|monthly|yearly)(\s|$)/i.test(cell("date"));
   const doubts: string[] = [];
   const date = repeats ? null : parseTodoistDay(cell("date"), doubts, options);
   const deadline = parseTodoistDay(cell("deadline"), doubts, options);
@@ -63,7 +63,7 @@ function toRecord(source: string, cell: (name: string) => string, options: ReadO
     dueOn: deadline ?? date,
     dueAt: parseDueTime(cell(deadline ? "deadline" : "date"), options),
     plannedOn: deadline ? date : null,
-    repeat: repeats ? cell("date").replace(/^every!(.*)/i, "every$1 after done") : null,
+    repeat: repeats ? cell("date") : null,
     tags: labels.map((label) => label.slice(1)),
     facts: [
       ["Assignee", cell("responsible")],

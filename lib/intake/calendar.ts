@@ -11,7 +11,7 @@ import {
   parseIcalDayOrInstant,
 } from "./ical";
 import { hashNormalisedText, type IntakeFileInfo, createUnreadableItem } from "./source";
-import { requireSupportedYear } from "./times";
+import { requireSupportedYear } from "@/lib/domain/dates/timestamps";
 import { type CalendarZone, createZoneFinder } from "./zones";
 
 /** What an event needs from the rest of its calendar. */

@@ -1,7 +1,7 @@
 import ICAL from "ical.js";
 import { addDays, addSeconds, type Day, HOUR_SECONDS, type Instant, isDay } from "@/lib/domain/agenda/time";
 import type { CalendarEvent } from "@/lib/domain/intake/item";
-import { parseLocalTimeInZone } from "./times";
+import { parseLocalTimeInZone } from "@/lib/domain/dates/timestamps";
 
 // ical.js is given one line at a time. Given a whole file, it throws everything away for one bad line or a missing end.
 

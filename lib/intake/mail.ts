@@ -9,7 +9,7 @@ import { distinct } from "@/lib/domain/values";
 import { decodeTextBytes, normaliseLineEndings, NOT_TEXT } from "@/lib/text/encoding";
 import { isKnownCharset, repairWindows1252Text } from "./charsets";
 import { hashNormalisedText, type IntakeFileInfo, createUnreadableItem } from "./source";
-import { parseTimestamp } from "./times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 
 const htmlToText = compile({
   wordwrap: false,

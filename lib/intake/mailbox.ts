@@ -3,7 +3,7 @@ import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { parseMailItem } from "./mail";
 import { type IntakeFileInfo, createUnreadableItem } from "./source";
-import { parseTimestamp } from "./times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 
 type Chunks = AsyncIterable<Buffer> | Iterable<Buffer>;
 
@@ -26,8 +26,7 @@ export async function* parseMboxItems(chunks: Chunks, source: IntakeFileInfo): A
   let count = 0;
   for await (const { bytes, date = "", tooLarge } of splitMboxMessages(convertUtf16ToUtf8(chunks))) {
     count++;
-    // Some programs put the year between the time and its zone.
-    const sentAt = parseTimestamp(date.replace(/(\S+:\d\d) +(\d{4}) /, "$2 $1 "), "UTC");
+    const sentAt = parseTimestamp(date, "UTC");
     const item = await parseMailItem(bytes, source, sentAt);
     yield tooLarge ? { ...item, problem: "The mail is over the limit of 25 MB." } : item;
   }

@@ -3,7 +3,7 @@ import path from "node:path";
 import Sqlite from "better-sqlite3";
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { IntakeItem } from "@/lib/domain/intake/item";
-import { parseTimestamp } from "./times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 
 /** The only columns that are read from OpenWhispr's database. Not every version of OpenWhispr has all of them. */
 const COLUMNS = ["id", "text", "created_at", "timestamp", "deleted_at", "status", "error_message"] as const;

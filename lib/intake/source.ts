@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import type { Instant } from "@/lib/domain/agenda/time";
 import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
 import { normaliseLineEndings } from "@/lib/text/encoding";
-import { parseTimestamp } from "./times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 
 export interface IntakeFileInfo {
   name: string;

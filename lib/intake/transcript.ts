@@ -10,7 +10,7 @@ import {
   titleFromFileName,
   createUnreadableItem,
 } from "./source";
-import { parseTimestamp } from "./times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 
 export function parseTextTranscript(whole: string, source: IntakeFileInfo): IntakeItem[] {
   const [block = "", yaml = ""] = /^\s*---[ \t]*\n([^]*?)\n---[ \t]*(?:\n|$)/.exec(whole) ?? [];

@@ -3,7 +3,7 @@ import { Temporal } from "temporal-polyfill";
 import { findIana } from "windows-iana";
 import { DAY_SECONDS, type Instant } from "@/lib/domain/agenda/time";
 import { getPropertyText, type IcalComponent, type IcalProperty } from "./ical";
-import { parseLocalTimeInZone } from "./times";
+import { parseLocalTimeInZone } from "@/lib/domain/dates/timestamps";
 
 /** Converts between instants and local times such as `2027-03-31T09:30:00`. */
 export interface CalendarZone {

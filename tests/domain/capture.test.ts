@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { addMonths } from "@/lib/domain/agenda/days";
 import { isDay } from "@/lib/domain/agenda/time";
 import { parseCaptureLine, checkCapture } from "@/lib/domain/capture/parse-capture";
 import { anyCalendarDay, FAST_CHECK_OPTIONS } from "../support/calendar";
@@ -31,7 +32,8 @@ test.each([
   ["Call Sam end of next month", "2027-04-30"],
   ["Call Sam by end of February", "2028-02-29"],
   ["Call Sam on the 2nd", "2027-04-02"],
-  ["Call Sam 1 March", "2028-03-01"],
+  ["Call Sam 1 March", "2027-03-01"],
+  ["Call Sam 2 Jan", "2028-01-02"],
   ["Call Sam 29 Feb", "2028-02-29"],
   ["Call Sam due May 5th, 2028", "2028-05-05"],
   ["Call Sam next Tuesday 16 March", "2027-03-16"],
@@ -53,12 +55,12 @@ test.each([
     "Call Sam about the quote",
     { dueOn: "2027-03-05", domain: "work", priority: "P1", context: "phone", estimateMinutes: 15 },
   ],
-  ["Call Sam fri 3pm", "Call Sam 3pm", { dueOn: "2027-03-05" }],
+  ["Call Sam by fri 3pm", "Call Sam", { dueOn: "2027-03-05", dueAt: "15:00" }],
   ["Call Sam, tomorrow.", "Call Sam.", { dueOn: "2027-03-04" }],
   [
     "Tax return 31 Jan !hard #money #paper",
     "Tax return",
-    { dueOn: "2028-01-31", dueKind: "hard", tags: ["money", "paper"] },
+    { dueOn: "2027-01-31", dueKind: "hard", tags: ["money", "paper"] },
   ],
   ["Write 1.5h tomorrow", "Write", { dueOn: "2027-03-04", estimateMinutes: 90 }],
   ["Write 1h30", "Write", { estimateMinutes: 90 }],
@@ -88,7 +90,10 @@ test.each([
 ])("a chore %s", (words, repeat, dueOn?: string) =>
   expect(read(`Chore ${words}`)).toEqual({
     title: "Chore",
-    fields: { repeat: { every: 1, from: "schedule", missed: "lapse", ...repeat }, dueOn },
+    fields: {
+      repeat: { every: 1, from: "schedule", missed: "merge", ...repeat },
+      dueOn: dueOn ?? expect.any(String),
+    },
     guesses: expect.any(Array),
   }),
 );
@@ -113,9 +118,6 @@ test.each([
   "Send the weekly report",
   "Cancel the daily",
   "Mondays are awful",
-  "Club every first monday of the month",
-  "Club every 2nd tuesday",
-  "Club first friday of every month",
   "Gym mon wed fri",
   "Pills every 8 hours",
   "Buy 5m of cable",
@@ -131,7 +133,7 @@ test.each([
   ["by 4/5", "America/Chicago", "2027-04-05", "Tue 4 May 2027"],
   ["next fri", "UTC", "2027-03-12", "Fri 5 Mar 2027"],
   ["wed", "UTC", "2027-03-03", "Wed 10 Mar 2027"],
-  ["Fri 8 March", "UTC", "2027-03-08", "not on the weekday"],
+  ["Fri 8 March", "UTC", "2027-03-08", "Fri 5 Mar 2027"],
 ])("%s in %s is %s, and says what else it could be", (words, timeZone, dueOn, doubt) =>
   expect(read(`Pay ${words}`, { timeZone }).guesses).toMatchObject([
     { fields: { dueOn }, doubt: expect.stringContaining(doubt) },
@@ -163,7 +165,7 @@ test("a guess that is taken back returns to the title, and the others stay", () 
     guesses: { length: 2 },
   }));
 
-test("whatever is typed has a title, and a day only if that exists and is not past", () => {
+test("whatever is typed has a title, and a day only if that exists and is at most two months back", () => {
   const word = fc.constantFrom(
     ...'Call every other on the by in next of 0 2 31 31st 29 feb may fri Mondays week month 2/3 5m #a !1 " , 桂'.split(
       " ",
@@ -175,7 +177,7 @@ test("whatever is typed has a title, and a day only if that exists and is not pa
         title,
         fields: { dueOn = today },
       } = read(words.join(" "), { today });
-      expect([title !== "", isDay(dueOn), dueOn >= today]).toEqual([true, true, true]);
+      expect([title !== "", isDay(dueOn), dueOn >= addMonths(today, -2)]).toEqual([true, true, true]);
     }),
     { ...FAST_CHECK_OPTIONS, numRuns: FAST_CHECK_OPTIONS.numRuns * 5 },
   );

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseBirthDate, nextBirthday } from "@/lib/domain/agenda/birthday";
+import { nextBirthday } from "@/lib/domain/agenda/birthday";
+import { parseBirthDate } from "@/lib/domain/dates/written";
 import {
   addMonths,
   weekdayOnOrAfter,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseImportedDate } from "@/lib/domain/imports/dates";
+import { parseImportedDate } from "@/lib/domain/dates/timestamps";
 import { expectRefusal } from "../support/test-app";
 import { ledgerSize, lines, reasons, withSheet } from "./support";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseImportedTimeOfDay } from "@/lib/domain/imports/dates";
+import { parseImportedTimeOfDay } from "@/lib/domain/dates/timestamps";
 
 test.each([
   ["2027-07-01 09:30", "09:30"],

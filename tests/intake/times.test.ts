@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { guessRecordingTime, titleFromFileName } from "@/lib/intake/source";
-import { parseTimestamp } from "@/lib/intake/times";
+import { parseTimestamp } from "@/lib/domain/dates/timestamps";
 import { SAVED_AT, ZONE } from "./samples";
 
 test.each([

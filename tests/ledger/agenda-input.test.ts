@@ -22,6 +22,7 @@ const REFUSED: [OperationName, object, string][] = [
   ["createTask", repeating({ unit: "month", weekdays: ["mon"] }), "set weekdays"],
   ["createTask", repeating({ unit: "month", monthDay: 32 }), "no month has"],
   ["createTask", repeating({ unit: "day", monthDay: 3 }), "no day of the month"],
+  ["createTask", { title: "Pay", dueOn: "0027-01-15" }, "has a year before 1000"],
   ["readCapture", { text: "Pay 31 April" }, "There is no 31 April"],
   ["updateSettings", { timeZone: "Mars/Olympus" }, "timeZone"],
   ["updateSettings", { freeHours: { mon: 25 } }, "freeHours"],
@@ -58,7 +59,14 @@ test("bad input is refused with its reason, and changes nothing", async () => {
 test.each(["0000-01-01", "0099-12-31", "9999-12-25", "9999-12-31"])(
   "repeats at %s break no request",
   async (day) => {
-    const { owner } = await openTestApp();
+    const app = await openTestApp();
+    const { owner } = app;
+    // The earliest of these days are refused as input, but a ledger may hold them.
+    const storeTodo = async (fields: object) => {
+      const todo = await createTodo(owner, title, { ...fields, dueOn: "2027-03-01" });
+      app.sqlite().prepare("UPDATE tasks SET due_on = ? WHERE id = ?").run(day, todo.id);
+      return todo;
+    };
     const faults: string[] = [];
     const attempt = (name: OperationName, input: object) =>
       owner(name, input).catch((error: unknown) => {
@@ -73,15 +81,9 @@ test.each(["0000-01-01", "0099-12-31", "9999-12-25", "9999-12-31"])(
     for (const rhythm of rhythms)
       for (const manner of [{}, { missed: "lapse" }, { from: "completion", missed: "lapse" }]) {
         const repeat = { ...rhythm, ...manner };
-        const [moved, kept] = [
-          await createTodo(owner, title, { dueOn: day, repeat }),
-          await createTodo(owner, title, { dueOn: day }),
-        ];
+        const [moved, kept] = [await storeTodo({ repeat }), await storeTodo({})];
         await attempt("updateTask", { ...kept, repeat });
-        await attempt(
-          "skipOccurrence",
-          await createTodo(owner, title, { ...READY_TASK_INPUT, dueOn: day, repeat }),
-        );
+        await attempt("skipOccurrence", await storeTodo({ ...READY_TASK_INPUT, repeat }));
         await attempt("completeTask", moved);
         await attempt("completeTask", { ...(await createTodo(owner, title, { repeat })), on: day });
       }

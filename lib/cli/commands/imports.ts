@@ -1,5 +1,5 @@
 import { Argument, type Command, Option } from "commander";
-import { DATE_ORDERS } from "@/lib/domain/imports/dates";
+import { DATE_ORDERS } from "@/lib/domain/dates/written";
 import { IMPORT_KINDS } from "@/lib/domain/imports/record";
 import { runImport } from "../imports";
 

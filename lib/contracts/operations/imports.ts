@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { DATE_ORDERS } from "@/lib/domain/imports/dates";
+import { DATE_ORDERS } from "@/lib/domain/dates/written";
 import { IMPORT_KINDS } from "@/lib/domain/imports/record";
 import { idOnlyInput, shortTextField, nameField, uniqueListField, vaultPathField } from "../fields";
 import { defineOperation, OWNER_ONLY } from "../operation";

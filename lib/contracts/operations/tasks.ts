@@ -3,6 +3,7 @@ import { OCCURRENCE_SCOPES, TASK_STATUSES } from "@/lib/domain/work/task";
 import {
   idOnlyInput,
   dayField,
+  storedDayField,
   nonEmptyTextField,
   idField,
   enumListField,
@@ -14,7 +15,7 @@ import { cardFilterFields, closeoutInput, expectedVersionField, taskInput, waitI
 import { EVERY_ROLE, defineOperation } from "../operation";
 import { taskRow, taskView } from "../views/cards";
 
-const occurrence = dayField
+const occurrence = storedDayField
   .optional()
   .describe("Of a repeat: the dueOn that you read. It is refused if the task has gone on to another.");
 

@@ -186,5 +186,13 @@ export const captureView = z.object({
   today: z.string(),
   title: z.string(),
   fields: z.looseObject({ dueOn: z.string().optional() }).describe("As a task takes them."),
-  guesses: z.array(z.object({ text: z.string(), says: z.string(), doubt: z.string().optional() })),
+  guesses: z.array(
+    z.object({
+      text: z.string(),
+      says: z.string(),
+      doubt: z.string().optional(),
+      otherDay: z.string().optional().describe("The second reading. To choose it, send it as dueOn."),
+    }),
+  ),
+  couldBeAppointment: z.boolean().optional().describe("The line names a time at which something happens."),
 });

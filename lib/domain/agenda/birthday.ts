@@ -5,16 +5,6 @@ export const BIRTHDAY_LEAD_DAYS = 14;
 /** A birthday, written as `02-29`, or as `1992-02-29` when the year is known. */
 type BirthDate = string;
 
-const BIRTH_DATE_PATTERN = /(?<![\d-])(?:(\d{4})-|--)?(\d\d-\d\d)(?![\d-])/;
-
-export function parseBirthDate(text: string): BirthDate | undefined {
-  const [, year = "", monthDay] = BIRTH_DATE_PATTERN.exec(text) ?? [];
-  // Address books write 0000 or 1604 for a year that they do not know.
-  const isKnown = Number(year) > 1800;
-  if (!monthDay || !isDay(`${isKnown ? year : 2000}-${monthDay}`)) return undefined;
-  return isKnown ? `${year}-${monthDay}` : monthDay;
-}
-
 export function nextBirthday(born: BirthDate, today: Day): { on: Day; turns: number | undefined } {
   const inYear = (ahead: number) => {
     const day = `${Number(today.slice(0, 4)) + ahead}-${born.slice(-5)}`;

@@ -15,6 +15,7 @@ import {
 } from "./days";
 import { addDays, type Day, earlierTime, isDay } from "./time";
 
+export const MAX_REPEAT_INTERVAL = 999;
 export const REPEAT_UNITS = ["day", "week", "month", "year"] as const;
 export const REPEAT_FROM_OPTIONS = ["schedule", "completion"] as const;
 export const MISSED_REPEAT_OPTIONS = ["carry", "lapse", "merge"] as const;

@@ -4,6 +4,7 @@ import { addSeconds, type Day, DAY_SECONDS, dayInTimeZone, type Instant, seconds
 export type TimeOfDay = string;
 
 const DAY_MINUTES = 24 * 60;
+export const MAX_DURATION_MINUTES = 7 * DAY_MINUTES;
 
 const timeFormatters = new Map<string, Intl.DateTimeFormat>();
 

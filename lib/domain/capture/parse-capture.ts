@@ -1,13 +1,13 @@
-import { formatMinutes } from "../agenda/time-of-day";
+import { formatMinutes, MAX_DURATION_MINUTES } from "../agenda/time-of-day";
 import { formatFullDate } from "../agenda/days";
-import { firstDayMatchingRepeat } from "../agenda/repeat";
-import type { Day } from "../agenda/time";
+import { formatRepeat } from "../agenda/repeat";
+import { DEADLINE_LEAD } from "../dates/phrases";
+import { findDates, readLine } from "../dates/read";
+import type { FoundDate } from "../dates/reading";
 import { accept, type Decision, refuseField } from "../decision";
 import { distinct } from "../values";
 import type { Priority } from "../work/card";
-import { DATE_MATCHERS } from "./dates";
 import {
-  type PhraseContext,
   type CapturedTaskFields,
   type CaptureContext,
   isAtEndOfLine,
@@ -15,16 +15,15 @@ import {
   createPhraseMatcher,
   type PhraseMatcher,
 } from "./phrases";
-import { REPEAT_MATCHERS } from "./repeats";
 
 export interface ParsedCapture {
   title: string;
   fields: CapturedTaskFields;
   /** The recognised phrases, in the order in which they appear in the line. */
   guesses: CaptureGuess[];
+  /** The line names a time at which something happens, rather than one by which it is due. */
+  couldBeAppointment?: true;
 }
-
-export const MAX_DURATION_MINUTES = 7 * 24 * 60;
 
 const findNameBySlug = (names: string[], word = "") =>
   names.find((name) => name.toLowerCase().replace(/\s+/g, "-") === word);
@@ -51,6 +50,11 @@ const MATCHER_GROUPS: PhraseMatcher[][] = [
       says: `Priority P${level}`,
       fields: { priority: `P${level}` as Priority },
     })),
+    // Todoist counts its four priorities from 1. "P1" with a capital is left alone, as it is Docket's own name.
+    createPhraseMatcher("p([1-4])", ([level], _, written) => {
+      const priority = `P${Number(level) - 1}` as Priority;
+      return written.startsWith("p") ? { says: `Priority ${priority}`, fields: { priority } } : undefined;
+    }),
   ],
   [createPhraseMatcher("!hard", () => ({ says: "Hard deadline", fields: { dueKind: "hard" } }))],
   [
@@ -62,15 +66,14 @@ const MATCHER_GROUPS: PhraseMatcher[][] = [
   [
     createPhraseMatcher(
       "(?:for )?(?:(\\d{1,3}(?:\\.\\d\\d?)?)(?:h| ?hrs?| hours?)(?: ?(\\d\\d?)m(?:ins?)?|(\\d\\d))?|(\\d{1,4})(?:m| ?min(?:ute)?s?))",
-      ([hours, rest = "", bare = "", minutes = ""], around) => {
+      ([hours, rest = "", bare = "", minutes = ""], around, written) => {
         const estimateMinutes = Math.round(Number(hours) * 60) + Number(`${rest}${bare}${minutes}`);
         if (/\b(?:every|in|within|after|by) $/i.test(around.before)) return undefined;
+        // A large number before a bare "m" is a distance, as in "Swim 400m", unless it makes whole hours.
+        if (/^\d{3,}m$/i.test(written) && (estimateMinutes % 60 !== 0 || estimateMinutes > 480))
+          return undefined;
         // A duration must end the line or come before a date or repeat: "Buy 5m of cable" does not take five minutes.
-        const isTime =
-          isAtEndOfLine(around) ||
-          [...REPEAT_MATCHERS, ...DATE_MATCHERS].some(
-            ({ pattern }) => around.after.trimStart().search(pattern) === 0,
-          );
+        const isTime = isAtEndOfLine(around) || findDates(around.after.trimStart(), around)[0]?.at === 0;
         return isTime && estimateMinutes > 0 && estimateMinutes <= MAX_DURATION_MINUTES
           ? { says: `Takes ${formatMinutes(estimateMinutes)}`, fields: { estimateMinutes } }
           : undefined;
@@ -82,8 +85,6 @@ const MATCHER_GROUPS: PhraseMatcher[][] = [
       isAtEndOfLine(around) ? { says: "Someday", fields: { someday: true } } : undefined,
     ),
   ],
-  REPEAT_MATCHERS,
-  DATE_MATCHERS,
 ];
 
 /**
@@ -103,10 +104,7 @@ export function parseCaptureLine(
   const found: (CaptureGuess & { at: number })[] = [];
 
   for (const phrases of MATCHER_GROUPS)
-    for (const guess of findGuesses(() => unread, phrases, {
-      ...circumstances,
-      hasRepeat: found.some(({ fields }) => fields.repeat),
-    })) {
+    for (const guess of findGuesses(() => unread, phrases, circumstances)) {
       const { at, text } = guess;
       const isLiteral = literal.includes(text);
       unread = blank(unread, at, text.length, isLiteral ? "_" : " ");
@@ -116,7 +114,15 @@ export function parseCaptureLine(
       break;
     }
 
+  for (const date of readLine(unread, circumstances, literal)) {
+    title = blank(title, date.at, date.text.length, " ");
+    found.push(toDateGuess(date));
+  }
+
   title = title
+    .replace(/\( {2,}\)/g, "  ")
+    .replace(/^ +[-–—:.] | [-–—] {2,}$/g, " ")
+    .replace(/, {2,},/g, ",")
     .replace(/[,;]? {2,}(?=[,.;!?](?: |$))/g, "")
     .replace(/ +/g, " ")
     .replace(/^[ ,;]+|[ ,;]+$/g, "");
@@ -128,16 +134,15 @@ export function parseCaptureLine(
   return {
     title,
     fields: { ...fields, ...(tags.length > 0 && { tags }) },
-    guesses: guesses.map((guess) => withRepeatStartLabel(guess, fields, circumstances.today)),
+    guesses,
+    ...(guesses.some((guess) => guess.fields.dueAt && !DEADLINE_LEAD.test(guess.text)) && {
+      couldBeAppointment: true,
+    }),
   };
 }
 
 /** Yields each matcher's matches from right to left, because people usually put dates and markers at the end. */
-function* findGuesses(
-  unread: () => string,
-  phrases: PhraseMatcher[],
-  circumstances: Omit<PhraseContext, "before" | "after">,
-) {
+function* findGuesses(unread: () => string, phrases: PhraseMatcher[], circumstances: CaptureContext) {
   for (const one of phrases)
     for (const match of [...unread().matchAll(one.pattern)].reverse()) {
       const [[text, ...groups], at] = [match, match.index];
@@ -155,11 +160,26 @@ function* findGuesses(
     }
 }
 
-function withRepeatStartLabel(guess: CaptureGuess, { dueOn }: CapturedTaskFields, today: Day): CaptureGuess {
-  const { repeat } = guess.fields;
-  return repeat && !dueOn
-    ? { ...guess, says: `${guess.says}, from ${formatFullDate(firstDayMatchingRepeat(repeat, today))}` }
-    : guess;
+function toDateGuess({ text, at, day, otherDay, time, minutes, repeat, problem }: FoundDate) {
+  const when = [day && formatFullDate(day), time && `at ${time}`, minutes && `for ${formatMinutes(minutes)}`]
+    .filter(Boolean)
+    .join(" ");
+  const says = repeat
+    ? [formatRepeat(repeat), day ? `from ${when}` : when].filter(Boolean).join(", ")
+    : when && `Due ${when}`;
+  return {
+    text,
+    at,
+    says: says || (problem ? "Not a date" : "No date"),
+    fields: {
+      ...(day && { dueOn: day }),
+      ...(time && { dueAt: time }),
+      ...(minutes && { estimateMinutes: minutes }),
+      ...(repeat && { repeat }),
+    },
+    ...(otherDay && { otherDay, doubt: `It could also be ${formatFullDate(otherDay)}.` }),
+    ...(problem && { problem }),
+  };
 }
 
 export function checkCapture({ guesses }: ParsedCapture): Decision {

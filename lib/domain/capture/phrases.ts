@@ -1,9 +1,11 @@
 import type { TaskRepeat } from "../agenda/repeat";
 import type { Day } from "../agenda/time";
+import type { Said } from "../dates/reading";
 import type { Priority } from "../work/card";
 
 export interface CapturedTaskFields {
   dueOn?: Day;
+  dueAt?: string;
   dueKind?: "hard";
   repeat?: TaskRepeat;
   domain?: string;
@@ -20,15 +22,15 @@ export interface PhraseMeaning {
   fields: CapturedTaskFields;
   /** A warning to show when the phrase could also mean something else. */
   doubt?: string;
+  /** The day that it could also mean. To choose it, use it as `dueOn`. */
+  otherDay?: Day;
   /** Why the phrase is invalid, such as a date that does not exist. */
   problem?: string;
 }
 
 export type CaptureGuess = PhraseMeaning & { text: string };
 
-export interface CaptureContext {
-  today: Day;
-  timeZone: string;
+export interface CaptureContext extends Said {
   domains: string[];
   contexts: string[];
 }
@@ -37,7 +39,7 @@ export interface CaptureContext {
  * The context in which a phrase is parsed. `before` and `after` are the rest of the line, with the phrases that were
  * already recognised blanked out.
  */
-export type PhraseContext = CaptureContext & { before: string; after: string; hasRepeat: boolean };
+export type PhraseContext = CaptureContext & { before: string; after: string };
 
 export interface PhraseMatcher {
   pattern: RegExp;
@@ -52,17 +54,4 @@ export function createPhraseMatcher(source: string, read: PhraseMatcher["read"])
 
 export function isAtEndOfLine({ after }: PhraseContext): boolean {
   return /^[\s,.;!?]*$/.test(after);
-}
-
-/** Whether a phrase ends the line, ignoring any time of day after it. The time of day stays in the title. */
-export function isAtEndIgnoringTime(around: PhraseContext): boolean {
-  const time = /^ +(?:at \d[\d:.]*(?: ?[ap]m)?|\d[\d:.]* ?[ap]m|\d\d?:\d\d|morning|afternoon|evening)/i;
-  return isAtEndOfLine({ ...around, after: around.after.replace(time, "") });
-}
-
-const NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve".split(" ");
-export const COUNT_PATTERN = `\\d{1,4}|an?|${NUMBER_WORDS.join("|")}`;
-
-export function parseCountWord(words: string): number {
-  return /^\d/.test(words) ? Number(words) : Math.max(1, NUMBER_WORDS.indexOf(words) + 1);
 }

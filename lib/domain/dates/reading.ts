@@ -17,10 +17,17 @@ export interface DateReading {
   otherDay?: Day;
   /** The time of day, as "15:00". */
   time?: string;
+  /** How long it lasts, if the words give an end, as in "3-4pm". */
+  minutes?: number;
   repeat?: TaskRepeat;
   /** Why the words cannot be used, such as a date that does not exist. */
   problem?: string;
 }
 
 /** A reading, with its words and their place in the text. */
-export type FoundDate = DateReading & { text: string; at: number };
+export type FoundDate = DateReading & {
+  text: string;
+  at: number;
+  /** The words give a time and no day, so `day` is only the next one that has this time. */
+  isTimeOnly?: true;
+};

@@ -54,6 +54,8 @@ export interface PlannerTask {
 
 export interface DateMatch {
   on: Day;
+  /** The other day that the words could mean, if they have two readings. */
+  or?: Day;
   /** The words that express the date. `at` is their offset in the searched text. */
   text: string;
   at: number;

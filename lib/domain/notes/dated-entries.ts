@@ -1,5 +1,5 @@
-import { parseBirthDate } from "../agenda/birthday";
 import type { Day } from "../agenda/time";
+import { parseBirthDate } from "../dates/written";
 import { stripMarkdown } from "../search/snippet";
 import { noteNameFromPath } from "../work/note-ref";
 import type { Note } from "./note";

@@ -1,4 +1,5 @@
-import { type Day, isDay } from "../agenda/time";
+import type { Day } from "../agenda/time";
+import { parseWrittenDay } from "../dates/written";
 import type { Priority } from "../work/card";
 
 export const TASK_LINE_STATUSES = ["open", "done", "in_progress", "cancelled"] as const;
@@ -102,7 +103,7 @@ function trySetField(fields: TaskLineFields, name: string, value: string): boole
   if (!field) return field === null;
   if (field === "priority")
     return (fields.priority = PRIORITY_BY_MARKER.get(value.toLowerCase()) ?? null) !== null;
-  if (field !== "repeat" && !isDay(value)) return false;
-  fields[field] = value;
-  return true;
+  const read = field === "repeat" ? value : parseWrittenDay(value);
+  if (read !== undefined) fields[field] = read;
+  return read !== undefined;
 }

@@ -1,6 +1,5 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
-import { checkRepeatPattern } from "@/lib/domain/agenda/repeat";
 import { addDays, toLocalDay, isDay } from "@/lib/domain/agenda/time";
 import {
   type ImportStatus,
@@ -41,7 +40,7 @@ export function importRecordToTask(
   const { note, status } = record;
   const doubts = [...record.doubts];
   const repeat = isClosedOrCancelled(status) ? undefined : parseTaskLineRepeat(ctx, record);
-  const repeats = repeat !== undefined && checkRepeatPattern(repeat).ok;
+  const repeats = repeat !== undefined;
   if (record.repeat && !repeats)
     doubts.push(`${quoteForMessage(record.repeat)} could not be read as a repeat.`);
 
@@ -64,7 +63,7 @@ export function importRecordToTask(
       dueOn: record.dueOn,
       ...(record.dueAt && (record.dueOn !== null || repeats) && { dueAt: record.dueAt }),
       plannedOn: record.plannedOn,
-      ...(repeats && { repeat }),
+      ...repeat,
       tags: sanitiseList(record.tags, INPUT_LIMITS.name),
       projectKey: sanitiseLine(record.project ?? "", INPUT_LIMITS.name) || null,
       definitionOfDone: sanitiseList(record.criteria, INPUT_LIMITS.line),

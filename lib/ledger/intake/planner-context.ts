@@ -18,7 +18,7 @@ import type { RuleMatchInput, IntakeRule } from "@/lib/domain/intake/rule";
 import { isAtLeastOnScale, distinct, pick } from "@/lib/domain/values";
 import { parseCardRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
-import { findDeadlineInText } from "@/lib/intake/dates";
+import { findDeadlineInText } from "@/lib/domain/dates/deadline";
 import { findOwner, DEFAULT_OWNER_NAME } from "../auth/find-participant";
 import { findAppointmentForMeeting } from "../appointments/occurrences";
 import type { ReadContext } from "../context";

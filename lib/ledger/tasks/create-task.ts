@@ -53,9 +53,9 @@ export function addTask(
   return task;
 }
 
-export const readCapture: QueryHandler<"readCapture"> = ({ today, settings }, { text }) => {
-  const capture = parseCaptureLine(text, { ...settings, today });
+export const readCapture: QueryHandler<"readCapture"> = ({ now, today, settings }, { text }) => {
+  const capture = parseCaptureLine(text, { ...settings, now, today });
   unwrapOrThrow(checkCapture(capture));
-  const guesses = capture.guesses.map((guess) => pick(guess, ["text", "says", "doubt"]));
-  return { today, title: capture.title, fields: { ...capture.fields }, guesses };
+  const guesses = capture.guesses.map((guess) => pick(guess, ["text", "says", "doubt", "otherDay"]));
+  return { ...capture, today, fields: { ...capture.fields }, guesses };
 };

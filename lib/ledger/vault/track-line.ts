@@ -1,6 +1,7 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { TaskRepeat } from "@/lib/domain/agenda/repeat";
-import { parseCaptureLine } from "@/lib/domain/capture/parse-capture";
+import type { Day } from "@/lib/domain/agenda/time";
+import { readDateField } from "@/lib/domain/dates/read";
 import type { Note } from "@/lib/domain/notes/note";
 import { findHeadingAboveLine } from "@/lib/domain/notes/sections";
 import type { TaskLine } from "@/lib/domain/notes/task-line";
@@ -44,7 +45,7 @@ export const trackLine: CommandHandler<"trackLine", { line: TaskLine; note: Note
       priority: line.priority ?? DEFAULT_CARD_FIELDS.priority,
       dueOn: line.dueOn,
       plannedOn: line.plannedOn,
-      repeat: parseTaskLineRepeat(tx, line),
+      ...parseTaskLineRepeat(tx, line),
       domain,
     };
     return viewTask(tx, addTask(tx, request, { unverified: true, trackedLine: { path, text: line.text } }));
@@ -52,16 +53,14 @@ export const trackLine: CommandHandler<"trackLine", { line: TaskLine; note: Note
 };
 
 /**
- * Parses a repeat rule from the Obsidian Tasks plugin. Missed occurrences carry over, as they do in that plugin.
- * Returns undefined unless the whole rule is understood.
+ * Gives the fields for a repeat from the Obsidian Tasks plugin or another tool. Missed occurrences carry over, as they
+ * do in that plugin. Returns undefined unless the whole rule is understood.
  */
 export function parseTaskLineRepeat(
   { today, settings }: ReadContext,
-  { repeat: written }: Pick<TaskLine, "repeat">,
-): TaskRepeat | undefined {
-  const { title, fields } = parseCaptureLine(`It ${written?.replace(/when done$/i, "after done") ?? ""}`, {
-    ...settings,
-    today,
-  });
-  return title === "It" && fields.repeat ? { ...fields.repeat, missed: "carry" } : undefined;
+  { repeat: written, dueOn }: Pick<TaskLine, "repeat" | "dueOn">,
+): { repeat: TaskRepeat; dueOn: Day; dueAt?: string } | undefined {
+  const { repeat, day, time } = readDateField(written ?? "", { today, timeZone: settings.timeZone });
+  if (!repeat || !day) return undefined;
+  return { repeat: { ...repeat, missed: "carry" }, dueOn: dueOn ?? day, ...(time && { dueAt: time }) };
 }

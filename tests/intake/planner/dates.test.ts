@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findDeadlineInText } from "@/lib/intake/dates";
+import { findDeadlineInText } from "@/lib/domain/dates/deadline";
 import { NOW } from "./world";
 
 const dayOf = (text: string, saidAt = NOW, timeZone = "Europe/London") =>
@@ -53,7 +53,9 @@ describe("said on Wednesday 3 March 2027", () => {
     ["march thirty first", "2027-03-31"],
     ["by april the fifth", "2027-04-05"],
     ["by 1 May", "2027-05-01"],
-    ["by 10 January", "2028-01-10"],
+    ["by 10 January", "2027-01-10"],
+    ["as it was due on 20 February", "2027-02-20"],
+    ["as it was due on Monday", "2027-03-01"],
     ["by Wednesday 10th March", "2027-03-10"],
     ["by 2027-06-01", "2027-06-01"],
     ["the notes from Monday by Friday", "2027-03-05"],
@@ -78,6 +80,8 @@ describe("said on Wednesday 3 March 2027", () => {
     "read pages 10-12",
     "buy 1/2 a kilo",
     "invoice for February",
+    "say that we met on 20 February",
+    "ring at 3pm",
     "book the room for two weeks",
     "water them every Monday",
     "buy the Sunday Times",

@@ -6,7 +6,7 @@ import type {
   PlannerCase,
   PlannerTask,
 } from "@/lib/domain/intake/planner-context";
-import { findDeadlineInText } from "@/lib/intake/dates";
+import { findDeadlineInText } from "@/lib/domain/dates/deadline";
 
 // Robin Hale, a freelance designer in London, with everybody and everything that Docket knows of. All invented.
 

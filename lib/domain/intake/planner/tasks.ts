@@ -1,3 +1,4 @@
+import { formatFullDate } from "../../agenda/days";
 import { foldCaseAndAccents } from "../../search/terms";
 import { truncateToBytes } from "../../text";
 import { CHANNELS } from "../channels";
@@ -54,15 +55,16 @@ export function findTasksInItem(
         .filter((part) => DEADLINE_WORD.test(part))
         .slice(0, 4),
     ].filter(Boolean);
-    const dueOn = (date ?? firstDate(elsewhere))?.on;
+    const due = date ?? firstDate(elsewhere);
     const plain = trimTrailingFillers(date ? withoutDate(core, date) : core);
     const title = buildTaskTitle(
       VAGUE_ACTION.test(plain) ? addContextToTitle(plain, sentence, item) : plain,
       people,
     );
     return {
-      title,
-      ...(dueOn && { dueOn }),
+      // Nobody is there to choose between two readings, so the title asks and the task gets neither.
+      title: title && due?.or ? `${title} (${formatFullDate(due.on)} or ${formatFullDate(due.or)}?)` : title,
+      ...(due && !due.or && { dueOn: due.on }),
       reason: `It says “${truncateToBytes(sentence.replace(LIST_BULLET_PATTERN, "").trim(), 120)}”`,
     };
   });
