@@ -16,7 +16,10 @@ test("capture shows how it read a line, and one key takes a guess back", async (
   await expect(dialog(page, "Capture").getByRole("alert")).toContainText("There is no 30 February.");
 
   await field(page, "To-do").fill("Pay the deposit 3/4/2031");
-  await expect(guesses).toHaveText(["Due Thu 3 Apr 2031. It could also be Tue 4 Mar 2031."]);
+  await expect(guesses.getByRole("button", { pressed: false, name: "2031" })).toContainText([
+    "Thu 3 Apr 2031",
+    "Tue 4 Mar 2031",
+  ]);
 
   await field(page, "To-do").fill("Book seats #life !1 @phone 15m tomorrow");
   await expect(guesses).toHaveCount(5);

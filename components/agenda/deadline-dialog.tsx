@@ -3,7 +3,7 @@ import { useFormMutation } from "../data/use-api-mutation";
 import { DateField } from "../dates/date-field";
 import { Dialog } from "../ui/dialog";
 import { ButtonRow, Form, type FormValues, SubmitButton } from "../ui/form";
-import { readScope, ScopeButtons } from "./scope-dialog";
+import { readScope, ScopeButtons } from "./scope-buttons";
 
 /** Sets the day and time at which a task is due, or moves an occurrence of a repeating one. */
 export function DeadlineDialog({ item, onClose }: { item: AgendaItem; onClose: () => void }) {

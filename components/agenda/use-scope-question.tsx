@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { useState } from "react";
 import type { AppointmentScope } from "@/lib/domain/agenda/schedule";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
@@ -10,26 +10,23 @@ const SCOPE_LABELS: Record<AppointmentScope, string> = {
   all: "All",
 };
 
-interface Question {
+interface Question<Scope> {
   title: string;
   about: string;
-  scopes: readonly AppointmentScope[];
+  scopes: readonly Scope[];
 }
 
 /**
  * Returns a function that asks how much of a series a change is for, and the dialog to render. The answer is undefined
  * if the dialog is closed.
  */
-export function useScopeQuestion(): [
-  ask: (question: Question) => Promise<AppointmentScope | undefined>,
-  dialog: ReactNode,
-] {
-  const [open, setOpen] = useState<Question & { answer: (scope?: AppointmentScope) => void }>();
-  const ask = (question: Question) =>
-    new Promise<AppointmentScope | undefined>((resolve) => {
+export function useScopeQuestion() {
+  const [open, setOpen] = useState<Question<AppointmentScope> & { answer: (scope?: AppointmentScope) => void }>();
+  const ask = <Scope extends AppointmentScope>(question: Question<Scope>) =>
+    new Promise<Scope | undefined>((resolve) => {
       const answer = (scope?: AppointmentScope) => {
         setOpen(undefined);
-        resolve(scope);
+        resolve(question.scopes.find((offered) => offered === scope));
       };
       setOpen({ ...question, answer });
     });
@@ -46,5 +43,5 @@ export function useScopeQuestion(): [
       </div>
     </Dialog>
   );
-  return [ask, dialog];
+  return [ask, dialog] as const;
 }

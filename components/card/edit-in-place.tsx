@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { readScope, ScopeButtons } from "../agenda/scope-dialog";
+import { readScope, ScopeButtons } from "../agenda/scope-buttons";
 import { Callout } from "../ui/badge";
 import { IconButton, TextButton } from "../ui/button";
 import { keepInDraft, readDraft, useDraftName } from "../ui/drafts";

@@ -8,7 +8,8 @@ import { accept } from "@/lib/domain/decision";
 import { formatCount } from "@/lib/domain/text";
 import { distinct } from "@/lib/domain/values";
 import { isTodo } from "@/lib/domain/work/policy";
-import { useScopeQuestion } from "../agenda/scope-dialog";
+import { OCCURRENCE_SCOPES } from "@/lib/domain/work/task";
+import { useScopeQuestion } from "../agenda/use-scope-question";
 import { useSettings } from "../data/session";
 import { type DateValue, describeDateValue } from "../dates/meaning";
 import { nameOptions } from "../labels/labels";
@@ -98,11 +99,15 @@ export function TaskDateProperties({ task, save }: Props) {
 }
 
 function DeadlineProperty({ task, save }: Props) {
-  const { askScope, scopeDialog } = useScopeQuestion();
+  const [askScope, scopeDialog] = useScopeQuestion();
   const move = async (value: DateValue) => {
     const deadline = { dueOn: value.day, dueAt: value.time ?? null };
     if (!task.repeat || !value.day) return save(deadline);
-    const scope = await askScope(`Move it to ${describeDateValue(value)}.`);
+    const scope = await askScope({
+      title: "Move which?",
+      about: `To ${describeDateValue(value)}`,
+      scopes: OCCURRENCE_SCOPES,
+    });
     return scope ? save({ ...deadline, scope }) : accept();
   };
   return (

@@ -1,23 +1,25 @@
-import clsx from "clsx";
-import { X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { CalendarDays } from "lucide-react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import type { Day } from "@/lib/domain/agenda/time";
+import type { ParsedCapture } from "@/lib/domain/capture/parse-capture";
 import type { CaptureGuess } from "@/lib/domain/capture/phrases";
 import { refuseField } from "@/lib/domain/decision";
+import { pick } from "@/lib/domain/values";
 import {
   clearSearchIfCardHidden,
   taskDefaultsFromFilter,
   useTaskBoardFilter,
 } from "../board/filter-defaults";
 import { NO_RESPONSE_REFUSAL } from "../data/send";
-import { useToday, useSettings } from "../data/session";
+import { useCan, useToday, useSettings } from "../data/session";
 import { useFormMutation } from "../data/use-api-mutation";
-import { TONE_TINT_CLASSES } from "../ui/badge";
-import { IconButton } from "../ui/button";
 import { readDraft, useDraftName } from "../ui/drafts";
 import { TextField } from "../ui/fields";
 import { Form, SubmitButton, type FormValues, isKey } from "../ui/form";
+import { KeyboardKey } from "../ui/keyboard-key";
+import { CaptureChip, listReadings } from "./capture-chip";
 
-// The parser for quick-add text is loaded lazily, so that the input is available at once on every screen.
+// The parser for quick-add text is large, so it is loaded once there is something to read.
 const loadCaptureParser = () => import("@/lib/domain/capture/parse-capture").catch(() => undefined);
 type CaptureParser = Awaited<ReturnType<typeof loadCaptureParser>>;
 
@@ -35,17 +37,30 @@ export function QuickAddTaskForm({
   const settings = useSettings();
   const today = useToday();
   const box = useRef<HTMLInputElement>(null);
+  const appointmentButton = useRef<HTMLButtonElement>(null);
+  const mayAddAppointment = useCan("addAppointment");
   const subject = caseId ? `task ${caseId}` : "capture";
   const name = useDraftName(subject);
   const [kept] = useState(() => readDraft(name).title as string | undefined);
   const [line, setLine] = useState(initialText || (kept ?? ""));
   const [takenBack, setTakenBack] = useState<string[]>([]);
   const [parser, setParser] = useState<CaptureParser>();
-  useEffect(() => void loadCaptureParser().then(setParser), []);
+  const [chosen, setChosen] = useState<Day>();
+  const hasText = line !== "";
+  useEffect(() => {
+    if (hasText) void loadCaptureParser().then(setParser);
+  }, [hasText]);
   const read = (text: string, by: CaptureParser) =>
-    by?.parseCaptureLine(text, { ...settings, today }, takenBack);
-  const { title = "", guesses = [] } = read(line, parser) ?? {};
+    by?.parseCaptureLine(text, { ...settings, today, now: new Date().toISOString() }, takenBack);
+  const shown = read(line, parser);
+  const { title = "", guesses = [] } = shown ?? {};
+  const offersAppointment = (capture: ParsedCapture | undefined) =>
+    mayAddAppointment && capture?.couldBeAppointment === true;
 
+  const choose = (day: Day) => {
+    setChosen(day);
+    box.current?.focus();
+  };
   const takeBack = ({ text }: CaptureGuess) => {
     setTakenBack([...takenBack, text]);
     box.current?.focus();
@@ -55,11 +70,30 @@ export function QuickAddTaskForm({
     if (!capture) return NO_RESPONSE_REFUSAL;
     const problem = capture.guesses.find((guess) => guess.problem)?.problem;
     if (problem) return refuseField("title", `${problem} Correct it, or take that guess back.`);
+    const doubtful = capture.guesses.find((guess) => listReadings(guess).length > 0);
+    const dueOn = doubtful ? listReadings(doubtful).find((day) => day === chosen) : capture.fields.dueOn;
+    if (doubtful && !dueOn)
+      return refuseField("title", `“${doubtful.text}” can be two days. Choose one, and add it again.`);
+    const fields = { ...capture.fields, ...(dueOn && { dueOn }) };
     const where = caseId ? { caseId } : taskDefaultsFromFilter(filter);
+    if (typed.checked("appointment") && offersAppointment(capture))
+      return act(
+        "addAppointment",
+        toAppointment(capture.title, { ...where, ...fields }),
+        "Added to the week",
+      );
     const done = caseId ? undefined : "Added to the board, under Tasks";
-    const added = await act("createTask", { title: capture.title, ...where, ...capture.fields }, done);
+    const added = await act("createTask", { title: capture.title, ...where, ...fields }, done);
     if (added.ok && !caseId) clearSearchIfCardHidden(filter, capture.title);
     return added;
+  };
+  const onKeyDown = (event: KeyboardEvent) => {
+    const last = guesses.at(-1);
+    if (last && isKey(event, "Escape")) takeBack(last);
+    if (event.shiftKey && isKey(event, "Enter")) {
+      event.preventDefault();
+      box.current?.form?.requestSubmit(appointmentButton.current);
+    }
   };
 
   return (
@@ -73,6 +107,7 @@ export function QuickAddTaskForm({
       onDone={() => {
         setLine(box.current?.value ?? "");
         setTakenBack([]);
+        setChosen(undefined);
         onDone?.();
       }}
     >
@@ -85,10 +120,7 @@ export function QuickAddTaskForm({
         className="flex-1"
         defaultValue={initialText}
         onValue={setLine}
-        onKeyDown={(event) => {
-          const last = guesses.at(-1);
-          if (last && isKey(event, "Escape")) takeBack(last);
-        }}
+        onKeyDown={onKeyDown}
       />
       <SubmitButton look={caseId ? "plain" : "primary"}>Add</SubmitButton>
       <div role="status" aria-label="How it is read" className="w-full space-y-1.5 empty:hidden">
@@ -99,7 +131,13 @@ export function QuickAddTaskForm({
             </p>
             <ul className="flex flex-wrap gap-1.5">
               {guesses.map((guess) => (
-                <GuessChip key={guess.text} guess={guess} onTakeBack={() => takeBack(guess)} />
+                <CaptureChip
+                  key={guess.text}
+                  guess={guess}
+                  chosen={chosen}
+                  onChoose={choose}
+                  onTakeBack={() => takeBack(guess)}
+                />
               ))}
             </ul>
             <p className="text-xs text-muted max-md:hidden">
@@ -108,26 +146,25 @@ export function QuickAddTaskForm({
           </>
         )}
       </div>
+      {/* The button is there before the parser is, so that its key is not misread meanwhile. */}
+      <SubmitButton
+        ref={appointmentButton}
+        hidden={!offersAppointment(shown)}
+        look="plain"
+        icon={CalendarDays}
+        name="appointment"
+        value="yes"
+        aria-keyshortcuts="Shift+Enter"
+      >
+        Add as an appointment <KeyboardKey hint name="Shift Enter" />
+      </SubmitButton>
     </Form>
   );
 }
 
-function GuessChip({
-  guess: { text, says, doubt, problem },
-  onTakeBack,
-}: {
-  guess: CaptureGuess;
-  onTakeBack: () => void;
-}) {
-  return (
-    <li
-      className={clsx(
-        "flex items-center gap-1 rounded-md ps-2 text-xs",
-        TONE_TINT_CLASSES[problem ? "bad" : doubt ? "warn" : "accent"],
-      )}
-    >
-      <span className="py-0.5">{problem ?? (doubt ? `${says}. ${doubt}` : says)}</span>
-      <IconButton label={`Keep “${text}” in the title`} icon={X} onClick={onTakeBack} />
-    </li>
-  );
+function toAppointment(title: string, fields: ParsedCapture["fields"] & { caseId?: string }) {
+  const { dueOn, dueAt, estimateMinutes, repeat, domain, caseId } = fields;
+  const pattern =
+    repeat && pick(repeat, ["every", "unit", "weekdays", "monthDay", "monthDays", "positions", "until"]);
+  return { title, on: dueOn, at: dueAt, minutes: estimateMinutes, repeat: pattern, domain, caseId };
 }

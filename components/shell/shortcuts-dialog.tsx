@@ -9,6 +9,7 @@ const SHORTCUTS_BY_SCREEN: Record<string, ShortcutRow[]> = {
   Anywhere: [
     ["Search and commands", "Mod K"],
     ["Capture a to-do", "c"],
+    ["Add a captured line as an appointment", "Shift Enter"],
     ["Next or previous item", "j", "k"],
     ["Send a form", "Mod Enter"],
     ["Undo", "Mod Z"],
