@@ -12,7 +12,7 @@ test("changing or cancelling an occurrence asks how much of its series is meant"
   await button(region(page, tuesday.column), "Swim").press("Enter");
   await field(page, "Title").fill("Gala");
   await page.keyboard.press("Enter");
-  await expect(button(dialog(page, "Change which?"), "This one")).toBeFocused();
+  await expect(button(dialog(page, "Change which?"), "Only this one")).toBeFocused();
   await pressWhenSteady(page, "Enter");
   await expect(button(region(page, tuesday.column), "Gala")).toBeFocused();
   await expect(swims).toHaveCount(6);

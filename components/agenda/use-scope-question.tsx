@@ -5,7 +5,7 @@ import { Dialog } from "../ui/dialog";
 import { ButtonRow } from "../ui/form";
 
 const SCOPE_LABELS: Record<AppointmentScope, string> = {
-  this: "This one",
+  this: "Only this one",
   later: "This and later",
   all: "All",
 };
