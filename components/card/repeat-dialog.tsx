@@ -47,7 +47,7 @@ export function RepeatTaskDialog({ task, onClose }: { task: TaskView; onClose: (
         <>
           <div className="grid grid-cols-2 gap-4">
             <DateField
-              label={task.repeat ? "Next due" : "Starts"}
+              label="Starts"
               name="dueOn"
               defaultValue={dueOn}
               onValue={(day) => {

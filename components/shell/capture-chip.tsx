@@ -36,7 +36,7 @@ export function CaptureChip({ guess, chosen, onChoose, onTakeBack }: Props) {
           aria-label={`The day that “${text}” means`}
           className="flex flex-wrap items-center gap-1.5 py-1"
         >
-          Due
+          Which day?
           {days.map((day) => (
             <span key={day} className="rounded-full bg-surface">
               <ToggleButton pressed={day === chosen} onClick={() => onChoose(day)}>
