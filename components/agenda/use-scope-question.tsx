@@ -21,7 +21,9 @@ interface Question<Scope> {
  * if the dialog is closed.
  */
 export function useScopeQuestion() {
-  const [open, setOpen] = useState<Question<AppointmentScope> & { answer: (scope?: AppointmentScope) => void }>();
+  const [open, setOpen] = useState<
+    Question<AppointmentScope> & { answer: (scope?: AppointmentScope) => void }
+  >();
   const ask = <Scope extends AppointmentScope>(question: Question<Scope>) =>
     new Promise<Scope | undefined>((resolve) => {
       const answer = (scope?: AppointmentScope) => {

@@ -55,7 +55,15 @@ export function DateInput({ meaning, limits, onEntry, quiet, className, ...input
         onMouseDown={keepFocus}
       >
         {/* The keyboard clears the text by deleting it, so this button needs no stop of its own. */}
-        {input.value && <IconButton tabIndex={-1} label="Clear the date" className={clsx(quiet && "not-group-focus-within/date:hidden")} icon={X} onClick={() => pick("")} />}
+        {input.value && (
+          <IconButton
+            tabIndex={-1}
+            label="Clear the date"
+            className={clsx(quiet && "not-group-focus-within/date:hidden")}
+            icon={X}
+            onClick={() => pick("")}
+          />
+        )}
         <IconButton
           label="Open the calendar"
           icon={CalendarDays}
