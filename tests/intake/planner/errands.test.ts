@@ -7,6 +7,8 @@ test.each([
     ["Book the MOT", "See to the insurance @2027-03-05"],
   ],
   [voice("Buy stamps, and remind me on Friday to call the vet."), ["Buy stamps", "Call the vet @2027-03-05"]],
+  [voice("I need to pay the vet by 4/5."), ["Pay the vet (Tue 4 May 2027 or Mon 5 Apr 2027?)"]],
+  [voice("I need to pay the vet by 20 February."), ["Pay the vet @2027-02-20"]],
   [capture("remind me on Friday to call the vet"), ["Call the vet @2027-03-05"]],
   [
     voice("Order ink, and remind me that the bins go out on Friday."),
