@@ -8,7 +8,7 @@ import { CLEAN_ENV, expectOk, ROOT } from "../support/server";
 describe.each([
   ["agents.md", ["submitted", "submitted", "submitted"]],
   ["daily.md", ["closed", "ready", "ready"]],
-  ["time.md", ["ready", "ready", "ready"]],
+  ["time.md", ["ready", "cancelled", "ready"]],
 ])("in a new Docket", (name, statuses) => {
   const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
 
