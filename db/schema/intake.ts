@@ -11,6 +11,7 @@ import {
 } from "@/lib/domain/intake/message";
 import type { IntakePlan, IntakeQuestion } from "@/lib/domain/intake/plan";
 import { INTAKE_RULE_STATES, type RuleActions, type RuleConditions } from "@/lib/domain/intake/rule";
+import { SUGGESTION_STATES } from "@/lib/domain/intake/suggestion";
 import { cardColumns, cases, tasks } from "./cards";
 import { sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
 import { participantIdColumn } from "./participants";
@@ -81,6 +82,35 @@ export const batches = sqliteTable(
     messageBefore: jsonColumn<Partial<typeof messages.$inferSelect>>(),
   },
   (t) => [index("batches_message").on(t.messageId), index("batches_kind").on(t.kind, t.undoneAt)],
+);
+
+export const WHERE_SUGGESTION_OPEN = sql`state = 'open'`;
+
+/** Steps of a plan that were not the speaker's to take, and so wait for a person. */
+export const suggestions = sqliteTable(
+  "suggestions",
+  {
+    number: integer().primaryKey(),
+    id: text().notNull().unique(),
+    messageId: messageIdColumn().notNull(),
+    /** The batch that filed the rest of the plan. Its row is written last, so this cannot be a foreign key. */
+    batchId: text().notNull(),
+    state: text({ enum: SUGGESTION_STATES }).notNull(),
+    /** The cards that the step would change, which show the suggestion. */
+    caseId: text().references(() => cases.id),
+    taskId: text().references(() => tasks.id),
+    step: jsonColumn<object>().notNull(),
+    saidBy: text().notNull(),
+    /** Why the step was not applied at once. */
+    reason: text().notNull(),
+    createdAt: text().notNull(),
+  },
+  (t) => [
+    index("suggestions_open").on(t.number).where(WHERE_SUGGESTION_OPEN),
+    index("suggestions_message").on(t.messageId),
+    index("suggestions_case").on(t.caseId),
+    index("suggestions_task").on(t.taskId),
+  ],
 );
 
 export const inboxItems = sqliteTable(

@@ -23,6 +23,7 @@ export const passkeyRows = createTableAccessor(schema.passkeys);
 export const assertionRows = createTableAccessor(schema.assertions);
 export const messageRows = createTableAccessor(schema.messages);
 export const batchRows = createTableAccessor(schema.batches);
+export const suggestionRows = createTableAccessor(schema.suggestions);
 export const inboxRows = createTableAccessor(schema.inboxItems);
 export const appointmentRows = createTableAccessor(schema.appointments);
 export const correctionRows = createTableAccessor(schema.corrections);

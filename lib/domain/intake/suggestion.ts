@@ -1,0 +1,1 @@
+export const SUGGESTION_STATES = ["open", "accepted", "dismissed"] as const;
