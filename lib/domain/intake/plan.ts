@@ -2,18 +2,22 @@ import type { Day } from "../agenda/time";
 import { maskSecrets } from "../secrets";
 import type { Sensitivity } from "../grants/sensitivity";
 import type { Priority } from "../work/card";
+import type { IntakePlanLane, IntakeQuestion, IntakeStep } from "./steps";
+
+export { INTAKE_PLAN_LANES, type IntakePlanLane, type IntakeQuestion } from "./steps";
 
 export const ENTITY_KINDS = ["person", "organisation"] as const;
-
-/** The lanes that an intake plan may put a case in. Intake never finishes, drops or pauses a case. */
-export const INTAKE_PLAN_LANES = ["todo", "doing", "waiting", "someday"] as const;
-export type IntakePlanLane = (typeof INTAKE_PLAN_LANES)[number];
 
 /**
  * What to do with one intake item. A plan from an agent and one from the built-in planner are validated and applied by
  * the same code.
  */
 export interface IntakePlan {
+  /** A short name for the message and its source note. */
+  title?: string;
+  /** What the item says, in one line. */
+  summary?: string;
+  steps?: IntakeStep[];
   /**
    * The people and organisations involved. Each gets a line in its note's Log, and any without a path gets a new note.
    */
@@ -55,12 +59,6 @@ export interface PlannedTask {
   priority?: Priority;
   template?: string;
   reason?: string;
-}
-
-export interface IntakeQuestion {
-  text: string;
-  /** The people or cases that the item could refer to. */
-  choices: { label: string; person?: string; caseId?: string }[];
 }
 
 export const EMPTY_INTAKE_PLAN: IntakePlan = {
