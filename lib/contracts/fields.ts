@@ -109,3 +109,13 @@ export const emptyInput = z.strictObject({});
 export const idOnlyInput = z.strictObject({ id: idField });
 export const pagingInput = z.strictObject(pagingFields);
 export const domainPagingInput = z.strictObject({ domain: nameField.optional(), ...pagingFields });
+
+export const webAddressField = shortTextField.refine(
+  isWebAddress,
+  "must be an http or https address, without a name or password",
+);
+
+function isWebAddress(typed: string): boolean {
+  const url = URL.canParse(typed) ? new URL(typed) : undefined;
+  return url !== undefined && /^https?:$/.test(url.protocol) && url.username + url.password === "";
+}

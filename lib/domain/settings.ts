@@ -6,6 +6,7 @@ import { DAY_SECONDS, HOUR_SECONDS, MINUTE_SECONDS } from "./agenda/time";
 import type { CustomEffectRisks } from "./effects/effects";
 import type { FolderSensitivityRules } from "./grants/visibility";
 import type { LinearSettings } from "./guardrails/source";
+import type { ModelSetting } from "./model/setting";
 import type { VaultFolderLayout } from "./notes/layout";
 import type { NudgeAdapterSettings } from "./nudges/adapter";
 import { NUDGE_KINDS, type NudgeKind, type QuietHours } from "./nudges/nudge";
@@ -42,6 +43,7 @@ export interface Settings {
   watchVoice: boolean;
   /** Intake counts as accurate enough if its last 20 items needed no more than this many corrections. */
   correctionBar: number;
+  model: ModelSetting | null;
   agentsPaused: boolean;
   ownEffects: CustomEffectRisks;
   folderRules: FolderSensitivityRules;
@@ -92,6 +94,7 @@ export const DEFAULT_SETTINGS: Settings = {
   voiceDatabase: null,
   watchVoice: false,
   correctionBar: 2,
+  model: null,
   agentsPaused: false,
   ownEffects: {},
   folderRules: {},
@@ -139,6 +142,7 @@ const IS_SHARED = {
   voiceDatabase: true,
   watchVoice: true,
   correctionBar: true,
+  model: false,
   agentsPaused: true,
   ownEffects: true,
   folderRules: false,

@@ -9,6 +9,7 @@ import type { Decision } from "@/lib/domain/decision";
 import type { GuardrailJob } from "@/lib/domain/guardrails/source";
 import type { BackupErasureResult, NoteErasureResult } from "@/lib/domain/history/erasure";
 import type { EventType } from "@/lib/domain/history/event";
+import type { ModelRequest, ModelResult } from "@/lib/domain/model/call";
 import type { NudgeAdapterName } from "@/lib/domain/nudges/adapter";
 import type { Settings } from "@/lib/domain/settings";
 import type { findGitCommit } from "@/lib/integrations/git";
@@ -89,6 +90,8 @@ export interface LedgerHost {
   };
   lastVerifiedRestoreAt(): Instant | null;
   jobs: HostJobs;
+  /** Makes one call to the chosen model, within its limits, and records it. Call it outside any transaction. */
+  askModel(request: ModelRequest): Promise<ModelResult>;
   wasAsleepAt(at: Instant): boolean;
 
   // The remaining members are used to check evidence.

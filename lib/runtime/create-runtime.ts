@@ -3,7 +3,9 @@ import type { OperationName } from "@/lib/contracts/operations";
 import type { Instant } from "@/lib/domain/agenda/time";
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import { throwRefusal, unwrapOrThrow } from "@/lib/domain/decision";
+import type { CallModel } from "@/lib/domain/model/call";
 import type { IntakeItemChunk } from "@/lib/intake/chunks";
+import { callModel as callRealModel } from "@/lib/integrations/models";
 import { ACCESS_ENDING_EVENTS } from "@/lib/ledger/backups/ended-access";
 import type { WriteTrace } from "@/lib/ledger/context";
 import { execute, type OperationRequest } from "@/lib/ledger/execute";
@@ -16,6 +18,7 @@ import { lowestSensitivityOfPaths } from "@/lib/ledger/vault/find";
 import { applyLinkedNoteChanges, detectLinkedNoteChanges } from "@/lib/ledger/vault/follow-notes";
 import { writeAsSystem, runWriteTransaction } from "@/lib/ledger/write";
 import { createWriteRateLimiter } from "@/lib/ledger/write-limit";
+import { createModelAsker } from "./ask-model";
 import { getLedgerFiles } from "./backups/backup-state";
 import { saveEndedAccessFile } from "./backups/ended-access-file";
 import { trackHighWaterMarks } from "./backups/high-water-marks-file";
@@ -43,6 +46,7 @@ interface RuntimeOptions {
   report?: (error: unknown) => void;
   /** Runs backups, exports and guardrail jobs in child processes. This needs the built `docket` command. */
   ownProcesses?: boolean;
+  callModel?: CallModel;
 }
 
 const VAULT_RELATED_EVENTS = /^(case|task)\.(created|edited)|^(note|batch|settings|change)\./;
@@ -53,6 +57,7 @@ export function createRuntime({
   clock = () => new Date().toISOString(),
   report = console.error,
   ownProcesses = false,
+  callModel = callRealModel,
 }: RuntimeOptions) {
   const running = new AbortController();
   setMaxListeners(0, running.signal);
@@ -85,7 +90,7 @@ export function createRuntime({
       nudge: (how) => nudges.run(how),
       testAdapter: (name) => nudges.test(name),
     },
-    watchForSystemSleep(clock, running.signal),
+    { wasAsleepAt: watchForSystemSleep(clock, running.signal), askModel: (request) => askModel(request) },
   );
   const { db, id, unlock } = lockHomeAndOpenLedger(home, clock());
   const listeners = new Set<(trace: WriteTrace) => void>();
@@ -103,6 +108,7 @@ export function createRuntime({
     sleep: (ms, hungUp) => longPolls.sleep(ms, hungUp),
   };
   const runOutbox = createNoteOutboxRunner(ledger, host, home);
+  const askModel = createModelAsker(ledger, callModel, running.signal);
   const longPolls = createLongPollWaiter(running.signal);
   listeners.add(longPolls.onCommit);
   const marks = trackHighWaterMarks(home, db);

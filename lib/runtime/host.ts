@@ -32,7 +32,7 @@ export function createLedgerHost(
   origin: () => string,
   events: VaultIndexListener,
   jobs: HostJobs,
-  wasAsleepAt: LedgerHost["wasAsleepAt"],
+  { wasAsleepAt, askModel }: Pick<LedgerHost, "wasAsleepAt" | "askModel">,
 ): ManagedLedgerHost {
   let open: VaultHandle | undefined;
   let closing: Promise<unknown> = Promise.resolve();
@@ -84,6 +84,7 @@ export function createLedgerHost(
     wasAsleepAt,
     lastVerifiedRestoreAt: () => readBackupState(home).restoreVerifiedAt ?? null,
     jobs,
+    askModel,
     evidenceCopies: createContentAddressedStore(home.evidence),
     fullPath: parseAbsolutePath,
     mayReadEvidencePath: (folders, file) => mayReadEvidencePath(home, folders, file),

@@ -9,6 +9,7 @@ import { unwrapOrThrow, getRefusalFromError, type Refusal } from "@/lib/domain/d
 import { createRuntime } from "@/lib/runtime/create-runtime";
 import { createHomeFolder, resolveHomePaths } from "@/lib/runtime/home";
 import { createTempFolder, writeFiles } from "./folders";
+import { createScriptedModel, SCRIPTED_MODEL, type ScriptedAnswer } from "./scripted-model";
 
 // A real ledger in a real file, called in this process, with a clock that the test moves.
 
@@ -40,12 +41,14 @@ export async function createTestApp({ now = "2027-03-01T09:00:00.000Z", notes }:
   const home = resolveHomePaths(path.join(folder, "home"));
   const vault = path.join(folder, "vault");
   const faults: unknown[] = [];
+  const model = createScriptedModel();
   const start = () =>
     createRuntime({
       home,
       origin: () => "http://localhost:4870",
       clock: () => now,
       report: (error) => faults.push(error),
+      callModel: model.call,
     });
   const madeAt = `${now} ${process.env.TZ}`;
   const newLedger = newLedgers.get(madeAt);
@@ -125,6 +128,12 @@ export async function createTestApp({ now = "2027-03-01T09:00:00.000Z", notes }:
     async person(name: string, role = "reviewer") {
       await owner("addPerson", { name, role });
       return signIn(name);
+    },
+    /** Chooses a scripted stand-in as the model. It gives these answers in order, and repeats the last. */
+    async useModel(...answers: ScriptedAnswer[]) {
+      model.answer(...answers);
+      await owner("updateSettings", { model: SCRIPTED_MODEL });
+      return model;
     },
     now: () => now,
     advanceClock: (seconds: number) => void (now = addSeconds(now, seconds)),

@@ -17,14 +17,12 @@ import {
   secondsField,
   uniqueListField,
   vaultPathField,
+  webAddressField,
 } from "../fields";
+import { modelSettingField } from "../model-inputs";
 import { EVERY_ROLE, defineOperation, OWNER_ONLY } from "../operation";
 import { timeOfDayField } from "../time-inputs";
 
-const webAddressField = shortTextField.refine(
-  isWebAddress,
-  "must be an http or https address, without a name or password",
-);
 const live = z.boolean().default(false).describe("Off, it is in dry run.");
 const tokenFile = shortTextField.optional().describe("A file that holds a bearer token.");
 
@@ -47,11 +45,6 @@ const adapters = z.strictObject({
     })
     .optional(),
 });
-
-function isWebAddress(typed: string): boolean {
-  const url = URL.canParse(typed) ? new URL(typed) : undefined;
-  return url !== undefined && /^https?:$/.test(url.protocol) && url.username + url.password === "";
-}
 
 const settings = z.strictObject({
   timeZone: nameField.refine(
@@ -79,6 +72,9 @@ const settings = z.strictObject({
   voiceDatabase: shortTextField.nullable().describe("OpenWhispr's transcriptions.db."),
   watchVoice: z.boolean().describe("Files each row that is added to that database."),
   correctionBar: z.int().min(0).max(20),
+  model: modelSettingField
+    .nullable()
+    .describe("The language model. Only the owner is shown it, and can change it only in a browser."),
   agentsPaused: z.boolean().describe("Turning it on revokes every agent's claims."),
   ownEffects: z
     .record(nameField, z.enum(RISK_LEVELS))

@@ -1,7 +1,7 @@
 import { and, inArray, sql } from "drizzle-orm";
 import { selectAll } from "@/db/queries";
 import { tasks } from "@/db/schema";
-import { isPersonInBrowser } from "@/lib/domain/auth/actor";
+import { isOwnerInBrowser, isPersonInBrowser } from "@/lib/domain/auth/actor";
 import {
   riskOfBuiltInEffect,
   type CustomEffectRisks,
@@ -50,6 +50,13 @@ export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>) 
       "Do this in the browser.",
     );
 
+  if (after.model !== undefined && !isOwnerInBrowser(tx.actor))
+    fail(
+      "human_required",
+      "Only the owner can change the model, in a browser.",
+      "Open Settings, under Model.",
+    );
+
   // Each of these changes lets agents read files that they could not read before.
   const opens =
     Boolean(after.vaultPath && before.vaultPath) ||
@@ -58,7 +65,7 @@ export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>) 
     !includesAll(before.linkTargets, after.linkTargets ?? []);
   // Each of these changes names a program to run or a place to send data to.
   const reachesOut =
-    Boolean(after.hermes ?? after.linear ?? after.backupFolder) ||
+    Boolean(after.hermes ?? after.linear ?? after.backupFolder ?? after.model) ||
     NUDGE_ADAPTERS.some(
       (name) => after.adapters?.[name] && !isDeepEqual(after.adapters[name], before.adapters[name]),
     );

@@ -56,6 +56,11 @@ export const updateSettings: CommandHandler<
         ...asked.linear,
         keyFile: requireAbsolutePath(host, "linear.keyFile", asked.linear.keyFile),
       };
+    if (asked.model && "keyFile" in asked.model && asked.model.keyFile)
+      checked.model = {
+        ...asked.model,
+        keyFile: requireAbsolutePath(host, "model.keyFile", asked.model.keyFile),
+      };
     if (asked.aliases)
       checked.aliases = Object.fromEntries(
         Object.entries(asked.aliases).map(([alias, note]) => [alias, unwrapOrThrow(parseNotePath(note))]),

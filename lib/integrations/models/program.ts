@@ -1,0 +1,51 @@
+import path from "node:path";
+import { execa } from "execa";
+import { type ModelFailure, modelFailure } from "@/lib/domain/model/call";
+import { tryOrUndefined } from "@/lib/domain/try";
+
+export const MAX_ANSWER_BYTES = 1024 * 1024;
+
+interface ProgramCall {
+  program: string;
+  args: string[];
+  input: string;
+  env: NodeJS.ProcessEnv;
+  cwd?: string;
+}
+
+interface ProgramOutput {
+  output: string;
+  /** Says how the program ended, unless it ended well. */
+  problem: string | undefined;
+}
+
+/** Runs a program without a shell. When it ends or the signal aborts, every process that it started is killed too. */
+export async function runModelProgram(
+  { program, args, ...options }: ProgramCall,
+  signal: AbortSignal,
+): Promise<ProgramOutput | ModelFailure> {
+  signal.throwIfAborted();
+  const name = path.basename(program);
+  const child = execa(program, args, {
+    ...options,
+    extendEnv: false,
+    // This gives the program a process group of its own, which one signal can end.
+    detached: true,
+    maxBuffer: MAX_ANSWER_BYTES,
+    reject: false,
+  });
+  const killGroup = () => void tryOrUndefined(() => child.pid && process.kill(-child.pid, "SIGKILL"));
+  signal.addEventListener("abort", killGroup);
+  void child.on("exit", killGroup);
+  const { stdout, stderr, exitCode, code = "no cause given", isMaxBuffer, failed } = await child;
+  signal.removeEventListener("abort", killGroup);
+
+  if (isMaxBuffer) return modelFailure("nonsense", `${name} wrote more than a megabyte.`);
+  if (child.pid === undefined) return modelFailure("down", `${name} could not be started (${code}).`);
+  const ending = exitCode === undefined ? "was killed" : `exited with status ${exitCode}`;
+  const lastLine = stderr.trim().split("\n").at(-1);
+  return {
+    output: stdout,
+    problem: failed ? `${name} ${ending}${lastLine ? `: ${lastLine}` : "."}` : undefined,
+  };
+}
