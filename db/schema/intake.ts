@@ -13,7 +13,7 @@ import type { IntakePlan, IntakeQuestion } from "@/lib/domain/intake/plan";
 import { INTAKE_RULE_STATES, type RuleActions, type RuleConditions } from "@/lib/domain/intake/rule";
 import { SUGGESTION_STATES } from "@/lib/domain/intake/suggestion";
 import { cardColumns, cases, tasks } from "./cards";
-import { sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
+import { booleanColumn, sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
 import { participantIdColumn } from "./participants";
 
 export const WHERE_MESSAGE_PROPOSED = sql`state = 'proposed'`;
@@ -51,6 +51,7 @@ export const messages = sqliteTable(
     index("messages_thread")
       .on(t.thread)
       .where(sql`case_id is not null`),
+    index("messages_in_thread").on(t.thread, t.occurredAt),
     index("messages_case").on(t.caseId),
     index("messages_opened").on(t.openedCaseId),
     index("messages_occurred").on(t.channel, t.occurredAt),
@@ -64,6 +65,26 @@ export const messages = sqliteTable(
 export function messageIdColumn() {
   return text().references(() => messages.id);
 }
+
+/** The messages that the model has yet to plan. A row is deleted in the transaction that files its message. */
+export const queuedMessages = sqliteTable(
+  "queued_messages",
+  {
+    id: messageIdColumn().primaryKey(),
+    occurredAt: text().notNull(),
+    /** Digests of the message's thread and people. Messages that share one are planned in the order that they happened. */
+    parties: jsonColumn<string[]>().notNull(),
+    /** Messages that share a lane are planned one at a time, but one that has failed does not hold up the others. */
+    lanes: jsonColumn<string[]>().notNull(),
+    /** The name of the mailbox that the message came in, for as long as that may not be sent. */
+    mailbox: text(),
+    /** A person asked for the message to be filed, so its plan needs no approval. */
+    isAgreed: booleanColumn(),
+    /** The message is shown in the inbox, with the cause of its delay. */
+    isInInbox: booleanColumn(),
+  },
+  (t) => [index("queued_messages_order").on(t.mailbox, t.occurredAt)],
+);
 
 /** Groups of changes that are listed and undone together. A batch's id is the correlation id of its events. */
 export const batches = sqliteTable(

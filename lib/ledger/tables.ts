@@ -22,6 +22,7 @@ export const effectRows = createTableAccessor(schema.effects);
 export const passkeyRows = createTableAccessor(schema.passkeys);
 export const assertionRows = createTableAccessor(schema.assertions);
 export const messageRows = createTableAccessor(schema.messages);
+export const queuedMessageRows = createTableAccessor(schema.queuedMessages);
 export const batchRows = createTableAccessor(schema.batches);
 export const suggestionRows = createTableAccessor(schema.suggestions);
 export const inboxRows = createTableAccessor(schema.inboxItems);

@@ -58,6 +58,11 @@ export async function fillEveryTable(app: TestApp): Promise<void> {
     `insert into suggestions (id, message_id, batch_id, state, step, said_by, reason, created_at)
      select 'suggestion_1', message_id, id, 'dismissed', '{}', 'Ida Berg', 'Not hers to decide', created_at from batches limit 1`,
   );
+  app
+    .sqlite()
+    .exec(
+      `insert into queued_messages select id, occurred_at, '[]', '[]', 'Old mail.mbox', 0, 0 from messages limit 1`,
+    );
   await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
   await owner("addIdea", { title: "Spoon rack" });
   await owner("addAppointment", { title: "Dentist", on: "2027-06-01", at: "09:00" });
