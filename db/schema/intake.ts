@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { check, index, integer, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { INTAKE_CHANNELS, type IntakeItem } from "@/lib/domain/intake/item";
 import {
@@ -45,6 +45,8 @@ export const messages = sqliteTable(
      */
     item: jsonColumn<Omit<IntakeItem, "text">>().notNull(),
     plan: jsonColumn<IntakePlan>(),
+    /** What the item says in one line, if its plan gave that. */
+    summary: text(),
   },
   (t) => [
     uniqueIndex("messages_once").on(t.channel, t.key),
@@ -86,6 +88,20 @@ export const queuedMessages = sqliteTable(
   (t) => [index("queued_messages_order").on(t.mailbox, t.occurredAt)],
 );
 
+/** The cases that a message touched, besides the one that it is filed in. */
+export const messageCases = sqliteTable(
+  "message_cases",
+  {
+    caseId: text()
+      .notNull()
+      .references(() => cases.id),
+    messageId: messageIdColumn().notNull(),
+    /** The batch whose undo removes the link. Its row is written last, so this cannot be a foreign key. */
+    batchId: text().notNull(),
+  },
+  (t) => [primaryKey({ columns: [t.caseId, t.messageId] }), index("message_cases_message").on(t.messageId)],
+);
+
 /** Groups of changes that are listed and undone together. A batch's id is the correlation id of its events. */
 export const batches = sqliteTable(
   "batches",
@@ -101,6 +117,8 @@ export const batches = sqliteTable(
     steps: jsonColumn<BatchStep[]>().notNull(),
     /** The message's earlier field values, which are restored if the batch is undone. */
     messageBefore: jsonColumn<Partial<typeof messages.$inferSelect>>(),
+    /** A digest of the plan that the batch applied, which tells the same plan from a better one. */
+    planId: text(),
   },
   (t) => [index("batches_message").on(t.messageId), index("batches_kind").on(t.kind, t.undoneAt)],
 );

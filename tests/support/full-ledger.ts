@@ -54,6 +54,11 @@ export async function fillEveryTable(app: TestApp): Promise<void> {
     text: "Could you please send me the quote by Friday?",
   };
   await owner("correctMessage", { id: (await owner("fileItem", { item: mail })).id, caseId: card.id });
+  app
+    .sqlite()
+    .exec(
+      `insert into message_cases select cases.id, message_id, batches.id from cases, batches where message_id is not null limit 1`,
+    );
   app.sqlite().exec(
     `insert into suggestions (id, message_id, batch_id, state, step, said_by, reason, created_at)
      select 'suggestion_1', message_id, id, 'dismissed', '{}', 'Ida Berg', 'Not hers to decide', created_at from batches limit 1`,
