@@ -68,10 +68,27 @@ export async function parseMailItem(
   }
   try {
     const mail = await parseMime(bytes);
-    return { ...mailToItem(mail, source, sentAt), problem: findMailDamage(raw, head) };
+    return {
+      ...mailToItem(mail, source, sentAt),
+      ...(hasInlineTextFile(raw.slice(head.length)) && { withAttachedText: true }),
+      problem: findMailDamage(raw, head),
+    };
   } catch (error) {
     return unreadable(`The mail could not be taken apart: ${(error as Error).message}.`);
   }
+}
+
+/** The parser adds a text file that is attached inline to the mail's text, with no mark between the two. */
+function hasInlineTextFile(body: string): boolean {
+  return body
+    .split(/^--/m)
+    .map((part) => part.split(/\r?\n\r?\n/, 1)[0] ?? "")
+    .some(
+      (head) =>
+        /^content-type:\s*text\/(?:plain|html)/im.test(head) &&
+        /\b(?:file)?name\*?\d?\*?=/i.test(head) &&
+        !/^content-disposition:\s*attachment/im.test(head),
+    );
 }
 
 /** Allows for a wrong charset declaration, which a careless sender or an editor can leave. */

@@ -24,6 +24,10 @@ export interface IntakeItem {
   bulk?: boolean;
   /** The file names of the attachments. The files themselves are not kept. */
   attachments?: string[];
+  /** True if the text of an attached file is part of `text`, where it cannot be told from the sender's own. */
+  withAttachedText?: boolean;
+  /** True if the mail was fetched from the owner's Sent folder. Only Docket and the owner may say so. */
+  inSentFolder?: boolean;
   speakers?: string[];
   event?: CalendarEvent;
   /** The name of the file that the item was read from. */

@@ -49,6 +49,8 @@ export function sanitiseIntakeItem(
     references: lines(offered.references),
     bulk: offered.bulk,
     attachments: lines(offered.attachments),
+    withAttachedText: offered.withAttachedText,
+    inSentFolder: offered.inSentFolder,
     speakers: lines(offered.speakers),
     origin: line(offered.origin),
     problem: line(offered.problem),
