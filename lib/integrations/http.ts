@@ -104,7 +104,7 @@ export function sendHttpRequest(
 }
 
 /** Converts a Retry-After header, which holds either seconds or a date, to a number of seconds. */
-function parseRetryAfter(retryAfter = ""): number | undefined {
+export function parseRetryAfter(retryAfter = ""): number | undefined {
   if (/^\d{1,9}$/.test(retryAfter)) return Number(retryAfter);
   const at = retryAfter.endsWith(" GMT") ? Date.parse(retryAfter) : NaN;
   return Number.isNaN(at) ? undefined : Math.max(0, Math.ceil((at - Date.now()) / 1000));

@@ -3,6 +3,8 @@ import type { ModelSetting } from "./setting";
 export const MODEL_PURPOSES = ["filing", "question", "test"] as const;
 export type ModelPurpose = (typeof MODEL_PURPOSES)[number];
 
+export const MAX_ANSWER_BYTES = 1024 * 1024;
+
 /** Everything that a model is sent. */
 export interface ModelPrompt {
   system: string;

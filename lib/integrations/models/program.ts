@@ -1,15 +1,14 @@
 import path from "node:path";
 import { execa } from "execa";
-import { type ModelFailure, modelFailure } from "@/lib/domain/model/call";
+import { MAX_ANSWER_BYTES, type ModelFailure, modelFailure } from "@/lib/domain/model/call";
 import { tryOrUndefined } from "@/lib/domain/try";
 
-export const MAX_ANSWER_BYTES = 1024 * 1024;
 
 interface ProgramCall {
   program: string;
   args: string[];
   input: string;
-  env: NodeJS.ProcessEnv;
+  env: Record<string, string | undefined>;
   cwd?: string;
 }
 

@@ -1,35 +1,18 @@
-import { readFileSync, statSync } from "node:fs";
 import type { NudgeSendResult } from "@/lib/domain/nudges/adapter";
 import {
   sendHttpRequest,
-  isValidHeaderValue,
   type HttpResponse,
   type HttpRequest,
   type HttpFailure,
 } from "../http";
-import { expandHomePrefix } from "../paths";
+import { readKeyFile } from "../key-file";
 
-const MAX_TOKEN_BYTES = 8_192;
-
-/**
- * Returns the Authorization header for a token file. The file is read on every call, so a new token works without a
- * restart.
- */
 export function authHeaderFromTokenFile(
   tokenFile: string | undefined,
 ): { Authorization?: string } | HttpFailure {
   if (!tokenFile) return {};
-  const unusable = (why: string) => ({ problem: `The token file ${tokenFile} ${why}.`, connected: false });
-  try {
-    const file = expandHomePrefix(tokenFile);
-    const stats = statSync(file);
-    const token = stats.isFile() && stats.size <= MAX_TOKEN_BYTES ? readFileSync(file, "utf8").trim() : "";
-    return isValidHeaderValue(token)
-      ? { Authorization: `Bearer ${token}` }
-      : unusable("must hold one line: the token");
-  } catch {
-    return unusable("cannot be read");
-  }
+  const token = readKeyFile(tokenFile, "token");
+  return typeof token === "string" ? { Authorization: `Bearer ${token}` } : { ...token, connected: false };
 }
 
 export async function sendRequestWithToken(
