@@ -10,3 +10,4 @@ export * from "./intake";
 export * from "./agenda";
 export * from "./guardrails";
 export * from "./imports";
+export * from "./model";

@@ -19,7 +19,11 @@ import { writeAsSystem } from "@/lib/ledger/write";
 const MAX_MESSAGE_BYTES = 400;
 const STOPPED = modelFailure("stopped", "Docket stopped before the model had answered.");
 
-export function createModelAsker(ledger: Ledger, callModel: CallModel, until: AbortSignal): LedgerHost["askModel"] {
+export function createModelAsker(
+  ledger: Ledger,
+  callModel: CallModel,
+  until: AbortSignal,
+): LedgerHost["askModel"] {
   const isStopping = () => until.aborted;
 
   async function callInTime(model: ModelSetting, prompt: ModelPrompt): Promise<ModelResult> {
@@ -35,7 +39,10 @@ export function createModelAsker(ledger: Ledger, callModel: CallModel, until: Ab
 
     if (result.ok) return result;
     if (call.signal.aborted)
-      return modelFailure("slow", `The model did not answer within ${formatCount(model.timeoutSeconds, "second")}.`);
+      return modelFailure(
+        "slow",
+        `The model did not answer within ${formatCount(model.timeoutSeconds, "second")}.`,
+      );
     // The message may quote a server or a program, which can say anything.
     const message = maskSecrets(result.message).replace(/[\s\p{Cc}]+/gu, " ");
     return { ...result, message: truncateToBytes(message, MAX_MESSAGE_BYTES) };
@@ -50,7 +57,9 @@ export function createModelAsker(ledger: Ledger, callModel: CallModel, until: Ab
 
     // The call is counted before it is made, so that neither a crash nor calls side by side can pass the limit.
     const id = newId("ask", ctx.now);
-    writeAsSystem(ledger, ({ db, now }) => modelRequestRows.insert(db, { id, createdAt: now, purpose, messageId }));
+    writeAsSystem(ledger, ({ db, now }) =>
+      modelRequestRows.insert(db, { id, createdAt: now, purpose, messageId }),
+    );
     const result = await callInTime(model, { system, prompt, schema });
     if (isStopping()) return STOPPED;
     const outcome = result.ok ? "answered" : result.cause;
@@ -61,7 +70,10 @@ export function createModelAsker(ledger: Ledger, callModel: CallModel, until: Ab
 
 function overLimit({ settings, today, now }: ReadContext, { dailyCalls }: ModelSetting): ModelFailure {
   return {
-    ...modelFailure("over_limit", `Today's limit of ${formatCount(dailyCalls, "call")} to the model is used up.`),
+    ...modelFailure(
+      "over_limit",
+      `Today's limit of ${formatCount(dailyCalls, "call")} to the model is used up.`,
+    ),
     retryAfterSeconds: Math.ceil(secondsBetween(now, startOfDay(settings.timeZone, addDays(today, 1)))),
   };
 }

@@ -92,6 +92,9 @@ export async function fillEveryTable(app: TestApp): Promise<void> {
   const sheet = path.join(app.folder, "sheet.csv");
   writeFileSync(sheet, "Title\nOil the bench\n");
   await owner("startImport", { kind: "csv", path: sheet });
+  await app.useModel({});
+  await app.runtime().ledger.host.askModel({ purpose: "test", system: "", prompt: "", schema: {} });
+  await owner("updateSettings", { model: null });
   await app.waitForIndex();
 
   const backup = await owner("takeBackup");

@@ -1,6 +1,13 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { APICallError, generateText, jsonSchema, type LanguageModelUsage, NoObjectGeneratedError, Output } from "ai";
+import {
+  APICallError,
+  generateText,
+  jsonSchema,
+  type LanguageModelUsage,
+  NoObjectGeneratedError,
+  Output,
+} from "ai";
 import {
   type CallModel,
   MAX_ANSWER_BYTES,
@@ -71,7 +78,11 @@ const fetchBounded: typeof fetch = async (url, init) => {
 };
 
 function readAnswer(text: string, tokens: LanguageModelUsage | undefined): ModelResult {
-  const usage = { inputTokens: tokens?.inputTokens ?? null, outputTokens: tokens?.outputTokens ?? null, costUsd: null };
+  const usage = {
+    inputTokens: tokens?.inputTokens ?? null,
+    outputTokens: tokens?.outputTokens ?? null,
+    costUsd: null,
+  };
   // Models often put a code fence or a sentence around the object.
   const answer = tryParseJson(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
   return answer === undefined
@@ -91,7 +102,10 @@ function explainError(error: unknown): ModelFailure {
       ? modelFailure("down", `The connection to ${host} broke.`)
       : modelFailure("nonsense", `The answer from ${host} is not a model's. Check its address.`);
   return {
-    ...modelFailure(causeOfHttpStatus(status), `${host} answered with HTTP ${status}: ${explainStatus(status) ?? message}`),
+    ...modelFailure(
+      causeOfHttpStatus(status),
+      `${host} answered with HTTP ${status}: ${explainStatus(status) ?? message}`,
+    ),
     retryAfterSeconds: parseRetryAfter(responseHeaders?.["retry-after"]),
   };
 }
@@ -99,5 +113,7 @@ function explainError(error: unknown): ModelFailure {
 /** The server's own words about a key are not repeated, because they often hold a part of it. */
 function explainStatus(status: number): string | undefined {
   if (status < 400) return "a redirect, which is not followed.";
-  return status === 401 || status === 403 ? "the key is missing, wrong or not allowed to do this." : undefined;
+  return status === 401 || status === 403
+    ? "the key is missing, wrong or not allowed to do this."
+    : undefined;
 }

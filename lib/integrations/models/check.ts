@@ -9,7 +9,9 @@ export const CLAUDE_NOT_FOUND = 'There is no program "claude" on the PATH that D
 
 /** A service starts with a short PATH, so this also looks where Claude Code's installer puts the program. */
 export function findClaude(): string | undefined {
-  return ["claude", path.join(homedir(), ".local/bin/claude")].find((program) => !explainMissingProgram(program));
+  return ["claude", path.join(homedir(), ".local/bin/claude")].find(
+    (program) => !explainMissingProgram(program),
+  );
 }
 
 /** Looks for what the model needs on this machine: its program or its key. It makes no call. */

@@ -49,7 +49,11 @@ const ClaudeResult = z.object({
   }),
 });
 
-export const callClaude: CallModel<ModelSettingOf<"claude">> = async ({ name }, { system, prompt, schema }, signal) => {
+export const callClaude: CallModel<ModelSettingOf<"claude">> = async (
+  { name },
+  { system, prompt, schema },
+  signal,
+) => {
   const program = findClaude();
   if (!program) return modelFailure("down", CLAUDE_NOT_FOUND);
   const folder = await mkdtemp(path.join(tmpdir(), "docket-model-"));
@@ -71,7 +75,9 @@ export const callClaude: CallModel<ModelSettingOf<"claude">> = async ({ name }, 
     if ("cause" in ran) return ran;
     const result = parseJson(ClaudeResult, ran.output);
     if (result) return readResult(result);
-    return ran.problem ? modelFailure("down", ran.problem) : modelFailure("nonsense", "claude gave no result.");
+    return ran.problem
+      ? modelFailure("down", ran.problem)
+      : modelFailure("nonsense", "claude gave no result.");
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

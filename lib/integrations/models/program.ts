@@ -3,7 +3,6 @@ import { execa } from "execa";
 import { MAX_ANSWER_BYTES, type ModelFailure, modelFailure } from "@/lib/domain/model/call";
 import { tryOrUndefined } from "@/lib/domain/try";
 
-
 interface ProgramCall {
   program: string;
   args: string[];

@@ -1,10 +1,5 @@
 import type { NudgeSendResult } from "@/lib/domain/nudges/adapter";
-import {
-  sendHttpRequest,
-  type HttpResponse,
-  type HttpRequest,
-  type HttpFailure,
-} from "../http";
+import { sendHttpRequest, type HttpResponse, type HttpRequest, type HttpFailure } from "../http";
 import { readKeyFile } from "../key-file";
 
 export function authHeaderFromTokenFile(

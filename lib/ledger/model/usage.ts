@@ -23,7 +23,10 @@ export function sumModelUsage(db: Db, where: SQL | undefined): ModelUsageView {
   return totals ?? { calls: 0, ...UNKNOWN_USAGE };
 }
 
-export function modelUsageToday({ db, settings, today }: ReadContext, purpose?: ModelPurpose): ModelUsageView {
+export function modelUsageToday(
+  { db, settings, today }: ReadContext,
+  purpose?: ModelPurpose,
+): ModelUsageView {
   return sumModelUsage(
     db,
     and(
