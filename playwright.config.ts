@@ -4,7 +4,7 @@ import { findBrowser } from "./bin/setup/browser.js";
 // Each test is served by the production build, from a home of its own: see e2e/support/test.ts.
 export default defineConfig({
   testDir: "e2e",
-  globalSetup: "./e2e/support/bundle-host.ts",
+  globalSetup: "./tests/support/host/bundle.ts",
   fullyParallel: true,
   // A test often waits for a timer or an animation, during which another can use its core.
   workers: 4,

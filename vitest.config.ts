@@ -23,7 +23,10 @@ export default defineConfig({
         test: { name: "quick", include: ["tests/**/*.test.ts"], exclude: [...NEED_A_BUILD, ...MOCK_MODULES] },
       },
       { extends: true, test: { name: "quick-isolated", include: MOCK_MODULES, isolate: true } },
-      { extends: true, test: { name: "built", include: NEED_A_BUILD } },
+      {
+        extends: true,
+        test: { name: "built", include: NEED_A_BUILD, globalSetup: "tests/support/host/bundle.ts" },
+      },
     ],
   },
 });

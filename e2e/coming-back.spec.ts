@@ -1,24 +1,11 @@
-import path from "node:path";
-import { createTempFolder } from "../tests/support/folders";
-import { DOCKET_BIN, expectOk, startTestServer } from "../tests/support/server";
+import { expectOk } from "../tests/support/server";
 import { dayFromToday } from "./support/days";
 import { button, link, region, row, toast, visit } from "./support/screen";
-import { test as base, expect } from "./support/test";
+import { expect, test } from "./support/test";
 
-const test = base.extend({
-  docket: async ({}, use) => {
-    const { folder, remove } = createTempFolder();
-    const docket = await startTestServer(["--home", path.join(folder, "home")], {
-      command: ["--require", path.join(import.meta.dirname, "support", "days-ago.cjs"), DOCKET_BIN, "serve"],
-      env: { DAYS_AGO: "21" },
-    });
-    await use(docket);
-    await docket.stop();
-    remove();
-  },
-});
+test.use({ daysAgo: 21 });
 
-test.beforeEach(async ({ docket, owner, restart }) => {
+test.beforeEach(async ({ owner, restart }) => {
   const add = (title: string, more: object) => expectOk(owner("POST", "/tasks", { title, ...more }));
   await add("Pay the rent", { dueOn: dayFromToday(-15), repeat: { unit: "month" } });
   await add("Send the figures", { dueOn: dayFromToday(-12), owedTo: "Ida" });
@@ -35,7 +22,6 @@ test.beforeEach(async ({ docket, owner, restart }) => {
     .map(({ id }: any) => id);
   await expectOk(owner("POST", "/findings/acknowledgements", { ids }));
   await expectOk(owner("POST", "/catch-up/seen"));
-  await docket.stop();
   await restart();
 });
 

@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { devNull } from "node:os";
 import path from "node:path";
 import { writeFiles } from "../tests/support/folders";
-import { DOCKET_BIN, type HttpCaller, expectOk, startTestServer } from "../tests/support/server";
+import { type HttpCaller, expectOk } from "../tests/support/server";
 import { ONE_PIXEL_PNG, readNoteText, loadedImageWidth } from "./support/files";
 import { button, dialog, field, group, region, row, visit } from "./support/screen";
 import { expect, E2E_NOTES, test } from "./support/test";
@@ -133,23 +133,15 @@ test("the card shows an agent’s packet exactly, and when it has gone stale", a
 });
 
 test.describe("the demo", () => {
-  for (const [where, env, finding] of [
-    ["with git", {}, "Docket checked: The commit is on timetable."],
-    ["without git", { PATH: "" }, "Not checked by Docket."],
-  ] as const) {
-    const demo = test.extend({
-      docket: async ({}, use) => {
-        const docket = await startTestServer([], { command: [DOCKET_BIN, "demo"], env });
-        await use(docket);
-        await docket.stop();
-      },
-    });
-    demo(`has a commit and a file to review ${where}`, async ({ page }) => {
-      await visit(page, "/review?task=T-10");
-      await expect(row(page, "tidewater-site:timetable").first()).toContainText(finding);
-      await expect(group(page, "The file’s text")).toContainText("212 passed");
-    });
-  }
+  test.use({ isDemo: true });
+
+  test("has a commit and a file to review", async ({ page }) => {
+    await visit(page, "/review?task=T-10");
+    await expect(row(page, "tidewater-site:timetable").first()).toContainText(
+      "Docket checked: The commit is on timetable.",
+    );
+    await expect(group(page, "The file’s text")).toContainText("212 passed");
+  });
 });
 
 for (const way of ["approving", "moving"]) {

@@ -200,7 +200,7 @@ test.describe("a real vault", () => {
       name.endsWith(".md"),
     );
     expect(notes.length).toBeGreaterThan(50);
-    for (const note of sampleOf(notes, 8)) {
+    for (const note of sampleOf(notes, 4)) {
       const address = `/vault/${note.split(path.sep).map(encodeURIComponent).join("/")}`;
       // The router's own way there, which spares a page load for each note.
       await page.evaluate(`next.router.push(${JSON.stringify(address)})`);

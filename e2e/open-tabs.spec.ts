@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { writeFiles } from "../tests/support/folders";
 import { expectOk } from "../tests/support/server";
+import { sampleOf } from "../tests/support/sweep";
 import { goTo, signIn, cardTitlesInLane, visit } from "./support/screen";
 import { expect, test } from "./support/test";
 import { addCase, addTask, waitForIndexedNotes, invitePerson } from "./support/work";
@@ -64,7 +65,10 @@ test("work goes when a grant is revoked or runs out, and none of that is held ag
     await screen.click();
     await expect(screen).toHaveAttribute("aria-current", "page");
   }
-  for (const address of ["/activity", "/metrics", "/inbox", "/leases", "/t/T-1"]) await visit(ida, address);
+  for (const address of sampleOf(["/activity", "/metrics", "/inbox", "/leases"], 1))
+    await visit(ida, address);
+  // A read that was still on its way when the grant ended would be refused.
+  await Promise.all([visit(ida, "/t/T-1"), ida.waitForResponse(/api\/v1\/participants/)]);
   const title = ida.getByRole("heading", { name: "Price the hedge" });
   await expect(title).toBeVisible();
   expect((await expectOk(owner("GET", "/refusals"))).items).toEqual([]);
@@ -128,17 +132,8 @@ test("a page asks who is there before its scripts have come, and says nothing th
   const asked = page.waitForRequest("**/api/v1/me");
   await page.route("**/_next/static/**/*.js", (route) => asked.then(() => route.continue()));
   await page.route(/api\/v1\/(?!me|settings|live)/, () => undefined);
-  for (const address of [
-    "/",
-    "/board",
-    "/review",
-    "/leases",
-    "/inbox",
-    "/week",
-    "/vault",
-    "/welcome",
-    "/c/C-1",
-  ]) {
+  const addresses = ["/", "/board", "/review", "/leases", "/inbox", "/week", "/vault", "/welcome", "/c/C-1"];
+  for (const address of sampleOf(addresses, 3)) {
     await visit(page, address);
     await expect(page.getByRole("main"), address).not.toContainText(
       /\b(No|Nothing|Nobody|None|Everything)\b|Connect an agent/i,

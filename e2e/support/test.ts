@@ -1,8 +1,9 @@
 import path from "node:path";
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
 import { createTempFolder, writeFiles } from "../../tests/support/folders";
-import { type HttpCaller, startTestServer } from "../../tests/support/server";
-import { type HostedServer, startServerHost } from "./host";
+import { createServerHost, type HostedServer } from "../../tests/support/host/host";
+import type { HostRequest } from "../../tests/support/host/host-process";
+import type { HttpCaller } from "../../tests/support/server";
 import { signIn } from "./screen";
 
 export { expect };
@@ -17,8 +18,12 @@ export const E2E_NOTES = {
 interface Fixtures {
   /** The folder of notes that the server is given. */
   vault: string;
+  /** Whether to serve the demo's sample work, with its own notes, in place of an empty home. */
+  isDemo: boolean;
+  /** How far back the server's clock is set, until it is restarted. */
+  daysAgo: number;
   docket: HostedServer;
-  /** Starts the stopped server again, on the same port and home. */
+  /** Starts the server again, on the same port and home. */
   restart: () => Promise<void>;
   /** The owner over HTTP, for setting a scene and for reading what was really stored. */
   owner: HttpCaller;
@@ -29,35 +34,42 @@ interface Fixtures {
   visitor: (link: string) => Promise<Page>;
 }
 
+type Serve = (request: HostRequest) => Promise<HostedServer>;
+
 /** Its `page` has not signed in. */
-export const signedOutTest = base.extend<Fixtures, { host: ReturnType<typeof startServerHost> }>({
-  host: [
+export const signedOutTest = base.extend<Fixtures, { serve: Serve }>({
+  serve: [
     async ({}, use) => {
-      const host = startServerHost();
-      await use(host);
+      const host = createServerHost();
+      // Every server takes the first one's port, because the browser reuses compiled scripts only at the same address.
+      let port = 0;
+      await use(async (request) => {
+        const server = await host.serve({ ...request, port });
+        port = Number(new URL(server.url).port);
+        return server;
+      });
       host.end();
     },
     { scope: "worker" },
   ],
+  isDemo: [false, { option: true }],
+  daysAgo: [0, { option: true }],
   vault: async ({}, use) => {
     const { folder, remove } = createTempFolder();
     await use(writeFiles(path.join(folder, "Notes"), E2E_NOTES));
     remove();
   },
-  docket: async ({ host, vault }, use) => {
+  docket: async ({ serve, vault, isDemo, daysAgo }, use) => {
     const { folder, remove } = createTempFolder();
-    const docket = await host.serve(path.join(folder, "home"), vault);
+    const docket = await serve(
+      isDemo ? { demoFolder: folder } : { home: path.join(folder, "home"), vault, daysAgo },
+    );
     await use(docket);
     await docket.stop();
     remove();
   },
-  restart: async ({ docket }, use) => {
-    await use(async () => {
-      Object.assign(
-        docket,
-        await startTestServer(["--home", docket.home, "--port", new URL(docket.url).port]),
-      );
-    });
+  restart: async ({ serve, docket }, use) => {
+    await use(async () => void Object.assign(docket, await serve({ home: docket.home })));
   },
   owner: async ({ docket }, use) => use(await docket.signIn()),
   baseURL: async ({ docket }, use) => use(docket.url),

@@ -16,7 +16,7 @@ const PARTS: Record<string, (folder: string) => Promise<string> | string> = {
   sweeps: () => atFullSize("vitest", "run", "--exclude", "tests/faults"),
   async screens() {
     process.env.DOCKET_BROWSER = await ensureBrowser();
-    return atFullSize("playwright", "test", "accessibility", "lanes", "notes");
+    return atFullSize("playwright", "test", "accessibility", "lanes", "notes", "open-tabs");
   },
 };
 

@@ -81,14 +81,19 @@ test.each(OPERATIONS.toSorted((a, b) => Number(isRead(b)) - Number(isRead(a))))(
   async (operation) => {
     const { roles, grantable }: Operation = operations[operation];
     const inputs = inputsFor(operation, world.open.taskRef);
-    // What is the owner's alone is refused before its input is read.
-    const tried = isRead(operation) ? everyName() : sampleOf(everyName(), 12);
-    const names = (grantable ?? roles.length > 0) ? tried : everyName().slice(0, 2);
+    const sample = sampleOf(everyName(), 12);
+    const namesFor = (who: string) => {
+      // What is the owner's alone is refused before its input is read.
+      if (!(grantable ?? roles.length > 0)) return everyName().slice(0, 2);
+      if (!isRead(operation)) return sample;
+      // Between them, these two readers can make every read and are kept from both kinds of hidden work.
+      return who === "worker" || who === "widest" ? everyName() : new Set(["", ...sample]);
+    };
     const allowed = Object.entries(world.readers).filter(
       ([who]) => who === "widest" || (roles as string[]).includes(who === "person" ? "reviewer" : who),
     );
     for (const [who, reader] of allowed)
-      for (const name of names) {
+      for (const name of namesFor(who)) {
         const hidden = world.hidden.get(name);
         const absent = hidden && markersHiddenFrom(who).includes(hidden.marker) ? hidden.absent : undefined;
         // A write to what its caller may see would only undo the scene.

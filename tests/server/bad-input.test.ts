@@ -7,7 +7,7 @@ import { operations } from "@/lib/contracts/operations";
 import { useSharedServer } from "../support/shared-server";
 import { type HttpCaller, expectOk } from "../support/server";
 import { READY_TASK_INPUT } from "../support/work";
-import { sampleOrSoak } from "../support/sweep";
+import { sampleOf, sampleOrSoak } from "../support/sweep";
 
 const server = useSharedServer({ "Note.md": "Words" });
 let owner: HttpCaller;
@@ -170,24 +170,27 @@ describe("nothing that a client sends is answered with a server error", () => {
   );
   const value = fc.oneof(scalar, scalar, fc.array(scalar), fc.jsonValue({ maxDepth: 2 }));
 
-  test.each(Object.entries<Operation>(operations))("%s", async (_name, { method, path, input }) => {
-    const names = Object.keys(input.shape).filter((name) => !path.includes(`{${name}}`));
-    const fields =
-      names.length > 0 ? fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 2 }) : fc.constant({});
-    for (const [id, sent] of fc.sample(fc.tuple(fc.constantFrom("T-1", "C-1", "%00", "'"), fields), {
-      seed: 4870,
-      // An operation that takes nothing has only one request to try.
-      numRuns: Object.keys(input.shape).length === 0 ? 1 : sampleOrSoak({ sample: 3, soak: 25 }),
-    })) {
-      const route = path.replace(/\{\w+\}/g, id);
-      const query = new URLSearchParams(sent as Record<string, string>);
-      const { status } = await (method === "GET"
-        ? owner(method, `${route}?${query}`)
-        : owner(method, route, sent));
-      expect(status, `${method} ${route} ${JSON.stringify(sent)}`).toBeLessThan(500);
-    }
-    expect(server.errors()).toBe("");
-  });
+  test.each(sampleOf(Object.entries<Operation>(operations), 30))(
+    "%s",
+    async (_name, { method, path, input }) => {
+      const names = Object.keys(input.shape).filter((name) => !path.includes(`{${name}}`));
+      const fields =
+        names.length > 0 ? fc.dictionary(fc.constantFrom(...names), value, { maxKeys: 2 }) : fc.constant({});
+      for (const [id, sent] of fc.sample(fc.tuple(fc.constantFrom("T-1", "C-1", "%00", "'"), fields), {
+        seed: 4870,
+        // An operation that takes nothing has only one request to try.
+        numRuns: Object.keys(input.shape).length === 0 ? 1 : sampleOrSoak({ sample: 3, soak: 25 }),
+      })) {
+        const route = path.replace(/\{\w+\}/g, id);
+        const query = new URLSearchParams(sent as Record<string, string>);
+        const { status } = await (method === "GET"
+          ? owner(method, `${route}?${query}`)
+          : owner(method, route, sent));
+        expect(status, `${method} ${route} ${JSON.stringify(sent)}`).toBeLessThan(500);
+      }
+      expect(server.errors()).toBe("");
+    },
+  );
 });
 
 test("HEAD is GET without its body, and a slash at the end changes nothing", async () => {

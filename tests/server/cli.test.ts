@@ -2,22 +2,23 @@ import { spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { callDocketCli } from "../support/cli";
 import { useSharedServer } from "../support/shared-server";
-import { DOCKET_BIN, CLEAN_ENV, runDocketCli, expectOk } from "../support/server";
+import { DOCKET_BIN, CLEAN_ENV, expectOk } from "../support/server";
 import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 
 const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak, oiled." });
-const run = (args: string[], env = {}) => runDocketCli(args, { DOCKET_HOME: server.home, ...env });
-const out = (...args: string[]) => run(args).stdout;
+const run = (args: string[], env = {}) => callDocketCli(args, { DOCKET_HOME: server.home, ...env });
+const out = async (...args: string[]) => (await run(args)).stdout;
 
 test("the owner's day, in words and as the routes' JSON", async () => {
   await expectOk(server.key("POST", "/cases", { title: "Kitchen" }));
-  expect(out("catchup")).toBe("Nothing needs you.\n");
-  expect(out("add", "Order", "oak", "--case", "C-1", "--due", "2020-01-02")).toBe(
+  expect(await out("catchup")).toBe("Nothing needs you.\n");
+  expect(await out("add", "Order", "oak", "--case", "C-1", "--due", "2020-01-02")).toBe(
     "Added T-1 (ready): Order oak\n",
   );
-  out("add", "--", "-\x1b[2J 桂林\nnext");
-  expect(out("list")).toBe(
+  await out("add", "--", "-\x1b[2J 桂林\nnext");
+  expect(await out("list")).toBe(
     [
       "REF  STATE  PRIORITY  DOMAIN  DUE         TITLE",
       "T-1  ready  P2        work    2020-01-02  Order oak",
@@ -25,14 +26,14 @@ test("the owner's day, in words and as the routes' JSON", async () => {
       "",
     ].join("\n"),
   );
-  expect(out("list", "--limit", "1")).toMatch(/1 of 2\. For the next, add --cursor \w+/);
-  expect(out("catchup")).toBe("Past their date (1)\n  T-1  2020-01-02  Order oak: Due\n");
-  expect(out("search", "oak")).toBe("T-1 (ready)  Order oak\nProjects/Kitchen.md\n    Oak, oiled.\n");
+  expect(await out("list", "--limit", "1")).toMatch(/1 of 2\. For the next, add --cursor \w+/);
+  expect(await out("catchup")).toBe("Past their date (1)\n  T-1  2020-01-02  Order oak: Due\n");
+  expect(await out("search", "oak")).toBe("T-1 (ready)  Order oak\nProjects/Kitchen.md\n    Oak, oiled.\n");
   for (const ref of ["C-1", "T-1"]) {
-    out("comment", ref, "Ask", "for", ref);
-    expect(out("show", ref)).toMatch(new RegExp(`Comments\n.*: Ask for ${ref}`));
+    await out("comment", ref, "Ask", "for", ref);
+    expect(await out("show", ref)).toMatch(new RegExp(`Comments\n.*: Ask for ${ref}`));
   }
-  expect(out("show", "c-1")).toMatch(/^C-1 {2}Kitchen\n[^]*Tasks\n.*\n {2}T-1/);
+  expect(await out("show", "c-1")).toMatch(/^C-1 {2}Kitchen\n[^]*Tasks\n.*\n {2}T-1/);
 
   for (const [route, ...args] of [
     ["/tasks/T-1", "show", "T-1"],
@@ -40,12 +41,12 @@ test("the owner's day, in words and as the routes' JSON", async () => {
     ["/cases", "list", "--cases"],
     ["/search?q=oak", "search", "oak"],
   ])
-    expect(JSON.parse(out(...args, "--json"))).toEqual(await expectOk(server.key("GET", route!)));
-  expect(run(["done", "C-1"])).toMatchObject({
+    expect(JSON.parse(await out(...args, "--json"))).toEqual(await expectOk(server.key("GET", route!)));
+  expect(await run(["done", "C-1"])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("open work: T-1"),
   });
-  expect([out("done", "T-1"), out("done", "C-1")]).toEqual([
+  expect([await out("done", "T-1"), await out("done", "C-1")]).toEqual([
     "T-1 is done: Order oak\n",
     "C-1 is done: Kitchen\n",
   ]);
@@ -59,15 +60,17 @@ test("an agent's claim is found without its id, unless it holds several", async 
     DOCKET_URL: `${server.url}/`,
     DOCKET_HOME: path.join(server.vault, "..", "none"),
   };
-  expect(run(["next", "--json"], env)).toMatchObject({ status: 3, stdout: "null\n" });
+  expect(await run(["next", "--json"], env)).toMatchObject({ status: 3, stdout: "null\n" });
   for (let n = 0; n < 2; n++)
     await expectOk(server.key("POST", "/tasks", { ...READY_TASK_INPUT, planRequired: true }));
 
-  const first = JSON.parse(run(["next", "--json"], env).stdout);
-  expect(run(["heartbeat"], env).stderr).toContain("Run `docket heartbeat --plan TEXT` first.");
-  expect(run(["heartbeat", "--plan", "Count"], env).stdout).toContain(`${first.taskRef} is yours until`);
-  expect(run(["next"], env).stdout).toContain("## Evidence plan");
-  expect(run(["release"], env)).toMatchObject({ status: 1, stderr: expect.stringContaining(first.id) });
+  const first = JSON.parse((await run(["next", "--json"], env)).stdout);
+  expect((await run(["heartbeat"], env)).stderr).toContain("Run `docket heartbeat --plan TEXT` first.");
+  expect((await run(["heartbeat", "--plan", "Count"], env)).stdout).toContain(
+    `${first.taskRef} is yours until`,
+  );
+  expect((await run(["next"], env)).stdout).toContain("## Evidence plan");
+  expect(await run(["release"], env)).toMatchObject({ status: 1, stderr: expect.stringContaining(first.id) });
 
   const input = Buffer.from(`\uFEFF${JSON.stringify(SAMPLE_SUBMISSION)}`, "utf16le");
   const submit = () =>
@@ -81,17 +84,17 @@ test("an agent's claim is found without its id, unless it holds several", async 
       },
     ).stdout;
   expect(JSON.parse(submit())).toMatchObject({ taskStatus: "submitted", id: JSON.parse(submit()).id });
-  expect(run(["release", "--waiting-on", "a key", "--until", "it comes"], env).stdout).toContain(
+  expect((await run(["release", "--waiting-on", "a key", "--until", "it comes"], env)).stdout).toContain(
     "now waiting",
   );
 
   await expectOk(server.key("POST", "/tasks", READY_TASK_INPUT));
-  const lost = JSON.parse(run(["next", "--json"], env).stdout);
-  expect(run(["next", lost.taskRef], env).stderr).toContain(
+  const lost = JSON.parse((await run(["next", "--json"], env)).stdout);
+  expect((await run(["next", lost.taskRef], env)).stderr).toContain(
     `That is you. Go on with your claim, ${lost.id}.`,
   );
   await expectOk(server.key("POST", `/claims/${lost.id}/revocation`, { reason: "Not now" }));
-  expect(run(["release", "Half done"], env).stderr).toContain(`${lost.id} (${lost.taskRef})`);
+  expect((await run(["release", "Half done"], env)).stderr).toContain(`${lost.id} (${lost.taskRef})`);
   await expectOk(
     server.key("POST", `/tasks/${lost.taskId}/transitions`, { to: "cancelled", reason: "Not now" }),
   );
@@ -106,17 +109,20 @@ test("an agent asks for an effect from the shell, and only an approval is status
       reviewGate: "human_before_effect",
     }),
   );
-  const { taskRef } = JSON.parse(run(["next", "--json"], env).stdout);
+  const { taskRef } = JSON.parse((await run(["next", "--json"], env)).stdout);
   const { id } = JSON.parse(
-    run(["effect", "request", "send", "a@example.com", "--summary", "One mail", "--json"], env).stdout,
+    (await run(["effect", "request", "send", "a@example.com", "--summary", "One mail", "--json"], env))
+      .stdout,
   );
-  expect(run(["effect", "await", id, "--wait", "0"], env)).toMatchObject({
+  expect(await run(["effect", "await", id, "--wait", "0"], env)).toMatchObject({
     status: 1,
     stdout: `${id} is pending.\n`,
   });
   await expectOk((await server.signIn())("POST", `/effects/${id}/decision`, { decision: "approve" }));
-  expect(["await", "use", "use"].map((step) => run(["effect", step, id], env).status)).toEqual([0, 0, 1]);
-  expect(out("show", taskRef)).toContain("Effects\n  send on a@example.com: used");
+  const statuses = [];
+  for (const step of ["await", "use", "use"]) statuses.push((await run(["effect", step, id], env)).status);
+  expect(statuses).toEqual([0, 0, 1]);
+  expect(await out("show", taskRef)).toContain("Effects\n  send on a@example.com: used");
 });
 
 test.each<[string[], Record<string, string>, number, string]>([
@@ -132,15 +138,15 @@ test.each<[string[], Record<string, string>, number, string]>([
   [["submit", "/no/such/file"], { DOCKET_TOKEN: "x" }, 1, "could not be read as JSON"],
   [["--json", "lst"], {}, 2, "unknown command 'lst'"],
   [["work"], {}, 2, "missing required argument"],
-])("docket %j with %j ends with status %i and one line", (args, env, status, words) => {
-  const result = run([...args, "--json"], env);
+])("docket %j with %j ends with status %i and one line", async (args, env, status, words) => {
+  const result = await run([...args, "--json"], env);
   expect(result).toMatchObject({ status, stderr: expect.stringContaining(words) });
   expect(JSON.parse(result.stdout).code).toEqual(status === 2 ? "usage" : expect.any(String));
   if (status === 1) expect(result.stderr.trim().split("\n")).toHaveLength(1);
 });
 
-test("a port that fetch will not connect to is named as the cause", () => {
-  expect(run(["list"], { DOCKET_URL: "http://localhost:6000" })).toMatchObject({
+test("a port that fetch will not connect to is named as the cause", async () => {
+  expect(await run(["list"], { DOCKET_URL: "http://localhost:6000" })).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/refuse to connect to port 6000.*--port/),
   });

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { TASK_STATUSES } from "@/lib/domain/work/task";
+import { callDocketCli } from "../support/cli";
 import { createTempFolder } from "../support/folders";
 import { useSharedServer } from "../support/shared-server";
 import {
@@ -17,8 +18,8 @@ import {
 import { READY_TASK_INPUT } from "../support/work";
 
 const server = useSharedServer({ "Projects/Kitchen.md": "## Worktops\nOak." });
-const run = (...args: string[]) => runDocketCli(args, { DOCKET_HOME: server.home });
-const json = (...args: string[]) => JSON.parse(run(...args, "--json").stdout);
+const run = (...args: string[]) => callDocketCli(args, { DOCKET_HOME: server.home });
+const json = async (...args: string[]) => JSON.parse((await run(...args, "--json")).stdout);
 
 function scratch() {
   const { folder, remove } = createTempFolder();
@@ -27,15 +28,18 @@ function scratch() {
 }
 
 test("agent add, person add and login give credentials that work", async () => {
-  const agent = json("agent", "add", "Ant", "--role", "worker");
+  const agent = await json("agent", "add", "Ant", "--role", "worker");
   expect(Object.keys(agent)).toEqual(["id", "name", "token"]);
   expect(await expectOk(server.withToken(agent.token)("GET", "/me"))).toMatchObject({
     id: agent.id,
     role: "worker",
   });
 
-  expect(json("person", "add", "Zoë", "--role", "reviewer")).toEqual({ id: expect.any(String), name: "Zoë" });
-  const { url, code } = json("login", "zoë");
+  expect(await json("person", "add", "Zoë", "--role", "reviewer")).toEqual({
+    id: expect.any(String),
+    name: "Zoë",
+  });
+  const { url, code } = await json("login", "zoë");
   expect(url).toBe(`${server.url}/sign-in#${code}`);
   expect((await createHttpCaller(server.url)("POST", "/sign-in", { code })).status).toBe(200);
 });
@@ -52,18 +56,21 @@ test.each([
   [["serve", "--host", "anywhere"], 2, "unknown option"],
   [["frobnicate"], 2, "--help"],
 ])("docket %j ends with status %i", (args, status, words) => {
-  expect(run(...args)).toMatchObject({ status, stderr: expect.stringContaining(words) });
+  expect(runDocketCli(args, { DOCKET_HOME: server.home })).toMatchObject({
+    status,
+    stderr: expect.stringContaining(words),
+  });
 });
 
 test("pause and resume stop and start one agent or all, and verify reads beside the server", async () => {
   const agent = await server.agent("Pausable");
   for (const name of [[], ["Pausable"]]) {
-    run("pause", ...name);
+    await run("pause", ...name);
     expect((await agent("POST", "/claims")).body.code).toBe("not_eligible");
-    run("resume", ...name);
+    await run("resume", ...name);
     expect((await agent("POST", "/claims")).status).toBe(204);
   }
-  expect(json("verify")).toMatchObject({ ok: true, problems: [] });
+  expect(await json("verify")).toMatchObject({ ok: true, problems: [] });
   expect(runDocketCli(["verify", "--home", scratch()])).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("no ledger"),
@@ -81,16 +88,6 @@ test("a start that cannot work says why", () => {
   expect(runDocketCli(["login", "--home", folder]).stderr).toContain("not running");
 });
 
-test("SIGTERM ends live streams and exits cleanly, and the vault is remembered", async () => {
-  const home = scratch();
-  const first = await startTestServer(["--home", home, "--vault", server.vault]);
-  const stream = await fetch(`${first.url}/api/v1/live`, { headers: first.key.headers });
-  expect(await Promise.all([first.stop(), stream.text()])).toEqual([0, expect.stringContaining("connected")]);
-  const second = await startTestServer(["--home", home]);
-  expect((await expectOk(second.key("GET", "/settings"))).vaultPath).toBe(server.vault);
-  await second.stop();
-});
-
 test("dev goes through the same guard", async () => {
   const dev = await startTestServer(["--home", scratch()], { command: ["--import", "tsx", "bin/dev.ts"] });
   onTestFinished(async () => void (await dev.stop()));
@@ -100,11 +97,18 @@ test("dev goes through the same guard", async () => {
   expect((await expectOk(dev.key("GET", "/me"))).role).toBe("owner");
 });
 
-test("the demo has work in every status, leaves the real home alone, and tidies up", async () => {
+test("the demo needs no git, has work in every status, leaves the real home alone, and tidies up", async () => {
   const home = path.join(scratch(), "real");
-  const demo = await startTestServer(["--home", home], { command: [DOCKET_BIN, "demo"] });
+  const demo = await startTestServer(["--home", home], { command: [DOCKET_BIN, "demo"], env: { PATH: "" } });
   const { items } = await expectOk(demo.key("GET", "/tasks"));
+  const { evidence } = await expectOk(demo.key("GET", "/tasks/T-10"));
   await demo.stop();
+  expect(evidence).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ type: "commit", check: "unchecked" }),
+      expect.objectContaining({ location: expect.stringContaining("test-report.txt"), check: "passed" }),
+    ]),
+  );
   expect(new Set(items.map((task: any) => task.status))).toEqual(new Set(TASK_STATUSES));
   expect([existsSync(home), existsSync(demo.home), demo.errors()]).toEqual([false, false, ""]);
 });

@@ -4,6 +4,7 @@ import { operations } from "@/lib/contracts/operations";
 import { ASSIGNABLE_ROLES } from "@/lib/domain/auth/actor";
 import { useSharedServer } from "../support/shared-server";
 import { type HttpCaller, createHttpCaller, expectOk } from "../support/server";
+import { sampleOf } from "../support/sweep";
 import { SAMPLE_EVIDENCE, READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../support/work";
 
 const server = useSharedServer({ "Spoons.md": "# Spoons" });
@@ -16,7 +17,8 @@ beforeAll(async () => {
   for (const role of ASSIGNABLE_ROLES) agents[role] = await server.agent(role, role);
 });
 
-describe.each(GUARDED)("%s", (_, { method, path, roles }) => {
+// tests/ledger/roles.test.ts tries every operation with every role, in process.
+describe.each(sampleOf(GUARDED, 30))("%s", (_, { method, path, roles }) => {
   const attempt = async (call: HttpCaller) => {
     const { status, body } = await call(
       method,

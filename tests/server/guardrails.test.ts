@@ -5,6 +5,7 @@ import path from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { tryLockFile } from "@/db/lock";
+import { callDocketCli } from "../support/cli";
 import { createTempFolder, snapshotFolder, writeFiles } from "../support/folders";
 import { openTestHermesBoard, holdBoardLocked } from "../support/hermes";
 import { installFakeOsascript } from "../support/osascript";
@@ -17,8 +18,8 @@ function scratch() {
   return { folder, home: path.join(folder, "home"), board: path.join(folder, "hermes", "kanban.db") };
 }
 
-const guard = (home: string, ...args: string[]) => {
-  const { status, stdout } = runDocketCli(["guard", ...args, "--home", home, "--json"]);
+const guard = async (home: string, ...args: string[]) => {
+  const { status, stdout } = await callDocketCli(["guard", ...args, "--home", home, "--json"]);
   return { ...JSON.parse(stdout), status };
 };
 
@@ -35,44 +36,48 @@ function muddledBoard(file: string) {
   board.close();
 }
 
-test("guard needs no server and no ledger, and leaves the board byte for byte", () => {
+test("guard needs no server and no ledger, and leaves the board byte for byte", async () => {
   const { home, board } = scratch();
   muddledBoard(board);
   const before = snapshotFolder(path.dirname(board));
-  expect(guard(home, "guardrails")).toMatchObject({ status: 1, code: "not_found" });
-  expect(guard(home, "ingest", "--hermes", board)).toMatchObject({
+  expect(await guard(home, "guardrails")).toMatchObject({ status: 1, code: "not_found" });
+  expect(await guard(home, "ingest", "--hermes", board)).toMatchObject({
     status: 0,
     findings: [],
     sources: [{ counts: { running: 2 } }],
   });
   for (const job of ["guardrails", "audit"])
-    expect(guard(home, job)).toMatchObject({
+    expect(await guard(home, job)).toMatchObject({
       status: 0,
       findings: [{ rule: "duplicate_lease", subject: "ENG-1", source: "hermes" }],
     });
   expect(readFileSync(path.join(home, "reports", "audit", "latest.md"), "utf8")).toContain("### Held twice");
-  expect(runDocketCli(["guard", "audit", "--home", home]).stdout).toContain("Held twice. Stop all but one");
+  expect((await callDocketCli(["guard", "audit", "--home", home])).stdout).toContain(
+    "Held twice. Stop all but one",
+  );
   expect(snapshotFolder(path.dirname(board))).toEqual(before);
-  expect(runDocketCli(["guard", "sweep", "--home", home]).status).toBe(2);
+  expect((await callDocketCli(["guard", "sweep", "--home", home])).status).toBe(2);
 });
 
 test("a board that is missing, locked or something else is unavailable, and so is a damaged ledger", async () => {
   const { folder, home, board } = scratch();
-  const problemOf = (file: string) => {
-    const { status, findings } = guard(home, "ingest", "--hermes", file);
+  const problemOf = async (file: string) => {
+    const { status, findings } = await guard(home, "ingest", "--hermes", file);
     expect([status, findings]).toMatchObject([1, [{ rule: "source_unavailable" }]]);
     return findings[0].detail;
   };
-  expect(problemOf(board)).toContain("missing");
+  expect(await problemOf(board)).toContain("missing");
   expect(
-    problemOf(path.join(writeFiles(folder, { "notes.db": "Not a board at all. ".repeat(50) }), "notes.db")),
+    await problemOf(
+      path.join(writeFiles(folder, { "notes.db": "Not a board at all. ".repeat(50) }), "notes.db"),
+    ),
   ).toContain("not a database");
   muddledBoard(board);
   const locker = await holdBoardLocked(board);
-  expect(problemOf(board)).toContain("locked");
+  expect(await problemOf(board)).toContain("locked");
   await locker.stop();
   writeFiles(home, { "ledger.db": "Damaged. ".repeat(500) });
-  expect(guard(home, "guardrails").findings).toMatchObject([
+  expect((await guard(home, "guardrails")).findings).toMatchObject([
     { rule: "source_unavailable", source: "docket" },
   ]);
 });
@@ -80,7 +85,7 @@ test("a board that is missing, locked or something else is unavailable, and so i
 test("the lock dies with its process", async () => {
   const { home, board } = scratch();
   muddledBoard(board);
-  guard(home, "ingest", "--hermes", board);
+  await guard(home, "ingest", "--hermes", board);
   const hold =
     "new (require('better-sqlite3'))(process.argv[1]).exec('begin exclusive'); console.log(); setInterval(() => {}, 1000)";
   const holder = spawn(process.execPath, ["-e", hold, path.join(home, "guard.lock")], { cwd: ROOT });
@@ -88,7 +93,7 @@ test("the lock dies with its process", async () => {
   expect(tryLockFile(path.join(home, "guard.lock"))).toBeUndefined();
   holder.kill("SIGKILL");
   await once(holder, "exit");
-  expect(guard(home, "guardrails").status).toBe(0);
+  expect((await guard(home, "guardrails")).status).toBe(0);
 });
 
 test("a running server takes in what a command found, and runs the guardrails itself when their settings change", async () => {
@@ -98,7 +103,7 @@ test("a running server takes in what a command found, and runs the guardrails it
   onTestFinished(() => server.stop().then(() => undefined));
   const open = async () =>
     (await expectOk(server.key("GET", "/findings"))).items.map(({ rule }: any) => rule);
-  guard(home, "guardrails", "--hermes", board);
+  await guard(home, "guardrails", "--hermes", board);
   await expect.poll(open, { timeout: 30_000 }).toEqual(["duplicate_lease"]);
   await expectOk(server.key("PATCH", "/settings", { hermes: `${board}.gone` }));
   await expect.poll(open, { timeout: 60_000 }).toEqual(["source_unavailable", "duplicate_lease"]);

@@ -65,7 +65,7 @@ test("every acknowledged write outlives kill -9", async () => {
   const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   const acknowledged: string[] = [];
-  for (const killAt of [20, 55, 110]) {
+  for (const killAt of sampleOrSoak({ sample: [110], soak: [20, 55, 110] })) {
     const doomed = await startTestServer(["--home", folder]);
     const write = async () => {
       for (;;) {

@@ -9,8 +9,8 @@ import { createTempFolder } from "../support/folders";
 import { readLogLines } from "../support/logs";
 import { type HttpCaller, runDocketCli, expectOk, startTestServer } from "../support/server";
 
-async function start(home: string) {
-  const server = await startTestServer(["--home", home]);
+async function start(home: string, ...args: string[]) {
+  const server = await startTestServer(["--home", home, ...args]);
   onTestFinished(async () => void (await server.stop("SIGKILL")));
   return server;
 }
@@ -36,9 +36,9 @@ async function begin(url: string, { headers }: HttpCaller, route: string) {
   return { reply, finish: (body: object) => void sending.end(JSON.stringify(body)) };
 }
 
-test("SIGTERM answers a waiting claim, ends a live stream, and finishes a write that is under way", async () => {
-  const home = scratch();
-  const server = await start(home);
+test("SIGTERM answers a waiting claim, ends a live stream, finishes a write that is under way, and keeps the vault", async () => {
+  const [home, vault] = [scratch(), scratch()];
+  const server = await start(home, "--vault", vault);
   const claim = await begin(server.url, await server.agent("Ant"), "/claims");
   claim.finish({ waitSeconds: INPUT_LIMITS.waitSeconds });
   await expectOk(server.key("POST", "/tasks", { title: "Before" }));
@@ -59,6 +59,7 @@ test("SIGTERM answers a waiting claim, ends a live stream, and finishes a write 
 
   const again = await start(home);
   expect((await expectOk(again.key("GET", `/tasks/${written.body.id}`))).title).toBe("Last words");
+  expect((await expectOk(again.key("GET", "/settings"))).vaultPath).toBe(vault);
 });
 
 test("a request that never finishes is cut, and does not hold up the stop", async () => {

@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { openTestApp } from "../support/test-app";
 import { createTempFolder, snapshotFolder, writeFiles } from "../support/folders";
-import { runDocketCli } from "../support/server";
+import { callDocketCli } from "../support/cli";
 
 const typed = (properties: string, body = "") => `---\n${properties}\n---\n${body}`;
 const listed = ({ items }: any) => items.map(({ rule, path, line }: any) => `${path}:${line} ${rule}`);
@@ -29,36 +29,36 @@ test("cards and notes that disagree are found, in the server and by the command"
   await owner("updateSettings", { knowledgeOnly: true });
   expect(listed(await owner("checkVault", { rule: "untracked_task" }))).toEqual(["Sam.md:5 untracked_task"]);
 
-  const { status, stdout } = runDocketCli(["check", "--json", "--home", app.home.folder]);
+  const { status, stdout } = await callDocketCli(["check", "--json", "--home", app.home.folder]);
   expect([status, listed({ items: JSON.parse(stdout).findings })]).toEqual([
     1,
     [...disagreements, "Sam.md:5 untracked_task"],
   ]);
 });
 
-test("vault init overwrites nothing and checks clean; check needs no home, and fails only on errors", () => {
+test("vault init overwrites nothing and checks clean; check needs no home, and fails only on errors", async () => {
   const { folder, remove } = createTempFolder();
   onTestFinished(remove);
   const vault = writeFiles(path.join(folder, "vault"), { "AGENTS.md": "Mine [[#Gone]]" });
-  const run = (...args: string[]) => runDocketCli(args, { DOCKET_HOME: path.join(folder, "home") });
+  const run = (...args: string[]) => callDocketCli(args, { DOCKET_HOME: path.join(folder, "home") });
 
-  expect(JSON.parse(run("vault", "init", vault, "--json").stdout).made).toContain(
+  expect(JSON.parse((await run("vault", "init", vault, "--json")).stdout).made).toContain(
     "_system/types/person type.md",
   );
   expect(readFileSync(path.join(vault, "AGENTS.md"), "utf8")).toBe("Mine [[#Gone]]");
   const before = snapshotFolder(folder);
-  expect(run("check", vault)).toMatchObject({
+  expect(await run("check", vault)).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^AGENTS.md:1: warning: .*\n9 notes checked: 0 errors, 1 warning/),
   });
   expect(snapshotFolder(folder)).toEqual(before);
-  expect(run("check", path.join(folder, "nowhere"))).toMatchObject({
+  expect(await run("check", path.join(folder, "nowhere"))).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("not a folder"),
   });
 
-  run("vault", "init", path.join(folder, "new"));
-  expect(JSON.parse(run("check", path.join(folder, "new"), "--json").stdout)).toEqual({
+  await run("vault", "init", path.join(folder, "new"));
+  expect(JSON.parse((await run("check", path.join(folder, "new"), "--json")).stdout)).toEqual({
     notes: 9,
     findings: [],
   });

@@ -20,21 +20,11 @@ const HISTORY_DAYS = 3;
 export async function runDemo(options: ServeOptions) {
   const folder = mkdtempSync(path.join(tmpdir(), "docket-demo-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  const home = resolveHomePaths(path.join(folder, "home"));
-  const vault = writeDemoFiles(path.join(folder, "vault"), DEMO_NOTES);
-  const workspace = createDemoWorkspace(path.join(folder, "work"));
-
-  let behind = HISTORY_DAYS * DAY_SECONDS;
-  const server = await startServer({
-    home,
-    vault,
-    port: options.port,
-    clock: () => addSeconds(new Date().toISOString(), -behind),
-  });
+  const { server, home, seed } = await startDemoServer(folder, options.port);
   closeOnSignal(() => server.close());
 
   try {
-    const participants = await seedDemo(server, workspace, (seconds) => (behind = seconds));
+    const participants = await seed();
     await printAndOpenSignInLink(server, home.folder, options, [
       "This is the demo: everything in it is invented, and is deleted when you stop it.",
     ]);
@@ -43,6 +33,18 @@ export async function runDemo(options: ServeOptions) {
     // Ctrl-C may stop the server while the demo is still being seeded. The resulting error is ignored.
     if (!server.stopping.aborted) throw error;
   }
+}
+
+/** Starts a server whose home, vault and workspace are in the folder. Its ledger is empty until `seed` is called. */
+export async function startDemoServer(folder: string, port: number) {
+  const home = resolveHomePaths(path.join(folder, "home"));
+  const vault = writeDemoFiles(path.join(folder, "vault"), DEMO_NOTES);
+  const workspace = createDemoWorkspace(path.join(folder, "work"));
+
+  let behind = HISTORY_DAYS * DAY_SECONDS;
+  const clock = () => addSeconds(new Date().toISOString(), -behind);
+  const server = await startServer({ home, vault, port, clock });
+  return { server, home, seed: () => seedDemo(server, workspace, (seconds) => (behind = seconds)) };
 }
 
 async function seedDemo(
