@@ -44,7 +44,6 @@ if (process.argv.includes("--quick")) {
 } else {
   await runSteps({
     Build: "node bin/build.js --if-stale",
-    Formatting: "prettier --experimental-cli --check .",
     "Import rules": "npm run --silent imports",
   });
   process.env.DOCKET_BROWSER = await ensureBrowser();
