@@ -120,3 +120,23 @@ test("days, times and repeats are given in words, and one occurrence is changed 
     await audit(page, "the week");
   });
 });
+
+test("an open page shows a to-do at its time, once", async ({ page, owner }) => {
+  const add = (title: string) =>
+    expectOk(owner("POST", "/tasks", { title, dueOn: dayFromToday(0), dueAt: "23:59" }));
+  await add("Lock up");
+  await add("Wind the clock");
+  const [{ at }] = (await expectOk(owner("GET", "/agenda/timed"))).items;
+  await visit(page, "/t/T-1");
+  await expect(field(page, "Due")).toHaveValue("Today 23:59");
+  await expect(toast(page, "Due at")).toHaveCount(0);
+
+  // Playwright's own clock would outlast the test.
+  await page.evaluate((now) => void (Date.now = () => now), Date.parse(at));
+  await button(toast(page, "Wind the clock"), "Dismiss").click();
+  await expect(toast(page, "Due at 23:59")).toHaveCount(1);
+  await audit(page, "a reminder");
+  await button(toast(page, "Lock up"), "Done").click();
+  await expect.poll(() => readTask(owner, "T-1")).toMatchObject({ status: "closed" });
+  await expect(toast(page, "Due at")).toHaveCount(0);
+});

@@ -1,5 +1,4 @@
 import type { Page } from "@playwright/test";
-import { formatFullDate } from "../lib/domain/agenda/days";
 import { addDays, dayInTimeZone } from "../lib/domain/agenda/time";
 import { type HttpCaller, expectOk } from "../tests/support/server";
 import { READY_TASK_INPUT, SAMPLE_SUBMISSION } from "../tests/support/work";
@@ -139,7 +138,7 @@ test("a day in the address shows the grants that were in force on it", async ({ 
   await button(page, "Clear the date").click();
   await expect(region(page, "Scout")).toContainText("No grant is in force.");
   await page.goBack();
-  await expect(page.getByLabel("As of")).toHaveValue(formatFullDate(addDays(day, -1)).slice(4));
+  await expect(page.getByLabel("As of")).toHaveValue("Yesterday");
 });
 
 test("a person sees only their own grants, and what they hand on ends with them", async ({

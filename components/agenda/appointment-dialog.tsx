@@ -139,7 +139,7 @@ function AppointmentForm({
           />
           {!followsCalendar || repeat ? (
             <DateField
-              label={repeat ? "Repeats until (optional)" : "Last day (optional)"}
+              label={repeat ? "Until (optional)" : "Last day (optional)"}
               name="lastOn"
               defaultValue={present?.lastOn}
             />

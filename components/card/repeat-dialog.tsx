@@ -2,7 +2,7 @@ import { useState } from "react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { formatFullDate } from "@/lib/domain/agenda/days";
 import {
-  defaultMissedOption,
+  isUsuallyMissedAsOne,
   nextOccurrenceAfter,
   type TaskRepeat,
   type RepeatPattern,
@@ -19,18 +19,28 @@ import { FormDialog } from "../ui/form-dialog";
 import { useCardEditor } from "./use-card-editor";
 
 const PREVIEW_DATE_COUNT = 3;
+const MISSED_CHOICES = {
+  asOne: { missed: "carry", missedAsOne: true },
+  each: { missed: "carry", missedAsOne: undefined },
+  lapse: { missed: "lapse", missedAsOne: undefined },
+} as const;
+
+function toMissedChoice({ missed, missedAsOne }: TaskRepeat): keyof typeof MISSED_CHOICES {
+  if (missed === "lapse") return "lapse";
+  return missedAsOne ? "asOne" : "each";
+}
 
 export function RepeatTaskDialog({ task, onClose }: { task: TaskView; onClose: () => void }) {
   const { submit } = useCardEditor(task);
   const today = useToday();
   const [pattern, setPattern] = useState<RepeatPattern | null>(task.repeat ?? { every: 1, unit: "week" });
   const [from, setFrom] = useState(task.repeat?.from ?? "schedule");
-  const [chosenMissed, setMissed] = useState(task.repeat?.missed);
-  const missed = chosenMissed ?? (pattern ? defaultMissedOption(pattern) : "carry");
+  const [chosenMissed, setMissed] = useState(task.repeat && toMissedChoice(task.repeat));
+  const missed = chosenMissed ?? (pattern && isUsuallyMissedAsOne(pattern) ? "asOne" : "each");
   const [dueOn, setDueOn] = useState(task.dueOn ?? "");
   const [until, setUntil] = useState(task.repeat?.until ?? "");
   const asked = {
-    repeat: pattern && { ...pattern, from, missed, until: until || undefined },
+    repeat: pattern && { ...pattern, from, ...MISSED_CHOICES[missed], until: until || undefined },
     ...(dueOn && dueOn !== task.dueOn && { dueOn }),
   };
 
@@ -68,8 +78,8 @@ export function RepeatTaskDialog({ task, onClose }: { task: TaskView; onClose: (
             label="If it is missed"
             name="repeat.missed"
             of={{
-              merge: "It stays due, once however many were missed",
-              carry: "Each missed one stays due",
+              asOne: "It stays due, once however many were missed",
+              each: "Each missed one stays due",
               lapse: "It is dropped, and the next one comes",
             }}
             value={missed}

@@ -12,6 +12,7 @@ import { type DateEntry, useDateWords } from "./use-date-words";
 interface Props extends FormFieldProps {
   defaultValue?: Day | null;
   min?: Day;
+  looksBack?: boolean;
   /** Lets the field take a time as well, which the form then holds under this name. */
   timeName?: string;
   defaultTime?: TimeOfDay | null;
@@ -20,11 +21,11 @@ interface Props extends FormFieldProps {
 }
 
 /** A form's field for a day. The form holds it as YYYY-MM-DD, and is not sent while the words are in doubt. */
-export function DateField({ defaultValue, min, timeName, defaultTime, onValue, ...field }: Props) {
+export function DateField({ defaultValue, min, looksBack, timeName, defaultTime, onValue, ...field }: Props) {
   const first = { day: defaultValue === "" ? null : (defaultValue ?? null), time: defaultTime };
   const [entry, setEntry] = useFormDraftState<DateEntry>(field.label, first);
   const [refused, setRefused] = useState(false);
-  const limits = { min, takesTime: timeName !== undefined };
+  const limits = { min, looksBack, takesTime: timeName !== undefined };
   const { text, meaning, settle } = useDateWords(entry, limits);
   const enter = (next: DateEntry) => {
     setEntry(next);
@@ -50,7 +51,7 @@ export function DateField({ defaultValue, min, timeName, defaultTime, onValue, .
             id={id}
             aria-invalid={isInvalid || refused}
             aria-describedby={`${id}-reading ${help}`}
-            placeholder={timeName ? "fri 3pm" : "next fri"}
+            placeholder={timeName ? "fri 3pm" : looksBack ? "yesterday" : "next fri"}
             className={clsx(FORM_CONTROL_CLASS, "h-8")}
             value={text}
             meaning={meaning}

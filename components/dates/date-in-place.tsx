@@ -19,12 +19,12 @@ interface Props extends DateLimits {
  * A date outside a form. Words are saved on Enter or on leaving, and a picked day at once. What was typed
  * stays until it is saved, or until Esc takes it back.
  */
-export function DateInPlace({ value, onSave, takesTime, min, max, ...input }: Props) {
+export function DateInPlace({ value, onSave, takesTime, looksBack, min, max, ...input }: Props) {
   const noteId = useId();
   const [entry, setEntry] = useState<DateEntry>();
   const [refused, setRefused] = useState(false);
   const [sent, setSent] = useState<DateEntry>();
-  const limits = { takesTime, min, max };
+  const limits = { takesTime, looksBack, min, max };
   const { text, meaning, settle } = useDateWords(entry ?? value, limits);
 
   const save = async (entered: DateEntry, next: DateValue) => {

@@ -1,7 +1,9 @@
-import { formatFullDate } from "@/lib/domain/agenda/days";
+import { daysBetween, formatFullDate } from "@/lib/domain/agenda/days";
 import type { Day } from "@/lib/domain/agenda/time";
 import type { TimeOfDay } from "@/lib/domain/agenda/time-of-day";
 import type { DateReading } from "@/lib/domain/dates/reading";
+
+const NEAR_DAYS = ["Yesterday", "Today", "Tomorrow"];
 
 /** What a date field holds. Both parts are null when it is empty. */
 export interface DateValue {
@@ -11,6 +13,8 @@ export interface DateValue {
 
 export interface DateLimits {
   takesTime?: boolean | undefined;
+  /** The field is about what has happened, so "fri" is the last Friday. */
+  looksBack?: boolean | undefined;
   min?: Day | undefined;
   max?: Day | undefined;
 }
@@ -51,6 +55,8 @@ export function describeDateValue({ day, time }: DateValue): string {
 }
 
 /** Writes a value in words that read back as the same value, so that they can be edited. */
-export function writeDateValue({ day, time }: DateValue): string {
-  return day ? `${formatFullDate(day).slice(4)}${time ? ` ${time}` : ""}` : "";
+export function writeDateValue({ day, time }: DateValue, today: Day): string {
+  if (!day) return "";
+  const words = NEAR_DAYS[daysBetween(today, day) + 1] ?? formatFullDate(day).slice(4);
+  return time ? `${words} ${time}` : words;
 }

@@ -24,12 +24,12 @@ export function useDateWords(entry: DateEntry, limits: DateLimits) {
     if (!isWords) return { value: entry };
     if (by === undefined) return {};
     if (by === null) return { problem: `“${entry}” cannot be read until Docket is back. Use the calendar.` };
-    const said = { today, timeZone, now: new Date().toISOString() };
+    const said = { today, timeZone, now: new Date().toISOString(), looksBack: limits.looksBack };
     return fitReading(entry, by.readDateField(entry, said), limits);
   };
 
   return {
-    text: isWords ? entry : writeDateValue(entry),
+    text: isWords ? entry : writeDateValue(entry, today),
     meaning: read(reader),
     /** Waits for the reader, so that words which were typed before it arrived are not lost. */
     settle: async (): Promise<DateMeaning> => {

@@ -14,6 +14,7 @@ export function AsOfDatePicker({ day }: { day: Day | undefined }) {
         As of
       </label>
       <DateInPlace
+        looksBack
         id={id}
         placeholder="Now"
         className={clsx(FORM_CONTROL_CLASS, "h-8")}

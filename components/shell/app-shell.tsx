@@ -6,6 +6,7 @@ import { useLiveUpdates } from "../data/live-updates";
 import { CardMovesProvider } from "../moves/moves";
 import { loadSecretRules } from "../ui/drafts";
 import { GlobalBanners } from "./banners";
+import { DueReminders } from "./due-reminders";
 import { GlobalShortcuts } from "./shortcuts";
 import { Sidebar } from "./sidebar";
 
@@ -17,6 +18,8 @@ const TOAST_OPTIONS = {
       "pointer-events-auto flex w-full items-center gap-3 rounded-lg border bg-surface px-4 py-3 font-sans text-sm text-ink shadow-lg",
     content: "min-w-0 flex-1 wrap-anywhere",
     icon: "text-warn",
+    description: "text-muted",
+    cancelButton: "h-6 text-muted",
     actionButton: "h-6 font-medium text-accent",
   },
 };
@@ -58,6 +61,7 @@ export function AppShell({ children }: PropsWithChildren) {
         mobileOffset={{ bottom: 68 }}
         toastOptions={TOAST_OPTIONS}
       />
+      <DueReminders />
     </CardMovesProvider>
   );
 }

@@ -121,7 +121,12 @@ function TrackTimeDialog({ week: { from, to, timeEntries }, onClose }: Props) {
         <Form resetOnSuccess submit={track}>
           <div className="grid grid-cols-2 gap-4">
             <TextField type="number" label="Minutes" name="minutes" />
-            <DateField label="Day" name="on" defaultValue={from <= today && today <= to ? today : from} />
+            <DateField
+              looksBack
+              label="Day"
+              name="on"
+              defaultValue={from <= today && today <= to ? today : from}
+            />
             <SelectField label="Case or area" name="caseId" blank="None" of={cardOptions(cases)} />
             <TextField label="On what (optional)" name="text" />
           </div>

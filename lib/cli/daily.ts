@@ -2,6 +2,7 @@ import { fetchCurrentOccurrence } from "@/lib/client/occurrence";
 import type { Page } from "@/lib/contracts/fields";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { formatFullDate } from "@/lib/domain/agenda/days";
+import { isDay } from "@/lib/domain/agenda/time";
 import { pick } from "@/lib/domain/values";
 import { isCaseIdOrRef, type Priority } from "@/lib/domain/work/card";
 import { ENDED_LANES, LANES } from "@/lib/domain/work/case";
@@ -14,11 +15,16 @@ type Options<T> = CliOptions & T;
 
 export async function runDone(id: string, options: Options<{ on?: string; occurrence?: string }>) {
   const client = connect(options, "anybody");
+  // The reader of dates is large, so it is loaded only for words.
+  const on =
+    options.on && !isDay(options.on)
+      ? await (await import("./past-day")).readPastDay(client, options.on)
+      : options.on;
   const card = await (isCaseIdOrRef(id)
     ? client("updateCase", { id, lane: "done" })
     : client("completeTask", {
         id,
-        on: options.on,
+        on,
         occurrence: options.occurrence ?? (await fetchCurrentOccurrence(client, id)),
       }));
   const again = "repeat" in card && card.repeat ? `\n${formatNextDue(card)}` : "";

@@ -57,9 +57,8 @@ export const repeatInput = repeatPatternInput.extend({
   missed: z
     .enum(MISSED_REPEAT_OPTIONS)
     .default("carry")
-    .describe(
-      "Missed ones are each owed (carry), owed as one (merge, best for chores), or passed over (lapse).",
-    ),
+    .describe("Missed ones are still owed (carry), or passed over (lapse)."),
+  missedAsOne: z.boolean().optional().describe("With carry: one tick catches up. Best for chores."),
 });
 
 export const appointmentInput = z

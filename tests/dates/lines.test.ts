@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { parseCaptureLine } from "@/lib/domain/capture/parse-capture";
 import { expectedCapture, type LabelledLine } from "./labels";
 
-// To score another file of labelled lines, name it in DATE_LINES.
-const LINES = JSON.parse(
-  readFileSync(process.env.DATE_LINES ?? new URL("lines.json", import.meta.url), "utf8"),
-) as LabelledLine[];
+// The unseen lines were written without sight of the reader. To score another file, name it in DATE_LINES.
+const FILES = process.env.DATE_LINES
+  ? [process.env.DATE_LINES]
+  : ["lines.json", "unseen-lines.json"].map((name) => `tests/dates/${name}`);
 /** Every weekday, across a year's end, and a day in summer. */
 const DAYS = [
   "2026-12-28",
@@ -48,9 +48,9 @@ function capture({ line, english }: LabelledLine, today: string) {
   };
 }
 
-test(`${LINES.length} labelled lines are read rightly on every weekday`, () => {
+test.each(FILES)("the labelled lines of %s are read rightly on every weekday", (file) => {
   const faults = { wrongDay: [] as string[], noDay: [] as string[], other: [] as string[] };
-  for (const label of LINES) {
+  for (const label of JSON.parse(readFileSync(file, "utf8")) as LabelledLine[]) {
     const misses = DAYS.map((today) => ({
       today,
       got: capture(label, today),

@@ -8,10 +8,12 @@ const capture = (line: string) => parseCaptureLine(line, { ...SAID, domains: [],
 
 test.each(
   Object.entries({
-    "2026-12-28": ["28 Dec", "Monday this week"],
+    "2026-12-28": ["28 Dec", "Monday this week", "due last Monday", "due date: 28 December"],
     "2026-12-30": ["EOD", "by COB", "this afternoon", "close of play today", "later today"],
     "2026-12-30 12:00": ["in 2 hours", "at noon"],
     "2026-12-30 21:30": ["half nine tonight", "tonight at 9.30"],
+    "2026-12-31 00:30": ["tonight at 12.30", "tonight at 12.30am"],
+    "2027-01-02 01:00": ["Friday night at 1"],
     "2026-12-31": [
       "first thing tomorrow",
       "tomorrow am",
@@ -173,6 +175,23 @@ test("a time could be an appointment, unless it is a deadline", () =>
       (line) => capture(line).couldBeAppointment,
     ),
   ).toEqual([true, undefined, undefined]));
+
+test.each(["#teeth", "!1", "!hard", "every! 6 months"])(
+  "an appointment is not offered if it would lose %s",
+  (words) => expect(capture(`Dentist Tuesday at 3 ${words}`).couldBeAppointment).toBeUndefined(),
+);
+
+test.each([
+  ["fri", { day: "2026-12-25" }],
+  ["Monday", { day: "2026-12-28" }],
+  ["wed", { day: "2026-12-30", otherDay: "2026-12-23" }],
+  ["last wed", { day: "2026-12-23" }],
+  ["the 31st", { day: "2026-10-31" }],
+  ["3 March", { day: "2026-03-03" }],
+  ["30 Dec", { day: "2026-12-30" }],
+])("a field that looks back and holds “%s”", (text, reading) =>
+  expect(readDateField(text, { ...SAID, looksBack: true })).toEqual(reading),
+);
 
 test.each([
   [" Next  Fri ", { day: "2027-01-08", otherDay: "2027-01-01" }],

@@ -88,10 +88,11 @@ describeInExtremeZones(() => {
     fc.assert(
       fc.property(
         anyRepeatSeries,
-        fc.constantFrom("carry", "lapse", "merge"),
+        fc.constantFrom("carry", "lapse"),
+        fc.boolean(),
         fc.array(fc.integer({ min: -5, max: 90 }), { minLength: 1, maxLength: 5 }),
-        ({ rule, first }, missed, delays) => {
-          const repeat = anchorToMonthDay({ ...USUAL, ...rule, missed }, first);
+        ({ rule, first }, missed, missedAsOne, delays) => {
+          const repeat = anchorToMonthDay({ ...USUAL, ...rule, missed, missedAsOne }, first);
           let dueOn = first;
           for (const delay of delays) {
             const next = nextRepeatDueDate(repeat, dueOn, plusDays(dueOn, delay));
@@ -99,7 +100,7 @@ describeInExtremeZones(() => {
               firstOccurrenceFrom(
                 rule,
                 first,
-                plusDays(dueOn, 1 + (missed === "carry" ? 0 : Math.max(0, delay))),
+                plusDays(dueOn, 1 + (missed === "carry" && !missedAsOne ? 0 : Math.max(0, delay))),
               ),
             );
             dueOn = next;

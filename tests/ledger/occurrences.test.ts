@@ -108,9 +108,9 @@ describe("a repeat with an end", () => {
 
 describe("missed occurrences", () => {
   test.each([
-    [{ unit: "week", missed: "merge" }, "completeTask", "2027-03-22"],
-    [{ unit: "day", missed: "merge" }, "completeTask", "2027-03-18"],
-    [{ unit: "day", missed: "merge" }, "skipOccurrence", "2027-03-17"],
+    [{ unit: "week", missedAsOne: true }, "completeTask", "2027-03-22"],
+    [{ unit: "day", missedAsOne: true }, "completeTask", "2027-03-18"],
+    [{ unit: "day", missedAsOne: true }, "skipOccurrence", "2027-03-17"],
     [{ unit: "week", missed: "carry" }, "completeTask", "2027-03-08"],
   ] as const)("of %j are one item, and %s moves it to %s", async (repeat, name, next) => {
     const app = await openTestApp();
@@ -196,7 +196,7 @@ describe("a time of day", () => {
     });
     const pills = await createTodo(owner, "Pills", {
       dueAt: "07:00",
-      repeat: { unit: "day", missed: "merge" },
+      repeat: { unit: "day", missedAsOne: true },
     });
     const keysAfter = async (minutes: number) => {
       app.advanceClock(minutes * 60);

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
+import { itemTitles } from "../support/agenda";
 import { useSharedServer } from "../support/shared-server";
 import { type HttpCaller, expectOk } from "../support/server";
 import { createMcpConnector } from "../support/mcp";
@@ -56,6 +57,33 @@ test("an operator keeps cases and to-dos", async () => {
     lane: "done",
     tasks: [{ status: "closed" }],
   });
+});
+
+test("an operator changes single occurrences of a to-do and of an appointment", async () => {
+  const { call } = await connect("operator");
+  const one = async (name: string, args = {}) => (await call(name, args))[0];
+  const repeat = { unit: "month" };
+  const { id } = await one("add_task", { title: "Meter", dueOn: "2091-03-01", dueAt: "09:00", repeat });
+  const moved = { dueOn: "2091-03-04", dueAt: "17:00" };
+  expect(await one("update_task", { id, scope: "this", ...moved })).toMatchObject(moved);
+  expect(await one("skip_task", { id, occurrence: "2091-04-01" })).toMatchObject(moved);
+  await one("update_task", { id, occurrence: "2091-05-01", scope: "later", dueOn: "2091-05-02" });
+  expect(await one("skip_task", { id })).toMatchObject({ dueOn: "2091-05-02", dueAt: "09:00" });
+  expect(await one("skip_task", { id, scope: "later" })).toMatchObject({ status: "cancelled" });
+
+  const choir = await one("add_appointment", { title: "Choir", on: "2091-03-01", at: "19:00", repeat });
+  await one("update_appointment", { id: choir.id, occurrence: "2091-04-01", on: "2091-04-02" });
+  await one("update_appointment", { id: choir.id, occurrence: "2091-05-01", scope: "later", title: "Band" });
+  const titlesFrom = async (on: string) =>
+    (await one("briefing", { on })).days
+      .slice(0, 2)
+      .map(itemTitles)
+      .map((titles: string[]) => titles.filter((title) => /Choir|Band/.test(title)));
+  expect(await Promise.all(["2091-03-01", "2091-04-01", "2091-06-01"].map(titlesFrom))).toEqual([
+    [["Choir"], []],
+    [[], ["Choir"]],
+    [["Band"], []],
+  ]);
 });
 
 test("an operator plans the owner's week without working out a date", async () => {

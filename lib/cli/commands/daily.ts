@@ -28,7 +28,7 @@ export function defineDailyCommands(program: Command): void {
     .command("done")
     .description("tick off a to-do, or finish a case")
     .argument("<ref>", "such as T-12")
-    .option("--on <date>", "the day that a to-do was done, if not today")
+    .option("--on <date>", "the day that a to-do was done, such as yesterday or fri")
     .option("--occurrence <date>", "of a repeat, only if it is still due on that day")
     .action(runDone);
   program

@@ -31,7 +31,7 @@ export const listAgenda = defineOperation("GET", "/agenda/{view}", {
     "List a view. With context or minutes, only the tasks that can be done there and in that time.",
   roles: EVERY_ROLE,
   input: z.strictObject({
-    view: z.enum(["today", "anytime", "unplanned", "waiting", "someday", "aside", "done", "passed"]),
+    view: z.enum(["today", "anytime", "unplanned", "waiting", "someday", "aside", "done", "passed", "timed"]),
     domain,
     context: nameField.optional(),
     minutes: z.coerce.number<number>().int().min(1).optional(),

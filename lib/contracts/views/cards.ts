@@ -67,6 +67,7 @@ export const rhythmView = z.object({
 const repeatView = rhythmView.extend({
   from: z.enum(REPEAT_FROM_OPTIONS),
   missed: z.enum(MISSED_REPEAT_OPTIONS),
+  missedAsOne: z.boolean().optional(),
 });
 
 const occurrenceFields = z

@@ -46,6 +46,7 @@ export const packetView = z.object({
     case: cardName.extend({ summary: z.string() }).nullable(),
     domain: z.string(),
     dueOn: z.string().nullable(),
+    dueAt: z.string().optional().describe("The time on dueOn, by the owner's clock."),
     contextVersion: z.int(),
     claim: z
       .object({ id: z.string(), holder: z.string(), fence: z.int(), leaseUntil: z.string().nullable() })

@@ -18,7 +18,7 @@ import { addDays, type Day, earlierTime, isDay } from "./time";
 export const MAX_REPEAT_INTERVAL = 999;
 export const REPEAT_UNITS = ["day", "week", "month", "year"] as const;
 export const REPEAT_FROM_OPTIONS = ["schedule", "completion"] as const;
-export const MISSED_REPEAT_OPTIONS = ["carry", "lapse", "merge"] as const;
+export const MISSED_REPEAT_OPTIONS = ["carry", "lapse"] as const;
 
 export interface RepeatPattern {
   every: number;
@@ -36,8 +36,10 @@ export interface RepeatPattern {
 
 export interface TaskRepeat extends RepeatPattern {
   from: (typeof REPEAT_FROM_OPTIONS)[number];
-  /** Missed occurrences are each owed (carry), are passed over (lapse), or are owed as one (merge). */
+  /** Missed occurrences are still owed (carry), or are passed over (lapse). */
   missed: (typeof MISSED_REPEAT_OPTIONS)[number];
+  /** Carried occurrences are owed as one, so that one tick catches up. */
+  missedAsOne?: boolean | undefined;
 }
 
 const POSITION_WORDS = ["first", "second", "third", "fourth", "fifth"];
@@ -151,8 +153,12 @@ export function isMonthlyOrYearly({ unit }: RepeatPattern): boolean {
 }
 
 /** Three missed weeks of watering the plants are one job, but three months of rent are three. */
-export function defaultMissedOption(rhythm: RepeatPattern): TaskRepeat["missed"] {
-  return isMonthlyOrYearly(rhythm) ? "carry" : "merge";
+export function isUsuallyMissedAsOne(rhythm: RepeatPattern): boolean {
+  return !isMonthlyOrYearly(rhythm);
+}
+
+export function owesEachOccurrence({ missed, missedAsOne }: TaskRepeat): boolean {
+  return missed === "carry" && !missedAsOne;
 }
 
 /** Sets a monthly or yearly pattern's day of the month from its first date, unless the pattern already has one. */

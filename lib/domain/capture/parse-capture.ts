@@ -21,9 +21,11 @@ export interface ParsedCapture {
   fields: CapturedTaskFields;
   /** The recognised phrases, in the order in which they appear in the line. */
   guesses: CaptureGuess[];
-  /** The line names a time at which something happens, rather than one by which it is due. */
+  /** The line names a time at which something happens, rather than one by which it is due, and nothing that only a to-do can hold. */
   couldBeAppointment?: true;
 }
+
+const APPOINTMENT_FIELDS = ["dueOn", "dueAt", "estimateMinutes", "repeat", "domain"];
 
 const findNameBySlug = (names: string[], word = "") =>
   names.find((name) => name.toLowerCase().replace(/\s+/g, "-") === word);
@@ -135,10 +137,19 @@ export function parseCaptureLine(
     title,
     fields: { ...fields, ...(tags.length > 0 && { tags }) },
     guesses,
-    ...(guesses.some((guess) => guess.fields.dueAt && !DEADLINE_LEAD.test(guess.text)) && {
-      couldBeAppointment: true,
-    }),
+    ...(couldBeAppointment(guesses) && { couldBeAppointment: true }),
   };
+}
+
+function couldBeAppointment(guesses: CaptureGuess[]): boolean {
+  return (
+    guesses.some(({ fields, text }) => fields.dueAt && !DEADLINE_LEAD.test(text)) &&
+    guesses.every(
+      ({ fields }) =>
+        fields.repeat?.from !== "completion" &&
+        Object.keys(fields).every((name) => APPOINTMENT_FIELDS.includes(name)),
+    )
+  );
 }
 
 /** Yields each matcher's matches from right to left, because people usually put dates and markers at the end. */

@@ -77,6 +77,11 @@ export const DAY_FORMS: Form[] = [
       needs: /^(?:sat|sun)$/.test(name) ? "end" : name.endsWith("day") ? "clause" : undefined,
     };
   }),
+  form(`last (${WEEKDAY})`, ([name = ""], { today, looksBack, lead }) =>
+    looksBack || lead.startsWith("due")
+      ? { date: weekdayOnOrAfter(addDays(today, -7), parseWeekday(name)) }
+      : undefined,
+  ),
   // In "next Tuesday 16 March" the date says which Tuesday.
   form(
     `(?:this|next) (${WEEKDAY})(?=,? (?:(?:the )?\\d\\d?(?:st|nd|rd|th| ${MONTH}|/\\d+)|${MONTH} \\d+)\\b)`,
@@ -238,7 +243,7 @@ export const DAY_FORMS: Form[] = [
     },
   ),
   form(`(the )?(${ORDINAL})(?: (?:of )?(?:(next)|the|this) month)?`, ([the, nth = "", next], place) => {
-    const { lead, before, sofar, today, written } = place;
+    const { lead, before, sofar, today, written, looksBack } = place;
     const [day, namesMonth] = [parseOrdinal(nth), /month$/i.test(written)];
     // "Sam's 21st" is a birthday, and "do this first" names no day.
     const isExpected = lead !== "" || sofar.weekday !== undefined || namesMonth;
@@ -248,9 +253,10 @@ export const DAY_FORMS: Form[] = [
         : !(the && isExpected) && !namesMonth
     )
       return undefined;
-    const date = (next ? [1] : [0, 1, 2])
+    const isBack = looksBack && !next;
+    const date = (next ? [1] : isBack ? [0, -1, -2] : [0, 1, 2])
       .map((months) => addMonths(today, months, day))
-      .find((one) => one >= today && getDayOfMonth(one) === day);
+      .find((one) => (isBack ? one <= today : one >= today) && getDayOfMonth(one) === day);
     const needs = namesMonth || sofar.weekday ? undefined : "end";
     return date
       ? { date, needs }

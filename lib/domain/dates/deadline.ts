@@ -8,7 +8,8 @@ export function findDeadlineInText(text: string, saidAt: Instant, timeZone: stri
   const today = dayInTimeZone(timeZone, saidAt);
   const dates = findDates(text, { today, timeZone }).flatMap(
     ({ day, otherDay, repeat, isTimeOnly, ...found }) => {
-      const [lead = ""] = /^(?:(?:due|on|or|by|before|no later than) )*/i.exec(found.text) ?? [];
+      const [lead = ""] =
+        /^(?:(?:due(?: date)?|deadline|on|or|by|before|no later than):? )*/i.exec(found.text) ?? [];
       const isDeadline = DEADLINE_LEAD.test(lead) || /\buntil $/i.test(text.slice(0, found.at));
       // A day that has passed is usually history, unless something was due on it.
       if (!day || repeat || isTimeOnly || (day < today && !isDeadline)) return [];

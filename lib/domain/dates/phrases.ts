@@ -1,4 +1,5 @@
 import { addMonths } from "../agenda/days";
+import { addDays, type Day } from "../agenda/time";
 import { DAY_FORMS } from "./day-forms";
 import { endsClause, isMeantAsDate } from "./look-alikes";
 import type { Part, Place } from "./parts";
@@ -20,7 +21,7 @@ const FORMS = [...REPEAT_FORMS, ...DAY_FORMS, ...TIME_FORMS];
 const NEARBY = 60;
 
 const LEAD =
-  /(?:(?:due|deadline):? )?(?:(?:on or before|w\/c|(?:the )?week (?:commencing|beginning|of)|no later than|some ?time(?: on)?|(?:at )?around|at about|on|by|before|at|(?:start(?:ing|s)|beginning)(?: on| from| at)?|from|(?:un)?till?|through|thru|end(?:ing|s)(?: on)?) |@ ?)?/iy;
+  /(?:(?:due(?: date)?|deadline):? )?(?:(?:on or before|w\/c|(?:the )?week (?:commencing|beginning|of)|no later than|some ?time(?: on)?|(?:at )?around|at about|on|by|before|at|(?:start(?:ing|s)|beginning)(?: on| from| at)?|from|(?:un)?till?|through|thru|end(?:ing|s)(?: on)?) |@ ?)?/iy;
 const ENDS_REPEAT = /^(?:(?:un)?til|thr|end)/;
 export const DEADLINE_LEAD = /\b(?:due|deadline|by|before|than)\b/i;
 
@@ -85,6 +86,10 @@ function readRun(text: string, at: number, said: Said): (Phrase & Pick<Part, "ne
   return run.text ? run : undefined;
 }
 
+function earliestDay({ today, looksBack }: Said): Day {
+  return looksBack ? addDays(addMonths(today, -12), 1) : addMonths(today, -2);
+}
+
 /** Reads the longest part that starts here, with or without a lead-in. */
 function readPart(text: string, at: number, said: Said, sofar: Part, isEnding: boolean) {
   LEAD.lastIndex = at;
@@ -108,7 +113,7 @@ function readPart(text: string, at: number, said: Said, sofar: Part, isEnding: b
         written: match[0],
         before: text.slice(Math.max(0, at - NEARBY), at),
         after: text.slice(stop, stop + NEARBY),
-        earliest: looksAhead ? (sofar.date ?? said.today) : addMonths(said.today, -2),
+        earliest: looksAhead ? (sofar.date ?? said.today) : earliestDay(said),
       };
       const part = read(
         match.slice(1).map((group?: string) => group?.toLowerCase() ?? ""),

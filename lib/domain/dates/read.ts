@@ -1,8 +1,8 @@
 import { daysBetween, mondayOfWeek, weekdayOf, weekdayOnOrAfter } from "../agenda/days";
 import {
   checkRepeatPattern,
-  defaultMissedOption,
   firstDayMatchingRepeat,
+  isUsuallyMissedAsOne,
   MAX_REPEAT_INTERVAL,
   type TaskRepeat,
 } from "../agenda/repeat";
@@ -84,14 +84,17 @@ function subjectsOf({ parts }: Phrase): string[] {
   );
 }
 
-function resolve({ parts, end }: Pick<Phrase, "parts" | "end">, { today, now, timeZone }: Said): DateReading {
+function resolve({ parts, end }: Pick<Phrase, "parts" | "end">, said: Said): DateReading {
+  const { today, now, timeZone } = said;
   const problem = parts.problem ?? end.problem;
   if (problem) return { problem };
   if (parts.noDate) return {};
   const time = resolveTime(parts);
   const hasPassed =
     time && now && !parts.repeat && parts.partOfDay !== "end" && time < toTimeOfDay(timeZone, now);
-  const [day = addDays(today, hasPassed ? 1 : 0), otherDay] = resolveDays(parts, today);
+  const [day = addDays(today, hasPassed ? 1 : 0), otherDay] = resolveDays(parts, said).map((one) =>
+    addDays(one, isAfterMidnight(parts) && !parts.repeat ? 1 : 0),
+  );
   if (!isDay(day) || day < "1900" || day >= "3000") return { problem: "That is too far from today." };
   const clock = { ...(time && { time }), ...(parts.minutes && { minutes: parts.minutes }) };
   if (!parts.repeat) return { day, ...(otherDay && otherDay !== day && { otherDay }), ...clock };
@@ -103,13 +106,14 @@ function resolve({ parts, end }: Pick<Phrase, "parts" | "end">, { today, now, ti
   const checked = checkRepeatPattern<TaskRepeat>({
     ...parts.repeat,
     from: parts.fromCompletion ? "completion" : "schedule",
-    missed: parts.fromCompletion ? "carry" : defaultMissedOption(parts.repeat),
+    missed: "carry",
+    ...(!parts.fromCompletion && isUsuallyMissedAsOne(parts.repeat) && { missedAsOne: true }),
   });
   if (!checked.ok) return { problem: checked.refusal.detail };
   const [first = day, otherFirst] = [day, otherDay].map(
     (start) => start && firstDayMatchingRepeat(checked.value, start),
   );
-  const until = parts.lasts?.(first) ?? resolveDays(end, laterTime(today, day))[0];
+  const until = parts.lasts?.(first) ?? resolveDays(end, { ...said, today: laterTime(today, day) })[0];
   if (until && (!isDay(until) || until < first))
     return { problem: "That repeat ends before it first occurs." };
   return {
@@ -121,7 +125,10 @@ function resolve({ parts, end }: Pick<Phrase, "parts" | "end">, { today, now, ti
 }
 
 /** Gives the days that the parts could mean, with the likelier first. */
-function resolveDays({ date, otherDate, weekday, week, shift = (day) => day }: Part, today: Day): Day[] {
+function resolveDays(
+  { date, otherDate, weekday, week, shift = (day) => day }: Part,
+  { today, looksBack }: Said,
+): Day[] {
   const dates = [date, otherDate].flatMap((day) => day ?? []);
   const inWeek = week && (weekday ? weekdayOnOrAfter(mondayOfWeek(week), weekday) : week);
   if (date && weekday) {
@@ -134,14 +141,23 @@ function resolveDays({ date, otherDate, weekday, week, shift = (day) => day }: P
   }
   if (date && week) return (mondayOfWeek(date) === mondayOfWeek(week) ? [date] : [date, week]).map(shift);
   if (inWeek || !weekday) return (inWeek ? [inWeek] : dates).map(shift);
-  const coming = weekdayOnOrAfter(today, weekday);
-  return (coming === today ? [today, addDays(today, 7)] : [coming]).map(shift);
+  const day = weekdayOnOrAfter(addDays(today, looksBack ? -6 : 0), weekday);
+  return (day === today ? [today, addDays(today, looksBack ? -7 : 7)] : [day]).map(shift);
+}
+
+/** "Tonight at 1" is early on the next day. */
+function isAfterMidnight({ clock, partOfDay }: Part): boolean {
+  if (!clock || partOfDay !== "night") return false;
+  return clock.hour < 5 || (clock.hour === 12 && !clock.isExact);
 }
 
 /** A bare hour is taken to be in waking hours, unless a word such as "tonight" says otherwise. */
-function resolveTime({ clock, partOfDay }: Part): string | undefined {
+function resolveTime(parts: Part): string | undefined {
+  const { clock, partOfDay } = parts;
   if (!clock) return undefined;
-  const { hour, minute, isExact } = clock;
+  const { hour, minute, isExact } = isAfterMidnight(parts)
+    ? { ...clock, hour: clock.hour % 12, isExact: true }
+    : clock;
   const isLater = partOfDay && partOfDay !== "lunchtime" ? partOfDay !== "morning" : hour < 7;
   return [!isExact && isLater && hour < 12 ? hour + 12 : hour, minute]
     .map((part) => String(part).padStart(2, "0"))

@@ -7,6 +7,8 @@ export interface Said {
   timeZone: string;
   /** The moment, if it is known. "In 2 hours" needs it, and with it a time that has passed means tomorrow. */
   now?: Instant | undefined;
+  /** The words are about what has happened, so "Friday" and "the 5th" are the last ones. */
+  looksBack?: boolean | undefined;
 }
 
 /** What the words of a date mean. */

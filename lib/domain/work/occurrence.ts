@@ -6,6 +6,7 @@ import {
   firstDayMatchingRepeat,
   isMonthlyOrYearly,
   occurrenceOnOrBefore,
+  owesEachOccurrence,
 } from "../agenda/repeat";
 import { addDays, type Day, isDay, laterTime, startOfDay } from "../agenda/time";
 import { accept, type Decision, refuse, refuseField } from "../decision";
@@ -197,7 +198,7 @@ function occurrenceAfterEnding(current: Occurrence, doneOn: Day | null, today: D
     const next = { ...withoutOwnChanges(current), dueOn: day, missedOn: null };
     return isPastEnd(repeat, day) ? undefined : { ...currentOccurrence(next, today), missedOn: null };
   }
-  if (repeat.missed === "carry") return nextOccurrence(current);
+  if (owesEachOccurrence(repeat)) return nextOccurrence(current);
   // A tick covers every occurrence up to its day. A skip covers the missed ones, and leaves today's to be done.
   const from = doneOn ? addDays(doneOn, 1) : laterTime(addDays(dueOn, 1), today);
   return nextOccurrence(current, repeat.missed === "lapse" ? laterTime(from, today) : from);

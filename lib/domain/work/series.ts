@@ -1,5 +1,5 @@
 import { MIN_DATE } from "../agenda/days";
-import { occurrenceOnOrAfter, type TaskRepeat } from "../agenda/repeat";
+import { occurrenceOnOrAfter, type TaskRepeat, owesEachOccurrence } from "../agenda/repeat";
 import { addDays, type Day, earlierTime, isDay, laterTime } from "../agenda/time";
 import { keysOf, pick, pickChangedFields } from "../values";
 import { OCCURRENCE_FIELDS, type OccurrenceFields, type Task, type TaskPatch } from "./task";
@@ -67,7 +67,7 @@ export function nextOccurrence(current: Occurrence, from: Day = MIN_DATE): Occur
 export function laterOccurrences(current: Occurrence, from: Day, to: Day): Occurrence[] {
   if (current.repeat.from === "completion") return [];
   // Unless each occurrence is owed, one that was postponed stands for those that it has passed.
-  const first = current.repeat.missed === "carry" ? from : laterTime(from, addDays(current.dueOn, 1));
+  const first = owesEachOccurrence(current.repeat) ? from : laterTime(from, addDays(current.dueOn, 1));
   const found: Occurrence[] = [];
   for (
     let next = nextOccurrence(current, first);

@@ -124,8 +124,8 @@ function futureRepeatsSection(
     .filter(isRepeating)
     .flatMap((task) => {
       const current = currentOccurrence(task, ctx.today);
-      // Missed occurrences that merge are one item, on the day of the first.
-      const start = task.repeat.missed === "merge" ? laterTime(from, addDays(ctx.today, 1)) : from;
+      // Missed occurrences that are owed as one appear only on the day of the first.
+      const start = task.repeat.missedAsOne ? laterTime(from, addDays(ctx.today, 1)) : from;
       const hasLapsed = current !== task && current.dueOn >= from && current.dueOn <= to;
       return [
         ...(hasLapsed ? [taskToAgendaItem(ctx, current, describeDueDate(current))] : []),

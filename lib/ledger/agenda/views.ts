@@ -19,6 +19,7 @@ import {
   tasksToChaseSection,
 } from "./dated-cards";
 import { whereCaseNotInLanes } from "../leases/available";
+import { timedSection } from "./timed";
 import { vaultTasksSection } from "./vault-items";
 import {
   caseSection,
@@ -58,6 +59,7 @@ export const AGENDA_SECTIONS: Record<
       sql`coalesce(${tasks.plannedOn}, '') < ${today} and (${tasks.repeat} is null or ${tasks.dueOn} < ${today} and not ${WHERE_LAPSES_IF_MISSED})`,
     ),
   ],
+  timed: (scope, today) => [timedSection(scope, today)],
   waiting: (scope) => [
     tasksToChaseSection(scope, MAX_DATE),
     vaultTasksSection(scope, "chaseOn", MIN_DATE, MAX_DATE),

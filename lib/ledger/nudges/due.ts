@@ -1,5 +1,5 @@
-import { and, between, eq, gt, isNotNull, isNull, lte, ne, sql } from "drizzle-orm";
-import { pickColumns, selectAll } from "@/db/queries";
+import { and, between, eq, gt, isNull, ne, sql } from "drizzle-orm";
+import { pickColumns } from "@/db/queries";
 import { CHASE_DATE_SQL, handoffs, tasks, CARD_INDEX_CONDITIONS } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { localTimeToInstant } from "@/lib/domain/agenda/time-of-day";
@@ -16,8 +16,8 @@ import {
 import type { Nudge, NudgeKind } from "@/lib/domain/nudges/nudge";
 import { formatTaskRef } from "@/lib/domain/work/card";
 import { isHumanReviewGate } from "@/lib/domain/work/policy";
-import { isRepeating, laterOccurrences } from "@/lib/domain/work/series";
 import type { Task } from "@/lib/domain/work/task";
+import { listTimedOccurrences } from "../agenda/timed";
 import { findOwner } from "../auth/find-participant";
 import { getCatchUp } from "../catch-up/get-catch-up";
 import type { ReadContext } from "../context";
@@ -107,36 +107,15 @@ const CAUSE_FINDERS: Record<NudgeKind, (ctx: ReadContext) => NudgeCause[]> = {
       }));
   },
 
-  time({ db, now, today, settings }) {
-    const yesterday = addDays(today, -1);
-    const awake = eq(tasks.someday, false);
-    const due = and(
-      CARD_INDEX_CONDITIONS.taskDue,
-      between(tasks.dueOn, yesterday, today),
-      isNotNull(tasks.dueAt),
-      awake,
-    );
-    // A repeat nudges for today's occurrence even while an earlier one is still open.
-    const repeats = selectAll(
-      db,
-      tasks,
-      and(CARD_INDEX_CONDITIONS.repeating, lte(tasks.dueOn, today), awake),
-    );
-    const later = repeats.filter(isRepeating).flatMap((task) => laterOccurrences(task, yesterday, today));
-    return [...selectAll(db, tasks, due), ...later]
-      .flatMap((task) => {
-        const { id, dueOn, dueAt, createdAt } = task;
-        const at = dueOn && dueAt && localTimeToInstant(settings.timeZone, dueOn, dueAt);
-        if (!at || at > now || at < createdAt) return [];
-        return {
-          cause: `${id} ${dueOn} ${dueAt}`,
-          task,
-          says: `Due at ${dueAt}`,
-          expiresAt: addSeconds(at, TIME_NUDGE_SECONDS),
-        };
-      })
-      .filter(({ cause }, index, all) => all.findIndex((other) => other.cause === cause) === index);
-  },
+  time: (ctx) =>
+    listTimedOccurrences(ctx, addDays(ctx.today, -1), ctx.today)
+      .filter(({ at }) => at <= ctx.now)
+      .map(({ key, at, task }) => ({
+        cause: key,
+        task,
+        says: `Due at ${task.dueAt ?? ""}`,
+        expiresAt: addSeconds(at, TIME_NUDGE_SECONDS),
+      })),
 
   deadline(ctx) {
     const { db, today } = ctx;

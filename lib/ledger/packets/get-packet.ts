@@ -68,6 +68,7 @@ function buildUntrimmedPacket(ctx: ReadContext, task: Task): UntrimmedPacket {
     identity: {
       taskId: task.id,
       ...pick(view, ["ref", "title", "summary", "domain", "dueOn", "contextVersion"]),
+      ...(view.dueAt && { dueAt: view.dueAt }),
       case: view.case && {
         ...view.case,
         summary: parent ? withoutHiddenLinks(ctx, parent.id, parent).summary : "",

@@ -15,7 +15,8 @@ export function packetToMarkdown(packet: TaskPacket): string {
     bulletList(
       `Task: ${identity.taskId}, in ${identity.domain}, context version ${identity.contextVersion}`,
       identity.case && `Case: ${identity.case.ref}, ${identity.case.title}`,
-      identity.dueOn && `Due: ${identity.dueOn}`,
+      identity.dueOn &&
+        `Due: ${identity.dueOn}${identity.dueAt ? ` at ${identity.dueAt}, by the owner's clock` : ""}`,
       claim
         ? `Claim: ${claim.id}, held by ${claim.holder} until ${claim.leaseUntil ?? "they give it up"}`
         : "Nobody holds it",
