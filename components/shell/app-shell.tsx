@@ -15,12 +15,13 @@ const TOAST_OPTIONS = {
   classNames: {
     // Toasts turn pointer events back on, because an open dialog turns them off for everything outside it.
     toast:
-      "pointer-events-auto flex w-full items-center gap-3 rounded-lg border bg-surface px-4 py-3 font-sans text-sm text-ink shadow-lg",
+      "pointer-events-auto flex w-full items-center gap-3 rounded-lg border bg-surface px-4 py-3 font-sans text-sm text-ink shadow-lg data-[expanded=false]:data-[front=false]:*:opacity-0",
     content: "min-w-0 flex-1 wrap-anywhere",
     icon: "text-warn",
     description: "text-muted",
-    cancelButton: "h-6 text-muted",
-    actionButton: "h-6 font-medium text-accent",
+    // A toast shrinks behind a newer one, and its buttons must stay large enough to press.
+    cancelButton: "h-7 text-muted",
+    actionButton: "h-7 font-medium text-accent",
   },
 };
 
