@@ -16,6 +16,7 @@ import { isNotePath, parseNotePath } from "@/lib/domain/work/note-ref";
 import { fileChangeStamp } from "./disk";
 import type { IndexerOptions } from "./index/indexer";
 import { type VaultIndexListener, LiveVaultIndex } from "./index/live-index";
+import { queryHiddenNotesInFolders, queryNotesInFolders } from "./index/folder-queries";
 import { queryLikelyMovedPaths } from "./index/moves";
 import {
   queryBacklinks,
@@ -137,6 +138,8 @@ export function openVault(setup: IndexerOptions, events: VaultIndexListener, pre
       findMentions: fromIndex(queryNotesMentioning),
       entities: fromIndex(queryEntityNotes),
       filesIn: fromIndex(queryFilesInFolder),
+      findNotesIn: fromIndex(queryNotesInFolders),
+      hiddenNotesIn: fromIndex(queryHiddenNotesInFolders),
       listDated: fromIndex(queryDatedEntries),
       fingerprint: fromIndex(queryNoteFingerprint),
       indexedSensitivityOf: fromIndex(queryNoteSensitivity),

@@ -55,6 +55,10 @@ export interface Vault {
    */
   entities(folder: string): Entity[];
   filesIn(folder: string): string[];
+  /** Returns the paths of some of the folders' notes, most recently changed first. */
+  findNotesIn(folders: string[], wanted: NoteFilter, limit: number): string[];
+  /** Lists the folders' notes that the viewer may not see, so that their names can be kept from that viewer. */
+  hiddenNotesIn(folders: string[]): Entity[];
   listDated(question: DatedEntryQuery): Page<DatedNoteEntry & { path: string }>;
   fingerprint(path: string): NoteFingerprint | undefined;
   /** Returns the sensitivity that a note declares for itself, as recorded in the index, without reading the file. */
@@ -65,6 +69,13 @@ export interface Vault {
   check(cards: CardLinksToCheck): Promise<VaultCheckReport | undefined>;
   /** Resolves once the index is up to date for these paths. The path `""` means the whole vault. */
   refresh(paths: string[]): Promise<void>;
+}
+
+/** At most one is given. `named` and `holding` match any of their words, in a name or alias and anywhere. */
+export interface NoteFilter {
+  named?: string[];
+  holding?: string[];
+  linkingTo?: string;
 }
 
 interface VaultStatus {

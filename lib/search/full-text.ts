@@ -126,3 +126,11 @@ function quoteTerm(term: string): string {
 function lettersAndDigitsOnly(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 }
+
+/** Returns an SQL subquery for the newest documents that hold any of some words, and the expression to bind to it. */
+export function newestWithAnyTerm(table: "names" | "words", terms: string[], limit: number) {
+  return {
+    subquery: `select rowid from ${table} where ${table} match :terms order by rowid desc limit ${limit}`,
+    terms: terms.map(quoteTerm).join(" OR "),
+  };
+}

@@ -16,6 +16,7 @@ import type { StatementCache } from "@/lib/search/cache-file";
 import {
   addToFullTextIndex,
   matchingIdsSubquery,
+  newestWithAnyTerm,
   FULL_TEXT_SCHEMA,
   removeFromFullTextIndex,
   searchFullText,
@@ -154,6 +155,19 @@ export async function findCardIdsMatching(ctx: ReadContext, terms: string[]): Pr
     const [matches, values] = matchingIdsSubquery(query, terms);
     return query<string>(`select id from cards where number in (${matches})`).pluck().all(values);
   });
+}
+
+/**
+ * For each list of words, returns the cards that most lately got one of them in their title. It does not update the
+ * index, and the result includes hidden cards.
+ */
+export function findCardIdsTitled({ host }: ReadContext, wordLists: string[][], limit: number): string[] {
+  return host.cardIndex.use((query) =>
+    wordLists.flatMap((words) => {
+      const { subquery: newest, terms } = newestWithAnyTerm("names", words, limit);
+      return query<string>(`select id from cards where number in (${newest})`).pluck().all({ terms });
+    }),
+  );
 }
 
 function cardKindRefAndState(card: Case | Task) {
