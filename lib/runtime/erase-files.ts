@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
+import { patternForEscapedText } from "@/lib/domain/notes/plain-text";
 import { escapeMarkdown } from "@/lib/domain/text";
 import { eraseTextFromValue } from "@/lib/ledger/history/erase-value";
 import { listFilesRecursively } from "./files";
@@ -34,7 +35,10 @@ export async function eraseTextInSideFiles(
     const isJson = folder === home.outbox || folder === home.fixtures;
     // Skills are left alone, because the owner wrote them.
     const bytes = folder === home.skills ? undefined : await store.read(name);
-    if (!bytes?.includes(isJson ? jsonEscaped(text) : text)) continue;
+    // A copy of a note may hold the text as intake escaped it.
+    const isEscaped =
+      folder === home.noteVersions && patternForEscapedText(text).test(bytes?.toString() ?? "");
+    if (!bytes || !(isEscaped || bytes.includes(isJson ? jsonEscaped(text) : text))) continue;
     count++;
     if (preview) continue;
     const before = bytes.toString();

@@ -6,6 +6,8 @@ import { isNode, isScalar, parseDocument, visit } from "yaml";
 import { type NoteErasureResult, ERASED_PLACEHOLDER } from "@/lib/domain/history/erasure";
 import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { ERASABLE_PROPERTIES, eraseFromNoteName, isSourceNote } from "@/lib/domain/intake/source-note";
+import { eraseFromEntries } from "@/lib/domain/notes/erase-entries";
+import { patternForEscapedText } from "@/lib/domain/notes/plain-text";
 import { collectNestedStrings } from "@/lib/domain/notes/properties";
 import { isNotePath, noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { decodeTextBytes, normaliseLineEndings } from "@/lib/text/encoding";
@@ -17,13 +19,14 @@ import { escapeTextForNote } from "./escape";
 import { clearInterruptedWrite, replaceNoteIfUnchanged } from "./files";
 
 /**
- * Erases a text in the source notes that Docket wrote, and lists the other notes that hold it.
+ * Erases a text in the source notes and the lines that intake wrote, and lists the other notes that hold it.
  * It reads every note, since the index finds only whole words.
  */
 export async function eraseTextInSourceNotes(
   vault: VaultLocation,
   text: string,
   preview: boolean,
+  facts: string[] = [],
 ): Promise<NoteErasureResult> {
   if (!isReadableFolder(vault.root))
     return { erased: [], remaining: [`Perhaps the notes in ${vault.root}: that folder is not there`] };
@@ -54,7 +57,7 @@ export async function eraseTextInSourceNotes(
       const write = { place, id: `erasure-${hash("sha256", notePath)}`, path: notePath };
       if (!preview) clearInterruptedWrite(write);
       const bytes = await readFile(file);
-      const { erased, stays } = eraseTextInNote(bytes, text, newNames);
+      const { erased, stays } = eraseTextInNote(bytes, text, newNames, facts);
       if (erased) {
         const [before, after] = [hash("sha256", bytes), hash("sha256", erased)];
         if (preview || replaceNoteIfUnchanged(write, before, erased)) found.erased.push({ before, after });
@@ -73,13 +76,14 @@ export async function eraseTextInSourceNotes(
 }
 
 /**
- * Erases a text from a source note, and from any note's links to renamed source notes. `erased` is the new bytes, if
- * any changed. `stays` is true if the note still has the text.
+ * Erases a text from a source note, or from another note's entries and its links to renamed source notes. `erased` is
+ * the new bytes, if any changed. `stays` is true if the note still has the text.
  */
 function eraseTextInNote(
   bytes: Buffer,
   text: string,
   newNames: Map<string, string>,
+  facts: string[],
 ): { erased?: Buffer; stays: boolean } {
   const decoded = decodeTextBytes(bytes);
   if (!decoded) return { stays: bytes.includes(text) };
@@ -92,15 +96,18 @@ function eraseTextInNote(
   const holds = (note: string) =>
     [note, ...collectNestedStrings(readProperties(note))].some((part) =>
       spellings.some((one) => part.includes(one)),
-    );
+    ) || note.search(patternForEscapedText(text)) !== -1;
   const relinked = [...newNames].reduce(
     (left, [from, to]) => left.replaceAll(`${from}]]`, () => `${to}]]`),
     decoded.text,
   );
   const note = normaliseLineEndings(relinked);
-  const stays = holds(note);
-  if (!stays || !wasWrittenByIntake(readProperties(note)))
-    return { erased: relinked === decoded.text ? undefined : decoded.encode(relinked), stays };
+  const isHeld = holds(note);
+  if (!isHeld || !wasWrittenByIntake(readProperties(note))) {
+    const rest = isHeld ? eraseFromEntries(relinked, text, facts) : relinked;
+    const erased = rest === decoded.text ? undefined : decoded.encode(rest);
+    return { erased, stays: erased ? holds(normaliseLineEndings(rest)) : isHeld };
+  }
 
   const erase = (words: string) =>
     spellings.reduce((left, one) => left.replaceAll(one, ERASED_PLACEHOLDER), words);

@@ -40,7 +40,7 @@ export function escapeLineForNote(text: string): string {
     .trim();
 }
 
-function withoutCardLinks(text: string): string {
+export function withoutCardLinks(text: string): string {
   return text.replace(CARD_URL_PATTERN, (_, label: string | undefined, ref: string, closing = "") =>
     label === undefined ? `${ref}${closing as string}` : `${label} (${ref})`,
   );

@@ -9,12 +9,19 @@ import {
   refuse,
   refuseField,
 } from "@/lib/domain/decision";
-import type { NoteWriteAttempt, IntakeLogEdit, NoteEdit } from "@/lib/domain/notes/edit";
+import {
+  holdsFacts,
+  type NoteWriteAttempt,
+  type IntakeLogEdit,
+  type NoteEdit,
+} from "@/lib/domain/notes/edit";
 import { parentFolderOf } from "@/lib/domain/notes/resolve";
 import { isNotePath, refuseMissingNote } from "@/lib/domain/work/note-ref";
 import { describeFileError, readFileIfExists, isSystemError } from "../disk";
 import { resolveVaultPath, type VaultLocation } from "../paths";
-import { applyNoteEdit, maxNoteBytesForEdit, removeLogEntry } from "./apply-edit";
+import { applyNoteEdit } from "./apply-edit";
+import { maxNoteBytesForEdit } from "./apply-splice";
+import { removeLogLines, restoreSensitivity, takeBackFacts } from "./entry";
 import {
   findFreeTrashPath,
   ensureVaultFolder,
@@ -75,7 +82,8 @@ export function prepareNoteWrite(
   const vaultPath = before ? wanted : findFreePath(place, wanted, isTaken);
   // The previous version is not saved for a log entry in a long note or a combined write, since a copy for every line
   // would fill the disk. Such an entry is undone by removing its lines.
-  const isKept = edit.action !== "entry" || (!shared && after.length < MAX_VERSIONED_LOG_BYTES);
+  const isKept =
+    edit.action !== "entry" || holdsFacts(edit) || (!shared && after.length < MAX_VERSIONED_LOG_BYTES);
   const attempt = {
     path: vaultPath,
     ...(!isKept && { shared: true }),
@@ -111,20 +119,35 @@ export function revertNoteWrite(
   return replaceNoteIfUnchanged(write, attempt.after, earlier);
 }
 
+export interface EntryHistory {
+  /** Whether Docket left the note with this digest. */
+  isOwn: (version: string) => boolean;
+  /** The version before the entry, which an entry with facts needs. */
+  before?: Buffer | undefined;
+  /** The version whose sensitivity the note goes back to, if nothing else needs it raised. */
+  unraised?: Buffer | undefined;
+}
+
 /**
- * Removes a log entry's lines from a note, provided that `isOwn` recognises the note's current version as written by
- * Docket. Returns the digest of the resulting version, or undefined if the lines could not be removed.
+ * Takes an entry out of a note that Docket has written in since. Returns the digest of the resulting version, and
+ * whether all of the entry was taken out. Returns undefined if the note was left as it is.
  */
-export function retractLogEntry(
+export function retractEntry(
   write: FileWrite,
   entry: IntakeLogEdit,
-  isOwn: (version: string) => boolean,
-): string | undefined {
+  { isOwn, before, unraised }: EntryHistory,
+): { left: string; isWhole: boolean } | undefined {
+  if (holdsFacts(entry) && !before) return undefined;
   const present = unwrapOrThrow(readWritableNote(write.place, write.path, entry));
-  const [before, bytes] = [hash("sha256", present), removeLogEntry(present, entry)];
-  const isDone =
-    bytes && (bytes.equals(present) || (isOwn(before) && replaceNoteIfUnchanged(write, before, bytes)));
-  return isDone ? hash("sha256", bytes) : undefined;
+  const digest = hash("sha256", present);
+  const unlogged = removeLogLines(present, entry);
+  if (!unlogged) return undefined;
+  const { bytes: rest, isWhole } = before
+    ? takeBackFacts(unlogged, entry, before)
+    : { bytes: unlogged, isWhole: true };
+  const bytes = unraised && isWhole ? restoreSensitivity(rest, unraised) : rest;
+  const isDone = bytes.equals(present) || (isOwn(digest) && replaceNoteIfUnchanged(write, digest, bytes));
+  return isDone ? { left: hash("sha256", bytes), isWhole } : undefined;
 }
 
 /** A replacement that was cut off may have left the note half written. */

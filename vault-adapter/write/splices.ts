@@ -1,7 +1,8 @@
 import { isMap, isScalar, parseDocument, stringify } from "yaml";
+import type { Day } from "@/lib/domain/agenda/time";
 import type { NoteEdit } from "@/lib/domain/notes/edit";
 import type { NoteContent } from "@/lib/domain/notes/note";
-import { findNoteSection, type NoteSection } from "@/lib/domain/notes/sections";
+import { findTopSection, type NoteSection } from "@/lib/domain/notes/sections";
 import { keysOf } from "@/lib/domain/values";
 import { parseMarkdownBody } from "../parse/blocks";
 import { escapeLineForNote, escapeTextForNote } from "./escape";
@@ -31,19 +32,14 @@ export function formatNewNote({ properties, text }: Extract<NoteEdit, { action: 
   return yaml || body.startsWith("---") ? `---\n${yaml}---\n${body}` : body;
 }
 
-export function editToLineSplice(
-  lines: string[],
-  note: NoteContent,
-  edit: Exclude<NoteEdit, { action: "create" }>,
-): LineSplice {
-  const sectionNamed = (name: string) =>
-    findNoteSection(
-      note.headings
-        .filter(({ level }) => level <= 2)
-        .map((heading) => (heading.level === 2 ? heading : { ...heading, text: "" })),
-      name,
-    );
-  const [now, log] = [sectionNamed("Now"), sectionNamed("Log")];
+/** An edit of one part of a note. */
+export type SplicedEdit =
+  | Extract<NoteEdit, { action: "sensitivity" | "log" | "now" | "cases" }>
+  | { action: "entry"; lines: { on: Day; text: string }[] }
+  | { action: "fact"; change: (section: string) => string };
+
+export function editToLineSplice(lines: string[], note: NoteContent, edit: SplicedEdit): LineSplice {
+  const [now, log] = [findTopSection(note.headings, "Now"), findTopSection(note.headings, "Log")];
   const isBlank = (line: number) => (lines[line - 1] ?? "").trim() === "";
   const gap = (at: number) => (isBlank(at - 1) ? [] : [""]);
   const afterLastText = ({ end }: NoteSection) => {
@@ -52,6 +48,8 @@ export function editToLineSplice(
     return at;
   };
   const afterLastLine = lines.length + 1;
+  const firstLineOf = ({ heading }: NoteSection) =>
+    heading.line + (lines[heading.line - 1]?.includes("#") ? 1 : 2);
 
   switch (edit.action) {
     case "entry":
@@ -77,15 +75,38 @@ export function editToLineSplice(
       );
       const stop = kept === -1 ? now.end : now.heading.line + 1 + kept;
       const end = afterLastText({ ...now, end: stop });
-      let at = now.heading.line + (lines[now.heading.line - 1]?.includes("#") ? 1 : 2);
+      let at = firstLineOf(now);
       while (at < end && isBlank(at)) at++;
       return { at, remove: end - at, lines: [...text, ...(end === stop ? [""] : [])] };
+    }
+    case "fact": {
+      const at = now ? firstLineOf(now) : (log?.heading.line ?? afterLastLine);
+      const before = now ? lines.slice(at - 1, now.end - 1) : [];
+      const after = edit
+        .change(before.map((line) => `${line}\n`).join(""))
+        .split("\n")
+        .slice(0, -1);
+      if (after.length > 0 && before.length === 0 && at < afterLastLine) after.push("");
+      return smallestSplice(at, before, now || after.length === 0 ? after : [...gap(at), "## Now", ...after]);
     }
     case "cases":
       return propertySplice(lines, note, "cases", edit.urls);
     case "sensitivity":
       return propertySplice(lines, note, findSensitivityPropertyName(note), edit.level);
   }
+}
+
+/** Returns the splice that turns the lines `before`, which start at line `at`, into `after`. */
+function smallestSplice(at: number, before: string[], after: string[]): LineSplice {
+  const most = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < most && before[head] === after[head]) head++;
+  while (head + tail < most && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  return {
+    at: at + head,
+    remove: before.length - head - tail,
+    lines: after.slice(head, after.length - tail),
+  };
 }
 
 export function formatNoteLogLine({

@@ -6,6 +6,7 @@ import { accept, type Decision, refuse } from "../decision";
 import { truncateToBytes } from "../text";
 import { type VaultFolderLayout, isVaultSystemFile } from "./layout";
 import type { NoteContent } from "./note";
+import type { NowChange } from "./now";
 import { getNoteType } from "./properties";
 import { isInFolder } from "./resolve";
 
@@ -14,8 +15,8 @@ export const PUBLIC_NOTE_WRITE_ACTIONS = ["create", "log", "now", "cases"] as co
 export const NOTE_WRITE_ACTIONS = [...PUBLIC_NOTE_WRITE_ACTIONS, "sensitivity"] as const;
 
 /**
- * Every kind of edit that Docket can make to a vault. Only intake uses "entry", which adds lines to a note's Log and
- * updates its list of cases.
+ * Every kind of edit that Docket can make to a vault. Only Docket itself uses "entry", which adds lines to a note's Log, makes
+ * their changes to its Now, raises it to `level` and updates its list of cases.
  */
 export type NoteEdit =
   | {
@@ -29,7 +30,21 @@ export type NoteEdit =
   | { action: "log"; text: string; on: Day; card?: { ref: string; url: string } }
   | { action: "now"; text: string }
   | { action: "cases"; urls: string[] }
-  | { action: "entry"; lines: { on: Day; text: string }[]; urls: string[] };
+  | { action: "entry"; lines: IntakeLogLine[]; level?: Sensitivity; urls: string[] };
+
+export interface IntakeLogLine {
+  on: Day;
+  /** The channel, and the link to the source note. */
+  text: string;
+  /** What happened, as plain text. */
+  summary?: string;
+  /** Only the line of a fact has this, even if the fact leaves Now as it is. */
+  changes?: NowChange[];
+}
+
+export function holdsFacts({ lines }: { lines: IntakeLogLine[] }): boolean {
+  return lines.some(({ changes }) => changes);
+}
 
 export type IntakeLogEdit = Extract<NoteEdit, { action: "entry" }>;
 

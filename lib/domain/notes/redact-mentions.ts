@@ -6,7 +6,7 @@ import { HIDDEN_LINK_PLACEHOLDER } from "./summary-links";
 export const CARD_URL_PATTERN =
   /(?:\[([^[\]]*)\]\()?<?https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?\/[ct]\/([CT]-\d+)>?(\))?/gi;
 
-const INTAKE_LOG_LINE = new RegExp(
+export const INTAKE_LOG_LINE = new RegExp(
   String.raw`^- \d{4}-\d\d-\d\d (?:${Object.values(CHANNELS)
     .map(({ logLabel }) => logLabel)
     .join("|")}): \[\[([^\]|#\n]+)[^\n]*`,

@@ -42,6 +42,16 @@ export function findNoteSection(headings: NoteHeading[], subpath: string): NoteS
   );
 }
 
+/** Finds a section such as `## Now`, which Docket writes in. Only a heading of the second level counts. */
+export function findTopSection(headings: NoteHeading[], name: string): NoteSection | undefined {
+  return findNoteSection(
+    headings
+      .filter(({ level }) => level <= 2)
+      .map((heading) => (heading.level === 2 ? heading : { ...heading, text: "" })),
+    name,
+  );
+}
+
 export function hasHeadingOrBlock(
   { headings, blocks }: Pick<NoteContent, "headings" | "blocks">,
   subpath: string,

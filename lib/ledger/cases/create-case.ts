@@ -10,11 +10,22 @@ import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { caseRows } from "../tables";
 import { noteLinksAfterEdit } from "../vault/cards-of-note";
+import { queueTopicCaseLists, withTopicNote } from "../vault/topic-notes";
 import { viewCase } from "./case-view";
 import { positionAtTopOfLane } from "./position";
 
 export const createCase: CommandHandler<"createCase"> = {
-  run: (tx, asked) => viewCase(tx, insertCase(tx, asked)),
+  run(tx, asked) {
+    if (tx.actor.role !== "owner") return viewCase(tx, insertCase(tx, asked));
+    const noteRefs = withTopicNote(tx, {
+      ...DEFAULT_CARD_FIELDS,
+      ...asked,
+      ...noteLinksAfterEdit(tx, asked),
+    });
+    const card = insertCase(tx, { ...asked, noteRefs });
+    queueTopicCaseLists(tx, [], card.noteRefs);
+    return viewCase(tx, card);
+  },
 };
 
 export function insertCase(

@@ -13,6 +13,7 @@ import { recordCardEditAsCorrection } from "../intake/corrections";
 import { completeTodo, transitionTask } from "../tasks/move-task";
 import { editTask } from "../tasks/update-task";
 import { noteLinksAfterEdit } from "../vault/cards-of-note";
+import { queueTopicCaseLists, withTopicNoteAfterRename } from "../vault/topic-notes";
 import { viewCase } from "./case-view";
 import { positionAtTopOfLane, nearestFreePosition } from "./position";
 import { listOpenTasksOfCase, propagateCaseDomainAndSensitivity } from "./tasks-of-case";
@@ -30,7 +31,11 @@ export const updateCase: CommandHandler<"updateCase"> = {
       unwrapOrThrow(checkSensitivityChange(tx.actor, card.sensitivity, fields.sensitivity));
 
     const patch = { ...fields, ...noteLinksAfterEdit(tx, fields, card) };
+    const isOwner = tx.actor.role === "owner";
+    if (isOwner && fields.title)
+      patch.noteRefs = withTopicNoteAfterRename(tx, { ...card, ...patch }, card.title);
     card = changeCase(tx, card, patch, { type: "case.edited", reason });
+    if (isOwner) queueTopicCaseLists(tx, before.noteRefs, card.noteRefs);
     if (fields.domain ?? fields.sensitivity) propagateCaseDomainAndSensitivity(tx, card);
 
     const to = lane ?? card.lane;

@@ -1,7 +1,12 @@
 import { type Day, toLocalDay } from "@/lib/domain/agenda/time";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
-import { type QueuedNoteEdit, toSafeFileName, visibilityForNameClashes } from "@/lib/domain/notes/edit";
+import {
+  type IntakeLogLine,
+  type QueuedNoteEdit,
+  toSafeFileName,
+  visibilityForNameClashes,
+} from "@/lib/domain/notes/edit";
 import type { VaultFolderLayout } from "@/lib/domain/notes/layout";
 import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { entityFromNote } from "@/lib/domain/intake/entity";
@@ -133,20 +138,32 @@ export function queuePersonLogEntry(
   person: Entity,
   card: Case | undefined,
 ): void {
-  if (message.sourceNote === null) return;
-  // The line names the source note, so skip it if the message is restricted and more sensitive than the person's note.
-  const level = getEntitySensitivity(batch, person);
-  if (!isAtLeastOnScale(SENSITIVITIES, maxOnScale(SENSITIVITIES, level, "private"), message.sensitivity))
-    return;
-  const text = formatIntakeLogLine(
-    message.channel,
-    message.sourceNote,
-    card && maySeeCard(NOTE_MENTION_VISIBILITY, card) ? formatCaseRef(card) : undefined,
+  const line = logLineForMessage(batch, message, card);
+  if (line && mayNameMessage(getEntitySensitivity(batch, person), message))
+    queueBatchNoteEdit(batch, person.path, { action: "entry", lines: [line] });
+}
+
+/** A restricted message leaves no trace in a note that is less sensitive than it. */
+export function mayNameMessage(noteLevel: Sensitivity, message: Message): boolean {
+  return isAtLeastOnScale(
+    SENSITIVITIES,
+    maxOnScale(SENSITIVITIES, noteLevel, "private"),
+    message.sensitivity,
   );
-  queueBatchNoteEdit(batch, person.path, {
-    action: "entry",
-    lines: [{ on: messageDay(batch, message), text }],
-  });
+}
+
+/** Returns the Log line that links to a message's source note, if it has one. */
+export function logLineForMessage(
+  ctx: ReadContext,
+  message: Message,
+  card: Case | undefined,
+): IntakeLogLine | undefined {
+  if (message.sourceNote === null) return undefined;
+  const ref = card && maySeeCard(NOTE_MENTION_VISIBILITY, card) ? formatCaseRef(card) : undefined;
+  return {
+    on: messageDay(ctx, message),
+    text: formatIntakeLogLine(message.channel, message.sourceNote, ref),
+  };
 }
 
 function wikilinkTo({ vault }: ReadContext, path: string): string {

@@ -5,6 +5,7 @@ import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { throwRefusal } from "@/lib/domain/decision";
 import { INTAKE_STREAM, type EventPayload } from "@/lib/domain/history/event";
 import { refuseUndo } from "@/lib/domain/history/undo";
+import { distinct } from "@/lib/domain/values";
 import type { Case } from "@/lib/domain/work/case";
 import type { Task } from "@/lib/domain/work/task";
 import type { WriteContext } from "../context";
@@ -13,6 +14,7 @@ import { newId } from "../ids";
 import { messageRows } from "../tables";
 import { queueNoteWrite } from "../vault/note-writes";
 import { listTaskDrafts } from "../vault/task-drafts";
+import { listEntriesOfMessage } from "./note-entries";
 
 // When a sensitivity is raised, everything that holds its text is raised in the same change.
 
@@ -100,7 +102,8 @@ export function raiseMessageSensitivity(
 }
 
 /**
- * Queues the write that raises a message's source note, and returns the message and inbox rows that must be raised.
+ * Queues the writes that raise a message's source note and the notes whose Now took a fact from it. Returns the
+ * message and inbox rows that must be raised.
  */
 function prepareMessageRaise(
   tx: WriteContext,
@@ -108,6 +111,7 @@ function prepareMessageRaise(
   level: Sensitivity,
 ): RaisedRow[] {
   if (sourceNote !== null) queueNoteRaise(tx, sourceNote, level);
+  for (const path of listNotesWithFactsOf(tx, id)) queueNoteRaise(tx, path, level);
   const inInbox = tx.db
     .select({ id: inboxItems.id, was: inboxItems.sensitivity })
     .from(inboxItems)
@@ -117,6 +121,14 @@ function prepareMessageRaise(
     { table: "messages", id, was: sensitivity },
     ...inInbox.map((row) => ({ table: "inboxItems" as const, ...row })),
   ];
+}
+
+/** A Log line needs no raise, because it is shown only to those who may open its source. */
+function listNotesWithFactsOf(tx: WriteContext, messageId: string): string[] {
+  const entries = listEntriesOfMessage(tx, messageId).filter(({ edit }) =>
+    edit.lines.some(({ changes }) => changes?.some(({ now }) => now)),
+  );
+  return distinct(entries.map(({ path }) => path));
 }
 
 function raiseRows(tx: WriteContext, level: Sensitivity, rows: RaisedRow[]): void {

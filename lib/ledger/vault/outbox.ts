@@ -3,7 +3,7 @@ import { cachedStatement, type Db, inJsonList } from "@/db/queries";
 import { noteWrites, WHERE_PENDING_EXCEPT_INTAKE_LOG, WHERE_WRITE_UNFINISHED } from "@/db/schema";
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { VAULT_STREAM } from "@/lib/domain/history/event";
-import type { NoteWriteAttempt } from "@/lib/domain/notes/edit";
+import { holdsFacts, type NoteWriteAttempt } from "@/lib/domain/notes/edit";
 import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { maxOnScale, pick, isDeepEqual } from "@/lib/domain/values";
 import type { WriteContext } from "../context";
@@ -35,6 +35,12 @@ const outboxQueries = cachedStatement((db) => {
       .select({ path: noteWrites.path, edit: noteWrites.edit })
       .from(noteWrites)
       .where(and(WHERE_PENDING_EXCEPT_INTAKE_LOG, eq(noteWrites.action, "sensitivity")))
+      .prepare(),
+    ofNote: db
+      .select()
+      .from(noteWrites)
+      .where(and(WHERE_WRITE_UNFINISHED, eq(noteWrites.nameKey, sql.placeholder("name"))))
+      .orderBy(noteWrites.number)
       .prepare(),
     later: earliest(
       and(
@@ -94,7 +100,7 @@ export function nextNoteWriteGroups(db: Db, among: "all" | "butEntries", waiting
 
 function canShareWrite(one: NoteWrite, other: NoteWrite) {
   return (
-    [one, other].every(({ edit }) => edit?.action === "entry") &&
+    [one, other].every(({ edit }) => edit?.action === "entry" && !holdsFacts(edit)) &&
     isDeepEqual(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
   );
 }
@@ -106,11 +112,33 @@ export function isNoteVersionByDocket(db: Db, { nameKey: name }: NoteWrite, vers
     .some(({ attempt }) => attempt?.after === version || attempt?.left === version);
 }
 
+/**
+ * Returns the digest of the version whose sensitivity a note goes back to when a write is undone: the one before the
+ * first of its facts. Undefined if another write still needs the level, or if somebody has edited the note since and
+ * may have relied on it.
+ */
+export function findVersionBeforeRaise(db: Db, undone: NoteWrite): string | undefined {
+  const made = noteWriteRows
+    .allBy(db, "nameKey", undone.nameKey)
+    .filter(({ path, attempt }) => path === undone.path && attempt)
+    .sort((a, b) => a.number - b.number);
+  const own = new Set(made.flatMap(({ attempt }) => [attempt?.after, attempt?.left]));
+  const lastEdit = made.findLastIndex(({ attempt }) => !own.has(attempt?.before ?? ""));
+  const raises = made.slice(Math.max(0, lastEdit)).filter(({ edit }) => edit && "level" in edit);
+  const isLast = raises.every(({ id, state }) => id === undone.id || state === "undone");
+  return (isLast && raises.some(({ id }) => id === undone.id) && raises[0]?.attempt?.before) || undefined;
+}
+
+/** Returns a note's queued writes and undos, oldest first. */
+export function listUnfinishedWrites(db: Db, path: string): NoteWrite[] {
+  return outboxQueries(db)
+    .ofNote.all({ name: fileNameLookupKey(path) })
+    .filter((write) => write.path === path);
+}
+
 /** Returns the queued writes for a note that have not been started. */
 function unstartedWritesFor(db: Db, path: string) {
-  return noteWriteRows
-    .allBy(db, "nameKey", fileNameLookupKey(path))
-    .filter((write) => write.path === path && write.state === "pending" && !write.attempt);
+  return listUnfinishedWrites(db, path).filter(({ state, attempt }) => state === "pending" && !attempt);
 }
 
 export function hasQueuedNoteWrites(db: Db, path: string) {

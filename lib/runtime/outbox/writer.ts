@@ -3,6 +3,7 @@ import {
   type NoteWriteAttempt,
   type NoteEdit,
   type IntakeLogEdit,
+  holdsFacts,
   visibilityForNameClashes,
 } from "@/lib/domain/notes/edit";
 import type { Note } from "@/lib/domain/notes/note";
@@ -21,6 +22,7 @@ import {
   recordNoteWriteAttempt,
   hasQueuedNoteWrites,
   isNoteVersionByDocket,
+  findVersionBeforeRaise,
 } from "@/lib/ledger/vault/outbox";
 import { writeAsSystem } from "@/lib/ledger/write";
 import { describeFileError } from "@/vault-adapter/disk";
@@ -28,7 +30,7 @@ import type { VaultHandle } from "@/vault-adapter/open-vault";
 import {
   prepareNoteWrite,
   revertNoteWrite,
-  retractLogEntry,
+  retractEntry,
   type NoteVersionStore,
 } from "@/vault-adapter/write/files";
 import {
@@ -74,7 +76,9 @@ export function createNoteWriter(ledger: Ledger, home: HomePaths, blocked: Set<s
   /** Merges a group's Log entries into one edit, so that a busy person's note is not rewritten for every entry. */
   function entryOf(group: NoteWriteGroup): IntakeLogEdit {
     const lines = group.flatMap(({ edit }) => (edit?.action === "entry" ? edit.lines : []));
-    return { action: "entry", lines, urls: caseUrlsForNote(ledger, group[0].path) };
+    const [{ path, edit }] = group;
+    const level = edit?.action === "entry" ? edit.level : undefined;
+    return { action: "entry", lines, level, urls: caseUrlsForNote(ledger, path) };
   }
 
   /** A hidden note blocks only its exact path, not its name in other folders. */
@@ -185,11 +189,20 @@ export function createNoteWriter(ledger: Ledger, home: HomePaths, blocked: Set<s
       if (revertNoteWrite(write, attempt, versions)) return { state: "undone" };
       // The note has changed since, perhaps because later batches added to its Log, so remove only this write's lines.
       // A note that the owner has edited is left alone.
-      if (edit?.action === "entry")
-        left = retractLogEntry(write, entryOf([queued]), (digest) =>
-          isNoteVersionByDocket(db, queued, digest),
-        );
-      return left ? { state: "undone" } : undefined;
+      if (edit?.action !== "entry") return undefined;
+      const version = (digest?: string | null) => (digest ? versions.get(digest) : undefined);
+      const retracted = retractEntry(write, entryOf([queued]), {
+        isOwn: (digest) => isNoteVersionByDocket(db, queued, digest),
+        before: holdsFacts(edit) ? version(attempt.before) : undefined,
+        unraised: edit.level && version(findVersionBeforeRaise(db, queued)),
+      });
+      left = retracted?.left;
+      if (retracted?.isWhole === false)
+        return {
+          state: "kept",
+          detail: "A line of its Now has changed since, so that line was left as it is.",
+        };
+      return retracted && { state: "undone" };
     });
     writeAsSystem(ledger, (tx) => {
       if (attempt && left) recordNoteWriteAttempt(tx, id, { ...attempt, left });
