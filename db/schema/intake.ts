@@ -84,6 +84,8 @@ export const queuedMessages = sqliteTable(
     isAgreed: booleanColumn(),
     /** The message is shown in the inbox, with the cause of its delay. */
     isInInbox: booleanColumn(),
+    /** The owner has said that its mailbox is not to be sent, so the rules will file it. */
+    isForRules: booleanColumn().default(false),
   },
   (t) => [index("queued_messages_order").on(t.mailbox, t.occurredAt)],
 );

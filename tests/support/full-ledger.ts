@@ -66,7 +66,7 @@ export async function fillEveryTable(app: TestApp): Promise<void> {
   app
     .sqlite()
     .exec(
-      `insert into queued_messages select id, occurred_at, '[]', '[]', 'Old mail.mbox', 0, 0 from messages limit 1`,
+      `insert into queued_messages select id, occurred_at, '[]', '[]', 'Old mail.mbox', 0, 0, 0 from messages limit 1`,
     );
   await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
   await owner("addIdea", { title: "Spoon rack" });

@@ -1,0 +1,1 @@
+ALTER TABLE `queued_messages` ADD `is_for_rules` integer DEFAULT false NOT NULL;
