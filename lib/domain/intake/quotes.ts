@@ -1,0 +1,35 @@
+import { usesScriptWithoutSpaces } from "../search/terms";
+import type { IntakeItem } from "./item";
+
+const MIN_QUOTE_LETTERS = 4;
+
+/**
+ * Reduces text to its words, with a space on each side of each. A quote then matches whatever its spacing, case and
+ * punctuation, but never part of a word.
+ */
+function toWords(text: string): string {
+  const words = text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/['‘’ʼ`\p{Cf}]/gu, "")
+    .match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{So}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}])+/gu);
+  return ` ${words?.join(" ") ?? ""} `;
+}
+
+/** Returns a function that says what is wrong with a quote from the item, if anything is. */
+export function createQuoteChecker({ title = "", text, attachments = [], event }: IntakeItem) {
+  const parts = [title, text, ...attachments, event?.place ?? ""].map(toWords);
+  return (quote: string): string | undefined => {
+    const words = toWords(quote);
+    const letters = words.replaceAll(" ", "");
+    // A short word is found in almost any text, so it shows nothing unless it is a code or all that was said.
+    const isTelling =
+      letters.length >= MIN_QUOTE_LETTERS ||
+      (letters.length > 1 && (/\d/.test(letters) || usesScriptWithoutSpaces(letters))) ||
+      (letters !== "" && parts.includes(words));
+    if (!isTelling) return "Its quote is too short. Quote the whole phrase that it rests on.";
+    return parts.some((part) => part.includes(words))
+      ? undefined
+      : "Its quote is not in the item. Copy one unbroken run of the item's own words.";
+  };
+}
