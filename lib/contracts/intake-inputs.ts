@@ -15,6 +15,7 @@ import {
   titleField,
   notePathField,
 } from "./fields";
+import { questionChoicesInput, stepPlanInput } from "./step-inputs";
 
 /**
  * Text in an intake item has no limits here. It comes from other people, so it is cleaned and shortened when it is
@@ -64,12 +65,11 @@ const todoRefList = listField(z.strictObject({ id: idField, reason: reasonField 
 
 const questionInput = z.strictObject({
   text: shortTextField,
-  choices: listField(
-    z.strictObject({ label: shortTextField, person: notePathField.optional(), caseId: idField.optional() }),
-  ).default([]),
+  choices: listField(questionChoicesInput.element).default([]),
 });
 
 export const intakePlanInput = z.strictObject({
+  ...stepPlanInput.partial().shape,
   entities: listField(
     z.strictObject({
       name: titleField,

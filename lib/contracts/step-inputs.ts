@@ -82,7 +82,7 @@ export const intakeStepInput = z.discriminatedUnion("kind", [
     priority,
   }),
   step("tick_todo", "A to-do has been done.", { todo }),
-  step("cancel_todo", "A to-do is no longer needed.", { todo }),
+  step("cancel_todo", "A to-do is no longer needed. One that repeats is skipped this time.", { todo }),
   step("wait", "Somebody else is to do something for the owner.", {
     who: shortTextField.describe("Their note path, or name if they have no note."),
     title: titleField.describe("What the owner is waiting for."),
@@ -96,7 +96,7 @@ export const intakeStepInput = z.discriminatedUnion("kind", [
     todo: todo.describe("The wait's ref."),
     done: z.boolean().optional().describe("True ticks it off. False hands it back to the owner to do."),
   }),
-  step("add_appointment", "Something that happens on a set day.", {
+  step("add_appointment", "Something that happens on a set day. A calendar item needs no such step.", {
     title: titleField,
     on: boundedDayField,
     ...appointmentDetails,

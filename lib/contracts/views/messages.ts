@@ -8,6 +8,7 @@ export const messageRow = z.object({
   externalId: z.string(),
   occurredAt: z.string(),
   title: z.string(),
+  summary: z.string().nullable().describe("What it says, in one line, if its plan gave that."),
   from: z.string().nullable(),
   state: z.enum(MESSAGE_STATES),
   caseId: z.string().nullable(),

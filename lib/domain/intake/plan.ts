@@ -9,8 +9,8 @@ export { INTAKE_PLAN_LANES, type IntakePlanLane, type IntakeQuestion } from "./s
 export const ENTITY_KINDS = ["person", "organisation"] as const;
 
 /**
- * What to do with one intake item. A plan from an agent and one from the built-in planner are validated and applied by
- * the same code.
+ * What to do with one intake item. Plans from the model, an operator and the rules are validated and applied by the
+ * same code. The fields `case`, `tasks`, `complete`, `release` and `idea` are shorthand for steps about one case.
  */
 export interface IntakePlan {
   /** A short name for the message and its source note. */
@@ -69,6 +69,12 @@ export const EMPTY_INTAKE_PLAN: IntakePlan = {
   notes: [],
   reasons: [],
 };
+
+/** The title and summary that a plan gives its message, each on one line. */
+export function namesFromPlan({ title, summary }: IntakePlan): { title?: string; summary?: string } {
+  const oneLine = (text: string) => text.replace(/\s+/g, " ");
+  return { ...(title && { title: oneLine(title) }), ...(summary && { summary: oneLine(summary) }) };
+}
 
 export function maskSecretsInPlan(plan: IntakePlan): IntakePlan {
   return JSON.parse(

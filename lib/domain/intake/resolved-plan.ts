@@ -15,6 +15,8 @@ export interface ResolvedIntakePlan {
   people: (PlannedEntity & { known: Entity | undefined })[];
   complete: { task: Task; reason?: string | undefined }[];
   release: ResolvedIntakePlan["complete"];
+  /** The sensitivities of the cards and notes that the plan's steps name. */
+  touches: Sensitivity[];
 }
 
 /** A part of an intake plan that would undo a change that a person made by hand. */
@@ -31,7 +33,7 @@ interface ManualEditLookups {
 
 export function findManualEditConflicts(
   item: IntakeItem,
-  { plan, joined, people, complete, release }: Omit<ResolvedIntakePlan, "domain">,
+  { plan, joined, people, complete, release }: Omit<ResolvedIntakePlan, "domain" | "touches">,
   { wasSetByHand, caseOfThread }: ManualEditLookups,
 ): ManualEditConflict[] {
   const { lane } = plan.case ?? {};
@@ -88,10 +90,10 @@ export function dropConflictFromPlan(
 
 /**
  * Decides an intake item's sensitivity. The owner's rule, or else `private`, is the minimum. The plan, the
- * case, and any restricted person or thread can only raise it.
+ * cards that it touches, and any restricted person or thread can only raise it.
  */
 export function decideItemSensitivity(
-  { plan, joined }: Pick<ResolvedIntakePlan, "plan" | "joined">,
+  { plan, joined, touches }: Pick<ResolvedIntakePlan, "plan" | "joined" | "touches">,
   { ruled, around }: { ruled: Sensitivity | undefined; around: Sensitivity[] },
 ): Sensitivity {
   return maxOnScale(
@@ -99,6 +101,7 @@ export function decideItemSensitivity(
     ruled ?? "private",
     plan.sensitivity ?? "normal",
     joined?.sensitivity ?? "normal",
+    ...touches,
     ...around.filter((level) => level !== "private"),
   );
 }

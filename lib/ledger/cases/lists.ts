@@ -117,7 +117,7 @@ function changeLine({ db }: WriteContext, line: ListLine, patch: Partial<ListLin
   return { id: line.id, before: {}, after: {}, ...change };
 }
 
-function casesWithLists({ db }: ReadContext, focus: VisibilityFilter) {
+export function casesWithLists({ db }: ReadContext, focus: VisibilityFilter) {
   const withLines = db.select({ id: listLines.caseId }).from(listLines).where(WHERE_LINE_NOT_REMOVED);
   const open = and(inArray(cases.id, withLines), not(inArray(cases.lane, ENDED_LANES)));
   return selectAll(db, cases, and(open, whereVisible(cases, focus)), cases.title);

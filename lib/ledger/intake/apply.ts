@@ -1,4 +1,4 @@
-import { expandPlan, isShorthand } from "@/lib/domain/intake/expand-plan";
+import { expandPlan } from "@/lib/domain/intake/expand-plan";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { EMPTY_INTAKE_PLAN, type IntakePlan, namesFromPlan } from "@/lib/domain/intake/plan";
 import type { Entity } from "@/lib/domain/intake/planner-context";
@@ -42,12 +42,13 @@ export function applyIntakePlan(
   const named = { ...before, ...namesFromPlan(plan), domain, sensitivity };
   const arriving = { ...named, sourceNote: chooseSourceNotePath(batch, named) };
   const filing = startFiling(batch, arriving, item, plan, entities, concerned);
+  const earlier = [...filing.opened.values()].filter((id) => id !== before.openedCaseId);
   const steps = expandPlan(plan);
   for (const step of steps) applyStep(filing, step);
 
   const home = chooseHomeCase(filing);
   saveEvent(filing, home);
-  const isOpened = home && [...filing.opened.values()].includes(home.id);
+  const isOpened = home && [...filing.opened.values()].includes(home.id) && !earlier.includes(home.id);
   const [firstTask] = filing.taskIds;
   const message = changeMessage(batch, before, {
     ...namesFromPlan(plan),
@@ -70,7 +71,7 @@ export function applyIntakePlan(
     queuePersonLogEntry(batch, message, person, theirs);
   }
   queueNoteEdits(asker, batch, plan);
-  settleInboxItem(filing, message, steps.filter((step) => isShorthand(step) || step.kind === "ask"));
+  settleInboxItem(filing, message, steps);
   if (plan.reasons.length > 0) {
     const reasons = plan.reasons.map((reason) => reason.replace(/(?<![.?!])$/, ".")).join(" ");
     addBatchStep(batch, `Filed it under ${message.domain}`, reasons, { minor: true });

@@ -19,13 +19,13 @@ export interface BatchContext extends WriteContext {
  */
 export function runInBatch<T>(
   tx: WriteContext,
-  about: { kind?: BatchKind; title: string; message?: Message | undefined },
+  about: { kind?: BatchKind; title: string; message?: Message | undefined; planId?: string },
   change: (batch: BatchContext) => T,
 ): T {
   const batch = { ...tx, correlationId: newId("chg", tx.now), steps: [] };
   const outcome = change(batch);
 
-  const { kind = "intake", title, message } = about;
+  const { kind = "intake", title, message, planId } = about;
   const before =
     message && pick(message, ["state", "caseId", "openedCaseId", "taskIds", "sourceNote", "entityNotes"]);
   batchRows.insert(tx.db, {
@@ -39,6 +39,7 @@ export function runInBatch<T>(
         }
       : null,
     title,
+    planId,
     steps: batch.steps,
     createdBy: tx.actor.id,
     createdAt: tx.now,
@@ -52,7 +53,7 @@ export function runInBatch<T>(
  * hide the results from whoever submitted the item. The actor is never a person, so that the changes are not mistaken
  * for manual edits.
  */
-export function withIntakeActor(batch: BatchContext): BatchContext {
+export function withIntakeActor<C extends WriteContext>(batch: C): C {
   return withFullVisibility(batch.actor.kind === "agent" ? batch : { ...batch, actor: SYSTEM_ACTOR });
 }
 
@@ -67,7 +68,7 @@ export function addBatchStep(
   { steps }: BatchContext,
   what: string,
   reason: string | undefined,
-  where: Pick<BatchStep, "ref" | "path"> = {},
+  where: Omit<BatchStep, "did" | "reason"> = {},
 ): void {
   steps.push({ did: what, reason: reason ?? null, ...where });
 }

@@ -4,11 +4,12 @@ import type { IntakeItem } from "@/lib/domain/intake/item";
 import type { Entity } from "@/lib/domain/intake/planner-context";
 import type { IntakePlan } from "@/lib/domain/intake/plan";
 import { findUniqueEntity } from "@/lib/domain/intake/planner/entity-index";
+import { targetsOfStep } from "@/lib/domain/intake/step-targets";
 import { maxOnScale } from "@/lib/domain/values";
 import { ENDED_LANES } from "@/lib/domain/work/case";
 import { findCase } from "../cards/find";
 import type { ReadContext } from "../context";
-import { resolveItemSensitivity } from "./apply";
+import { resolveItemSensitivity } from "./item-sensitivity";
 import { withFullVisibility } from "./batch";
 import { getEntitySensitivity } from "./planner-context";
 
@@ -29,8 +30,12 @@ export function addHiddenContextToPlan(
   const at = (paths: (string | undefined)[]) => entities.filter(({ path }) => paths.includes(path));
   const concerned = at(own.entities.map(({ path }) => path));
   const perhaps = at(own.question?.choices.map(({ person }) => person) ?? []).filter(isHidden);
-  const named = given.entities.flatMap((wanted) =>
-    wanted.path ? [] : (findUniqueEntity(entities, wanted) ?? []),
+  const inSteps = (given.steps ?? []).flatMap((step) => [
+    ...targetsOfStep(step).people.map((name) => ({ name })),
+    ...(step.kind === "record_fact" && step.person ? [{ name: step.person, email: step.email }] : []),
+  ]);
+  const named = [...given.entities.filter(({ path }) => !path), ...inSteps].flatMap(
+    (wanted) => findUniqueEntity(entities, wanted) ?? [],
   );
   const card = own.case?.id === undefined ? undefined : findCase(all, own.case.id);
   const joined = card && !maySeeCard(asker.actor, card) ? card : undefined;
@@ -60,5 +65,6 @@ export function addHiddenContextToPlan(
     }),
     // Drop the note edits, which would copy the item's text into notes that more people can read.
     notes: [],
+    steps: given.steps?.filter(({ kind }) => kind !== "record_fact"),
   };
 }

@@ -1,16 +1,19 @@
+import { sha256Hex } from "@/lib/auth/secrets";
+import { findSoleQuestion } from "@/lib/domain/intake/expand-plan";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { CHANNELS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import type { Entity, PlannerContext } from "@/lib/domain/intake/planner-context";
-import { type IntakePlan } from "@/lib/domain/intake/plan";
+import { type IntakePlan, namesFromPlan } from "@/lib/domain/intake/plan";
 import { planIntakeItem } from "@/lib/domain/intake/planner/plan-item";
-import { maxOnScale } from "@/lib/domain/values";
+import { isPlainObject, maxOnScale } from "@/lib/domain/values";
 import { findCase } from "../cards/find";
 import type { ReadContext, WriteContext } from "../context";
 import { changeInboxItem, formatInboxRef, putMessageInInbox } from "../inbox/items";
 import { inboxRows } from "../tables";
 import { findNote } from "../vault/find";
-import { applyIntakePlan, resolveItemSensitivity } from "./apply";
+import { applyIntakePlan } from "./apply";
+import { resolveItemSensitivity } from "./item-sensitivity";
 import { withIntakeActor, type BatchContext, addBatchStep, runInBatch, withFullVisibility } from "./batch";
 import { addHiddenContextToPlan } from "./complete-plan";
 import { listKnownEntities, createPlannerContext } from "./planner-context";
@@ -53,23 +56,31 @@ export function fileOrProposeMessage(
 
   // A person who captures an item or asks for it to be filed does not need to approve a proposal as well.
   const isAgreed = tx.settings.autoSync || (isAsked && tx.actor.kind === "person");
-  if (isAgreed || plan.question) return executePlanInNewBatch(tx, message, item, plan, entities);
+  if (isAgreed || findSoleQuestion(plan))
+    return executePlanInNewBatch(tx, message, item, plan, entities, digestOfPlan(given ?? own));
 
   const checked = validateIntakePlan(tx, item, plan, entities);
   const waiting = inboxRows.findBy(tx.db, "messageId", message.id);
   if (waiting) changeInboxItem(tx, waiting, { stage: "filed" });
   const sensitivity = resolveItemSensitivity(tx, item, checked);
-  return changeMessage(tx, message, { state: "proposed", plan, domain: checked.domain, sensitivity });
+  return changeMessage(tx, message, { ...namesFromPlan(plan), state: "proposed", plan, domain: checked.domain, sensitivity });
 }
 
 /**
  * Validates a caller's plan with the caller's own visibility, so that a refusal reveals nothing about hidden records.
  */
-function checkPlanAsCaller(asker: ReadContext, item: IntakeItem, plan: IntakePlan): void {
+export function checkPlanAsCaller(asker: ReadContext, item: IntakeItem, plan: IntakePlan): void {
   for (const { caseId } of plan.question?.choices ?? []) if (caseId) findCase(asker, caseId);
   if (plan.question) return;
   validateIntakePlan(asker, item, plan, listKnownEntities(asker));
   for (const { path } of plan.notes) findNote(asker, path);
+}
+
+/** Two plans have the same digest if they ask for the same. Docket settles the sensitivity, so that does not count. */
+export function digestOfPlan(plan: IntakePlan): string {
+  const inOrder = (_: string, value: unknown) =>
+    isPlainObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+  return sha256Hex(JSON.stringify({ ...plan, sensitivity: undefined }, inOrder));
 }
 
 export function executePlanInNewBatch(
@@ -78,8 +89,9 @@ export function executePlanInNewBatch(
   item: IntakeItem,
   plan: IntakePlan,
   entities: Entity[],
+  planId?: string,
 ): Message {
-  return runInBatch(tx, { title: message.title, message }, (batch) =>
+  return runInBatch(tx, { title: namesFromPlan(plan).title ?? message.title, message, planId }, (batch) =>
     applyPlanOrAskQuestion(batch, message, item, plan, entities),
   );
 }
@@ -91,7 +103,7 @@ export function applyPlanOrAskQuestion(
   plan: IntakePlan,
   entities: Entity[],
 ): Message {
-  const { question } = plan;
+  const question = findSoleQuestion(plan);
   if (!question)
     return applyIntakePlan(batch, before, item, validateIntakePlan(batch, item, plan, entities), entities);
 
@@ -111,11 +123,12 @@ export function applyPlanOrAskQuestion(
   );
   const isWritten = batch.settings.autoSync && !item.problem;
   const message = changeMessage(batch, before, {
+    ...namesFromPlan(plan),
     state: "inbox",
     plan: null,
     domain: batch.settings.domains.find((domain) => domain === plan.domain) ?? before.domain,
     sensitivity,
-    sourceNote: isWritten ? chooseSourceNotePath(router, { ...before, sensitivity }) : before.sourceNote,
+    sourceNote: isWritten ? chooseSourceNotePath(router, { ...before, ...namesFromPlan(plan), sensitivity }) : before.sourceNote,
   });
   queueSourceNote(router, before, message);
   const kept = putMessageInInbox(router, message, { stage: "unfiled", title: message.title, question });

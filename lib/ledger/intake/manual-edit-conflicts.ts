@@ -15,7 +15,7 @@ import { findCaseOfThread } from "./planner-context";
 export function listManualEditConflicts(
   ctx: ReadContext,
   item: IntakeItem,
-  checked: Omit<ResolvedIntakePlan, "domain">,
+  checked: Omit<ResolvedIntakePlan, "domain" | "touches">,
 ): ManualEditConflict[] {
   return findManualEditConflicts(item, checked, {
     wasSetByHand: (card, field) => wasFieldSetByPerson(ctx, card, field),

@@ -1,6 +1,6 @@
-import { and, desc, eq, sql } from "drizzle-orm";
+import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
-import { messages } from "@/db/schema";
+import { messageCases, messages } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { type IntakeResult, intakeResult } from "@/lib/contracts/views/intake";
 import { type MessageRow, messageRow } from "@/lib/contracts/views/messages";
@@ -87,9 +87,24 @@ const caseMessagesQuery = cachedStatement((db, focus: VisibilityFilter) =>
     .prepare(),
 );
 
+const otherCaseMessagesQuery = cachedStatement((db, focus: VisibilityFilter) =>
+  db
+    .select(getTableColumns(messages))
+    .from(messageCases)
+    .crossJoin(messages)
+    .where(and(eq(messageCases.caseId, sql.placeholder("caseId")), eq(messages.id, messageCases.messageId), whereVisible(messages, focus)))
+    // Ids start with a timestamp, so this sorts newest first using the index.
+    .orderBy(desc(messageCases.messageId))
+    .limit(sql.placeholder("limit"))
+    .prepare(),
+);
+
 /** Returns the case's messages that the actor may see, newest first. */
 export function listCaseMessages({ db, actor }: ReadContext, caseId: string, limit: number): Message[] {
-  return caseMessagesQuery(db, visibilityFilterFor(actor)).all({ caseId, limit });
+  const focus = visibilityFilterFor(actor);
+  const others = otherCaseMessagesQuery(db, focus).all({ caseId, limit }).filter((one) => one.caseId !== caseId);
+  const all = [...caseMessagesQuery(db, focus).all({ caseId, limit }), ...others];
+  return all.sort((a, b) => b.number - a.number).slice(0, limit);
 }
 
 export function viewMessageRow(ctx: ReadContext, message: Message): MessageRow {
@@ -132,6 +147,7 @@ export function viewIntakeResult(
     ...message,
     ...visibleNotePaths(ctx, message),
     outcome: came,
+    caseId: card?.id ?? null,
     taskIds: message.taskIds.filter((taskId) => maySeeCard(ctx.actor, taskRows.get(ctx.db, taskId))),
     caseRef: card ? formatCaseRef(card) : null,
     question: waiting?.question?.text ?? null,

@@ -9,6 +9,8 @@ import { CHANNELS } from "@/lib/domain/intake/channels";
 import { sanitiseIntakeItem } from "@/lib/domain/intake/sanitise";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { EMPTY_INTAKE_PLAN } from "@/lib/domain/intake/plan";
+import { expandPlan } from "@/lib/domain/intake/expand-plan";
+import { targetsOfStep } from "@/lib/domain/intake/step-targets";
 import { truncateToBytes } from "@/lib/domain/text";
 import { distinct, pick } from "@/lib/domain/values";
 import { readOpenWhisprTranscripts } from "@/lib/intake/openwhispr";
@@ -56,9 +58,8 @@ export const getMessage: QueryHandler<"getMessage"> = (ctx, { id }) => {
   const text = readMessageText(ctx, message);
   const named = [
     message.caseId,
-    plan?.case?.id,
     ...message.taskIds,
-    ...[...(plan?.complete ?? []), ...(plan?.release ?? [])].map((todo) => todo.id),
+    ...(plan ? expandPlan(plan) : []).map(targetsOfStep).flatMap(({ cases, todos }) => [...cases, ...todos]),
   ];
   return pickViewFields(messageView, {
     ...message,

@@ -1,6 +1,6 @@
 import { isShorthand } from "@/lib/domain/intake/expand-plan";
 import type { IntakeStep } from "@/lib/domain/intake/steps";
-import { addInboxItem, changeInboxItem, formatInboxRef, putMessageInInbox } from "../../inbox/items";
+import { addIdea, changeInboxItem, formatInboxRef, putMessageInInbox } from "../../inbox/items";
 import { inboxRows } from "../../tables";
 import type { Message } from "../messages";
 import { fieldsFromItem, type Filing, recordStep, type StepHandlers } from "./filing";
@@ -9,12 +9,12 @@ export const INBOX_STEPS: StepHandlers<"keep_idea" | "ask"> = {
   keep_idea: {
     apply(filing, step) {
       const { batch, message } = filing;
-      const idea = { stage: "captured", title: step.title } as const;
+      const { title, details: summary } = step;
       // The shorthand says that the whole item is an idea. A step's idea is one part of it, and stands alone.
-      const kept = isShorthand(step)
-        ? putMessageInInbox(batch, message, { ...idea, question: null })
-        : addInboxItem(batch, { ...fieldsFromItem(filing, step), ...idea, summary: step.details ?? "" });
-      recordStep(filing, step, `Kept the idea “${step.title}”`, formatInboxRef(kept));
+      const ref = isShorthand(step)
+        ? formatInboxRef(putMessageInInbox(batch, message, { stage: "captured", title, question: null }))
+        : addIdea.run(batch, { ...fieldsFromItem(filing, step), title, ...(summary && { summary }) }, undefined).ref;
+      recordStep(filing, step, `Kept the idea “${title}”`, ref);
     },
   },
   ask: {
