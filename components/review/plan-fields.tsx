@@ -16,6 +16,8 @@ import { PageSection, EmptyList } from "../ui/page";
 
 type ProposedPlan = NonNullable<MessageView["plan"]>;
 
+type EditedPlan = OperationInput<"decideProposal">["plan"];
+
 const NEW_CASE_OPTION = "new";
 
 /** The editable form for a proposed filing plan. The steps that stay ticked are carried out on approval. */
@@ -133,7 +135,7 @@ export function readEditedFilingPlan(
   typed: FormValues,
   plan: ProposedPlan,
   domain: string,
-): OperationInput<"decideProposal">["plan"] {
+): EditedPlan {
   const kept = <T,>(part: string, all: T[]) =>
     all.filter((_, index) => typed.all(part).includes(String(index)));
   const [where, person] = [typed.text("plan.case"), typed.optional("person")];
@@ -163,5 +165,5 @@ export function readEditedFilingPlan(
     release: kept("release", plan.release),
     notes: kept("notes", plan.notes),
   };
-  return isDeepEqual(JSON.parse(JSON.stringify(edited)), plan) ? undefined : edited;
+  return isDeepEqual(JSON.parse(JSON.stringify(edited)), plan) ? undefined : (edited as EditedPlan);
 }

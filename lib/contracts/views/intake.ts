@@ -4,7 +4,7 @@ import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { BATCH_KINDS, CORRECTABLE_FIELDS, INBOX_STAGES, INTAKE_OUTCOMES } from "@/lib/domain/intake/message";
 import { ENTITY_KINDS, INTAKE_PLAN_LANES } from "@/lib/domain/intake/plan";
 import { INTAKE_RULE_STATES } from "@/lib/domain/intake/rule";
-import type { IntakeStep } from "@/lib/domain/intake/steps";
+import type { QuotedStep } from "@/lib/domain/intake/steps";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName } from "./cards";
@@ -36,8 +36,8 @@ const questionView = z.object({
   ),
 });
 
-/** A step, with the fields of its kind as a plan gives them. */
-const stepView = z.looseObject({ kind: z.string(), quote: z.string().optional() }) as z.ZodType as z.ZodType<IntakeStep>;
+/** A step is shown as it was sent, so its fields are described once, where it is an input. */
+const stepView = z.looseObject({ kind: z.string(), quote: z.string() }) as z.ZodType as z.ZodType<QuotedStep>;
 
 export const planView = z.object({
   title: z.string().optional(),

@@ -10,7 +10,12 @@ export function expandPlan(plan: IntakePlan): IntakeStep[] {
       const fields = { ...task, details, case: inCase };
       return template ? { kind: "draft_work", template, ...fields } : { kind: "add_todo", ...fields };
     }),
-    ...plan.release.map(({ id, reason }): IntakeStep => ({ kind: "end_wait", todo: id, done: false, reason })),
+    ...plan.release.map(({ id, reason }): IntakeStep => ({
+      kind: "end_wait",
+      todo: id,
+      done: false,
+      reason,
+    })),
     ...plan.complete.map(({ id, reason }): IntakeStep => ({ kind: "tick_todo", todo: id, reason })),
     ...(plan.idea ? [{ kind: "keep_idea", title: plan.idea } as const] : []),
     ...(plan.steps ?? []),

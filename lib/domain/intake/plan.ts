@@ -2,7 +2,7 @@ import type { Day } from "../agenda/time";
 import { maskSecrets } from "../secrets";
 import type { Sensitivity } from "../grants/sensitivity";
 import type { Priority } from "../work/card";
-import type { IntakePlanLane, IntakeQuestion, IntakeStep } from "./steps";
+import type { IntakePlanLane, IntakeQuestion, QuotedStep } from "./steps";
 
 export { INTAKE_PLAN_LANES, type IntakePlanLane, type IntakeQuestion } from "./steps";
 
@@ -17,7 +17,7 @@ export interface IntakePlan {
   title?: string;
   /** What the item says, in one line. */
   summary?: string;
-  steps?: IntakeStep[];
+  steps?: QuotedStep[];
   /**
    * The people and organisations involved. Each gets a line in its note's Log, and any without a path gets a new note.
    */

@@ -12,7 +12,9 @@ function toWords(text: string): string {
     .normalize("NFKC")
     .toLowerCase()
     .replace(/['‘’ʼ`\p{Cf}]/gu, "")
-    .match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{So}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}])+/gu);
+    .match(
+      /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{So}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}\p{M}])+/gu,
+    );
   return ` ${words?.join(" ") ?? ""} `;
 }
 

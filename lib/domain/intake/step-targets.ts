@@ -30,7 +30,12 @@ export function targetsOfStep(step: AnyStepFields): StepTargets {
     cases: given(step.case, ...choices.map(({ caseId }) => caseId)),
     todos: given(step.todo),
     appointments: given(step.appointment),
-    notes: given(step.note, step.project, ...people.filter(isNotePath), ...choices.map(({ person }) => person)),
+    notes: given(
+      step.note,
+      step.project,
+      ...people.filter(isNotePath),
+      ...choices.map(({ person }) => person),
+    ),
     people,
     days: given(step.dueOn, step.chaseOn, step.on, step.lastOn, step.occurrence),
   };

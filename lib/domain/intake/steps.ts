@@ -89,3 +89,6 @@ export type StepOf<K extends StepKind> = {
 }[K];
 
 export type IntakeStep = StepOf<StepKind>;
+
+/** A step as a plan lists it. */
+export type QuotedStep = IntakeStep & { quote: string };

@@ -83,12 +83,22 @@ export function applyIntakePlan(
 export function applyLaterSteps(batch: BatchContext, before: Message, steps: IntakeStep[]): Message {
   const item = messageToIntakeItem(batch, before);
   const entities = listKnownEntities(batch);
-  const plan = { ...EMPTY_INTAKE_PLAN, steps };
-  const checked = validateIntakePlan(batch, item, plan, entities, { message: before, areQuotesChecked: true });
-  const sensitivity = maxOnScale(SENSITIVITIES, before.sensitivity, resolveItemSensitivity(batch, item, checked));
+  const plan = { ...EMPTY_INTAKE_PLAN, steps: steps.map((step) => ({ ...step, quote: step.quote ?? "" })) };
+  const checked = validateIntakePlan(batch, item, plan, entities, {
+    message: before,
+    areQuotesChecked: true,
+  });
+  const sensitivity = maxOnScale(
+    SENSITIVITIES,
+    before.sensitivity,
+    resolveItemSensitivity(batch, item, checked),
+  );
   const filing = startFiling(withIntakeActor(batch), { ...before, sensitivity }, item, plan, entities, []);
   for (const step of steps) applyStep(filing, step);
-  const message = changeMessage(batch, before, { sensitivity, taskIds: [...before.taskIds, ...filing.taskIds] });
+  const message = changeMessage(batch, before, {
+    sensitivity,
+    taskIds: [...before.taskIds, ...filing.taskIds],
+  });
   linkTouchedCases(filing, message);
   return message;
 }
@@ -120,11 +130,15 @@ function saveEvent({ batch, item, message, planned, taskIds }: Filing, home: Cas
   const noteRefs = [...planned.map(({ path }) => path), sourceNote].flatMap((path) => (path ? { path } : []));
   const made = { domain, sensitivity, noteRefs, sourceRefs: [`${item.channel}: ${item.externalId}`] };
   // The appointment keeps the calendar's own title.
-  taskIds.push(...saveCalendarAppointment(batch, { ...message, domain, title: getItemTitle(item) }, item, home, made));
+  taskIds.push(
+    ...saveCalendarAppointment(batch, { ...message, domain, title: getItemTitle(item) }, item, home, made),
+  );
 }
 
 function linkTouchedCases({ batch, touched }: Filing, message: Message): Case[] {
-  return [...touched].map(([id, notes]) => linkMessageToCase(batch, message, caseRows.get(batch.db, id), notes));
+  return [...touched].map(([id, notes]) =>
+    linkMessageToCase(batch, message, caseRows.get(batch.db, id), notes),
+  );
 }
 
 /** These edits are checked against the rights of whoever sent the plan. */
@@ -132,6 +146,8 @@ function queueNoteEdits(asker: BatchContext, batch: BatchContext, { notes }: Int
   for (const { path, action, text, reason } of notes) {
     const edit = action === "now" ? { action, text } : { action, text, on: batch.today };
     queueNoteWrite(batch, { ...checkAndStageNoteWrite(asker, path, edit), batchId: batch.correlationId });
-    addBatchStep(batch, action === "now" ? "Replaced a note's Now" : "Added to a note's Log", reason, { path });
+    addBatchStep(batch, action === "now" ? "Replaced a note's Now" : "Added to a note's Log", reason, {
+      path,
+    });
   }
 }

@@ -18,7 +18,12 @@ const MAX_CASE_NOTE_LINKS = 30;
  * Links a message, its source note and other notes to a case. The case's own record is left alone if the message is
  * restricted and more sensitive than the case, so that the case does not reveal it.
  */
-export function linkMessageToCase(tx: WriteContext, message: Message, card: Case, notes = message.entityNotes): Case {
+export function linkMessageToCase(
+  tx: WriteContext,
+  message: Message,
+  card: Case,
+  notes = message.entityNotes,
+): Case {
   if (card.id !== message.caseId)
     tx.db
       .insert(messageCases)
@@ -29,9 +34,17 @@ export function linkMessageToCase(tx: WriteContext, message: Message, card: Case
   const added = [...new Set([...notes, message.sourceNote])].flatMap((path) =>
     path === null || card.noteRefs.some((ref) => ref.path === path) ? [] : { path },
   );
-  const noteRefs = [...card.noteRefs, ...added.slice(0, Math.max(0, MAX_CASE_NOTE_LINKS - card.noteRefs.length))];
+  const noteRefs = [
+    ...card.noteRefs,
+    ...added.slice(0, Math.max(0, MAX_CASE_NOTE_LINKS - card.noteRefs.length)),
+  ];
   const data = { messageId: message.id, title: message.title };
-  return changeCase(tx, card, { noteRefs }, { type: "message.linked", data, after: { messageId: message.id } });
+  return changeCase(
+    tx,
+    card,
+    { noteRefs },
+    { type: "message.linked", data, after: { messageId: message.id } },
+  );
 }
 
 /** Returns every case that shows the message, whoever may see it. */

@@ -63,7 +63,13 @@ export function fileOrProposeMessage(
   const waiting = inboxRows.findBy(tx.db, "messageId", message.id);
   if (waiting) changeInboxItem(tx, waiting, { stage: "filed" });
   const sensitivity = resolveItemSensitivity(tx, item, checked);
-  return changeMessage(tx, message, { ...namesFromPlan(plan), state: "proposed", plan, domain: checked.domain, sensitivity });
+  return changeMessage(tx, message, {
+    ...namesFromPlan(plan),
+    state: "proposed",
+    plan,
+    domain: checked.domain,
+    sensitivity,
+  });
 }
 
 /**
@@ -79,7 +85,9 @@ export function checkPlanAsCaller(asker: ReadContext, item: IntakeItem, plan: In
 /** Two plans have the same digest if they ask for the same. Docket settles the sensitivity, so that does not count. */
 export function digestOfPlan(plan: IntakePlan): string {
   const inOrder = (_: string, value: unknown) =>
-    isPlainObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+    isPlainObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
   return sha256Hex(JSON.stringify({ ...plan, sensitivity: undefined }, inOrder));
 }
 
@@ -128,7 +136,9 @@ export function applyPlanOrAskQuestion(
     plan: null,
     domain: batch.settings.domains.find((domain) => domain === plan.domain) ?? before.domain,
     sensitivity,
-    sourceNote: isWritten ? chooseSourceNotePath(router, { ...before, ...namesFromPlan(plan), sensitivity }) : before.sourceNote,
+    sourceNote: isWritten
+      ? chooseSourceNotePath(router, { ...before, ...namesFromPlan(plan), sensitivity })
+      : before.sourceNote,
   });
   queueSourceNote(router, before, message);
   const kept = putMessageInInbox(router, message, { stage: "unfiled", title: message.title, question });

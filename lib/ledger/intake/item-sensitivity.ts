@@ -3,7 +3,12 @@ import type { IntakeItem } from "@/lib/domain/intake/item";
 import { decideItemSensitivity, type ResolvedIntakePlan } from "@/lib/domain/intake/resolved-plan";
 import { evaluateIntakeRules } from "@/lib/domain/intake/rule";
 import type { ReadContext } from "../context";
-import { getEntitySensitivity, listActiveIntakeRules, threadSensitivities, toRuleMatchInput } from "./planner-context";
+import {
+  getEntitySensitivity,
+  listActiveIntakeRules,
+  threadSensitivities,
+  toRuleMatchInput,
+} from "./planner-context";
 
 type PlanSurroundings = Pick<ResolvedIntakePlan, "plan" | "joined" | "people"> &
   Partial<Pick<ResolvedIntakePlan, "touches">>;
@@ -16,7 +21,9 @@ export function resolveItemSensitivity(
   const paths = people.flatMap(({ known }) => known?.path ?? []);
   const rules = listActiveIntakeRules(ctx).filter(({ then }) => then.sensitivity);
   const ruled =
-    rules.length > 0 ? evaluateIntakeRules(rules, toRuleMatchInput(item, paths)).sensitivity?.value : undefined;
+    rules.length > 0
+      ? evaluateIntakeRules(rules, toRuleMatchInput(item, paths)).sensitivity?.value
+      : undefined;
   const ofPeople = people.flatMap(({ known }) => (known ? getEntitySensitivity(ctx, known) : []));
   const around = [...ofPeople, ...threadSensitivities(ctx, item)];
   return decideItemSensitivity({ plan, joined, touches }, { ruled, around });

@@ -92,7 +92,13 @@ const otherCaseMessagesQuery = cachedStatement((db, focus: VisibilityFilter) =>
     .select(getTableColumns(messages))
     .from(messageCases)
     .crossJoin(messages)
-    .where(and(eq(messageCases.caseId, sql.placeholder("caseId")), eq(messages.id, messageCases.messageId), whereVisible(messages, focus)))
+    .where(
+      and(
+        eq(messageCases.caseId, sql.placeholder("caseId")),
+        eq(messages.id, messageCases.messageId),
+        whereVisible(messages, focus),
+      ),
+    )
     // Ids start with a timestamp, so this sorts newest first using the index.
     .orderBy(desc(messageCases.messageId))
     .limit(sql.placeholder("limit"))
@@ -102,7 +108,9 @@ const otherCaseMessagesQuery = cachedStatement((db, focus: VisibilityFilter) =>
 /** Returns the case's messages that the actor may see, newest first. */
 export function listCaseMessages({ db, actor }: ReadContext, caseId: string, limit: number): Message[] {
   const focus = visibilityFilterFor(actor);
-  const others = otherCaseMessagesQuery(db, focus).all({ caseId, limit }).filter((one) => one.caseId !== caseId);
+  const others = otherCaseMessagesQuery(db, focus)
+    .all({ caseId, limit })
+    .filter((one) => one.caseId !== caseId);
   const all = [...caseMessagesQuery(db, focus).all({ caseId, limit }), ...others];
   return all.sort((a, b) => b.number - a.number).slice(0, limit);
 }

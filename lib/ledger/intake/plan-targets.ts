@@ -42,13 +42,17 @@ export function findStepTargets(
   const wasShown = (...names: string[]) => !shown || names.some((name) => shown.has(name));
   const findAll = <T>(names: string[], find: (name: string) => T) =>
     names.map((name) => attempt(() => find(name))).filter((found) => found !== undefined);
-  const isNew = (name: string) => step.kind !== "ask" && step.kind !== "change_case" && opened.has(titleKey(name));
+  const isNew = (name: string) =>
+    step.kind !== "ask" && step.kind !== "change_case" && opened.has(titleKey(name));
 
   return {
-    cases: findAll(cases.filter((name) => !isNew(name)), (name) => {
-      const card = findCase(ctx, name);
-      return wasShown(card.id, formatCaseRef(card)) ? card : throwNotFound("case", name);
-    }),
+    cases: findAll(
+      cases.filter((name) => !isNew(name)),
+      (name) => {
+        const card = findCase(ctx, name);
+        return wasShown(card.id, formatCaseRef(card)) ? card : throwNotFound("case", name);
+      },
+    ),
     todos: findAll(todos, (name) => {
       const task = findTask(ctx, name);
       if (!wasShown(task.id, formatTaskRef(task))) throwNotFound("task", name);
@@ -60,7 +64,9 @@ export function findStepTargets(
       wasShown(id) ? findAppointment(ctx, id) : throwNotFound("appointment", id),
     ),
     notes: findAll(notes, (path) =>
-      wasShown(path) ? getEntitySensitivity(ctx, findEntityAt(ctx, entities, path)) : throwRefusal(refuseMissingNote(path)),
+      wasShown(path)
+        ? getEntitySensitivity(ctx, findEntityAt(ctx, entities, path))
+        : throwRefusal(refuseMissingNote(path)),
     ),
   };
 }

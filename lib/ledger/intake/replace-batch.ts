@@ -37,13 +37,16 @@ export function refileByBetterPlan(
     return undefined;
   }
   const item = messageToIntakeItem(tx, message);
-  if (item.problem || (item.event && offered && offered.event?.sequence !== item.event.sequence)) return undefined;
+  if (item.problem || (item.event && offered && offered.event?.sequence !== item.event.sequence))
+    return undefined;
   if (effectiveRole(tx.actor) === "grantee" && message.createdBy !== tx.actor.id) return undefined;
-  const file = (current: Message, by = plan) => fileOrProposeMessage(tx, current, item, entities, { plan: by });
+  const file = (current: Message, by = plan) =>
+    fileOrProposeMessage(tx, current, item, entities, { plan: by });
 
   if (message.plan) return digestOfPlan(message.plan) === digestOfPlan(plan) ? undefined : file(message);
   const earlier = latestBatchOf(tx, message);
-  if (!earlier?.planId || earlier.planId === digestOfPlan(plan) || isOutdatedEvent(tx, message)) return undefined;
+  if (!earlier?.planId || earlier.planId === digestOfPlan(plan) || isOutdatedEvent(tx, message))
+    return undefined;
   // With auto-sync off, nothing that is on the board may change before a person approves.
   if (!tx.settings.autoSync) return message.state === "inbox" ? file(message) : undefined;
 
@@ -77,7 +80,9 @@ function listNamedByPlan(ctx: ReadContext, plan: IntakePlan, entities: Entity[])
   const targets = expandPlan(plan).map(targetsOfStep);
   const people = [...plan.entities, ...targets.flatMap(({ people }) => people.map((name) => ({ name })))];
   return new Set([
-    ...targets.flatMap(({ cases, todos }) => [...cases, ...todos].flatMap((name) => findVisibleCardName(ctx, name)?.id ?? [])),
+    ...targets.flatMap(({ cases, todos }) =>
+      [...cases, ...todos].flatMap((name) => findVisibleCardName(ctx, name)?.id ?? []),
+    ),
     ...targets.flatMap(({ appointments, notes }) => [...appointments, ...notes]),
     ...[...plan.entities, ...plan.notes].flatMap(({ path }) => path ?? []),
     ...people.flatMap((person) => findUniqueEntity(entities, person)?.path ?? []),

@@ -50,8 +50,10 @@ export const undoBatch: CommandHandler<"undoBatch"> = {
 export function takeBackBatch(tx: WriteContext, batch: BatchRow, replacement?: Replacement): void {
   const { id, messageId, messageBefore } = batch;
   if (messageId && messageBefore) messageRows.update(tx.db, messageId, messageBefore);
-  if (messageId) deleteRows(tx.db, messageCases, and(eq(messageCases.messageId, messageId), eq(messageCases.batchId, id)));
-  if (batch.kind === "import") batchRows.update(tx.db, id, { steps: [...batch.steps, ...undoImport(tx, id)] });
+  if (messageId)
+    deleteRows(tx.db, messageCases, and(eq(messageCases.messageId, messageId), eq(messageCases.batchId, id)));
+  if (batch.kind === "import")
+    batchRows.update(tx.db, id, { steps: [...batch.steps, ...undoImport(tx, id)] });
   else undoBatchEvents(tx, batch, replacement);
   for (const write of noteWriteRows.allBy(tx.db, "batchId", id))
     if (!replacement || write.action !== "sensitivity") queueNoteWriteUndo(tx, write);

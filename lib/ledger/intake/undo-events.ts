@@ -39,7 +39,8 @@ const IDEA_CONTENT = ["stage", "title", "summary"];
 export function undoBatchEvents(tx: WriteContext, batch: BatchRow, replacement?: Replacement): void {
   for (const event of listEventsOfChange(tx, batch.id)) {
     // A better plan never lowers what was raised.
-    if (replacement && (event.type === "sensitivity.raised" || replacement.untouched.has(event.stream))) continue;
+    if (replacement && (event.type === "sensitivity.raised" || replacement.untouched.has(event.stream)))
+      continue;
     try {
       inTransaction(tx.db, () => BATCH_UNDO_HANDLERS[event.type]?.(tx, event, replacement));
     } catch (error) {
@@ -55,7 +56,8 @@ export function undoBatchEvents(tx: WriteContext, batch: BatchRow, replacement?:
 
 /** An edit that has been overtaken by a later one is left as it is. Any other refusal stops the whole undo. */
 function isEdit(event: EventRow): boolean {
-  const isFromCalendar = event.type.startsWith("appointment.") && "messageId" in (parseEventPayload(event).after ?? {});
+  const isFromCalendar =
+    event.type.startsWith("appointment.") && "messageId" in (parseEventPayload(event).after ?? {});
   return event.type in EDIT_UNDO_HANDLERS && event.type !== "sensitivity.raised" && !isFromCalendar;
 }
 
@@ -63,7 +65,9 @@ function nameOfSubject(tx: WriteContext, event: EventRow): { title: string; ref?
   const { appointmentId } = parseEventPayload(event).data ?? {};
   return (
     findVisibleCardName(tx, event.stream) ??
-    appointmentRows.find(tx.db, typeof appointmentId === "string" ? appointmentId : null) ?? { title: "an item" }
+    appointmentRows.find(tx.db, typeof appointmentId === "string" ? appointmentId : null) ?? {
+      title: "an item",
+    }
   );
 }
 
@@ -83,11 +87,17 @@ function sayWhatWasLeft(
 /** Returns a patch that removes a card's links to the notes that the batch created, which are going to the trash. */
 function keepCard(tx: WriteContext, card: Card, ref: string, reason: string, event: EventRow) {
   sayWhatWasLeft(tx, event, { title: card.title, ref }, reason);
-  const made = noteWriteRows.allBy(tx.db, "batchId", event.correlationId).filter(({ action }) => action === "create");
+  const made = noteWriteRows
+    .allBy(tx.db, "batchId", event.correlationId)
+    .filter(({ action }) => action === "create");
   return { noteRefs: card.noteRefs.filter(({ path }) => !made.some((write) => write.path === path)) };
 }
 
-function reasonToKeep(id: string, isEdited: boolean, replacement: Replacement | undefined): string | undefined {
+function reasonToKeep(
+  id: string,
+  isEdited: boolean,
+  replacement: Replacement | undefined,
+): string | undefined {
   if (replacement?.named.has(id)) return "The new plan names it";
   return isEdited ? EDITED : undefined;
 }
@@ -130,7 +140,11 @@ const BATCH_UNDO_HANDLERS: Partial<Record<EventType, BatchUndoHandler>> = {
     const why =
       (hasMore && "It has been given more since") ||
       (open.length > 0 && "It holds a to-do that has been edited since") ||
-      reasonToKeep(card.id, wasCardEditedSinceEvent(tx, card, event) || getCaseLists(tx, card.id).length > 0, replacement);
+      reasonToKeep(
+        card.id,
+        wasCardEditedSinceEvent(tx, card, event) || getCaseLists(tx, card.id).length > 0,
+        replacement,
+      );
     const patch = why
       ? keepCard(tx, card, ref, why, event)
       : { lane: "dropped" as const, position: positionAtTopOfLane(tx, card, "dropped"), noteRefs: [] };
@@ -147,7 +161,9 @@ const BATCH_UNDO_HANDLERS: Partial<Record<EventType, BatchUndoHandler>> = {
     const { before = {}, after = {}, data } = parseEventPayload(event);
     const paths = ({ noteRefs = [] }: Partial<Case>) => noteRefs.map(({ path }) => path);
     const card = caseRows.get(tx.db, event.stream);
-    const stillAbout = listCaseMessages(tx, card.id, INPUT_LIMITS.page).flatMap(({ entityNotes }) => entityNotes);
+    const stillAbout = listCaseMessages(tx, card.id, INPUT_LIMITS.page).flatMap(
+      ({ entityNotes }) => entityNotes,
+    );
     const added = paths(after).filter((path) => !paths(before).includes(path) && !stillAbout.includes(path));
     const noteRefs = card.noteRefs.filter(({ path }) => !added.includes(path));
     changeCase(tx, card, { noteRefs }, { type: "message.unlinked", data, after: { messageId: null } });

@@ -38,7 +38,15 @@ interface ValidationOptions {
 
 type CheckedStep = FoundTargets & { step: IntakeStep };
 
-const MAKES_CARD: StepKind[] = ["add_todo", "wait", "draft_work", "add_appointment", "add_to_list", "keep_idea", "open_case"];
+const MAKES_CARD: StepKind[] = [
+  "add_todo",
+  "wait",
+  "draft_work",
+  "add_appointment",
+  "add_to_list",
+  "keep_idea",
+  "open_case",
+];
 const ENDS_TODO: StepKind[] = ["tick_todo", "cancel_todo"];
 
 /** Returns the plan with what it names looked up. If anything is wrong, it throws one refusal with every reason. */
@@ -69,26 +77,37 @@ export function listPlanProblems(
   return checkPlan(ctx, item, plan, entities, { shown }).refusals.map(({ detail }) => detail);
 }
 
-function checkPlan(ctx: ReadContext, item: IntakeItem, plan: IntakePlan, entities: Entity[], options: ValidationOptions) {
+function checkPlan(
+  ctx: ReadContext,
+  item: IntakeItem,
+  plan: IntakePlan,
+  entities: Entity[],
+  options: ValidationOptions,
+) {
   const refusals: Refusal[] = [];
-  const attemptFor = (step?: IntakeStep) => <T>(check: () => T): T | undefined => {
-    try {
-      return check();
-    } catch (error) {
-      const refusal = getRefusalFromError(error);
-      if (!refusal) throw error;
-      refusals.push(step && !isShorthand(step) ? blameStep(refusal, plan, step) : refusal);
-      return undefined;
-    }
-  };
+  const attemptFor =
+    (step?: IntakeStep) =>
+    <T>(check: () => T): T | undefined => {
+      try {
+        return check();
+      } catch (error) {
+        const refusal = getRefusalFromError(error);
+        if (!refusal) throw error;
+        refusals.push(step && !isShorthand(step) ? blameStep(refusal, plan, step) : refusal);
+        return undefined;
+      }
+    };
   const attempt = attemptFor();
 
   if (plan.case && plan.case.id === undefined && !plan.case.title)
-    attempt(() => failField("plan.case.title", "A new case needs a title.", 'Give one, or the "id" of a case to join.'));
+    attempt(() =>
+      failField("plan.case.title", "A new case needs a title.", 'Give one, or the "id" of a case to join.'),
+    );
 
   const earlier = options.message ? listCasesOfMessage(ctx, options.message) : [];
   const opened = new Set(earlier.map(({ title }) => titleKey(title)));
-  const findQuoteProblem = plan.steps?.length && !options.areQuotesChecked ? createQuoteChecker(item) : undefined;
+  const findQuoteProblem =
+    plan.steps?.length && !options.areQuotesChecked ? createQuoteChecker(item) : undefined;
   const steps: CheckedStep[] = [];
   for (const step of expandPlan(plan)) {
     const attempt = attemptFor(step);
@@ -100,7 +119,10 @@ function checkPlan(ctx: ReadContext, item: IntakeItem, plan: IntakePlan, entitie
     if ("domain" in step && step.domain) attempt(() => requireDomain(ctx, step.domain));
 
     const known = refusals.length;
-    const found = { step, ...findStepTargets(ctx, step, { entities, opened, shown: options.shown, attempt }) };
+    const found = {
+      step,
+      ...findStepTargets(ctx, step, { entities, opened, shown: options.shown, attempt }),
+    };
     if (refusals.length === known) attempt(() => checkStep(ctx, step, item));
     attempt(() => checkPlaceInPlan(found, steps));
     if (step.kind === "open_case") opened.add(titleKey(step.title));
@@ -138,7 +160,7 @@ function checkPlan(ctx: ReadContext, item: IntakeItem, plan: IntakePlan, entitie
 }
 
 function blameStep(refusal: Refusal, { steps = [] }: IntakePlan, step: IntakeStep): Refusal {
-  const index = steps.indexOf(step);
+  const index = steps.findIndex((listed) => listed === step);
   const detail = `Step ${index + 1} (${step.kind}): ${refusal.detail}`;
   const hint = "Correct each step that is named, or leave it out, and send the plan again.";
   return { ...refusal, detail, hint, errors: [{ path: `plan.steps.${index}`, message: detail }] };
@@ -152,7 +174,11 @@ function checkPlaceInPlan({ step, cases, todos }: CheckedStep, before: CheckedSt
   );
   const addsWork = MAKES_CARD.includes(step.kind) || step.kind === "change_todo";
   if (card && addsWork && ENDED_LANES.includes(card.lane) && (isShorthand(step) || !isReopened))
-    failField("plan.case.id", `${formatCaseRef(card)} is ${card.lane}, and takes no new tasks.`, "Open a new case for them.");
+    failField(
+      "plan.case.id",
+      `${formatCaseRef(card)} is ${card.lane}, and takes no new tasks.`,
+      "Open a new case for them.",
+    );
   if (isShorthand(step)) return;
 
   if (step.kind === "ask" && before.some((other) => other.step.kind === "ask"))
@@ -182,7 +208,11 @@ function checkWithinGrant(
 ): void {
   const { actor } = ctx;
   if (effectiveRole(actor) !== "grantee") return;
-  const inDomain = (name: string, card?: object) => ({ ...card, domain: name, sensitivity: "normal" as const });
+  const inDomain = (name: string, card?: object) => ({
+    ...card,
+    domain: name,
+    sensitivity: "normal" as const,
+  });
   const reached = steps.flatMap(({ step, cases, todos, appointments }) => {
     const people = peopleOfStep({ batch: ctx, entities, planned: [] }, step);
     const isLoose = MAKES_CARD.includes(step.kind) && cases.length === 0;
@@ -193,12 +223,20 @@ function checkWithinGrant(
   // Without a case, a list is looked for in every case, also beyond the grant.
   const hasLooseList = steps.some(({ step }) => step.kind === "add_to_list" && step.case === undefined);
   const chain = actor.chains.find(([{ id }]) => id === actor.grant?.id) ?? [];
-  if (hasLooseList || ![inDomain(domain, joined), ...reached].every((card) => maySeeCard({ visibility: [chain] }, card)))
+  if (
+    hasLooseList ||
+    ![inDomain(domain, joined), ...reached].every((card) => maySeeCard({ visibility: [chain] }, card))
+  )
     fail("forbidden", "The plan goes beyond your grant.", SEE_GRANTS_HINT);
 }
 
 /** A plan of steps need not list its people again: they are its steps' people, and the sender. */
-function withPeopleOfSteps(ctx: ReadContext, item: IntakeItem, { plan, people }: ResolvedIntakePlan, entities: Entity[]) {
+function withPeopleOfSteps(
+  ctx: ReadContext,
+  item: IntakeItem,
+  { plan, people }: ResolvedIntakePlan,
+  entities: Entity[],
+) {
   if (!plan.steps) return people;
   const address = findSender(ctx, item);
   const sender = entities.filter(({ emails }) => emails.includes(address?.email ?? ""));

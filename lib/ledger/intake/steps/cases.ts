@@ -28,7 +28,8 @@ export const CASE_STEPS: StepHandlers<"open_case" | "change_case"> = {
     apply(filing, step) {
       const { title, details: summary = "", lane, project } = step;
       const known = filing.opened.get(titleKey(title));
-      if (known) return touchCase(filing, known, step);
+      touchCase(filing, known, step);
+      if (known) return;
       const made = fieldsFromItem(filing, step);
       const card = insertCase(filing.batch, {
         ...made,

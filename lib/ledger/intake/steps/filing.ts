@@ -62,7 +62,9 @@ export function fieldsFromItem(filing: Filing, step: IntakeStep, parent?: Case) 
   return {
     domain: parent?.domain ?? domainOfStep(filing.batch, step, plan, people) ?? message.domain,
     sensitivity: message.sensitivity,
-    noteRefs: [...people.map(({ path }) => path), message.sourceNote].flatMap((path) => (path ? { path } : [])),
+    noteRefs: [...people.map(({ path }) => path), message.sourceNote].flatMap((path) =>
+      path ? { path } : [],
+    ),
     sourceRefs: [`${item.channel}: ${item.externalId}`],
   };
 }

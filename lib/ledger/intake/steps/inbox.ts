@@ -13,7 +13,11 @@ export const INBOX_STEPS: StepHandlers<"keep_idea" | "ask"> = {
       // The shorthand says that the whole item is an idea. A step's idea is one part of it, and stands alone.
       const ref = isShorthand(step)
         ? formatInboxRef(putMessageInInbox(batch, message, { stage: "captured", title, question: null }))
-        : addIdea.run(batch, { ...fieldsFromItem(filing, step), title, ...(summary && { summary }) }, undefined).ref;
+        : addIdea.run(
+            batch,
+            { ...fieldsFromItem(filing, step), title, ...(summary && { summary }) },
+            undefined,
+          ).ref;
       recordStep(filing, step, `Kept the idea “${title}”`, ref);
     },
   },

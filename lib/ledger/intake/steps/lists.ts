@@ -32,7 +32,11 @@ export const LIST_STEPS: StepHandlers<"add_to_list"> = {
       const heading = list?.heading ?? step.list;
       // Each line is a change of its own, so that an undo can leave the one that the owner has ticked.
       for (const line of lines)
-        updateLists.run(batch, { id: card.id, heading, add: [line], lines: [], clearTicked: false }, undefined);
+        updateLists.run(
+          batch,
+          { id: card.id, heading, add: [line], lines: [], clearTicked: false },
+          undefined,
+        );
       touchCase(filing, card.id, step);
       const added = new Intl.ListFormat("en-GB").format(lines);
       if (added) recordStep(filing, step, `Added ${added} to “${heading}”`, formatCaseRef(card));
@@ -52,7 +56,9 @@ function findCaseOfList(filing: Filing, step: StepOf<"add_to_list">): Case | und
   const unnamed = [
     ...casesWithLists(batch, focus).filter((card) => findList(filing, card, step.list)),
     ...areas.filter(({ title }) => titleKey(title) === titleKey(step.list)),
-  ].filter((card) => !isSensitivityLowered(card.sensitivity, message.sensitivity) || card.sensitivity === "private");
+  ].filter(
+    (card) => !isSensitivityLowered(card.sensitivity, message.sensitivity) || card.sensitivity === "private",
+  );
   const named = step.case === undefined ? [] : [findStepCase(filing, step.case)];
   return [...named, ...unnamed].find((card) => mayShowMessage(card, message));
 }

@@ -38,7 +38,11 @@ export const NEW_TASK_STEPS: StepHandlers<"add_todo" | "draft_work"> = {
   draft_work: {
     check: (ctx, { template }) => void findTemplate(ctx, template),
     apply(filing, step) {
-      addPlannedTask(filing, step, { template: step.template, dueOn: step.dueOn, owedTo: owedTo(filing, step) });
+      addPlannedTask(filing, step, {
+        template: step.template,
+        dueOn: step.dueOn,
+        owedTo: owedTo(filing, step),
+      });
     },
   },
 };
@@ -55,7 +59,9 @@ export function timesOfTodo(ctx: ReadContext, step: StepOf<"add_todo" | "change_
 function owedTo({ batch, item, entities }: Filing, step: StepOf<"add_todo" | "draft_work">): string | null {
   const sender = isShorthand(step) ? findSender(batch, item) : undefined;
   const named = step.kind === "add_todo" ? step.owedTo : undefined;
-  return toShortName(named ? (findPerson(batch, entities, named)?.name ?? named) : (sender?.name ?? sender?.email));
+  return toShortName(
+    named ? (findPerson(batch, entities, named)?.name ?? named) : (sender?.name ?? sender?.email),
+  );
 }
 
 function addPlannedTask(
@@ -80,7 +86,8 @@ export function addTaskForStep(
   const { batch, message } = filing;
   const parent = step.case === undefined ? undefined : findStepCase(filing, step.case);
   touchCase(filing, parent?.id, step);
-  if (message.taskIds.some((id) => titleKey(firstTitleOf(batch, id)) === titleKey(step.title))) return undefined;
+  if (message.taskIds.some((id) => titleKey(firstTitleOf(batch, id)) === titleKey(step.title)))
+    return undefined;
   const request = {
     ...fieldsFromItem(filing, step, parent),
     ...fields,

@@ -36,7 +36,8 @@ export const TODO_STEPS: StepHandlers<"change_todo" | "tick_todo" | "cancel_todo
   tick_todo: {
     apply(filing, step) {
       const task = openTodoOfStep(filing, step, step.todo);
-      if (task) recordStep(filing, step, `Ticked off “${tickTodo(filing, task, step).title}”`, formatTaskRef(task));
+      if (task)
+        recordStep(filing, step, `Ticked off “${tickTodo(filing, task, step).title}”`, formatTaskRef(task));
     },
   },
   cancel_todo: {
@@ -60,7 +61,11 @@ export function requireOpenTodo(ctx: ReadContext, idOrRef: string): Task {
   const task = findTask(ctx, idOrRef);
   return isOpenStatus(task.status)
     ? task
-    : failField("plan.steps", `${formatTaskRef(task)} is ${task.status} already.`, "Leave it out of the plan.");
+    : failField(
+        "plan.steps",
+        `${formatTaskRef(task)} is ${task.status} already.`,
+        "Leave it out of the plan.",
+      );
 }
 
 /** Returns the to-do that a step names, unless it has ended. The message will show on its case. */
@@ -73,7 +78,8 @@ export function openTodoOfStep(filing: Filing, step: TodoStep, idOrRef: string):
 export function tickTodo({ batch, item }: Filing, task: Task, { reason }: TodoStep): Task {
   const completedOn = earlierTime(whenSaid(batch, item).today, batch.today);
   if (task.repeat) completeOrSkipOccurrence(batch, task, { doneOn: completedOn }, reason);
-  else changeTask(batch, task, { ...enterStatusPatch("closed"), completedOn }, { type: "task.moved", reason });
+  else
+    changeTask(batch, task, { ...enterStatusPatch("closed"), completedOn }, { type: "task.moved", reason });
   return task;
 }
 
@@ -112,7 +118,12 @@ function changeTodo(filing: Filing, step: StepOf<"change_todo">): void {
     ...(movesChaseDay(before, step) && { chaseOn: step.dueOn }),
     ...(step.title && before.wait.on === before.title && { on: step.title }),
   };
-  const task = changeTask(batch, before, { ...resolveTaskFields(batch, edit, before), wait }, { type: "task.edited" });
+  const task = changeTask(
+    batch,
+    before,
+    { ...resolveTaskFields(batch, edit, before), wait },
+    { type: "task.edited" },
+  );
 
   const name = `“${task.title}”`;
   const isMoved = task.dueOn !== before.dueOn || task.dueAt !== before.dueAt;
@@ -120,7 +131,9 @@ function changeTodo(filing: Filing, step: StepOf<"change_todo">): void {
     task.title !== before.title && `Renamed “${before.title}” to ${name}`,
     isMoved && task.dueOn && `Moved ${name} to ${describeDay(task.dueOn, batch.today, task.dueAt)}`,
     isMoved && !task.dueOn && `Took the deadline off ${name}`,
-    wait && wait.chaseOn !== before.wait?.chaseOn && `Will chase ${name} on ${describeDay(wait.chaseOn, batch.today)}`,
+    wait &&
+      wait.chaseOn !== before.wait?.chaseOn &&
+      `Will chase ${name} on ${describeDay(wait.chaseOn, batch.today)}`,
     step.repeat && task.repeat && `Set ${name} to repeat: ${formatRepeat(task.repeat)}`,
     task.priority !== before.priority && `Gave ${name} priority ${task.priority}`,
     parent && task.caseId !== before.caseId && `Moved ${name} into “${parent.title}”`,

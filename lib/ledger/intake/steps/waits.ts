@@ -29,7 +29,7 @@ export const WAIT_STEPS: StepHandlers<"wait" | "end_wait"> = {
       const task = step.todo
         ? holdUpTodo(filing, step, step.todo, wait)
         : addTaskForStep(filing, step, { priority: priorityOfStep(filing, {}) }, { status: "waiting", wait });
-      const did = `Waiting on ${wait.who} for “${wait.on}”, to chase on ${describeDay(wait.chaseOn, batch.today)}`;
+      const did = `Waiting on ${wait.who ?? step.who} for “${wait.on}”, to chase on ${describeDay(wait.chaseOn, batch.today)}`;
       if (task) recordStep(filing, step, did, formatTaskRef(task));
     },
   },
@@ -40,7 +40,11 @@ export const WAIT_STEPS: StepHandlers<"wait" | "end_wait"> = {
       // A card that is named for what it waits on holds nothing for the owner to do.
       const isDone = step.done ?? task.wait?.on === task.title;
       if (isDone) tickTodo(filing, task, step);
-      else changeTask(filing.batch, task, enterStatusPatch("ready"), { type: "task.moved", reason: step.reason });
+      else
+        changeTask(filing.batch, task, enterStatusPatch("ready"), {
+          type: "task.moved",
+          reason: step.reason,
+        });
       const did = `${isDone ? "Ended the wait for" : "Brought back"} “${task.title}”`;
       recordStep(filing, step, did, formatTaskRef(task));
     },
