@@ -68,7 +68,7 @@ export function addBatchStep(
   { steps }: BatchContext,
   what: string,
   reason: string | undefined,
-  where: Omit<BatchStep, "did" | "reason"> = {},
+  where: Pick<BatchStep, "ref" | "path"> & { quote?: string; minor?: boolean } = {},
 ): void {
   steps.push({ did: what, reason: reason ?? null, ...where });
 }
