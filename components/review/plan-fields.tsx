@@ -131,11 +131,7 @@ function getPlannedCaseOption(plan: ProposedPlan): string {
  * Reads the edited filing plan from the form. Returns undefined if nothing changed, so that an untouched plan
  * is not counted as a correction.
  */
-export function readEditedFilingPlan(
-  typed: FormValues,
-  plan: ProposedPlan,
-  domain: string,
-): EditedPlan {
+export function readEditedFilingPlan(typed: FormValues, plan: ProposedPlan, domain: string): EditedPlan {
   const kept = <T,>(part: string, all: T[]) =>
     all.filter((_, index) => typed.all(part).includes(String(index)));
   const [where, person] = [typed.text("plan.case"), typed.optional("person")];

@@ -10,18 +10,59 @@ const ADA = "People/Ada Quill.md";
 const ROOFER = { "People/Ravi Shah.md": "---\ntype: person\nemail: ravi@roofs.example\n---\n" };
 const RAVI = "People/Ravi Shah.md";
 
-const linesOf = async (app: TestApp): Promise<string[]> => (await getLastBatch(app)).steps.map(({ did }: any) => did);
-const appointmentsOf = async ({ owner }: TestApp) => (await owner("listAppointments", { to: "2027-03-31" })).items;
-const refusalOf = (call: Promise<unknown>) => call.then(() => "", (error: Error) => error.message);
+const linesOf = async (app: TestApp): Promise<string[]> =>
+  (await getLastBatch(app)).steps.map(({ did }: any) => did);
+const appointmentsOf = async ({ owner }: TestApp) =>
+  (await owner("listAppointments", { to: "2027-03-31" })).items;
+const refusalOf = (call: Promise<unknown>) =>
+  call.then(
+    () => "",
+    (error: Error) => error.message,
+  );
 
 const BUSY_NOTE = [
   { kind: "open_case", quote: "the roof is leaking", title: "Mend the roof", people: [RAVI] },
-  { kind: "add_todo", quote: "pay Ravi by Friday at ten", title: "Pay Ravi", case: "mend the roof", dueOn: "2027-03-05", dueAt: "10:00", owedTo: RAVI, priority: "P1" },
-  { kind: "wait", quote: "he will send a drawing", who: "Ravi Shah", title: "The drawing", chaseOn: "2027-03-09", case: "Mend the roof" },
-  { kind: "add_appointment", quote: "he comes on the 12th", title: "Roof survey", on: "2027-03-12", at: "09:30", people: [RAVI], case: "Mend the roof" },
+  {
+    kind: "add_todo",
+    quote: "pay Ravi by Friday at ten",
+    title: "Pay Ravi",
+    case: "mend the roof",
+    dueOn: "2027-03-05",
+    dueAt: "10:00",
+    owedTo: RAVI,
+    priority: "P1",
+  },
+  {
+    kind: "wait",
+    quote: "he will send a drawing",
+    who: "Ravi Shah",
+    title: "The drawing",
+    chaseOn: "2027-03-09",
+    case: "Mend the roof",
+  },
+  {
+    kind: "add_appointment",
+    quote: "he comes on the 12th",
+    title: "Roof survey",
+    on: "2027-03-12",
+    at: "09:30",
+    people: [RAVI],
+    case: "Mend the roof",
+  },
   { kind: "open_case", quote: "Ada wants a new site", title: "Launch the site", people: [ADA] },
-  { kind: "draft_work", quote: "get an agent to fix the footer", title: "Fix the footer", template: "code change", case: "Launch the site" },
-  { kind: "add_todo", quote: "water the ferns every Sunday", title: "Water the ferns", repeat: "every Sunday" },
+  {
+    kind: "draft_work",
+    quote: "get an agent to fix the footer",
+    title: "Fix the footer",
+    template: "code change",
+    case: "Launch the site",
+  },
+  {
+    kind: "add_todo",
+    quote: "water the ferns every Sunday",
+    title: "Water the ferns",
+    repeat: "every Sunday",
+  },
   { kind: "keep_idea", quote: "one day a pond", title: "Dig a pond" },
   { kind: "keep_idea", quote: "or a shed", title: "Build a shed" },
   { kind: "add_to_list", quote: "we need rice and soap", list: "Shopping", lines: ["Rice", "Soap"] },
@@ -38,8 +79,15 @@ describe("a plan of steps", () => {
     const source = { path: "Conversations/2027-03-01 A voice note.md" };
     expect(filed).toMatchObject({ outcome: "applied", title: "A voice note", sourceNote: source.path });
     const messages = [{ id: filed.id, summary: "Several things." }];
-    expect(await owner("getCase", { id: "C-1" })).toMatchObject({ noteRefs: [{ path: RAVI }, source], messages });
-    expect(await owner("getCase", { id: "C-2" })).toMatchObject({ domain: "work", noteRefs: [{ path: ADA }, source], messages });
+    expect(await owner("getCase", { id: "C-1" })).toMatchObject({
+      noteRefs: [{ path: RAVI }, source],
+      messages,
+    });
+    expect(await owner("getCase", { id: "C-2" })).toMatchObject({
+      domain: "work",
+      noteRefs: [{ path: ADA }, source],
+      messages,
+    });
     expect(await Promise.all(filed.taskIds.map((id: string) => owner("getTask", { id })))).toMatchObject([
       { dueOn: "2027-03-05", dueAt: "10:00", owedTo: "Ravi Shah", priority: "P1", sensitivity: "private" },
       { status: "waiting", wait: { who: "Ravi Shah", chaseOn: "2027-03-09" } },
@@ -48,7 +96,9 @@ describe("a plan of steps", () => {
     ]);
     expect(await appointmentsOf(app)).toMatchObject([{ title: "Roof survey", people: ["Ravi Shah"] }]);
     expect((await owner("listInbox", { stage: "captured" })).total).toBe(2);
-    expect((await owner("listLists")).items).toMatchObject([{ heading: "Shopping", lines: [{ text: "Rice" }, { text: "Soap" }] }]);
+    expect((await owner("listLists")).items).toMatchObject([
+      { heading: "Shopping", lines: [{ text: "Rice" }, { text: "Soap" }] },
+    ]);
     expect(await linesOf(app)).toContain("Added the to-do “Pay Ravi”, due Friday 5 March at 10:00");
     expectLedgerInvariants(app.sqlite());
   });
@@ -69,7 +119,13 @@ describe("a plan of steps", () => {
       { kind: "end_wait", quote: "the drawing came", todo: "T-2" },
       { kind: "cancel_todo", quote: "skip the ferns", todo: "T-4" },
       { kind: "move_appointment", quote: "survey is on the 15th", appointment, on: "2027-03-15" },
-      { kind: "change_case", quote: "it is a shop now", case: "C-2", title: "Launch the shop", lane: "doing" },
+      {
+        kind: "change_case",
+        quote: "it is a shop now",
+        case: "C-2",
+        title: "Launch the shop",
+        lane: "doing",
+      },
       { kind: "add_to_list", quote: "rice and oats", list: "shopping", lines: ["rice", "Oats"] },
     ]);
     expect(await linesOf(app)).toEqual(
@@ -94,20 +150,40 @@ describe("a plan of steps", () => {
 
   test("holds up a to-do of the owner's, and hands it back when the wait ends", async () => {
     const { owner } = await afterBusyNote();
-    await fileSteps(owner, [{ kind: "wait", quote: "I need his invoice first", todo: "T-1", who: RAVI, title: "An invoice" }]);
-    expect(await owner("getTask", { id: "T-1" })).toMatchObject({ status: "waiting", wait: { chaseOn: "2027-03-08" } });
+    await fileSteps(owner, [
+      { kind: "wait", quote: "I need his invoice first", todo: "T-1", who: RAVI, title: "An invoice" },
+    ]);
+    expect(await owner("getTask", { id: "T-1" })).toMatchObject({
+      status: "waiting",
+      wait: { chaseOn: "2027-03-08" },
+    });
     await fileSteps(owner, [
       { kind: "end_wait", quote: "the invoice came", todo: "T-1" },
       { kind: "change_todo", quote: "the drawing slips", todo: "T-2", dueOn: "2027-03-20" },
     ]);
     expect(await owner("getTask", { id: "T-1" })).toMatchObject({ status: "ready" });
-    expect(await owner("getTask", { id: "T-2" })).toMatchObject({ dueOn: null, wait: { chaseOn: "2027-03-20" } });
+    expect(await owner("getTask", { id: "T-2" })).toMatchObject({
+      dueOn: null,
+      wait: { chaseOn: "2027-03-20" },
+    });
   });
 
   test("cancels only the occurrence of a series that it names", async () => {
     const app = await openAppWithPeople();
-    await fileSteps(app.owner, [{ kind: "add_appointment", quote: "choir on Tuesdays", title: "Choir", on: "2027-03-02", repeat: "every Tuesday" }]);
-    const cancel = { kind: "cancel_appointment", quote: "no choir next week", appointment: (await appointmentsOf(app))[0].id };
+    await fileSteps(app.owner, [
+      {
+        kind: "add_appointment",
+        quote: "choir on Tuesdays",
+        title: "Choir",
+        on: "2027-03-02",
+        repeat: "every Tuesday",
+      },
+    ]);
+    const cancel = {
+      kind: "cancel_appointment",
+      quote: "no choir next week",
+      appointment: (await appointmentsOf(app))[0].id,
+    };
     expect(await refusalOf(fileSteps(app.owner, [cancel]))).toContain("“Choir” repeats");
     await fileSteps(app.owner, [{ ...cancel, occurrence: "2027-03-09" }]);
     expect(await appointmentsOf(app)).toHaveLength(4);
@@ -128,7 +204,11 @@ describe("a plan of steps", () => {
     const { id, outcome } = await fileSteps(owner, BUSY_NOTE);
     expect([outcome, (await owner("listCases")).total]).toEqual(["proposed", 0]);
     const { plan } = await owner("getMessage", { id });
-    await owner("decideProposal", { id, decision: "approve", plan: { ...plan, steps: plan.steps.slice(0, 2) } });
+    await owner("decideProposal", {
+      id,
+      decision: "approve",
+      plan: { ...plan, steps: plan.steps.slice(0, 2) },
+    });
     expect(await owner("getCase", { id: "C-1" })).toMatchObject({ tasks: [{ title: "Pay Ravi" }] });
   });
 });
@@ -137,8 +217,13 @@ describe("undo", () => {
   test("takes back every kind of new thing", async () => {
     const { app, owner } = await afterBusyNote();
     await undoLastBatch(app);
-    expect(app.sqlite().prepare("select status from tasks union select lane from cases").pluck().all()).toEqual(["cancelled", "dropped"]);
-    expect([await appointmentsOf(app), (await owner("listInbox", { stage: "captured" })).items]).toEqual([[], []]);
+    expect(
+      app.sqlite().prepare("select status from tasks union select lane from cases").pluck().all(),
+    ).toEqual(["cancelled", "dropped"]);
+    expect([await appointmentsOf(app), (await owner("listInbox", { stage: "captured" })).items]).toEqual([
+      [],
+      [],
+    ]);
     expectLedgerInvariants(app.sqlite());
   });
 
@@ -148,14 +233,25 @@ describe("undo", () => {
     await owner("updateInboxItem", { id: "I-1", title: "Dig a big pond" });
     const [{ lines }] = (await owner("listLists")).items;
     await owner("updateLists", { id: "C-3", lines: [{ id: lines[0].id, text: "Brown rice" }] });
-    await fileSteps(owner, [{ kind: "change_todo", quote: "pay on Monday", todo: "T-1", dueOn: "2027-03-08" }]);
+    await fileSteps(owner, [
+      { kind: "change_todo", quote: "pay on Monday", todo: "T-1", dueOn: "2027-03-08" },
+    ]);
     await owner("updateTask", { id: "T-1", dueOn: "2027-03-10" });
 
     const [later, first] = (await owner("listBatches")).items;
-    expect((await owner("undoBatch", { id: later.id })).steps.at(-1).did).toBe("Undoing left “Pay Ravi” in place");
+    expect((await owner("undoBatch", { id: later.id })).steps.at(-1).did).toBe(
+      "Undoing left “Pay Ravi” in place",
+    );
     const { steps } = await owner("undoBatch", { id: first.id });
-    expect(steps.flatMap(({ did }: any) => /^Undoing left (.*) in place/.exec(did)?.[1] ?? []).sort()).toEqual([
-      "a line of “Shopping”", "“Dig a big pond”", "“Mend the roof”", "“Pay Ravi”", "“Roof survey”", "“Shopping”",
+    expect(
+      steps.flatMap(({ did }: any) => /^Undoing left (.*) in place/.exec(did)?.[1] ?? []).sort(),
+    ).toEqual([
+      "a line of “Shopping”",
+      "“Dig a big pond”",
+      "“Mend the roof”",
+      "“Pay Ravi”",
+      "“Roof survey”",
+      "“Shopping”",
     ]);
     expect((await owner("getTask", { id: "T-1" })).dueOn).toBe("2027-03-10");
     expect((await owner("listLists")).items).toMatchObject([{ lines: [{ text: "Brown rice" }] }]);
@@ -173,7 +269,9 @@ describe("the validator", () => {
     ["...", false],
   ])("takes the quote %j: %s", async (quote, isTaken) => {
     const { owner } = await openAppWithPeople();
-    const call = fileSteps(owner, [{ kind: "add_todo", quote, title: "Ring the bank" }], { text: "I'll ring the bank, about my P45." });
+    const call = fileSteps(owner, [{ kind: "add_todo", quote, title: "Ring the bank" }], {
+      text: "I'll ring the bank, about my P45.",
+    });
     expect(await refusalOf(call)).toMatch(isTaken ? /^$/ : /Its quote is/);
   });
 
@@ -193,7 +291,12 @@ describe("the validator", () => {
       { kind: "wait", title: "F", who: "People/Nobody.md" },
       { kind: "add_appointment", title: "G", on: "2027-03-09", lastOn: "2027-03-08" },
     ];
-    const reasons = await refusalOf(fileSteps(owner, steps.map((step) => ({ ...step, quote: "some words" }))));
+    const reasons = await refusalOf(
+      fileSteps(
+        owner,
+        steps.map((step) => ({ ...step, quote: "some words" })),
+      ),
+    );
     expect(reasons.match(/Step \d+/g)).toEqual(steps.map((_, index) => `Step ${index + 1}`));
     expect(serialiseLedger(app.sqlite())).toBe(before);
   });
@@ -210,13 +313,21 @@ describe("the validator", () => {
     expect(await getRefusalCode(fileSteps(operator, steps))).toBe("not_found");
     const { id } = await fileSteps(owner, steps);
     expect((await owner("getMessage", { id })).sensitivity).toBe("restricted");
-    expect(JSON.stringify([await operator("getCase", { id: "C-2" }), await operator("listLists")])).not.toContain("Asbestos");
+    expect(
+      JSON.stringify([await operator("getCase", { id: "C-2" }), await operator("listLists")]),
+    ).not.toContain("Asbestos");
   });
 
   test("holds a grantee to its grant in every case that a plan touches", async () => {
     const { app, owner } = await afterBusyNote();
+    await owner("updateSettings", { channelDomains: { voice: "life" } });
     const agent = await app.agent("Router", "observer");
-    await owner("issueGrant", { holderId: agent.id, actions: ["fileItem"], targets: { domains: ["life"] }, maxSensitivity: "private" });
+    await owner("issueGrant", {
+      holderId: agent.id,
+      actions: ["fileItem"],
+      targets: { domains: ["life"] },
+      maxSensitivity: "private",
+    });
     const todo = { kind: "add_todo", quote: "buy stamps", title: "Buy stamps" };
     expect(await getRefusalCode(fileSteps(agent, [todo, { ...todo, domain: "work" }]))).toBe("forbidden");
     expect((await fileSteps(agent, [todo])).outcome).toBe("applied");

@@ -188,6 +188,8 @@ export const batchView = z.object({
       reason: z.string().nullable(),
       ref: z.string().optional(),
       path: z.string().optional(),
+      quote: z.string().optional().describe("The words of the item that it rests on."),
+      minor: z.boolean().optional().describe("It is bookkeeping, such as linking a person."),
     }),
   ),
   noteWrites: z.array(noteWriteView),
