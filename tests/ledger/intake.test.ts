@@ -57,7 +57,7 @@ describe("an item", () => {
       ).items;
       expect([second.caseId, again.outcome]).toEqual([first.caseId, "duplicate"]);
       const before = [serialiseLedger(app.sqlite()), snapshotFolder(app.vault)];
-      expect(await app.key("fileItem", { item: items[0], plan: SAMPLE_INTAKE_PLAN })).toEqual({
+      expect(await app.key("fileItem", { item: items[0] })).toEqual({
         ...first,
         outcome: "duplicate",
       });

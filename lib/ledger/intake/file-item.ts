@@ -19,6 +19,7 @@ import { withFullVisibility } from "./batch";
 import { listKnownEntities, reindexPeopleFolder, candidateThreadKeys } from "./planner-context";
 import { findDuplicateMessage, findMessage, messageToIntakeItem, viewIntakeResult } from "./messages";
 import { fileOrProposeMessage } from "./file-message";
+import { refileByBetterPlan } from "./replace-batch";
 
 /** An incoming item whose text has been saved in the home folder, under the id that its message will get. */
 interface StagedItem {
@@ -54,6 +55,11 @@ export const fileMessage: CommandHandler<"fileMessage", void> = {
   inspect: reindexPeopleFolder,
   run(tx, { id, plan }) {
     const message = findMessage(tx, id);
+    const entities = listKnownEntities(withFullVisibility(tx));
+    // A message that only waits in the inbox has nothing to take back.
+    const isFiled = message.state !== "inbox" || message.caseId !== null || message.taskIds.length > 0;
+    const refiled = plan && isFiled && refileByBetterPlan(tx, message, maskSecretsInPlan(plan), entities);
+    if (refiled) return viewIntakeResult(tx, refiled);
     if (message.state === "applied" || message.state === "proposed")
       throwRefusal(
         refuse(
@@ -64,16 +70,10 @@ export const fileMessage: CommandHandler<"fileMessage", void> = {
       );
     return viewIntakeResult(
       tx,
-      fileOrProposeMessage(
-        tx,
-        message,
-        messageToIntakeItem(tx, message),
-        listKnownEntities(withFullVisibility(tx)),
-        {
-          plan: plan && maskSecretsInPlan(plan),
-          isAsked: true,
-        },
-      ),
+      fileOrProposeMessage(tx, message, messageToIntakeItem(tx, message), entities, {
+        plan: plan && maskSecretsInPlan(plan),
+        isAsked: true,
+      }),
     );
   },
   awaitsOutbox: true,
@@ -106,7 +106,10 @@ function receiveItem(
   plan?: IntakePlan,
 ): IntakeResult {
   const earlier = findDuplicateMessage(tx, item);
-  if (earlier) return viewIntakeResult(tx, earlier, { newId: id });
+  if (earlier) {
+    const refiled = plan && !item.problem && refileByBetterPlan(tx, earlier, plan, entities, item);
+    return refiled ? viewIntakeResult(tx, refiled) : viewIntakeResult(tx, earlier, { newId: id });
+  }
 
   const { text: _text, ...headers } = item;
   messageRows.insert(tx.db, {

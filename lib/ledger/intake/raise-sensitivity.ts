@@ -1,5 +1,5 @@
-import { and, between, eq, lt } from "drizzle-orm";
-import { appointments, inboxItems, messages } from "@/db/schema";
+import { and, between, eq, inArray, lt, or } from "drizzle-orm";
+import { appointments, inboxItems, messageCases, messages } from "@/db/schema";
 import { isSensitivityLowered, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { FULL_VISIBILITY } from "@/lib/domain/grants/visibility";
 import { throwRefusal } from "@/lib/domain/decision";
@@ -33,10 +33,14 @@ export function raiseSensitivityToMatchCase(
 ): void {
   const below = (table: typeof messages | typeof appointments) =>
     and(eq(table.caseId, caseId), lt(table.sensitivity, level));
+  const touching = tx.db
+    .select({ id: messageCases.messageId })
+    .from(messageCases)
+    .where(eq(messageCases.caseId, caseId));
   const ofMessages = tx.db
     .select({ id: messages.id, sensitivity: messages.sensitivity, sourceNote: messages.sourceNote })
     .from(messages)
-    .where(below(messages))
+    .where(or(below(messages), and(inArray(messages.id, touching), lt(messages.sensitivity, level))))
     .all();
   const ofAppointments = tx.db
     .select({ id: appointments.id, was: appointments.sensitivity })
