@@ -77,7 +77,8 @@ export interface LedgerHost {
   cardIndex: LazyCacheDatabase;
   /** Erases the text from the home folder's files, unless this is a preview. Returns how many files contained it. */
   eraseInHome(text: string, how: { preview: boolean }): Promise<number>;
-  eraseInVault(text: string, how: { preview: boolean }): Promise<NoteErasureResult>;
+  /** `facts` are the lines that intake has put in the Now of any note. */
+  eraseInVault(text: string, how: { preview: boolean; facts: string[] }): Promise<NoteErasureResult>;
   backupKey: {
     generate(): Promise<string>;
     /** Returns true if backups in the folder must be encrypted and the home folder has no backup key yet. */

@@ -28,7 +28,7 @@ export function isInNow(section: string, fact: string): boolean {
   return findFact(section, fact) !== undefined;
 }
 
-/** Whether two texts say the same, whatever their case, spacing, bullet, full stop or speaker. */
+/** Whether two texts say the same, whatever their case, spacing, quote marks, bullet, full stop or speaker. */
 export function isSameFact(one: string, other: string): boolean {
   return comparable(one) === comparable(other);
 }
@@ -66,8 +66,13 @@ function withoutFullStop(text: string): string {
 }
 
 function comparable(text: string): string {
-  const words = withoutFullStop(unescapeMarkdown(text).normalize("NFC").replace(/\s+/g, " "));
-  return words
+  const words = unescapeMarkdown(text)
+    .normalize("NFKC")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\p{Pd}/gu, "-")
+    .replace(/[\s\p{Cc}]+/gu, " ");
+  return withoutFullStop(words)
     .replace(/^[-*+•] /, "")
     .replace(ATTRIBUTION, "")
     .replace(/!$/, "")

@@ -1,5 +1,5 @@
 import { eq, sql } from "drizzle-orm";
-import { updateRows } from "@/db/queries";
+import { type Db, selectAll, updateRows } from "@/db/queries";
 import { noteWrites } from "@/db/schema";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { CardName } from "@/lib/contracts/views/cards";
@@ -12,9 +12,9 @@ import { requirePasskey } from "../passkeys/require";
 import { eraseTextInRows, findTextToErase, type StoredTextMatch } from "./erase-rows";
 
 export const eraseText: CommandHandler<"eraseText", { files: number; notes: NoteErasureResult }> = {
-  inspect: async ({ host }, { text }) => ({
+  inspect: async ({ db, host }, { text }) => ({
     files: await host.eraseInHome(text, { preview: true }),
-    notes: await host.eraseInVault(text, { preview: true }),
+    notes: await host.eraseInVault(text, { preview: true, facts: listWrittenFacts(db) }),
   }),
   run(tx, { text, reason, preview }, { files, notes }) {
     if (reason?.includes(text)) failField("reason", "The reason repeats the text, and would keep it.");
@@ -61,13 +61,19 @@ async function eraseOutsideLedger({ db, host }: ReadContext, text: string): Prom
   // SQLite's free pages and write-ahead log still hold the old rows, so clear both.
   db.$client.exec("vacuum").pragma("wal_checkpoint(truncate)");
 
-  const notes = await host.eraseInVault(text, { preview: false });
+  const notes = await host.eraseInVault(text, { preview: false, facts: listWrittenFacts(db) });
   // Update the recorded digests, so that a later undo still recognises the erased note as written by Docket.
   for (const { before, after } of notes.erased)
     updateRows(db, noteWrites, eq(sql`${noteWrites.attempt} ->> 'after'`, before), {
       attempt: sql`json_set(${noteWrites.attempt}, '$.after', ${after})`,
     });
   return notes;
+}
+
+function listWrittenFacts(db: Db): string[] {
+  return selectAll(db, noteWrites, sql`instr(${noteWrites.edit}, '"changes"')`)
+    .flatMap(({ edit }) => (edit?.action === "entry" ? edit.lines : []))
+    .flatMap(({ changes = [] }) => changes.flatMap(({ now }) => now ?? []));
 }
 
 function cardsWithMatches(ctx: ReadContext, holders: StoredTextMatch[]): CardName[] {

@@ -1,25 +1,31 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
+import { detectEntityKind } from "@/lib/domain/intake/entity";
 import { isTemplatePath } from "@/lib/domain/notes/dated-entries";
 import { isTopicNote } from "@/lib/domain/notes/project-note";
 import { matchTitleToTopic, type TopicNote } from "@/lib/domain/notes/topic-match";
+import { parseSearchTerms } from "@/lib/domain/search/terms";
 import { distinct, isAtLeastOnScale, maxOnScale } from "@/lib/domain/values";
 import type { Case } from "@/lib/domain/work/case";
-import { isNotePath, type NoteRef, noteNameFromPath } from "@/lib/domain/work/note-ref";
+import { type NoteRef, noteNameFromPath } from "@/lib/domain/work/note-ref";
 import type { ReadContext, WriteContext } from "../context";
 import { newId } from "../ids";
 import { queueNoteWrite } from "./note-writes";
 
 // A case's topic is the project or area that it belongs to. The case and that note link to each other.
 
-/** Lists the notes in the folders for projects and areas that the actor can see. */
-function listTopicNotes({ vault, settings }: ReadContext): TopicNote[] {
-  if (!vault) return [];
+const MAX_CANDIDATES = 200;
+
+/** Lists the notes in the folders for projects and areas whose name or alias shares a word with a title. */
+function listCandidates({ vault, settings }: ReadContext, title: string): TopicNote[] {
+  const named = parseSearchTerms(title);
+  if (!vault || named.length === 0) return [];
   const { projects, areas } = vault.folders(settings.vaultFolders);
-  return distinct([projects, areas])
-    .flatMap((folder) => vault.filesIn(folder))
-    .filter((path) => isNotePath(path) && !isTemplatePath(path))
-    .map((path) => ({ path, name: noteNameFromPath(path), aliases: vault.read(path)?.aliases ?? [] }));
+  return vault.findNotesIn([projects, areas], { named }, MAX_CANDIDATES).flatMap((path) => {
+    const note = vault.read(path);
+    const isCandidate = note && !isTemplatePath(path) && !detectEntityKind(note.properties);
+    return isCandidate ? { path, name: noteNameFromPath(path), aliases: note.aliases } : [];
+  });
 }
 
 export function isTopicPath({ vault, settings }: ReadContext, path: string): boolean {
@@ -56,7 +62,7 @@ function findTopicOfTitle(
   if (!vault) return undefined;
   // A project note outside the usual folders is found by its exact name.
   const namesake = vault.resolve(title, "");
-  const listed = listTopicNotes(ctx);
+  const listed = listCandidates(ctx, title);
   if (namesake && !listed.some(({ path }) => path === namesake) && isTopicPath(ctx, namesake))
     listed.push({ path: namesake, name: title, aliases: [] });
 
