@@ -49,7 +49,11 @@ test.each<[string, NowChange, string]>([
   ["- Starts 11 January\n- Starts 18 January", MOVE, "- Starts 18 January"],
   ["- Starts 11 January, says Jo", MOVE, "- Starts 11 January, says Jo\n- Starts 18 January"],
   ["```\nStarts 11 January\n```", MOVE, "\n- Starts 18 January\n\n```\nStarts 11 January\n```"],
-  ["Jo’s team – two\0", { now: "Alone", replaces: "Jo's team - two" }, "Alone"],
+  [
+    "Jo’s team – two fitters and a plasterer\0",
+    { now: "Alone", replaces: "Jo's team - two fitters and a plasterer" },
+    "Alone",
+  ],
   ["One. Two. Three", { replaces: "Two" }, "One. Three"],
   ["One. Two.", { replaces: "Two" }, "One."],
   ["+ One\n  - Under", ADD, "+ One\n  - Under\n+ Likes tea"],
