@@ -56,6 +56,7 @@ function CorrectionRateSummary() {
 
 function BatchList() {
   const batches = usePagedList("listBatches", {});
+  const asked = useSearchParams().get("batch");
   return (
     <section aria-label="Batches" className="flex flex-col gap-2">
       <PagedRows
@@ -66,7 +67,14 @@ function BatchList() {
           </EmptyState>
         }
       >
-        {(batch, index) => <ActivityBatchRow key={batch.id} batch={batch} unfolded={index === 0} />}
+        {(batch, index) => (
+          <ActivityBatchRow
+            key={batch.id}
+            batch={batch}
+            unfolded={asked ? batch.id === asked : index === 0}
+            isAsked={batch.id === asked}
+          />
+        )}
       </PagedRows>
     </section>
   );

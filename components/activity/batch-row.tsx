@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { useState } from "react";
 import type { BatchView, CorrectionView } from "@/lib/contracts/views/intake";
+import { summariseBatch } from "@/lib/domain/intake/message";
 import { parseCardRef } from "@/lib/domain/work/card";
 import { CardLink } from "../card/card-link";
 import { showUndoResultToast } from "../data/undo";
@@ -15,11 +16,23 @@ import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
 import { CorrectFilingDialog } from "./correct-filing-dialog";
 
-export function ActivityBatchRow({ batch, unfolded }: { batch: BatchView; unfolded: boolean }) {
+interface Props {
+  batch: BatchView;
+  unfolded: boolean;
+  /** The page was opened by a link to this batch. */
+  isAsked: boolean;
+}
+
+function scrollToRow(row: HTMLElement | null): void {
+  row?.scrollIntoView({ block: "nearest" });
+}
+
+export function ActivityBatchRow({ batch, unfolded, isAsked }: Props) {
   const act = useApiMutation();
   const [open] = useState(unfolded);
   const [correcting, setCorrecting] = useState(false);
   const { id, title, message, steps, corrections, undoneAt } = batch;
+  const summary = summariseBatch(steps);
   const unwritten = batch.noteWrites.filter(({ state }) => !["written", "undone"].includes(state));
   const undo = async () => {
     const result = await act("undoBatch", { id });
@@ -27,10 +40,13 @@ export function ActivityBatchRow({ batch, unfolded }: { batch: BatchView; unfold
   };
 
   return (
-    <li className="px-4 py-2.5 wrap-anywhere">
+    <li ref={isAsked ? scrollToRow : undefined} className="px-4 py-2.5 wrap-anywhere">
       <details open={open}>
         <DisclosureSummary data-item className="flex-wrap">
-          <bdi className={clsx("min-w-0 flex-1 basis-40 font-medium", undoneAt && "text-muted")}>{title}</bdi>
+          <span className="min-w-0 flex-1 basis-40">
+            <bdi className={clsx("font-medium", undoneAt && "text-muted")}>{title}</bdi>
+            {message && summary && <bdi className="line-clamp-2 text-xs text-muted">{summary}</bdi>}
+          </span>
           {undoneAt && <Badge of={["Undone", "plain"]} />}
           {!undoneAt && corrections.length > 0 && <Badge of={["Corrected", "accent"]} />}
           {unwritten[0] && <Badge of={NOTE_WRITE_STATE_BADGES[unwritten[0].state]} />}
@@ -75,12 +91,17 @@ export function ActivityBatchRow({ batch, unfolded }: { batch: BatchView; unfold
   );
 }
 
-function BatchStepRow({ step: { did, reason, ref, path } }: { step: BatchView["steps"][number] }) {
+function BatchStepRow({ step: { did, quote, reason, ref, path } }: { step: BatchView["steps"][number] }) {
   return (
     <li>
       <span className="me-1">{did}</span>{" "}
       {ref && parseCardRef(ref) && <CardLink card={{ ref, title: ref }} className="text-accent underline" />}
       {path && <NoteChip note={{ path }} />}
+      {quote && (
+        <Hint>
+          <bdi>“{quote}”</bdi>
+        </Hint>
+      )}
       {reason && <Hint>{reason}</Hint>}
     </li>
   );

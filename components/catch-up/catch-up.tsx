@@ -13,7 +13,7 @@ import { useDomain, useCan, useIsOwner } from "../data/session";
 import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
 import { joinWords } from "../labels/labels";
 import { TextButton } from "../ui/button";
-import { Link } from "../ui/link";
+import { ButtonLink, Link } from "../ui/link";
 import { EmptyState, PageLayout, LoadingOrError } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { WELCOME_PAGE_HEADING, OnboardingChecklist } from "../welcome/welcome";
@@ -99,7 +99,17 @@ function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boole
           unfolded={false}
         >
           {since.items.map((item) => (
-            <AgendaRow key={getAgendaItemKey(item)} item={item} actions={null} />
+            <AgendaRow
+              key={getAgendaItemKey(item)}
+              item={item}
+              actions={
+                item.batchId ? (
+                  <ButtonLink href={`/activity?batch=${item.batchId}`} look="quiet">
+                    Why
+                  </ButtonLink>
+                ) : null
+              }
+            />
           ))}
         </CollapsibleGroup>
       )}

@@ -17,6 +17,7 @@ import type { CatchUpView } from "@/lib/contracts/views/agenda";
 import { type CatchUpGroup, CATCH_UP_GROUP_LABELS } from "@/lib/domain/agenda/catch-up";
 import { AgendaRow, getAgendaItemKey } from "../agenda/item";
 import { useDomain, useToday } from "../data/session";
+import { SuggestionRow } from "../intake/suggestions";
 import { useStableListOrder } from "../misclick-guard/use-stable-order";
 import { RowList } from "../ui/page";
 import { CatchUpItemActions } from "./item-actions";
@@ -65,13 +66,17 @@ function CatchUpGroupSection({ group, unfolded }: { group: CatchUpItemGroup; unf
       count={count}
       unfolded={unfolded || count <= MAX_EXPANDED_ITEMS}
     >
-      {useStableListOrder(items, ({ id }) => id, scope).map((item) => (
-        <AgendaRow
-          key={getAgendaItemKey(item)}
-          item={item}
-          actions={<CatchUpItemActions group={key} item={item} />}
-        />
-      ))}
+      {useStableListOrder(items, ({ id }) => id, scope).map((item) =>
+        item.suggestion ? (
+          <SuggestionRow key={item.id} suggestion={item.suggestion} />
+        ) : (
+          <AgendaRow
+            key={getAgendaItemKey(item)}
+            item={item}
+            actions={<CatchUpItemActions group={key} item={item} />}
+          />
+        ),
+      )}
       {count > items.length && (
         <li className="px-4 py-2.5 text-muted">
           {(count - items.length).toLocaleString("en")} more will appear as you clear these.

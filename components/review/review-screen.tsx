@@ -17,6 +17,7 @@ import { RISK_LABELS } from "../labels/labels";
 import { EffectApprovalPane } from "./effect-pane";
 import { FilingProposalPane } from "./proposal-pane";
 import { ReviewPane } from "./review-pane";
+import { SuggestionPane } from "./suggestion-pane";
 
 export function ReviewScreen() {
   const domain = useDomain();
@@ -24,26 +25,27 @@ export function ReviewScreen() {
 }
 
 /** What is selected in the review queue: a task, one of a task's submissions or effect requests, or a proposal. */
-type QueueSelection = Partial<Pick<ReviewQueueItem, "taskRef" | "id">>;
+type QueueSelection = Partial<Pick<ReviewQueueItem, "taskRef" | "id">> & { isSuggestion?: boolean };
 
-function toProposalSelection(id: string | null): QueueSelection | undefined {
-  return id ? { id } : undefined;
+const NOTHING_ASKED = { task: null, item: null, proposal: null, suggestion: null };
+
+function toProposalSelection(params: URLSearchParams): QueueSelection | undefined {
+  const id = params.get("proposal") ?? params.get("suggestion");
+  return id ? { id, isSuggestion: !params.has("proposal") } : undefined;
 }
 
 function ReviewQueue({ domain }: { domain: string | undefined }) {
   const queue = usePagedList("listReviewQueue", { domain });
   const params = useSearchParams();
   const task = params.get("task");
-  const asked = task
-    ? { taskRef: task, id: params.get("item") ?? undefined }
-    : toProposalSelection(params.get("proposal"));
+  const asked = task ? { taskRef: task, id: params.get("item") ?? undefined } : toProposalSelection(params);
   const lines = useStableListOrder(queue.items, ({ id }) => id);
   const [decided, setDecided] = useState<string[]>([]);
   // The open item stays open until it is decided, so that a riskier new item at the top of the queue does not
   // replace a half-written review.
   const [shown, setShown] = useState<QueueSelection>();
   const first = queue.items.find(({ id }) => !decided.includes(id));
-  if (!shown && first) setShown(first);
+  if (!shown && first) setShown({ ...first, isSuggestion: first.suggestion !== undefined });
   const chosen = asked ?? shown;
   const open = chosen && `${chosen.taskRef ?? ""} ${chosen.id ?? ""}`;
   const current =
@@ -74,7 +76,7 @@ function ReviewQueue({ domain }: { domain: string | undefined }) {
     // The response may arrive after the reviewer has opened another item, which must then stay open.
     if (openNow.current !== open) return;
     pane.current?.focus();
-    setQueryParams({ task: null, item: null, proposal: null }, "replace");
+    setQueryParams(NOTHING_ASKED, "replace");
   };
 
   if (!open && queue.loading) return <LoadingOrError />;
@@ -114,6 +116,10 @@ function ReviewQueue({ domain }: { domain: string | undefined }) {
             itemId={chosen.id ?? current?.id}
             onDecided={onDecided}
           />
+        ) : current?.suggestion ? (
+          <SuggestionPane key={open} suggestion={current.suggestion} onDecided={onDecided} />
+        ) : chosen?.isSuggestion ? (
+          !queue.loading && <EmptyState icon={ClipboardCheck} title="That suggestion no longer needs you" />
         ) : chosen?.id ? (
           <FilingProposalPane key={open} id={chosen.id} onDecided={onDecided} />
         ) : (
@@ -181,8 +187,8 @@ function QueueListItem({ item, current }: { item: ReviewQueueItem; current: bool
         onClick={() =>
           setQueryParams(
             item.taskRef
-              ? { task: item.taskRef, item: item.id, proposal: null }
-              : { task: null, item: null, proposal: item.id },
+              ? { ...NOTHING_ASKED, task: item.taskRef, item: item.id }
+              : { ...NOTHING_ASKED, [item.suggestion ? "suggestion" : "proposal"]: item.id },
           )
         }
         className="flex size-full flex-col gap-1 rounded-lg px-2 py-2 text-start -outline-offset-2 hover:bg-well aria-[current]:bg-sunken"
@@ -205,7 +211,9 @@ function QueueListItem({ item, current }: { item: ReviewQueueItem; current: bool
             <TimeAgo at={item.submittedAt} />
           </span>
           {item.kind === "effect" && <Badge of={["Asks permission", "accent"]} />}
-          {item.kind === "proposal" && <Badge of={["Plan for filing", "accent"]} />}
+          {item.kind === "proposal" && (
+            <Badge of={[item.suggestion ? "Suggestion" : "Plan for filing", "accent"]} />
+          )}
           {item.kind === "dispute" && <Badge of={["Disputed", "warn"]} />}
           {item.effectiveRisk !== "low" && item.effectiveRisk !== "medium" && (
             <Badge of={[`${RISK_LABELS[item.effectiveRisk]} risk`, "warn"]} />

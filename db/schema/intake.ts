@@ -11,7 +11,7 @@ import {
 } from "@/lib/domain/intake/message";
 import type { IntakePlan, IntakeQuestion } from "@/lib/domain/intake/plan";
 import { INTAKE_RULE_STATES, type RuleActions, type RuleConditions } from "@/lib/domain/intake/rule";
-import { SUGGESTION_STATES } from "@/lib/domain/intake/suggestion";
+import { SUGGESTION_STATES, type SuggestedStep } from "@/lib/domain/intake/suggestion";
 import { cardColumns, cases, tasks } from "./cards";
 import { booleanColumn, sqlIsOneOf, jsonColumn, orderedEnumColumn } from "./columns";
 import { participantIdColumn } from "./participants";
@@ -125,8 +125,6 @@ export const batches = sqliteTable(
   (t) => [index("batches_message").on(t.messageId), index("batches_kind").on(t.kind, t.undoneAt)],
 );
 
-export const WHERE_SUGGESTION_OPEN = sql`state = 'open'`;
-
 /** Steps of a plan that were not the speaker's to take, and so wait for a person. */
 export const suggestions = sqliteTable(
   "suggestions",
@@ -140,14 +138,16 @@ export const suggestions = sqliteTable(
     /** The cards that the step would change, which show the suggestion. */
     caseId: text().references(() => cases.id),
     taskId: text().references(() => tasks.id),
-    step: jsonColumn<object>().notNull(),
+    step: jsonColumn<SuggestedStep>().notNull(),
     saidBy: text().notNull(),
     /** Why the step was not applied at once. */
     reason: text().notNull(),
     createdAt: text().notNull(),
   },
   (t) => [
-    index("suggestions_open").on(t.number).where(WHERE_SUGGESTION_OPEN),
+    index("suggestions_open")
+      .on(t.number)
+      .where(sql`state = 'open'`),
     index("suggestions_message").on(t.messageId),
     index("suggestions_case").on(t.caseId),
     index("suggestions_task").on(t.taskId),

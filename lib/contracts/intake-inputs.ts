@@ -40,6 +40,11 @@ export const intakeItemInput = z.strictObject({
   references: untrustedTextList.optional(),
   bulk: z.boolean().optional().describe("A newsletter, or sent by a machine."),
   attachments: untrustedTextList.optional(),
+  withAttachedText: z.boolean().optional().describe("The text includes that of an attached file."),
+  inSentFolder: z
+    .boolean()
+    .optional()
+    .describe("It is in the owner's Sent folder. Only the owner may say so."),
   speakers: untrustedTextList.optional(),
   event: z
     .strictObject({

@@ -7,6 +7,7 @@ import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { FINDING_RULE_NAMES } from "@/lib/domain/guardrails/finding";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName, rhythmView } from "./cards";
+import { suggestionView } from "./suggestions";
 
 /** One row in the catch-up, in an agenda list or in a day's schedule. */
 export const agendaItem = z.object({
@@ -51,6 +52,8 @@ export const agendaItem = z.object({
   path: z.string().optional(),
   line: z.int().optional(),
   rule: z.enum(FINDING_RULE_NAMES).optional().describe("Of a finding that Lease health has more about."),
+  suggestion: suggestionView.optional().describe("Of a proposal that is one step."),
+  batchId: z.string().optional().describe("Of a message: the batch that filed it."),
   urgent: z.boolean().optional().describe("It is among what needs the owner now."),
   repeats: z.boolean().optional(),
   occurrence: z

@@ -5,6 +5,7 @@ import { REVIEW_VERDICTS } from "@/lib/domain/review/review";
 import { SUBMISSION_OUTCOMES } from "@/lib/domain/review/submission";
 import { REVIEW_GATES } from "@/lib/domain/work/policy";
 import { who } from "./people";
+import { suggestionView } from "./suggestions";
 
 export const evidenceView = z.object({
   id: z.string(),
@@ -70,7 +71,7 @@ export const reviewView = z.object({
 
 export const queueItem = z.object({
   kind: z.enum(["submission", "effect", "proposal", "dispute"]),
-  id: z.string().describe("Of the submission, the effect, or the message that is proposed."),
+  id: z.string().describe("Of the submission, the effect, the suggestion, or the message that is proposed."),
   asks: z.string().nullable().describe("For an effect, its name and target."),
   title: z.string(),
   taskId: z.string().optional().describe("A proposal has none."),
@@ -79,5 +80,6 @@ export const queueItem = z.object({
   reviewGate: z.enum(REVIEW_GATES).nullable(),
   submittedBy: who,
   submittedAt: z.string(),
+  suggestion: suggestionView.optional().describe("For a proposal that is one step, and not a whole plan."),
 });
 export type ReviewQueueItem = z.infer<typeof queueItem>;

@@ -35,6 +35,7 @@ export const EVENT_TYPES = [
   "message.corrected",
   "sensitivity.raised",
   "proposal.declined",
+  "suggestion.decided",
   "batch.applied",
   "batch.undone",
   "inbox.added",

@@ -1,3 +1,5 @@
+import { distinct } from "../values";
+
 export const MESSAGE_STATES = [
   /** The message's plan has been applied to the ledger. Its note writes may still be queued. */
   "applied",
@@ -28,4 +30,19 @@ export interface BatchStep {
   reason: string | null;
   ref?: string;
   path?: string;
+  /** The words of the item that the action rests on. */
+  quote?: string;
+  /** True for bookkeeping, such as linking a person, which a summary leaves out. */
+  minor?: boolean;
+}
+
+const MAX_SUMMARISED_STEPS = 3;
+
+/** Says in one line what a batch changed. Returns null if it did only bookkeeping. */
+export function summariseBatch(steps: BatchStep[]): string | null {
+  const changes = distinct(steps.flatMap(({ did, minor }) => (minor ? [] : did)));
+  const more = changes.length - MAX_SUMMARISED_STEPS;
+  return (
+    [...changes.slice(0, MAX_SUMMARISED_STEPS), ...(more > 0 ? [`${more} more`] : [])].join(" · ") || null
+  );
 }

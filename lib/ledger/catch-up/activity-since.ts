@@ -3,11 +3,13 @@ import { countRows, selectAll } from "@/db/queries";
 import { claims, messages, participants, submissions, tasks } from "@/db/schema";
 import type { AgendaItem, CatchUpView } from "@/lib/contracts/views/agenda";
 import type { Instant } from "@/lib/domain/agenda/time";
+import { summariseBatch } from "@/lib/domain/intake/message";
 import { formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import { isDoneStatus } from "@/lib/domain/work/task";
 import type { AgendaQuery } from "../agenda/section";
 import type { ReadContext } from "../context";
 import type { Message } from "../intake/messages";
+import { batchRows } from "../tables";
 import { getParticipantSummary } from "../views";
 import { whereVisible, getCaseIfVisible } from "../visibility";
 
@@ -99,11 +101,16 @@ function messageToAgendaItem(
   const card = getCaseIfVisible(ctx, caseId);
   const filed = card ? `filed in ${card.title}` : "filed";
   const outcome = state === "applied" ? filed : state === "inbox" ? "put in the inbox" : state;
+  // Only the owner may read batches, whose lines can name anything that the item touched.
+  const batches = ctx.actor.role === "owner" ? batchRows.allBy(ctx.db, "messageId", id) : [];
+  const standing = batches.filter(({ undoneAt }) => !undoneAt);
+  const changed = state === "applied" ? summariseBatch(standing.flatMap(({ steps }) => steps)) : null;
   return {
     kind: "message",
     id,
     title,
-    detail: `From ${channel}, ${outcome}`,
+    detail: changed ?? `From ${channel}, ${outcome}`,
+    batchId: standing.at(-1)?.id,
     at: createdAt,
     ...(card && { ref: formatCaseRef(card) }),
   };

@@ -34,15 +34,20 @@ import { failedNoteWritesSection, waitingNoteWritesSection } from "./note-writes
 export const CATCH_UP_SECTIONS: Record<CatchUpGroup, (scope: AgendaQuery, today: Day) => AgendaSection[]> = {
   reviews({ ctx, focus: { domain }, limit }) {
     const queue = listReviewQueue(ctx, { domain, limit });
-    const section = pageToSection(queue, ({ kind, id, asks, submittedBy: { name }, submittedAt }) => {
-      const details = {
-        submission: `Submitted by ${name}`,
-        effect: `${name} asks to ${asks ?? ""}`,
-        proposal: "A plan for filing it awaits you",
-        dispute: "Its reviewers disagree",
-      };
-      return { kind, id, detail: details[kind], at: submittedAt };
-    });
+    const section = pageToSection(
+      queue,
+      ({ kind, id, asks, suggestion, submittedBy: { name }, submittedAt }) => {
+        const details = {
+          submission: `Submitted by ${name}`,
+          effect: `${name} asks to ${asks ?? ""}`,
+          proposal: suggestion
+            ? `${suggestion.saidBy}: “${suggestion.quote}”`
+            : "A plan for filing it awaits you",
+          dispute: "Its reviewers disagree",
+        };
+        return { kind, id, detail: details[kind], at: submittedAt, suggestion };
+      },
+    );
     return [markUrgent(section)];
   },
 

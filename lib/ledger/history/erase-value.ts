@@ -79,6 +79,7 @@ const HOLDS: Record<string, Content> = {
   attachments: "text",
   mailbox: "text",
   quote: "text",
+  saidBy: "text",
   details: "text",
   lines: "text",
   list: "text",

@@ -10,6 +10,7 @@ import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { distinct, maxOnScale } from "@/lib/domain/values";
 import type { Case } from "@/lib/domain/work/case";
 import { saveCalendarAppointment } from "../appointments/from-calendar";
+import { addSuggestions, limitPlanSteps } from "../suggestions/hold-back";
 import { caseRows, taskRows } from "../tables";
 import { checkAndStageNoteWrite, queueNoteWrite } from "../vault/note-writes";
 import { addBatchStep, type BatchContext, withIntakeActor } from "./batch";
@@ -43,8 +44,9 @@ export function applyIntakePlan(
   const arriving = { ...named, sourceNote: chooseSourceNotePath(batch, named) };
   const filing = startFiling(batch, arriving, item, plan, entities, concerned);
   const earlier = [...filing.opened.values()].filter((id) => id !== before.openedCaseId);
-  const steps = expandPlan(plan);
+  const { allowed: steps, held } = limitPlanSteps(batch, before, item, expandPlan(plan), entities);
   for (const step of steps) applyStep(filing, step);
+  addSuggestions(batch, before, held, filing.opened);
 
   const home = chooseHomeCase(filing);
   saveEvent(filing, home);

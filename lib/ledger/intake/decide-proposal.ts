@@ -5,7 +5,10 @@ import type { IntakeItem } from "@/lib/domain/intake/item";
 import { maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
 import { ENDED_LANES } from "@/lib/domain/work/case";
 import type { CommandHandler, WriteContext } from "../context";
+import { failField } from "../fail";
 import { recordEvent } from "../history/record";
+import { decideSuggestion, findMessageOfSuggestion } from "../suggestions/decide";
+import { suggestionRows } from "../tables";
 import { addBatchStep, runInBatch } from "./batch";
 import { recordProposalCorrections } from "./corrections";
 import { findCaseOfThread, listKnownEntities, reindexPeopleFolder } from "./planner-context";
@@ -15,7 +18,8 @@ import { executePlanInNewBatch } from "./file-message";
 export const decideProposal: CommandHandler<"decideProposal", void> = {
   inspect: reindexPeopleFolder,
   run(tx, { id, decision, plan: edited }) {
-    const message = findMessage(tx, id);
+    const suggestion = suggestionRows.find(tx.db, id);
+    const message = suggestion ? findMessageOfSuggestion(tx, suggestion) : findMessage(tx, id);
     if (!isPersonInBrowser(tx.actor))
       throwRefusal(
         refuse(
@@ -24,6 +28,8 @@ export const decideProposal: CommandHandler<"decideProposal", void> = {
           "Leave it in the queue.",
         ),
       );
+    if (suggestion && edited) failField("plan", "A suggestion is accepted as it is.", 'Leave "plan" out.');
+    if (suggestion) return decideSuggestion(tx, id, decision === "approve" ? "accepted" : "dismissed");
     if (!message.plan)
       throwRefusal(
         refuse(

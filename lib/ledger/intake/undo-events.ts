@@ -18,7 +18,15 @@ import { wasCardEditedSinceEvent } from "../history/edited-since";
 import { type EventRow, parseEventPayload } from "../history/record";
 import { EDIT_UNDO_HANDLERS, listEventsOfChange, undoEventDetails } from "../history/undo-handlers";
 import { changeInboxItem, formatInboxRef } from "../inbox/items";
-import { appointmentRows, batchRows, caseRows, inboxRows, noteWriteRows, taskRows } from "../tables";
+import {
+  appointmentRows,
+  batchRows,
+  caseRows,
+  inboxRows,
+  noteWriteRows,
+  suggestionRows,
+  taskRows,
+} from "../tables";
 import type { BatchRow } from "./list-batches";
 import { listCaseMessages } from "./messages";
 
@@ -113,6 +121,9 @@ function differsFromCreation(present: FieldValues, event: EventRow, fields: stri
  */
 const BATCH_UNDO_HANDLERS: Partial<Record<EventType, BatchUndoHandler>> = {
   ...EDIT_UNDO_HANDLERS,
+  "suggestion.decided"(tx, event) {
+    suggestionRows.update(tx.db, String(parseEventPayload(event).data?.suggestionId), { state: "open" });
+  },
   "task.created"(tx, event, replacement) {
     const task = taskRows.get(tx.db, event.stream);
     const ref = formatTaskRef(task);

@@ -15,7 +15,7 @@ import { type FactStep, findNoteOfFact } from "./facts";
 import { changeMessage, type Message } from "./messages";
 import { logLineForMessage, mayNameMessage, queueBatchNoteEdit, queueEntityNote } from "./notes";
 import { listEntriesOfMessage } from "./note-entries";
-import { findSpeakerOfQuote } from "./speakers";
+import { nameOtherSpeaker } from "./speakers";
 
 interface TouchedByItem {
   item: IntakeItem;
@@ -30,13 +30,13 @@ interface TouchedByItem {
 
 /** Queues one write for each person, project and area note that an item touches. */
 export function updateNotesForItem(batch: BatchContext, message: Message, touched: TouchedByItem): Message {
-  const { item, people, cases, facts, summary, entities } = touched;
+  const { people, cases, facts, summary, entities } = touched;
   if (message.sourceNote === null) {
     for (const { log } of facts) addBatchStep(batch, `Did not record “${log}”`, "There is no vault");
     return message;
   }
   const placed = facts.map((fact) => ({
-    fact: withSpeaker(batch, message, item, fact),
+    fact: withSpeaker(batch, message, touched, fact),
     path: findOrStartNote(batch, message, fact, entities),
   }));
   const topics = new Map(
@@ -83,9 +83,14 @@ export function updateNotesForItem(batch: BatchContext, message: Message, touche
 }
 
 /** A fact from somebody else says who said it. */
-function withSpeaker(ctx: ReadContext, message: Message, item: IntakeItem, fact: FactStep): FactStep {
-  const { name, role } = findSpeakerOfQuote(ctx, message, item, fact.quote ?? "");
-  if (role === "owner" || role === "relayed") return fact;
+function withSpeaker(
+  ctx: ReadContext,
+  message: Message,
+  { item, entities }: TouchedByItem,
+  fact: FactStep,
+): FactStep {
+  const name = nameOtherSpeaker(ctx, message, item, fact.quote ?? "", entities);
+  if (name === undefined) return fact;
   return fact.now
     ? { ...fact, now: attributeFact(fact.now, name) }
     : { ...fact, log: attributeFact(fact.log, name) };

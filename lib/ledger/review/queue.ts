@@ -19,6 +19,7 @@ import type { Task } from "@/lib/domain/work/task";
 import { countCards } from "../cards/count";
 import type { QueryHandler, ReadContext } from "../context";
 import { decodePageCursor, buildCursorPage } from "../paging";
+import { listLiveSuggestions, viewSuggestion } from "../suggestions/read";
 import { taskIdRefAndTitle, getParticipantSummary } from "../views";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 
@@ -85,19 +86,45 @@ function listProposalEntries(ctx: ReadContext, focus: VisibilityFilter, after: n
   const { rows, total } = proposedMessagesQueries(ctx.db, focus);
   return {
     total: total.get()?.n ?? 0,
-    rows: rows.all({ after, limit }).map(({ id, number, title, createdBy, createdAt }) => ({
-      key: [PROPOSAL_RANK, createdAt, number],
-      item: (): ReviewQueueItem => ({
-        kind: "proposal",
-        id,
-        asks: null,
-        title,
-        effectiveRisk: "low",
-        reviewGate: "human",
-        submittedBy: getParticipantSummary(ctx, createdBy),
-        submittedAt: createdAt,
-      }),
+    rows: rows.all({ after, limit }).map((message) => ({
+      key: [PROPOSAL_RANK, message.createdAt, message.number],
+      item: () => viewProposal(ctx, message),
     })),
+  };
+}
+
+/** Suggestions come last of all, because the rest of their item has been filed. */
+const SUGGESTION_RANK = 2;
+
+function listSuggestionEntries(ctx: ReadContext, domain: string | undefined, after: number) {
+  const live = listLiveSuggestions(ctx, { domain });
+  return {
+    total: live.length,
+    rows: live
+      .filter(({ suggestion }) => suggestion.number > after)
+      .map((one) => ({
+        key: [SUGGESTION_RANK, one.suggestion.createdAt, one.suggestion.number],
+        item(): ReviewQueueItem {
+          const suggestion = viewSuggestion(ctx, one);
+          return { ...viewProposal(ctx, { ...one.message, ...suggestion }), suggestion };
+        },
+      })),
+  };
+}
+
+function viewProposal(
+  ctx: ReadContext,
+  { id, title, createdBy, createdAt }: Record<"id" | "title" | "createdBy" | "createdAt", string>,
+): ReviewQueueItem {
+  return {
+    kind: "proposal",
+    id,
+    asks: null,
+    title,
+    effectiveRisk: "low",
+    reviewGate: "human",
+    submittedBy: getParticipantSummary(ctx, createdBy),
+    submittedAt: createdAt,
   };
 }
 
@@ -137,8 +164,11 @@ export const listReviewQueue = ((ctx, { domain, limit, cursor }) => {
         ...commonFields(task, createdBy, createdAt),
       }),
     }));
-  const plans = listProposalEntries(ctx, focus, rank === PROPOSAL_RANK ? number : 0, limit + 1);
-  const total = pending.length + plans.total + countCards(ctx, "task", ["submitted"], focus);
-  const entries = [...requests, ...submitted, ...plans.rows];
+  const after = (own: number) => (rank === own ? number : rank < own ? 0 : Number.MAX_SAFE_INTEGER);
+  const plans = listProposalEntries(ctx, focus, after(PROPOSAL_RANK), limit + 1);
+  const suggested = listSuggestionEntries(ctx, domain, after(SUGGESTION_RANK));
+  const total =
+    pending.length + plans.total + suggested.total + countCards(ctx, "task", ["submitted"], focus);
+  const entries = [...requests, ...submitted, ...plans.rows, ...suggested.rows];
   return buildCursorPage(entries, { limit, total, keyOf: ({ key }) => key, view: ({ item }) => item() });
 }) satisfies QueryHandler<"listReviewQueue">;

@@ -20,18 +20,14 @@ const NUMBER_OR_ADDRESS = /(?<![\d£$€.,])\d{6,}|\b(?:https?:\/\/|www\.)|\[sec
 /** Whether a text gives payment or sign-in details, or speaks of them other than to say that they are unchanged. */
 export function mentionsAccountDetails(text: string): boolean {
   const said = text.replace(UNCHANGED, " ");
-  return PAYMENT_WORDS.test(said) || SIGN_IN_WORDS.test(said) || givesAccountDetails(said, "");
+  return PAYMENT_WORDS.test(said) || SIGN_IN_WORDS.test(said) || givesAccountDetails(said, false);
 }
 
 /**
- * Whether a text holds the details themselves. A bare number or address counts if the `source` that it was taken from
+ * Whether a text holds the details themselves. A bare number or address counts if the item that it was taken from
  * speaks of such details, so that a planner cannot slip one through by leaving out what it is.
  */
-export function givesAccountDetails(text: string, source: string): boolean {
-  return (
-    [IBAN, SORT_CODE_AND_ACCOUNT, ACCOUNT_AND_NUMBER, SIGN_IN_ADDRESS, STATED_VALUE].some((shape) =>
-      shape.test(text),
-    ) ||
-    (source !== "" && NUMBER_OR_ADDRESS.test(text) && mentionsAccountDetails(`${text}\n${source}`))
-  );
+export function givesAccountDetails(text: string, isTopicOfItem: boolean): boolean {
+  const shapes = [IBAN, SORT_CODE_AND_ACCOUNT, ACCOUNT_AND_NUMBER, SIGN_IN_ADDRESS, STATED_VALUE];
+  return shapes.some((shape) => shape.test(text)) || (isTopicOfItem && NUMBER_OR_ADDRESS.test(text));
 }

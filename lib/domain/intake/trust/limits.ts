@@ -1,4 +1,5 @@
 import { keysOf, pick } from "../../values";
+import { targetsOfStep, titleKey } from "../step-targets";
 import type { IntakeStep, StepOf } from "../steps";
 import { givesAccountDetails, mentionsAccountDetails } from "./account-details";
 import { findSpeaker, isOwner, type Passage, type Speaker } from "./speaker";
@@ -18,7 +19,7 @@ export interface StepFacts {
 
 export interface HeldStep {
   step: IntakeStep;
-  saidBy: string;
+  speaker: Speaker;
   reason: string;
 }
 
@@ -42,38 +43,40 @@ export function limitSteps(
   lookUp: (step: IntakeStep, speaker: Speaker) => StepFacts,
 ): { allowed: IntakeStep[]; held: HeldStep[] } {
   const textOf = (some: Passage[]) => some.map(({ text }) => text).join("\n");
-  const [whole, fromOthers] = [textOf(passages), textOf(passages.filter(({ speaker }) => !isOwner(speaker)))];
+  const mentions = {
+    anywhere: mentionsAccountDetails(textOf(passages)),
+    byOthers: mentionsAccountDetails(textOf(passages.filter(({ speaker }) => !isOwner(speaker)))),
+  };
 
-  const rulings = steps.map((step): Ruling & { saidBy: string } => {
-    // A step without a quote is not a reading of the item. It is what an operator or the rules asked for outright.
-    if (step.quote === undefined) return { apply: step, saidBy: "" };
-    const speaker = findSpeaker(passages, step.quote);
-    const saidBy = speaker.name;
+  const rule = (step: IntakeStep, quote: string, speaker: Speaker): Ruling => {
     // The owner's "see below" does not vouch for an account number in what they forwarded.
-    const isVouchedFor =
-      speaker.role === "owner" && (mentionsAccountDetails(step.quote) || !mentionsAccountDetails(fromOthers));
-    if (!isVouchedFor && touchesAccountDetails(step, whole))
-      return { hold: step, reason: HOLD_REASONS.accountDetails, saidBy };
-    if (speaker.role === "owner") return { apply: step, saidBy };
+    const isVouchedFor = speaker.role === "owner" && (!mentions.byOthers || mentionsAccountDetails(quote));
+    if (!isVouchedFor && touchesAccountDetails(step, mentions.anywhere))
+      return { hold: step, reason: HOLD_REASONS.accountDetails };
+    if (speaker.role === "owner") return { apply: step };
 
     const facts = lookUp(step, speaker);
-    if (facts.isSetByHand) return { hold: step, reason: HOLD_REASONS.byHand, saidBy };
-    return { ...(speaker.role === "relayed" ? { apply: step } : ruleOnOthersStep(step, facts)), saidBy };
+    if (facts.isSetByHand) return { hold: step, reason: HOLD_REASONS.byHand };
+    return speaker.role === "relayed" ? { apply: step } : ruleOnOthersStep(step, facts);
+  };
+  const rulings = steps.map((step): Ruling & { speaker?: Speaker } => {
+    // A step without a quote is not a reading of the item. It is what an operator or the rules asked for outright.
+    if (step.quote === undefined) return { apply: step };
+    const speaker = findSpeaker(passages, step.quote);
+    return { ...rule(step, step.quote, speaker), speaker };
   });
 
-  // A case that somebody else's words open applies only together with something new that it holds.
-  const filled = rulings.flatMap(
-    ({ apply }) => (apply && "case" in apply && apply.case?.toLowerCase()) || [],
-  );
-  const settled = rulings.map((ruling) =>
-    ruling.hold?.kind === "open_case" && !ruling.reason && filled.includes(ruling.hold.title.toLowerCase())
-      ? { apply: ruling.hold, saidBy: ruling.saidBy }
+  // A case that somebody else's words open applies only together with something that it is to hold.
+  const filled = rulings.flatMap(({ apply }) => (apply ? targetsOfStep(apply).cases.map(titleKey) : []));
+  const settled = rulings.map((ruling): typeof ruling =>
+    ruling.hold?.kind === "open_case" && !ruling.reason && filled.includes(titleKey(ruling.hold.title))
+      ? { apply: ruling.hold }
       : ruling,
   );
   return {
     allowed: settled.flatMap(({ apply }) => apply ?? []),
-    held: settled.flatMap(({ hold, saidBy, reason = HOLD_REASONS.notTheirs }: Ruling & { saidBy: string }) =>
-      hold ? { step: hold, saidBy, reason } : [],
+    held: settled.flatMap(({ hold, speaker, reason = HOLD_REASONS.notTheirs }) =>
+      hold && speaker ? { step: hold, speaker, reason } : [],
     ),
   };
 }
@@ -138,13 +141,13 @@ function divide<S extends IntakeStep>(step: S, naming: (keyof S)[], free: (keyof
  * A new card changes no details unless it carries them, so "Reset your password" is an ordinary to-do. A note is
  * believed later, so there even a mention waits. The quote is read too, because a planner may have reworded it.
  */
-function touchesAccountDetails(step: IntakeStep, itemText: string): boolean {
+function touchesAccountDetails(step: IntakeStep, isTopicOfItem: boolean): boolean {
   if (step.kind === "ask") return false;
   const { quote = "", reason: _reason, ...fields } = step;
   const written = Object.entries(fields)
     .flatMap(([field, value]) => (WRITTEN_FIELDS.includes(field) ? (value as string | string[]) : []))
     .join("\n");
-  if (givesAccountDetails(written, itemText)) return true;
+  if (givesAccountDetails(written, isTopicOfItem)) return true;
   if (step.kind === "record_fact") return mentionsAccountDetails(`${written}\n${quote}`);
   return step.kind === "change_todo" && mentionsAccountDetails(written);
 }

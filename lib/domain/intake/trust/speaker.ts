@@ -123,5 +123,5 @@ function pickOwnersLabels(labels: string[], ownerName: string): string[] {
 }
 
 function toLetters(text: string): string {
-  return foldCaseAndAccents(text).replace(/[^\p{L}\p{N}]+/gu, "");
+  return foldCaseAndAccents(text.normalize("NFKC")).replace(/[^\p{L}\p{N}]+/gu, "");
 }
