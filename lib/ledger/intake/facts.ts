@@ -11,25 +11,31 @@ import { isTopicPath } from "../vault/topic-notes";
 export type FactStep = StepOf<"record_fact">;
 
 /** Returns every reason why a plan's facts cannot be recorded. Each fact sees the Now that those before it leave. */
-export function listFactProblems(ctx: ReadContext, facts: FactStep[], entities: Entity[]): string[] {
+export function listFactProblems(ctx: ReadContext, facts: FactStep[], entities: Entity[], shown?: ReadonlySet<string>) {
   const sections = new Map<string, string>();
-  return facts.flatMap((fact) => {
+  const findProblem = (fact: FactStep) => {
     const { note, person, now, replaces } = fact;
     if (!note && !person) return `The fact “${fact.log}” needs a "note", or a "person" who has none yet.`;
     const path = findNoteOfFact(fact, entities);
     const problem = path && findNoteProblem(ctx, path, entities);
     if (problem) return problem;
     // While the vault is away its notes cannot be read. The write then removes only a line that it finds.
-    if (!ctx.vault?.isAvailable()) return [];
+    if (!ctx.vault?.isAvailable()) return undefined;
 
     const name = path ?? person ?? "";
     const section = sections.get(name) ?? (path ? readNow(ctx, path) : "");
     sections.set(name, learnFact(section, fact).section);
-    if (!replaces || isInNow(section, replaces) || (now && isInNow(section, now))) return [];
+    if (!replaces || isInNow(section, replaces) || (now && isInNow(section, now))) return undefined;
+    const missing = `The Now of "${note ?? person}" has no line “${replaces}” to replace.`;
+    if (shown && !shown.has(name)) return missing;
     const lines = listNowFacts(section)
       .slice(0, 30)
       .map((line) => `“${line}”`);
-    return `The Now of "${name}" has no line “${replaces}” to replace. It has ${lines.join(", ") || "no lines"}.`;
+    return `${missing} It has ${lines.join(", ") || "no lines"}.`;
+  };
+  return facts.flatMap((fact) => {
+    const problem = findProblem(fact);
+    return problem ? { fact, problem } : [];
   });
 }
 

@@ -18,6 +18,7 @@ import { requireDomain } from "../cards/find";
 import type { ReadContext } from "../context";
 import { fail, failField } from "../fail";
 import { listCasesOfMessage } from "./case-links";
+import { listFactProblems } from "./facts";
 import { listManualEditConflicts } from "./manual-edit-conflicts";
 import type { Message } from "./messages";
 import { findStepTargets, type FoundTargets } from "./plan-targets";
@@ -85,6 +86,7 @@ function checkPlan(
   options: ValidationOptions,
 ) {
   const refusals: Refusal[] = [];
+  const refused = new Set<IntakeStep | undefined>();
   const attemptFor =
     (step?: IntakeStep) =>
     <T>(check: () => T): T | undefined => {
@@ -93,6 +95,7 @@ function checkPlan(
       } catch (error) {
         const refusal = getRefusalFromError(error);
         if (!refusal) throw error;
+        refused.add(step);
         refusals.push(step && !isShorthand(step) ? blameStep(refusal, plan, step) : refusal);
         return undefined;
       }
@@ -128,6 +131,11 @@ function checkPlan(
     if (step.kind === "open_case") opened.add(titleKey(step.title));
     steps.push(found);
   }
+
+  // A reason can quote a note's Now, so it is given only for a note that the step may name.
+  const facts = steps.flatMap(({ step }) => (step.kind === "record_fact" && !refused.has(step) ? step : []));
+  for (const { fact, problem } of listFactProblems(ctx, facts, entities, options.shown))
+    attemptFor(fact)(() => failField("plan.steps", problem));
 
   const shorthand = steps.filter(({ step }) => isShorthand(step));
   const listed = steps.filter(({ step }) => !isShorthand(step));

@@ -11,6 +11,7 @@ import { positionAtTopOfLane } from "../../cases/position";
 import { propagateCaseDomainAndSensitivity } from "../../cases/tasks-of-case";
 import { failField } from "../../fail";
 import { checkBoundFieldsEditable } from "../../guardrails/binding";
+import { withTopicNote, withTopicNoteAfterRename } from "../../vault/topic-notes";
 import { addBatchStep } from "../batch";
 import {
   fieldsFromItem,
@@ -31,9 +32,10 @@ export const CASE_STEPS: StepHandlers<"open_case" | "change_case"> = {
       touchCase(filing, known, step);
       if (known) return;
       const made = fieldsFromItem(filing, step);
+      const noteRefs = distinct([...(project ? [{ path: project }] : []), ...made.noteRefs]);
       const card = insertCase(filing.batch, {
         ...made,
-        noteRefs: distinct([...(project ? [{ path: project }] : []), ...made.noteRefs]),
+        noteRefs: withTopicNote(filing.batch, { ...made, title, noteRefs }),
         title,
         summary,
         lane,
@@ -67,6 +69,10 @@ function editCase(filing: Filing, before: Case, step: StepOf<"change_case">): Ca
   const { domain = before.domain, priority = before.priority, reason } = step;
   const title = (mayShowMessage(before, filing.message) && step.title) || before.title;
   const card = changeCase(filing.batch, before, { title, domain, priority }, { type: "case.edited", reason });
+  if (title !== before.title && !step.project) {
+    const gained = withTopicNoteAfterRename(filing.batch, card, before.title).slice(card.noteRefs.length);
+    filing.touched.get(card.id)?.push(...gained.map(({ path }) => path));
+  }
   const record = (did: string) => recordStep(filing, step, did, formatCaseRef(card));
   if (title !== before.title) record(`Renamed “${before.title}” to “${title}”`);
   if (step.title && step.title !== title) record(`Left “${title}” its name, as the item is more sensitive`);
