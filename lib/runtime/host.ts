@@ -67,9 +67,9 @@ export function createLedgerHost(
     checkSource: (...source) => checkIntakeSourcePath(home, ...source),
     cardIndex,
     eraseInHome: (text, { preview }) => eraseTextInHomeFiles(home, text, preview),
-    async eraseInVault(text, { preview }) {
+    async eraseInVault(text, { preview, facts }) {
       const notes = open
-        ? await eraseTextInSourceNotes(open.place, text, preview)
+        ? await eraseTextInSourceNotes(open.place, text, preview, facts)
         : { erased: [], remaining: [] };
       // The index's free pages still hold the erased text, so delete the index. The next request rebuilds it.
       if (!preview) await (closing = closeVault().then(() => deleteCacheFiles(home.index)));
