@@ -9,14 +9,25 @@ import { createReadyTask } from "../support/work";
 const [MARCO, KITCHEN, CAR] = ["People/Marco Bellini.md", "Projects/Kitchen renovation.md", "Areas/Car.md"];
 const NOTES = {
   [MARCO]: "---\nemail: marco@build.example\n---\n## Now\n\nQuoted 14,200. Starts 11 January\n",
-  [KITCHEN]: "---\r\naliases: [kitchen]\r\n---\r\nWith [[Marco Bellini]].\r\n\r\n## Now\r\n* Starts 11 January\r\n\r\n## Log\r\n",
+  [KITCHEN]:
+    "---\r\naliases: [kitchen]\r\n---\r\nWith [[Marco Bellini]].\r\n\r\n## Now\r\n* Starts 11 January\r\n\r\n## Log\r\n",
   [CAR]: "MOT due in February\n",
   "Recipes.md": "Soup\n",
 };
 const quote = "there is news";
-const fact = (note: string, more: object) => ({ kind: "record_fact", quote, note, log: "It changed", ...more });
+const fact = (note: string, more: object) => ({
+  kind: "record_fact",
+  quote,
+  note,
+  log: "It changed",
+  ...more,
+});
 const move = (note: string, from: number, to: number) =>
-  fact(note, { now: `Starts ${to} January`, replaces: `Starts ${from} January`, log: `Start moved to ${to} January` });
+  fact(note, {
+    now: `Starts ${to} January`,
+    replaces: `Starts ${from} January`,
+    log: `Start moved to ${to} January`,
+  });
 const openCase = (title: string) => ({ kind: "open_case", quote, title });
 
 async function openApp() {
@@ -25,7 +36,13 @@ async function openApp() {
   async function file(steps: object[], { item = {}, plan = {} } = {}) {
     const title = `Item ${++count}`;
     await app.owner("fileItem", {
-      item: { channel: "voice", externalId: title, occurredAt: "2027-02-26T10:00:00Z", text: `So ${quote}.`, ...item },
+      item: {
+        channel: "voice",
+        externalId: title,
+        occurredAt: "2027-02-26T10:00:00Z",
+        text: `So ${quote}.`,
+        ...item,
+      },
       plan: { title, summary: "Some news came", steps, ...plan },
     });
     return getLastBatch(app);
@@ -35,7 +52,8 @@ async function openApp() {
 }
 
 const didOf = (batch: any) => batch.steps.map(({ did }: any) => did);
-const setWritable = ({ vault }: TestApp, note: string, is: boolean) => chmodSync(path.join(vault, note), is ? 0o644 : 0o444);
+const setWritable = ({ vault }: TestApp, note: string, is: boolean) =>
+  chmodSync(path.join(vault, note), is ? 0o644 : 0o444);
 
 test("a fact replaces one sentence, logs the old one and makes the note private, until it is undone", async () => {
   const { app, file, read } = await openApp();
@@ -67,7 +85,9 @@ test("facts start a new person's note, and those that say the same share a Log l
   const { file, read } = await openApp();
   const dev = (now: string) => ({ kind: "record_fact", quote, person: "Dev Patel", now, log: "Met him" });
   await file([dev("Installs solar panels"), dev("Climbs")]);
-  expect(read("People/Dev Patel.md")).toMatch(/## Now\n\n- Installs solar panels\n- Climbs\n\n## Log\n\n.* — Met him\n$/);
+  expect(read("People/Dev Patel.md")).toMatch(
+    /## Now\n\n- Installs solar panels\n- Climbs\n\n## Log\n\n.* — Met him\n$/,
+  );
 });
 
 test.each([
@@ -91,7 +111,9 @@ describe("while a note cannot be written", () => {
     setWritable(app, MARCO, true);
     await app.restart();
     await app.waitForIndex();
-    expect(read(MARCO)).toMatch(/200\. Starts 25 January\n[^]*was: Starts 11 January\)\n.*was: Starts 18 January\)\n$/);
+    expect(read(MARCO)).toMatch(
+      /200\. Starts 25 January\n[^]*was: Starts 11 January\)\n.*was: Starts 18 January\)\n$/,
+    );
   });
 
   test("the owner's new wording of the line stays", async () => {
@@ -101,7 +123,9 @@ describe("while a note cannot be written", () => {
     writeFiles(`${app.vault}-away`, { [MARCO]: NOTES[MARCO]!.replace("11 January", "11 January at 8") });
     renameSync(`${app.vault}-away`, app.vault);
     await app.waitForIndex();
-    await expect.poll(() => read(MARCO), { timeout: 20_000 }).toContain("11 January at 8\n\n- Starts 18 January\n");
+    await expect
+      .poll(() => read(MARCO), { timeout: 20_000 })
+      .toContain("11 January at 8\n\n- Starts 18 January\n");
     expect(read(MARCO)).not.toContain("was:");
   });
 });
@@ -185,7 +209,9 @@ describe("who can read it", () => {
     const { app, owner, file, read } = await openApp();
     const text = "zebra[horse]$$";
     writeFiles(app.vault, { [CAR]: `Mine: ${text}\n` });
-    await file([MARCO, CAR].map((note) => fact(note, { now: `The gate opens with ${text}.`, log: `Gave ${text}` })));
+    await file(
+      [MARCO, CAR].map((note) => fact(note, { now: `The gate opens with ${text}.`, log: `Gave ${text}` })),
+    );
     const { remaining } = await owner("eraseText", { text });
     expect(read(MARCO)).toMatch(/- The gate opens with \\\[erased\]\n[^]*Gave \\\[erased\]\n$/);
     expect(read(CAR).match(/.*zebra.*/g)).toEqual([`Mine: ${text}`]);

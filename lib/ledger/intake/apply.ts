@@ -12,17 +12,18 @@ import type { Case } from "@/lib/domain/work/case";
 import { saveCalendarAppointment } from "../appointments/from-calendar";
 import { addSuggestions, limitPlanSteps } from "../suggestions/hold-back";
 import { caseRows, taskRows } from "../tables";
-import { checkAndStageNoteWrite, queueNoteWrite } from "../vault/note-writes";
 import { addBatchStep, type BatchContext, withIntakeActor } from "./batch";
 import { linkMessageToCase, listCasesOfMessage } from "./case-links";
 import { resolveItemSensitivity } from "./item-sensitivity";
 import { changeMessage, type Message, messageToIntakeItem } from "./messages";
-import { chooseSourceNotePath, queuePersonLogEntry, queueSourceNote } from "./notes";
+import { chooseSourceNotePath, queueSourceNote } from "./notes";
 import { findCaseOfThread, listKnownEntities } from "./planner-context";
+import { queueShorthandNoteEdits } from "./shorthand-notes";
 import type { Filing } from "./steps/filing";
 import { applyStep } from "./steps/handlers";
 import { settleInboxItem } from "./steps/inbox";
 import { linkOrCreatePeople } from "./steps/people";
+import { updateNotesForItem } from "./update-notes";
 import { validateIntakePlan } from "./validate";
 
 export { linkMessageToCase } from "./case-links";
@@ -68,17 +69,14 @@ export function applyIntakePlan(
   const card = linked.find(({ id }) => id === home?.id);
   const linksSource = card?.noteRefs.some(({ path }) => path === message.sourceNote);
   queueSourceNote(batch, before, message, linksSource ? card : undefined);
-  for (const person of concerned) {
-    const theirs = linked.find(({ id }) => filing.touched.get(id)?.includes(person.path));
-    queuePersonLogEntry(batch, message, person, theirs);
-  }
-  queueNoteEdits(asker, batch, plan);
-  settleInboxItem(filing, message, steps);
+  const noted = updateNotes(filing, message, steps, linked);
+  queueShorthandNoteEdits(asker, batch, noted, plan);
+  settleInboxItem(filing, noted, steps);
   if (plan.reasons.length > 0) {
     const reasons = plan.reasons.map((reason) => reason.replace(/(?<![.?!])$/, ".")).join(" ");
     addBatchStep(batch, `Filed it under ${message.domain}`, reasons, { minor: true });
   }
-  return message;
+  return noted;
 }
 
 /** Validates and takes more steps for a message that has been filed, such as one that was suggested. */
@@ -101,8 +99,7 @@ export function applyLaterSteps(batch: BatchContext, before: Message, steps: Int
     sensitivity,
     taskIds: [...before.taskIds, ...filing.taskIds],
   });
-  linkTouchedCases(filing, message);
-  return message;
+  return updateNotes(filing, message, steps, linkTouchedCases(filing, message));
 }
 
 function startFiling(
@@ -143,13 +140,8 @@ function linkTouchedCases({ batch, touched }: Filing, message: Message): Case[] 
   );
 }
 
-/** These edits are checked against the rights of whoever sent the plan. */
-function queueNoteEdits(asker: BatchContext, batch: BatchContext, { notes }: IntakePlan): void {
-  for (const { path, action, text, reason } of notes) {
-    const edit = action === "now" ? { action, text } : { action, text, on: batch.today };
-    queueNoteWrite(batch, { ...checkAndStageNoteWrite(asker, path, edit), batchId: batch.correlationId });
-    addBatchStep(batch, action === "now" ? "Replaced a note's Now" : "Added to a note's Log", reason, {
-      path,
-    });
-  }
+function updateNotes(filing: Filing, message: Message, steps: IntakeStep[], cases: Case[]): Message {
+  const { batch, item, planned: people, plan, entities } = filing;
+  const facts = steps.filter((step) => step.kind === "record_fact");
+  return updateNotesForItem(batch, message, { item, people, cases, facts, summary: plan.summary, entities });
 }

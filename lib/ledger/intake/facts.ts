@@ -11,7 +11,12 @@ import { isTopicPath } from "../vault/topic-notes";
 export type FactStep = StepOf<"record_fact">;
 
 /** Returns every reason why a plan's facts cannot be recorded. Each fact sees the Now that those before it leave. */
-export function listFactProblems(ctx: ReadContext, facts: FactStep[], entities: Entity[], shown?: ReadonlySet<string>) {
+export function listFactProblems(
+  ctx: ReadContext,
+  facts: FactStep[],
+  entities: Entity[],
+  shown?: ReadonlySet<string>,
+) {
   const sections = new Map<string, string>();
   const findProblem = (fact: FactStep) => {
     const { note, person, now, replaces } = fact;
@@ -26,7 +31,7 @@ export function listFactProblems(ctx: ReadContext, facts: FactStep[], entities: 
     const section = sections.get(name) ?? (path ? readNow(ctx, path) : "");
     sections.set(name, learnFact(section, fact).section);
     if (!replaces || isInNow(section, replaces) || (now && isInNow(section, now))) return undefined;
-    const missing = `The Now of "${note ?? person}" has no line “${replaces}” to replace.`;
+    const missing = `The Now of "${note ?? person ?? ""}" has no line “${replaces}” to replace.`;
     if (shown && !shown.has(name)) return missing;
     const lines = listNowFacts(section)
       .slice(0, 30)

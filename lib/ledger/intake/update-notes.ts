@@ -102,7 +102,7 @@ function findOrStartNote(batch: BatchContext, message: Message, fact: FactStep, 
   const entity = queueEntityNote(batch, { name: fact.person ?? "", email: fact.email }, message.sensitivity);
   if (!entity) return undefined;
   entities.push(entity);
-  addBatchStep(batch, `Made a note for ${entity.name}`, fact.quote, { path: entity.path });
+  addBatchStep(batch, `Made a note for ${entity.name}`, undefined, { path: entity.path, quote: fact.quote });
   return entity.path;
 }
 
@@ -129,12 +129,12 @@ function linesForFacts(
     const saysSame = ({ summary = "" }: IntakeLogLine) => isSameFact(summary, log);
     const twin = lines.find(saysSame);
     if (changes.length === 0 && (now ?? twin ?? logged.find(saysSame))) {
-      addBatchStep(batch, `${name} already says “${now ?? log}”`, quote, { path });
+      addBatchStep(batch, `${name} already says “${now ?? log}”`, undefined, { path, quote });
       continue;
     }
     if (twin) twin.changes.push(...changes);
     else lines.push({ ...line, summary: log, changes });
-    addBatchStep(batch, `Recorded in ${name}: ${describeFact(done, log)}`, quote, { path });
+    addBatchStep(batch, `Recorded in ${name}: ${describeFact(done, log)}`, undefined, { path, quote });
   }
   return lines;
 }
