@@ -13,21 +13,34 @@ import { useFormDraftState } from "../ui/drafts";
 import { Checkbox, SelectField, TextField, DomainField } from "../ui/fields";
 import type { FormValues } from "../ui/form";
 import { PageSection, EmptyList } from "../ui/page";
+import { readEditedSteps, StepFields } from "./step-fields";
 
 type ProposedPlan = NonNullable<MessageView["plan"]>;
 
 type EditedPlan = OperationInput<"decideProposal">["plan"];
 
+interface PlanFieldsProps {
+  message: MessageView;
+  plan: ProposedPlan;
+}
+
 const NEW_CASE_OPTION = "new";
 
 /** The editable form for a proposed filing plan. The steps that stay ticked are carried out on approval. */
-export function FilingPlanFields({
-  message: { cards, domain },
-  plan,
-}: {
-  message: MessageView;
-  plan: ProposedPlan;
-}) {
+export function FilingPlanFields({ message, plan }: PlanFieldsProps) {
+  return (
+    <>
+      {plan.steps && <StepFields steps={plan.steps} cards={message.cards} />}
+      {hasShorthand(plan) && <ShorthandFields message={message} plan={plan} />}
+    </>
+  );
+}
+
+function hasShorthand({ steps, case: card, idea, entities, tasks, complete, release, notes }: ProposedPlan) {
+  return !steps || Boolean(card ?? idea) || [entities, tasks, complete, release, notes].flat().length > 0;
+}
+
+function ShorthandFields({ message: { cards, domain }, plan }: PlanFieldsProps) {
   const [where, setWhere] = useFormDraftState("where", getPlannedCaseOption(plan));
   const [added, setAdded] = useFormDraftState("added", 0);
   const cases = cardOptions([...cards.filter(({ id }) => id === plan.case?.id), ...useOpenCases()]);
@@ -132,6 +145,14 @@ function getPlannedCaseOption(plan: ProposedPlan): string {
  * is not counted as a correction.
  */
 export function readEditedFilingPlan(typed: FormValues, plan: ProposedPlan, domain: string): EditedPlan {
+  const edited = {
+    ...(hasShorthand(plan) ? readEditedShorthand(typed, plan, domain) : plan),
+    steps: plan.steps && readEditedSteps(typed, plan.steps),
+  };
+  return isDeepEqual(JSON.parse(JSON.stringify(edited)), plan) ? undefined : (edited as EditedPlan);
+}
+
+function readEditedShorthand(typed: FormValues, plan: ProposedPlan, domain: string): ProposedPlan {
   const kept = <T,>(part: string, all: T[]) =>
     all.filter((_, index) => typed.all(part).includes(String(index)));
   const [where, person] = [typed.text("plan.case"), typed.optional("person")];
@@ -145,7 +166,7 @@ export function readEditedFilingPlan(typed: FormValues, plan: ProposedPlan, doma
   // If the user picks a different existing case, the plan uses that case's domain, unless the user also
   // changed the domain.
   const ownDomain = before || where === NEW_CASE_OPTION || where === "" ? plan.domain : undefined;
-  const edited = {
+  return {
     ...plan,
     case: where === NEW_CASE_OPTION ? opened : where ? (before ?? { id: where }) : undefined,
     domain: typed.text("plan.domain") === domain ? ownDomain : typed.text("plan.domain"),
@@ -161,5 +182,4 @@ export function readEditedFilingPlan(typed: FormValues, plan: ProposedPlan, doma
     release: kept("release", plan.release),
     notes: kept("notes", plan.notes),
   };
-  return isDeepEqual(JSON.parse(JSON.stringify(edited)), plan) ? undefined : (edited as EditedPlan);
 }

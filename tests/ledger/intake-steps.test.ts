@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { getLastBatch, openAppWithPeople, undoLastBatch } from "../support/intake";
 import { expectLedgerInvariants, serialiseLedger } from "../support/invariants";
@@ -213,6 +214,22 @@ describe("a plan of steps", () => {
   });
 });
 
+test("two proposals from one thread share the case that the first of them opens", async () => {
+  const { owner } = await openAppWithPeople(ROOFER);
+  await owner("updateSettings", { autoSync: false });
+  const propose = () => fileSteps(owner, BUSY_NOTE.slice(0, 2), { threadId: "roof" });
+  for (const { id } of [await propose(), await propose()])
+    await owner("decideProposal", { id, decision: "approve" });
+  expect((await owner("listCases")).total).toBe(1);
+  expect((await owner("getCase", { id: "C-1" })).tasks).toHaveLength(2);
+});
+
+test("a message is raised with any case that it touched", async () => {
+  const { owner, filed } = await afterBusyNote();
+  await owner("updateCase", { id: "C-2", sensitivity: "restricted" });
+  expect((await owner("getNote", { path: filed.sourceNote })).sensitivity).toBe("restricted");
+});
+
 describe("undo", () => {
   test("takes back every kind of new thing", async () => {
     const { app, owner } = await afterBusyNote();
@@ -331,5 +348,18 @@ describe("the validator", () => {
     const todo = { kind: "add_todo", quote: "buy stamps", title: "Buy stamps" };
     expect(await getRefusalCode(fileSteps(agent, [todo, { ...todo, domain: "work" }]))).toBe("forbidden");
     expect((await fileSteps(agent, [todo])).outcome).toBe("applied");
+  });
+});
+
+test.each([
+  ["route-an-item", 1],
+  ["record-a-conversation", 2],
+])("the example in the skill %s is filed", async (name, tasks) => {
+  const operator = await (await openAppWithPeople()).agent("Router", "operator");
+  const [, example = ""] = /```json(.*?)```/s.exec(readFileSync(`skills/${name}/SKILL.md`, "utf8")) ?? [];
+  expect(await operator("fileItem", JSON.parse(example).arguments)).toMatchObject({
+    caseRef: "C-1",
+    taskIds: { length: tasks },
+    entityNotes: ["People/Ada Example.md"],
   });
 });

@@ -41,6 +41,13 @@ export function targetsOfStep(step: AnyStepFields): StepTargets {
   };
 }
 
+/** Points the steps that name a new case by its title at another case, or at none. */
+export function redirectSteps<S extends IntakeStep>(steps: S[], title: string, to: string | undefined): S[] {
+  return steps.map((step) =>
+    "case" in step && titleKey(step.case ?? "") === titleKey(title) ? { ...step, case: to } : step,
+  );
+}
+
 export function isNotePath(pathOrName: string): boolean {
   return /\.md$/i.test(pathOrName);
 }

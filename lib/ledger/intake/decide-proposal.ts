@@ -3,6 +3,8 @@ import { throwRefusal, refuse } from "@/lib/domain/decision";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
+import type { Instant } from "@/lib/domain/agenda/time";
+import { redirectSteps } from "@/lib/domain/intake/step-targets";
 import { ENDED_LANES } from "@/lib/domain/work/case";
 import type { CommandHandler, WriteContext } from "../context";
 import { failField } from "../fail";
@@ -51,7 +53,9 @@ export const decideProposal: CommandHandler<"decideProposal", void> = {
 
     const item = messageToIntakeItem(tx, message);
     const entities = listKnownEntities(tx);
-    const plan = edited ? maskSecretsInPlan(edited) : preferExistingThreadCase(tx, item, message.plan);
+    const plan = edited
+      ? maskSecretsInPlan(edited)
+      : preferExistingThreadCase(tx, item, message.plan, message.createdAt);
     const applied = executePlanInNewBatch(tx, message, item, plan, entities);
     recordProposalCorrections(tx, applied, message.plan, plan);
     return viewMessageRow(tx, applied);
@@ -63,13 +67,42 @@ export const decideProposal: CommandHandler<"decideProposal", void> = {
  * Makes a plan join its thread's case instead of opening a new one. Two proposals from one thread each plan a new
  * case, because no case existed when they were made.
  */
-function preferExistingThreadCase(tx: WriteContext, item: IntakeItem, plan: IntakePlan): IntakePlan {
-  const card = plan.case && plan.case.id === undefined ? findCaseOfThread(tx, item) : undefined;
+function preferExistingThreadCase(
+  tx: WriteContext,
+  item: IntakeItem,
+  plan: IntakePlan,
+  plannedAt: Instant,
+): IntakePlan {
+  const card = findCaseOfThread(tx, item);
   if (!card || ENDED_LANES.includes(card.lane)) return plan;
+  if (!plan.case) return card.createdAt >= plannedAt ? joinInsteadOfOpening(plan, card.id) : plan;
+  if (plan.case.id !== undefined) return plan;
   return {
     ...plan,
     domain: card.domain,
     priority: undefined,
+    steps: plan.steps && redirectSteps(plan.steps, plan.case.title ?? "", card.id),
     case: { id: card.id, reason: "Its thread has a case by now" },
+  };
+}
+
+/** A plan that opens several cases is left alone, since any of them could be the thread's. */
+function joinInsteadOfOpening(plan: IntakePlan, caseId: string): IntakePlan {
+  const { steps = [] } = plan;
+  const [opening, another] = steps.filter((step) => step.kind === "open_case");
+  if (!opening || another) return plan;
+  const joining = {
+    kind: "change_case",
+    case: caseId,
+    quote: opening.quote,
+    people: opening.people,
+  } as const;
+  return {
+    ...plan,
+    steps: redirectSteps(
+      steps.map((step) => (step === opening ? joining : step)),
+      opening.title,
+      caseId,
+    ),
   };
 }
