@@ -9,7 +9,14 @@ import { SAMPLE_MAIL, PEOPLE_NOTES, SAMPLE_INTAKE_PLAN } from "../support/items"
 import { DOCKET_BIN, ROOT, startTestServer } from "../support/server";
 import { sampleOrSoak } from "../support/sweep";
 
-const REQUEST = { item: SAMPLE_MAIL, plan: SAMPLE_INTAKE_PLAN };
+const FACT = {
+  kind: "record_fact",
+  quote: "the signed proofs",
+  note: "People/Ada Quill.md",
+  now: "Awaits a signature",
+  log: "Asked us to sign",
+};
+const REQUEST = { item: SAMPLE_MAIL, plan: { ...SAMPLE_INTAKE_PLAN, steps: [FACT] } };
 
 test("kill -9 at each step of filing leaves exactly one of everything", { timeout: 300_000 }, async () => {
   const { folder, remove } = createTempFolder();
@@ -56,6 +63,9 @@ test("kill -9 at each step of filing leaves exactly one of everything", { timeou
       "People/Cy Novak.md",
     ]);
     expect(read(source)).toContain(SAMPLE_MAIL.text);
+    expect(read(FACT.note).match(/sensitivity|Awaits a signature|Asked us to sign/g), `step ${step}`).toEqual(
+      ["sensitivity", FACT.now, FACT.log],
+    );
     for (const person of ["Ada Quill", "Cy Novak"])
       expect(read(`People/${person}.md`).match(/Brochure proofs|\/c\/C-1/g), `step ${step}`).toHaveLength(2);
   }
