@@ -142,6 +142,7 @@ export const GRANT_ABILITIES: GrantAbility[] = [
     operationNames(
       "fileItem",
       "fileItems",
+      "awaitFiling",
       "readItems",
       "prepareItem",
       "getWatermark",

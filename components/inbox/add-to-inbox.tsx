@@ -3,6 +3,7 @@ import { Upload } from "lucide-react";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
 import { refuseField } from "@/lib/domain/decision";
+import { nameMailbox } from "@/lib/domain/intake/model/mailbox";
 import { keysOf } from "@/lib/domain/values";
 import { CardLink } from "../card/card-link";
 import { useFormMutation } from "../data/use-api-mutation";
@@ -11,7 +12,7 @@ import { Button } from "../ui/button";
 import { TextArea } from "../ui/fields";
 import { Form, ErrorText, SubmitButton, type FormValues } from "../ui/form";
 import { ListRow, RowList, PageSection, Hint } from "../ui/page";
-import { uploadIntakeFile } from "./upload-file";
+import { awaitResults, finishUpload, uploadIntakeFile } from "./upload-file";
 
 interface UploadEntry {
   name: string;
@@ -28,25 +29,40 @@ export function AddToInboxSection() {
 
   const report = (entry: UploadEntry) =>
     setUploads((all) => (all.includes(entry) ? [...all] : [entry, ...all].slice(0, 20)));
+  const attempt = (entry: UploadEntry, step: () => Promise<void>) =>
+    step().catch((error: unknown) => void (entry.problem = formatRequestError(error as Error)));
+  const settle = async (entry: UploadEntry) => {
+    await attempt(entry, async () => void (entry.results = await awaitResults(entry.results)));
+    report(Object.assign(entry, { done: true }));
+  };
   const upload = async (files: File[]) => {
+    const mailbox = nameMailbox(files.map(({ name }) => name));
+    const entries: UploadEntry[] = [];
     for (const file of files) {
       const entry: UploadEntry = { name: file.name, results: [], done: false };
+      entries.push(entry);
       report(entry);
-      try {
-        for await (const results of uploadIntakeFile(file))
+      await attempt(entry, async () => {
+        for await (const results of uploadIntakeFile(file, mailbox))
           report(Object.assign(entry, { results: [...entry.results, ...results] }));
-      } catch (error) {
-        entry.problem = formatRequestError(error as Error);
-      }
-      report(Object.assign(entry, { done: true }));
+      });
+      if (file === files.at(-1) && entries.some(({ results }) => results.length > 0))
+        await attempt(entry, () => finishUpload(mailbox));
     }
+    for (const entry of entries) await settle(entry);
   };
   const capture = async (typed: FormValues) => {
     const text = typed.text("text");
     if (!text) return refuseField("text", "Write something first.");
     const item = { channel: "capture", text, externalId: crypto.randomUUID() } as const;
-    const result = await act("fileItem", { item });
-    if (result.ok) report({ name: result.value.title, results: [result.value], done: true });
+    // Server actions run one after another, so this one must not wait for the model.
+    const result = await act("fileItems", { items: [item], wait: false });
+    if (result.ok) {
+      const { items: results } = result.value;
+      const entry = { name: results[0]?.title ?? "", results, done: !results[0]?.pending };
+      report(entry);
+      void settle(entry);
+    }
     return result;
   };
   const isOver = useFileDrop((files) => void upload(files));
@@ -95,16 +111,17 @@ export function AddToInboxSection() {
   );
 }
 
-const OUTCOME_LABELS: Record<IntakeResult["outcome"], string> = {
+const OUTCOME_LABELS: Record<IntakeResult["outcome"] | "pending", string> = {
   applied: "filed",
   proposed: "waiting in Review",
   inbox: "in the inbox",
   duplicate: "seen before",
+  pending: "stored",
 };
 
 function UploadResultRow({ name, results, done, problem }: UploadEntry) {
   const counts = keysOf(OUTCOME_LABELS).flatMap((outcome) => {
-    const { length } = results.filter((result) => result.outcome === outcome);
+    const { length } = results.filter((result) => (result.pending ? "pending" : result.outcome) === outcome);
     return length > 0 ? `${length.toLocaleString("en")} ${OUTCOME_LABELS[outcome]}` : [];
   });
   const ref = results.length === 1 && results[0]?.caseRef;

@@ -14,6 +14,7 @@ import { OptionButton } from "../ui/option-button";
 import { EmptyState, ListFooter, PageLayout, PageSection } from "../ui/page";
 import { AddToInboxSection } from "./add-to-inbox";
 import { CurrentInboxItem } from "./current-item";
+import { HeldMailboxes } from "./held-mailboxes";
 import { IdeasSection, InboxItemRows } from "./ideas";
 
 const INBOX_VIEWS = { unfiled: "Unfiled", ideas: "Ideas", archived: "Archived" };
@@ -47,6 +48,7 @@ export function InboxScreen() {
 function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
   const asked = useSearchParams().get("item");
   const mayBring = useCan("fileItems");
+  const mayDecide = useCan("decideMailbox");
   const items = useStableListOrder(list.items, ({ id }) => id, useDomain());
   const at = Math.max(
     0,
@@ -58,6 +60,7 @@ function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
 
   return (
     <>
+      {mayDecide && <HeldMailboxes />}
       {current && (
         <CurrentInboxItem
           key={current.id}

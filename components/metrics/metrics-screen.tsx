@@ -124,6 +124,18 @@ function MetricsCharts({ metrics: { weeks, firstTime, lastVerifiedRestoreAt } }:
         labels={labels}
         series={[of("corrections", "Corrections", "warn")]}
       />
+      <WeeklyBarChart
+        title="Docket's own calls to the model"
+        headline={[
+          formatCount(total("modelCalls"), "call"),
+          total("modelTokens") > 0 && formatCount(total("modelTokens"), "token"),
+          total("modelCostUsd") > 0 && formatDollars(total("modelCostUsd")),
+        ]
+          .filter(Boolean)
+          .join(", ")}
+        labels={labels}
+        series={[of("modelCalls", "Calls")]}
+      />
       <MetricPanel
         title="Last verified restore"
         headline={

@@ -9,6 +9,7 @@ const TRUNCATED_TEXT_LENGTH = 4_000_000;
 export interface IntakeItemChunk {
   items: IntakeItem[];
   more: boolean;
+  mailbox?: string;
 }
 
 /** Groups intake items into chunks that are each small enough for one request. */

@@ -47,6 +47,8 @@ export interface HostJobs {
   eraseInBackups(text: string, how: { preview: boolean }): Promise<BackupErasureResult>;
   nudge(how: { dryRun: boolean }): Promise<NudgeItem[]>;
   testAdapter(name: NudgeAdapterName): Promise<NudgeItem>;
+  /** Starts on the model's queue, and resolves once these messages have been planned or put in the inbox for now. */
+  awaitPlans(messageIds: string[]): Promise<void>;
 }
 
 /** The services that the ledger needs from the process that it runs in: the vault, files, jobs and so on. */

@@ -42,6 +42,7 @@ export * from "./intake/decide-proposal";
 export * from "./intake/file-item";
 export * from "./intake/fixtures";
 export * from "./intake/list-batches";
+export * from "./intake/model/operations";
 export * from "./intake/read";
 export * from "./intake/rules";
 export * from "./intake/undo-batch";

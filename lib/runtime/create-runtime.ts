@@ -33,6 +33,7 @@ import { createNudgeScheduler } from "./nudges/scheduler";
 import { createOfflineJobs } from "./offline";
 import { lockHomeAndOpenLedger } from "./open-home";
 import { createNoteOutboxRunner } from "./outbox/runner";
+import { createPlanningQueue } from "./planning-queue";
 import { watchForSystemSleep } from "./sleep";
 import { deleteUnusedStagedText } from "./text-store";
 import { startMaintenanceTimers } from "./timers";
@@ -89,6 +90,7 @@ export function createRuntime({
       backups: (settings) => backups.view(settings),
       nudge: (how) => nudges.run(how),
       testAdapter: (name) => nudges.test(name),
+      awaitPlans: (ids) => planning.awaitPlans(ids),
     },
     { wasAsleepAt: watchForSystemSleep(clock, running.signal), askModel: (request) => askModel(request) },
   );
@@ -147,6 +149,8 @@ export function createRuntime({
   const guardrails = createGuardrailScheduler(ledger, home, offline.runGuardrails, running.signal);
   const backups = createBackupScheduler(ledger, home, offline, running.signal);
   const nudges = createNudgeScheduler(ledger, running.signal);
+  const planning = createPlanningQueue(ledger, running.signal);
+  listeners.add(planning.onCommit);
 
   const subscribe: Runtime["subscribe"] = (listener, until) => {
     listeners.add(listener);
@@ -161,8 +165,10 @@ export function createRuntime({
     watchAccess: createAccessWatcher(ledger, subscribe),
     trackOpenPage: nudges.trackOpenPage,
     backUpIfDue: backups.backUpIfDue,
+    awaitPlans: planning.awaitPlans,
     startBackgroundJobs() {
       void runOutbox();
+      void planning.advance();
       backups.start();
       for (const job of [guardrails, nudges]) listeners.add(job.start());
     },
@@ -197,7 +203,7 @@ export function createRuntime({
       await execute(ledger, {
         name: "fileItems",
         credential: "system",
-        readInput: () => JSON.parse(JSON.stringify(chunk)) as unknown,
+        readInput: () => JSON.parse(JSON.stringify({ ...chunk, wait: false })) as unknown,
       }),
     );
   const lookAtSources = watchIntakeSources(

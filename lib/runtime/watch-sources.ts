@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import path from "node:path";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import type { IntakeItem } from "@/lib/domain/intake/item";
+import { nameMailbox } from "@/lib/domain/intake/model/mailbox";
 import { createSerialQueue } from "@/lib/domain/serial-queue";
 import type { Settings } from "@/lib/domain/settings";
 import { keysOf, pick } from "@/lib/domain/values";
@@ -22,6 +23,8 @@ interface SourceWatcherOptions {
   file: (chunk: IntakeItemChunk) => Promise<unknown>;
   report: (error: unknown) => void;
 }
+
+type Items = AsyncIterable<IntakeItem> | IntakeItem[];
 
 const SINGLE_ITEM_FILE = /\.(eml|txt|md)$/i;
 
@@ -56,12 +59,16 @@ export function watchIntakeSources(
   let lastStamps: Record<string, string> = {};
   let voiceStamp: string | undefined;
   const emptySince = new Map<string, number>();
-  const fileAll = async (items: AsyncIterable<IntakeItem> | IntakeItem[]) => {
-    for await (const chunk of chunkIntakeItems(items)) await file(chunk);
+  const fileInChunks = async (items: Items, asPartOf?: Partial<IntakeItemChunk>) => {
+    for await (const chunk of chunkIntakeItems(items)) await file({ ...chunk, ...asPartOf });
   };
 
   /** Files the item of a file that may have grown since it was read. What was added is filed as a reply. */
-  async function fileGrowing(dropped: string, item: IntakeItem): Promise<void> {
+  async function fileGrowing(
+    dropped: string,
+    item: IntakeItem,
+    fileAll: (items: Items) => Promise<void>,
+  ): Promise<void> {
     if (item.problem) return fileAll([item]);
     const bytes = await readFile(dropped);
     const earlier = progress.read[dropped];
@@ -83,14 +90,22 @@ export function watchIntakeSources(
     const present = (lastStamps = fileStampsInFolder(folder));
     progress.dropped = pick(progress.dropped, keysOf(present));
     progress.read = pick(progress.read, keysOf(present));
-    for (const [dropped, stamp] of Object.entries(present)) {
-      // Skip a file that has changed since the last poll, because it is still being written.
-      if (progress.dropped[dropped] === stamp || before[dropped] !== stamp || until.aborted) continue;
+    // Skip a file that has changed since the last poll, because it is still being written.
+    const ready = Object.entries(present).filter(
+      ([dropped, stamp]) => progress.dropped[dropped] !== stamp && before[dropped] === stamp,
+    );
+    if (ready.length === 0) return;
+    const name = nameMailbox(ready.map(([dropped]) => path.basename(dropped)));
+    const fileAll = (items: Items) => fileInChunks(items, { mailbox: name, more: true });
+    for (const [dropped, stamp] of ready) {
+      if (until.aborted) return;
       const items = readItemsFromPath(dropped, { timeZone });
-      if (SINGLE_ITEM_FILE.test(dropped)) for await (const item of items) await fileGrowing(dropped, item);
+      if (SINGLE_ITEM_FILE.test(dropped))
+        for await (const item of items) await fileGrowing(dropped, item, fileAll);
       else await fileAll(items);
       progress.dropped[dropped] = stamp;
     }
+    await file({ items: [], mailbox: name, more: false });
   }
 
   async function lookInDatabase(database: string, timeZone: string): Promise<void> {
@@ -105,7 +120,7 @@ export function watchIntakeSources(
       if ([error, cause].some((one) => getErrorCode(one).startsWith("SQLITE_BUSY"))) return;
       voiceStamp = stamp;
       const source = { name: path.basename(database), modifiedAt: new Date().toISOString(), timeZone };
-      return fileAll([createUnreadableItem(source, "voice", message)]);
+      return fileInChunks([createUnreadableItem(source, "voice", message)]);
     }
 
     const isAwaited = ({ externalId, text }: IntakeItem) => {
@@ -114,7 +129,7 @@ export function watchIntakeSources(
     };
     // On the first poll, skip the existing transcripts. The owner can file those with `docket ingest`.
     const awaited = known ? rows.filter(isAwaited) : [];
-    if (known) await fileAll(rows.filter((row) => !awaited.includes(row)));
+    if (known) await fileInChunks(rows.filter((row) => !awaited.includes(row)));
     if (awaited.length === 0) emptySince.clear();
     const done = rows.slice(0, awaited[0] ? rows.indexOf(awaited[0]) : undefined);
     progress.voice = { file: database, afterId: Number(done.at(-1)?.externalId) || (known?.afterId ?? 0) };

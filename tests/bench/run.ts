@@ -5,6 +5,7 @@ import { createTempFolder } from "../support/folders";
 import { benchAgents } from "./agents";
 import { benchBoard } from "./board";
 import { benchCatchUp } from "./catch-up";
+import { benchFiling } from "./filing";
 import { buildFloor } from "./floor";
 import { benchGrants } from "./grants";
 import { benchGuardrails } from "./guardrails";
@@ -34,6 +35,7 @@ const PARTS: Record<string, Part> = {
   agents: benchAgents,
   vault: benchVault,
   intake: benchIntake,
+  filing: benchFiling,
   board: benchBoard,
   "catch-up": benchCatchUp,
   guardrails: benchGuardrails,

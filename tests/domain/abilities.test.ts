@@ -26,6 +26,6 @@ test("a write that names no card in its route has been thought of in `needOf`", 
     fileInboxItem writeNote`;
   // What these touch is known only once they run, so their handlers keep within the grant.
   const placedByHandler = `claimNext undoChange fileItem fileItems fileMessage decideProposal`;
-  const touchNoCard = `markSeen readItems prepareItem`;
+  const touchNoCard = `markSeen readItems prepareItem awaitFiling`;
   expect(others.sort()).toEqual(`${placedByNeedOf} ${placedByHandler} ${touchNoCard}`.split(/\s+/).sort());
 });

@@ -83,6 +83,12 @@ export function defineDailyCommands(program: Command): void {
         "what a transcript is, where Docket guesses wrong: voice or meeting",
       ).choices(INTAKE_CHANNELS),
     )
+    .addOption(
+      new Option("--planner <who>", "who files a mailbox of more than 50 items, without being asked").choices(
+        ["model", "rules"],
+      ),
+    )
+    .option("--show-prompt", "print what the model would be sent, and store nothing")
     .action(lazy(async () => (await import("../ingest")).runIngest));
   program
     .command("intake")

@@ -20,6 +20,7 @@ import * as noteWrites from "./note-writes";
 import * as packets from "./packets";
 import * as participants from "./participants";
 import * as passkeys from "./passkeys";
+import * as planning from "./planning";
 import * as reviews from "./reviews";
 import * as settings from "./settings";
 import * as signIn from "./sign-in";
@@ -52,6 +53,7 @@ export const operations = {
   ...vault,
   ...noteWrites,
   ...intake,
+  ...planning,
   ...inbox,
   ...activity,
   ...agenda,

@@ -6,6 +6,7 @@ import {
   instantField,
   shortTextField,
   listField,
+  nameField,
   pageSchema,
   pagingFields,
   notePathField,
@@ -22,20 +23,26 @@ const itemUploadDefaults = { roles: ["operator"], large: true, masksSecrets: tru
 export const fileItem = defineOperation("POST", "/intake", {
   ...itemUploadDefaults,
   description:
-    "File one incoming item, by your plan or else the built-in one. The same item again changes nothing.",
+    "File one incoming item, by your plan, or else by the model's or the rules'. The same item again changes nothing.",
   input: z.strictObject({ item: intakeItemInput, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
 
 export const fileItems = defineOperation("POST", "/intake/items", {
   ...itemUploadDefaults,
-  description: "File several items in order, by the built-in planner.",
+  description: "File several items in order, by the model if one is chosen, or else by the rules.",
   input: z.strictObject({
     items: listField(intakeItemInput),
     more: z
       .boolean()
       .default(false)
       .describe("More items follow. People's notes may then take a minute to get their lines, in one write."),
+    mailbox: nameField
+      .optional()
+      .describe(
+        "The same name in each request of one mailbox. The model then gets nothing until the last, and no more than 50 items unless the owner agrees.",
+      ),
+    wait: z.boolean().default(true).describe("If false, items that wait for the model come back as pending."),
   }),
   output: z.object({ items: z.array(intakeResult) }),
 });
@@ -99,7 +106,7 @@ export const getMessage = defineOperation("GET", "/messages/{id}", {
 
 export const fileMessage = defineOperation("POST", "/messages/{id}/filing", {
   description:
-    "File a message that is in the inbox, was declined or was undone, by your plan or the built-in one.",
+    "File a message that is in the inbox, was declined or was undone, by your plan or Docket's own.",
   masksSecrets: true,
   roles: ["operator"],
   input: z.strictObject({ id: idField, plan: intakePlanInput.optional() }),

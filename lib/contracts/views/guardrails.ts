@@ -110,6 +110,9 @@ export const metricsView = z.object({
         nudgesSuppressed: z.int(),
         filed: z.int(),
         corrections: z.int(),
+        modelCalls: z.int().describe("Docket's own calls to the model, as are the tokens and the cost."),
+        modelTokens: z.int().nullable(),
+        modelCostUsd: z.number().nullable(),
       }),
     )
     .describe("The oldest first."),

@@ -9,6 +9,7 @@ import { PRIORITIES } from "@/lib/domain/work/card";
 import { LANES } from "@/lib/domain/work/case";
 import { cardName } from "./cards";
 import { messageRow } from "./messages";
+import { modelUsageView } from "./model";
 import { who } from "./people";
 import { noteWriteView } from "./vault";
 
@@ -26,6 +27,12 @@ export const intakeResult = z.object({
   title: z.string(),
   caseRef: z.string().nullable(),
   question: z.string().nullable().describe("Why it is in the inbox."),
+  pending: z
+    .enum(["queued", "held"])
+    .optional()
+    .describe(
+      "It is stored but not planned yet. If it is held, the owner has yet to decide about its mailbox.",
+    ),
 });
 export type IntakeResult = z.infer<typeof intakeResult>;
 
@@ -194,6 +201,7 @@ export const batchView = z.object({
   ),
   noteWrites: z.array(noteWriteView),
   corrections: z.array(correctionView),
+  usage: modelUsageView.nullable().describe("Of the calls to the model that it took."),
   createdBy: who,
   createdAt: z.string(),
   undoneAt: z.string().nullable(),

@@ -1,7 +1,7 @@
 import { and, between, countDistinct, eq, gte, lt, ne, sql } from "drizzle-orm";
 import type { AnySQLiteColumn } from "drizzle-orm/sqlite-core";
 import { countRows, selectAll } from "@/db/queries";
-import { claims, corrections, deliveries, messages, modelCalls, tallies } from "@/db/schema";
+import { claims, corrections, deliveries, messages, modelCalls, modelRequests, tallies } from "@/db/schema";
 import type { MetricsView } from "@/lib/contracts/views/guardrails";
 import { mondayOfWeek, toIsoWeek } from "@/lib/domain/agenda/days";
 import {
@@ -16,6 +16,7 @@ import {
 import type { NudgeDeliveryState } from "@/lib/domain/nudges/delivery";
 import { sum } from "@/lib/domain/values";
 import type { QueryHandler, ReadContext } from "../context";
+import { sumModelUsage } from "../model/usage";
 import { getParticipantSummary } from "../views";
 import { listSubmissionStatsSince } from "./submission-stats";
 
@@ -72,6 +73,7 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
     );
     const total = (field: "cited" | "clauses") => sum(submitted.map((one) => one[field]));
     const days = between(tallies.day, monday, addDays(monday, 6));
+    const { calls, inputTokens, outputTokens, costUsd } = sumModelUsage(db, within(modelRequests.createdAt));
     return {
       week: toIsoWeek(monday),
       from: monday,
@@ -89,6 +91,9 @@ export const getMetrics: QueryHandler<"getMetrics"> = (ctx, { weeks }) => {
       nudgesSuppressed: nudges("suppressed"),
       filed: countRows(db, messages, within(messages.createdAt)),
       corrections: countRows(db, corrections, within(corrections.createdAt)),
+      modelCalls: calls,
+      modelTokens: inputTokens === null ? outputTokens : inputTokens + (outputTokens ?? 0),
+      modelCostUsd: costUsd,
     };
   };
 

@@ -1,24 +1,35 @@
-import { inTransaction } from "@/db/queries";
 import { sha256Hex } from "@/lib/auth/secrets";
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
-import { throwRefusal, unwrapOrThrow, getRefusalFromError, refuse } from "@/lib/domain/decision";
+import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
+import { isPersonInBrowser } from "@/lib/domain/auth/actor";
+import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
 import { sanitiseIntakeItem, itemDedupeKey, getItemTitle } from "@/lib/domain/intake/sanitise";
 import { defaultDomainForChannel, type IntakeItem } from "@/lib/domain/intake/item";
+import { MAX_UNASKED_ITEMS } from "@/lib/domain/intake/model/mailbox";
 import type { Entity } from "@/lib/domain/intake/planner-context";
-import { EMPTY_INTAKE_PLAN, maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
+import { maskSecretsInPlan, type IntakePlan } from "@/lib/domain/intake/plan";
 import { pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { findRecurrenceProblem } from "@/lib/intake/recurrence";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
-import { messageRows } from "../tables";
+import { messageRows, queuedMessageRows } from "../tables";
 import { withFullVisibility } from "./batch";
 import { listKnownEntities, reindexPeopleFolder, candidateThreadKeys } from "./planner-context";
-import { findDuplicateMessage, findMessage, messageToIntakeItem, viewIntakeResult } from "./messages";
+import {
+  findDuplicateMessage,
+  findMessage,
+  type Message,
+  messageToIntakeItem,
+  viewIntakeResult,
+} from "./messages";
 import { fileOrProposeMessage } from "./file-message";
+import { fileOrLeaveInInbox, leaveInInbox } from "./leave-in-inbox";
+import { findWaitingMessage, queueForModel, releaseMailboxIfSmall } from "./model/queue";
+import { awaitResults, viewFilingResult } from "./model/results";
 import { refileByBetterPlan } from "./replace-batch";
 
 /** An incoming item whose text has been saved in the home folder, under the id that its message will get. */
@@ -31,24 +42,28 @@ export const fileItem: CommandHandler<"fileItem", StagedItem[]> = {
   inspect: (ctx, { item }) => stageItems(ctx, [item]),
   run(tx, { plan }, [staged]) {
     if (!staged) throw new Error("The item was not staged.");
-    return receiveItem(
-      tx,
-      staged,
-      listKnownEntities(withFullVisibility(tx)),
-      plan && maskSecretsInPlan(plan),
-    );
+    return receiveItem(tx, staged, listKnownEntities(withFullVisibility(tx)), {
+      plan: plan && maskSecretsInPlan(plan),
+    });
   },
-  awaitsOutbox: true,
+  finish: async (ctx, result) => (await awaitResults(ctx, [result]))[0] ?? result,
 };
 
 export const fileItems: CommandHandler<"fileItems", StagedItem[]> = {
   inspect: (ctx, { items }) => stageItems(ctx, items),
-  run(tx, _, staged) {
+  run(tx, { mailbox: named, more }, staged) {
     const entities = listKnownEntities(withFullVisibility(tx));
-    return { items: staged.map((one) => receiveItem(tx, one, entities)) };
+    const mailbox = named ?? (staged.length > MAX_UNASKED_ITEMS ? `Items from ${tx.actor.name}` : undefined);
+    const items = staged.map((one) => receiveItem(tx, one, entities, { mailbox }));
+    if (mailbox && !(named && more)) releaseMailboxIfSmall(tx, mailbox);
+    return { items };
   },
   expectsMoreCalls: ({ more }) => more,
-  awaitsOutbox: true,
+  async finish(ctx, { items }, { wait }) {
+    // The last request of a mailbox may hold no items, and must still start the model on the earlier ones.
+    void ctx.host.jobs.awaitPlans([]);
+    return { items: wait ? await awaitResults(ctx, items) : items };
+  },
 };
 
 export const fileMessage: CommandHandler<"fileMessage", void> = {
@@ -68,15 +83,23 @@ export const fileMessage: CommandHandler<"fileMessage", void> = {
           "Read it to see what came of it.",
         ),
       );
+    const item = messageToIntakeItem(tx, message);
+    if (!plan && queueForModel(tx, message, item, entities, { isAsked: true }))
+      return { ...viewFilingResult(tx, message), pending: "queued" };
+    queuedMessageRows.delete(tx.db, id);
     return viewIntakeResult(
       tx,
-      fileOrProposeMessage(tx, message, messageToIntakeItem(tx, message), entities, {
+      fileOrProposeMessage(tx, message, item, entities, {
         plan: plan && maskSecretsInPlan(plan),
         isAsked: true,
       }),
     );
   },
-  awaitsOutbox: true,
+  async finish(ctx, result) {
+    void ctx.host.jobs.awaitPlans([]);
+    // A browser's changes are sent one after another, so one that waited for the model would hold up the rest.
+    return isPersonInBrowser(ctx.actor) ? result : ((await awaitResults(ctx, [result]))[0] ?? result);
+  },
 };
 
 async function stageItems(
@@ -103,11 +126,11 @@ function receiveItem(
   tx: WriteContext,
   { id, item }: StagedItem,
   entities: Entity[],
-  plan?: IntakePlan,
+  { plan, mailbox }: { plan?: IntakePlan; mailbox?: string },
 ): IntakeResult {
   const earlier = findDuplicateMessage(tx, item);
   if (earlier) {
-    const refiled = plan && !item.problem && refileByBetterPlan(tx, earlier, plan, entities, item);
+    const refiled = plan && !item.problem && fileKnownMessage(tx, earlier, item, plan, entities);
     return refiled ? viewIntakeResult(tx, refiled) : viewIntakeResult(tx, earlier, { newId: id });
   }
 
@@ -133,23 +156,26 @@ function receiveItem(
   recordEvent(tx, INTAKE_STREAM, "message.received", { data: { messageId: id, channel: item.channel } });
 
   const message = messageRows.get(tx.db, id);
-  const unread = (text: string) =>
-    fileOrProposeMessage(tx, message, item, entities, {
-      plan: { ...EMPTY_INTAKE_PLAN, question: { text, choices: [] } },
-    });
-  if (item.problem) return viewIntakeResult(tx, unread(item.problem));
+  if (item.problem) return viewIntakeResult(tx, leaveInInbox(tx, message, item, entities, item.problem));
   if (plan) return viewIntakeResult(tx, fileOrProposeMessage(tx, message, item, entities, { plan }));
+  if (queueForModel(tx, message, item, entities, { mailbox })) return viewFilingResult(tx, message);
+  const file = () => fileOrProposeMessage(tx, message, item, entities);
+  return viewIntakeResult(tx, fileOrLeaveInInbox(tx, message, item, entities, file));
+}
 
-  // If an item is refused, put it in the inbox, so that it does not block the items after it.
-  const known = entities.length;
-  try {
-    return viewIntakeResult(
-      tx,
-      inTransaction(tx.db, () => fileOrProposeMessage(tx, message, item, entities)),
-    );
-  } catch (error) {
-    const refusal = getRefusalFromError(error);
-    if (!refusal || entities.length > known) throw error;
-    return viewIntakeResult(tx, unread(`It could not be filed: ${refusal.detail}`));
-  }
+/** Files a known message by a caller's plan. Returns undefined if that is not for the caller to do. */
+function fileKnownMessage(
+  tx: WriteContext,
+  message: Message,
+  item: IntakeItem,
+  plan: IntakePlan,
+  entities: Entity[],
+): Message | undefined {
+  const isPending =
+    findWaitingMessage(tx, message.id)?.row.isInInbox === false && maySeeCard(tx.actor, message);
+  const filed = isPending
+    ? fileOrProposeMessage(tx, message, messageToIntakeItem(tx, message), entities, { plan })
+    : refileByBetterPlan(tx, message, plan, entities, item);
+  if (filed) queuedMessageRows.delete(tx.db, message.id);
+  return filed;
 }

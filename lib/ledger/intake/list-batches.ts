@@ -1,10 +1,11 @@
-import { desc, lt } from "drizzle-orm";
+import { and, desc, eq, isNull, lt, or } from "drizzle-orm";
 import * as z from "zod";
-import { batches } from "@/db/schema";
+import { batches, modelRequests } from "@/db/schema";
 import { type BatchView, batchView } from "@/lib/contracts/views/intake";
 import type { QueryHandler, ReadContext } from "../context";
+import { modelRequestRows, sumModelUsage } from "../model/usage";
 import { decodePageCursor, buildCursorPage } from "../paging";
-import { correctionRows, messageRows, noteWriteRows } from "../tables";
+import { batchRows, correctionRows, messageRows, noteWriteRows } from "../tables";
 import { viewNoteWrite } from "../vault/note-writes";
 import { pickViewFields, getParticipantSummary } from "../views";
 import { viewCorrection } from "./corrections";
@@ -39,6 +40,16 @@ export function viewBatch(ctx: ReadContext, batch: BatchRow): BatchView {
     corrections: message
       ? correctionRows.allBy(ctx.db, "messageId", message.id).map((row) => viewCorrection(ctx, row))
       : [],
+    usage: usageOfBatch(ctx, batch),
     createdBy: getParticipantSummary(ctx, batch.createdBy),
   });
+}
+
+/** Calls that have led to no batch of their own, such as a proposal's or a failed retry, show with the latest. */
+function usageOfBatch({ db }: ReadContext, { id, messageId }: BatchRow): BatchView["usage"] {
+  if (messageId === null || !modelRequestRows.findBy(db, "messageId", messageId)) return null;
+  const isLatest = batchRows.allBy(db, "messageId", messageId).at(-1)?.id === id;
+  const charged = or(eq(modelRequests.batchId, id), isLatest ? isNull(modelRequests.batchId) : undefined);
+  const usage = sumModelUsage(db, and(eq(modelRequests.messageId, messageId), charged));
+  return usage.calls > 0 ? usage : null;
 }

@@ -1,5 +1,5 @@
 import { and, desc, eq, isNull, lte, ne, notExists, sql } from "drizzle-orm";
-import { batches, messages, noteWrites } from "@/db/schema";
+import { batches, messages, noteWrites, queuedMessages } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { messageView } from "@/lib/contracts/views/intake";
 import { maskSecrets } from "@/lib/domain/secrets";
@@ -145,6 +145,9 @@ export const getWatermark: QueryHandler<"getWatermark"> = (ctx, { channel }) => 
     ne(messages.state, "proposed"),
     isNull(sql`${messages.item} ->> 'problem'`),
     notExists(pendingWrites),
+    notExists(
+      ctx.db.select({ id: queuedMessages.id }).from(queuedMessages).where(eq(queuedMessages.id, messages.id)),
+    ),
     whereVisible(messages, visibilityFilterFor(ctx.actor)),
   );
   const last = ctx.db.select().from(messages).where(whole).orderBy(desc(messages.occurredAt)).limit(1).get();

@@ -15,7 +15,11 @@ import type { ReadContext } from "../context";
 import type { Message } from "./messages";
 
 /** Divides an item among its speakers. Who handed it in comes from the ledger, and never from the item. */
-export function listPassages(ctx: ReadContext, { createdBy }: Message, item: IntakeItem): Passage[] {
+export function listPassages(
+  ctx: ReadContext,
+  { createdBy }: Pick<Message, "createdBy">,
+  item: IntakeItem,
+): Passage[] {
   const { id, name } = findOwner(ctx);
   return splitIntoPassages(item, {
     handedInBy: createdBy === id ? "owner" : createdBy === SYSTEM_ACTOR.id ? "docket" : "other",

@@ -33,6 +33,7 @@ export const callIntakeOperations: TourStep = async ({ owner, folder }, lap) => 
   await owner("prepareItem", { item });
   const message = { id: (await owner("fileItem", { item, plan: SAMPLE_INTAKE_PLAN })).id };
   await owner("getMessage", message);
+  await owner("previewPrompt", { item: { ...item, externalId: "unseen" } });
   await owner("decideProposal", { ...message, decision: "decline" });
   await owner("fileMessage", { ...message, plan: SAMPLE_INTAKE_PLAN });
   await owner("correctMessage", { ...message, caseId: (await owner("createCase", { title: "Print" })).id });
@@ -42,6 +43,14 @@ export const callIntakeOperations: TourStep = async ({ owner, folder }, lap) => 
   await owner("removeFixture", { id: fixture.id });
   await owner("undoBatch", { id: batch.id });
   await owner("getWatermark", { channel: "mail" });
+
+  await owner("updateSettings", { model: { kind: "command", argv: ["false"] } });
+  const held = { channel: "capture", text: `Buy ${lap + 2} pens` };
+  const { items } = await owner("fileItems", { items: [held], mailbox: "Old", more: true });
+  await owner("listMailboxes");
+  await owner("decideMailbox", { name: "Old", planner: "rules" });
+  await owner("awaitFiling", { ids: [items[0].id] });
+  await owner("updateSettings", { model: null });
 
   const rule = await owner("addRule", { when: { channel: "mail" }, then: { domain: "life" } });
   const { wording } = await owner("updateRule", { id: rule.id, then: { priority: "P1" } });

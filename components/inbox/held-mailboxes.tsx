@@ -1,0 +1,34 @@
+import { formatCount } from "@/lib/domain/text";
+import { useApiQuery } from "../data/queries";
+import { useApiMutation } from "../data/use-api-mutation";
+import { Button } from "../ui/button";
+import { Hint, ListRow, PageSection, RowList } from "../ui/page";
+
+/** Asks the owner about each mailbox that is too large to be sent to the model unasked. */
+export function HeldMailboxes() {
+  const act = useApiMutation();
+  const mailboxes = useApiQuery("listMailboxes", {}).data?.items ?? [];
+  const decide = (name: string, planner: "model" | "rules") =>
+    void act("decideMailbox", { name, planner }, { done: `The ${planner} will file them` });
+  if (mailboxes.length === 0) return null;
+  return (
+    <PageSection title="Send this much to the model?">
+      <RowList>
+        {mailboxes.map(({ name, count }) => (
+          <ListRow
+            key={name}
+            actions={
+              <>
+                <Button onClick={() => decide(name, "model")}>Send to the model</Button>
+                <Button onClick={() => decide(name, "rules")}>File by the rules</Button>
+              </>
+            }
+          >
+            <bdi className="font-medium">{name}</bdi>
+            <Hint>{formatCount(count, "item")} are stored, and none has been sent. Each takes a call.</Hint>
+          </ListRow>
+        ))}
+      </RowList>
+    </PageSection>
+  );
+}

@@ -1,0 +1,133 @@
+import { and, count, eq, getTableColumns, isNotNull, isNull, max, sql } from "drizzle-orm";
+import { cachedStatement, updateRows } from "@/db/queries";
+import { inboxItems, messages, queuedMessages } from "@/db/schema";
+import { sha256Hex } from "@/lib/auth/secrets";
+import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
+import { effectiveRole } from "@/lib/domain/auth/actor";
+import { CHANNELS } from "@/lib/domain/intake/channels";
+import type { IntakeItem } from "@/lib/domain/intake/item";
+import { MAX_UNASKED_ITEMS } from "@/lib/domain/intake/model/mailbox";
+import type { Entity } from "@/lib/domain/intake/planner-context";
+import { parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
+import { distinct } from "@/lib/domain/values";
+import type { ReadContext, WriteContext } from "../../context";
+import { changeInboxItem } from "../../inbox/items";
+import { inboxRows, messageRows, queuedMessageRows } from "../../tables";
+import { withFullVisibility } from "../batch";
+import type { Message } from "../messages";
+import { findReasonNotToSend } from "./choose-planner";
+import { findSubject, type Subject } from "./subject";
+
+export type QueueRow = typeof queuedMessages.$inferSelect;
+export type QueueEntry = QueueRow & { isWaiting: boolean };
+
+/** The owner's notes build on each other although they name nobody, so they are planned one at a time. */
+const OWNERS_LANE = "owner";
+
+/** False once somebody has filed the message, archived it, or undone its stay in the inbox. */
+const IS_WAITING =
+  sql`iif(${queuedMessages.isInInbox}, ${messages.state} = 'inbox' and ${inboxItems.stage} is 'unfiled', ${messages.state} = 'undone')`.mapWith(
+    Boolean,
+  );
+
+const queries = cachedStatement((db) => ({
+  sendable: db
+    .select({ ...getTableColumns(queuedMessages), isWaiting: IS_WAITING })
+    .from(queuedMessages)
+    .crossJoin(messages)
+    .leftJoin(inboxItems, eq(inboxItems.messageId, queuedMessages.id))
+    .where(and(isNull(queuedMessages.mailbox), eq(messages.id, queuedMessages.id)))
+    .orderBy(queuedMessages.occurredAt, messages.number)
+    .prepare(),
+  waiting: db
+    .select({ row: queuedMessages, message: messages })
+    .from(queuedMessages)
+    .crossJoin(messages)
+    .leftJoin(inboxItems, eq(inboxItems.messageId, queuedMessages.id))
+    .where(and(eq(queuedMessages.id, sql.placeholder("id")), eq(messages.id, queuedMessages.id), IS_WAITING))
+    .prepare(),
+  mailboxes: db
+    .select({ name: sql<string>`${queuedMessages.mailbox}`, count: count(), lastAt: max(messages.createdAt) })
+    .from(queuedMessages)
+    .crossJoin(messages)
+    .where(and(isNotNull(queuedMessages.mailbox), eq(messages.id, queuedMessages.id)))
+    .groupBy(queuedMessages.mailbox)
+    .prepare(),
+}));
+
+/** Puts a message in the model's queue. Returns false, and does nothing, if the message is for the rules. */
+export function queueForModel(
+  asker: WriteContext,
+  message: Message,
+  item: IntakeItem,
+  entities: Entity[],
+  { mailbox, isAsked = CHANNELS[item.channel].isTypedByOwner }: { mailbox?: string; isAsked?: boolean } = {},
+): boolean {
+  const { actor, settings, db } = asker;
+  // The model's plan is applied later and by Docket, so it could not be held to a grant for only some cards.
+  const isConfined =
+    effectiveRole(actor) === "grantee" && maxSensitivityOnAllCards(actor.visibility) === null;
+  if (!settings.model || isConfined) return false;
+  const tx = withFullVisibility(asker);
+  const subject = findSubject(tx, message, item, entities);
+  if (findReasonNotToSend(tx, subject)) return false;
+
+  // Asking for an archived item to be filed brings it back.
+  const listed = message.state === "inbox" ? inboxRows.findBy(db, "messageId", message.id) : undefined;
+  if (listed) changeInboxItem(tx, listed, { stage: "unfiled" });
+  if (message.state === "declined") messageRows.update(db, message.id, { state: "undone" });
+  queuedMessageRows.upsert(db, {
+    id: message.id,
+    occurredAt: message.occurredAt,
+    parties: listParties(tx, message, subject).map((party) => sha256Hex(party).slice(0, 12)),
+    lanes: [
+      sha256Hex(mailbox ?? tx.correlationId).slice(0, 12),
+      ...(CHANNELS[item.channel].isNoteToSelf ? [OWNERS_LANE] : []),
+    ],
+    mailbox: mailbox ?? null,
+    isAgreed: isAsked && actor.kind === "person",
+    isInInbox: message.state === "inbox",
+    isForRules: false,
+  });
+  return true;
+}
+
+function listParties({ settings }: ReadContext, { thread }: Message, { item, names }: Subject): string[] {
+  const addresses = [item.from ?? "", ...(item.to ?? [])]
+    .flatMap(parseMailAddresses)
+    .flatMap(({ email }) => email ?? []);
+  const isOwn = (address: string) => settings.ownAddresses.includes(address);
+  // Everything that the owner receives is addressed to them, so only the recipients of their own mail count.
+  const correspondents = addresses
+    .slice(0, isOwn(addresses[0] ?? "") ? undefined : 1)
+    .filter((one) => !isOwn(one));
+  const people = names.flatMap(({ candidates }) => candidates).filter(({ emails }) => !emails.some(isOwn));
+  return distinct([thread, ...correspondents, ...people.map(({ path }) => path)]);
+}
+
+/** Lists the messages that may be sent, in the order that they happened. */
+export function listQueue({ db }: Pick<ReadContext, "db">): QueueEntry[] {
+  return queries(db).sendable.all();
+}
+
+/** Returns the message with its place in the queue, unless somebody has filed or archived it meanwhile. */
+export function findWaitingMessage({ db }: Pick<ReadContext, "db">, id: string) {
+  return queries(db).waiting.get({ id });
+}
+
+/** Lists the mailboxes whose items are stored but may not be sent yet. */
+export function listHeldMailboxes({ db }: Pick<ReadContext, "db">) {
+  return queries(db).mailboxes.all();
+}
+
+export function releaseMailbox({ db, trace }: WriteContext, name: string, planner: "model" | "rules"): void {
+  const released = { mailbox: null, isForRules: planner === "rules" };
+  updateRows(db, queuedMessages, eq(queuedMessages.mailbox, name), released);
+  trace.transientChange = "private";
+}
+
+/** Call it when all of a mailbox has been stored. A large one goes on waiting for the owner. */
+export function releaseMailboxIfSmall(tx: WriteContext, name: string): void {
+  const held = listHeldMailboxes(tx).find((mailbox) => mailbox.name === name);
+  if (held && held.count <= MAX_UNASKED_ITEMS) releaseMailbox(tx, name, "model");
+}
