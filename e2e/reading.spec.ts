@@ -187,20 +187,21 @@ test("a Log line and the list of cases can be written from the note, and undone"
   owner,
   vault,
 }) => {
-  const garden = "Projects/Garden.md";
-  await addCase(owner, "Replant the garden", { noteRefs: [{ path: garden }] });
-  await visit(page, `/vault/${garden}`);
+  // A project's note would list the case by itself.
+  const hedges = "Resources/Hedges.md";
+  await addCase(owner, "Replant the garden", { noteRefs: [{ path: hedges }] });
+  await visit(page, `/vault/${hedges}`);
   await field(page, "A line for the Log").fill("Ordered the whips.");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("article")).toContainText(/\d{4}-\d\d-\d\d.*Ordered the whips\./);
   await button(toast(page, "Added to the Log"), "Undo").click();
   await expect(page.getByRole("article")).not.toContainText("Ordered the whips.");
-  expect(readNoteText(vault, garden)).toBe(E2E_NOTES[garden]);
+  expect(readNoteText(vault, hedges)).toBe(E2E_NOTES[hedges]);
 
   await button(page, "List its cases in this note").click();
   await expect(group(page, "Properties").getByRole("link")).toHaveAttribute("href", /\/c\/C-1$/);
-  writeFiles(vault, { [garden]: `${readNoteText(vault, garden)}My own line.\n` });
+  writeFiles(vault, { [hedges]: `${readNoteText(vault, hedges)}My own line.\n` });
   await page.keyboard.press("ControlOrMeta+z");
-  await expect(toast(page, "“Garden” has been changed since")).toBeVisible();
-  expect(readNoteText(vault, garden)).toMatch(/C-1.*My own line/s);
+  await expect(toast(page, "“Hedges” has been changed since")).toBeVisible();
+  expect(readNoteText(vault, hedges)).toMatch(/C-1.*My own line/s);
 });

@@ -66,15 +66,15 @@ test("cases are selected by pointer and move in their order; one that is refused
   page,
   owner,
 }) => {
-  for (const title of ["Loft", "Porch", "Garden"]) await addCase(owner, title);
+  for (const title of ["Loft", "Porch", "Shed"]) await addCase(owner, title);
   await addTask(owner, "Insulate", { caseId: "C-1" });
   await visit(page, "/board");
-  await link(page, "Garden").click({ modifiers: ["Shift"] });
+  await link(page, "Shed").click({ modifiers: ["Shift"] });
   await link(page, "Loft").click({ modifiers: ["Shift"] });
   await expect(selection(page)).toContainText("3 cases selected");
   await page.keyboard.press("Control+k");
   await choose(page, "Search and commands", "move done");
   await expect(toast(page, "C-1 did not change")).toBeVisible();
-  await expect(cardTitlesInLane(page, "Done")).toHaveText(["Garden", "Porch"]);
+  await expect(cardTitlesInLane(page, "Done")).toHaveText(["Shed", "Porch"]);
   await expect(cardTitlesInLane(page, "To do")).toHaveText(["Loft"]);
 });
