@@ -70,8 +70,8 @@ export const READ_NOTES_ABILITY: GrantAbility = {
   ),
 };
 
-/** Search returns both cards and notes, so it is granted only when the grant can read both. */
-const SEARCH_ACTION: OperationName = "search";
+/** Searching and asking return both cards and notes, so they are granted only when the grant can read both. */
+const SEARCH_ACTIONS = operationNames("search", "answerQuestion");
 
 function cardAbility(words: string, actions: readonly string[]): GrantAbility {
   return { words, actions, needs: READ_CARDS_ABILITY, on: "cards" };
@@ -198,6 +198,6 @@ export function listRequiredActions(abilities: GrantAbility[]): string[] {
     ...new Set(abilities.flatMap(({ actions, needs }) => [...(needs?.actions ?? []), ...actions])),
   ];
   return includesAll(all, [...READ_CARDS_ABILITY.actions, ...READ_NOTES_ABILITY.actions])
-    ? [...all, SEARCH_ACTION]
+    ? [...all, ...SEARCH_ACTIONS]
     : all;
 }

@@ -1,14 +1,15 @@
-import { keepPreviousData } from "@tanstack/react-query";
-import { ArrowRight, Plus } from "lucide-react";
+import { keepPreviousData, useMutation } from "@tanstack/react-query";
+import { ArrowRight, MessageCircleQuestion, Plus } from "lucide-react";
 import { useState } from "react";
+import { isQuestion } from "@/lib/domain/search/terms";
 import { useNavigate } from "../data/navigation";
-import { useApiQuery, tryApi } from "../data/queries";
+import { api, useApiQuery, tryApi } from "../data/queries";
 import { useDomain, useCan } from "../data/session";
 import { formatRequestError } from "../labels/refusal";
 import { KeyboardKey } from "../ui/keyboard-key";
-import { HighlightedMatches } from "../vault/highlighted-matches";
-import { searchResultHref, SEARCH_RESULT_ICONS, SearchResultLocation } from "../vault/search-result";
+import { searchResultHref } from "../vault/search-result";
 import type { PaletteCommand } from "./commands";
+import { answerToOptions, resultToOption } from "./result-options";
 import { type ListOption, SearchableListDialog, matchesWordPrefixes } from "./searchable-list";
 
 interface Props {
@@ -32,20 +33,29 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
     { enabled: searches, placeholderData: keepPreviousData },
   );
   const isBehind = searches && (search.isPending || search.isPlaceholderData);
+  const answer = useMutation({ mutationFn: (question: string) => api("answerQuestion", { question }) });
+  const ask: ListOption[] =
+    useCan("answerQuestion") && (isQuestion(q) || q.includes(" "))
+      ? [
+          {
+            value: "ask",
+            group: "Question",
+            icon: MessageCircleQuestion,
+            words: `Ask: ${q}`,
+            keepsOpen: true,
+            run: () => answer.mutate(q),
+          },
+        ]
+      : [];
 
   const matching = commands
     .filter(({ group, label, also = "", rare }) =>
       q ? matchesWordPrefixes(`${group} ${label} ${also}`, q) : !rare,
     )
     .map(commandToOption);
-  const found = ((searches && search.data?.items) || []).map((result): ListOption => ({
-    value: searchResultHref(result),
-    group: domain ? `Notes, and cards in ${domain}` : "Cards and notes",
-    icon: SEARCH_RESULT_ICONS[result.kind],
-    words: <HighlightedMatches text={result.title} query={q} />,
-    aside: <SearchResultLocation result={result} />,
-    run: () => go(searchResultHref(result)),
-  }));
+  const found = ((searches && search.data?.items) || []).map((result) =>
+    resultToOption(result, domain ? `Notes, and cards in ${domain}` : "Cards and notes", q, go),
+  );
   const capture =
     onCapture && q
       ? { value: "capture", group: "New", icon: Plus, words: `Add a to-do: ${q}`, run: () => onCapture(q) }
@@ -55,21 +65,32 @@ export function CommandPalette({ commands, onCapture, onClose }: Props) {
     return best ? () => go(searchResultHref(best)) : capture?.run;
   };
 
+  // "Add a to-do" is offered only once the search has finished, so that it is not the highlighted option while the
+  // results are loading.
+  const others = [...matching, ...found, ...(capture && !isBehind ? [capture] : [])];
+  const searching = {
+    choices: isQuestion(q) ? [...ask, ...others] : [...others, ...(isBehind ? [] : ask)],
+    awaitBest: isBehind && matching.length === 0 && !isQuestion(q) ? awaitBest : undefined,
+    status:
+      searches && search.error
+        ? formatRequestError(search.error)
+        : isBehind && matching.length + found.length === 0 && "Searching…",
+  };
+  const answering = {
+    choices: answer.data ? answerToOptions(answer.data, go) : [],
+    status: answer.error ? formatRequestError(answer.error) : answer.data ? answer.data.notice : "Asking…",
+  };
+
   return (
     <SearchableListDialog
       title="Search and commands"
-      placeholder="Search cards and notes, or type a command"
+      placeholder="Search, ask a question, or type a command"
       typed={typed}
-      onType={setTyped}
-      // Offer "Add a to-do" only once the search has finished, so that it is not the highlighted option while
-      // the results are loading.
-      choices={[...matching, ...found, ...(capture && !isBehind ? [capture] : [])]}
-      awaitBest={isBehind && matching.length === 0 ? awaitBest : undefined}
-      status={
-        searches && search.error
-          ? formatRequestError(search.error)
-          : isBehind && matching.length + found.length === 0 && "Searching…"
-      }
+      onType={(text) => {
+        setTyped(text);
+        answer.reset();
+      }}
+      {...(answer.isIdle ? searching : answering)}
       onClose={onClose}
     />
   );

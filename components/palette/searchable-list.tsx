@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { Command } from "cmdk";
 import { type LucideIcon, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from "react";
@@ -13,6 +14,10 @@ export interface ListOption {
   icon?: LucideIcon;
   words: ReactNode;
   aside?: ReactNode;
+  /** Shows all of its words, on as many lines as they need. */
+  wraps?: boolean;
+  /** Runs at once, and leaves the dialog open. */
+  keepsOpen?: boolean;
   run: () => unknown;
 }
 
@@ -123,14 +128,20 @@ export function SearchableListDialog({
                     asChild
                     key={choice.value}
                     value={choice.value}
-                    onSelect={() => choose(choice.run)}
+                    onSelect={() => (choice.keepsOpen ? choice.run() : choose(choice.run))}
                   >
                     <div
                       id={idOf(choice)}
-                      className="flex h-9 cursor-pointer items-center gap-3 rounded-md px-2 hover:bg-well aria-selected:bg-sunken"
+                      className={clsx(
+                        "flex cursor-pointer items-center gap-3 rounded-md px-2 hover:bg-well aria-selected:bg-sunken",
+                        choice.wraps ? "py-2" : "h-9",
+                      )}
                     >
                       {choice.icon && <choice.icon className="size-4 shrink-0 text-muted" />}
-                      <span dir="auto" className="flex-1 truncate text-left">
+                      <span
+                        dir="auto"
+                        className={clsx("flex-1 text-left", choice.wraps ? "wrap-anywhere" : "truncate")}
+                      >
                         {choice.words}
                       </span>
                       <span className="flex max-w-[45%] items-center gap-1 truncate text-xs text-muted">

@@ -5,6 +5,7 @@ export const SETTINGS_PAGES = {
   policies: ["Policies", "templates effects evidence packets"],
   vault: ["Vault", "notes folder obsidian sensitivity"],
   intake: ["Intake", "mail voice drop folder rules aliases"],
+  model: ["Model", "language ai llm claude anthropic openai ollama key"],
   planning: ["Time and planning", "zone domains contexts week hours capacity"],
   nudges: ["Nudges", "notifications quiet hours ntfy reminders webhook"],
   guardrails: ["Guardrails", "findings hermes linear outside boards"],

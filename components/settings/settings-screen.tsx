@@ -6,6 +6,7 @@ import { useSession } from "../data/session";
 import { ImportSection } from "../imports/import-section";
 import { FilingRulesSection } from "../intake/rules";
 import { ROLE_DESCRIPTIONS } from "../labels/labels";
+import { ModelSettings } from "../model/model-settings";
 import { NudgeSettings } from "../nudges/nudges";
 import { PasskeysSection } from "../passkeys/passkeys";
 import { Link, TextLink } from "../ui/link";
@@ -74,6 +75,11 @@ const SECTIONS_BY_PAGE: Record<SettingsPage, ReactNode> = {
       <FilingRulesSection />
       <PersonAliasSettings />
     </>
+  ),
+  model: (
+    <ResetOnSettingsUndo>
+      <ModelSettings />
+    </ResetOnSettingsUndo>
   ),
   planning: (
     <>

@@ -7,6 +7,7 @@ import { type ReactNode, useEffect } from "react";
 import { isDoneStatus } from "@/lib/domain/work/task";
 import { useApiQuery, useWholeList } from "../data/queries";
 import { useSession, useIsOwner } from "../data/session";
+import { ModelForm } from "../model/model-form";
 import { AddPasskeyForm } from "../passkeys/add-passkey";
 import { AddParticipantForm } from "../settings/add-participant";
 import { VaultPathForm } from "../settings/vault-form";
@@ -58,6 +59,13 @@ export function OnboardingChecklist() {
           says="A title is enough. Later, the C key does this on any screen."
         >
           <QuickAddTaskForm />
+        </OnboardingStep>
+        <OnboardingStep
+          done={settings.model !== null}
+          title={settings.model ? "A model reads what comes in" : "Choose a model"}
+          says="With one, Docket understands mail and voice notes, keeps your notes current and answers questions."
+        >
+          <ModelForm />
         </OnboardingStep>
         <OnboardingStep
           done={hasAgent}

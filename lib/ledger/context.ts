@@ -95,6 +95,8 @@ export interface LedgerHost {
   jobs: HostJobs;
   /** Makes one call to the chosen model, within its limits, and records it. Call it outside any transaction. */
   askModel(request: ModelRequest): Promise<ModelResult>;
+  /** Keeps a key for the model in a file of the home folder, and returns the file's path. */
+  saveModelKey(key: string, settings: Settings): string;
   wasAsleepAt(at: Instant): boolean;
 
   // The remaining members are used to check evidence.

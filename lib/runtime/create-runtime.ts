@@ -29,6 +29,7 @@ import type { Runtime } from "./handle";
 import type { HomePaths } from "./home";
 import { createLedgerHost } from "./host";
 import { createLongPollWaiter } from "./long-poll";
+import { deleteUnusedModelKeys } from "./model-keys";
 import { createNudgeScheduler } from "./nudges/scheduler";
 import { createOfflineJobs } from "./offline";
 import { lockHomeAndOpenLedger } from "./open-home";
@@ -190,6 +191,7 @@ export function createRuntime({
     // Replace the owner's key at each start, so that a stolen copy soon stops working.
     const replaced = runWriteTransaction(ledger, replaceOwnerKey);
     deleteUnusedStagedText(ledger);
+    deleteUnusedModelKeys(home, readSettings(db));
     // This hides the notes that are waiting to be raised, before the first request can read them.
     void runOutbox();
     writePrivateFile(home.ownerKey, replaced.ok ? replaced.key : throwRefusal(replaced));

@@ -19,6 +19,7 @@ import { checkReadableFolder, checkIntakeSourcePath, checkVaultPath, createVault
 import type { HomePaths } from "./home";
 import { getBackupEncryptionState, generateBackupKey, saveBackupKeyCopy } from "./backups/backup-key";
 import { readBackupState } from "./backups/backup-state";
+import { saveModelKey } from "./model-keys";
 import { CLI_SCRIPT_PATH, DOCKET_VERSION } from "./root";
 import { createTextStore } from "./text-store";
 
@@ -85,6 +86,7 @@ export function createLedgerHost(
     lastVerifiedRestoreAt: () => readBackupState(home).restoreVerifiedAt ?? null,
     jobs,
     askModel,
+    saveModelKey: (key, settings) => saveModelKey(home, key, settings),
     evidenceCopies: createContentAddressedStore(home.evidence),
     fullPath: parseAbsolutePath,
     mayReadEvidencePath: (folders, file) => mayReadEvidencePath(home, folders, file),

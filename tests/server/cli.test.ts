@@ -29,6 +29,9 @@ test("the owner's day, in words and as the routes' JSON", async () => {
   expect(await out("list", "--limit", "1")).toMatch(/1 of 2\. For the next, add --cursor \w+/);
   expect(await out("catchup")).toBe("Past their date (1)\n  T-1  2020-01-02  Order oak: Due\n");
   expect(await out("search", "oak")).toBe("T-1 (ready)  Order oak\nProjects/Kitchen.md\n    Oak, oiled.\n");
+  expect(await out("ask", "how is the oak oiled?")).toMatch(
+    /^No model .*\n\nProjects\/Kitchen.md\n {4}Oak, oiled.\n/,
+  );
   for (const ref of ["C-1", "T-1"]) {
     await out("comment", ref, "Ask", "for", ref);
     expect(await out("show", ref)).toMatch(new RegExp(`Comments\n.*: Ask for ${ref}`));

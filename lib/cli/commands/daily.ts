@@ -4,6 +4,7 @@ import { INTAKE_CHANNELS } from "@/lib/domain/intake/item";
 import { PRIORITIES } from "@/lib/domain/work/card";
 import { lazy, wholeNumber } from "./helpers";
 import { runAdd } from "../add";
+import { runAsk } from "../ask";
 import { runDone, runMove, runSkip, runList, runShow, runComment, runSearch } from "../daily";
 import { runCatchUp, runBriefing } from "../catch-up";
 
@@ -73,6 +74,11 @@ export function defineDailyCommands(program: Command): void {
     .description("search cards and notes")
     .argument("<text...>")
     .action(runSearch);
+  program
+    .command("ask")
+    .description("answer a question from cards and notes, with its sources")
+    .argument("<question...>", "such as 'what did Marco quote?'")
+    .action(runAsk);
   program
     .command("ingest")
     .description("file mail, calendars, transcripts and voice notes")

@@ -16,6 +16,7 @@ import * as history from "./history";
 import * as inbox from "./inbox";
 import * as intake from "./intake";
 import * as leases from "./leases";
+import * as model from "./model";
 import * as noteWrites from "./note-writes";
 import * as packets from "./packets";
 import * as participants from "./participants";
@@ -54,6 +55,7 @@ export const operations = {
   ...noteWrites,
   ...intake,
   ...planning,
+  ...model,
   ...inbox,
   ...activity,
   ...agenda,

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { searchResult } from "./vault";
 
 export const modelUsageView = z.object({
   calls: z.int(),
@@ -7,3 +8,17 @@ export const modelUsageView = z.object({
   costUsd: z.number().nullable().describe("Null, like the tokens, if no call reported it."),
 });
 export type ModelUsageView = z.infer<typeof modelUsageView>;
+
+export const answerView = z.object({
+  answeredBy: z.enum(["model", "search"]),
+  sentences: z.array(
+    z.object({
+      text: z.string(),
+      source: searchResult,
+      quote: z.string().describe("The words that it rests on. Docket has found them in the source."),
+    }),
+  ),
+  results: z.array(searchResult).describe("What matches any of the question's words, best first."),
+  notice: z.string().nullable().describe("Says that nothing was found, or what the answer lacks and why."),
+});
+export type AnswerView = z.infer<typeof answerView>;

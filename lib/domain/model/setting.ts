@@ -13,3 +13,18 @@ export type ModelSetting = typeof DEFAULT_MODEL_LIMITS &
   );
 
 export type ModelSettingOf<K extends ModelKind> = Extract<ModelSetting, { kind: K }>;
+
+export function keyFileOf(model: ModelSetting | null | undefined): string | undefined {
+  return model && "keyFile" in model ? model.keyFile : undefined;
+}
+
+/** Names the place that the model's prompts are sent to, to follow the word "to". */
+export function describeDestination(model: { kind: ModelKind; url?: string; argv?: string[] }): string {
+  const { kind, url = "", argv: [program] = [] } = model;
+  if (kind === "claude") return "Anthropic, through Claude Code and its sign-in";
+  if (kind === "anthropic") return "Anthropic, through its API";
+  if (kind === "command") return `${program ?? "your program"}, and wherever that sends it`;
+  const host = URL.canParse(url) ? new URL(url).host : "";
+  if (/^(localhost|127\.0\.0\.1|\[::1\])(:|$)/.test(host)) return `the server on this computer at ${host}`;
+  return host || "the server that you name";
+}

@@ -5,7 +5,7 @@ const MAX_KEYWORDS = 8;
 
 /** Words too common in tasks to be keywords. The search index filters out others that are common in this vault. */
 const TASK_STOP_WORDS = new Set(
-  `about add after all and any are ask before but can check could does each every find fix for from get has have how into its
+  `about add after all and any are ask before but can check could did does each every find fix for from get has have how into its
    list look make more new next not now off old one open our out over put read send set should some than that the their them
    then these this those three two update use was were what when where which who why will with write you your`.split(
     /\s+/,

@@ -11,7 +11,7 @@ export interface SearchResultItem {
 
 /** Ranked search hits. Building a result is costly, so `show` is called only for the hits on the requested page. */
 export interface RankedSearchHits {
-  hits: { tier: number; rank: number; show(): SearchResultItem }[];
+  hits: { id: number; tier: number; rank: number; show: () => SearchResultItem }[];
   total: number;
 }
 

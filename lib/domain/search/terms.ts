@@ -37,6 +37,10 @@ export function parseSearchTerms(query: string): string[] {
   return [...new Set(words)].slice(0, MAX_TERMS);
 }
 
+export function isQuestion(query: string): boolean {
+  return /[?？؟]\s*$/.test(query);
+}
+
 export function usesScriptWithoutSpaces(term: string): boolean {
   return term.search(UNSPACED_SCRIPT) !== -1;
 }

@@ -70,7 +70,7 @@ const fetchBounded: typeof fetch = async (url, init) => {
   const limit = new TransformStream<Uint8Array, Uint8Array>({
     transform(chunk, stream) {
       bytes += chunk.length;
-      if (bytes > MAX_ANSWER_BYTES) throw new RangeError("The answer is too long.");
+      if (bytes > MAX_ANSWER_BYTES) throw new RangeError();
       stream.enqueue(chunk);
     },
   });
@@ -97,6 +97,8 @@ function explainError(error: unknown): ModelFailure {
   const { host } = new URL(url);
   const { code } = (error.cause ?? {}) as { code?: string };
   if (status === undefined) return modelFailure("down", `${host} could not be reached (${code ?? message}).`);
+  if (error.cause instanceof RangeError)
+    return modelFailure("nonsense", `${host} sent more than a megabyte.`);
   if (status < 300)
     return error.isRetryable || error.cause instanceof TypeError
       ? modelFailure("down", `The connection to ${host} broke.`)

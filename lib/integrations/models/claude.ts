@@ -64,6 +64,8 @@ export const callClaude: CallModel<ModelSettingOf<"claude">> = async (
     await writeFile(systemFile, system);
     const args = [
       ["--print", "--output-format", "json", ...ISOLATING_FLAGS],
+      // A model that keeps asking for a tool would otherwise be called without end.
+      ["--max-turns", "2"],
       ["--system-prompt-file", systemFile, "--json-schema", JSON.stringify(toPortableSchema(schema))],
       name === undefined ? [] : `--model=${name}`,
     ].flat();

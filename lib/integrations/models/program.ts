@@ -29,16 +29,22 @@ export async function runModelProgram(
     extendEnv: false,
     // This gives the program a process group of its own, which one signal can end.
     detached: true,
-    maxBuffer: MAX_ANSWER_BYTES,
     reject: false,
   });
   const killGroup = () => void tryOrUndefined(() => child.pid && process.kill(-child.pid, "SIGKILL"));
   signal.addEventListener("abort", killGroup);
   void child.on("exit", killGroup);
-  const { stdout, stderr, exitCode, code = "no cause given", isMaxBuffer, failed } = await child;
+  // execa's own limit would only stop reading, and leave the program running.
+  let bytes = 0;
+  for (const stream of [child.stdout, child.stderr])
+    stream.on("data", (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > MAX_ANSWER_BYTES) killGroup();
+    });
+  const { stdout, stderr, exitCode, code = "no cause given", failed } = await child;
   signal.removeEventListener("abort", killGroup);
 
-  if (isMaxBuffer) return modelFailure("nonsense", `${name} wrote more than a megabyte.`);
+  if (bytes > MAX_ANSWER_BYTES) return modelFailure("nonsense", `${name} wrote more than a megabyte.`);
   if (child.pid === undefined) return modelFailure("down", `${name} could not be started (${code}).`);
   const ending = exitCode === undefined ? "was killed" : `exited with status ${exitCode}`;
   const lastLine = stderr.trim().split("\n").at(-1);

@@ -1,5 +1,5 @@
-import { and, count, eq, gte, lt, type SQL, sum } from "drizzle-orm";
-import { createTableAccessor, type Db } from "@/db/queries";
+import { and, count, desc, eq, gte, isNotNull, lt, type SQL, sum } from "drizzle-orm";
+import { createTableAccessor, type Db, ROWID } from "@/db/queries";
 import { modelRequests } from "@/db/schema";
 import type { ModelUsageView } from "@/lib/contracts/views/model";
 import { addDays, startOfDay } from "@/lib/domain/agenda/time";
@@ -35,4 +35,14 @@ export function modelUsageToday(
       purpose && eq(modelRequests.purpose, purpose),
     ),
   );
+}
+
+export function findLastModelOutcome(db: Db) {
+  return db
+    .select()
+    .from(modelRequests)
+    .where(isNotNull(modelRequests.outcome))
+    .orderBy(desc(ROWID))
+    .limit(1)
+    .get()?.outcome;
 }

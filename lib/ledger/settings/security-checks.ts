@@ -11,6 +11,7 @@ import {
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { isPathAtOrUnder, effectiveNoteSensitivity } from "@/lib/domain/grants/visibility";
 import { unwrapOrThrow } from "@/lib/domain/decision";
+import { keyFileOf } from "@/lib/domain/model/setting";
 import { NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
 import { checkAdapterStartsInDryRun } from "@/lib/domain/nudges/delivery";
 import { agentReadableFolders, type Settings } from "@/lib/domain/settings";
@@ -70,6 +71,7 @@ export function checkSettingsChange(tx: WriteContext, after: Partial<Settings>) 
       (name) => after.adapters?.[name] && !isDeepEqual(after.adapters[name], before.adapters[name]),
     );
   checkBackupsNotAgentReadable({ ...before, ...after }, after);
+  checkKeyNotAgentReadable({ ...before, ...after }, after);
   if (after.adapters) unwrapOrThrow(checkAdapterStartsInDryRun(before.adapters, after.adapters));
   if (loosens || opens || reachesOut) requirePasskey(tx);
 }
@@ -84,6 +86,17 @@ function checkBackupsNotAgentReadable(settings: Settings, after: Partial<Setting
     failField(
       after.backupFolder ? "backupFolder" : "",
       `The backups would be inside ${around}, which agents or intake can read.`,
+      "Keep the two apart.",
+    );
+}
+
+function checkKeyNotAgentReadable(settings: Settings, after: Partial<Settings>) {
+  const keyFile = keyFileOf(settings.model);
+  const around = agentReadableFolders(settings).find((folder) => keyFile && isPathAtOrUnder(keyFile, folder));
+  if (around)
+    failField(
+      after.model ? "model.keyFile" : "",
+      `The model's key would be inside ${around}, which agents or intake can read.`,
       "Keep the two apart.",
     );
 }

@@ -6,11 +6,14 @@ import { API_ROOT } from "@/lib/contracts/protocol";
 import { DAY_SECONDS, type Instant, secondsBetween } from "@/lib/domain/agenda/time";
 import { getRefusalFromError } from "@/lib/domain/decision";
 import type { SetupCheckResult } from "@/lib/domain/backups/state";
+import { describeDestination } from "@/lib/domain/model/setting";
 import { type NudgeAdapter, NUDGE_ADAPTERS } from "@/lib/domain/nudges/adapter";
 import { NUDGE_ADAPTER_LABELS } from "@/lib/domain/nudges/nudge";
 import type { Settings } from "@/lib/domain/settings";
 import { formatCount, formatByteSize, quoteForShell } from "@/lib/domain/text";
+import { findModelProblem } from "@/lib/integrations/models/check";
 import { createNudgeAdapter } from "@/lib/integrations/nudges";
+import { findLastModelOutcome } from "@/lib/ledger/model/usage";
 import { readSettings } from "@/lib/ledger/settings/settings";
 import { checkVaultPath } from "../folders";
 import { type HomePaths, resolveHomePaths, findRunningServer, listHomeFolderWarnings } from "../home";
@@ -66,6 +69,7 @@ export async function runSetupChecks(home: HomePaths, { port, now }: { port: num
     await check("Vault", () => checkVaultFolder(home, known));
     await check("Backups", () => checkBackups(home, known, now));
     await check("Restore drill", () => runRestoreDrill(home, known, now));
+    await check("Model", () => checkModel(home, known));
     for (const name of NUDGE_ADAPTERS) {
       const destination = known.adapters[name];
       if (destination)
@@ -191,6 +195,21 @@ async function runRestoreDrill(home: HomePaths, settings: Settings, now: Instant
     updateBackupState(home, { drill: { at: now, problem: detail } });
     return fail(detail, "Take a new backup with `docket backup`, and check the disk that it goes to.");
   }
+}
+
+/** Makes no call, which would cost money. It goes by what is on this machine, and by how the last call went. */
+async function checkModel(home: HomePaths, { model }: Settings): Promise<CheckOutcome> {
+  if (!model) return pass("None is chosen, so nothing is sent to one.");
+  const problem = findModelProblem(model);
+  if (problem) return fail(problem, "Correct it in Settings, under Model.");
+  const detail = `Items and questions are sent to ${describeDestination(model)}.`;
+  const outcome = await withReadOnlyLedger(home, findLastModelOutcome);
+  return outcome && outcome !== "answered"
+    ? warn(
+        `${detail} The last call failed (${outcome.replace("_", " ")}).`,
+        "Press Test in Settings, under Model.",
+      )
+    : pass(detail);
 }
 
 async function checkAdapter(adapter: NudgeAdapter, live: boolean): Promise<CheckOutcome> {

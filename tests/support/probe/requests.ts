@@ -28,6 +28,7 @@ export function inputsFor(operation: OperationName, openId: string): (name: stri
     "Tooth";
   const least = Object.fromEntries(required.map((field: string) => [field, sample(properties[field])]));
   if (properties.q) least.q = "tooth";
+  if (properties.question) least.question = "Which tooth?";
   if (properties.action) Object.assign(least, { action: "log", text: "Tooth" });
   if (properties.item) least.item = { channel: "mail", title: "Tooth", text: "Can you look at T-1 and C-2?" };
   if (properties.week) least.week = "current";

@@ -57,6 +57,12 @@ export const callGuardrailOperations: TourStep = async ({ owner, folder }, lap) 
   const [unknown] = (await owner("listDeliveries", { state: ["unknown"] })).items;
   await owner("decideDelivery", { id: unknown.id, decision: "leave" });
   await turn(false);
+
+  await owner("saveModelKey", { key: "unused" });
+  await owner("updateSettings", { model: { kind: "command", argv: ["echo", '{"sentences": []}'] } });
+  await owner("testModel");
+  await owner("answerQuestion", { question: "What is bound?" });
+  await owner("updateSettings", { model: null });
 };
 
 export const callBackupOperations: TourStep = async ({ owner, folder, vault }, lap) => {
