@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import Sqlite from "better-sqlite3";
 import { writeFiles } from "../tests/support/folders";
+import { scriptCommandModel } from "../tests/support/scripted-command";
 import { DOCKET_BIN, runDocketCli as command, expectOk } from "../tests/support/server";
 import { readNoteText, snapshotFolderEntries } from "./support/files";
 import { button, field, goTo, link, region, row, toast, visit } from "./support/screen";
@@ -120,4 +121,93 @@ test("a voice note and a mail file themselves, and a process opens a tracked cas
     expect(readNoteText(vault, "Projects/Harbour app.md")).toContain("Release check opened as C-2");
   });
   dictation.close();
+});
+
+test("with a model, a second mail moves the first one's deadline and changes the project's Now", async ({
+  page,
+  owner,
+  vault,
+}) => {
+  const project = "Projects/Spring catalogue.md";
+  writeFiles(vault, {
+    [ADA]: "---\ntype: person\nemail: ada@quill.example\ndomain: work\n---\nA client.\n",
+    [project]: "For [[Ada Quill]].\n\n## Now\n- Goes to print on 15 March\n- Has 32 pages\n",
+  });
+  await waitForIndexedNotes(owner, 5);
+  const dropFolder = writeFiles(path.join(path.dirname(vault), "drop"), {});
+  const asks = "Please send the proofs by Friday.";
+  const moves = "The proofs can wait until Tuesday.";
+  const slips = "We now print on 22 March.";
+  const mail = (headers: string[], text: string) =>
+    ["From: Ada Quill <ada@quill.example>", ...headers, "", text, ""].join("\r\n");
+
+  // The model is a scripted program, so this proves the road from mail to board and vault, and not understanding.
+  const title = "Print the spring catalogue";
+  const first = [
+    { kind: "open_case", quote: asks, title, project },
+    {
+      kind: "add_todo",
+      quote: asks,
+      title: "Send the proofs",
+      case: title,
+      dueOn: "2027-03-05",
+      people: [ADA],
+    },
+  ];
+  const second = [
+    { kind: "change_todo", quote: moves, todo: "T-1", dueOn: "2027-03-09" },
+    {
+      kind: "record_fact",
+      quote: slips,
+      note: project,
+      now: "Goes to print on 22 March",
+      replaces: "Goes to print on 15 March",
+      log: "Printing moved from 15 to 22 March",
+    },
+  ];
+  const { model } = scriptCommandModel(path.dirname(vault), [
+    [[asks], { title: "Proofs", summary: "Ada wants the proofs.", steps: first }],
+    [[moves], { title: "Later proofs", summary: "Printing is a week later.", steps: second }],
+  ]);
+  await expectOk(owner("PATCH", "/settings", { dropFolder, model }));
+  const listTasks = async () => (await expectOk(owner("GET", "/tasks"))).items;
+
+  await test.step("the first mail opens a case with a to-do", async () => {
+    await visit(page, "/activity");
+    const headers = [
+      "Message-ID: <one@quill.example>",
+      "Subject: Proofs",
+      "Date: Tue, 2 Mar 2027 10:00:00 +0000",
+    ];
+    writeFiles(dropFolder, { "one.eml": mail(headers, asks) });
+    await expect(region(page, "Batches")).toContainText("Send the proofs");
+    expect(await listTasks()).toMatchObject([{ ref: "T-1", dueOn: "2027-03-05" }]);
+  });
+
+  await test.step("her reply moves that to-do, with no tap", async () => {
+    await visit(page, "/c/C-1");
+    const todo = row(region(page, "Tasks"), "Send the proofs");
+    await expect(todo).toContainText(/5 Mar|Mar 5/);
+    const headers = [
+      "Message-ID: <two@quill.example>",
+      "In-Reply-To: <one@quill.example>",
+      "Subject: Re: Proofs",
+      "Date: Wed, 3 Mar 2027 10:00:00 +0000",
+    ];
+    writeFiles(dropFolder, { "two.eml": mail(headers, `${moves} ${slips}`) });
+    await expect(todo).toContainText(/9 Mar|Mar 9/);
+    expect(await listTasks()).toMatchObject([{ ref: "T-1", dueOn: "2027-03-09" }]);
+    expect((await expectOk(owner("GET", "/review-queue"))).total).toBe(0);
+  });
+
+  await test.step("the project's Now has the new day, and its Log the old one", async () => {
+    await link(region(page, "Notes"), "Spring catalogue").click();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Spring catalogue");
+    await expect(page.getByRole("main")).toContainText("Goes to print on 22 March");
+    const [now, log] = readNoteText(vault, project).split("## Log");
+    expect(now).toContain("Goes to print on 22 March");
+    expect(now).toContain("- Has 32 pages\n");
+    expect(now).not.toContain("15 March");
+    expect(log).toContain("Printing moved from 15 to 22 March");
+  });
 });

@@ -96,12 +96,17 @@ export function defineDailyCommands(program: Command): void {
     )
     .option("--show-prompt", "print what the model would be sent, and store nothing")
     .action(lazy(async () => (await import("../ingest")).runIngest));
-  program
-    .command("intake")
-    .description("check the router")
+  const intake = program.command("intake").description("check how items are filed");
+  intake
     .command("test")
     .description("plan your saved fixtures again; status 1 if any comes out wrong")
     .action(lazy(async () => (await import("../ingest")).runIntakeTest));
+  intake
+    .command("eval")
+    .description("play sample weeks through the model on a throwaway home, and count what came out right")
+    .argument("<folder>", "a folder of weeks in Markdown, or one week")
+    .option("--model <json>", 'another model to try, such as {"kind":"claude"}')
+    .action(lazy(async () => (await import("../eval/eval")).runIntakeEval));
   program
     .command("catchup")
     .description("show what needs you")
