@@ -53,8 +53,12 @@ async function openToFile(homes: Homes, size: "usual" | "large") {
     origin: () => "http://localhost:4870",
     callModel,
   });
-  const call = async (name: any, input: object = {}): Promise<any> =>
-    unwrapOrThrow(await runtime.execute({ name, credential: "system", readInput: () => input }));
+  const call = async (name: any, input: object = {}, credential: any = "system"): Promise<any> =>
+    unwrapOrThrow(await runtime.execute({ name, credential, readInput: () => input }));
+  // Only the owner in a browser can choose a model.
+  const { code } = await call("createSignInLink");
+  const signedIn = await runtime.execute({ name: "signIn", credential: undefined, readInput: () => ({ code }) });
+  const owner = { kind: "cookie", secret: signedIn.session, proof: unwrapOrThrow(signedIn).proof };
 
   const folders = { people: "People", projects: "Projects", areas: "Areas", sources: "Sources" };
   const settings = await call("updateSettings", {
@@ -62,7 +66,7 @@ async function openToFile(homes: Homes, size: "usual" | "large") {
     vaultFolders: Object.fromEntries(
       Object.entries(folders).map(([role, name]) => [role, `${FOLDER}/${name}`]),
     ),
-  });
+  }, owner);
   const index = () => runtime.ledger.host.vaultFor(settings)!.refresh([""]);
   await index();
   writePeopleAndProjects(vault, (await call("getVault")).notes);
