@@ -57,16 +57,24 @@ async function openToFile(homes: Homes, size: "usual" | "large") {
     unwrapOrThrow(await runtime.execute({ name, credential, readInput: () => input }));
   // Only the owner in a browser can choose a model.
   const { code } = await call("createSignInLink");
-  const signedIn = await runtime.execute({ name: "signIn", credential: undefined, readInput: () => ({ code }) });
+  const signedIn = await runtime.execute({
+    name: "signIn",
+    credential: undefined,
+    readInput: () => ({ code }),
+  });
   const owner = { kind: "cookie", secret: signedIn.session, proof: unwrapOrThrow(signedIn).proof };
 
   const folders = { people: "People", projects: "Projects", areas: "Areas", sources: "Sources" };
-  const settings = await call("updateSettings", {
-    model: { kind: "command", argv: ["stand-in"], dailyCalls: 1000 },
-    vaultFolders: Object.fromEntries(
-      Object.entries(folders).map(([role, name]) => [role, `${FOLDER}/${name}`]),
-    ),
-  }, owner);
+  const settings = await call(
+    "updateSettings",
+    {
+      model: { kind: "command", argv: ["stand-in"], dailyCalls: 1000 },
+      vaultFolders: Object.fromEntries(
+        Object.entries(folders).map(([role, name]) => [role, `${FOLDER}/${name}`]),
+      ),
+    },
+    owner,
+  );
   const index = () => runtime.ledger.host.vaultFor(settings)!.refresh([""]);
   await index();
   writePeopleAndProjects(vault, (await call("getVault")).notes);
