@@ -6,6 +6,7 @@ import { Checklist, NewChecklistButton } from "../agenda/checklist";
 import { BoardStageIcon, statusToBoardStage } from "../board/stage-icon";
 import { useCan } from "../data/session";
 import { MessagesSection } from "../intake/message";
+import { SuggestionsSection } from "../intake/suggestions";
 import { LANE_LABELS, TASK_STATUS_BADGES } from "../labels/labels";
 import { useCardMoves } from "../moves/context";
 import { QuickAddTaskForm } from "../shell/capture";
@@ -39,6 +40,7 @@ export function CaseDetail({ card }: { card: CaseView }) {
         </>
       }
     >
+      <SuggestionsSection card={card.id} />
       <PageSection
         title="Tasks"
         action={

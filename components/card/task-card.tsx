@@ -2,6 +2,7 @@ import { Pencil } from "lucide-react";
 import type { TaskView } from "@/lib/contracts/views/cards";
 import { isTodo } from "@/lib/domain/work/policy";
 import { isDoneStatus } from "@/lib/domain/work/task";
+import { SuggestionsSection } from "../intake/suggestions";
 import { TASK_STATUS_BADGES } from "../labels/labels";
 import { useCardMoves } from "../moves/context";
 import { PolicySummary } from "../policy/policy-summary";
@@ -47,6 +48,7 @@ export function TaskDetail({ task }: { task: TaskView }) {
       properties={<CardProperties editor={editor} task={task} />}
     >
       <TaskNotices task={task} />
+      <SuggestionsSection card={task.id} />
       <TaskStatusPanel task={task} />
       <EffectRequestsSection task={task} />
       {!isTodo(task) && (

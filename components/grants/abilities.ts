@@ -34,6 +34,7 @@ export const READ_CARDS_ABILITY: GrantAbility = {
     "getEvidence",
     "getEvidenceFile",
     "listReviewQueue",
+    "listSuggestions",
     "listLeases",
     "listHandoffs",
     "listRuns",

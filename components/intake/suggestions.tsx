@@ -3,11 +3,27 @@ import type { SuggestionView } from "@/lib/contracts/views/suggestions";
 import { RowActions } from "../agenda/row-actions";
 import { CardLink } from "../card/card-link";
 import { removeFromCachedAgenda } from "../data/optimistic";
+import { useApiQuery } from "../data/queries";
 import { useCan } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
-import { ListRow } from "../ui/page";
+import { ListRow, PageSection, RowList } from "../ui/page";
 
 export const DECIDED_TOASTS = { approve: "Accepted", decline: "Dismissed" } as const;
+
+/** The suggestions about one task or case. */
+export function SuggestionsSection({ card }: { card: string }) {
+  const { data } = useApiQuery("listSuggestions", { card }, { enabled: useCan("listSuggestions") });
+  if (!data?.total) return null;
+  return (
+    <PageSection title="Suggestions">
+      <RowList>
+        {data.items.map((suggestion) => (
+          <SuggestionRow key={suggestion.id} suggestion={suggestion} shownOn={card} />
+        ))}
+      </RowList>
+    </PageSection>
+  );
+}
 
 export function SuggestionRow({ suggestion, shownOn }: { suggestion: SuggestionView; shownOn?: string }) {
   const act = useApiMutation();

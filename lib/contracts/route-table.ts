@@ -109,6 +109,7 @@ export const ROUTE_TABLE: Record<OperationName, Route> = {
   correctMessage: { method: "PATCH", path: "/messages/{id}" },
   decideProposal: { method: "POST", path: "/proposals/{id}/decision" },
   listSkills: { method: "GET", path: "/skills" },
+  listSuggestions: { method: "GET", path: "/suggestions" },
   previewPrompt: { method: "POST", path: "/intake/prompt" },
   awaitFiling: { method: "POST", path: "/intake/results" },
   listMailboxes: { method: "GET", path: "/intake/mailboxes" },

@@ -47,6 +47,7 @@ export * from "./intake/model/operations";
 export * from "./intake/read";
 export * from "./intake/rules";
 export * from "./intake/undo-batch";
+export { listSuggestions } from "./suggestions/read";
 export * from "./leases/claim";
 export * from "./leases/handoffs";
 export * from "./leases/heartbeat";

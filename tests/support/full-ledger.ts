@@ -59,10 +59,10 @@ export async function fillEveryTable(app: TestApp): Promise<void> {
     .exec(
       `insert into message_cases select cases.id, message_id, batches.id from cases, batches where message_id is not null limit 1`,
     );
-  app.sqlite().exec(
-    `insert into suggestions (id, message_id, batch_id, state, step, said_by, reason, created_at)
-     select 'suggestion_1', message_id, id, 'dismissed', '{}', 'Ida Berg', 'Not hers to decide', created_at from batches limit 1`,
-  );
+  await owner("fileItem", {
+    item: { ...mail, externalId: "<2@example.org>" },
+    plan: { steps: [{ kind: "keep_idea", title: "A hedge maze", quote: "send me the quote" }] },
+  });
   app
     .sqlite()
     .exec(

@@ -25,6 +25,7 @@ import * as planning from "./planning";
 import * as reviews from "./reviews";
 import * as settings from "./settings";
 import * as signIn from "./sign-in";
+import * as suggestions from "./suggestions";
 import * as tasks from "./tasks";
 import * as templates from "./templates";
 import * as vault from "./vault";
@@ -54,6 +55,7 @@ export const operations = {
   ...vault,
   ...noteWrites,
   ...intake,
+  ...suggestions,
   ...planning,
   ...model,
   ...inbox,

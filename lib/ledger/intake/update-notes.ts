@@ -129,7 +129,7 @@ function linesForFacts(
     const saysSame = ({ summary = "" }: IntakeLogLine) => isSameFact(summary, log);
     const twin = lines.find(saysSame);
     if (changes.length === 0 && (now ?? twin ?? logged.find(saysSame))) {
-      addBatchStep(batch, `${name} already says “${now ?? log}”`, undefined, { path, quote });
+      addBatchStep(batch, `${name} already says “${now ?? log}”`, undefined, { path, quote, minor: true });
       continue;
     }
     if (twin) twin.changes.push(...changes);

@@ -7,8 +7,9 @@ import { describeSuggestion, type SuggestedStep } from "@/lib/domain/intake/sugg
 import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { OPEN_STATUSES } from "@/lib/domain/work/task";
 import { findVisibleCardName } from "../cards/find";
-import type { ReadContext } from "../context";
+import type { QueryHandler, ReadContext } from "../context";
 import { type Message, viewMessageRow } from "../intake/messages";
+import { mapPageItems, paginateArray } from "../paging";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible } from "../visibility";
 import { readTargets, isPointless, maySeeTargets, type Targets } from "./targets";
 
@@ -71,6 +72,12 @@ export function listLiveSuggestions(
         maySeeTargets(ctx, step, targets) && !isPointless(ctx, step, targets),
     );
 }
+
+export const listSuggestions: QueryHandler<"listSuggestions"> = (ctx, { card, ...paging }) => {
+  const id = card && findVisibleCardName(ctx, card)?.id;
+  const live = listLiveSuggestions(ctx, card === undefined ? {} : { scope: "card", id });
+  return mapPageItems(paginateArray(live, paging), (one) => viewSuggestion(ctx, one));
+};
 
 export function viewSuggestion(
   ctx: ReadContext,

@@ -34,6 +34,7 @@ export const callIntakeOperations: TourStep = async ({ owner, folder }, lap) => 
   await owner("prepareItem", { item });
   const message = { id: (await owner("fileItem", { item, plan: SAMPLE_INTAKE_PLAN })).id };
   await owner("getMessage", message);
+  await owner("listSuggestions");
   await owner("previewPrompt", { item: { ...item, externalId: "unseen" } });
   await owner("decideProposal", { ...message, decision: "decline" });
   await owner("fileMessage", { ...message, plan: SAMPLE_INTAKE_PLAN });

@@ -99,10 +99,10 @@ function ruleOnOthersStep(step: IntakeStep, facts: StepFacts): Ruling {
         ? divide(step, ["appointment", "occurrence"], ["on", "at", "lastOn", "minutes"])
         : { hold: step };
     case "change_case":
-      // Showing the item on a case changes nothing about the case.
+      // Showing the item and its people on a case is only filing.
       return {
-        apply: pick(step, ["kind", "quote", "reason", "case"]),
-        hold: divide(step, ["case"], []).hold,
+        apply: pick(step, ["kind", "quote", "reason", "case", "people"]),
+        hold: divide(step, ["case", "people"], []).hold,
       };
     case "record_fact":
       return ruleOnOthersFact(step, facts);
