@@ -60,7 +60,8 @@ test("kill -9 between the model's answer and the applying files the item exactly
     runDocketCli(["ingest", within(file), "--home", home, ...flags]);
   const mailbox = Array.from(
     { length: 51 },
-    (_, n) => `From x\nFrom: p${n}@club.example\nSubject: Form ${n}\n\nSign it.\n\n`,
+    (_, n) =>
+      `From club Mon Mar  1 09:00:00 2027\nFrom: p${n}@club.example\nSubject: Form ${n}\n\nSign it.\n\n`,
   );
   writeFiles(folder, { "note.txt": "again, buy varnish", "club.mbox": mailbox.join("") });
   expect(ingest("note.txt", "--show-prompt").stdout).toMatch(
