@@ -20,7 +20,7 @@ test("a suggestion shows who said what, takes one tap, and undoes", async ({ pag
 
   await visit(page, "/");
   const suggestion = row(page, "Cancel “Draft the note for support”");
-  await expect(suggestion).toContainText(`Ida Berg: “${quote}”`);
+  await expect(suggestion).toContainText(`Ida Berg, ida@example.org: “${quote}”`);
   await audit(page, "a suggestion in the catch-up");
   await button(suggestion, "Accept").click();
   await expect.poll(status).toBe("cancelled");
