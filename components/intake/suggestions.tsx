@@ -48,7 +48,7 @@ export function SuggestionRow({ suggestion, shownOn }: { suggestion: SuggestionV
     />
   );
   return (
-    <ListRow actions={mayDecide && buttons}>
+    <ListRow isWordy actions={mayDecide && buttons}>
       <div className="flex items-baseline gap-2">
         <span className="min-w-8 shrink-0 text-muted">
           <Sparkles className="inline size-3.5 align-text-bottom" />

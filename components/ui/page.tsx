@@ -65,14 +65,23 @@ export function RowList({ children }: PropsWithChildren) {
   );
 }
 
+interface ListRowProps {
+  children: ReactNode;
+  actions?: ReactNode;
+  /** The content is several lines of prose, so the buttons wrap sooner. */
+  isWordy?: boolean;
+}
+
 /**
  * A list row with its content followed by its action buttons. On a narrow screen the buttons wrap below the
  * content.
  */
-export function ListRow({ children, actions }: { children: ReactNode; actions?: ReactNode }) {
+export function ListRow({ children, actions, isWordy }: ListRowProps) {
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 px-4 py-2.5">
-      <div className="min-w-0 flex-1 basis-36 wrap-anywhere">{children}</div>
+      <div className={clsx("min-w-0 flex-1 wrap-anywhere", isWordy ? "basis-72" : "basis-36")}>
+        {children}
+      </div>
       {actions && <div className="ms-auto flex flex-wrap items-center gap-2">{actions}</div>}
     </li>
   );
