@@ -75,6 +75,26 @@ test("the probe finds each marker for those who may see it, so that its silence 
   );
 }, 60_000);
 
+// This comes before the writes, which file mail that names hidden refs.
+test("a question shows a model nothing restricted, and nothing that is hidden from whoever asks", async () => {
+  const model = await world.app.useModel({ sentences: [] });
+  const sent: Record<string, string> = {};
+  for (const [who, reader] of Object.entries({ ...world.readers, owner: world.app.owner })) {
+    for (const question of ["Which tooth?", "Tooth care?", "What is open?"]) {
+      const answer = JSON.stringify(await reader("answerQuestion", { question }));
+      if (who !== "owner") expect(leaksIn(answer, who, "", ""), who).toEqual([]);
+    }
+    sent[who] = model.prompts
+      .splice(0)
+      .map(({ prompt }) => prompt.replaceAll("\\n", " "))
+      .join(" ");
+    expect(sent[who], who).toContain("Tooth care");
+    expect(leaksIn(sent[who], who === "owner" ? "operator" : who, "", ""), who).toEqual([]);
+  }
+  expect(sent.operator).toContain(PRIVATE);
+  await world.app.owner("updateSettings", { model: null });
+});
+
 // Reads first, since the writes change the open work.
 test.each(OPERATIONS.toSorted((a, b) => Number(isRead(b)) - Number(isRead(a))))(
   "%s shows nobody hidden work, and refuses it just as it refuses what is not there",
