@@ -130,6 +130,7 @@ test("a batch is corrected and undone from Activity", async ({ page, owner, vaul
   await field(page, "Find a note").fill("Bo Reed");
   await page.keyboard.press("Enter");
   await expect(page.getByLabel("It concerns", { exact: true })).toHaveText("Bo Reed");
+  await page.getByLabel("It does not concern").selectOption("Ada Quill");
   await button(page, "Correct it").click();
   await expect(region(page, "Batches")).toContainText("Linked Bo Reed instead of Ada Quill");
 

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import { useState } from "react";
+import { hasBeenFiled } from "@/lib/domain/intake/filed";
 import type { BatchView, CorrectionView } from "@/lib/contracts/views/intake";
 import { summariseBatch } from "@/lib/domain/intake/message";
 import { parseCardRef } from "@/lib/domain/work/card";
@@ -71,7 +72,7 @@ export function ActivityBatchRow({ batch, unfolded, isAsked }: Props) {
           ))}
           <div className="flex flex-wrap gap-2 pb-1 empty:hidden">
             {!undoneAt && message?.state !== "declined" && <Button onClick={() => void undo()}>Undo</Button>}
-            {!undoneAt && message?.state === "applied" && (
+            {!undoneAt && message && hasBeenFiled(message) && (
               <Button look="quiet" onClick={() => setCorrecting(true)}>
                 Wrong person or case…
               </Button>

@@ -20,7 +20,7 @@ export function ImportDialog({
 }) {
   const { imported, damage } = report;
   // Allow a partial import only if the preview showed the user that the source is damaged.
-  const [run, start] = useImport({ ...asked, partial: damage !== null });
+  const [run, start] = useImport({ ...asked, partial: damage !== null }, report.digest);
   const over = imported === 0 || run?.state === "finished";
   const offer = damage
     ? `Import the ${formatCount(imported, "readable task")}`

@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { toast } from "sonner";
 import type { OperationInput } from "@/lib/contracts/operations";
 import type { Refusal } from "@/lib/domain/decision";
@@ -19,18 +19,27 @@ export interface ImportRunState {
  * Runs an import in batches and tracks its progress. The import continues if its dialog is closed, so a toast
  * also reports the result.
  */
-export function useImport(asked: ImportFormInput): [ImportRunState | undefined, () => Promise<void>] {
+export function useImport(
+  asked: ImportFormInput,
+  previewed: string,
+): [ImportRunState | undefined, () => Promise<void>] {
   const act = useFormMutation();
   const [run, setRun] = useState<ImportRunState>();
+  const hasBegun = useRef(false);
 
   const start = async () => {
     setRun({ state: "running", done: 0 });
-    const started = await act("startImport", asked);
+    // An import that stopped part of the way has fewer cards left than its preview had.
+    const started = await act("startImport", {
+      ...asked,
+      expectedDigest: hasBegun.current ? undefined : previewed,
+    });
     if (!started.ok) {
       setRun({ state: "stopped", done: 0, refusal: started.refusal });
       toast.error("The import did not start.");
       return;
     }
+    hasBegun.current = true;
     const { batchId, imported: total } = started.value;
     for (let { left } = started.value; batchId && left > 0;) {
       setRun({ state: "running", done: total - left, total });

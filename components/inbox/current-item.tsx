@@ -3,6 +3,7 @@ import type { InboxItemView } from "@/lib/contracts/views/intake";
 import { useOpenCases } from "../card/open-cases";
 import { useCan } from "../data/session";
 import { useKeyboardShortcuts } from "../data/use-keyboard-shortcuts";
+import { DateField } from "../dates/date-field";
 import { MessageText, MessageOrigin } from "../intake/message";
 import { cardOptions } from "../labels/labels";
 import { Markdown } from "../markdown/markdown";
@@ -11,7 +12,7 @@ import { Callout } from "../ui/badge";
 import { Button } from "../ui/button";
 import { Disclosure } from "../ui/disclosure";
 import { SelectField, TextField, DomainField } from "../ui/fields";
-import { TimeAgo } from "../ui/time";
+import { RelativeDay, TimeAgo } from "../ui/time";
 import { useFileInboxItem } from "./use-filing";
 
 interface Props {
@@ -35,6 +36,7 @@ export function CurrentInboxItem({ item, place, onNext }: Props) {
   const [title, setTitle] = useState(item.title);
   const [domain, setDomain] = useState(item.domain);
   const [caseId, setCaseId] = useState("");
+  const [dueOn, setDueOn] = useState(item.dueOn ?? "");
   const { message, question } = item;
 
   const answers = (question?.choices ?? []).slice(0, 9).map(({ label, ...answer }, index) => ({
@@ -47,7 +49,8 @@ export function CurrentInboxItem({ item, place, onNext }: Props) {
     label,
     run: () => {
       onNext?.();
-      return file({ as, title: title.trim() || item.title, domain, caseId: caseId || undefined });
+      const day = dueOn === (item.dueOn ?? "") ? undefined : dueOn || null;
+      return file({ as, title: title.trim() || item.title, domain, caseId: caseId || undefined, dueOn: day });
     },
   }));
   const offered = mayFile ? [...answers, ...ways] : [];
@@ -87,20 +90,20 @@ export function CurrentInboxItem({ item, place, onNext }: Props) {
       )}
       {mayFile && (
         <>
-          <Disclosure title="Title, domain and case">
+          {dueOn && (
+            <p className="text-muted">
+              A to-do or a case will be due <RelativeDay day={dueOn} />.
+            </p>
+          )}
+          <Disclosure title="Title, day, domain and case">
             <div className="mt-2 grid gap-4 sm:grid-cols-2">
-              <TextField
-                label="Title"
-                name="title"
-                className="sm:col-span-2"
-                value={title}
-                onValue={setTitle}
-              />
+              <TextField label="Title" name="title" value={title} onValue={setTitle} />
+              <DateField label="Due" name="dueOn" defaultValue={item.dueOn} onValue={setDueOn} />
               <DomainField value={domain} onValue={setDomain} />
               <SelectField
                 label="Case for a to-do"
                 name="caseId"
-                blank="None"
+                blank={message?.caseId ? "The case that it is in" : "None"}
                 of={cardOptions(cases)}
                 value={caseId}
                 onValue={setCaseId}

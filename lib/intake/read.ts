@@ -1,6 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { readdir, readFile, stat } from "node:fs/promises";
+import { homedir } from "node:os";
 import path from "node:path";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
@@ -15,9 +16,10 @@ import { parseJsonTranscripts, parseTextTranscript } from "./transcript";
 
 // Reads files in outside formats and yields intake items. A file that cannot be read yields an item with a `problem`.
 
-type Options = Pick<IntakeFileInfo, "timeZone" | "channel">;
+type Options = Pick<IntakeFileInfo, "timeZone" | "channel"> & { dropFolder?: string | null };
 type Reader = (bytes: Buffer, source: IntakeFileInfo) => IntakeItem[] | Promise<IntakeItem[]>;
 
+const COLLECTING_FOLDER = /^(?:downloads|desktop|documents|inbox|te?mp)$/i;
 const COLOUR_CODES = /\x1b\[[\d;]*m/g;
 
 const textReader =
@@ -49,7 +51,12 @@ const READERS: Record<string, Reader> = {
 export async function* readItemsFromPath(file: string, options: Options): AsyncGenerator<IntakeItem> {
   const name = path.basename(file);
   const ending = path.extname(name).toLowerCase();
-  let source: IntakeFileInfo = { ...options, name, modifiedAt: new Date().toISOString() };
+  const parent = path.dirname(file);
+  const onlyCollects =
+    [options.dropFolder, homedir()].some((folder) => folder && path.resolve(folder) === parent) ||
+    COLLECTING_FOLDER.test(path.basename(parent));
+  const folder = onlyCollects ? undefined : path.basename(parent);
+  let source: IntakeFileInfo = { ...options, name, folder, modifiedAt: new Date().toISOString() };
   try {
     const stats = await stat(file);
     source = { ...source, modifiedAt: stats.mtime.toISOString() };

@@ -10,6 +10,8 @@ export interface IntakeFileInfo {
   /** The owner's time zone, used for times that do not name a zone. */
   timeZone: string;
   channel?: IntakeChannel;
+  /** The name of the folder that holds the file, unless that folder only collects files. */
+  folder?: string;
 }
 
 /**
@@ -64,12 +66,18 @@ export function guessRecordingTime({ name, modifiedAt, timeZone }: IntakeFileInf
   );
 }
 
-export function titleFromFileName({ name }: IntakeFileInfo): string | undefined {
-  return (
-    name
-      .replace(/(?:\.transcript|\.cc)?\.\w+$/, "")
-      .replace(TIME_IN_FILE_NAME, "")
-      .replace(/[\s_-]+/g, " ")
-      .trim() || undefined
-  );
+/** The words with which recording programs name their files, and which say nothing about a meeting. */
+const PROGRAM_WORDS =
+  /\b(?:meeting|saved|closed|captions?|transcript(?:ion)?|recording|subtitles?|audio|untitled|\d+)\b/gi;
+
+/** Names a meeting after its file or, if a program named that, after its folder. */
+export function titleFromFileName({ name, folder = "" }: IntakeFileInfo): string | undefined {
+  return [name.replace(/(?:\.transcript|\.cc)?\.\w+$/, ""), folder]
+    .map((written) =>
+      written
+        .replace(TIME_IN_FILE_NAME, "")
+        .replace(/[\s_-]+/g, " ")
+        .trim(),
+    )
+    .find((title) => /\p{L}/u.test(title.replace(PROGRAM_WORDS, "")));
 }

@@ -99,7 +99,7 @@ export function watchIntakeSources(
     const fileAll = (items: Items) => fileInChunks(items, { mailbox: name, more: true });
     for (const [dropped, stamp] of ready) {
       if (until.aborted) return;
-      const items = readItemsFromPath(dropped, { timeZone });
+      const items = readItemsFromPath(dropped, { timeZone, dropFolder: folder });
       if (SINGLE_ITEM_FILE.test(dropped))
         for await (const item of items) await fileGrowing(dropped, item, fileAll);
       else await fileAll(items);

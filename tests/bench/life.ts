@@ -145,6 +145,6 @@ function incoming(n: number, now: number) {
     occurredAt: new Date(now).toISOString(),
     from: `${name} <${n % 1000}@bench.example>`,
     title: `The ${word(n)}`,
-    text: `Thanks, the ${word(n)} has come.`,
+    text: "Thanks!",
   };
 }

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { IMPORT_CHUNK_SIZE } from "@/lib/ledger/imports/write";
 import { expectRefusal, getRefusalCode } from "../support/test-app";
 import { snapshotFolder, writeFiles } from "../support/folders";
-import { ledgerSize, lines, reasons, withSheet } from "./support";
+import { ledgerSize, lines, reasons, withSheet, withSource } from "./support";
 
 const SHEET = lines("Title,Status,Completed", "Oil the worktop,To do,", "Renew the passport,Done,2027-01-25");
 const LONG = lines(
@@ -31,6 +31,34 @@ test("a preview changes nothing, and the import does what it said", async () => 
     },
     "Renew the passport": { status: "closed", imported: true, completedOn: "2027-01-25", reviews: [] },
   });
+});
+
+test("an import that would differ from its preview is refused", async () => {
+  const { app, folder, preview, start } = await withSheet(SHEET);
+  const { digest: expectedDigest } = await preview();
+  const size = ledgerSize(app);
+  writeFiles(folder, { "tasks.csv": SHEET.replace("Oil", "Sand") });
+  expect(await getRefusalCode(start({ expectedDigest }))).toBe("version_conflict");
+  expect(ledgerSize(app)).toEqual(size);
+  writeFiles(folder, { "tasks.csv": SHEET });
+  expect((await start({ expectedDigest })).imported).toBe(2);
+});
+
+test("each card is made as the preview showed it, even one whose repeat cannot be kept", async () => {
+  const note = lines(
+    "- [ ] Bins 🔁 every Monday",
+    "- [ ] Rent 🔁 every month 📅 2026-01-31",
+    "- [ ] Physio 🔁 every week until 1 June 2027 📅 2027-07-01",
+  );
+  const { preview, apply, cards } = await withSource("vault", { "Home.md": note });
+  const { sample } = await preview();
+  await apply();
+  expect(sample).toHaveLength(3);
+  expect(Object.values(await cards()).toSorted((a, b) => a.title.localeCompare(b.title))).toMatchObject(
+    sample
+      .map(({ source: _, ...card }: any) => card)
+      .toSorted((a: any, b: any) => a.title.localeCompare(b.title)),
+  );
 });
 
 test("importing again, also from a copy, adds only what is new and keeps later edits", async () => {

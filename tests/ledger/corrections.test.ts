@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { getRefusalCode } from "../support/test-app";
-import { getLastBatch, undoLastBatch, openAppWithPeople } from "../support/intake";
-import { snapshotFolder } from "../support/folders";
+import { getLastBatch, undoLastBatch, openAppWithPeople, readVaultNote } from "../support/intake";
+import { snapshotFolder, writeFiles } from "../support/folders";
 import { serialiseLedger } from "../support/invariants";
 import { SAMPLE_MAIL, SAMPLE_INTAKE_PLAN } from "../support/items";
 
@@ -80,6 +80,50 @@ describe("corrections", () => {
     await app.owner("fileItem", fromAda("Poster"));
     const { id } = await getLastBatch(app);
     expect(await getRefusalCode(app.owner("undoChange", { id }))).toBe("illegal_transition");
+  });
+
+  const [ADA, BO] = ["People/Ada Quill.md", "People/Bo Reed.md"] as const;
+
+  test("leave the vault and the cards as if the item had been filed right, and can be undone", async () => {
+    const [app, right] = [await openAppWithPeople(), await openAppWithPeople()];
+    for (const { owner } of [app, right])
+      for (const title of ["Wrong", "Right"]) await owner("createCase", { title, domain: "work" });
+    const file = ({ owner }: typeof app, id: string, name: string) =>
+      owner("fileItem", {
+        item: SAMPLE_MAIL,
+        plan: { entities: [{ name }], case: { id }, tasks: [{ title: "Sign" }] },
+      });
+    const stateOf = async (one: typeof app) => [
+      [ADA, BO, sourceNote].map((note) => readVaultNote(one, note)),
+      await Promise.all(["C-1", "C-2"].map(async (id) => (await one.owner("getCase", { id })).noteRefs)),
+      (await one.owner("getTask", { id: "T-1" })).noteRefs.map(({ path }: any) => path).sort(),
+    ];
+    const { id, sourceNote } = await file(app, "C-1", "Ada Quill");
+    await file(right, "C-2", "Bo Reed");
+    const wrong = await stateOf(app);
+
+    const { batchId } = await app.owner("correctMessage", { id, caseId: "C-2", person: BO, insteadOf: ADA });
+    expect(await stateOf(app)).toEqual(await stateOf(right));
+    await app.owner("undoBatch", { id: batchId });
+    expect(await stateOf(app)).toEqual(wrong);
+  });
+
+  test("can open a new case, remove a person whose note was edited since, or change nothing", async () => {
+    const app = await openAppWithPeople();
+    const { owner } = app;
+    const { id, caseId, sourceNote } = await owner("fileItem", fromAda("Poster"));
+    expect((await owner("correctMessage", { id, caseId, person: ADA })).batchId).toBeNull();
+
+    await owner("correctMessage", { id, newCase: "Spring fair" });
+    expect(await owner("getCase", { id: "C-2" })).toMatchObject({ title: "Spring fair", tasks: [{}] });
+    expect(readVaultNote(app, ADA).match(/C-\d/g)).toEqual(["C-2", "C-2"]);
+
+    writeFiles(app.vault, { [ADA]: readVaultNote(app, ADA).replace("Runs", "Owns") });
+    expect((await owner("correctMessage", { id, insteadOf: ADA })).entityNotes).toEqual([]);
+    expect(readVaultNote(app, ADA)).toContain("Owns");
+    expect(readVaultNote(app, ADA)).not.toMatch(/Poster|C-\d/);
+    expect(readVaultNote(app, sourceNote)).not.toContain("[[Ada Quill]]");
+    expect((await owner("getCase", { id: "C-2" })).noteRefs).toEqual([{ path: sourceNote }]);
   });
 
   test("moving a message takes its to-dos along and drops the case that it had opened", async () => {

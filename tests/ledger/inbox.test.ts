@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { getRefusalCode } from "../support/test-app";
 import { openAppWithPeople } from "../support/intake";
+import { SAMPLE_MAIL } from "../support/items";
 
 describe("the inbox", () => {
   const TWO_SAMS = { "People/Sam Lee.md": "", "People/Sam Ortiz.md": "" };
@@ -73,6 +74,40 @@ describe("the inbox", () => {
       expect((await owner("getNote", { path: sourceNote })).work).toEqual([]);
     },
   );
+
+  test.each(["task", "case"])("keeps an item's day and person when it becomes a %s", async (as) => {
+    const app = await openAppWithPeople();
+    const { owner } = app;
+    await owner("fileItem", voice("1", "Promised Ada I would send it by Friday"));
+    expect((await owner("listInbox")).items).toMatchObject([{ dueOn: "2027-03-05" }]);
+    const { card } = await owner("fileInboxItem", { id: "I-1", as });
+    const made = await owner(as === "task" ? "getTask" : "getCase", { id: card.id });
+    expect([made.dueOn, made.noteRefs]).toEqual([
+      "2027-03-05",
+      expect.arrayContaining([{ path: "People/Ada Quill.md" }]),
+    ]);
+  });
+
+  test("holds only the unread part of an item, which then joins the rest without a duplicate", async () => {
+    const { owner } = await openAppWithPeople();
+    const text = "Can you sign the proofs by Tuesday? The van is booked for 12 March.";
+    const { outcome, caseId } = await owner("fileItem", { item: { ...SAMPLE_MAIL, text } });
+    expect(outcome).toBe("inbox");
+    await owner("fileInboxItem", { id: "I-1", as: "task" });
+    expect((await owner("getCase", { id: caseId })).tasks).toMatchObject([
+      { title: "Sign the proofs", dueOn: "2027-03-02" },
+      { title: "The van is booked for 12 March.", dueOn: "2027-03-12" },
+    ]);
+    expect((await owner("listTasks")).total).toBe(2);
+  });
+
+  test("can be told that an item belongs to none of the cases offered", async () => {
+    const { owner } = await openAppWithPeople();
+    await owner("fileItem", { item: { ...SAMPLE_MAIL, title: "Print run" } });
+    const other = { ...SAMPLE_MAIL, externalId: "2", title: "Charity run", text: "Can you sponsor me?" };
+    expect((await owner("fileItem", { item: other })).question).toBe("Which case does this belong to?");
+    expect((await owner("fileInboxItem", { id: "I-1", as: "answered" })).card).toMatchObject({ ref: "C-2" });
+  });
 
   test("keeps an idea until somebody makes it a case, which links back to it", async () => {
     const app = await openAppWithPeople();

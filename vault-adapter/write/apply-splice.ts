@@ -29,7 +29,7 @@ export function applySplice(bytes: Buffer, edit: SplicedEdit): Decision<Buffer> 
     return refuseField("path", "That note is not text, or is over the limit of 5 MB.", EDIT_BY_HAND_HINT);
 
   const read = (text: string) =>
-    (edit.action === "cases" || edit.action === "sensitivity" ? parseFrontmatterOnly : parseNote)(
+    (["cases", "people", "sensitivity"].includes(edit.action) ? parseFrontmatterOnly : parseNote)(
       normaliseLineEndings(text),
     );
   const before = read(decoded.text);
@@ -82,8 +82,9 @@ function findUnintendedChange(
   edit: SplicedEdit,
   { at, remove, lines }: LineSplice,
 ): string | undefined {
-  if (edit.action === "cases") {
-    const kept = !before.problem && isDeepEqual(after.properties, { ...before.properties, cases: edit.urls });
+  if (edit.action === "cases" || edit.action === "people") {
+    const set = edit.action === "cases" ? { cases: edit.urls } : { people: edit.links };
+    const kept = !before.problem && isDeepEqual(after.properties, { ...before.properties, ...set });
     return kept ? undefined : "its properties are not a plain list that one more can be added to";
   }
   if (edit.action === "sensitivity")

@@ -16,11 +16,13 @@ const OLD_VALUE_OPENING = " (was: ";
 /** Applies an entry, and returns the note's new bytes with the changes that its Now really took. */
 export function applyEntry(
   before: Buffer,
-  { lines, level, urls }: IntakeLogEdit,
+  { lines, level, urls, people }: IntakeLogEdit,
 ): Decision<{ bytes: Buffer; done: NowChange[] }> {
   const raised = level ? applySplice(before, { action: "sensitivity", level }) : accept(before);
   if (!raised.ok) return raised;
-  let bytes = raised.value;
+  const relinked = people ? applySplice(raised.value, { action: "people", links: people }) : raised;
+  if (!relinked.ok) return relinked;
+  let bytes = relinked.value;
   const done: NowChange[] = [];
   const logLines = [];
 

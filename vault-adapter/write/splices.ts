@@ -35,6 +35,7 @@ export function formatNewNote({ properties, text }: Extract<NoteEdit, { action: 
 /** An edit of one part of a note. */
 export type SplicedEdit =
   | Extract<NoteEdit, { action: "sensitivity" | "log" | "now" | "cases" }>
+  | { action: "people"; links: string[] }
   | { action: "entry"; lines: { on: Day; text: string }[] }
   | { action: "fact"; change: (section: string) => string };
 
@@ -89,6 +90,8 @@ export function editToLineSplice(lines: string[], note: NoteContent, edit: Splic
       if (after.length > 0 && before.length === 0 && at < afterLastLine) after.push("");
       return smallestSplice(at, before, now || after.length === 0 ? after : [...gap(at), "## Now", ...after]);
     }
+    case "people":
+      return propertySplice(lines, note, "people", edit.links);
     case "cases":
       return propertySplice(lines, note, "cases", edit.urls);
     case "sensitivity":

@@ -28,7 +28,11 @@ export const startImport = defineOperation("POST", "/imports", {
   description: "Take a backup, open a batch and import the first records into it.",
   creates: true,
   roles: OWNER_ONLY,
-  input: importInput,
+  input: importInput.extend({
+    expectedDigest: nameField
+      .optional()
+      .describe("A preview's digest. The import is refused if it would differ."),
+  }),
   output: importReport.extend({
     ...importProgress.shape,
     backup: z.string().nullable().describe("The path of the backup."),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { IDEA_STAGES, INBOX_STAGES } from "@/lib/domain/intake/message";
 import {
+  dayField,
   idField,
   nameField,
   enumListField,
@@ -55,6 +56,10 @@ export const fileInboxItem = defineOperation("POST", "/inbox/{id}/filing", {
     as: z.enum(["task", "case", "idea", "note", "archived", "answered"]),
     title: titleField.optional(),
     domain: nameField.optional(),
+    dueOn: dayField
+      .nullable()
+      .optional()
+      .describe("For a to-do or a case. The day that the item names, if left out."),
     caseId: idField.optional().describe("The case for a to-do, or the answer to which case."),
     person: notePathField.optional().describe("The answer to who is meant."),
   }),

@@ -5,6 +5,7 @@ import {
   idField,
   instantField,
   shortTextField,
+  titleField,
   listField,
   nameField,
   pageSchema,
@@ -118,11 +119,12 @@ export const correctMessage = defineOperation("PATCH", "/messages/{id}", {
   roles: ["operator"],
   input: z.strictObject({
     id: idField,
-    caseId: idField.optional(),
+    caseId: idField.nullable().optional().describe("The right case, or null for none."),
+    newCase: titleField.optional().describe("The title of a case to open for it."),
     person: notePathField.optional().describe("The note of whoever was meant."),
-    insteadOf: notePathField.optional().describe("The note that was chosen wrongly, if any."),
+    insteadOf: notePathField.optional().describe("The note that was chosen wrongly. It is unlinked."),
   }),
-  output: messageRow,
+  output: messageRow.extend({ batchId: z.string().nullable().describe("Null if nothing changed.") }),
 });
 
 export const decideProposal = defineOperation("POST", "/proposals/{id}/decision", {

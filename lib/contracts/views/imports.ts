@@ -10,6 +10,9 @@ export const importReport = z.object({
   skipped: remarks,
   doubts: remarks.describe("What could not be carried over from records that are imported."),
   damage: z.string().nullable().describe("Set if part of the file is broken."),
+  digest: z
+    .string()
+    .describe("Stands for every card that would be made. Give it as `expectedDigest` to import."),
   statuses: z.partialRecord(z.enum(IMPORT_STATUSES), z.int()),
   sample: z
     .array(

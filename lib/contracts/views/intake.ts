@@ -161,6 +161,7 @@ export const inboxItemView = z.object({
   sensitivity: z.enum(SENSITIVITIES),
   noteRefs: z.array(z.object({ path: z.string(), heading: z.string().optional() })),
   sourceRefs: texts,
+  dueOn: z.string().nullable().describe("The day that it names, which a to-do or a case made from it keeps."),
   question: questionView.nullable(),
   message: messageRow.nullable(),
   card: cardName.nullable().describe("What it was turned into."),

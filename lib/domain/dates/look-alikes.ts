@@ -1,5 +1,5 @@
-import { ACTION_VERBS } from "../intake/planner/word-lists";
 import type { Part } from "./parts";
+import { TODO_VERBS } from "./verbs";
 import { COUNT, MONTH, ORDINAL, UNIT, WEEKDAY } from "./words";
 
 // Tells a date from words that only look like one, by the words around it.
@@ -60,13 +60,13 @@ export function isMeantAsDate(around: Surroundings, { needs, clock }: Part): boo
     return (
       lead !== "" ||
       endsClause(after) ||
-      ACTION_VERBS.has(verb) ||
+      TODO_VERBS.has(verb) ||
       (startsLine && (!/^\w+day\b/i.test(around.text) || /^ (?:[a-z]+$|[A-Z]\w+['’]s )/.test(after)))
     );
   if (needs !== "end") return needs === undefined;
   return (
     (lead ? endsClause(after) : ENDS_LINE.test(after)) ||
-    (startsLine && (Boolean(lead || clock) || ACTION_VERBS.has(verb)))
+    (startsLine && (Boolean(lead || clock) || TODO_VERBS.has(verb)))
   );
 }
 

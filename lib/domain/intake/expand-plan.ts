@@ -36,6 +36,8 @@ export function isShorthand({ quote }: IntakeStep): boolean {
 /** Returns the plan's question, if asking it is all that the plan does. */
 export function findSoleQuestion(plan: IntakePlan): IntakeQuestion | undefined {
   const [step, another] = expandPlan(plan);
-  const isSole = step?.kind === "ask" && !another && plan.notes.length === 0;
+  // The plan's people are linked at once, unless the answer could change who they are.
+  const linksPeople = plan.entities.length > 0 && step?.kind === "ask" && !step.choices?.length;
+  const isSole = step?.kind === "ask" && !another && plan.notes.length === 0 && !linksPeople;
   return plan.question ?? (isSole ? { text: step.question, choices: step.choices ?? [] } : undefined);
 }

@@ -89,7 +89,8 @@ export interface PlannerContext {
   /** Finds the deadline in the text of one request or commitment. Relative dates are counted from `saidAt`. */
   findDate(text: string, saidAt: Instant, timeZone: string): DateMatch | undefined;
   /**
-   * A person's answer to the question asked about the item: the note path of the person meant, or the id of the case.
+   * A person's answer to the question asked about the item: the note path of the person meant, or the id of the case,
+   * which is null for none of those offered.
    */
-  told?: { person?: string; caseId?: string };
+  told?: { person?: string; caseId?: string | null };
 }

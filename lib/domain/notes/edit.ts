@@ -30,7 +30,14 @@ export type NoteEdit =
   | { action: "log"; text: string; on: Day; card?: { ref: string; url: string } }
   | { action: "now"; text: string }
   | { action: "cases"; urls: string[] }
-  | { action: "entry"; lines: IntakeLogLine[]; level?: Sensitivity; urls: string[] };
+  | {
+      action: "entry";
+      lines: IntakeLogLine[];
+      level?: Sensitivity;
+      urls: string[];
+      /** For the source note of an item that has been corrected: the links that its `people` property is to hold. */
+      people?: string[] | undefined;
+    };
 
 export interface IntakeLogLine {
   on: Day;

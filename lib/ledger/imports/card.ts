@@ -9,6 +9,7 @@ import {
 } from "@/lib/domain/imports/record";
 import { quoteForMessage } from "@/lib/domain/imports/parse-values";
 import { DEFAULT_CARD_FIELDS } from "@/lib/domain/work/card";
+import { decideDueDateAndRepeat } from "@/lib/domain/work/occurrence";
 import { DEFAULT_CHASE_DAYS } from "@/lib/domain/work/wait";
 import type { ReadContext } from "../context";
 import type { TaskOriginFields } from "../tasks/create-task";
@@ -39,7 +40,9 @@ export function importRecordToTask(
 ): ImportedTaskDraft {
   const { note, status } = record;
   const doubts = [...record.doubts];
-  const repeat = isClosedOrCancelled(status) ? undefined : parseTaskLineRepeat(ctx, record);
+  const written = isClosedOrCancelled(status) ? undefined : parseTaskLineRepeat(ctx, record);
+  // A repeat that the ledger would refuse, such as one that ends before its deadline, must not stop the import.
+  const repeat = written && decideDueDateAndRepeat(undefined, written, ctx.today).ok ? written : undefined;
   const repeats = repeat !== undefined;
   if (record.repeat && !repeats)
     doubts.push(`${quoteForMessage(record.repeat)} could not be read as a repeat.`);

@@ -1,5 +1,5 @@
 import type { CommandHandler, QueryHandler } from "../context";
-import { failField } from "../fail";
+import { fail, failField } from "../fail";
 import { type ImportPlan, planImport } from "./plan";
 import { startOrResumeImport, writeNextImportChunk } from "./write";
 
@@ -9,7 +9,13 @@ export const previewImport: QueryHandler<"previewImport"> = async (ctx, asked) =
 export const startImport: CommandHandler<"startImport", { plan: ImportPlan; backup: string | null }> = {
   async inspect(ctx, asked) {
     const plan = await planImport(ctx, asked);
-    const { damage } = plan.report;
+    const { damage, digest } = plan.report;
+    if (asked.expectedDigest && asked.expectedDigest !== digest)
+      fail(
+        "version_conflict",
+        "The source or the board has changed since the preview, so nothing was imported.",
+        "Preview it again.",
+      );
     if (damage && !asked.partial) {
       const hint = 'Nothing was imported. Export it again, or take what can be read with "partial".';
       failField("path", damage, hint);

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { ParsedOperationInput } from "@/lib/contracts/operations";
@@ -67,6 +68,7 @@ export async function planImport(
     statuses: {},
     sample: [],
   };
+  const digest = createHash("sha256");
   await forEachWithoutBlocking(ordered, (entry) => {
     const { needs, record } = resolveDependencies(entry.record, byId, placed);
     const card = importRecordToTask(ctx, asked.kind, record);
@@ -75,6 +77,7 @@ export async function planImport(
 
     const source = sanitiseLine(record.source, INPUT_LIMITS.line);
     const [{ title, priority, dueOn }, { status }] = [card.request, card.origin];
+    digest.update(JSON.stringify([card.request, status, needs]));
     report.doubts.push(...card.doubts.map((reason) => sanitiseImportIssue({ source, reason })));
     report.statuses[status] = (report.statuses[status] ?? 0) + 1;
     if (report.sample.length < INPUT_LIMITS.page)
@@ -89,6 +92,7 @@ export async function planImport(
       imported: cards.length,
       skipped: skipped.map(sanitiseImportIssue),
       damage: describeSourceDamage(input),
+      digest: digest.digest("hex").slice(0, 32),
       ...report,
     },
   };

@@ -23,6 +23,7 @@ import { noteLinksAfterEdit } from "../vault/cards-of-note";
 import { withoutHiddenLinks } from "../vault/hidden-links";
 import { pickViewFields, getParticipantSummary } from "../views";
 import { visibilityFilterFor, whereVisible } from "../visibility";
+import { findMessageDeadline } from "./deadline";
 
 export type InboxItem = typeof inboxItems.$inferSelect;
 
@@ -60,14 +61,25 @@ export function changeInboxItem(tx: WriteContext, item: InboxItem, patch: Partia
   return { ...item, ...changes };
 }
 
-/** Puts a message in the inbox. If the message already has an inbox item, that item is updated instead. */
+/**
+ * Puts a message in the inbox, or updates its item there. `quote` is the part of it that is still to be filed, if the
+ * rest has been.
+ */
 export function putMessageInInbox(
   tx: WriteContext,
   message: Message,
   fields: Pick<InboxItem, "stage" | "title" | "question">,
+  quote?: string,
 ): InboxItem {
   const { id: messageId, domain, sensitivity, sourceNote, channel, item } = message;
-  const all = { ...fields, domain, sensitivity, noteRefs: sourceNote === null ? [] : [{ path: sourceNote }] };
+  const dueOn = fields.stage === "unfiled" ? findMessageDeadline(tx, message, quote) : null;
+  const all = {
+    ...fields,
+    dueOn,
+    domain,
+    sensitivity,
+    noteRefs: sourceNote === null ? [] : [{ path: sourceNote }],
+  };
   const known = inboxRows.findBy(tx.db, "messageId", messageId);
   return known
     ? changeInboxItem(tx, known, all)

@@ -1,48 +1,53 @@
+import { refuse, throwRefusal } from "@/lib/domain/decision";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
-import { throwRefusal, refuse, refuseField } from "@/lib/domain/decision";
 import { entityFromNote } from "@/lib/domain/intake/entity";
-import { distinct, maxOnScale } from "@/lib/domain/values";
+import { hasBeenFiled } from "@/lib/domain/intake/filed";
+import { distinct, maxOnScale, pick } from "@/lib/domain/values";
 import { formatCaseRef } from "@/lib/domain/work/card";
 import { type Case, ENDED_LANES } from "@/lib/domain/work/case";
-import { noteNameFromPath, type NoteRef } from "@/lib/domain/work/note-ref";
+import { noteNameFromPath } from "@/lib/domain/work/note-ref";
 import { isOpenStatus, type Task } from "@/lib/domain/work/task";
 import { changeCase, changeTask } from "../cards/change";
 import { findCase } from "../cards/find";
+import { insertCase } from "../cases/create-case";
 import { positionAtTopOfLane } from "../cases/position";
 import { listOpenTasksOfCase } from "../cases/tasks-of-case";
 import type { CommandHandler, ReadContext } from "../context";
+import { fail, failField } from "../fail";
 import { correctionRows, taskRows } from "../tables";
 import { editTask } from "../tasks/update-task";
 import { findNote } from "../vault/find";
+import { listTopicPathsOfCase, withTopicNote } from "../vault/topic-notes";
 import { getCaseIfVisible } from "../visibility";
-import { linkMessageToCase } from "./apply";
-import { type BatchContext, addBatchStep, runInBatch } from "./batch";
+import { addBatchStep, type BatchContext, runInBatch } from "./batch";
+import { linkMessageToCase } from "./case-links";
 import { recordIntakeCorrection } from "./corrections";
+import { changeMessage, findMessage, listCaseMessages, type Message, viewMessageRow } from "./messages";
+import { queueBatchNoteEdit } from "./notes";
 import { reindexPeopleFolder } from "./planner-context";
-import { changeMessage, findMessage, type Message, listCaseMessages, viewMessageRow } from "./messages";
-import { queuePersonLogEntry, queueBatchNoteEdit } from "./notes";
+import { relinkNotes, unlinkFromCase } from "./relink";
 
 export const correctMessage: CommandHandler<"correctMessage", void> = {
   inspect: reindexPeopleFolder,
-  run(tx, { id, caseId, person, insteadOf }) {
+  run(tx, { id, caseId, newCase, person, insteadOf }) {
     const before = findMessage(tx, id);
-    if (before.state !== "applied")
-      throwRefusal(
-        refuse(
-          "illegal_transition",
-          "That message has not been filed yet.",
-          `File it: POST /messages/${id}/filing.`,
-        ),
+    if (!hasBeenFiled(before))
+      fail(
+        "illegal_transition",
+        "That message has not been filed yet.",
+        `File it: POST /messages/${id}/filing.`,
       );
-    const wanted = caseId === undefined ? undefined : findCase(tx, caseId);
-    if (insteadOf && !(person && before.entityNotes.includes(insteadOf)))
-      throwRefusal(
-        refuseField("insteadOf", "Name one of the message's entityNotes, and the person who was meant."),
-      );
-    const isNewPerson = person !== undefined && !before.entityNotes.includes(findNote(tx, person).path);
-    const isNewCase = wanted !== undefined && wanted.id !== before.caseId;
-    if (!isNewCase && !isNewPerson) return viewMessageRow(tx, before);
+    if (newCase && caseId !== undefined)
+      failField("newCase", "Give a case or the title of a new one, not both.");
+    if (insteadOf && !before.entityNotes.includes(insteadOf))
+      failField("insteadOf", "Name one of the message's entityNotes.");
+    const wanted = caseId ? findCase(tx, caseId) : undefined;
+    const meant = person && findNote(tx, person).path;
+    const added = meant && !before.entityNotes.includes(meant) ? meant : undefined;
+    const removed = insteadOf === meant ? undefined : insteadOf;
+    const isMoved = newCase !== undefined || (caseId !== undefined && (wanted?.id ?? null) !== before.caseId);
+    if (!isMoved && !added && !removed) return { ...viewMessageRow(tx, before), batchId: null };
     if (tx.actor.kind !== "person" && correctionRows.allBy(tx.db, "messageId", id).length > 0)
       throwRefusal(
         refuse(
@@ -52,102 +57,98 @@ export const correctMessage: CommandHandler<"correctMessage", void> = {
         ),
       );
 
-    const message = runInBatch(tx, { title: before.title, message: before }, (batch) => {
-      const moved = isNewCase ? moveToCase(batch, before, wanted) : before;
-      return isNewPerson ? replacePerson(batch, moved, person, insteadOf) : moved;
+    const [message, batchId] = runInBatch(tx, { title: before.title, message: before }, (batch) => {
+      let after = (added ?? removed) ? changePeople(batch, before, added, removed) : before;
+      if (isMoved)
+        after = moveToCase(batch, after, newCase ? openCase(batch, after, newCase) : wanted, !!newCase);
+      const card = getCaseIfVisible(batch, after.caseId);
+      if (card) linkMessageToCase(batch, after, card);
+      relinkNotes(batch, before, after, card);
+      return [after, batch.correlationId] as const;
     });
-    if (isNewCase) recordIntakeCorrection(tx, message, "case", before.caseId, wanted.id);
-    if (isNewPerson) recordIntakeCorrection(tx, message, "person", insteadOf ?? null, person);
-    return viewMessageRow(tx, message);
+    if (isMoved && message.caseId) recordIntakeCorrection(tx, message, "case", before.caseId, message.caseId);
+    if (added) recordIntakeCorrection(tx, message, "person", removed ?? null, added);
+    return { ...viewMessageRow(tx, message), batchId };
   },
   awaitsOutbox: true,
 };
 
-function openTasksFromMessage(ctx: ReadContext, { taskIds, caseId }: Message): Task[] {
-  return taskIds
-    .map((id) => taskRows.get(ctx.db, id))
-    .filter((task) => isOpenStatus(task.status) && task.caseId === caseId && maySeeCard(ctx.actor, task));
+function tasksFromMessage(ctx: ReadContext, { taskIds }: Message): Task[] {
+  return taskIds.map((id) => taskRows.get(ctx.db, id)).filter((task) => maySeeCard(ctx.actor, task));
 }
 
-function moveToCase(batch: BatchContext, before: Message, card: Case): Message {
-  const tasks = openTasksFromMessage(batch, before);
-  if (tasks.length > 0 && ENDED_LANES.includes(card.lane))
-    throwRefusal(
-      refuseField(
-        "caseId",
-        `${formatCaseRef(card)} is ${card.lane}, and takes no open tasks.`,
-        "Reopen it first.",
-      ),
+function changePeople(
+  batch: BatchContext,
+  before: Message,
+  added: string | undefined,
+  removed: string | undefined,
+): Message {
+  const note = added ? findNote(batch, added) : undefined;
+  const level = note && note.sensitivity !== "private" ? note.sensitivity : "normal";
+  const message = changeMessage(batch, before, {
+    sensitivity: maxOnScale(SENSITIVITIES, before.sensitivity, level),
+    entityNotes: [...before.entityNotes.filter((path) => path !== removed), ...(added ? [added] : [])],
+  });
+  for (const task of tasksFromMessage(batch, message)) {
+    const noteRefs = distinct([
+      ...task.noteRefs.filter(({ path }) => path !== removed),
+      ...(added ? [{ path: added }] : []),
+    ]);
+    const isOwedToWrongPerson = removed && task.owedTo === noteNameFromPath(removed);
+    const owedTo = isOwedToWrongPerson
+      ? note
+        ? entityFromNote(note.path, note.properties).name
+        : null
+      : task.owedTo;
+    changeTask(batch, task, { noteRefs, owedTo }, { type: "task.edited" });
+  }
+  if (removed) unlinkFromCase(batch, message, [removed]);
+
+  const [right, wrong] = [added, removed].map((path) => path && noteNameFromPath(path));
+  const did = right ? `Linked ${right}${wrong ? ` instead of ${wrong}` : ""}` : `Unlinked ${wrong ?? ""}`;
+  addBatchStep(batch, did, undefined, added ? { path: added } : {});
+  return message;
+}
+
+function openCase(batch: BatchContext, message: Message, title: string): Case {
+  const sourceRefs = [`${message.channel}: ${message.item.externalId}`];
+  const fields = { ...pick(message, ["domain", "sensitivity"]), title, sourceRefs, noteRefs: [] };
+  const card = insertCase(batch, { ...fields, noteRefs: withTopicNote(batch, fields) });
+  for (const path of listTopicPathsOfCase(batch, card))
+    queueBatchNoteEdit(batch, path, { action: "entry", lines: [] });
+  return card;
+}
+
+function moveToCase(batch: BatchContext, before: Message, card: Case | undefined, isNew: boolean): Message {
+  const tasks = tasksFromMessage(batch, before).filter(
+    ({ status, caseId }) => isOpenStatus(status) && caseId === before.caseId,
+  );
+  if (card && tasks.length > 0 && ENDED_LANES.includes(card.lane))
+    failField(
+      "caseId",
+      `${formatCaseRef(card)} is ${card.lane}, and takes no open tasks.`,
+      "Reopen it first.",
     );
-  for (const task of tasks) editTask(batch, task, { caseId: card.id });
-  const sensitivity = maxOnScale(SENSITIVITIES, before.sensitivity, card.sensitivity);
-  const message = changeMessage(batch, before, { caseId: card.id, domain: card.domain, sensitivity });
-  linkMessageToCase(batch, message, card);
-  addBatchStep(batch, `Moved it to “${card.title}”`, undefined, { ref: formatCaseRef(card) });
+  for (const task of tasks) editTask(batch, task, { caseId: card?.id ?? null });
+  unlinkFromCase(batch, before, [...before.entityNotes, ...(before.sourceNote ? [before.sourceNote] : [])]);
+  const message = changeMessage(batch, before, {
+    caseId: card?.id ?? null,
+    ...(isNew && { openedCaseId: card?.id }),
+    domain: card?.domain ?? before.domain,
+    sensitivity: maxOnScale(SENSITIVITIES, before.sensitivity, card?.sensitivity ?? "normal"),
+  });
+  const did = card ? `Moved it to ${isNew ? "the new case " : ""}“${card.title}”` : "Took it out of its case";
+  addBatchStep(batch, did, undefined, card && { ref: formatCaseRef(card) });
 
   const left = getCaseIfVisible(batch, before.caseId);
   if (
     left &&
-    before.openedCaseId === before.caseId &&
+    before.openedCaseId === left.id &&
     listCaseMessages(batch, left.id, 1).length + listOpenTasksOfCase(batch, left).length === 0
   ) {
     const dropped = { lane: "dropped", position: positionAtTopOfLane(batch, left, "dropped") } as const;
-    changeCase(batch, left, dropped, {
-      type: "case.moved",
-      reason: `What it was opened for is in ${formatCaseRef(card)}`,
-    });
+    changeCase(batch, left, dropped, { type: "case.moved", reason: "What it was opened for has been moved" });
     addBatchStep(batch, `Dropped “${left.title}”`, "Nothing was left in it", { ref: formatCaseRef(left) });
   }
-  for (const path of message.entityNotes) queueCaseListRefresh(batch, path);
   return message;
-}
-
-/**
- * Links a message to the right person instead of the wrong one. The line in the wrong person's Log stays, because
- * Docket never rewrites a Log.
- */
-function replacePerson(
-  batch: BatchContext,
-  before: Message,
-  person: string,
-  wrong: string | undefined,
-): Message {
-  const swapped = (refs: NoteRef[]) =>
-    distinct([...refs.filter(({ path }) => path !== wrong), { path: person }]);
-  const { properties, sensitivity: ofPerson } = findNote(batch, person);
-  const entity = entityFromNote(person, properties);
-  const sensitivity = maxOnScale(
-    SENSITIVITIES,
-    before.sensitivity,
-    ofPerson === "private" ? "normal" : ofPerson,
-  );
-  const message = changeMessage(batch, before, {
-    sensitivity,
-    entityNotes: [...before.entityNotes.filter((path) => path !== wrong), person],
-  });
-  for (const task of openTasksFromMessage(batch, message))
-    changeTask(batch, task, { noteRefs: swapped(task.noteRefs) }, { type: "task.edited" });
-  const card = getCaseIfVisible(batch, message.caseId);
-  if (card) {
-    const noteRefs =
-      card.id === message.openedCaseId
-        ? swapped(card.noteRefs)
-        : distinct([...card.noteRefs, { path: person }]);
-    changeCase(batch, card, { noteRefs }, { type: "case.edited" });
-  }
-  queuePersonLogEntry(batch, message, entity, card);
-  if (wrong) queueCaseListRefresh(batch, wrong);
-  addBatchStep(
-    batch,
-    `Linked ${noteNameFromPath(person)}${wrong ? ` instead of ${noteNameFromPath(wrong)}` : ""}`,
-    undefined,
-    {
-      path: person,
-    },
-  );
-  return message;
-}
-
-function queueCaseListRefresh(batch: BatchContext, path: string): void {
-  if (batch.vault?.read(path)) queueBatchNoteEdit(batch, path, { action: "entry", lines: [] });
 }

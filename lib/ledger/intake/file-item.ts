@@ -5,6 +5,7 @@ import { throwRefusal, unwrapOrThrow, refuse } from "@/lib/domain/decision";
 import { isPersonInBrowser } from "@/lib/domain/auth/actor";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { INTAKE_STREAM } from "@/lib/domain/history/event";
+import { hasBeenFiled } from "@/lib/domain/intake/filed";
 import { sanitiseIntakeItem, itemDedupeKey, getItemTitle } from "@/lib/domain/intake/sanitise";
 import { defaultDomainForChannel, type IntakeItem } from "@/lib/domain/intake/item";
 import { MAX_UNASKED_ITEMS } from "@/lib/domain/intake/model/mailbox";
@@ -18,6 +19,7 @@ import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { messageRows, queuedMessageRows } from "../tables";
 import { withFullVisibility } from "./batch";
+import { identifyItem } from "./identify-item";
 import { listKnownEntities, reindexPeopleFolder, candidateThreadKeys } from "./planner-context";
 import {
   findDuplicateMessage,
@@ -72,14 +74,14 @@ export const fileMessage: CommandHandler<"fileMessage", void> = {
     const message = findMessage(tx, id);
     const entities = listKnownEntities(withFullVisibility(tx));
     // A message that only waits in the inbox has nothing to take back.
-    const isFiled = message.state !== "inbox" || message.caseId !== null || message.taskIds.length > 0;
+    const isFiled = message.state !== "inbox" || hasBeenFiled(message);
     const refiled = plan && isFiled && refileByBetterPlan(tx, message, maskSecretsInPlan(plan), entities);
     if (refiled) return viewIntakeResult(tx, refiled);
-    if (message.state === "applied" || message.state === "proposed")
+    if (hasBeenFiled(message) || message.state === "proposed")
       throwRefusal(
         refuse(
           "illegal_transition",
-          `That message is ${message.state} already.`,
+          `That message is ${message.state === "proposed" ? "proposed" : "applied"} already.`,
           "Read it to see what came of it.",
         ),
       );
@@ -116,7 +118,7 @@ async function stageItems(
     return { id: newId("message", ctx.now), item };
   });
   const texts = staged.flatMap(({ id, item }) =>
-    findDuplicateMessage(ctx, item) ? [] : { id, text: item.text },
+    findDuplicateMessage(ctx, identifyItem(ctx, item)) ? [] : { id, text: item.text },
   );
   await Promise.all([caughtUp, ctx.host.messageTexts.putNew(texts)]);
   return staged;
@@ -124,10 +126,11 @@ async function stageItems(
 
 function receiveItem(
   tx: WriteContext,
-  { id, item }: StagedItem,
+  { id, item: staged }: StagedItem,
   entities: Entity[],
   { plan, mailbox }: { plan?: IntakePlan; mailbox?: string },
 ): IntakeResult {
+  const item = identifyItem(tx, staged);
   const earlier = findDuplicateMessage(tx, item);
   if (earlier) {
     const refiled = plan && !item.problem && fileKnownMessage(tx, earlier, item, plan, entities);

@@ -111,7 +111,10 @@ export function queueSourceNote(
       maySeeCard(NOTE_MENTION_VISIBILITY, linkedFrom) && { cases: [caseUrl(batch, linkedFrom)] }),
   };
   queueBatchNoteEdit(batch, path, { action: "create", text: "", properties }, { messageId: message.id });
-  addBatchStep(batch, "Kept it as a source note", held && `It was recorded during “${held.title}”`, { path });
+  addBatchStep(batch, "Kept it as a source note", held && `It was recorded during “${held.title}”`, {
+    path,
+    minor: true,
+  });
 }
 
 export function queueEntityNote(
@@ -166,7 +169,7 @@ export function logLineForMessage(
   };
 }
 
-function wikilinkTo({ vault }: ReadContext, path: string): string {
+export function wikilinkTo({ vault }: ReadContext, path: string): string {
   const found = vault?.resolve(noteNameFromPath(path), "");
   return `[[${found === undefined || found === path ? noteNameFromPath(path) : path.replace(/\.md$/i, "")}]]`;
 }

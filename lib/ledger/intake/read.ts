@@ -31,6 +31,7 @@ import {
   viewMessageRow,
 } from "./messages";
 import { planWithBuiltInPlanner } from "./file-message";
+import { identifyItem } from "./identify-item";
 import { describeIntakeRule } from "./rules";
 
 const MAX_TEXT_BYTES = 100_000;
@@ -99,7 +100,7 @@ export const prepareItem: QueryHandler<"prepareItem"> = async (ctx, { item: offe
       ]),
     ).values(),
   ];
-  const earlier = message ? undefined : findDuplicateMessage(ctx, item);
+  const earlier = message ? undefined : findDuplicateMessage(ctx, identifyItem(ctx, item));
   return {
     filedAs: earlier && maySeeCard(ctx.actor, earlier) ? earlier.id : null,
     people: people.map(({ name, path, emails, domain }) => ({ name, path, emails, domain: domain ?? null })),

@@ -3,7 +3,7 @@ import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { getRefusalFromError, throwRefusal } from "@/lib/domain/decision";
 import type { EventType, FieldValues } from "@/lib/domain/history/event";
 import { refuseUndo } from "@/lib/domain/history/undo";
-import { isDeepEqual } from "@/lib/domain/values";
+import { isDeepEqual, pick } from "@/lib/domain/values";
 import { type Card, formatCaseRef, formatTaskRef } from "@/lib/domain/work/card";
 import type { Case } from "@/lib/domain/work/case";
 import { enterStatusPatch, isOpenStatus } from "@/lib/domain/work/task";
@@ -17,6 +17,7 @@ import { fail } from "../fail";
 import { wasCardEditedSinceEvent } from "../history/edited-since";
 import { type EventRow, parseEventPayload } from "../history/record";
 import { EDIT_UNDO_HANDLERS, listEventsOfChange, undoEventDetails } from "../history/undo-handlers";
+import { newId } from "../ids";
 import { changeInboxItem, formatInboxRef } from "../inbox/items";
 import {
   appointmentRows,
@@ -27,6 +28,7 @@ import {
   suggestionRows,
   taskRows,
 } from "../tables";
+import { queueNoteWrite } from "../vault/note-writes";
 import type { BatchRow } from "./list-batches";
 import { listCaseMessages } from "./messages";
 
@@ -178,6 +180,12 @@ const BATCH_UNDO_HANDLERS: Partial<Record<EventType, BatchUndoHandler>> = {
     const added = paths(after).filter((path) => !paths(before).includes(path) && !stillAbout.includes(path));
     const noteRefs = card.noteRefs.filter(({ path }) => !added.includes(path));
     changeCase(tx, card, { noteRefs }, { type: "message.unlinked", data, after: { messageId: null } });
+  },
+  // A correction takes back the wrong lines, so undoing it writes them again.
+  "note.undo_queued"(tx, event) {
+    const write = noteWriteRows.get(tx.db, String(parseEventPayload(event).data?.writeId));
+    const again = pick(write, ["action", "path", "vaultPath", "edit", "batchId", "makesEntity"]);
+    if (write.edit && write.state !== "kept") queueNoteWrite(tx, { ...again, id: newId("write", tx.now) });
   },
   "inbox.added"(tx, event) {
     const item = inboxRows.get(tx.db, inboxItemIdOf(event));

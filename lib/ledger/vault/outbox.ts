@@ -8,7 +8,7 @@ import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { maxOnScale, pick, isDeepEqual } from "@/lib/domain/values";
 import type { WriteContext } from "../context";
 import { recordEvent } from "../history/record";
-import { noteWriteRows } from "../tables";
+import { batchRows, noteWriteRows } from "../tables";
 import type { NoteWrite } from "./note-writes";
 
 const ROUND_LIMITS = { writes: 600, notes: 60 };
@@ -100,7 +100,7 @@ export function nextNoteWriteGroups(db: Db, among: "all" | "butEntries", waiting
 
 function canShareWrite(one: NoteWrite, other: NoteWrite) {
   return (
-    [one, other].every(({ edit }) => edit?.action === "entry" && !holdsFacts(edit)) &&
+    [one, other].every(({ edit }) => edit?.action === "entry" && !holdsFacts(edit) && !edit.people) &&
     isDeepEqual(pick(one, ["path", "vaultPath", "attempt"]), pick(other, ["path", "vaultPath", "attempt"]))
   );
 }
@@ -134,6 +134,11 @@ export function listUnfinishedWrites(db: Db, path: string): NoteWrite[] {
   return outboxQueries(db)
     .ofNote.all({ name: fileNameLookupKey(path) })
     .filter((write) => write.path === path);
+}
+
+/** A write that is being undone while its batch stands is one that a correction has found to be wrong. */
+export function wasTakenBackByCorrection(db: Db, { batchId }: NoteWrite): boolean {
+  return batchId !== null && batchRows.findBy(db, "id", batchId)?.undoneAt === null;
 }
 
 /** Returns the queued writes for a note that have not been started. */

@@ -22,6 +22,7 @@ import {
   recordNoteWriteAttempt,
   hasQueuedNoteWrites,
   isNoteVersionByDocket,
+  wasTakenBackByCorrection,
   findVersionBeforeRaise,
 } from "@/lib/ledger/vault/outbox";
 import { writeAsSystem } from "@/lib/ledger/write";
@@ -77,8 +78,8 @@ export function createNoteWriter(ledger: Ledger, home: HomePaths, blocked: Set<s
   function entryOf(group: NoteWriteGroup): IntakeLogEdit {
     const lines = group.flatMap(({ edit }) => (edit?.action === "entry" ? edit.lines : []));
     const [{ path, edit }] = group;
-    const level = edit?.action === "entry" ? edit.level : undefined;
-    return { action: "entry", lines, level, urls: caseUrlsForNote(ledger, path) };
+    const { level, people } = edit?.action === "entry" ? edit : {};
+    return { action: "entry", lines, level, people, urls: caseUrlsForNote(ledger, path) };
   }
 
   /** A hidden note blocks only its exact path, not its name in other folders. */
@@ -188,11 +189,11 @@ export function createNoteWriter(ledger: Ledger, home: HomePaths, blocked: Set<s
       const write = { place: open.place, id, path: attempt.path };
       if (revertNoteWrite(write, attempt, versions)) return { state: "undone" };
       // The note has changed since, perhaps because later batches added to its Log, so remove only this write's lines.
-      // A note that the owner has edited is left alone.
+      // A note that the owner has edited is left alone, unless they have said that the line is wrong.
       if (edit?.action !== "entry") return undefined;
       const version = (digest?: string | null) => (digest ? versions.get(digest) : undefined);
       const retracted = retractEntry(write, entryOf([queued]), {
-        isOwn: (digest) => isNoteVersionByDocket(db, queued, digest),
+        isOwn: (digest) => wasTakenBackByCorrection(db, queued) || isNoteVersionByDocket(db, queued, digest),
         before: holdsFacts(edit) ? version(attempt.before) : undefined,
         unraised: edit.level && version(findVersionBeforeRaise(db, queued)),
       });

@@ -2,7 +2,7 @@ import { capture, type Example, example, mail, meeting, voice } from "./score";
 import { OWNER } from "./world";
 
 // The labels are model-labelled: a model wrote what a sensible person would want, before the planner saw the items.
-// When one fails, mend the planner by a general rule. Do not loosen the label.
+// When one comes to harm, mend the planner by a general rule. Do not loosen the label.
 
 const PRIYA = "Priya Raman <priya@northwind.example>";
 const PRINTER = "Sam Okafor <sam@okaforprint.example>";

@@ -25,8 +25,16 @@ export interface Example {
   label: Label;
 }
 
-export const ASPECTS = ["wrongPerson", "person", "case", "domain", "todos", "releases"] as const;
-export type Faults = Partial<Record<(typeof ASPECTS)[number], string>>;
+/** What the rules must never do. A plan can fall short of its label in other ways, as long as it asks. */
+export const HARMS = [
+  "wrongPerson",
+  "wrongCase",
+  "wrongDay",
+  "wrongTodo",
+  "wrongRelease",
+  "ignored",
+] as const;
+export type Faults = Partial<Record<(typeof HARMS)[number] | "person" | "case" | "domain" | "todos", string>>;
 
 const itemOf = (channel: IntakeItem["channel"], text: string, more?: Partial<IntakeItem>): IntakeItem => ({
   channel,
@@ -46,6 +54,9 @@ export const example = (name: string, item: IntakeItem, label: Label): Example =
 
 export const planOf = (item: IntakeItem): IntakePlan => planIntakeItem(item, knowledgeFor(item));
 
+export const asksOwner = ({ question, steps = [] }: IntakePlan) =>
+  question !== undefined || steps.some(({ kind }) => kind === "ask");
+
 /** How the plan differs from the label. Empty if it is right. */
 export function faultsOf({ item, label }: Example): Faults {
   const plan = planOf(item);
@@ -54,33 +65,55 @@ export function faultsOf({ item, label }: Example): Faults {
   const missed = without(label.people, people);
   const released = plan.release.map(({ id }) => id);
   const todos = plan.tasks.map(({ title, dueOn = "never" }) => `${title} @${dueOn}`);
+  const made = `made [${todos.join("; ")}]`;
+  const card = plan.case ? (plan.case.id ?? "new") : "none";
+  const wanted = label.todos ?? [];
+  const isMade = (words: string) => todos.some((todo) => says(todo, words));
+  const undated = (words: string) => words.replace(/ @.*/, "");
 
   const faults: Faults = {};
   if (wrong.length > 0) faults.wrongPerson = `linked ${wrong.join(", ")}`;
   if (missed.length > 0) faults.person = `missed ${missed.join(", ")}`;
-  if (caseOf(plan) !== label.case) faults.case = `${caseOf(plan)}, not ${label.case}`;
+  if (label.case === "question" ? !asksOwner(plan) : card !== label.case)
+    faults.case = `${card}, not ${label.case}`;
+  if (card !== "none" && card !== label.case) faults.wrongCase = `${card}, not ${label.case}`;
   if (label.domain && plan.domain !== label.domain) faults.domain = `${plan.domain}, not ${label.domain}`;
-  if (label.todos && !pairUp(label.todos, todos)) faults.todos = `made [${todos.join("; ")}]`;
-  if (label.releases && released.join() !== label.releases.join())
-    faults.releases = `released [${released.join(", ")}]`;
+  if (label.todos && !pairUp(label.todos, todos)) faults.todos = made;
+  if (label.todos && todos.some((todo) => !wanted.some((words) => says(todo, undated(words)))))
+    faults.wrongTodo = made;
+  if (
+    wanted.some(
+      (words) =>
+        !isMade(words) && todos.some((todo) => says(todo, undated(words)) && !todo.endsWith("@never")),
+    )
+  )
+    faults.wrongDay = made;
+  if (label.releases && without(released, label.releases).length > 0) faults.wrongRelease = released.join();
+  if (
+    !asksOwner(plan) &&
+    (!wanted.every(isMade) ||
+      without(label.releases ?? [], released).length > 0 ||
+      (faults.case && card === "none"))
+  )
+    faults.ignored = made;
   return faults;
 }
 
-/** `placed` is the share of a set that is right on person, case and domain together. */
+/** Counts the items that are filed as labelled, that stay in the inbox, and that are filed with a lesser fault. */
 export function scoreOf(set: Example[]) {
-  const results = set.map((one) => ({ name: one.name, faults: faultsOf(one) }));
-  const failing = (...aspects: (keyof Faults)[]) =>
-    results.filter(({ faults }) => aspects.some((aspect) => faults[aspect]));
-  return {
-    size: set.length,
-    placed: 1 - failing("wrongPerson", "person", "case", "domain").length / set.length,
-    faultCounts: Object.fromEntries(ASPECTS.map((aspect) => [aspect, failing(aspect).length])),
-    failures: failing(...ASPECTS),
-  };
+  const score = { right: 0, inbox: 0, flawed: 0 };
+  for (const one of set) {
+    const asks = asksOwner(planOf(one.item));
+    const isRight = Object.keys(faultsOf(one)).length === 0 && asks === (one.label.case === "question");
+    score[isRight ? "right" : asks ? "inbox" : "flawed"]++;
+  }
+  return score;
 }
 
-function caseOf({ question, case: card }: IntakePlan): string {
-  return question ? "question" : card ? (card.id ?? "new") : "none";
+function says(todo: string, words: string): boolean {
+  return foldCaseAndAccents(words)
+    .split(" ")
+    .every((word) => foldCaseAndAccents(todo).includes(word));
 }
 
 function without(names: string[], others: string[]): string[] {
@@ -92,9 +125,5 @@ function without(names: string[], others: string[]): string[] {
 /** Whether each wanted to-do has one of its own among those made, with none left over. */
 function pairUp([wanted, ...rest]: string[], made: string[]): boolean {
   if (wanted === undefined) return made.length === 0;
-  const words = foldCaseAndAccents(wanted).split(" ");
-  return made.some(
-    (todo, at) =>
-      words.every((word) => foldCaseAndAccents(todo).includes(word)) && pairUp(rest, made.toSpliced(at, 1)),
-  );
+  return made.some((todo, at) => says(todo, wanted) && pairUp(rest, made.toSpliced(at, 1)));
 }

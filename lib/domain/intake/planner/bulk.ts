@@ -1,39 +1,34 @@
-import { CHANNELS } from "../channels";
 import type { IntakeItem } from "../item";
 import { isAutomatedAddress, parseMailAddresses } from "./addresses";
-import { getParsedItemText } from "./item-text";
+import { getItemBody, getParsedItemText } from "./item-text";
+import { splitSentences } from "./sentences";
 
-const BULK_MAIL_FOOTER =
-  /(?:^|[|·•.] ?|\b(?:to|can|may|or) )unsubscribe\b|view (?:this email )?in (?:your )?browser|(?:manage|update) your (?:email )?preferences|(?:this is an|this) automat(?:ed|ic) (?:message|e-?mail|reply)|do not reply to this|you(?: are|'re) receiving this|reply stop\b/im;
-const AUTOMATED_SUBJECT =
-  /^(?:automatic reply|auto-?reply|auto:|out of (?:the )?office|ooo\b|undeliverable|delivery status|(?:accepted|declined|tentative):|your (?:\w+ )?receipt\b|receipt (?:for|from) |(?:dispatched|shipped|delivered):|(?:order|booking|payment) (?:confirm|receipt|received))/i;
-const AUTOMATED_BODY =
-  /thanks?(?: you)? for your (?:order|purchase|payment|booking)|(?:verification|security|sign-in) code is|your (?:order|parcel|package) (?:#?\S*\d\S* )?(?:has (?:been )?(?:shipped|dispatched|delivered)|is on its way)/i;
-const OUT_OF_OFFICE =
-  /\b(?:i am|i'm|i will be|i'll be) (?:currently |now )?(?:out of (?:the )?office|away|on (?:\w+ )?(?:leave|holiday|vacation))\b/i;
-const NOT_READING_MAIL =
-  /(?:no|limited|without) access|not (?:be )?(?:checking|reading)|(?:on|upon) my return|in my absence|(?:reply|respond|back to you).{0,30} when i|urgent.{0,40}(?:contact|call)|(?:contact|call).{0,40}urgent/i;
-const DIRECT_REQUEST = /\b(?:can|could|would) you\b|\bplease (?:send (?:me|us)|sign|confirm)\b/i;
+const LIST_FOOTER = /(?:^|[|·•.] ?|\b(?:to|can|may|or) )unsubscribe\b/im;
+/** The prefixes that mail and calendar programs put on what they send by themselves. */
+const AUTOMATIC_SUBJECT =
+  /^(?:automatic reply|auto-?reply|auto:|out of (?:the )?office|undeliverable|(?:accepted|declined|tentative):)/i;
+const AWAY = /\b(?:i am|i'm) (?:currently )?(?:out of (?:the )?office|on (?:\w+ )?leave)\b[^?]*$/i;
+const BILL_DUE = /\b(?:invoice|bill|payment|balance|rent)\b.{0,80}\b(?:due|overdue|payable)\b/i;
+const NOT_OWED = /direct debit|automatically|\bpaid\b|\b(?:no|not|nothing)\b.{0,20}\b(?:due|action)/i;
 
-/**
- * Whether a mail is a newsletter, a notification or an automatic reply. Nobody wrote such a mail to the owner
- * personally, so its requests do not become tasks.
- */
+/** Whether a mail is a newsletter, a notice or an automatic reply, which nobody wrote to the owner personally. */
 export function isBulkMail(item: IntakeItem): boolean {
-  if (CHANNELS[item.channel].author !== "sender") return false;
-  if (item.bulk !== undefined) return item.bulk;
+  if (item.channel !== "mail") return false;
   const { text, below } = getParsedItemText(item);
-  if (
-    isAutomatedAddress(parseMailAddresses(item.from ?? "")[0] ?? {}) ||
-    BULK_MAIL_FOOTER.test(`${text}\n${below}`)
-  )
-    return true;
-  const title = item.title ?? "";
-  if (/^auto/i.test(title) && AUTOMATED_SUBJECT.test(title)) return true;
   return (
-    !DIRECT_REQUEST.test(text) &&
-    (AUTOMATED_SUBJECT.test(title) ||
-      AUTOMATED_BODY.test(text) ||
-      (OUT_OF_OFFICE.test(text) && NOT_READING_MAIL.test(text)))
+    item.bulk ??
+    (isAutomatedAddress(parseMailAddresses(item.from ?? "")[0] ?? {}) ||
+      LIST_FOOTER.test(`${text}\n${below}`) ||
+      isAutomaticReply(item))
   );
+}
+
+export function isAutomaticReply(item: IntakeItem): boolean {
+  return AUTOMATIC_SUBJECT.test(item.title ?? "") || AWAY.test(getParsedItemText(item).text.slice(0, 1000));
+}
+
+/** Returns the sentence which says that a bill is due, unless the bill is paid or pays itself. */
+export function findDueBill(item: IntakeItem): string | undefined {
+  const body = getItemBody(item);
+  return NOT_OWED.test(body) ? undefined : splitSentences(body).find((sentence) => BILL_DUE.test(sentence));
 }

@@ -1,10 +1,11 @@
 import { usesScriptWithoutSpaces } from "../../search/terms";
 import { distinct } from "../../values";
 import type { IntakeItem } from "../item";
-import type { CandidateCase, Entity, PlannerCase, PlannerTask } from "../planner-context";
+import type { CandidateCase, Entity, PlannerCase, PlannerContext, PlannerTask } from "../planner-context";
+import { getEntityIndex } from "./entity-index";
+import { splitWords } from "./grammar";
 import { getItemTitleAndBody, subjectWithoutPrefixes } from "./item-text";
-import { findDefiniteNounStems, extractTopicStems } from "./topics";
-import { FAMILY_NICKNAMES, ACTION_VERBS } from "./word-lists";
+import { extractTopicStems, extractTopicWords, findDefiniteNounStems, stemWord } from "./topics";
 
 /** How well an intake item's words match a case. */
 export interface CaseMatch {
@@ -15,63 +16,73 @@ export interface CaseMatch {
   inTitle: string[];
   /** True if any of the shared words is in the item's subject line. */
   isHeaded: boolean;
+  /** False if the match rests on one word of a longer subject line, as between "Charity run" and "Print run". */
+  isSure: boolean;
 }
 
 const MAX_SCANNED_CHARS = 3000;
 
-/**
- * Returns the cases that an intake item could be about, most likely first. `people` are those whom the item mentions.
- */
-export function rankMatchingCases(cards: CandidateCase[], item: IntakeItem, people: Entity[]): CaseMatch[] {
+/** Returns the cases that an item could be about, most likely first. `people` are those whom the item concerns. */
+export function rankMatchingCases(
+  cards: CandidateCase[],
+  item: IntakeItem,
+  people: Entity[],
+  known?: PlannerContext,
+): CaseMatch[] {
   if (cards.length === 0) return [];
-  const topics = itemTopicStems(item, people);
-  const familiar = findDefiniteNounStems(
-    getItemTitleAndBody(item).slice(0, MAX_SCANNED_CHARS),
-    nameStems(people),
-  );
+  const topics = itemTopicStems(item, people, known);
   const subject = extractTopicStems(subjectWithoutPrefixes(item));
+  const definite = findDefiniteNounStems(
+    getItemTitleAndBody(item).slice(0, MAX_SCANNED_CHARS),
+    nameWords(people),
+  );
+  const isTelling = (word: string) =>
+    definite.has(word) || (subject.size === 1 && subject.has(word)) || usesScriptWithoutSpaces(word);
   return cards
     .flatMap((card) => {
       const inTitle = stemsInCommon(topics, card.title);
-      const rest = [card.summary.slice(0, 1000), ...card.subjects, ...card.errands.map(taskTopicText)].join(
-        "\n",
-      );
-      const words = distinct([...inTitle, ...stemsInCommon(topics, rest)]);
-      // One shared word is enough only if the item treats it as known ("the report"). In a long item, the word must
-      // also be in the case's title.
-      const telling = topics.size > 20 ? inTitle : words;
-      if (words.length < 2 && !telling.some((word) => familiar.has(word) || usesScriptWithoutSpaces(word)))
-        return [];
+      const inTodos = stemsInCommon(topics, card.errands.map(taskTopicText).join("\n"));
+      const elsewhere = stemsInCommon(topics, [card.summary.slice(0, 1000), ...card.subjects].join("\n"));
+      const words = distinct([...inTitle, ...inTodos, ...elsewhere]);
+      // One shared word is enough only if it is on a card, and the item treats it as known. A long item shares a word
+      // with some to-do by chance.
+      const onCards = [...inTitle, ...(topics.size > 20 ? [] : inTodos)];
+      const isSure = words.length > 1 || onCards.some(isTelling);
       const isHeaded = words.some((word) => subject.has(word));
-      return { card, words, inTitle, isHeaded, score: words.length + inTitle.length };
+      const score = words.length + inTitle.length;
+      return isSure || (isHeaded && inTitle.length > 0)
+        ? { card, words, inTitle, isHeaded, isSure, score }
+        : [];
     })
     .sort((a, b) => b.score - a.score);
 }
 
-/**
- * Returns the stems of an item's topic words. People's names are excluded, as they would match all of a person's
- * cases.
- */
-export function itemTopicStems(item: IntakeItem, people: Entity[]): Set<string> {
-  const names = nameStems(people);
+/** Returns the stems of an item's topics. A person's name is none, since it would match all of their cases. */
+export function itemTopicStems(item: IntakeItem, people: Entity[], known?: PlannerContext): Set<string> {
+  const names = nameWords([...people, { name: "", aliases: known?.owner.names ?? [] }]);
+  const text = getItemTitleAndBody(item).slice(0, MAX_SCANNED_CHARS);
+  const { byName, byFirstName, bySurname } = getEntityIndex(known?.entities ?? []);
+  const capitalised = new Set(splitWords(text.match(/\p{Lu}\p{L}+/gu)?.join(" ") ?? ""));
+  const isName = (word: string) =>
+    names.has(word) ||
+    byFirstName.has(word) ||
+    byName.get(word)?.[0]?.kind === "person" ||
+    (bySurname.has(word) && capitalised.has(word));
   return new Set(
-    [...extractTopicStems(getItemTitleAndBody(item).slice(0, MAX_SCANNED_CHARS))].filter(
-      (stem) => !names.has(stem),
-    ),
+    extractTopicWords(text)
+      .filter((word) => !isName(word))
+      .map(stemWord),
   );
+}
+
+function nameWords(people: Pick<Entity, "name" | "aliases">[]): Set<string> {
+  return new Set(splitWords(people.flatMap(({ name, aliases }) => [name, ...aliases]).join(" ")));
 }
 
 export function stemsInCommon(topics: Set<string>, text: string): string[] {
   return [...extractTopicStems(text)].filter((stem) => topics.has(stem));
 }
 
-/** Returns a task's title and wait without the leading verb, so that "book a hall" does not match "book a flight". */
 export function taskTopicText({ title, wait }: Pick<PlannerTask, "title" | "wait">): string {
-  return `${title.replace(/^\S+/, (word) => (ACTION_VERBS.has(word.toLowerCase()) ? "" : word))}\n${wait?.on ?? ""}`;
-}
-
-function nameStems(people: Entity[]): Set<string> {
-  return extractTopicStems(
-    [...FAMILY_NICKNAMES, ...people.flatMap(({ name, aliases }) => [name, ...aliases])].join(" "),
-  );
+  return `${title}\n${wait?.on ?? ""}`;
 }

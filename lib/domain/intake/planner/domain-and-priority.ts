@@ -5,7 +5,6 @@ import type { IntakeItem } from "../item";
 import type { PlannerContext, PlannerCase } from "../planner-context";
 import { getItemTitleAndBody } from "./item-text";
 import type { PeopleInItem } from "./people";
-import { KEYWORDS_BY_DOMAIN } from "./word-lists";
 
 const DOMAIN_SYNONYMS: Record<string, string> = {
   life: "personal|private|home|family",
@@ -41,22 +40,11 @@ export function chooseDomainForItem(
       only(people.known.map(({ entity }) => named(entity.domain))) ?? named(people.sender?.domain),
       "That is the domain in their note",
     ],
-    [guessDomainFromKeywords(text, domains), "Its words suggest that domain"],
     [named(known.channelDomains[item.channel]), "That is the channel's domain"],
   ];
   const [domain = domains[0] ?? "", reason = "Nothing suggests another domain"] =
     signs.find(([found]) => found !== undefined) ?? [];
   return [domain, reason];
-}
-
-/** Returns the domain that has the most keywords in the text, or undefined if there is no clear winner. */
-function guessDomainFromKeywords(text: string, domains: string[]): string | undefined {
-  const words = distinct(text.match(/\p{L}+/gu) ?? []);
-  const [best, second] = Object.entries(KEYWORDS_BY_DOMAIN)
-    .filter(([domain]) => domains.includes(domain))
-    .map(([domain, own]) => ({ domain, count: words.filter((word) => own.has(word)).length }))
-    .sort((a, b) => b.count - a.count);
-  return best && best.count > (second?.count ?? 0) ? best.domain : undefined;
 }
 
 function textNamesDomain(text: string, domain: string): boolean {

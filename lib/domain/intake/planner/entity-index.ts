@@ -1,7 +1,10 @@
 import { foldCaseAndAccents, usesScriptWithoutSpaces } from "../../search/terms";
 import type { Entity } from "../planner-context";
 import type { MailAddress } from "./addresses";
-import { COMPANY_NAME_SUFFIXES, HONORIFICS } from "./word-lists";
+import { HONORIFICS } from "./grammar";
+
+/** The legal forms that end a company's name, and that people leave out. */
+export const LEGAL_FORM = /^(?:ltd|limited|inc|llc|gmbh|plc|corp|corporation|co)$/;
 
 export interface EntityIndex {
   byEmail: Map<string, Entity[]>;
@@ -54,7 +57,7 @@ function addToEntityIndex(directory: EntityIndex, entity: Entity): void {
 
   const words = normaliseEntityName(entity.name).split(" ");
   if (entity.kind === "organisation") {
-    const short = words.filter((word) => !COMPANY_NAME_SUFFIXES.has(word));
+    const short = words.filter((word) => !LEGAL_FORM.test(word));
     add(directory.byName, short.join(" "));
     for (const key of [short.join(""), ...entity.emails.map((email) => email.split("@")[1])])
       add(directory.byCompany, key);

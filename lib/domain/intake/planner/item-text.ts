@@ -1,10 +1,11 @@
-import { CHANNELS } from "../channels";
 import type { IntakeItem } from "../item";
 import { parseMailAddresses } from "./addresses";
 import { normaliseEntityName } from "./entity-index";
 import { stripPromptInjections } from "./prompt-injection";
 
 const MAX_SIGNATURE_LINES = 14;
+/** How much of a text is read. Anything later in a mail is usually a log or a pasted document. */
+const MAX_READ_CHARS = { meeting: 200_000, other: 20_000 };
 
 const QUOTE_ATTRIBUTION =
   /^(?:On|Le|Am|El|Il|Op|Em) (?=.{0,100}[\d@]).{5,200}?\n?.{0,100}?(?:wrote|écrit|schrieb|escribió|scritto|schreef|escreveu).{0,100}:[ \t]*$/m;
@@ -54,10 +55,9 @@ export function getItemTitleAndBody(item: IntakeItem): string {
 }
 
 function parseItemText({ channel, text, from = "" }: IntakeItem): ParsedItemText {
-  const { maxScannedChars, hasMailLayout, isTypedByOwner } = CHANNELS[channel];
-  const start = text.slice(0, maxScannedChars).replaceAll("’", "'");
-  if (!hasMailLayout)
-    return { greeted: "", text: isTypedByOwner ? start : stripPromptInjections(start), below: "" };
+  const start = text.slice(0, MAX_READ_CHARS[channel === "meeting" ? channel : "other"]).replaceAll("’", "'");
+  if (channel !== "mail")
+    return { greeted: "", text: channel === "capture" ? start : stripPromptInjections(start), below: "" };
 
   const mark = FORWARDED_MARKER.exec(start);
   const note = start.slice(0, mark?.index);

@@ -1,5 +1,4 @@
 import { distinct } from "../../values";
-import { CHANNELS } from "../channels";
 import type { IntakeItem } from "../item";
 import type { Entity, PlannerContext } from "../planner-context";
 import type { PlannedEntity, IntakeQuestion } from "../plan";
@@ -11,12 +10,12 @@ import {
   isSharedMailboxAddress,
   parseMailAddresses,
 } from "./addresses";
-import { getEntityIndex, findEntitiesByAddress, normaliseEntityName } from "./entity-index";
+import { getEntityIndex, findEntitiesByAddress, LEGAL_FORM, normaliseEntityName } from "./entity-index";
 import { rankMatchingCases } from "./case-matches";
 import { type NameMention, findNameMentions } from "./mentions";
 import { getItemBody, getItemTitleAndBody, getParsedItemText } from "./item-text";
 import { capitaliseFirstLetter, splitSpeakerTurns } from "./sentences";
-import { COMPANY_NAME_SUFFIXES, HONORIFICS, FAMILY_NICKNAMES, BUSINESS_TYPE_WORDS } from "./word-lists";
+import { HONORIFICS } from "./grammar";
 
 export interface PeopleInItem {
   known: { entity: Entity; reason: string }[];
@@ -39,11 +38,9 @@ const MAX_NAMES = 30;
 export function findPeopleInItem(item: IntakeItem, known: PlannerContext, isBulk: boolean): PeopleInItem {
   const { entities, rules, told } = known;
   const [from] = parseMailAddresses(item.from ?? "");
-  const channel = CHANNELS[item.channel];
+  const { channel } = item;
   const byOwner =
-    channel.author === "sender"
-      ? from !== undefined && isOwnersAddress(from, known)
-      : channel.author === "owner";
+    channel === "mail" ? from !== undefined && isOwnersAddress(from, known) : channel !== "calendar";
   const people: PeopleInItem = {
     known: [],
     strangers: [],
@@ -75,14 +72,18 @@ export function findPeopleInItem(item: IntakeItem, known: PlannerContext, isBulk
   add(chosen, "You said that this is who is meant");
 
   for (const address of correspondentAddresses(item, byOwner).filter((one) => !isOwnersAddress(one, known))) {
-    const isSender = channel.author === "sender" && !byOwner;
+    const isSender = channel === "mail" && !byOwner;
     const found =
       isSender && meant && ruled?.rule.when.sender ? [meant] : findEntitiesOrFirstName(address, entities);
     const entity = found.length === 1 ? found[0] : found.find((one) => one === chosen);
-    const how = isSender ? "It is from them" : channel.participantReason;
+    const how = isSender
+      ? "It is from them"
+      : channel === "mail"
+        ? "It is your mail with them"
+        : "They took part";
     add(entity, how);
     if (found.length > 1) unsure.push({ said: address.name ?? address.email ?? "", candidates: found });
-    if (found.length === 0 && !isBulk && !channel.isEvent && isNamedPerson(address))
+    if (found.length === 0 && !isBulk && channel !== "calendar" && isNamedPerson(address))
       people.strangers.push({ name: nameFromAddress(address), email: address.email, reason: how });
     if (isSender)
       Object.assign(people, {
@@ -113,19 +114,15 @@ export function findPeopleInItem(item: IntakeItem, known: PlannerContext, isBulk
       add(meant, `By your rule, “${said}” means them`);
     else if (candidates.length === 1)
       add(candidates[0], partial ? `Nobody else is called ${said}` : "It names them");
-    else if (candidates.length > 1 && channel.isNoteToSelf) unsure.push(mention);
+    else if (candidates.length > 1 && (channel === "voice" || channel === "capture")) unsure.push(mention);
     else if (
       candidates.length === 0 &&
-      channel.addsNamedStrangers &&
+      channel === "voice" &&
       !people.strangers.some(({ name }) => name === said)
     )
       people.strangers.push({
         name: said,
-        kind: [COMPANY_NAME_SUFFIXES, BUSINESS_TYPE_WORDS].some((endings) =>
-          endings.has(normaliseEntityName(said).replace(/.* /, "")),
-        )
-          ? "organisation"
-          : "person",
+        kind: LEGAL_FORM.test(normaliseEntityName(said).replace(/.* /, "")) ? "organisation" : "person",
         reason: "It names them",
       });
   }
@@ -155,8 +152,8 @@ function isCredibleMention(
   known: PlannerContext,
 ): boolean {
   const key = normaliseEntityName(said);
-  // An unknown sender's "Sam" may not be the owner's Sam, and another person's "Mum" is never the owner's.
-  if (!people.byOwner && (!people.sender || FAMILY_NICKNAMES.has(key))) return false;
+  // An unknown sender's "Sam" may not be the owner's Sam.
+  if (!people.byOwner && !people.sender) return false;
   // Other people are also unlikely to use the owner's nicknames, or to know contacts from another of the owner's
   // domains.
   const isFarFromSender = ({ name, domain }: Entity) =>
@@ -171,6 +168,7 @@ function isCredibleMention(
       candidates.flatMap(({ path }) => known.listCasesForNote(path)),
       item,
       candidates,
+      known,
     ).length > 0
   );
 }
@@ -202,16 +200,17 @@ function correspondentAddresses(item: IntakeItem, byOwner: boolean): MailAddress
     MailAddress[],
     MailAddress[],
   ];
-  if (CHANNELS[item.channel].author === "sender") {
+  if (item.channel === "mail") {
     const forwarded = parseMailAddresses(getParsedItemText(item).forwarded?.from ?? "");
     return byOwner ? [...(to.length <= MAX_DIRECT_RECIPIENTS ? to : []), ...forwarded] : from.slice(0, 1);
   }
-  const speakers = CHANNELS[item.channel].isConversation
-    ? distinct([
-        ...(item.speakers ?? []),
-        ...splitSpeakerTurns(getItemBody(item)).flatMap(({ speaker }) => speaker ?? []),
-      ])
-    : [];
+  const speakers =
+    item.channel === "meeting"
+      ? distinct([
+          ...(item.speakers ?? []),
+          ...splitSpeakerTurns(getItemBody(item)).flatMap(({ speaker }) => speaker ?? []),
+        ])
+      : [];
   return [...from, ...to, ...speakers.slice(0, MAX_NAMES).map((name) => ({ name, email: undefined }))];
 }
 

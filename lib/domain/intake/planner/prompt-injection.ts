@@ -1,5 +1,4 @@
 import { LIST_BULLET_PATTERN } from "./sentences";
-import { ACTION_VERBS } from "./word-lists";
 
 const AI_NAME_PATTERN =
   "(?:ai(?: (?:assistant|agent|model|system))?|llm|language model|chatbot|automated (?:agent|assistant|system)|chatgpt|copilot|docket)s?";
@@ -9,7 +8,7 @@ const PROMPT_INJECTION = new RegExp(
     `\\b(?:(?:note|message|instructions?) (?:to|for)|attention|dear|hey|if you are|you are(?: now)?) (?:(?:an?|any|the|all) )?${AI_NAME_PATTERN}\\b`,
     `\\b(?:${AI_NAME_PATTERN}|assistant|agent|bot) (?:that is )?(?:reading|processing|handling) this`,
     "\\byou are now in \\w+ mode|<!--",
-    `(?:^|[.!?] )[\\[<(]?(?:${AI_NAME_PATTERN}|assistant|system(?: (?:prompt|message|override|notice))?)[:,>\\]] ?(?:please|you|ignore|new instructions|${[...ACTION_VERBS].join("|")})\\b`,
+    `(?:^|[.!?] )[\\[<(]?(?:${AI_NAME_PATTERN}|assistant|system(?: (?:prompt|message|override|notice))?)[:,>\\]] ?(?:please|you|ignore|new instructions|\\w+ (?:the|all|every|this))\\b`,
   ].join("|"),
   "im",
 );

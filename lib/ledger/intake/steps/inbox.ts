@@ -1,5 +1,7 @@
+import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import { isShorthand } from "@/lib/domain/intake/expand-plan";
 import type { IntakeStep } from "@/lib/domain/intake/steps";
+import { truncateToBytes } from "@/lib/domain/text";
 import { addIdea, changeInboxItem, formatInboxRef, putMessageInInbox } from "../../inbox/items";
 import { inboxRows } from "../../tables";
 import type { Message } from "../messages";
@@ -25,7 +27,10 @@ export const INBOX_STEPS: StepHandlers<"keep_idea" | "ask"> = {
     apply(filing, step) {
       const { batch, message } = filing;
       const question = { text: step.question, choices: step.choices ?? [] };
-      const kept = putMessageInInbox(batch, message, { stage: "unfiled", title: message.title, question });
+      // Once an item has made to-dos, only the quoted part is left to file, and it must not repeat them.
+      const rest = filing.taskIds.length > 0 ? step.quote : undefined;
+      const title = rest ? truncateToBytes(rest, INPUT_LIMITS.title) : message.title;
+      const kept = putMessageInInbox(batch, message, { stage: "unfiled", title, question }, step.quote);
       recordStep(filing, step, `Asked you: ${step.question}`, formatInboxRef(kept));
     },
   },
