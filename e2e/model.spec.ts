@@ -19,7 +19,6 @@ test("the owner chooses a model, mends its key, and asks a question in the palet
     await page.getByLabel("Key (optional)").fill("wrong");
     await button(page, "Save and test").click();
     await expect(page.getByText("the key is missing, wrong")).toBeVisible();
-    //SHOT welcome
 
     await visit(page, "/settings/model");
     await page.getByLabel("Key (optional)").fill("right");
@@ -27,7 +26,6 @@ test("the owner chooses a model, mends its key, and asks a question in the palet
     await expect(page.getByText("The model works.")).toBeVisible();
     await expect(page.getByLabel("Key (optional)")).toHaveValue("");
     await expect(page.getByText("2 of today’s 300 calls used.")).toBeVisible();
-    //SHOT settings
 
     await page.keyboard.press("Control+k");
     await page.getByRole("dialog").getByRole("combobox").fill("Which hedge should I plant?");
@@ -35,7 +33,6 @@ test("the owner chooses a model, mends its key, and asks a question in the palet
     await expect(page.getByRole("option", { selected: true, name: "hornbeam" })).toHaveText(
       "The advice is to plant hornbeam.Hedges: “Plant hornbeam.”",
     );
-    //SHOT palette
     await page.keyboard.press("Enter");
     await expect(page).toHaveURL(/\/vault\/Resources\/Hedges/);
   } finally {

@@ -43,8 +43,7 @@ export const callApi: CallModel<ApiSetting> = async (setting, { system, prompt, 
     return readAnswer(text, usage);
   } catch (error) {
     if (NoObjectGeneratedError.isInstance(error)) return readAnswer(error.text ?? "", error.usage);
-    const failure = explainError(error);
-    return key ? { ...failure, message: failure.message.replaceAll(key, "[secret]") } : failure;
+    return explainError(error, key);
   }
 };
 
@@ -90,10 +89,11 @@ function readAnswer(text: string, tokens: LanguageModelUsage | undefined): Model
     : { ok: true, answer, usage };
 }
 
-function explainError(error: unknown): ModelFailure {
+function explainError(error: unknown, key: string | undefined): ModelFailure {
   if (!APICallError.isInstance(error))
     return modelFailure("nonsense", "The server's answer is not a model's. Check its address.");
-  const { statusCode: status, responseHeaders, url, message } = error;
+  const { statusCode: status, responseHeaders, url } = error;
+  const message = key ? error.message.replaceAll(key, "[secret]") : error.message;
   const { host } = new URL(url);
   const { code } = (error.cause ?? {}) as { code?: string };
   if (status === undefined) return modelFailure("down", `${host} could not be reached (${code ?? message}).`);
