@@ -15,6 +15,7 @@ import { DisclosureSummary } from "../ui/disclosure";
 import { Hint } from "../ui/page";
 import { TimeAgo } from "../ui/time";
 import { NoteChip } from "../vault/note-chip";
+import { BatchUsage } from "./batch-usage";
 import { CorrectFilingDialog } from "./correct-filing-dialog";
 
 interface Props {
@@ -62,6 +63,7 @@ export function ActivityBatchRow({ batch, unfolded, isAsked }: Props) {
               <BatchStepRow key={index} step={step} />
             ))}
           </ol>
+          {batch.usage && <BatchUsage usage={batch.usage} />}
           {unwritten.map((write) => (
             <p key={write.id} className="text-xs text-muted">
               <Badge of={NOTE_WRITE_STATE_BADGES[write.state]} /> {write.path}. {write.detail}

@@ -22,6 +22,7 @@ import {
   runInBatch,
   withFullVisibility,
 } from "../intake/batch";
+import { queueForModel } from "../intake/model/queue";
 import { recordIntakeCorrection } from "../intake/corrections";
 import { createPlannerContext, listKnownEntities, reindexPeopleFolder } from "../intake/planner-context";
 import { changeMessage, messageToIntakeItem, type Message } from "../intake/messages";
@@ -98,6 +99,15 @@ function answerQuestion(
     caseId: isNoneOfThem ? null : caseId && findCase(batch, caseId).id,
   };
   const item = messageToIntakeItem(batch, message);
+  if (batch.settings.model && (person ?? told.caseId)) {
+    // The model reads the answer from the corrections.
+    if (person) recordIntakeCorrection(batch, message, "person", null, person);
+    if (told.caseId) recordIntakeCorrection(batch, message, "case", null, told.caseId);
+    if (queueForModel(batch, message, item, entities, { isAsked: true })) {
+      addBatchStep(batch, "Gave your answer to the model", undefined);
+      return;
+    }
+  }
   const own = planWithBuiltInPlanner(all, item, entities, told);
   // If the question was what should happen, naming a person or a case settles it, and it is not asked again.
   const planned = question?.choices.length

@@ -148,6 +148,27 @@ describe("filing by the model", () => {
     expect(await listTodoTitles(app)).toEqual(["buy rope", "buy varnish"]);
     expect((await getLastBatch(app)).usage.calls).toBe(1);
   });
+
+  test("plans the item again with the owner's answer to its question", async () => {
+    const app = await openHarbour();
+    const choices = ["Bankole", "Martins"].map((name) => ({ label: name, person: `People/Olu ${name}.md` }));
+    const model = await app.useModel(
+      planOf({ kind: "ask", quote: "ring Olu", question: "Which Olu?", choices }),
+      echoAsTodo,
+    );
+    const asked = await file(app, voiceNote("ring Olu"));
+    expect(asked.question).toBe("Which Olu?");
+
+    await app.owner("fileInboxItem", {
+      id: (await listInbox(app))[0].id,
+      as: "answered",
+      person: choices[1]!.person,
+    });
+    await wake(app, asked);
+    expect(model.prompts[1]!.prompt).toContain("People/Olu Martins.md is meant");
+    expect(await listTodoTitles(app)).toEqual(["ring Olu"]);
+    expect(await listInbox(app)).toEqual([]);
+  });
 });
 
 describe("a model that is away", () => {
@@ -309,7 +330,7 @@ describe("a large mailbox", () => {
     });
     expect(items.filter(({ pending }: any) => pending)).toEqual([]);
     expect(model.prompts).toHaveLength(calls);
-    expect(await listTodoTitles(app)).toHaveLength(51 - calls);
+    expect((await app.owner("listBatches")).total).toBe(51);
   });
 
   test("counts only what would be sent, also if the caller names no mailbox", async () => {

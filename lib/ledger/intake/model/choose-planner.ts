@@ -1,19 +1,18 @@
 import { CHANNELS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { isAutomatedAddress, parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
+import { findDueBill } from "@/lib/domain/intake/planner/bulk";
 import { findEntitiesByAddress } from "@/lib/domain/intake/planner/entity-index";
 import type { ReadContext } from "../../context";
 import { isAboutRestricted } from "./restricted";
 import type { Subject } from "./subject";
-
-const BILL_DUE = /\b(?:invoice|bill|payment|balance|rent)\b.{0,80}\b(?:due|overdue|payable)\b/i;
 
 /** Says why an item is not for a model, or returns undefined if it is. `ctx` must see everything. */
 export function findReasonNotToSend(ctx: ReadContext, subject: Subject): string | undefined {
   const { item } = subject;
   if (item.problem) return `It could not be read. ${item.problem}`;
   if (CHANNELS[item.channel].isEvent) return "It is a calendar event, which needs no model.";
-  if (isNotice(item) && !isFromKnownSender(subject) && !BILL_DUE.test(item.text))
+  if (isNotice(item) && !isFromKnownSender(subject) && !findDueBill(item))
     return "It is a newsletter or a notice, from nobody whom you know.";
   if (isAboutRestricted(ctx, subject))
     return "It may concern something restricted, so it stays on this machine.";
