@@ -85,10 +85,13 @@ export async function runIngest(paths: string[], options: IngestOptions) {
     }
   }
 
-  const rows = kept.map(({ outcome, caseRef, title, question }) => [
-    outcome,
-    caseRef,
-    question ? `${title}: ${question}` : title,
+  const rows = kept.flatMap(({ outcome, caseRef, title, question, suggestions }) => [
+    [outcome, caseRef, question ? `${title}: ${question}` : title],
+    ...suggestions.map((one) => [
+      "suggested",
+      one.card?.ref ?? null,
+      `${one.title}. ${one.saidBy}: “${one.quote}”`,
+    ]),
   ]);
   print(
     options,

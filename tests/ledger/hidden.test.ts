@@ -54,6 +54,7 @@ test("the probe finds each marker for those who may see it, so that its silence 
       "listRuns",
       "listNotes",
       "listLists",
+      "listSuggestions",
       "search",
     ],
     ...["listAppointments", "getAppointment", "getBriefing", "getWeek", "listAgenda", "listActiveCases"],

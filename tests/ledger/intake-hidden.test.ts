@@ -16,6 +16,7 @@ const BLANK = {
   title: "",
   caseRef: null,
   question: null,
+  suggestions: [],
 };
 
 async function scene(more = {}) {

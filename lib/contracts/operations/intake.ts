@@ -129,7 +129,7 @@ export const correctMessage = defineOperation("PATCH", "/messages/{id}", {
 
 export const decideProposal = defineOperation("POST", "/proposals/{id}/decision", {
   description:
-    "Approve a proposal, as it is or with your own plan, or decline it. It takes a person in the browser.",
+    "Approve a proposal, as it is or with your own plan, or decline it. A suggestion is decided here too. It takes a person in the browser.",
   roles: ["reviewer"],
   notByKey: true,
   masksSecrets: true,
@@ -138,7 +138,9 @@ export const decideProposal = defineOperation("POST", "/proposals/{id}/decision"
     decision: z.enum(["approve", "decline"]),
     plan: intakePlanInput.optional(),
   }),
-  output: messageRow,
+  output: messageRow.extend({
+    batchId: z.string().optional().describe("For a suggestion, the batch to undo to have it back."),
+  }),
 });
 
 export const listSkills = defineOperation("GET", "/skills", {

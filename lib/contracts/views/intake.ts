@@ -11,6 +11,7 @@ import { cardName } from "./cards";
 import { messageRow } from "./messages";
 import { modelUsageView } from "./model";
 import { who } from "./people";
+import { suggestionView } from "./suggestions";
 import { noteWriteView } from "./vault";
 
 const texts = z.array(z.string());
@@ -27,6 +28,7 @@ export const intakeResult = z.object({
   title: z.string(),
   caseRef: z.string().nullable(),
   question: z.string().nullable().describe("Why it is in the inbox."),
+  suggestions: z.array(suggestionView).describe("The steps that wait for a person."),
   pending: z
     .enum(["queued", "held"])
     .optional()

@@ -15,19 +15,15 @@ import { pick } from "@/lib/domain/values";
 import { chooseDomain } from "@/lib/domain/work/card";
 import { findRecurrenceProblem } from "@/lib/intake/recurrence";
 import type { CommandHandler, ReadContext, WriteContext } from "../context";
+import { fail } from "../fail";
 import { recordEvent } from "../history/record";
 import { newId } from "../ids";
 import { messageRows, queuedMessageRows } from "../tables";
 import { withFullVisibility } from "./batch";
 import { identifyItem } from "./identify-item";
 import { listKnownEntities, reindexPeopleFolder, candidateThreadKeys } from "./planner-context";
-import {
-  findDuplicateMessage,
-  findMessage,
-  type Message,
-  messageToIntakeItem,
-  viewIntakeResult,
-} from "./messages";
+import { findDuplicateMessage, findMessage, type Message, messageToIntakeItem } from "./messages";
+import { viewIntakeResult } from "./result";
 import { fileOrProposeMessage } from "./file-message";
 import { fileOrLeaveInInbox, leaveInInbox } from "./leave-in-inbox";
 import { findWaitingMessage, queueForModel, releaseMailboxIfSmall } from "./model/queue";
@@ -108,6 +104,12 @@ async function stageItems(
   ctx: ReadContext,
   offered: ParsedOperationInput<"fileItems">["items"],
 ): Promise<StagedItem[]> {
+  if (ctx.actor.role !== "owner" && offered.some(({ inSentFolder }) => inSentFolder))
+    fail(
+      "forbidden",
+      "Only the owner may say that a mail is in their Sent folder.",
+      'Leave "inSentFolder" out.',
+    );
   const caughtUp = reindexPeopleFolder(ctx);
   const staged = offered.map((one) => {
     const cleaned = sanitiseIntakeItem(one, ctx.now, sha256Hex);

@@ -2,16 +2,14 @@ import { and, desc, eq, getTableColumns, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { messageCases, messages } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
-import { type IntakeResult, intakeResult } from "@/lib/contracts/views/intake";
 import { type MessageRow, messageRow } from "@/lib/contracts/views/messages";
 import { isSensitivityLowered } from "@/lib/domain/grants/sensitivity";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { throwNotFound } from "@/lib/domain/decision";
 import { itemDedupeKey } from "@/lib/domain/intake/sanitise";
 import type { CalendarEvent, IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
-import { formatCaseRef } from "@/lib/domain/work/card";
 import type { ReadContext, WriteContext } from "../context";
-import { appointmentRows, inboxRows, messageRows, taskRows } from "../tables";
+import { appointmentRows, messageRows } from "../tables";
 import { isHiddenNote } from "../vault/hidden-links";
 import { pickViewFields } from "../views";
 import { type VisibilityFilter, visibilityFilterFor, whereVisible, getCaseIfVisible } from "../visibility";
@@ -125,44 +123,7 @@ export function viewMessageRow(ctx: ReadContext, message: Message): MessageRow {
   });
 }
 
-/**
- * Builds the response for a filed item. If the item is too sensitive for the caller, the response is the same whether
- * the item was new, a duplicate or left with a question, and `newId` replaces the id of an earlier message.
- */
-export function viewIntakeResult(
-  ctx: ReadContext,
-  message: Message,
-  repeat?: { newId: string },
-): IntakeResult {
-  const { id, state } = message;
-  if (!maySeeCard(ctx.actor, message))
-    return {
-      id: repeat?.newId ?? id,
-      outcome: ctx.settings.autoSync ? "applied" : "proposed",
-      caseId: null,
-      taskIds: [],
-      sourceNote: null,
-      entityNotes: [],
-      title: "",
-      caseRef: null,
-      question: null,
-    };
-
-  const came = repeat ? "duplicate" : state === "proposed" || state === "inbox" ? state : "applied";
-  const card = getCaseIfVisible(ctx, message.caseId);
-  const waiting = came === "inbox" ? inboxRows.findBy(ctx.db, "messageId", id) : undefined;
-  return pickViewFields(intakeResult, {
-    ...message,
-    ...visibleNotePaths(ctx, message),
-    outcome: came,
-    caseId: card?.id ?? null,
-    taskIds: message.taskIds.filter((taskId) => maySeeCard(ctx.actor, taskRows.get(ctx.db, taskId))),
-    caseRef: card ? formatCaseRef(card) : null,
-    question: waiting?.question?.text ?? null,
-  });
-}
-
-function visibleNotePaths(ctx: ReadContext, { sourceNote, entityNotes }: Message) {
+export function visibleNotePaths(ctx: ReadContext, { sourceNote, entityNotes }: Message) {
   return {
     sourceNote: sourceNote === null || isHiddenNote(ctx, sourceNote) ? null : sourceNote,
     entityNotes: entityNotes.filter((path) => !isHiddenNote(ctx, path)),

@@ -202,6 +202,17 @@ async function plantMail(
     title: `Scan ${HIDDEN}`,
   });
 
+  // Suggestions: one from private mail, and one about a to-do that is hidden only afterwards.
+  const suggest = async (marker: string, title: string) => {
+    const todo = hide(hidden, await owner("createTask", { title, sensitivity: "private" }), marker);
+    const steps = [{ kind: "cancel_todo", todo: todo.ref, quote: "Forget the form" }];
+    const item = { channel: "mail", ...ida, externalId: title, title: "Tooth", text: "Forget the form" };
+    hide(hidden, (await owner("fileItem", { item, plan: { steps } })).suggestions[0], marker);
+    return todo;
+  };
+  await suggest(PRIVATE, `Form ${PRIVATE}`);
+  await owner("updateTask", { id: (await suggest(HIDDEN, `Form ${HIDDEN}`)).id, sensitivity: "restricted" });
+
   await owner("addRule", {
     when: { words: "ruled" },
     then: { sensitivity: "restricted", caseId: secretCaseId },

@@ -2,7 +2,8 @@ import type { IntakeResult } from "@/lib/contracts/views/intake";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import type { ReadContext } from "../../context";
 import { messageRows } from "../../tables";
-import { type Message, viewIntakeResult } from "../messages";
+import { type Message } from "../messages";
+import { viewIntakeResult } from "../result";
 import { findWaitingMessage } from "./queue";
 
 const PENDING_REASONS = {
