@@ -1,4 +1,4 @@
-import { formatFilingDestination } from "@/lib/domain/intake/fixture";
+import { describeWhereFiled } from "@/lib/domain/intake/fixture";
 import { usePagedList } from "../data/queries";
 import { useApiMutation } from "../data/use-api-mutation";
 import { Badge } from "../ui/badge";
@@ -32,8 +32,8 @@ export function IntakeFixtureList() {
             <bdi className="font-medium">{title}</bdi>
             <Hint>
               {problem}
-              {expected && `You want: ${formatFilingDestination(expected)}. `}
-              {actual && !passes && `Today: ${formatFilingDestination(actual)}.`}
+              {expected && `You want: ${describeWhereFiled(expected)}. `}
+              {actual && !passes && `Today: ${describeWhereFiled(actual)}.`}
             </Hint>
           </ListRow>
         )}

@@ -3,7 +3,7 @@ import path from "node:path";
 import type { ApiClient } from "@/lib/client/client";
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { IntakeResult } from "@/lib/contracts/views/intake";
-import { formatFilingDestination } from "@/lib/domain/intake/fixture";
+import { describeWhereFiled } from "@/lib/domain/intake/fixture";
 import type { IntakeChannel, IntakeItem } from "@/lib/domain/intake/item";
 import { MAX_UNASKED_ITEMS, nameMailbox } from "@/lib/domain/intake/model/mailbox";
 import { formatCount } from "@/lib/domain/text";
@@ -136,7 +136,7 @@ export async function runIntakeTest(options: CliOptions) {
     .filter(({ passes }) => !passes)
     .map(
       ({ title, expected, actual, problem }) =>
-        `${title}\n${indentLines(expected && actual ? `expected: ${formatFilingDestination(expected)}\nplanned:  ${formatFilingDestination(actual)}` : (problem ?? ""))}`,
+        `${title}\n${indentLines(expected && actual ? `expected: ${describeWhereFiled(expected)}\nplanned:  ${describeWhereFiled(actual)}` : (problem ?? ""))}`,
     );
   print(
     options,

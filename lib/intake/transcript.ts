@@ -1,5 +1,5 @@
 import { parse } from "yaml";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { splitSpeakerTurns } from "@/lib/domain/intake/planner/sentences";
 import { distinct, isPlainObject } from "@/lib/domain/values";
@@ -87,9 +87,9 @@ function recordToItem(record: Record<string, unknown>, source: IntakeFileInfo): 
     title:
       field("title") ??
       /^# (.+)/.exec(text)?.[1]?.trim() ??
-      (CHANNELS[channel].isConversation ? titleFromFileName(source) : undefined),
+      (CHANNEL_TRAITS[channel].isConversation ? titleFromFileName(source) : undefined),
     text,
-    ...(CHANNELS[channel].isConversation && { speakers: speakers }),
+    ...(CHANNEL_TRAITS[channel].isConversation && { speakers: speakers }),
     origin: source.name,
     problem: text ? fault : "The transcript is empty.",
   };

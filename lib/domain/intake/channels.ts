@@ -1,7 +1,7 @@
 import type { IntakeChannel } from "./item";
 
-/** Everything that intake does differently from one channel to another. */
-export interface ChannelDescription {
+/** How one channel differs from another. */
+export interface ChannelTraits {
   /** What one item is called in a sentence. */
   noun: string;
   /** The word that starts an item's line in a person's Log. */
@@ -23,29 +23,9 @@ export interface ChannelDescription {
   hasMailLayout: boolean;
   /** The item has no subject line, so the start of its text stands in for one. */
   hasTopicInText: boolean;
-  /** How much of the text the planner reads. */
-  maxScannedChars: number;
-  /** Where the planner looks for tasks. */
-  tasksFrom: "requests" | "actionItems" | "errands" | "wholeText" | "nothing";
-  /** What else counts as a task when none is stated. */
-  impliedTasks: "billsAndQuestions" | "thingsFallingDue" | "nothing";
-  /** What makes an item that joins no case open a new one. */
-  opensCaseFor: readonly ("tasks" | "waiting")[];
-  /** A name in the text that matches nobody gets a new note. */
-  addsNamedStrangers: boolean;
-  /** What happens to an item that has nothing to do and names nobody. A courtesy is a short "thanks" or "got it". */
-  whenUnclear: "file" | "ask" | "askUnlessCourtesy";
-  /** The reason that is shown for linking a recipient, attendee or speaker. */
-  participantReason: string;
-  /** The reason that is shown for joining the case of an earlier, related item. */
-  threadReason: string;
 }
 
-const SHORT_TEXT_CHARS = 20_000;
-const TOOK_PART = "They took part";
-const EVENT_IN_CASE = "Its calendar event belongs to the case";
-
-export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
+export const CHANNEL_TRAITS: Record<IntakeChannel, ChannelTraits> = {
   voice: {
     noun: "a voice note",
     logLabel: "Voice note",
@@ -56,14 +36,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
     isConversation: false,
     hasMailLayout: false,
     hasTopicInText: true,
-    maxScannedChars: SHORT_TEXT_CHARS,
-    tasksFrom: "errands",
-    impliedTasks: "thingsFallingDue",
-    opensCaseFor: ["tasks", "waiting"],
-    addsNamedStrangers: true,
-    whenUnclear: "ask",
-    participantReason: TOOK_PART,
-    threadReason: EVENT_IN_CASE,
   },
   mail: {
     noun: "a mail",
@@ -75,15 +47,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
     isConversation: false,
     hasMailLayout: true,
     hasTopicInText: false,
-    // Anything later in a mail is usually a log or a pasted document.
-    maxScannedChars: SHORT_TEXT_CHARS,
-    tasksFrom: "requests",
-    impliedTasks: "billsAndQuestions",
-    opensCaseFor: ["tasks"],
-    addsNamedStrangers: false,
-    whenUnclear: "askUnlessCourtesy",
-    participantReason: "It is your mail with them",
-    threadReason: "It is in the same thread",
   },
   calendar: {
     noun: "a calendar event",
@@ -95,14 +58,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
     isConversation: false,
     hasMailLayout: false,
     hasTopicInText: false,
-    maxScannedChars: SHORT_TEXT_CHARS,
-    tasksFrom: "nothing",
-    impliedTasks: "nothing",
-    opensCaseFor: [],
-    addsNamedStrangers: false,
-    whenUnclear: "file",
-    participantReason: TOOK_PART,
-    threadReason: EVENT_IN_CASE,
   },
   meeting: {
     noun: "a meeting",
@@ -114,14 +69,6 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
     isConversation: true,
     hasMailLayout: false,
     hasTopicInText: false,
-    maxScannedChars: 200_000,
-    tasksFrom: "actionItems",
-    impliedTasks: "nothing",
-    opensCaseFor: ["tasks"],
-    addsNamedStrangers: false,
-    whenUnclear: "file",
-    participantReason: TOOK_PART,
-    threadReason: EVENT_IN_CASE,
   },
   capture: {
     noun: "a capture",
@@ -133,13 +80,5 @@ export const CHANNELS: Record<IntakeChannel, ChannelDescription> = {
     isConversation: false,
     hasMailLayout: false,
     hasTopicInText: false,
-    maxScannedChars: SHORT_TEXT_CHARS,
-    tasksFrom: "wholeText",
-    impliedTasks: "nothing",
-    opensCaseFor: [],
-    addsNamedStrangers: false,
-    whenUnclear: "file",
-    participantReason: TOOK_PART,
-    threadReason: EVENT_IN_CASE,
   },
 };

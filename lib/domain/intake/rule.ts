@@ -3,7 +3,7 @@ import { foldCaseAndAccents, usesScriptWithoutSpaces } from "../search/terms";
 import { keysOf } from "../values";
 import type { Priority } from "../work/card";
 import { noteNameFromPath } from "../work/note-ref";
-import { CHANNELS } from "./channels";
+import { CHANNEL_TRAITS } from "./channels";
 import type { IntakeChannel } from "./item";
 import type { IntakePlanLane } from "./plan";
 
@@ -123,7 +123,7 @@ export function formatIntakeRule({ when, then }: Omit<IntakeRule, "id">, caseNam
     then.priority && `give it priority ${then.priority}`,
     then.sensitivity && `mark it as ${then.sensitivity.replace("_", " ")}`,
   ].filter(Boolean);
-  const item = when.channel ? CHANNELS[when.channel].noun : "an item";
+  const item = when.channel ? CHANNEL_TRAITS[when.channel].noun : "an item";
   return `When ${item} ${conditions.join(" and ") || "arrives"}, ${outcomes.join(" and ")}.`;
 }
 

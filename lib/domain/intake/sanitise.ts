@@ -1,7 +1,7 @@
 import type { Instant } from "../agenda/time";
 import { maskSecrets } from "../secrets";
 import { truncateToBytes } from "../text";
-import { CHANNELS } from "./channels";
+import { CHANNEL_TRAITS } from "./channels";
 import type { IntakeItem } from "./item";
 
 type RawIntakeItem = Omit<IntakeItem, "externalId" | "occurredAt" | "to"> &
@@ -55,7 +55,7 @@ export function sanitiseIntakeItem(
     origin: line(offered.origin),
     problem: line(offered.problem),
   };
-  if (!CHANNELS[channel].isEvent)
+  if (!CHANNEL_TRAITS[channel].isEvent)
     return {
       ...item,
       problem: item.problem ?? (text || item.title || item.attachments ? undefined : "It is empty."),
@@ -88,7 +88,7 @@ export function getItemTitle({ title, text, origin, channel, problem }: IntakeIt
   );
   return start
     ? start + (words.length > MAX_TITLE_WORDS ? "…" : "")
-    : (origin ?? CHANNELS[channel].noun.replace(/^a/, "A"));
+    : (origin ?? CHANNEL_TRAITS[channel].noun.replace(/^a/, "A"));
 }
 
 /** Strips the angle brackets from a Message-ID, because mail programs write it both with and without them. */

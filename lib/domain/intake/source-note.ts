@@ -2,7 +2,7 @@ import type { Day } from "../agenda/time";
 import type { Sensitivity } from "../grants/sensitivity";
 import { keysWithValue } from "../values";
 import { noteNameFromPath } from "../work/note-ref";
-import { CHANNELS } from "./channels";
+import { CHANNEL_TRAITS } from "./channels";
 import type { IntakeChannel, IntakeItem } from "./item";
 
 /** Whether each property of a source note holds text from the item, and so may be erased. Docket relies on the rest. */
@@ -70,7 +70,7 @@ export function formatIntakeLogLine(
   sourceNote: string,
   caseRef: string | undefined,
 ): string {
-  return `${CHANNELS[channel].logLabel}: [[${noteNameFromPath(sourceNote)}]]${caseRef ? ` (${caseRef})` : ""}`;
+  return `${CHANNEL_TRAITS[channel].logLabel}: [[${noteNameFromPath(sourceNote)}]]${caseRef ? ` (${caseRef})` : ""}`;
 }
 
 /**

@@ -1,13 +1,13 @@
 // Docket writes Log lines that name source notes, and URLs of cards, into notes. Those sources and cards can be more
 // sensitive than the note, so each reader is shown only the mentions whose targets they may see.
-import { CHANNELS } from "../intake/channels";
+import { CHANNEL_TRAITS } from "../intake/channels";
 import { HIDDEN_LINK_PLACEHOLDER } from "./summary-links";
 
 export const CARD_URL_PATTERN =
   /(?:\[([^[\]]*)\]\()?<?https?:\/\/(?:localhost|127\.0\.0\.1|\[::1\])(?::\d+)?\/[ct]\/([CT]-\d+)>?(\))?/gi;
 
 export const INTAKE_LOG_LINE = new RegExp(
-  String.raw`^- \d{4}-\d\d-\d\d (?:${Object.values(CHANNELS)
+  String.raw`^- \d{4}-\d\d-\d\d (?:${Object.values(CHANNEL_TRAITS)
     .map(({ logLabel }) => logLabel)
     .join("|")}): \[\[([^\]|#\n]+)[^\n]*`,
   "gm",

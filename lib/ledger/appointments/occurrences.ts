@@ -13,7 +13,7 @@ import {
   isDay,
   MINUTE_SECONDS,
 } from "@/lib/domain/agenda/time";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { extractTopicWords } from "@/lib/domain/intake/planner/topics";
 import { pick } from "@/lib/domain/values";
@@ -110,7 +110,7 @@ export function findAppointmentForMeeting(
   ctx: ReadContext,
   { channel, occurredAt, title, origin }: Omit<IntakeItem, "text">,
 ): Appointment | undefined {
-  if (!CHANNELS[channel].isConversation) return undefined;
+  if (!CHANNEL_TRAITS[channel].isConversation) return undefined;
   const day = dayInTimeZone(ctx.settings.timeZone, occurredAt);
   const topics = extractTopicWords(title ?? origin?.replace(/\.\w+$/, "") ?? "");
   const ofDay = listAppointmentOccurrences(ctx, ctx.actor, day, day);

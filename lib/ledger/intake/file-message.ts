@@ -1,7 +1,7 @@
 import { sha256Hex } from "@/lib/auth/secrets";
 import { findSoleQuestion } from "@/lib/domain/intake/expand-plan";
 import { SENSITIVITIES } from "@/lib/domain/grants/sensitivity";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import type { Entity, PlannerContext } from "@/lib/domain/intake/planner-context";
 import { type IntakePlan, namesFromPlan } from "@/lib/domain/intake/plan";
@@ -46,7 +46,7 @@ export function fileOrProposeMessage(
   entities: Entity[],
   {
     plan: given,
-    isAsked = CHANNELS[item.channel].isTypedByOwner,
+    isAsked = CHANNEL_TRAITS[item.channel].isTypedByOwner,
   }: { plan?: IntakePlan; isAsked?: boolean } = {},
 ): Message {
   if (given) checkPlanAsCaller(asker, item, given);

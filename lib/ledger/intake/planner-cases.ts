@@ -1,7 +1,7 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { cachedStatement } from "@/db/queries";
 import { cases, messages, noteLinks, tasks } from "@/db/schema";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { CandidateCase, PlannerCase, PlannerTask } from "@/lib/domain/intake/planner-context";
 import { distinct, pick } from "@/lib/domain/values";
 import { formatCaseRef } from "@/lib/domain/work/card";
@@ -84,7 +84,7 @@ export function listCandidateCases(ctx: ReadContext, path: string): CandidateCas
     const subjects = latestMessages
       .all({ caseId: card.id })
       .map((message) =>
-        CHANNELS[message.channel].hasTopicInText
+        CHANNEL_TRAITS[message.channel].hasTopicInText
           ? (readMessageText(ctx, message)?.slice(0, 400) ?? message.title)
           : message.title,
       );

@@ -5,7 +5,7 @@ import { messageView } from "@/lib/contracts/views/intake";
 import { maskSecrets } from "@/lib/domain/secrets";
 import { maySeeCard } from "@/lib/domain/grants/visibility";
 import { throwRefusal, throwNotFound, refuse, refuseField } from "@/lib/domain/decision";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import { sanitiseIntakeItem } from "@/lib/domain/intake/sanitise";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { EMPTY_INTAKE_PLAN } from "@/lib/domain/intake/plan";
@@ -142,7 +142,7 @@ export const getWatermark: QueryHandler<"getWatermark"> = (ctx, { channel }) => 
     lte(messages.occurredAt, ctx.now),
     // Also ignore dates that were in the future when the message was filed. Only calendar events are expected to have
     // those.
-    CHANNELS[channel].isEvent ? undefined : lte(messages.occurredAt, messages.createdAt),
+    CHANNEL_TRAITS[channel].isEvent ? undefined : lte(messages.occurredAt, messages.createdAt),
     ne(messages.state, "proposed"),
     isNull(sql`${messages.item} ->> 'problem'`),
     notExists(pendingWrites),

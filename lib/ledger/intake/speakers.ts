@@ -1,6 +1,6 @@
 import { SYSTEM_ACTOR } from "@/lib/domain/auth/actor";
 import type { IntakeItem } from "@/lib/domain/intake/item";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { Entity } from "@/lib/domain/intake/planner-context";
 import { findUniqueEntity, getEntityIndex } from "@/lib/domain/intake/planner/entity-index";
 import {
@@ -52,7 +52,7 @@ export interface Sender {
 /** A mail's sender is known by their address alone, and a speaker in a conversation by their name. */
 export function identifySender({ role, name, email }: Speaker, item: IntakeItem, entities: Entity[]): Sender {
   if (role !== "sender") return { name, label: name, notes: [], emails: [] };
-  const notes = CHANNELS[item.channel].isConversation
+  const notes = CHANNEL_TRAITS[item.channel].isConversation
     ? [findUniqueEntity(entities, { name }) ?? []].flat()
     : (getEntityIndex(entities).byEmail.get(email ?? "") ?? []);
   const known = notes.find((note) => note.name === name) ?? notes[0];

@@ -1,5 +1,5 @@
 import { foldCaseAndAccents } from "../../search/terms";
-import { CHANNELS } from "../channels";
+import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import type { Entity } from "../planner-context";
 import { parseMailAddresses } from "../planner/addresses";
@@ -21,7 +21,7 @@ const MAX_NAME_WORDS = 5;
 
 export function findNamesInItem(item: IntakeItem, entities: Entity[], ownerName: string): PossibleName[] {
   const addresses = [item.from ?? "", ...(item.to ?? [])].flatMap(parseMailAddresses);
-  const speakers = CHANNELS[item.channel].isConversation ? (item.speakers ?? []) : [];
+  const speakers = CHANNEL_TRAITS[item.channel].isConversation ? (item.speakers ?? []) : [];
   const inHeaders = [...addresses, ...speakers.map((name) => ({ name }))]
     .map((address): PossibleName => ({ how: "header", candidates: findEntitiesByAddress(entities, address) }))
     .filter(({ candidates }) => candidates.length > 0);

@@ -3,7 +3,7 @@ import { addDays, type Day, dayInTimeZone } from "../../agenda/time";
 import { toTimeOfDay } from "../../agenda/time-of-day";
 import type { ModelPrompt } from "../../model/call";
 import { truncateToBytes } from "../../text";
-import { CHANNELS } from "../channels";
+import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import { type ContextLine, fitContext } from "./context-lines";
 import { FILING_INSTRUCTIONS } from "./instructions";
@@ -71,7 +71,7 @@ export function writeFilingPrompt({
 
 /** Returns as much of an item's text as is sent. */
 export function textForModel({ channel, text }: IntakeItem): string {
-  return text.slice(0, MAX_TEXT_CHARS[CHANNELS[channel].hasMailLayout ? "mail" : "other"]);
+  return text.slice(0, MAX_TEXT_CHARS[CHANNEL_TRAITS[channel].hasMailLayout ? "mail" : "other"]);
 }
 
 /** Returns the item as the model sees it. */

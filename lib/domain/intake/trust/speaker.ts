@@ -1,6 +1,6 @@
 import { foldCaseAndAccents } from "../../search/terms";
 import { distinct } from "../../values";
-import { CHANNELS } from "../channels";
+import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import { parseMailAddresses } from "../planner/addresses";
 import { normaliseEntityName } from "../planner/entity-index";
@@ -43,7 +43,7 @@ const FORWARD_PREFIX = /^(?:\[[^\]]{1,40}\] ?|\[)?(?:fwd?|wg|tr|rv|enc|vs|vb|doo
 /** Divides an item's title and text among those who said them. */
 export function splitIntoPassages(item: IntakeItem, provenance: Provenance): Passage[] {
   const { title = "", text, inReplyTo, withAttachedText } = item;
-  const { hasMailLayout, isConversation } = CHANNELS[item.channel];
+  const { hasMailLayout, isConversation } = CHANNEL_TRAITS[item.channel];
   const author = identifyAuthor(item, provenance);
   const { written, quoted } = splitQuotedText(text, hasMailLayout && FORWARD_PREFIX.test(title));
 
@@ -97,7 +97,7 @@ function identifyAuthor(item: IntakeItem, { handedInBy, owner }: Provenance): Sp
   const senders = parseMailAddresses(item.from ?? "");
   const [{ name, email } = { name: undefined, email: undefined }] = senders;
   const hasOwnAddress = owner.addresses.some((own) => own.toLowerCase() === email);
-  const { author, isConversation } = CHANNELS[item.channel];
+  const { author, isConversation } = CHANNEL_TRAITS[item.channel];
 
   // A voice note that has a sender is a voicemail.
   const isOwnNote = isConversation || senders.length === 0 || hasOwnAddress || name === owner.name;

@@ -1,4 +1,4 @@
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { isAutomatedAddress, parseMailAddresses } from "@/lib/domain/intake/planner/addresses";
 import { findDueBill } from "@/lib/domain/intake/planner/bulk";
@@ -11,7 +11,7 @@ import type { Subject } from "./subject";
 export function findReasonNotToSend(ctx: ReadContext, subject: Subject): string | undefined {
   const { item } = subject;
   if (item.problem) return `It could not be read. ${item.problem}`;
-  if (CHANNELS[item.channel].isEvent) return "It is a calendar event, which needs no model.";
+  if (CHANNEL_TRAITS[item.channel].isEvent) return "It is a calendar event, which needs no model.";
   if (isNotice(item) && !isFromKnownSender(subject) && !findDueBill(item))
     return "It is a newsletter or a notice, from nobody whom you know.";
   if (isAboutRestricted(ctx, subject))

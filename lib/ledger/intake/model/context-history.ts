@@ -3,7 +3,7 @@ import { cachedStatement, ROWID } from "@/db/queries";
 import { corrections, inboxItems, messages } from "@/db/schema";
 import { addSeconds, DAY_SECONDS, dayInTimeZone, secondsBetween } from "@/lib/domain/agenda/time";
 import { maySeeCard, NOTE_MENTION_VISIBILITY } from "@/lib/domain/grants/visibility";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { ContextLine } from "@/lib/domain/intake/model/context-lines";
 import { formatDayForModel } from "@/lib/domain/intake/model/prompt";
 import { getItemBody } from "@/lib/domain/intake/planner/item-text";
@@ -69,7 +69,7 @@ export function describeThread(ctx: ReadContext, { item, thread }: Subject): Con
 
 /** What the owner has just said can be what "that" means in their next note. */
 export function describeLatestNotes(ctx: ReadContext, { item, message: own }: Subject): ContextLine[] {
-  if (!CHANNELS[item.channel].isNoteToSelf) return [];
+  if (!CHANNEL_TRAITS[item.channel].isNoteToSelf) return [];
   const isRecent = ({ occurredAt }: Message) =>
     Math.abs(secondsBetween(occurredAt, item.occurredAt)) < DAY_SECONDS;
   return queries(ctx.db)
@@ -85,7 +85,7 @@ function describeMessage(ctx: ReadContext, { channel, occurredAt, title, item, c
   const day = formatDayForModel(dayInTimeZone(ctx.settings.timeZone, occurredAt));
   const card = getCaseIfVisible(ctx, caseId);
   const from = item.from ? ` from ${item.from}` : "";
-  return `${day}, ${CHANNELS[channel].noun}${from}: ${JSON.stringify(title)}${card ? `, in ${formatCaseRef(card)}` : ""}`;
+  return `${day}, ${CHANNEL_TRAITS[channel].noun}${from}: ${JSON.stringify(title)}${card ? `, in ${formatCaseRef(card)}` : ""}`;
 }
 
 export function describeIdeas(ctx: ReadContext, { relevance }: Subject): ContextLine[] {

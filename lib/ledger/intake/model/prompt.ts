@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { stepPlanInput } from "@/lib/contracts/step-inputs";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import { toAnswerSchema } from "@/lib/domain/intake/model/answer-schema";
 import { type ContextLine, contextSection, filterContext } from "@/lib/domain/intake/model/context-lines";
 import { type FilingPrompt, type RefusedAnswer, writeFilingPrompt } from "@/lib/domain/intake/model/prompt";
@@ -75,7 +75,7 @@ function describeOwner(ctx: ReadContext, { item, message }: Subject): ContextLin
     name !== DEFAULT_OWNER_NAME && `Name: ${name}`,
     ownAddresses.length > 0 && `Addresses: ${ownAddresses.join(", ")}`,
     `Domains: ${domains.join(", ")}${usual ? `. Such items are usually ${usual}` : ""}`,
-    `The item is ${CHANNELS[item.channel].noun}. ${describeSpeakers(ctx, { item, message })}`,
+    `The item is ${CHANNEL_TRAITS[item.channel].noun}. ${describeSpeakers(ctx, { item, message })}`,
     message.state === "inbox" &&
       (message.entityNotes ?? []).length + (message.taskIds ?? []).length > 0 &&
       "Part of this item was filed when you asked about it. Add only what is still missing.",
@@ -90,7 +90,8 @@ function describeSpeakers(ctx: ReadContext, { item, message }: Pick<Subject, "it
   if (hasOwner && hasOthers) return "The owner is one of several speakers.";
   if (hasOwner)
     return 'Apart from anything quoted or forwarded, the words are the owner\'s, so "I" is the owner.';
-  if (CHANNELS[item.channel].isConversation) return "It is not marked which speaker, if any, is the owner.";
+  if (CHANNEL_TRAITS[item.channel].isConversation)
+    return "It is not marked which speaker, if any, is the owner.";
   return hasOthers
     ? 'The words are the sender\'s, so "I" is the sender, and "you" is the owner unless somebody else is addressed.'
     : "Nothing proves whose words these are.";

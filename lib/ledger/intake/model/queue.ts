@@ -4,7 +4,7 @@ import { inboxItems, messages, queuedMessages } from "@/db/schema";
 import { sha256Hex } from "@/lib/auth/secrets";
 import { maxSensitivityOnAllCards } from "@/lib/domain/grants/visibility";
 import { effectiveRole } from "@/lib/domain/auth/actor";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import { MAX_UNASKED_ITEMS } from "@/lib/domain/intake/model/mailbox";
 import type { Entity } from "@/lib/domain/intake/planner-context";
@@ -61,7 +61,10 @@ export function queueForModel(
   message: Message,
   item: IntakeItem,
   entities: Entity[],
-  { mailbox, isAsked = CHANNELS[item.channel].isTypedByOwner }: { mailbox?: string; isAsked?: boolean } = {},
+  {
+    mailbox,
+    isAsked = CHANNEL_TRAITS[item.channel].isTypedByOwner,
+  }: { mailbox?: string; isAsked?: boolean } = {},
 ): boolean {
   const { actor, settings, db } = asker;
   // The model's plan is applied later and by Docket, so it could not be held to a grant for only some cards.
@@ -82,7 +85,7 @@ export function queueForModel(
     parties: listParties(tx, message, subject).map((party) => sha256Hex(party).slice(0, 12)),
     lanes: [
       sha256Hex(mailbox ?? tx.correlationId).slice(0, 12),
-      ...(CHANNELS[item.channel].isNoteToSelf ? [OWNERS_LANE] : []),
+      ...(CHANNEL_TRAITS[item.channel].isNoteToSelf ? [OWNERS_LANE] : []),
     ],
     mailbox: mailbox ?? null,
     isAgreed: isAsked && actor.kind === "person",

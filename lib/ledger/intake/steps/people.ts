@@ -1,6 +1,6 @@
 import { INPUT_LIMITS } from "@/lib/contracts/limits";
 import type { Sensitivity } from "@/lib/domain/grants/sensitivity";
-import { CHANNELS } from "@/lib/domain/intake/channels";
+import { CHANNEL_TRAITS } from "@/lib/domain/intake/channels";
 import { entityFromNote } from "@/lib/domain/intake/entity";
 import { isShorthand } from "@/lib/domain/intake/expand-plan";
 import type { IntakeItem } from "@/lib/domain/intake/item";
@@ -49,7 +49,7 @@ export function domainOfStep(ctx: ReadContext, step: IntakeStep, plan: IntakePla
 
 /** Returns the sender of a personal mail, unless that is the owner. */
 export function findSender({ settings }: ReadContext, { channel, from = "", bulk }: IntakeItem) {
-  const [sender] = CHANNELS[channel].author === "sender" && !bulk ? parseMailAddresses(from) : [];
+  const [sender] = CHANNEL_TRAITS[channel].author === "sender" && !bulk ? parseMailAddresses(from) : [];
   return sender && !settings.ownAddresses.includes(sender.email ?? "") ? sender : undefined;
 }
 
