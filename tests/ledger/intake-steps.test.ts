@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { getLastBatch, openAppWithPeople, undoLastBatch } from "../support/intake";
 import { expectLedgerInvariants, serialiseLedger } from "../support/invariants";
 import { fileSteps } from "../support/steps";
-import { getRefusalCode, type TestApp } from "../support/test-app";
+import { getRefusalCode, openTestApp, type TestApp } from "../support/test-app";
 import { createReadyTask } from "../support/work";
 
 // The clock stands on Monday 1 March 2027.
@@ -362,4 +362,18 @@ test.each([
     taskIds: { length: tasks },
     entityNotes: ["People/Ada Example.md"],
   });
+});
+
+test("a to-do links the new person whose note a later step of its plan starts", async () => {
+  const { owner } = await openTestApp({ notes: { "People/Ida Berg.md": "A sailor.\n" } });
+  const quote = "Ring Wim Claes, who mends sails";
+  const steps = [
+    { kind: "add_todo", quote, title: "Ring Wim", people: ["Wim Claes"] },
+    { kind: "record_fact", quote, person: "Wim Claes", now: "Mends sails", log: "Met him" },
+  ];
+  const filed = await owner("fileItem", { item: { channel: "voice", text: quote }, plan: { steps } });
+  const path = "People/Wim Claes.md";
+  expect(filed.entityNotes).toEqual([path]);
+  expect((await owner("getTask", { id: filed.taskIds[0] })).noteRefs).toContainEqual({ path });
+  expect((await owner("getNote", { path })).body).toContain("- Mends sails");
 });

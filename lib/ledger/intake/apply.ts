@@ -23,7 +23,7 @@ import type { Filing } from "./steps/filing";
 import { applyStep } from "./steps/handlers";
 import { settleInboxItem } from "./steps/inbox";
 import { linkOrCreatePeople } from "./steps/people";
-import { updateNotesForItem } from "./update-notes";
+import { startNotesOfNewPeople, updateNotesForItem } from "./update-notes";
 import { validateIntakePlan } from "./validate";
 
 export { linkMessageToCase } from "./case-links";
@@ -45,7 +45,8 @@ export function applyIntakePlan(
   const arriving = { ...named, sourceNote: chooseSourceNotePath(batch, named) };
   const filing = startFiling(batch, arriving, item, plan, entities, concerned);
   const earlier = [...filing.opened.values()].filter((id) => id !== before.openedCaseId);
-  const { allowed: steps, held } = limitPlanSteps(batch, before, item, expandPlan(plan), entities);
+  const { allowed, held } = limitPlanSteps(batch, before, item, expandPlan(plan), entities);
+  const steps = startNotesOfNewPeople(batch, arriving, allowed, entities);
   for (const step of steps) applyStep(filing, step);
   addSuggestions(batch, before, held, filing.opened);
 

@@ -1,6 +1,7 @@
 import { SENSITIVITIES, isSensitivityLowered, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import type { IntakeItem } from "@/lib/domain/intake/item";
 import type { Entity } from "@/lib/domain/intake/planner-context";
+import type { IntakeStep } from "@/lib/domain/intake/steps";
 import type { IntakeLogLine } from "@/lib/domain/notes/edit";
 import { attributeFact, isSameFact, learnFact, type NowChange } from "@/lib/domain/notes/now";
 import { distinct, maxOnScale } from "@/lib/domain/values";
@@ -94,6 +95,19 @@ function withSpeaker(
   return fact.now
     ? { ...fact, now: attributeFact(fact.now, name) }
     : { ...fact, log: attributeFact(fact.log, name) };
+}
+
+/** Starts a note for each new person whom a fact is about. It comes first, so that the plan's cards can link them. */
+export function startNotesOfNewPeople(
+  batch: BatchContext,
+  message: Message,
+  steps: IntakeStep[],
+  entities: Entity[],
+): IntakeStep[] {
+  if (message.sourceNote === null) return steps;
+  return steps.map((step) =>
+    step.kind === "record_fact" ? { ...step, note: findOrStartNote(batch, message, step, entities) } : step,
+  );
 }
 
 function findOrStartNote(batch: BatchContext, message: Message, fact: FactStep, entities: Entity[]) {
