@@ -187,7 +187,7 @@ test("with a model, a second mail moves the first one's deadline and changes the
   await test.step("her reply moves that to-do, with no tap", async () => {
     await visit(page, "/c/C-1");
     const todo = row(region(page, "Tasks"), "Send the proofs");
-    await expect(todo).toContainText(/5 Mar|Mar 5/);
+    await expect(todo.locator('time[datetime="2027-03-05"]')).toBeVisible();
     const headers = [
       "Message-ID: <two@quill.example>",
       "In-Reply-To: <one@quill.example>",
@@ -195,7 +195,7 @@ test("with a model, a second mail moves the first one's deadline and changes the
       "Date: Wed, 3 Mar 2027 10:00:00 +0000",
     ];
     writeFiles(dropFolder, { "two.eml": mail(headers, `${moves} ${slips}`) });
-    await expect(todo).toContainText(/9 Mar|Mar 9/);
+    await expect(todo.locator('time[datetime="2027-03-09"]')).toBeVisible();
     expect(await listTasks()).toMatchObject([{ ref: "T-1", dueOn: "2027-03-09" }]);
     expect((await expectOk(owner("GET", "/review-queue"))).total).toBe(0);
   });

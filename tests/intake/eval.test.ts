@@ -132,9 +132,9 @@ test("a week's notes, times, threads and forwards are read", () => {
   const { notes, items } = parseWeek("choir.md", WEEK);
   expect(notes).toEqual({
     "People/Ivo Lind.md":
-      "---\ntype: person\nemail: ivo@choir.example\ndomain: work\naliases:\n  - Maestro\nbirthday: 1970-02-03\n---\nconductor\n",
+      "---\ntype: person\nemail: ivo@choir.example\ndomain: work\naliases:\n  - Maestro\nbirthday: 1970-02-03\n---\nconductor.\n",
     "Projects/Summer concert.md":
-      "---\ntype: project\n---\nin the park\n\nWith [[Ivo Lind]].\n\n## Now\n- Is on 3 July\n- Dr. Amin hosts\n",
+      "---\ntype: project\n---\nin the park.\n\nWith [[Ivo Lind]].\n\n## Now\n- Is on 3 July\n- Dr. Amin hosts\n",
   });
   expect(items.map(({ isOwn }) => isOwn)).toEqual([true, false, true, false, true]);
   expect(items[2]!.item).toMatchObject({

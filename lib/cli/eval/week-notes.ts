@@ -71,7 +71,7 @@ export function writeNoteText({ properties, about, links, now }: WeekNote, notes
     return `[[${note.name}]]`;
   });
   const paragraphs = [
-    about.join(", "),
+    about.length > 0 && `${about.join(", ")}.`,
     linked.length > 0 && `With ${linked.join(", ")}.`,
     now.length > 0 && ["## Now", ...now.map((line) => `- ${line}`)].join("\n"),
   ];
