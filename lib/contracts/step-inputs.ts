@@ -126,6 +126,7 @@ export const intakeStepInput = z.discriminatedUnion("kind", [
     list: nameField.describe("The list's heading."),
     lines: z.array(titleField).min(1).max(MAX_LIST_LINES),
     case: inCase,
+    domain,
   }),
   step("record_fact", "Record a fact or a decision in the note of a person, a project or an area.", {
     note: notePathField.optional().describe("The note's path."),

@@ -66,7 +66,13 @@ const BUSY_NOTE = [
   },
   { kind: "keep_idea", quote: "one day a pond", title: "Dig a pond" },
   { kind: "keep_idea", quote: "or a shed", title: "Build a shed" },
-  { kind: "add_to_list", quote: "we need rice and soap", list: "Shopping", lines: ["Rice", "Soap"] },
+  {
+    kind: "add_to_list",
+    quote: "we need rice and soap",
+    list: "Shopping",
+    lines: ["Rice", "Soap"],
+    domain: "life",
+  },
 ];
 
 async function afterBusyNote() {
@@ -100,6 +106,7 @@ describe("a plan of steps", () => {
     expect((await owner("listLists")).items).toMatchObject([
       { heading: "Shopping", lines: [{ text: "Rice" }, { text: "Soap" }] },
     ]);
+    expect(await owner("getCase", { id: "C-3" })).toMatchObject({ title: "Shopping", domain: "life" });
     expect(await linesOf(app)).toContain("Added the to-do “Pay Ravi”, due Friday 5 March at 10:00");
     expectLedgerInvariants(app.sqlite());
   });

@@ -62,7 +62,7 @@ interface StepFields {
   open_case: CaseDetails & { title: string; details?: string };
   change_case: CaseDetails & { case: string; title?: string };
   keep_idea: { title: string; details?: string };
-  add_to_list: { list: string; lines: string[]; case?: string };
+  add_to_list: { list: string; lines: string[]; case?: string; domain?: string };
   /** Names a `note`, or else a new `person`. `now` is added to the note's Now, or takes the place of `replaces`. */
   record_fact: {
     note?: string;

@@ -22,12 +22,13 @@ Days
 
 Cases
 - A case is a matter with an outcome. Put cards in the open case that they belong to; the same person is not enough. If a matter has a project note and no case, open one with its first to-do, wait or draft, and give it that project. Otherwise open one only for a matter that will take several steps over time. A single errand or appointment stays loose, or goes in an area.
-- Name a case for its outcome, never from the item's first words. Give new cases and loose cards the domain of their people or subject.
+- Name a case for its outcome, never from the item's first words. Give every new case, and every card or list that is in no case, the domain of its people or subject.
 
 Notes
 - Record what will still matter in a month: decisions, amounts, agreed dates, contact details, roles, health, likes. Not chatter, and not what a to-do already says or a Now already holds.
 - A fact goes in the note of whoever or whatever it is about. If it is about both a person and a project, record it in both.
 - Check every Now line that you are shown. Wherever one has become untrue, in any note, replace it, keeping whatever in it is still true. The new line gives only the present value; the Log line says what changed, from what to what.
+- Whatever stays true gets a Now line, even if you also keep an idea or a to-do about it. A Log line alone is for something that merely happened.
 - One fact to a step, in a line that stands alone, with real dates and no "tomorrow". Docket adds the date, the source and who said it.
 - Start a note for a new person only if the owner will deal with them again. Never link somebody just because a name is alike.
 
