@@ -22,6 +22,7 @@ export function listFactProblems(
     const { note, person, now, replaces } = fact;
     if (!note && !person) return `The fact “${fact.log}” needs a "note", or a "person" who has none yet.`;
     const path = findNoteOfFact(fact, entities);
+    if (path && shown && !shown.has(path)) return `You were shown no note for "${note ?? person ?? ""}".`;
     const problem = path && findNoteProblem(ctx, path, entities);
     if (problem) return problem;
     // While the vault is away its notes cannot be read. The write then removes only a line that it finds.
@@ -32,7 +33,8 @@ export function listFactProblems(
     sections.set(name, learnFact(section, fact).section);
     if (!replaces || isInNow(section, replaces) || (now && isInNow(section, now))) return undefined;
     const missing = `The Now of "${note ?? person ?? ""}" has no line “${replaces}” to replace.`;
-    if (shown && !shown.has(name)) return missing;
+    // A model has been shown the lines that it may see. The others can name something restricted.
+    if (shown) return `${missing} Copy one of the Now lines that you were shown.`;
     const lines = listNowFacts(section)
       .slice(0, 30)
       .map((line) => `“${line}”`);

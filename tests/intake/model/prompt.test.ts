@@ -154,6 +154,39 @@ describe("what is restricted", () => {
     expect(model.prompts).toEqual([]);
   });
 
+  test("is not sent with the next item, once the rules have filed it", async () => {
+    const app = await openWithSecrets();
+    await app.useModel(planOf());
+    await app.owner("createTask", { title: "Sand the hull" });
+    const kept = await app.owner("fileItem", { item: voiceNote("I need to book the second biopsy.") });
+    expect(kept.taskIds).toHaveLength(1);
+    const prompt = await promptFor(app, voiceNote("buy varnish"));
+    expect(prompt).toContain("Sand the hull");
+    expect(prompt).not.toMatch(/biopsy/i);
+  });
+
+  test("is not quoted in the reasons for a refusal", async () => {
+    const app = await openWithSecrets();
+    const fact = { kind: "record_fact", quote: "I like pitch", log: "Changed", now: "Likes pitch" };
+    const model = await app.useModel(planOf({ ...fact, note: "People/Ida Berg.md", replaces: "Likes oil" }));
+    await app.owner("fileItem", { item: mailFrom(IDA, "I like pitch") });
+    expect(model.prompts[1]!.prompt).toContain("has no line");
+    expect(model.prompts[1]!.prompt).not.toMatch(/vera|nightjar/i);
+  });
+
+  test.each([
+    [{ kind: "tick_todo", todo: "T-1" }],
+    [{ kind: "add_todo", title: "Ring back", case: "C-1" }],
+    [{ kind: "record_fact", note: "People/Vera Quist.md", log: "Has moved" }],
+    [{ kind: "record_fact", person: "Vera Quist", log: "Has moved" }],
+  ])("cannot be named by a model that was not shown it: %j", async (step) => {
+    const app = await openWithSecrets();
+    const model = await app.useModel(planOf({ ...step, quote: "all is well" }));
+    expect((await app.owner("fileItem", { item: voiceNote("all is well") })).outcome).toBe("inbox");
+    expect(model.prompts[1]!.prompt).toMatch(/was refused.*Step 1/s);
+    expect(model.prompts[1]!.prompt).not.toMatch(/custody|testimony|monthly/i);
+  });
+
   test("is checked again before a retry", async () => {
     const app = await openHarbour();
     const model = await app.useModel("down");

@@ -8,6 +8,8 @@ export interface ContextLine {
   rank: number;
   /** The cards, appointments and notes that a plan may name once this line has been shown. */
   ids?: string[];
+  /** The stored title or words that the line shows, without Docket's own wording. */
+  words?: string;
   children?: ContextLine[];
 }
 
@@ -20,10 +22,8 @@ export function contextSection(heading: string, children: ContextLine[]): Contex
 }
 
 /** Removes the lines that fail the test, with everything under them. */
-export function filterContext(lines: ContextLine[], keep: (text: string) => boolean): ContextLine[] {
-  return lines
-    .filter(({ text }) => keep(text))
-    .map((line) => ({ ...line, children: filterContext(line.children ?? [], keep) }));
+export function filterContext(lines: ContextLine[], keep: (line: ContextLine) => boolean): ContextLine[] {
+  return lines.filter(keep).map((line) => ({ ...line, children: filterContext(line.children ?? [], keep) }));
 }
 
 /** Writes as many of the lines as fit in so many tokens. A line brings the lines above it along. */

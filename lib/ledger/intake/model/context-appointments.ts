@@ -84,7 +84,7 @@ export function describeAppointments(
         card && `in ${formatCaseRef(card)}`,
       ];
       const text = `${id} ${JSON.stringify(title)} (${facts.filter(Boolean).join(", ")})`;
-      return starts[0] ? { text, rank, ids: [id], first: starts[0] } : [];
+      return starts[0] ? { text, rank, ids: [id], words: title, first: starts[0] } : [];
     })
     .sort((a, b) => a.first.localeCompare(b.first));
 }

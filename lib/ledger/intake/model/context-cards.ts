@@ -135,6 +135,7 @@ export function describeCards(ctx: ReadContext, subject: Subject, notes: NoteRan
       text: `${formatCaseRef(card)} ${JSON.stringify(card.title)} (${card.lane}, ${card.domain})`,
       rank,
       ids: [card.id, formatCaseRef(card)],
+      words: card.title,
       children: [
         ...(candidates.has(card) ? describeCaseDetails(ctx, card, rank) : []),
         ...linesIn(card.id),
@@ -144,6 +145,7 @@ export function describeCards(ctx: ReadContext, subject: Subject, notes: NoteRan
     loose: linesIn(null),
     ended: ended.map((task) => ({
       text: `${JSON.stringify(task.title)}, ${task.status === "closed" ? "done" : "cancelled"} ${task.movedAt.slice(0, 10)}`,
+      words: task.title,
       rank: RANK.ended + FULL_MATCH * relevance.score(task.title),
     })),
     candidates,
@@ -201,6 +203,7 @@ function describeTask(task: Task, rank: number): ContextLine {
     text: `${formatTaskRef(task)} ${JSON.stringify(title)}${facts.length > 0 ? ` (${facts.join(", ")})` : ""}`,
     rank,
     ids: [task.id, formatTaskRef(task)],
+    words: title,
     children:
       summary && rank >= CANDIDATE_RANK
         ? [{ text: truncateToBytes(summary, MAX_DETAILS_BYTES), rank: rank - 30 }]

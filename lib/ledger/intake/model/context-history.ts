@@ -61,7 +61,8 @@ export function describeThread(ctx: ReadContext, { item, thread }: Subject): Con
       return {
         text: describeMessage(ctx, message) + (isLater ? ". It came AFTER the item, and overrides it" : ""),
         rank: 88 - 8 * at,
-        children: [{ text: JSON.stringify(said), rank: 74 - 12 * at }],
+        words: message.title,
+        children: [{ text: JSON.stringify(said), words: said, rank: 74 - 12 * at }],
       };
     })
     .reverse();
@@ -77,7 +78,7 @@ export function describeLatestNotes(ctx: ReadContext, { item, message: own }: Su
     .filter(
       (message) => message.id !== own.id && isFiled(ctx, message) && isRecent(message) && !message.item.bulk,
     )
-    .map((message, at) => ({ text: describeMessage(ctx, message), rank: 46 - 6 * at }))
+    .map((message, at) => ({ text: describeMessage(ctx, message), words: message.title, rank: 46 - 6 * at }))
     .reverse();
 }
 
@@ -91,7 +92,7 @@ function describeMessage(ctx: ReadContext, { channel, occurredAt, title, item, c
 export function describeIdeas(ctx: ReadContext, { relevance }: Subject): ContextLine[] {
   return queries(ctx.db)
     .ideas.all()
-    .map(({ title }) => ({ text: title, rank: 8 + 50 * relevance.score(title) }));
+    .map(({ title }) => ({ text: title, words: title, rank: 8 + 50 * relevance.score(title) }));
 }
 
 export function describeRulesAndCorrections(ctx: ReadContext, { rules: own }: Subject): ContextLine[] {
@@ -115,6 +116,7 @@ export function describeRulesAndCorrections(ctx: ReadContext, { rules: own }: Su
       const { field, to } = viewCorrection(ctx, row);
       return {
         text: `The owner set the ${field} to ${to} for: ${describeMessage(ctx, message)}`,
+        words: message.title,
         rank: 42 - 2 * at,
       };
     });

@@ -20,7 +20,7 @@ import {
   describeThread,
 } from "./context-history";
 import { describeNotes, rankNotes } from "./context-notes";
-import { createRestrictedNameTest } from "./restricted";
+import { createRestrictedNameTest, createRestrictedTitleTest } from "./restricted";
 import { type Subject, withModelVisibility } from "./subject";
 
 let answerSchema: FilingPrompt["schema"] | undefined;
@@ -54,11 +54,15 @@ export function buildFilingPrompt(all: ReadContext, subject: Subject, refused?: 
   ];
 
   const namesRestricted = createRestrictedNameTest(all, subject.entities);
+  const resemblesRestricted = createRestrictedTitleTest(all);
   const prompt = writeFilingPrompt({
     item: subject.item,
     timeZone: ctx.settings.timeZone,
     today: ctx.today,
-    context: filterContext(context, (text) => !namesRestricted(text)),
+    context: filterContext(
+      context,
+      ({ text, words }) => !namesRestricted(text) && !(words && resemblesRestricted(words)),
+    ),
     schema: (answerSchema ??= toAnswerSchema(z.toJSONSchema(stepPlanInput, { io: "input" }))),
     digest: sha256Hex,
     refused,

@@ -4,6 +4,7 @@ import { appointments, cases, CARD_INDEX_CONDITIONS, noteLinks, tasks } from "@/
 import { SENSITIVITIES, type Sensitivity } from "@/lib/domain/grants/sensitivity";
 import { findNamesInText } from "@/lib/domain/intake/model/names";
 import { formatItem } from "@/lib/domain/intake/model/prompt";
+import { measureRelevanceTo, type Relevance } from "@/lib/domain/intake/model/relevance";
 import type { Entity } from "@/lib/domain/intake/planner-context";
 import { evaluateIntakeRules } from "@/lib/domain/intake/rule";
 import { findMatchingLinkTexts } from "@/lib/domain/notes/summary-links";
@@ -93,18 +94,39 @@ export function isAboutRestricted(ctx: ReadContext, subject: Subject): boolean {
   );
 }
 
-function isAboutRestrictedCard(ctx: ReadContext, { names, relevance }: Subject, people: string[]): boolean {
-  const open = [
+function listRestrictedCards(ctx: ReadContext) {
+  return [
     ...(["cases", "tasks"] as const).flatMap((kind) => restrictedCardsQuery(ctx.db, kind).all()),
     ...restrictedAppointmentsQuery(ctx.db)
       .all({ today: ctx.today })
       .map(({ title }) => ({ title, noteRefs: [] })),
   ];
-  const isAbout = open.some(({ title, noteRefs }) => {
-    const { shared, of } = relevance.count(title);
-    const sharesPerson = noteRefs.some(({ path }) => people.includes(path));
-    return shared > 0 && (sharesPerson || shared >= 2 || shared / of >= 0.5);
-  });
+}
+
+function resemblesTitle(relevance: Relevance, title: string): boolean {
+  const { shared, of } = relevance.count(title);
+  return shared > 0 && (shared >= 2 || shared / of >= 0.5);
+}
+
+/**
+ * Returns a test of whether stored words resemble the title of a restricted card. An item that was kept from the model
+ * for that reason is filed as private, so it and its to-dos would otherwise be sent with the next item.
+ */
+export function createRestrictedTitleTest(ctx: ReadContext): (words: string) => boolean {
+  const cards = listRestrictedCards(ctx);
+  return (words) => {
+    if (cards.length === 0) return false;
+    const relevance = measureRelevanceTo(words);
+    return cards.some(({ title }) => resemblesTitle(relevance, title));
+  };
+}
+
+function isAboutRestrictedCard(ctx: ReadContext, { names, relevance }: Subject, people: string[]): boolean {
+  const isAbout = listRestrictedCards(ctx).some(
+    ({ title, noteRefs }) =>
+      resemblesTitle(relevance, title) ||
+      (noteRefs.some(({ path }) => people.includes(path)) && relevance.count(title).shared > 0),
+  );
   // Mail from somebody whose only open cases are restricted is most likely about one of them.
   const hasOnlyRestricted = ({ path }: Entity) => {
     const theirs = openCaseLevelsQuery(ctx.db).all({ path });
