@@ -161,6 +161,43 @@ describe("an item", () => {
     });
   });
 
+  test.each([
+    ["Ada", "Ada Quill <ada@elsewhere.example>"],
+    ["Ada", "Ada <ada@elsewhere.example>"],
+    ["ada@quill.example", "da@quill.example"],
+  ])("ends no wait on %s if it is from %s", async (who, from) => {
+    const { owner } = await openAppWithPeople();
+    const { caseId, taskIds } = await owner("fileItem", { item: SAMPLE_MAIL });
+    await owner("moveTask", { id: taskIds[0], to: "waiting", wait: { on: "new proofs", who } });
+    await owner("updateCase", { id: caseId, lane: "waiting" });
+    const item = { ...SAMPLE_MAIL_REPLY, from, text: "Here are the new proofs." };
+    expect((await owner("fileItem", { item })).outcome).toBe("inbox");
+    expect(await owner("getCase", { id: caseId })).toMatchObject({
+      lane: "waiting",
+      tasks: [{ status: "waiting" }],
+    });
+  });
+
+  test("changes a case's domain and priority by its wording only if it is the owner's note", async () => {
+    const { owner } = await openAppWithPeople();
+    const { caseId: id } = await owner("fileItem", { item: SAMPLE_MAIL });
+    const text = "This is personal, and urgent. Please ring the shop about C-1.";
+    await owner("fileItem", { item: { channel: "mail", from: "x@elsewhere.example", title: "C-1", text } });
+    expect(await owner("getCase", { id })).toMatchObject({
+      domain: "work",
+      priority: "P2",
+      messages: [{}, {}],
+    });
+    await owner("fileItem", { item: { channel: "voice", text } });
+    expect(await owner("getCase", { id })).toMatchObject({ domain: "life", priority: "P1" });
+  });
+
+  test("that asks for payment to an account waits in the inbox", async () => {
+    const { owner } = await openAppWithPeople();
+    const item = { ...SAMPLE_MAIL, text: "Can you pay the deposit into account 87654321?" };
+    expect(await owner("fileItem", { item })).toMatchObject({ outcome: "inbox", taskIds: [] });
+  });
+
   test("about a restricted person is as restricted, and the operator learns of neither", async () => {
     const app = await openAppWithPeople({
       "People/Dee Lund.md": "---\nemail: dee@clinic.example\nsensitivity: restricted\n---\n",

@@ -1,6 +1,7 @@
 import { foldCaseAndAccents } from "../../search/terms";
 import { distinct } from "../../values";
 import type { Priority } from "../../work/card";
+import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import type { PlannerContext, PlannerCase } from "../planner-context";
 import { getItemTitleAndBody } from "./item-text";
@@ -32,9 +33,11 @@ export function chooseDomainForItem(
   const named = (name: string | undefined) =>
     domains.find((domain) => foldCaseAndAccents(domain) === foldCaseAndAccents(name ?? ""));
 
+  // A case's domain decides who may see it, so only the owner's own note can move it.
+  const mayChoose = !card || CHANNEL_TRAITS[item.channel].isNoteToSelf;
   const signs: [string | undefined, string][] = [
     [named(ruled), "By your rule"],
-    [only(domains.filter((domain) => textNamesDomain(text, domain))), "It says so"],
+    [only(domains.filter((domain) => mayChoose && textNamesDomain(text, domain))), "It says so"],
     [card?.domain, "That is its case's domain"],
     [
       only(people.known.map(({ entity }) => named(entity.domain))) ?? named(people.sender?.domain),

@@ -1,11 +1,13 @@
 import { truncateToBytes } from "../../text";
 import { pick } from "../../values";
+import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import { EMPTY_INTAKE_PLAN, type IntakePlan } from "../plan";
 import type { PlannerContext } from "../planner-context";
 import { createQuoteChecker } from "../quotes";
 import { evaluateIntakeRules } from "../rule";
 import type { QuotedStep } from "../steps";
+import { givesAccountDetails } from "../trust/account-details";
 import { parseMailAddresses } from "./addresses";
 import { isBulkMail } from "./bulk";
 import { chooseCaseForItem, chooseCaseToJoin, isAboutOneMatter, suggestCaseTitle } from "./cases";
@@ -16,7 +18,7 @@ import { findPeopleInItem } from "./people";
 import { readItem } from "./read-item";
 import { capitaliseFirstLetter, splitSentences } from "./sentences";
 import { findTodos, toQuote, withoutRepeats } from "./todos";
-import { findWaitsAnsweredByMail } from "./waits";
+import { findWaitsAnsweredByMail, isFromUnknownAddress } from "./waits";
 
 const IDEA_OPENING = /^\W*(?:(?:i (?:had|have)|here's) )?(?:an? )?(?:(?!no )\w+ )?idea\b\W*(?:is |that )?/i;
 
@@ -34,10 +36,17 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
   const clauses = readItem(item, known, people, isBulk).filter(
     ({ sentence }) => !idea || !sentence.includes(idea),
   );
-  const found = idea ? [] : findTodos(clauses, item, known, people);
+  const { isNoteToSelf } = CHANNEL_TRAITS[item.channel];
+  // Somebody else's payment or sign-in details stay unread, and so wait in the inbox.
+  const found = (idea ? [] : findTodos(clauses, item, known, people)).filter(
+    ({ title }) => isNoteToSelf || isBulk || !givesAccountDetails(title, false),
+  );
 
   const choice = idea ? {} : chooseCaseForItem(item, known, people, ruling.caseId?.value, isBulk);
-  const release = isBulk ? [] : findWaitsAnsweredByMail(item, known, people, choice.card, found.length > 0);
+  const mayEndWait = !isBulk && !isFromUnknownAddress(item, known);
+  const release = mayEndWait
+    ? findWaitsAnsweredByMail(item, known, people, choice.card, found.length > 0)
+    : [];
   const joined = chooseCaseToJoin(choice, release, found.length > 0, known);
   const todos = withoutRepeats(found, joined.card?.tasks ?? []);
   const isIdle = todos.length + release.length === 0 && !idea;
@@ -47,12 +56,13 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
   const card = isOneMatter ? joined.card : undefined;
 
   const [domain, why] = chooseDomainForItem(item, known, people, card, ruling.domain?.value);
-  const priority = ruling.priority?.value ?? (isBulk ? undefined : detectItemPriority(item));
+  const maySetPriority = !isBulk && (!card || isNoteToSelf);
+  const priority = ruling.priority?.value ?? (maySetPriority ? detectItemPriority(item) : undefined);
   const plan: IntakePlan = {
     ...EMPTY_INTAKE_PLAN,
     entities: people.known.map(({ entity: { name, path }, reason }) => ({ name, path, reason })),
     domain,
-    // An item's wording can raise an existing case's priority but not lower it, since the case has other work in it.
+    // The owner's note can raise an existing case's priority but not lower it, since the case has other work in it.
     ...(priority && (!card || ruling.priority || priority < card.priority) && { priority }),
     ...(ruling.sensitivity && { sensitivity: ruling.sensitivity.value }),
     reasons: [why],
@@ -94,7 +104,7 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
 
   const isAnswered =
     card?.lane === "waiting" &&
-    !isBulk &&
+    mayEndWait &&
     (release.length > 0 || card.notes.includes(people.sender?.path ?? ""));
   const lane = ruling.lane?.value ?? "todo";
   return {

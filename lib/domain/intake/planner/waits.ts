@@ -22,18 +22,14 @@ export function listWaitsOnSender(
 
   const isOwedByThem = ({ wait, notes }: PlannerTask) => {
     const who = normaliseEntityName(wait?.who ?? "");
+    const addresses = wait?.who?.toLowerCase().split(/[\s<>(),;]+/) ?? [];
     const isLinked = sender !== undefined && notes.includes(sender.path);
     // A first name alone matches the sender only if the task links to them, or no other known person has that name.
     const isFirstName = (word: string) =>
       names.some((name) => name.startsWith(`${word} `)) &&
       (isLinked ||
         (getEntityIndex(known.entities).byFirstName.get(word) ?? []).every((one) => one === sender));
-    if (who)
-      return (
-        wait?.who?.toLowerCase().includes(from.email ?? "\0") === true ||
-        names.includes(who) ||
-        isFirstName(who)
-      );
+    if (who) return addresses.includes(from.email ?? "\0") || names.includes(who) || isFirstName(who);
     const on = ` ${normaliseEntityName(wait?.on ?? "")} `;
     return (
       isLinked || names.some((name) => on.includes(` ${name} `)) || on.trim().split(" ").some(isFirstName)
@@ -41,6 +37,15 @@ export function listWaitsOnSender(
   };
 
   return known.listWaitingTodos().filter(isOwedByThem);
+}
+
+/** Whether a mail has the name of somebody who is known, but none of their addresses. Anybody can write any name. */
+export function isFromUnknownAddress(item: IntakeItem, { entities }: PlannerContext): boolean {
+  const [from] = item.channel === "mail" ? parseMailAddresses(item.from ?? "") : [];
+  const { byEmail, byName, byFirstName } = getEntityIndex(entities);
+  if (!from || byEmail.has(from.email ?? "")) return false;
+  const name = normaliseEntityName(from.name ?? "");
+  return (byName.get(name) ?? byFirstName.get(name) ?? []).some(({ emails }) => emails.length > 0);
 }
 
 /** Returns the waiting to-dos that this mail answers. A mail from the right person on another subject answers none. */
