@@ -24,7 +24,7 @@ const itemUploadDefaults = { roles: ["operator"], large: true, masksSecrets: tru
 export const fileItem = defineOperation("POST", "/intake", {
   ...itemUploadDefaults,
   description:
-    "File one incoming item, by your plan, or else by the model's or the rules'. The same item again changes nothing.",
+    "File an item by your plan, or else the model's or the rules'. A repeat changes nothing, but a different plan replaces its batch.",
   input: z.strictObject({ item: intakeItemInput, plan: intakePlanInput.optional() }),
   output: intakeResult,
 });
@@ -107,7 +107,7 @@ export const getMessage = defineOperation("GET", "/messages/{id}", {
 
 export const fileMessage = defineOperation("POST", "/messages/{id}/filing", {
   description:
-    "File a message that is in the inbox, was declined or was undone, by your plan or Docket's own.",
+    "File a message that is in the inbox, declined or undone, by your plan or Docket's. A different plan replaces a filed one's batch.",
   masksSecrets: true,
   roles: ["operator"],
   input: z.strictObject({ id: idField, plan: intakePlanInput.optional() }),
