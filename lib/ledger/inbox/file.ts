@@ -14,7 +14,7 @@ import { findCase, requireDomain } from "../cards/find";
 import { insertCase } from "../cases/create-case";
 import type { CommandHandler, ReadContext } from "../context";
 import { fail, failField } from "../fail";
-import { linkMessageToCase } from "../intake/apply";
+import { linkMessageToCase } from "../intake/case-links";
 import {
   withIntakeActor,
   type BatchContext,

@@ -26,9 +26,6 @@ import { linkOrCreatePeople } from "./steps/people";
 import { startNotesOfNewPeople, updateNotesForItem } from "./update-notes";
 import { validateIntakePlan } from "./validate";
 
-export { linkMessageToCase } from "./case-links";
-export { resolveItemSensitivity } from "./item-sensitivity";
-
 /** Applies a validated plan within the caller's batch: takes its steps, links the message, and queues its notes. */
 export function applyIntakePlan(
   asker: BatchContext,
