@@ -124,7 +124,13 @@ test("since names what agents and intake did, and starts afresh only when it is 
   for (let reads = 0; reads < 2; reads++)
     expect((await owner("getCatchUp")).since).toMatchObject({
       filed: 1,
-      items: [{ detail: "From mail, filed in Print the brochure" }, { detail: "Ant submitted it" }],
+      items: [
+        {
+          detail:
+            "Opened the case “Print the brochure” · Added the to-do “Sign the proofs”, due Tuesday 2 March",
+        },
+        { detail: "Ant submitted it" },
+      ],
     });
   await owner("markSeen");
   expect((await owner("getCatchUp")).since).toMatchObject({ runs: 0, submissions: 0, filed: 0, items: [] });

@@ -1,4 +1,4 @@
-import { formatPropertyLines } from "@/lib/domain/notes/properties";
+import { formatSnippetProperties } from "@/lib/domain/notes/properties";
 import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
 import { fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { parseSearchTerms } from "@/lib/domain/search/terms";
@@ -26,7 +26,7 @@ export function recordRemovedNotes(query: StatementCache, ids: number[], now: nu
   ).all(JSON.stringify(ids), LIMITS.atOnce);
   for (const { id, facts, body } of notes) {
     // The properties stored after the body are cut off, because they are too similar between notes to identify one.
-    const described = formatPropertyLines((JSON.parse(facts) as NoteMetadata).properties).join("\n");
+    const described = formatSnippetProperties((JSON.parse(facts) as NoteMetadata).properties).join("\n");
     query(
       "replace into gone select path, key, sensitivity, identity, ?, arrived, ?, null from files where id = ?",
     ).run(JSON.stringify(samplePhrases(body.slice(0, body.length - described.length))), now, id);

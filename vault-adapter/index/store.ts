@@ -1,7 +1,7 @@
 import type { Stats } from "node:fs";
 import { findDatedEntries } from "@/lib/domain/notes/dated-entries";
 import { redactHiddenMentions } from "@/lib/domain/notes/redact-mentions";
-import { formatPropertyLines, collectNestedStrings } from "@/lib/domain/notes/properties";
+import { formatSnippetProperties, collectNestedStrings } from "@/lib/domain/notes/properties";
 import { parentFolderOf, fileNameLookupKey } from "@/lib/domain/notes/resolve";
 import { HIDDEN_LINK_PLACEHOLDER } from "@/lib/domain/notes/summary-links";
 import { detectEntityKind } from "@/lib/domain/intake/entity";
@@ -51,7 +51,7 @@ export function addFileToIndex(
   const id = Number(lastInsertRowid);
   const { body, ...facts } = note;
   // Properties are stored after the body, so that a search snippet shows a property only when the match is there.
-  const properties = formatPropertyLines(note.properties);
+  const properties = formatSnippetProperties(note.properties);
   query("insert into contents values (?, ?, ?)").run(
     id,
     JSON.stringify(facts),

@@ -39,3 +39,8 @@ export function formatPropertyLines(properties: Record<string, unknown>): string
     return texts.length > 0 ? `${name}: ${texts.join(", ")}` : [];
   });
 }
+
+/** Returns the lines that a search snippet can show. Docket's own list of cases would only clutter it. */
+export function formatSnippetProperties(properties: Record<string, unknown>): string[] {
+  return formatPropertyLines(parseCasesProperty(properties) ? { ...properties, cases: [] } : properties);
+}
