@@ -49,6 +49,7 @@ test("restricted work changes every read and count of the owner's, and none of a
   await owner("putAside");
   for (let n = 0; n < 11; n++) await secret({ dueOn: "2027-02-01", plannedOn: "2027-03-02" });
   await secret({ dueOn: "2027-02-03", repeat: WEEKLY_LAPSING_REPEAT });
+  await secret({ dueOn: "2027-03-02", dueAt: "23:00" });
   await secret({ someday: true });
   await owner("completeTask", await secret({}));
   await owner("moveTask", {

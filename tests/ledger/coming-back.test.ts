@@ -75,7 +75,8 @@ test("an undo leaves what has moved on since, and takes back the rest", async ()
   const { tidied } = await owner("markSeen");
   await owner("completeTask", bins);
   await owner("undoBatch", { id: tidied.batchId });
-  expect(await state()).toEqual(["planned", "2027-03-30", "2027-03-02"]);
+  // The late tick was for the missed week, so the coming one is still due.
+  expect(await state()).toEqual(["planned", "2027-03-23", "2027-03-02"]);
 });
 
 test("an eleventh overdue item is a return too, and so is the seventh day", async () => {

@@ -206,7 +206,13 @@ async function plantMail(
   const suggest = async (marker: string, title: string) => {
     const todo = hide(hidden, await owner("createTask", { title, sensitivity: "private" }), marker);
     const steps = [{ kind: "cancel_todo", todo: todo.ref, quote: "Forget the form" }];
-    const item = { channel: "mail", ...ida, externalId: title, title: "Tooth", text: "Forget the form" };
+    const item = {
+      channel: "mail",
+      ...ida,
+      externalId: `form-${todo.ref}`,
+      title: "Tooth",
+      text: "Forget the form",
+    };
     hide(hidden, (await owner("fileItem", { item, plan: { steps } })).suggestions[0], marker);
     return todo;
   };

@@ -1,6 +1,7 @@
 import { and, desc, eq, sql } from "drizzle-orm";
 import { cachedStatement, inJsonList } from "@/db/queries";
 import { cases, listLines, noteLinks, tasks, WHERE_LINE_NOT_REMOVED } from "@/db/schema";
+import { dayInTimeZone } from "@/lib/domain/agenda/time";
 import { formatRepeat } from "@/lib/domain/agenda/repeat";
 import { NOTE_MENTION_VISIBILITY, maySeeCard } from "@/lib/domain/grants/visibility";
 import type { ContextLine } from "@/lib/domain/intake/model/context-lines";
@@ -144,7 +145,7 @@ export function describeCards(ctx: ReadContext, subject: Subject, notes: NoteRan
     })),
     loose: linesIn(null),
     ended: ended.map((task) => ({
-      text: `${JSON.stringify(task.title)}, ${task.status === "closed" ? "done" : "cancelled"} ${task.movedAt.slice(0, 10)}`,
+      text: `${JSON.stringify(task.title)}, ${task.status === "closed" ? "done" : "cancelled"} ${task.completedOn ?? dayInTimeZone(ctx.settings.timeZone, task.movedAt)}`,
       words: task.title,
       rank: RANK.ended + FULL_MATCH * relevance.score(task.title),
     })),
