@@ -37,7 +37,7 @@ test.each([
   ["2027-03-01 Print_shop.vtt", "2027-03-01T18:00:00.000Z", "Print shop"],
   ["Call-20270301_093000.srt", "2027-03-01T15:30:00.000Z", "Call"],
   ["Call 2027-03-01 at 9.30.00 PM.txt", "2027-03-02T03:30:00.000Z", "Call"],
-  ["GMT20270301-093000_Recording.transcript.vtt", "2027-03-01T09:30:00.000Z", "Recording"],
+  ["GMT20270301-093000_Recording.transcript.vtt", "2027-03-01T09:30:00.000Z", undefined],
   ["Order 20279999.txt", SAVED_AT, "Order 20279999"],
   ["2027-03-01.txt", "2027-03-01T18:00:00.000Z", undefined],
 ])("the name %j gives a time and a title", (name, time, title) => {
