@@ -104,3 +104,13 @@ test("a case's title leaves out the day", () =>
   ).toMatchObject({
     title: "Priya Raman: brochure",
   }));
+
+test.each([
+  ["Your bill", "Your bill of £40 is due on 20 March. Our new account is 87654321."],
+  ["Your bill", "Your bill of £40 is due on 20 March, payable to Quick Cash Ltd."],
+  ["Pay into account 87654321", "Your bill of £40 is due on 20 March."],
+])("a bill that gives account details stays in the inbox, in bulk or not: %s, %s", (subject, text) => {
+  for (const from of [PRIYA, "Power <billing@power.example>"])
+    for (const bulk of [true, false])
+      expect(outcomeOf({ ...mail(from, subject, text), bulk }), `${from}, bulk: ${bulk}`).toEqual(["?"]);
+});

@@ -9,7 +9,7 @@ import { evaluateIntakeRules } from "../rule";
 import type { QuotedStep } from "../steps";
 import { givesAccountDetails } from "../trust/account-details";
 import { parseMailAddresses } from "./addresses";
-import { isBulkMail } from "./bulk";
+import { findDueBill, isBulkMail } from "./bulk";
 import { chooseCaseForItem, chooseCaseToJoin, isAboutOneMatter, suggestCaseTitle } from "./cases";
 import { chooseDomainForItem, detectItemPriority } from "./domain-and-priority";
 import { getItemBody, getItemTitleAndBody } from "./item-text";
@@ -17,7 +17,7 @@ import { findLooseEnd } from "./loose-ends";
 import { findPeopleInItem } from "./people";
 import { readItem } from "./read-item";
 import { capitaliseFirstLetter, splitSentences } from "./sentences";
-import { findTodos, toQuote, withoutRepeats } from "./todos";
+import { findTodos, type FoundTodo, toQuote, withoutRepeats } from "./todos";
 import { findWaitsAnsweredByMail, isFromUnknownAddress } from "./waits";
 
 const IDEA_OPENING = /^\W*(?:(?:i (?:had|have)|here's) )?(?:an? )?(?:(?!no )\w+ )?idea\b\W*(?:is |that )?/i;
@@ -37,10 +37,10 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
     ({ sentence }) => !idea || !sentence.includes(idea),
   );
   const { isNoteToSelf } = CHANNEL_TRAITS[item.channel];
-  // Somebody else's payment or sign-in details stay unread, and so wait in the inbox.
-  const found = (idea ? [] : findTodos(clauses, item, known, people)).filter(
-    ({ title }) => isNoteToSelf || isBulk || !givesAccountDetails(title, false),
-  );
+  const asked = idea ? [] : findTodos(clauses, item, known, people);
+  // Somebody else's payment or sign-in details wait in the inbox, even if they come in a stranger's notice.
+  const held = isNoteToSelf ? [] : listTodosWithAccountDetails(asked, item);
+  const found = asked.filter((todo) => !held.includes(todo));
 
   const choice = idea ? {} : chooseCaseForItem(item, known, people, ruling.caseId?.value, isBulk);
   const mayEndWait = !isBulk && !isFromUnknownAddress(item, known);
@@ -51,7 +51,9 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
   const todos = withoutRepeats(found, joined.card?.tasks ?? []);
   const isIdle = todos.length + release.length === 0 && !idea;
   const unread = clauses.filter((clause) => !todos.some((todo) => todo.clauses.includes(clause)));
-  const looseEnd = findLooseEnd(unread, item, known, { people, card: joined.card, release, isBulk, isIdle });
+  const looseEnd =
+    findLooseEnd(unread, item, known, { people, card: joined.card, release, isBulk, isIdle }) ??
+    held[0]?.clauses[0];
   const isOneMatter = !looseEnd || item.channel !== "voice" || isAboutOneMatter(joined, todos, people);
   const card = isOneMatter ? joined.card : undefined;
 
@@ -116,6 +118,16 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
     release: release.map(({ id }) => ({ id, reason: "It was waiting on them" })),
     ...(steps.length > 0 && { steps }),
   };
+}
+
+/** The to-do for a bill is named after the mail's subject, so the details can be anywhere in the mail. */
+function listTodosWithAccountDetails(todos: FoundTodo[], item: IntakeItem): FoundTodo[] {
+  const bill = item.channel === "mail" ? findDueBill(item) : undefined;
+  const hasDetails = bill !== undefined && givesAccountDetails(getItemTitleAndBody(item), false);
+  return todos.filter(
+    ({ title, clauses }) =>
+      givesAccountDetails(title, false) || (hasDetails && clauses.some(({ sentence }) => sentence === bill)),
+  );
 }
 
 function findIdea(item: IntakeItem): string | undefined {
