@@ -14,7 +14,7 @@ import { addSuggestions, limitPlanSteps } from "../suggestions/hold-back";
 import { caseRows, taskRows } from "../tables";
 import { addBatchStep, type BatchContext, withIntakeActor } from "./batch";
 import { linkMessageToCase, listCasesOfMessage } from "./case-links";
-import { resolveItemSensitivity } from "./item-sensitivity";
+import { resolveItemSensitivity, restrictIfWithheld } from "./item-sensitivity";
 import { changeMessage, type Message, messageToIntakeItem } from "./messages";
 import { chooseSourceNotePath, queueSourceNote } from "./notes";
 import { findCaseOfThread, listKnownEntities } from "./planner-context";
@@ -36,7 +36,14 @@ export function applyIntakePlan(
 ): Message {
   const batch = withIntakeActor(asker);
   const { plan, domain } = checked;
-  const sensitivity = resolveItemSensitivity(batch, item, checked);
+  const planned = resolveItemSensitivity(batch, item, checked);
+  const sensitivity = restrictIfWithheld(batch, before, item, entities, planned);
+  if (sensitivity !== planned)
+    addBatchStep(
+      batch,
+      "Made it restricted",
+      "It may concern something restricted, so the model must not see it",
+    );
   const concerned = linkOrCreatePeople(batch, checked, sensitivity, entities);
   const named = { ...before, ...namesFromPlan(plan), domain, sensitivity };
   const arriving = { ...named, sourceNote: chooseSourceNotePath(batch, named) };

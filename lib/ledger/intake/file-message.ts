@@ -13,7 +13,7 @@ import { changeInboxItem, formatInboxRef, putMessageInInbox } from "../inbox/ite
 import { inboxRows } from "../tables";
 import { findNote } from "../vault/find";
 import { applyIntakePlan } from "./apply";
-import { resolveItemSensitivity } from "./item-sensitivity";
+import { resolveItemSensitivity, restrictIfWithheld } from "./item-sensitivity";
 import { withIntakeActor, type BatchContext, addBatchStep, runInBatch, withFullVisibility } from "./batch";
 import { addHiddenContextToPlan } from "./complete-plan";
 import { listKnownEntities, createPlannerContext } from "./planner-context";
@@ -62,7 +62,8 @@ export function fileOrProposeMessage(
   const checked = validateIntakePlan(tx, item, plan, entities);
   const waiting = inboxRows.findBy(tx.db, "messageId", message.id);
   if (waiting) changeInboxItem(tx, waiting, { stage: "filed" });
-  const sensitivity = resolveItemSensitivity(tx, item, checked);
+  const planned = resolveItemSensitivity(tx, item, checked);
+  const sensitivity = restrictIfWithheld(tx, message, item, entities, planned);
   return changeMessage(tx, message, {
     ...namesFromPlan(plan),
     state: "proposed",
@@ -124,11 +125,12 @@ export function applyPlanOrAskQuestion(
     caseId ? findCase(batch, caseId).sensitivity : "normal",
   );
   const router = withIntakeActor(batch);
-  const sensitivity = maxOnScale(
+  const planned = maxOnScale(
     SENSITIVITIES,
     resolveItemSensitivity(router, item, { plan, joined: undefined, people }),
     ...ofCases,
   );
+  const sensitivity = restrictIfWithheld(router, before, item, entities, planned);
   const isWritten = batch.settings.autoSync && !item.problem;
   const message = changeMessage(batch, before, {
     ...namesFromPlan(plan),

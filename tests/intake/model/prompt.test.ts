@@ -165,6 +165,35 @@ describe("what is restricted", () => {
     expect(prompt).not.toMatch(/biopsy/i);
   });
 
+  describe("an item that is withheld only because of its sender's cases", () => {
+    async function fileWithheldMail(text: string) {
+      const app = await openWithSecrets();
+      const model = await app.useModel(planOf());
+      const item = mailFrom("olu@sails.example", text, { title: "Affidavit" });
+      const { taskIds } = await app.owner("fileItem", { item });
+      expect(model.prompts).toEqual([]);
+      return { app, model, taskIds };
+    }
+    const REQUEST = "Can you sign the affidavit by Friday?";
+
+    test("leaves nothing in the next item's prompt", async () => {
+      const { app, taskIds } = await fileWithheldMail(REQUEST);
+      expect(await promptFor(app, voiceNote("buy varnish"))).not.toMatch(/affidavit/i);
+      expect(await app.owner("getTask", { id: taskIds[0] })).toMatchObject({
+        title: "Sign the affidavit",
+        sensitivity: "restricted",
+      });
+    });
+
+    test.each([REQUEST, "The affidavit came to 900."])("is not sent with a question: %s", async (text) => {
+      const { app, model } = await fileWithheldMail(text);
+      const { results } = await app.owner("answerQuestion", { question: "Where is the affidavit?" });
+      expect(results).not.toEqual([]);
+      await app.owner("answerQuestion", { question: "Who is Olu Bankole?" });
+      expect(JSON.stringify(model.prompts)).not.toMatch(/affidavit/i);
+    });
+  });
+
   test("is not quoted in the reasons for a refusal", async () => {
     const app = await openWithSecrets();
     const fact = { kind: "record_fact", quote: "I like pitch", log: "Changed", now: "Likes pitch" };

@@ -63,7 +63,7 @@ const openCaseLevelsQuery = cachedStatement((db) =>
     .prepare(),
 );
 
-function isRestricted(level: Sensitivity | undefined): boolean {
+export function isRestricted(level: Sensitivity | undefined): boolean {
   return level !== undefined && isAtLeastOnScale(SENSITIVITIES, level, "restricted");
 }
 
@@ -109,8 +109,8 @@ function resemblesTitle(relevance: Relevance, title: string): boolean {
 }
 
 /**
- * Returns a test of whether stored words resemble the title of a restricted card. An item that was kept from the model
- * for that reason is filed as private, so it and its to-dos would otherwise be sent with the next item.
+ * Returns a test of whether stored words resemble the title of a restricted card. They can be merely private
+ * if they were filed before a model was chosen, or before the card was restricted.
  */
 export function createRestrictedTitleTest(ctx: ReadContext): (words: string) => boolean {
   const cards = listRestrictedCards(ctx);
