@@ -11,6 +11,7 @@ import { AgendaRow, getAgendaItemKey } from "../agenda/item";
 import { useApiQuery } from "../data/queries";
 import { useDomain, useCan, useIsOwner } from "../data/session";
 import { useApiMutation, useFormMutation } from "../data/use-api-mutation";
+import { HeldMailboxes, useHeldMailboxes } from "../inbox/held-mailboxes";
 import { joinWords } from "../labels/labels";
 import { TextButton } from "../ui/button";
 import { ButtonLink, Link } from "../ui/link";
@@ -65,6 +66,7 @@ function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boole
   // Keep these values from the first render, because calling `markSeen` resets them on the server.
   const [{ since, isBack }] = useState({ since: data.since, isBack: shouldShowWelcomeBack(data) });
   const [tidied, setTidied] = useState<TidyResult>();
+  const mailboxes = useHeldMailboxes();
 
   const mayMark = useCan("markSeen");
   const markSeen = useEffectEvent(() => act("markSeen", {}));
@@ -81,7 +83,8 @@ function CatchUpContent({ data, firstRun }: { data: CatchUpView; firstRun: boole
     >
       <BackupKeyPrompt />
       {firstRun && <OnboardingChecklist />}
-      {data.groups.length === 0 && !firstRun && (
+      <HeldMailboxes mailboxes={mailboxes} />
+      {data.groups.length === 0 && mailboxes.length === 0 && !firstRun && (
         <EmptyState icon={Coffee} title="Nothing needs you">
           No reviews, stopped runs, dates or waits{domain && ` in ${domain}`} call for attention.
         </EmptyState>

@@ -124,11 +124,13 @@ function UploadResultRow({ name, results, done, problem }: UploadEntry) {
     const { length } = results.filter((result) => (result.pending ? "pending" : result.outcome) === outcome);
     return length > 0 ? `${length.toLocaleString("en")} ${OUTCOME_LABELS[outcome]}` : [];
   });
+  const isWithModel = results.some(({ pending }) => pending === "queued");
+  const progress = isWithModel ? "waiting for the model…" : "reading…";
   const ref = results.length === 1 && results[0]?.caseRef;
   return (
     <ListRow actions={ref && <CardLink card={{ ref, title: `Open ${ref}` }} />}>
       <bdi className="font-medium">{name}</bdi>
-      <Hint>{[...counts, ...(done ? [] : ["reading…"])].join(", ")}</Hint>
+      <Hint>{[...counts, ...(done ? [] : [progress])].join(", ")}</Hint>
       {problem && <ErrorText>{problem}</ErrorText>}
     </ListRow>
   );

@@ -1,13 +1,19 @@
 import { formatCount } from "@/lib/domain/text";
 import { useApiQuery } from "../data/queries";
+import { useCan } from "../data/session";
 import { useApiMutation } from "../data/use-api-mutation";
 import { Button } from "../ui/button";
 import { Hint, ListRow, PageSection, RowList } from "../ui/page";
 
+/** Returns the mailboxes that wait for the user's answer. */
+export function useHeldMailboxes() {
+  const enabled = useCan("decideMailbox");
+  return useApiQuery("listMailboxes", {}, { enabled }).data?.items ?? [];
+}
+
 /** Asks the owner about each mailbox that is too large to be sent to the model unasked. */
-export function HeldMailboxes() {
+export function HeldMailboxes({ mailboxes }: { mailboxes: ReturnType<typeof useHeldMailboxes> }) {
   const act = useApiMutation();
-  const mailboxes = useApiQuery("listMailboxes", {}).data?.items ?? [];
   const decide = (name: string, planner: "model" | "rules") =>
     void act("decideMailbox", { name, planner }, { done: `The ${planner} will file them` });
   if (mailboxes.length === 0) return null;

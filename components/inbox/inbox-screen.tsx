@@ -14,7 +14,7 @@ import { OptionButton } from "../ui/option-button";
 import { EmptyState, ListFooter, PageLayout, PageSection } from "../ui/page";
 import { AddToInboxSection } from "./add-to-inbox";
 import { CurrentInboxItem } from "./current-item";
-import { HeldMailboxes } from "./held-mailboxes";
+import { HeldMailboxes, useHeldMailboxes } from "./held-mailboxes";
 import { IdeasSection, InboxItemRows } from "./ideas";
 
 const INBOX_VIEWS = { unfiled: "Unfiled", ideas: "Ideas", archived: "Archived" };
@@ -48,7 +48,7 @@ export function InboxScreen() {
 function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
   const asked = useSearchParams().get("item");
   const mayBring = useCan("fileItems");
-  const mayDecide = useCan("decideMailbox");
+  const mailboxes = useHeldMailboxes();
   const items = useStableListOrder(list.items, ({ id }) => id, useDomain());
   const at = Math.max(
     0,
@@ -60,7 +60,7 @@ function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
 
   return (
     <>
-      {mayDecide && <HeldMailboxes />}
+      <HeldMailboxes mailboxes={mailboxes} />
       {current && (
         <CurrentInboxItem
           key={current.id}
@@ -83,9 +83,11 @@ function UnfiledItems({ list }: { list: PagedList<InboxItemView> }) {
       <ListFooter
         list={list}
         empty={
-          <EmptyState icon={Inbox} title="Everything is filed">
-            When Docket cannot tell where a voice note or mail belongs, it asks here.
-          </EmptyState>
+          mailboxes.length === 0 && (
+            <EmptyState icon={Inbox} title="Everything is filed">
+              When Docket cannot tell where a voice note or mail belongs, it asks here.
+            </EmptyState>
+          )
         }
       />
       {mayBring && <AddToInboxSection />}

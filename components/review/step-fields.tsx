@@ -72,13 +72,18 @@ function StepRow({ step, index, cards }: { step: QuotedStep; index: number; card
             />
           )}
           {dayField && (
-            <DateField
-              hideLabel
-              className="w-44"
-              label={`Step ${index + 1}: ${DAY_LABELS[dayField]}`}
-              name={`day ${index}`}
-              defaultValue={dayField in step ? days[0] : undefined}
-            />
+            <div className="flex items-start gap-2">
+              <span aria-hidden className="text-xs leading-8 text-muted">
+                {DAY_LABELS[dayField]}
+              </span>
+              <DateField
+                hideLabel
+                className="w-44"
+                label={`Step ${index + 1}: ${DAY_LABELS[dayField]}`}
+                name={`day ${index}`}
+                defaultValue={dayField in step ? days[0] : undefined}
+              />
+            </div>
           )}
         </div>
       </div>
