@@ -58,6 +58,7 @@ export function SideSheet({ title, onClose, children }: Props) {
         if (typed || target.closest("[data-sonner-toaster]")) event.preventDefault();
       }}
       pinnedClose
+      followsOpener
       className="inset-y-0 end-0 w-full max-w-4xl border-s p-4 md:p-8"
     >
       <Radix.Title className="sr-only">{title}</Radix.Title>
@@ -89,6 +90,16 @@ function restoreFocus(opener: HTMLElement): void {
   (opener.isConnected ? opener : document.querySelector<HTMLElement>(twin))?.focus();
 }
 
+/** A card that was just changed may still be on its way to another lane, so follow it until the user acts again. */
+function keepFocusOn(card: HTMLElement): void {
+  const observer = new MutationObserver(() => {
+    if (document.activeElement === document.body) restoreFocus(card);
+  });
+  observer.observe(document.body, { subtree: true, childList: true });
+  for (const type of ["keydown", "pointerdown", "wheel"])
+    addEventListener(type, () => observer.disconnect(), { capture: true, once: true, passive: true });
+}
+
 function hasUnsavedText(layer: Element | null): boolean {
   return [...(layer?.querySelectorAll("textarea") ?? [])].some((area) => area.value !== area.defaultValue);
 }
@@ -97,11 +108,12 @@ function ModalBase({
   onClose,
   onClosed,
   pinnedClose,
+  followsOpener,
   className,
   children,
   ...props
 }: ComponentProps<typeof Radix.Content> &
-  Pick<Props, "onClose"> & { pinnedClose?: boolean; onClosed?: () => void }) {
+  Pick<Props, "onClose"> & { pinnedClose?: boolean; followsOpener?: boolean; onClosed?: () => void }) {
   // Remember which element had the focus. Radix restores focus only to its own trigger, and these dialogs can
   // be opened from anywhere.
   const [opener] = useState(() => document.activeElement);
@@ -113,7 +125,10 @@ function ModalBase({
         <Radix.Content
           aria-describedby={undefined}
           onCloseAutoFocus={() => {
-            if (opener instanceof HTMLElement) restoreFocus(opener);
+            if (opener instanceof HTMLElement) {
+              restoreFocus(opener);
+              if (followsOpener && opener.matches("[data-item]")) keepFocusOn(opener);
+            }
             // Call `onClosed` after Radix has finished moving the focus.
             if (onClosed) queueMicrotask(onClosed);
           }}
