@@ -40,7 +40,7 @@ function writePeopleAndProjects(vault: string, notes: number) {
 }
 
 async function openToFile(homes: Homes, size: "usual" | "large") {
-  const { home, vault, remove } = await homes.copy(size);
+  const { home, vault, remove } = await homes.copy(`${size}WithoutRuns`);
   const sizes: number[] = [];
   let [answer, text, count] = [{}, "", 0];
   // The stand-in answers at once, so all the time is Docket's own.

@@ -7,6 +7,8 @@ import { seedLife, type Size, writeVault } from "./life";
 const SIZES = {
   usual: { tasks: 10_000, notes: 3000, years: 1 },
   large: { tasks: 100_000, notes: 30_000, years: 10 },
+  usualWithoutRuns: { tasks: 10_000, notes: 3000, years: 1, withoutRuns: true },
+  largeWithoutRuns: { tasks: 100_000, notes: 30_000, years: 10, withoutRuns: true },
 } satisfies Record<string, Size>;
 
 type SizeName = keyof typeof SIZES;

@@ -11,6 +11,8 @@ export interface Size {
   notes: number;
   /** How long they took to gather. */
   years: number;
+  /** Finished work is all ticked to-dos, without the runs and reviews that take most of the time to make. */
+  withoutRuns?: boolean;
 }
 
 const YEAR_MS = 365 * 86_400_000;
@@ -61,7 +63,8 @@ function datedTodo(n: number) {
  * Of each hundred tasks, 15 have a day and are open if the last year made them. 5 to-dos and 5 agents' tasks are never
  * started, 30 are ticked, and 45 are worked by an agent. Every year leaves some reviews and inbox items undecided.
  */
-export async function seedLife(home: string, vault: string, { tasks, notes, years }: Size): Promise<number> {
+export async function seedLife(home: string, vault: string, size: Size): Promise<number> {
+  const { tasks, notes, years, withoutRuns } = size;
   const start = Date.now() - years * YEAR_MS;
   let now = start;
   const { runtime, docket, owner, worker, reviewer } = await openToFill(home, () =>
@@ -98,7 +101,7 @@ export async function seedLife(home: string, vault: string, { tasks, notes, year
 
     const noteRefs = n % 7 === 0 ? [{ path: pathOf(n % notes) }] : [];
     const card = { title: `Sort the ${word(n)}`, caseId, priority: `P${n % 4}`, noteRefs };
-    if (place >= 50) {
+    if (place >= 50 && !(withoutRuns && place >= 55)) {
       const { id } = await docket("createTask", { ...READY_TASK_INPUT, ...card });
       if (place >= 55) await workOn(id, n % 200 !== 59);
     } else if (place >= 15 && place < 20) await docket("createTask", { ...card, someday: place < 18 });
