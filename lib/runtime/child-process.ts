@@ -32,7 +32,7 @@ export function runDocketInChildProcess(args: string[], until: AbortSignal, inpu
     });
     // Ignore errors on stdin: a job that fails at once exits without reading it.
     child.stdin?.on("error", () => undefined).end(input);
-    // This throws if the child process has already exited.
-    tryOrUndefined(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_LOW));
+    // At the lowest priority, a job hardly runs on a busy machine. This throws if the child has already exited.
+    tryOrUndefined(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL));
   });
 }
