@@ -2,6 +2,12 @@ import { usesScriptWithoutSpaces } from "../search/terms";
 import type { IntakeItem } from "./item";
 
 const MIN_QUOTE_LETTERS = 4;
+/** Comparing all of a very large item would exhaust the memory, and neither the model nor the rules read this far. */
+const MAX_QUOTABLE_CHARS = 500_000;
+
+export function quotableText({ text }: IntakeItem): string {
+  return text.slice(0, MAX_QUOTABLE_CHARS);
+}
 
 /**
  * Reduces text to its words, with a space on each side of each. A quote then matches whatever its spacing, case and
@@ -19,8 +25,9 @@ function toWords(text: string): string {
 }
 
 /** Returns a function that says what is wrong with a quote from the item, if anything is. */
-export function createQuoteChecker({ title = "", text, attachments = [], event }: IntakeItem) {
-  const parts = [title, text, ...attachments, event?.place ?? ""].map(toWords);
+export function createQuoteChecker(item: IntakeItem) {
+  const { title = "", attachments = [], event } = item;
+  const parts = [title, quotableText(item), ...attachments, event?.place ?? ""].map(toWords);
   return (quote: string): string | undefined => {
     const words = toWords(quote);
     const letters = words.replaceAll(" ", "");

@@ -4,7 +4,7 @@ import { CHANNEL_TRAITS } from "../channels";
 import type { IntakeItem } from "../item";
 import { EMPTY_INTAKE_PLAN, type IntakePlan } from "../plan";
 import type { PlannerContext } from "../planner-context";
-import { createQuoteChecker } from "../quotes";
+import { createQuoteChecker, quotableText } from "../quotes";
 import { evaluateIntakeRules } from "../rule";
 import type { QuotedStep } from "../steps";
 import { givesAccountDetails } from "../trust/account-details";
@@ -78,7 +78,8 @@ export function planIntakeItem(item: IntakeItem, known: PlannerContext): IntakeP
   const text = "What should happen with this?";
   // A sentence such as "No." is too short to quote, so the start of the item stands in for it.
   const quote =
-    looseEnd && [looseEnd.sentence, item.text].map(toQuote).find((one) => !createQuoteChecker(item)(one));
+    looseEnd &&
+    [looseEnd.sentence, quotableText(item)].map(toQuote).find((one) => !createQuoteChecker(item)(one));
   if (looseEnd && (idea ?? (!quote || (isIdle && !card && people.known.length === 0))))
     return { ...plan, question: { text, choices: [] } };
 

@@ -5,6 +5,7 @@ import type { IntakeItem } from "../item";
 import { parseMailAddresses } from "../planner/addresses";
 import { normaliseEntityName } from "../planner/entity-index";
 import { splitSpeakerTurns } from "../planner/sentences";
+import { quotableText } from "../quotes";
 import { splitQuotedText } from "./quoted-text";
 
 /** Whose words a part of an item holds. */
@@ -42,10 +43,13 @@ const FORWARD_PREFIX = /^(?:\[[^\]]{1,40}\] ?|\[)?(?:fwd?|wg|tr|rv|enc|vs|vb|doo
 
 /** Divides an item's title and text among those who said them. */
 export function splitIntoPassages(item: IntakeItem, provenance: Provenance): Passage[] {
-  const { title = "", text, inReplyTo, withAttachedText } = item;
+  const { title = "", inReplyTo, withAttachedText } = item;
   const { hasMailLayout, isConversation } = CHANNEL_TRAITS[item.channel];
   const author = identifyAuthor(item, provenance);
-  const { written, quoted } = splitQuotedText(text, hasMailLayout && FORWARD_PREFIX.test(title));
+  const { written, quoted } = splitQuotedText(
+    quotableText(item),
+    hasMailLayout && FORWARD_PREFIX.test(title),
+  );
 
   const turns = hasMailLayout ? [] : written.flatMap(splitSpeakerTurns);
   const names = distinct([...(item.speakers ?? []), ...turns.flatMap(({ speaker }) => speaker ?? [])]);
