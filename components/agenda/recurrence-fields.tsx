@@ -1,5 +1,5 @@
 import { type Weekday, WEEKDAYS } from "@/lib/domain/agenda/days";
-import { isMonthlyOrYearly, type RepeatPattern } from "@/lib/domain/agenda/repeat";
+import { isMonthlyOrYearly, type RepeatPattern, WEEKDAY_NAMES } from "@/lib/domain/agenda/repeat";
 import { humaniseName } from "../labels/labels";
 import { SelectField, TextField, MultiToggleGroup } from "../ui/fields";
 
@@ -20,13 +20,7 @@ const MONTH_DAY_OPTIONS = Array.from({ length: 31 }, (_, index): [string, string
 
 /** The days among which a position counts, each under its weekdays joined by commas. */
 const COUNTED_DAYS: Record<string, string> = {
-  mon: "Monday",
-  tue: "Tuesday",
-  wed: "Wednesday",
-  thu: "Thursday",
-  fri: "Friday",
-  sat: "Saturday",
-  sun: "Sunday",
+  ...WEEKDAY_NAMES,
   "mon,tue,wed,thu,fri": "Working day",
   "sat,sun": "Day of a weekend",
 };

@@ -43,7 +43,7 @@ export interface TaskRepeat extends RepeatPattern {
 }
 
 const POSITION_WORDS = ["first", "second", "third", "fourth", "fifth"];
-const WEEKDAY_NAMES = {
+export const WEEKDAY_NAMES = {
   mon: "Monday",
   tue: "Tuesday",
   wed: "Wednesday",
